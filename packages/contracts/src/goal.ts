@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { Limits } from "./blueprint.ts";
+import { findPlanProblems } from "./check-plan.ts";
+import { Json } from "./json.ts";
+import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
+import { Plan } from "./plan.ts";
+import { type Checked, check } from "./problems.ts";
+import { decodeUnicode, messageOf } from "./text.ts";
+
+export const MAX_GOAL_BYTES = 512 * 1024;
+
+/** Starts the id of a run whose goal brought none, so that no chosen id can collide with one. */
+export const DERIVED_ID_PREFIX = "auto-";
+
+export const Goal = z.strictObject({
+  run_id: Name.refine(
+    (id) => !id.startsWith(DERIVED_ID_PREFIX),
+    `must not start with "${DERIVED_ID_PREFIX}", which is reserved; choose another id`,
+  ).optional(),
+  goal: Text,
+  input: Json.optional(),
+  blueprint: Name.optional(),
+  limits: Limits.partial().optional(),
+  plan: Plan.optional(),
+});
+export type Goal = z.infer<typeof Goal>;
+
+export function checkGoal(value: unknown): Checked<Goal> {
+  const checked = check(Goal, value);
+  if (!checked.ok || !checked.value.plan) return checked;
+  const problems = findPlanProblems(checked.value.plan, { input: checked.value.input, keptIds: [] });
+  return problems.length === 0 ? checked : { ok: false, problems: problems.map((text) => `plan.${text}`) };
+}
+
+export function findSizeProblem(bytes: number): string | undefined {
+  if (bytes <= MAX_GOAL_BYTES) return undefined;
+  const size = `${Math.ceil(bytes / 1024)} KiB, over the limit of ${MAX_GOAL_BYTES / 1024} KiB`;
+  return `the goal is ${size}; shorten goal and input, and let a tool fetch large data`;
+}
+
+/** A message body as a value for `checkGoal`. A body that does not start with `{` is the goal's text. */
+export function decodeGoal(body: Uint8Array): Checked<Json> {
+  const text = decodeUnicode(body)?.trim();
+  if (text === undefined) return { ok: false, problems: ["the body is not Unicode text; send it as UTF-8"] };
+  if (!text.startsWith("{")) return { ok: true, value: { goal: text } };
+  try {
+    return { ok: true, value: JSON.parse(text) };
+  } catch (error) {
+    const problem = `the body starts with { but is not JSON (${messageOf(error)}); mend it, or send plain text`;
+    return { ok: false, problems: [problem] };
+  }
+}
+
+export function findBlueprintProblem(
+  { blueprint = DEFAULT_BLUEPRINT }: Goal,
+  known: string[],
+): string | undefined {
+  if (known.includes(blueprint)) return undefined;
+  return `blueprint "${blueprint}" is not in the orchestrator's config; use one of: ${known.join(", ")}`;
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Json } from "./json.ts";
+import { Name } from "./names.ts";
+
+/** What the executor's model says it did. The critic holds it against the journal. */
+export const Claims = z.object({ tool_calls_made: z.array(z.string()), files_changed: z.array(z.string()) });
+export type Claims = z.infer<typeof Claims>;
+
+export const Result = z.object({
+  step_id: Name,
+  status: z.enum(["completed", "failed", "partial"]),
+  output: Json,
+  /** Written by the service from the journal, never by a model. */
+  evidence: z.array(z.string()),
+  execution_time_ms: z.number(),
+  error: z.string().optional(),
+  claims: Claims.optional(),
+});
+export type Result = z.infer<typeof Result>;
+
+export const CriterionResult = z.object({
+  name: z.string(),
+  passed: z.boolean(),
+  actual: z.string().optional(),
+  expected: Json.optional(),
+});
+export type CriterionResult = z.infer<typeof CriterionResult>;
+
+export const Judge = z.enum(["checks", "model", "person"]);
+export type Judge = z.infer<typeof Judge>;
+
+export const Verdict = z.object({
+  step_id: Name,
+  verdict: z.enum(["accept", "retry", "escalate"]),
+  reason: z.string(),
+  attempt_number: z.int(),
+  criteria_results: z.array(CriterionResult),
+  judged_by: Judge,
+  result_hash: z.string(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+/** The verdict on a whole run. There is no step to do again, so it cannot be `retry`. */
+export const FinalReview = Verdict.pick({ reason: true, criteria_results: true, judged_by: true }).extend({
+  verdict: z.enum(["accept", "escalate"]),
+});
+export type FinalReview = z.infer<typeof FinalReview>;

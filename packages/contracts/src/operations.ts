@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { Service, Timestamp } from "./names.ts";
+
+/** The value of the `Tercet-Format` header on every message but a goal. */
+export const FORMAT_VERSION = 1;
+
+/** A message that could not be handled, kept whole. */
+export const DeadLetter = z.object({
+  at: Timestamp,
+  subject: z.string(),
+  reason: z.string(),
+  run_id: z.string().optional(),
+  headers: z.record(z.string(), z.string()),
+  body: z.string(),
+  /** `base64` when the body is not UTF-8. */
+  encoding: z.enum(["utf8", "base64"]),
+});
+export type DeadLetter = z.infer<typeof DeadLetter>;
+
+/** A process announcing itself. The announcement expires unless it is repeated. */
+export const Presence = z.object({
+  service: Service,
+  worker: z.string(),
+  slots: z.int(),
+  /** Absent for a service that calls no model. */
+  has_model_credentials: z.boolean().optional(),
+  leaving: z.boolean(),
+});
+export type Presence = z.infer<typeof Presence>;

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { JsonObject } from "./json.ts";
+import { Name, Text } from "./names.ts";
+import { Pointer } from "./pointer.ts";
+
+export const MAX_STEPS = 500;
+
+export const Criterion = z.discriminatedUnion("type", [
+  z.strictObject({ name: Text, type: z.literal("output_exists") }),
+  z.strictObject({
+    name: Text,
+    type: z.enum(["contains_text", "matches_regex"]),
+    expected: z.string().min(1),
+    source: z.enum(["output", "tool_results"]).optional(),
+  }),
+  z.strictObject({ name: Text, type: z.literal("json_schema"), expected: JsonObject }),
+  z.strictObject({ name: Text, type: z.literal("tool_called"), expected: Text }),
+  z.strictObject({ name: Text, type: z.literal("custom"), expected: Text }),
+]);
+export type Criterion = z.infer<typeof Criterion>;
+
+export const Step = z.strictObject({
+  id: Name,
+  description: Text,
+  depends_on: z.array(Name).optional(),
+  inputs: z.array(Pointer).optional(),
+  call: z.strictObject({ tool: Text, arguments: JsonObject.optional() }).optional(),
+  done_when: Text.optional(),
+  criteria: z
+    .array(Criterion)
+    .min(1, "needs at least one criterion, such as { name: answered, type: output_exists }"),
+  specialist: Name.optional(),
+  estimated_time_ms: z.number().nonnegative().optional(),
+});
+export type Step = z.infer<typeof Step>;
+
+export const Spec = z.strictObject({ scope: Text, constraints: z.array(Text), acceptance: z.array(Text) });
+export type Spec = z.infer<typeof Spec>;
+
+export const Plan = z.strictObject({
+  spec: Spec.optional(),
+  steps: z.array(Step).min(1).max(MAX_STEPS, `is over the limit of ${MAX_STEPS} steps; split the goal`),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export type LinkedStep = Step & { depends_on: string[] };
+
+/** Makes every dependency explicit: a step without `depends_on` follows the step before it. */
+export function linkSteps(steps: Step[]): LinkedStep[] {
+  return steps.map((step, index) => {
+    const previous = steps[index - 1];
+    return { ...step, depends_on: step.depends_on ?? (previous ? [previous.id] : []) };
+  });
+}
+
+/** Only a `call` step with nothing but mechanical criteria is done and judged without a model. */
+export function needsModel(step: Step): boolean {
+  return !step.call || step.done_when !== undefined || step.criteria.some(({ type }) => type === "custom");
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { findUnsafeJson, isJsonObject } from "./json.ts";
+import { excerpt } from "./text.ts";
+
+/** A value, or everything that is wrong with it. Each problem names a field and a fix. */
+export type Checked<T> = { ok: true; value: T } | { ok: false; problems: string[] };
+
+/** A mistake in what a person supplied. Its message is complete, and needs no stack trace. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+const MAX_PROBLEMS_LISTED = 20;
+
+export function listProblems(problems: string[]): string {
+  const more = problems.length - MAX_PROBLEMS_LISTED;
+  const lines = [...problems.slice(0, MAX_PROBLEMS_LISTED), ...(more > 0 ? [`and ${more} more`] : [])];
+  return lines.map((line) => `- ${line}`).join("\n");
+}
+
+export function orThrow<T>(checked: Checked<T>, what: string): T {
+  if (checked.ok) return checked.value;
+  throw new InputError(`${what} is not valid:\n${listProblems(checked.problems)}`);
+}
+
+/** Checks what a person or a model wrote. Strict objects name every field they do not know. */
+export function check<T>(schema: z.ZodType<T>, value: unknown, path: PropertyKey[] = []): Checked<T> {
+  const unsafe = findUnsafeJson(value);
+  if (unsafe) return { ok: false, problems: [problemAt([...path, ...unsafe.path], unsafe.message)] };
+  return explain(schema, value, path);
+}
+
+/** Checks a stored or service message. Fields that a later version added are dropped from `value`. */
+export function checkStored<T>(schema: z.ZodType<T>, value: unknown): Checked<T> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return { ok: true, value: parsed.data };
+  for (const issue of parsed.error.issues) {
+    if (issue.code !== "unrecognized_keys") continue;
+    const holder = issue.path.reduce<unknown>((parent, key) => Reflect.get(Object(parent), key), value);
+    if (isJsonObject(holder)) for (const key of issue.keys) delete holder[key];
+  }
+  return explain(schema, value, []);
+}
+
+function explain<T>(schema: z.ZodType<T>, value: unknown, path: PropertyKey[]): Checked<T> {
+  const parsed = schema.safeParse(value, { error: describeIssue });
+  if (parsed.success) return { ok: true, value: parsed.data };
+  const problems = parsed.error.issues.map((issue) => problemAt([...path, ...issue.path], issue.message));
+  return { ok: false, problems };
+}
+
+export function problemAt(path: PropertyKey[], message: string): string {
+  const parts = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${excerpt(String(key), 80)}`));
+  return `${parts.join("").replace(/^\./, "") || "the top level"} ${message}`;
+}
+
+export function quote(value: unknown): string {
+  return excerpt(JSON.stringify(value), 80);
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+  record: "an object",
+};
+
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "invalid_type": {
+      const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
+      if (issue.input === undefined) return `is required; add it as ${expected}`;
+      return `must be ${expected}, not ${quote(issue.input)}${quotingAdvice(issue.expected, issue.input)}`;
+    }
+    case "unrecognized_keys": {
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape).join(", ") : "";
+      return `has no field ${issue.keys.slice(0, 10).map(quote).join(" or ")}; its fields are: ${known}`;
+    }
+    case "invalid_value":
+      return `must be one of: ${issue.values.join(", ")}`;
+    case "invalid_union":
+      return Array.isArray(issue.options) ? `must be one of: ${issue.options.join(", ")}` : undefined;
+    case "invalid_key":
+      return `is not a valid name: it ${issue.issues[0]?.message}`;
+    case "too_small":
+      if (issue.origin === "string" || issue.origin === "array") return "must not be empty";
+      return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
+    case "too_big":
+      return `is over the limit of ${issue.maximum}`;
+    default:
+      return undefined;
+  }
+}
+
+function quotingAdvice(expected: string, input: unknown): string {
+  if (expected === "string" && input !== null && typeof input !== "object") return "; put it in quotes";
+  const quotedNumber = expected === "number" && typeof input === "string" && /^[\d.]+$/.test(input);
+  return quotedNumber ? "; remove the quotes" : "";
+}

@@ -1,0 +1,142 @@
+import { z } from "zod";
+import { ModelChoice } from "./blueprint.ts";
+import { Json, JsonObject } from "./json.ts";
+import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
+import { Name, type Role } from "./names.ts";
+import { Plan, Spec, Step } from "./plan.ts";
+import { Write } from "./tools.ts";
+import { Usage } from "./usage.ts";
+
+/** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
+export const AttemptId = z.string().regex(/^[\w@:-]+$/);
+
+/** What the log keeps of a task. The rest is read from the run's state when the task is published. */
+export const TaskRef = z.object({
+  task_id: z.string(),
+  kind: z.enum(["plan", "execute", "critique", "review"]),
+  attempt_id: AttemptId,
+  /** How many times this work was taken up before. */
+  resumption: z.int(),
+  step_id: Name.optional(),
+});
+export type TaskRef = z.infer<typeof TaskRef>;
+
+export const ROLE_OF: Record<TaskRef["kind"], Role> = {
+  plan: "planner",
+  execute: "executor",
+  critique: "critic",
+  review: "critic",
+};
+
+export const Clarification = z.object({ question: z.string(), reply: z.string() });
+export type Clarification = z.infer<typeof Clarification>;
+
+const addressed = {
+  task_id: z.string(),
+  run_id: Name,
+  attempt_id: AttemptId,
+  date: z.iso.date(),
+  model: ModelChoice,
+};
+
+// The executor's task is the one without these.
+const aboutGoal = { goal: z.string(), clarifications: z.array(Clarification) };
+
+const aboutStep = {
+  step: Step,
+  attempt_number: z.int(),
+  constraints: z.array(z.string()),
+  /** What each of the step's pointers reaches. A pointer that reaches nothing is absent. */
+  values: JsonObject,
+  /** A dependency that was skipped has no output. */
+  dependencies: z.array(z.object({ step_id: Name, output: Json.optional() })),
+  feedback: z.array(z.object({ from: z.enum(["critic", "person"]), text: z.string() })),
+  /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
+  writes: z.array(Write),
+};
+
+const KeptStep = z.object({
+  id: Name,
+  description: z.string(),
+  status: z.enum(["accepted", "skipped"]),
+  accepted_by: Judge.optional(),
+  output: Json.optional(),
+});
+
+export const PlanTask = z.object({
+  kind: z.literal("plan"),
+  ...addressed,
+  ...aboutGoal,
+  input: Json.optional(),
+  revising: z
+    .object({
+      reasons: z.array(z.string()),
+      spec: Spec.optional(),
+      kept: z.array(KeptStep),
+      unfinished: z.array(
+        z.object({ step: Step, last_result: Result.optional(), rejections: z.array(z.string()) }),
+      ),
+      writes: z.array(Write),
+    })
+    .optional(),
+});
+export type PlanTask = z.infer<typeof PlanTask>;
+
+export const ExecuteTask = z.object({
+  kind: z.literal("execute"),
+  ...addressed,
+  ...aboutStep,
+  previous_output: Json.optional(),
+  max_turns: z.int(),
+});
+export type ExecuteTask = z.infer<typeof ExecuteTask>;
+
+export const CritiqueTask = z.object({
+  kind: z.literal("critique"),
+  ...addressed,
+  ...aboutGoal,
+  ...aboutStep,
+  result: Result,
+  earlier_attempt_ids: z.array(AttemptId),
+  /** The descriptions of the steps that will be given this one's output. */
+  dependants: z.array(z.string()),
+});
+export type CritiqueTask = z.infer<typeof CritiqueTask>;
+
+export const ReviewTask = z.object({
+  kind: z.literal("review"),
+  ...addressed,
+  ...aboutGoal,
+  input: Json.optional(),
+  spec: Spec.optional(),
+  steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
+  writes: z.array(Write),
+});
+export type ReviewTask = z.infer<typeof ReviewTask>;
+
+export const CriticTask = z.discriminatedUnion("kind", [CritiqueTask, ReviewTask]);
+export type CriticTask = z.infer<typeof CriticTask>;
+
+export type Task = PlanTask | ExecuteTask | CriticTask;
+
+export const Outcome = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("plan"), plan: Plan }),
+  z.object({ type: z.literal("question"), question: z.string() }),
+  z.object({ type: z.literal("result"), result: Result }),
+  z.object({ type: z.literal("verdict"), verdict: Verdict }),
+  z.object({ type: z.literal("review"), review: FinalReview }),
+  /** Why there is none of the above. It goes to a person, and uses up no attempt. */
+  z.object({ type: z.literal("fault"), reason: z.string() }),
+]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Report = z.object({
+  task_id: z.string(),
+  run_id: Name,
+  outcome: Outcome,
+  /** Of this task alone. */
+  usage: Usage,
+  /** Of the whole attempt so far. */
+  writes: z.array(Write),
+});
+export type Report = z.infer<typeof Report>;

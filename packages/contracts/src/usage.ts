@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+export const Usage = z.object({
+  /** All input, cached or not. The two cache counts are parts of it. */
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cache_read_tokens: z.number(),
+  cache_write_tokens: z.number(),
+  model_calls: z.number(),
+  /** Calls to a model with no known price, which `cost_usd` leaves out. */
+  unpriced_calls: z.number(),
+  cost_usd: z.number(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = {
+  input_tokens: 0,
+  output_tokens: 0,
+  cache_read_tokens: 0,
+  cache_write_tokens: 0,
+  model_calls: 0,
+  unpriced_calls: 0,
+  cost_usd: 0,
+};
+
+const FIELDS = Usage.keyof().options;
+
+export function addUsage(total: Usage, more: Usage): Usage {
+  const sum = { ...total };
+  for (const field of FIELDS) sum[field] += more[field];
+  return sum;
+}
