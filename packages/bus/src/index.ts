@@ -1,0 +1,11 @@
+export * from "./dead-letters.ts";
+export * from "./fleet.ts";
+export * from "./journal.ts";
+export * from "./messages.ts";
+export * from "./nats/connect.ts";
+export { type Environment, namespaceFrom } from "./nats/options.ts";
+export * from "./pause.ts";
+export * from "./run-log.ts";
+export * from "./subjects.ts";
+export * from "./transport.ts";
+export * from "./worker.ts";

@@ -1,0 +1,69 @@
+import { checkStored, FORMAT_VERSION, sha256, tryJson } from "@tercet/contracts";
+import type { z } from "zod";
+import { BusError, type PublishOptions, type StoredMessage, type Transport } from "./transport.ts";
+
+const FORMAT_HEADER = "Tercet-Format";
+const BLOB_HEADER = "Tercet-Blob";
+
+/** Well under the server's default payload limit of 1 MiB. */
+const MAX_INLINE_BYTES = 256 * 1024;
+
+/** The message will never make sense, however often it is read. */
+export class UnreadableError extends Error {
+  override name = "UnreadableError";
+}
+
+/** A later version wrote the message, and one like it must read it. */
+export class NewerFormatError extends Error {
+  override name = "NewerFormatError";
+}
+
+export interface SendOptions extends PublishOptions {
+  /** The run, or other owner, under whose name a large body is kept. */
+  owner: string;
+}
+
+/** Publishes a value as JSON. A large one goes to the object store, and travels as its SHA-256. */
+export async function send(bus: Transport, subject: string, value: unknown, options: SendOptions) {
+  const body = Buffer.from(JSON.stringify(value));
+  const headers = { ...options.headers, [FORMAT_HEADER]: String(FORMAT_VERSION) };
+  if (body.length <= MAX_INLINE_BYTES) return bus.publish(subject, body, { ...options, headers });
+
+  const name = `${options.owner}/${sha256(body)}`;
+  await bus.putBlob(name, body);
+  const stub = Buffer.from(JSON.stringify({ blob: name, bytes: body.length }));
+  return bus.publish(subject, stub, { ...options, headers: { ...headers, [BLOB_HEADER]: name } });
+}
+
+function hasFormat(message: StoredMessage): boolean {
+  return FORMAT_HEADER.toLowerCase() in message.headers;
+}
+
+export async function open<T>(bus: Transport, message: StoredMessage, schema: z.ZodType<T>): Promise<T> {
+  const format = Number(message.headers[FORMAT_HEADER.toLowerCase()]);
+  if (!Number.isInteger(format)) {
+    throw new UnreadableError(`The message needs the header "${FORMAT_HEADER}: ${FORMAT_VERSION}".`);
+  }
+  if (format > FORMAT_VERSION) {
+    throw new NewerFormatError(`${message.subject} holds a message in format ${format}. Upgrade Tercet.`);
+  }
+  const value = tryJson(new TextDecoder().decode(await bodyOf(bus, message)));
+  if (value === undefined) throw new UnreadableError(`A message on ${message.subject} is not JSON.`);
+  const checked = checkStored(schema, value);
+  if (checked.ok) return checked.value;
+  throw new UnreadableError(`A message on ${message.subject} is not valid: ${checked.problems.join("; ")}`);
+}
+
+/** Opens each message that Tercet wrote, and steps over the others. */
+export function openAll<T>(bus: Transport, messages: StoredMessage[], schema: z.ZodType<T>): Promise<T[]> {
+  return Promise.all(messages.filter(hasFormat).map((message) => open(bus, message, schema)));
+}
+
+async function bodyOf(bus: Transport, message: StoredMessage): Promise<Uint8Array> {
+  const name = message.headers[BLOB_HEADER.toLowerCase()];
+  if (name === undefined) return message.body;
+  const body = await bus.getBlob(name);
+  if (!body) throw new BusError(`The object store has no ${name}.`);
+  if (!name.endsWith(`/${sha256(body)}`)) throw new UnreadableError(`${name} does not match its hash.`);
+  return body;
+}

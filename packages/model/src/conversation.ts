@@ -1,0 +1,140 @@
+import {
+  type Checked,
+  isJsonObject,
+  type JournalWriter,
+  type Json,
+  type JsonObject,
+  listProblems,
+  type Prompt,
+  type Turn,
+  tryJson,
+} from "@tercet/contracts";
+import type { CallContext, Model } from "./claude.ts";
+import { ModelError } from "./errors.ts";
+import { requestFrom } from "./request.ts";
+
+export interface ToolUse {
+  call_id: string;
+  tool: string;
+  arguments: JsonObject;
+}
+
+export type Opening = Omit<Prompt, "type">;
+
+export interface ConversationContext extends CallContext {
+  model: Model;
+  journal: JournalWriter;
+}
+
+/** Turns after which the model is simply asked again. */
+const UNFINISHED = ["pause_turn", "schema_enforcement_failed"];
+
+/** A conversation whose only state is its journal, so that whoever holds the journal can carry it on. */
+export class Conversation {
+  readonly #prompt: Prompt;
+  readonly #context: ConversationContext;
+
+  private constructor(prompt: Prompt, context: ConversationContext) {
+    this.#prompt = prompt;
+    this.#context = context;
+  }
+
+  /** A journal that already has a prompt keeps it: thinking blocks are bound to what came before them. */
+  static async open(opening: Opening, context: ConversationContext): Promise<Conversation> {
+    const recorded = context.journal.entries.find((entry) => entry.type === "prompt");
+    const prompt = recorded ?? { type: "prompt", ...opening };
+    if (!recorded) await context.journal.append(prompt);
+    return new Conversation(prompt, context);
+  }
+
+  get turnsTaken(): number {
+    return this.#context.journal.entries.filter((entry) => entry.type === "turn").length;
+  }
+
+  /** The calls of the latest turn that have no result yet, in order. */
+  get openCalls(): ToolUse[] {
+    const { turn, after } = this.#latest();
+    const done = new Set(after.map((entry) => entry.type === "tool_result" && entry.call_id));
+    return toolUsesOf(turn).filter((use) => !done.has(use.call_id));
+  }
+
+  /** The latest turn, if the model meant it as its last word and has not been corrected. */
+  get finalTurn(): Turn | undefined {
+    const { turn, after } = this.#latest();
+    if (!turn || UNFINISHED.includes(turn.stop_reason) || toolUsesOf(turn).length > 0) return undefined;
+    return after.some((entry) => entry.type === "correction") ? undefined : turn;
+  }
+
+  /** The turn is in the journal before anyone acts on it. */
+  async takeTurn(): Promise<void> {
+    const { model, journal } = this.#context;
+    await journal.append(await model.call(requestFrom(this.#prompt, journal.entries), this.#context));
+  }
+
+  async correct(problems: string[]): Promise<void> {
+    const text = `Your answer could not be used:\n${listProblems(problems)}\nSend the whole answer again, mended.`;
+    await this.#context.journal.append({ type: "correction", text });
+  }
+
+  #latest() {
+    const { entries } = this.#context.journal;
+    const index = entries.findLastIndex((entry) => entry.type === "turn");
+    const turn = entries[index];
+    return { turn: turn?.type === "turn" ? turn : undefined, after: entries.slice(index + 1) };
+  }
+}
+
+function toolUsesOf(turn: Turn | undefined): ToolUse[] {
+  if (turn?.stop_reason !== "tool_use") return [];
+  return turn.content
+    .filter((block) => block.type === "tool_use")
+    .map(({ id, name, input }) => ({
+      call_id: String(id),
+      tool: String(name),
+      arguments: isJsonObject(input) ? input : {},
+    }));
+}
+
+/** Why no correction can rescue the conversation, if that is so. */
+export function deadEnd({ stop_reason, stop_explanation }: Turn): string | undefined {
+  if (stop_reason === "refusal") return `The model refused: ${stop_explanation ?? "it gave no reason"}`;
+  return stop_reason === "model_context_window_exceeded" ? "The model's context window is full" : undefined;
+}
+
+/** The structured answer of a final turn. Nothing is parsed from a turn that did not end by itself. */
+export function readAnswer<T>(turn: Turn, read: (answer: Json) => Checked<T>): Checked<T> {
+  const problem = (text: string): Checked<T> => ({ ok: false, problems: [text] });
+  if (turn.stop_reason === "max_tokens") {
+    return problem("it was truncated at the output limit, so none of it was used; make it shorter");
+  }
+  if (turn.stop_reason !== "end_turn") return problem(`it stopped early (${turn.stop_reason})`);
+  const answer = tryJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
+  return answer === undefined ? problem("it must be one JSON object in the given format") : read(answer);
+}
+
+const MAX_CORRECTIONS = 2;
+
+/** Asks a model that has no tools for one answer, sending a bad one back with its problems twice at most. */
+export async function ask<T>(
+  opening: Omit<Opening, "tools">,
+  read: (answer: Json) => Checked<T>,
+  context: ConversationContext,
+): Promise<T> {
+  const conversation = await Conversation.open({ ...opening, tools: [] }, context);
+  for (;;) {
+    const turn = conversation.finalTurn;
+    const stopped = turn && deadEnd(turn);
+    if (stopped) throw new ModelError(stopped);
+    const answer = turn && readAnswer(turn, read);
+    if (answer?.ok) return answer.value;
+
+    if (conversation.turnsTaken > MAX_CORRECTIONS) {
+      const problems = listProblems(answer?.problems ?? ["it was not finished"]);
+      throw new ModelError(
+        `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
+      );
+    }
+    if (answer) await conversation.correct(answer.problems);
+    await conversation.takeTurn();
+  }
+}

@@ -1,0 +1,27 @@
+import { isJsonObject, type JsonObject } from "@tercet/contracts";
+import { z } from "zod";
+
+/**
+ * Lays out what a model is given as tagged JSON, leaving out what is absent or an empty list. `</` is
+ * escaped, so that no value can close its section and pose as the next.
+ */
+export function sections(values: Record<string, unknown>): string {
+  return Object.entries(values)
+    .filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))
+    .map(([name, value]) => `<${name}>\n${layOut(value).replaceAll("</", "<\\/")}\n</${name}>`)
+    .join("\n\n");
+}
+
+/** One item or field a line: readable, without spending tokens on indentation. */
+function layOut(value: unknown): string {
+  if (Array.isArray(value)) return `[\n${value.map((item) => JSON.stringify(item)).join(",\n")}\n]`;
+  if (!isJsonObject(value)) return JSON.stringify(value);
+  const fields = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{\n${fields.map(([key, item]) => `${JSON.stringify(key)}: ${JSON.stringify(item)}`).join(",\n")}\n}`;
+}
+
+/** The API refuses bounds, open objects and more, so an answer's schema must be a plain one. */
+export function answerSchema(schema: z.ZodObject): JsonObject {
+  const { $schema: _dialect, ...plain }: JsonObject = JSON.parse(JSON.stringify(z.toJSONSchema(schema)));
+  return plain;
+}

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Environment } from "@tercet/bus";
+import { Blueprint, check, DEFAULT_BLUEPRINT, Json, Name, orThrow } from "@tercet/contracts";
+import { z } from "zod";
+import { parseStructured, readTextFile } from "./files.ts";
+
+// Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
+// not stop another from starting.
+const Parts = z.strictObject({
+  mcpServers: Json.optional(),
+  tools: Json.optional(),
+  blueprints: Json.optional(),
+});
+
+export interface Config {
+  /** Absent when there is no file. */
+  path?: string;
+  /** What relative paths in the file start from. */
+  folder: string;
+  parts: z.infer<typeof Parts>;
+  notice?: string;
+}
+
+/** Reads `TERCET_CONFIG`, which `--config` sets, or else `tercet.yaml` if the working folder has one. */
+export function loadConfig(env: Environment): Config {
+  const named = env.TERCET_CONFIG || ["tercet.yaml", "tercet.yml"].find((name) => existsSync(name));
+  if (!named) return { folder: process.cwd(), parts: {} };
+  const { text, notice } = readTextFile(named);
+  const parts = orThrow(check(Parts, parseStructured(text, named) ?? {}), named);
+  return { path: resolve(named), folder: dirname(resolve(named)), parts, notice };
+}
+
+/** Checks a value from the config, naming its problems by their whole path in the file. */
+export function readPart<T>(config: Config, path: string[], schema: z.ZodType<T>, value: unknown): T {
+  return orThrow(check(schema, value ?? {}, path), config.path ?? "The config");
+}
+
+/** The orchestrator's part. There is always a default blueprint. */
+export function blueprintsIn(config: Config): Map<string, Blueprint> {
+  const named = readPart(config, ["blueprints"], z.record(Name, Json), config.parts.blueprints);
+  const read = ([name, source]: [string, Json]): [string, Blueprint] => {
+    if (typeof source !== "string") return [name, readPart(config, ["blueprints", name], Blueprint, source)];
+    const path = resolve(config.folder, source);
+    return [name, orThrow(check(Blueprint, parseStructured(readTextFile(path).text, path) ?? {}), path)];
+  };
+  return new Map(Object.entries({ [DEFAULT_BLUEPRINT]: {}, ...named }).map(read));
+}
