@@ -1,0 +1,115 @@
+import {
+  asText,
+  type Criterion,
+  type CriterionResult,
+  compilePattern,
+  compileSchema,
+  excerpt,
+  isEmpty,
+  type Json,
+  messageOf,
+  type RecordedCall,
+  type Result,
+  type Step,
+  tryJson,
+} from "@tercet/contracts";
+
+/** What the executor's service recorded for a step. */
+export interface Evidence {
+  calls: RecordedCall[];
+  earlierCalls: RecordedCall[];
+}
+
+type Mechanical = Exclude<Criterion, { type: "custom" }>;
+type Finding = Pick<CriterionResult, "passed" | "actual">;
+
+const ACTUAL_EXCERPT = 200;
+
+export const succeeded = (call: RecordedCall) => call.result?.ok === true;
+
+/** Everything that needs no judgement. The checks that hold for every step appear only when they fail. */
+export function runChecks(step: Step, result: Result, evidence: Evidence): CriterionResult[] {
+  const criteria = step.criteria.flatMap((criterion) => {
+    if (criterion.type === "custom") return [];
+    const expected = "expected" in criterion ? criterion.expected : undefined;
+    return [{ name: criterion.name, expected, ...test(criterion, result.output, evidence) }];
+  });
+  return [...failedGroundRules(result, evidence), ...criteria];
+}
+
+function failedGroundRules({ status, error, output, claims }: Result, evidence: Evidence): CriterionResult[] {
+  const calls = [...evidence.earlierCalls, ...evidence.calls];
+  const invented = claims?.tool_calls_made.filter((name) => !calls.some(({ tool }) => tool === name)) ?? [];
+  const changedSomething = calls.some((call) => succeeded(call) && call.effect !== "read");
+  const untouched = changedSomething ? [] : (claims?.files_changed ?? []);
+  const broken = {
+    "the step was completed": status !== "completed" && `the status is ${status}${error ? `: ${error}` : ""}`,
+    "claimed calls were made": invented.length > 0 && `the journal has no call to ${invented.join(", ")}`,
+    "claimed files were changed":
+      untouched.length > 0 && `no recorded call could change ${untouched.join(", ")}`,
+    "there is something to show":
+      status === "completed" &&
+      isEmpty(output) &&
+      !calls.some(succeeded) &&
+      "no output and no successful call",
+  };
+  return Object.entries(broken).flatMap(([name, actual]) =>
+    actual ? [{ name, passed: false, actual }] : [],
+  );
+}
+
+function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding {
+  switch (criterion.type) {
+    case "output_exists":
+      return isEmpty(output) ? { passed: false, actual: "the output is empty" } : { passed: true };
+    case "contains_text":
+    case "matches_regex": {
+      const { type, expected, source = "output" } = criterion;
+      const pattern = type === "matches_regex" ? compilePattern(expected) : undefined;
+      const values = source === "output" ? [output] : toolResults(evidence);
+      const found = values.flatMap(readings).some((text) => pattern?.test(text) ?? text.includes(expected));
+      const seen = excerpt(values.map((value) => asText(value ?? "")).join("\n"), ACTUAL_EXCERPT);
+      return found
+        ? { passed: true }
+        : { passed: false, actual: `not found in the ${source}: ${seen || "(empty)"}` };
+    }
+    case "json_schema":
+      return testSchema(compileSchema(criterion.expected), output);
+    case "tool_called": {
+      const calls = [...evidence.earlierCalls, ...evidence.calls].filter(
+        ({ tool }) => tool === criterion.expected,
+      );
+      if (calls.some(succeeded)) return { passed: true };
+      return { passed: false, actual: calls.length === 0 ? "it was not called" : "no call to it succeeded" };
+    }
+  }
+}
+
+/** A read from an earlier attempt is stale. A write from one stands, and must not be made again. */
+function toolResults({ calls, earlierCalls }: Evidence): Json[] {
+  return [...earlierCalls.filter(({ effect }) => effect !== "read"), ...calls]
+    .filter(succeeded)
+    .flatMap(({ result }) => [result?.text ?? null, result?.structured ?? null]);
+}
+
+/** Structured data is searched as compact JSON, as indented JSON, and string by string without escapes. */
+function readings(value: Json): string[] {
+  if (value === null) return [];
+  return typeof value === "string" ? [value] : [JSON.stringify(value), asText(value), ...stringsIn(value)];
+}
+
+function stringsIn(value: Json): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Many tools return JSON as text, so text that does not fit as it is gets a second try, parsed. */
+function testSchema(findMisfit: (value: Json) => string | undefined, output: Json): Finding {
+  try {
+    const parsed = typeof output === "string" ? tryJson(output) : undefined;
+    const misfit = findMisfit(output) && findMisfit(parsed === undefined ? output : parsed);
+    return misfit ? { passed: false, actual: misfit } : { passed: true };
+  } catch (error) {
+    return { passed: false, actual: `the schema could not be applied: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,19 @@
+import { readJournal } from "@tercet/bus";
+import { type CriticTask, callsIn, type Outcome } from "@tercet/contracts";
+import type { Model } from "@tercet/model";
+import type { TaskContext } from "@tercet/runtime";
+import { critique } from "./critique.ts";
+import { finalReview } from "./final-review.ts";
+
+export async function judge(task: CriticTask, context: TaskContext & { model: Model }): Promise<Outcome> {
+  const asking = { ...context, journal: context.ownJournal };
+  if (task.kind === "review") return { type: "review", review: await finalReview(task, asking) };
+
+  // The critic reads the executor's journals itself, and takes nobody's summary of them.
+  const callsOf = async (attempt_id: string) =>
+    callsIn(await readJournal(context.bus, { run_id: task.run_id, role: "executor", attempt_id }));
+  const [calls = [], ...earlier] = await Promise.all(
+    [task.attempt_id, ...task.earlier_attempt_ids].map(callsOf),
+  );
+  return { type: "verdict", verdict: await critique(task, { calls, earlierCalls: earlier.flat() }, asking) };
+}

@@ -1,0 +1,14 @@
+import type { Result } from "@tercet/contracts";
+import type { Model } from "@tercet/model";
+import type { TaskContext } from "@tercet/runtime";
+import type { Toolbox } from "./tools/toolbox.ts";
+
+export interface ExecutorContext extends TaskContext {
+  model: Model;
+  toolbox: Toolbox;
+}
+
+/** How the work on a step ended. The service adds the rest of a result from the journal. */
+export type Ending = Pick<Result, "status" | "output" | "error" | "claims">;
+
+export const failed = (error: string): Ending => ({ status: "failed", output: null, error });

@@ -1,0 +1,42 @@
+import { counted, type ExecuteTask } from "@tercet/contracts";
+import { Conversation, deadEnd, readAnswer } from "@tercet/model";
+import { ANSWER_SCHEMA, readEnding } from "./answer.ts";
+import { makeCall } from "./calls.ts";
+import { type Ending, type ExecutorContext, failed } from "./context.ts";
+import { briefFor, SYSTEM } from "./prompt.ts";
+
+/** Each pass asks the journal what comes next, so a resumed attempt takes the same path as a new one. */
+export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): Promise<Ending> {
+  const tools = context.toolbox.catalogue.tools.map(({ name, description, input_schema }) => ({
+    name,
+    description,
+    input_schema,
+  }));
+  const opening = {
+    model: task.model,
+    system: SYSTEM,
+    text: briefFor(task),
+    tools,
+    answer_schema: ANSWER_SCHEMA,
+  };
+  const conversation = await Conversation.open(opening, context);
+
+  for (;;) {
+    // One at a time, because the model may count on the order of its writes.
+    for (const use of conversation.openCalls) await makeCall(use, context);
+
+    const turn = conversation.finalTurn;
+    const stopped = turn && deadEnd(turn);
+    if (stopped) return failed(stopped);
+    const answer = turn && readAnswer(turn, readEnding);
+    if (answer?.ok) return answer.value;
+
+    if (conversation.turnsTaken >= task.max_turns) {
+      return failed(
+        `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
+      );
+    }
+    if (answer) await conversation.correct(answer.problems);
+    await conversation.takeTurn();
+  }
+}

@@ -1,0 +1,26 @@
+import type { ToolAnnotations } from "@modelcontextprotocol/client";
+import type { ToolRule } from "@tercet/runtime";
+import picomatch from "picomatch";
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+
+export const matches = (pattern: string, name: string) =>
+  pattern === name || picomatch.isMatch(name, pattern);
+
+/** The operator's rules outrank a server's hints. Later globs outrank earlier ones, and a name outranks all. */
+export function policyFor(
+  name: string,
+  hints: ToolAnnotations,
+  rules: Record<string, ToolRule>,
+): Required<ToolRule> {
+  const globbed = Object.entries(rules).flatMap(([pattern, rule]) => (matches(pattern, name) ? [rule] : []));
+  const rule: ToolRule = Object.assign({}, ...globbed, rules[name]);
+  const effect = rule.effect ?? (hints.readOnlyHint ? "read" : hints.idempotentHint ? "idempotent" : "write");
+  // MCP takes a tool to be destructive unless it says otherwise.
+  const harmless = effect === "read" || hints.destructiveHint === false;
+  return {
+    effect,
+    approval: rule.approval ?? (harmless ? "never" : "always"),
+    timeout: rule.timeout ?? DEFAULT_TIMEOUT_MS,
+  };
+}

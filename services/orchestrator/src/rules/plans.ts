@@ -1,0 +1,92 @@
+import {
+  canonicalJson,
+  counted,
+  findPlanProblems,
+  isSettled,
+  listProblems,
+  type Plan,
+  type Run,
+  type RunEvent,
+  type Step,
+  type StepState,
+} from "@tercet/contracts";
+import { isIdle, issueRunTask, raise, withdraw } from "./issue.ts";
+
+export function needsPlan(run: Run): boolean {
+  return run.plans.length === 0 || run.escalations.length > 0;
+}
+
+export function escalate(stepId: string, reason: string, { by_person = false } = {}): RunEvent[] {
+  return [
+    { type: "step_escalated", step_id: stepId, reason },
+    { type: "replan_called", step_id: stepId, reason, by_person },
+  ];
+}
+
+/** Lets running attempts be judged first, so that the planner is told everything that was done. */
+export function seekPlan(run: Run): RunEvent[] {
+  const moot = run.requests.filter(({ step_id, cause }) => step_id !== undefined && cause !== "replans");
+  if (moot.length > 0) return withdraw(moot, "The plan is being revised.");
+  if (!isIdle(run)) return [];
+
+  if (run.plans.length === 0 && run.goal.plan) {
+    return [{ type: "plan_adopted", revision: 1, plan: run.goal.plan, source: "goal" }];
+  }
+  const { max_replans } = run.blueprint.limits;
+  const usedUp = run.plans.length > max_replans && !run.escalations.some(({ by_person }) => by_person);
+  if (usedUp)
+    return [askInsteadOfReplanning(run, `The limit of ${counted(max_replans, "replan")} is used up.`)];
+  return [issueRunTask(run, "plan")];
+}
+
+export function onPlan(run: Run, plan: Plan): RunEvent[] {
+  const keptIds = run.steps.filter(isSettled).map(({ step }) => step.id);
+  const problems = findPlanProblems(plan, { input: run.goal.input, keptIds });
+  if (problems.length > 0) return [askAboutPlanner(run, `Its plan is not valid:\n${listProblems(problems)}`)];
+  if (repeatsEarlierPlan(run, plan, keptIds)) {
+    return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
+  }
+  return [{ type: "plan_adopted", revision: run.plans.length + 1, plan, source: "planner" }];
+}
+
+export function onQuestion(run: Run, question: string): RunEvent[] {
+  return [raise(run, { kind: "clarification", cause: "question", message: question, choices: ["reply"] })];
+}
+
+export function askAboutPlanner(run: Run, reason: string): RunEvent {
+  const message = `The planner could not make a plan. ${reason}`;
+  return raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"] });
+}
+
+export function escalatedSteps(run: Run): StepState[] {
+  return run.steps.filter(({ progress }) => progress.status === "escalated");
+}
+
+function askInsteadOfReplanning(run: Run, why: string): RunEvent {
+  const steps = escalatedSteps(run);
+  const reasons = run.escalations.map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
+  const canAccept = steps.every(({ attempts }) => attempts.at(-1)?.result);
+  return raise(run, {
+    kind: "review",
+    cause: "replans",
+    step_id: steps[0]?.step.id,
+    message: `${why}\n${listProblems(reasons)}`,
+    choices:
+      steps.length === 0
+        ? ["replan", "accept", "fail"]
+        : ["retry", "replan", ...(canAccept ? (["accept"] as const) : []), "skip", "fail"],
+  });
+}
+
+/** The same work under other ids or estimates is still the same plan. */
+function repeatsEarlierPlan(run: Run, plan: Plan, keptIds: string[]): boolean {
+  const work = (steps: Step[]) =>
+    canonicalJson(
+      steps.map((step) => [step.description, step.done_when, step.call, step.criteria, step.inputs ?? []]),
+    );
+  const proposed = work(plan.steps);
+  return run.plans.some(({ plan: { steps } }) => {
+    const unfinished = steps.filter(({ id }) => !keptIds.includes(id));
+    return work(steps) === proposed || work(unfinished) === proposed;
+  });
+}

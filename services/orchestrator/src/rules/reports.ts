@@ -1,0 +1,86 @@
+import {
+  type FinalReview,
+  hashOf,
+  type Outcome,
+  type Report,
+  type Result,
+  ROLE_OF,
+  type Role,
+  type Run,
+  type RunEvent,
+  stepOf,
+  type TaskRef,
+  type Verdict,
+} from "@tercet/contracts";
+import { issueTask, raise } from "./issue.ts";
+import { askAboutPlanner, escalate, onPlan, onQuestion } from "./plans.ts";
+
+/** A report counts only for a task that is awaited, and only from the role that was given it. */
+export function onReport(run: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
+  const task = run.awaited.find((awaited) => awaited.task_id === task_id);
+  if (!task || ROLE_OF[task.kind] !== role) return [];
+  return [{ type: "task_reported", task_id, usage, writes }, ...onOutcome(run, task, outcome)];
+}
+
+function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
+  if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
+  if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
+  if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
+  if (task.kind === "critique" && outcome.type === "verdict") return onVerdict(run, task, outcome.verdict);
+  if (task.kind === "review" && outcome.type === "review") return onFinalReview(outcome.review);
+  return onFault(run, task, outcome.type === "fault" ? outcome.reason : `It reported a ${outcome.type}.`);
+}
+
+function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
+  if (result.step_id !== task.step_id) return onFault(run, task, "Its result is for another step.");
+  return [{ type: "result_recorded", result }, issueTask(run, { ...task, kind: "critique", resumption: 0 })];
+}
+
+function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
+  const { attempts, attempt_limit } = stepOf(run, task.step_id);
+  const result = attempts.at(-1)?.result;
+  if (!result || verdict.step_id !== task.step_id || verdict.result_hash !== hashOf(result)) {
+    return onFault(run, task, "Its verdict is not about the recorded result.");
+  }
+
+  const { step_id, reason } = verdict;
+  const recorded: RunEvent = { type: "verdict_recorded", verdict };
+  switch (verdict.verdict) {
+    case "accept":
+      if (result.status !== "completed" || verdict.criteria_results.some(({ passed }) => !passed)) {
+        return onFault(run, task, "It accepted a result that failed a check.");
+      }
+      return [
+        recorded,
+        { type: "step_accepted", step_id, output: result.output, accepted_by: verdict.judged_by },
+      ];
+    case "retry":
+      return attempts.length < attempt_limit
+        ? [recorded]
+        : [recorded, { type: "step_exhausted", step_id, reason }];
+    case "escalate":
+      return [recorded, ...escalate(step_id, reason)];
+  }
+}
+
+function onFinalReview(review: FinalReview): RunEvent[] {
+  const recorded: RunEvent = { type: "final_review_recorded", review };
+  if (review.verdict === "accept") return [recorded];
+  return [
+    recorded,
+    { type: "replan_called", reason: `The final review found: ${review.reason}`, by_person: false },
+  ];
+}
+
+/** A role that gives no answer never counts as having agreed. A person decides. */
+function onFault(run: Run, task: TaskRef, reason: string): RunEvent[] {
+  if (task.kind === "plan") return [askAboutPlanner(run, reason)];
+  if (task.step_id === undefined) {
+    const message = `The critic could not make the final review. ${reason}`;
+    return [raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "accept", "fail"] })];
+  }
+  const work = task.kind === "execute" ? "The executor could not finish" : "The critic could not judge";
+  return [
+    { type: "step_stalled", step_id: task.step_id, task, reason: `${work} step ${task.step_id}. ${reason}` },
+  ];
+}
