@@ -1,0 +1,18 @@
+import { askerOf, type Script, startScriptedModel } from "@tercet/scripted-model";
+import { critic, finalReview } from "./script-critic.ts";
+import { executor } from "./script-executor.ts";
+import { planner } from "./script-planner.ts";
+
+const ROLES = { planner, executor, critic, final_review: finalReview };
+
+// Each part works from the request alone, as a model would, so other orders give another outcome.
+const script: Script = (request) => {
+  const asker = askerOf(request);
+  if (!asker) throw new Error("The refund script plays only Tercet's roles.");
+  return ROLES[asker](request);
+};
+
+const { url } = await startScriptedModel(script, { port: Number(process.argv[2] ?? 0) });
+console.log(`The scripted model is at ${url}`);
+process.send?.(url);
+process.on("disconnect", () => process.exit());

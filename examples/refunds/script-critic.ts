@@ -1,0 +1,69 @@
+import { type ModelRequest, type Reply, sectionOf } from "@tercet/scripted-model";
+import { z } from "zod";
+import { daysSince, descriptionOf, Output, WINDOW_DAYS } from "./script-data.ts";
+
+const Call = z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()), result: z.string() });
+const Result = z.object({ status: z.string(), output: z.unknown(), error: z.string().optional() });
+
+function opinion(request: ModelRequest, verdict: string, reason: string): Reply {
+  const statements = sectionOf(request, "statements", z.array(z.object({ number: z.number() })).default([]));
+  const findings = statements.map(({ number }) => ({ number, actual: reason, passed: verdict === "accept" }));
+  return { answer: { findings, reason, verdict } };
+}
+
+export function critic(request: ModelRequest): Reply {
+  const calls = sectionOf(request, "calls", z.array(Call).default([]));
+  const result = sectionOf(request, "result", Result);
+  const idsOf = (some: typeof calls) => some.map((call) => call.arguments.order_id).join(", ");
+
+  const disputed = idsOf(calls.filter((call) => call.result.includes('"status":"chargeback"')));
+  if (disputed)
+    return opinion(
+      request,
+      "escalate",
+      `The bank has charged back ${disputed}, so a refund would pay twice.`,
+    );
+  if (result.status !== "completed")
+    return opinion(request, "retry", result.error ?? "The step was not completed.");
+
+  const description = descriptionOf(request);
+  const { orders = [] } = Output.safeParse(result.output).data ?? {};
+  if (description.startsWith("Fetch"))
+    return opinion(request, "accept", `The shop returned these ${orders.length} orders.`);
+  if (description.startsWith("Report"))
+    return opinion(request, "accept", "The report matches what it was given.");
+  if (description.startsWith("Tag")) {
+    const wrong = orders.find(
+      ({ placed_on, eligible }) => eligible !== daysSince(placed_on, request) <= WINDOW_DAYS,
+    );
+    if (!wrong) return opinion(request, "accept", "Every tag agrees with the order's date.");
+    const age = daysSince(wrong.placed_on, request);
+    return opinion(
+      request,
+      "retry",
+      `${wrong.order_id} was placed ${age} days ago. Count from that day, not from delivery.`,
+    );
+  }
+  const written = idsOf(calls.filter(({ tool }) => tool !== "shop__get_payment"));
+  const kind = description.startsWith("Draft") ? "draft" : "flag";
+  return opinion(
+    request,
+    "accept",
+    written ? `The journal shows a ${kind} for ${written}.` : `No order needed a ${kind}.`,
+  );
+}
+
+export function finalReview(request: ModelRequest): Reply {
+  const steps = sectionOf(request, "steps", z.array(z.object({ id: z.string(), output: z.unknown() })));
+  const { orders = [] } = Output.parse(steps.find(({ id }) => id === "fetch")?.output);
+  const writes = sectionOf(request, "writes_made", z.array(Call.omit({ result: true })).default([]));
+  const missed = orders.filter(
+    ({ order_id }) => writes.filter((write) => write.arguments.order_id === order_id).length !== 1,
+  );
+  if (missed.length === 0) return opinion(request, "accept", "Each order has one draft or one flag.");
+  return opinion(
+    request,
+    "escalate",
+    `Not handled exactly once: ${missed.map(({ order_id }) => order_id).join(", ")}.`,
+  );
+}

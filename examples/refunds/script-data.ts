@@ -1,0 +1,48 @@
+import { type ModelRequest, sectionOf } from "@tercet/scripted-model";
+import { z } from "zod";
+
+export const WINDOW_DAYS = 30;
+
+const Order = z.object({
+  order_id: z.string(),
+  item: z.string(),
+  total_usd: z.number(),
+  placed_on: z.string(),
+  delivered_on: z.string(),
+  age_days: z.number().optional(),
+  eligible: z.boolean().optional(),
+});
+export type Order = z.infer<typeof Order>;
+
+/** Every step of the script's plans puts out some of these. */
+export const Output = z.object({
+  orders: z.array(Order).optional(),
+  drafted: z.array(z.string()).optional(),
+  flagged: z.array(z.object({ order_id: z.string(), reason: z.string() })).optional(),
+});
+
+export function givenTo(request: ModelRequest) {
+  const dependencies = sectionOf(
+    request,
+    "dependencies",
+    z.array(z.object({ output: Output.optional() })).default([]),
+  );
+  const outputs = dependencies.map(({ output }) => output ?? {});
+  return {
+    orders: outputs.flatMap(({ orders = [] }) => orders),
+    drafted: outputs.flatMap(({ drafted = [] }) => drafted),
+    flagged: outputs.flatMap(({ flagged = [] }) => flagged),
+  };
+}
+
+export function descriptionOf(request: ModelRequest): string {
+  return sectionOf(request, "step", z.object({ description: z.string() })).description;
+}
+
+export function daysSince(date: string, request: ModelRequest): number {
+  return (Date.parse(sectionOf(request, "date", z.string())) - Date.parse(date)) / 86_400_000;
+}
+
+export function orderIdsIn(text: string): string[] {
+  return [...new Set(text.match(/\b[A-Z]+-\d+\b/g))];
+}

@@ -1,0 +1,72 @@
+import { McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { z } from "zod";
+import { addToOutbox, findOrder, readOrders } from "./store.ts";
+
+const READS = { readOnlyHint: true };
+const ADDS = { readOnlyHint: false, destructiveHint: false };
+
+const reply = (value: Record<string, unknown>) => ({
+  content: [{ type: "text" as const, text: JSON.stringify(value) }],
+  structuredContent: value,
+});
+
+const shop = new McpServer({ name: "shop", version: "1.0.0" });
+
+shop.registerTool(
+  "list_orders",
+  {
+    description:
+      "A customer's orders, newest first. The refund window counts from the day an order was placed.",
+    inputSchema: z.object({ customer: z.string(), limit: z.int().min(1).default(10) }),
+    annotations: READS,
+  },
+  ({ customer, limit }) => {
+    const orders = readOrders().filter((order) => order.customer === customer);
+    return reply({ orders: orders.slice(0, limit).map(({ payment: _payment, ...order }) => order) });
+  },
+);
+
+shop.registerTool(
+  "get_payment",
+  {
+    description: "The state of an order's payment. Check it before drafting a refund.",
+    inputSchema: z.object({ order_id: z.string() }),
+    annotations: READS,
+  },
+  ({ order_id }) => {
+    const { payment, total_usd } = findOrder(order_id);
+    return reply({ order_id, status: payment, amount_usd: total_usd });
+  },
+);
+
+shop.registerTool(
+  "draft_refund_email",
+  {
+    description: "Saves a draft of a refund email to the order's customer. It is not sent.",
+    inputSchema: z.object({ order_id: z.string(), subject: z.string(), body: z.string() }),
+    annotations: ADDS,
+  },
+  ({ order_id, subject, body }) => {
+    const { customer, payment } = findOrder(order_id);
+    if (payment === "chargeback")
+      throw new Error(`${order_id} was charged back, so a refund would pay twice.`);
+    addToOutbox({ kind: "draft", order_id, to: `${customer}@example.com`, subject, body });
+    return reply({ drafted: order_id });
+  },
+);
+
+shop.registerTool(
+  "flag_order",
+  {
+    description: "Flags an order for the support team, with the reason.",
+    inputSchema: z.object({ order_id: z.string(), reason: z.string() }),
+    annotations: ADDS,
+  },
+  ({ order_id, reason }) => {
+    addToOutbox({ kind: "flag", order_id: findOrder(order_id).order_id, reason });
+    return reply({ flagged: order_id });
+  },
+);
+
+await shop.connect(new StdioServerTransport());

@@ -1,0 +1,75 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Environment } from "@tercet/bus";
+import type { RunView } from "@tercet/contracts";
+import { exportsTraces } from "@tercet/runtime";
+import { EXIT } from "../exit-codes.ts";
+import { exitCodeOf, follow, printOutcome } from "../follow.ts";
+import { readGoalFile } from "../goal-file.ts";
+import { interruption } from "../interruption.ts";
+import { builtFile } from "../local/files.ts";
+import { withPrivateStack } from "../local/private-stack.ts";
+import { requireCredentials } from "../preflight.ts";
+import { printJson, tell } from "../terminal/output.ts";
+import { describeRequest } from "../terminal/run-summary.ts";
+import { paintFor } from "../terminal/style.ts";
+
+const example = (name: string) => builtFile(`../examples/refunds/${name}`);
+
+const CASES = [
+  { file: "clean.yaml", title: "A clean case" },
+  { file: "messy.yaml", title: "A messy case" },
+];
+
+const SCRIPTED = `The model in this demo is scripted: a local server plays Claude's part, mistakes included, and
+makes up the token counts. The four services, the bus, the checks and the shop's MCP server are real.
+Add --live to use Claude.`;
+
+export async function main({ live, json }: { live?: boolean; json?: boolean }): Promise<number> {
+  if (live) await requireCredentials("Without --live, the demo needs no key.");
+  const paint = paintFor(process.stderr);
+  tell(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED);
+  const { signal } = interruption();
+  const model = live ? undefined : await startScriptedModel();
+  const env = (folder: string) => ({
+    ...(model?.env ?? process.env),
+    TERCET_CONFIG: example("tercet.yaml"),
+    SHOP_OUTBOX: join(folder, "outbox.jsonl"),
+  });
+
+  const runs: RunView[] = [];
+  await withPrivateStack({ env }, async (client) => {
+    for (const { file, title } of CASES) {
+      tell(`\n${paint("bold", title)}`);
+      const run = await follow(await client.submit(await readGoalFile(example(file))), { client, signal });
+      if (!run) return;
+      runs.push(run);
+      printOutcome(json ? { ...run, output: null } : run, {});
+      for (const request of run.requests) tell(describeRequest(request, paint));
+    }
+  }).finally(() => model?.stop());
+
+  if (json) printJson(runs);
+  if (signal.aborted) return EXIT.interrupted;
+  if (!exportsTraces(process.env))
+    tell(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
+  return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
+}
+
+/** The services reach it as they would reach Claude: through the SDK, by its usual variables. */
+async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise<unknown> }> {
+  const child = fork(builtFile("refunds-model.js"), {
+    detached: true,
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  const exited = once(child, "exit");
+  const [url] = await Promise.race([once(child, "message"), exited]);
+  if (typeof url !== "string") throw new Error("The scripted model did not start");
+  const others = Object.entries(process.env).filter(([name]) => !name.startsWith("ANTHROPIC_"));
+  return {
+    env: { ...Object.fromEntries(others), ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "scripted" },
+    stop: () => (child.kill() ? exited : Promise.resolve()),
+  };
+}

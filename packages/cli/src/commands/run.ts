@@ -1,0 +1,45 @@
+import { type Goal, InputError } from "@tercet/contracts";
+import { EXIT } from "../exit-codes.ts";
+import { followToEnd } from "../follow.ts";
+import { readGoalFile, validGoal } from "../goal-file.ts";
+import { checkGoalCanRun, readSetup, type Setup } from "../preflight.ts";
+import { nothingIsUp, Session } from "../session.ts";
+import { print, printJson } from "../terminal/output.ts";
+
+interface RunOptions {
+  file?: string;
+  detach?: boolean;
+  json?: boolean;
+}
+
+export async function main(words: string[], options: RunOptions): Promise<number> {
+  const goal = await goalFrom(words, options.file);
+  // Before a stack is started, if that can be known, so that a missing key costs no download and no wait.
+  const early = (await nothingIsUp(process.env)) ? await prepareOwnStack(goal, options) : undefined;
+
+  return Session.use(async (session) => {
+    await session.ensureServices(
+      early ?? (session.temporary ? await prepareOwnStack(goal, options) : undefined),
+    );
+    if (session.signal.aborted) return EXIT.interrupted;
+    const runId = await session.client.submit(goal, { traceparent: process.env.TRACEPARENT });
+    if (!options.detach) return followToEnd(runId, session, options);
+    if (options.json) printJson({ run_id: runId });
+    else print(runId);
+    return EXIT.ok;
+  });
+}
+
+async function goalFrom(words: string[], file: string | undefined): Promise<Goal> {
+  if (file !== undefined && words.length === 0) return readGoalFile(file);
+  if (file === undefined && words.length > 0) return validGoal({ goal: words.join(" ") }, "The goal");
+  throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
+}
+
+async function prepareOwnStack(goal: Goal, { detach }: RunOptions): Promise<Setup> {
+  if (detach)
+    throw new InputError("--detach needs a lasting stack. Start one with tercet up, or set NATS_URL.");
+  const setup = readSetup(process.env);
+  await checkGoalCanRun(goal, setup);
+  return setup;
+}

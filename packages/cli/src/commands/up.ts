@@ -1,0 +1,45 @@
+import { BusError, namespaceFrom } from "@tercet/bus";
+import { InputError } from "@tercet/contracts";
+import { EXIT } from "../exit-codes.ts";
+import { interruption, whenAborted } from "../interruption.ts";
+import { attach, dataDirOf } from "../local/attach.ts";
+import { startServices } from "../local/services.ts";
+import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../preflight.ts";
+import { joinAsWorkers } from "../session.ts";
+import { tell, warn } from "../terminal/output.ts";
+
+export async function main({ port }: { port: number }): Promise<number> {
+  const setup = readSetup(process.env);
+  const stopping = interruption();
+  const dataDir = dataDirOf(process.env);
+  const local = process.env.NATS_URL ? undefined : await attach(dataDir, { port, stopping });
+  try {
+    if (local?.peers.some(({ lasting, fingerprint }) => lasting && fingerprint)) {
+      throw new InputError(
+        `A stack is already up here, at ${local.url}. Add workers with: tercet serve <service>`,
+      );
+    }
+    if (local) await joinAsWorkers(local, setup, { lasting: true });
+    const services = await startServices({ env: local?.env ?? process.env });
+
+    if (Object.keys(setup.tools.servers).length === 0) warn(HOW_TO_ADD_TOOLS);
+    await requireCredentials("Until then, only runs that need no model will work.").catch((error: Error) =>
+      warn(error.message),
+    );
+    tell(
+      local
+        ? `Tercet is up at ${local.url}, with its data in ${dataDir}`
+        : "Tercet is up on the bus at NATS_URL.",
+    );
+    tell(
+      `Submit with "tercet run", or publish to ${namespaceFrom(process.env)}.goals. Ctrl-C stops the stack.`,
+    );
+
+    await whenAborted(stopping.signal);
+    await services.stop();
+    if (stopping.signal.reason instanceof BusError) throw stopping.signal.reason;
+    return EXIT.ok;
+  } finally {
+    await local?.leave();
+  }
+}

@@ -1,0 +1,154 @@
+import type { Environment } from "@tercet/bus";
+import { type Catalogue, counted, messageOf, type Presence, Role, Service } from "@tercet/contracts";
+import { Claude, hasPrice, NO_CREDENTIALS } from "@tercet/model";
+import { withPrivateStack } from "./local/private-stack.ts";
+import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
+import { nothingIsUp, Session } from "./session.ts";
+
+export interface Finding {
+  check: "config" | "bus" | "workers" | "tools" | "credentials" | "models";
+  status: "ok" | "warning" | "problem";
+  detail: string;
+  fix?: string;
+}
+
+interface Fleet {
+  /** Absent when no lasting stack is up. */
+  workers?: Presence[];
+  catalogue?: Catalogue;
+}
+
+/** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
+export async function* diagnose(env: Environment): AsyncIterable<Finding> {
+  let setup: Setup | undefined;
+  try {
+    setup = readSetup(env);
+    yield {
+      check: "config",
+      status: "ok",
+      detail: setup.config.path ?? "There is no tercet.yaml, so the defaults hold.",
+    };
+  } catch (error) {
+    yield { check: "config", status: "problem", detail: messageOf(error) };
+  }
+
+  let fleet: Fleet = {};
+  try {
+    fleet = await inspectFleet(env, setup);
+    const detail = fleet.workers
+      ? "JetStream answers."
+      : "No stack is up. nats-server runs, so commands start their own.";
+    yield { check: "bus", status: "ok", detail };
+  } catch (error) {
+    yield { check: "bus", status: "problem", detail: messageOf(error) };
+  }
+  if (fleet.workers) yield* checkWorkers(fleet.workers);
+  if (fleet.catalogue) yield* checkTools(fleet.catalogue);
+
+  const claude = new Claude();
+  const hasCredentials = await claude.hasCredentials();
+  yield checkCredentials(hasCredentials, fleet.workers);
+  if (hasCredentials && setup) yield* checkModels(claude, setup);
+}
+
+/** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
+async function inspectFleet(env: Environment, setup: Setup | undefined): Promise<Fleet> {
+  const lasting = (await nothingIsUp(env))
+    ? undefined
+    : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
+  if (lasting) return lasting;
+  const { catalogue } = await withPrivateStack(
+    { env: () => env, names: setup ? ["executor"] : [] },
+    (client) => client.fleet(),
+  );
+  return { catalogue };
+}
+
+function checkWorkers(workers: Presence[]): Finding[] {
+  return Service.options.map((service): Finding => {
+    const count = workers.filter((worker) => worker.service === service).length;
+    if (count > 0) return { check: "workers", status: "ok", detail: counted(count, service) };
+    return {
+      check: "workers",
+      status: "problem",
+      detail: `No ${service} is running.`,
+      fix: `Start one with: tercet serve ${service}`,
+    };
+  });
+}
+
+function checkTools({ tools, problems }: Catalogue): Finding[] {
+  const fix = "Mend it in the executor's config, and start the executor again.";
+  const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
+  if (tools.length > 0)
+    findings.push({ check: "tools", status: "ok", detail: counted(tools.length, "tool") });
+  if (findings.length === 0) return [{ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS }];
+
+  const refused = tools.filter(({ approval }) => approval === "always").map(({ name }) => name);
+  if (refused.length === 0) return findings;
+  const detail = `These need approval, so their calls are refused: ${refused.join(", ")}`;
+  return [
+    ...findings,
+    {
+      check: "tools",
+      status: "warning",
+      detail,
+      fix: `To allow one: tools: { ${refused[0]}: { approval: never } }`,
+    },
+  ];
+}
+
+/** On a lasting stack it is the workers that need a key, and this shell does not. */
+function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
+  const callers = workers.filter(({ service }) => service !== "orchestrator");
+  const lacking = new Set(
+    callers.filter((worker) => !worker.has_model_credentials).map(({ service }) => service),
+  );
+  if (lacking.size > 0) {
+    const detail = `${NO_CREDENTIALS} for: ${[...lacking].join(", ")}.`;
+    return {
+      check: "credentials",
+      status: "problem",
+      detail,
+      fix: "Until then, only runs that need no model will work.",
+    };
+  }
+  if (here) return { check: "credentials", status: "ok", detail: "Claude credentials are set." };
+  if (callers.length > 0) {
+    return {
+      check: "credentials",
+      status: "warning",
+      detail: "The workers have credentials. This shell has none, so the models were not checked.",
+    };
+  }
+  return {
+    check: "credentials",
+    status: "problem",
+    detail: `${NO_CREDENTIALS}.`,
+    fix: "The demo and runbooks work without one.",
+  };
+}
+
+async function* checkModels(claude: Claude, { blueprints }: Setup): AsyncIterable<Finding> {
+  const models = [...blueprints.values()].flatMap((blueprint) =>
+    Role.options.map((role) => blueprint[role].model),
+  );
+  const fix = "Choose a current model in the blueprint.";
+  for (const model of new Set(models)) {
+    try {
+      const lifecycle = await claude.lifecycleOf(model);
+      const detail = `${model} is ${lifecycle}.`;
+      if (lifecycle !== "active")
+        yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
+      else if (hasPrice(model)) yield { check: "models", status: "ok", detail };
+      else
+        yield {
+          check: "models",
+          status: "warning",
+          detail: `${model} has no known price, so max_cost_usd does not count it.`,
+        };
+    } catch (error) {
+      yield { check: "models", status: "problem", detail: `${model}: ${messageOf(error)}` };
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { BusError, type Environment, pause } from "@tercet/bus";
+import { findNatsServer } from "@tercet/bus/server";
+import { InputError, messageOf, tryJson } from "@tercet/contracts";
+import { tell, warn } from "../terminal/output.ts";
+import { builtFile } from "./files.ts";
+import { type Peer, Welcome } from "./keeper-protocol.ts";
+import { reachKeeper } from "./lock.ts";
+
+/** The nats-server of a data folder. It runs until the last command that uses it has left. */
+export interface LocalBus {
+  url: string;
+  /** The process's environment, pointed at this bus. */
+  env: Environment;
+  /** The other commands, as of the last `declare`. */
+  peers: Peer[];
+  declare(peer: Peer): Promise<void>;
+  leave(): Promise<void>;
+}
+
+interface AttachOptions {
+  port?: number;
+  /** Aborted if the bus is lost. */
+  stopping: AbortController;
+}
+
+const MAX_TRIES = 50;
+
+export function dataDirOf(env: Environment): string {
+  return resolve(env.TERCET_DATA_DIR || ".tercet");
+}
+
+export async function isBusUp(dataDir: string): Promise<boolean> {
+  const keeper = await reachKeeper(dataDir);
+  keeper?.socket.destroy();
+  return keeper !== undefined;
+}
+
+/** Credentials for another NATS must not be sent to a local one. */
+export function pointedAt(url: string, env: Environment): Environment {
+  const kept = Object.entries(env).filter(([name]) => !name.startsWith("NATS_"));
+  return { ...Object.fromEntries(kept), NATS_URL: url };
+}
+
+export async function attach(dataDir: string, options: AttachOptions): Promise<LocalBus> {
+  // Another command may be starting the keeper, or closing it, at this moment.
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const started = (await isBusUp(dataDir)) ? undefined : await startKeeper(dataDir, options.port);
+    const bus = await greet(dataDir, options.stopping);
+    if (started?.connected) started.disconnect();
+    if (bus) return bus;
+    await pause(50);
+  }
+  throw new BusError(`The local stack in ${dataDir} does not answer.`);
+}
+
+async function startKeeper(dataDir: string, port: number | undefined): Promise<ChildProcess> {
+  const program = await findNatsServer({ env: process.env, say: tell });
+  try {
+    const isNew = await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    if (isNew) await writeFile(join(dataDir, ".gitignore"), "*\n");
+  } catch (error) {
+    throw new InputError(
+      `Cannot make the data folder (${messageOf(error)}). Set TERCET_DATA_DIR to another.`,
+    );
+  }
+  const keeper = fork(builtFile("keeper.js"), [dataDir, program, String(port ?? "")], {
+    detached: true,
+    execArgv: [],
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  const said = await new Promise((resolve) =>
+    keeper.once("message", resolve).once("close", () => resolve("ready")),
+  );
+  keeper.unref();
+  if (said !== "ready") throw new BusError(String(said));
+  return keeper;
+}
+
+async function greet(dataDir: string, stopping: AbortController): Promise<LocalBus | undefined> {
+  const keeper = await reachKeeper(dataDir);
+  if (!keeper) return undefined;
+  const { socket, token } = keeper;
+  const gone = new Promise<void>((resolve) => socket.once("end", resolve).once("close", resolve));
+  const lines = createInterface({ input: socket }).on("error", () => undefined);
+  const exchange = async (peer: Peer) => {
+    socket.write(`${JSON.stringify({ token, peer })}\n`);
+    const line = await Promise.race([new Promise<string>((resolve) => lines.once("line", resolve)), gone]);
+    return Welcome.safeParse(tryJson(line ?? "")).data;
+  };
+
+  const welcome = await exchange({ lasting: false });
+  if (!welcome) return void socket.destroy();
+  let leaving = false;
+  void gone.then(() => {
+    if (leaving) return;
+    warn("The local nats-server has stopped.");
+    stopping.abort(new BusError("The local stack was lost. Its runs are kept: run the command again."));
+  });
+  const bus: LocalBus = {
+    ...welcome,
+    env: pointedAt(welcome.url, process.env),
+    async declare(peer) {
+      bus.peers = (await exchange(peer))?.peers ?? [];
+    },
+    async leave() {
+      leaving = true;
+      socket.end();
+      await gone;
+      socket.destroy();
+    },
+  };
+  return bus;
+}

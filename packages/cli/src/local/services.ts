@@ -1,0 +1,77 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { closeSync, openSync, statSync } from "node:fs";
+import { BusError, type Environment, pause } from "@tercet/bus";
+import { Service } from "@tercet/contracts";
+import { warn } from "../terminal/output.ts";
+import { builtFile } from "./files.ts";
+
+export interface Services {
+  stop(): Promise<void>;
+}
+
+interface ServicesOptions {
+  env: Environment;
+  /** Without one, the services log to standard output. */
+  logFile?: string;
+  names?: Service[];
+}
+
+const MAX_LOG_BYTES = 10 * 1024 * 1024;
+const RESTART_DELAY_MS = 1_000;
+
+/** Runs each service as a process of its own, and starts it again if it dies. Resolves when all are ready. */
+export async function startServices({
+  env,
+  logFile,
+  names = Service.options,
+}: ServicesOptions): Promise<Services> {
+  const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
+  const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a") : process.stdout.fd;
+  const running = new Map<ChildProcess, Promise<unknown>>();
+  const stopping = new AbortController();
+
+  function launch(name: Service): Promise<void> {
+    // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
+    const child = fork(builtFile("tercet.js"), ["serve", name], {
+      env,
+      detached: true,
+      execArgv: [],
+      stdio: ["ignore", output, "pipe", "ipc"],
+    });
+    let lastWords = "";
+    child.stderr?.on("data", (chunk) => {
+      lastWords = `${lastWords}${chunk}`.slice(-2_000);
+    });
+    const exited = new Promise((resolve) => child.once("exit", resolve)).then(() => running.delete(child));
+    running.set(child, exited);
+    return new Promise((resolve, reject) => {
+      child.once("close", () => reject(new BusError(`The ${name} did not start. ${lastWords.trim()}`)));
+      child.once("message", () => {
+        resolve();
+        void exited.then(() => restart(name, lastWords));
+      });
+    });
+  }
+
+  async function restart(name: Service, lastWords: string): Promise<void> {
+    if (stopping.signal.aborted) return;
+    warn(`The ${name} stopped, and is being started again. ${lastWords.trim()}`);
+    await pause(RESTART_DELAY_MS, stopping.signal);
+    if (!stopping.signal.aborted) await launch(name).catch((error: Error) => restart(name, error.message));
+  }
+
+  async function stop(): Promise<void> {
+    stopping.abort();
+    for (const child of running.keys()) child.kill("SIGTERM");
+    await Promise.all(running.values());
+    if (logFile) closeSync(output);
+  }
+
+  try {
+    await Promise.all(names.map(launch));
+    return { stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

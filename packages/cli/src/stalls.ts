@@ -1,0 +1,18 @@
+import type { Client } from "@tercet/client";
+import type { RunView, Service } from "@tercet/contracts";
+
+/** Why a run that is not waiting for a person is not moving either. `run` is absent while it is queued. */
+export async function findStalls(client: Client, run: RunView | undefined): Promise<string[]> {
+  if (run && run.status !== "running") return [];
+  if (!client.connected) return ["The bus cannot be reached. Trying again."];
+  const { workers, catalogue } = await client.fleet();
+  const needed = new Set<Service>(["orchestrator", ...(run?.tasks ?? []).map(({ role }) => role)]);
+  const missing = [...needed].filter((service) => !workers.some((worker) => worker.service === service));
+  const stalls = missing.map(
+    (service) => `No ${service} is running. Start one with: tercet serve ${service}`,
+  );
+  if (needed.has("planner") && !catalogue) {
+    stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
+  }
+  return stalls;
+}

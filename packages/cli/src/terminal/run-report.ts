@@ -1,0 +1,67 @@
+import type { Attempt, CriterionResult, RunView, StepView } from "@tercet/contracts";
+import { answerOf, describeRequest, headline, howToAnswer, idWidthOf, stepRow } from "./run-summary.ts";
+import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
+
+/** All that `show` says of a run: what needs attention first, then every attempt, then the output. */
+export function runReport(run: RunView, notes: string[], paint: Paint): string {
+  const idWidth = idWidthOf([...run.steps, ...run.replaced_steps]);
+  const steps = (views: StepView[]) => views.map((step) => stepReport(step, idWidth, paint)).join("\n");
+  const section = (title: string, body: string | undefined | null) =>
+    body && `${paint("bold", title)}\n${body}`;
+  const text = (body: string | undefined | null) => body && indent(safe(body), 2);
+  const { spec, final_review: review } = run;
+  const specLines = spec && [
+    spec.scope,
+    ...spec.constraints.map((line) => `constraint: ${line}`),
+    ...spec.acceptance.map((line) => `acceptance: ${line}`),
+  ];
+  return [
+    [headline(run, paint), ...notes].join("\n"),
+    section("Goal", text(run.goal)),
+    section("Reason", text(run.reason)),
+    ...run.requests.map((request) => `${describeRequest(request, paint)}\n${howToAnswer(run, request)}`),
+    section("Spec", text(specLines?.join("\n"))),
+    section(run.revision > 1 ? `Steps (plan ${run.revision})` : "Steps", steps(run.steps)),
+    section("Replaced by a later plan", steps(run.replaced_steps)),
+    section(
+      "Final review",
+      review &&
+        indent(
+          [
+            `${badge(review.verdict, paint)} by ${review.judged_by}: ${oneLine(review.reason)}`,
+            ...criteriaLines(review.criteria_results, paint),
+          ].join("\n"),
+          2,
+        ),
+    ),
+    section("Output", text(answerOf(run))),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function stepReport(step: StepView, idWidth: number, paint: Paint): string {
+  const attempts = step.history.map((attempt) => indent(attemptReport(attempt, paint), 4));
+  return [stepRow(step, idWidth, paint), ...attempts].join("\n");
+}
+
+function attemptReport({ number, result, verdict }: Attempt, paint: Paint): string {
+  const done = result ? `${result.status} in ${duration(result.execution_time_ms)}` : "no result";
+  const details = [
+    ...(result?.evidence ?? []).map((line) => paint("dim", oneLine(line))),
+    ...(result?.error ? [`error: ${oneLine(result.error)}`] : []),
+    ...criteriaLines(verdict?.criteria_results ?? [], paint),
+    ...(verdict
+      ? [`${badge(verdict.verdict, paint)} by ${verdict.judged_by}: ${oneLine(verdict.reason)}`]
+      : []),
+  ];
+  return [`attempt ${number}: ${done}`, ...details.map((line) => `  ${line}`)].join("\n");
+}
+
+function criteriaLines(results: CriterionResult[], paint: Paint): string[] {
+  return results.map(({ name, passed, actual }) =>
+    passed
+      ? `${paint("green", "✓")} ${oneLine(name)}`
+      : `${paint("red", "✗")} ${oneLine(`${name}: ${actual}`)}`,
+  );
+}

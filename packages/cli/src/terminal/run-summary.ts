@@ -1,0 +1,72 @@
+import {
+  asText,
+  counted,
+  isJsonObject,
+  type Json,
+  type RequestView,
+  type RunView,
+  type StepView,
+} from "@tercet/contracts";
+import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
+
+const MARKS: Partial<Record<StepView["status"], string>> = {
+  accepted: "✓",
+  failed: "✗",
+  waiting: "?",
+  escalated: "↑",
+  replaced: "↑",
+  skipped: "-",
+  executing: "▸",
+  judging: "▸",
+};
+
+/** Status, time and cost, on one line. */
+export function headline(run: RunView, paint: Paint): string {
+  const { input_tokens, output_tokens, model_calls, unpriced_calls, cost_usd } = run.usage;
+  const elapsed = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
+  const unpriced = unpriced_calls > 0 ? `, and ${counted(unpriced_calls, "call")} with no known price` : "";
+  const tokens = (input_tokens + output_tokens).toLocaleString("en");
+  const spent =
+    model_calls === 0 ? "no model calls" : `${tokens} tokens · $${cost_usd.toFixed(4)}${unpriced}`;
+  return `${badge(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${duration(elapsed)} · ${spent}`)}`;
+}
+
+export function stepRow(step: StepView, idWidth: number, paint: Paint): string {
+  const notes = [
+    ...(step.attempts > 1 ? [`attempt ${step.attempts}`] : []),
+    ...(step.accepted_by === "person" ? ["by a person"] : []),
+  ];
+  const note = notes.length > 0 ? `(${notes.join(", ")}) ` : "";
+  const name = `${MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
+  return `${name}  ${badge(step.status, paint, 9)}  ${note}${paint("dim", oneLine(step.description))}`;
+}
+
+export function idWidthOf(steps: StepView[]): number {
+  return Math.min(24, Math.max(0, ...steps.map(({ id }) => id.length)));
+}
+
+export function describeRequest({ id, kind, step_id, message }: RequestView, paint: Paint): string {
+  const title = `Request ${id}: ${kind}${step_id ? ` of step ${step_id}` : ""}`;
+  return `${paint("magenta", title)}\n${indent(safe(message), 2)}`;
+}
+
+export function howToAnswer(run: RunView, { id, kind, choices }: RequestView): string {
+  const rest = kind === "clarification" ? 'reply --text "..."' : `<${choices.join("|")}> [--text "..."]`;
+  return `  Answer with: tercet answer ${run.run_id} ${rest}${run.requests.length > 1 ? ` --request ${id}` : ""}`;
+}
+
+/** The run's output for a person: bare when there is one, and under step names when there are several. */
+export function answerOf({ output }: RunView): string | undefined {
+  const outputs = Object.entries(output ?? {});
+  const texts = outputs.map(([id, value]) =>
+    outputs.length > 1 ? `${id}:\n${indent(readable(value), 2)}` : readable(value),
+  );
+  return texts.length > 0 ? safe(texts.join("\n\n")) : undefined;
+}
+
+/** Many tools wrap their text in an object with one field. */
+function readable(value: Json): string {
+  const [only, second] = isJsonObject(value) ? Object.entries(value) : [];
+  const wrapped = only && !second && ["content", "text", "result"].includes(only[0]);
+  return asText(wrapped ? only[1] : value);
+}

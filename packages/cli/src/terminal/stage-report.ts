@@ -1,0 +1,44 @@
+import type { Stage } from "@tercet/client";
+import type { JournalEntry, JsonObject } from "@tercet/contracts";
+import { indent, oneLine, type Paint, safe } from "./style.ts";
+
+/** A stage's whole journal: what the role was given, what it did, and what it reported. */
+export function stageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
+  const parts = journal
+    .flatMap(partsOf)
+    .map(([title, body]) => `${paint("cyan", oneLine(title))}${body ? `\n${indent(safe(body), 2)}` : ""}`);
+  return [paint("bold", `== ${role} ${attempt_id} ==`), ...(parts.length > 0 ? parts : ["not started"])].join(
+    "\n",
+  );
+}
+
+const json = (value: unknown) => JSON.stringify(value, null, 2);
+
+function partsOf(entry: JournalEntry): [title: string, body?: string][] {
+  switch (entry.type) {
+    case "claim":
+      return [[`claimed by ${entry.worker} at ${entry.at}`]];
+    case "prompt":
+      return [
+        [`system text for ${entry.model.model}`, entry.system],
+        ["tools", entry.tools.map((tool) => JSON.stringify(tool)).join("\n") || "none"],
+        ["input", entry.text],
+      ];
+    case "turn":
+      return [[`model (${entry.stop_reason})`, entry.content.map(textOf).filter(Boolean).join("\n")]];
+    case "correction":
+      return [["correction", entry.text]];
+    case "tool_call":
+      return [[`call ${entry.tool}`, json(entry.arguments)]];
+    case "tool_result":
+      return [[entry.ok ? "returned" : "failed", entry.text]];
+    case "report":
+      return [["output", json(entry.report.outcome)]];
+  }
+}
+
+function textOf(block: JsonObject): string {
+  if (block.type === "tool_use") return `asks for ${block.name}`;
+  if (block.type === "thinking") return block.thinking ? `(thinking) ${block.thinking}` : "";
+  return block.type === "text" ? String(block.text) : `(${block.type})`;
+}

@@ -1,0 +1,171 @@
+import { userInfo } from "node:os";
+import {
+  connectBus,
+  type Environment,
+  followLog,
+  listWorkers,
+  loadRun,
+  readCatalogue,
+  readLog,
+  recentRunIds,
+  type Transport,
+} from "@tercet/bus";
+import {
+  type Catalogue,
+  check,
+  foldEntry,
+  type Goal,
+  InputError,
+  type LogEntry,
+  Name,
+  orThrow,
+  type Presence,
+  type Run,
+  type RunView,
+  viewOf,
+} from "@tercet/contracts";
+import { type AnswerOptions, sendAnswer } from "./answer.ts";
+import { readStages, type Stage } from "./stages.ts";
+import { conflictError, isQueued, submitGoal } from "./submit.ts";
+
+export interface ClientOptions {
+  /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
+  env?: Environment;
+  /** Who the log says gave an answer. By default, the operating system's user. */
+  principal?: string;
+}
+
+export interface RunUpdate {
+  run: RunView;
+  /** What is new since the last update. The first update has the whole log so far. */
+  entries: LogEntry[];
+}
+
+export async function connect({
+  env = process.env,
+  principal = userName(),
+}: ClientOptions = {}): Promise<Client> {
+  orThrow(check(Name, principal, ["principal"]), "The client's principal");
+  return new Client(await connectBus(env, { name: "tercet-client" }), principal);
+}
+
+/** Reads the same logs as the orchestrator, and changes a run only by sending it a goal or a command. */
+export class Client {
+  readonly #bus: Transport;
+  readonly #principal: string;
+  /** The hash of each goal sent and not yet watched, to notice that another goal took its id first. */
+  readonly #submitted = new Map<string, string>();
+
+  constructor(bus: Transport, principal: string) {
+    this.#bus = bus;
+    this.#principal = principal;
+  }
+
+  get connected(): boolean {
+    return this.#bus.connected;
+  }
+
+  /** Resolves to the run's id once the bus has stored the goal. The same goal and id again is the same run. */
+  async submit(goal: Goal | string, options: { traceparent?: string } = {}): Promise<string> {
+    const { runId, hash } = await submitGoal(this.#bus, goal, options);
+    if (typeof goal !== "string" && goal.run_id) this.#submitted.set(runId, hash);
+    return runId;
+  }
+
+  async show(runId: string): Promise<RunView> {
+    return viewOf(await this.#load(runId));
+  }
+
+  async events(runId: string): Promise<LogEntry[]> {
+    await this.#load(runId);
+    return readLog(this.#bus, runId);
+  }
+
+  /** Everything that each role was given and gave back, in the order of the run. */
+  async stages(runId: string): Promise<Stage[]> {
+    return readStages(this.#bus, runId, await this.events(runId));
+  }
+
+  /** The most recently active first. */
+  async list({ limit = Infinity } = {}): Promise<RunView[]> {
+    const runs: RunView[] = [];
+    for await (const runId of recentRunIds(this.#bus)) {
+      if (runs.length >= limit) break;
+      const { run } = await loadRun(this.#bus, runId);
+      if (run) runs.push(viewOf(run));
+    }
+    return runs;
+  }
+
+  /** Ends when the run does, or when the signal aborts. Waits for a goal that is still queued. */
+  async *watch(runId: string, { signal = new AbortController().signal } = {}): AsyncIterable<RunUpdate> {
+    if (!(await this.#exists(runId))) throw noSuchRun(runId);
+    const expectedHash = this.#submitted.get(runId);
+    this.#submitted.delete(runId);
+    let run: Run | undefined;
+    for await (const entries of followLog(this.#bus, runId, signal)) {
+      run = entries.reduce(foldEntry, run);
+      if (!run) continue;
+      if (expectedHash && expectedHash !== run.goal_hash) throw conflictError(runId);
+      yield { run: viewOf(run), entries };
+      if (run.ending) return;
+    }
+  }
+
+  /** Resolves when the run has ended, or cannot move without a person. */
+  async wait(runId: string, options: { signal?: AbortSignal } = {}): Promise<RunView> {
+    for await (const { run } of this.watch(runId, options)) if (run.status !== "running") return run;
+    throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
+  }
+
+  /** Resolves once an orchestrator has applied the answer, and throws `InputError` if it was refused. */
+  async answer(runId: string, choice: string, options: AnswerOptions = {}): Promise<void> {
+    await sendAnswer(this.#bus, await this.#load(runId), { ...options, choice, principal: this.#principal });
+  }
+
+  /** The processes that are serving, and the tools that executors last published. */
+  async fleet(): Promise<{ workers: Presence[]; catalogue: Catalogue | undefined }> {
+    const [workers, catalogue] = await Promise.all([listWorkers(this.#bus), readCatalogue(this.#bus)]);
+    return { workers, catalogue };
+  }
+
+  close(): Promise<void> {
+    return this.#bus.close();
+  }
+
+  async #find(runId: string): Promise<Run | undefined> {
+    orThrow(check(Name, runId, ["run_id"]), "The run's id");
+    return (await loadRun(this.#bus, runId)).run;
+  }
+
+  async #exists(runId: string): Promise<boolean> {
+    // The goal may leave the queue while we look there, so the log is read on both sides.
+    return Boolean(
+      (await this.#find(runId)) || (await isQueued(this.#bus, runId)) || (await this.#find(runId)),
+    );
+  }
+
+  async #load(runId: string): Promise<Run> {
+    const run = await this.#find(runId);
+    if (run) return run;
+    if (!(await this.#exists(runId))) throw noSuchRun(runId);
+    const started = await this.#find(runId);
+    if (started) return started;
+    throw new InputError(
+      `Run ${runId} is queued, and no orchestrator has taken it yet. Try: tercet watch ${runId}`,
+    );
+  }
+}
+
+function noSuchRun(runId: string): InputError {
+  return new InputError(`There is no run ${runId}. To see the runs that there are: tercet list`);
+}
+
+function userName(): string {
+  try {
+    return userInfo().username.replace(/[^\w-]/g, "_") || "unknown";
+  } catch {
+    // A container's user may have no name.
+    return "unknown";
+  }
+}

@@ -1,0 +1,51 @@
+import type { z } from "zod";
+import type { Block, ModelRequest } from "./request.ts";
+
+export type Asker = "planner" | "executor" | "critic" | "final_review";
+
+/** Which of Tercet's prompts a request carries. */
+export function askerOf({ system }: ModelRequest): Asker | undefined {
+  const opening = system?.[0]?.text.split("\n", 1)[0] ?? "";
+  if (opening.includes("this is the final review")) return "final_review";
+  return (["planner", "executor", "critic"] as const).find((role) =>
+    opening.startsWith(`You are the ${role}`),
+  );
+}
+
+/** The JSON in one tagged section of the first message, or `undefined` if there is no such section. */
+export function sectionOf(request: ModelRequest, name: string): unknown;
+export function sectionOf<T>(request: ModelRequest, name: string, schema: z.ZodType<T>): T;
+export function sectionOf(request: ModelRequest, name: string, schema?: z.ZodType): unknown {
+  const text = `\n${textOf(request.messages[0]?.content[0])}`;
+  const start = text.indexOf(`\n<${name}>\n`);
+  const value: unknown =
+    start < 0
+      ? undefined
+      : JSON.parse(text.slice(start + name.length + 4, text.indexOf(`\n</${name}>`, start)));
+  return schema ? schema.parse(value) : value;
+}
+
+export interface Exchange {
+  tool: string;
+  arguments: Record<string, unknown>;
+  ok: boolean;
+  text: string;
+}
+
+/** The tool calls so far in a conversation, each with its result. */
+export function exchangesOf({ messages }: ModelRequest): Exchange[] {
+  const blocks = messages.flatMap(({ content }) => content);
+  const uses = new Map(
+    blocks.flatMap((block) => (block.type === "tool_use" ? [[block.id, block] as const] : [])),
+  );
+  return blocks.flatMap((block) => {
+    const use = block.type === "tool_result" && uses.get(block.tool_use_id);
+    return use ? [{ tool: use.name, arguments: use.input, ok: !block.is_error, text: textOf(block) }] : [];
+  });
+}
+
+function textOf(block: Block | undefined): string {
+  if (block?.type === "text") return block.text;
+  if (block?.type !== "tool_result") return "";
+  return typeof block.content === "string" ? block.content : (block.content ?? []).map(textOf).join("\n");
+}

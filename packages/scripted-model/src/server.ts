@@ -1,0 +1,105 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import { type Prefix, prefixesOf } from "./prefix.ts";
+import { findRefusal } from "./refusals.ts";
+import type { Script } from "./replies.ts";
+import { ModelRequest } from "./request.ts";
+import { type InputUsage, messageFor, sendError, sendJson, sendStream } from "./responses.ts";
+
+export interface ScriptedModel {
+  /** For `ANTHROPIC_BASE_URL`. Any key is accepted. */
+  url: string;
+  /** Every request that reached the script. */
+  requests: ModelRequest[];
+  /** Why each other request was refused, and each error that the script threw. A test expects none. */
+  refusals: string[];
+  close(): Promise<void>;
+}
+
+const LIFECYCLES = new Map([
+  ["claude-opus-5-6", "active"],
+  ["claude-sonnet-5-6", "active"],
+  ["claude-haiku-5-5", "active"],
+  ["claude-sonnet-4-5", "retired"],
+]);
+
+/** A Messages API on loopback that answers from a script, and refuses what the real one refuses. */
+export async function startScriptedModel(script: Script, { port = 0 } = {}): Promise<ScriptedModel> {
+  const requests: ModelRequest[] = [];
+  const refusals: string[] = [];
+  const cached = new Set<string>();
+  const paused = new Set<string>();
+
+  async function answer(body: string, response: ServerResponse): Promise<void> {
+    const parsed = ModelRequest.safeParse(JSON.parse(body));
+    if (!parsed.success)
+      throw new Error(
+        parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
+      );
+    const request = parsed.data;
+    if (LIFECYCLES.get(request.model) !== "active")
+      return sendError(response, { status: 404, message: `model: ${request.model}` });
+    const prefixes = prefixesOf(request);
+    const prefilled =
+      request.messages.at(-1)?.role === "assistant" && !paused.has(prefixes.at(-2)?.hash ?? "");
+    const refusal = prefilled
+      ? "This model does not support assistant prefill."
+      : findRefusal(request, prefixes);
+    if (refusal) throw new Error(refusal);
+
+    requests.push(request);
+    const hungUp = new AbortController();
+    response.once("close", () => hungUp.abort());
+    const reply = await script(request, hungUp.signal);
+    if ("status" in reply) return sendError(response, reply);
+    const whole = prefixes.at(-1);
+    if (whole && reply.stop_reason === "pause_turn") paused.add(whole.hash);
+    const message = messageFor(reply, request, { whole, usage: useCache(cached, request, prefixes) });
+    if (request.stream) sendStream(response, message, reply.interrupt);
+    else sendJson(response, 200, message);
+  }
+
+  async function route(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { authorization, "x-api-key": key, "anthropic-version": version } = incoming.headers;
+    if (!authorization && !key) return sendError(response, { status: 401, message: "missing API key" });
+    if (!version) throw new Error("anthropic-version: header is required");
+    const path = incoming.url?.split("?")[0] ?? "";
+    if (incoming.method === "POST" && path === "/v1/messages") return answer(await text(incoming), response);
+    const id = path.replace("/v1/models/", "");
+    const lifecycle = LIFECYCLES.get(id);
+    if (!lifecycle) return sendError(response, { status: 404, message: `not found: ${id}` });
+    sendJson(response, 200, { type: "model", id, display_name: id, lifecycle, max_input_tokens: 1_000_000 });
+  }
+
+  const server = createServer((incoming, response) =>
+    route(incoming, response).catch((error: unknown) => {
+      if (response.destroyed) return;
+      const message = error instanceof Error ? error.message : String(error);
+      refusals.push(message);
+      sendError(response, { status: 400, message });
+    }),
+  );
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const close = async () => {
+    server.close().closeAllConnections();
+    await once(server, "close");
+  };
+  return { url: `http://127.0.0.1:${Object(server.address()).port}`, requests, refusals, close };
+}
+
+/** Reads the longest prefix that was cached before, and writes up to the request's last marker. */
+function useCache(cached: Set<string>, request: ModelRequest, prefixes: Prefix[]): InputUsage {
+  const marksSystem = request.system?.some(({ cache_control }) => cache_control);
+  const marked = [marksSystem && prefixes[0], request.cache_control && prefixes.at(-1)].flatMap(
+    (prefix) => prefix || [],
+  );
+  const upTo = marked.at(-1)?.tokens ?? 0;
+  const read = prefixes.findLast(({ hash, tokens }) => tokens <= upTo && cached.has(hash))?.tokens ?? 0;
+  for (const { hash } of marked) cached.add(hash);
+  return {
+    input_tokens: (prefixes.at(-1)?.tokens ?? 0) - upTo,
+    cache_read_input_tokens: read,
+    cache_creation_input_tokens: upTo - read,
+  };
+}
