@@ -26,6 +26,10 @@ export async function bundle(root) {
     format: "esm",
     platform: "node",
     target: "node20.19",
+    // Names stay, so that a stack trace can still be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     sourcemap: true,
     sourcesContent: false,
     logLevel: "warning",

@@ -1,5 +1,5 @@
 import { type ModelRequest, type Reply, sectionOf } from "@tercet/scripted-model";
-import { z } from "zod";
+import * as z from "zod";
 import { daysSince, descriptionOf, Output, WINDOW_DAYS } from "./script-data.ts";
 
 const Call = z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()), result: z.string() });

@@ -1,5 +1,5 @@
 import { type ModelRequest, sectionOf } from "@tercet/scripted-model";
-import { z } from "zod";
+import * as z from "zod";
 
 export const WINDOW_DAYS = 30;
 

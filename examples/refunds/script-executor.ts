@@ -5,7 +5,7 @@ import {
   type ScriptedCall,
   sectionOf,
 } from "@tercet/scripted-model";
-import { z } from "zod";
+import * as z from "zod";
 import { daysSince, descriptionOf, givenTo, type Order, orderIdsIn, WINDOW_DAYS } from "./script-data.ts";
 
 const STEPS = { Fetch: fetchOrders, Tag: tagOrders, Draft: draftEmails, Flag: flagOrders, Report: report };

@@ -1,5 +1,5 @@
 import { type ModelRequest, type Reply, sectionOf } from "@tercet/scripted-model";
-import { z } from "zod";
+import * as z from "zod";
 import { orderIdsIn, WINDOW_DAYS } from "./script-data.ts";
 
 const SPEC = {

@@ -1,6 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { z } from "zod";
+import * as z from "zod";
 import { addToOutbox, findOrder, readOrders } from "./store.ts";
 
 const READS = { readOnlyHint: true };

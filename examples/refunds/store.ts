@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 
 // Ages in place of dates, so that the example never goes stale.
 const StoredOrder = z.strictObject({

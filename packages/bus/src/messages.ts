@@ -1,5 +1,5 @@
 import { checkStored, FORMAT_VERSION, sha256, tryJson } from "@tercet/contracts";
-import type { z } from "zod";
+import type * as z from "zod";
 import { BusError, type PublishOptions, type StoredMessage, type Transport } from "./transport.ts";
 
 const FORMAT_HEADER = "Tercet-Format";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Text } from "./names.ts";
 
 export const Limits = z.strictObject({

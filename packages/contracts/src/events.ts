@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Blueprint } from "./blueprint.ts";
 import { Goal } from "./goal.ts";
 import { Json, JsonObject } from "./json.ts";

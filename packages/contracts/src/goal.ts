@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Limits } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
 import { Json } from "./json.ts";

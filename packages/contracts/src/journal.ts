@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
 import { Json, JsonObject } from "./json.ts";
 import { Timestamp } from "./names.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Service, Timestamp } from "./names.ts";
 
 /** The value of the `Tercet-Format` header on every message but a goal. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { JsonObject } from "./json.ts";
 import { Name, Text } from "./names.ts";
 import { Pointer } from "./pointer.ts";

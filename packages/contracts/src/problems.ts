@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findUnsafeJson, isJsonObject } from "./json.ts";
 import { excerpt } from "./text.ts";
 

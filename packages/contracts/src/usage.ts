@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const Usage = z.object({
   /** All input, cached or not. The two cache counts are parts of it. */

@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from "@tercet/contracts";
-import { z } from "zod";
+import * as z from "zod";
 
 /**
  * Lays out what a model is given as tagged JSON, leaving out what is absent or an empty list. `</` is

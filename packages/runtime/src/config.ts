@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
 import { Blueprint, check, DEFAULT_BLUEPRINT, Json, Name, orThrow } from "@tercet/contracts";
-import { z } from "zod";
+import * as z from "zod";
 import { parseStructured, readTextFile } from "./files.ts";
 
 // Each part stays unread until its service asks for it, so that one role's secrets and mistakes do

@@ -9,7 +9,7 @@ import {
   usageIn,
   writesIn,
 } from "@tercet/contracts";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { ServiceContext } from "./service.ts";
 import { inSpan, markFailed, parseTraceparent, SpanKind } from "./spans.ts";
 
@@ -46,26 +46,26 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
       "messaging.message.id": task_id,
     };
 
-    await inSpan(
-      { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes },
-      async () => {
-        const journal = new Journal(bus, { run_id, role, attempt_id });
-        const at = new Date().toISOString();
-        const standing = await journal.claim({
-          type: "claim",
-          task_id,
-          task_sequence: message.sequence,
-          worker: service.worker,
-          at,
-        });
-        if (standing === "superseded") return log.debug("a later copy has this task");
-
-        const context = { ...service, log, journal, ownJournal: journal.partOf(task_id) };
-        const report = journal.reportOf(task_id) ?? (await performAndRecord(definition, task, context));
-        await send(bus, subjects.reports(role), report, { owner: run_id });
-        log.info({ outcome: report.outcome.type }, "reported");
-      },
-    );
+    const span = { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes };
+    const report = await inSpan(span, async () => {
+      const journal = new Journal(bus, { run_id, role, attempt_id });
+      const at = new Date().toISOString();
+      const { worker } = service;
+      const standing = await journal.claim({
+        type: "claim",
+        task_id,
+        task_sequence: message.sequence,
+        worker,
+        at,
+      });
+      if (standing === "superseded") return undefined;
+      const context = { ...service, log, journal, ownJournal: journal.partOf(task_id) };
+      return journal.reportOf(task_id) ?? performAndRecord(definition, task, context);
+    });
+    if (!report) return log.debug("a later copy has this task");
+    // Outside the span, which must end before the report can close its parent.
+    await send(bus, subjects.reports(role), report, { owner: run_id });
+    log.info({ outcome: report.outcome.type }, "reported");
   };
 }
 

@@ -1,6 +1,6 @@
 import { DEFAULT_LEASE_MS, type Environment } from "@tercet/bus";
 import { check, orThrow } from "@tercet/contracts";
-import { z } from "zod";
+import * as z from "zod";
 
 const wholeNumber = (least: number) =>
   z.string().regex(/^\d+$/, "must be a whole number").transform(Number).pipe(z.number().min(least));

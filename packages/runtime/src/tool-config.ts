@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
 import { Approval, Effect, isJsonObject, Json, Name, Text } from "@tercet/contracts";
-import { z } from "zod";
+import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
 import { Duration } from "./duration.ts";
 

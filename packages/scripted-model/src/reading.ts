@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Block, ModelRequest } from "./request.ts";
 
 export type Asker = "planner" | "executor" | "critic" | "final_review";

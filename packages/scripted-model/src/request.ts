@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const cacheable = { cache_control: z.object({ type: z.literal("ephemeral") }).nullish() };
 

@@ -1,6 +1,6 @@
 import { type Checked, type CriterionResult, check, type Json } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { z } from "zod";
+import * as z from "zod";
 
 /** Something that only the model can find true or false. */
 export interface Statement {

@@ -1,6 +1,6 @@
 import { type Checked, check, findUnsafeJson, type Json, tryJson } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { z } from "zod";
+import * as z from "zod";
 import type { Ending } from "./context.ts";
 
 const Answer = z.object({

@@ -11,7 +11,7 @@ import {
   tryJson,
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { z } from "zod";
+import * as z from "zod";
 
 // Flatter than the plan's contract, because the API refuses bounds and free-form objects. Each list
 // item ends with a short field, without which a list may stop after one item.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A command that is using the local bus. */
 export const Peer = z.object({

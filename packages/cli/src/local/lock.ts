@@ -2,7 +2,7 @@ import { link, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { tryJson } from "@tercet/contracts";
-import { z } from "zod";
+import * as z from "zod";
 
 /**
  * Two servers on one store would ruin it, so a data folder has one keeper. Lock files are numbered, and
@@ -43,7 +43,7 @@ export async function takeLock(dataDir: string, holder: Holder): Promise<(() => 
 
   // A link appears with its contents, or fails because the name is taken.
   const path = lockFile(dataDir, previous + 1);
-  const draft = `${path}.${holder.pid}`;
+  const draft = `${path}.${holder.token}`;
   await writeFile(draft, JSON.stringify(holder), { mode: 0o600 });
   const taken = await link(draft, path).then(
     () => true,

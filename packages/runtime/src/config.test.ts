@@ -1,0 +1,81 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the config's own syntax for variables
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith } from "../../../test/support/files.ts";
+import { blueprintsIn, loadConfig } from "./config.ts";
+import { settingsFrom } from "./settings.ts";
+import { toolsIn } from "./tool-config.ts";
+
+const load = (text, more) =>
+  loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": text, ...more }), "t.yaml") });
+
+test("an empty file gives the default blueprint", () => {
+  expect(blueprintsIn(load("# nothing\n")).get("default")).toMatchObject({
+    planner: { model: "claude-opus-5-6" },
+    on_exhausted: "human",
+    limits: { max_attempts: 3, max_replans: 3, max_parallel_steps: 8, max_cost_usd: 20 },
+  });
+});
+
+test("a blueprint may be a file beside the config", () => {
+  const blueprints = blueprintsIn(
+    load("blueprints: { strict: s.yaml }", { "s.yaml": "limits: { max_attempts: 1 }" }),
+  );
+  expect(blueprints.get("strict").limits).toMatchObject({ max_attempts: 1, max_replans: 3 });
+});
+
+test("variables are expanded, and paths start from the config's folder", () => {
+  const config = load({
+    mcpServers: {
+      local: { command: "./bin/s", args: ["${A}", "${B:-fallback}"] },
+      remote: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer ${A}" } },
+    },
+    tools: { "local__*": { timeout: "2m" } },
+  });
+  expect(toolsIn(config, { A: "a$&" })).toEqual({
+    servers: {
+      local: {
+        command: join(config.folder, "bin/s"),
+        args: ["a$&", "fallback"],
+        env: {},
+        cwd: config.folder,
+      },
+      remote: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer a$&" } },
+    },
+    rules: { "local__*": { timeout: 120_000 } },
+  });
+});
+
+test("the orchestrator's part can be read without the executor's secrets", () => {
+  const config = load({ mcpServers: { s: { command: "s", env: { KEY: "${KEY}" } } } });
+  expect([...blueprintsIn(config).keys()]).toEqual(["default"]);
+  expect(() => toolsIn(config, {})).toThrow(
+    "mcpServers.s.env.KEY needs the environment variable KEY; set it",
+  );
+});
+
+test.each([
+  ["mcpservers: {}", 'has no field "mcpservers"; its fields are: mcpServers'],
+  ["mcpServers: [a]", "mcpServers must be an object"],
+  ["mcpServers: { a.b: { command: x } }", "mcpServers.a.b is not a valid name"],
+  ["mcpServers: { s: { args: [] } }", "mcpServers.s.command is required"],
+  ["mcpServers: { s: { command: x, args: y } }", "mcpServers.s.args must be a list"],
+  ["mcpServers: { s: { url: crm } }", "mcpServers.s.url must be an http or https address"],
+  ["tools: { t: { timeout: 30 } }", "tools.t.timeout must be a time with a unit"],
+  ["tools: { t: { approval: no } }", "tools.t.approval must be one of: always, never"],
+  [
+    "blueprints: { default: { limits: { max_attemps: 1 } } }",
+    'blueprints.default.limits has no field "max_attemps"',
+  ],
+  ["blueprints: { default: gone.yaml }", "gone.yaml: there is no such file"],
+])("%s is refused", (text, problem) => {
+  const readAll = () => [blueprintsIn(load(text)), toolsIn(load(text), {})];
+  expect(readAll).toThrow(problem);
+});
+
+test("a bad setting is named, and an empty one is unset", () => {
+  expect(() => settingsFrom({ TERCET_CONCURRENCY: "many" })).toThrow(
+    "TERCET_CONCURRENCY must be a whole number",
+  );
+  expect(settingsFrom({ TERCET_LEASE_MS: "" }).TERCET_LEASE_MS).toBe(15_000);
+});

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { readEnding } from "./answer.ts";
+
+test.each([
+  ['{"a": [1]}', { a: [1] }],
+  ["42", 42],
+  ["plain words", "plain words"],
+  ["1.10", "1.10"],
+  ['{"id": 12345678901234567890}', '{"id": 12345678901234567890}'],
+])("the output %s becomes %j", (output, value) => {
+  const answer = { output, tool_calls_made: [], files_changed: [], error: "", status: "completed" };
+  expect(readEnding(answer).value.output).toEqual(value);
+});

@@ -1,0 +1,101 @@
+import { Blueprint, foldEntry, hashOf, NO_USAGE, ROLE_OF, stepOf, viewOf } from "@tercet/contracts";
+import { taskFor } from "../tasks.ts";
+import { decide } from "./decide.ts";
+
+const AT = "2026-01-01T00:00:00.000Z";
+
+export const step = (id, ...depends_on) => ({
+  id,
+  description: `Do ${id}`,
+  depends_on,
+  criteria: [{ name: "c", type: "output_exists" }],
+});
+
+function brief(event) {
+  if (event.type === "task_issued") return `${event.task.kind} ${event.task.attempt_id}`;
+  const detail = event.request?.kind ?? event.status ?? event.step_id ?? event.request_id;
+  return detail ? `${event.type} ${detail}` : event.type;
+}
+
+// Implied by the events beside them.
+const QUIET = ["task_reported", "attempt_started", "result_recorded", "verdict_recorded", "request_answered"];
+
+/** A run that is driven by hand. Each method gives one input, and returns what was decided, in brief. */
+export class Story {
+  run = undefined;
+  inputs = [];
+
+  constructor({ steps, ...blueprint } = {}) {
+    const start = {
+      type: "run_started",
+      run_id: "r",
+      goal: { goal: "The goal", plan: steps && { steps } },
+      goal_hash: "h",
+      goal_sequence: 1,
+      blueprint: Blueprint.parse(blueprint),
+      trace: { trace_id: "t", span_id: "s", sampled: true },
+    };
+    this.opening = this.give({ type: "goal", start });
+  }
+
+  get view() {
+    return viewOf(this.run);
+  }
+
+  give(input) {
+    this.inputs.push(input);
+    this.events = decide(this.run, input, AT);
+    this.run = foldEntry(this.run, { at: AT, events: this.events });
+    return this.events.filter(({ type }) => !QUIET.includes(type)).map(brief);
+  }
+
+  awaited(stepId) {
+    return this.run.awaited.find(({ step_id }) => step_id === stepId);
+  }
+
+  task(stepId) {
+    return taskFor(this.run, this.awaited(stepId));
+  }
+
+  report(stepId, outcome, { role, ...more } = {}) {
+    const { task_id, kind } = this.awaited(stepId);
+    const report = { task_id, run_id: "r", outcome, usage: NO_USAGE, writes: [], ...more };
+    return this.give({ type: "report", role: role ?? ROLE_OF[kind], report });
+  }
+
+  plans(...steps) {
+    return this.report(undefined, { type: "plan", plan: { steps } });
+  }
+
+  executes(step_id, { status = "completed", ...more } = {}) {
+    const result = { step_id, status, output: `output of ${step_id}`, evidence: [], execution_time_ms: 1 };
+    return this.report(step_id, { type: "result", result }, more);
+  }
+
+  judges(step_id, verdict, more = {}) {
+    const { result, number } = stepOf(this.run, step_id).attempts.at(-1);
+    const about = { step_id, attempt_number: number, result_hash: hashOf(result), judged_by: "model" };
+    const judged = { ...about, verdict, reason: `why ${verdict}`, criteria_results: [], ...more };
+    return this.report(step_id, { type: "verdict", verdict: judged });
+  }
+
+  /** One whole attempt. */
+  ends(stepId, verdict) {
+    this.executes(stepId);
+    return this.judges(stepId, verdict);
+  }
+
+  reviews(verdict) {
+    const review = { verdict, reason: `why ${verdict}`, criteria_results: [], judged_by: "model" };
+    return this.report(undefined, { type: "review", review });
+  }
+
+  faults(stepId) {
+    return this.report(stepId, { type: "fault", reason: "The key is bad." });
+  }
+
+  answers(choice, { text, request_id = this.run.requests[0]?.id } = {}) {
+    const answer = { command_id: `c${this.inputs.length}`, run_id: "r", request_id, choice, text };
+    return this.give({ type: "answer", principal: "ops", answer });
+  }
+}

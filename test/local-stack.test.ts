@@ -1,0 +1,132 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { folderWith, inRepository, listen, parseLines, readLines } from "./support/files.ts";
+import { descendantsOf, launch, startTercet, stillRunning, tercet } from "./support/processes.ts";
+import { callStep, goalOf } from "./support/script.ts";
+import { ledgerServer } from "./support/stack.ts";
+
+/** A user's folder with a config and these goal files, and no NATS_URL or key. */
+function project(goals = {}) {
+  const ledger = join(folderWith(), "ledger.jsonl");
+  const cwd = folderWith({ "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger) } }, ...goals });
+  const start = (...args) => {
+    const running = startTercet(args, { cwd });
+    onTestFinished(() => running.stop());
+    return running;
+  };
+  return {
+    cwd,
+    start,
+    cli: (...args) => start(...args).done,
+    keys: () => readLines(ledger).map(({ key }) => key),
+  };
+}
+
+const pay = (key, more) => callStep(key, "ledger__pay", { key, ...more });
+
+test("npm start runs the runbook on the user's own folder, with no model and no key", async () => {
+  const cwd = folderWith({ "my notes/été.md": "hello", "my notes/sub/b.txt": "b" });
+  const [config, goal] = ["tercet.yaml", "goal.yaml"].map((name) => inRepository(`examples/runbook/${name}`));
+  const args = ["start", "--silent", "--prefix", inRepository(""), "--", "--config", config, "--file", goal];
+  const { code, stdout, stderr } = await launch("npm", args, {
+    cwd,
+    env: { FOLDER: "my notes", npm_config_update_notifier: "false" },
+  }).done;
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("no model calls") });
+  expect(stdout).toContain("été.md");
+  expect(readFileSync(join(cwd, "my notes/tercet-inventory/tree.json"), "utf8")).toContain("b.txt");
+});
+
+test.each([
+  [["run", "Write a poem"], {}, "Set ANTHROPIC_API_KEY"],
+  [["run", "--detach", "Write a poem"], {}, "--detach needs a lasting stack"],
+  [["up"], { "tercet.yaml": "mcpServers: { s: { comand: x } }" }, 'mcpServers.s has no field "comand"'],
+  [["show", "x"], {}, "There is no run x"],
+])("%j is refused before anything starts", async (args, files, message) => {
+  const cwd = folderWith(files);
+  expect(await tercet(args, { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(readdirSync(cwd)).toEqual(Object.keys(files));
+});
+
+test("Ctrl-C pauses a run and leaves no process, and watch carries it on", async () => {
+  const gate = join(folderWith(), "open");
+  const { start, cli, keys } = project({
+    "g.json": { run_id: "r", ...goalOf(pay("first", { hold_until: gate }), pay("second")) },
+  });
+  const running = start("run", "--file", "g.json");
+  await expect.poll(keys).toEqual(["first"]);
+  const family = descendantsOf(running.child.pid);
+  expect(family.length).toBeGreaterThanOrEqual(7);
+
+  running.child.kill("SIGINT");
+  await running.printed("The run is paused. Come back to it with: tercet watch r");
+  await expect.poll(() => stillRunning(family).length).toBe(family.length - 3);
+  writeFileSync(gate, "");
+  expect((await running.done).code).toBe(130);
+  await expect.poll(() => stillRunning(family)).toEqual([]);
+
+  expect((await cli("show", "r")).stdout).toContain("paused");
+  expect((await cli("watch", "r")).code).toBe(0);
+  expect(keys()).toEqual(["first", "second"]);
+});
+
+test("answer carries a waiting run on", async () => {
+  const { cli, keys } = project({
+    "g.json": { run_id: "r", ...goalOf(pay("declined", { fail: true }), pay("next")) },
+  });
+  expect((await cli("run", "--file", "g.json")).code).toBe(3);
+  expect((await cli("answer", "r", "skip")).stderr).toMatch(/^partial r /m);
+  expect(keys()).toEqual(["next"]);
+});
+
+test("commands started together share one bus", async () => {
+  const { cli, keys } = project({ "a.json": goalOf(pay("a")), "b.json": goalOf(pay("b")) });
+  const ran = await Promise.all([
+    cli("run", "--file", "a.json"),
+    cli("run", "--file", "b.json"),
+    cli("list"),
+  ]);
+  expect(ran.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect(keys().sort()).toEqual(["a", "b"]);
+  expect(JSON.parse((await cli("list", "--json")).stdout)).toHaveLength(2);
+});
+
+test("up copes with a taken port, restarts a service that dies, and leaves nothing even after SIGKILL", async () => {
+  const squatter = createServer();
+  onTestFinished(() => void squatter.close());
+  const taken = await listen(squatter);
+  const { start, cli, keys } = project({ "g.json": goalOf(pay("a")) });
+  const up = start("up", "--port", String(taken));
+  await up.printed("Tercet is up");
+  expect(up.stderr).toMatch(/nats:\/\/127\.0\.0\.1:\d+/);
+  expect(up.stderr).not.toContain(`:${taken},`);
+  expect((await cli("up")).stderr).toContain("already up");
+
+  const { worker } = parseLines(up.stdout).find(({ service }) => service === "critic");
+  process.kill(Number(worker.split("-").at(-2)), "SIGKILL");
+  await up.printed("The critic stopped, and is being started again");
+  const runId = (await cli("run", "--detach", "--file", "g.json")).stdout.trim();
+  expect((await cli("watch", runId)).code).toBe(0);
+  expect(keys()).toEqual(["a"]);
+
+  const family = descendantsOf(up.child.pid);
+  up.child.kill("SIGKILL");
+  await expect.poll(() => stillRunning(family)).toEqual([]);
+  expect((await cli("list")).stdout).toContain(runId);
+});
+
+test("doctor tries the tool servers with no stack up, and names each fix", async () => {
+  const { cwd, cli } = project();
+  const { code, stdout } = await cli("doctor", "--json");
+  expect(JSON.parse(stdout).findings).toMatchObject([
+    { check: "config", status: "ok" },
+    { check: "bus", status: "ok" },
+    { check: "tools", detail: "3 tools" },
+    { check: "tools", status: "warning", fix: expect.stringContaining("ledger__erase: { approval: never }") },
+    { check: "credentials", status: "problem", detail: expect.stringContaining("ANTHROPIC_API_KEY") },
+  ]);
+  expect(code).toBe(1);
+  expect(existsSync(join(cwd, ".tercet"))).toBe(false);
+});

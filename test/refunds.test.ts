@@ -1,0 +1,57 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { folderWith } from "./support/files.ts";
+import { tercet } from "./support/processes.ts";
+import { ORDERS, refundGoal, startRefunds } from "./support/refunds.ts";
+
+test("the demo shows accept, retry and escalate, says that it is scripted, and leaves nothing", async () => {
+  const folder = folderWith();
+  const env = { TMPDIR: folder, NATS_URL: "not an address", TERCET_CONFIG: "missing.yaml" };
+  const { code, stdout, stderr } = await tercet(["demo"], { cwd: folder, env });
+  expect(stderr).toMatch(/scripted.*^accept .*^retry .*^escalate .*^replan /ms);
+  expect(stdout).toContain("B-2002 Keyboard, $89.00: flagged, charged back");
+  expect(code).toBe(0);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("the live demo asks for a key first", async () => {
+  expect(await tercet(["demo", "--live"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("ANTHROPIC_API_KEY"),
+  });
+});
+
+test("the outcome follows the order data", async () => {
+  const shop = await startRefunds();
+  const runWith = async (name, changes) => {
+    writeFileSync(
+      shop.ordersFile,
+      JSON.stringify(ORDERS.map((order) => ({ ...order, ...changes[order.order_id] }))),
+    );
+    const before = shop.outbox();
+    const run = await shop.run(refundGoal(name));
+    const added = shop.outbox();
+    for (const entry of before) added.splice(added.indexOf(entry), 1);
+    const rejections = (await shop.events(run))
+      .map(({ verdict }) => verdict?.verdict)
+      .filter((word) => word && word !== "accept");
+    return [run.status, rejections, added];
+  };
+
+  expect(await runWith("clean", {})).toEqual([
+    "succeeded",
+    [],
+    ["draft A-1003", "draft A-1004", "flag A-1002"],
+  ]);
+  expect(await runWith("messy", {})).toEqual([
+    "succeeded",
+    ["retry", "escalate"],
+    ["draft B-2003", "flag B-2001", "flag B-2002"],
+  ]);
+  expect(
+    await runWith("messy", { "B-2002": { payment: "settled" }, "B-2001": { placed_days_ago: 28 } }),
+  ).toEqual(["succeeded", [], ["draft B-2001", "draft B-2002", "draft B-2003"]]);
+  expect(
+    await runWith("clean", { "A-1003": { payment: "chargeback" }, "A-1004": { payment: "chargeback" } }),
+  ).toEqual(["succeeded", ["escalate"], ["flag A-1002", "flag A-1003", "flag A-1004"]]);
+});

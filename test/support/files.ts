@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** A new folder with these files. It goes with the test run's throwaway home. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "case-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    const isData = typeof content !== "string" && !Buffer.isBuffer(content);
+    writeFileSync(join(folder, name), isData ? JSON.stringify(content) : content);
+  }
+  return folder;
+}
+
+export const parseLines = (text) =>
+  text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
+export const readLines = (path) => (existsSync(path) ? parseLines(readFileSync(path, "utf8")) : []);
+
+export async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server.address().port;
+}
+
+export async function freePort() {
+  const server = createServer();
+  const port = await listen(server);
+  await once(server.close(), "close");
+  return port;
+}

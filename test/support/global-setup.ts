@@ -1,0 +1,32 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { findNatsServer } from "@tercet/bus/server";
+import { setUp } from "../../scripts/setup.mjs";
+import { sealed } from "./seal.ts";
+
+const onPath = (name) =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+export default async function setup(project) {
+  await setUp();
+
+  // Programs are found first, while the real home and its caches can still be seen.
+  const natsServer = await findNatsServer({ env: process.env, say: console.error });
+  const docker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
+  project.provide("programs", {
+    docker,
+    "jaeger-all-in-one": onPath("jaeger-all-in-one"),
+    tmux: onPath("tmux"),
+  });
+
+  const scratch = mkdtempSync(join(tmpdir(), "tercet-test-"));
+  const env = { ...sealed(process.env, scratch), TERCET_NATS_SERVER: natsServer };
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, env);
+  return () => rmSync(scratch, { recursive: true, force: true });
+}

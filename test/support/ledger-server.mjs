@@ -1,0 +1,37 @@
+// An MCP server that writes down every call it is given, as the outside world would remember it.
+import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+
+const server = new McpServer({ name: "ledger", version: "1.0.0" });
+
+const inputSchema = z.looseObject({
+  key: z.string(),
+  fail: z.boolean().optional(),
+  hold_until: z.string().optional().describe("A file that must exist before the call returns"),
+  pad: z.number().optional().describe("How many characters to add to the reply"),
+});
+
+const TOOLS = {
+  look: { readOnlyHint: true },
+  pay: { destructiveHint: false },
+  erase: undefined,
+};
+
+for (const [tool, annotations] of Object.entries(TOOLS)) {
+  server.registerTool(tool, { description: `The ${tool} tool.`, inputSchema, annotations }, async (args) => {
+    if (args.fail) throw new Error(`${args.key} was declined`);
+    appendFileSync(process.env.LEDGER, `${JSON.stringify({ tool, ...args })}\n`);
+    while (args.hold_until && !existsSync(args.hold_until)) await setTimeout(10);
+    const text = `${tool} ${args.key} done${"x".repeat(args.pad ?? 0)}`;
+    return {
+      content: [{ type: "text", text }],
+      structuredContent: args.pad ? undefined : { tool, got: args },
+    };
+  });
+}
+
+process.stdin.on("end", () => process.exit());
+await server.connect(new StdioServerTransport());

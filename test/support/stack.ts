@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import { connect } from "@tercet/client";
+import { askerOf, startScriptedModel } from "@tercet/scripted-model";
+import { connect as connectPlainly } from "nats";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { folderWith, inRepository, parseLines, readLines } from "./files.ts";
+import { plainOptions, startNats } from "./nats.ts";
+import { startTercet, tercet } from "./processes.ts";
+import { scriptOf } from "./script.ts";
+
+export const SERVICES = ["orchestrator", "planner", "executor", "critic"];
+
+export const ledgerServer = (path) => ({
+  command: process.execPath,
+  args: [inRepository("test/support/ledger-server.mjs")],
+  env: { LEDGER: path },
+});
+
+/** The built services on a real nats-server, with a scripted model and a real MCP server. */
+export async function startStack({ config = {}, env = {}, services = SERVICES, nats } = {}) {
+  const server = nats ?? (await startNats());
+  const ledger = join(folderWith(), "ledger.jsonl");
+  const folder = folderWith({ "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger) }, ...config } });
+  let roles = {};
+  const model = await startScriptedModel((request, signal) => scriptOf(roles)(request, signal));
+  const stackEnv = { NATS_URL: server.url, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "test", ...env };
+  const client = await connect({ env: stackEnv, principal: "tester" });
+  const plain = await connectPlainly(plainOptions(server.url));
+  const processes = [];
+
+  const stack = {
+    client,
+    plain,
+    model,
+    folder,
+    processes,
+    env: stackEnv,
+    /** Sets how the roles' models behave, and forgets the requests so far. */
+    script(given = {}) {
+      roles = given;
+      model.requests.length = 0;
+    },
+    requestsTo: (asker) => model.requests.filter((request) => askerOf(request) === asker),
+    ledger: (key) => readLines(ledger).filter((entry) => key === undefined || entry.key === key),
+    logs: () => processes.flatMap(({ stdout }) => parseLines(stdout)),
+    run: async (goal) => client.wait(await client.submit(goal)),
+    async answer(run, choice, options) {
+      await client.answer(run.run_id, choice, options);
+      return client.wait(run.run_id);
+    },
+    events: async (run) => (await client.events(run.run_id)).flatMap(({ events }) => events),
+    cli: (args, options = {}) =>
+      tercet(args, { cwd: folder, ...options, env: { ...stackEnv, ...options.env } }),
+    async serve(service, more = {}) {
+      const running = startTercet(["serve", service], { cwd: folder, env: { ...stackEnv, ...more } });
+      processes.push(Object.assign(running, { service }));
+      await running.printed('"msg":"ready"');
+      return running;
+    },
+    stopServices: () => Promise.all(processes.map((running) => running.stop())),
+    async stop() {
+      await stack.stopServices();
+      await Promise.all([client.close(), plain.close(), model.close()]);
+      if (!nats) await server.stop();
+    },
+  };
+  await Promise.all(services.map((service) => stack.serve(service)));
+  return stack;
+}
+
+/** One stack for a whole file. Every test also checks that the API would have taken its requests. */
+export function useStack(options) {
+  const stack = {};
+  beforeAll(async () => {
+    Object.assign(stack, await startStack(typeof options === "function" ? await options() : options));
+  });
+  afterEach(() => {
+    stack.script();
+    expect(stack.model.refusals.splice(0)).toEqual([]);
+  });
+  afterAll(() => stack.stop?.());
+  return stack;
+}
+
+export const statuses = (run) => Object.fromEntries(run.steps.map(({ id, status }) => [id, status]));
