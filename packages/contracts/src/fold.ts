@@ -129,7 +129,7 @@ function adopt(run: Run, { plan, revision, source }: EventOf<"plan_adopted">, at
   const unfinished = run.steps.filter((state) => !isSettled(state));
   return {
     ...run,
-    plans: [...run.plans, { plan, source }],
+    plans: [...run.plans, { plan, source, because: run.escalations }],
     steps: [...run.steps.filter(isSettled), ...added],
     replaced: [...run.replaced, ...unfinished.map((state) => close(state, at))],
     escalations: [],

@@ -56,7 +56,7 @@ export interface Run {
   started_at: string;
 
   /** Revision n is `plans[n - 1]`. */
-  plans: { plan: Plan; source: "goal" | "planner" }[];
+  plans: { plan: Plan; source: "goal" | "planner"; because: Escalation[] }[];
   /** The current plan's steps, after those kept from earlier plans. */
   steps: StepState[];
   /** Unfinished steps that a revision took the place of. */

@@ -109,6 +109,7 @@ export const ReviewTask = z.object({
   ...aboutGoal,
   input: Json.optional(),
   spec: Spec.optional(),
+  revised_because: z.array(z.string()),
   steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
   writes: z.array(Write),
 });

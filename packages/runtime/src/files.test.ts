@@ -30,6 +30,7 @@ test.each([
   ["g.json", '{"goal": "a",\n"goal": "b"}', "must be unique at line 2"],
   ["g.json", '{"goal": nul}', "g.json is not valid JSON"],
   ["g.yaml", "goal: a\n---\ngoal: b", "several documents"],
+  ["g.yaml", "goal: a\ninput:\n  customer:\u00a0c-1", "line 3 has a no-break space"],
   ["g.yaml", "goal: *missing", "g.yaml is not valid YAML"],
 ])("%s holding %j is refused", (name, text, problem) => {
   expect(() => parseStructured(text, name)).toThrow(problem);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { decodeUnicode, InputError, messageOf } from "@tercet/contracts";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument, visit } from "yaml";
 
 export interface TextFile {
   /** With `\n` line endings and no byte-order mark. */
@@ -52,10 +52,22 @@ export function parseStructured(text: string, name: string): unknown {
   const document = parseDocument(text, { schema: json ? "json" : "core", merge: !json, logLevel: "error" });
   const [flaw] = [...document.errors, ...document.warnings];
   try {
+    refuseNoBreakSpaces(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
     return document.toJS();
   } catch (error) {
     throw new InputError(`${name} is not valid ${json ? "JSON" : "YAML"}: ${messageOf(error).trimEnd()}`);
   }
+}
+
+/** Copied from a web page, one looks like YAML's own spacing, and silently turns a field into text. */
+function refuseNoBreakSpaces(document: Document, text: string): void {
+  visit(document, {
+    Scalar(_key, { type, source = "", range }) {
+      if (type !== "PLAIN" || !/(^-?|:)\u00a0/.test(source)) return;
+      const line = text.slice(0, range?.[0]).split("\n").length;
+      throw new Error(`line ${line} has a no-break space; type an ordinary one, or quote the text`);
+    },
+  });
 }

@@ -63,7 +63,17 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id }: TaskRe
         ...kept(state),
         evidence: state.attempts.at(-1)?.result?.evidence ?? [],
       }));
-      return { kind, ...addressed, ...aboutGoal, input, spec: specOf(run), steps, writes: allWrites(run) };
+      const revised_because = run.plans.flatMap(({ because }) => because.map(({ reason }) => reason));
+      return {
+        kind,
+        ...addressed,
+        ...aboutGoal,
+        input,
+        spec: specOf(run),
+        revised_because,
+        steps,
+        writes: allWrites(run),
+      };
     }
   }
 }

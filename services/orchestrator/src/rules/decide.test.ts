@@ -56,7 +56,10 @@ describe("the three classic faults", () => {
     expect(story.plans(step("d", "a"))).toEqual(["plan_adopted", "execute d:r2:a1"]);
     expect(story.task("d").dependencies).toEqual([{ step_id: "a", output: "output of a" }]);
     story.ends("d", "accept");
-    expect(story.task().steps.map(({ id }) => id)).toEqual(["a", "d"]);
+    expect(story.task()).toMatchObject({
+      steps: [{ id: "a" }, { id: "d" }],
+      revised_because: ["why escalate"],
+    });
   });
 
   test("a replan does not skip the new plan's first step, even under the escalated step's id", () => {
