@@ -157,7 +157,7 @@ describe("the executor", () => {
     ]);
     const [{ result, writes }] = run.steps[0].history;
     expect(result.evidence[0]).toBe('ledger__pay {"key":"p","fail":true} failed: p was declined');
-    expect(writes).toEqual([{ tool: "ledger__pay", arguments: { key: "p" }, outcome: "succeeded" }]);
+    expect(writes).toMatchObject([{ tool: "ledger__pay", arguments: { key: "p" }, outcome: "succeeded" }]);
 
     const [{ journal }] = await stack.client.stages(run.run_id);
     const usage = journal.filter(({ type }) => type === "turn").map((turn) => turn.usage);
@@ -185,6 +185,13 @@ describe("the executor", () => {
     stack.script({ executor: () => (stack.requestsTo("executor").length === 1 ? cut : undefined) });
     expect((await stack.run(goalOf(modelStep("a")))).status).toBe("succeeded");
     expect(stack.ledger("cut")).toEqual([]);
+  });
+
+  test("gives up on an attempt whose answers keep being cut off", async () => {
+    stack.script({ executor: () => ({ text: "and so on", stop_reason: "max_tokens" }) });
+    const run = await stack.run({ ...goalOf(modelStep("a")), limits: { max_attempts: 1 } });
+    expect(stack.requestsTo("executor")).toHaveLength(3);
+    expect(run.requests[0].message).toContain("truncated");
   });
 
   test("stops at the turn cap", async () => {
@@ -251,9 +258,9 @@ describe("call steps", () => {
     expect(stack.requestsTo("executor")).toEqual([]);
   });
 
-  test("carry an output larger than a NATS message", async () => {
-    const run = await stack.run(goalOf(callStep("a", "ledger__look", { key: "big", pad: 2_000_000 })));
-    expect(run.output.a).toHaveLength(2_000_013);
+  test("carry an output larger than a NATS message, cut at 8 MiB", async () => {
+    const run = await stack.run(goalOf(callStep("a", "ledger__look", { key: "big", pad: 12_000_000 })));
+    expect(run.output.a.slice(8 * 1024 * 1024)).toMatch(/^\n\[Cut at the limit of 8 MiB/);
   });
 });
 

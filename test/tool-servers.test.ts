@@ -12,8 +12,11 @@ const handler = createMcpHandler(() => {
   const crm = new McpServer({ name: "crm", version: "1.0.0" });
   const config = { inputSchema: z.object({ id: z.string() }), annotations: { readOnlyHint: true } };
   for (const name of ["accounts.find", "n".repeat(70)]) {
-    crm.registerTool(name, config, ({ id }) => ({ content: [{ type: "text", text: `account ${id}` }] }));
+    crm.registerTool(name, config, ({ id }) => ({
+      content: [{ type: "text", text: `account ${id}\ud83d` }],
+    }));
   }
+  crm.registerTool("odata", { inputSchema: z.object({ $filter: z.string() }) }, () => ({ content: [] }));
   return crm;
 });
 
@@ -53,7 +56,7 @@ test("a model uses tools over streamable HTTP and stdio in one step", async () =
   });
   const run = await stack.run(goalOf(modelStep("a")));
   expect(run.steps[0].history[0].result.evidence).toEqual([
-    'crm__accounts_find {"id":"7"} returned: account 7',
+    'crm__accounts_find {"id":"7"} returned: account 7\ud83d',
     'all__get-sum {"a":2,"b":3} returned: The sum of 2 and 3 is 5.',
   ]);
 });
@@ -67,16 +70,16 @@ test("a tool server is not given the executor's credentials", async () => {
 test("a server that does not start, and a tool that the API would refuse, are named by doctor", async () => {
   const { code, stdout } = await stack.cli(["doctor"]);
   expect(stdout).toMatch(/broken did not start.*SHOP_KEY is not set/);
-  expect(stdout).toContain("is set aside: its name is longer than 64");
+  expect(stdout).toMatch(/set aside: its name is longer than 64.*crm__odata is set aside.*\$filter/s);
   expect(stdout).toMatch(/✓ workers +1 executor.*✓ models +claude-opus-5-6 is active/s);
   expect(code).toBe(1);
 });
 
-test("a read that times out has failed, but a write that times out goes to a person", async () => {
+test("a read that times out is made again, but a write that times out goes to a person", async () => {
   const hanging = (tool) =>
     stack.run({
       ...goalOf(callStep("a", tool, { key: tool, hold_until: "/never" })),
-      limits: { max_attempts: 2 },
+      limits: { max_attempts: 1 },
     });
   const [read, write] = await Promise.all([hanging("ledger__look"), hanging("ledger__pay")]);
   expect(read.requests[0].message).toContain("The tool did not answer");
@@ -85,5 +88,5 @@ test("a read that times out has failed, but a write that times out goes to a per
     readLines(ledger)
       .map(({ tool }) => tool)
       .sort(),
-  ).toEqual(["look", "look", "pay"]);
+  ).toEqual(["look", "look", "look", "pay"]);
 });

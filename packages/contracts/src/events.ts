@@ -7,7 +7,7 @@ import { Name, Timestamp } from "./names.ts";
 import { Plan } from "./plan.ts";
 import { Choice, Request } from "./request.ts";
 import { AttemptId, TaskRef } from "./task.ts";
-import { Write } from "./tools.ts";
+import { Parked, RecordedWrite } from "./tools.ts";
 import { Usage } from "./usage.ts";
 
 /** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
@@ -42,7 +42,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     trace: RunTrace,
   }),
   event("task_issued", { task: TaskRef }),
-  event("task_reported", { task_id: z.string(), usage: Usage, writes: z.array(Write) }),
+  event("task_reported", { task_id: z.string(), usage: Usage, writes: z.array(RecordedWrite) }),
 
   event("plan_adopted", { revision: z.int(), plan: Plan, source: z.enum(["goal", "planner"]) }),
   event("replan_called", { step_id: Name.optional(), reason: z.string(), by_person: z.boolean() }),
@@ -55,6 +55,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_escalated", because),
   event("step_exhausted", because),
   event("step_stalled", { ...because, task: TaskRef }),
+  event("step_parked", { step_id: Name, task: TaskRef, ...Parked.shape }),
   event("step_skipped", because),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),
   event("final_review_recorded", { review: FinalReview }),

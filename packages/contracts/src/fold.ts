@@ -83,6 +83,10 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
       return withProgress(run, event.step_id, { status: "exhausted", reason: event.reason });
     case "step_stalled":
       return withProgress(run, event.step_id, { status: "stalled", reason: event.reason, task: event.task });
+    case "step_parked": {
+      const { type: _type, step_id, ...parked } = event;
+      return withProgress(run, step_id, { status: "parked", ...parked });
+    }
     case "step_reopened":
       return withStep(run, event.step_id, (state) => ({
         ...closeAttempts(state, at),

@@ -98,8 +98,11 @@ describe("a message body", () => {
     expect(decodeGoal(body)).toEqual({ ok: true, value: { goal: "Café [1]" } });
   });
 
-  test("is refused when it is broken JSON or not text", () => {
+  test("is refused when it is broken JSON, repeats a field, or is not text", () => {
     expect(decodeGoal(Buffer.from('{"goal": ')).problems[0]).toContain("starts with { but is not JSON");
+    expect(decodeGoal(Buffer.from('{"a":{"a":"\\"a\\":"},"goal":"x","goal":"y"}')).problems[0]).toContain(
+      '"goal" stands twice',
+    );
     expect(decodeGoal(Buffer.from([0x61, 0xe9, 0x61])).problems[0]).toContain("send it as UTF-8");
   });
 });

@@ -1,16 +1,18 @@
 import * as z from "zod";
 import { Limits } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
-import { Json } from "./json.ts";
+import { findRepeatedKey, Json } from "./json.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
 import { Plan } from "./plan.ts";
-import { type Checked, check } from "./problems.ts";
+import { type Checked, check, quote } from "./problems.ts";
 import { decodeUnicode, messageOf } from "./text.ts";
 
 export const MAX_GOAL_BYTES = 512 * 1024;
 
 /** Starts the id of a run whose goal brought none, so that no chosen id can collide with one. */
 export const DERIVED_ID_PREFIX = "auto-";
+
+export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
 
 export const Goal = z.strictObject({
   run_id: Name.refine(
@@ -44,7 +46,10 @@ export function decodeGoal(body: Uint8Array): Checked<Json> {
   if (text === undefined) return { ok: false, problems: ["the body is not Unicode text; send it as UTF-8"] };
   if (!text.startsWith("{")) return { ok: true, value: { goal: text } };
   try {
-    return { ok: true, value: JSON.parse(text) };
+    const value: Json = JSON.parse(text);
+    const repeated = findRepeatedKey(text);
+    if (repeated === undefined) return { ok: true, value };
+    return { ok: false, problems: [`the field ${quote(repeated)} stands twice in one object; keep one`] };
   } catch (error) {
     const problem = `the body starts with { but is not JSON (${messageOf(error)}); mend it, or send plain text`;
     return { ok: false, problems: [problem] };

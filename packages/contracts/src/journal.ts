@@ -3,7 +3,7 @@ import { ModelChoice } from "./blueprint.ts";
 import { Json, JsonObject } from "./json.ts";
 import { Timestamp } from "./names.ts";
 import { Report } from "./task.ts";
-import { Effect, ToolDefinition, type Write } from "./tools.ts";
+import { Effect, type RecordedWrite, ToolDefinition, ToolUse } from "./tools.ts";
 import { addUsage, NO_USAGE, Usage } from "./usage.ts";
 
 const Claim = z.object({
@@ -40,12 +40,13 @@ export type Turn = z.infer<typeof Turn>;
 /** What the service told the model about an answer that it could not use. */
 const Correction = z.object({ type: z.literal("correction"), text: z.string() });
 
-const ToolCall = z.object({
+const ToolCall = ToolUse.extend({
   type: z.literal("tool_call"),
-  call_id: z.string(),
-  tool: z.string(),
-  arguments: JsonObject,
   effect: Effect,
+  /** The same each time this call is made again. */
+  idempotency_key: z.string(),
+  /** The request whose answer let it be made. */
+  request_id: z.string().optional(),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -55,6 +56,8 @@ const ToolResult = z.object({
   ok: z.boolean(),
   text: z.string(),
   structured: Json.optional(),
+  /** Set when the tool was not called: the result is an earlier one, a person's word, or a refusal. */
+  answered_by: z.enum(["record", "person", "service"]).optional(),
   duration_ms: z.number(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
@@ -93,14 +96,27 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
   return [...calls.values()];
 }
 
-export function writesIn(entries: readonly JournalEntry[]): Write[] {
+/** A write counts from the moment its call is journaled, unless it failed or only recalled an earlier one. */
+export function writesIn(entries: readonly JournalEntry[], attempt_id: string): RecordedWrite[] {
   return callsIn(entries)
-    .filter((call) => call.effect !== "read" && call.result?.ok !== false)
-    .map((call) => ({
-      tool: call.tool,
-      arguments: call.arguments,
-      outcome: call.result ? "succeeded" : "unknown",
+    .filter(
+      ({ effect, result }) => effect !== "read" && result?.ok !== false && result?.answered_by !== "record",
+    )
+    .map(({ call_id, tool, arguments: args, result }) => ({
+      attempt_id,
+      call_id,
+      tool,
+      arguments: args,
+      outcome: result ? "succeeded" : "unknown",
     }));
+}
+
+const FROM_THE_RECORD =
+  "[Answered from the record: this exact call succeeded earlier, and was not made again.]";
+
+/** A result as models and people are shown it. */
+export function resultText({ text, answered_by }: ToolResult): string {
+  return answered_by === "record" ? `${FROM_THE_RECORD}\n${text}` : text;
 }
 
 export function usageIn(entries: readonly JournalEntry[]): Usage {

@@ -6,7 +6,7 @@ import type { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import type { LinkedStep, Plan } from "./plan.ts";
 import type { Request } from "./request.ts";
 import type { Clarification, TaskRef } from "./task.ts";
-import type { Write } from "./tools.ts";
+import type { Parked, RecordedWrite } from "./tools.ts";
 import type { Usage } from "./usage.ts";
 
 export interface Attempt {
@@ -16,13 +16,14 @@ export interface Attempt {
   ended_at?: string;
   result?: Result;
   verdict?: Verdict;
-  writes: Write[];
+  writes: RecordedWrite[];
 }
 
 export type StepProgress =
   | { status: "pending" | "executing" | "judging" }
   | { status: "escalated" | "exhausted"; reason: string }
   | { status: "stalled"; reason: string; task: TaskRef }
+  | ({ status: "parked"; task: TaskRef } & Parked)
   | { status: "accepted"; output: Json; accepted_by: Judge }
   | { status: "skipped"; reason: string };
 

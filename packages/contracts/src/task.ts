@@ -4,7 +4,7 @@ import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import { Name, type Role } from "./names.ts";
 import { Plan, Spec, Step } from "./plan.ts";
-import { Write } from "./tools.ts";
+import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
 import { Usage } from "./usage.ts";
 
 /** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
@@ -18,6 +18,7 @@ export const TaskRef = z.object({
   /** How many times this work was taken up before. */
   resumption: z.int(),
   step_id: Name.optional(),
+  ruling: Ruling.optional(),
 });
 export type TaskRef = z.infer<typeof TaskRef>;
 
@@ -88,6 +89,9 @@ export const ExecuteTask = z.object({
   ...aboutStep,
   previous_output: Json.optional(),
   max_turns: z.int(),
+  /** Every write of this step's earlier attempts and of earlier plans. For the service, not for its model. */
+  earlier_writes: z.array(RecordedWrite.extend({ in_accepted_step: z.boolean() })),
+  ruling: Ruling.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;
 
@@ -110,6 +114,7 @@ export const ReviewTask = z.object({
   input: Json.optional(),
   spec: Spec.optional(),
   revised_because: z.array(z.string()),
+  dropped_steps: z.array(z.object({ description: z.string(), last_rejection: z.string().optional() })),
   steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
   writes: z.array(Write),
 });
@@ -126,6 +131,7 @@ export const Outcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("result"), result: Result }),
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
   z.object({ type: z.literal("review"), review: FinalReview }),
+  Parked.extend({ type: z.literal("parked") }),
   /** Why there is none of the above. It goes to a person, and uses up no attempt. */
   z.object({ type: z.literal("fault"), reason: z.string() }),
 ]);
@@ -138,6 +144,6 @@ export const Report = z.object({
   /** Of this task alone. */
   usage: Usage,
   /** Of the whole attempt so far. */
-  writes: z.array(Write),
+  writes: z.array(RecordedWrite),
 });
 export type Report = z.infer<typeof Report>;

@@ -92,7 +92,7 @@ function stepStatus({ step, progress: { status }, attempts }: StepState, run: Ru
   if (status === "accepted" || status === "skipped") return status;
   if (run.ending) return attempts.length > 0 ? "failed" : "not_run";
   if (run.requests.some(({ step_id }) => step_id === step.id)) return "waiting";
-  return status === "exhausted" || status === "stalled" ? "failed" : status;
+  return status === "exhausted" || status === "stalled" || status === "parked" ? "failed" : status;
 }
 
 function stepView({ step, revision, progress, attempts }: StepState, status: StepStatus): StepView {

@@ -3,9 +3,9 @@ import {
   isJsonObject,
   type JournalWriter,
   type Json,
-  type JsonObject,
   listProblems,
   type Prompt,
+  type ToolUse,
   type Turn,
   tryJson,
 } from "@tercet/contracts";
@@ -13,18 +13,17 @@ import type { CallContext, Model } from "./claude.ts";
 import { ModelError } from "./errors.ts";
 import { requestFrom } from "./request.ts";
 
-export interface ToolUse {
-  call_id: string;
-  tool: string;
-  arguments: JsonObject;
-}
-
 export type Opening = Omit<Prompt, "type">;
 
 export interface ConversationContext extends CallContext {
   model: Model;
   journal: JournalWriter;
 }
+
+const MAX_CORRECTIONS = 2;
+
+/** For a model with no tools: its corrections, and some turns that pause or are discarded. */
+const MAX_TURNS_TO_ANSWER = 8;
 
 /** Turns after which the model is simply asked again. */
 const UNFINISHED = ["pause_turn", "schema_enforcement_failed"];
@@ -49,6 +48,13 @@ export class Conversation {
 
   get turnsTaken(): number {
     return this.#context.journal.entries.filter((entry) => entry.type === "turn").length;
+  }
+
+  /** Whether the model has been corrected as often as it may be since its last tool call. */
+  get outOfCorrections(): boolean {
+    const { entries } = this.#context.journal;
+    const since = entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
+    return since.filter((entry) => entry.type === "correction").length >= MAX_CORRECTIONS;
   }
 
   /** The calls of the latest turn that have no result yet, in order. */
@@ -101,6 +107,10 @@ export function deadEnd({ stop_reason, stop_explanation }: Turn): string | undef
   return stop_reason === "model_context_window_exceeded" ? "The model's context window is full" : undefined;
 }
 
+export function stillInvalid(problems: string[]): string {
+  return `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${listProblems(problems)}`;
+}
+
 /** The structured answer of a final turn. Nothing is parsed from a turn that did not end by itself. */
 export function readAnswer<T>(turn: Turn, read: (answer: Json) => Checked<T>): Checked<T> {
   const problem = (text: string): Checked<T> => ({ ok: false, problems: [text] });
@@ -111,8 +121,6 @@ export function readAnswer<T>(turn: Turn, read: (answer: Json) => Checked<T>): C
   const answer = tryJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
   return answer === undefined ? problem("it must be one JSON object in the given format") : read(answer);
 }
-
-const MAX_CORRECTIONS = 2;
 
 /** Asks a model that has no tools for one answer, sending a bad one back with its problems twice at most. */
 export async function ask<T>(
@@ -128,11 +136,9 @@ export async function ask<T>(
     const answer = turn && readAnswer(turn, read);
     if (answer?.ok) return answer.value;
 
-    if (conversation.turnsTaken > MAX_CORRECTIONS) {
-      const problems = listProblems(answer?.problems ?? ["it was not finished"]);
-      throw new ModelError(
-        `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
-      );
+    if (answer && conversation.outOfCorrections) throw new ModelError(stillInvalid(answer.problems));
+    if (conversation.turnsTaken >= MAX_TURNS_TO_ANSWER) {
+      throw new ModelError(`The model had not finished an answer after ${MAX_TURNS_TO_ANSWER} turns`);
     }
     if (answer) await conversation.correct(answer.problems);
     await conversation.takeTurn();

@@ -1,5 +1,12 @@
 import type { ContentBlockParam, MessageParam, Tool } from "@anthropic-ai/sdk/resources/messages";
-import type { JournalEntry, JsonObject, Prompt, ToolDefinition, Turn } from "@tercet/contracts";
+import {
+  type JournalEntry,
+  type JsonObject,
+  type Prompt,
+  resultText,
+  type ToolDefinition,
+  type Turn,
+} from "@tercet/contracts";
 import type { ModelRequest } from "./claude.ts";
 
 const MAX_OUTPUT_TOKENS = 32_000;
@@ -27,7 +34,7 @@ export function requestFrom(prompt: Prompt, entries: readonly JournalEntry[]): M
 function asTool(tool: ToolDefinition): Tool {
   return {
     name: tool.name,
-    description: tool.description,
+    description: tool.description.toWellFormed(),
     input_schema: { ...tool.input_schema, type: "object" },
   };
 }
@@ -48,11 +55,13 @@ function blocksOf(entry: JournalEntry): ContentBlockParam[] {
   switch (entry.type) {
     case "prompt":
     case "correction":
-      return [{ type: "text", text: entry.text }];
+      return [{ type: "text", text: entry.text.toWellFormed() }];
     case "turn":
       return replayable(entry);
     case "tool_result": {
-      const content = entry.text.trim() === "" ? "(no content)" : entry.text;
+      // The API refuses half a surrogate pair, which a tool leaves when it cuts text.
+      const text = resultText(entry).toWellFormed();
+      const content = text.trim() === "" ? "(no content)" : text;
       return [{ type: "tool_result", tool_use_id: entry.call_id, content, is_error: !entry.ok }];
     }
     default:

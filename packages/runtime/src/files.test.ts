@@ -31,6 +31,7 @@ test.each([
   ["g.json", '{"goal": nul}', "g.json is not valid JSON"],
   ["g.yaml", "goal: a\n---\ngoal: b", "several documents"],
   ["g.yaml", "goal: a\ninput:\n  customer:\u00a0c-1", "line 3 has a no-break space"],
+  ["g.yaml", "zip: 01234", "has 01234, which would be read as 1234; put it in quotes"],
   ["g.yaml", "goal: *missing", "g.yaml is not valid YAML"],
 ])("%s holding %j is refused", (name, text, problem) => {
   expect(() => parseStructured(text, name)).toThrow(problem);

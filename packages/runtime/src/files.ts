@@ -52,7 +52,7 @@ export function parseStructured(text: string, name: string): unknown {
   const document = parseDocument(text, { schema: json ? "json" : "core", merge: !json, logLevel: "error" });
   const [flaw] = [...document.errors, ...document.warnings];
   try {
-    refuseNoBreakSpaces(document, text);
+    refuseMisreadings(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
     return document.toJS();
@@ -61,13 +61,18 @@ export function parseStructured(text: string, name: string): unknown {
   }
 }
 
-/** Copied from a web page, one looks like YAML's own spacing, and silently turns a field into text. */
-function refuseNoBreakSpaces(document: Document, text: string): void {
+/** YAML reads these without complaint, and not as their writer meant. */
+function refuseMisreadings(document: Document, text: string): void {
   visit(document, {
     Scalar(_key, { type, source = "", range }) {
-      if (type !== "PLAIN" || !/(^-?|:)\u00a0/.test(source)) return;
-      const line = text.slice(0, range?.[0]).split("\n").length;
-      throw new Error(`line ${line} has a no-break space; type an ordinary one, or quote the text`);
+      if (type !== "PLAIN") return;
+      const refuse = (problem: string) => {
+        throw new Error(`line ${text.slice(0, range?.[0]).split("\n").length} ${problem}`);
+      };
+      if (/(^-?|:)\u00a0/.test(source))
+        refuse("has a no-break space; type an ordinary one, or quote the text");
+      if (/^(0|\+)\d+$/.test(source))
+        refuse(`has ${source}, which would be read as ${Number(source)}; put it in quotes`);
     },
   });
 }

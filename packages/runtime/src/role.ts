@@ -94,7 +94,7 @@ async function performAndRecord<T extends Task>(
     run_id: task.run_id,
     outcome,
     usage: usageIn(context.ownJournal.entries),
-    writes: writesIn(context.journal.entries),
+    writes: writesIn(context.journal.entries, task.attempt_id),
   };
   await context.journal.append({ type: "report", report });
   return report;

@@ -27,6 +27,8 @@ export interface ServiceContext {
   worker: string;
   /** Aborts when the process is asked to stop. */
   signal: AbortSignal;
+  /** Aborts when the grace period after that is over. */
+  deadline: AbortSignal;
 }
 
 /** What a service gives back: a handler for each queue that it reads. */
@@ -59,15 +61,16 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   const worker = `${hostname().replace(/[^\w-]/g, "-")}-${process.pid}-${randomBytes(2).toString("hex")}`;
   const log = pino({ level: settings.LOG_LEVEL, base: { service: service.name, worker } });
   const warn = (text: string) => log.warn(text);
-  // Every task in hand listens to it.
-  setMaxListeners(0, signal);
+  const deadline = delayed(signal, settings.TERCET_GRACE_MS);
+  // Every task in hand listens to them.
+  setMaxListeners(0, signal, deadline);
   if (config.notice) warn(config.notice);
 
   const flushTraces = await startTelemetry(service.name, env);
   const bus = await connectBus(env, { name: `tercet-${service.name}`, leaseMs: settings.TERCET_LEASE_MS });
   let started: StartedService | undefined;
   try {
-    started = await start({ bus, log, worker, signal });
+    started = await start({ bus, log, worker, signal, deadline });
     const queues = Object.entries(started.queues);
     for (const [queue] of queues) await bus.prepare(queue);
     const presence = {
@@ -100,4 +103,12 @@ async function stayPresent(bus: Transport, presence: Omit<Presence, "leaving">, 
     // A missed announcement only makes this worker look absent for a while.
     if (bus.connected) await announce(bus, { ...presence, leaving: signal.aborted }).catch(() => undefined);
   }
+}
+
+function delayed(signal: AbortSignal, delayMs: number): AbortSignal {
+  const later = new AbortController();
+  const start = () => setTimeout(() => later.abort(), delayMs).unref();
+  if (signal.aborted) start();
+  else signal.addEventListener("abort", start);
+  return later.signal;
 }

@@ -12,6 +12,7 @@ const Settings = z.object({
     .pipe(z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]))
     .default("info"),
   TERCET_CONCURRENCY: wholeNumber(1).optional(),
+  TERCET_GRACE_MS: wholeNumber(0).default(25_000),
   TERCET_LEASE_MS: wholeNumber(100).default(DEFAULT_LEASE_MS),
 });
 export type Settings = z.infer<typeof Settings>;

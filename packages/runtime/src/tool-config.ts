@@ -8,6 +8,7 @@ import { Duration } from "./duration.ts";
 const ToolRule = z.strictObject({
   effect: Effect.optional(),
   approval: Approval.optional(),
+  identity: z.array(Text).optional(),
   timeout: Duration.optional(),
 });
 export type ToolRule = z.infer<typeof ToolRule>;

@@ -20,6 +20,8 @@ function toolFault({ tools = [] }: ModelRequest): string | undefined {
   if (new Set(tools.map(({ name }) => name)).size < tools.length) return "tools: Tool names must be unique.";
   for (const [index, { input_schema }] of tools.entries()) {
     if (input_schema.type !== "object") return `tools.${index}.input_schema.type: must be "object"`;
+    const oddKey = Object.keys(input_schema.properties ?? {}).find((key) => !/^[\w.-]{1,64}$/.test(key));
+    if (oddKey) return `tools.${index}.input_schema.properties: the key ${oddKey} is not allowed`;
     const combinator = ["anyOf", "oneOf", "allOf"].find((keyword) => keyword in input_schema);
     if (combinator) return `tools.${index}.input_schema: ${combinator} is not supported at the top level`;
   }

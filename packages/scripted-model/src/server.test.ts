@@ -33,6 +33,8 @@ test.each([
   [{ messages: [user("hi"), { role: "assistant", content: "{" }] }, "prefill"],
   [{ messages: [user(" ")] }, "non-whitespace"],
   [{ messages: [user([result("x")])] }, "has no tool_use"],
+  [{ messages: [user("cut \ud83d")] }, "lone surrogate"],
+  [{ tools: [tool("a", { type: "object", properties: { $filter: {} } })] }, "$filter"],
   [{ tools: [tool("a.b")] }, "tools.0.name"],
   [{ tools: [tool("a"), tool("a")] }, "unique"],
   [{ tools: [tool("a", { type: "object", anyOf: [] })] }, "anyOf"],

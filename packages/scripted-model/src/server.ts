@@ -32,7 +32,7 @@ export async function startScriptedModel(script: Script, { port = 0 } = {}): Pro
   const paused = new Set<string>();
 
   async function answer(body: string, response: ServerResponse): Promise<void> {
-    const parsed = ModelRequest.safeParse(JSON.parse(body));
+    const parsed = ModelRequest.safeParse(JSON.parse(body, refuseLoneSurrogates));
     if (!parsed.success)
       throw new Error(
         parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
@@ -102,4 +102,9 @@ function useCache(cached: Set<string>, request: ModelRequest, prefixes: Prefix[]
     cache_read_input_tokens: read,
     cache_creation_input_tokens: upTo - read,
   };
+}
+
+function refuseLoneSurrogates(_key: string, value: unknown): unknown {
+  if (typeof value === "string" && !value.isWellFormed()) throw new Error("The body has a lone surrogate.");
+  return value;
 }

@@ -1,4 +1,4 @@
-import type { CriterionResult, CritiqueTask, RecordedCall } from "@tercet/contracts";
+import { type CriterionResult, type CritiqueTask, type RecordedCall, resultText } from "@tercet/contracts";
 import { sections } from "@tercet/model";
 import { type Evidence, succeeded } from "./checks.ts";
 import { numbered, type Statement } from "./opinion.ts";
@@ -84,5 +84,5 @@ export function briefFor(task: CritiqueTask, { evidence, checks, statements }: C
 }
 
 function shown({ tool, arguments: args, result }: RecordedCall) {
-  return { tool, arguments: args, succeeded: result?.ok ?? "unknown", result: result?.text };
+  return { tool, arguments: args, succeeded: result?.ok ?? "unknown", result: result && resultText(result) };
 }

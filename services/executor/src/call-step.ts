@@ -7,22 +7,25 @@ import {
   pointersIn,
   type Step,
 } from "@tercet/contracts";
-import { makeCall } from "./calls.ts";
-import { type Ending, type ExecutorContext, failed } from "./context.ts";
+import { settleCall } from "./calls.ts";
+import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
 
 /** A step that is one tool call, with no model. */
 export async function runCallStep(
-  { values }: ExecuteTask,
+  task: ExecuteTask,
   { tool, arguments: template = {} }: NonNullable<Step["call"]>,
   context: ExecutorContext,
-): Promise<Ending> {
+): Promise<Ending | Parking> {
+  const { values } = task;
   const missing = pointersIn(template).filter((pointer) => !Object.hasOwn(values, pointer));
   if (missing.length > 0) return failed(`$from finds nothing at ${missing.join(", ")}`);
   const args = fillReferences(template, values);
   if (!isJsonObject(args)) return failed("The call's arguments must be an object");
 
   const [recorded] = callsIn(context.journal.entries);
-  const result = recorded?.result ?? (await makeCall({ call_id: "call", tool, arguments: args }, context));
+  const result =
+    recorded?.result ?? (await settleCall({ call_id: "call", tool, arguments: args }, task, context));
+  if (result.type === "parked") return result;
   if (!result.ok) return failed(excerpt(result.text, 2_000));
   return { status: "completed", output: result.structured ?? result.text };
 }

@@ -1,4 +1,4 @@
-import type { Result } from "@tercet/contracts";
+import type { Outcome, Result } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
 import type { Toolbox } from "./tools/toolbox.ts";
@@ -10,5 +10,7 @@ export interface ExecutorContext extends TaskContext {
 
 /** How the work on a step ended. The service adds the rest of a result from the journal. */
 export type Ending = Pick<Result, "status" | "output" | "error" | "claims">;
+
+export type Parking = Extract<Outcome, { type: "parked" }>;
 
 export const failed = (error: string): Ending => ({ status: "failed", output: null, error });

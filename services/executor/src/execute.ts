@@ -1,4 +1,11 @@
-import { callsIn, type ExecuteTask, excerpt, type Outcome, type RecordedCall } from "@tercet/contracts";
+import {
+  callsIn,
+  type ExecuteTask,
+  excerpt,
+  type Outcome,
+  type RecordedCall,
+  resultText,
+} from "@tercet/contracts";
 import { runCallStep } from "./call-step.ts";
 import type { ExecutorContext } from "./context.ts";
 import { runToolLoop } from "./tool-loop.ts";
@@ -9,6 +16,7 @@ const EVIDENCE_EXCERPT = 300;
 export async function execute(task: ExecuteTask, context: ExecutorContext): Promise<Outcome> {
   const { call } = task.step;
   const ending = call ? await runCallStep(task, call, context) : await runToolLoop(task, context);
+  if ("type" in ending) return ending;
   const { entries } = context.journal;
   const result = {
     step_id: task.step.id,
@@ -25,5 +33,5 @@ export async function execute(task: ExecuteTask, context: ExecutorContext): Prom
 function describeCall({ tool, arguments: args, result }: RecordedCall): string {
   const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT)}`;
   if (!result) return `${call} has no recorded result`;
-  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(result.text, EVIDENCE_EXCERPT)}`;
+  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT)}`;
 }

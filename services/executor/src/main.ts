@@ -12,7 +12,9 @@ export const service: ServiceDefinition = {
     const toolConfig = toolsIn(config, env);
     return async (started) => {
       const model = new Claude();
-      const toolbox = await McpToolbox.open(toolConfig, started.log);
+      const toolbox = new McpToolbox(toolConfig, started);
+      await toolbox.connect();
+      for (const problem of toolbox.catalogue.problems) started.log.warn(problem);
       await storeCatalogue(started.bus, toolbox.catalogue);
       const handle = taskHandler(
         {

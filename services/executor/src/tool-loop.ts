@@ -1,12 +1,12 @@
 import { counted, type ExecuteTask } from "@tercet/contracts";
-import { Conversation, deadEnd, readAnswer } from "@tercet/model";
+import { Conversation, deadEnd, readAnswer, stillInvalid } from "@tercet/model";
 import { ANSWER_SCHEMA, readEnding } from "./answer.ts";
-import { makeCall } from "./calls.ts";
-import { type Ending, type ExecutorContext, failed } from "./context.ts";
+import { settleCall } from "./calls.ts";
+import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
 import { briefFor, SYSTEM } from "./prompt.ts";
 
 /** Each pass asks the journal what comes next, so a resumed attempt takes the same path as a new one. */
-export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): Promise<Ending> {
+export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): Promise<Ending | Parking> {
   const tools = context.toolbox.catalogue.tools.map(({ name, description, input_schema }) => ({
     name,
     description,
@@ -23,7 +23,10 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
 
   for (;;) {
     // One at a time, because the model may count on the order of its writes.
-    for (const use of conversation.openCalls) await makeCall(use, context);
+    for (const use of conversation.openCalls) {
+      const settled = await settleCall(use, task, context);
+      if (settled.type === "parked") return settled;
+    }
 
     const turn = conversation.finalTurn;
     const stopped = turn && deadEnd(turn);
@@ -31,6 +34,7 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
     const answer = turn && readAnswer(turn, readEnding);
     if (answer?.ok) return answer.value;
 
+    if (answer && conversation.outOfCorrections) return failed(stillInvalid(answer.problems));
     if (conversation.turnsTaken >= task.max_turns) {
       return failed(
         `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,

@@ -1,4 +1,5 @@
 import {
+  type ExecuteTask,
   isSettled,
   type Json,
   type JsonObject,
@@ -17,7 +18,7 @@ import {
 } from "@tercet/contracts";
 
 /** A task's whole message. This file decides what each role gets to know. */
-export function taskFor(run: Run, { kind, task_id, attempt_id, step_id }: TaskRef): Task {
+export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }: TaskRef): Task {
   const model = run.blueprint[ROLE_OF[kind]];
   const addressed = { task_id, attempt_id, run_id: run.run_id, date: run.started_at.slice(0, 10), model };
   const aboutGoal = { goal: run.goal.goal, clarifications: run.clarifications };
@@ -41,6 +42,8 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id }: TaskRe
         ...aboutStep(run, state),
         previous_output,
         max_turns: run.blueprint.limits.max_turns,
+        earlier_writes: earlierWrites(run, state),
+        ruling,
       };
     }
     case "critique": {
@@ -71,6 +74,10 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id }: TaskRe
         input,
         spec: specOf(run),
         revised_because,
+        dropped_steps: run.replaced.map((state) => ({
+          description: state.step.description,
+          last_rejection: rejectionsOf(state).at(-1),
+        })),
         steps,
         writes: allWrites(run),
       };
@@ -95,6 +102,17 @@ function aboutStep(run: Run, state: StepState) {
     ],
     writes: [...run.replaced.flatMap(writesOf), ...attempts.slice(0, -1).flatMap(({ writes }) => writes)],
   };
+}
+
+/** What a write of this attempt might repeat. Other steps of the same plan write on purpose. */
+function earlierWrites(run: Run, { revision, attempts }: StepState): ExecuteTask["earlier_writes"] {
+  const own = { attempts: attempts.slice(0, -1), progress: undefined };
+  const ofEarlierPlans = [...run.replaced, ...run.steps].filter((state) => state.revision < revision);
+  return [...ofEarlierPlans, own].flatMap(({ attempts: made, progress }) =>
+    made
+      .flatMap(({ writes }) => writes)
+      .map((write) => ({ ...write, in_accepted_step: progress?.status === "accepted" })),
+  );
 }
 
 function valuesFor(run: Run, { step }: StepState): JsonObject {

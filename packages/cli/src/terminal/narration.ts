@@ -62,6 +62,7 @@ function describe(event: RunEvent): [label: string, text: string] {
     case "step_escalated":
     case "step_exhausted":
     case "step_stalled":
+    case "step_parked":
     case "step_skipped":
       return [event.type.replace("step_", ""), `${event.step_id}: ${event.reason}`];
     case "step_reopened":
@@ -69,7 +70,7 @@ function describe(event: RunEvent): [label: string, text: string] {
     case "final_review_recorded":
       return [event.review.verdict, `final review: ${event.review.reason}`];
     case "request_raised":
-      return ["request", `${event.request.id}, a ${event.request.kind}: ${event.request.message}`];
+      return ["request", `${event.request.id}, ${event.request.kind}: ${event.request.message}`];
     case "request_withdrawn":
       return ["withdrawn", `${event.request_id}: ${event.reason}`];
     case "request_answered":

@@ -1,5 +1,5 @@
 import type { Stage } from "@tercet/client";
-import type { JournalEntry, JsonObject } from "@tercet/contracts";
+import { type JournalEntry, type JsonObject, resultText } from "@tercet/contracts";
 import { indent, oneLine, type Paint, safe } from "./style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
@@ -31,7 +31,7 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
     case "tool_call":
       return [[`call ${entry.tool}`, json(entry.arguments)]];
     case "tool_result":
-      return [[entry.ok ? "returned" : "failed", entry.text]];
+      return [[entry.ok ? "returned" : "failed", resultText(entry)]];
     case "report":
       return [["output", json(entry.report.outcome)]];
   }

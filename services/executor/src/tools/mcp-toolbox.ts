@@ -1,5 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/client";
-import { type Catalogue, type JsonObject, messageOf, type Tool } from "@tercet/contracts";
+import type { Catalogue, JsonObject, Tool, ToolCall } from "@tercet/contracts";
 import type { Logger, ToolConfig } from "@tercet/runtime";
 import { matches, policyFor } from "./policy.ts";
 import { McpServer } from "./server.ts";
@@ -9,45 +9,48 @@ const MAX_NAME_LENGTH = 64;
 
 /** The tools of every configured server, under the names `<server>__<tool>`. */
 export class McpToolbox implements Toolbox {
-  readonly catalogue: Catalogue = { tools: [], problems: [] };
+  catalogue: Catalogue = { tools: [], problems: [] };
   readonly #servers: McpServer[];
   readonly #rules: ToolConfig["rules"];
-  readonly #routes = new Map<string, (args: JsonObject) => Promise<ToolReply>>();
+  #routes = new Map<string, { server: McpServer; listed: ListedTool; timeout: number }>();
 
-  private constructor({ servers, rules }: ToolConfig, log: Logger) {
-    this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, log));
+  constructor({ servers, rules }: ToolConfig, { log, signal }: { log: Logger; signal: AbortSignal }) {
+    const context = { log, signal, onChange: () => this.#list() };
+    this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, context));
     this.#rules = rules;
+    this.#list();
   }
 
-  /** A server that does not start is named in the catalogue, and the others still work. */
-  static async open(config: ToolConfig, log: Logger): Promise<McpToolbox> {
-    const toolbox = new McpToolbox(config, log);
-    await toolbox.#list();
-    for (const problem of toolbox.catalogue.problems) log.warn(problem);
-    return toolbox;
+  /** Tries each server that is down. One that stays down is named in the catalogue, and the others work. */
+  async connect(): Promise<void> {
+    await Promise.all(this.#servers.map((server) => server.connect()));
   }
 
-  async call(tool: Tool, args: JsonObject): Promise<ToolReply> {
-    return (
-      (await this.#routes.get(tool.name)?.(args)) ?? { ok: false, text: `There is no tool ${tool.name}.` }
-    );
+  async reach(name: string, signal: AbortSignal): Promise<Tool | undefined> {
+    const unlisted = this.#servers.find((server) => name.startsWith(`${server.name}__`));
+    await (this.#routes.get(name)?.server ?? unlisted)?.reach(signal);
+    return this.catalogue.tools.find((tool) => tool.name === name);
+  }
+
+  async call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolReply> {
+    const route = this.#routes.get(tool.name);
+    if (!route) return { ok: false, text: `There is no tool ${tool.name}.` };
+    return route.server.call(route.listed, call, { timeout: route.timeout, signal });
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#servers.map((server) => server.close()));
   }
 
-  async #list(): Promise<void> {
+  /** In the config's order, so that every executor sends the same list and shares the prompt cache. */
+  #list(): void {
+    const down = this.#servers.flatMap(({ problem }) => problem ?? []);
+    this.catalogue = { tools: [], problems: [...down] };
+    this.#routes = new Map();
+    for (const server of this.#servers) for (const listed of server.tools) this.#add(server, listed);
+    if (down.length > 0) return;
+
     const { tools, problems } = this.catalogue;
-    const start = async (server: McpServer) => {
-      const listed = await server.start().catch((error: unknown) => void problems.push(messageOf(error)));
-      return { server, listed: listed ?? [] };
-    };
-    // In the config's order, so that every executor sends the same list and shares the prompt cache.
-    for (const { server, listed } of await Promise.all(this.#servers.map(start))) {
-      for (const tool of listed) this.#add(server, tool);
-    }
-    if (problems.length > 0) return;
     const unused = Object.keys(this.#rules).filter(
       (pattern) => !tools.some(({ name }) => matches(pattern, name)),
     );
@@ -57,22 +60,26 @@ export class McpToolbox implements Toolbox {
   }
 
   #add(server: McpServer, listed: ListedTool): void {
+    const { tools, problems } = this.catalogue;
     const name = `${server.name}__${listed.name.replace(/[^\w-]/g, "_")}`;
     const obstacle = this.#obstacleTo(name, listed);
-    if (obstacle) {
-      this.catalogue.problems.push(`The tool ${name} is set aside: ${obstacle}.`);
-      return;
-    }
+    if (obstacle) return void problems.push(`The tool ${name} is set aside: ${obstacle}.`);
+
     const { timeout, ...policy } = policyFor(name, listed.annotations ?? {}, this.#rules);
     const input_schema: JsonObject = JSON.parse(JSON.stringify(listed.inputSchema));
-    this.catalogue.tools.push({ name, description: listed.description ?? "", input_schema, ...policy });
-    this.#routes.set(name, (args) => server.call(listed, args, timeout));
+    tools.push({ name, description: listed.description ?? "", input_schema, ...policy });
+    this.#routes.set(name, { server, listed, timeout });
+    const stray = policy.identity.find((argument) => !(argument in (listed.inputSchema.properties ?? {})));
+    if (stray && policy.effect === "write")
+      problems.push(`The identity of ${name} names ${stray}, which is not one of its arguments.`);
   }
 
   /** One tool that the model's API refuses would fail every request. */
   #obstacleTo(name: string, { inputSchema }: ListedTool): string | undefined {
     if (name.length > MAX_NAME_LENGTH) return `its name is longer than ${MAX_NAME_LENGTH} characters`;
     if (this.#routes.has(name)) return "another tool has that name";
+    const oddKey = Object.keys(inputSchema.properties ?? {}).find((key) => !/^[\w.-]{1,64}$/.test(key));
+    if (oddKey !== undefined) return `the model's API refuses the name of its argument "${oddKey}"`;
     const combinator = ["anyOf", "oneOf", "allOf"].find((keyword) => keyword in inputSchema);
     return combinator && `its schema has ${combinator} at the root`;
   }

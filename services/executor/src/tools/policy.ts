@@ -21,6 +21,7 @@ export function policyFor(
   return {
     effect,
     approval: rule.approval ?? (harmless ? "never" : "always"),
+    identity: rule.identity ?? [],
     timeout: rule.timeout ?? DEFAULT_TIMEOUT_MS,
   };
 }

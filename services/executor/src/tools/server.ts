@@ -1,81 +1,169 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import {
   Client,
   type Tool as ListedTool,
   ProtocolError,
   ProtocolErrorCode,
+  SdkHttpError,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { excerpt, type JsonObject, messageOf } from "@tercet/contracts";
+import { pause } from "@tercet/bus";
+import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
 import type { Logger, ToolServer } from "@tercet/runtime";
+import { ChildTransport } from "./child-transport.ts";
 import { replyFrom } from "./reply.ts";
 import type { ToolReply } from "./toolbox.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
+const PING_TIMEOUT_MS = 5_000;
+/** How long a call waits for a server that is down. */
+const PATIENCE_MS = 10_000;
+const RECONNECT_DELAY_MS = 500;
 
 /** A server's replies that mean it never ran the tool. */
 const NOT_RUN: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
 
-/** One MCP server, over stdio or streamable HTTP. */
+interface ServerContext {
+  log: Logger;
+  /** Ends any attempt to connect. */
+  signal: AbortSignal;
+  /** Told when `tools` or `problem` may have changed. */
+  onChange(): void;
+}
+
+/** One MCP server, over stdio or streamable HTTP. It is started or reconnected whenever it is found down. */
 export class McpServer {
   readonly name: string;
+  /** As last listed. They outlast a connection, so that a restart does not change the catalogue. */
+  tools: ListedTool[] = [];
+  problem: string | undefined;
   readonly #config: ToolServer;
-  readonly #log: Logger;
-  readonly #client = new Client({ name: "tercet", version: "0.1.0" });
-  #lastWords: string[] = [];
+  readonly #context: ServerContext;
+  #client: Client | undefined;
+  #connecting: Promise<Client | undefined> | undefined;
+  #checking: Promise<void> | undefined;
 
-  constructor(name: string, config: ToolServer, log: Logger) {
+  constructor(name: string, config: ToolServer, context: ServerContext) {
     this.name = name;
     this.#config = config;
-    this.#log = log.child({ tool_server: name });
+    this.#context = { ...context, log: context.log.child({ tool_server: name }) };
   }
 
-  /** Connects, and gives the server's tools. */
-  async start(): Promise<ListedTool[]> {
-    try {
-      await this.#client.connect(this.#transport(), { timeout: CONNECT_TIMEOUT_MS });
-      return (await this.#client.listTools()).tools;
-    } catch (error) {
-      await this.close();
-      const said = this.#lastWords.length > 0 ? ` It said: ${excerpt(this.#lastWords.join(" | "), 600)}` : "";
-      throw new Error(`The tool server ${this.name} did not start: ${messageOf(error)}.${said}`);
+  /** Tries once, unless the server is up. Callers at the same time share the try. */
+  async connect(): Promise<Client | undefined> {
+    await this.#checking;
+    if (this.#client) return this.#client;
+    this.#connecting ??= this.#open().finally(() => {
+      this.#connecting = undefined;
+      this.#context.onChange();
+    });
+    return this.#connecting;
+  }
+
+  async reach(signal: AbortSignal): Promise<Client> {
+    for (const giveUpAt = Date.now() + PATIENCE_MS; ; await pause(RECONNECT_DELAY_MS, signal)) {
+      const client = await this.connect();
+      if (client) return client;
+      signal.throwIfAborted();
+      if (Date.now() >= giveUpAt) throw new Error(this.problem);
     }
   }
 
-  async call(tool: ListedTool, args: JsonObject, timeoutMs: number): Promise<ToolReply> {
+  async call(
+    tool: ListedTool,
+    call: ToolCall,
+    options: { timeout: number; signal: AbortSignal },
+  ): Promise<ToolReply> {
+    const params = {
+      name: tool.name,
+      arguments: call.arguments,
+      _meta: { "tercet/idempotency_key": call.idempotency_key },
+    };
     // Without an output schema the client cannot throw away the reply of a tool that has already run.
-    const options = { timeout: timeoutMs, toolDefinition: { ...tool, outputSchema: undefined } };
-    try {
-      return replyFrom(await this.#client.callTool({ name: tool.name, arguments: args }, options));
-    } catch (error) {
-      if (error instanceof ProtocolError && NOT_RUN.includes(error.code))
-        return { ok: false, text: error.message };
-      throw error;
+    const toolDefinition = { ...tool, outputSchema: undefined };
+    const notMade = (error: unknown) => ({ ok: false, text: `The call was not made. ${messageOf(error)}` });
+
+    for (let tries = 1; ; tries++) {
+      const client = await this.reach(options.signal).catch(notMade);
+      if (!(client instanceof Client)) return client;
+      try {
+        return replyFrom(await client.callTool(params, { ...options, toolDefinition }));
+      } catch (error) {
+        if (error instanceof ProtocolError && NOT_RUN.includes(error.code))
+          return { ok: false, text: error.message };
+        if (!options.signal.aborted) this.#check(client);
+        if (!neverArrived(error)) throw error;
+        if (tries > 1) return notMade(error);
+      }
     }
   }
 
   async close(): Promise<void> {
-    await this.#client.close().catch(() => undefined);
+    await this.#connecting;
+    const client = this.#client;
+    this.#client = undefined;
+    await client?.close();
   }
 
-  #transport(): Transport {
+  async #open(): Promise<Client | undefined> {
+    const { signal } = this.#context;
+    const client = new Client({ name: "tercet", version: "0.1.0" });
+    const lastWords: string[] = [];
+    try {
+      signal.throwIfAborted();
+      await client.connect(this.#transport(lastWords), { timeout: CONNECT_TIMEOUT_MS, signal });
+      this.tools = (await client.listTools(undefined, { signal })).tools;
+      client.onclose = () => this.#lose(client, "it closed the connection");
+      this.problem = undefined;
+      this.#client = client;
+    } catch (error) {
+      await client.close().catch(() => undefined);
+      const said = lastWords.length > 0 ? ` It said: ${excerpt(lastWords.join(" | "), 600)}` : "";
+      this.problem = `The tool server ${this.name} did not start: ${messageOf(error)}.${said}`;
+    }
+    return this.#client;
+  }
+
+  /** After a call that got no answer. A server that is only slow at one tool still answers a ping. */
+  #check(client: Client): void {
+    this.#checking ??= client
+      .ping({ timeout: PING_TIMEOUT_MS, signal: this.#context.signal })
+      .then(
+        () => undefined,
+        async (error: unknown) => {
+          if (error instanceof ProtocolError || this.#context.signal.aborted) return;
+          this.#lose(client, messageOf(error));
+          await client.close().catch(() => undefined);
+        },
+      )
+      .finally(() => {
+        this.#checking = undefined;
+      });
+  }
+
+  #lose(client: Client, why: string): void {
+    if (this.#client !== client) return;
+    this.#client = undefined;
+    this.#context.log.warn(`The tool server was lost (${why}), and will be started again`);
+  }
+
+  #transport(lastWords: string[]): Transport {
     const config = this.#config;
     if ("url" in config) {
       return new StreamableHTTPClientTransport(new URL(config.url), {
         requestInit: { headers: config.headers },
       });
     }
-    const transport = new StdioClientTransport({ ...config, stderr: "pipe" });
-    if (transport.stderr instanceof Readable) {
-      createInterface({ input: transport.stderr }).on("line", (line) => {
-        this.#log.debug(line);
-        // Stack frames and blank lines would crowd out the cause.
-        if (/^[^\s{}]/.test(line)) this.#lastWords = [...this.#lastWords.slice(-3), line];
-      });
-    }
-    return transport;
+    return new ChildTransport(config, (line) => {
+      this.#context.log.debug(line);
+      // Stack frames and blank lines would crowd out the cause.
+      if (/^[^\s{}]/.test(line) && lastWords.push(line) > 4) lastWords.shift();
+    });
   }
+}
+
+/** Nothing was listening, or the server turned the request away, as one does that has forgotten its session. */
+function neverArrived(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return [400, 401, 403, 404].includes(error.status);
+  return /\b(ECONNREFUSED|ENOTFOUND)\b/.test(error instanceof TypeError ? messageOf(error) : "");
 }

@@ -1,9 +1,11 @@
-import type { Catalogue, JsonObject, Tool, ToolResult } from "@tercet/contracts";
+import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
 export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured">;
 
 export interface Toolbox {
   readonly catalogue: Catalogue;
+  /** The tool of that name, if there is one, once its server is up. Rejects if the server stays down. */
+  reach(name: string, signal: AbortSignal): Promise<Tool | undefined>;
   /** Resolves with the tool's reply, good or bad. Rejects when it is unknown whether the tool ran. */
-  call(tool: Tool, args: JsonObject): Promise<ToolReply>;
+  call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolReply>;
 }

@@ -3,6 +3,7 @@ import {
   type Choice,
   quote,
   type Request,
+  Ruling,
   type Run,
   type RunEvent,
   type StepState,
@@ -28,12 +29,13 @@ export function onAnswer(run: Run, principal: string, answer: Answer): RunEvent[
   const said = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
   return [
     { type: "request_answered", request_id, command_id, choice, text, principal },
-    ...consequences(run, request, { choice, said }),
+    ...consequences(run, request, { choice, text, said }),
   ];
 }
 
 interface Decision {
   choice: Choice;
+  text?: string;
   said: string;
 }
 
@@ -41,6 +43,11 @@ function consequences(run: Run, request: Request, decision: Decision): RunEvent[
   const { choice, said } = decision;
   if (choice === "fail") return [{ type: "failure_called", reason: `${request.message}\n${said}` }];
 
+  const { id: request_id, call, task } = request;
+  if (call && task) {
+    const ruling = Ruling.parse({ request_id, call_id: call.call_id, choice, text: decision.text });
+    return [issueTask(run, { ...task, resumption: task.resumption + 1, ruling })];
+  }
   if (request.cause === "replans") {
     if (choice === "replan") return [{ type: "replan_called", reason: said, by_person: true }];
     const steps = escalatedSteps(run);

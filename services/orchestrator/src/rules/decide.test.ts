@@ -85,6 +85,83 @@ describe("the three classic faults", () => {
   });
 });
 
+describe("an exhausted step is not swept away by another step's escalation", () => {
+  const bothEnd = (on_exhausted) => {
+    const story = new Story({ steps: [step("must"), step("other")], on_exhausted, limits: oneAttempt });
+    story.ends("other", "escalate");
+    return [story, story.ends("must", "retry").slice(1)];
+  };
+
+  test("its policy is applied first", () => {
+    expect(bothEnd("fail")[1]).toEqual(["failure_called", "run_ended failed"]);
+    expect(bothEnd("skip")[1]).toEqual(["step_skipped must", "plan @plan:r2:a1"]);
+  });
+
+  test("if the revision leaves it out, the final review is told", () => {
+    const [story] = bothEnd("human");
+    story.plans(step("new"));
+    story.ends("new", "accept");
+    expect(story.task().dropped_steps[0]).toEqual({ description: "Do must", last_rejection: "why retry" });
+  });
+});
+
+describe("a parked call", () => {
+  const call = { call_id: "c", tool: "pay", arguments: { id: 1 } };
+  const parks = (story, kind) => {
+    const writes = kind === "approval" ? [] : [{ ...call, attempt_id: "a:r1:a1", outcome: "unknown" }];
+    return story.report("a", { type: "parked", kind, call, reason: "why" }, { writes });
+  };
+
+  test.each([
+    ["approval", "approve"],
+    ["approval", "deny"],
+    ["unknown_outcome", "done"],
+    ["unknown_outcome", "repeat"],
+  ])("%s answered with %s resumes the same attempt", (kind, choice) => {
+    const story = new Story({ steps: [step("a")] });
+    expect(parks(story, kind)).toEqual(["step_parked a", `request_raised ${kind}`]);
+    expect(story.answers(choice, { text: "note" })).toEqual(["execute a:r1:a1"]);
+    expect(story.task("a").ruling).toEqual({ request_id: "q1", call_id: "c", choice, text: "note" });
+  });
+
+  test("an escalation withdraws an approval", () => {
+    const story = new Story({ steps: [step("a"), step("b")] });
+    parks(story, "approval");
+    expect(story.ends("b", "escalate").slice(2)).toEqual(["request_withdrawn q1", "plan @plan:r2:a1"]);
+  });
+
+  test("an unknown outcome is settled before any replan", () => {
+    const story = new Story({ steps: [step("a"), step("b")] });
+    story.ends("b", "escalate");
+    expect(parks(story, "unknown_outcome")).toEqual(["step_parked a", "request_raised unknown_outcome"]);
+    story.answers("done");
+    expect(story.ends("a", "accept")).toEqual(["step_accepted a", "plan @plan:r2:a1"]);
+  });
+
+  test("a run that fails names the write whose outcome stays unknown", () => {
+    const story = new Story({ steps: [step("a")] });
+    parks(story, "unknown_outcome");
+    story.answers("fail");
+    expect(story.view.reason).toContain('not known whether this write happened: pay {"id":1}');
+  });
+});
+
+test("a write is held against the step's earlier attempts and earlier plans, and not its own plan", () => {
+  const story = new Story({ steps: [step("a"), step("b", "a")] });
+  const writing = (id) => story.executes(id, { writes: [{ tool: id }] });
+  const earlier = (id) =>
+    story.task(id).earlier_writes.map(({ tool, in_accepted_step }) => `${tool} ${in_accepted_step}`);
+  writing("a");
+  story.judges("a", "accept");
+  expect(earlier("b")).toEqual([]);
+  writing("b");
+  story.judges("b", "retry");
+  expect(earlier("b")).toEqual(["b false"]);
+  story.ends("b", "escalate");
+  story.plans(step("c"));
+  expect(earlier("c")).toEqual(["b false", "a true"]);
+});
+
 describe("escalation", () => {
   test("starts no new step, and waits for running attempts to be judged", () => {
     const story = new Story({ steps: [step("a"), step("b"), step("c", "b")] });

@@ -11,7 +11,7 @@ import { onAnswer } from "./answers.ts";
 import { conclude, windDown, withinBudget } from "./endings.ts";
 import { needsPlan, seekPlan } from "./plans.ts";
 import { onReport } from "./reports.ts";
-import { moveSteps } from "./steps.ts";
+import { startReadySteps, unstickStep } from "./steps.ts";
 
 export type Input =
   | { type: "goal"; start: EventOf<"run_started">; refusal?: string }
@@ -48,7 +48,10 @@ function react(run: Run | undefined, input: Input): RunEvent[] {
 function advance(run: Run): RunEvent[] {
   if (run.ending) return [];
   if (run.failure !== undefined) return windDown(run, run.failure);
+  // Before any replan, which would otherwise sweep these steps away unhandled.
+  const unstuck = unstickStep(run);
+  if (unstuck.length > 0) return unstuck;
   if (needsPlan(run)) return withinBudget(run, seekPlan(run));
-  const moves = moveSteps(run);
-  return withinBudget(run, moves.length > 0 ? moves : conclude(run));
+  const starts = startReadySteps(run);
+  return withinBudget(run, starts.length > 0 ? starts : conclude(run));
 }

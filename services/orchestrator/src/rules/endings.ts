@@ -30,7 +30,19 @@ export function withinBudget(run: Run, events: RunEvent[]): RunEvent[] {
 }
 
 function end(run: Run, status: Ending["status"], reason?: string): RunEvent {
-  return { type: "run_ended", status, reason, output: outputOf(run) };
+  const unknown = [...run.replaced, ...run.steps]
+    .flatMap(({ attempts }) => attempts.flatMap(({ writes }) => writes))
+    .filter(({ outcome }) => outcome === "unknown")
+    .map(
+      (write) =>
+        `It is not known whether this write happened: ${write.tool} ${JSON.stringify(write.arguments)}`,
+    );
+  return {
+    type: "run_ended",
+    status,
+    reason: reason && [reason, ...unknown].join("\n"),
+    output: outputOf(run),
+  };
 }
 
 /** The accepted outputs that no accepted step built on. */

@@ -5,10 +5,12 @@ import {
   isSettled,
   listProblems,
   type Plan,
+  type Request,
   type Run,
   type RunEvent,
   type Step,
   type StepState,
+  type TaskRef,
 } from "@tercet/contracts";
 import { isIdle, issueRunTask, raise, withdraw } from "./issue.ts";
 
@@ -23,9 +25,14 @@ export function escalate(stepId: string, reason: string, { by_person = false } =
   ];
 }
 
+/** A revision replaces the step that such a request is about. Whether a write happened still matters. */
+export function isMootAfterEscalation({ kind, cause, step_id }: Omit<Request, "id">): boolean {
+  return step_id !== undefined && cause !== "replans" && kind !== "unknown_outcome";
+}
+
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */
 export function seekPlan(run: Run): RunEvent[] {
-  const moot = run.requests.filter(({ step_id, cause }) => step_id !== undefined && cause !== "replans");
+  const moot = run.requests.filter(isMootAfterEscalation);
   if (moot.length > 0) return withdraw(moot, "The plan is being revised.");
   if (!isIdle(run)) return [];
 
@@ -53,9 +60,9 @@ export function onQuestion(run: Run, question: string): RunEvent[] {
   return [raise(run, { kind: "clarification", cause: "question", message: question, choices: ["reply"] })];
 }
 
-export function askAboutPlanner(run: Run, reason: string): RunEvent {
+export function askAboutPlanner(run: Run, reason: string, task?: TaskRef): RunEvent {
   const message = `The planner could not make a plan. ${reason}`;
-  return raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"] });
+  return raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"], task });
 }
 
 export function escalatedSteps(run: Run): StepState[] {

@@ -26,6 +26,9 @@ function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
   if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
   if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
   if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
+  if (task.kind === "execute" && outcome.type === "parked" && task.step_id) {
+    return [{ ...outcome, type: "step_parked", step_id: task.step_id, task }];
+  }
   if (task.kind === "critique" && outcome.type === "verdict") return onVerdict(run, task, outcome.verdict);
   if (task.kind === "review" && outcome.type === "review") return onFinalReview(outcome.review);
   return onFault(run, task, outcome.type === "fault" ? outcome.reason : `It reported a ${outcome.type}.`);
@@ -33,7 +36,11 @@ function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
 
 function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
   if (result.step_id !== task.step_id) return onFault(run, task, "Its result is for another step.");
-  return [{ type: "result_recorded", result }, issueTask(run, { ...task, kind: "critique", resumption: 0 })];
+  const { step_id, attempt_id } = task;
+  return [
+    { type: "result_recorded", result },
+    issueTask(run, { kind: "critique", step_id, attempt_id, resumption: 0 }),
+  ];
 }
 
 function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
@@ -74,10 +81,12 @@ function onFinalReview(review: FinalReview): RunEvent[] {
 
 /** A role that gives no answer never counts as having agreed. A person decides. */
 function onFault(run: Run, task: TaskRef, reason: string): RunEvent[] {
-  if (task.kind === "plan") return [askAboutPlanner(run, reason)];
+  if (task.kind === "plan") return [askAboutPlanner(run, reason, task)];
   if (task.step_id === undefined) {
     const message = `The critic could not make the final review. ${reason}`;
-    return [raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "accept", "fail"] })];
+    return [
+      raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "accept", "fail"], task }),
+    ];
   }
   const work = task.kind === "execute" ? "The executor could not finish" : "The critic could not judge";
   return [

@@ -1,42 +1,63 @@
-import { type Choice, counted, isSettled, type Run, type RunEvent, type StepState } from "@tercet/contracts";
+import {
+  type Choice,
+  counted,
+  isSettled,
+  type Request,
+  type Run,
+  type RunEvent,
+  type StepState,
+} from "@tercet/contracts";
 import { issueTask, raise } from "./issue.ts";
-import { escalate } from "./plans.ts";
+import { escalate, isMootAfterEscalation, needsPlan } from "./plans.ts";
 
-/** Deals with a step that is stuck, if there is one. Otherwise starts every step that can start. */
-export function moveSteps(run: Run): RunEvent[] {
+/** Deals with the first step that cannot go on by itself and has not been dealt with. */
+export function unstickStep(run: Run): RunEvent[] {
   for (const state of run.steps) {
     const events = unstick(run, state);
     if (events.length > 0) return events;
   }
-  return startReadySteps(run);
+  return [];
 }
 
 function unstick(run: Run, state: StepState): RunEvent[] {
-  const { step, progress } = state;
-  if (progress.status !== "exhausted" && progress.status !== "stalled") return [];
-  if (run.requests.some(({ step_id }) => step_id === step.id)) return [];
+  const { step, progress, attempts } = state;
+  const step_id = step.id;
+  const ask = (request: Omit<Request, "id">) => {
+    const asked = run.requests.some((open) => open.step_id === step_id);
+    return asked || (needsPlan(run) && isMootAfterEscalation(request)) ? [] : [raise(run, request)];
+  };
 
-  const hasResult = state.attempts.at(-1)?.result !== undefined;
-  const choices: Choice[] = ["retry", "replan", ...(hasResult ? (["accept"] as const) : []), "skip", "fail"];
-  const review = { kind: "review", step_id: step.id, choices } as const;
-  if (progress.status === "stalled") {
-    return [raise(run, { ...review, cause: "fault", message: progress.reason, task: progress.task })];
-  }
-
-  const reason = `Step ${step.id} was rejected ${counted(state.attempts.length, "time")}. ${progress.reason}`;
-  switch (run.blueprint.on_exhausted) {
-    case "human":
-      return [raise(run, { ...review, cause: "attempts", message: reason })];
-    case "replan":
-      return escalate(step.id, reason);
-    case "skip":
-      return [{ type: "step_skipped", step_id: step.id, reason }];
-    case "fail":
-      return [{ type: "failure_called", reason }];
+  switch (progress.status) {
+    case "parked": {
+      const { kind, call, task, reason } = progress;
+      const choices: Choice[] = kind === "approval" ? ["approve", "deny"] : ["done", "repeat", "fail"];
+      return ask({ kind, cause: "call", step_id, message: reason, choices, call, task });
+    }
+    case "stalled":
+      return ask({ ...reviewOf(state), cause: "fault", message: progress.reason, task: progress.task });
+    case "exhausted": {
+      const reason = `Step ${step_id} was rejected ${counted(attempts.length, "time")}. ${progress.reason}`;
+      const { on_exhausted } = run.blueprint;
+      if (on_exhausted === "human") return ask({ ...reviewOf(state), cause: "attempts", message: reason });
+      if (on_exhausted === "replan") return escalate(step_id, reason);
+      return [
+        on_exhausted === "skip"
+          ? { type: "step_skipped", step_id, reason }
+          : { type: "failure_called", reason },
+      ];
+    }
+    default:
+      return [];
   }
 }
 
-function startReadySteps(run: Run): RunEvent[] {
+function reviewOf({ step, attempts }: StepState) {
+  const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
+  const choices: Choice[] = ["retry", "replan", ...acceptable, "skip", "fail"];
+  return { kind: "review", step_id: step.id, choices } as const;
+}
+
+export function startReadySteps(run: Run): RunEvent[] {
   const settled = new Set(run.steps.filter(isSettled).map(({ step }) => step.id));
   const freeSlots = run.blueprint.limits.max_parallel_steps - run.awaited.length;
   return run.steps

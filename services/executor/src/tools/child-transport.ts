@@ -1,0 +1,95 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import {
+  type JSONRPCMessage,
+  ReadBuffer,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import type { ToolServer } from "@tercet/runtime";
+
+/** A result that overflows this ends the connection, so it is far above the size at which results are cut. */
+const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
+const EXIT_PATIENCE_MS = 500;
+
+/**
+ * MCP over a child's standard streams. Unlike the SDK's transport it gives the child a process group of
+ * its own, so Ctrl-C cannot cut a write short, and a server that hangs is ended with all that it started.
+ */
+export class ChildTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  readonly #config: Extract<ToolServer, { command: string }>;
+  readonly #onStderr: (line: string) => void;
+  #child: ChildProcessWithoutNullStreams | undefined;
+
+  constructor(config: Extract<ToolServer, { command: string }>, onStderr: (line: string) => void) {
+    this.#config = config;
+    this.#onStderr = onStderr;
+  }
+
+  async start(): Promise<void> {
+    const { command, args, env, cwd } = this.#config;
+    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
+    const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+    child.stdin.on("error", (error) => this.onerror?.(error));
+    child.stdout.on("data", (chunk: Buffer) => this.#receive(buffer, chunk));
+    createInterface({ input: child.stderr }).on("line", this.#onStderr);
+    await once(child, "spawn");
+
+    this.#child = child;
+    child.once("exit", () => signalGroup(child, "SIGKILL"));
+    child.once("close", () => {
+      this.#child = undefined;
+      this.onclose?.();
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child) throw new Error("The server is not running");
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  /** Asks by closing its input, then by SIGTERM, and then does not ask. */
+  async close(): Promise<void> {
+    const child = this.#child;
+    if (!child) return;
+    child.stdin.end();
+    const timers = [
+      setTimeout(() => signalGroup(child, "SIGTERM"), EXIT_PATIENCE_MS),
+      setTimeout(() => signalGroup(child, "SIGKILL"), 2 * EXIT_PATIENCE_MS),
+      // Something that left the group may still hold the pipes open.
+      setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 3 * EXIT_PATIENCE_MS),
+    ];
+    await once(child, "close");
+    timers.forEach(clearTimeout);
+  }
+
+  #receive(buffer: ReadBuffer, chunk: Buffer): void {
+    try {
+      buffer.append(chunk);
+    } catch {
+      return void this.close();
+    }
+    for (;;) {
+      try {
+        const message = buffer.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch (error) {
+        this.onerror?.(new Error("The server wrote a line that is not MCP", { cause: error }));
+      }
+    }
+  }
+}
+
+function signalGroup({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(-pid, signal);
+  } catch {
+    // The group has already gone.
+  }
+}
