@@ -72,6 +72,42 @@ test("Ctrl-C pauses a run and leaves no process, and watch carries it on", async
   expect(keys()).toEqual(["first", "second"]);
 });
 
+test("a paused run keeps its config, and is not carried on with another's tools", async () => {
+  const gate = join(folderWith(), "open");
+  const ledger = join(folderWith(), "other.jsonl");
+  const slow = callStep("slow", "other__look", { key: "slow", hold_until: gate });
+  const { start, cli } = project({
+    "other.yaml": { mcpServers: { other: ledgerServer(ledger) } },
+    "slow.json": { run_id: "r", ...goalOf(slow) },
+    "g.json": goalOf(pay("a")),
+  });
+  const running = start("run", "--config", "other.yaml", "--file", "slow.json");
+  await expect.poll(() => readLines(ledger)).toHaveLength(1);
+  expect((await running.stop("SIGINT")).code).toBe(130);
+
+  expect(await cli("run", "--file", "g.json")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Run r is paused here"),
+  });
+  writeFileSync(gate, "");
+  expect(JSON.parse((await cli("watch", "r", "--json")).stdout)).toMatchObject({
+    status: "succeeded",
+    steps: [{ attempts: 1 }],
+  });
+});
+
+test("Ctrl-C does not wait for a tool server that never answers", async () => {
+  const started = join(folderWith(), "started");
+  const mute = { command: "sh", args: ["-c", 'touch "$0"; exec sleep 600', started] };
+  const { start } = project({ "tercet.yaml": { mcpServers: { mute } }, "g.json": goalOf(pay("a")) });
+  const running = start("run", "--file", "g.json");
+  await expect.poll(() => existsSync(started)).toBe(true);
+  const family = descendantsOf(running.child.pid);
+  const { code, stderr } = await running.stop("SIGINT");
+  expect({ code, stderr }).toEqual({ code: 130, stderr: expect.not.stringContaining("timed out") });
+  await expect.poll(() => stillRunning(family)).toEqual([]);
+});
+
 test("answer carries a waiting run on", async () => {
   const { cli, keys } = project({
     "g.json": { run_id: "r", ...goalOf(pay("declined", { fail: true }), pay("next")) },

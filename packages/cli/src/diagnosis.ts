@@ -1,6 +1,7 @@
 import type { Environment } from "@tercet/bus";
 import { type Catalogue, counted, messageOf, type Presence, Role, Service } from "@tercet/contracts";
 import { Claude, hasPrice, NO_CREDENTIALS } from "@tercet/model";
+import { interruption } from "./interruption.ts";
 import { withPrivateStack } from "./local/private-stack.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
 import { nothingIsUp, Session } from "./session.ts";
@@ -58,7 +59,7 @@ async function inspectFleet(env: Environment, setup: Setup | undefined): Promise
     : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
   if (lasting) return lasting;
   const { catalogue } = await withPrivateStack(
-    { env: () => env, names: setup ? ["executor"] : [] },
+    { env: () => env, names: setup ? ["executor"] : [], signal: interruption().signal },
     (client) => client.fleet(),
   );
   return { catalogue };

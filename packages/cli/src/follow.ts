@@ -7,7 +7,7 @@ import { findStalls } from "./stalls.ts";
 import { askPerson, canAsk } from "./terminal/ask.ts";
 import { print, printJson, tell, warn } from "./terminal/output.ts";
 import { type Progress, showProgress } from "./terminal/progress.ts";
-import { answerOf, describeRequest, headline, howToAnswer } from "./terminal/run-summary.ts";
+import { answerOf, commandName, describeRequest, headline, howToAnswer } from "./terminal/run-summary.ts";
 import { paintFor, safe } from "./terminal/style.ts";
 import { traceLine } from "./trace-link.ts";
 
@@ -77,7 +77,7 @@ export async function followToEnd(
   const run = await follow(runId, session, options);
   if (!run) {
     const state = session.temporary ? "The run is paused" : "The run goes on";
-    tell(`${state}. Come back to it with: tercet watch ${runId}`);
+    tell(`${state}. Come back to it with: ${commandName()} watch ${runId}`);
     return EXIT.interrupted;
   }
   printOutcome(run, options);

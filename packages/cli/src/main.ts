@@ -93,7 +93,7 @@ program
   .command("answer")
   .description("answer a run's request")
   .argument("<run>")
-  .argument("<choice>", "reply, retry, replan, accept, skip or fail, as the request offers")
+  .argument("<choice>", "one of the choices that the request offers")
   .option("--request <id>", "which request, if several are open")
   .option("--text <text>", "the reply, or advice for the next try")
   .option(...JSON_FLAG)

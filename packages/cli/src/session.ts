@@ -5,6 +5,7 @@ import { type Client, connect } from "@tercet/client";
 import { hashOf, InputError } from "@tercet/contracts";
 import { interruption } from "./interruption.ts";
 import { attach, dataDirOf, isBusUp, type LocalBus } from "./local/attach.ts";
+import { adoptRun, rememberedConfig } from "./local/paused-runs.ts";
 import { type Services, startServices } from "./local/services.ts";
 import { readSetup, type Setup } from "./preflight.ts";
 import { warn } from "./terminal/output.ts";
@@ -42,15 +43,21 @@ export class Session {
   }
 
   /** Starts the four services for this command's duration, unless a lasting stack has them. */
-  async ensureServices(given?: Setup): Promise<void> {
+  async ensureServices(runId: string, given?: Setup): Promise<void> {
     const local = this.#local;
     if (!local || this.#services) return;
     if (!this.temporary) return warnOfOtherConfig(local);
 
-    const setup = given ?? readSetup(process.env);
+    const dataDir = dataDirOf(process.env);
+    const env = { ...local.env, TERCET_CONFIG: local.env.TERCET_CONFIG || rememberedConfig(dataDir, runId) };
+    const setup = given ?? readSetup(env);
     await joinAsWorkers(local, setup, { lasting: false });
-    const logFile = join(dataDirOf(process.env), "services.log");
-    this.#services = await startServices({ env: local.env, logFile });
+    await adoptRun(dataDir, { runId, setup, client: this.client });
+    this.#services = await startServices({
+      env,
+      logFile: join(dataDir, "services.log"),
+      signal: this.signal,
+    });
     for (const problem of (await this.client.fleet()).catalogue?.problems ?? []) warn(problem);
   }
 
@@ -60,14 +67,15 @@ export class Session {
   }
 }
 
-/** Workers on one bus share its tasks, so they must not have different tools behind the same names. */
+/** Workers on one bus share its tasks, so they must have the same tools and the same key. */
 export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: { lasting: boolean }) {
-  const fingerprint = hashOf([setup.tools, [...setup.blueprints]]);
+  const account = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
+  const fingerprint = hashOf([setup.tools, [...setup.blueprints], Object.fromEntries(account)]);
   await local.declare({ lasting, fingerprint, config: setup.config.path });
   const other = local.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
   if (!other) return;
   throw new InputError(
-    `Another command is running a local stack here with other settings (${other.config ?? "no config file"}). ` +
+    `Another command is running a local stack here with other tools, blueprints or credentials (${other.config ?? "no config file"}). ` +
       "Wait for it to end, or set TERCET_DATA_DIR to another folder.",
   );
 }

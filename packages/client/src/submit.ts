@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { loadRun, subjects, type Transport } from "@tercet/bus";
 import {
   checkGoal,
@@ -8,6 +7,7 @@ import {
   hashOf,
   InputError,
   isJsonObject,
+  newRunId,
   orThrow,
 } from "@tercet/contracts";
 
@@ -18,7 +18,7 @@ export async function submitGoal(
   { traceparent }: { traceparent?: string },
 ) {
   const checked = orThrow(checkGoal(typeof given === "string" ? { goal: given } : given), "The goal");
-  const runId = checked.run_id ?? `run-${randomBytes(6).toString("hex")}`;
+  const runId = checked.run_id ?? newRunId();
   const goal = { ...checked, run_id: runId };
   const body = Buffer.from(JSON.stringify(goal));
   const tooLarge = findSizeProblem(body.length);

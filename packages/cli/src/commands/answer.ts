@@ -13,7 +13,7 @@ export function main(runId: string, choice: string, { request, text, json }: Ans
   return sessionForRun(runId, async (session) => {
     const { client } = session;
     const since = (await client.events(runId)).at(-1)?.at;
-    await session.ensureServices();
+    await session.ensureServices(runId);
     await client.answer(runId, choice, { request, text });
 
     // With no lasting stack, the run moves only while this command does.

@@ -39,7 +39,7 @@ export async function main({ live, json }: { live?: boolean; json?: boolean }): 
   });
 
   const runs: RunView[] = [];
-  await withPrivateStack({ env }, async (client) => {
+  await withPrivateStack({ env, signal }, async (client) => {
     for (const { file, title } of CASES) {
       tell(`\n${paint("bold", title)}`);
       const run = await follow(await client.submit(await readGoalFile(example(file))), { client, signal });

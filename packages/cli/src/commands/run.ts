@@ -1,4 +1,4 @@
-import { type Goal, InputError } from "@tercet/contracts";
+import { type Goal, InputError, newRunId } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { readGoalFile, validGoal } from "../goal-file.ts";
@@ -18,11 +18,13 @@ export async function main(words: string[], options: RunOptions): Promise<number
   const early = (await nothingIsUp(process.env)) ? await prepareOwnStack(goal, options) : undefined;
 
   return Session.use(async (session) => {
+    const runId = goal.run_id ?? newRunId();
     await session.ensureServices(
+      runId,
       early ?? (session.temporary ? await prepareOwnStack(goal, options) : undefined),
     );
     if (session.signal.aborted) return EXIT.interrupted;
-    const runId = await session.client.submit(goal, { traceparent: process.env.TRACEPARENT });
+    await session.client.submit({ ...goal, run_id: runId }, { traceparent: process.env.TRACEPARENT });
     if (!options.detach) return followToEnd(runId, session, options);
     if (options.json) printJson({ run_id: runId });
     else print(runId);

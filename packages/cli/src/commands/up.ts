@@ -20,7 +20,7 @@ export async function main({ port }: { port: number }): Promise<number> {
       );
     }
     if (local) await joinAsWorkers(local, setup, { lasting: true });
-    const services = await startServices({ env: local?.env ?? process.env });
+    const services = await startServices({ env: local?.env ?? process.env, signal: stopping.signal });
 
     if (Object.keys(setup.tools.servers).length === 0) warn(HOW_TO_ADD_TOOLS);
     await requireCredentials("Until then, only runs that need no model will work.").catch((error: Error) =>

@@ -9,7 +9,7 @@ export function main(runId: string, options: { json?: boolean }): Promise<number
       (run) => run.status,
       () => "running",
     );
-    if (status === "running" || (status === "waiting" && canAsk())) await session.ensureServices();
+    if (status === "running" || (status === "waiting" && canAsk())) await session.ensureServices(runId);
     return followToEnd(runId, session, options);
   });
 }

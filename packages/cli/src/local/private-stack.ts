@@ -13,6 +13,7 @@ interface PrivateStackOptions {
   /** Given the stack's own folder, which is removed afterwards. */
   env(folder: string): Environment;
   names?: Service[];
+  signal: AbortSignal;
 }
 
 /** A stack that shares nothing with the user's runs, and leaves nothing. */
@@ -33,6 +34,7 @@ export async function withPrivateStack<T>(
       env,
       logFile: join(folder, "services.log"),
       names: options.names,
+      signal: options.signal,
     });
     undo.push(services.stop);
     return await act(client, folder);

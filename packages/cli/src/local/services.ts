@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { BusError, type Environment, pause } from "@tercet/bus";
 import { Service } from "@tercet/contracts";
+import { whenAborted } from "../interruption.ts";
 import { warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 
@@ -14,9 +15,12 @@ interface ServicesOptions {
   /** Without one, the services log to standard output. */
   logFile?: string;
   names?: Service[];
+  /** Stops the wait for services that are slow to start. */
+  signal: AbortSignal;
 }
 
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
+const SLOW_MS = 3_000;
 const RESTART_DELAY_MS = 1_000;
 
 /** Runs each service as a process of its own, and starts it again if it dies. Resolves when all are ready. */
@@ -24,6 +28,7 @@ export async function startServices({
   env,
   logFile,
   names = Service.options,
+  signal,
 }: ServicesOptions): Promise<Services> {
   const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
   const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a") : process.stdout.fd;
@@ -63,15 +68,31 @@ export async function startServices({
   async function stop(): Promise<void> {
     stopping.abort();
     for (const child of running.keys()) child.kill("SIGTERM");
+    const slow = setTimeout(
+      () => warn("Waiting for a write to finish. Press Ctrl-C to stop without its result."),
+      SLOW_MS,
+    );
     await Promise.all(running.values());
+    clearTimeout(slow);
+    process.off("exit", killAll);
     if (logFile) closeSync(output);
   }
 
+  const killAll = () => {
+    for (const child of running.keys()) child.kill("SIGKILL");
+  };
+  process.on("exit", killAll);
+  const slow = setTimeout(
+    () => warn("Waiting for the services and their tool servers to start."),
+    2 * SLOW_MS,
+  );
   try {
-    await Promise.all(names.map(launch));
+    await Promise.race([Promise.all(names.map(launch)), whenAborted(signal)]);
     return { stop };
   } catch (error) {
     await stop();
     throw error;
+  } finally {
+    clearTimeout(slow);
   }
 }

@@ -9,6 +9,9 @@ import {
 } from "@tercet/contracts";
 import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
 
+/** Someone who came through npm has no `tercet` on their PATH. */
+export const commandName = () => (process.env.npm_command ? "npx tercet" : "tercet");
+
 const MARKS: Partial<Record<StepView["status"], string>> = {
   accepted: "✓",
   failed: "✗",
@@ -46,13 +49,13 @@ export function idWidthOf(steps: StepView[]): number {
 }
 
 export function describeRequest({ id, kind, step_id, message }: RequestView, paint: Paint): string {
-  const title = `Request ${id}: ${kind}${step_id ? ` of step ${step_id}` : ""}`;
+  const title = `Request ${id}: ${kind.replace("_", " ")}${step_id ? `, step ${step_id}` : ""}`;
   return `${paint("magenta", title)}\n${indent(safe(message), 2)}`;
 }
 
 export function howToAnswer(run: RunView, { id, kind, choices }: RequestView): string {
   const rest = kind === "clarification" ? 'reply --text "..."' : `<${choices.join("|")}> [--text "..."]`;
-  return `  Answer with: tercet answer ${run.run_id} ${rest}${run.requests.length > 1 ? ` --request ${id}` : ""}`;
+  return `  Answer with: ${commandName()} answer ${run.run_id} ${rest}${run.requests.length > 1 ? ` --request ${id}` : ""}`;
 }
 
 /** The run's output for a person: bare when there is one, and under step names when there are several. */
