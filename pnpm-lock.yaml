@@ -131,9 +131,9 @@ importers:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
         version: 1.25.0(zod@4.6.7)
-      '@opentelemetry/api':
-        specifier: 1.9.1
-        version: 1.9.1
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../bus
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
@@ -201,9 +201,6 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
-      '@opentelemetry/api':
-        specifier: 1.9.1
-        version: 1.9.1
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
@@ -277,6 +274,21 @@ importers:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../packages/contracts
+      '@tercet/critic':
+        specifier: workspace:*
+        version: link:../services/critic
+      '@tercet/executor':
+        specifier: workspace:*
+        version: link:../services/executor
+      '@tercet/orchestrator':
+        specifier: workspace:*
+        version: link:../services/orchestrator
+      '@tercet/planner':
+        specifier: workspace:*
+        version: link:../services/planner
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../packages/scripted-model

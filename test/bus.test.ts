@@ -1,122 +1,257 @@
 import {
+  appendToLog,
+  BusError,
   ConflictError,
   connectBus,
+  deadLetters,
+  discardDeadLetter,
+  follow,
   Journal,
+  loadRun,
+  NO_RUN,
   open,
   ReplacedError,
+  read,
   readJournal,
+  Sweeper,
+  scanBackwards,
   send,
   work,
 } from "@tercet/bus";
-import { DeadLetter, Json } from "@tercet/contracts";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { Blueprint, Json } from "@tercet/contracts";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { MemoryBus } from "./support/memory-bus.ts";
 import { startNats, startNatsProcess } from "./support/nats.ts";
 
 const nats = await startNats();
 afterAll(() => nats.stop());
 
+const LEASE_MS = 900;
 let namespaces = 0;
-async function freshBus(options = {}) {
-  const bus = await connectBus(
-    { NATS_URL: nats.url, TERCET_NAMESPACE: `ns${namespaces++}` },
-    { name: "test", ...options },
-  );
-  onTestFinished(() => bus.close());
-  return bus;
+
+const BUSES = {
+  NATS: () =>
+    connectBus(
+      { NATS_URL: nats.url, TERCET_NAMESPACE: `ns${namespaces++}`, TERCET_LEASE_MS: String(LEASE_MS) },
+      { name: "test" },
+    ),
+  "the in-memory bus": () => new MemoryBus({ leaseMs: LEASE_MS }).connect(),
+};
+
+const owner = "r";
+const never = new AbortController().signal;
+const LARGE = "x".repeat(1_500_000);
+
+async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
 }
 
-function startWorker(bus, handle, { slots = 1 } = {}) {
+function startWorker(bus, handle) {
   const stopping = new AbortController();
+  const { signal } = stopping;
   const working = work(bus, {
     service: "planner",
     queue: "tasks.plan",
-    slots,
-    signal: stopping.signal,
+    slots: 1,
+    signal,
     handle,
     warn() {},
+    onHealth() {},
   });
-  onTestFinished(() => {
+  const stop = () => {
     stopping.abort();
     return working;
-  });
+  };
+  onTestFinished(stop);
+  return stop;
 }
 
-const owner = "test";
+// The simulation is worth only as much as its bus is like the real one, so both pass the same tests.
+describe.each(Object.keys(BUSES))("%s", (name) => {
+  async function freshBus() {
+    const bus = await BUSES[name]();
+    onTestFinished(() => bus.close());
+    return bus;
+  }
+  const valuesOf = (bus, messages) => Promise.all(messages.map((message) => open(bus, message, Json)));
 
-test("of many writers who expect the same sequence, one wins", async () => {
-  const bus = await freshBus();
-  const racers = Array.from({ length: 20 }, (_, n) =>
-    send(bus, "events.r", n, { owner, expectedSequence: 0 }),
-  );
-  const lost = (await Promise.allSettled(racers)).filter(({ reason }) => reason instanceof ConflictError);
-  expect(lost).toHaveLength(19);
-  expect(await bus.read("events.r")).toHaveLength(1);
-});
-
-test("a value beyond the payload limit travels by reference, and a swapped one is noticed", async () => {
-  const bus = await freshBus();
-  const value = "x".repeat(3_000_000);
-  await send(bus, "events.r", value, { owner });
-  const [message] = await bus.read("events.r");
-  expect(message.body.length).toBeLessThan(200);
-  expect(await open(bus, message, Json)).toBe(value);
-
-  await bus.putBlob("test/0000", Buffer.from('"swapped"'));
-  const forged = { ...message, headers: { ...message.headers, "tercet-blob": "test/0000" } };
-  await expect(open(bus, forged, Json)).rejects.toThrow("does not match its hash");
-});
-
-test("a slow handler keeps its lease, and a worker takes no more than its slots", async () => {
-  const bus = await freshBus({ leaseMs: 600 });
-  for (const n of [0, 1, 2]) await send(bus, "tasks.plan", n, { owner });
-  const deliveries = [];
-  startWorker(bus, async (message) => {
-    const began = Date.now();
-    await expect.poll(() => Date.now() - began).toBeGreaterThan(900);
-    deliveries.push([await open(bus, message, Json), message.deliveries]);
+  test("of many writers who expect the same sequence, one wins", async () => {
+    const bus = await freshBus();
+    const racers = Array.from({ length: 20 }, (_, n) =>
+      send(bus, "events.r", n, { owner, expectedSequence: 0 }),
+    );
+    const lost = (await Promise.allSettled(racers)).filter(({ reason }) => reason instanceof ConflictError);
+    expect(lost).toHaveLength(19);
+    expect(await read(bus, "events.r")).toHaveLength(1);
   });
-  await expect.poll(() => bus.read("tasks.plan")).toEqual([]);
-  expect(deliveries).toEqual([
-    [0, 1],
-    [1, 1],
-    [2, 1],
-  ]);
-});
 
-test("an unreadable message becomes a dead letter, and one that fails is tried again", async () => {
-  const bus = await freshBus();
-  await bus.publish("tasks.plan", Buffer.from([0xff, 0x00]));
-  await send(bus, "tasks.plan", "flaky", { owner });
-  const handled = [];
-  startWorker(bus, async (message) => {
-    if (handled.push(await open(bus, message, Json)) === 1) throw new Error("once");
+  test("subjects are read in order, alone, by wildcard, backwards, and as they grow", async () => {
+    const bus = await freshBus();
+    for (const [n, run] of ["a", "b", "a"].entries()) await send(bus, `events.${run}`, n, { owner });
+    expect(await valuesOf(bus, await read(bus, "events.a"))).toEqual([0, 2]);
+    expect(await valuesOf(bus, await read(bus, "events.*", 1))).toEqual([1, 2]);
+    expect(await valuesOf(bus, await collect(scanBackwards(bus, "events.*")))).toEqual([2, 1, 0]);
+
+    const followed = [];
+    for await (const message of follow(bus, "events.a", 1, never)) {
+      if (followed.push(await open(bus, message, Json)) === 2) break;
+      await send(bus, "events.a", 3, { owner });
+    }
+    expect(followed).toEqual([2, 3]);
   });
-  await expect.poll(() => bus.read("tasks.plan")).toEqual([]);
-  expect(handled).toEqual(["flaky", "flaky"]);
-  const [letter] = await bus.read("dead.planner");
-  expect(await open(bus, letter, DeadLetter)).toMatchObject({ body: "/wA=", encoding: "base64" });
-});
 
-test("a journal has one writer: a later claim stops the earlier, and junk stops no one", async () => {
-  const bus = await freshBus();
-  const address = { run_id: "r", role: "executor", attempt_id: "a:r1:a1" };
-  const claim = (task_sequence) => ({
-    type: "claim",
-    task_id: "t",
-    task_sequence,
-    worker: "w",
-    at: new Date().toISOString(),
+  test("a second copy with the same id is dropped", async () => {
+    const bus = await freshBus();
+    for (const n of [1, 2]) await send(bus, "tasks.plan", n, { owner, id: "same" });
+    expect(await valuesOf(bus, await read(bus, "tasks.>"))).toEqual([1]);
   });
-  const note = { type: "correction", text: "note" };
-  const [first, second] = [new Journal(bus, address), new Journal(bus, address)];
 
-  await first.claim(claim(5));
-  await bus.publish("journal.r.executor.a:r1:a1", Buffer.from("junk"));
-  await first.append(note);
-  expect(await new Journal(bus, address).claim(claim(4))).toBe("superseded");
-  expect(await second.claim(claim(5))).toBe("claimed");
-  await expect(first.append(note)).rejects.toThrow(ReplacedError);
-  expect((await readJournal(bus, address)).map(({ type }) => type)).toEqual(["claim", "correction", "claim"]);
+  test("a value beyond the payload limit travels by reference, and a swapped one is noticed", async () => {
+    const bus = await freshBus();
+    await send(bus, "events.r", LARGE, { owner });
+    const [message] = await read(bus, "events.r");
+    expect(message.body.length).toBeLessThan(200);
+    expect(await open(bus, message, Json)).toBe(LARGE);
+
+    await bus.blobs.put("r/0000", Buffer.from('"swapped"'));
+    const forged = { ...message, headers: { ...message.headers, "tercet-blob": "r/0000" } };
+    await expect(open(bus, forged, Json)).rejects.toThrow("does not match its hash");
+  });
+
+  test("a slow handler keeps its lease, and a worker takes no more than its slots", async () => {
+    const bus = await freshBus();
+    for (const n of [0, 1]) await send(bus, "tasks.plan", n, { owner });
+    const deliveries = [];
+    const handle = async (message) => {
+      const began = Date.now();
+      deliveries.push([await open(bus, message, Json), message.deliveries]);
+      await expect.poll(() => Date.now() - began).toBeGreaterThan(2 * LEASE_MS);
+    };
+    // The third is idle, and would be given any message whose lease ran out.
+    for (let workers = 0; workers < 3; workers++) startWorker(bus, handle);
+    await expect.poll(() => read(bus, "tasks.plan")).toEqual([]);
+    expect(deliveries.sort()).toEqual([
+      [0, 1],
+      [1, 1],
+    ]);
+  });
+
+  test("a lease that is not renewed runs out, and its old holder's acknowledgement still counts", async () => {
+    const bus = await freshBus();
+    await send(bus, "tasks.plan", 0, { owner });
+    const [first] = await collect(bus.pull("tasks.plan", 1, never));
+    await expect.poll(() => collect(bus.pull("tasks.plan", 1, never))).toMatchObject([{ deliveries: 2 }]);
+    first.acknowledge();
+    await expect.poll(() => read(bus, "tasks.plan")).toEqual([]);
+  });
+
+  test("what is unreadable or always fails becomes a dead letter, and an outage or a newer format never does", async () => {
+    const bus = await freshBus();
+    await bus.publish("tasks.plan", Buffer.from([0xff, 0x00]));
+    await bus.publish("tasks.plan", Buffer.from("{}"), { headers: { "Tercet-Format": "2" } });
+    for (const value of ["outage", "bug"]) await send(bus, "tasks.plan", value, { owner });
+    startWorker(bus, async (message) => {
+      throw (await open(bus, message, Json)) === "bug" ? new Error("a bug") : new BusError("an outage");
+    });
+    await expect
+      .poll(async () => (await read(bus, "tasks.plan")).map(({ sequence }) => sequence))
+      .toEqual([2, 3]);
+    const letters = await collect(deadLetters(bus));
+    expect(letters).toMatchObject([
+      { body: "/wA=", encoding: "base64" },
+      { body: '"bug"', reason: "a bug" },
+    ]);
+    await discardDeadLetter(bus, letters[0].id);
+    expect(await collect(deadLetters(bus))).toEqual([letters[1]]);
+  });
+
+  describe("a journal", () => {
+    const address = { run_id: "r", role: "executor", attempt_id: "a:r1:a1" };
+    const at = new Date().toISOString();
+    const claim = (task_sequence, delivery) => ({
+      type: "claim",
+      task_id: "t",
+      task_sequence,
+      delivery,
+      worker: "w",
+      at,
+    });
+    const note = { type: "correction", text: "note" };
+    const journalOn = (bus) => new Journal(bus, address, { deadline: never });
+    const typesIn = async (bus) => (await readJournal(bus, address)).map(({ type }) => type);
+
+    test("has one writer: a later claim stops the earlier, and junk stops no one", async () => {
+      const bus = await freshBus();
+      const first = journalOn(bus);
+      await first.claim(claim(5, 1));
+      await bus.publish("journal.r.executor.a:r1:a1", Buffer.from("junk"));
+      await first.append(note);
+      expect(await journalOn(bus).claim(claim(4, 9))).toBe("superseded");
+      expect(await journalOn(bus).claim(claim(5, 3))).toBe("claimed");
+      await expect(first.append(note)).rejects.toThrow(ReplacedError);
+      await expect(journalOn(bus).claim(claim(5, 2))).rejects.toThrow(ReplacedError);
+      expect(await typesIn(bus)).toEqual(["claim", "correction", "claim"]);
+    });
+
+    test("stores an entry once, though the acknowledgement was lost", async () => {
+      const bus = await freshBus();
+      const publish = bus.publish.bind(bus);
+      bus.publish = async (...args) => {
+        await publish(...args);
+        throw new BusError("timed out");
+      };
+      const journal = journalOn(bus);
+      await journal.claim(claim(1, 1));
+      await journal.append(note);
+      expect(await typesIn(bus)).toEqual(["claim", "correction"]);
+      expect(journal.entries).toEqual([claim(1, 1), note]);
+    });
+  });
+
+  test("a sweep removes finished runs with all they own, and nothing else", async () => {
+    const bus = await freshBus();
+    const at = new Date().toISOString();
+    const trace = { trace_id: "t", span_id: "s", sampled: true };
+    const loaded = {};
+    for (const run_id of ["ended", "ended-too", "open", "queued"]) {
+      const start = {
+        type: "run_started",
+        run_id,
+        goal: { goal: "g" },
+        goal_hash: "h",
+        goal_sequence: 1,
+        blueprint: Blueprint.parse({}),
+        trace,
+      };
+      loaded[run_id] = await appendToLog(bus, run_id, NO_RUN, { at, events: [start] });
+      await send(bus, `journal.${run_id}.executor.a`, LARGE.slice(0, 300_000), { owner: run_id });
+      const end = { at, events: [{ type: "run_ended", status: "succeeded", output: {} }] };
+      if (run_id !== "open") await appendToLog(bus, run_id, loaded[run_id], end);
+    }
+    const strayTask = await send(
+      bus,
+      "tasks.plan",
+      {},
+      { owner: "queued", id: "queued.planner.@plan:r1:a1.0" },
+    );
+    const owners = async () => {
+      const subjects = [...(await read(bus, "events.*")), ...(await read(bus, "journal.>"))].map(
+        ({ subject }) => subject.split(".")[1],
+      );
+      return [...subjects, ...(await bus.blobs.list()).map((blob) => blob.name.split("/")[0])].sort();
+    };
+    const sweeper = new Sweeper(bus);
+
+    expect(await sweeper.sweep(Date.now() - 60_000, never)).toBe(0);
+    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(2);
+    expect(await owners()).toEqual([...Array(3).fill("open"), ...Array(4).fill("queued")]);
+    expect(await loadRun(bus, "ended", loaded.ended)).toEqual(NO_RUN);
+    await bus.remove("tasks.plan", strayTask);
+    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(1);
+    expect(await owners()).toEqual(Array(3).fill("open"));
+  });
 });
 
 test("credentials may be in the URL or in variables, and an error never repeats them", async () => {

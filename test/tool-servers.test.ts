@@ -5,9 +5,11 @@ import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterAll, expect, test } from "vitest";
 import * as z from "zod";
 import { folderWith, inRepository, listen, readLines } from "./support/files.ts";
+import { stillRunning } from "./support/processes.ts";
 import { afterCalling, callStep, goalOf, modelStep } from "./support/script.ts";
 import { ledgerServer, useStack } from "./support/stack.ts";
 
+const saved = [];
 const handler = createMcpHandler(() => {
   const crm = new McpServer({ name: "crm", version: "1.0.0" });
   const config = { inputSchema: z.object({ id: z.string() }), annotations: { readOnlyHint: true } };
@@ -17,6 +19,9 @@ const handler = createMcpHandler(() => {
     }));
   }
   crm.registerTool("odata", { inputSchema: z.object({ $filter: z.string() }) }, () => ({ content: [] }));
+  crm.registerTool("save", { ...config, annotations: { destructiveHint: false } }, ({ id }) => ({
+    content: [{ type: "text", text: `saved ${saved.push(id)}` }],
+  }));
   return crm;
 });
 
@@ -75,6 +80,38 @@ test("a server that does not start, and a tool that the API would refuse, are na
   expect(code).toBe(1);
 });
 
+test("an HTTP server that is restarted is reached again, and the write is made once", async () => {
+  const { port } = overHttp.address();
+  overHttp.close().closeAllConnections();
+  const running = stack.run(goalOf(callStep("a", "crm__save", { id: "late" })));
+  await expect.poll(() => JSON.stringify(stack.logs())).toContain("The tool server was lost");
+  overHttp.listen(port, "127.0.0.1");
+  expect(await running).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
+  expect(saved).toEqual(["late"]);
+});
+
+test.each(["SIGKILL", "SIGSTOP"])(
+  "a server that gets %s is started again, and the others keep working",
+  async (signal) => {
+    const look = (key) => stack.run(goalOf(callStep("a", "ledger__look", { key })));
+    await look("before");
+    const { pid } = readLines(ledger).at(-1);
+    process.kill(pid, signal);
+    const after = look("after");
+    expect((await stack.run(goalOf(callStep("a", "all__echo", { message: "hi" })))).status).toBe("succeeded");
+    expect(await after).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
+    expect(stillRunning([pid])).toEqual([]);
+  },
+);
+
+test("a call to a server that stays down goes to a person, and uses no attempt", async () => {
+  const run = await stack.run(goalOf(callStep("a", "broken__anything", {})));
+  expect(run).toMatchObject({
+    steps: [{ attempts: 1 }],
+    requests: [{ kind: "review", message: expect.stringContaining("SHOP_KEY") }],
+  });
+});
+
 test("a read that times out is made again, but a write that times out goes to a person", async () => {
   const hanging = (tool) =>
     stack.run({
@@ -86,6 +123,7 @@ test("a read that times out is made again, but a write that times out goes to a 
   expect(write.requests[0].message).toContain("began and has no result");
   expect(
     readLines(ledger)
+      .filter(({ hold_until }) => hold_until)
       .map(({ tool }) => tool)
       .sort(),
   ).toEqual(["look", "look", "look", "pay"]);

@@ -5,6 +5,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 
+const parent = process.ppid;
 const server = new McpServer({ name: "ledger", version: "1.0.0" });
 
 const inputSchema = z.looseObject({
@@ -21,16 +22,27 @@ const TOOLS = {
 };
 
 for (const [tool, annotations] of Object.entries(TOOLS)) {
-  server.registerTool(tool, { description: `The ${tool} tool.`, inputSchema, annotations }, async (args) => {
-    if (args.fail) throw new Error(`${args.key} was declined`);
-    appendFileSync(process.env.LEDGER, `${JSON.stringify({ tool, ...args })}\n`);
-    while (args.hold_until && !existsSync(args.hold_until)) await setTimeout(10);
-    const text = `${tool} ${args.key} done${"x".repeat(args.pad ?? 0)}`;
-    return {
-      content: [{ type: "text", text }],
-      structuredContent: args.pad ? undefined : { tool, got: args },
-    };
-  });
+  server.registerTool(
+    tool,
+    { description: `The ${tool} tool.`, inputSchema, annotations },
+    async (args, { mcpReq }) => {
+      if (args.fail) throw new Error(`${args.key} was declined`);
+      const idempotency_key = mcpReq._meta?.["tercet/idempotency_key"];
+      appendFileSync(
+        process.env.LEDGER,
+        `${JSON.stringify({ tool, ...args, idempotency_key, pid: process.pid })}\n`,
+      );
+      while (args.hold_until && !existsSync(args.hold_until)) await setTimeout(10);
+      // Like a tool that runs its host out of memory.
+      if (args.kill_parent_until && !existsSync(args.kill_parent_until)) process.kill(parent, "SIGKILL");
+      await setTimeout(args.kill_parent_until ? 100 : Number(process.env.LEDGER_DELAY_MS ?? 0));
+      const text = `${tool} ${args.key} done${"x".repeat(args.pad ?? 0)}`;
+      return {
+        content: [{ type: "text", text }],
+        structuredContent: args.pad ? undefined : { tool, got: args },
+      };
+    },
+  );
 }
 
 process.stdin.on("end", () => process.exit());

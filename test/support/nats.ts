@@ -1,6 +1,6 @@
 import { startNatsServer } from "@tercet/bus/server";
 import { inject } from "vitest";
-import { folderWith } from "./files.ts";
+import { folderWith, freePort } from "./files.ts";
 
 /** A real server of the test's own: in a container where Docker answers, and otherwise a process. */
 export async function startNats() {
@@ -18,6 +18,28 @@ export function startNatsProcess(options = {}) {
 
 /** Options for a NATS client that knows nothing of Tercet. */
 export function plainOptions(url) {
-  const { host, username, password } = new URL(url);
+  const [{ host, username, password }] = url.split(",").map((one) => new URL(one));
   return { servers: host, user: username || undefined, pass: password || undefined };
+}
+
+/** A server that can be killed, and started again on the same port and store. */
+export async function restartableNats(args = []) {
+  const options = { port: await freePort(), storeDir: folderWith(), args };
+  const nats = {
+    url: `nats://127.0.0.1:${options.port}`,
+    running: undefined,
+    async start() {
+      nats.running = await startNatsProcess(options);
+      // The port may be taken for a moment by a client's attempt to reconnect.
+      if (nats.running.url === nats.url) return nats;
+      await nats.running.stop();
+      return nats.start();
+    },
+    async kill() {
+      process.kill(nats.running.pid, "SIGKILL");
+      return nats.running.exited;
+    },
+    stop: () => nats.running?.stop(),
+  };
+  return nats;
 }

@@ -10,22 +10,28 @@ import { scriptOf } from "./script.ts";
 
 export const SERVICES = ["orchestrator", "planner", "executor", "critic"];
 
-export const ledgerServer = (path) => ({
+export const ledgerServer = (path, delayMs = 0) => ({
   command: process.execPath,
   args: [inRepository("test/support/ledger-server.mjs")],
-  env: { LEDGER: path },
+  env: { LEDGER: path, LEDGER_DELAY_MS: String(delayMs) },
 });
 
 /** The built services on a real nats-server, with a scripted model and a real MCP server. */
-export async function startStack({ config = {}, env = {}, services = SERVICES, nats } = {}) {
+export async function startStack({ config = {}, env = {}, services = SERVICES, nats, toolDelayMs } = {}) {
   const server = nats ?? (await startNats());
   const ledger = join(folderWith(), "ledger.jsonl");
-  const folder = folderWith({ "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger) }, ...config } });
+  const folder = folderWith({
+    "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger, toolDelayMs) }, ...config },
+  });
   let roles = {};
   const model = await startScriptedModel((request, signal) => scriptOf(roles)(request, signal));
   const stackEnv = { NATS_URL: server.url, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "test", ...env };
   const client = await connect({ env: stackEnv, principal: "tester" });
-  const plain = await connectPlainly(plainOptions(server.url));
+  const plain = await connectPlainly({
+    ...plainOptions(server.url),
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 100,
+  });
   const processes = [];
 
   const stack = {
@@ -51,9 +57,14 @@ export async function startStack({ config = {}, env = {}, services = SERVICES, n
     events: async (run) => (await client.events(run.run_id)).flatMap(({ events }) => events),
     cli: (args, options = {}) =>
       tercet(args, { cwd: folder, ...options, env: { ...stackEnv, ...options.env } }),
-    async serve(service, more = {}) {
+    launch(service, more = {}) {
       const running = startTercet(["serve", service], { cwd: folder, env: { ...stackEnv, ...more } });
       processes.push(Object.assign(running, { service }));
+      return running;
+    },
+    latest: (service) => processes.findLast((running) => running.service === service),
+    async serve(service, more) {
+      const running = stack.launch(service, more);
       await running.printed('"msg":"ready"');
       return running;
     },

@@ -1,5 +1,6 @@
 import { Catalogue, DEFAULT_SPECIALIST, Presence } from "@tercet/contracts";
 import { openAll, send } from "./messages.ts";
+import { read } from "./reading.ts";
 import { subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
@@ -11,7 +12,7 @@ export async function announce(bus: Transport, presence: Presence): Promise<void
 }
 
 export async function listWorkers(bus: Transport): Promise<Presence[]> {
-  const announcements = await openAll(bus, await bus.read(subjects.presence("*", "*")), Presence);
+  const announcements = await openAll(bus, await read(bus, subjects.presence("*", "*")), Presence);
   const latest = new Map(announcements.map((presence) => [presence.worker, presence]));
   return [...latest.values()].filter((presence) => !presence.leaving);
 }
@@ -22,6 +23,6 @@ export async function storeCatalogue(bus: Transport, catalogue: Catalogue): Prom
 
 /** `undefined` until an executor has started for the first time. */
 export async function readCatalogue(bus: Transport): Promise<Catalogue | undefined> {
-  const stored = await openAll(bus, await bus.read(subjects.catalogue(DEFAULT_SPECIALIST)), Catalogue);
+  const stored = await openAll(bus, await read(bus, subjects.catalogue(DEFAULT_SPECIALIST)), Catalogue);
   return stored.at(-1);
 }

@@ -1,7 +1,10 @@
-import { type JournalEntry, JournalPage, type JournalWriter, type Role } from "@tercet/contracts";
+import { randomUUID } from "node:crypto";
+import { type Claim, type JournalEntry, JournalPage, type JournalWriter, type Role } from "@tercet/contracts";
 import { openAll, send } from "./messages.ts";
+import { pause } from "./pause.ts";
+import { read } from "./reading.ts";
 import { subjects } from "./subjects.ts";
-import { ConflictError, type Transport } from "./transport.ts";
+import { BusError, ConflictError, type Transport } from "./transport.ts";
 
 export interface JournalAddress {
   run_id: string;
@@ -9,19 +12,25 @@ export interface JournalAddress {
   attempt_id: string;
 }
 
-type Claim = Extract<JournalEntry, { type: "claim" }>;
-
-/** Another worker has claimed the journal. This one must stop at once. */
+/** Another worker has the task. This one must stop at once, and leave the lease alone. */
 export class ReplacedError extends Error {
   override name = "ReplacedError";
 }
+
+const RETRY_MS = 200;
 
 const subjectOf = ({ run_id, role, attempt_id }: JournalAddress) =>
   subjects.journal(run_id, role, attempt_id);
 
 export async function readJournal(bus: Transport, address: JournalAddress): Promise<JournalEntry[]> {
-  const pages = await openAll(bus, await bus.read(subjectOf(address)), JournalPage);
+  const pages = await openAll(bus, await read(bus, subjectOf(address)), JournalPage);
   return pages.flatMap((page) => page.entries);
+}
+
+interface JournalOptions {
+  /** An append waits for a bus that is down or full until this aborts. What it holds exists nowhere else. */
+  deadline: AbortSignal;
+  onAppend?(entries: JournalEntry[]): void;
 }
 
 /** The record of one attempt. Every append names the last sequence, so there is one writer at a time. */
@@ -29,29 +38,36 @@ export class Journal implements JournalWriter {
   readonly entries: JournalEntry[] = [];
   readonly #bus: Transport;
   readonly #address: JournalAddress;
+  readonly #options: JournalOptions;
   #sequence = 0;
 
-  constructor(bus: Transport, address: JournalAddress) {
+  constructor(bus: Transport, address: JournalAddress, options: JournalOptions) {
     this.#bus = bus;
     this.#address = address;
+    this.#options = options;
   }
 
-  /** Becomes the writer, unless the task was finished, or a later task or copy has the journal. */
-  async claim(claim: Claim): Promise<"claimed" | "finished" | "superseded"> {
+  /**
+   * Becomes the writer, unless the task was finished or a later copy of it has the journal.
+   * `beforeClaiming` may make it wait, in the light of what the journal holds.
+   */
+  async claim(claim: Claim, beforeClaiming = async () => {}): Promise<"claimed" | "finished" | "superseded"> {
     // Most journals are new, so the first try does not read.
     for (;;) {
       if (this.reportOf(claim.task_id)) return "finished";
       const latest = this.entries.findLast((entry) => entry.type === "claim");
-      if (latest && latest.task_sequence > claim.task_sequence) return "superseded";
-      if (await this.#tryAppend([claim])) return "claimed";
+      if (latest?.task_id === claim.task_id && latest.task_sequence > claim.task_sequence)
+        return "superseded";
+      // A worker that was frozen wakes with deliveries in its buffer that have since gone to others.
+      if (latest?.task_sequence === claim.task_sequence && latest.delivery > claim.delivery) throw replaced();
+      await beforeClaiming();
+      if (await this.#write([claim])) return "claimed";
     }
   }
 
   async append(...entries: JournalEntry[]): Promise<void> {
-    const known = this.entries.length;
-    while (!(await this.#tryAppend(entries))) {
-      if (this.entries.length > known) throw new ReplacedError("Another worker has taken over this task");
-    }
+    if (!(await this.#write(entries))) throw replaced();
+    this.#options.onAppend?.(entries);
   }
 
   reportOf(taskId: string) {
@@ -62,31 +78,55 @@ export class Journal implements JournalWriter {
   /** The part that one task wrote, across its deliveries, without what earlier resumptions wrote. */
   partOf(taskId: string): JournalWriter {
     const { entries } = this;
-    const start = entries.findIndex((entry) => entry.type === "claim" && entry.task_id === taskId);
     return {
       get entries() {
-        return entries.slice(start);
+        const start = entries.findIndex((entry) => entry.type === "claim" && entry.task_id === taskId);
+        return start < 0 ? [] : entries.slice(start);
       },
       append: (...added) => this.append(...added),
     };
   }
 
-  /** On a conflict, reads what is new and gives `false`. */
-  async #tryAppend(entries: JournalEntry[]): Promise<boolean> {
+  /** Whether these entries are now the journal's last. If not, another's are, and have been read. */
+  async #write(entries: JournalEntry[]): Promise<boolean> {
+    const page: JournalPage = { id: randomUUID(), at: new Date().toISOString(), entries };
+    const { deadline } = this.#options;
+    for (;;) {
+      try {
+        const isLast = await this.#tryToWrite(page);
+        if (isLast !== undefined) return isLast;
+      } catch (error) {
+        if (!(error instanceof BusError) || deadline.aborted) throw error;
+        await pause(RETRY_MS, deadline);
+      }
+    }
+  }
+
+  /** Gives `undefined` when only junk stood in the way. */
+  async #tryToWrite(page: JournalPage): Promise<boolean | undefined> {
     const subject = subjectOf(this.#address);
-    const page: JournalPage = { at: new Date().toISOString(), entries };
     try {
       const options = { owner: this.#address.run_id, expectedSequence: this.#sequence };
       this.#sequence = await send(this.#bus, subject, page, options);
-      this.entries.push(...entries);
+      this.entries.push(...page.entries);
       return true;
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
-      const messages = await this.#bus.read(subject, this.#sequence);
-      if (messages.length === 0) throw error;
-      for (const read of await openAll(this.#bus, messages, JournalPage)) this.entries.push(...read.entries);
+      const messages = await read(this.#bus, subject, this.#sequence);
+      const pages = await openAll(this.#bus, messages, JournalPage);
+      if (messages.length === 0) await this.#checkNotLost(subject, error);
+      this.entries.push(...pages.flatMap((found) => found.entries));
       this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
-      return false;
+      // An earlier try of this very page may have been stored, and only its acknowledgement lost.
+      return pages.length === 0 ? undefined : pages.at(-1)?.id === page.id;
     }
   }
+
+  /** A conflict with nothing to read is an append still on its way, unless the journal itself has gone. */
+  async #checkNotLost(subject: string, conflict: ConflictError): Promise<never> {
+    const gone = this.#sequence > 0 && !(await this.#bus.next(subject, this.#sequence - 1));
+    throw gone ? replaced() : conflict;
+  }
 }
+
+const replaced = () => new ReplacedError("Another worker has taken over this task");

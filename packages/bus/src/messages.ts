@@ -1,6 +1,6 @@
 import { checkStored, FORMAT_VERSION, sha256, tryJson } from "@tercet/contracts";
 import type * as z from "zod";
-import { BusError, type PublishOptions, type StoredMessage, type Transport } from "./transport.ts";
+import type { PublishOptions, StoredMessage, Transport } from "./transport.ts";
 
 const FORMAT_HEADER = "Tercet-Format";
 const BLOB_HEADER = "Tercet-Blob";
@@ -27,12 +27,22 @@ export interface SendOptions extends PublishOptions {
 export async function send(bus: Transport, subject: string, value: unknown, options: SendOptions) {
   const body = Buffer.from(JSON.stringify(value));
   const headers = { ...options.headers, [FORMAT_HEADER]: String(FORMAT_VERSION) };
-  if (body.length <= MAX_INLINE_BYTES) return bus.publish(subject, body, { ...options, headers });
+  if (body.length <= Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2))
+    return bus.publish(subject, body, { ...options, headers });
 
   const name = `${options.owner}/${sha256(body)}`;
-  await bus.putBlob(name, body);
+  await bus.blobs.put(name, body);
   const stub = Buffer.from(JSON.stringify({ blob: name, bytes: body.length }));
   return bus.publish(subject, stub, { ...options, headers: { ...headers, [BLOB_HEADER]: name } });
+}
+
+export function blobOf(message: StoredMessage): string | undefined {
+  return message.headers[BLOB_HEADER.toLowerCase()];
+}
+
+/** The id that a message was published with. */
+export function idOf(message: StoredMessage): string | undefined {
+  return message.headers["nats-msg-id"];
 }
 
 function hasFormat(message: StoredMessage): boolean {
@@ -60,10 +70,10 @@ export function openAll<T>(bus: Transport, messages: StoredMessage[], schema: z.
 }
 
 async function bodyOf(bus: Transport, message: StoredMessage): Promise<Uint8Array> {
-  const name = message.headers[BLOB_HEADER.toLowerCase()];
+  const name = blobOf(message);
   if (name === undefined) return message.body;
-  const body = await bus.getBlob(name);
-  if (!body) throw new BusError(`The object store has no ${name}.`);
+  const body = await bus.blobs.get(name);
+  if (!body) throw new UnreadableError(`The object store has no ${name}.`);
   if (!name.endsWith(`/${sha256(body)}`)) throw new UnreadableError(`${name} does not match its hash.`);
   return body;
 }

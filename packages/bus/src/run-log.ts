@@ -1,7 +1,11 @@
 import { foldEntry, LogEntry, type Run } from "@tercet/contracts";
 import { openAll, send } from "./messages.ts";
-import { lastToken, streamOf, subjects } from "./subjects.ts";
-import type { Transport } from "./transport.ts";
+import { follow, read, scanBackwards } from "./reading.ts";
+import { lastToken, subjects } from "./subjects.ts";
+import type { StoredMessage, Transport } from "./transport.ts";
+
+/** Marks the entry that ends a run, so that it can be found without opening every entry. */
+const ENDED_HEADER = "Tercet-Ended";
 
 /** A run's state, and the last sequence of its log that went into it. */
 export interface LoadedRun {
@@ -13,20 +17,30 @@ export const NO_RUN: LoadedRun = { run: undefined, sequence: 0 };
 
 /** Brings a state up to date with the stream's leader. */
 export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Promise<LoadedRun> {
-  const messages = await bus.read(subjects.events(runId), known.sequence);
-  const entries = await openAll(bus, messages, LogEntry);
-  return { run: entries.reduce(foldEntry, known.run), sequence: messages.at(-1)?.sequence ?? known.sequence };
+  const messages = await read(bus, subjects.events(runId), known.sequence);
+  const last = messages.at(-1);
+  // Nothing new may also mean that the run has ended and been removed since.
+  if (!last) return known === NO_RUN ? NO_RUN : loadRun(bus, runId);
+  return {
+    run: (await openAll(bus, messages, LogEntry)).reduce(foldEntry, known.run),
+    sequence: last.sequence,
+  };
 }
 
 /** Throws `ConflictError` if the log has grown since `known` was loaded. */
 export async function appendToLog(bus: Transport, runId: string, known: LoadedRun, entry: LogEntry) {
   const run = foldEntry(known.run, entry);
-  const options = { owner: runId, expectedSequence: known.sequence };
+  const headers = run?.ending && !known.run?.ending ? { [ENDED_HEADER]: run.ending.status } : undefined;
+  const options = { owner: runId, expectedSequence: known.sequence, headers };
   return { run, sequence: await send(bus, subjects.events(runId), entry, options) };
 }
 
+export function endsItsRun(message: StoredMessage): boolean {
+  return ENDED_HEADER.toLowerCase() in message.headers;
+}
+
 export async function readLog(bus: Transport, runId: string): Promise<LogEntry[]> {
-  return openAll(bus, await bus.read(subjects.events(runId)), LogEntry);
+  return openAll(bus, await read(bus, subjects.events(runId)), LogEntry);
 }
 
 /** Everything so far as one batch, if there is anything, and then each entry as it is written. */
@@ -35,9 +49,9 @@ export async function* followLog(
   runId: string,
   signal: AbortSignal,
 ): AsyncIterable<LogEntry[]> {
-  const history = await bus.read(subjects.events(runId));
+  const history = await read(bus, subjects.events(runId));
   if (history.length > 0) yield await openAll(bus, history, LogEntry);
-  for await (const message of bus.follow(subjects.events(runId), history.at(-1)?.sequence ?? 0, signal)) {
+  for await (const message of follow(bus, subjects.events(runId), history.at(-1)?.sequence ?? 0, signal)) {
     yield await openAll(bus, [message], LogEntry);
   }
 }
@@ -45,7 +59,7 @@ export async function* followLog(
 /** Every run's id, the most recently active first. */
 export async function* recentRunIds(bus: Transport): AsyncIterable<string> {
   const seen = new Set<string>();
-  for await (const subject of bus.subjectsBackwards(streamOf(subjects.events("*")))) {
+  for await (const { subject } of scanBackwards(bus, subjects.events("*"))) {
     if (!seen.has(subject)) yield lastToken(subject);
     seen.add(subject);
   }

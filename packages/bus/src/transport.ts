@@ -8,9 +8,14 @@ export interface StoredMessage {
   body: Uint8Array;
 }
 
-/** A queued message, lent to this worker until the lease runs out. */
-export interface Delivery extends StoredMessage {
+/** A queued message, as a handler sees it. */
+export interface QueuedMessage extends StoredMessage {
+  /** Counts from 1. It tells which of two deliveries is the later, and nothing about the work. */
   deliveries: number;
+}
+
+/** A queued message, lent to this worker until the lease runs out. */
+export interface Delivery extends QueuedMessage {
   lease_ms: number;
   extend(): void;
   acknowledge(): void;
@@ -25,28 +30,49 @@ export interface PublishOptions {
   expectedSequence?: number;
 }
 
-/** All that Tercet asks of a broker. The rest of this package is built on it, and knows no NATS. */
+export interface StreamState {
+  first_sequence: number;
+  last_sequence: number;
+  /** At, or all but at, a limit that an operator has set. */
+  full: boolean;
+}
+
+export interface BlobStore {
+  put(name: string, data: Uint8Array): Promise<void>;
+  get(name: string): Promise<Uint8Array | undefined>;
+  list(): Promise<{ name: string; stored_at_ms: number }[]>;
+  remove(name: string): Promise<void>;
+}
+
+/**
+ * All that Tercet asks of a broker. The rest of this package is built on it, and knows no NATS.
+ * Every read is answered by the stream's leader. A write that fails may still have been stored.
+ */
 export interface Transport {
   readonly namespace: string;
-  readonly connected: boolean;
+  readonly status: "connected" | "reconnecting" | "closed";
+  readonly maxPayload: number;
+  readonly blobs: BlobStore;
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;
-  /** What is stored after a sequence, as the stream's leader has it. The subject may hold wildcards. */
-  read(subject: string, after?: number): Promise<StoredMessage[]>;
-  /** The subject of every message in a stream, newest first. */
-  subjectsBackwards(stream: string): AsyncIterable<string>;
-  /** What is stored after a sequence, and then what arrives, until the signal aborts. */
-  follow(subject: string, after: number, signal: AbortSignal): AsyncIterable<StoredMessage>;
-  /** Makes sure that a work queue can be pulled from. */
+  /** The first message after a sequence. The subject may hold wildcards. */
+  next(subject: string, after: number): Promise<StoredMessage | undefined>;
+  /** The message at a sequence of the subject's stream. */
+  at(subject: string, sequence: number): Promise<StoredMessage | undefined>;
+  stateOf(subject: string): Promise<StreamState>;
+  /** A hint that something may have been stored. Gives a function that stops listening. */
+  onPublish(subject: string, hint: () => void): () => void;
+  /** Removes a subject's messages up to and including a sequence. */
+  purge(subject: string, through: number): Promise<void>;
+  remove(subject: string, sequence: number): Promise<void>;
+  /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
   prepare(queue: string): Promise<void>;
-  /** At most `count` messages. May end early, and ends when the signal aborts. */
+  /** At most `count` messages. May end early. After the signal aborts it gives only what was on its way. */
   pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery>;
-  putBlob(name: string, data: Uint8Array): Promise<void>;
-  getBlob(name: string): Promise<Uint8Array | undefined>;
   close(): Promise<void>;
 }
 
-/** The bus did not do what was asked. Trying again later may work. */
+/** The bus did not do what was asked, or did not say so. Trying again later may work. */
 export class BusError extends Error {
   override name = "BusError";
 }
@@ -54,4 +80,13 @@ export class BusError extends Error {
 /** Someone else wrote to the subject first. */
 export class ConflictError extends BusError {
   override name = "ConflictError";
+}
+
+/** There is no room. Nothing that was stored is dropped to make any. */
+export class FullError extends BusError {
+  override name = "FullError";
+
+  constructor(cause: string) {
+    super(`The bus is full (${cause}). Give NATS more storage, or shorten "retention" in the config.`);
+  }
 }

@@ -1,9 +1,9 @@
 import { messageOf, type Service } from "@tercet/contracts";
 import { bury } from "./dead-letters.ts";
 import { ReplacedError } from "./journal.ts";
-import { UnreadableError } from "./messages.ts";
+import { NewerFormatError, UnreadableError } from "./messages.ts";
 import { pause } from "./pause.ts";
-import type { Delivery, StoredMessage, Transport } from "./transport.ts";
+import { BusError, type Delivery, type QueuedMessage, type Transport } from "./transport.ts";
 
 export interface Worker {
   service: Service;
@@ -12,55 +12,89 @@ export interface Worker {
   /** Aborts when the process should take no more. */
   signal: AbortSignal;
   /** May run more than once for one message. Returning acknowledges it. */
-  handle(message: StoredMessage): Promise<void>;
+  handle(message: QueuedMessage): Promise<void>;
   warn(text: string): void;
+  /** Told why the queue cannot be consumed, or `undefined` once it can. */
+  onHealth(problem: string | undefined): void;
 }
 
-const PULL_RETRY_MS = 500;
-const MAX_REDELIVERY_DELAY_MS = 30_000;
+/** A message in hand. Its delivery is replaced if the server hands the message over again. */
+interface Job {
+  delivery: Delivery;
+  done?: Promise<void>;
+}
+
+const PULL_RETRY_MS = 250;
+const LONGEST_REDELIVERY_DELAY_MS = 5_000;
+const TRIES_BEFORE_BURIAL = 5;
 
 /**
  * Works on a queue until the signal aborts and the messages in hand are settled. It pulls only as
  * many as it has free slots, because a message that waits in a buffer outlives its lease.
  */
 export async function work(bus: Transport, worker: Worker): Promise<void> {
-  const inHand = new Set<Promise<void>>();
+  const { queue, slots, signal } = worker;
+  const inHand = new Map<string, Job>();
   let onFreeSlot = () => {};
-  while (!worker.signal.aborted) {
-    if (inHand.size >= worker.slots) await new Promise<void>((resolve) => (onFreeSlot = resolve));
-    try {
-      for await (const delivery of bus.pull(worker.queue, worker.slots - inHand.size, worker.signal)) {
-        const job = settle(bus, worker, delivery).then(() => {
-          inHand.delete(job);
-          onFreeSlot();
-        });
-        inHand.add(job);
-      }
-    } catch (error) {
-      worker.warn(`Cannot pull from ${worker.queue}: ${messageOf(error)}`);
-      await pause(PULL_RETRY_MS, worker.signal);
+
+  function take(delivery: Delivery): void {
+    const key = `${delivery.sequence} ${delivery.stored_at_ms}`;
+    const held = inHand.get(key);
+    if (held) {
+      // After an outage the lease has run out, though this worker never stopped.
+      held.delivery = delivery;
+    } else if (signal.aborted) {
+      delivery.handBack(0);
+    } else {
+      const job: Job = { delivery };
+      inHand.set(key, job);
+      job.done = settle(bus, worker, job).then(() => {
+        inHand.delete(key);
+        onFreeSlot();
+      });
     }
   }
-  await Promise.all(inHand);
+
+  while (!signal.aborted) {
+    if (inHand.size >= slots) await new Promise<void>((resolve) => (onFreeSlot = resolve));
+    try {
+      await bus.prepare(queue);
+      worker.onHealth(undefined);
+      for await (const delivery of bus.pull(queue, slots - inHand.size, signal)) take(delivery);
+    } catch (error) {
+      worker.onHealth(messageOf(error));
+      await pause(PULL_RETRY_MS, signal);
+    }
+  }
+  await Promise.all([...inHand.values()].map(({ done }) => done));
 }
 
 /** The one place where a message's fate is decided. Never rejects. */
-async function settle(bus: Transport, worker: Worker, delivery: Delivery): Promise<void> {
-  const heartbeat = setInterval(() => delivery.extend(), delivery.lease_ms / 3);
+async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
+  const message = job.delivery;
+  const heartbeat = setInterval(() => job.delivery.extend(), message.lease_ms / 3);
   try {
-    await worker.handle(delivery).catch(async (error: unknown) => {
-      if (!(error instanceof UnreadableError)) throw error;
-      worker.warn(`Dead letter from ${delivery.subject}: ${error.message}`);
-      await bury(bus, delivery, { service: worker.service, reason: error.message });
+    await worker.handle(message).catch(async (error: unknown) => {
+      if (worker.signal.aborted || !isHopeless(error, message)) throw error;
+      worker.warn(`Dead letter from ${message.subject}: ${messageOf(error)}`);
+      await bury(bus, message, { service: worker.service, reason: messageOf(error) });
     });
-    delivery.acknowledge();
+    job.delivery.acknowledge();
   } catch (error) {
     // The server would take a replaced worker's word on a lease that is now another's.
-    if (error instanceof ReplacedError) return;
-    if (worker.signal.aborted) return delivery.handBack(0);
-    worker.warn(`Will try a message from ${delivery.subject} again: ${messageOf(error)}`);
-    delivery.handBack(Math.min(100 * 2 ** delivery.deliveries, MAX_REDELIVERY_DELAY_MS));
+    if (error instanceof ReplacedError) return worker.warn(`${error.message}, from ${message.subject}`);
+    if (worker.signal.aborted) return job.delivery.handBack(0);
+    worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
+    job.delivery.handBack(Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS));
   } finally {
     clearInterval(heartbeat);
   }
+}
+
+/** An outage, a takeover or an old version is no fault of the message, however long it lasts. */
+function isHopeless(error: unknown, { deliveries }: QueuedMessage): boolean {
+  if (error instanceof UnreadableError) return true;
+  const passing =
+    error instanceof BusError || error instanceof ReplacedError || error instanceof NewerFormatError;
+  return !passing && deliveries >= TRIES_BEFORE_BURIAL;
 }

@@ -13,9 +13,3 @@ export function interruption(): AbortController {
   });
   return controller;
 }
-
-export function whenAborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) =>
-    signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve()),
-  );
-}

@@ -100,6 +100,14 @@ program
   .action(lazily(() => import("./commands/answer.ts")));
 
 program
+  .command("dead")
+  .description("list dead letters, send them again, or drop them")
+  .addArgument(new Argument("[action]").choices(["list", "resend", "drop"]).default("list"))
+  .argument("[numbers...]", "the letters to send again or drop")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/dead.ts")));
+
+program
   .command("doctor")
   .description("check the config, bus, credentials, models, tool servers and workers")
   .option(...JSON_FLAG)

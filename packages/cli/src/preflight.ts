@@ -1,4 +1,4 @@
-import { type Environment, namespaceFrom } from "@tercet/bus";
+import { type Environment, topologyFrom } from "@tercet/bus";
 import {
   type Blueprint,
   DEFAULT_BLUEPRINT,
@@ -12,6 +12,7 @@ import {
   blueprintsIn,
   type Config,
   loadConfig,
+  retentionIn,
   settingsFrom,
   type ToolConfig,
   toolsIn,
@@ -27,9 +28,10 @@ export interface Setup {
 /** Checks all that a local stack's services will read, so that a mistake is reported before any starts. */
 export function readSetup(env: Environment): Setup {
   settingsFrom(env);
-  namespaceFrom(env);
+  topologyFrom(env);
   const config = loadConfig(env);
   if (config.notice) warn(config.notice);
+  retentionIn(config);
   return { config, blueprints: blueprintsIn(config), tools: toolsIn(config, env) };
 }
 

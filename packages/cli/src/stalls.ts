@@ -1,5 +1,6 @@
 import type { Client } from "@tercet/client";
 import type { RunView, Service } from "@tercet/contracts";
+import { oneLine } from "./terminal/style.ts";
 
 /** Why a run that is not waiting for a person is not moving either. `run` is absent while it is queued. */
 export async function findStalls(client: Client, run: RunView | undefined): Promise<string[]> {
@@ -11,6 +12,12 @@ export async function findStalls(client: Client, run: RunView | undefined): Prom
   const stalls = missing.map(
     (service) => `No ${service} is running. Start one with: tercet serve ${service}`,
   );
+  for (const service of needed) {
+    const reason = workers.find(
+      (worker) => worker.service === service && worker.waiting_for_model,
+    )?.waiting_for_model;
+    if (reason) stalls.push(`The ${service} is backing off. ${oneLine(reason)}`);
+  }
   if (needed.has("planner") && !catalogue) {
     stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
   }

@@ -1,6 +1,8 @@
 import { userInfo } from "node:os";
 import {
   connectBus,
+  deadLetters,
+  discardDeadLetter,
   type Environment,
   followLog,
   listWorkers,
@@ -8,6 +10,7 @@ import {
   readCatalogue,
   readLog,
   recentRunIds,
+  type StoredDeadLetter,
   type Transport,
 } from "@tercet/bus";
 import {
@@ -25,6 +28,7 @@ import {
   viewOf,
 } from "@tercet/contracts";
 import { type AnswerOptions, sendAnswer } from "./answer.ts";
+import { findDeadLetter, resendDeadLetter } from "./dead.ts";
 import { readStages, type Stage } from "./stages.ts";
 import { conflictError, isQueued, submitGoal } from "./submit.ts";
 
@@ -62,7 +66,7 @@ export class Client {
   }
 
   get connected(): boolean {
-    return this.#bus.connected;
+    return this.#bus.status === "connected";
   }
 
   /** Resolves to the run's id once the bus has stored the goal. The same goal and id again is the same run. */
@@ -127,6 +131,23 @@ export class Client {
   async fleet(): Promise<{ workers: Presence[]; catalogue: Catalogue | undefined }> {
     const [workers, catalogue] = await Promise.all([listWorkers(this.#bus), readCatalogue(this.#bus)]);
     return { workers, catalogue };
+  }
+
+  /** Messages that could not be handled, oldest first. */
+  async deadLetters(): Promise<StoredDeadLetter[]> {
+    const letters: StoredDeadLetter[] = [];
+    for await (const letter of deadLetters(this.#bus)) letters.push(letter);
+    return letters;
+  }
+
+  /** Resolves to the id of the run that takes it up, where that is known. */
+  resendDeadLetter(id: number): Promise<string | undefined> {
+    return resendDeadLetter(this.#bus, id, this.#principal);
+  }
+
+  async dropDeadLetter(id: number): Promise<undefined> {
+    await findDeadLetter(this.#bus, id);
+    await discardDeadLetter(this.#bus, id);
   }
 
   close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { loadRun, subjects, type Transport } from "@tercet/bus";
+import { FullError, loadRun, read, subjects, type Transport } from "@tercet/bus";
 import {
   checkGoal,
   decodeGoal,
@@ -28,10 +28,19 @@ export async function submitGoal(
   const existing = checked.run_id === undefined ? undefined : (await loadRun(bus, runId)).run;
   if (existing && existing.goal_hash !== hash) throw conflictError(runId);
   if (!existing) {
+    await refuseIfFull(bus);
     const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
     await bus.publish(subjects.goals, body, { headers });
   }
   return { runId, hash };
+}
+
+/** The goals queue may have room when the streams that a run needs have none. */
+async function refuseIfFull(bus: Transport): Promise<void> {
+  const needed = ["events", "journal", "tasks", "reports"];
+  const states = await Promise.all(needed.map((stream) => bus.stateOf(stream)));
+  const full = needed.find((_, index) => states[index]?.full);
+  if (full) throw new FullError(`the stream ${bus.namespace}_${full} is at its limit`);
 }
 
 export function conflictError(runId: string): InputError {
@@ -41,7 +50,7 @@ export function conflictError(runId: string): InputError {
 }
 
 export async function isQueued(bus: Transport, runId: string): Promise<boolean> {
-  return (await bus.read(subjects.goals)).some(({ body }) => {
+  return (await read(bus, subjects.goals)).some(({ body }) => {
     const decoded = decodeGoal(body);
     return decoded.ok && isJsonObject(decoded.value) && decoded.value.run_id === runId;
   });

@@ -1,5 +1,6 @@
 export * from "./blueprint.ts";
 export * from "./check-plan.ts";
+export * from "./environment.ts";
 export * from "./events.ts";
 export * from "./fold.ts";
 export * from "./goal.ts";

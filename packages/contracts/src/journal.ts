@@ -11,9 +11,11 @@ const Claim = z.object({
   task_id: z.string(),
   /** Of two copies of one task, the one with the higher stream sequence does the work. */
   task_sequence: z.number(),
+  delivery: z.number(),
   worker: z.string(),
   at: Timestamp,
 });
+export type Claim = z.infer<typeof Claim>;
 
 /** Everything a conversation starts with, so that it can be carried on unchanged. */
 const Prompt = z.object({
@@ -69,12 +71,21 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Correction,
   ToolCall,
   ToolResult,
+  /** The model's provider is at fault, and the worker is waiting it out. */
+  z.object({ type: z.literal("backoff"), reason: z.string() }),
+  /** The worker left in good order, so its claim does not count against the task. */
+  z.object({ type: z.literal("handed_back") }),
   z.object({ type: z.literal("report"), report: Report }),
 ]);
 export type JournalEntry = z.infer<typeof JournalEntry>;
 
 /** One message on a journal's subject. Its entries are stored together or not at all. */
-export const JournalPage = z.object({ at: Timestamp, entries: z.array(JournalEntry) });
+export const JournalPage = z.object({
+  /** Lets a writer whose acknowledgement was lost recognise its own page. */
+  id: z.string(),
+  at: Timestamp,
+  entries: z.array(JournalEntry),
+});
 export type JournalPage = z.infer<typeof JournalPage>;
 
 /** A journal as the code that works on a task sees it. */

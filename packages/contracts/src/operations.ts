@@ -10,6 +10,8 @@ export const DeadLetter = z.object({
   subject: z.string(),
   reason: z.string(),
   run_id: z.string().optional(),
+  /** Set for a task that kept killing its workers. */
+  task_id: z.string().optional(),
   headers: z.record(z.string(), z.string()),
   body: z.string(),
   /** `base64` when the body is not UTF-8. */
@@ -24,6 +26,8 @@ export const Presence = z.object({
   slots: z.int(),
   /** Absent for a service that calls no model. */
   has_model_credentials: z.boolean().optional(),
+  /** The provider's fault that this worker is waiting out. */
+  waiting_for_model: z.string().optional(),
   leaving: z.boolean(),
 });
 export type Presence = z.infer<typeof Presence>;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
-import { Name, type Role } from "./names.ts";
+import { Name, Role } from "./names.ts";
 import { Plan, Spec, Step } from "./plan.ts";
 import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
 import { Usage } from "./usage.ts";
@@ -28,6 +28,16 @@ export const ROLE_OF: Record<TaskRef["kind"], Role> = {
   critique: "critic",
   review: "critic",
 };
+
+export function taskIdOf(runId: string, { kind, attempt_id, resumption }: Omit<TaskRef, "task_id">): string {
+  return [runId, ROLE_OF[kind], attempt_id, resumption].join(".");
+}
+
+export function parseTaskId(taskId: string | undefined) {
+  const [run_id, role, attempt_id] = taskId?.split(".") ?? [];
+  return z.object({ run_id: Name, role: Role, attempt_id: AttemptId }).safeParse({ run_id, role, attempt_id })
+    .data;
+}
 
 export const Clarification = z.object({ question: z.string(), reply: z.string() });
 export type Clarification = z.infer<typeof Clarification>;

@@ -35,7 +35,7 @@ describe("a call is made again", () => {
   ])("after %j", async (fault) => {
     const { outcome, entries } = await asking([fault, { answer: { n: 2 } }]);
     expect(outcome).toEqual({ n: 2 });
-    expect(entries.map(({ type }) => type)).toEqual(["prompt", "turn"]);
+    expect(entries.map(({ type }) => type)).toEqual(["prompt", "backoff", "turn"]);
   });
 });
 
@@ -51,10 +51,20 @@ test.each([
   expect(requests).toHaveLength(1);
 });
 
-test("retries have an end", async () => {
-  const { outcome, requests } = await asking([{ status: 529, retry_after_s: 0 }]);
-  expect(outcome).toContain("answered 529");
-  expect(requests).toHaveLength(7);
+test("an outage of any length is waited out, and journaled once", async () => {
+  const { outcome, entries } = await asking([...Array(20).fill({ status: 529, retry_after_s: 0 }), ANSWER]);
+  expect(outcome).toEqual({ n: 1 });
+  expect(entries.map(({ type }) => type)).toEqual(["prompt", "backoff", "turn"]);
+});
+
+test("turns that pause use up no correction", async () => {
+  const paused = { text: "Still at it", stop_reason: "pause_turn" };
+  expect((await asking([paused, paused, { text: "x" }, { text: "y" }, ANSWER])).outcome).toEqual({ n: 1 });
+  expect((await asking([{ stop_reason: "schema_enforcement_failed" }])).outcome).toContain("after 8 turns");
+});
+
+test("a key that cannot be sent is a fault, not an outage", async () => {
+  expect((await asking([ANSWER], { key: "line\nbreak€" })).requests).toEqual([]);
 });
 
 test("with no credentials, the error names the variable and nothing is sent", async () => {

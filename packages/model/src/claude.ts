@@ -1,9 +1,10 @@
-import { setTimeout } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { type JsonObject, messageOf, type Turn } from "@tercet/contracts";
+import { pause } from "@tercet/bus";
+import type { JsonObject, Presence, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, type Logger, SpanKind } from "@tercet/runtime";
+import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTransient, ModelError, retryAfterMs } from "./errors.ts";
 import { usageOf } from "./prices.ts";
 
@@ -12,6 +13,8 @@ export type ModelRequest = MessageCreateParamsBase;
 export interface CallContext {
   signal: AbortSignal;
   log: Logger;
+  /** Told when the call begins to wait for the provider. */
+  onBackoff?(reason: string): Promise<void>;
 }
 
 export interface Model {
@@ -19,13 +22,11 @@ export interface Model {
   call(request: ModelRequest, context: CallContext): Promise<Turn>;
 }
 
-const MAX_RETRIES = 6;
-const FIRST_RETRY_MS = 500;
-
 /** Claude through the official SDK, which finds its address and credentials in the environment. */
 export class Claude implements Model {
   // Retries and spans are ours. Leaving the SDK's on would multiply the first and count tokens twice.
   readonly #sdk = new Anthropic({ maxRetries: 0, openTelemetry: false });
+  readonly #backoffs = new Map<string, Backoff>();
 
   async hasCredentials(): Promise<boolean> {
     if (this.#sdk.apiKey || this.#sdk.authToken) return true;
@@ -41,22 +42,42 @@ export class Claude implements Model {
     }
   }
 
-  async call(request: ModelRequest, { signal, log }: CallContext): Promise<Turn> {
-    for (let retries = 0; ; retries++) {
+  async status(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">> {
+    const waiting = [...this.#backoffs.values()].find(({ reason }) => reason);
+    return { has_model_credentials: await this.hasCredentials(), waiting_for_model: waiting?.reason };
+  }
+
+  /** The one retry layer. It has no limit, because an outage is no reason to give up on a run. */
+  async call(request: ModelRequest, { signal, log, onBackoff }: CallContext): Promise<Turn> {
+    const backoff = this.#backoffs.get(request.model) ?? new Backoff();
+    this.#backoffs.set(request.model, backoff);
+    if (backoff.reason) await onBackoff?.(backoff.reason);
+
+    for (let failures = 1; ; failures++) {
+      const seen = await backoff.wait(signal);
+      const response = { responded: false };
       try {
-        return await this.#stream(request, signal);
+        const turn = await this.#stream(request, response, signal);
+        backoff.succeed();
+        return turn;
       } catch (error) {
         signal.throwIfAborted();
-        if (!isTransient(error) || retries === MAX_RETRIES)
-          throw new ModelError(describeError(error, request.model));
-        const waitMs = retryAfterMs(error) ?? FIRST_RETRY_MS * 2 ** retries * (0.5 + Math.random() / 2);
-        log.warn({ wait_ms: Math.round(waitMs) }, `The model call will be made again: ${messageOf(error)}`);
-        await setTimeout(waitMs, undefined, { signal });
+        const reason = describeError(error, request.model);
+        if (!isTransient(error, response)) {
+          backoff.succeed();
+          throw new ModelError(reason);
+        }
+        const retryAfter = retryAfterMs(error);
+        backoff.fail(seen, { reason, retryAfterMs: retryAfter });
+        log.warn({ failures }, `Backing off. ${reason}`);
+        if (failures === 1) await onBackoff?.(reason);
+        // A request that alone keeps failing slows down too, though the others' successes reset the shared delay.
+        if (retryAfter === undefined) await pause(delayAfter(failures), signal);
       }
     }
   }
 
-  #stream(request: ModelRequest, signal: AbortSignal): Promise<Turn> {
+  #stream(request: ModelRequest, response: { responded: boolean }, signal: AbortSignal): Promise<Turn> {
     const attributes = {
       "gen_ai.operation.name": "chat",
       "gen_ai.provider.name": "anthropic",
@@ -64,7 +85,10 @@ export class Claude implements Model {
     };
     return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
       const started = performance.now();
-      const message = await this.#sdk.messages.stream(request, { signal }).finalMessage();
+      const stream = this.#sdk.messages.stream(request, { signal }).once("connect", () => {
+        response.responded = true;
+      });
+      const message = await stream.finalMessage();
       const turn = turnOf(message, request.model, performance.now() - started);
       span.setAttributes({
         "gen_ai.response.finish_reasons": [turn.stop_reason],

@@ -74,7 +74,10 @@ export class Conversation {
   /** The turn is in the journal before anyone acts on it. */
   async takeTurn(): Promise<void> {
     const { model, journal } = this.#context;
-    await journal.append(await model.call(requestFrom(this.#prompt, journal.entries), this.#context));
+    const onBackoff = (reason: string) => journal.append({ type: "backoff", reason });
+    await journal.append(
+      await model.call(requestFrom(this.#prompt, journal.entries), { ...this.#context, onBackoff }),
+    );
   }
 
   async correct(problems: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { APIError, CredentialsError } from "@anthropic-ai/sdk";
+import { APIConnectionError, APIError, CredentialsError } from "@anthropic-ai/sdk";
 import { messageOf } from "@tercet/contracts";
 
 export const NO_CREDENTIALS = "There are no Claude credentials. Set ANTHROPIC_API_KEY";
@@ -10,11 +10,14 @@ export class ModelError extends Error {
 
 const SPEND_LIMITS = ["enforced_spend_limit_reached", "contract_spend_limit_reached"];
 
-/** Whether waiting can help. An error with no status is a lost connection or a broken stream. */
-export function isTransient(error: unknown): boolean {
-  if (error instanceof CredentialsError) return false;
-  if (!(error instanceof APIError) || error.status === undefined) return true;
+const PASSING_STREAM_ERRORS = ["overloaded_error", "rate_limit_error", "api_error", "timeout_error"];
+
+/** Whether waiting can help. Once a response has begun, an error that is not the API's own is a broken stream. */
+export function isTransient(error: unknown, { responded }: { responded: boolean }): boolean {
+  if (error instanceof APIConnectionError) return true;
+  if (!(error instanceof APIError)) return responded;
   if (SPEND_LIMITS.includes(error.errorCode ?? "")) return false;
+  if (error.status === undefined) return PASSING_STREAM_ERRORS.includes(error.type ?? "api_error");
   return [408, 409, 429].includes(error.status) || error.status >= 500;
 }
 

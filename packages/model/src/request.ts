@@ -45,7 +45,8 @@ function messagesFrom(entries: readonly JournalEntry[]): MessageParam[] {
     const content = blocksOf(entry);
     const role = entry.type === "turn" ? "assistant" : "user";
     const last = messages.at(-1);
-    if (last?.role === role) last.content.push(...content);
+    // A turn's results must share one message. Turns stay apart, as their thinking blocks were signed.
+    if (role === "user" && last?.role === role) last.content.push(...content);
     else if (content.length > 0) messages.push({ role, content });
   }
   return messages;

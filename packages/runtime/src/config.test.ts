@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../test/support/files.ts";
-import { blueprintsIn, loadConfig } from "./config.ts";
+import { blueprintsIn, loadConfig, retentionIn } from "./config.ts";
 import { settingsFrom } from "./settings.ts";
 import { toolsIn } from "./tool-config.ts";
 
@@ -67,9 +67,10 @@ test.each([
     "blueprints: { default: { limits: { max_attemps: 1 } } }",
     'blueprints.default.limits has no field "max_attemps"',
   ],
+  ["retention: 30", "retention must be a time with a unit"],
   ["blueprints: { default: gone.yaml }", "gone.yaml: there is no such file"],
 ])("%s is refused", (text, problem) => {
-  const readAll = () => [blueprintsIn(load(text)), toolsIn(load(text), {})];
+  const readAll = () => [blueprintsIn(load(text)), retentionIn(load(text)), toolsIn(load(text), {})];
   expect(readAll).toThrow(problem);
 });
 
@@ -77,5 +78,5 @@ test("a bad setting is named, and an empty one is unset", () => {
   expect(() => settingsFrom({ TERCET_CONCURRENCY: "many" })).toThrow(
     "TERCET_CONCURRENCY must be a whole number",
   );
-  expect(settingsFrom({ TERCET_LEASE_MS: "" }).TERCET_LEASE_MS).toBe(15_000);
+  expect(settingsFrom({ TERCET_GRACE_MS: "" }).TERCET_GRACE_MS).toBe(25_000);
 });

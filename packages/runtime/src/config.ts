@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
 import { Blueprint, check, DEFAULT_BLUEPRINT, Json, Name, orThrow } from "@tercet/contracts";
 import * as z from "zod";
+import { Duration } from "./duration.ts";
 import { parseStructured, readTextFile } from "./files.ts";
 
 // Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
@@ -11,6 +12,7 @@ const Parts = z.strictObject({
   mcpServers: Json.optional(),
   tools: Json.optional(),
   blueprints: Json.optional(),
+  retention: Json.optional(),
 });
 
 export interface Config {
@@ -45,4 +47,9 @@ export function blueprintsIn(config: Config): Map<string, Blueprint> {
     return [name, orThrow(check(Blueprint, parseStructured(readTextFile(path).text, path) ?? {}), path)];
   };
   return new Map(Object.entries({ [DEFAULT_BLUEPRINT]: {}, ...named }).map(read));
+}
+
+/** How long the orchestrator keeps a finished run, in milliseconds. */
+export function retentionIn(config: Config): number {
+  return readPart(config, ["retention"], Duration, config.parts.retention ?? "30d");
 }

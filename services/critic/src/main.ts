@@ -1,21 +1,22 @@
 import { subjects } from "@tercet/bus";
 import { CriticTask } from "@tercet/contracts";
-import { Claude } from "@tercet/model";
-import { type ServiceDefinition, taskHandler } from "@tercet/runtime";
+import { Claude, type Model } from "@tercet/model";
+import { type Handlers, type ServiceContext, type ServiceDefinition, taskHandler } from "@tercet/runtime";
 import { judge } from "./judge.ts";
+
+export function handlers(started: ServiceContext, model: Model): Handlers {
+  const handle = taskHandler(
+    { role: "critic", schema: CriticTask, perform: (task, context) => judge(task, { ...context, model }) },
+    started,
+  );
+  return { [subjects.critiqueTasks]: handle };
+}
 
 export const service: ServiceDefinition = {
   name: "critic",
   defaultSlots: 16,
-  configure: () => async (started) => {
+  configure: () => async (context) => {
     const model = new Claude();
-    const handle = taskHandler(
-      { role: "critic", schema: CriticTask, perform: (task, context) => judge(task, { ...context, model }) },
-      started,
-    );
-    return {
-      queues: { [subjects.critiqueTasks]: handle },
-      hasModelCredentials: await model.hasCredentials(),
-    };
+    return { handlers: handlers(context, model), status: () => model.status() };
   },
 };

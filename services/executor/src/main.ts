@@ -1,32 +1,47 @@
-import { storeCatalogue, subjects } from "@tercet/bus";
+import { ignoreBusError, subjects } from "@tercet/bus";
 import { DEFAULT_SPECIALIST, ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
-import { type ServiceDefinition, taskHandler, toolsIn } from "@tercet/runtime";
+import {
+  type Handlers,
+  type ServiceContext,
+  type ServiceDefinition,
+  taskHandler,
+  toolsIn,
+} from "@tercet/runtime";
+import type { ExecutorContext } from "./context.ts";
 import { execute } from "./execute.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
+import { keepToolsUp } from "./tools/upkeep.ts";
+
+export function handlers(
+  started: ServiceContext,
+  means: Pick<ExecutorContext, "model" | "toolbox">,
+): Handlers {
+  const handle = taskHandler(
+    {
+      role: "executor",
+      schema: ExecuteTask,
+      perform: (task, context) => execute(task, { ...context, ...means }),
+    },
+    started,
+  );
+  return { [subjects.executeTasks(DEFAULT_SPECIALIST)]: handle };
+}
 
 export const service: ServiceDefinition = {
   name: "executor",
   defaultSlots: 16,
   configure(config, env) {
     const toolConfig = toolsIn(config, env);
-    return async (started) => {
+    return async (context) => {
       const model = new Claude();
-      const toolbox = new McpToolbox(toolConfig, started);
-      await toolbox.connect();
-      for (const problem of toolbox.catalogue.problems) started.log.warn(problem);
-      await storeCatalogue(started.bus, toolbox.catalogue);
-      const handle = taskHandler(
-        {
-          role: "executor",
-          schema: ExecuteTask,
-          perform: (task, context) => execute(task, { ...context, model, toolbox }),
-        },
-        started,
-      );
+      const toolbox = new McpToolbox(toolConfig, context);
+      const upkeep = keepToolsUp(toolbox, context);
+      await upkeep.run().catch(ignoreBusError);
       return {
-        queues: { [subjects.executeTasks(DEFAULT_SPECIALIST)]: handle },
-        hasModelCredentials: await model.hasCredentials(),
+        handlers: handlers(context, { model, toolbox }),
+        chores: [upkeep],
+        status: () => model.status(),
         stop: () => toolbox.close(),
       };
     };

@@ -1,14 +1,11 @@
 import { bury, lastToken, open, type StoredMessage, subjects, UnreadableError } from "@tercet/bus";
 import { Answer, type Blueprint, Report, Role } from "@tercet/contracts";
-import type { ServiceContext, StartedService } from "@tercet/runtime";
+import type { Handlers, ServiceContext } from "@tercet/runtime";
 import { conflictWith, type Intake, takeIn } from "./intake.ts";
 import { Runs } from "./runs.ts";
 
 /** Turns each message into an input for a run. Who sent it is read from its subject, never its body. */
-export function handlers(
-  context: ServiceContext,
-  blueprints: Map<string, Blueprint>,
-): StartedService["queues"] {
+export function handlers(context: ServiceContext, blueprints: Map<string, Blueprint>): Handlers {
   const { bus } = context;
   const runs = new Runs(context);
 

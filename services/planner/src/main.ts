@@ -1,18 +1,22 @@
 import { subjects } from "@tercet/bus";
 import { PlanTask } from "@tercet/contracts";
-import { Claude } from "@tercet/model";
-import { type ServiceDefinition, taskHandler } from "@tercet/runtime";
+import { Claude, type Model } from "@tercet/model";
+import { type Handlers, type ServiceContext, type ServiceDefinition, taskHandler } from "@tercet/runtime";
 import { plan } from "./plan.ts";
+
+export function handlers(started: ServiceContext, model: Model): Handlers {
+  const handle = taskHandler(
+    { role: "planner", schema: PlanTask, perform: (task, context) => plan(task, { ...context, model }) },
+    started,
+  );
+  return { [subjects.planTasks]: handle };
+}
 
 export const service: ServiceDefinition = {
   name: "planner",
   defaultSlots: 16,
-  configure: () => async (started) => {
+  configure: () => async (context) => {
     const model = new Claude();
-    const handle = taskHandler(
-      { role: "planner", schema: PlanTask, perform: (task, context) => plan(task, { ...context, model }) },
-      started,
-    );
-    return { queues: { [subjects.planTasks]: handle }, hasModelCredentials: await model.hasCredentials() };
+    return { handlers: handlers(context, model), status: () => model.status() };
   },
 };

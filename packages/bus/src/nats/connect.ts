@@ -1,18 +1,15 @@
 import { messageOf } from "@tercet/contracts";
 import { connect } from "nats";
 import { BusError, type Transport } from "../transport.ts";
-import { NatsTransport, translated } from "./nats-transport.ts";
-import { connectionFrom, type Environment, namespaceFrom } from "./options.ts";
+import { translate } from "./errors.ts";
+import { Link } from "./link.ts";
+import { NatsTransport } from "./nats-transport.ts";
+import { connectionFrom, type Environment, topologyFrom } from "./options.ts";
 import { ensureStreams } from "./topology.ts";
 
-export const DEFAULT_LEASE_MS = 15_000;
-
-/** Connects to `NATS_URL`, and creates the streams that are missing. */
-export async function connectBus(
-  env: Environment,
-  { name, leaseMs = DEFAULT_LEASE_MS }: { name: string; leaseMs?: number },
-): Promise<Transport> {
-  const namespace = namespaceFrom(env);
+/** Connects to `NATS_URL`, and creates the streams that are missing. It reconnects for as long as it is open. */
+export async function connectBus(env: Environment, { name }: { name: string }): Promise<Transport> {
+  const topology = topologyFrom(env);
   const options = connectionFrom(env);
   const connection = await connect({
     ...options,
@@ -20,6 +17,9 @@ export async function connectBus(
     timeout: 5_000,
     maxReconnectAttempts: -1,
     reconnectTimeWait: 250,
+    ignoreAuthErrorAbort: true,
+    // A server that hangs keeps its socket open, and is noticed only by its silence.
+    pingInterval: 5_000,
     // The client would otherwise capture a stack trace for every request.
     noAsyncTraces: true,
   }).catch((error: unknown) => {
@@ -29,13 +29,11 @@ export async function connectBus(
     );
   });
   try {
-    const manager = await translated("use JetStream (nats-server needs --jetstream)", () =>
-      connection.jetstreamManager(),
-    );
-    await translated("create the streams", () => ensureStreams(manager, namespace));
-    return new NatsTransport(connection, manager, { namespace, leaseMs });
+    const link = new Link(connection, await connection.jetstreamManager());
+    await link.ask("create the streams", () => ensureStreams(link.manager, topology));
+    return new NatsTransport(link, topology);
   } catch (error) {
     await connection.close();
-    throw error;
+    throw translate(error, "use JetStream (nats-server needs --jetstream)");
   }
 }

@@ -1,63 +1,48 @@
-import { messageOf } from "@tercet/contracts";
-import {
-  type Consumer,
-  type ConsumerMessages,
-  ErrorCode,
-  Events,
-  headers,
-  type JetStreamClient,
-  type JetStreamManager,
-  type JsMsg,
-  type MsgHdrs,
-  type NatsConnection,
-  NatsError,
-  type ObjectStore,
-  type StoredMsg,
-} from "nats";
-import {
-  BusError,
-  ConflictError,
-  type Delivery,
-  type PublishOptions,
-  type StoredMessage,
-  type Transport,
+import { headers, type JsMsg, type MsgHdrs, type StoredMsg } from "nats";
+import type {
+  BlobStore,
+  Delivery,
+  PublishOptions,
+  StoredMessage,
+  StreamState,
+  Transport,
 } from "../transport.ts";
-import {
-  API_ERROR,
-  consumerName,
-  ensureConsumer,
-  ensureStreams,
-  isApiError,
-  streamName,
-} from "./topology.ts";
+import { NatsBlobs } from "./blobs.ts";
+import { API_ERROR, isApiError } from "./errors.ts";
+import type { Link } from "./link.ts";
+import { pullBatch } from "./pull.ts";
+import { consumerName, ensureConsumer, streamName, type Topology } from "./topology.ts";
 
-const PULL_EXPIRY_MS = 10_000;
-const BACKWARDS_PAGE = 64;
+/** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
+const FULL_AT = 0.95;
 
 export class NatsTransport implements Transport {
   readonly namespace: string;
-  connected = true;
-  readonly #connection: NatsConnection;
-  readonly #manager: JetStreamManager;
-  readonly #jetstream: JetStreamClient;
-  readonly #leaseMs: number;
-  readonly #queues = new Map<string, { consumer: Consumer; leaseMs: number }>();
-  #blobs: ObjectStore | undefined;
+  readonly maxPayload: number;
+  readonly blobs: BlobStore;
+  readonly #link: Link;
+  readonly #topology: Topology;
+  /** The lease of each queue that is known to have its consumer. */
+  readonly #leases = new Map<string, number>();
 
-  constructor(connection: NatsConnection, manager: JetStreamManager, { namespace = "", leaseMs = 0 }) {
-    this.namespace = namespace;
-    this.#connection = connection;
-    this.#manager = manager;
-    this.#jetstream = connection.jetstream();
-    this.#leaseMs = leaseMs;
-    void this.#trackConnection();
+  constructor(link: Link, topology: Topology) {
+    this.namespace = topology.namespace;
+    this.maxPayload = link.connection.info?.max_payload ?? Infinity;
+    this.blobs = new NatsBlobs(link, topology.namespace);
+    this.#link = link;
+    this.#topology = topology;
+    link.onLoss(() => this.#leases.clear());
+  }
+
+  get status(): Transport["status"] {
+    return this.#link.status;
   }
 
   publish(subject: string, body: Uint8Array, options: PublishOptions = {}): Promise<number> {
-    return translated(`store a message on ${this.#onWire(subject)}`, async () => {
+    return this.#link.ask(`store a message on ${this.#onWire(subject)}`, async () => {
       const sent = headers();
       for (const [name, value] of Object.entries(options.headers ?? {})) sent.set(name, value);
-      const { seq } = await this.#jetstream.publish(this.#onWire(subject), body, {
+      const { seq } = await this.#link.jetstream.publish(this.#onWire(subject), body, {
         headers: sent,
         msgID: options.id,
         expect: { lastSubjectSequence: options.expectedSequence },
@@ -66,121 +51,95 @@ export class NatsTransport implements Transport {
     });
   }
 
-  async read(subject: string, after = 0): Promise<StoredMessage[]> {
-    const messages: StoredMessage[] = [];
-    for (;;) {
-      const seq = (messages.at(-1)?.sequence ?? after) + 1;
-      const next = await this.#get(subject, { seq, next_by_subj: this.#onWire(subject) });
-      if (!next) return messages;
-      messages.push(this.#stored(next, next.header, next.time.getTime()));
-    }
+  next(subject: string, after: number): Promise<StoredMessage | undefined> {
+    return this.#get(subject, { seq: after + 1, next_by_subj: this.#onWire(subject) });
   }
 
-  async *subjectsBackwards(stream: string): AsyncIterable<string> {
-    const name = streamName(this.namespace, stream);
-    const { state } = await translated(`read ${name}`, () => this.#manager.streams.info(name));
-    const first = Math.max(state.first_seq, 1);
-    for (let top = state.last_seq; top >= first; top -= BACKWARDS_PAGE) {
-      const page = Array.from(
-        { length: Math.min(BACKWARDS_PAGE, top - first + 1) },
-        (_, index) => top - index,
-      );
-      for (const message of await Promise.all(page.map((seq) => this.#get(stream, { seq })))) {
-        if (message) yield this.#offWire(message.subject);
-      }
-    }
+  at(subject: string, sequence: number): Promise<StoredMessage | undefined> {
+    return this.#get(subject, { seq: sequence });
   }
 
-  async *follow(subject: string, after: number, signal: AbortSignal): AsyncIterable<StoredMessage> {
-    const messages = await translated(`follow ${this.#onWire(subject)}`, async () => {
-      const options = {
-        filterSubjects: this.#onWire(subject),
-        opt_start_seq: after + 1,
-        inactive_threshold: 30_000,
-      };
-      const ordered = await this.#jetstream.consumers.get(streamName(this.namespace, subject), options);
-      return ordered.consume({ expires: PULL_EXPIRY_MS });
-    });
-    for await (const message of until(signal, messages)) yield this.#received(message);
+  async stateOf(subject: string): Promise<StreamState> {
+    const stream = streamName(this.namespace, subject);
+    const { state, config } = await this.#link.ask(`read ${stream}`, () =>
+      this.#link.manager.streams.info(stream),
+    );
+    const reaches = (used: number, limit: number) => limit > 0 && used >= limit * FULL_AT;
+    const full = reaches(state.bytes, config.max_bytes) || reaches(state.messages, config.max_msgs);
+    return { first_sequence: state.first_seq, last_sequence: state.last_seq, full };
+  }
+
+  onPublish(subject: string, hint: () => void): () => void {
+    const subscription = this.#link.connection.subscribe(this.#onWire(subject), { callback: hint });
+    return () => subscription.unsubscribe();
+  }
+
+  async purge(subject: string, through: number): Promise<void> {
+    // The server reads a sequence of 1 or less as no bound at all.
+    if (through < 1) return;
+    const request = { filter: this.#onWire(subject), seq: through + 1 };
+    const stream = streamName(this.namespace, subject);
+    await this.#link.ask(`purge ${request.filter}`, () => this.#link.manager.streams.purge(stream, request));
+  }
+
+  async remove(subject: string, sequence: number): Promise<void> {
+    const stream = streamName(this.namespace, subject);
+    await this.#link.ask(`remove from ${stream}`, () =>
+      this.#link.manager.streams.deleteMessage(stream, sequence, false),
+    );
   }
 
   async prepare(queue: string): Promise<void> {
-    await this.#queue(queue);
+    await this.#leaseOf(queue);
   }
 
   async *pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery> {
+    const leaseMs = await this.#leaseOf(queue);
     if (signal.aborted) return;
-    const { consumer, leaseMs } = await this.#queue(queue);
+    const batch = { stream: streamName(this.namespace, queue), consumer: consumerName(queue), count };
     try {
-      const messages = await consumer.fetch({ max_messages: count, expires: PULL_EXPIRY_MS });
-      for await (const message of until(signal, messages)) yield this.#delivery(message, leaseMs);
+      for await (const message of pullBatch(this.#link, batch, signal))
+        yield this.#delivery(message, leaseMs);
     } catch (error) {
       // The consumer may be gone, so the next pull looks for it again.
-      this.#queues.delete(queue);
+      this.#leases.delete(queue);
       throw error;
     }
   }
 
-  putBlob(name: string, data: Uint8Array): Promise<void> {
-    return translated(`store ${name}`, async () => {
-      const store = await this.#blobStore();
-      // Names are hashes, and writing one again would pull its chunks from under a reader.
-      if (!(await store.info(name))) await store.putBlob({ name }, data);
-    });
-  }
-
-  getBlob(name: string): Promise<Uint8Array | undefined> {
-    return translated(
-      `read ${name}`,
-      async () => (await (await this.#blobStore()).getBlob(name)) ?? undefined,
-    );
-  }
-
   async close(): Promise<void> {
+    const { connection } = this.#link;
     // Acknowledgements may still be in the socket's buffer.
-    if (this.connected) await this.#connection.flush().catch(() => undefined);
-    await this.#connection.close();
+    await this.#link.ask("flush", () => connection.flush()).catch(() => undefined);
+    await connection.close();
   }
 
-  async #trackConnection(): Promise<void> {
-    for await (const { type } of this.#connection.status()) {
-      if (type === Events.Disconnect || type === Events.Reconnect) this.connected = type === Events.Reconnect;
-    }
+  async #leaseOf(queue: string): Promise<number> {
+    const ensure = () => ensureConsumer(this.#link.manager, queue, this.#topology);
+    const leaseMs =
+      this.#leases.get(queue) ?? (await this.#link.ask(`prepare ${this.#onWire(queue)}`, ensure));
+    this.#leases.set(queue, leaseMs);
+    return leaseMs;
   }
 
-  async #queue(queue: string) {
-    const known = this.#queues.get(queue);
-    if (known) return known;
-    return translated(`prepare ${this.#onWire(queue)}`, async () => {
-      const { namespace } = this;
-      await ensureStreams(this.#manager, namespace);
-      const leaseMs = await ensureConsumer(this.#manager, { namespace, queue, leaseMs: this.#leaseMs });
-      const consumer = await this.#jetstream.consumers.get(streamName(namespace, queue), consumerName(queue));
-      this.#queues.set(queue, { consumer, leaseMs });
-      return { consumer, leaseMs };
-    });
-  }
-
-  async #blobStore(): Promise<ObjectStore> {
-    this.#blobs ??= await this.#jetstream.views.os(`${this.namespace}_blobs`);
-    return this.#blobs;
-  }
-
-  #get(subject: string, query: { seq: number; next_by_subj?: string }): Promise<StoredMsg | undefined> {
+  #get(subject: string, query: { seq: number; next_by_subj?: string }): Promise<StoredMessage | undefined> {
     const stream = streamName(this.namespace, subject);
-    return translated(`read ${stream}`, () =>
-      this.#manager.streams.getMessage(stream, query).catch((error: unknown) => {
+    return this.#link.ask(`read ${stream}`, async () => {
+      try {
+        const message = await this.#link.manager.streams.getMessage(stream, query);
+        return this.#stored(message, message.header, message.time.getTime());
+      } catch (error) {
         if (isApiError(error, API_ERROR.noMessage)) return undefined;
         throw error;
-      }),
-    );
+      }
+    });
   }
 
   #delivery(message: JsMsg, leaseMs: number): Delivery {
     // On a closed connection there is no one to tell, and the lease runs out by itself.
-    const tell = (say: () => void) => (this.#connection.isClosed() ? undefined : say());
+    const tell = (say: () => void) => (this.status === "closed" ? undefined : say());
     return {
-      ...this.#received(message),
+      ...this.#stored(message, message.headers, Math.floor(message.info.timestampNanos / 1e6)),
       deliveries: message.info.deliveryCount,
       lease_ms: leaseMs,
       extend: () => tell(() => message.working()),
@@ -189,14 +148,10 @@ export class NatsTransport implements Transport {
     };
   }
 
-  #received(message: JsMsg): StoredMessage {
-    return this.#stored(message, message.headers, Math.floor(message.info.timestampNanos / 1e6));
-  }
-
   #stored(message: JsMsg | StoredMsg, received: MsgHdrs | undefined, storedAtMs: number): StoredMessage {
     const pairs = [...(received ?? [])].map(([name, values]) => [name.toLowerCase(), values[0] ?? ""]);
     return {
-      subject: this.#offWire(message.subject),
+      subject: message.subject.slice(this.namespace.length + 1),
       sequence: message.seq,
       stored_at_ms: storedAtMs,
       headers: Object.fromEntries(pairs),
@@ -206,33 +161,5 @@ export class NatsTransport implements Transport {
 
   #onWire(subject: string): string {
     return `${this.namespace}.${subject}`;
-  }
-
-  #offWire(subject: string): string {
-    return subject.slice(this.namespace.length + 1);
-  }
-}
-
-async function* until(signal: AbortSignal, messages: ConsumerMessages): AsyncIterable<JsMsg> {
-  const stop = () => void messages.close();
-  signal.addEventListener("abort", stop);
-  try {
-    if (!signal.aborted) yield* messages;
-  } finally {
-    signal.removeEventListener("abort", stop);
-    stop();
-  }
-}
-
-/** No error of the NATS client leaves this package. */
-export async function translated<T>(action: string, act: () => Promise<T>): Promise<T> {
-  try {
-    return await act();
-  } catch (error) {
-    if (isApiError(error, API_ERROR.wrongLastSequence, API_ERROR.wrongLastSequenceInFlight)) {
-      throw new ConflictError(`Could not ${action}: someone else wrote first`);
-    }
-    const unanswered = error instanceof NatsError && error.code === ErrorCode.NoResponders;
-    throw new BusError(`Could not ${action}: ${unanswered ? "JetStream did not answer" : messageOf(error)}`);
   }
 }

@@ -1,13 +1,24 @@
 import { readFileSync } from "node:fs";
-import { InputError, messageOf, Name, quote } from "@tercet/contracts";
+import { InputError, messageOf, Name, readEnvironment, wholeNumber } from "@tercet/contracts";
 import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator } from "nats";
+import * as z from "zod";
+import type { Topology } from "./topology.ts";
 
 export type Environment = Record<string, string | undefined>;
 
-export function namespaceFrom(env: Environment): string {
-  const namespace = env.TERCET_NAMESPACE || "tercet";
-  if (Name.safeParse(namespace).success) return namespace;
-  throw new InputError(`TERCET_NAMESPACE must be letters, digits, - or _, not ${quote(namespace)}.`);
+const TopologySettings = z.object({
+  TERCET_NAMESPACE: Name.default("tercet"),
+  TERCET_REPLICAS: wholeNumber(1, 5).default(1),
+  TERCET_LEASE_MS: wholeNumber(100).default(15_000),
+});
+
+export function topologyFrom(env: Environment): Topology {
+  const settings = readEnvironment(TopologySettings, env);
+  return {
+    namespace: settings.TERCET_NAMESPACE,
+    replicas: settings.TERCET_REPLICAS,
+    leaseMs: settings.TERCET_LEASE_MS,
+  };
 }
 
 /** Reads the variables that NATS's own tools read. The servers it gives hold no credentials. */

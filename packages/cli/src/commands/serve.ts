@@ -31,5 +31,7 @@ export async function main(name: Service): Promise<number> {
     return EXIT.ok;
   } finally {
     await local?.leave();
+    // A bus or a tool that hangs must not keep a stopped service alive.
+    setTimeout(() => process.exit(), 1_000).unref();
   }
 }

@@ -1,7 +1,7 @@
-import { BusError, namespaceFrom } from "@tercet/bus";
+import { BusError, topologyFrom, whenAborted } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
-import { interruption, whenAborted } from "../interruption.ts";
+import { interruption } from "../interruption.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
 import { startServices } from "../local/services.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../preflight.ts";
@@ -32,7 +32,7 @@ export async function main({ port }: { port: number }): Promise<number> {
         : "Tercet is up on the bus at NATS_URL.",
     );
     tell(
-      `Submit with "tercet run", or publish to ${namespaceFrom(process.env)}.goals. Ctrl-C stops the stack.`,
+      `Submit with "tercet run", or publish to ${topologyFrom(process.env).namespace}.goals. Ctrl-C stops the stack.`,
     );
 
     await whenAborted(stopping.signal);

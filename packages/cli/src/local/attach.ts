@@ -39,9 +39,9 @@ export async function isBusUp(dataDir: string): Promise<boolean> {
   return keeper !== undefined;
 }
 
-/** Credentials for another NATS must not be sent to a local one. */
+/** Credentials and replicas that are meant for another NATS do not apply to a local one. */
 export function pointedAt(url: string, env: Environment): Environment {
-  const kept = Object.entries(env).filter(([name]) => !name.startsWith("NATS_"));
+  const kept = Object.entries(env).filter(([name]) => !/^(NATS_|TERCET_REPLICAS$)/.test(name));
   return { ...Object.fromEntries(kept), NATS_URL: url };
 }
 

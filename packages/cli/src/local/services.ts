@@ -1,8 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
-import { BusError, type Environment, pause } from "@tercet/bus";
+import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
 import { Service } from "@tercet/contracts";
-import { whenAborted } from "../interruption.ts";
 import { warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 
@@ -38,7 +37,8 @@ export async function startServices({
   function launch(name: Service): Promise<void> {
     // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
     const child = fork(builtFile("tercet.js"), ["serve", name], {
-      env,
+      // One port cannot serve four processes.
+      env: { ...env, TERCET_HEALTH_PORT: undefined },
       detached: true,
       execArgv: [],
       stdio: ["ignore", output, "pipe", "ipc"],

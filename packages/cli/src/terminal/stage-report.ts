@@ -32,6 +32,10 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`call ${entry.tool}`, json(entry.arguments)]];
     case "tool_result":
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
+    case "backoff":
+      return [["backed off", entry.reason]];
+    case "handed_back":
+      return [["handed back"]];
     case "report":
       return [["output", json(entry.report.outcome)]];
   }

@@ -1,10 +1,9 @@
-import { type Request, ROLE_OF, type Run, type RunEvent, type TaskRef } from "@tercet/contracts";
+import { type Request, type Run, type RunEvent, type TaskRef, taskIdOf } from "@tercet/contracts";
 
 /** The events that ask for something: a task of a role, or an answer of a person. */
 
 export function issueTask(run: Run, task: Omit<TaskRef, "task_id">): RunEvent {
-  const task_id = [run.run_id, ROLE_OF[task.kind], task.attempt_id, task.resumption].join(".");
-  return { type: "task_issued", task: { ...task, task_id } };
+  return { type: "task_issued", task: { ...task, task_id: taskIdOf(run.run_id, task) } };
 }
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */

@@ -1,0 +1,51 @@
+import { Events, type JetStreamClient, type JetStreamManager, type NatsConnection } from "nats";
+import { BusError, type Transport } from "../transport.ts";
+import { translate } from "./errors.ts";
+
+/** A connection, whose requests fail as soon as it is lost. The client alone would wait for their timeouts. */
+export class Link {
+  readonly connection: NatsConnection;
+  readonly manager: JetStreamManager;
+  readonly jetstream: JetStreamClient;
+  readonly #onLoss = new Set<() => void>();
+  #connected = true;
+
+  constructor(connection: NatsConnection, manager: JetStreamManager) {
+    this.connection = connection;
+    this.manager = manager;
+    this.jetstream = connection.jetstream();
+    void this.#track();
+  }
+
+  get status(): Transport["status"] {
+    if (this.connection.isClosed()) return "closed";
+    return this.#connected ? "connected" : "reconnecting";
+  }
+
+  /** Gives a function that stops listening. */
+  onLoss(listener: () => void): () => void {
+    this.#onLoss.add(listener);
+    return () => this.#onLoss.delete(listener);
+  }
+
+  /** Rejects with a `BusError` that names the action. */
+  ask<T>(action: string, act: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const lost = () => reject(new BusError(`Could not ${action}: NATS cannot be reached`));
+      if (this.status !== "connected") return lost();
+      const stopListening = this.onLoss(lost);
+      (async () => act())()
+        .then(resolve, (error: unknown) => reject(translate(error, action)))
+        .finally(stopListening);
+    });
+  }
+
+  async #track(): Promise<void> {
+    for await (const { type } of this.connection.status()) {
+      if (type === Events.Reconnect) this.#connected = true;
+      if (type !== Events.Disconnect) continue;
+      this.#connected = false;
+      for (const listener of this.#onLoss) listener();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { createInbox, type JsMsg, type Msg, nanos } from "nats";
+import { toJsMsg } from "nats/lib/jetstream/jsmsg.js";
+import { BusError } from "../transport.ts";
+import type { Link } from "./link.ts";
+
+/** Short, because a request that a cluster's leader took with it is noticed only when it should have expired. */
+const EXPIRY_MS = 2_000;
+const LATE_MS = 1_000;
+const STATUS = { noMessages: 404, expired: 408 };
+
+/**
+ * One request for a batch. The client's own `fetch` drops what is on its way when it is stopped, and
+ * those messages would then wait out their leases. This one drains.
+ */
+export async function* pullBatch(
+  link: Link,
+  { stream, consumer, count }: { stream: string; consumer: string; count: number },
+  signal: AbortSignal,
+): AsyncIterable<JsMsg> {
+  const { connection } = link;
+  if (link.status !== "connected") throw new BusError("NATS cannot be reached");
+  const inbox = createInbox();
+  const replies = connection.subscribe(inbox, { max: count });
+  let problem: string | undefined;
+  const drain = () =>
+    void (replies.isDraining() || replies.isClosed() || replies.drain().catch(() => undefined));
+  const late = setTimeout(() => {
+    problem = "the server did not answer";
+    drain();
+  }, EXPIRY_MS + LATE_MS);
+  const stopListening = link.onLoss(() => {
+    problem = "NATS cannot be reached";
+    replies.unsubscribe();
+  });
+  signal.addEventListener("abort", drain);
+
+  try {
+    const request = JSON.stringify({ batch: count, expires: nanos(EXPIRY_MS) });
+    connection.publish(`$JS.API.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, { reply: inbox });
+    for await (const reply of replies) {
+      if (reply.subject === inbox) {
+        problem = problemIn(reply);
+        break;
+      }
+      yield toJsMsg(reply);
+    }
+  } finally {
+    clearTimeout(late);
+    stopListening();
+    signal.removeEventListener("abort", drain);
+  }
+  if (problem) throw new BusError(`Could not pull from ${consumer}: ${problem}`);
+}
+
+function problemIn({ headers }: Msg): string | undefined {
+  if (Object.values(STATUS).includes(headers?.code ?? 0)) return undefined;
+  return headers?.description || "the consumer is missing";
+}

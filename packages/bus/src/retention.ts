@@ -1,0 +1,75 @@
+import { Name, parseTaskId } from "@tercet/contracts";
+import { idOf } from "./messages.ts";
+import { read, scan } from "./reading.ts";
+import { endsItsRun } from "./run-log.ts";
+import { lastToken, subjects } from "./subjects.ts";
+import type { StoredMessage, Transport } from "./transport.ts";
+
+/** Allows for a copy of a task that a slow orchestrator published after its run had ended. */
+const LATE_TASK_MS = 3_600_000;
+
+/**
+ * Removes runs that ended before a time, with their journals and blobs. It writes nothing, so it works
+ * on a full bus. Any number of processes may sweep, and may be killed while they do.
+ */
+export class Sweeper {
+  readonly #bus: Transport;
+  /** The log is in order of time, so each of its messages is looked at once. */
+  #cursor = 0;
+  readonly #due = new Set<StoredMessage>();
+
+  constructor(bus: Transport) {
+    this.#bus = bus;
+  }
+
+  /** Resolves to the number of runs removed. */
+  async sweep(cutoffMs: number, signal: AbortSignal): Promise<number> {
+    const queued = await this.#runsWithQueuedTasks(cutoffMs + LATE_TASK_MS);
+    let removed = 0;
+    const removeUnlessQueued = async (ending: StoredMessage) => {
+      // A stray copy of a task would find no journal, and do its work again.
+      if (queued.has(lastToken(ending.subject))) return void this.#due.add(ending);
+      if (await this.#remove(ending)) removed++;
+      this.#due.delete(ending);
+    };
+
+    for (const ending of [...this.#due]) await removeUnlessQueued(ending);
+    for await (const message of scan(this.#bus, subjects.events("*"), this.#cursor)) {
+      if (message.stored_at_ms > cutoffMs || signal.aborted) break;
+      if (endsItsRun(message)) await removeUnlessQueued({ ...message, body: new Uint8Array() });
+      this.#cursor = message.sequence;
+    }
+    await this.#removeOrphanedBlobs(cutoffMs);
+    return removed;
+  }
+
+  /** Every purge has an upper bound, because another sweeper may finish first and the id be used again. */
+  async #remove({ subject, sequence }: StoredMessage): Promise<boolean> {
+    const bus = this.#bus;
+    const journals = subjects.journalsOf(lastToken(subject));
+    const { last_sequence } = await bus.stateOf(journals);
+    const afterwards = await read(bus, subject, sequence);
+    if (!(await bus.at(subject, sequence))) return false;
+    await bus.purge(journals, last_sequence);
+    // Last, so that a sweep that is cut short finds the run again.
+    await bus.purge(subject, afterwards.at(-1)?.sequence ?? sequence);
+    return true;
+  }
+
+  async #runsWithQueuedTasks(untilMs: number): Promise<Set<string | undefined>> {
+    const runIds = new Set<string | undefined>();
+    for await (const task of scan(this.#bus, subjects.allTasks)) {
+      if (task.stored_at_ms > untilMs) break;
+      runIds.add(parseTaskId(idOf(task))?.run_id);
+    }
+    return runIds;
+  }
+
+  async #removeOrphanedBlobs(cutoffMs: number): Promise<void> {
+    for (const { name, stored_at_ms } of await this.#bus.blobs.list()) {
+      const runId = Name.safeParse(name.split("/", 1)[0]).data;
+      if (!runId || stored_at_ms > cutoffMs) continue;
+      if (!(await this.#bus.next(subjects.events(runId), 0))) await this.#bus.blobs.remove(name);
+    }
+  }
+}

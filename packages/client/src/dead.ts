@@ -1,0 +1,65 @@
+import {
+  deadLetters,
+  discardDeadLetter,
+  loadRun,
+  type StoredDeadLetter,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
+import { decodeGoal, findUnsafeJson, type Goal, InputError, isJsonObject } from "@tercet/contracts";
+import { sendAnswer } from "./answer.ts";
+
+export async function findDeadLetter(bus: Transport, id: number): Promise<StoredDeadLetter> {
+  for await (const letter of deadLetters(bus, id - 1)) {
+    if (letter.id === id) return letter;
+    break;
+  }
+  throw new InputError(`There is no dead letter ${id}. To see those that there are: tercet dead`);
+}
+
+/** Resolves to the run that takes it up, where that is known. The letter goes only once it has been sent. */
+export async function resendDeadLetter(
+  bus: Transport,
+  id: number,
+  principal: string,
+): Promise<string | undefined> {
+  const letter = await findDeadLetter(bus, id);
+  const runId = letter.task_id ? await retryTask(bus, letter, principal) : await republish(bus, letter);
+  await discardDeadLetter(bus, id);
+  return runId;
+}
+
+/** The run has moved on from a dead task to a review, so it is the review that must send it again. */
+async function retryTask(bus: Transport, { id, run_id = "", task_id }: StoredDeadLetter, principal: string) {
+  const { run } = await loadRun(bus, run_id);
+  const request = run?.requests.find(({ task }) => task?.task_id === task_id);
+  if (!run || !request) {
+    throw new InputError(
+      `Run ${run_id} has no open review of this task. To remove the letter: tercet dead drop ${id}`,
+    );
+  }
+  await sendAnswer(bus, run, { choice: "retry", request: request.id, principal });
+  return run_id;
+}
+
+async function republish(bus: Transport, letter: StoredDeadLetter): Promise<string | undefined> {
+  const subject = letter.subject.slice(bus.namespace.length + 1);
+  const original = Buffer.from(letter.body, letter.encoding);
+  const renamed = subject === subjects.goals ? underNewId(original, letter.id) : undefined;
+  // The server's own headers would have it dropped as a duplicate.
+  const headers = Object.fromEntries(
+    Object.entries(letter.headers).filter(([name]) => !name.startsWith("nats-")),
+  );
+  await bus.publish(subject, renamed ? Buffer.from(JSON.stringify(renamed)) : original, { headers });
+  return renamed?.run_id;
+}
+
+/** A refused goal's own id belongs to its failed run, or to the goal that it was in conflict with. */
+function underNewId(body: Uint8Array, letterId: number): Pick<Goal, "run_id"> | undefined {
+  const decoded = decodeGoal(body);
+  if (!decoded.ok || !isJsonObject(decoded.value) || findUnsafeJson(decoded.value)) return undefined;
+  const { run_id } = decoded.value;
+  return typeof run_id === "string"
+    ? { ...decoded.value, run_id: `${run_id.slice(0, 100)}-resent-${letterId}` }
+    : undefined;
+}

@@ -1,0 +1,136 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { hostname } from "node:os";
+import {
+  announce,
+  BusError,
+  connectBus,
+  type Environment,
+  ignoreBusError,
+  PRESENCE_INTERVAL_MS,
+  pause,
+  type Transport,
+  whenAborted,
+  work,
+} from "@tercet/bus";
+import { messageOf, type Service } from "@tercet/contracts";
+import { pino } from "pino";
+import type { Config } from "./config.ts";
+import { serveHealth } from "./health.ts";
+import { Readiness } from "./readiness.ts";
+import type { Chore, ServiceContext, ServiceDefinition, StartedService } from "./service.ts";
+import { settingsFrom } from "./settings.ts";
+import { startTelemetry } from "./telemetry.ts";
+
+export interface ServeOptions {
+  config: Config;
+  env: Environment;
+  signal: AbortSignal;
+  /** Called when the service first consumes. */
+  onReady(): void;
+}
+
+const CONNECT_RETRY_MS = 250;
+/** After the grace period, for recording how the call in hand ended. */
+const LAST_WORDS_MS = 3_000;
+
+/** Runs a service until the signal aborts and its work in hand is finished or handed back. */
+export async function runService(service: ServiceDefinition, options: ServeOptions): Promise<void> {
+  const { config, env, signal } = options;
+  const settings = settingsFrom(env);
+  const start = service.configure(config, env);
+  const slots = settings.TERCET_CONCURRENCY ?? service.defaultSlots;
+  const worker = `${hostname().replace(/[^\w-]/g, "-")}-${process.pid}-${randomBytes(2).toString("hex")}`;
+  const log = pino({ level: settings.LOG_LEVEL, base: { service: service.name, worker } });
+  const deadline = delayed(signal, settings.TERCET_GRACE_MS);
+  // Every task in hand listens to them.
+  setMaxListeners(0, signal, deadline);
+  void whenAborted(signal).then(() => log.info("stopping"));
+  if (config.notice) log.warn(config.notice);
+
+  let bus: Transport | undefined;
+  let started: StartedService | undefined;
+  const readiness = new Readiness(log, options.onReady);
+  const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, () => {
+    if (signal.aborted) return "stopping";
+    return readiness.problem ?? (bus?.status === "connected" ? undefined : "NATS cannot be reached");
+  });
+  const flushTraces = await startTelemetry(service.name, env);
+  try {
+    bus = await connectPatiently(service.name, options, readiness);
+    if (!bus) return;
+    const context = { bus, log, worker, signal, deadline };
+    started = await start(context);
+    const serving = serve(started, { ...context, name: service.name, slots, readiness });
+    await Promise.race([serving, whenAborted(delayed(deadline, LAST_WORDS_MS))]);
+  } finally {
+    await Promise.all([started?.stop?.(), bus?.close()]);
+    await flushTraces().catch((error: unknown) => log.warn(`Traces were not exported: ${messageOf(error)}`));
+    stopHealth();
+    log.info("stopped");
+  }
+}
+
+/** Services and NATS may start in any order. */
+async function connectPatiently(name: Service, { env, signal }: ServeOptions, readiness: Readiness) {
+  while (!signal.aborted) {
+    try {
+      return await connectBus(env, { name: `tercet-${name}` });
+    } catch (error) {
+      if (!(error instanceof BusError)) throw error;
+      readiness.set("start", error.message);
+      await pause(CONNECT_RETRY_MS, signal);
+    }
+  }
+  return undefined;
+}
+
+async function serve(
+  started: StartedService,
+  context: ServiceContext & { name: Service; slots: number; readiness: Readiness },
+) {
+  const { bus, log, worker, signal, name: service, slots, readiness } = context;
+  // A missed announcement only makes this worker look absent for a while.
+  const present = async () =>
+    announce(bus, { service, worker, slots, ...(await started.status?.()), leaving: signal.aborted }).catch(
+      ignoreBusError,
+    );
+  await present();
+
+  const queues = Object.entries(started.handlers);
+  for (const [queue] of queues) readiness.expect(queue);
+  readiness.set("start", undefined);
+  const warn = (text: string) => log.warn(text);
+  await Promise.all([
+    ...queues.map(([queue, handle]) =>
+      work(bus, {
+        service,
+        queue,
+        slots,
+        signal,
+        handle,
+        warn,
+        onHealth: (problem) => readiness.set(queue, problem),
+      }),
+    ),
+    ...[{ everyMs: PRESENCE_INTERVAL_MS, run: present }, ...(started.chores ?? [])].map((chore) =>
+      repeat(chore, context),
+    ),
+  ]);
+  await present();
+}
+
+async function repeat({ everyMs, run }: Chore, { log, signal }: ServiceContext): Promise<void> {
+  for (; !signal.aborted; await pause(everyMs, signal)) {
+    // A bus that is down has been reported already, by the workers.
+    await run().catch((error: unknown) =>
+      log[error instanceof BusError ? "debug" : "warn"](messageOf(error)),
+    );
+  }
+}
+
+function delayed(signal: AbortSignal, delayMs: number): AbortSignal {
+  const later = new AbortController();
+  void whenAborted(signal).then(() => setTimeout(() => later.abort(), delayMs).unref());
+  return later.signal;
+}

@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { clear } from "./clearance.ts";
+
+const FIRST = { order: "A-1", note: "Sorry!" };
+const REWORDED = { order: "A-1", note: "We apologise." };
+const OTHER = { order: "B-2", note: "Sorry!" };
+
+const paid = (more) => ({
+  tool: "pay",
+  arguments: FIRST,
+  outcome: "succeeded",
+  in_accepted_step: false,
+  ...more,
+});
+
+function cleared(args, { earlier = [], calls = [], ruling, ...tool } = {}) {
+  const clearance = clear(
+    { call_id: "c", tool: "pay", arguments: args },
+    {
+      tool: { name: "pay", effect: "write", approval: "never", identity: [], ...tool },
+      calls,
+      task: { earlier_writes: earlier, ruling: ruling && { request_id: "q1", call_id: "c", choice: ruling } },
+      catalogue: { tools: [], problems: [] },
+    },
+  );
+  return clearance.kind ?? (clearance.reply ? `reply ${clearance.reply.ok}` : clearance.type);
+}
+
+describe("a write that is asked for again", () => {
+  const recalled = { call_id: "b", tool: "pay", arguments: FIRST, result: { answered_by: "record" } };
+  const byOrder = { identity: ["order"] };
+
+  test.each([
+    ["identical, with its keys in another order", { note: "Sorry!", order: "A-1" }, {}, "recall"],
+    ["identical, after it was answered from the record", FIRST, { calls: [recalled] }, "approval"],
+    [
+      "identical to one whose outcome is unknown",
+      FIRST,
+      { earlier: [paid({ outcome: "unknown" })] },
+      "approval",
+    ],
+    ["identical to an accepted step's", FIRST, { earlier: [paid({ in_accepted_step: true })] }, "recall"],
+    ["reworded", REWORDED, {}, "approval"],
+    ["different, with no identity to tell by", OTHER, {}, "approval"],
+    ["different from an accepted step's", OTHER, { earlier: [paid({ in_accepted_step: true })] }, "make"],
+    ["with a new identity", OTHER, byOrder, "make"],
+    ["with the same identity", REWORDED, byOrder, "approval"],
+    [
+      "with an accepted step's identity",
+      REWORDED,
+      { ...byOrder, earlier: [paid({ in_accepted_step: true })] },
+      "approval",
+    ],
+    ["with its identity spelt otherwise", { order: " a-1" }, byOrder, "approval"],
+    ["with its identity left out", { note: "x" }, byOrder, "approval"],
+    ["of another tool", FIRST, { earlier: [paid({ tool: "mail" })] }, "make"],
+    ["of an idempotent tool", FIRST, { effect: "idempotent" }, "make"],
+    ["and approved", REWORDED, { ruling: "approve" }, "make"],
+    ["and denied", REWORDED, { ruling: "deny" }, "reply false"],
+  ])("%s", (_name, args, situation, outcome) => {
+    expect(cleared(args, { earlier: [paid()], ...situation })).toBe(outcome);
+  });
+
+  test("within one attempt is deliberate", () => {
+    expect(
+      cleared(FIRST, { calls: [{ call_id: "b", tool: "pay", arguments: FIRST, result: { ok: true } }] }),
+    ).toBe("make");
+  });
+});
+
+describe("a call that began and has no result", () => {
+  const begun = (more) => [{ call_id: "c", tool: "pay", arguments: FIRST, effect: "write", ...more }];
+
+  test.each([
+    ["a read", { calls: begun({ effect: "read" }), effect: "read" }, "make"],
+    ["a write", { calls: begun() }, "unknown_outcome"],
+    ["a write, though the config now calls it a read", { calls: begun(), effect: "read" }, "unknown_outcome"],
+    ["a write that a person says is done", { calls: begun(), ruling: "done" }, "reply true"],
+    ["a write that a person says to repeat", { calls: begun(), ruling: "repeat" }, "make"],
+    [
+      "a repeat that was interrupted too",
+      { calls: begun({ request_id: "q1" }), ruling: "repeat" },
+      "unknown_outcome",
+    ],
+    ["an approved write", { calls: begun({ request_id: "q1" }), ruling: "approve" }, "unknown_outcome"],
+  ])("%s", (_name, situation, outcome) => {
+    expect(cleared(FIRST, situation)).toBe(outcome);
+  });
+});

@@ -1,0 +1,146 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { folderWith, freePort } from "./support/files.ts";
+import { restartableNats } from "./support/nats.ts";
+import { startTercet } from "./support/processes.ts";
+import { callStep, goalOf } from "./support/script.ts";
+import { startStack, useStack } from "./support/stack.ts";
+
+const nats = await restartableNats();
+const stack = useStack(async () => ({ nats: await nats.start(), env: { TERCET_LEASE_MS: "1000" } }));
+
+const pay = (key, more) => callStep(key, "ledger__pay", { key, ...more });
+
+async function resize(stream, limits) {
+  const { streams } = await stack.plain.jetstreamManager();
+  await streams.update(stream, { ...(await streams.info(stream)).config, ...limits });
+}
+
+test("a service starts before NATS, and is ready only while it can consume", async () => {
+  const [late, port] = [await restartableNats(), await freePort()];
+  const critic = startTercet(["serve", "critic"], {
+    env: { NATS_URL: late.url, TERCET_HEALTH_PORT: String(port) },
+  });
+  onTestFinished(() => late.stop());
+  const probe = (path) => fetch(`http://127.0.0.1:${port}${path}`).then(({ status }) => status, String);
+
+  await critic.printed("Cannot connect to NATS");
+  expect([await probe("/healthz"), await probe("/readyz")]).toEqual([200, 503]);
+  await late.start();
+  await expect.poll(() => probe("/readyz")).toBe(200);
+  await late.kill();
+  await expect.poll(() => probe("/readyz")).toBe(503);
+  expect((await critic.stop()).code).toBe(0);
+});
+
+test("a write that returns while NATS is down is recorded when it is back, and a watcher rides along", async () => {
+  const gate = join(folderWith(), "open");
+  const runId = await stack.client.submit(goalOf(pay("before", { hold_until: gate }), pay("after")));
+  const ended = stack.client.wait(runId);
+  await expect.poll(() => stack.ledger("before")).toHaveLength(1);
+  await nats.kill();
+  writeFileSync(gate, "");
+  const down = Date.now();
+  await expect(stack.client.submit("Too early")).rejects.toThrow("NATS cannot be reached");
+  await expect.poll(() => Date.now() - down, { message: "the lease has run out" }).toBeGreaterThan(1_200);
+  await nats.start();
+
+  expect((await ended).status).toBe("succeeded");
+  expect(stack.ledger().map(({ key }) => key)).toEqual(["before", "after"]);
+});
+
+test("deleted consumers and a lost catalogue are made again", async () => {
+  await expect.poll(() => stack.plain.flush().then(() => true, String)).toBe(true);
+  const manager = await stack.plain.jetstreamManager();
+  await manager.streams.purge("tercet_catalogue");
+  for (const stream of ["goals", "tasks", "reports", "commands"].map((name) => `tercet_${name}`)) {
+    for (const { name } of await manager.consumers.list(stream).next())
+      await manager.consumers.delete(stream, name);
+  }
+  expect((await stack.run("Go")).status).toBe("succeeded");
+});
+
+test("a full stream refuses new goals clearly, and what was acknowledged goes on when there is room", async () => {
+  await resize("tercet_goals", { max_bytes: 10 });
+  await expect(stack.client.submit("No room")).rejects.toThrow("The bus is full");
+  await resize("tercet_goals", { max_bytes: -1 });
+
+  const { state } = await (await stack.plain.jetstreamManager()).streams.info("tercet_journal");
+  await resize("tercet_journal", { max_msgs: state.messages + 2 });
+  await stack.plain
+    .jetstream()
+    .publish("tercet.goals", JSON.stringify({ run_id: "squeezed", ...goalOf(pay("squeezed")) }));
+  await expect.poll(() => stack.ledger("squeezed")).toHaveLength(1);
+  expect(await stack.cli(["run", "One more"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("tercet_journal is at its limit"),
+  });
+
+  await resize("tercet_journal", { max_msgs: -1 });
+  expect((await stack.client.wait("squeezed")).status).toBe("succeeded");
+  expect(stack.ledger("squeezed")).toHaveLength(1);
+});
+
+test("a task that cannot be read raises a review on its run", async () => {
+  await stack.latest("executor").stop();
+  const runId = await stack.client.submit({
+    ...goalOf(pay("lost", { text: { $from: "/input" } })),
+    input: "x".repeat(300_000),
+  });
+  const blobs = await stack.plain.jetstream().views.os("tercet_blobs");
+  const { streams } = await stack.plain.jetstreamManager();
+  await expect.poll(async () => (await streams.info("tercet_tasks")).state.messages).toBe(1);
+  await blobs.delete(
+    (await streams.getMessage("tercet_tasks", { last_by_subj: "tercet.tasks.execute.default" })).json().blob,
+  );
+  await stack.serve("executor");
+
+  const waiting = await stack.client.wait(runId);
+  expect(waiting.requests[0].message).toContain("The object store has no");
+  expect((await stack.answer(waiting, "retry")).status).toBe("succeeded");
+});
+
+test("a refused goal can be sent again once its cause is mended, and other letters dropped", async () => {
+  await stack.plain
+    .jetstream()
+    .publish("tercet.goals", '{"run_id": "early", "goal": "Go", "blueprint": "later"}');
+  expect((await stack.client.wait("early")).status).toBe("failed");
+  await stack.latest("orchestrator").stop();
+  await stack.serve("orchestrator", {
+    TERCET_CONFIG: join(folderWith({ "t.yaml": "blueprints: { later: {} }" }), "t.yaml"),
+  });
+
+  const { id } = (await stack.client.deadLetters()).find(({ run_id }) => run_id === "early");
+  const { run_id } = JSON.parse((await stack.cli(["dead", "resend", String(id), "--json"])).stdout);
+  expect((await stack.client.wait(run_id)).status).toBe("succeeded");
+  expect(await stack.cli(["dead", "resend", String(id)])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no dead letter"),
+  });
+  for (const letter of await stack.client.deadLetters()) await stack.client.dropDeadLetter(letter.id);
+  expect(await stack.client.deadLetters()).toEqual([]);
+});
+
+test("finished runs go after their retention, with journals and blobs, and unfinished ones never do", async () => {
+  const brief = await startStack({ nats, env: { TERCET_NAMESPACE: "brief" }, config: { retention: "2s" } });
+  onTestFinished(() => brief.stop());
+  const waiting = await brief.run(goalOf(pay("big", { pad: 300_000 }), pay("declined", { fail: true })));
+  await brief.run(goalOf(pay("done", { pad: 300_000 })));
+  const { streams } = await brief.plain.jetstreamManager();
+  const stored = () =>
+    Promise.all(
+      ["brief_events", "brief_journal", "OBJ_brief_blobs"].map(
+        async (name) => (await streams.info(name)).state.messages,
+      ),
+    );
+
+  await expect
+    .poll(async () => (await brief.client.list()).map(({ run_id }) => run_id))
+    .toEqual([waiting.run_id]);
+  expect(
+    (await brief.client.stages(waiting.run_id))[0].journal.at(-1).report.outcome.result.output,
+  ).toHaveLength(300_012);
+  await brief.client.answer(waiting.run_id, "fail");
+  await expect.poll(stored).toEqual([0, 0, 0]);
+});

@@ -1,0 +1,85 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { brokenPromises } from "./promises.ts";
+import { World } from "./world.ts";
+
+const SCHEDULES = 2_000;
+const SEEDS = process.env.TEST_SEED
+  ? [Number(process.env.TEST_SEED)]
+  : Array.from({ length: SCHEDULES }, (_, seed) => seed);
+
+beforeEach(
+  () =>
+    void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date"] }),
+);
+afterEach(() => void vi.useRealTimers());
+
+test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, losses and duplicates`, async () => {
+  const reached = new Set();
+  for (const seed of SEEDS) {
+    const world = await new World(seed).play();
+    expect(
+      brokenPromises(world),
+      `Seed ${seed}. Replay it with: TEST_SEED=${seed} npm test -- simulation`,
+    ).toEqual([]);
+    for (const { events = [], entries = [] } of [...world.read("events.*"), ...world.read("journal.>")]) {
+      for (const item of [...events, ...entries]) reached.add(item.choice ?? item.answered_by ?? item.type);
+    }
+  }
+  if (SEEDS.length === 1) return;
+  // Promises that held only because nothing hard ever happened would prove little.
+  expect([...reached]).toEqual(
+    expect.arrayContaining(["done", "repeat", "approve", "deny", "record", "handed_back", "replan", "retry"]),
+  );
+});
+
+test("a seed gives the same schedule every time", async () => {
+  const trace = async () => {
+    const { bus, faults } = await new World(7).play();
+    return [
+      faults,
+      [...bus.streams.values()].map(({ messages, last }) => [last, messages.map(({ subject }) => subject)]),
+    ];
+  };
+  expect(await trace()).toEqual(await trace());
+});
+
+describe("the simulation catches", () => {
+  async function firstBroken(sabotage, promise) {
+    for (let seed = 0; seed < 500; seed++) {
+      if (brokenPromises(await new World(seed, sabotage).play()).includes(promise)) return seed;
+    }
+    return undefined;
+  }
+
+  const unconditional = (stream) => (bus) => ({
+    ...bus,
+    publish: (subject, body, options) =>
+      bus.publish(
+        subject,
+        body,
+        subject.startsWith(stream) ? { ...options, expectedSequence: undefined } : options,
+      ),
+  });
+
+  test("a journal whose appends are not conditional", async () => {
+    expect(await firstBroken(unconditional("journal"), "no order is paid twice")).toBeDefined();
+  });
+
+  test("a log whose appends are not conditional", async () => {
+    expect(await firstBroken(unconditional("events"), "the run starts and ends once")).toBeDefined();
+  });
+
+  test("an orchestrator that publishes a task only right after deciding on it", async () => {
+    const neverRepublishing = (bus) => {
+      const decided = new Set();
+      const publish = async (subject, body, options) => {
+        if (subject.startsWith("tasks") && !decided.delete(options.id)) return 0;
+        const sequence = await bus.publish(subject, body, options);
+        for (const { task } of JSON.parse(body).events ?? []) decided.add(task?.task_id);
+        return sequence;
+      };
+      return { ...bus, publish };
+    };
+    expect(await firstBroken(neverRepublishing, "the run ends, and succeeds")).toBeDefined();
+  });
+});

@@ -1,0 +1,221 @@
+import { setMaxListeners } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import { subjects, work } from "@tercet/bus";
+import { Blueprint, foldEntry, NO_USAGE } from "@tercet/contracts";
+import * as critic from "@tercet/critic";
+import * as executor from "@tercet/executor";
+import * as orchestrator from "@tercet/orchestrator";
+import * as planner from "@tercet/planner";
+import { vi } from "vitest";
+import { MemoryBus } from "../support/memory-bus.ts";
+import { answerTo, PAYING } from "../support/payments.ts";
+import { seeded } from "../support/random.ts";
+import { scriptOf } from "../support/script.ts";
+import { Scheduler } from "./scheduler.ts";
+
+const LEASE_MS = 900;
+const TICK_MS = 300;
+const MAX_STEPS = 6_000;
+const FLEET = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
+const BLUEPRINTS = new Map([["default", Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1 } })]]);
+const FORMAT = { headers: { "Tercet-Format": "1" } };
+
+const script = scriptOf(PAYING);
+const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
+const json = (value) => Buffer.from(JSON.stringify(value));
+
+/** One run on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
+export class World {
+  bus = new MemoryBus({ leaseMs: LEASE_MS });
+  /** What the tools were really asked to do. */
+  ledger = [];
+  modelCalls = 0;
+  faults = [];
+  run = undefined;
+  #processes = [];
+  #answered = new Set();
+  #entriesRead = 0;
+
+  /** `sabotage` may wrap a process's transport, to show that a broken mechanism is caught. */
+  constructor(seed, sabotage = (transport) => transport) {
+    this.runId = `run${seed}`;
+    this.random = seeded(seed);
+    this.scheduler = new Scheduler(this.random);
+    this.sabotage = sabotage;
+    const tool = (name, effect, identity) => ({
+      name,
+      description: name,
+      input_schema: {},
+      effect,
+      approval: "never",
+      identity,
+    });
+    const tools = [
+      tool("ledger__look", "read", []),
+      tool("ledger__pay", "write", this.random.choose([[], ["key"]])),
+    ];
+    this.catalogue = { tools, problems: [] };
+  }
+
+  /** Plays until the run has ended and the queues are empty, or until it is plain that they never will be. */
+  async play() {
+    const { bus, random, scheduler, runId } = this;
+    bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
+    bus.store(subjects.goals, json({ run_id: runId, goal: runId }));
+    for (const service of FLEET) this.#start(service);
+    scheduler.mishaps = random.choose([0, 2, 6]);
+    const faultBudget = random.choose([2, 5, 10]);
+
+    for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 40; steps++) {
+      await setImmediate();
+      this.#answerRequests();
+      if (this.run?.ending && this.queued().length === 0 && !this.#toolCallsOnTheirWay()) break;
+      if (this.faults.length < faultBudget && random.chance(0.05)) this.#injectFault();
+      else if (!random.chance(0.01) && scheduler.step()) idleTicks = 0;
+      else {
+        vi.advanceTimersByTime(TICK_MS);
+        idleTicks++;
+      }
+    }
+    vi.clearAllTimers();
+    return this;
+  }
+
+  queued() {
+    return ["goals", "commands.>", "tasks.>", "reports.>"].flatMap((queue) => this.bus.on(queue));
+  }
+
+  read(subject) {
+    return this.bus.on(subject).map((message) => ({ subject: message.subject, ...JSON.parse(message.body) }));
+  }
+
+  #start(service) {
+    const process = {
+      service,
+      state: "up",
+      stopping: new AbortController(),
+      deadline: new AbortController(),
+    };
+    const { signal } = process.stopping;
+    setMaxListeners(0, signal, process.deadline.signal);
+    const bus = this.sabotage(this.bus.connect(this.scheduler.wireFor(process)), service);
+    const context = { bus, log: silent, worker: service, signal, deadline: process.deadline.signal };
+    const model = this.#modelFor(process);
+    const handlers = {
+      orchestrator: () => orchestrator.handlers(context, BLUEPRINTS),
+      planner: () => planner.handlers(context, model),
+      executor: () => executor.handlers(context, { model, toolbox: this.#toolboxFor(process) }),
+      critic: () => critic.handlers(context, model),
+    }[service]();
+    for (const [queue, handle] of Object.entries(handlers)) {
+      void work(bus, { service, queue, slots: 2, signal, handle, warn() {}, onHealth() {} });
+    }
+    this.#processes.push(process);
+  }
+
+  #injectFault() {
+    const { random, scheduler } = this;
+    const live = this.#processes.filter(({ state, stopping }) => state === "up" && !stopping.signal.aborted);
+    // A process in the middle of something is the more interesting victim.
+    const busy = live.filter((process) =>
+      scheduler.waiting.some(({ owner, isReady }) => owner === process && !isReady),
+    );
+    const victim = random.choose(busy.length > 0 ? busy : live);
+    const message = random.choose(this.queued());
+    const later = (act) => setTimeout(act, random.next() * 3 * LEASE_MS);
+    const faults = {
+      crash: () => {
+        scheduler.crash(victim);
+        this.#start(victim.service);
+      },
+      freeze: () => {
+        victim.state = "frozen";
+        later(() => Object.assign(victim, { state: "up" }));
+      },
+      stop: () => {
+        victim.stopping.abort();
+        later(() => victim.deadline.abort());
+        this.#start(victim.service);
+      },
+      duplicate: () =>
+        later(() => this.bus.store(message.subject, message.body, { headers: message.headers })),
+      redeliver: () => Object.assign(message, { dueAt: 0 }),
+      forgetIds: () => this.bus.stream("tasks").ids.clear(),
+    };
+    const kinds = [
+      ...(victim ? ["crash", "crash", "freeze", "stop"] : []),
+      ...(message ? ["duplicate", "redeliver"] : []),
+      "forgetIds",
+    ];
+    this.faults.push(random.choose(kinds));
+    faults[this.faults.at(-1)]();
+  }
+
+  #modelFor(process) {
+    return {
+      call: async (request, { signal }) => {
+        const reply = await script(request);
+        const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
+        signal.throwIfAborted();
+        const [call] = reply.calls ?? [];
+        const block = call
+          ? { type: "tool_use", id, name: call.tool, input: call.arguments }
+          : { type: "text", text: JSON.stringify(reply.answer) };
+        return {
+          type: "turn",
+          content: [block],
+          stop_reason: call ? "tool_use" : "end_turn",
+          usage: NO_USAGE,
+          duration_ms: 1,
+        };
+      },
+    };
+  }
+
+  #toolboxFor(process) {
+    return {
+      catalogue: this.catalogue,
+      reach: async (name) => this.catalogue.tools.find((tool) => tool.name === name),
+      call: (_tool, call) => {
+        const make = () => {
+          this.ledger.push(call);
+          return { ok: true, text: "done" };
+        };
+        const label = `${call.tool} ${call.arguments.key}`;
+        return this.scheduler.request(process, make, { label, failure: () => new Error("timed out") });
+      },
+    };
+  }
+
+  #toolCallsOnTheirWay() {
+    return this.scheduler.waiting.some(({ label }) => label);
+  }
+
+  timesPaid(order) {
+    return this.ledger.filter(({ tool, arguments: { key } }) => tool === "ledger__pay" && key === order)
+      .length;
+  }
+
+  #answerRequests() {
+    const log = this.bus.stream("events").messages;
+    for (; this.#entriesRead < log.length; this.#entriesRead++) {
+      this.run = foldEntry(this.run, JSON.parse(log[this.#entriesRead].body));
+    }
+    for (const request of this.run?.requests ?? []) {
+      if (this.#answered.has(request.id)) continue;
+      const choice = answerTo(request, {
+        isPaid: (order) => this.timesPaid(order) > 0,
+        // An executor that is frozen or holds a reply may be between recording its call and making it.
+        mayYetBePaid: (order) =>
+          this.scheduler.waiting.some(
+            ({ label, owner, isReady }) =>
+              label === `ledger__pay ${order}` || (owner?.service === "executor" && !isReady),
+          ),
+      });
+      if (!choice) continue;
+      this.#answered.add(request.id);
+      const answer = { command_id: request.id, run_id: this.runId, request_id: request.id, choice };
+      this.bus.store(subjects.command("answer", "person"), json(answer), FORMAT);
+    }
+  }
+}

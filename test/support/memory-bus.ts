@@ -1,0 +1,145 @@
+import { ConflictError, pause, streamOf } from "@tercet/bus";
+
+const patterns = new Map();
+
+function matches(filter, subject) {
+  if (!filter.includes("*") && !filter.endsWith(">")) return filter === subject;
+  if (!patterns.has(filter)) {
+    patterns.set(
+      filter,
+      new RegExp(`^${filter.replaceAll(".", "\\.").replaceAll("*", "[^.]+").replace(">", ".+")}$`),
+    );
+  }
+  return patterns.get(filter).test(subject);
+}
+
+/** Lets everything through at once. The simulation puts its scheduler in this place. */
+const DIRECT = {
+  request: async (effect) => effect(),
+  tell: (effect) => effect(),
+  async when(isReady, effect, signal) {
+    while (!isReady() && !signal.aborted) await pause(5);
+    return effect();
+  },
+  choose: (options) => options[0],
+};
+
+/** JetStream's behaviour, as far as `Transport` promises it, in memory. */
+export class MemoryBus {
+  streams = new Map();
+  blobs = new Map();
+  listeners = new Set();
+  /** The simulation looks at every queue before every step. */
+  #views = new Map();
+
+  constructor({ leaseMs = 15_000 } = {}) {
+    this.leaseMs = leaseMs;
+  }
+
+  stream(subject) {
+    const name = streamOf(subject);
+    if (!this.streams.has(name)) this.streams.set(name, { messages: [], last: 0, ids: new Map() });
+    return this.streams.get(name);
+  }
+
+  on(filter) {
+    if (!this.#views.has(filter)) {
+      this.#views.set(
+        filter,
+        this.stream(filter).messages.filter(({ subject }) => matches(filter, subject)),
+      );
+    }
+    return this.#views.get(filter);
+  }
+
+  store(subject, body, { headers = {}, id, expectedSequence } = {}) {
+    const stream = this.stream(subject);
+    if (stream.ids.has(id)) return stream.ids.get(id);
+    if (expectedSequence !== undefined && expectedSequence !== (this.on(subject).at(-1)?.sequence ?? 0)) {
+      throw new ConflictError("someone else wrote first");
+    }
+    const named = Object.entries({ ...headers, ...(id && { "Nats-Msg-Id": id }) });
+    const lowered = Object.fromEntries(named.map(([name, value]) => [name.toLowerCase(), value]));
+    const sequence = ++stream.last;
+    stream.messages.push({
+      subject,
+      sequence,
+      stored_at_ms: Date.now(),
+      headers: lowered,
+      body,
+      deliveries: 0,
+      dueAt: 0,
+    });
+    for (const [filter, view] of this.#views) if (matches(filter, subject)) view.push(stream.messages.at(-1));
+    if (id) stream.ids.set(id, sequence);
+    for (const { filter, hint } of this.listeners) if (matches(filter, subject)) hint();
+    return sequence;
+  }
+
+  drop(subject, isDoomed) {
+    const stream = this.stream(subject);
+    stream.messages = stream.messages.filter((message) => !isDoomed(message));
+    this.#views.clear();
+  }
+
+  /** Like the server, it takes the word of a worker that has lost the lease. */
+  lend(message, { tell }) {
+    const dueIn = (ms) => Object.assign(message, { dueAt: Date.now() + ms });
+    message.deliveries++;
+    dueIn(this.leaseMs);
+    return {
+      ...message,
+      lease_ms: this.leaseMs,
+      extend: () => tell(() => dueIn(this.leaseMs)),
+      acknowledge: () => tell(() => this.drop(message.subject, (other) => other === message)),
+      handBack: (delayMs) => tell(() => dueIn(delayMs)),
+    };
+  }
+
+  connect(wire = DIRECT) {
+    const { request } = wire;
+    const due = (queue) => this.on(queue).filter(({ dueAt }) => dueAt <= Date.now());
+    const lendOne = (queue) => due(queue).length > 0 && this.lend(wire.choose(due(queue)), wire);
+    return {
+      namespace: "tercet",
+      status: "connected",
+      maxPayload: 1024 * 1024,
+      publish: (subject, body, options) => request(() => this.store(subject, body, options)),
+      next: (filter, after) => request(() => this.on(filter).find(({ sequence }) => sequence > after)),
+      at: (subject, at) =>
+        request(() => this.stream(subject).messages.find(({ sequence }) => sequence === at)),
+      stateOf: (subject) =>
+        request(() => {
+          const { messages, last } = this.stream(subject);
+          return { first_sequence: messages[0]?.sequence ?? last + 1, last_sequence: last, full: false };
+        }),
+      onPublish: (filter, hint) => {
+        const listener = { filter, hint };
+        this.listeners.add(listener);
+        return () => this.listeners.delete(listener);
+      },
+      purge: (filter, through) =>
+        request(() =>
+          this.drop(filter, ({ subject, sequence }) => matches(filter, subject) && sequence <= through),
+        ),
+      remove: (subject, at) => request(() => this.drop(subject, ({ sequence }) => sequence === at)),
+      prepare: async () => {},
+      async *pull(queue, _count, signal) {
+        const delivery = await wire.when(
+          () => due(queue).length > 0,
+          () => lendOne(queue),
+          signal,
+        );
+        if (delivery) yield delivery;
+      },
+      blobs: {
+        put: (name, data) =>
+          request(() => void this.blobs.set(name, { name, data, stored_at_ms: Date.now() })),
+        get: (name) => request(() => this.blobs.get(name)?.data),
+        list: () => request(() => [...this.blobs.values()]),
+        remove: (name) => request(() => void this.blobs.delete(name)),
+      },
+      async close() {},
+    };
+  }
+}
