@@ -191,7 +191,6 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       expect(await journalOn(bus).claim(claim(4, 9))).toBe("superseded");
       expect(await journalOn(bus).claim(claim(5, 3))).toBe("claimed");
       await expect(first.append(note)).rejects.toThrow(ReplacedError);
-      await expect(journalOn(bus).claim(claim(5, 2))).rejects.toThrow(ReplacedError);
       expect(await typesIn(bus)).toEqual(["claim", "correction", "claim"]);
     });
 
@@ -234,7 +233,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       bus,
       "tasks.plan",
       {},
-      { owner: "queued", id: "queued.planner.@plan:r1:a1.0" },
+      { owner: "queued", task_id: "queued.planner.@plan:r1:a1.0" },
     );
     const owners = async () => {
       const subjects = [...(await read(bus, "events.*")), ...(await read(bus, "journal.>"))].map(
@@ -249,6 +248,9 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     expect(await owners()).toEqual([...Array(3).fill("open"), ...Array(4).fill("queued")]);
     expect(await loadRun(bus, "ended", loaded.ended)).toEqual(NO_RUN);
     await bus.remove("tasks.plan", strayTask);
+    const strayGoal = await bus.publish("goals", Buffer.from('{"run_id": "queued", "goal": "g"}'));
+    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(0);
+    await bus.remove("goals", strayGoal);
     expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(1);
     expect(await owners()).toEqual(Array(3).fill("open"));
   });

@@ -133,18 +133,23 @@ describe("on SIGTERM", () => {
     expect(["in hand", "left"].map((key) => stack.ledger(key).length)).toEqual([1, 1]);
   });
 
-  test("a write that outlasts the grace period has an unknown outcome, and a model call is dropped at once", async () => {
-    stack.script({ executor: forEver });
-    const writing = await stack.client.submit(
+  test("a write that outlasts the grace period has an unknown outcome", async () => {
+    const runId = await stack.client.submit(
       goalOf(callStep("a", "ledger__pay", { key: "endless", hold_until: "/never" })),
     );
-    const thinking = await stack.client.submit(goalOf(modelStep("a")));
     await reached("endless");
+    await stack.latest("executor").stop();
+    await stack.serve("executor", { TERCET_GRACE_MS: "3600000" });
+    expect((await stack.client.wait(runId)).requests).toMatchObject([{ kind: "unknown_outcome" }]);
+  });
+
+  test("a task that waits for the model is handed back, however long the grace period", async () => {
+    stack.script({ executor: forEver });
+    const runId = await stack.client.submit(goalOf(modelStep("a")));
     await expect.poll(() => stack.requestsTo("executor")).toHaveLength(1);
     stack.script();
     await replace("executor", "SIGTERM");
-    expect((await stack.client.wait(writing)).requests).toMatchObject([{ kind: "unknown_outcome" }]);
-    expect((await stack.client.wait(thinking)).status).toBe("succeeded");
+    expect((await stack.client.wait(runId)).status).toBe("succeeded");
   });
 });
 

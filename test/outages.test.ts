@@ -5,7 +5,7 @@ import { folderWith, freePort } from "./support/files.ts";
 import { restartableNats } from "./support/nats.ts";
 import { startTercet } from "./support/processes.ts";
 import { callStep, goalOf } from "./support/script.ts";
-import { startStack, useStack } from "./support/stack.ts";
+import { ledgerServer, startStack, useStack } from "./support/stack.ts";
 
 const nats = await restartableNats();
 const stack = useStack(async () => ({ nats: await nats.start(), env: { TERCET_LEASE_MS: "1000" } }));
@@ -82,23 +82,39 @@ test("a full stream refuses new goals clearly, and what was acknowledged goes on
   expect(stack.ledger("squeezed")).toHaveLength(1);
 });
 
-test("a task that cannot be read raises a review on its run", async () => {
-  await stack.latest("executor").stop();
-  const runId = await stack.client.submit({
-    ...goalOf(pay("lost", { text: { $from: "/input" } })),
-    input: "x".repeat(300_000),
-  });
-  const blobs = await stack.plain.jetstream().views.os("tercet_blobs");
+/** Deletes the blob behind the one message that a queue holds. */
+async function loseBlobOf(queue) {
   const { streams } = await stack.plain.jetstreamManager();
-  await expect.poll(async () => (await streams.info("tercet_tasks")).state.messages).toBe(1);
-  await blobs.delete(
-    (await streams.getMessage("tercet_tasks", { last_by_subj: "tercet.tasks.execute.default" })).json().blob,
-  );
-  await stack.serve("executor");
+  const stream = `tercet_${queue.split(".")[0]}`;
+  await expect.poll(async () => (await streams.info(stream)).state.messages).toBe(1);
+  const { blob } = (await streams.getMessage(stream, { last_by_subj: `tercet.${queue}` })).json();
+  await (await stack.plain.jetstream().views.os("tercet_blobs")).delete(blob);
+}
 
-  const waiting = await stack.client.wait(runId);
-  expect(waiting.requests[0].message).toContain("The object store has no");
-  expect((await stack.answer(waiting, "retry")).status).toBe("succeeded");
+test("a task or a report that cannot be read raises a review, and only that can send it again", async () => {
+  const step = pay("lost", { text: { $from: "/input" } });
+  await stack.latest("executor").stop();
+  const runId = await stack.client.submit({ ...goalOf(step), input: "x".repeat(300_000) });
+  await loseBlobOf("tasks.execute.default");
+  await stack.serve("executor");
+  const lost = [{ message: expect.stringContaining("The object store has no"), choices: ["retry", "fail"] }];
+  expect((await stack.client.wait(runId)).requests).toMatchObject(lost);
+
+  stack.latest("executor").child.kill("SIGSTOP");
+  await stack.client.answer(runId, "retry");
+  await stack.latest("orchestrator").stop();
+  stack.latest("executor").child.kill("SIGCONT");
+  await loseBlobOf("reports.executor");
+  await stack.serve("orchestrator");
+  expect((await stack.client.wait(runId)).requests).toMatchObject(lost);
+
+  const [ofTask, ofReport] = await stack.client.deadLetters();
+  await expect(stack.client.resendDeadLetter(ofTask.id)).rejects.toThrow(
+    "No run has an open review of this task",
+  );
+  await stack.client.resendDeadLetter(ofReport.id);
+  expect((await stack.client.wait(runId)).status).toBe("succeeded");
+  expect(stack.ledger("lost")).toHaveLength(1);
 });
 
 test("a refused goal can be sent again once its cause is mended, and other letters dropped", async () => {
@@ -126,7 +142,8 @@ test("finished runs go after their retention, with journals and blobs, and unfin
   const brief = await startStack({ nats, env: { TERCET_NAMESPACE: "brief" }, config: { retention: "2s" } });
   onTestFinished(() => brief.stop());
   const waiting = await brief.run(goalOf(pay("big", { pad: 300_000 }), pay("declined", { fail: true })));
-  await brief.run(goalOf(pay("done", { pad: 300_000 })));
+  const finished = { run_id: "reused", ...goalOf(pay("done", { pad: 300_000 })) };
+  await brief.run(finished);
   const { streams } = await brief.plain.jetstreamManager();
   const stored = () =>
     Promise.all(
@@ -141,6 +158,18 @@ test("finished runs go after their retention, with journals and blobs, and unfin
   expect(
     (await brief.client.stages(waiting.run_id))[0].journal.at(-1).report.outcome.result.output,
   ).toHaveLength(300_012);
+  expect((await brief.run(finished)).status).toBe("succeeded");
   await brief.client.answer(waiting.run_id, "fail");
   await expect.poll(stored).toEqual([0, 0, 0]);
+});
+
+test("a tool server that hangs while starting does not keep the others from working", async () => {
+  const mcpServers = {
+    mute: { command: "sh", args: ["-c", "cat >/dev/null"] },
+    ledger: ledgerServer(join(folderWith(), "l")),
+  };
+  const slow = await startStack({ nats, env: { TERCET_NAMESPACE: "slow" }, config: { mcpServers } });
+  onTestFinished(() => slow.stop());
+  expect((await slow.run(goalOf(pay("a")))).status).toBe("succeeded");
+  expect((await slow.client.fleet()).catalogue.starting).toBe(true);
 });

@@ -22,6 +22,12 @@ const handler = createMcpHandler(() => {
   crm.registerTool("save", { ...config, annotations: { destructiveHint: false } }, ({ id }) => ({
     content: [{ type: "text", text: `saved ${saved.push(id)}` }],
   }));
+  const writing = { annotations: { destructiveHint: false } };
+  crm.registerTool("garbled", writing, () => ({ content: [{ type: "text", text: 4711 }] }));
+  crm.registerTool("misshapen", { ...writing, outputSchema: z.object({ n: z.number() }) }, () => ({
+    content: [],
+    structuredContent: {},
+  }));
   return crm;
 });
 
@@ -101,6 +107,14 @@ test.each(["SIGKILL", "SIGSTOP"])(
     expect((await stack.run(goalOf(callStep("a", "all__echo", { message: "hi" })))).status).toBe("succeeded");
     expect(await after).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
     expect(stillRunning([pid])).toEqual([]);
+  },
+);
+
+test.each(["garbled", "misshapen"])(
+  "a write that ran and gave a %s result is not taken to have failed",
+  async (tool) => {
+    const run = await stack.run(goalOf(callStep("a", `crm__${tool}`, {})));
+    expect(run).toMatchObject({ steps: [{ attempts: 1 }], requests: [{ kind: "unknown_outcome" }] });
   },
 );
 

@@ -1,7 +1,7 @@
 import { BusError, pause } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { answerTo, ordersOf, PAYING } from "../support/payments.ts";
+import { answerTo, ordersOf, PAYING, payingFor } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
 import { startBroker } from "./broker.ts";
@@ -84,7 +84,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
         continue;
       }
       const run_id = `run${submitted++}`;
-      await persistently(() => client.submit({ run_id, goal: run_id }));
+      await persistently(() => client.submit(payingFor(run_id, ordersOf(run_id))));
       runs.push(
         await persistently(() => follow(run_id)).catch((error) => ({
           run_id,

@@ -1,5 +1,3 @@
-import { ordersOf } from "../support/payments.ts";
-
 const repeatsIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
 
 /** Every promise that a finished schedule broke, in words. */
@@ -21,12 +19,12 @@ export function brokenPromises(world) {
   const promises = {
     "the run ends, and succeeds": world.run?.ending?.status === "succeeded",
     "the queues are left empty": world.queued().length === 0,
-    "no order is paid twice": ordersOf(world.runId).every((order) => world.timesPaid(order) <= 1),
+    "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
     "every accepted write was made": ofType("step_accepted").every(
       ({ step_id }) => world.timesPaid(step_id) > 0,
     ),
     "no step is dropped":
-      !world.run?.ending || ordersOf(world.runId).every((order) => order in world.run.ending.output),
+      !world.run?.ending || world.orders.every((order) => order in world.run.ending.output),
     "every acceptance has a verdict":
       ofType("step_accepted").length === verdicts.filter(({ verdict }) => verdict === "accept").length,
     "the run starts and ends once": ofType("run_started").length === 1 && ofType("run_ended").length <= 1,

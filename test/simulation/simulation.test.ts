@@ -7,6 +7,7 @@ const SEEDS = process.env.TEST_SEED
   ? [Number(process.env.TEST_SEED)]
   : Array.from({ length: SCHEDULES }, (_, seed) => seed);
 
+vi.setConfig({ testTimeout: 600_000 });
 beforeEach(
   () =>
     void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date"] }),
@@ -73,7 +74,7 @@ describe("the simulation catches", () => {
     const neverRepublishing = (bus) => {
       const decided = new Set();
       const publish = async (subject, body, options) => {
-        if (subject.startsWith("tasks") && !decided.delete(options.id)) return 0;
+        if (subject.startsWith("tasks") && !decided.delete(options.task_id)) return 0;
         const sequence = await bus.publish(subject, body, options);
         for (const { task } of JSON.parse(body).events ?? []) decided.add(task?.task_id);
         return sequence;

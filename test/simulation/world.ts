@@ -8,7 +8,7 @@ import * as orchestrator from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { vi } from "vitest";
 import { MemoryBus } from "../support/memory-bus.ts";
-import { answerTo, PAYING } from "../support/payments.ts";
+import { answerTo, ordersOf, PAYING, payingFor } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -40,6 +40,7 @@ export class World {
   constructor(seed, sabotage = (transport) => transport) {
     this.runId = `run${seed}`;
     this.random = seeded(seed);
+    this.orders = ordersOf(this.runId, this.random.choose([1, 1, 2]));
     this.scheduler = new Scheduler(this.random);
     this.sabotage = sabotage;
     const tool = (name, effect, identity) => ({
@@ -61,7 +62,7 @@ export class World {
   async play() {
     const { bus, random, scheduler, runId } = this;
     bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
-    bus.store(subjects.goals, json({ run_id: runId, goal: runId }));
+    bus.store(subjects.goals, json(payingFor(runId, this.orders)));
     for (const service of FLEET) this.#start(service);
     scheduler.mishaps = random.choose([0, 2, 6]);
     const faultBudget = random.choose([2, 5, 10]);
@@ -107,8 +108,8 @@ export class World {
       executor: () => executor.handlers(context, { model, toolbox: this.#toolboxFor(process) }),
       critic: () => critic.handlers(context, model),
     }[service]();
-    for (const [queue, handle] of Object.entries(handlers)) {
-      void work(bus, { service, queue, slots: 2, signal, handle, warn() {}, onHealth() {} });
+    for (const [queue, handler] of Object.entries(handlers)) {
+      void work(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
     }
     this.#processes.push(process);
   }
@@ -140,11 +141,13 @@ export class World {
       duplicate: () =>
         later(() => this.bus.store(message.subject, message.body, { headers: message.headers })),
       redeliver: () => Object.assign(message, { dueAt: 0 }),
+      recreateConsumer: () =>
+        this.queued().map((queued) => Object.assign(queued, { dueAt: 0, deliveries: 0 })),
       forgetIds: () => this.bus.stream("tasks").ids.clear(),
     };
     const kinds = [
       ...(victim ? ["crash", "crash", "freeze", "stop"] : []),
-      ...(message ? ["duplicate", "redeliver"] : []),
+      ...(message ? ["duplicate", "redeliver", "recreateConsumer"] : []),
       "forgetIds",
     ];
     this.faults.push(random.choose(kinds));
@@ -178,6 +181,7 @@ export class World {
       reach: async (name) => this.catalogue.tools.find((tool) => tool.name === name),
       call: (_tool, call) => {
         const make = () => {
+          if (this.random.chance(0.05)) return { ok: false, text: "declined" };
           this.ledger.push(call);
           return { ok: true, text: "done" };
         };

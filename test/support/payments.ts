@@ -3,11 +3,13 @@ import { sectionOf } from "@tercet/scripted-model";
 import { afterCalling, descriptionIn, draftStep, planOf, verdictOf } from "./script.ts";
 
 /**
- * The work that the simulation and the chaos test both do. Each run pays two orders, with models that try
+ * The work that the simulation and the chaos test both do. A goal lists orders to pay, with models that try
  * their best to pay one twice. Whatever happens, each order must be in the ledger exactly once.
  */
 
-export const ordersOf = (runId) => [`${runId}-a`, `${runId}-b`];
+export const ordersOf = (runId, count = 2) => ["a", "b"].slice(0, count).map((order) => `${runId}-${order}`);
+
+export const payingFor = (run_id, orders) => ({ run_id, goal: orders.join(" ") });
 
 /** The same question always gets the same answer, whoever asks it and however often. */
 const pick = (options, ...question) =>
@@ -19,7 +21,9 @@ export const PAYING = {
   planner(request) {
     const kept = (sectionOf(request, "kept_steps") ?? []).map(({ id }) => id);
     const round = Number(sectionOf(request, "unfinished_steps")?.[0].step.description.split(" ")[1] ?? 0) + 1;
-    const orders = ordersOf(sectionOf(request, "goal")).filter((order) => !kept.includes(order));
+    const orders = sectionOf(request, "goal")
+      .split(" ")
+      .filter((order) => !kept.includes(order));
     return planOf(
       ...orders.map((order) => draftStep(order, { description: `${order} ${round}`, criteria: mustPay })),
     );

@@ -15,6 +15,7 @@ export interface JournalAddress {
 /** Another worker has the task. This one must stop at once, and leave the lease alone. */
 export class ReplacedError extends Error {
   override name = "ReplacedError";
+  override message = "Another worker has taken over this task";
 }
 
 const RETRY_MS = 200;
@@ -49,7 +50,7 @@ export class Journal implements JournalWriter {
 
   /**
    * Becomes the writer, unless the task was finished or a later copy of it has the journal.
-   * `beforeClaiming` may make it wait, in the light of what the journal holds.
+   * `beforeClaiming` may make it wait or give way, in the light of what the journal holds.
    */
   async claim(claim: Claim, beforeClaiming = async () => {}): Promise<"claimed" | "finished" | "superseded"> {
     // Most journals are new, so the first try does not read.
@@ -58,15 +59,13 @@ export class Journal implements JournalWriter {
       const latest = this.entries.findLast((entry) => entry.type === "claim");
       if (latest?.task_id === claim.task_id && latest.task_sequence > claim.task_sequence)
         return "superseded";
-      // A worker that was frozen wakes with deliveries in its buffer that have since gone to others.
-      if (latest?.task_sequence === claim.task_sequence && latest.delivery > claim.delivery) throw replaced();
       await beforeClaiming();
       if (await this.#write([claim])) return "claimed";
     }
   }
 
   async append(...entries: JournalEntry[]): Promise<void> {
-    if (!(await this.#write(entries))) throw replaced();
+    if (!(await this.#write(entries))) throw new ReplacedError();
     this.#options.onAppend?.(entries);
   }
 
@@ -125,8 +124,6 @@ export class Journal implements JournalWriter {
   /** A conflict with nothing to read is an append still on its way, unless the journal itself has gone. */
   async #checkNotLost(subject: string, conflict: ConflictError): Promise<never> {
     const gone = this.#sequence > 0 && !(await this.#bus.next(subject, this.#sequence - 1));
-    throw gone ? replaced() : conflict;
+    throw gone ? new ReplacedError() : conflict;
   }
 }
-
-const replaced = () => new ReplacedError("Another worker has taken over this task");

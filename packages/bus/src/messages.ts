@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { PublishOptions, StoredMessage, Transport } from "./transport.ts";
 
 const FORMAT_HEADER = "Tercet-Format";
+const TASK_HEADER = "Tercet-Task";
 const BLOB_HEADER = "Tercet-Blob";
 
 /** Well under the server's default payload limit of 1 MiB. */
@@ -21,12 +22,17 @@ export class NewerFormatError extends Error {
 export interface SendOptions extends PublishOptions {
   /** The run, or other owner, under whose name a large body is kept. */
   owner: string;
+  task_id?: string;
 }
 
 /** Publishes a value as JSON. A large one goes to the object store, and travels as its SHA-256. */
 export async function send(bus: Transport, subject: string, value: unknown, options: SendOptions) {
   const body = Buffer.from(JSON.stringify(value));
-  const headers = { ...options.headers, [FORMAT_HEADER]: String(FORMAT_VERSION) };
+  const headers = {
+    ...options.headers,
+    ...(options.task_id && { [TASK_HEADER]: options.task_id }),
+    [FORMAT_HEADER]: String(FORMAT_VERSION),
+  };
   if (body.length <= Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2))
     return bus.publish(subject, body, { ...options, headers });
 
@@ -40,9 +46,17 @@ export function blobOf(message: StoredMessage): string | undefined {
   return message.headers[BLOB_HEADER.toLowerCase()];
 }
 
-/** The id that a message was published with. */
-export function idOf(message: StoredMessage): string | undefined {
-  return message.headers["nats-msg-id"];
+/** The task that a task or report is, which can be told even when its body cannot be read. */
+export function taskOf(message: StoredMessage): string | undefined {
+  return message.headers[TASK_HEADER.toLowerCase()];
+}
+
+/** The message with its real body, if that is in the object store and can be had. */
+export async function unpacked(bus: Transport, message: StoredMessage): Promise<StoredMessage> {
+  const name = blobOf(message);
+  const body = name && (await bus.blobs.get(name));
+  const { [BLOB_HEADER.toLowerCase()]: _blob, ...headers } = message.headers;
+  return body ? { ...message, headers, body } : message;
 }
 
 function hasFormat(message: StoredMessage): boolean {

@@ -1,5 +1,5 @@
-import { Name, parseTaskId } from "@tercet/contracts";
-import { idOf } from "./messages.ts";
+import { Name, parseTaskId, runIdOf } from "@tercet/contracts";
+import { taskOf } from "./messages.ts";
 import { read, scan } from "./reading.ts";
 import { endsItsRun } from "./run-log.ts";
 import { lastToken, subjects } from "./subjects.ts";
@@ -24,10 +24,11 @@ export class Sweeper {
 
   /** Resolves to the number of runs removed. */
   async sweep(cutoffMs: number, signal: AbortSignal): Promise<number> {
-    const queued = await this.#runsWithQueuedTasks(cutoffMs + LATE_TASK_MS);
+    let queued: Set<string | undefined> | undefined;
     let removed = 0;
     const removeUnlessQueued = async (ending: StoredMessage) => {
-      // A stray copy of a task would find no journal, and do its work again.
+      queued ??= await this.#runsWithQueuedWork(cutoffMs + LATE_TASK_MS);
+      // A stray copy of its goal or of a task would find no record, and do the work again.
       if (queued.has(lastToken(ending.subject))) return void this.#due.add(ending);
       if (await this.#remove(ending)) removed++;
       this.#due.delete(ending);
@@ -56,11 +57,12 @@ export class Sweeper {
     return true;
   }
 
-  async #runsWithQueuedTasks(untilMs: number): Promise<Set<string | undefined>> {
+  async #runsWithQueuedWork(untilMs: number): Promise<Set<string | undefined>> {
     const runIds = new Set<string | undefined>();
+    for await (const goal of scan(this.#bus, subjects.goals)) runIds.add(runIdOf(goal));
     for await (const task of scan(this.#bus, subjects.allTasks)) {
       if (task.stored_at_ms > untilMs) break;
-      runIds.add(parseTaskId(idOf(task))?.run_id);
+      runIds.add(parseTaskId(taskOf(task))?.run_id);
     }
     return runIds;
   }

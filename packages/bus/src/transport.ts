@@ -8,14 +8,10 @@ export interface StoredMessage {
   body: Uint8Array;
 }
 
-/** A queued message, as a handler sees it. */
-export interface QueuedMessage extends StoredMessage {
-  /** Counts from 1. It tells which of two deliveries is the later, and nothing about the work. */
-  deliveries: number;
-}
-
 /** A queued message, lent to this worker until the lease runs out. */
-export interface Delivery extends QueuedMessage {
+export interface Delivery extends StoredMessage {
+  /** Counts from 1, and starts again if the consumer is made anew. It says nothing about the work. */
+  deliveries: number;
   lease_ms: number;
   extend(): void;
   acknowledge(): void;

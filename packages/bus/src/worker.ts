@@ -3,16 +3,28 @@ import { bury } from "./dead-letters.ts";
 import { ReplacedError } from "./journal.ts";
 import { NewerFormatError, UnreadableError } from "./messages.ts";
 import { pause } from "./pause.ts";
-import { BusError, type Delivery, type QueuedMessage, type Transport } from "./transport.ts";
+import { BusError, type Delivery, type StoredMessage, type Transport } from "./transport.ts";
 
-export interface Worker {
+/** A queued message, as a handler sees it. */
+export interface QueuedMessage extends StoredMessage {
+  deliveries: number;
+  /** Whether it was asked for more than a lease ago, as it was by a worker that has been frozen since. */
+  mayHaveLapsed(): boolean;
+}
+
+export interface Handler {
+  /** May run more than once for one message. Returning acknowledges it. */
+  handle(message: QueuedMessage): Promise<void>;
+  /** Tells whoever waits for a message that it has become a dead letter. */
+  onBurial?(message: QueuedMessage, reason: string): Promise<unknown>;
+}
+
+export interface Worker extends Handler {
   service: Service;
   queue: string;
   slots: number;
   /** Aborts when the process should take no more. */
   signal: AbortSignal;
-  /** May run more than once for one message. Returning acknowledges it. */
-  handle(message: QueuedMessage): Promise<void>;
   warn(text: string): void;
   /** Told why the queue cannot be consumed, or `undefined` once it can. */
   onHealth(problem: string | undefined): void;
@@ -21,6 +33,7 @@ export interface Worker {
 /** A message in hand. Its delivery is replaced if the server hands the message over again. */
 interface Job {
   delivery: Delivery;
+  askedAtMs: number;
   done?: Promise<void>;
 }
 
@@ -37,7 +50,7 @@ export async function work(bus: Transport, worker: Worker): Promise<void> {
   const inHand = new Map<string, Job>();
   let onFreeSlot = () => {};
 
-  function take(delivery: Delivery): void {
+  function take(delivery: Delivery, askedAtMs: number): void {
     const key = `${delivery.sequence} ${delivery.stored_at_ms}`;
     const held = inHand.get(key);
     if (held) {
@@ -46,7 +59,7 @@ export async function work(bus: Transport, worker: Worker): Promise<void> {
     } else if (signal.aborted) {
       delivery.handBack(0);
     } else {
-      const job: Job = { delivery };
+      const job: Job = { delivery, askedAtMs };
       inHand.set(key, job);
       job.done = settle(bus, worker, job).then(() => {
         inHand.delete(key);
@@ -60,7 +73,8 @@ export async function work(bus: Transport, worker: Worker): Promise<void> {
     try {
       await bus.prepare(queue);
       worker.onHealth(undefined);
-      for await (const delivery of bus.pull(queue, slots - inHand.size, signal)) take(delivery);
+      const askedAtMs = Date.now();
+      for await (const delivery of bus.pull(queue, slots - inHand.size, signal)) take(delivery, askedAtMs);
     } catch (error) {
       worker.onHealth(messageOf(error));
       await pause(PULL_RETRY_MS, signal);
@@ -71,13 +85,19 @@ export async function work(bus: Transport, worker: Worker): Promise<void> {
 
 /** The one place where a message's fate is decided. Never rejects. */
 async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
-  const message = job.delivery;
+  const message = {
+    ...job.delivery,
+    mayHaveLapsed: () => Date.now() - job.askedAtMs > job.delivery.lease_ms,
+  };
   const heartbeat = setInterval(() => job.delivery.extend(), message.lease_ms / 3);
   try {
     await worker.handle(message).catch(async (error: unknown) => {
       if (worker.signal.aborted || !isHopeless(error, message)) throw error;
       worker.warn(`Dead letter from ${message.subject}: ${messageOf(error)}`);
       await bury(bus, message, { service: worker.service, reason: messageOf(error) });
+      await worker.onBurial?.(message, messageOf(error)).catch((failure: unknown) => {
+        if (failure instanceof BusError) throw failure;
+      });
     });
     job.delivery.acknowledge();
   } catch (error) {

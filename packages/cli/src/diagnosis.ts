@@ -1,4 +1,4 @@
-import type { Environment } from "@tercet/bus";
+import { type Environment, pause } from "@tercet/bus";
 import { type Catalogue, counted, messageOf, type Presence, Role, Service } from "@tercet/contracts";
 import { Claude, hasPrice, NO_CREDENTIALS } from "@tercet/model";
 import { interruption } from "./interruption.ts";
@@ -58,9 +58,13 @@ async function inspectFleet(env: Environment, setup: Setup | undefined): Promise
     ? undefined
     : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
   if (lasting) return lasting;
+  const { signal } = interruption();
   const { catalogue } = await withPrivateStack(
-    { env: () => env, names: setup ? ["executor"] : [], signal: interruption().signal },
-    (client) => client.fleet(),
+    { env: () => env, names: setup ? ["executor"] : [], signal },
+    async (client) => {
+      while (!signal.aborted && (await client.fleet()).catalogue?.starting) await pause(250);
+      return client.fleet();
+    },
   );
   return { catalogue };
 }

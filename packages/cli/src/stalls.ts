@@ -21,5 +21,6 @@ export async function findStalls(client: Client, run: RunView | undefined): Prom
   if (needed.has("planner") && !catalogue) {
     stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
   }
+  if (catalogue?.starting) stalls.push("A tool server is still starting.");
   return stalls;
 }

@@ -3,6 +3,7 @@ import {
   discardDeadLetter,
   loadRun,
   type StoredDeadLetter,
+  streamOf,
   subjects,
   type Transport,
 } from "@tercet/bus";
@@ -24,26 +25,28 @@ export async function resendDeadLetter(
   principal: string,
 ): Promise<string | undefined> {
   const letter = await findDeadLetter(bus, id);
-  const runId = letter.task_id ? await retryTask(bus, letter, principal) : await republish(bus, letter);
+  const runId = (await retryReview(bus, letter, principal)) ?? (await republish(bus, letter));
   await discardDeadLetter(bus, id);
   return runId;
 }
 
-/** The run has moved on from a dead task to a review, so it is the review that must send it again. */
-async function retryTask(bus: Transport, { id, run_id = "", task_id }: StoredDeadLetter, principal: string) {
-  const { run } = await loadRun(bus, run_id);
-  const request = run?.requests.find(({ task }) => task?.task_id === task_id);
-  if (!run || !request) {
-    throw new InputError(
-      `Run ${run_id} has no open review of this task. To remove the letter: tercet dead drop ${id}`,
-    );
-  }
+/** The run has moved on from a dead task or report to a review, so it is the review that must send it again. */
+async function retryReview(bus: Transport, { run_id, task_id }: StoredDeadLetter, principal: string) {
+  const run = run_id && task_id ? (await loadRun(bus, run_id)).run : undefined;
+  const request = run?.requests.find(({ kind, task }) => kind === "review" && task?.task_id === task_id);
+  if (!run || !request) return undefined;
   await sendAnswer(bus, run, { choice: "retry", request: request.id, principal });
   return run_id;
 }
 
 async function republish(bus: Transport, letter: StoredDeadLetter): Promise<string | undefined> {
   const subject = letter.subject.slice(bus.namespace.length + 1);
+  // Only the orchestrator knows whether a task is still wanted.
+  if (streamOf(subject) === streamOf(subjects.allTasks)) {
+    throw new InputError(
+      `No run has an open review of this task. To remove the letter: tercet dead drop ${letter.id}`,
+    );
+  }
   const original = Buffer.from(letter.body, letter.encoding);
   const renamed = subject === subjects.goals ? underNewId(original, letter.id) : undefined;
   // The server's own headers would have it dropped as a duplicate.
@@ -51,7 +54,7 @@ async function republish(bus: Transport, letter: StoredDeadLetter): Promise<stri
     Object.entries(letter.headers).filter(([name]) => !name.startsWith("nats-")),
   );
   await bus.publish(subject, renamed ? Buffer.from(JSON.stringify(renamed)) : original, { headers });
-  return renamed?.run_id;
+  return renamed?.run_id ?? letter.run_id;
 }
 
 /** A refused goal's own id belongs to its failed run, or to the goal that it was in conflict with. */
@@ -59,7 +62,6 @@ function underNewId(body: Uint8Array, letterId: number): Pick<Goal, "run_id"> | 
   const decoded = decodeGoal(body);
   if (!decoded.ok || !isJsonObject(decoded.value) || findUnsafeJson(decoded.value)) return undefined;
   const { run_id } = decoded.value;
-  return typeof run_id === "string"
-    ? { ...decoded.value, run_id: `${run_id.slice(0, 100)}-resent-${letterId}` }
-    : undefined;
+  const stem = typeof run_id === "string" ? run_id.slice(0, 100) : "run";
+  return { ...decoded.value, run_id: `${stem}-resent-${letterId}` };
 }

@@ -1,14 +1,13 @@
 import { FullError, loadRun, read, subjects, type Transport } from "@tercet/bus";
 import {
   checkGoal,
-  decodeGoal,
   findSizeProblem,
   type Goal,
   hashOf,
   InputError,
-  isJsonObject,
   newRunId,
   orThrow,
+  runIdOf,
 } from "@tercet/contracts";
 
 /** Refuses here what the orchestrator would refuse, so that a mistake does not use up its run id. */
@@ -50,8 +49,5 @@ export function conflictError(runId: string): InputError {
 }
 
 export async function isQueued(bus: Transport, runId: string): Promise<boolean> {
-  return (await read(bus, subjects.goals)).some(({ body }) => {
-    const decoded = decodeGoal(body);
-    return decoded.ok && isJsonObject(decoded.value) && decoded.value.run_id === runId;
-  });
+  return (await read(bus, subjects.goals)).some((goal) => runIdOf(goal) === runId);
 }

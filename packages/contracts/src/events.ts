@@ -42,7 +42,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     trace: RunTrace,
   }),
   event("task_issued", { task: TaskRef }),
-  event("task_reported", { task_id: z.string(), usage: Usage, writes: z.array(RecordedWrite) }),
+  event("task_reported", { task_id: z.string(), usage: Usage, writes: z.array(RecordedWrite).optional() }),
 
   event("plan_adopted", { revision: z.int(), plan: Plan, source: z.enum(["goal", "planner"]) }),
   event("replan_called", { step_id: Name.optional(), reason: z.string(), by_person: z.boolean() }),
@@ -54,7 +54,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
   event("step_escalated", because),
   event("step_exhausted", because),
-  event("step_stalled", { ...because, task: TaskRef }),
+  event("step_stalled", { ...because, task: TaskRef, writes_in_doubt: z.boolean() }),
   event("step_parked", { step_id: Name, task: TaskRef, ...Parked.shape }),
   event("step_skipped", because),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),

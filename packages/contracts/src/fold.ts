@@ -44,7 +44,7 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
       const task = run.awaited.find(({ task_id }) => task_id === event.task_id);
       const awaited = run.awaited.filter((other) => other !== task);
       const reported = { ...run, awaited, usage: addUsage(run.usage, event.usage) };
-      return task?.kind === "execute"
+      return task?.kind === "execute" && event.writes
         ? withAttempt(reported, task.step_id, { writes: event.writes })
         : reported;
     }
@@ -81,8 +81,10 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
       return withProgress(run, event.step_id, { status: "escalated", reason: event.reason });
     case "step_exhausted":
       return withProgress(run, event.step_id, { status: "exhausted", reason: event.reason });
-    case "step_stalled":
-      return withProgress(run, event.step_id, { status: "stalled", reason: event.reason, task: event.task });
+    case "step_stalled": {
+      const { type: _type, step_id, ...stalled } = event;
+      return withProgress(run, step_id, { status: "stalled", ...stalled });
+    }
     case "step_parked": {
       const { type: _type, step_id, ...parked } = event;
       return withProgress(run, step_id, { status: "parked", ...parked });

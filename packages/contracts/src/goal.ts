@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Limits } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
-import { findRepeatedKey, Json } from "./json.ts";
+import { findRepeatedKey, isJsonObject, Json } from "./json.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
 import { Plan } from "./plan.ts";
 import { type Checked, check, quote } from "./problems.ts";
@@ -10,7 +10,7 @@ import { decodeUnicode, messageOf } from "./text.ts";
 export const MAX_GOAL_BYTES = 512 * 1024;
 
 /** Starts the id of a run whose goal brought none, so that no chosen id can collide with one. */
-export const DERIVED_ID_PREFIX = "auto-";
+const DERIVED_ID_PREFIX = "auto-";
 
 export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
 
@@ -62,4 +62,21 @@ export function findBlueprintProblem(
 ): string | undefined {
   if (known.includes(blueprint)) return undefined;
   return `blueprint "${blueprint}" is not in the orchestrator's config; use one of: ${known.join(", ")}`;
+}
+
+interface StoredGoal {
+  body: Uint8Array;
+  sequence: number;
+  stored_at_ms: number;
+}
+
+/** The run that a goal on the bus belongs to, whether or not the goal is valid. */
+export function runIdOf(stored: StoredGoal, decoded = decodeGoal(stored.body)): string {
+  const given = decoded.ok && isJsonObject(decoded.value) ? decoded.value.run_id : undefined;
+  return Goal.shape.run_id.safeParse(given).data ?? derivedRunId(stored);
+}
+
+/** The same on every delivery. The time keeps it unique if the stream is ever made anew. */
+export function derivedRunId({ sequence, stored_at_ms }: StoredGoal): string {
+  return `${DERIVED_ID_PREFIX}${sequence}-${stored_at_ms.toString(36)}`;
 }

@@ -94,13 +94,14 @@ export interface JournalWriter {
   append(...entries: JournalEntry[]): Promise<void>;
 }
 
-export type RecordedCall = ToolCall & { result?: ToolResult };
+export type RecordedCall = ToolCall & { result?: ToolResult; was_interrupted?: boolean };
 
 /** Each call with its result. A call that was made again after an interruption counts once. */
 export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
   const calls = new Map<string, RecordedCall>();
   for (const entry of entries) {
-    if (entry.type === "tool_call") calls.set(entry.call_id, { ...entry });
+    if (entry.type === "tool_call")
+      calls.set(entry.call_id, { ...entry, was_interrupted: calls.has(entry.call_id) });
     const call = entry.type === "tool_result" && calls.get(entry.call_id);
     if (call) call.result = entry;
   }
@@ -111,15 +112,22 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
 export function writesIn(entries: readonly JournalEntry[], attempt_id: string): RecordedWrite[] {
   return callsIn(entries)
     .filter(
-      ({ effect, result }) => effect !== "read" && result?.ok !== false && result?.answered_by !== "record",
+      (call) =>
+        call.effect !== "read" &&
+        (call.result?.ok ? call.result.answered_by !== "record" : mayHaveWritten(call)),
     )
     .map(({ call_id, tool, arguments: args, result }) => ({
       attempt_id,
       call_id,
       tool,
       arguments: args,
-      outcome: result ? "succeeded" : "unknown",
+      outcome: result?.ok ? "succeeded" : "unknown",
     }));
+}
+
+/** A repeat that fails says nothing about the try before it. */
+export function mayHaveWritten({ effect, result, was_interrupted }: RecordedCall): boolean {
+  return !result || (effect === "write" && !result.ok && was_interrupted === true);
 }
 
 const FROM_THE_RECORD =

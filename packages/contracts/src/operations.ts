@@ -10,7 +10,7 @@ export const DeadLetter = z.object({
   subject: z.string(),
   reason: z.string(),
   run_id: z.string().optional(),
-  /** Set for a task that kept killing its workers. */
+  /** Set for a task or a report. */
   task_id: z.string().optional(),
   headers: z.record(z.string(), z.string()),
   body: z.string(),

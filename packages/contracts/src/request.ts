@@ -18,7 +18,7 @@ export type Choice = z.infer<typeof Choice>;
 export const Request = z.object({
   id: Name,
   kind: z.enum(["review", "clarification", ...Parked.shape.kind.options]),
-  cause: z.enum(["question", "attempts", "replans", "fault", "call"]),
+  cause: z.enum(["question", "attempts", "replans", "fault", "call", "writes_in_doubt"]),
   step_id: Name.optional(),
   message: z.string(),
   choices: z.array(Choice),

@@ -22,7 +22,7 @@ export interface Attempt {
 export type StepProgress =
   | { status: "pending" | "executing" | "judging" }
   | { status: "escalated" | "exhausted"; reason: string }
-  | { status: "stalled"; reason: string; task: TaskRef }
+  | { status: "stalled"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   | ({ status: "parked"; task: TaskRef } & Parked)
   | { status: "accepted"; output: Json; accepted_by: Judge }
   | { status: "skipped"; reason: string };

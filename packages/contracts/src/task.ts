@@ -5,7 +5,7 @@ import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import { Name, Role } from "./names.ts";
 import { Plan, Spec, Step } from "./plan.ts";
 import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
-import { Usage } from "./usage.ts";
+import { NO_USAGE, Usage } from "./usage.ts";
 
 /** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
 export const AttemptId = z.string().regex(/^[\w@:-]+$/);
@@ -153,7 +153,20 @@ export const Report = z.object({
   outcome: Outcome,
   /** Of this task alone. */
   usage: Usage,
-  /** Of the whole attempt so far. */
-  writes: z.array(RecordedWrite),
+  /** Of the whole attempt so far. Absent when the task was given up without its journal being read. */
+  writes: z.array(RecordedWrite).optional(),
 });
 export type Report = z.infer<typeof Report>;
+
+/** For a task whose message, or whose report, has become a dead letter. Its run would otherwise wait for ever. */
+export function lastResortReport(taskId: string | undefined, reason: string) {
+  const address = parseTaskId(taskId);
+  if (!taskId || !address) return undefined;
+  const report: Report = {
+    task_id: taskId,
+    run_id: address.run_id,
+    outcome: { type: "fault", reason },
+    usage: NO_USAGE,
+  };
+  return { role: address.role, report };
+}

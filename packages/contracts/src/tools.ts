@@ -27,6 +27,8 @@ export const Catalogue = z.object({
   tools: z.array(Tool),
   /** Servers that could not be reached, and tools that were set aside. */
   problems: z.array(z.string()),
+  /** Some server has yet to answer for the first time, so planning waits. */
+  starting: z.boolean().optional(),
 });
 export type Catalogue = z.infer<typeof Catalogue>;
 

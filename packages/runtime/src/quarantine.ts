@@ -1,3 +1,4 @@
+import { whenAborted } from "@tercet/bus";
 import type { JournalEntry } from "@tercet/contracts";
 
 /** After this many claims in a row that came to nothing, a task may be what is killing its workers. */
@@ -18,16 +19,16 @@ export function fruitlessClaims(entries: readonly JournalEntry[]): number {
  * So a process runs one suspect at a time, and the innocent ones get the chance to show progress.
  */
 export class Quarantine {
-  #free: Promise<void> = Promise.resolve();
+  #free: Promise<unknown> = Promise.resolve();
 
-  /** Resolves, once it is this caller's turn, to a function that ends the turn. */
-  async enter(): Promise<() => void> {
+  /** Resolves to a function that ends the turn, once it is this caller's turn or the signal aborts. */
+  async enter(signal: AbortSignal): Promise<() => void> {
     const earlier = this.#free;
     let leave = () => {};
-    this.#free = new Promise((resolve) => {
+    this.#free = new Promise<void>((resolve) => {
       leave = resolve;
     });
-    await earlier;
+    await Promise.race([earlier, whenAborted(signal)]);
     return leave;
   }
 }

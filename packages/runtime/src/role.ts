@@ -1,23 +1,21 @@
 import {
   BusError,
   bury,
-  idOf,
+  type Handler,
   Journal,
   NewerFormatError,
   open,
   type QueuedMessage,
   ReplacedError,
-  readJournal,
   send,
   subjects,
-  UnreadableError,
+  taskOf,
 } from "@tercet/bus";
 import {
   type JournalWriter,
+  lastResortReport,
   messageOf,
-  NO_USAGE,
   type Outcome,
-  parseTaskId,
   type Report,
   type Role,
   type Task,
@@ -49,16 +47,21 @@ interface Assignment<T extends Task> extends RoleDefinition<T> {
 }
 
 /** What the planner, executor and critic all do with a task: claim, perform, record, report. */
-export function taskHandler<T extends Task>(definition: RoleDefinition<T>, service: ServiceContext) {
+export function taskHandler<T extends Task>(definition: RoleDefinition<T>, service: ServiceContext): Handler {
   const { bus } = service;
   const { role } = definition;
   const quarantine = new Quarantine();
 
-  return async (message: QueuedMessage): Promise<void> => {
-    const task = await open(bus, message, definition.schema).catch(async (error: unknown) => {
-      if (error instanceof UnreadableError) await reportUnreadable(message, error, { ...service, role });
-      throw error;
-    });
+  const sendReport = (report: Report) =>
+    send(bus, subjects.reports(role), report, { owner: report.run_id, task_id: report.task_id });
+
+  async function onBurial(message: QueuedMessage, reason: string): Promise<void> {
+    const fault = lastResortReport(taskOf(message), reason);
+    if (fault) await sendReport(fault.report);
+  }
+
+  async function handle(message: QueuedMessage): Promise<void> {
+    const task = await open(bus, message, definition.schema);
     const { run_id, task_id } = task;
     const parent = parseTraceparent(message.headers.traceparent);
     const log = service.log.child({ run_id, trace_id: parent?.trace_id, task_id });
@@ -77,9 +80,11 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
     );
     if (!report) return log.debug("a later copy has this task");
     // Outside the span, which must end before the report can close its parent.
-    await send(bus, subjects.reports(role), report, { owner: run_id });
+    await sendReport(report);
     log.info({ outcome: report.outcome.type }, "reported");
-  };
+  }
+
+  return { handle, onBurial };
 }
 
 /** A task that was finished before gives the report that it gave then. */
@@ -107,8 +112,9 @@ async function claimAndWork<T extends Task>(
     const standing = await journal.claim(
       { type: "claim", ...claim, at: new Date().toISOString() },
       async () => {
+        if (wentToAnother(message, ownJournal)) throw new ReplacedError();
         if (fruitlessClaims(ownJournal.entries) >= SUSPECT_AFTER)
-          leaveQuarantine ??= await quarantine.enter();
+          leaveQuarantine ??= await quarantine.enter(signal);
         signal.throwIfAborted();
       },
     );
@@ -151,32 +157,21 @@ function perform<T extends Task>(assignment: Assignment<T>, context: TaskContext
 }
 
 async function giveUp<T extends Task>(
-  { role, task, message }: Assignment<T>,
+  { role, message }: Assignment<T>,
   { bus, log }: TaskContext,
 ): Promise<Outcome> {
   const reason = `${DEAD_AFTER} workers in a row died or hung on this task, so it is now a dead letter.`;
   log.warn(reason);
-  await bury(bus, message, { service: role, reason, run_id: task.run_id, task_id: task.task_id });
+  await bury(bus, message, { service: role, reason });
   return { type: "fault", reason };
 }
 
-/** The id in a task's header is enough to tell its run, which would otherwise wait for ever. */
-async function reportUnreadable(
-  message: QueuedMessage,
-  error: Error,
-  { bus, role }: ServiceContext & { role: Role },
-) {
-  const task_id = idOf(message);
-  const address = parseTaskId(task_id);
-  if (!task_id || address?.role !== role) return;
-  const { run_id, attempt_id } = address;
-  const writes = writesIn(await readJournal(bus, address), attempt_id);
-  const report: Report = {
-    task_id,
-    run_id,
-    outcome: { type: "fault", reason: error.message },
-    usage: NO_USAGE,
-    writes,
-  };
-  await send(bus, subjects.reports(role), report, { owner: run_id });
+/** A worker that was frozen wakes with deliveries in its buffer, and must not take them back from a live one. */
+function wentToAnother(message: QueuedMessage, { entries }: JournalWriter): boolean {
+  const latest = entries.findLast((entry) => entry.type === "claim");
+  return (
+    latest?.task_sequence === message.sequence &&
+    latest.delivery > message.deliveries &&
+    message.mayHaveLapsed()
+  );
 }

@@ -102,13 +102,13 @@ async function serve(
   readiness.set("start", undefined);
   const warn = (text: string) => log.warn(text);
   await Promise.all([
-    ...queues.map(([queue, handle]) =>
+    ...queues.map(([queue, handler]) =>
       work(bus, {
         service,
         queue,
         slots,
         signal,
-        handle,
+        ...handler,
         warn,
         onHealth: (problem) => readiness.set(queue, problem),
       }),

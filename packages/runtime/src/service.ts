@@ -1,4 +1,4 @@
-import type { Environment, QueuedMessage, Transport } from "@tercet/bus";
+import type { Environment, Handler, Transport } from "@tercet/bus";
 import type { Presence, Service } from "@tercet/contracts";
 import type { Logger } from "pino";
 import type { Config } from "./config.ts";
@@ -18,7 +18,7 @@ export interface ServiceContext {
 }
 
 /** A handler for each queue that a service reads. */
-export type Handlers = Record<string, (message: QueuedMessage) => Promise<void>>;
+export type Handlers = Record<string, Handler>;
 
 /** Something done at the start, and then again after each pause. A failure is logged, and not fatal. */
 export interface Chore {

@@ -5,11 +5,11 @@ import { type Handlers, type ServiceContext, type ServiceDefinition, taskHandler
 import { judge } from "./judge.ts";
 
 export function handlers(started: ServiceContext, model: Model): Handlers {
-  const handle = taskHandler(
+  const handler = taskHandler(
     { role: "critic", schema: CriticTask, perform: (task, context) => judge(task, { ...context, model }) },
     started,
   );
-  return { [subjects.critiqueTasks]: handle };
+  return { [subjects.critiqueTasks]: handler };
 }
 
 export const service: ServiceDefinition = {

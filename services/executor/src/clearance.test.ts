@@ -53,6 +53,15 @@ describe("a write that is asked for again", () => {
     ],
     ["with its identity spelt otherwise", { order: " a-1" }, byOrder, "approval"],
     ["with its identity left out", { note: "x" }, byOrder, "approval"],
+    [
+      "after a repeat that failed",
+      FIRST,
+      {
+        earlier: [],
+        calls: [{ ...recalled, effect: "write", result: { ok: false }, was_interrupted: true }],
+      },
+      "approval",
+    ],
     ["of another tool", FIRST, { earlier: [paid({ tool: "mail" })] }, "make"],
     ["of an idempotent tool", FIRST, { effect: "idempotent" }, "make"],
     ["and approved", REWORDED, { ruling: "approve" }, "make"],

@@ -3,6 +3,7 @@ import {
   canonicalJson,
   type ExecuteTask,
   type JsonObject,
+  mayHaveWritten,
   type RecordedCall,
   type RecordedWrite,
   type Ruling,
@@ -61,13 +62,13 @@ function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): C
   if (identical && !insists) return { type: "recall", write: identical };
 
   // Without an identity, a reworded call cannot be told from a new one.
+  const byIdentity = tool.identity.length > 0;
+  const doubtful = [
+    ...earlier.filter((write) => byIdentity || !write.in_accepted_step || write.outcome === "unknown"),
+    ...calls.filter((call) => call.tool === use.tool && mayHaveWritten(call)),
+  ];
   const suspect =
-    identical ??
-    earlier.findLast((write) =>
-      tool.identity.length > 0
-        ? !differsIn(tool.identity, write.arguments, use.arguments)
-        : !write.in_accepted_step || write.outcome === "unknown",
-    );
+    identical ?? doubtful.findLast((write) => !differsIn(tool.identity, write.arguments, use.arguments));
   if (!suspect) return { type: "make", tool };
   return park(
     "approval",

@@ -1,4 +1,4 @@
-import { ignoreBusError, subjects } from "@tercet/bus";
+import { subjects } from "@tercet/bus";
 import { DEFAULT_SPECIALIST, ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import {
@@ -17,7 +17,7 @@ export function handlers(
   started: ServiceContext,
   means: Pick<ExecutorContext, "model" | "toolbox">,
 ): Handlers {
-  const handle = taskHandler(
+  const handler = taskHandler(
     {
       role: "executor",
       schema: ExecuteTask,
@@ -25,7 +25,7 @@ export function handlers(
     },
     started,
   );
-  return { [subjects.executeTasks(DEFAULT_SPECIALIST)]: handle };
+  return { [subjects.executeTasks(DEFAULT_SPECIALIST)]: handler };
 }
 
 export const service: ServiceDefinition = {
@@ -36,8 +36,7 @@ export const service: ServiceDefinition = {
     return async (context) => {
       const model = new Claude();
       const toolbox = new McpToolbox(toolConfig, context);
-      const upkeep = keepToolsUp(toolbox, context);
-      await upkeep.run().catch(ignoreBusError);
+      const upkeep = await keepToolsUp(toolbox, context);
       return {
         handlers: handlers(context, { model, toolbox }),
         chores: [upkeep],

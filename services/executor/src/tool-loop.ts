@@ -7,6 +7,9 @@ import { briefFor, SYSTEM } from "./prompt.ts";
 
 /** Each pass asks the journal what comes next, so a resumed attempt takes the same path as a new one. */
 export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): Promise<Ending | Parking> {
+  // A conversation keeps the tools that it began with, so a new one waits for all of them.
+  if (!context.journal.entries.some(({ type }) => type === "prompt")) await context.toolbox.started;
+  context.signal.throwIfAborted();
   const tools = context.toolbox.catalogue.tools.map(({ name, description, input_schema }) => ({
     name,
     description,

@@ -1,5 +1,5 @@
-import { bury, lastToken, open, type StoredMessage, subjects, UnreadableError } from "@tercet/bus";
-import { Answer, type Blueprint, Report, Role } from "@tercet/contracts";
+import { bury, lastToken, open, type StoredMessage, subjects, taskOf, UnreadableError } from "@tercet/bus";
+import { Answer, type Blueprint, lastResortReport, Report, Role } from "@tercet/contracts";
 import type { Handlers, ServiceContext } from "@tercet/runtime";
 import { conflictWith, type Intake, takeIn } from "./intake.ts";
 import { Runs } from "./runs.ts";
@@ -38,9 +38,15 @@ export function handlers(context: ServiceContext, blueprints: Map<string, Bluepr
     if (!run) throw new UnreadableError(`There is no run ${answer.run_id}.`);
   }
 
+  async function onReportBuried(message: StoredMessage, reason: string): Promise<void> {
+    const fault = lastResortReport(taskOf(message), reason);
+    if (fault && message.subject === subjects.reports(fault.role))
+      await runs.apply(fault.report.run_id, { type: "report", ...fault });
+  }
+
   return {
-    [subjects.goals]: onGoal,
-    [subjects.reports("*")]: onReport,
-    [subjects.command("*", "*")]: onCommand,
+    [subjects.goals]: { handle: onGoal },
+    [subjects.reports("*")]: { handle: onReport, onBurial: onReportBuried },
+    [subjects.command("*", "*")]: { handle: onCommand },
   };
 }

@@ -4,9 +4,9 @@ import {
   type Checked,
   checkGoal,
   DEFAULT_BLUEPRINT,
-  DERIVED_ID_PREFIX,
   decodeGoal,
   decodeUnicode,
+  derivedRunId,
   type EventOf,
   excerpt,
   findBlueprintProblem,
@@ -16,6 +16,7 @@ import {
   isJsonObject,
   type Json,
   listProblems,
+  runIdOf,
   sha256,
   tighten,
 } from "@tercet/contracts";
@@ -32,7 +33,7 @@ export function takeIn(message: StoredMessage, blueprints: Map<string, Blueprint
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const common = {
     type: "run_started",
-    run_id: Goal.shape.run_id.safeParse(fields.run_id).data ?? derivedRunId(message),
+    run_id: runIdOf(message, decoded),
     goal_sequence: message.sequence,
     trace: openRunTrace(parseTraceparent(message.headers.traceparent)),
   } as const;
@@ -72,9 +73,4 @@ function admit(message: StoredMessage, decoded: Checked<Json>, blueprintNames: s
   const checked = decoded.ok ? checkGoal(decoded.value) : decoded;
   const unknownBlueprint = checked.ok && findBlueprintProblem(checked.value, blueprintNames);
   return unknownBlueprint ? { ok: false, problems: [unknownBlueprint] } : checked;
-}
-
-/** The same on every delivery. The time keeps it unique if the stream is ever made anew. */
-function derivedRunId({ sequence, stored_at_ms }: StoredMessage): string {
-  return `${DERIVED_ID_PREFIX}${sequence}-${stored_at_ms.toString(36)}`;
 }

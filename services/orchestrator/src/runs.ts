@@ -87,7 +87,10 @@ export class Runs {
     const publish = (ref: TaskRef) => {
       const task = taskFor(run, ref);
       const headers = { traceparent: traceparentFor(run, ref) };
-      return send(this.#bus, queueOf(task), task, { owner: run.run_id, id: task.task_id, headers });
+      const { task_id } = task;
+      // A run's id can be used again after its retention, and its tasks are then no duplicates.
+      const id = `${task_id}.${run.trace.span_id}`;
+      return send(this.#bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
     };
     await Promise.all(refs.map(publish));
   }

@@ -5,11 +5,11 @@ import { type Handlers, type ServiceContext, type ServiceDefinition, taskHandler
 import { plan } from "./plan.ts";
 
 export function handlers(started: ServiceContext, model: Model): Handlers {
-  const handle = taskHandler(
+  const handler = taskHandler(
     { role: "planner", schema: PlanTask, perform: (task, context) => plan(task, { ...context, model }) },
     started,
   );
-  return { [subjects.planTasks]: handle };
+  return { [subjects.planTasks]: handler };
 }
 
 export const service: ServiceDefinition = {

@@ -25,7 +25,7 @@ export async function plan(task: PlanTask, context: TaskContext & { model: Model
 async function awaitCatalogue({ bus, log, signal }: TaskContext): Promise<Catalogue> {
   for (let polls = 0; ; polls++) {
     const catalogue = await readCatalogue(bus);
-    if (catalogue) return catalogue;
+    if (catalogue && !catalogue.starting) return catalogue;
     if (polls === 0) log.warn("Planning waits until an executor has published its tools");
     await pause(CATALOGUE_POLL_MS, signal);
     signal.throwIfAborted();

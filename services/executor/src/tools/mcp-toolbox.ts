@@ -10,6 +10,7 @@ const MAX_NAME_LENGTH = 64;
 /** The tools of every configured server, under the names `<server>__<tool>`. */
 export class McpToolbox implements Toolbox {
   catalogue: Catalogue = { tools: [], problems: [] };
+  readonly started: Promise<void>;
   readonly #servers: McpServer[];
   readonly #rules: ToolConfig["rules"];
   #routes = new Map<string, { server: McpServer; listed: ListedTool; timeout: number }>();
@@ -19,6 +20,7 @@ export class McpToolbox implements Toolbox {
     this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, context));
     this.#rules = rules;
     this.#list();
+    this.started = this.connect();
   }
 
   /** Tries each server that is down. One that stays down is named in the catalogue, and the others work. */
@@ -44,11 +46,12 @@ export class McpToolbox implements Toolbox {
 
   /** In the config's order, so that every executor sends the same list and shares the prompt cache. */
   #list(): void {
+    const starting = this.#servers.some(({ wasTried }) => !wasTried);
     const down = this.#servers.flatMap(({ problem }) => problem ?? []);
-    this.catalogue = { tools: [], problems: [...down] };
+    this.catalogue = { tools: [], problems: [...down], starting };
     this.#routes = new Map();
     for (const server of this.#servers) for (const listed of server.tools) this.#add(server, listed);
-    if (down.length > 0) return;
+    if (starting || down.length > 0) return;
 
     const { tools, problems } = this.catalogue;
     const unused = Object.keys(this.#rules).filter(

@@ -7,6 +7,8 @@ const MAX_RESULT_BYTES = 8 * 1024 * 1024;
 export function replyFrom({ content, structuredContent, isError }: CallToolResult): ToolReply {
   const json = structuredContent === undefined ? undefined : JSON.stringify(structuredContent);
   const text = content.map(textOf).join("\n") || (json ?? "");
+  // The official servers word it so when the tool has run and only its result was at fault.
+  if (isError && /^(MCP error -\d+: )?Output validation error/.test(text)) throw new Error(text);
   const fits = (kept: string) => Buffer.byteLength(kept) <= MAX_RESULT_BYTES;
   const structured: Json | undefined = json !== undefined && fits(json) ? JSON.parse(json) : undefined;
   return { ok: !isError, text: fits(text) ? text : cut(text), structured };

@@ -20,9 +20,6 @@ const PING_TIMEOUT_MS = 5_000;
 const PATIENCE_MS = 10_000;
 const RECONNECT_DELAY_MS = 500;
 
-/** A server's replies that mean it never ran the tool. */
-const NOT_RUN: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
-
 interface ServerContext {
   log: Logger;
   /** Ends any attempt to connect. */
@@ -37,6 +34,7 @@ export class McpServer {
   /** As last listed. They outlast a connection, so that a restart does not change the catalogue. */
   tools: ListedTool[] = [];
   problem: string | undefined;
+  wasTried = false;
   readonly #config: ToolServer;
   readonly #context: ServerContext;
   #client: Client | undefined;
@@ -55,6 +53,7 @@ export class McpServer {
     if (this.#client) return this.#client;
     this.#connecting ??= this.#open().finally(() => {
       this.#connecting = undefined;
+      this.wasTried = true;
       this.#context.onChange();
     });
     return this.#connecting;
@@ -89,8 +88,7 @@ export class McpServer {
       try {
         return replyFrom(await client.callTool(params, { ...options, toolDefinition }));
       } catch (error) {
-        if (error instanceof ProtocolError && NOT_RUN.includes(error.code))
-          return { ok: false, text: error.message };
+        if (wasTurnedDown(error)) return { ok: false, text: messageOf(error) };
         if (!options.signal.aborted) this.#check(client);
         if (!neverArrived(error)) throw error;
         if (tries > 1) return notMade(error);
@@ -160,6 +158,18 @@ export class McpServer {
       if (/^[^\s{}]/.test(line) && lastWords.push(line) > 4) lastWords.shift();
     });
   }
+}
+
+/** Servers also use `InvalidParams` for a bad result, after the tool has run, so the code alone proves nothing. */
+function wasTurnedDown(error: unknown): boolean {
+  if (!(error instanceof ProtocolError)) return false;
+  const beforeRunning = /input validation|invalid arguments|unknown tool|tool .*(not found|disabled)/i.test(
+    error.message,
+  );
+  return (
+    error.code === ProtocolErrorCode.MethodNotFound ||
+    (error.code === ProtocolErrorCode.InvalidParams && beforeRunning)
+  );
 }
 
 /** Nothing was listening, or the server turned the request away, as one does that has forgotten its session. */

@@ -4,6 +4,8 @@ export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured">;
 
 export interface Toolbox {
   readonly catalogue: Catalogue;
+  /** Resolves when every server has been tried once. */
+  readonly started: Promise<void>;
   /** The tool of that name, if there is one, once its server is up. Rejects if the server stays down. */
   reach(name: string, signal: AbortSignal): Promise<Tool | undefined>;
   /** Resolves with the tool's reply, good or bad. Rejects when it is unknown whether the tool ran. */

@@ -1,22 +1,27 @@
-import { readCatalogue, storeCatalogue } from "@tercet/bus";
+import { ignoreBusError, pause, readCatalogue, storeCatalogue } from "@tercet/bus";
 import type { Chore, ServiceContext } from "@tercet/runtime";
 import type { McpToolbox } from "./mcp-toolbox.ts";
 
-/** Starts the servers that are down, and stores the catalogue when it has changed or the bus has lost it. */
-export function keepToolsUp(toolbox: McpToolbox, { bus, log, signal }: ServiceContext): Chore {
+/** After this an executor takes work, though a server is still starting. */
+const START_PATIENCE_MS = 5_000;
+
+/** Stores the catalogue, and gives a chore that starts the servers that are down and keeps it true. */
+export async function keepToolsUp(toolbox: McpToolbox, { bus, log, signal }: ServiceContext): Promise<Chore> {
   let stored: string | undefined;
-  return {
-    everyMs: 5_000,
-    async run() {
-      await toolbox.connect();
-      // A start that was cut short says nothing about the servers.
-      if (signal.aborted) return;
-      const { catalogue } = toolbox;
-      const current = JSON.stringify(catalogue);
-      if (current === stored && (await readCatalogue(bus))) return;
-      await storeCatalogue(bus, catalogue);
-      stored = current;
-      for (const problem of catalogue.problems) log.warn(problem);
-    },
-  };
+
+  async function publish(): Promise<void> {
+    // A start that was cut short says nothing about the servers.
+    if (signal.aborted) return;
+    const { catalogue } = toolbox;
+    const current = JSON.stringify(catalogue);
+    // The bus may have lost it, or hold that of an executor that died while starting.
+    if (current === stored && (await readCatalogue(bus))?.starting === false) return;
+    await storeCatalogue(bus, catalogue);
+    stored = current;
+    for (const problem of catalogue.problems) log.warn(problem);
+  }
+
+  await Promise.race([toolbox.started, pause(START_PATIENCE_MS, signal)]);
+  await publish().catch(ignoreBusError);
+  return { everyMs: 5_000, run: () => toolbox.connect().then(publish) };
 }

@@ -138,6 +138,16 @@ describe("a parked call", () => {
     expect(story.ends("a", "accept")).toEqual(["step_accepted a", "plan @plan:r2:a1"]);
   });
 
+  test.each([undefined, [{ ...call, outcome: "unknown" }]])(
+    "a fault with the writes %j also holds up a replan",
+    (writes) => {
+      const story = new Story({ steps: [step("a"), step("b")] });
+      story.report("a", { type: "fault", reason: "The server is down." }, { writes });
+      expect(story.ends("b", "escalate")).toEqual(["step_escalated b", "replan_called b"]);
+      expect(story.view.requests).toMatchObject([{ choices: ["retry", "fail"] }]);
+    },
+  );
+
   test("a run that fails names the write whose outcome stays unknown", () => {
     const story = new Story({ steps: [step("a")] });
     parks(story, "unknown_outcome");

@@ -27,7 +27,7 @@ export function escalate(stepId: string, reason: string, { by_person = false } =
 
 /** A revision replaces the step that such a request is about. Whether a write happened still matters. */
 export function isMootAfterEscalation({ kind, cause, step_id }: Omit<Request, "id">): boolean {
-  return step_id !== undefined && cause !== "replans" && kind !== "unknown_outcome";
+  return step_id !== undefined && (kind === "approval" || cause === "attempts" || cause === "fault");
 }
 
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */

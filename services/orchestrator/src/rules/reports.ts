@@ -19,7 +19,10 @@ import { askAboutPlanner, escalate, onPlan, onQuestion } from "./plans.ts";
 export function onReport(run: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
   const task = run.awaited.find((awaited) => awaited.task_id === task_id);
   if (!task || ROLE_OF[task.kind] !== role) return [];
-  return [{ type: "task_reported", task_id, usage, writes }, ...onOutcome(run, task, outcome)];
+  const inDoubt = task.kind === "execute" && (writes?.some((write) => write.outcome === "unknown") ?? true);
+  const consequences =
+    outcome.type === "fault" ? onFault(run, task, outcome.reason, inDoubt) : onOutcome(run, task, outcome);
+  return [{ type: "task_reported", task_id, usage, writes }, ...consequences];
 }
 
 function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
@@ -31,7 +34,7 @@ function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
   }
   if (task.kind === "critique" && outcome.type === "verdict") return onVerdict(run, task, outcome.verdict);
   if (task.kind === "review" && outcome.type === "review") return onFinalReview(outcome.review);
-  return onFault(run, task, outcome.type === "fault" ? outcome.reason : `It reported a ${outcome.type}.`);
+  return onFault(run, task, `It reported a ${outcome.type}.`);
 }
 
 function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
@@ -80,7 +83,7 @@ function onFinalReview(review: FinalReview): RunEvent[] {
 }
 
 /** A role that gives no answer never counts as having agreed. A person decides. */
-function onFault(run: Run, task: TaskRef, reason: string): RunEvent[] {
+function onFault(run: Run, task: TaskRef, reason: string, writes_in_doubt = false): RunEvent[] {
   if (task.kind === "plan") return [askAboutPlanner(run, reason, task)];
   if (task.step_id === undefined) {
     const message = `The critic could not make the final review. ${reason}`;
@@ -90,6 +93,12 @@ function onFault(run: Run, task: TaskRef, reason: string): RunEvent[] {
   }
   const work = task.kind === "execute" ? "The executor could not finish" : "The critic could not judge";
   return [
-    { type: "step_stalled", step_id: task.step_id, task, reason: `${work} step ${task.step_id}. ${reason}` },
+    {
+      type: "step_stalled",
+      step_id: task.step_id,
+      task,
+      writes_in_doubt,
+      reason: `${work} step ${task.step_id}. ${reason}`,
+    },
   ];
 }

@@ -33,8 +33,12 @@ function unstick(run: Run, state: StepState): RunEvent[] {
       const choices: Choice[] = kind === "approval" ? ["approve", "deny"] : ["done", "repeat", "fail"];
       return ask({ kind, cause: "call", step_id, message: reason, choices, call, task });
     }
-    case "stalled":
-      return ask({ ...reviewOf(state), cause: "fault", message: progress.reason, task: progress.task });
+    case "stalled": {
+      const review = { ...reviewOf(state), message: progress.reason, task: progress.task };
+      if (!progress.writes_in_doubt) return ask({ ...review, cause: "fault" });
+      // Only resuming the attempt can tell what it wrote, so the run cannot go on without it.
+      return ask({ ...review, cause: "writes_in_doubt", choices: ["retry", "fail"] });
+    }
     case "exhausted": {
       const reason = `Step ${step_id} was rejected ${counted(attempts.length, "time")}. ${progress.reason}`;
       const { on_exhausted } = run.blueprint;
