@@ -20,6 +20,7 @@ import {
 } from "@tercet/bus";
 import { Blueprint, Json } from "@tercet/contracts";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { startBroker } from "./support/broker.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 import { startNats, startNatsProcess } from "./support/nats.ts";
 
@@ -254,6 +255,23 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(1);
     expect(await owners()).toEqual(Array(3).fill("open"));
   });
+});
+
+test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {
+  const { env, streams, stop } = await startBroker({ cluster: true });
+  onTestFinished(stop);
+  const bus = await connectBus(env, { name: "test" });
+  onTestFinished(() => bus.close());
+  const { config } = await streams.info("tercet_tasks");
+  expect(config.num_replicas).toBe(3);
+  await streams.update("tercet_tasks", { ...config, max_msgs: 1 });
+  await send(bus, "tasks.plan", "first", { owner });
+
+  const sendSecond = () => send(bus, "tasks.plan", "second", { owner, id: "second" });
+  await expect(sendSecond()).rejects.toThrow("The bus is full");
+  await streams.purge("tercet_tasks");
+  await sendSecond();
+  expect(await read(bus, "tasks.plan")).toHaveLength(1);
 });
 
 test("credentials may be in the URL or in variables, and an error never repeats them", async () => {

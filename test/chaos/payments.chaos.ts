@@ -1,10 +1,10 @@
 import { BusError, pause } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { startBroker } from "../support/broker.ts";
 import { answerTo, ordersOf, PAYING, payingFor } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
-import { startBroker } from "./broker.ts";
 import { LEASE_MS, LONGEST_FREEZE_MS, Saboteur } from "./saboteur.ts";
 
 const options = JSON.parse(process.env.TEST_CHAOS);

@@ -38,17 +38,18 @@ export class NatsTransport implements Transport {
     return this.#link.status;
   }
 
-  publish(subject: string, body: Uint8Array, options: PublishOptions = {}): Promise<number> {
-    return this.#link.ask(`store a message on ${this.#onWire(subject)}`, async () => {
+  async publish(subject: string, body: Uint8Array, options: PublishOptions = {}): Promise<number> {
+    const { seq } = await this.#link.ask(`store a message on ${this.#onWire(subject)}`, () => {
       const sent = headers();
       for (const [name, value] of Object.entries(options.headers ?? {})) sent.set(name, value);
-      const { seq } = await this.#link.jetstream.publish(this.#onWire(subject), body, {
+      return this.#link.jetstream.publish(this.#onWire(subject), body, {
         headers: sent,
         msgID: options.id,
         expect: { lastSubjectSequence: options.expectedSequence },
       });
-      return seq;
     });
+    // A 2.10 cluster remembers the id of a message that it refused, and calls the retry a duplicate of nothing.
+    return seq === 0 && options.id ? this.publish(subject, body, { ...options, id: undefined }) : seq;
   }
 
   next(subject: string, after: number): Promise<StoredMessage | undefined> {

@@ -7,7 +7,7 @@ import { messageOf, tryJson } from "@tercet/contracts";
 import { Greeting, type Peer, type Welcome } from "./keeper-protocol.ts";
 import { takeLock } from "./lock.ts";
 
-// A small process that runs nats-server on a data folder for as long as any command is connected to it.
+// A small process that runs nats-server on a data folder while some command is connected to it.
 // Commands can then share the bus, and come and go, or be killed, in any order.
 
 const [dataDir = "", program = "", port] = process.argv.slice(2);

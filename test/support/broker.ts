@@ -1,8 +1,8 @@
 import { connectBus } from "@tercet/bus";
 import { connect } from "nats";
 import { vi } from "vitest";
-import { freePort } from "../support/files.ts";
-import { restartableNats } from "../support/nats.ts";
+import { freePort } from "./files.ts";
+import { restartableNats } from "./nats.ts";
 
 const BUSY_STREAMS = ["events", "journal", "tasks", "reports", "goals"].map((name) => `tercet_${name}`);
 const PATIENTLY = { timeout: 120_000, interval: 200 };
@@ -35,6 +35,7 @@ export async function startBroker({ cluster }) {
   return {
     url,
     env,
+    streams,
     version: admin.info.version,
     /** The leader of a busy stream, once every replica has caught up, so that a quorum always survives. */
     async nextVictim(random) {
