@@ -258,12 +258,13 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 });
 
 test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {
-  const { env, streams, stop } = await startBroker({ cluster: true });
+  const { env, streams, stop, version } = await startBroker({ cluster: true });
   onTestFinished(stop);
   const bus = await connectBus(env, { name: "test" });
   onTestFinished(() => bus.close());
   const { config } = await streams.info("tercet_tasks");
   expect(config.num_replicas).toBe(3);
+  expect(bus.warning !== undefined).toBe(version.startsWith("2.9."));
   await streams.update("tercet_tasks", { ...config, max_msgs: 1 });
   await send(bus, "tasks.plan", "first", { owner });
 

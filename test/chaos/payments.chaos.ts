@@ -12,6 +12,8 @@ const [RUNS, FAULTS] = [Number(options.runs), Number(options.faults)];
 const IN_FLIGHT = 30;
 /** A run that records nothing for this long is counted as stuck. */
 const STUCK_MS = 90_000;
+/** So is one that keeps asking. */
+const MAX_REQUESTS = 30;
 
 /** The bus is often down, and a careful program simply tries again. */
 async function persistently(act) {
@@ -64,6 +66,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     let last = { run_id: runId, status: "queued", steps: [] };
     for await (const { run } of client.watch(runId, { signal: stuck.signal })) {
       last = run;
+      if (answering.size > MAX_REQUESTS) break;
       watchdog.refresh();
       for (const request of run.requests)
         if (!answering.has(request.id)) answering.set(request.id, answer(runId, request));

@@ -49,6 +49,8 @@ export interface Transport {
   readonly status: "connected" | "reconnecting" | "closed";
   readonly maxPayload: number;
   readonly blobs: BlobStore;
+  /** Why this broker cannot be trusted to keep what it acknowledges, if that is known. */
+  readonly warning?: string;
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;
   /** The first message after a sequence. The subject may hold wildcards. */

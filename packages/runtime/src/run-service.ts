@@ -59,6 +59,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   try {
     bus = await connectPatiently(service.name, options, readiness);
     if (!bus) return;
+    if (bus.warning) log.warn(bus.warning);
     const context = { bus, log, worker, signal, deadline };
     started = await start(context);
     const serving = serve(started, { ...context, name: service.name, slots, readiness });

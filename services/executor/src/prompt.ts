@@ -19,7 +19,7 @@ If you find that the step rests on something untrue, or cannot be done as writte
 
 When you have finished calling tools, give your answer:
 - output: what the step asks for, whole, because later steps and the person see only this. Where structured data is wanted, write JSON and nothing else in this string. Otherwise write plain text.
-- tool_calls_made: the exact names of the tools that you called in this attempt.
+- tool_calls_made: the exact names of the tools that you called in this attempt, whatever they answered.
 - files_changed: the paths of files that your calls changed, if any.
 - error: what stopped you, with the specifics, or "" if nothing did.
 - status: "completed" only if all of the step is done, "partial" if some of it is, otherwise "failed".`;

@@ -20,6 +20,7 @@ export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
   readonly blobs: BlobStore;
+  readonly warning?: string;
   readonly #link: Link;
   readonly #topology: Topology;
   /** The lease of each queue that is known to have its consumer. */
@@ -29,6 +30,10 @@ export class NatsTransport implements Transport {
     this.namespace = topology.namespace;
     this.maxPayload = link.connection.info?.max_payload ?? Infinity;
     this.blobs = new NatsBlobs(link, topology.namespace);
+    if (topology.replicas > 1 && link.connection.info?.version.startsWith("2.9.")) {
+      this.warning =
+        "Replicas on nats-server 2.9 can drift apart when a node fails. Upgrade to 2.10.27 or later.";
+    }
     this.#link = link;
     this.#topology = topology;
     link.onLoss(() => this.#leases.clear());
