@@ -19,10 +19,13 @@ import {
   work,
 } from "@tercet/bus";
 import { Blueprint, Json } from "@tercet/contracts";
+import { connect } from "nats";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { Link } from "../packages/bus/src/nats/link.ts";
+import { StallWatch } from "../packages/bus/src/nats/stall-watch.ts";
 import { startBroker } from "./support/broker.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
-import { startNats, startNatsProcess } from "./support/nats.ts";
+import { plainOptions, startNats, startNatsProcess } from "./support/nats.ts";
 
 const nats = await startNats();
 afterAll(() => nats.stop());
@@ -255,6 +258,28 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(1);
     expect(await owners()).toEqual(Array(3).fill("open"));
   });
+});
+
+test("a consumer is made anew only when it has twice had work and given none, and loses nothing", async () => {
+  const bus = await BUSES.NATS();
+  const connection = await connect(plainOptions(nats.url));
+  onTestFinished(() => Promise.all([bus.close(), connection.close()]));
+  const link = new Link(connection, await connection.jetstreamManager());
+  const watch = new StallWatch(link);
+  const [stream, consumer] = [`${bus.namespace}_tasks`, "tasks_plan"];
+  const check = async () => {
+    await watch.check({ stream, consumer });
+    return (await link.manager.consumers.info(stream, consumer)).created;
+  };
+
+  await bus.prepare("tasks.plan");
+  const original = await check();
+  for (const n of [0, 1]) await send(bus, "tasks.plan", n, { owner });
+  expect(await check()).toBe(original);
+  await collect(bus.pull("tasks.plan", 1, never));
+  expect(await check()).toBe(original);
+  expect(await check()).not.toBe(original);
+  expect(await collect(bus.pull("tasks.plan", 2, never))).toHaveLength(2);
 });
 
 test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {

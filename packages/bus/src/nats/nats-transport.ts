@@ -11,6 +11,7 @@ import { NatsBlobs } from "./blobs.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
 import type { Link } from "./link.ts";
 import { pullBatch } from "./pull.ts";
+import { StallWatch } from "./stall-watch.ts";
 import { consumerName, ensureConsumer, streamName, type Topology } from "./topology.ts";
 
 /** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
@@ -23,6 +24,7 @@ export class NatsTransport implements Transport {
   readonly warning?: string;
   readonly #link: Link;
   readonly #topology: Topology;
+  readonly #stalls: StallWatch | undefined;
   /** The lease of each queue that is known to have its consumer. */
   readonly #leases = new Map<string, number>();
 
@@ -30,7 +32,9 @@ export class NatsTransport implements Transport {
     this.namespace = topology.namespace;
     this.maxPayload = link.connection.info?.max_payload ?? Infinity;
     this.blobs = new NatsBlobs(link, topology.namespace);
-    if (topology.replicas > 1 && link.connection.info?.version.startsWith("2.9.")) {
+    const isOld = link.connection.info?.version.startsWith("2.9.");
+    this.#stalls = isOld ? new StallWatch(link) : undefined;
+    if (isOld && topology.replicas > 1) {
       this.warning =
         "Replicas on nats-server 2.9 can drift apart when a node fails. Upgrade to 2.10.27 or later.";
     }
@@ -104,8 +108,12 @@ export class NatsTransport implements Transport {
     if (signal.aborted) return;
     const batch = { stream: streamName(this.namespace, queue), consumer: consumerName(queue), count };
     try {
-      for await (const message of pullBatch(this.#link, batch, signal))
+      let inVain = true;
+      for await (const message of pullBatch(this.#link, batch, signal)) {
+        inVain = false;
         yield this.#delivery(message, leaseMs);
+      }
+      if (inVain && !signal.aborted) await this.#stalls?.check(batch);
     } catch (error) {
       // The consumer may be gone, so the next pull looks for it again.
       this.#leases.delete(queue);
