@@ -95,9 +95,16 @@ importers:
       log-update:
         specifier: 7.2.0
         version: 7.2.0
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
 
   packages/client:
     dependencies:
@@ -298,6 +305,9 @@ importers:
       nats:
         specifier: 2.29.3
         version: 2.29.3
+      standardwebhooks:
+        specifier: 1.3.0
+        version: 1.3.0
       testcontainers:
         specifier: 11.14.0
         version: 11.14.0(bare-buffer@3.7.4)

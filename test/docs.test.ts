@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { checkGoal } from "../packages/contracts/src/index.ts";
-import { blueprintsIn, loadConfig, toolsIn } from "../packages/runtime/src/index.ts";
+import { loadConfig, orchestrationIn, toolsIn } from "../packages/runtime/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch } from "./support/processes.ts";
 import { useStack } from "./support/stack.ts";
@@ -27,7 +27,8 @@ const blocksOf = (language) =>
 test.each(blocksOf("yaml"))("a goal or config in $page is valid", ({ code }) => {
   if ("goal" in parse(code)) return expect(checkGoal(parse(code)).problems).toBeUndefined();
   const config = loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": code }), "t.yaml") });
-  expect(() => [blueprintsIn(config), toolsIn(config, { SHOP_KEY: "k", CRM_TOKEN: "t" })]).not.toThrow();
+  const env = { SHOP_KEY: "k", CRM_TOKEN: "t", WEBHOOK_SECRET: "s".repeat(32) };
+  expect(() => [orchestrationIn(config, env), toolsIn(config, env)]).not.toThrow();
 });
 
 test.each(blocksOf("js"))("the program in $page runs", async ({ code }) => {

@@ -130,6 +130,7 @@ test("the executor sees one step and never the goal, and only it is given tools"
   expect(sectionOf(others[0][0], "catalogue").map(({ name }) => name)).toEqual([
     "ledger__look",
     "ledger__pay",
+    "ledger__erase",
   ]);
   expect(seen(others[1][0])).toBe("THE-GOAL Be careful STEP-1 STEP-2 SHOWN");
   for (const request of stack.model.requests)
@@ -171,13 +172,6 @@ describe("the executor", () => {
       "tool_call",
       "tool_result",
     ]);
-  });
-
-  test("refuses a tool that would need approval, and says how to allow it", async () => {
-    stack.script({ executor: (request) => afterCalling(request, ["ledger__erase", { key: "gated" }]) });
-    const run = await stack.run(goalOf(modelStep("a")));
-    expect(run.output.a).toContain("ledger__erase: { approval: never }");
-    expect(stack.ledger("gated")).toEqual([]);
   });
 
   test("runs no call from a turn that was cut off", async () => {

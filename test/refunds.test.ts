@@ -10,6 +10,7 @@ test("the demo shows accept, retry and escalate, says that it is scripted, and l
   const { code, stdout, stderr } = await tercet(["demo"], { cwd: folder, env });
   expect(stderr).toMatch(/scripted.*^accept .*^retry .*^escalate .*^replan /ms);
   expect(stdout).toContain("B-2002 Keyboard, $89.00: flagged, charged back");
+  expect(stdout).toContain("39 orders refunded");
   expect(code).toBe(0);
   expect(readdirSync(folder)).toEqual([]);
 });
@@ -41,17 +42,45 @@ test("the outcome follows the order data", async () => {
   expect(await runWith("clean", {})).toEqual([
     "succeeded",
     [],
-    ["draft A-1003", "draft A-1004", "flag A-1002"],
+    ["draft A-1003", "draft A-1004", "flag A-1002", "refund A-1003", "refund A-1004"],
   ]);
   expect(await runWith("messy", {})).toEqual([
     "succeeded",
     ["retry", "escalate"],
-    ["draft B-2003", "flag B-2001", "flag B-2002"],
+    ["draft B-2003", "flag B-2001", "flag B-2002", "refund B-2003"],
   ]);
   expect(
     await runWith("messy", { "B-2002": { payment: "settled" }, "B-2001": { placed_days_ago: 28 } }),
-  ).toEqual(["succeeded", [], ["draft B-2001", "draft B-2002", "draft B-2003"]]);
+  ).toEqual([
+    "succeeded",
+    [],
+    ["draft B-2001", "draft B-2002", "draft B-2003", "refund B-2001", "refund B-2002", "refund B-2003"],
+  ]);
   expect(
     await runWith("clean", { "A-1003": { payment: "chargeback" }, "A-1004": { payment: "chargeback" } }),
   ).toEqual(["succeeded", ["escalate"], ["flag A-1002", "flag A-1003", "flag A-1004"]]);
+});
+
+test("forty refunds are forty steps: one is edited, one denied, one charged back, and the rest approved at once", async () => {
+  const shop = await startRefunds();
+  const run = await shop.client.wait(await shop.client.submit(refundGoal("batch")));
+  const requestFor = (order) => run.requests.find(({ call }) => call.arguments.order_id === order).id;
+  expect([run.requests.length, shop.outbox()]).toEqual([39, []]);
+
+  await shop.client.answer(run.run_id, "deny", { request: requestFor("K-3002") });
+  await shop.client.answer(run.run_id, "approve", {
+    request: requestFor("K-3001"),
+    arguments: { order_id: "K-3001", amount_usd: 5 },
+  });
+  const unconfirmed = await shop.cli(["answer", "--all"]);
+  expect(unconfirmed).toMatchObject({ code: 2, stderr: expect.stringMatching(/K-3040.*--yes/s) });
+  expect((await shop.cli(["answer", "--all", "--yes", "--tool", "mail__*"])).code).toBe(2);
+  expect((await shop.cli(["answer", "--all", "--yes", "--tool", "shop__send*"])).stderr).toContain(
+    "Approved 37 calls",
+  );
+
+  expect((await shop.client.wait(run.run_id)).output.report).toMatch(
+    /^38 orders refunded, \$2070.00 in all\nK-3002: flagged.*\nK-3017: flagged/,
+  );
+  expect([shop.outbox().length, new Set(shop.outbox().map((line) => line.slice(-6))).size]).toEqual([40, 40]);
 });

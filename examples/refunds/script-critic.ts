@@ -1,9 +1,16 @@
 import { type ModelRequest, type Reply, sectionOf } from "@tercet/scripted-model";
 import * as z from "zod";
-import { daysSince, descriptionOf, Output, WINDOW_DAYS } from "./script-data.ts";
+import { Due, daysSince, descriptionOf, Output, WINDOW_DAYS } from "./script-data.ts";
 
-const Call = z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()), result: z.string() });
+const Call = z.object({
+  tool: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  denied: z.boolean().optional(),
+  result: z.string(),
+});
 const Result = z.object({ status: z.string(), output: z.unknown(), error: z.string().optional() });
+
+const ordersIn = (output: unknown) => z.object({ orders: z.array(Due) }).safeParse(output).data?.orders ?? [];
 
 function opinion(request: ModelRequest, verdict: string, reason: string): Reply {
   const statements = sectionOf(request, "statements", z.array(z.object({ number: z.number() })).default([]));
@@ -23,13 +30,15 @@ export function critic(request: ModelRequest): Reply {
       "escalate",
       `The bank has charged back ${disputed}, so a refund would pay twice.`,
     );
+  const denied = idsOf(calls.filter((call) => call.denied));
+  if (denied) return opinion(request, "escalate", `The refund of ${denied} was denied.`);
   if (result.status !== "completed")
     return opinion(request, "retry", result.error ?? "The step was not completed.");
 
   const description = descriptionOf(request);
   const { orders = [] } = Output.safeParse(result.output).data ?? {};
-  if (description.startsWith("Fetch"))
-    return opinion(request, "accept", `The shop returned these ${orders.length} orders.`);
+  if (/^(Fetch|Find)/.test(description))
+    return opinion(request, "accept", `The shop returned these ${ordersIn(result.output).length} orders.`);
   if (description.startsWith("Report"))
     return opinion(request, "accept", "The report matches what it was given.");
   if (description.startsWith("Tag")) {
@@ -45,7 +54,11 @@ export function critic(request: ModelRequest): Reply {
     );
   }
   const written = idsOf(calls.filter(({ tool }) => tool !== "shop__get_payment"));
-  const kind = description.startsWith("Draft") ? "draft" : "flag";
+  const kind = description.startsWith("Draft")
+    ? "draft"
+    : description.startsWith("Send")
+      ? "refund or flag"
+      : "flag";
   return opinion(
     request,
     "accept",
@@ -55,12 +68,13 @@ export function critic(request: ModelRequest): Reply {
 
 export function finalReview(request: ModelRequest): Reply {
   const steps = sectionOf(request, "steps", z.array(z.object({ id: z.string(), output: z.unknown() })));
-  const { orders = [] } = Output.parse(steps.find(({ id }) => id === "fetch")?.output);
+  const orders = ordersIn(steps.find(({ id }) => id === "fetch" || id === "find")?.output);
   const writes = sectionOf(request, "writes_made", z.array(Call.omit({ result: true })).default([]));
+  const outcomes = writes.filter(({ tool }) => tool !== "shop__draft_refund_email");
   const missed = orders.filter(
-    ({ order_id }) => writes.filter((write) => write.arguments.order_id === order_id).length !== 1,
+    ({ order_id }) => outcomes.filter((write) => write.arguments.order_id === order_id).length !== 1,
   );
-  if (missed.length === 0) return opinion(request, "accept", "Each order has one draft or one flag.");
+  if (missed.length === 0) return opinion(request, "accept", "Each order has one refund or one flag.");
   return opinion(
     request,
     "escalate",

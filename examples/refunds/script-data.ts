@@ -14,10 +14,20 @@ const Order = z.object({
 });
 export type Order = z.infer<typeof Order>;
 
+/** An item of a batch. */
+export const Due = Order.pick({ order_id: true, total_usd: true });
+
+/** What came of one. */
+export const Handled = z.object({
+  order_id: z.string(),
+  amount_usd: z.number().optional(),
+  left: z.string().optional(),
+});
+
 /** Every step of the script's plans puts out some of these. */
 export const Output = z.object({
   orders: z.array(Order).optional(),
-  drafted: z.array(z.string()).optional(),
+  drafted: z.array(Due).optional(),
   flagged: z.array(z.object({ order_id: z.string(), reason: z.string() })).optional(),
 });
 
@@ -25,10 +35,11 @@ export function givenTo(request: ModelRequest) {
   const dependencies = sectionOf(
     request,
     "dependencies",
-    z.array(z.object({ output: Output.optional() })).default([]),
+    z.array(z.object({ output: z.union([z.array(Handled), Output]).optional() })).default([]),
   );
-  const outputs = dependencies.map(({ output }) => output ?? {});
+  const outputs = dependencies.flatMap(({ output = {} }) => (Array.isArray(output) ? [] : [output]));
   return {
+    handled: dependencies.flatMap(({ output }) => (Array.isArray(output) ? output : [])),
     orders: outputs.flatMap(({ orders = [] }) => orders),
     drafted: outputs.flatMap(({ drafted = [] }) => drafted),
     flagged: outputs.flatMap(({ flagged = [] }) => flagged),

@@ -6,9 +6,25 @@ import {
   sectionOf,
 } from "@tercet/scripted-model";
 import * as z from "zod";
-import { daysSince, descriptionOf, givenTo, type Order, orderIdsIn, WINDOW_DAYS } from "./script-data.ts";
+import {
+  Due,
+  daysSince,
+  descriptionOf,
+  givenTo,
+  type Order,
+  orderIdsIn,
+  WINDOW_DAYS,
+} from "./script-data.ts";
 
-const STEPS = { Fetch: fetchOrders, Tag: tagOrders, Draft: draftEmails, Flag: flagOrders, Report: report };
+const STEPS = {
+  Fetch: fetchOrders,
+  Find: findOrders,
+  Send: sendRefund,
+  Tag: tagOrders,
+  Draft: draftEmails,
+  Flag: flagOrders,
+  Report: report,
+};
 
 export function executor(request: ModelRequest): Reply {
   const failure = exchangesOf(request).find(({ ok }) => !ok);
@@ -39,8 +55,18 @@ function stillToCall(
   return { calls: each.map((args) => ({ tool, arguments: args })) };
 }
 
+const inputOf = (request: ModelRequest) =>
+  sectionOf(request, "inputs", z.object({ "/input": z.record(z.string(), z.unknown()) }))["/input"];
+
+function findOrders(request: ModelRequest): Reply {
+  const { product } = inputOf(request);
+  return (
+    stillToCall(request, "shop__find_orders", [{ product }]) ?? finish(request, exchangesOf(request)[0]?.text)
+  );
+}
+
 function fetchOrders(request: ModelRequest): Reply {
-  const customer = sectionOf(request, "inputs", z.record(z.string(), z.string()))["/input/customer"];
+  const { customer } = inputOf(request);
   return (
     stillToCall(request, "shop__list_orders", [{ customer, limit: 3 }]) ??
     finish(request, exchangesOf(request)[0]?.text)
@@ -75,7 +101,7 @@ function draftEmails(request: ModelRequest): Reply {
     const ids = disputed.map((exchange) => exchange.arguments.order_id).join(", ");
     return finish(request, "", `The payment for ${ids} is not settled, so nothing was drafted.`);
   }
-  const drafted = orders.map(({ order_id }) => order_id);
+  const drafted = orders.map(({ order_id, total_usd }) => ({ order_id, total_usd }));
   return (
     stillToCall(request, "shop__draft_refund_email", orders.map(emailFor)) ?? finish(request, { drafted })
   );
@@ -84,6 +110,25 @@ function draftEmails(request: ModelRequest): Reply {
 function emailFor({ order_id, item, total_usd }: Order) {
   const body = `We are refunding $${total_usd.toFixed(2)} for your order ${order_id} (${item}).`;
   return { order_id, subject: `Your refund for ${order_id}`, body };
+}
+
+function sendRefund(request: ModelRequest): Reply {
+  const { order_id, total_usd } = sectionOf(request, "item", z.object({ value: Due })).value;
+  if (orderIdsIn(descriptionOf(request)).includes(order_id)) {
+    const reason = "it could not be refunded";
+    return (
+      stillToCall(request, "shop__flag_order", [{ order_id, reason }]) ??
+      finish(request, { order_id, left: reason })
+    );
+  }
+  const [payment, refund] = exchangesOf(request);
+  if (!payment) return { calls: [{ tool: "shop__get_payment", arguments: { order_id } }] };
+  if (payment.text.includes('"status":"chargeback"'))
+    return finish(request, "", `The payment for ${order_id} is not settled.`);
+  if (!refund)
+    return { calls: [{ tool: "shop__send_refund", arguments: { order_id, amount_usd: total_usd } }] };
+  // The shop's reply is the last line, after any note of a person's change.
+  return finish(request, refund.text.split("\n").at(-1));
 }
 
 function flagOrders(request: ModelRequest): Reply {
@@ -99,15 +144,27 @@ function flagOrders(request: ModelRequest): Reply {
 }
 
 function report(request: ModelRequest): Reply {
-  const { orders, drafted, flagged } = givenTo(request);
+  const { orders, handled, flagged } = givenTo(request);
+  const sent = handled.filter(({ amount_usd }) => amount_usd !== undefined);
+  const flags = [
+    ...flagged,
+    ...handled.flatMap(({ order_id, left }) => (left ? [{ order_id, reason: left }] : [])),
+  ];
+  const dollars = (amount = 0) => `$${amount.toFixed(2)}`;
+  if (orders.length === 0) {
+    const total = sent.reduce((sum, { amount_usd = 0 }) => sum + amount_usd, 0);
+    const lines = flags.map(({ order_id, reason }) => `${order_id}: flagged, ${reason}`);
+    return finish(request, [`${sent.length} orders refunded, ${dollars(total)} in all`, ...lines].join("\n"));
+  }
   const lines = orders.map(({ order_id, item, total_usd }) => {
-    const flag = flagged.find((entry) => entry.order_id === order_id);
-    const outcome = drafted.includes(order_id)
-      ? "refund email drafted"
+    const refund = sent.find((entry) => entry.order_id === order_id);
+    const flag = flags.find((entry) => entry.order_id === order_id);
+    const outcome = refund
+      ? `refunded ${dollars(refund.amount_usd)}`
       : flag
         ? `flagged, ${flag.reason}`
         : "not handled";
-    return `${order_id} ${item}, $${total_usd.toFixed(2)}: ${outcome}`;
+    return `${order_id} ${item}, ${dollars(total_usd)}: ${outcome}`;
   });
-  return finish(request, lines.join("\n") || "The customer has no orders.");
+  return finish(request, lines.join("\n"));
 }

@@ -6,9 +6,9 @@ const SPEC = {
   scope: "The customer's last three orders. Older orders are left alone.",
   constraints: [
     `An order is eligible for ${WINDOW_DAYS} days from the day it was placed.`,
-    "Emails are drafted, never sent.",
+    "A refund is drafted before it is sent.",
   ],
-  acceptance: ["Each order has either one refund draft or one flag."],
+  acceptance: ["Each order has either one refund or one flag."],
 };
 
 const criterion = (name: string, type: string, expected = "") => ({ name, type, expected, source: "output" });
@@ -21,8 +21,18 @@ function step(
   ...criteria: object[]
 ) {
   const must_act = criteria.some((given) => "type" in given && given.type === "tool_called");
-  const inputs = depends_on.length === 0 ? ["/input/customer"] : [];
-  return { id, description, depends_on, inputs, done_when, must_act, criteria, estimated_time_ms: 10_000 };
+  const inputs = depends_on.length === 0 ? ["/input"] : [];
+  return {
+    id,
+    description,
+    depends_on,
+    for_each: "",
+    inputs,
+    done_when,
+    must_act,
+    criteria,
+    estimated_time_ms: 10_000,
+  };
 }
 
 const FETCH = step(
@@ -58,6 +68,37 @@ const draft = (exception: string) =>
     criterion("drafts are listed", "contains_text", "drafted"),
   );
 
+/** `leftOut` are the orders that an earlier plan could not refund. */
+const send = (source: string, list: string, leftOut: string[] = []) => ({
+  ...step(
+    "send",
+    [source],
+    leftOut.length > 0
+      ? `Send this order's refund, unless it is one of ${leftOut.join(", ")}: flag those for the support team.`
+      : "Send this order's refund, after checking that its payment is settled.",
+    "the order has been dealt with once",
+    leftOut.length > 0
+      ? criterion("there is an outcome", "output_exists")
+      : criterion("it was sent", "tool_called", "shop__send_refund"),
+  ),
+  for_each: `/steps/${source}/${list}`,
+});
+
+const FIND = step(
+  "find",
+  [],
+  "Find every order of the product, and output them as JSON.",
+  "the output lists the orders that the shop returned",
+  criterion("orders were found", "tool_called", "shop__find_orders"),
+  criterion("they are a list", "json_schema", JSON.stringify({ type: "object", required: ["orders"] })),
+);
+
+const RECALL_SPEC = {
+  ...SPEC,
+  scope: "Every order of the product.",
+  constraints: ["A refund is the order's whole total."],
+};
+
 const report = (depends_on: string[]) =>
   step(
     "report",
@@ -68,16 +109,28 @@ const report = (depends_on: string[]) =>
   );
 
 export function planner(request: ModelRequest): Reply {
-  const plan = (...steps: object[]) => ({ answer: { question: "", spec: SPEC, steps } });
-  if (!z.object({ customer: z.string() }).safeParse(sectionOf(request, "input")).success) {
-    const question = "This script plans only refunds, and needs input.customer. Which customer is it?";
+  const input = sectionOf(
+    request,
+    "input",
+    z.object({ customer: z.string().optional(), product: z.string().optional() }).catch({}),
+  );
+  if (!input.customer && !input.product) {
+    const question =
+      "This script plans only refunds, and needs input.customer or input.product. Which is it?";
     return { answer: { question, spec: { scope: "", constraints: [], acceptance: [] }, steps: [] } };
   }
-  const reasons = sectionOf(request, "why_revise", z.array(z.string()).optional());
-  if (!reasons) return plan(FETCH, SORT, draft(""), FLAG, report(["sort", "draft", "flag"]));
+  const reasons = sectionOf(request, "why_revise", z.array(z.string()).default([]));
+  const named = (word: string) => orderIdsIn(reasons.filter((reason) => reason.includes(word)).join(" "));
+  const steps = input.product
+    ? [FIND, send("find", "orders", orderIdsIn(reasons.join(" "))), report(["send"])]
+    : forCustomer({ disputed: named("charged back").join(", "), denied: named("denied") });
 
-  const disputed = orderIdsIn(reasons.join(" ")).join(", ");
   const kept = sectionOf(request, "kept_steps", z.array(z.object({ id: z.string() })).default([]));
+  const left = steps.filter(({ id }) => !kept.some((done) => done.id === id));
+  return { answer: { question: "", spec: input.product ? RECALL_SPEC : SPEC, steps: left } };
+}
+
+function forCustomer({ disputed, denied }: { disputed: string; denied: string[] }) {
   const flagChargebacks = step(
     "chargeback",
     ["sort"],
@@ -85,13 +138,10 @@ export function planner(request: ModelRequest): Reply {
     "each of those orders has been flagged",
     criterion("it was flagged", "tool_called", "shop__flag_order"),
   );
-  const wanted = [
-    FETCH,
-    SORT,
+  const acting = [
+    ...(disputed ? [draft(` except ${disputed}`), flagChargebacks] : [draft("")]),
     FLAG,
-    draft(` except ${disputed}`),
-    flagChargebacks,
-    report(["sort", "draft", "flag", "chargeback"]),
+    send("draft", "drafted", denied),
   ];
-  return plan(...wanted.filter(({ id }) => !kept.some((done) => done.id === id)));
+  return [FETCH, SORT, ...acting, report(["sort", ...acting.map(({ id }) => id)])];
 }

@@ -1,7 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
-import { addToOutbox, findOrder, readOrders } from "./store.ts";
+import { addToOutbox, findOrder, findRefundable, readOrders } from "./store.ts";
 
 const READS = { readOnlyHint: true };
 const ADDS = { readOnlyHint: false, destructiveHint: false };
@@ -28,9 +28,22 @@ shop.registerTool(
 );
 
 shop.registerTool(
+  "find_orders",
+  {
+    description: "Every order of a product, by its exact name.",
+    inputSchema: z.object({ product: z.string() }),
+    annotations: READS,
+  },
+  ({ product }) => {
+    const orders = readOrders().filter(({ item }) => item === product);
+    return reply({ orders: orders.map(({ order_id, total_usd }) => ({ order_id, total_usd })) });
+  },
+);
+
+shop.registerTool(
   "get_payment",
   {
-    description: "The state of an order's payment. Check it before drafting a refund.",
+    description: "The state of an order's payment. Check it before drafting or sending a refund.",
     inputSchema: z.object({ order_id: z.string() }),
     annotations: READS,
   },
@@ -48,11 +61,25 @@ shop.registerTool(
     annotations: ADDS,
   },
   ({ order_id, subject, body }) => {
-    const { customer, payment } = findOrder(order_id);
-    if (payment === "chargeback")
-      throw new Error(`${order_id} was charged back, so a refund would pay twice.`);
+    const { customer } = findRefundable(order_id);
     addToOutbox({ kind: "draft", order_id, to: `${customer}@example.com`, subject, body });
     return reply({ drafted: order_id });
+  },
+);
+
+shop.registerTool(
+  "send_refund",
+  {
+    description:
+      "Pays money back to an order's customer, and sends the drafted email if there is one. It cannot be undone.",
+    inputSchema: z.object({ order_id: z.string(), amount_usd: z.number().positive() }),
+    annotations: { readOnlyHint: false, destructiveHint: true },
+  },
+  ({ order_id, amount_usd }) => {
+    const { total_usd } = findRefundable(order_id);
+    if (amount_usd > total_usd) throw new Error(`${order_id} cost only $${total_usd}.`);
+    addToOutbox({ kind: "refund", order_id, amount_usd });
+    return reply({ order_id, amount_usd });
   },
 );
 

@@ -35,7 +35,14 @@ export function findOrder(orderId: string) {
   return order;
 }
 
-/** Drafts and flags go to a file, one JSON object a line. Nothing is sent. */
+export function findRefundable(orderId: string) {
+  const order = findOrder(orderId);
+  if (order.payment === "chargeback")
+    throw new Error(`${orderId} was charged back, so a refund would pay twice.`);
+  return order;
+}
+
+/** Drafts, refunds and flags go to a file, one JSON object a line. Nothing leaves the machine. */
 export function addToOutbox(entry: Record<string, unknown>): void {
   appendFileSync(process.env.SHOP_OUTBOX ?? "outbox.jsonl", `${JSON.stringify(entry)}\n`);
 }

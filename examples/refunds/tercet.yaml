@@ -5,3 +5,7 @@ mcpServers:
     env:
       SHOP_ORDERS: ${SHOP_ORDERS:-orders.json}
       SHOP_OUTBOX: ${SHOP_OUTBOX:-outbox.jsonl}
+
+tools:
+  # To ask only about larger refunds: approval: { amount_usd: { above: 100 } }
+  shop__send_refund: { approval: always, identity: [order_id] }

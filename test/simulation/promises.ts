@@ -1,8 +1,21 @@
+import { canonicalJson } from "@tercet/contracts";
+import { TOKENS_PER_CALL } from "./world.ts";
+
 const repeatsIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
 
 /** Every promise that a finished schedule broke, in words. */
 export function brokenPromises(world) {
-  const events = world.read("events.*").flatMap((entry) => entry.events);
+  const events = world
+    .read("events.*")
+    .flatMap(({ subject, events }) => events.map((event) => ({ subject, ...event })));
+  const runs = [...world.person.runs.values()];
+  const { ending } = world.person.latest ?? {};
+  const payments = world.ledger.filter(({ tool }) => tool === "ledger__pay");
+  const recordedKeys = runs
+    .flatMap(({ steps, replaced }) => [...steps, ...replaced])
+    .flatMap(({ attempts }) =>
+      attempts.flatMap(({ writes }) => writes.map(({ idempotency_key }) => idempotency_key)),
+    );
   const ofType = (type) => events.filter((event) => event.type === type);
   const pages = world.read("journal.>");
   const entries = pages.flatMap(({ subject, entries }) => entries.map((entry) => ({ subject, ...entry })));
@@ -16,18 +29,50 @@ export function brokenPromises(world) {
   const count = (list, key) => list.filter(({ idempotency_key }) => idempotency_key === key).length;
   const verdicts = ofType("verdict_recorded").map(({ verdict }) => verdict);
 
+  const inRun = (event, id) => `${event.subject} ${id}`;
+  const asked = new Map(
+    ofType("request_raised").map((event) => [inRun(event, event.request.id), event.request]),
+  );
+  const allowed = ofType("request_answered")
+    .filter(({ choice }) => choice === "approve" || choice === "repeat")
+    .map((answer) =>
+      canonicalJson(answer.arguments ?? asked.get(inRun(answer, answer.request_id)).call.arguments),
+    );
+  const afterTheEnd = (event, index) =>
+    ofType("run_ended").some((end) => end.subject === event.subject && events.indexOf(end) < index);
+
   const promises = {
-    "the run ends, and succeeds": world.run?.ending?.status === "succeeded",
+    "the run ends, and succeeds": ending?.status === "succeeded",
     "the queues are left empty": world.queued().length === 0,
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
     "every accepted write was made": ofType("step_accepted").every(
       ({ step_id }) => world.timesPaid(step_id) > 0,
     ),
     "no step is dropped":
-      !world.run?.ending || world.orders.every((order) => order in world.run.ending.output),
+      ending?.status !== "succeeded" || world.orders.every((order) => order in ending.output),
     "every acceptance has a verdict":
       ofType("step_accepted").length === verdicts.filter(({ verdict }) => verdict === "accept").length,
-    "the run starts and ends once": ofType("run_started").length === 1 && ofType("run_ended").length <= 1,
+    "the run starts and ends once": ["run_started", "run_ended", "run_retried"].every(
+      (type) => repeatsIn(ofType(type).map(({ subject }) => subject)).length === 0,
+    ),
+    "a run fails only for its twist": runs.length === 1 || Object.keys(world.twist).length > 0,
+    "every write is in a run's record":
+      !ending || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
+    "a gated call is made only as it was approved":
+      !world.isGated || payments.every((call) => allowed.includes(canonicalJson(call.arguments))),
+    "a request is closed once":
+      repeatsIn(events.flatMap((event) => (event.request_id ? [inRun(event, event.request_id)] : [])))
+        .length === 0,
+    "every command is logged once": world.person.commandIds.every(
+      (id) => events.filter(({ command_id }) => command_id === id).length === 1,
+    ),
+    "nothing changes a run that has ended": events
+      .filter(afterTheEnd)
+      .every(({ type }) => type === "command_refused" || type === "run_retried"),
+    "a budget is overshot by at most a call for each task": runs.every(
+      ({ usage, blueprint }) =>
+        usage.input_tokens <= blueprint.limits.max_tokens + world.orders.length * TOKENS_PER_CALL,
+    ),
     "no task is issued or reported twice": ["task_issued", "task_reported"].every(
       (type) => repeatsIn(ofType(type).map((event) => event.task_id ?? event.task.task_id)).length === 0,
     ),
@@ -39,7 +84,8 @@ export function brokenPromises(world) {
       ({ idempotency_key: key }) => count(world.ledger, key) <= count(journaled("tool_call"), key),
     ),
     "a call keeps its idempotency key": calls.every(([call, key]) => new Map(calls).get(call) === key),
-    "a takeover costs at most the turn in hand": world.modelCalls <= journaled("turn").length + takeovers,
+    "a takeover costs at most the turn in hand":
+      world.modelCalls <= journaled("turn").length + takeovers + ofType("task_stopped").length,
   };
   return Object.keys(promises).filter((promise) => !promises[promise]);
 }

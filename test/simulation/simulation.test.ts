@@ -29,7 +29,17 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
   if (SEEDS.length === 1) return;
   // Promises that held only because nothing hard ever happened would prove little.
   expect([...reached]).toEqual(
-    expect.arrayContaining(["done", "repeat", "approve", "deny", "record", "handed_back", "replan", "retry"]),
+    expect.arrayContaining([
+      ...["done", "repeat", "approve", "deny", "record", "handed_back", "replan", "retry"],
+      ...[
+        "request_expired",
+        "command_refused",
+        "cancel_called",
+        "task_stopped",
+        "task_deferred",
+        "work_inherited",
+      ],
+    ]),
   );
 });
 
@@ -68,6 +78,14 @@ describe("the simulation catches", () => {
 
   test("a log whose appends are not conditional", async () => {
     expect(await firstBroken(unconditional("events"), "the run starts and ends once")).toBeDefined();
+  });
+
+  test("a worker that does not look for a stop", async () => {
+    const deaf = (bus) => ({
+      ...bus,
+      next: (subject, after) => bus.next(subject, subject.startsWith("stop") ? Infinity : after),
+    });
+    expect(await firstBroken(deaf, "every write is in a run's record")).toBeDefined();
   });
 
   test("an orchestrator that publishes a task only right after deciding on it", async () => {

@@ -1,28 +1,38 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { subjects, work } from "@tercet/bus";
-import { Blueprint, foldEntry, NO_USAGE } from "@tercet/contracts";
+import { ignoreBusError, pause, Stops, subjects, work } from "@tercet/bus";
+import { Blueprint, NO_USAGE } from "@tercet/contracts";
 import * as critic from "@tercet/critic";
 import * as executor from "@tercet/executor";
 import * as orchestrator from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { vi } from "vitest";
 import { MemoryBus } from "../support/memory-bus.ts";
-import { answerTo, ordersOf, PAYING, payingFor } from "../support/payments.ts";
+import { ordersOf, PAYING, payingFor } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
+import { FORMAT, json, Person } from "./person.ts";
 import { Scheduler } from "./scheduler.ts";
 
 const LEASE_MS = 900;
 const TICK_MS = 300;
 const MAX_STEPS = 6_000;
 const FLEET = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
-const BLUEPRINTS = new Map([["default", Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1 } })]]);
-const FORMAT = { headers: { "Tercet-Format": "1" } };
+const ALARM_INTERVAL_MS = 1_200;
+export const TOKENS_PER_CALL = 10;
+
+/** What may cut the first run short. The person then retries it, with the limit lifted. */
+const TWISTS = [
+  ...Array(4).fill({}),
+  { cancels: true },
+  { cancels: true },
+  { dawdles: true, limits: { max_wait: "1s" } },
+  { limits: { deadline: "1s" } },
+  { limits: { max_tokens: 4.5 * TOKENS_PER_CALL } },
+];
 
 const script = scriptOf(PAYING);
 const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
-const json = (value) => Buffer.from(JSON.stringify(value));
 
 /** One run on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
 export class World {
@@ -31,10 +41,8 @@ export class World {
   ledger = [];
   modelCalls = 0;
   faults = [];
-  run = undefined;
   #processes = [];
-  #answered = new Set();
-  #entriesRead = 0;
+  #config = { blueprints: new Map(), prices: {}, webhooks: new Map() };
 
   /** `sabotage` may wrap a process's transport, to show that a broken mechanism is caught. */
   constructor(seed, sabotage = (transport) => transport) {
@@ -43,12 +51,16 @@ export class World {
     this.orders = ordersOf(this.runId, this.random.choose([1, 1, 2]));
     this.scheduler = new Scheduler(this.random);
     this.sabotage = sabotage;
+    this.twist = this.random.choose(TWISTS);
+    this.isGated = this.random.chance(this.twist.dawdles ? 0.8 : 0.25);
+    this.person = new Person(this);
+    this.setLimits(this.twist.limits);
     const tool = (name, effect, identity) => ({
       name,
       description: name,
       input_schema: {},
       effect,
-      approval: "never",
+      approval: this.isGated && effect === "write" ? "always" : "never",
       identity,
     });
     const tools = [
@@ -56,6 +68,13 @@ export class World {
       tool("ledger__pay", "write", this.random.choose([[], ["key"]])),
     ];
     this.catalogue = { tools, problems: [] };
+  }
+
+  setLimits(limits) {
+    this.#config.blueprints.set(
+      "default",
+      Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1, ...limits } }),
+    );
   }
 
   /** Plays until the run has ended and the queues are empty, or until it is plain that they never will be. */
@@ -69,8 +88,8 @@ export class World {
 
     for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 40; steps++) {
       await setImmediate();
-      this.#answerRequests();
-      if (this.run?.ending && this.queued().length === 0 && !this.#toolCallsOnTheirWay()) break;
+      this.person.attend();
+      if (this.person.isDone && this.queued().length === 0 && !this.#toolCallsOnTheirWay()) break;
       if (this.faults.length < faultBudget && random.chance(0.05)) this.#injectFault();
       else if (!random.chance(0.01) && scheduler.step()) idleTicks = 0;
       else {
@@ -100,10 +119,22 @@ export class World {
     const { signal } = process.stopping;
     setMaxListeners(0, signal, process.deadline.signal);
     const bus = this.sabotage(this.bus.connect(this.scheduler.wireFor(process)), service);
-    const context = { bus, log: silent, worker: service, signal, deadline: process.deadline.signal };
+    const context = {
+      bus,
+      log: silent,
+      worker: service,
+      signal,
+      deadline: process.deadline.signal,
+      stops: new Stops(bus),
+    };
+    // A worker that hears of a stop late, or never, must be safe too.
+    if (service === "executor" && this.twist.cancels && this.random.chance(0.5))
+      void context.stops.listen(signal);
+    if (service === "orchestrator" && (this.twist.limits?.max_wait || this.twist.limits?.deadline))
+      void ringAlarms(context);
     const model = this.#modelFor(process);
     const handlers = {
-      orchestrator: () => orchestrator.handlers(context, BLUEPRINTS),
+      orchestrator: () => orchestrator.handlers(context, this.#config),
       planner: () => planner.handlers(context, model),
       executor: () => executor.handlers(context, { model, toolbox: this.#toolboxFor(process) }),
       critic: () => critic.handlers(context, model),
@@ -168,7 +199,7 @@ export class World {
           type: "turn",
           content: [block],
           stop_reason: call ? "tool_use" : "end_turn",
-          usage: NO_USAGE,
+          usage: { ...NO_USAGE, input_tokens: TOKENS_PER_CALL },
           duration_ms: 1,
         };
       },
@@ -200,26 +231,16 @@ export class World {
       .length;
   }
 
-  #answerRequests() {
-    const log = this.bus.stream("events").messages;
-    for (; this.#entriesRead < log.length; this.#entriesRead++) {
-      this.run = foldEntry(this.run, JSON.parse(log[this.#entriesRead].body));
-    }
-    for (const request of this.run?.requests ?? []) {
-      if (this.#answered.has(request.id)) continue;
-      const choice = answerTo(request, {
-        isPaid: (order) => this.timesPaid(order) > 0,
-        // An executor that is frozen or holds a reply may be between recording its call and making it.
-        mayYetBePaid: (order) =>
-          this.scheduler.waiting.some(
-            ({ label, owner, isReady }) =>
-              label === `ledger__pay ${order}` || (owner?.service === "executor" && !isReady),
-          ),
-      });
-      if (!choice) continue;
-      this.#answered.add(request.id);
-      const answer = { command_id: request.id, run_id: this.runId, request_id: request.id, choice };
-      this.bus.store(subjects.command("answer", "person"), json(answer), FORMAT);
-    }
+  /** An executor that is frozen or holds a reply may be between recording its call and making it. */
+  mayYetBePaid(order) {
+    return this.scheduler.waiting.some(
+      ({ label, owner, isReady }) =>
+        label === `ledger__pay ${order}` || (owner?.service === "executor" && !isReady),
+    );
   }
+}
+
+async function ringAlarms({ bus, signal }) {
+  const alarms = new orchestrator.Alarms(bus);
+  for (; !signal.aborted; await pause(ALARM_INTERVAL_MS, signal)) await alarms.ring().catch(ignoreBusError);
 }

@@ -1,5 +1,5 @@
 // An MCP server that writes down every call it is given, as the outside world would remember it.
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
@@ -32,6 +32,7 @@ for (const [tool, annotations] of Object.entries(TOOLS)) {
         process.env.LEDGER,
         `${JSON.stringify({ tool, ...args, idempotency_key, pid: process.pid })}\n`,
       );
+      mcpReq.signal.addEventListener("abort", () => args.note_abort && writeFileSync(args.note_abort, ""));
       while (args.hold_until && !existsSync(args.hold_until)) await setTimeout(10);
       // Like a tool that runs its host out of memory.
       if (args.kill_parent_until && !existsSync(args.kill_parent_until)) process.kill(parent, "SIGKILL");

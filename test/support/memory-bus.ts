@@ -111,7 +111,12 @@ export class MemoryBus {
       stateOf: (subject) =>
         request(() => {
           const { messages, last } = this.stream(subject);
-          return { first_sequence: messages[0]?.sequence ?? last + 1, last_sequence: last, full: false };
+          return {
+            first_sequence: messages[0]?.sequence ?? last + 1,
+            last_sequence: last,
+            messages: messages.length,
+            full: false,
+          };
         }),
       onPublish: (filter, hint) => {
         const listener = { filter, hint };

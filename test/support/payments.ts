@@ -56,7 +56,8 @@ export function answerTo(request, { isPaid, mayYetBePaid }) {
   const order = request.call?.arguments.key ?? request.step_id;
   switch (request.kind) {
     case "approval":
-      return isPaid(order) ? "deny" : "approve";
+      if (isPaid(order)) return "deny";
+      return request.cause === "repeat" && mayYetBePaid(order) ? undefined : "approve";
     case "unknown_outcome":
       if (isPaid(order)) return "done";
       return mayYetBePaid(order) ? undefined : "repeat";

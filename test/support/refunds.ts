@@ -28,5 +28,14 @@ export async function startRefunds(env = {}) {
     readLines(files.SHOP_OUTBOX)
       .map(({ kind, order_id }) => `${kind} ${order_id}`)
       .sort();
-  return { ...stack, outbox, ordersFile: files.SHOP_ORDERS };
+  /** Approves every call as it comes, until the run has ended. */
+  async function run(goal, options) {
+    const runId = await stack.client.submit(goal, options);
+    for (;;) {
+      const state = await stack.client.wait(runId);
+      if (state.status !== "waiting") return state;
+      for (const { id } of state.requests) await stack.client.answer(runId, "approve", { request: id });
+    }
+  }
+  return { ...stack, run, outbox, ordersFile: files.SHOP_ORDERS };
 }

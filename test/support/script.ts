@@ -6,6 +6,7 @@ export const draftStep = (id, more = {}) => ({
   id,
   description: `Do ${id}`,
   depends_on: [],
+  for_each: "",
   inputs: [],
   done_when: `${id} is done`,
   must_act: false,

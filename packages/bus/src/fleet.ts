@@ -26,3 +26,16 @@ export async function readCatalogue(bus: Transport): Promise<Catalogue | undefin
   const stored = await openAll(bus, await read(bus, subjects.catalogue(DEFAULT_SPECIALIST)), Catalogue);
   return stored.at(-1);
 }
+
+export type Backlog = Record<"goals" | "commands" | "reports" | "notices", number>;
+
+/** In the order in which one leads to another, so that work on its way is counted somewhere. */
+export async function backlogOf(bus: Transport): Promise<Backlog> {
+  const count = async (stream: string) => (await bus.stateOf(stream)).messages;
+  return {
+    goals: await count("goals"),
+    commands: await count("commands"),
+    reports: await count("reports"),
+    notices: await count("notices"),
+  };
+}

@@ -1,5 +1,6 @@
 export * from "./dead-letters.ts";
 export * from "./fleet.ts";
+export * from "./goals.ts";
 export * from "./journal.ts";
 export * from "./messages.ts";
 export * from "./nats/connect.ts";
@@ -8,6 +9,8 @@ export * from "./pause.ts";
 export * from "./reading.ts";
 export * from "./retention.ts";
 export * from "./run-log.ts";
+export * from "./stops.ts";
 export * from "./subjects.ts";
 export * from "./transport.ts";
+export * from "./waiting.ts";
 export * from "./worker.ts";

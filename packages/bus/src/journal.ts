@@ -74,13 +74,12 @@ export class Journal implements JournalWriter {
     return reports.find((report) => report.task_id === taskId);
   }
 
-  /** The part that one task wrote, across its deliveries, without what earlier resumptions wrote. */
-  partOf(taskId: string): JournalWriter {
+  /** The journal, with only the entries that `select` picks from it as it grows. */
+  narrowed(select: (entries: readonly JournalEntry[]) => readonly JournalEntry[]): JournalWriter {
     const { entries } = this;
     return {
       get entries() {
-        const start = entries.findIndex((entry) => entry.type === "claim" && entry.task_id === taskId);
-        return start < 0 ? [] : entries.slice(start);
+        return select(entries);
       },
       append: (...added) => this.append(...added),
     };

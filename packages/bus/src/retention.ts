@@ -47,11 +47,14 @@ export class Sweeper {
   /** Every purge has an upper bound, because another sweeper may finish first and the id be used again. */
   async #remove({ subject, sequence }: StoredMessage): Promise<boolean> {
     const bus = this.#bus;
-    const journals = subjects.journalsOf(lastToken(subject));
-    const { last_sequence } = await bus.stateOf(journals);
+    const runId = lastToken(subject);
+    const belongings = [subjects.journalsOf(runId), subjects.stop(runId), subjects.waiting(runId)];
+    const states = await Promise.all(belongings.map((filter) => bus.stateOf(filter)));
     const afterwards = await read(bus, subject, sequence);
     if (!(await bus.at(subject, sequence))) return false;
-    await bus.purge(journals, last_sequence);
+    await Promise.all(
+      belongings.map((filter, index) => bus.purge(filter, states[index]?.last_sequence ?? 0)),
+    );
     // Last, so that a sweep that is cut short finds the run again.
     await bus.purge(subject, afterwards.at(-1)?.sequence ?? sequence);
     return true;

@@ -48,10 +48,16 @@ export async function* followLog(
   bus: Transport,
   runId: string,
   signal: AbortSignal,
+  after = 0,
 ): AsyncIterable<LogEntry[]> {
-  const history = await read(bus, subjects.events(runId));
+  const history = await read(bus, subjects.events(runId), after);
   if (history.length > 0) yield await openAll(bus, history, LogEntry);
-  for await (const message of follow(bus, subjects.events(runId), history.at(-1)?.sequence ?? 0, signal)) {
+  for await (const message of follow(
+    bus,
+    subjects.events(runId),
+    history.at(-1)?.sequence ?? after,
+    signal,
+  )) {
     yield await openAll(bus, [message], LogEntry);
   }
 }

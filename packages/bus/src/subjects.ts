@@ -1,9 +1,9 @@
-import { DEFAULT_SPECIALIST, type Role, type Service, type Task } from "@tercet/contracts";
+import { type CommandKind, DEFAULT_SPECIALIST, type Role, type Service, type Task } from "@tercet/contracts";
 
 /** Every subject, without its namespace. A subject's first token names its stream. */
 export const subjects = {
   goals: "goals",
-  command: (kind: "answer" | "*", principal: string) => `commands.${kind}.${principal}`,
+  command: (kind: CommandKind | "*", principal: string) => `commands.${kind}.${principal}`,
   planTasks: "tasks.plan",
   executeTasks: (specialist: string) => `tasks.execute.${specialist}`,
   critiqueTasks: "tasks.critique",
@@ -12,6 +12,9 @@ export const subjects = {
   events: (runId: string) => `events.${runId}`,
   journal: (runId: string, role: Role, attemptId: string) => `journal.${runId}.${role}.${attemptId}`,
   journalsOf: (runId: string) => `journal.${runId}.>`,
+  stop: (runId: string) => `stop.${runId}`,
+  waiting: (runId: string) => `waiting.${runId}`,
+  notices: (webhook: string) => `notices.${webhook}`,
   dead: (service: Service | "*") => `dead.${service}`,
   catalogue: (specialist: string) => `catalogue.${specialist}`,
   presence: (service: Service | "*", worker: string) => `presence.${service}.${worker}`,

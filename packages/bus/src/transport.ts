@@ -29,6 +29,7 @@ export interface PublishOptions {
 export interface StreamState {
   first_sequence: number;
   last_sequence: number;
+  messages: number;
   /** At, or all but at, a limit that an operator has set. */
   full: boolean;
 }
@@ -62,6 +63,7 @@ export interface Transport {
   onPublish(subject: string, hint: () => void): () => void;
   /** Removes a subject's messages up to and including a sequence. */
   purge(subject: string, through: number): Promise<void>;
+  /** Does nothing if the message has already gone. */
   remove(subject: string, sequence: number): Promise<void>;
   /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
   prepare(queue: string): Promise<void>;

@@ -30,6 +30,17 @@ export interface Worker extends Handler {
   onHealth(problem: string | undefined): void;
 }
 
+/** Something outside Tercet is in the way. The message comes back after the delay, however often that takes. */
+export class NotNowError extends Error {
+  override name = "NotNowError";
+  readonly delayMs: number;
+
+  constructor(message: string, delayMs: number) {
+    super(message);
+    this.delayMs = delayMs;
+  }
+}
+
 /** A message in hand. Its delivery is replaced if the server hands the message over again. */
 interface Job {
   delivery: Delivery;
@@ -105,7 +116,8 @@ async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
     if (error instanceof ReplacedError) return worker.warn(`${error.message}, from ${message.subject}`);
     if (worker.signal.aborted) return job.delivery.handBack(0);
     worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
-    job.delivery.handBack(Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS));
+    const usualDelayMs = Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS);
+    job.delivery.handBack(error instanceof NotNowError ? error.delayMs : usualDelayMs);
   } finally {
     clearInterval(heartbeat);
   }
@@ -114,7 +126,8 @@ async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
 /** An outage, a takeover or an old version is no fault of the message, however long it lasts. */
 function isHopeless(error: unknown, { deliveries }: QueuedMessage): boolean {
   if (error instanceof UnreadableError) return true;
-  const passing =
-    error instanceof BusError || error instanceof ReplacedError || error instanceof NewerFormatError;
+  const passing = [BusError, ReplacedError, NewerFormatError, NotNowError].some(
+    (kind) => error instanceof kind,
+  );
   return !passing && deliveries >= TRIES_BEFORE_BURIAL;
 }

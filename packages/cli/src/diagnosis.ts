@@ -1,6 +1,14 @@
 import { type Environment, pause } from "@tercet/bus";
-import { type Catalogue, counted, messageOf, type Presence, Role, Service } from "@tercet/contracts";
-import { Claude, hasPrice, NO_CREDENTIALS } from "@tercet/model";
+import {
+  type Catalogue,
+  counted,
+  messageOf,
+  modelsOf,
+  type Presence,
+  priceOf,
+  Service,
+} from "@tercet/contracts";
+import { Claude, NO_CREDENTIALS } from "@tercet/model";
 import { interruption } from "./interruption.ts";
 import { withPrivateStack } from "./local/private-stack.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
@@ -89,17 +97,11 @@ function checkTools({ tools, problems }: Catalogue): Finding[] {
     findings.push({ check: "tools", status: "ok", detail: counted(tools.length, "tool") });
   if (findings.length === 0) return [{ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS }];
 
-  const refused = tools.filter(({ approval }) => approval === "always").map(({ name }) => name);
-  if (refused.length === 0) return findings;
-  const detail = `These need approval, so their calls are refused: ${refused.join(", ")}`;
+  const gated = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
+  if (gated.length === 0) return findings;
   return [
     ...findings,
-    {
-      check: "tools",
-      status: "warning",
-      detail,
-      fix: `To allow one: tools: { ${refused[0]}: { approval: never } }`,
-    },
+    { check: "tools", status: "ok", detail: `These ask a person first: ${gated.join(", ")}` },
   ];
 }
 
@@ -134,10 +136,8 @@ function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
   };
 }
 
-async function* checkModels(claude: Claude, { blueprints }: Setup): AsyncIterable<Finding> {
-  const models = [...blueprints.values()].flatMap((blueprint) =>
-    Role.options.map((role) => blueprint[role].model),
-  );
+async function* checkModels(claude: Claude, { blueprints, prices }: Setup): AsyncIterable<Finding> {
+  const models = [...blueprints.values()].flatMap(modelsOf);
   const fix = "Choose a current model in the blueprint.";
   for (const model of new Set(models)) {
     try {
@@ -145,12 +145,13 @@ async function* checkModels(claude: Claude, { blueprints }: Setup): AsyncIterabl
       const detail = `${model} is ${lifecycle}.`;
       if (lifecycle !== "active")
         yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
-      else if (hasPrice(model)) yield { check: "models", status: "ok", detail };
+      else if (priceOf(model, prices)) yield { check: "models", status: "ok", detail };
       else
         yield {
           check: "models",
           status: "warning",
           detail: `${model} has no known price, so max_cost_usd does not count it.`,
+          fix: `Add it to the config: prices: { ${model}: { input: <USD per million>, output: <USD per million> } }`,
         };
     } catch (error) {
       yield { check: "models", status: "problem", detail: `${model}: ${messageOf(error)}` };

@@ -1,13 +1,16 @@
-import { BusError, pause } from "@tercet/bus";
+import { abortWith, BusError, pause } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import { InputError, type RunView } from "@tercet/contracts";
+import type { RunView } from "@tercet/contracts";
+import { type Attendant, askAtTerminal } from "./answering.ts";
+import { coalesced } from "./coalesced.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Session } from "./session.ts";
-import { findStalls } from "./stalls.ts";
-import { askPerson, canAsk } from "./terminal/ask.ts";
-import { print, printJson, tell, warn } from "./terminal/output.ts";
+import { findStalls, isOverdue } from "./stalls.ts";
+import { canAsk } from "./terminal/ask.ts";
+import { print, printJson, tell } from "./terminal/output.ts";
 import { type Progress, showProgress } from "./terminal/progress.ts";
-import { answerOf, commandName, describeRequest, headline, howToAnswer } from "./terminal/run-summary.ts";
+import { describeRequests } from "./terminal/requests.ts";
+import { answerOf, commandName, headline } from "./terminal/run-summary.ts";
 import { paintFor, safe } from "./terminal/style.ts";
 import { traceLine } from "./trace-link.ts";
 
@@ -18,43 +21,68 @@ interface Following {
   signal: AbortSignal;
 }
 
+interface FollowOptions {
+  /** Entries up to this time are not news. */
+  since?: string;
+  attendant?: Attendant;
+}
+
 /** Shows a run's progress until it ends, or waits with no one here to answer. `undefined` if interrupted. */
-export async function follow(runId: string, { client, signal }: Following, { since = "" } = {}) {
+export async function follow(
+  runId: string,
+  { client, signal }: Following,
+  { since = "", attendant = canAsk() ? askAtTerminal : undefined }: FollowOptions = {},
+) {
   const progress = showProgress();
   const done = new AbortController();
-  let latest: RunView | undefined;
-  const explaining = explainStalls(client, () => latest, progress, done.signal);
+  const unlink = abortWith(signal, done);
+  const asked = new Set<string>();
   const answered = new Set<string>();
-  try {
-    for await (const { run, entries } of client.watch(runId, { signal })) {
-      latest = run;
-      progress.update({ run, entries: entries.filter(({ at }) => at > since) });
-      if (run.status === "running") continue;
-      const request = run.requests.find(({ id }) => !answered.has(id));
-      if (run.status === "waiting" && !request) continue;
-      if (!request || !canAsk()) return run;
+  let latest: RunView | undefined;
+  let asking: { id: string; closed: AbortController } | undefined;
+  const explaining = explainStalls(client, () => latest, progress, done.signal);
 
-      progress.release();
-      const answer = await askPerson(request, signal);
-      if (!answer) return run;
-      answered.add(request.id);
-      await client
-        .answer(runId, answer.choice, { request: request.id, text: answer.text })
-        .catch(tolerateRefusal);
+  function onArrival(run: RunView): void {
+    latest = run;
+    if (!run.requests.some(({ id }) => id === asking?.id)) asking?.closed.abort();
+  }
+
+  async function attendTo(run: RunView, attend: Attendant): Promise<void> {
+    const open = run.requests
+      .filter(({ id }) => !answered.has(id))
+      .map((request) => ({ ...request, run_id: runId }));
+    // The calls of a batch are gathered first, so that they can be approved together.
+    const request = open.find(
+      ({ id, item }) => !asked.has(id) && (item === undefined || run.status === "waiting"),
+    );
+    if (!request || signal.aborted) return;
+    progress.release();
+    asked.add(request.id);
+    asking = { id: request.id, closed: new AbortController() };
+    const release = abortWith(signal, asking.closed);
+    for (const { id } of await attend(request, { client, open, signal: asking.closed.signal }))
+      answered.add(id);
+    asking = undefined;
+    release();
+    if (latest === run) await attendTo(run, attend);
+  }
+
+  try {
+    for await (const { run, entries } of coalesced(client.watch(runId, { signal: done.signal }), onArrival)) {
+      progress.update({ run, entries: entries.filter(({ at }) => at > since) });
+      if (attendant && !isOverdue(run)) await attendTo(run, attendant);
+      const isAboutToMove =
+        run !== latest || isOverdue(run) || run.requests.some(({ id }) => answered.has(id));
+      if (run.status !== "running" && !isAboutToMove && !signal.aborted) return run;
     }
     if (signal.reason instanceof BusError) throw signal.reason;
     return undefined;
   } finally {
+    unlink();
     done.abort();
     await explaining;
     progress.release();
   }
-}
-
-/** Someone else may have answered first. */
-function tolerateRefusal(error: unknown): void {
-  if (!(error instanceof InputError)) throw error;
-  warn(error.message);
 }
 
 async function explainStalls(
@@ -81,10 +109,14 @@ export async function followToEnd(
     return EXIT.interrupted;
   }
   printOutcome(run, options);
-  for (const request of run.requests) {
-    tell(`\n${describeRequest(request, paintFor(process.stderr))}\n${howToAnswer(run, request)}`);
-  }
+  for (const text of describeRequests(runId, run.requests, paintFor(process.stderr))) tell(`\n${text}`);
+  if (run.status === "failed" || run.status === "cancelled") tellHowToRetry(run);
   return exitCodeOf(run);
+}
+
+function tellHowToRetry({ run_id, retried_as, steps }: RunView): void {
+  if (retried_as) tell(`It was retried as ${retried_as}.`);
+  else if (steps.length > 0) tell(`To carry on from its accepted steps: ${commandName()} retry ${run_id}`);
 }
 
 export function printOutcome(run: RunView, { json = false }): void {

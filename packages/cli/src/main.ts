@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Argument, Command, CommanderError, InvalidArgumentError } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { EXIT } from "./exit-codes.ts";
 
@@ -90,14 +90,40 @@ program
   .action(lazily(() => import("./commands/events.ts")));
 
 program
+  .command("inbox")
+  .description("list the requests that wait for a person")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/inbox.ts")));
+
+program
   .command("answer")
-  .description("answer a run's request")
-  .argument("<run>")
-  .argument("<choice>", "one of the choices that the request offers")
+  .description("answer a run's request, or with --all every call that waits for approval")
+  .argument("[run]", "with --all, every run by default")
+  .argument("[choice]", "one that the request offers; with --all, approve (the default) or deny")
   .option("--request <id>", "which request, if several are open")
-  .option("--text <text>", "the reply, or advice for the next try")
+  .option("--text <text>", "the reply, the reason, or advice for the next try")
+  .option("--arguments <json>", "approve the call with these arguments in place of its own")
+  .addOption(new Option("--all", "list the open calls, and confirm once").conflicts(["request", "arguments"]))
+  .option("--tool <glob>", "with --all, only calls to these tools")
+  .option("--yes", "with --all, do not ask for confirmation")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/answer.ts")));
+
+program
+  .command("cancel")
+  .description("stop a run, and keep what was accepted")
+  .argument("<run>")
+  .option("--text <text>", "the reason")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/cancel.ts")));
+
+program
+  .command("retry")
+  .description("carry on a failed or cancelled run as a new one")
+  .argument("<run>")
+  .option("--detach", "print the new run's id, and do not follow")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/retry.ts")));
 
 program
   .command("dead")

@@ -1,6 +1,5 @@
 import { type Environment, topologyFrom } from "@tercet/bus";
 import {
-  type Blueprint,
   DEFAULT_BLUEPRINT,
   findBlueprintProblem,
   type Goal,
@@ -9,19 +8,18 @@ import {
   orThrow,
 } from "@tercet/contracts";
 import {
-  blueprintsIn,
   type Config,
   loadConfig,
-  retentionIn,
+  type OrchestratorConfig,
+  orchestrationIn,
   settingsFrom,
   type ToolConfig,
   toolsIn,
 } from "@tercet/runtime";
 import { warn } from "./terminal/output.ts";
 
-export interface Setup {
+export interface Setup extends OrchestratorConfig {
   config: Config;
-  blueprints: Map<string, Blueprint>;
   tools: ToolConfig;
 }
 
@@ -31,13 +29,13 @@ export function readSetup(env: Environment): Setup {
   topologyFrom(env);
   const config = loadConfig(env);
   if (config.notice) warn(config.notice);
-  retentionIn(config);
-  return { config, blueprints: blueprintsIn(config), tools: toolsIn(config, env) };
+  return { config, ...orchestrationIn(config, env), tools: toolsIn(config, env) };
 }
 
 /** What would stop this goal on a stack that is started here, with this process's environment. */
-export async function checkGoalCanRun(goal: Goal, { blueprints, tools }: Setup): Promise<void> {
-  const problem = findBlueprintProblem(goal, [...blueprints.keys()]);
+export async function checkGoalCanRun(goal: Goal, setup: Setup): Promise<void> {
+  const { blueprints, tools } = setup;
+  const problem = findBlueprintProblem(goal, setup);
   if (problem) orThrow({ ok: false, problems: [problem] }, "The goal");
 
   const reviewed = blueprints.get(goal.blueprint ?? DEFAULT_BLUEPRINT)?.final_review;

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Environment } from "@tercet/bus";
+import { type Environment, ignoreBusError, pause } from "@tercet/bus";
 import { type Client, connect } from "@tercet/client";
-import { hashOf, InputError } from "@tercet/contracts";
+import { hashOf, InputError, type Service } from "@tercet/contracts";
+import { loadConfig, orchestrationIn } from "@tercet/runtime";
 import { interruption } from "./interruption.ts";
 import { attach, dataDirOf, isBusUp, type LocalBus } from "./local/attach.ts";
 import { adoptRun, rememberedConfig } from "./local/paused-runs.ts";
@@ -10,13 +11,19 @@ import { type Services, startServices } from "./local/services.ts";
 import { readSetup, type Setup } from "./preflight.ts";
 import { warn } from "./terminal/output.ts";
 
+export const DETACH_NEEDS_A_STACK =
+  "--detach needs a lasting stack. Start one with tercet up, or set NATS_URL.";
+
+const NOTICE_PATIENCE_MS = 5_000;
+
 /** A command's connection: to `NATS_URL`, to the stack that is up, or to one that lasts as long as it does. */
 export class Session {
   readonly client: Client;
   /** Aborts when the person leaves, or the local bus is lost. */
   readonly signal: AbortSignal;
   readonly #local: LocalBus | undefined;
-  #services: Services | undefined;
+  #setup: Setup | undefined;
+  #services: (Services & { hasWebhooks: boolean }) | undefined;
 
   private constructor(client: Client, local: LocalBus | undefined, signal: AbortSignal) {
     this.client = client;
@@ -45,32 +52,66 @@ export class Session {
   /** Starts the four services for this command's duration, unless a lasting stack has them. */
   async ensureServices(runId: string, given?: Setup): Promise<void> {
     const local = this.#local;
-    if (!local || this.#services) return;
+    if (!local) return;
     if (!this.temporary) return warnOfOtherConfig(local);
-
+    const { client } = this;
     const dataDir = dataDirOf(process.env);
-    const env = { ...local.env, TERCET_CONFIG: local.env.TERCET_CONFIG || rememberedConfig(dataDir, runId) };
-    const setup = given ?? readSetup(env);
-    await joinAsWorkers(local, setup, { lasting: false });
-    await adoptRun(dataDir, { runId, setup, client: this.client });
-    this.#services = await startServices({
-      env,
-      logFile: join(dataDir, "services.log"),
-      signal: this.signal,
-    });
-    for (const problem of (await this.client.fleet()).catalogue?.problems ?? []) warn(problem);
+    if (this.#setup) return adoptRun(dataDir, { runId, setup: this.#setup, client });
+
+    const env = envOfRun(local, runId);
+    this.#setup = given ?? readSetup(env);
+    await joinAsWorkers(local, this.#setup, { lasting: false });
+    await adoptRun(dataDir, { runId, setup: this.#setup, client });
+    await this.#start(env);
+    for (const problem of (await client.fleet()).catalogue?.problems ?? []) warn(problem);
+  }
+
+  /** Starts an orchestrator alone, unless another command has one. It needs no tools and no key. */
+  async ensureOrchestrator(runId: string): Promise<void> {
+    const local = this.#local;
+    if (!local || local.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
+    await local.declare({ lasting: false, fingerprint: "orchestrator" });
+    await this.#start(envOfRun(local, runId), ["orchestrator"]);
+  }
+
+  async #start(env: Environment, names?: Service[]): Promise<void> {
+    const hasWebhooks = orchestrationIn(loadConfig(env), env).webhooks.size > 0;
+    const logFile = join(dataDirOf(process.env), "services.log");
+    this.#services = { ...(await startServices({ env, names, logFile, signal: this.signal })), hasWebhooks };
   }
 
   async #close(): Promise<void> {
+    if (this.#services?.hasWebhooks) await this.#letNoticesOut().catch(ignoreBusError);
     await this.#services?.stop();
     await this.client.close();
   }
+
+  async #letNoticesOut(): Promise<void> {
+    for (const giveUpAt = Date.now() + NOTICE_PATIENCE_MS; !this.signal.aborted; await pause(50)) {
+      const { goals, commands, reports, notices } = await this.client.backlog();
+      if (goals + commands + reports + notices === 0) return;
+      if (Date.now() < giveUpAt) continue;
+      if (notices > 0) warn("A webhook has not been reached. It is tried again whenever a stack is up here.");
+      return;
+    }
+  }
+}
+
+/** A run goes on with the config file that it began with, unless another is named. */
+function envOfRun({ env }: LocalBus, runId: string): Environment {
+  return { ...env, TERCET_CONFIG: env.TERCET_CONFIG || rememberedConfig(dataDirOf(process.env), runId) };
 }
 
 /** Workers on one bus share its tasks, so they must have the same tools and the same key. */
 export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: { lasting: boolean }) {
   const account = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
-  const fingerprint = hashOf([setup.tools, [...setup.blueprints], Object.fromEntries(account)]);
+  const fingerprint = hashOf([
+    setup.tools,
+    [...setup.blueprints],
+    setup.prices,
+    [...setup.webhooks],
+    Object.fromEntries(account),
+  ]);
   await local.declare({ lasting, fingerprint, config: setup.config.path });
   const other = local.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
   if (!other) return;

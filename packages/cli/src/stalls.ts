@@ -2,9 +2,12 @@ import type { Client } from "@tercet/client";
 import type { RunView, Service } from "@tercet/contracts";
 import { oneLine } from "./terminal/style.ts";
 
+/** The clock has decided something that no orchestrator has recorded yet. */
+export const isOverdue = ({ due_at }: RunView) => due_at !== null && Date.parse(due_at) <= Date.now();
+
 /** Why a run that is not waiting for a person is not moving either. `run` is absent while it is queued. */
 export async function findStalls(client: Client, run: RunView | undefined): Promise<string[]> {
-  if (run && run.status !== "running") return [];
+  if (run && run.status !== "running" && !isOverdue(run)) return [];
   if (!client.connected) return ["The bus cannot be reached. Trying again."];
   const { workers, catalogue } = await client.fleet();
   const needed = new Set<Service>(["orchestrator", ...(run?.tasks ?? []).map(({ role }) => role)]);

@@ -1,9 +1,13 @@
 import { userInfo } from "node:os";
 import {
+  type Backlog,
+  BusError,
+  backlogOf,
   connectBus,
   deadLetters,
   discardDeadLetter,
   type Environment,
+  findQueuedGoal,
   followLog,
   listWorkers,
   loadRun,
@@ -11,6 +15,7 @@ import {
   readLog,
   recentRunIds,
   type StoredDeadLetter,
+  subjects,
   type Transport,
 } from "@tercet/bus";
 import {
@@ -21,6 +26,7 @@ import {
   InputError,
   type LogEntry,
   Name,
+  onlyRequest,
   orThrow,
   type Presence,
   type Run,
@@ -28,9 +34,11 @@ import {
   viewOf,
 } from "@tercet/contracts";
 import { type AnswerOptions, sendAnswer } from "./answer.ts";
+import { type CommandOptions, type Sender, sendCommand } from "./commands.ts";
 import { findDeadLetter, resendDeadLetter } from "./dead.ts";
+import { type InboxItem, readInbox } from "./inbox.ts";
 import { readStages, type Stage } from "./stages.ts";
-import { conflictError, isQueued, submitGoal } from "./submit.ts";
+import { conflictError, submitGoal } from "./submit.ts";
 
 export interface ClientOptions {
   /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
@@ -124,13 +132,42 @@ export class Client {
 
   /** Resolves once an orchestrator has applied the answer, and throws `InputError` if it was refused. */
   async answer(runId: string, choice: string, options: AnswerOptions = {}): Promise<void> {
-    await sendAnswer(this.#bus, await this.#load(runId), { ...options, choice, principal: this.#principal });
+    if (!(await this.#exists(runId))) throw noSuchRun(runId);
+    const request = options.request ?? onlyRequest(await this.#load(runId));
+    await sendAnswer(this.#sender, runId, { ...options, choice, request });
+  }
+
+  /** Every open request of every run, the oldest first. */
+  inbox(): Promise<InboxItem[]> {
+    return readInbox(this.#bus);
+  }
+
+  /** Resolves once the run has ended as `cancelled`. Throws `InputError` if it had already ended. */
+  async cancel(runId: string, options: CommandOptions & { text?: string } = {}): Promise<RunView> {
+    if (!(await this.#exists(runId))) throw noSuchRun(runId);
+    await sendCommand(this.#sender, { kind: "cancel", run_id: runId, text: options.text }, options);
+    return this.wait(runId, options);
+  }
+
+  /** Carries on a failed or cancelled run as a new one, and resolves to its id. */
+  async retry(runId: string, options: CommandOptions = {}): Promise<string> {
+    await this.#load(runId);
+    const outcome = await sendCommand(this.#sender, { kind: "retry", run_id: runId }, options);
+    const newId = outcome.type === "run_retried" ? outcome.run_id : "";
+    for await (const _ of followLog(this.#bus, newId, options.signal ?? new AbortController().signal))
+      return newId;
+    throw new BusError(`Run ${newId} has not started yet. Try: tercet watch ${newId}`);
   }
 
   /** The processes that are serving, and the tools that executors last published. */
   async fleet(): Promise<{ workers: Presence[]; catalogue: Catalogue | undefined }> {
     const [workers, catalogue] = await Promise.all([listWorkers(this.#bus), readCatalogue(this.#bus)]);
     return { workers, catalogue };
+  }
+
+  /** How many messages of each kind are queued or being worked on. */
+  backlog(): Promise<Backlog> {
+    return backlogOf(this.#bus);
   }
 
   /** Messages that could not be handled, oldest first. */
@@ -154,16 +191,18 @@ export class Client {
     return this.#bus.close();
   }
 
+  get #sender(): Sender {
+    return { bus: this.#bus, principal: this.#principal };
+  }
+
   async #find(runId: string): Promise<Run | undefined> {
-    orThrow(check(Name, runId, ["run_id"]), "The run's id");
-    return (await loadRun(this.#bus, runId)).run;
+    return (await loadRun(this.#bus, checkedId(runId))).run;
   }
 
   async #exists(runId: string): Promise<boolean> {
+    const firstEntry = () => this.#bus.next(subjects.events(checkedId(runId)), 0);
     // The goal may leave the queue while we look there, so the log is read on both sides.
-    return Boolean(
-      (await this.#find(runId)) || (await isQueued(this.#bus, runId)) || (await this.#find(runId)),
-    );
+    return Boolean((await firstEntry()) || (await findQueuedGoal(this.#bus, runId)) || (await firstEntry()));
   }
 
   async #load(runId: string): Promise<Run> {
@@ -177,6 +216,8 @@ export class Client {
     );
   }
 }
+
+const checkedId = (runId: string) => orThrow(check(Name, runId, ["run_id"]), "The run's id");
 
 function noSuchRun(runId: string): InputError {
   return new InputError(`There is no run ${runId}. To see the runs that there are: tercet list`);

@@ -35,7 +35,7 @@ async function retryReview(bus: Transport, { run_id, task_id }: StoredDeadLetter
   const run = run_id && task_id ? (await loadRun(bus, run_id)).run : undefined;
   const request = run?.requests.find(({ kind, task }) => kind === "review" && task?.task_id === task_id);
   if (!run || !request) return undefined;
-  await sendAnswer(bus, run, { choice: "retry", request: request.id, principal });
+  await sendAnswer({ bus, principal }, run.run_id, { choice: "retry", request: request.id });
   return run_id;
 }
 

@@ -1,4 +1,4 @@
-import { FullError, loadRun, read, subjects, type Transport } from "@tercet/bus";
+import { FullError, loadRun, subjects, type Transport } from "@tercet/bus";
 import {
   checkGoal,
   findSizeProblem,
@@ -7,7 +7,6 @@ import {
   InputError,
   newRunId,
   orThrow,
-  runIdOf,
 } from "@tercet/contracts";
 
 /** Refuses here what the orchestrator would refuse, so that a mistake does not use up its run id. */
@@ -46,8 +45,4 @@ export function conflictError(runId: string): InputError {
   return new InputError(
     `run_id "${runId}" is in conflict with an earlier, different goal. Choose another id.`,
   );
-}
-
-export async function isQueued(bus: Transport, runId: string): Promise<boolean> {
-  return (await read(bus, subjects.goals)).some((goal) => runIdOf(goal) === runId);
 }

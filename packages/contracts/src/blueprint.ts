@@ -1,22 +1,6 @@
 import * as z from "zod";
-import { Text } from "./names.ts";
-
-export const Limits = z.strictObject({
-  max_attempts: z.int().min(1),
-  max_replans: z.int().min(0),
-  max_parallel_steps: z.int().min(1),
-  max_turns: z.int().min(1),
-  max_cost_usd: z.number().positive(),
-});
-export type Limits = z.infer<typeof Limits>;
-
-const DEFAULT_LIMITS: Limits = {
-  max_attempts: 3,
-  max_replans: 3,
-  max_parallel_steps: 8,
-  max_turns: 40,
-  max_cost_usd: 20,
-};
+import { DEFAULT_LIMITS, Limits } from "./limits.ts";
+import { Role, Text } from "./names.ts";
 
 export const ModelChoice = z.strictObject({
   model: Text,
@@ -34,15 +18,13 @@ export const Blueprint = z.strictObject({
   on_exhausted: z.enum(["human", "replan", "skip", "fail"]).default("human"),
   /** Unset, the planner's plans get a final review and supplied plans do not. */
   final_review: z.boolean().optional(),
+  approvals: z.strictObject({ plans: z.enum(["always", "never"]).default("never") }).prefault({}),
   limits: Limits.partial()
     .transform((limits): Limits => ({ ...DEFAULT_LIMITS, ...limits }))
     .prefault({}),
 });
 export type Blueprint = z.infer<typeof Blueprint>;
 
-/** A goal can lower a limit, and never raise one. */
-export function tighten(blueprint: Blueprint, wanted: Partial<Limits> = {}): Blueprint {
-  const limits = { ...blueprint.limits };
-  for (const name of Limits.keyof().options) limits[name] = Math.min(limits[name], wanted[name] ?? Infinity);
-  return { ...blueprint, limits };
+export function modelsOf(blueprint: Blueprint): string[] {
+  return [...new Set(Role.options.map((role) => blueprint[role].model))];
 }

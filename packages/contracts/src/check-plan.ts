@@ -36,8 +36,17 @@ export function findPlanProblems(plan: Plan, { input, keptIds }: PlanContext): s
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
-  if (graph.size > MAX_STEPS) problems.push(`steps are over the limit of ${MAX_STEPS}, with those kept`);
+  const count = steps.reduce((sum, step) => sum + sizeOf(step, input), keptIds.length);
+  if (count > MAX_STEPS)
+    problems.push(`steps come to ${count} with their items and those kept, over the limit of ${MAX_STEPS}`);
   return problems;
+}
+
+/** A list that a step puts out is counted when it is there. */
+function sizeOf({ for_each = "" }: LinkedStep, input: Json | undefined): number {
+  const [root, ...rest] = tokensOf(for_each);
+  const list = root === "input" && valueAt(input, rest);
+  return Array.isArray(list) ? list.length : 1;
 }
 
 function idProblems({ id }: LinkedStep, earlier: LinkedStep[], keptIds: string[]): string[] {
@@ -51,14 +60,21 @@ function pointerProblems(step: LinkedStep, graph: Graph, input: Json | undefined
   const unreachable = (field: string, pointer: string): string[] => {
     const [root, ...rest] = tokensOf(pointer);
     const subject = `${field} points to ${quote(pointer)}`;
+    if (root === "item") {
+      if (field === "for_each") return [`${subject}; point it to a list under /input or /steps/<id>`];
+      return step.for_each ? [] : [`${subject}, but the step has no for_each`];
+    }
     if (root === "input") {
-      return valueAt(input, rest) === undefined ? [`${subject}, which is not in the goal's input`] : [];
+      const value = valueAt(input, rest);
+      if (value === undefined) return [`${subject}, which is not in the goal's input`];
+      return field === "for_each" && !Array.isArray(value) ? [`${subject}, which is not a list`] : [];
     }
     const source = rest[0] ?? "";
     if (ancestorsOf(step.id, graph).has(source)) return [];
     return [`${subject}, but the step does not wait for ${quote(source)}; add that to depends_on`];
   };
   return [
+    ...(step.for_each ? unreachable("for_each", step.for_each) : []),
     ...(step.inputs ?? []).flatMap((pointer) => unreachable("inputs", pointer)),
     ...referencesIn(step.call?.arguments ?? null).flatMap((reference) => {
       const pointer = Pointer.safeParse(reference.$from);
@@ -66,7 +82,7 @@ function pointerProblems(step: LinkedStep, graph: Graph, input: Json | undefined
         return unreachable("call.arguments", pointer.data);
       }
       return [
-        `call.arguments has ${quote(reference)}; write only { "$from": "/input/..." or "/steps/<id>/..." }`,
+        `call.arguments has ${quote(reference)}; write only { "$from": "/input/...", "/steps/<id>/..." or "/item/..." }`,
       ];
     }),
   ];

@@ -1,12 +1,14 @@
 import * as z from "zod";
+import { Attempt } from "./attempt.ts";
 import { Blueprint } from "./blueprint.ts";
 import { Goal } from "./goal.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import { Name, Timestamp } from "./names.ts";
-import { Plan } from "./plan.ts";
+import { LinkedStep, Plan } from "./plan.ts";
+import { Prices } from "./prices.ts";
 import { Choice, Request } from "./request.ts";
-import { AttemptId, TaskRef } from "./task.ts";
+import { AttemptId, Clarification, IssuedTask, TaskRef } from "./task.ts";
 import { Parked, RecordedWrite } from "./tools.ts";
 import { Usage } from "./usage.ts";
 
@@ -20,16 +22,38 @@ export const RunTrace = z.object({
 export type RunTrace = z.infer<typeof RunTrace>;
 
 export const Ending = z.object({
-  status: z.enum(["succeeded", "partial", "failed"]),
+  status: z.enum(["succeeded", "partial", "failed", "cancelled"]),
   reason: z.string().optional(),
   output: JsonObject,
 });
 export type Ending = z.infer<typeof Ending>;
 
+/** Which `for_each` step made a step, and for which item. */
+export const Batch = z.object({ step_id: Name, item: Json });
+export type Batch = z.infer<typeof Batch>;
+
+/** A step of the run that is being retried. */
+const Inherited = z.object({
+  step: LinkedStep,
+  batch: Batch.optional(),
+  item_ids: z.array(Name).optional(),
+  attempts: z.array(Attempt),
+  progress: z.discriminatedUnion("status", [
+    z.object({ status: z.literal("accepted"), output: Json, accepted_by: Judge }),
+    z.object({ status: z.literal("skipped"), reason: z.string() }),
+    z.object({ status: z.literal("pending") }),
+  ]),
+});
+
+export const Escalation = z.object({ step_id: Name.optional(), reason: z.string(), by_person: z.boolean() });
+export type Escalation = z.infer<typeof Escalation>;
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
 const because = { step_id: Name, reason: z.string() };
+const commanded = { command_id: Name, principal: z.string() };
+const spent = { usage: Usage, writes: z.array(RecordedWrite).optional() };
 
 export const RunEvent = z.discriminatedUnion("type", [
   event("run_started", {
@@ -39,15 +63,31 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** The sequence in the acknowledgement that the goal's publisher got. */
     goal_sequence: z.number(),
     blueprint: Blueprint,
+    /** Of the blueprint's models. */
+    prices: Prices,
     trace: RunTrace,
+    /** The goal was not valid, and only an excerpt of it is here. */
+    refused: z.boolean().optional(),
   }),
-  event("task_issued", { task: TaskRef }),
-  event("task_reported", { task_id: z.string(), usage: Usage, writes: z.array(RecordedWrite).optional() }),
+  event("work_inherited", {
+    retry_of: Name,
+    steps: z.array(Inherited),
+    clarifications: z.array(Clarification),
+    revised_because: z.array(Escalation),
+  }),
+
+  event("task_deferred", { task: TaskRef }),
+  event("task_issued", { task: IssuedTask }),
+  event("task_reported", { task_id: z.string(), ...spent }),
+  /** Its run was stopped, so this is read from its journal. */
+  event("task_stopped", { task: TaskRef, ...spent }),
 
   event("plan_adopted", { revision: z.int(), plan: Plan, source: z.enum(["goal", "planner"]) }),
-  event("replan_called", { step_id: Name.optional(), reason: z.string(), by_person: z.boolean() }),
+  event("replan_called", Escalation.shape),
   event("replan_dropped", {}),
 
+  /** An id that the run already has is an item that an earlier plan finished. */
+  event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
   event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
@@ -64,15 +104,19 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("request_withdrawn", { request_id: Name, reason: z.string() }),
   event("request_answered", {
     request_id: Name,
-    command_id: Name,
+    ...commanded,
     choice: Choice,
     text: z.string().optional(),
-    principal: z.string(),
+    arguments: JsonObject.optional(),
   }),
-  event("command_refused", { command_id: Name, principal: z.string(), reason: z.string() }),
+  event("request_expired", { request_id: Name }),
+  event("command_refused", { ...commanded, reason: z.string() }),
 
   event("failure_called", { reason: z.string() }),
+  event("cancel_called", { ...commanded, text: z.string().optional() }),
+  event("stop_called", { status: Ending.shape.status, reason: z.string() }),
   event("run_ended", Ending.shape),
+  event("run_retried", { ...commanded, run_id: Name }),
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;

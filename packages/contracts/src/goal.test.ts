@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Blueprint, tighten } from "./blueprint.ts";
 import { checkGoal, decodeGoal, Goal } from "./goal.ts";
 import { linkSteps } from "./plan.ts";
 import { checkStored } from "./problems.ts";
@@ -113,9 +112,4 @@ test("a stored message may carry fields that a later version added", () => {
     scope: "x",
   };
   expect(checkStored(Goal, stored)).toEqual({ ok: true, value: planned(step("a")) });
-});
-
-test("a goal's limits only tighten its blueprint's", () => {
-  const { limits } = tighten(Blueprint.parse({}), { max_attempts: 99, max_replans: 0 });
-  expect(limits).toMatchObject({ max_attempts: 3, max_replans: 0, max_parallel_steps: 8 });
 });

@@ -1,9 +1,11 @@
 import * as z from "zod";
-import { Limits } from "./blueprint.ts";
+import type { Blueprint } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
 import { findRepeatedKey, isJsonObject, Json } from "./json.ts";
+import { Limits } from "./limits.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
 import { Plan } from "./plan.ts";
+import { findPriceProblems, type Prices } from "./prices.ts";
 import { type Checked, check, quote } from "./problems.ts";
 import { decodeUnicode, messageOf } from "./text.ts";
 
@@ -57,11 +59,13 @@ export function decodeGoal(body: Uint8Array): Checked<Json> {
 }
 
 export function findBlueprintProblem(
-  { blueprint = DEFAULT_BLUEPRINT }: Goal,
-  known: string[],
+  { blueprint: name = DEFAULT_BLUEPRINT, limits }: Goal,
+  { blueprints, prices }: { blueprints: Map<string, Blueprint>; prices: Prices },
 ): string | undefined {
-  if (known.includes(blueprint)) return undefined;
-  return `blueprint "${blueprint}" is not in the orchestrator's config; use one of: ${known.join(", ")}`;
+  const blueprint = blueprints.get(name);
+  if (blueprint)
+    return limits?.max_cost_usd === undefined ? undefined : findPriceProblems(blueprint, prices)[0];
+  return `blueprint "${name}" is not in the orchestrator's config; use one of: ${[...blueprints.keys()].join(", ")}`;
 }
 
 interface StoredGoal {
@@ -77,6 +81,6 @@ export function runIdOf(stored: StoredGoal, decoded = decodeGoal(stored.body)): 
 }
 
 /** The same on every delivery. The time keeps it unique if the stream is ever made anew. */
-export function derivedRunId({ sequence, stored_at_ms }: StoredGoal): string {
-  return `${DERIVED_ID_PREFIX}${sequence}-${stored_at_ms.toString(36)}`;
+export function derivedRunId({ sequence, stored_at_ms }: StoredGoal, kind: "" | "retry-" = ""): string {
+  return `${DERIVED_ID_PREFIX}${kind}${sequence}-${stored_at_ms.toString(36)}`;
 }

@@ -34,7 +34,7 @@ const Turn = z.object({
   content: z.array(JsonObject),
   stop_reason: z.string(),
   stop_explanation: z.string().optional(),
-  usage: Usage,
+  usage: Usage.omit({ working_time_ms: true }),
   duration_ms: z.number(),
 });
 export type Turn = z.infer<typeof Turn>;
@@ -49,6 +49,10 @@ const ToolCall = ToolUse.extend({
   idempotency_key: z.string(),
   /** The request whose answer let it be made. */
   request_id: z.string().optional(),
+  /** What was asked for, when a person changed it. `arguments` is always what was sent. */
+  edited_from: JsonObject.optional(),
+  /** What the person wrote when they let it be made. */
+  remark: z.string().optional(),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -60,6 +64,8 @@ const ToolResult = z.object({
   structured: Json.optional(),
   /** Set when the tool was not called: the result is an earlier one, a person's word, or a refusal. */
   answered_by: z.enum(["record", "person", "service"]).optional(),
+  /** From the service, to whoever reads the result. No check searches it. */
+  note: z.string().optional(),
   duration_ms: z.number(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
@@ -71,8 +77,10 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Correction,
   ToolCall,
   ToolResult,
-  /** The model's provider is at fault, and the worker is waiting it out. */
+  /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
+  /** A model call that ran into a time limit. */
+  z.object({ type: z.literal("cut_off"), duration_ms: z.number() }),
   /** The worker left in good order, so its claim does not count against the task. */
   z.object({ type: z.literal("handed_back") }),
   z.object({ type: z.literal("report"), report: Report }),
@@ -116,11 +124,13 @@ export function writesIn(entries: readonly JournalEntry[], attempt_id: string): 
         call.effect !== "read" &&
         (call.result?.ok ? call.result.answered_by !== "record" : mayHaveWritten(call)),
     )
-    .map(({ call_id, tool, arguments: args, result }) => ({
+    .map(({ call_id, tool, arguments: args, edited_from, idempotency_key, result }) => ({
       attempt_id,
       call_id,
+      idempotency_key,
       tool,
       arguments: args,
+      edited_from,
       outcome: result?.ok ? "succeeded" : "unknown",
     }));
 }
@@ -134,10 +144,21 @@ const FROM_THE_RECORD =
   "[Answered from the record: this exact call succeeded earlier, and was not made again.]";
 
 /** A result as models and people are shown it. */
-export function resultText({ text, answered_by }: ToolResult): string {
-  return answered_by === "record" ? `${FROM_THE_RECORD}\n${text}` : text;
+export function resultText({ text, answered_by, note }: ToolResult): string {
+  return [...(answered_by === "record" ? [FROM_THE_RECORD] : []), ...(note ? [`[${note}]`] : []), text].join(
+    "\n",
+  );
 }
 
 export function usageIn(entries: readonly JournalEntry[]): Usage {
-  return entries.reduce((sum, entry) => (entry.type === "turn" ? addUsage(sum, entry.usage) : sum), NO_USAGE);
+  return entries.reduce((sum, entry) => {
+    if (!("duration_ms" in entry)) return sum;
+    return addUsage(sum, { ...(entry.type === "turn" && entry.usage), working_time_ms: entry.duration_ms });
+  }, NO_USAGE);
+}
+
+/** What one task wrote, across its deliveries, without what earlier resumptions wrote. */
+export function entriesOfTask(entries: readonly JournalEntry[], taskId: string): readonly JournalEntry[] {
+  const start = entries.findIndex((entry) => entry.type === "claim" && entry.task_id === taskId);
+  return start < 0 ? [] : entries.slice(start);
 }

@@ -13,43 +13,56 @@ export function compilePattern(pattern: string): { test(text: string): boolean }
 /** Gives the reason why a value does not fit, or `undefined` when it does. */
 type SchemaTest = (value: Json) => string | undefined;
 
-const AJV_OPTIONS: Options = {
-  // A misspelt keyword is refused, since ignoring it would let every output pass.
-  strictSchema: true,
-  strictTypes: false,
-  strictTuples: false,
-  allowMatchingProperties: true,
-  ownProperties: true,
-  logger: false,
-  meta: false,
-  validateSchema: false,
-  code: {
+type Matcher = ReturnType<typeof compilePattern>;
+
+function optionsWith(compile: (pattern: string) => Matcher): Options {
+  const regExp = (pattern: string) => {
+    const compiled = compile(pattern);
     // Ajv tells patterns apart by their string form.
-    regExp: Object.assign(
-      (pattern: string) => {
-        const compiled = compilePattern(pattern);
-        return { test: (text: string) => compiled.test(text), toString: () => pattern };
-      },
-      { code: "re2js" },
-    ),
-  },
+    return { test: (text: string) => compiled.test(text), toString: () => pattern };
+  };
+  return {
+    strictTypes: false,
+    strictTuples: false,
+    allowMatchingProperties: true,
+    ownProperties: true,
+    logger: false,
+    meta: false,
+    validateSchema: false,
+    code: { regExp: Object.assign(regExp, { code: "re2js" }) },
+  };
+}
+
+const OPTIONS = {
+  // A misspelt keyword is refused, since ignoring it would let every output pass.
+  output: { ...optionsWith(compilePattern), strictSchema: true },
+  // A tool's schema is not ours to refuse. What cannot be checked here is left to the tool.
+  arguments: { ...optionsWith(compileOrPass), strictSchema: false },
 };
+
+function compileOrPass(pattern: string): Matcher {
+  try {
+    return compilePattern(pattern);
+  } catch {
+    return { test: () => true };
+  }
+}
 
 const compiledSchemas = new LRUCache<string, SchemaTest>({ max: 200 });
 
 /** Throws when the schema is not valid. Draft 2020-12, unless `$schema` names draft 7. */
-export function compileSchema(schema: JsonObject): SchemaTest {
-  const key = JSON.stringify(schema);
-  const test = compiledSchemas.get(key) ?? compileAfresh(schema);
+export function compileSchema(schema: JsonObject, subject: keyof typeof OPTIONS = "output"): SchemaTest {
+  const key = `${subject} ${JSON.stringify(schema)}`;
+  const test = compiledSchemas.get(key) ?? compileAfresh(schema, subject);
   compiledSchemas.set(key, test);
   return test;
 }
 
-function compileAfresh(schema: JsonObject): SchemaTest {
+function compileAfresh(schema: JsonObject, subject: keyof typeof OPTIONS): SchemaTest {
   if (schema.$async) throw new Error("$async is not supported");
   // An Ajv keeps every schema it has seen, so each gets its own.
-  const ajv = String(schema.$schema).includes("draft-07") ? new Ajv(AJV_OPTIONS) : new Ajv2020(AJV_OPTIONS);
+  const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(OPTIONS[subject]);
   formats.default(ajv);
   const validate = ajv.compile(schema);
-  return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors, { dataVar: "output" }));
+  return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject }));
 }

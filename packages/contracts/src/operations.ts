@@ -31,3 +31,24 @@ export const Presence = z.object({
   leaving: z.boolean(),
 });
 export type Presence = z.infer<typeof Presence>;
+
+/** Tells the roles to do nothing more for a run. */
+export const Stop = z.object({ reason: z.string() });
+
+/** Says that a run waits for a person or for the clock, so that it can be found without reading every log. */
+export const Waiting = z.object({
+  /** The entry of the run's log as of which this holds. */
+  log_sequence: z.number(),
+  has_requests: z.boolean(),
+  due_at: Timestamp.optional(),
+});
+export type Waiting = z.infer<typeof Waiting>;
+
+/** A webhook call that has yet to be made. */
+export const Notice = z.object({
+  /** The same each time that one event is told. */
+  id: z.string(),
+  /** The exact text that is sent and signed. */
+  body: z.string(),
+});
+export type Notice = z.infer<typeof Notice>;

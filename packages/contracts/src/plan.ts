@@ -23,6 +23,8 @@ export const Step = z.strictObject({
   id: Name,
   description: Text,
   depends_on: z.array(Name).optional(),
+  /** A list. The step is done once for each of its items. */
+  for_each: Pointer.optional(),
   inputs: z.array(Pointer).optional(),
   call: z.strictObject({ tool: Text, arguments: JsonObject.optional() }).optional(),
   done_when: Text.optional(),
@@ -43,7 +45,8 @@ export const Plan = z.strictObject({
 });
 export type Plan = z.infer<typeof Plan>;
 
-export type LinkedStep = Step & { depends_on: string[] };
+export const LinkedStep = Step.extend({ depends_on: z.array(Name) });
+export type LinkedStep = z.infer<typeof LinkedStep>;
 
 /** Makes every dependency explicit: a step without `depends_on` follows the step before it. */
 export function linkSteps(steps: Step[]): LinkedStep[] {

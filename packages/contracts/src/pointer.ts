@@ -3,7 +3,10 @@ import { isJsonObject, type Json, type JsonObject } from "./json.ts";
 
 export const Pointer = z
   .string()
-  .regex(/^\/(input|steps\/[^/]+)(\/|$)/, "must be a JSON pointer that starts with /input or /steps/<id>");
+  .regex(
+    /^\/(input|item|steps\/[^/]+)(\/|$)/,
+    "must be a JSON pointer that starts with /input, /steps/<id> or /item",
+  );
 
 export function tokensOf(pointer: string): string[] {
   const tokens = pointer.split("/").slice(1);

@@ -1,26 +1,22 @@
+import type { Attempt } from "./attempt.ts";
 import type { Blueprint } from "./blueprint.ts";
-import type { Ending, RunTrace } from "./events.ts";
+import type { Batch, Ending, Escalation, RunTrace } from "./events.ts";
 import type { Goal } from "./goal.ts";
-import type { Json } from "./json.ts";
-import type { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
+import type { Json, JsonObject } from "./json.ts";
+import type { FinalReview, Judge } from "./judgement.ts";
+import { deadlineOf } from "./limits.ts";
+import type { Role } from "./names.ts";
 import type { LinkedStep, Plan } from "./plan.ts";
-import type { Request } from "./request.ts";
-import type { Clarification, TaskRef } from "./task.ts";
-import type { Parked, RecordedWrite } from "./tools.ts";
+import type { Prices } from "./prices.ts";
+import type { Choice, Request } from "./request.ts";
+import type { Clarification, IssuedTask, TaskRef } from "./task.ts";
+import type { Parked } from "./tools.ts";
 import type { Usage } from "./usage.ts";
 
-export interface Attempt {
-  id: string;
-  number: number;
-  started_at: string;
-  ended_at?: string;
-  result?: Result;
-  verdict?: Verdict;
-  writes: RecordedWrite[];
-}
+export type UsageByRole = Partial<Record<Role, Usage>>;
 
 export type StepProgress =
-  | { status: "pending" | "executing" | "judging" }
+  | { status: "pending" | "executing" | "judging" | "expanded" }
   | { status: "escalated" | "exhausted"; reason: string }
   | { status: "stalled"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   | ({ status: "parked"; task: TaskRef } & Parked)
@@ -29,21 +25,36 @@ export type StepProgress =
 
 export interface StepState {
   step: LinkedStep;
-  /** The plan that brought this step. */
+  /** The plan that brought this step, or 0 if a retried run did. */
   revision: number;
+  /** Set on each step that a `for_each` made. */
+  batch?: Batch;
+  /** Set on a `for_each` step, once it has its list. */
+  item_ids?: string[];
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
-  /** What people wrote when they answered `retry`. */
+  /** What people wrote when they answered `retry`, and the calls that they denied. */
   guidance: string[];
+  usage: UsageByRole;
   /** When it was accepted, skipped or replaced, or the run ended. */
   ended_at?: string;
 }
 
-export interface Escalation {
+export type OpenRequest = Request & { raised_at: string; expires_at?: string };
+
+/** How a request was closed, unless it was withdrawn. */
+export interface GivenAnswer {
+  request_id: string;
+  kind: Request["kind"];
   step_id?: string;
-  reason: string;
-  by_person: boolean;
+  attempt_id?: string;
+  choice: Choice | "expired";
+  /** Absent when it expired. */
+  principal?: string;
+  at: string;
+  text?: string;
+  arguments?: JsonObject;
 }
 
 /** A run's state: the fold of its log. Never changed in place. */
@@ -53,8 +64,12 @@ export interface Run {
   goal_hash: string;
   goal_sequence: number;
   blueprint: Blueprint;
+  prices: Prices;
   trace: RunTrace;
+  refused?: boolean;
   started_at: string;
+  retry_of?: string;
+  retried?: { run_id: string; command_id: string };
 
   /** Revision n is `plans[n - 1]`. */
   plans: { plan: Plan; source: "goal" | "planner"; because: Escalation[] }[];
@@ -64,24 +79,32 @@ export interface Run {
   replaced: StepState[];
   /** Why the plan must be revised. While there is any, no step starts. */
   escalations: Escalation[];
+  /** Until another is adopted. */
+  denied_plan?: Plan;
   /** Of the current plan. */
   final_review?: FinalReview;
 
   /** Issued, and not yet reported. */
-  awaited: TaskRef[];
+  awaited: IssuedTask[];
+  /** Waiting for a parallel slot, or for budget that other tasks hold. */
+  deferred: TaskRef[];
   /** Every planning and final review task so far. */
   run_tasks: TaskRef[];
 
   /** The open ones. */
-  requests: Request[];
+  requests: OpenRequest[];
+  answers: GivenAnswer[];
   requests_raised: number;
   clarifications: Clarification[];
   /** Every command that was applied or refused, so that a second copy does nothing. */
   command_ids: string[];
 
   usage: Usage;
+  usage_by_role: UsageByRole;
   /** Why the run will fail, once the attempts in hand have been judged. */
   failure?: string;
+  /** How the run will end, once the roles have been told to stop and their journals have been read. */
+  stop?: { status: Ending["status"]; reason: string };
   ending?: Ending & { at: string };
 }
 
@@ -98,4 +121,32 @@ export function stepOf(run: Run, id: string | undefined): StepState {
 
 export function specOf(run: Run): Plan["spec"] {
   return run.plans.findLast(({ plan }) => plan.spec)?.plan.spec;
+}
+
+export function itemsOf(run: Run, { item_ids }: StepState): StepState[] {
+  if (!item_ids) return [];
+  const ids = new Set(item_ids);
+  return run.steps.filter(({ step }) => ids.has(step.id));
+}
+
+/** The steps as plans name them: without the items that a `for_each` step among them stands for. */
+export function withoutItems(steps: StepState[]): StepState[] {
+  const itemIds = new Set(steps.flatMap(({ item_ids = [] }) => item_ids));
+  return steps.filter(({ step }) => !itemIds.has(step.id));
+}
+
+export function deadlineFor(run: Run): string | undefined {
+  return deadlineOf(run.blueprint.limits, run.started_at);
+}
+
+/** When the clock alone will next change the run. */
+export function dueTimeOf(run: Run): string | undefined {
+  if (run.stop || run.ending) return undefined;
+  const times = [deadlineFor(run), ...run.requests.map(({ expires_at }) => expires_at)];
+  return times.filter((time) => time !== undefined).sort()[0];
+}
+
+export function describeAnswer({ request_id, choice, principal, at }: GivenAnswer): string {
+  if (choice === "expired") return `Request ${request_id} expired at ${at}.`;
+  return `Request ${request_id} was already answered: ${principal} chose ${choice} at ${at}.`;
 }

@@ -1,9 +1,12 @@
 import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
+import { Duration } from "./duration.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
-import { Name, Role } from "./names.ts";
+import { Budget } from "./limits.ts";
+import { Name, Role, Timestamp } from "./names.ts";
 import { Plan, Spec, Step } from "./plan.ts";
+import { Price } from "./prices.ts";
 import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
 import { NO_USAGE, Usage } from "./usage.ts";
 
@@ -21,6 +24,21 @@ export const TaskRef = z.object({
   ruling: Ruling.optional(),
 });
 export type TaskRef = z.infer<typeof TaskRef>;
+
+/** A task, and the part of the run's budget that is set aside for it until it reports. */
+export const IssuedTask = TaskRef.extend({ allowance: Budget });
+export type IssuedTask = z.infer<typeof IssuedTask>;
+
+/** What a task may spend. */
+export const Bounds = z.object({
+  /** No call starts once this is spent. */
+  allowance: Budget,
+  /** All the working time that the run has left. A call that outlasts it is cut off. */
+  time_left_ms: z.number(),
+  max_attempt_time: Duration,
+  deadline: Timestamp.optional(),
+});
+export type Bounds = z.infer<typeof Bounds>;
 
 export const ROLE_OF: Record<TaskRef["kind"], Role> = {
   plan: "planner",
@@ -48,6 +66,8 @@ const addressed = {
   attempt_id: AttemptId,
   date: z.iso.date(),
   model: ModelChoice,
+  price: Price.optional(),
+  bounds: Bounds,
 };
 
 // The executor's task is the one without these.
@@ -59,16 +79,25 @@ const aboutStep = {
   constraints: z.array(z.string()),
   /** What each of the step's pointers reaches. A pointer that reaches nothing is absent. */
   values: JsonObject,
-  /** A dependency that was skipped has no output. */
-  dependencies: z.array(z.object({ step_id: Name, output: Json.optional() })),
+  /** The one item of a `for_each` that this step is about. */
+  item: Json.optional(),
+  /** A dependency that was skipped has no output, and a skipped item is left out of its list. */
+  dependencies: z.array(
+    z.object({ step_id: Name, output: Json.optional(), skipped_items: z.array(Json).optional() }),
+  ),
   feedback: z.array(z.object({ from: z.enum(["critic", "person"]), text: z.string() })),
   /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
   writes: z.array(Write),
 };
 
+const Tried = z.object({ last_result: Result.optional(), rejections: z.array(z.string()) });
+
 const KeptStep = z.object({
   id: Name,
-  description: z.string(),
+  /** An item of a batch that was left unfinished has these two in place of a description. */
+  item_of: Name.optional(),
+  item: Json.optional(),
+  description: z.string().optional(),
   status: z.enum(["accepted", "skipped"]),
   accepted_by: Judge.optional(),
   output: Json.optional(),
@@ -84,12 +113,20 @@ export const PlanTask = z.object({
       reasons: z.array(z.string()),
       spec: Spec.optional(),
       kept: z.array(KeptStep),
+      /** Those of `kept`, and of their items. */
+      taken_ids: z.array(Name),
       unfinished: z.array(
-        z.object({ step: Step, last_result: Result.optional(), rejections: z.array(z.string()) }),
+        z.object({
+          step: Step,
+          ...Tried.shape,
+          items: z.array(z.object({ id: Name, item: Json, ...Tried.shape })).optional(),
+        }),
       ),
       writes: z.array(Write),
     })
     .optional(),
+  /** The last plan that was proposed, if a person turned it down. Their reason is the last clarification. */
+  denied_plan: Plan.optional(),
 });
 export type PlanTask = z.infer<typeof PlanTask>;
 
@@ -124,7 +161,9 @@ export const ReviewTask = z.object({
   input: Json.optional(),
   spec: Spec.optional(),
   revised_because: z.array(z.string()),
-  dropped_steps: z.array(z.object({ description: z.string(), last_rejection: z.string().optional() })),
+  dropped_steps: z.array(
+    z.object({ description: z.string(), item: Json.optional(), last_rejection: z.string().optional() }),
+  ),
   steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
   writes: z.array(Write),
 });
@@ -142,6 +181,8 @@ export const Outcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
   z.object({ type: z.literal("review"), review: FinalReview }),
   Parked.extend({ type: z.literal("parked") }),
+  /** The task's allowance is spent. It is resumed if the run has any budget left. */
+  z.object({ type: z.literal("paused") }),
   /** Why there is none of the above. It goes to a person, and uses up no attempt. */
   z.object({ type: z.literal("fault"), reason: z.string() }),
 ]);

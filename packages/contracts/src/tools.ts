@@ -1,10 +1,9 @@
 import * as z from "zod";
+import { Approval } from "./approval.ts";
 import { JsonObject } from "./json.ts";
 
 export const Effect = z.enum(["read", "idempotent", "write"]);
 export type Effect = z.infer<typeof Effect>;
-
-export const Approval = z.enum(["always", "never"]);
 
 /** A tool as a model is shown it. */
 export const ToolDefinition = z.object({
@@ -36,12 +35,20 @@ export type Catalogue = z.infer<typeof Catalogue>;
 export const Write = z.object({
   tool: z.string(),
   arguments: JsonObject,
+  /** What was asked for, when a person changed it. */
+  edited_from: JsonObject.optional(),
   outcome: z.enum(["succeeded", "unknown"]),
 });
 export type Write = z.infer<typeof Write>;
 
 /** A write, and where in the executor's journals it stands. */
-export const RecordedWrite = Write.extend({ attempt_id: z.string(), call_id: z.string() });
+export const RecordedWrite = Write.extend({
+  /** Set when it was made by a run that this one retries. */
+  run_id: z.string().optional(),
+  attempt_id: z.string(),
+  call_id: z.string(),
+  idempotency_key: z.string(),
+});
 export type RecordedWrite = z.infer<typeof RecordedWrite>;
 
 /** A call that a model or a step asks for. */
@@ -53,14 +60,26 @@ export const Parked = z.object({
   kind: z.enum(["approval", "unknown_outcome"]),
   call: ToolUse,
   reason: z.string(),
+  may_repeat: z.boolean().optional(),
+  /** What edited arguments must fit. */
+  input_schema: JsonObject.optional(),
 });
 export type Parked = z.infer<typeof Parked>;
 
 /** What a person decided about a parked call. It is used once. */
 export const Ruling = z.object({
   request_id: z.string(),
-  call_id: z.string(),
+  /** As it was shown. The ruling covers no other. */
+  call: ToolUse,
   choice: z.enum(["approve", "deny", "done", "repeat"]),
   text: z.string().optional(),
+  /** To be used in place of the call's own. */
+  arguments: JsonObject.optional(),
+  /** A denial because nobody answered. */
+  expired: z.boolean().optional(),
 });
 export type Ruling = z.infer<typeof Ruling>;
+
+export function describeCall({ tool, arguments: args }: Pick<ToolUse, "tool" | "arguments">): string {
+  return `${tool} ${JSON.stringify(args)}`;
+}

@@ -10,6 +10,8 @@ export const Usage = z.object({
   /** Calls to a model with no known price, which `cost_usd` leaves out. */
   unpriced_calls: z.number(),
   cost_usd: z.number(),
+  /** The time of every model call and tool call, added up. */
+  working_time_ms: z.number(),
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -21,12 +23,13 @@ export const NO_USAGE: Usage = {
   model_calls: 0,
   unpriced_calls: 0,
   cost_usd: 0,
+  working_time_ms: 0,
 };
 
 const FIELDS = Usage.keyof().options;
 
-export function addUsage(total: Usage, more: Usage): Usage {
+export function addUsage(total: Usage, more: Partial<Usage>): Usage {
   const sum = { ...total };
-  for (const field of FIELDS) sum[field] += more[field];
+  for (const field of FIELDS) sum[field] += more[field] ?? 0;
   return sum;
 }

@@ -3,8 +3,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { Claude } from "./claude.ts";
 import { ask } from "./conversation.ts";
-import { usageOf } from "./prices.ts";
 import { answerSchema, sections } from "./prompting.ts";
+import { usageOf } from "./usage.ts";
 
 const ANSWER = { answer: { n: 1 } };
 
@@ -14,7 +14,13 @@ async function asking(replies, { key = "test", text = "Go", entries = [] } = {})
   vi.stubEnv("ANTHROPIC_BASE_URL", server.url).stubEnv("ANTHROPIC_API_KEY", key);
   onTestFinished(() => server.close());
   const journal = { entries, append: async (...added) => void entries.push(...added) };
-  const context = { model: new Claude(), journal, log: { warn() {} }, signal: new AbortController().signal };
+  const context = {
+    model: new Claude(),
+    journal,
+    meter: { admit: () => Infinity },
+    log: { warn() {} },
+    signal: new AbortController().signal,
+  };
   const answer_schema = answerSchema(z.object({ n: z.number() }));
   const opening = { model: { model: "claude-sonnet-5-6" }, system: "Count", text, answer_schema };
   const outcome = await ask(opening, (value) => ({ ok: true, value }), context).catch(
@@ -104,10 +110,10 @@ test("usage counts cached input, and a model with no price is not called free", 
     cache_read_input_tokens: null,
     output_tokens: 1e6,
   };
-  expect(usageOf("claude-sonnet-5-6", reported)).toMatchObject({
+  expect(usageOf(reported, { input: 2, output: 10 })).toMatchObject({
     input_tokens: 2e6,
     cost_usd: 14.5,
     unpriced_calls: 0,
   });
-  expect(usageOf("another", reported).unpriced_calls).toBe(1);
+  expect(usageOf(reported, undefined).unpriced_calls).toBe(1);
 });

@@ -1,25 +1,28 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { pause } from "@tercet/bus";
-import type { JsonObject, Presence, Turn } from "@tercet/contracts";
+import { pause, withinTime } from "@tercet/bus";
+import type { JsonObject, Presence, Price, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, type Logger, SpanKind } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTransient, ModelError, retryAfterMs } from "./errors.ts";
-import { usageOf } from "./prices.ts";
+import { usageOf } from "./usage.ts";
 
 export type ModelRequest = MessageCreateParamsBase;
 
 export interface CallContext {
   signal: AbortSignal;
   log: Logger;
+  price?: Price;
+  /** For each try. Waiting for the provider does not count. */
+  timeLimitMs?: number;
   /** Told when the call begins to wait for the provider. */
   onBackoff?(reason: string): Promise<void>;
 }
 
 export interface Model {
   /** One whole turn. Throws `ModelError` when there will be none. */
-  call(request: ModelRequest, context: CallContext): Promise<Turn>;
+  call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off">;
 }
 
 /** Claude through the official SDK, which finds its address and credentials in the environment. */
@@ -48,7 +51,8 @@ export class Claude implements Model {
   }
 
   /** The one retry layer. It has no limit, because an outage is no reason to give up on a run. */
-  async call(request: ModelRequest, { signal, log, onBackoff }: CallContext): Promise<Turn> {
+  async call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off"> {
+    const { signal, log, price, timeLimitMs = Infinity, onBackoff } = context;
     const backoff = this.#backoffs.get(request.model) ?? new Backoff();
     this.#backoffs.set(request.model, backoff);
     if (backoff.reason) await onBackoff?.(backoff.reason);
@@ -57,8 +61,10 @@ export class Claude implements Model {
       const seen = await backoff.wait(signal);
       const response = { responded: false };
       try {
-        const turn = await this.#stream(request, response, signal);
-        backoff.succeed();
+        const turn = await withinTime(timeLimitMs, signal, (limited) =>
+          this.#stream(request, response, { signal: limited, price }),
+        );
+        if (turn !== "cut_off") backoff.succeed();
         return turn;
       } catch (error) {
         signal.throwIfAborted();
@@ -77,7 +83,11 @@ export class Claude implements Model {
     }
   }
 
-  #stream(request: ModelRequest, response: { responded: boolean }, signal: AbortSignal): Promise<Turn> {
+  #stream(
+    request: ModelRequest,
+    response: { responded: boolean },
+    { signal, price }: Pick<CallContext, "signal" | "price">,
+  ): Promise<Turn> {
     const attributes = {
       "gen_ai.operation.name": "chat",
       "gen_ai.provider.name": "anthropic",
@@ -89,7 +99,7 @@ export class Claude implements Model {
         response.responded = true;
       });
       const message = await stream.finalMessage();
-      const turn = turnOf(message, request.model, performance.now() - started);
+      const turn = turnOf(message, price, performance.now() - started);
       span.setAttributes({
         "gen_ai.response.finish_reasons": [turn.stop_reason],
         "gen_ai.usage.input_tokens": turn.usage.input_tokens,
@@ -106,7 +116,7 @@ export class Claude implements Model {
   }
 }
 
-function turnOf(message: Message, model: string, durationMs: number): Turn {
+function turnOf(message: Message, price: Price | undefined, durationMs: number): Turn {
   // Through JSON, so that the turn in memory is the one that a resumed attempt reads back.
   const content: JsonObject[] = JSON.parse(JSON.stringify(message.content));
   return {
@@ -114,7 +124,7 @@ function turnOf(message: Message, model: string, durationMs: number): Turn {
     content,
     stop_reason: message.stop_reason ?? "unknown",
     stop_explanation: message.stop_details?.explanation ?? undefined,
-    usage: usageOf(model, message.usage),
+    usage: usageOf(message.usage, price),
     duration_ms: Math.round(durationMs),
   };
 }

@@ -9,6 +9,7 @@ import {
   type Turn,
   tryJson,
 } from "@tercet/contracts";
+import type { Meter } from "@tercet/runtime";
 import type { CallContext, Model } from "./claude.ts";
 import { ModelError } from "./errors.ts";
 import { requestFrom } from "./request.ts";
@@ -18,6 +19,7 @@ export type Opening = Omit<Prompt, "type">;
 export interface ConversationContext extends CallContext {
   model: Model;
   journal: JournalWriter;
+  meter: Meter;
 }
 
 const MAX_CORRECTIONS = 2;
@@ -73,11 +75,15 @@ export class Conversation {
 
   /** The turn is in the journal before anyone acts on it. */
   async takeTurn(): Promise<void> {
-    const { model, journal } = this.#context;
+    const { model, journal, meter } = this.#context;
+    const timeLimitMs = meter.admit();
     const onBackoff = (reason: string) => journal.append({ type: "backoff", reason });
-    await journal.append(
-      await model.call(requestFrom(this.#prompt, journal.entries), { ...this.#context, onBackoff }),
-    );
+    const turn = await model.call(requestFrom(this.#prompt, journal.entries), {
+      ...this.#context,
+      timeLimitMs,
+      onBackoff,
+    });
+    await journal.append(turn === "cut_off" ? { type: "cut_off", duration_ms: timeLimitMs } : turn);
   }
 
   async correct(problems: string[]): Promise<void> {

@@ -1,5 +1,4 @@
 export * from "./claude.ts";
 export * from "./conversation.ts";
 export { ModelError, NO_CREDENTIALS } from "./errors.ts";
-export { hasPrice } from "./prices.ts";
 export * from "./prompting.ts";

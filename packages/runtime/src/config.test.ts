@@ -2,12 +2,15 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../test/support/files.ts";
-import { blueprintsIn, loadConfig, retentionIn } from "./config.ts";
+import { loadConfig } from "./config.ts";
+import { orchestrationIn } from "./orchestrator-config.ts";
 import { settingsFrom } from "./settings.ts";
 import { toolsIn } from "./tool-config.ts";
 
 const load = (text, more) =>
   loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": text, ...more }), "t.yaml") });
+
+const blueprintsIn = (config) => orchestrationIn(config, {}).blueprints;
 
 test("an empty file gives the default blueprint", () => {
   expect(blueprintsIn(load("# nothing\n")).get("default")).toMatchObject({
@@ -62,7 +65,15 @@ test.each([
   ["mcpServers: { s: { command: x, args: y } }", "mcpServers.s.args must be a list"],
   ["mcpServers: { s: { url: crm } }", "mcpServers.s.url must be an http or https address"],
   ["tools: { t: { timeout: 30 } }", "tools.t.timeout must be a time with a unit"],
-  ["tools: { t: { approval: no } }", "tools.t.approval must be one of: always, never"],
+  ["tools: { t: { approval: no } }", "tools.t.approval must be always, never, or tests"],
+  ["tools: { t: { approval: { n: { over: 1 } } } }", 'tools.t.approval.n has no field "over"'],
+  ["tools: { t: { approval: {} } }", "needs an argument"],
+  ["tools: { t: { approval: { n: { matches: '(' } } } }", "must be a regular expression"],
+  ["prices: { m: { input: 1 } }", "prices.m.output is required"],
+  ["blueprints: { b: { critic: { model: m }, limits: { max_cost_usd: 1 } } }", "m, which has no known price"],
+  ["webhooks: { w: { url: 'https://h.example' } }", "webhooks.w.secret is required"],
+  ["webhooks: { w: { url: 'https://h.example', secret: short } }", "at least 16 characters"],
+  ["webhooks: { w: { url: 'https://u:p@h.example', secret: long-enough-to-sign } }", "must not hold a user"],
   [
     "blueprints: { default: { limits: { max_attemps: 1 } } }",
     'blueprints.default.limits has no field "max_attemps"',
@@ -70,7 +81,7 @@ test.each([
   ["retention: 30", "retention must be a time with a unit"],
   ["blueprints: { default: gone.yaml }", "gone.yaml: there is no such file"],
 ])("%s is refused", (text, problem) => {
-  const readAll = () => [blueprintsIn(load(text)), retentionIn(load(text)), toolsIn(load(text), {})];
+  const readAll = () => [orchestrationIn(load(text), {}), toolsIn(load(text), {})];
   expect(readAll).toThrow(problem);
 });
 

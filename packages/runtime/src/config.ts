@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
-import { Blueprint, check, DEFAULT_BLUEPRINT, Json, Name, orThrow } from "@tercet/contracts";
+import { check, Json, orThrow } from "@tercet/contracts";
 import * as z from "zod";
-import { Duration } from "./duration.ts";
 import { parseStructured, readTextFile } from "./files.ts";
 
 // Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
@@ -12,6 +11,8 @@ const Parts = z.strictObject({
   mcpServers: Json.optional(),
   tools: Json.optional(),
   blueprints: Json.optional(),
+  prices: Json.optional(),
+  webhooks: Json.optional(),
   retention: Json.optional(),
 });
 
@@ -36,20 +37,4 @@ export function loadConfig(env: Environment): Config {
 /** Checks a value from the config, naming its problems by their whole path in the file. */
 export function readPart<T>(config: Config, path: string[], schema: z.ZodType<T>, value: unknown): T {
   return orThrow(check(schema, value ?? {}, path), config.path ?? "The config");
-}
-
-/** The orchestrator's part. There is always a default blueprint. */
-export function blueprintsIn(config: Config): Map<string, Blueprint> {
-  const named = readPart(config, ["blueprints"], z.record(Name, Json), config.parts.blueprints);
-  const read = ([name, source]: [string, Json]): [string, Blueprint] => {
-    if (typeof source !== "string") return [name, readPart(config, ["blueprints", name], Blueprint, source)];
-    const path = resolve(config.folder, source);
-    return [name, orThrow(check(Blueprint, parseStructured(readTextFile(path).text, path) ?? {}), path)];
-  };
-  return new Map(Object.entries({ [DEFAULT_BLUEPRINT]: {}, ...named }).map(read));
-}
-
-/** How long the orchestrator keeps a finished run, in milliseconds. */
-export function retentionIn(config: Config): number {
-  return readPart(config, ["retention"], Duration, config.parts.retention ?? "30d");
 }

@@ -1,4 +1,5 @@
 import {
+  abortWith,
   BusError,
   bury,
   type Handler,
@@ -7,15 +8,19 @@ import {
   open,
   type QueuedMessage,
   ReplacedError,
+  StoppedError,
   send,
   subjects,
   taskOf,
 } from "@tercet/bus";
 import {
+  entriesOfTask,
+  type JournalEntry,
   type JournalWriter,
   lastResortReport,
   messageOf,
   type Outcome,
+  type Price,
   type Report,
   type Role,
   type Task,
@@ -23,20 +28,24 @@ import {
   writesIn,
 } from "@tercet/contracts";
 import type * as z from "zod";
+import { AllowanceError, Meter } from "./meter.ts";
 import { DEAD_AFTER, fruitlessClaims, isProgress, Quarantine, SUSPECT_AFTER } from "./quarantine.ts";
 import type { ServiceContext } from "./service.ts";
 import { inSpan, markFailed, parseTraceparent, SpanKind } from "./spans.ts";
 
+/** Its `signal` and `deadline` both abort, too, when the task's run is stopped. */
 export interface TaskContext extends ServiceContext {
-  /** The attempt's whole journal, with what earlier resumptions wrote. */
+  /** The work so far, with what earlier resumptions wrote. */
   journal: JournalWriter;
-  /** The part of the journal that this task wrote. */
-  ownJournal: JournalWriter;
+  meter: Meter;
+  price: Price | undefined;
 }
 
 export interface RoleDefinition<T extends Task> {
   role: Role;
   schema: z.ZodType<T>;
+  /** A role that changes nothing can begin again after a fault, and so leave a bad conversation behind. */
+  afterFault: "carry_on" | "begin_again";
   /** Runs again after a crash, with the journal as it was left. An error becomes a fault, for a person. */
   perform(task: T, context: TaskContext): Promise<Outcome>;
 }
@@ -105,7 +114,7 @@ async function claimAndWork<T extends Task>(
       onAppend: (entries) => entries.some(isProgress) && leaveQuarantine?.(),
     },
   );
-  const ownJournal = journal.partOf(task_id);
+  const ownJournal = journal.narrowed((entries) => entriesOfTask(entries, task_id));
 
   try {
     const claim = { task_id, task_sequence: message.sequence, delivery: message.deliveries, worker };
@@ -120,7 +129,9 @@ async function claimAndWork<T extends Task>(
     );
     if (standing !== "claimed") return journal.reportOf(task_id);
 
-    const context = { ...service, journal, ownJournal };
+    const memory = assignment.afterFault === "carry_on" ? journal : journal.narrowed(sinceLastFault);
+    const meter = new Meter(task.bounds, { attempt: memory, task: ownJournal });
+    const context = { ...service, journal: memory, meter, price: task.price };
     const isDead = fruitlessClaims(ownJournal.entries) > DEAD_AFTER;
     const outcome = await (isDead ? giveUp(assignment, context) : perform(assignment, context));
     const writes = writesIn(journal.entries, attempt_id);
@@ -142,9 +153,10 @@ function perform<T extends Task>(assignment: Assignment<T>, context: TaskContext
   };
   return inSpan({ name: `invoke_agent ${role}`, attributes }, async (span) => {
     try {
-      return await assignment.perform(task, context);
+      return await unlessStopped(task.run_id, context, (watched) => assignment.perform(task, watched));
     } catch (error) {
       if (error instanceof ReplacedError) throw error;
+      if (error instanceof AllowanceError) return { type: "paused" };
       // These say nothing about the task, which another delivery will carry on.
       if (error instanceof BusError || error instanceof NewerFormatError || context.signal.aborted) {
         await context.journal.append({ type: "handed_back" });
@@ -154,6 +166,34 @@ function perform<T extends Task>(assignment: Assignment<T>, context: TaskContext
       return { type: "fault", reason: messageOf(error) };
     }
   });
+}
+
+function sinceLastFault(entries: readonly JournalEntry[]): readonly JournalEntry[] {
+  const last = entries.findLastIndex(
+    (entry) => entry.type === "report" && entry.report.outcome.type !== "paused",
+  );
+  return entries.slice(last + 1);
+}
+
+async function unlessStopped<T>(
+  runId: string,
+  context: TaskContext,
+  act: (context: TaskContext) => Promise<T>,
+): Promise<T> {
+  const [signal, deadline] = [new AbortController(), new AbortController()];
+  const undo = [
+    abortWith(context.signal, signal),
+    abortWith(context.deadline, deadline),
+    context.stops.watch(runId, () => {
+      for (const controller of [signal, deadline]) controller.abort(new StoppedError());
+    }),
+  ];
+  try {
+    if (await context.stops.check(runId)) throw new StoppedError();
+    return await act({ ...context, signal: signal.signal, deadline: deadline.signal });
+  } finally {
+    for (const release of undo) release();
+  }
 }
 
 async function giveUp<T extends Task>(

@@ -9,6 +9,7 @@ import {
   ignoreBusError,
   PRESENCE_INTERVAL_MS,
   pause,
+  Stops,
   type Transport,
   whenAborted,
   work,
@@ -48,6 +49,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   void whenAborted(signal).then(() => log.info("stopping"));
   if (config.notice) log.warn(config.notice);
 
+  const finished = new AbortController();
   let bus: Transport | undefined;
   let started: StartedService | undefined;
   const readiness = new Readiness(log, options.onReady);
@@ -60,11 +62,15 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     bus = await connectPatiently(service.name, options, readiness);
     if (!bus) return;
     if (bus.warning) log.warn(bus.warning);
-    const context = { bus, log, worker, signal, deadline };
+    const context = { bus, log, worker, signal, deadline, stops: new Stops(bus) };
+    // Until the very end, because a write in hand is cut short by a stop and not by a shutdown.
+    if (service.name !== "orchestrator")
+      context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
     started = await start(context);
     const serving = serve(started, { ...context, name: service.name, slots, readiness });
     await Promise.race([serving, whenAborted(delayed(deadline, LAST_WORDS_MS))]);
   } finally {
+    finished.abort();
     await Promise.all([started?.stop?.(), bus?.close()]);
     await flushTraces().catch((error: unknown) => log.warn(`Traces were not exported: ${messageOf(error)}`));
     stopHealth();

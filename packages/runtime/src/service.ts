@@ -1,4 +1,4 @@
-import type { Environment, Handler, Transport } from "@tercet/bus";
+import type { Environment, Handler, Stops, Transport } from "@tercet/bus";
 import type { Presence, Service } from "@tercet/contracts";
 import type { Logger } from "pino";
 import type { Config } from "./config.ts";
@@ -9,6 +9,7 @@ export type { Logger };
 export interface ServiceContext {
   bus: Transport;
   log: Logger;
+  stops: Stops;
   /** This process's name in claims and in `doctor`. */
   worker: string;
   /** Aborts when the process is asked to stop. */

@@ -1,17 +1,28 @@
 import { resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
-import { Approval, Effect, isJsonObject, Json, Name, Text } from "@tercet/contracts";
+import {
+  type Approval,
+  Conditions,
+  Effect,
+  Gate,
+  isJsonObject,
+  Json,
+  Milliseconds,
+  Name,
+  Text,
+} from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
-import { Duration } from "./duration.ts";
+import { expanded, HttpAddress } from "./expansion.ts";
 
-const ToolRule = z.strictObject({
-  effect: Effect.optional(),
-  approval: Approval.optional(),
-  identity: z.array(Text).optional(),
-  timeout: Duration.optional(),
-});
-export type ToolRule = z.infer<typeof ToolRule>;
+const ruleWith = (approval: z.ZodType<Approval>) =>
+  z.strictObject({
+    effect: Effect.optional(),
+    approval: approval.optional(),
+    identity: z.array(Text).optional(),
+    timeout: Milliseconds.optional(),
+  });
+export type ToolRule = z.infer<ReturnType<typeof ruleWith>>;
 
 export type ToolServer =
   | { command: string; args: string[]; env: Record<string, string>; cwd: string }
@@ -31,8 +42,13 @@ export function toolsIn(config: Config, env: Environment): ToolConfig {
       isJsonObject(server) && "url" in server ? httpServer(env) : stdioServer(env, config.folder);
     return [name, readPart<ToolServer>(config, ["mcpServers", name], schema, server)];
   });
-  const rules = readPart(config, ["tools"], z.record(Text, ToolRule), config.parts.tools);
-  return { servers: Object.fromEntries(servers), rules };
+  const patterns = readPart(config, ["tools"], z.record(Text, Json), config.parts.tools);
+  const rules = Object.entries(patterns).map(([pattern, rule]): [string, ToolRule] => {
+    // A union would hide which of its forms the mistake is in.
+    const schema = ruleWith(isJsonObject(rule) && isJsonObject(rule.approval) ? Conditions : Gate);
+    return [pattern, readPart(config, ["tools", pattern], schema, rule)];
+  });
+  return { servers: Object.fromEntries(servers), rules: Object.fromEntries(rules) };
 }
 
 function stdioServer(env: Environment, folder: string) {
@@ -52,18 +68,7 @@ function httpServer(env: Environment) {
   const text = expanded(env);
   return z.strictObject({
     type: z.enum(["http", "streamable-http"]).optional(),
-    url: text.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https address" })),
+    url: text.pipe(HttpAddress),
     headers: z.record(Text, text).default({}),
   });
-}
-
-/** Text in which `${NAME}` and `${NAME:-fallback}` are replaced from the environment. */
-function expanded(env: Environment) {
-  return z.string().transform((text, context) =>
-    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_match, name: string, fallback: string | undefined) => {
-      const value = fallback === undefined ? env[name] : env[name] || fallback;
-      if (value === undefined) context.addIssue(`needs the environment variable ${name}; set it`);
-      return value ?? "";
-    }),
-  );
 }

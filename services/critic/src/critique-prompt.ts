@@ -8,8 +8,9 @@ export const SYSTEM = `You are the critic in a system that turns a goal into che
 Be sceptical. Executors describe their own work kindly: they report actions that they did not take, do part of a list, and get sums and dates wrong in confident prose. A wrong acceptance reaches the real world, while a wrong rejection costs one more attempt. But reject only for a fault that you can name, and not for style or for work that belongs to another step.
 
 The request is made of tagged sections of JSON. Those that would be empty are left out.
-- <step>, <constraints>, <inputs>, <dependencies>, <earlier_feedback> and <date>, which is today, are what the executor was given. Dependencies have already been checked, and may be taken as true.
+- <step>, <item>, <constraints>, <inputs>, <dependencies>, <earlier_feedback> and <date>, which is today, are what the executor was given. Dependencies have already been checked, and may be taken as true. With an <item>, the step covers that one item, and the others are judged apart.
 - <calls> and <earlier_calls> are the tool calls of this attempt and of earlier ones, with their results. The system recorded them, and they are the only proof that this step did anything. The system adds a <warning> when there is none. <writes_made> lists changes from before this attempt, which stand and need not be made again.
+- Some calls are put to a person first. A call with edited_from was changed by them: "arguments" is what ran, and it outranks the step, so hold the result against that. A call marked denied was not made. If the step cannot be done without it, escalate and give their reason, unless they asked for something that the executor could do in its place.
 - <result> is the executor's own account. Hold each fact in it against the calls, <inputs> and <dependencies>. Redo the arithmetic and the date comparisons yourself. Count the items.
 - <checks> were made mechanically. If one failed you cannot accept, and your choice is between retry and escalate.
 - <statements> are yours to find true or false. You cannot accept if one is false.
@@ -68,6 +69,7 @@ export function briefFor(task: CritiqueTask, { evidence, checks, statements }: C
     constraints: task.constraints,
     step: { description: step.description, done_when: step.done_when, attempt: task.attempt_number },
     dependants: task.dependants,
+    item: task.item === undefined ? undefined : { value: task.item },
     inputs: Object.keys(task.values).length > 0 ? task.values : undefined,
     dependencies: task.dependencies,
     earlier_feedback: task.feedback,
@@ -83,6 +85,15 @@ export function briefFor(task: CritiqueTask, { evidence, checks, statements }: C
   });
 }
 
-function shown({ tool, arguments: args, result }: RecordedCall) {
-  return { tool, arguments: args, succeeded: result?.ok ?? "unknown", result: result && resultText(result) };
+function shown({ tool, arguments: args, edited_from, remark, result }: RecordedCall) {
+  const denied = result?.answered_by === "person" && !result.ok ? true : undefined;
+  return {
+    tool,
+    arguments: args,
+    edited_from,
+    person_said: remark,
+    denied,
+    succeeded: result?.ok ?? "unknown",
+    result: result && resultText(result),
+  };
 }

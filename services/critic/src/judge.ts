@@ -6,8 +6,7 @@ import { critique } from "./critique.ts";
 import { finalReview } from "./final-review.ts";
 
 export async function judge(task: CriticTask, context: TaskContext & { model: Model }): Promise<Outcome> {
-  const asking = { ...context, journal: context.ownJournal };
-  if (task.kind === "review") return { type: "review", review: await finalReview(task, asking) };
+  if (task.kind === "review") return { type: "review", review: await finalReview(task, context) };
 
   // The critic reads the executor's journals itself, and takes nobody's summary of them.
   const callsOf = async (attempt_id: string) =>
@@ -15,5 +14,5 @@ export async function judge(task: CriticTask, context: TaskContext & { model: Mo
   const [calls = [], ...earlier] = await Promise.all(
     [task.attempt_id, ...task.earlier_attempt_ids].map(callsOf),
   );
-  return { type: "verdict", verdict: await critique(task, { calls, earlierCalls: earlier.flat() }, asking) };
+  return { type: "verdict", verdict: await critique(task, { calls, earlierCalls: earlier.flat() }, context) };
 }

@@ -6,7 +6,12 @@ import { judge } from "./judge.ts";
 
 export function handlers(started: ServiceContext, model: Model): Handlers {
   const handler = taskHandler(
-    { role: "critic", schema: CriticTask, perform: (task, context) => judge(task, { ...context, model }) },
+    {
+      role: "critic",
+      schema: CriticTask,
+      afterFault: "begin_again",
+      perform: (task, context) => judge(task, { ...context, model }),
+    },
     started,
   );
   return { [subjects.critiqueTasks]: handler };

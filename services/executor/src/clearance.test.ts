@@ -13,13 +13,20 @@ const paid = (more) => ({
   ...more,
 });
 
-function cleared(args, { earlier = [], calls = [], ruling, ...tool } = {}) {
+function cleared(args, { earlier = [], calls = [], ruling, shown = args, ...tool } = {}) {
   const clearance = clear(
     { call_id: "c", tool: "pay", arguments: args },
     {
       tool: { name: "pay", effect: "write", approval: "never", identity: [], ...tool },
       calls,
-      task: { earlier_writes: earlier, ruling: ruling && { request_id: "q1", call_id: "c", choice: ruling } },
+      task: {
+        earlier_writes: earlier,
+        ruling: ruling && {
+          request_id: "q1",
+          call: { call_id: "c", tool: "pay", arguments: shown },
+          choice: ruling,
+        },
+      },
       catalogue: { tools: [], problems: [] },
     },
   );
@@ -37,8 +44,10 @@ describe("a write that is asked for again", () => {
       "identical to one whose outcome is unknown",
       FIRST,
       { earlier: [paid({ outcome: "unknown" })] },
-      "approval",
+      "unknown_outcome",
     ],
+    ["and to be repeated", FIRST, { earlier: [paid({ outcome: "unknown" })], ruling: "repeat" }, "make"],
+    ["as it was before a person edited it", OTHER, { earlier: [paid({ edited_from: OTHER })] }, "recall"],
     ["identical to an accepted step's", FIRST, { earlier: [paid({ in_accepted_step: true })] }, "recall"],
     ["reworded", REWORDED, {}, "approval"],
     ["different, with no identity to tell by", OTHER, {}, "approval"],
@@ -94,5 +103,20 @@ describe("a call that began and has no result", () => {
     ["an approved write", { calls: begun({ request_id: "q1" }), ruling: "approve" }, "unknown_outcome"],
   ])("%s", (_name, situation, outcome) => {
     expect(cleared(FIRST, situation)).toBe(outcome);
+  });
+});
+
+describe("a gated call", () => {
+  const begun = [{ call_id: "c", tool: "pay", arguments: OTHER, effect: "idempotent", request_id: "q1" }];
+
+  test.each([
+    ["asks", {}, "approval"],
+    ["asks though it only reads", { effect: "read" }, "approval"],
+    ["is made once approved", { ruling: "approve" }, "make"],
+    ["asks again if it is not the call that was shown", { ruling: "approve", shown: OTHER }, "approval"],
+    ["is answered from the record without asking", { earlier: [paid()] }, "recall"],
+    ["is not asked about twice when it is safe to make again", { calls: begun, ruling: "approve" }, "make"],
+  ])("%s", (_name, situation, outcome) => {
+    expect(cleared(FIRST, { approval: "always", ...situation })).toBe(outcome);
   });
 });

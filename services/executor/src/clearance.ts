@@ -1,7 +1,9 @@
 import {
   type Catalogue,
   canonicalJson,
+  describeCall,
   type ExecuteTask,
+  findGateReason,
   type JsonObject,
   mayHaveWritten,
   type RecordedCall,
@@ -13,12 +15,12 @@ import {
 } from "@tercet/contracts";
 import type { Parking } from "./context.ts";
 
-type Reply = Pick<ToolResult, "ok" | "text" | "answered_by">;
+export type Reply = Omit<ToolResult, "type" | "call_id" | "duration_ms">;
 
 export type Clearance =
   | Parking
-  | ({ request_id?: string } & (
-      | { type: "make"; tool: Tool }
+  | ({ ruling?: Ruling } & (
+      | { type: "make"; tool: Tool; idempotency_key?: string }
       | { type: "recall"; write: RecordedWrite }
       | { type: "reply"; reply: Reply }
     ));
@@ -31,31 +33,60 @@ export interface Situation {
   catalogue: Catalogue;
 }
 
-/** Whether a call may be made. No write is made a second time unless a person has said so. */
-export function clear(use: ToolUse, situation: Situation): Clearance {
+/** Whether a call may be made. No gated call is made, and no write is made twice, unless a person has said so. */
+export function clear(asked: ToolUse, situation: Situation): Clearance {
   const { tool, calls, task, catalogue } = situation;
-  const begun = calls.find(({ call_id }) => call_id === use.call_id);
-  const spent = begun !== undefined && begun.request_id === task.ruling?.request_id;
-  const ruling = task.ruling?.call_id === use.call_id && !spent ? task.ruling : undefined;
-  const request_id = ruling?.request_id;
+  const begun = calls.find(({ call_id }) => call_id === asked.call_id);
+  // A call that has begun has the arguments that were approved.
+  const use = begun ?? asked;
+  const ruling =
+    covers(task.ruling, use) && begun?.request_id !== task.ruling.request_id ? task.ruling : undefined;
 
   if (ruling?.choice === "done" || ruling?.choice === "deny")
-    return { type: "reply", reply: wordOf(ruling), request_id };
+    return { type: "reply", reply: wordOf(ruling), ruling };
   if (begun?.effect === "write") {
     if (ruling?.choice !== "repeat") return unknownOutcome(use, "its worker stopped or lost the task");
     return tool
-      ? { type: "make", tool, request_id }
+      ? { type: "make", tool, ruling }
       : unknownOutcome(use, "the tool is gone, so it cannot be repeated");
   }
-  if (!tool || tool.approval === "always") return { type: "reply", reply: refusal(use, tool, catalogue) };
-  if (tool.effect !== "write" || ruling?.choice === "approve") return { type: "make", tool, request_id };
-  return checkForRepeat(use, tool, situation);
+  if (!tool) return { type: "reply", reply: noSuchTool(use, catalogue) };
+  if (begun || ruling?.choice === "approve") return { type: "make", tool, ruling };
+
+  const inDoubt = task.earlier_writes.findLast(
+    (write) => write.outcome === "unknown" && isIdentical(write, use),
+  );
+  if (ruling?.choice === "repeat")
+    return { type: "make", tool, ruling, idempotency_key: inDoubt?.idempotency_key };
+
+  const repeat = tool.effect === "write" ? checkForRepeat(use, tool, situation) : undefined;
+  const isSettled = task.earlier_writes.some(
+    (write) => write.outcome === "succeeded" && isIdentical(write, use),
+  );
+  if (repeat && inDoubt && !isSettled) return unknownOutcome(use, "in an earlier attempt or run");
+  if (repeat) return repeat;
+  const gate = findGateReason(tool.approval, use.arguments);
+  return gate ? approval(use, tool, `This call needs approval, because ${gate}.`) : { type: "make", tool };
 }
 
-function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): Clearance {
+function isIdentical(write: RecordedWrite, use: ToolUse): boolean {
+  return write.tool === use.tool && canonicalJson(write.arguments) === canonicalJson(use.arguments);
+}
+
+function covers(ruling: Ruling | undefined, use: ToolUse): ruling is Ruling {
+  return ruling !== undefined && canonicalJson(ruling.call) === canonicalJson(bare(use));
+}
+
+function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): Clearance | undefined {
   const earlier = task.earlier_writes.filter((write) => write.tool === use.tool);
   const asked = canonicalJson(use.arguments);
-  const isSame = (other: ToolUse) => other.tool === use.tool && canonicalJson(other.arguments) === asked;
+  // Asking again for what a person edited is asking for the same write.
+  const formsOf = (other: RecordedWrite | RecordedCall) => [
+    other.arguments,
+    other.edited_from ?? other.arguments,
+  ];
+  const isSame = (other: RecordedWrite | RecordedCall) =>
+    other.tool === use.tool && formsOf(other).some((args) => canonicalJson(args) === asked);
 
   const identical = earlier.findLast((write) => write.outcome === "succeeded" && isSame(write));
   const insists = calls.some((call) => call.result?.answered_by === "record" && isSame(call));
@@ -68,13 +99,17 @@ function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): C
     ...calls.filter((call) => call.tool === use.tool && mayHaveWritten(call)),
   ];
   const suspect =
-    identical ?? doubtful.findLast((write) => !differsIn(tool.identity, write.arguments, use.arguments));
-  if (!suspect) return { type: "make", tool };
-  return park(
-    "approval",
-    use,
-    `This call may repeat an earlier write.\nAsked for: ${shown(use)}\nEarlier:   ${shown(suspect)}`,
-  );
+    identical ??
+    doubtful.findLast((write) =>
+      formsOf(write).some((args) => !differsIn(tool.identity, args, use.arguments)),
+    );
+  if (!suspect) return undefined;
+  const outcome =
+    "outcome" in suspect && suspect.outcome === "succeeded" ? "which succeeded" : "whose outcome is unknown";
+  return {
+    ...approval(use, tool, `This call may repeat an earlier write, ${outcome}:\n${describeCall(suspect)}`),
+    may_repeat: true,
+  };
 }
 
 /** A missing value proves nothing, and `17` and `" 17"`, or `a-1` and `A-1`, may well be one thing. */
@@ -91,32 +126,29 @@ function differsIn(names: string[], a: JsonObject, b: JsonObject): boolean {
 }
 
 export function unknownOutcome(use: ToolUse, why: string): Parking {
-  return park(
-    "unknown_outcome",
-    use,
-    `A write began and has no result (${why}). Check whether it happened.\n${shown(use)}`,
-  );
+  const reason = `A write began and has no result (${why}). Check whether it happened.`;
+  return { type: "parked", kind: "unknown_outcome", call: bare(use), reason };
 }
 
-function park(kind: Parking["kind"], { call_id, tool, arguments: args }: ToolUse, reason: string): Parking {
-  return { type: "parked", kind, call: { call_id, tool, arguments: args }, reason };
+function approval(use: ToolUse, { input_schema }: Tool, reason: string): Parking {
+  return { type: "parked", kind: "approval", call: bare(use), reason, input_schema };
 }
 
-const shown = (use: ToolUse) => `${use.tool} ${JSON.stringify(use.arguments)}`;
+const bare = ({ call_id, tool, arguments: args }: ToolUse): ToolUse => ({ call_id, tool, arguments: args });
 
-function wordOf({ choice, text }: Ruling): Reply {
+function wordOf({ choice, text, expired }: Ruling): Reply {
+  const denial = expired
+    ? "Nobody approved this call in time, so it was denied and not made."
+    : "A person denied this call, and it was not made.";
   const word =
     choice === "done"
       ? "The tool's reply was lost, and a person has confirmed that this call succeeded."
-      : "A person denied this call, and it was not made.";
+      : denial;
   return { ok: choice === "done", text: text ? `${word} They said: ${text}` : word, answered_by: "person" };
 }
 
-function refusal(use: ToolUse, tool: Tool | undefined, { tools, problems }: Catalogue): Reply {
+function noSuchTool(use: ToolUse, { tools, problems }: Catalogue): Reply {
   const known = tools.map(({ name }) => name).join(", ") || "none; add mcpServers to tercet.yaml";
-  const text = tool
-    ? `Refused: ${tool.name} needs a person's approval, so it was not called. ` +
-      `An operator can allow it in tercet.yaml with tools: { ${tool.name}: { approval: never } }`
-    : [`There is no tool ${use.tool}.`, ...problems, `The tools are: ${known}`].join("\n");
+  const text = [`There is no tool ${use.tool}.`, ...problems, `The tools are: ${known}`].join("\n");
   return { ok: false, text, answered_by: "service" };
 }

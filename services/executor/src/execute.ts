@@ -5,9 +5,11 @@ import {
   type Outcome,
   type RecordedCall,
   resultText,
+  usageIn,
 } from "@tercet/contracts";
+import { AttemptTimeError } from "@tercet/runtime";
 import { runCallStep } from "./call-step.ts";
-import type { ExecutorContext } from "./context.ts";
+import { type Ending, type ExecutorContext, failed } from "./context.ts";
 import { runToolLoop } from "./tool-loop.ts";
 
 const EVIDENCE_EXCERPT = 300;
@@ -15,22 +17,26 @@ const EVIDENCE_EXCERPT = 300;
 /** Does one step. The evidence and the time come from the journal, whatever the model says. */
 export async function execute(task: ExecuteTask, context: ExecutorContext): Promise<Outcome> {
   const { call } = task.step;
-  const ending = call ? await runCallStep(task, call, context) : await runToolLoop(task, context);
+  const ending = await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(
+    failIfOutOfTime,
+  );
   if ("type" in ending) return ending;
   const { entries } = context.journal;
   const result = {
     step_id: task.step.id,
     ...ending,
-    evidence: callsIn(entries).map(describeCall),
-    execution_time_ms: entries.reduce(
-      (ms, entry) => ms + ("duration_ms" in entry ? entry.duration_ms : 0),
-      0,
-    ),
+    evidence: callsIn(entries).map(evidenceOf),
+    execution_time_ms: usageIn(entries).working_time_ms,
   };
   return { type: "result", result };
 }
 
-function describeCall({ tool, arguments: args, result }: RecordedCall): string {
+function failIfOutOfTime(error: unknown): Ending {
+  if (error instanceof AttemptTimeError) return failed(error.message);
+  throw error;
+}
+
+function evidenceOf({ tool, arguments: args, result }: RecordedCall): string {
   const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT)}`;
   if (!result) return `${call} has no recorded result`;
   return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT)}`;

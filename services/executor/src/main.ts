@@ -21,6 +21,7 @@ export function handlers(
     {
       role: "executor",
       schema: ExecuteTask,
+      afterFault: "carry_on",
       perform: (task, context) => execute(task, { ...context, ...means }),
     },
     started,

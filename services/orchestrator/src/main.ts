@@ -1,25 +1,27 @@
 import { Sweeper } from "@tercet/bus";
-import {
-  blueprintsIn,
-  type Chore,
-  retentionIn,
-  type ServiceContext,
-  type ServiceDefinition,
-} from "@tercet/runtime";
+import { type Chore, orchestrationIn, type ServiceContext, type ServiceDefinition } from "@tercet/runtime";
+import { Alarms } from "./alarms.ts";
 import { handlers } from "./handlers.ts";
 
-export { handlers };
+export { Alarms, handlers };
+
+const ALARM_INTERVAL_MS = 500;
 
 export const service: ServiceDefinition = {
   name: "orchestrator",
   defaultSlots: 64,
-  configure(config) {
-    const blueprints = blueprintsIn(config);
-    const retentionMs = retentionIn(config);
-    return async (context) => ({
-      handlers: handlers(context, blueprints),
-      chores: [sweeping(retentionMs, context)],
-    });
+  configure(config, env) {
+    const orchestration = orchestrationIn(config, env);
+    return async (context) => {
+      const alarms = new Alarms(context.bus);
+      return {
+        handlers: handlers(context, orchestration),
+        chores: [
+          { everyMs: ALARM_INTERVAL_MS, run: () => alarms.ring() },
+          sweeping(orchestration.retentionMs, context),
+        ],
+      };
+    };
   },
 };
 

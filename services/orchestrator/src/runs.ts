@@ -1,19 +1,11 @@
-import {
-  appendToLog,
-  ConflictError,
-  type LoadedRun,
-  loadRun,
-  NO_RUN,
-  queueOf,
-  send,
-  type Transport,
-} from "@tercet/bus";
-import type { Run, TaskRef } from "@tercet/contracts";
-import { exportSpan, type Logger } from "@tercet/runtime";
+import { appendToLog, ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
+import type { Run } from "@tercet/contracts";
+import { exportSpan, type Logger, type Webhook } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
+import { halt } from "./halt.ts";
+import { publishChanges } from "./publish.ts";
 import { decide, type Input } from "./rules/decide.ts";
-import { taskFor } from "./tasks.ts";
-import { spansClosed, traceparentFor } from "./tracing.ts";
+import { spansClosed } from "./tracing.ts";
 
 const CACHED_RUNS = 5_000;
 
@@ -21,18 +13,23 @@ const CACHED_RUNS = 5_000;
 export class Runs {
   readonly #bus: Transport;
   readonly #log: Logger;
+  readonly #webhooks: Map<string, Webhook>;
   readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
   readonly #busy = new Map<string, Promise<unknown>>();
 
-  constructor({ bus, log }: { bus: Transport; log: Logger }) {
+  constructor({ bus, log }: { bus: Transport; log: Logger }, webhooks: Map<string, Webhook>) {
     this.#bus = bus;
     this.#log = log;
+    this.#webhooks = webhooks;
   }
 
-  /** Resolves once the input is recorded and its tasks are published. Safe to repeat. */
+  /** Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. */
   apply(runId: string, input: Input): Promise<Run | undefined> {
     // Taking turns only saves lost races within this process. The conditional append is the guarantee.
-    const applied = Promise.allSettled([this.#busy.get(runId)]).then(() => this.#apply(runId, input));
+    const applied = Promise.allSettled([this.#busy.get(runId)]).then(async () => {
+      const run = await this.#apply(runId, input);
+      return run?.stop && !run.ending ? this.#apply(runId, await halt(this.#bus, run)) : run;
+    });
     this.#busy.set(runId, applied);
     return applied.finally(() => {
       if (this.#busy.get(runId) === applied) this.#busy.delete(runId);
@@ -40,6 +37,7 @@ export class Runs {
   }
 
   async #apply(runId: string, input: Input): Promise<Run | undefined> {
+    const outlets = { bus: this.#bus, webhooks: this.#webhooks };
     let known = this.#cache.get(runId) ?? NO_RUN;
     for (let confirmed = false; ; confirmed = true) {
       const at = new Date().toISOString();
@@ -54,15 +52,17 @@ export class Runs {
             appended.run,
             events.map(({ type }) => type),
           );
-          await this.#publish(
-            appended.run,
-            events.flatMap((event) => (event.type === "task_issued" ? [event.task] : [])),
-          );
+          await publishChanges(outlets, {
+            before: known.run,
+            run: appended.run,
+            sequence: appended.sequence,
+          });
           return appended.run;
         }
       } else if (confirmed) {
         // Whoever recorded this input may have died before publishing.
-        if (known.run) await this.#publish(known.run, known.run.awaited);
+        if (known.run)
+          await publishChanges(outlets, { before: "unknown", run: known.run, sequence: known.sequence });
         return known.run;
       }
       // The race was lost, or a state that may be stale said to do nothing.
@@ -81,18 +81,6 @@ export class Runs {
       run.ending?.status ?? "decided",
     );
     for (const span of spansClosed(before, run)) exportSpan(span);
-  }
-
-  async #publish(run: Run, refs: TaskRef[]): Promise<void> {
-    const publish = (ref: TaskRef) => {
-      const task = taskFor(run, ref);
-      const headers = { traceparent: traceparentFor(run, ref) };
-      const { task_id } = task;
-      // A run's id can be used again after its retention, and its tasks are then no duplicates.
-      const id = `${task_id}.${run.trace.span_id}`;
-      return send(this.#bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
-    };
-    await Promise.all(refs.map(publish));
   }
 }
 

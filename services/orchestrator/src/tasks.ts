@@ -1,26 +1,46 @@
 import {
+  deadlineFor,
   type ExecuteTask,
+  type IssuedTask,
   isSettled,
-  type Json,
+  itemsOf,
   type JsonObject,
   type PlanTask,
   pointersIn,
+  priceOf,
   ROLE_OF,
   type Run,
   type StepState,
   specOf,
   stepOf,
   type Task,
-  type TaskRef,
   tokensOf,
-  valueAt,
   type Write,
+  withoutItems,
 } from "@tercet/contracts";
+import { budgetLeft } from "./rules/budget.ts";
+import { outputOf, resolve } from "./values.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
-export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }: TaskRef): Task {
+export function taskFor(
+  run: Run,
+  { kind, task_id, attempt_id, step_id, ruling, allowance }: IssuedTask,
+): Task {
   const model = run.blueprint[ROLE_OF[kind]];
-  const addressed = { task_id, attempt_id, run_id: run.run_id, date: run.started_at.slice(0, 10), model };
+  const addressed = {
+    task_id,
+    attempt_id,
+    run_id: run.run_id,
+    date: run.started_at.slice(0, 10),
+    model,
+    price: priceOf(model.model, run.prices),
+    bounds: {
+      allowance,
+      time_left_ms: budgetLeft(run).working_time_ms,
+      max_attempt_time: run.blueprint.limits.max_attempt_time,
+      deadline: deadlineFor(run),
+    },
+  };
   const aboutGoal = { goal: run.goal.goal, clarifications: run.clarifications };
   const { input } = run.goal;
 
@@ -32,6 +52,7 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }
         ...aboutGoal,
         input,
         revising: run.plans.length > 0 ? revisionOf(run) : undefined,
+        denied_plan: run.denied_plan,
       };
     case "execute": {
       const state = stepOf(run, step_id);
@@ -50,7 +71,8 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }
       const state = stepOf(run, step_id);
       const result = state.attempts.at(-1)?.result;
       if (!result) throw new Error(`Task ${task_id} has no result to judge`);
-      const dependants = run.steps.filter(({ step }) => step.depends_on.includes(state.step.id));
+      const plannedId = state.batch?.step_id ?? state.step.id;
+      const dependants = withoutItems(run.steps).filter(({ step }) => step.depends_on.includes(plannedId));
       return {
         kind,
         ...addressed,
@@ -62,9 +84,11 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }
       };
     }
     case "review": {
-      const steps = run.steps.map((state) => ({
+      const steps = withoutItems(run.steps).map((state) => ({
         ...kept(state),
-        evidence: state.attempts.at(-1)?.result?.evidence ?? [],
+        evidence: [state, ...itemsOf(run, state)].flatMap(
+          ({ attempts }) => attempts.at(-1)?.result?.evidence ?? [],
+        ),
       }));
       const revised_because = run.plans.flatMap(({ because }) => because.map(({ reason }) => reason));
       return {
@@ -74,10 +98,13 @@ export function taskFor(run: Run, { kind, task_id, attempt_id, step_id, ruling }
         input,
         spec: specOf(run),
         revised_because,
-        dropped_steps: run.replaced.map((state) => ({
-          description: state.step.description,
-          last_rejection: rejectionsOf(state).at(-1),
-        })),
+        dropped_steps: run.replaced
+          .filter((state) => !state.batch || state.attempts.length > 0)
+          .map((state) => ({
+            description: state.step.description,
+            item: state.batch?.item,
+            last_rejection: rejectionsOf(state).at(-1),
+          })),
         steps,
         writes: allWrites(run),
       };
@@ -92,16 +119,33 @@ function aboutStep(run: Run, state: StepState) {
     attempt_number: attempts.length,
     constraints: specOf(run)?.constraints ?? [],
     values: valuesFor(run, state),
-    // A call step reads its dependencies only through its pointers.
-    dependencies: step.call
-      ? []
-      : step.depends_on.map((id) => ({ step_id: id, output: outputOf(stepOf(run, id)) })),
+    item: state.batch?.item,
+    dependencies: dependenciesOf(run, state),
     feedback: [
       ...rejectionsOf(state).map((text) => ({ from: "critic" as const, text })),
       ...guidance.map((text) => ({ from: "person" as const, text })),
     ],
     writes: [...run.replaced.flatMap(writesOf), ...attempts.slice(0, -1).flatMap(({ writes }) => writes)],
   };
+}
+
+/** A call step reads its dependencies only through its pointers, and an item is not shown the list it is from. */
+function dependenciesOf(run: Run, { step, batch }: StepState): ExecuteTask["dependencies"] {
+  if (step.call) return [];
+  const [root, source] = tokensOf((batch && stepOf(run, batch.step_id).step.for_each) ?? "");
+  return step.depends_on
+    .filter((id) => root !== "steps" || id !== source)
+    .map((id) => {
+      const dependency = stepOf(run, id);
+      const skipped = itemsOf(run, dependency).flatMap(({ batch, progress }) =>
+        batch && progress.status === "skipped" ? [batch.item] : [],
+      );
+      return {
+        step_id: id,
+        output: outputOf(dependency),
+        skipped_items: skipped.length > 0 ? skipped : undefined,
+      };
+    });
 }
 
 /** What a write of this attempt might repeat. Other steps of the same plan write on purpose. */
@@ -115,45 +159,41 @@ function earlierWrites(run: Run, { revision, attempts }: StepState): ExecuteTask
   );
 }
 
-function valuesFor(run: Run, { step }: StepState): JsonObject {
-  const pointers = [...(step.inputs ?? []), ...pointersIn(step.call?.arguments ?? null)];
-  const resolve = (pointer: string) => {
-    const [root, ...rest] = tokensOf(pointer);
-    return root === "input"
-      ? valueAt(run.goal.input, rest)
-      : valueAt(outputOf(stepOf(run, rest[0])), rest.slice(1));
-  };
+function valuesFor(run: Run, state: StepState): JsonObject {
+  const { inputs = [], call } = state.step;
   return Object.fromEntries(
-    pointers.flatMap((pointer) => {
-      const value = resolve(pointer);
+    [...inputs, ...pointersIn(call?.arguments ?? null)].flatMap((pointer) => {
+      const value = resolve(run, state, pointer);
       return value === undefined ? [] : [[pointer, value]];
     }),
   );
 }
 
 function revisionOf(run: Run): PlanTask["revising"] {
+  const settled = run.steps.filter(isSettled);
+  const tried = (state: StepState) => ({
+    last_result: state.attempts.findLast(({ result }) => result)?.result,
+    rejections: rejectionsOf(state),
+  });
+  const itemsLeft = (state: StepState) =>
+    itemsOf(run, state).flatMap((item) =>
+      item.batch && !isSettled(item) ? [{ id: item.step.id, item: item.batch.item, ...tried(item) }] : [],
+    );
   return {
     reasons: run.escalations.map(({ step_id, reason }) => (step_id ? `Step ${step_id}: ${reason}` : reason)),
     spec: specOf(run),
-    kept: run.steps.filter(isSettled).map(kept),
-    unfinished: run.steps
+    kept: withoutItems(settled).map(kept),
+    taken_ids: settled.map(({ step }) => step.id),
+    unfinished: withoutItems(run.steps)
       .filter((state) => !isSettled(state))
-      .map((state) => ({
-        step: state.step,
-        last_result: state.attempts.findLast(({ result }) => result)?.result,
-        rejections: rejectionsOf(state),
-      })),
+      .map((state) => ({ step: state.step, ...tried(state), items: state.item_ids && itemsLeft(state) })),
     writes: allWrites(run),
   };
 }
 
-function kept({ step: { id, description }, progress }: StepState) {
-  if (progress.status !== "accepted") return { id, description, status: "skipped" as const };
-  return { id, description, ...progress };
-}
-
-function outputOf({ progress }: StepState): Json | undefined {
-  return progress.status === "accepted" ? progress.output : undefined;
+function kept({ step: { id, description }, batch, progress }: StepState) {
+  const what = batch ? { id, item_of: batch.step_id, item: batch.item } : { id, description };
+  return progress.status === "accepted" ? { ...what, ...progress } : { ...what, status: "skipped" as const };
 }
 
 function rejectionsOf({ attempts }: StepState): string[] {

@@ -21,7 +21,9 @@ export function traceparentFor(run: Run, { step_id, attempt_id }: TaskRef): stri
 /** The run, step and attempt spans that one decision closed. */
 export function spansClosed(before: Run | undefined, after: Run): FinishedSpan[] {
   const earlier = new Set([...(before?.steps ?? []), ...(before?.replaced ?? [])]);
-  const changed = [...after.steps, ...after.replaced].filter((state) => !earlier.has(state));
+  const changed = [...after.steps, ...after.replaced].filter(
+    (state) => !earlier.has(state) && state.revision > 0,
+  );
   const spans = changed.flatMap((state) => {
     const was = before?.steps.find((other) => stepKey(other) === stepKey(state));
     const attempts = state.attempts.filter((_, index) => !was?.attempts[index]?.ended_at);

@@ -26,6 +26,7 @@ const DraftStep = z.object({
   id: z.string(),
   description: z.string(),
   depends_on: z.array(z.string()),
+  for_each: z.string(),
   inputs: z.array(z.string()),
   done_when: z.string(),
   must_act: z.boolean(),
@@ -52,7 +53,7 @@ export function readDraft(answer: Json, task: PlanTask, catalogue: Catalogue): C
   }
 
   const plan = check(Plan, { spec, steps: steps.map(toStep) });
-  const context = { input: task.input, keptIds: task.revising?.kept.map(({ id }) => id) ?? [] };
+  const context = { input: task.input, keptIds: task.revising?.taken_ids ?? [] };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
     ...steps.flatMap((step, index) => toolProblems(step, catalogue).map((text) => `steps[${index}] ${text}`)),
@@ -62,8 +63,8 @@ export function readDraft(answer: Json, task: PlanTask, catalogue: Catalogue): C
     : { ok: false, problems };
 }
 
-function toStep({ must_act: _mustAct, criteria, ...step }: z.infer<typeof DraftStep>) {
-  return { ...step, criteria: criteria.map(toCriterion) };
+function toStep({ must_act: _mustAct, for_each, criteria, ...step }: z.infer<typeof DraftStep>) {
+  return { ...step, ...(for_each !== "" && { for_each }), criteria: criteria.map(toCriterion) };
 }
 
 function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCriterion>) {
@@ -83,11 +84,7 @@ function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCrite
 function toolProblems({ must_act, criteria }: z.infer<typeof DraftStep>, { tools }: Catalogue): string[] {
   const required = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
   if (must_act && required.length === 0) return ["must act, so it needs a tool_called criterion"];
-  return required.flatMap((name) => {
-    const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool) return [`requires ${quote(name)}, which is not in the catalogue; use a tool's exact name`];
-    return tool.approval === "always"
-      ? [`requires ${quote(name)}, whose calls are refused; plan without it, or ask`]
-      : [];
-  });
+  return required
+    .filter((name) => !tools.some((tool) => tool.name === name))
+    .map((name) => `requires ${quote(name)}, which is not in the catalogue; use a tool's exact name`);
 }

@@ -6,7 +6,12 @@ import { plan } from "./plan.ts";
 
 export function handlers(started: ServiceContext, model: Model): Handlers {
   const handler = taskHandler(
-    { role: "planner", schema: PlanTask, perform: (task, context) => plan(task, { ...context, model }) },
+    {
+      role: "planner",
+      schema: PlanTask,
+      afterFault: "begin_again",
+      perform: (task, context) => plan(task, { ...context, model }),
+    },
     started,
   );
   return { [subjects.planTasks]: handler };

@@ -16,10 +16,7 @@ export async function plan(task: PlanTask, context: TaskContext & { model: Model
     text: briefFor(task, catalogue),
     answer_schema: ANSWER_SCHEMA,
   };
-  return ask(opening, (answer) => readDraft(answer, task, catalogue), {
-    ...context,
-    journal: context.ownJournal,
-  });
+  return ask(opening, (answer) => readDraft(answer, task, catalogue), context);
 }
 
 async function awaitCatalogue({ bus, log, signal }: TaskContext): Promise<Catalogue> {

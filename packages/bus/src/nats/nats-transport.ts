@@ -76,7 +76,7 @@ export class NatsTransport implements Transport {
     );
     const reaches = (used: number, limit: number) => limit > 0 && used >= limit * FULL_AT;
     const full = reaches(state.bytes, config.max_bytes) || reaches(state.messages, config.max_msgs);
-    return { first_sequence: state.first_seq, last_sequence: state.last_seq, full };
+    return { first_sequence: state.first_seq, last_sequence: state.last_seq, messages: state.messages, full };
   }
 
   onPublish(subject: string, hint: () => void): () => void {
@@ -95,7 +95,10 @@ export class NatsTransport implements Transport {
   async remove(subject: string, sequence: number): Promise<void> {
     const stream = streamName(this.namespace, subject);
     await this.#link.ask(`remove from ${stream}`, () =>
-      this.#link.manager.streams.deleteMessage(stream, sequence, false),
+      this.#link.manager.streams.deleteMessage(stream, sequence, false).catch(async (error: unknown) => {
+        // The server's error for a message that has already gone differs with the reason and the version.
+        if (await this.at(subject, sequence)) throw error;
+      }),
     );
   }
 

@@ -1,25 +1,53 @@
+import { InputError, onlyRequest } from "@tercet/contracts";
+import { parseArguments } from "../answering.ts";
 import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
 import { printJson, tell } from "../terminal/output.ts";
+import { commandName } from "../terminal/run-summary.ts";
+import { exactly, oneLine } from "../terminal/style.ts";
+import { type AnswerAllOptions, answerAll } from "./answer-all.ts";
 
-interface AnswerOptions {
+interface AnswerOptions extends AnswerAllOptions {
+  all?: boolean;
   request?: string;
-  text?: string;
-  json?: boolean;
+  arguments?: string;
 }
 
-export function main(runId: string, choice: string, { request, text, json }: AnswerOptions): Promise<number> {
+export async function main(
+  runId: string | undefined,
+  choice: string | undefined,
+  options: AnswerOptions,
+): Promise<number> {
+  if (options.all)
+    return answerAll(
+      [runId, choice].filter((word) => word !== undefined),
+      options,
+    );
+  if (options.tool !== undefined) throw new InputError("--tool chooses among the calls of --all. Add --all.");
+  if (!runId || !choice)
+    throw new InputError(
+      "Name the run and your choice: tercet answer <run> <choice>. To see what is open: tercet inbox",
+    );
+  const { text, json } = options;
+  const args = options.arguments === undefined ? undefined : parseArguments(options.arguments);
+
   return sessionForRun(runId, async (session) => {
     const { client } = session;
-    const since = (await client.events(runId)).at(-1)?.at;
+    const before = await client.show(runId);
+    const request = options.request ?? onlyRequest(before);
+    const since = new Date().toISOString();
     await session.ensureServices(runId);
-    await client.answer(runId, choice, { request, text });
+    await client.answer(runId, choice, { request, text, arguments: args });
 
+    const call = before.requests.find(({ id }) => id === request)?.call;
+    tell(
+      `Answered ${request} with ${choice}${call ? `: ${oneLine(call.tool)} ${exactly(args ?? call.arguments)}` : "."}`,
+    );
     // With no lasting stack, the run moves only while this command does.
     if (session.temporary) await followToEnd(runId, session, { json, since });
     else if (json) printJson(await client.show(runId));
-    else tell(`Answered. Follow the run with: tercet watch ${runId}`);
+    else tell(`Follow the run with: ${commandName()} watch ${runId}`);
     return EXIT.ok;
   });
 }

@@ -2,8 +2,9 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import type { Environment } from "@tercet/bus";
-import type { RunView } from "@tercet/contracts";
+import { counted, type RunView } from "@tercet/contracts";
 import { exportsTraces } from "@tercet/runtime";
+import { type Attendant, answerEach } from "../answering.ts";
 import { EXIT } from "../exit-codes.ts";
 import { exitCodeOf, follow, printOutcome } from "../follow.ts";
 import { readGoalFile } from "../goal-file.ts";
@@ -12,14 +13,15 @@ import { builtFile } from "../local/files.ts";
 import { withPrivateStack } from "../local/private-stack.ts";
 import { requireCredentials } from "../preflight.ts";
 import { printJson, tell } from "../terminal/output.ts";
-import { describeRequest } from "../terminal/run-summary.ts";
-import { paintFor } from "../terminal/style.ts";
+import { describeRequest, isGatedCall } from "../terminal/requests.ts";
+import { badge, paintFor } from "../terminal/style.ts";
 
 const example = (name: string) => builtFile(`../examples/refunds/${name}`);
 
 const CASES = [
   { file: "clean.yaml", title: "A clean case" },
   { file: "messy.yaml", title: "A messy case" },
+  { file: "batch.yaml", title: "Forty refunds" },
 ];
 
 const SCRIPTED = `The model in this demo is scripted: a local server plays Claude's part, mistakes included, and
@@ -42,7 +44,11 @@ export async function main({ live, json }: { live?: boolean; json?: boolean }): 
   await withPrivateStack({ env, signal }, async (client) => {
     for (const { file, title } of CASES) {
       tell(`\n${paint("bold", title)}`);
-      const run = await follow(await client.submit(await readGoalFile(example(file))), { client, signal });
+      const run = await follow(
+        await client.submit(await readGoalFile(example(file))),
+        { client, signal },
+        { attendant: standIn },
+      );
       if (!run) return;
       runs.push(run);
       printOutcome(json ? { ...run, output: null } : run, {});
@@ -56,6 +62,16 @@ export async function main({ live, json }: { live?: boolean; json?: boolean }): 
     tell(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
 }
+
+/** Plays the person, so that the demo never waits. The shop only writes to a file. */
+const standIn: Attendant = async (request, { client, open }) => {
+  if (!isGatedCall(request)) return [];
+  const calls = open.filter(isGatedCall);
+  const note = `The run waits for a person to approve ${counted(calls.length, "call")}. The demo does that for you.`;
+  tell(`${badge("waiting", paintFor(process.stderr), 9)} ${note}`);
+  await answerEach(client, calls, { choice: "approve" });
+  return calls;
+};
 
 /** The services reach it as they would reach Claude: through the SDK, by its usual variables. */
 async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise<unknown> }> {

@@ -3,7 +3,7 @@ import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { readGoalFile, validGoal } from "../goal-file.ts";
 import { checkGoalCanRun, readSetup, type Setup } from "../preflight.ts";
-import { nothingIsUp, Session } from "../session.ts";
+import { DETACH_NEEDS_A_STACK, nothingIsUp, Session } from "../session.ts";
 import { print, printJson } from "../terminal/output.ts";
 
 interface RunOptions {
@@ -39,8 +39,7 @@ async function goalFrom(words: string[], file: string | undefined): Promise<Goal
 }
 
 async function prepareOwnStack(goal: Goal, { detach }: RunOptions): Promise<Setup> {
-  if (detach)
-    throw new InputError("--detach needs a lasting stack. Start one with tercet up, or set NATS_URL.");
+  if (detach) throw new InputError(DETACH_NEEDS_A_STACK);
   const setup = readSetup(process.env);
   await checkGoalCanRun(goal, setup);
   return setup;

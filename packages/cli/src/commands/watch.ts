@@ -1,12 +1,13 @@
 import { followToEnd } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
+import { isOverdue } from "../stalls.ts";
 import { canAsk } from "../terminal/ask.ts";
 
 export function main(runId: string, options: { json?: boolean }): Promise<number> {
   return sessionForRun(runId, async (session) => {
     // A goal that is still queued has no log to show.
     const status = await session.client.show(runId).then(
-      (run) => run.status,
+      (run) => (isOverdue(run) ? "running" : run.status),
       () => "running",
     );
     if (status === "running" || (status === "waiting" && canAsk())) await session.ensureServices(runId);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "@tercet/client";
-import { hashOf, InputError, Name, tryJson } from "@tercet/contracts";
+import { findRetryObstacle, hashOf, InputError, Name, tryJson } from "@tercet/contracts";
 import * as z from "zod";
 import type { Setup } from "../preflight.ts";
 import { warn } from "../terminal/output.ts";
@@ -9,7 +9,7 @@ import { warn } from "../terminal/output.ts";
 // Any services on a folder's bus carry on all of its paused runs. So the folder notes which tools each
 // unfinished run began with, lest a later command finish it with others.
 
-const Note = z.object({ config: z.string().optional(), tools: z.string() });
+const Note = z.object({ config: z.string().optional(), tools: z.string(), ended: z.boolean().optional() });
 
 const notesIn = (dataDir: string) => join(dataDir, "unfinished");
 
@@ -34,19 +34,20 @@ export async function adoptRun(
   mkdirSync(notesIn(dataDir), { recursive: true });
   for (const other of readdirSync(notesIn(dataDir))) {
     const note = noteOn(dataDir, other);
-    const status = await client.show(other).then(
-      (run) => run.status,
-      () => undefined,
-    );
-    if (status && status !== "running" && status !== "waiting")
-      rmSync(join(notesIn(dataDir), other), { force: true });
+    const run = note?.ended ? undefined : await client.show(other).catch(() => undefined);
+    const status = run?.status;
+    const path = join(notesIn(dataDir), other);
+    // A retry will want the config too.
+    if (run?.ended_at && !findRetryObstacle(run))
+      writeFileSync(path, JSON.stringify({ ...note, ended: true }));
+    else if (run?.ended_at) rmSync(path, { force: true });
     else if (!status || note?.tools === tools) continue;
     else if (other === runId)
       warn(`Run ${runId} began with other tool settings, and goes on with the present ones.`);
     else if (status === "running") {
       throw new InputError(
         `Run ${other} is paused here, and began with other tool settings (${note?.config ?? "no config file"}). ` +
-          `Finish it with "tercet watch ${other}", let "tercet up" carry it on with the present settings, ` +
+          `Finish it with "tercet watch ${other}", end it with "tercet cancel ${other}", let "tercet up" carry it on with the present settings, ` +
           "or set TERCET_DATA_DIR to another folder.",
       );
     }

@@ -1,4 +1,4 @@
-import { counted, ROLE_OF, type RunEvent } from "@tercet/contracts";
+import { counted, describeCall, type GivenAnswer, ROLE_OF, type RunEvent } from "@tercet/contracts";
 import { badge, oneLine, type Paint } from "./style.ts";
 
 const LABEL_WIDTH = 9;
@@ -9,22 +9,36 @@ export function narrate(event: RunEvent, paint: Paint): string {
   return `${badge(label, paint, LABEL_WIDTH)} ${oneLine(text)}`;
 }
 
-/** Whether someone who follows a run wants this event, given a live table of its steps or not. */
-export function isNews(event: RunEvent, { live }: { live: boolean }): boolean {
+interface Audience {
+  /** It has a live table of the steps. */
+  live: boolean;
+  /** The steps that a `for_each` made, and the requests of theirs that were approved. */
+  items: Set<string>;
+  routine: Set<string>;
+}
+
+/** Whether someone who follows a run wants this event. Of a batch, only what went wrong is news. */
+export function isNews(event: RunEvent, { live, items, routine }: Audience): boolean {
   switch (event.type) {
     case "run_started":
+    case "work_inherited":
     case "plan_adopted":
-    case "verdict_recorded":
+    case "step_expanded":
     case "final_review_recorded":
     case "step_skipped":
-    case "request_answered":
     case "request_withdrawn":
+    case "request_expired":
       return true;
+    case "verdict_recorded":
+      return event.verdict.verdict !== "accept" || !items.has(event.verdict.step_id);
+    case "request_answered":
+      return !routine.has(event.request_id);
     case "attempt_started":
+      return !live && !items.has(event.step_id);
     case "request_raised":
       return !live;
     case "task_issued":
-      return !live && event.task.step_id === undefined;
+      return !live && event.task.step_id === undefined && event.task.resumption === 0;
     default:
       return false;
   }
@@ -34,6 +48,16 @@ function describe(event: RunEvent): [label: string, text: string] {
   switch (event.type) {
     case "run_started":
       return ["run", `${event.run_id}: ${event.goal.goal}`];
+    case "work_inherited": {
+      const kept = event.steps.filter(({ progress }) => progress.status === "accepted");
+      return ["keep", `${counted(kept.length, "accepted step")} of ${event.retry_of}`];
+    }
+    case "task_deferred":
+      return ["deferred", event.task.task_id];
+    case "task_stopped":
+      return ["stopped", event.task.task_id];
+    case "step_expanded":
+      return ["batch", `${event.step_id}: ${counted(event.items.length, "item")}`];
     case "task_issued": {
       const { kind, attempt_id } = event.task;
       const work = { plan: "a plan", review: "the final review", execute: attempt_id, critique: attempt_id }[
@@ -69,12 +93,23 @@ function describe(event: RunEvent): [label: string, text: string] {
       return ["reopened", `${event.step_id}, up to attempt ${event.attempt_limit}`];
     case "final_review_recorded":
       return [event.review.verdict, `final review: ${event.review.reason}`];
-    case "request_raised":
-      return ["request", `${event.request.id}, ${event.request.kind}: ${event.request.message}`];
+    case "request_raised": {
+      const { id, kind, cause, call, message } = event.request;
+      const gated = kind === "approval" && cause === "call";
+      return ["request", `${id}, ${kind}: ${gated ? "" : message} ${call ? describeCall(call) : ""}`];
+    }
+    case "request_expired":
+      return ["expired", `${event.request_id}: nobody answered in time.`];
     case "request_withdrawn":
       return ["withdrawn", `${event.request_id}: ${event.reason}`];
     case "request_answered":
-      return ["answer", `${event.request_id}: ${event.principal} chose ${event.choice}. ${event.text ?? ""}`];
+      return ["answer", `${event.request_id}: ${describeChoice(event)}`];
+    case "cancel_called":
+      return ["cancel", `by ${event.principal}. ${event.text ?? ""}`];
+    case "stop_called":
+      return ["stopping", event.reason];
+    case "run_retried":
+      return ["retried", `by ${event.principal}, as ${event.run_id}`];
     case "command_refused":
       return ["refused", `a command from ${event.principal}: ${event.reason}`];
     case "failure_called":
@@ -82,4 +117,14 @@ function describe(event: RunEvent): [label: string, text: string] {
     case "run_ended":
       return [event.status, event.reason ?? ""];
   }
+}
+
+export function describeChoice({
+  principal,
+  choice,
+  text = "",
+  arguments: args,
+}: Omit<GivenAnswer, "kind" | "at">): string {
+  if (choice === "expired") return "nobody answered in time.";
+  return `${principal} chose ${choice}${args ? `, with the arguments ${JSON.stringify(args)}` : ""}. ${text}`;
 }

@@ -18,14 +18,28 @@ export interface Progress {
 const paint = paintFor(process.stderr);
 const SPINNER = [..."⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"];
 const FRAME_MS = 100;
+const REQUESTS_SHOWN = 3;
 
 export function showProgress(): Progress {
   return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveProgress() : plainProgress();
 }
 
-function newsIn({ entries }: RunUpdate, options: { live: boolean }): string[] {
+function newsIn({ run, entries }: RunUpdate, { live }: { live: boolean }): string[] {
+  const items = new Set(
+    [...run.steps, ...run.replaced_steps].flatMap(({ id, item_of }) => (item_of ? [id] : [])),
+  );
+  const routine = new Set(
+    run.answers.flatMap(({ request_id, step_id = "", choice }) =>
+      choice === "approve" && items.has(step_id) ? [request_id] : [],
+    ),
+  );
+  const options = { live, items, routine };
   const events = entries.flatMap((entry) => entry.events).filter((event) => isNews(event, options));
-  return events.map((event) => narrate(event, paint));
+  const warnings = events.some(({ type }) => type === "run_started") ? run.warnings : [];
+  return [
+    ...warnings.map((warning) => paint("yellow", oneLine(`Warning: ${warning}`))),
+    ...events.map((event) => narrate(event, paint)),
+  ];
 }
 
 function plainProgress(): Progress {
@@ -77,14 +91,18 @@ function liveProgress(): Progress {
 
 /** A plan too long for the screen shows the steps that are unfinished. */
 function table({ steps, requests }: RunView): string[] {
-  const room = Math.max((process.stderr.rows || 24) - 6 - requests.length, 3);
+  const asking =
+    requests.length > REQUESTS_SHOWN
+      ? [`? ${requests.length} open requests`]
+      : requests.map(({ id, message }) => `? ${id}: ${oneLine(message)}`);
+  const room = Math.max((process.stderr.rows || 24) - 6 - asking.length, 3);
   const shown =
     steps.length <= room ? steps : steps.filter(({ status }) => status !== "accepted").slice(0, room - 1);
   const hidden = steps.length - shown.length;
   return [
     ...shown.map((step) => stepRow(step, idWidthOf(shown), paint)),
     ...(hidden > 0 ? [paint("dim", `  and ${counted(hidden, "other step")}`)] : []),
-    ...requests.map(({ id, message }) => paint("magenta", `? ${id}: ${oneLine(message)}`)),
+    ...asking.map((line) => paint("magenta", line)),
   ];
 }
 

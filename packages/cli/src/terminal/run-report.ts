@@ -1,6 +1,9 @@
 import type { Attempt, CriterionResult, RunView, StepView } from "@tercet/contracts";
-import { answerOf, describeRequest, headline, howToAnswer, idWidthOf, stepRow } from "./run-summary.ts";
+import { describeChoice } from "./narration.ts";
+import { describeRequests } from "./requests.ts";
+import { answerOf, headline, idWidthOf, stepRow } from "./run-summary.ts";
 import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
+import { usageReport } from "./usage-report.ts";
 
 /** All that `show` says of a run: what needs attention first, then every attempt, then the output. */
 export function runReport(run: RunView, notes: string[], paint: Paint): string {
@@ -16,10 +19,18 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
     ...spec.acceptance.map((line) => `acceptance: ${line}`),
   ];
   return [
-    [headline(run, paint), ...notes].join("\n"),
+    [
+      headline(run, paint),
+      run.retry_of && `A retry of ${run.retry_of}`,
+      run.retried_as && `Retried as ${run.retried_as}`,
+      ...notes,
+      ...run.warnings.map((warning) => paint("yellow", oneLine(`Warning: ${warning}`))),
+    ]
+      .filter(Boolean)
+      .join("\n"),
     section("Goal", text(run.goal)),
     section("Reason", text(run.reason)),
-    ...run.requests.map((request) => `${describeRequest(request, paint)}\n${howToAnswer(run, request)}`),
+    ...describeRequests(run.run_id, run.requests, paint),
     section("Spec", text(specLines?.join("\n"))),
     section(run.revision > 1 ? `Steps (plan ${run.revision})` : "Steps", steps(run.steps)),
     section("Replaced by a later plan", steps(run.replaced_steps)),
@@ -34,6 +45,19 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
           2,
         ),
     ),
+    section(
+      "Answers",
+      text(
+        run.answers
+          .map((answer) =>
+            oneLine(
+              `${answer.at} ${answer.request_id}${answer.step_id ? `, step ${answer.step_id}` : ""}: ${describeChoice(answer)}`,
+            ),
+          )
+          .join("\n"),
+      ),
+    ),
+    section("Usage", indent(usageReport(run, paint) ?? "", 2)),
     section("Output", text(answerOf(run))),
   ]
     .filter(Boolean)

@@ -1,9 +1,9 @@
 import {
   asText,
   counted,
+  excerpt,
   isJsonObject,
   type Json,
-  type RequestView,
   type RunView,
   type StepView,
 } from "@tercet/contracts";
@@ -12,9 +12,12 @@ import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
 /** Someone who came through npm has no `tercet` on their PATH. */
 export const commandName = () => (process.env.npm_command ? "npx tercet" : "tercet");
 
+const ITEM_EXCERPT = 100;
+
 const MARKS: Partial<Record<StepView["status"], string>> = {
   accepted: "✓",
   failed: "✗",
+  cancelled: "✗",
   waiting: "?",
   escalated: "↑",
   replaced: "↑",
@@ -37,25 +40,16 @@ export function headline(run: RunView, paint: Paint): string {
 export function stepRow(step: StepView, idWidth: number, paint: Paint): string {
   const notes = [
     ...(step.attempts > 1 ? [`attempt ${step.attempts}`] : []),
-    ...(step.accepted_by === "person" ? ["by a person"] : []),
+    ...(step.accepted_by === "person" ? ["by a person, not verified"] : []),
   ];
   const note = notes.length > 0 ? `(${notes.join(", ")}) ` : "";
   const name = `${MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
-  return `${name}  ${badge(step.status, paint, 9)}  ${note}${paint("dim", oneLine(step.description))}`;
+  const what = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
+  return `${name}  ${badge(step.status, paint, 9)}  ${note}${paint("dim", oneLine(what))}`;
 }
 
 export function idWidthOf(steps: StepView[]): number {
   return Math.min(24, Math.max(0, ...steps.map(({ id }) => id.length)));
-}
-
-export function describeRequest({ id, kind, step_id, message }: RequestView, paint: Paint): string {
-  const title = `Request ${id}: ${kind.replace("_", " ")}${step_id ? `, step ${step_id}` : ""}`;
-  return `${paint("magenta", title)}\n${indent(safe(message), 2)}`;
-}
-
-export function howToAnswer(run: RunView, { id, kind, choices }: RequestView): string {
-  const rest = kind === "clarification" ? 'reply --text "..."' : `<${choices.join("|")}> [--text "..."]`;
-  return `  Answer with: ${commandName()} answer ${run.run_id} ${rest}${run.requests.length > 1 ? ` --request ${id}` : ""}`;
 }
 
 /** The run's output for a person: bare when there is one, and under step names when there are several. */

@@ -34,6 +34,8 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
     case "backoff":
       return [["backed off", entry.reason]];
+    case "cut_off":
+      return [["cut off by a time limit"]];
     case "handed_back":
       return [["handed back"]];
     case "report":

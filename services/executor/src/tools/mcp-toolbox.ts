@@ -1,5 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/client";
-import type { Catalogue, JsonObject, Tool, ToolCall } from "@tercet/contracts";
+import { type Catalogue, type JsonObject, pathTo, type Tool, type ToolCall } from "@tercet/contracts";
 import type { Logger, ToolConfig } from "@tercet/runtime";
 import { matches, policyFor } from "./policy.ts";
 import { McpServer } from "./server.ts";
@@ -75,6 +75,14 @@ export class McpToolbox implements Toolbox {
     const stray = policy.identity.find((argument) => !(argument in (listed.inputSchema.properties ?? {})));
     if (stray && policy.effect === "write")
       problems.push(`The identity of ${name} names ${stray}, which is not one of its arguments.`);
+    const tested = typeof policy.approval === "string" ? [] : Object.keys(policy.approval);
+    const absent = tested.find(
+      (argument) => !((pathTo(argument)[0] ?? "") in (listed.inputSchema.properties ?? {})),
+    );
+    if (absent)
+      problems.push(
+        `The approval of ${name} tests ${absent}, which is not one of its arguments, so every call asks.`,
+      );
   }
 
   /** One tool that the model's API refuses would fail every request. */

@@ -1,41 +1,64 @@
 import {
   type Answer,
   type Choice,
+  canonicalJson,
+  describeAnswer,
+  type JsonObject,
   quote,
   type Request,
   Ruling,
   type Run,
   type RunEvent,
+  requestViewOf,
   type StepState,
   stepOf,
 } from "@tercet/contracts";
-import { issueTask } from "./issue.ts";
-import { escalate, escalatedSteps } from "./plans.ts";
+import { hasExpired } from "./clock.ts";
+import { findEditProblem } from "./edits.ts";
+import { resume } from "./issue.ts";
+import { adopt, callReplan, escalatedSteps, onPlanDenied } from "./plans.ts";
 
-/** Every answer is logged once, as applied or refused. That is how its sender learns the outcome. */
-export function onAnswer(run: Run, principal: string, answer: Answer): RunEvent[] {
-  const { command_id, request_id } = answer;
-  if (run.command_ids.includes(command_id)) return [];
+interface Answering {
+  principal: string;
+  command: Answer;
+  /** When the bus stored it. An answer that was in time stays so while it is queued. */
+  sent_at: string;
+}
+
+/** The first answer closes a request, so of several at once exactly one is applied. */
+export function onAnswer(run: Run, { principal, command, sent_at }: Answering): RunEvent[] {
+  const { command_id, request_id, arguments: edited } = command;
   const refuse = (reason: string): RunEvent[] => [{ type: "command_refused", command_id, principal, reason }];
 
   const request = run.requests.find(({ id }) => id === request_id);
-  if (!request)
-    return refuse(`Request ${quote(request_id)} is not open: it was answered, withdrawn or never raised.`);
-  const choice = request.choices.find((offered) => offered === answer.choice);
+  if (!request) return refuse(whyNotOpen(run, request_id));
+  if (hasExpired(request, sent_at)) return refuse(`Request ${request.id} expired at ${request.expires_at}.`);
+  const choice = request.choices.find((offered) => offered === command.choice);
   if (!choice) return refuse(`Request ${request.id} takes one of: ${request.choices.join(", ")}.`);
-  const text = answer.text?.trim() || undefined;
+  const text = command.text?.trim() || undefined;
   if (choice === "reply" && !text) return refuse("A reply needs text.");
+  const problem = edited && findEditProblem(requestViewOf(run, request), choice, edited);
+  if (problem) return refuse(problem);
 
+  const args = canonicalJson(edited) === canonicalJson(request.call?.arguments) ? undefined : edited;
   const said = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
   return [
-    { type: "request_answered", request_id, command_id, choice, text, principal },
-    ...consequences(run, request, { choice, text, said }),
+    { type: "request_answered", request_id, command_id, choice, text, arguments: args, principal },
+    ...consequences(run, request, { choice, text, arguments: args, said }),
   ];
+}
+
+function whyNotOpen(run: Run, requestId: string): string {
+  const earlier = run.answers.find(({ request_id }) => request_id === requestId);
+  if (earlier) return describeAnswer(earlier);
+  const ending = run.ending ?? run.stop;
+  return `Request ${quote(requestId)} is not open: ${ending ? `the run's status is ${ending.status}` : "it was withdrawn or never raised"}.`;
 }
 
 interface Decision {
   choice: Choice;
   text?: string;
+  arguments?: JsonObject;
   said: string;
 }
 
@@ -43,13 +66,12 @@ function consequences(run: Run, request: Request, decision: Decision): RunEvent[
   const { choice, said } = decision;
   if (choice === "fail") return [{ type: "failure_called", reason: `${request.message}\n${said}` }];
 
-  const { id: request_id, call, task } = request;
-  if (call && task) {
-    const ruling = Ruling.parse({ request_id, call_id: call.call_id, choice, text: decision.text });
-    return [issueTask(run, { ...task, resumption: task.resumption + 1, ruling })];
-  }
+  const { id: request_id, call, task, plan } = request;
+  if (call && task)
+    return [resume(run, { ...task, ruling: Ruling.parse({ request_id, call, ...decision }) })];
+  if (plan) return choice === "approve" ? [adopt(run, plan)] : onPlanDenied(run, decision);
   if (request.cause === "replans") {
-    if (choice === "replan") return [{ type: "replan_called", reason: said, by_person: true }];
+    if (choice === "replan") return [callReplan(undefined, said, { by_person: true })];
     const steps = escalatedSteps(run);
     const settled =
       steps.length > 0 ? steps.flatMap((state) => forStep(run, state, decision)) : [acceptRun(said)];
@@ -76,11 +98,9 @@ function forStep(run: Run, { step, progress, attempts }: StepState, { choice, sa
     case "skip":
       return [{ type: "step_skipped", step_id, reason }];
     case "replan":
-      return escalate(step_id, reason, { by_person: true });
+      return [{ type: "step_escalated", step_id, reason }, callReplan(step_id, reason, { by_person: true })];
     default:
-      if (progress.status === "stalled") {
-        return [issueTask(run, { ...progress.task, resumption: progress.task.resumption + 1 })];
-      }
+      if (progress.status === "stalled") return [resume(run, progress.task)];
       return [
         {
           type: "step_reopened",

@@ -121,7 +121,7 @@ describe("a parked call", () => {
     const story = new Story({ steps: [step("a")] });
     expect(parks(story, kind)).toEqual(["step_parked a", `request_raised ${kind}`]);
     expect(story.answers(choice, { text: "note" })).toEqual(["execute a:r1:a1"]);
-    expect(story.task("a").ruling).toEqual({ request_id: "q1", call_id: "c", choice, text: "note" });
+    expect(story.task("a").ruling).toEqual({ request_id: "q1", call, choice, text: "note" });
   });
 
   test("an escalation withdraws an approval", () => {
@@ -317,17 +317,12 @@ describe("what cannot be trusted", () => {
   });
 });
 
-test("no new work starts once the cost limit is reached", () => {
-  const story = new Story({ steps: [step("a"), step("b", "a")], limits: { max_cost_usd: 1 } });
-  story.executes("a", { usage: { ...NO_USAGE, cost_usd: 1.5 } });
-  expect(story.judges("a", "accept")).toEqual(["step_accepted a", "failure_called", "run_ended failed"]);
-  expect(story.view.reason).toContain("max_cost_usd");
-});
-
 test("whatever roles and people say, a run is never stuck, never succeeds falsely, and ignores repeats", () => {
   const settings = fc.record({
     on_exhausted: fc.constantFrom("human", "replan", "skip", "fail"),
+    approvals: fc.record({ plans: fc.constantFrom("always", "never") }),
     limits: fc.record({
+      max_wait: fc.constant("1h"),
       max_attempts: fc.integer({ min: 1, max: 2 }),
       max_replans: fc.nat(2),
       max_parallel_steps: fc.integer({ min: 1, max: 3 }),
@@ -336,20 +331,32 @@ test("whatever roles and people say, a run is never stuck, never succeeds falsel
   fc.assert(
     fc.property(settings, fc.infiniteStream(fc.noBias(fc.nat(1000))), (blueprint, dice) => {
       const pick = (options) => options[dice.next().value % options.length];
-      const story = new Story(blueprint);
+      const story = new Story({ ...blueprint, input: [1, 2] });
       for (let moves = 0; moves < 60 && !story.run.ending; moves++) {
         const open = [...story.run.awaited, ...story.run.requests];
         expect(open).not.toEqual([]);
         const { kind, step_id, id, choices } = pick(open);
-        if (choices) story.answers(pick(choices), { request_id: id, text: "text" });
-        else if (dice.next().value % 10 === 0) story.faults(step_id);
+        if (dice.next().value % 200 === 0) {
+          story.commands("cancel");
+          story.halts();
+        } else if (dice.next().value % 30 === 0) story.passes(40).ticks();
+        else if (choices) story.answers(pick(choices), { request_id: id, text: "text" });
+        else if (dice.next().value % 10 === 1) story.faults(step_id);
+        else if (dice.next().value % 10 === 0)
+          story.report(step_id, { type: "paused" }, { usage: { ...NO_USAGE, cost_usd: 4 } });
+        else if (kind === "execute" && dice.next().value % 4 === 0) story.parks(step_id);
         else if (kind === "plan")
-          story.plans(step(`a${moves}`), step(`b${moves}`), step(`c${moves}`, `a${moves}`));
+          story.plans(
+            step(`a${moves}`),
+            { ...step(pick(["each", `b${moves}`])), for_each: "/input" },
+            step(`c${moves}`, `a${moves}`),
+          );
         else if (kind === "execute") story.executes(step_id);
         else if (kind === "critique") story.judges(step_id, pick(["accept", "accept", "retry", "escalate"]));
         else story.reviews(pick(["accept", "escalate"]));
 
-        story.give(pick(story.inputs));
+        expect(story.run.awaited.length).toBeLessThanOrEqual(blueprint.limits.max_parallel_steps);
+        story.give(pick(story.inputs.filter(({ type }) => type !== "tick")));
         expect(story.events).toEqual([]);
       }
       const { status, steps, final_review, requests, tasks } = story.view;

@@ -1,5 +1,7 @@
 import {
   type Answer,
+  type Cancel,
+  type Command,
   type EventOf,
   foldEntry,
   type Report,
@@ -8,15 +10,26 @@ import {
   type RunEvent,
 } from "@tercet/contracts";
 import { onAnswer } from "./answers.ts";
-import { conclude, windDown, withinBudget } from "./endings.ts";
-import { needsPlan, seekPlan } from "./plans.ts";
+import { gatherBatch } from "./batches.ts";
+import { failAtLimit } from "./budget.ts";
+import { whatIsDue } from "./clock.ts";
+import { conclude, windDown } from "./endings.ts";
+import { issueDeferred, withdraw } from "./issue.ts";
+import { seekPlan } from "./plans.ts";
 import { onReport } from "./reports.ts";
-import { startReadySteps, unstickStep } from "./steps.ts";
+import { onRetry, type RetryCall } from "./retries.ts";
+import { startReadyStep, unstickStep } from "./steps.ts";
+import { onCancel, onStopped, type StoppedTask } from "./stopping.ts";
 
 export type Input =
-  | { type: "goal"; start: EventOf<"run_started">; refusal?: string }
+  /** `opening` is what is known of the run before any rule is applied to it. */
+  | { type: "start"; start: EventOf<"run_started">; opening?: RunEvent[] }
   | { type: "report"; role: Role; report: Report }
-  | { type: "answer"; principal: string; answer: Answer };
+  | { type: "answer"; principal: string; command: Answer; sent_at: string }
+  | { type: "cancel"; principal: string; command: Cancel }
+  | ({ type: "retry"; principal: string; command: Command } & RetryCall)
+  | { type: "tick"; due_at: string }
+  | { type: "stopped"; tasks: StoppedTask[] };
 
 /**
  * The rules of a run: what an input means, and then everything that follows from the new state.
@@ -25,33 +38,55 @@ export type Input =
 export function decide(before: Run | undefined, input: Input, at: string): RunEvent[] {
   const decided: RunEvent[] = [];
   let run = before;
-  for (let events = react(run, input); events.length > 0; events = run ? advance(run) : []) {
+  for (let events = react(run, input, at); events.length > 0; events = run ? advance(run, at) : []) {
     decided.push(...events);
     run = foldEntry(run, { at, events });
   }
   return decided;
 }
 
-function react(run: Run | undefined, input: Input): RunEvent[] {
+function react(run: Run | undefined, input: Input, now: string): RunEvent[] {
+  if (input.type === "start") return run ? [] : [input.start, ...(input.opening ?? [])];
+  if (!run || ("command" in input && run.command_ids.includes(input.command.command_id))) return [];
   switch (input.type) {
-    case "goal":
-      if (run) return [];
-      return input.refusal ? [input.start, { type: "failure_called", reason: input.refusal }] : [input.start];
     case "report":
-      return run ? onReport(run, input.role, input.report) : [];
+      return onReport(run, input.role, input.report);
     case "answer":
-      return run ? onAnswer(run, input.principal, input.answer) : [];
+      return onAnswer(run, input);
+    case "cancel":
+      return onCancel(run, input);
+    case "retry":
+      return onRetry(run, input);
+    case "tick":
+      // A second copy must find nothing to do, even if more has fallen due since.
+      return whatIsDue(run, input.due_at < now ? input.due_at : now);
+    case "stopped":
+      return onStopped(run, input.tasks);
   }
 }
 
 // Looks only at the state, never at what just happened, so no path can leave a step behind.
-function advance(run: Run): RunEvent[] {
-  if (run.ending) return [];
-  if (run.failure !== undefined) return windDown(run, run.failure);
-  // Before any replan, which would otherwise sweep these steps away unhandled.
-  const unstuck = unstickStep(run);
-  if (unstuck.length > 0) return unstuck;
-  if (needsPlan(run)) return withinBudget(run, seekPlan(run));
-  const starts = startReadySteps(run);
-  return withinBudget(run, starts.length > 0 ? starts : conclude(run));
+function advance(run: Run, now: string): RunEvent[] {
+  if (run.stop || run.ending) return withdraw(run.requests, "The run was stopped.");
+  for (const rule of run.failure === undefined ? WHILE_RUNNING : WHILE_FAILING) {
+    const events = rule(run, now);
+    if (events.length > 0) return events;
+  }
+  return [];
 }
+
+type Rule = (run: Run, now: string) => RunEvent[];
+
+// In order of rank: the first rule that gives events is applied, and then all are asked again. Stuck steps
+// come before any replan, which would otherwise sweep them away unhandled.
+const WHILE_RUNNING: Rule[] = [
+  whatIsDue,
+  gatherBatch,
+  conclude,
+  failAtLimit,
+  issueDeferred,
+  unstickStep,
+  seekPlan,
+  startReadyStep,
+];
+const WHILE_FAILING: Rule[] = [whatIsDue, gatherBatch, issueDeferred, windDown];

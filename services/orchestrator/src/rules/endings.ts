@@ -1,9 +1,24 @@
-import { type Ending, isSettled, type JsonObject, type Run, type RunEvent } from "@tercet/contracts";
+import {
+  counted,
+  describeCall,
+  type Ending,
+  excerpt,
+  isSettled,
+  type JsonObject,
+  listProblems,
+  type Run,
+  type RunEvent,
+  withoutItems,
+} from "@tercet/contracts";
+import { nextAllowance } from "./budget.ts";
 import { isIdle, issueRunTask, withdraw } from "./issue.ts";
+import { needsPlan } from "./plans.ts";
+
+const CALL_EXCERPT = 300;
 
 /** A run succeeds only when every step was accepted. */
 export function conclude(run: Run): RunEvent[] {
-  if (!isIdle(run) || !run.steps.every(isSettled)) return [];
+  if (needsPlan(run) || !isIdle(run) || !run.steps.every(isSettled)) return [];
 
   const skipped = run.steps.flatMap(({ step, progress }) =>
     progress.status === "skipped" ? [`Step ${step.id} was skipped. ${progress.reason}`] : [],
@@ -11,43 +26,53 @@ export function conclude(run: Run): RunEvent[] {
   if (skipped.length > 0) return [end(run, "partial", skipped.join("\n"))];
 
   const wantsReview = run.blueprint.final_review ?? run.plans.at(-1)?.source === "planner";
-  if (wantsReview && run.final_review?.verdict !== "accept") return [issueRunTask(run, "review")];
-  return [end(run, "succeeded")];
+  if (!wantsReview || run.final_review?.verdict === "accept") return [end(run, "succeeded")];
+  return nextAllowance(run) ? [issueRunTask(run, "review")] : [];
 }
 
 /** A failing run waits for the attempts in hand, so that its record names everything that was done. */
-export function windDown(run: Run, reason: string): RunEvent[] {
-  if (run.requests.length > 0) return withdraw(run.requests, "The run is failing.");
-  return isIdle(run) ? [end(run, "failed", reason)] : [];
+export function windDown(run: Run): RunEvent[] {
+  const { requests, awaited, steps, failure: reason = "" } = run;
+  if (requests.length > 0) return withdraw(requests, "The run is failing.");
+  if (awaited.length > 0) return [];
+  const needsJournals = steps.some(
+    ({ progress }) => progress.status === "stalled" && progress.writes_in_doubt,
+  );
+  return [needsJournals ? { type: "stop_called", status: "failed", reason } : end(run, "failed", reason)];
 }
 
-/** Lets events through unless they would start new work with the budget spent. */
-export function withinBudget(run: Run, events: RunEvent[]): RunEvent[] {
-  const { max_cost_usd } = run.blueprint.limits;
-  if (run.usage.cost_usd < max_cost_usd || !events.some(({ type }) => type === "task_issued")) return events;
-  const reason = `The run has cost $${run.usage.cost_usd.toFixed(4)}, and its max_cost_usd is ${max_cost_usd}.`;
-  return [{ type: "failure_called", reason }];
-}
-
-function end(run: Run, status: Ending["status"], reason?: string): RunEvent {
-  const unknown = [...run.replaced, ...run.steps]
-    .flatMap(({ attempts }) => attempts.flatMap(({ writes }) => writes))
-    .filter(({ outcome }) => outcome === "unknown")
-    .map(
-      (write) =>
-        `It is not known whether this write happened: ${write.tool} ${JSON.stringify(write.arguments)}`,
-    );
+export function end(run: Run, status: Ending["status"], reason?: string): RunEvent {
   return {
     type: "run_ended",
     status,
-    reason: reason && [reason, ...unknown].join("\n"),
+    reason: reason && [reason, ...looseEnds(run)].join("\n"),
     output: outputOf(run),
   };
 }
 
+/** The writes that someone may have to see to. */
+function looseEnds({ steps, replaced }: Run): string[] {
+  const writesOf = (states: typeof steps, outcome: string) =>
+    states
+      .flatMap(({ attempts }) => attempts.flatMap(({ writes }) => writes))
+      .filter((write) => write.outcome === outcome);
+  const unknown = writesOf([...replaced, ...steps], "unknown");
+  const unchecked = writesOf(
+    steps.filter((state) => !isSettled(state)),
+    "succeeded",
+  );
+  const listed = listProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
+  return [
+    ...unknown.map((write) => `It is not known whether this write happened: ${describeCall(write)}`),
+    ...(unchecked.length > 0
+      ? [`Steps that were not accepted made ${counted(unchecked.length, "write")}:\n${listed}`]
+      : []),
+  ];
+}
+
 /** The accepted outputs that no accepted step built on. */
 function outputOf(run: Run): JsonObject {
-  const accepted = run.steps.flatMap(({ step, progress }) =>
+  const accepted = withoutItems(run.steps.filter(isSettled)).flatMap(({ step, progress }) =>
     progress.status === "accepted" ? [{ step, output: progress.output }] : [],
   );
   const used = new Set(accepted.flatMap(({ step }) => step.depends_on));

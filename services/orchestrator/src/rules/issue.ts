@@ -1,9 +1,32 @@
 import { type Request, type Run, type RunEvent, type TaskRef, taskIdOf } from "@tercet/contracts";
+import { nextAllowance } from "./budget.ts";
 
 /** The events that ask for something: a task of a role, or an answer of a person. */
 
-export function issueTask(run: Run, task: Omit<TaskRef, "task_id">): RunEvent {
-  return { type: "task_issued", task: { ...task, task_id: taskIdOf(run.run_id, task) } };
+/** A task that has no slot or no budget yet is deferred. */
+export function issueTask(
+  run: Run,
+  { kind, attempt_id, resumption, step_id, ruling }: Omit<TaskRef, "task_id">,
+): RunEvent {
+  const named = { kind, attempt_id, resumption, step_id, ruling };
+  const task = { ...named, task_id: taskIdOf(run.run_id, named) };
+  const allowance = mayStart(run, task) ? nextAllowance(run) : undefined;
+  return allowance ? { type: "task_issued", task: { ...task, allowance } } : { type: "task_deferred", task };
+}
+
+/** The same work again, on the same journal. */
+export function resume(run: Run, task: TaskRef): RunEvent {
+  return issueTask(run, { ...task, resumption: task.resumption + 1 });
+}
+
+export function issueDeferred(run: Run): RunEvent[] {
+  const task = run.deferred.find((deferred) => mayStart(run, deferred));
+  return task && nextAllowance(run) ? [issueTask(run, task)] : [];
+}
+
+/** A failing run does nothing more, but still has what it has done judged. */
+function mayStart(run: Run, { kind }: TaskRef): boolean {
+  return run.failure === undefined || kind === "critique";
 }
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */
@@ -23,5 +46,5 @@ export function withdraw(requests: Request[], reason: string): RunEvent[] {
 }
 
 export function isIdle(run: Run): boolean {
-  return run.awaited.length === 0 && run.requests.length === 0;
+  return run.awaited.length === 0 && run.deferred.length === 0 && run.requests.length === 0;
 }

@@ -18,11 +18,8 @@ export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;
 }
 
-export function escalate(stepId: string, reason: string, { by_person = false } = {}): RunEvent[] {
-  return [
-    { type: "step_escalated", step_id: stepId, reason },
-    { type: "replan_called", step_id: stepId, reason, by_person },
-  ];
+export function callReplan(stepId: string | undefined, reason: string, { by_person = false } = {}): RunEvent {
+  return { type: "replan_called", step_id: stepId, reason, by_person };
 }
 
 /** A revision replaces the step that such a request is about. Whether a write happened still matters. */
@@ -32,13 +29,13 @@ export function isMootAfterEscalation({ kind, cause, step_id }: Omit<Request, "i
 
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */
 export function seekPlan(run: Run): RunEvent[] {
+  if (!needsPlan(run)) return [];
   const moot = run.requests.filter(isMootAfterEscalation);
   if (moot.length > 0) return withdraw(moot, "The plan is being revised.");
   if (!isIdle(run)) return [];
 
-  if (run.plans.length === 0 && run.goal.plan) {
-    return [{ type: "plan_adopted", revision: 1, plan: run.goal.plan, source: "goal" }];
-  }
+  const given = givenPlan(run);
+  if (given) return [propose(run, given)];
   const { max_replans } = run.blueprint.limits;
   const usedUp = run.plans.length > max_replans && !run.escalations.some(({ by_person }) => by_person);
   if (usedUp)
@@ -53,7 +50,32 @@ export function onPlan(run: Run, plan: Plan): RunEvent[] {
   if (repeatsEarlierPlan(run, plan, keptIds)) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
   }
-  return [{ type: "plan_adopted", revision: run.plans.length + 1, plan, source: "planner" }];
+  return [propose(run, plan)];
+}
+
+/** The goal's own plan, until it has been adopted. */
+function givenPlan(run: Run): Plan | undefined {
+  return run.plans.length === 0 ? run.goal.plan : undefined;
+}
+
+function propose(run: Run, plan: Plan): RunEvent {
+  if (run.blueprint.approvals.plans === "never") return adopt(run, plan);
+  const message = `May this ${run.plans.length === 0 ? "plan" : "revised plan"} be carried out?`;
+  return raise(run, { kind: "approval", cause: "plan", message, choices: ["approve", "deny"], plan });
+}
+
+export function adopt(run: Run, plan: Plan): RunEvent {
+  return {
+    type: "plan_adopted",
+    revision: run.plans.length + 1,
+    plan,
+    source: givenPlan(run) ? "goal" : "planner",
+  };
+}
+
+/** With a reason to go on, the planner tries again. The run finds by itself that it still lacks a plan. */
+export function onPlanDenied(run: Run, { text, said }: { text?: string; said: string }): RunEvent[] {
+  return text && !givenPlan(run) ? [] : [{ type: "failure_called", reason: `The plan was denied. ${said}` }];
 }
 
 export function onQuestion(run: Run, question: string): RunEvent[] {
@@ -89,7 +111,14 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
 function repeatsEarlierPlan(run: Run, plan: Plan, keptIds: string[]): boolean {
   const work = (steps: Step[]) =>
     canonicalJson(
-      steps.map((step) => [step.description, step.done_when, step.call, step.criteria, step.inputs ?? []]),
+      steps.map((step) => [
+        step.description,
+        step.done_when,
+        step.call,
+        step.criteria,
+        step.inputs ?? [],
+        step.for_each,
+      ]),
     );
   const proposed = work(plan.steps);
   return run.plans.some(({ plan: { steps } }) => {

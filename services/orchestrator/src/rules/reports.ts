@@ -1,5 +1,6 @@
 import {
   type FinalReview,
+  foldEvents,
   hashOf,
   type Outcome,
   type Report,
@@ -12,20 +13,24 @@ import {
   type TaskRef,
   type Verdict,
 } from "@tercet/contracts";
-import { issueTask, raise } from "./issue.ts";
-import { askAboutPlanner, escalate, onPlan, onQuestion } from "./plans.ts";
+import { issueTask, raise, resume } from "./issue.ts";
+import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
 
 /** A report counts only for a task that is awaited, and only from the role that was given it. */
-export function onReport(run: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
-  const task = run.awaited.find((awaited) => awaited.task_id === task_id);
-  if (!task || ROLE_OF[task.kind] !== role) return [];
+export function onReport(before: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
+  const task = before.awaited.find((awaited) => awaited.task_id === task_id);
+  if (!task || ROLE_OF[task.kind] !== role || before.stop) return [];
+  const reported: RunEvent = { type: "task_reported", task_id, usage, writes };
+  // What follows may need the slot and the allowance that this task had.
+  const run = foldEvents(before, [reported]);
   const inDoubt = task.kind === "execute" && (writes?.some((write) => write.outcome === "unknown") ?? true);
   const consequences =
     outcome.type === "fault" ? onFault(run, task, outcome.reason, inDoubt) : onOutcome(run, task, outcome);
-  return [{ type: "task_reported", task_id, usage, writes }, ...consequences];
+  return [reported, ...consequences];
 }
 
 function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
+  if (outcome.type === "paused") return [resume(run, task)];
   if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
   if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
   if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
@@ -65,12 +70,20 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
         { type: "step_accepted", step_id, output: result.output, accepted_by: verdict.judged_by },
       ];
     case "retry":
-      return attempts.length < attempt_limit
+      return attempts.length < attempt_limit && !wasDeniedItsOnlyCall(run, task)
         ? [recorded]
         : [recorded, { type: "step_exhausted", step_id, reason }];
     case "escalate":
-      return [recorded, ...escalate(step_id, reason)];
+      return [recorded, { type: "step_escalated", step_id, reason }];
   }
+}
+
+/** Another attempt would only put the same call to a person again. */
+function wasDeniedItsOnlyCall(run: Run, { step_id, attempt_id }: TaskRef): boolean {
+  const denied = run.answers.some(
+    (answer) => answer.attempt_id === attempt_id && ["deny", "expired"].includes(answer.choice),
+  );
+  return denied && stepOf(run, step_id).step.call !== undefined;
 }
 
 function onFinalReview(review: FinalReview): RunEvent[] {

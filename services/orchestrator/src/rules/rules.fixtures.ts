@@ -1,8 +1,8 @@
 import { Blueprint, foldEntry, hashOf, NO_USAGE, ROLE_OF, stepOf, viewOf } from "@tercet/contracts";
 import { taskFor } from "../tasks.ts";
 import { decide } from "./decide.ts";
-
-const AT = "2026-01-01T00:00:00.000Z";
+import { inheritanceFrom } from "./retries.ts";
+import { openTasks } from "./stopping.ts";
 
 export const step = (id, ...depends_on) => ({
   id,
@@ -13,6 +13,7 @@ export const step = (id, ...depends_on) => ({
 
 function brief(event) {
   if (event.type === "task_issued") return `${event.task.kind} ${event.task.attempt_id}`;
+  if (event.type === "task_deferred") return `deferred ${event.task.attempt_id}`;
   const detail = event.request?.kind ?? event.status ?? event.step_id ?? event.request_id;
   return detail ? `${event.type} ${detail}` : event.type;
 }
@@ -24,18 +25,20 @@ const QUIET = ["task_reported", "attempt_started", "result_recorded", "verdict_r
 export class Story {
   run = undefined;
   inputs = [];
+  now = "2026-01-01T00:00:00.000Z";
 
-  constructor({ steps, ...blueprint } = {}) {
+  constructor({ steps, input, retrying, ...blueprint } = {}) {
     const start = {
       type: "run_started",
       run_id: "r",
-      goal: { goal: "The goal", plan: steps && { steps } },
+      goal: retrying?.run.goal ?? { goal: "The goal", input, plan: steps && { steps } },
+      prices: {},
       goal_hash: "h",
       goal_sequence: 1,
       blueprint: Blueprint.parse(blueprint),
       trace: { trace_id: "t", span_id: "s", sampled: true },
     };
-    this.opening = this.give({ type: "goal", start });
+    this.opening = this.give({ type: "start", start, opening: retrying && inheritanceFrom(retrying.run) });
   }
 
   get view() {
@@ -44,8 +47,8 @@ export class Story {
 
   give(input) {
     this.inputs.push(input);
-    this.events = decide(this.run, input, AT);
-    this.run = foldEntry(this.run, { at: AT, events: this.events });
+    this.events = decide(this.run, input, this.now);
+    this.run = foldEntry(this.run, { at: this.now, events: this.events });
     return this.events.filter(({ type }) => !QUIET.includes(type)).map(brief);
   }
 
@@ -67,8 +70,8 @@ export class Story {
     return this.report(undefined, { type: "plan", plan: { steps } });
   }
 
-  executes(step_id, { status = "completed", ...more } = {}) {
-    const result = { step_id, status, output: `output of ${step_id}`, evidence: [], execution_time_ms: 1 };
+  executes(step_id, { status = "completed", output = `output of ${step_id}`, ...more } = {}) {
+    const result = { step_id, status, output, evidence: [], execution_time_ms: 1 };
     return this.report(step_id, { type: "result", result }, more);
   }
 
@@ -94,8 +97,34 @@ export class Story {
     return this.report(stepId, { type: "fault", reason: "The key is bad." });
   }
 
-  answers(choice, { text, request_id = this.run.requests[0]?.id } = {}) {
-    const answer = { command_id: `c${this.inputs.length}`, run_id: "r", request_id, choice, text };
-    return this.give({ type: "answer", principal: "ops", answer });
+  parks(stepId, more = {}) {
+    const call = { call_id: "c", tool: "pay", arguments: { amount: 5 } };
+    return this.report(stepId, { type: "parked", kind: "approval", call, reason: "why", ...more });
+  }
+
+  commands(type, fields = {}, more = {}) {
+    const command = { command_id: `c${this.inputs.length}`, run_id: "r", ...fields };
+    return this.give({ type, principal: "ops", command, ...more });
+  }
+
+  answers(choice, { sent_at = this.now, ...fields } = {}) {
+    return this.commands("answer", { request_id: this.run.requests[0]?.id, choice, ...fields }, { sent_at });
+  }
+
+  /** The second half of a stop, with what each open journal holds. */
+  halts(writes = []) {
+    return this.give({
+      type: "stopped",
+      tasks: openTasks(this.run).map((task) => ({ task, usage: NO_USAGE, writes })),
+    });
+  }
+
+  passes(minutes) {
+    this.now = new Date(Date.parse(this.now) + minutes * 60_000).toISOString();
+    return this;
+  }
+
+  ticks() {
+    return this.give({ type: "tick", due_at: this.now });
   }
 }

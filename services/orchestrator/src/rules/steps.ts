@@ -7,8 +7,10 @@ import {
   type RunEvent,
   type StepState,
 } from "@tercet/contracts";
+import { expand, holdsBackEscalation } from "./batches.ts";
+import { nextAllowance } from "./budget.ts";
 import { issueTask, raise } from "./issue.ts";
-import { escalate, isMootAfterEscalation, needsPlan } from "./plans.ts";
+import { callReplan, isMootAfterEscalation, needsPlan } from "./plans.ts";
 
 /** Deals with the first step that cannot go on by itself and has not been dealt with. */
 export function unstickStep(run: Run): RunEvent[] {
@@ -29,9 +31,17 @@ function unstick(run: Run, state: StepState): RunEvent[] {
 
   switch (progress.status) {
     case "parked": {
-      const { kind, call, task, reason } = progress;
+      const { kind, call, task, reason, may_repeat } = progress;
       const choices: Choice[] = kind === "approval" ? ["approve", "deny"] : ["done", "repeat", "fail"];
-      return ask({ kind, cause: "call", step_id, message: reason, choices, call, task });
+      return ask({
+        kind,
+        cause: may_repeat ? "repeat" : "call",
+        step_id,
+        message: reason,
+        choices,
+        call,
+        task,
+      });
     }
     case "stalled": {
       const review = { ...reviewOf(state), message: progress.reason, task: progress.task };
@@ -39,11 +49,19 @@ function unstick(run: Run, state: StepState): RunEvent[] {
       // Only resuming the attempt can tell what it wrote, so the run cannot go on without it.
       return ask({ ...review, cause: "writes_in_doubt", choices: ["retry", "fail"] });
     }
+    case "escalated": {
+      const isCalled = run.escalations.some((escalation) => escalation.step_id === step_id);
+      return isCalled || (!needsPlan(run) && holdsBackEscalation(run, state))
+        ? []
+        : [callReplan(step_id, progress.reason)];
+    }
     case "exhausted": {
-      const reason = `Step ${step_id} was rejected ${counted(attempts.length, "time")}. ${progress.reason}`;
+      const rejected =
+        attempts.length > 0 ? `Step ${step_id} was rejected ${counted(attempts.length, "time")}. ` : "";
+      const reason = `${rejected}${progress.reason}`;
       const { on_exhausted } = run.blueprint;
       if (on_exhausted === "human") return ask({ ...reviewOf(state), cause: "attempts", message: reason });
-      if (on_exhausted === "replan") return escalate(step_id, reason);
+      if (on_exhausted === "replan") return [{ type: "step_escalated", step_id, reason }];
       return [
         on_exhausted === "skip"
           ? { type: "step_skipped", step_id, reason }
@@ -57,19 +75,20 @@ function unstick(run: Run, state: StepState): RunEvent[] {
 
 function reviewOf({ step, attempts }: StepState) {
   const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
-  const choices: Choice[] = ["retry", "replan", ...acceptable, "skip", "fail"];
+  // A list that could not be used would be the same list again.
+  const repeatable: Choice[] = step.for_each ? [] : ["retry"];
+  const choices: Choice[] = [...repeatable, "replan", ...acceptable, "skip", "fail"];
   return { kind: "review", step_id: step.id, choices } as const;
 }
 
-export function startReadySteps(run: Run): RunEvent[] {
+export function startReadyStep(run: Run): RunEvent[] {
+  if (needsPlan(run) || !nextAllowance(run)) return [];
   const settled = new Set(run.steps.filter(isSettled).map(({ step }) => step.id));
-  const freeSlots = run.blueprint.limits.max_parallel_steps - run.awaited.length;
-  return run.steps
-    .filter(
-      ({ step, progress }) => progress.status === "pending" && step.depends_on.every((id) => settled.has(id)),
-    )
-    .slice(0, Math.max(freeSlots, 0))
-    .flatMap((state) => startAttempt(run, state));
+  const ready = run.steps.find(
+    ({ step, progress }) => progress.status === "pending" && step.depends_on.every((id) => settled.has(id)),
+  );
+  if (!ready) return [];
+  return ready.step.for_each ? [expand(run, ready, ready.step.for_each)] : startAttempt(run, ready);
 }
 
 function startAttempt(run: Run, { step, revision, attempts }: StepState): RunEvent[] {

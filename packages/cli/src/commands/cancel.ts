@@ -1,0 +1,13 @@
+import { EXIT } from "../exit-codes.ts";
+import { printOutcome } from "../follow.ts";
+import { sessionForRun } from "../session.ts";
+
+export function main(runId: string, { text, json }: { text?: string; json?: boolean }): Promise<number> {
+  return sessionForRun(runId, async (session) => {
+    // Without the roles, which would take up a paused run's tasks before it could be stopped.
+    await session.ensureOrchestrator(runId);
+    const run = await session.client.cancel(runId, { text });
+    printOutcome(json ? run : { ...run, output: null }, { json });
+    return EXIT.ok;
+  });
+}

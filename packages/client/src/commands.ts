@@ -1,0 +1,35 @@
+import { randomUUID } from "node:crypto";
+import { BusError, followLog, send, subjects, type Transport } from "@tercet/bus";
+import { type CommandKind, InputError, type RunEvent } from "@tercet/contracts";
+
+export interface CommandOptions {
+  /** Stops waiting for the outcome. By default, after 30 seconds. The command stays queued. */
+  signal?: AbortSignal;
+}
+
+export interface Sender {
+  bus: Transport;
+  principal: string;
+}
+
+const OUTCOME_TIMEOUT_MS = 30_000;
+
+/** Resolves to the event that records the command, and throws `InputError` if it was refused. */
+export async function sendCommand(
+  { bus, principal }: Sender,
+  { kind, ...body }: { kind: CommandKind; run_id: string; [field: string]: unknown },
+  { signal = AbortSignal.timeout(OUTCOME_TIMEOUT_MS) }: CommandOptions = {},
+): Promise<RunEvent> {
+  const command_id = randomUUID();
+  const { last_sequence } = await bus.stateOf(subjects.events(body.run_id));
+  await send(bus, subjects.command(kind, principal), { command_id, ...body }, { owner: body.run_id });
+
+  for await (const entries of followLog(bus, body.run_id, signal, last_sequence)) {
+    const outcome = entries
+      .flatMap(({ events }) => events)
+      .find((event) => "command_id" in event && event.command_id === command_id);
+    if (outcome?.type === "command_refused") throw new InputError(outcome.reason);
+    if (outcome) return outcome;
+  }
+  throw new BusError(`The ${kind} is queued, but no orchestrator has taken it yet. Try: tercet doctor`);
+}

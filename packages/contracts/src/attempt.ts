@@ -1,0 +1,15 @@
+import * as z from "zod";
+import { Result, Verdict } from "./judgement.ts";
+import { Timestamp } from "./names.ts";
+import { RecordedWrite } from "./tools.ts";
+
+export const Attempt = z.object({
+  id: z.string(),
+  number: z.int(),
+  started_at: Timestamp,
+  ended_at: Timestamp.optional(),
+  result: Result.optional(),
+  verdict: Verdict.optional(),
+  writes: z.array(RecordedWrite),
+});
+export type Attempt = z.infer<typeof Attempt>;

@@ -1,0 +1,142 @@
+import type { EventOf, LogEntry, RunEvent } from "../events.ts";
+import type { Run } from "../run.ts";
+import { NO_USAGE } from "../usage.ts";
+import { adopt, expand, inherit } from "./plans.ts";
+import { closeRequest, openRequest, withoutRequest } from "./requests.ts";
+import { close, closeAttempts, withAttempt, withProgress, withStep } from "./steps.ts";
+import { defer, issue, settle } from "./tasks.ts";
+
+export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
+  return events.reduce<Run | undefined>((state, event) => {
+    if (event.type === "run_started") return begin(event, at);
+    if (!state) throw new Error(`A run's log cannot begin with ${event.type}`);
+    const next = evolve(state, event, at);
+    return "command_id" in event ? { ...next, command_ids: [...next.command_ids, event.command_id] } : next;
+  }, run);
+}
+
+/** For a rule that looks ahead. The times in the state that it gives mean nothing. */
+export function foldEvents(run: Run, events: RunEvent[]): Run {
+  return foldEntry(run, { at: run.started_at, events }) ?? run;
+}
+
+function begin({ type: _type, ...started }: EventOf<"run_started">, at: string): Run {
+  return {
+    ...started,
+    started_at: at,
+    plans: [],
+    steps: [],
+    replaced: [],
+    escalations: [],
+    awaited: [],
+    deferred: [],
+    run_tasks: [],
+    requests: [],
+    answers: [],
+    requests_raised: 0,
+    clarifications: [],
+    command_ids: [],
+    usage: NO_USAGE,
+    usage_by_role: {},
+  };
+}
+
+// Records what was decided, and decides nothing: a change to the rules cannot change an old run.
+function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at: string): Run {
+  switch (event.type) {
+    case "work_inherited":
+      return inherit(run, event, at);
+
+    case "task_deferred":
+      return defer(run, event.task);
+    case "task_issued":
+      return issue(run, event.task);
+    case "task_reported": {
+      const task = run.awaited.find(({ task_id }) => task_id === event.task_id);
+      return task ? settle(run, task, event) : run;
+    }
+    case "task_stopped":
+      return settle(run, event.task, event);
+
+    case "plan_adopted":
+      return adopt(run, event, at);
+    case "replan_called": {
+      const { type: _type, ...escalation } = event;
+      return { ...run, escalations: [...run.escalations, escalation] };
+    }
+    case "replan_dropped":
+      return { ...run, escalations: [] };
+
+    case "step_expanded":
+      return expand(run, event);
+    case "attempt_started": {
+      const attempt = { id: event.attempt_id, number: event.number, started_at: at, writes: [] };
+      return withStep(run, event.step_id, (state) => ({ ...state, attempts: [...state.attempts, attempt] }));
+    }
+    case "result_recorded":
+      return withAttempt(run, event.result.step_id, { result: event.result });
+    case "verdict_recorded": {
+      const { verdict } = event;
+      const judged = withAttempt(run, verdict.step_id, { verdict, ended_at: at });
+      return withProgress(judged, verdict.step_id, { status: "pending" });
+    }
+    case "step_accepted": {
+      const progress = { status: "accepted", output: event.output, accepted_by: event.accepted_by } as const;
+      return withStep(run, event.step_id, (state) => close({ ...state, progress }, at));
+    }
+    case "step_skipped": {
+      const progress = { status: "skipped", reason: event.reason } as const;
+      return withStep(run, event.step_id, (state) => close({ ...state, progress }, at));
+    }
+    case "step_escalated":
+      return withProgress(run, event.step_id, { status: "escalated", reason: event.reason });
+    case "step_exhausted":
+      return withProgress(run, event.step_id, { status: "exhausted", reason: event.reason });
+    case "step_stalled": {
+      const { type: _type, step_id, ...stalled } = event;
+      return withProgress(run, step_id, { status: "stalled", ...stalled });
+    }
+    case "step_parked": {
+      const { type: _type, step_id, ...parked } = event;
+      return withProgress(run, step_id, { status: "parked", ...parked });
+    }
+    case "step_reopened":
+      return withStep(run, event.step_id, (state) => ({
+        ...closeAttempts(state, at),
+        progress: { status: "pending" },
+        attempt_limit: event.attempt_limit,
+      }));
+    case "final_review_recorded":
+      return { ...run, final_review: event.review };
+
+    case "request_raised":
+      return openRequest(run, event.request, at);
+    case "request_withdrawn":
+      return withoutRequest(run, event.request_id);
+    case "request_answered": {
+      const { type: _type, command_id: _id, ...answer } = event;
+      return closeRequest(run, { ...answer, at });
+    }
+    case "request_expired":
+      return closeRequest(run, { request_id: event.request_id, choice: "expired", at });
+    case "command_refused":
+    case "cancel_called":
+      return run;
+
+    case "failure_called":
+      return { ...run, failure: event.reason };
+    case "stop_called":
+      return { ...run, stop: { status: event.status, reason: event.reason } };
+    case "run_ended": {
+      const { type: _type, ...ending } = event;
+      return {
+        ...run,
+        ending: { ...ending, at },
+        deferred: [],
+        steps: run.steps.map((state) => close(state, at)),
+      };
+    }
+    case "run_retried":
+      return { ...run, retried: { run_id: event.run_id, command_id: event.command_id } };
+  }
+}

@@ -1,0 +1,42 @@
+import { timeAfter } from "../duration.ts";
+import type { Request } from "../request.ts";
+import type { GivenAnswer, Run } from "../run.ts";
+import { describeCall } from "../tools.ts";
+import { withStep } from "./steps.ts";
+
+export function openRequest(run: Run, request: Request, at: string): Run {
+  const { max_wait } = run.blueprint.limits;
+  const opened = { ...request, raised_at: at, expires_at: max_wait && timeAfter(at, max_wait) };
+  return { ...run, requests: [...run.requests, opened], requests_raised: run.requests_raised + 1 };
+}
+
+export function withoutRequest(run: Run, requestId: string): Run {
+  return { ...run, requests: run.requests.filter(({ id }) => id !== requestId) };
+}
+
+export function closeRequest(run: Run, answer: Omit<GivenAnswer, "kind">): Run {
+  const request = run.requests.find(({ id }) => id === answer.request_id);
+  if (!request) return run;
+  const given = {
+    ...answer,
+    kind: request.kind,
+    step_id: request.step_id,
+    attempt_id: request.task?.attempt_id,
+  };
+  return withoutRequest({ ...keepText(run, request, given), answers: [...run.answers, given] }, request.id);
+}
+
+/** Keeps what a person said for whichever role does the work again. */
+function keepText(run: Run, { step_id, message, call, plan }: Request, { choice, text }: GivenAnswer): Run {
+  const guide = (advice: string) =>
+    withStep(run, step_id, (state) => ({ ...state, guidance: [...state.guidance, advice] }));
+  if (call) return choice === "deny" ? guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()) : run;
+  if (!text || !["reply", "retry", "deny"].includes(choice)) return run;
+  if (step_id !== undefined) return guide(text);
+  const clarification = { question: message, reply: plan ? `No. ${text}` : text };
+  return {
+    ...run,
+    clarifications: [...run.clarifications, clarification],
+    denied_plan: plan ?? run.denied_plan,
+  };
+}

@@ -1,0 +1,27 @@
+import type { Attempt } from "../attempt.ts";
+import type { Run, StepProgress, StepState } from "../run.ts";
+
+export function close(state: StepState, at: string): StepState {
+  return state.ended_at ? state : { ...closeAttempts(state, at), ended_at: at };
+}
+
+export function closeAttempts(state: StepState, at: string): StepState {
+  return { ...state, attempts: state.attempts.map((attempt) => ({ ended_at: at, ...attempt })) };
+}
+
+export function withStep(run: Run, id: string | undefined, change: (state: StepState) => StepState): Run {
+  return { ...run, steps: run.steps.map((state) => (state.step.id === id ? change(state) : state)) };
+}
+
+export function withProgress(run: Run, id: string | undefined, progress: StepProgress): Run {
+  return withStep(run, id, (state) => ({ ...state, progress }));
+}
+
+export function withAttempt(run: Run, id: string | undefined, change: Partial<Attempt>): Run {
+  return withStep(run, id, (state) => ({
+    ...state,
+    attempts: state.attempts.map((attempt) =>
+      attempt === state.attempts.at(-1) ? { ...attempt, ...change } : attempt,
+    ),
+  }));
+}

@@ -1,0 +1,45 @@
+import {
+  type Bounds,
+  firstSpent,
+  type JournalWriter,
+  leftOf,
+  millisecondsIn,
+  usageIn,
+} from "@tercet/contracts";
+
+/** The task may spend no more. Whether its run may is for the orchestrator to say. */
+export class AllowanceError extends Error {
+  override name = "AllowanceError";
+}
+
+export class AttemptTimeError extends Error {
+  override name = "AttemptTimeError";
+}
+
+/** Holds a task to its bounds. It counts from the journal, so the count survives the worker. */
+export class Meter {
+  readonly #bounds: Bounds;
+  readonly #journals: Record<"attempt" | "task", JournalWriter>;
+
+  constructor(bounds: Bounds, journals: Record<"attempt" | "task", JournalWriter>) {
+    this.#bounds = bounds;
+    this.#journals = journals;
+  }
+
+  /** Throws if no further call may start. Otherwise gives how many milliseconds it may take. */
+  admit(): number {
+    const { allowance, time_left_ms, max_attempt_time, deadline } = this.#bounds;
+    const attemptLeftMs =
+      millisecondsIn(max_attempt_time) - usageIn(this.#journals.attempt.entries).working_time_ms;
+    if (attemptLeftMs <= 0) {
+      throw new AttemptTimeError(
+        `The attempt reached its limit of ${max_attempt_time} (max_attempt_time) without an answer`,
+      );
+    }
+    const usage = usageIn(this.#journals.task.entries);
+    const runLeftMs = time_left_ms - usage.working_time_ms;
+    const isLate = deadline !== undefined && Date.now() >= Date.parse(deadline);
+    if (isLate || runLeftMs <= 0 || firstSpent(leftOf(allowance, usage))) throw new AllowanceError();
+    return Math.min(attemptLeftMs, runLeftMs);
+  }
+}

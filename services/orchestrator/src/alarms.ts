@@ -1,0 +1,64 @@
+import { markers, send, subjects, type Transport } from "@tercet/bus";
+import type { Tick } from "@tercet/contracts";
+
+const RING_AGAIN_MS = 5_000;
+const STALE_ALARMS_ALLOWED = 1_000;
+
+/**
+ * Sends a tick for each run whose due time has come, until its marker is gone. It reads each marker once, so
+ * a run that waits costs one small entry here, and no work.
+ */
+export class Alarms {
+  readonly #bus: Transport;
+  /** By the marker's sequence. */
+  readonly #alarms = new Map<number, Tick & { ringAtMs: number }>();
+  #cursor = 0;
+  #earliestMs = Infinity;
+
+  constructor(bus: Transport) {
+    this.#bus = bus;
+  }
+
+  async ring(): Promise<void> {
+    await this.#readNewMarkers();
+    if (Date.now() < this.#earliestMs) return;
+    let earliestMs = Infinity;
+    for (const [sequence, alarm] of this.#alarms) {
+      if (alarm.ringAtMs <= Date.now()) {
+        if (await this.#bus.at(subjects.waiting(alarm.run_id), sequence)) await this.#tick(sequence, alarm);
+        else this.#alarms.delete(sequence);
+        alarm.ringAtMs = Date.now() + RING_AGAIN_MS;
+      }
+      earliestMs = Math.min(earliestMs, alarm.ringAtMs);
+    }
+    this.#earliestMs = earliestMs;
+  }
+
+  async #readNewMarkers(): Promise<void> {
+    const { last_sequence, messages } = await this.#bus.stateOf(subjects.waiting("*"));
+    // Most requests are answered long before they are due, and their alarms would pile up.
+    if (last_sequence < this.#cursor || this.#alarms.size > 2 * messages + STALE_ALARMS_ALLOWED) {
+      this.#alarms.clear();
+      this.#cursor = 0;
+    }
+    if (last_sequence === this.#cursor) return;
+    for await (const { sequence, run_id, due_at } of markers(this.#bus, { after: this.#cursor })) {
+      this.#cursor = sequence;
+      if (!due_at) continue;
+      this.#alarms.set(sequence, { run_id, due_at, ringAtMs: Date.parse(due_at) });
+      this.#earliestMs = Math.min(this.#earliestMs, Date.parse(due_at));
+    }
+    this.#cursor = Math.max(this.#cursor, last_sequence);
+  }
+
+  /** Through the queue, so that a crash halfway is mended as it is for any input. The id makes one of many. */
+  async #tick(sequence: number, { run_id, due_at }: Tick): Promise<void> {
+    const id = `tick.${sequence}.${Math.floor(Date.now() / RING_AGAIN_MS)}`;
+    await send(
+      this.#bus,
+      subjects.command("tick", "orchestrator"),
+      { run_id, due_at },
+      { owner: run_id, id },
+    );
+  }
+}

@@ -1,0 +1,78 @@
+import {
+  findQueuedGoal,
+  lastToken,
+  loadRun,
+  open,
+  type StoredMessage,
+  subjects,
+  UnreadableError,
+} from "@tercet/bus";
+import {
+  Answer,
+  Cancel,
+  Command,
+  type CommandKind,
+  derivedRunId,
+  findBlueprintProblem,
+  type Run,
+  Tick,
+} from "@tercet/contracts";
+import { begin, type Desk } from "./goals.ts";
+import { startOfRetry, takeIn } from "./intake.ts";
+import { inheritanceFrom } from "./rules/retries.ts";
+import { cancel } from "./rules/stopping.ts";
+
+type CommandHandler = (message: StoredMessage, principal: string, desk: Desk) => Promise<unknown>;
+
+const COMMANDS: Record<CommandKind, CommandHandler> = {
+  async answer(message, principal, { bus, runs }) {
+    const command = await open(bus, message, Answer);
+    const sent_at = new Date(message.stored_at_ms).toISOString();
+    return found(command, await runs.apply(command.run_id, { type: "answer", principal, command, sent_at }));
+  },
+
+  async cancel(message, principal, desk) {
+    const command = await open(desk.bus, message, Cancel);
+    const apply = () => desk.runs.apply(command.run_id, { type: "cancel", principal, command });
+    if (await apply()) return;
+    // A goal that is still queued starts as a cancelled run, so that it never issues a task.
+    const goal = await findQueuedGoal(desk.bus, command.run_id);
+    if (goal)
+      await begin(takeIn(goal, desk.terms), { message: goal, desk, opening: cancel({ principal, command }) });
+    found(command, await apply());
+  },
+
+  /** The old run's log names the new one first, which is what makes it the only one. */
+  async retry(message, principal, { bus, runs, terms }) {
+    const command = await open(bus, message, Command);
+    const { goal } = found(command, (await loadRun(bus, command.run_id)).run);
+    const call = { run_id: derivedRunId(message, "retry-"), problem: findBlueprintProblem(goal, terms) };
+    const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
+    if (old?.retried?.command_id !== command.command_id) return;
+    const start = startOfRetry(old, { run_id: old.retried.run_id, message }, terms);
+    await runs.apply(start.run_id, { type: "start", start, opening: inheritanceFrom(old) });
+  },
+
+  async tick(message, _principal, { bus, runs }) {
+    const { run_id, due_at } = await open(bus, message, Tick);
+    await runs.apply(run_id, { type: "tick", due_at });
+  },
+};
+
+export async function onCommand(message: StoredMessage, desk: Desk): Promise<void> {
+  const principal = lastToken(message.subject);
+  const known = Object.entries(COMMANDS).find(
+    ([kind]) => message.subject === `commands.${kind}.${principal}`,
+  );
+  if (!known) {
+    throw new UnreadableError(
+      `${message.subject} is not a command; use ${subjects.command("answer", "<principal>")}, or cancel or retry in place of answer.`,
+    );
+  }
+  await known[1](message, principal, desk);
+}
+
+function found({ run_id }: Command, run: Run | undefined): Run {
+  if (!run) throw new UnreadableError(`There is no run ${run_id}.`);
+  return run;
+}

@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from "node:util";
+import { mark, queueOf, send, subjects, type Transport } from "@tercet/bus";
+import { dueTimeOf, type IssuedTask, type Run } from "@tercet/contracts";
+import type { Webhook } from "@tercet/runtime";
+import { noticesBetween } from "./notices.ts";
+import { taskFor } from "./tasks.ts";
+import { traceparentFor } from "./tracing.ts";
+
+interface Change {
+  /** When it is unknown what was published before, everything that still stands is published again. */
+  before: Run | undefined | "unknown";
+  run: Run;
+  /** Of the run's latest log entry. */
+  sequence: number;
+}
+
+/** What the rest of the system must hear of a decision: tasks, notices, and whether the run waits. */
+export async function publishChanges(
+  { bus, webhooks }: { bus: Transport; webhooks: Map<string, Webhook> },
+  change: Change,
+): Promise<void> {
+  const { run, sequence } = change;
+  const before = change.before === "unknown" ? undefined : change.before;
+  const tasks = run.stop ? [] : run.awaited.filter((task) => !before?.awaited.includes(task));
+  const notices = [...webhooks].flatMap(([name, { events }]) =>
+    noticesBetween(before, run, events).map((notice) =>
+      send(bus, subjects.notices(name), notice, { owner: run.run_id, id: `${notice.id}.${name}` }),
+    ),
+  );
+  const needsMark = change.before === "unknown" || !isDeepStrictEqual(waitOf(before), waitOf(run));
+  await Promise.all([
+    ...tasks.map((task) => publishTask(bus, run, task)),
+    ...notices,
+    needsMark && mark(bus, run.run_id, { ...waitOf(run), log_sequence: sequence }),
+  ]);
+}
+
+function waitOf(run: Run | undefined) {
+  return { has_requests: Boolean(run?.requests.length), due_at: run && dueTimeOf(run) };
+}
+
+function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {
+  const task = taskFor(run, issued);
+  const { task_id } = task;
+  // A run's id can be used again after its retention, and its tasks are then no duplicates.
+  const id = `${task_id}.${run.trace.span_id}`;
+  const headers = { traceparent: traceparentFor(run, issued) };
+  return send(bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
+}

@@ -1,0 +1,83 @@
+import {
+  canonicalJson,
+  isSettled,
+  itemsOf,
+  type Json,
+  type Judge,
+  MAX_STEPS,
+  quote,
+  type Run,
+  type RunEvent,
+  type StepState,
+  stepOf,
+} from "@tercet/contracts";
+import { asData, outputOf, resolve } from "../values.ts";
+
+/** This many escalated items, when fewer were accepted, put the step itself in doubt. */
+const ESCALATIONS_THAT_HALT = 3;
+
+/** Makes a step of each item, once the list is there. */
+export function expand(run: Run, state: StepState, pointer: string): RunEvent {
+  const step_id = state.step.id;
+  const refuse = (problem: string): RunEvent => {
+    const reason = `Step ${step_id} cannot start: for_each ${pointer} ${problem}.`;
+    return {
+      type: run.plans.at(-1)?.source === "planner" ? "step_escalated" : "step_exhausted",
+      step_id,
+      reason,
+    };
+  };
+  const list = asData(resolve(run, state, pointer));
+  if (!Array.isArray(list))
+    return refuse(list === undefined ? "finds nothing" : `finds ${quote(list)}, which is not a list`);
+
+  const items = nameItems(run, step_id, list);
+  const others = run.steps.filter((other) => other !== state && !other.item_ids).map(({ step }) => step.id);
+  const count = new Set([...others, ...items.map(({ id }) => id)]).size;
+  if (count > MAX_STEPS)
+    return refuse(`would bring the plan to ${count} steps, over the limit of ${MAX_STEPS}`);
+  return { type: "step_expanded", step_id, items };
+}
+
+/** An item that an earlier plan finished, for a step of the same id, keeps its step and is not done again. */
+function nameItems(run: Run, stepId: string, list: Json[]) {
+  const finished = new Map<string, string[]>();
+  for (const { step, batch } of run.steps) {
+    if (batch?.step_id !== stepId) continue;
+    const key = canonicalJson(batch.item);
+    finished.set(key, [...(finished.get(key) ?? []), step.id]);
+  }
+  const taken = new Set(run.steps.map(({ step }) => step.id));
+  const newId = (number: number, stem = stepId.slice(0, 100), tries = 1): string => {
+    const id = `${stem}-${number}${tries > 1 ? `_${tries}` : ""}`;
+    return taken.has(id) ? newId(number, stem, tries + 1) : id;
+  };
+  return list.map((item, index) => ({
+    id: finished.get(canonicalJson(item))?.shift() ?? newId(index + 1),
+    item,
+  }));
+}
+
+/** A batch whose items are all settled is accepted, as surely as its least surely checked item. */
+export function gatherBatch(run: Run): RunEvent[] {
+  const done = run.steps.find(
+    (state) => state.progress.status === "expanded" && itemsOf(run, state).every(isSettled),
+  );
+  if (!done) return [];
+  const items = itemsOf(run, done);
+  const output = items.map(outputOf).filter((value) => value !== undefined);
+  const acceptedAny = (judge: Judge) =>
+    items.some(({ progress }) => progress.status === "accepted" && progress.accepted_by === judge);
+  const accepted_by = (["person", "model"] as const).find(acceptedAny) ?? "checks";
+  return [{ type: "step_accepted", step_id: done.step.id, output, accepted_by }];
+}
+
+/** One item's escalation waits for the others to finish, so that a bad item costs them nothing. */
+export function holdsBackEscalation(run: Run, { batch }: StepState): boolean {
+  if (!batch) return false;
+  const items = itemsOf(run, stepOf(run, batch.step_id));
+  const count = (status: string) => items.filter(({ progress }) => progress.status === status).length;
+  const escalated = count("escalated");
+  if (escalated >= ESCALATIONS_THAT_HALT && escalated > count("accepted")) return false;
+  return escalated + items.filter(isSettled).length < items.length;
+}

@@ -1,0 +1,45 @@
+import {
+  type Budget,
+  budgetBy,
+  budgetOf,
+  firstSpent,
+  isSettled,
+  leftOf,
+  type Run,
+  type RunEvent,
+} from "@tercet/contracts";
+
+export function budgetLeft(run: Run): Budget {
+  return leftOf(budgetOf(run.blueprint.limits), run.usage);
+}
+
+/**
+ * What the next task may spend, or `undefined` if it must wait. Allowances never add up to more than is left,
+ * so the run can overshoot only by the last call of each running task.
+ */
+export function nextAllowance(run: Run): Budget | undefined {
+  const { max_parallel_steps } = run.blueprint.limits;
+  if (run.awaited.length >= max_parallel_steps) return undefined;
+  const left = budgetLeft(run);
+  const free = budgetBy((field) =>
+    run.awaited.reduce((rest, { allowance }) => rest - allowance[field], left[field]),
+  );
+  if (firstSpent(free)) return undefined;
+
+  const unfinished = run.steps.filter((state) => !isSettled(state)).length;
+  const shares = Math.max(Math.min(max_parallel_steps, unfinished) - run.awaited.length, 1);
+  return budgetBy((field) => free[field] / shares);
+}
+
+export function failAtLimit(run: Run): RunEvent[] {
+  const spent = firstSpent(budgetLeft(run));
+  if (!spent) return [];
+  const { max_tokens, max_cost_usd, max_working_time } = run.blueprint.limits;
+  const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
+  const reasons = {
+    tokens: `The run has used ${input_tokens + output_tokens} tokens, and its max_tokens is ${max_tokens}.`,
+    cost_usd: `The run has cost $${cost_usd.toFixed(4)}, and its max_cost_usd is ${max_cost_usd}.`,
+    working_time_ms: `The run has worked for ${(working_time_ms / 1000).toFixed(1)}s, and its max_working_time is ${max_working_time}.`,
+  };
+  return [{ type: "failure_called", reason: reasons[spent] }];
+}

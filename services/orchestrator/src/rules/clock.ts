@@ -1,0 +1,25 @@
+import { deadlineFor, type OpenRequest, type Run, type RunEvent } from "@tercet/contracts";
+import { resume } from "./issue.ts";
+
+/** The deadline, or else the first request that has expired. */
+export function whatIsDue(run: Run, now: string): RunEvent[] {
+  if (run.stop || run.ending) return [];
+  const deadline = deadlineFor(run);
+  if (deadline !== undefined && deadline <= now) {
+    return [{ type: "stop_called", status: "failed", reason: `The run reached its deadline, ${deadline}.` }];
+  }
+  const expired = run.requests.find((request) => hasExpired(request, now));
+  return expired ? [{ type: "request_expired", request_id: expired.id }, afterExpiry(run, expired)] : [];
+}
+
+export function hasExpired({ expires_at }: OpenRequest, time: string): boolean {
+  return expires_at !== undefined && expires_at <= time;
+}
+
+function afterExpiry(run: Run, { id, kind, message, call, task }: OpenRequest): RunEvent {
+  if (kind === "approval" && call && task) {
+    return resume(run, { ...task, ruling: { request_id: id, call, choice: "deny", expired: true } });
+  }
+  const expiry = `Request ${id} (${kind}) expired: nobody answered within ${run.blueprint.limits.max_wait} (max_wait).`;
+  return { type: "failure_called", reason: `${expiry}\n${message}` };
+}

@@ -1,0 +1,29 @@
+import {
+  findUnsafeJson,
+  type Json,
+  type Run,
+  type StepState,
+  stepOf,
+  tokensOf,
+  tryJson,
+  valueAt,
+} from "@tercet/contracts";
+
+export function outputOf({ progress }: StepState): Json | undefined {
+  return progress.status === "accepted" ? progress.output : undefined;
+}
+
+/** What one of a step's pointers reaches. */
+export function resolve(run: Run, { batch }: StepState, pointer: string): Json | undefined {
+  const [root, ...rest] = tokensOf(pointer);
+  if (root === "input") return valueAt(run.goal.input, rest);
+  if (root === "item") return valueAt(batch?.item, rest);
+  const output = outputOf(stepOf(run, rest[0]));
+  return valueAt(rest.length > 1 ? asData(output) : output, rest.slice(1));
+}
+
+/** Many tools return JSON as text. One with a number that parsing would change stays text. */
+export function asData(value: Json | undefined): Json | undefined {
+  const parsed = typeof value === "string" ? tryJson(value) : undefined;
+  return parsed === undefined || findUnsafeJson(parsed) ? value : parsed;
+}
