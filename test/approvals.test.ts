@@ -52,7 +52,7 @@ test("a gated call parks before it is made, survives a restart of everything, an
 
   await Promise.all(stack.processes.map((running) => running.stop("SIGKILL")));
   await Promise.all(SERVICES.map((service) => stack.serve(service)));
-  expect(await stack.client.inbox()).toMatchObject([{ run_id: run.run_id, id: "q1" }]);
+  await expect.poll(() => stack.client.inbox()).toMatchObject([{ run_id: run.run_id, id: "q1" }]);
   expect((await stack.answer(run, "approve")).status).toBe("succeeded");
   expect(paid()).toEqual([5, 500, 6]);
   expect(stack.requestsTo("executor")).toHaveLength(2);
@@ -134,6 +134,7 @@ test("the inbox gives a review its context, and prints no text that a terminal w
     ...goalOf(modelStep("a", { description: `The step${nasty}` }), hiding),
     goal: `Goal${nasty}`,
   });
+  await expect.poll(() => stack.client.inbox()).toHaveLength(2);
   const { stdout } = await stack.cli(["inbox"]);
   expect(stdout).toMatch(
     /Step: The step.*Attempt 1.*ledger__look.*critic: Reason 1.*Reason 2.*Attempt 3.*Reason 3/s,

@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, parseLines } from "./support/files.ts";
-import { TERCET } from "./support/processes.ts";
-import { need } from "./support/programs.ts";
-import { afterCalling, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
+import { afterCalling, callStep, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
+import { terminalFor } from "./support/terminal.ts";
 
 const stack = useStack();
 
@@ -138,14 +136,7 @@ test("a run says which worker it lacks, and goes on when that starts", async () 
 });
 
 test("at a terminal, steps are shown live and a request is asked on the spot", async (context) => {
-  const program = need("tmux", context);
-  const socket = join(folderWith(), "s");
-  const tmux = (...args) =>
-    execFileSync(program, ["-u", "-S", socket, ...args], {
-      encoding: "utf8",
-      env: { ...process.env, ...stack.env },
-    });
-  const screen = () => tmux("capture-pane", "-p", "-J");
+  const { screen, start, type } = terminalFor(context, stack.env);
   stack.script({
     ...rejecting,
     executor: async () => {
@@ -153,29 +144,42 @@ test("at a terminal, steps are shown live and a request is asked on the spot", a
     },
   });
   const file = fileOf({ ...goalOf(modelStep("first"), modelStep("second")), limits: { max_attempts: 1 } });
-  tmux(
-    "new-session",
-    "-d",
-    "-x",
-    "120",
-    "-y",
-    "40",
-    "sh",
-    "-c",
-    '"$@"; echo "exit $?"; read _',
-    "sh",
-    process.execPath,
-    TERCET,
-    "run",
-    "--file",
-    file,
-  );
-  onTestFinished(() => void tmux("kill-server"));
+  start("run", "--file", file);
 
   await expect.poll(screen).toContain("retry, replan, accept, skip, fail?");
   stack.script();
-  tmux("send-keys", "retry Try harder", "Enter");
+  type("retry Try harder", "Enter");
   await expect.poll(screen).toContain("exit 0");
   expect(screen()).not.toContain("executing");
   expect(JSON.stringify(stack.requestsTo("executor")[0])).toContain("Try harder");
+});
+
+test("at a terminal a call can be edited, a question goes when another answers it, and the rest are approved at once", async (context) => {
+  const { screen, start, type } = terminalFor(context, stack.env);
+  const each = callStep("each", "ledger__erase", { key: { $from: "/item" } }, { for_each: "/input" });
+  const goal = {
+    ...goalOf(each),
+    run_id: "asked",
+    input: ["t1", "t2", "t3", "t4"],
+    limits: { max_parallel_steps: 1 },
+  };
+  start("run", "--file", fileOf(goal));
+
+  await expect.poll(screen).toContain("approve, deny, edit, all?");
+  type("edit", "Enter");
+  await expect.poll(screen).toContain('Approve with: {"key":"t1"}');
+  type("BSpace", "BSpace", '-edited"}', "Enter");
+  await expect.poll(screen).toMatch(/Request q2.*all\?/s);
+  await stack.client.answer("asked", "approve", { request: "q2" });
+  await expect.poll(screen).toMatch(/Request q3.*all\?/s);
+  type("all", "Enter");
+  await expect.poll(screen).toContain("Approve these 2 calls?");
+  type("y", "Enter");
+  await expect.poll(screen).toContain("exit 0");
+  expect(stack.ledger().flatMap(({ tool, key }) => (tool === "erase" ? [key] : []))).toEqual([
+    "t1-edited",
+    "t2",
+    "t3",
+    "t4",
+  ]);
 });

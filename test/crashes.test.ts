@@ -191,7 +191,12 @@ describe("a write that is asked for again", () => {
     stack.script({ executor: (request) => afterCalling(request, pay(request)), critic: rejectingOnce });
     const waiting = await stack.run(goalOf(modelStep("a")));
     expect(waiting.requests).toMatchObject([
-      { kind: "approval", message: expect.stringMatching(/We apologise.*Sorry/s) },
+      {
+        kind: "approval",
+        cause: "repeat",
+        call: { arguments: { note: "We apologise" } },
+        message: expect.stringContaining("Sorry"),
+      },
     ]);
     expect(stack.ledger(choice)).toHaveLength(1);
     expect((await stack.answer(waiting, choice, { text: "Noted" })).output.a).toContain(toldToModel);

@@ -117,6 +117,34 @@ test("answer carries a waiting run on", async () => {
   expect(keys()).toEqual(["next"]);
 });
 
+test("cancel stops a paused run without carrying it on, and retry goes on with that run's config", async () => {
+  const gate = join(folderWith(), "open");
+  const ledger = join(folderWith(), "other.jsonl");
+  const steps = [
+    callStep("a", "other__pay", { key: "a", hold_until: gate }),
+    callStep("b", "other__pay", { key: "b" }),
+  ];
+  const { start, cli } = project({
+    "other.yaml": { mcpServers: { other: ledgerServer(ledger) } },
+    "g.json": { run_id: "r", ...goalOf(...steps) },
+  });
+  const keys = () => readLines(ledger).map(({ key }) => key);
+  const running = start("run", "--config", "other.yaml", "--file", "g.json");
+  await expect.poll(keys).toEqual(["a"]);
+  running.child.kill("SIGINT");
+  await running.printed("Waiting for a write to finish");
+  writeFileSync(gate, "");
+  await running.done;
+
+  expect(await cli("cancel", "r")).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^cancelled r /m),
+  });
+  expect(keys()).toEqual(["a"]);
+  expect((await cli("retry", "r")).code).toBe(0);
+  expect(keys()).toEqual(["a", "b"]);
+});
+
 test("commands started together share one bus", async () => {
   const { cli, keys } = project({ "a.json": goalOf(pay("a")), "b.json": goalOf(pay("b")) });
   const ran = await Promise.all([

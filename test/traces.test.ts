@@ -24,7 +24,7 @@ test("Jaeger has the messy run as one trace, from four services, with no missing
   const names = ["invoke_workflow", "step", "attempt", "process", "invoke_agent", "chat", "execute_tool"];
   await expect
     .poll(async () => read().then((trace) => names.map((name) => count(trace, name))))
-    .toEqual([1, 7, 8, tasks, tasks, run.usage.model_calls, 7]);
+    .toEqual([1, 8, 9, tasks, tasks, run.usage.model_calls, 9]);
 
   const { spans, processes } = await read();
   expect([...new Set(Object.values(processes).map(({ serviceName }) => serviceName))].sort()).toEqual(
