@@ -125,7 +125,10 @@ test("cancel stops a paused run without carrying it on, and retry goes on with t
     callStep("b", "other__pay", { key: "b" }),
   ];
   const { start, cli } = project({
-    "other.yaml": { mcpServers: { other: ledgerServer(ledger) } },
+    "other.yaml": {
+      mcpServers: { other: ledgerServer(ledger) },
+      tools: { other__pay: { identity: ["key"] } },
+    },
     "g.json": { run_id: "r", ...goalOf(...steps) },
   });
   const keys = () => readLines(ledger).map(({ key }) => key);
