@@ -10,7 +10,7 @@ import type { LinkedStep, Plan } from "./plan.ts";
 import type { Prices } from "./prices.ts";
 import type { Choice, Request } from "./request.ts";
 import type { Clarification, IssuedTask, TaskRef } from "./task.ts";
-import type { Parked } from "./tools.ts";
+import type { Parked, ToolUse } from "./tools.ts";
 import type { Usage } from "./usage.ts";
 
 export type UsageByRole = Partial<Record<Role, Usage>>;
@@ -49,6 +49,8 @@ export interface GivenAnswer {
   kind: Request["kind"];
   step_id?: string;
   attempt_id?: string;
+  /** As it was shown. */
+  call?: ToolUse;
   choice: Choice | "expired";
   /** Absent when it expired. */
   principal?: string;

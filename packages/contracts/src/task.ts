@@ -164,6 +164,8 @@ export const ReviewTask = z.object({
   dropped_steps: z.array(
     z.object({ description: z.string(), item: Json.optional(), last_rejection: z.string().optional() }),
   ),
+  /** Each call that a person denied or changed, in words. */
+  interventions: z.array(z.string()),
   steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
   writes: z.array(Write),
 });

@@ -1,6 +1,8 @@
 import {
   deadlineFor,
+  describeCall,
   type ExecuteTask,
+  type GivenAnswer,
   type IssuedTask,
   isSettled,
   itemsOf,
@@ -99,17 +101,31 @@ export function taskFor(
         spec: specOf(run),
         revised_because,
         dropped_steps: run.replaced
-          .filter((state) => !state.batch || state.attempts.length > 0)
+          .filter((state) => (!state.batch || state.attempts.length > 0) && !wasRedone(run, state))
           .map((state) => ({
             description: state.step.description,
             item: state.batch?.item,
             last_rejection: rejectionsOf(state).at(-1),
           })),
+        interventions: run.answers.flatMap(interventionIn),
         steps,
         writes: allWrites(run),
       };
     }
   }
+}
+
+function wasRedone(run: Run, { step, batch }: StepState): boolean {
+  const isSame = (other: StepState) => other.step.description === step.description && !other.batch && !batch;
+  return run.steps.some(isSame);
+}
+
+function interventionIn({ call, choice, text, arguments: edited }: GivenAnswer): string[] {
+  if (!call || (choice !== "deny" && !edited)) return [];
+  const deed = edited
+    ? `changed ${describeCall(call)} to ${JSON.stringify(edited)}`
+    : `denied ${describeCall(call)}`;
+  return [`The person ${deed}.${text ? ` They said: ${text}` : ""}`];
 }
 
 function aboutStep(run: Run, state: StepState) {

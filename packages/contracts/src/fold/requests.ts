@@ -22,6 +22,7 @@ export function closeRequest(run: Run, answer: Omit<GivenAnswer, "kind">): Run {
     kind: request.kind,
     step_id: request.step_id,
     attempt_id: request.task?.attempt_id,
+    call: request.call,
   };
   return withoutRequest({ ...keepText(run, request, given), answers: [...run.answers, given] }, request.id);
 }
