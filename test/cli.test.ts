@@ -173,7 +173,7 @@ test("at a terminal a call can be edited, a question goes when another answers i
   await stack.client.answer("asked", "approve", { request: "q2" });
   await expect.poll(screen).toMatch(/Request q3.*all\?/s);
   type("all", "Enter");
-  await expect.poll(screen).toContain("Approve these 2 calls?");
+  await expect.poll(screen).toContain("Answer 2 requests with approve?");
   type("y", "Enter");
   await expect.poll(screen).toContain("exit 0");
   expect(stack.ledger().flatMap(({ tool, key }) => (tool === "erase" ? [key] : []))).toEqual([

@@ -76,7 +76,7 @@ test("forty refunds are forty steps: one is edited, one denied, one charged back
   expect(unconfirmed).toMatchObject({ code: 2, stderr: expect.stringMatching(/K-3040.*--yes/s) });
   expect((await shop.cli(["answer", "--all", "--yes", "--tool", "mail__*"])).code).toBe(2);
   expect((await shop.cli(["answer", "--all", "--yes", "--tool", "shop__send*"])).stderr).toContain(
-    "Approved 37 calls",
+    "Answered 37 requests",
   );
 
   expect((await shop.client.wait(run.run_id)).output.report).toMatch(

@@ -56,12 +56,9 @@ export const askAtTerminal: Attendant = async (request, { client, open, signal }
   }
 };
 
-export function confirmAll(calls: Asked[], choice: string, signal: AbortSignal): Promise<boolean> {
-  tell(listCalls(calls));
-  return confirm(
-    `${choice === "approve" ? "Approve" : "Deny"} ${calls.length === 1 ? "this call" : `these ${counted(calls.length, "call")}`}?`,
-    signal,
-  );
+export function confirmAll(requests: Asked[], choice: string, signal: AbortSignal): Promise<boolean> {
+  tell(listCalls(requests));
+  return confirm(`Answer ${counted(requests.length, "request")} with ${choice}?`, signal);
 }
 
 /** Answers exactly these requests, and none raised since. Gives why each was refused, if it was. */

@@ -52,9 +52,7 @@ export async function follow(
       .filter(({ id }) => !answered.has(id))
       .map((request) => ({ ...request, run_id: runId }));
     // The calls of a batch are gathered first, so that they can be approved together.
-    const request = open.find(
-      ({ id, item }) => !asked.has(id) && (item === undefined || run.status === "waiting"),
-    );
+    const request = open.find(({ id, step_id }) => !asked.has(id) && !isGathering(run, step_id));
     if (!request || signal.aborted) return;
     progress.release();
     asked.add(request.id);
@@ -83,6 +81,11 @@ export async function follow(
     await explaining;
     progress.release();
   }
+}
+
+function isGathering({ steps }: RunView, stepId: string | null): boolean {
+  const batch = steps.find(({ id }) => id === stepId)?.item_of;
+  return steps.some(({ id, status }) => id === batch && status === "executing");
 }
 
 async function explainStalls(

@@ -99,7 +99,7 @@ program
   .command("answer")
   .description("answer a run's request, or with --all every call that waits for approval")
   .argument("[run]", "with --all, every run by default")
-  .argument("[choice]", "one that the request offers; with --all, approve (the default) or deny")
+  .argument("[choice]", "one that the request offers; with --all, approve (the default), deny or skip")
   .option("--request <id>", "which request, if several are open")
   .option("--text <text>", "the reply, the reason, or advice for the next try")
   .option("--arguments <json>", "approve the call with these arguments in place of its own")

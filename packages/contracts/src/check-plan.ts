@@ -36,9 +36,13 @@ export function findPlanProblems(plan: Plan, { input, keptIds }: PlanContext): s
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
-  const count = steps.reduce((sum, step) => sum + sizeOf(step, input), keptIds.length);
+  // A kept step may be one of these items, so the exact count waits until each list is expanded.
+  const count = Math.max(
+    steps.reduce((sum, step) => sum + sizeOf(step, input), 0),
+    graph.size - steps.filter((step) => step.for_each).length,
+  );
   if (count > MAX_STEPS)
-    problems.push(`steps come to ${count} with their items and those kept, over the limit of ${MAX_STEPS}`);
+    problems.push(`steps come to ${count} with their items or those kept, over the limit of ${MAX_STEPS}`);
   return problems;
 }
 

@@ -9,7 +9,7 @@ import { LinkedStep, Plan } from "./plan.ts";
 import { Prices } from "./prices.ts";
 import { Choice, Request } from "./request.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "./task.ts";
-import { Parked, RecordedWrite } from "./tools.ts";
+import { Parked, RecordedWrite, ToolUse } from "./tools.ts";
 import { Usage } from "./usage.ts";
 
 /** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
@@ -37,16 +37,24 @@ const Inherited = z.object({
   step: LinkedStep,
   batch: Batch.optional(),
   item_ids: z.array(Name).optional(),
+  /** 1 if it is still to be done, and otherwise 0. */
+  revision: z.int(),
   attempts: z.array(Attempt),
+  guidance: z.array(z.string()),
   progress: z.discriminatedUnion("status", [
     z.object({ status: z.literal("accepted"), output: Json, accepted_by: Judge }),
-    z.object({ status: z.literal("skipped"), reason: z.string() }),
-    z.object({ status: z.literal("pending") }),
+    z.object({ status: z.enum(["skipped", "escalated"]), reason: z.string() }),
+    z.object({ status: z.enum(["pending", "expanded"]) }),
   ]),
 });
 
 export const Escalation = z.object({ step_id: Name.optional(), reason: z.string(), by_person: z.boolean() });
 export type Escalation = z.infer<typeof Escalation>;
+
+export const Denial = z.object({ step_id: Name.optional(), call: ToolUse, text: z.string().optional() });
+export type Denial = z.infer<typeof Denial>;
+
+const PlanSource = z.enum(["goal", "planner"]);
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -71,9 +79,11 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("work_inherited", {
     retry_of: Name,
+    adopted: z.object({ plan: Plan, source: PlanSource, because: z.array(Escalation) }).optional(),
     steps: z.array(Inherited),
+    replaced: z.array(Inherited),
     clarifications: z.array(Clarification),
-    revised_because: z.array(Escalation),
+    denials: z.array(Denial),
   }),
 
   event("task_deferred", { task: TaskRef }),
@@ -82,7 +92,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** Its run was stopped, so this is read from its journal. */
   event("task_stopped", { task: TaskRef, ...spent }),
 
-  event("plan_adopted", { revision: z.int(), plan: Plan, source: z.enum(["goal", "planner"]) }),
+  event("plan_adopted", { revision: z.int(), plan: Plan, source: PlanSource }),
   event("replan_called", Escalation.shape),
   event("replan_dropped", {}),
 

@@ -4,12 +4,13 @@ import type { CriterionResult } from "./judgement.ts";
 import type { Step } from "./plan.ts";
 import { InputError } from "./problems.ts";
 import type { Request } from "./request.ts";
-import { describeAnswer, type OpenRequest, type Run } from "./run.ts";
+import { describeAnswer, type OpenRequest, type Run, stepsConcerned } from "./run.ts";
 import { excerpt } from "./text.ts";
 
 const OUTPUT_EXCERPT = 2_000;
 
 export interface AttemptSummary {
+  step_id: string;
   number: number;
   evidence: string[];
   /** The beginning of it. */
@@ -42,14 +43,20 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
     expires_at: request.expires_at ?? null,
     step: state?.step,
     item: state?.batch?.item,
-    attempts: request.kind === "review" ? state?.attempts.map(summaryOf) : undefined,
+    attempts:
+      request.kind === "review"
+        ? stepsConcerned(run, request).flatMap(({ step, attempts }) =>
+            attempts.map((attempt) => summaryOf(step.id, attempt)),
+          )
+        : undefined,
     input_schema: state?.progress.status === "parked" ? state.progress.input_schema : undefined,
   };
 }
 
-function summaryOf({ number, result, verdict }: Attempt): AttemptSummary {
+function summaryOf(step_id: string, { number, result, verdict }: Attempt): AttemptSummary {
   const output = result?.output ?? null;
   return {
+    step_id,
     number,
     evidence: result?.evidence ?? [],
     output: output === null ? null : excerpt(asText(output), OUTPUT_EXCERPT),

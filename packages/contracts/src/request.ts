@@ -19,7 +19,17 @@ export type Choice = z.infer<typeof Choice>;
 export const Request = z.object({
   id: Name,
   kind: z.enum(["review", "clarification", ...Parked.shape.kind.options]),
-  cause: z.enum(["question", "attempts", "replans", "fault", "call", "repeat", "plan", "writes_in_doubt"]),
+  cause: z.enum([
+    "question",
+    "attempts",
+    "replans",
+    "fault",
+    "call",
+    "repeat",
+    "denied",
+    "plan",
+    "writes_in_doubt",
+  ]),
   step_id: Name.optional(),
   message: z.string(),
   choices: z.array(Choice),

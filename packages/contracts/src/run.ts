@@ -1,6 +1,6 @@
 import type { Attempt } from "./attempt.ts";
 import type { Blueprint } from "./blueprint.ts";
-import type { Batch, Ending, Escalation, RunTrace } from "./events.ts";
+import type { Batch, Denial, Ending, Escalation, RunTrace } from "./events.ts";
 import type { Goal } from "./goal.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { FinalReview, Judge } from "./judgement.ts";
@@ -17,11 +17,10 @@ export type UsageByRole = Partial<Record<Role, Usage>>;
 
 export type StepProgress =
   | { status: "pending" | "executing" | "judging" | "expanded" }
-  | { status: "escalated" | "exhausted"; reason: string }
+  | { status: "escalated" | "exhausted" | "skipped"; reason: string }
   | { status: "stalled"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   | ({ status: "parked"; task: TaskRef } & Parked)
-  | { status: "accepted"; output: Json; accepted_by: Judge }
-  | { status: "skipped"; reason: string };
+  | { status: "accepted"; output: Json; accepted_by: Judge };
 
 export interface StepState {
   step: LinkedStep;
@@ -96,6 +95,8 @@ export interface Run {
   /** The open ones. */
   requests: OpenRequest[];
   answers: GivenAnswer[];
+  /** Those of retried runs too. */
+  denials: Denial[];
   requests_raised: number;
   clarifications: Clarification[];
   /** Every command that was applied or refused, so that a second copy does nothing. */
@@ -151,4 +152,11 @@ export function dueTimeOf(run: Run): string | undefined {
 export function describeAnswer({ request_id, choice, principal, at }: GivenAnswer): string {
   if (choice === "expired") return `Request ${request_id} expired at ${at}.`;
   return `Request ${request_id} was already answered: ${principal} chose ${choice} at ${at}.`;
+}
+
+/** A review that takes the place of a replan is about every step that called for one. */
+export function stepsConcerned({ steps }: Run, { cause, step_id }: Request): StepState[] {
+  return steps.filter(({ step, progress }) =>
+    cause === "replans" ? progress.status === "escalated" : step.id === step_id,
+  );
 }

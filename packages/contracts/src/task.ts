@@ -137,7 +137,12 @@ export const ExecuteTask = z.object({
   previous_output: Json.optional(),
   max_turns: z.int(),
   /** Every write of this step's earlier attempts and of earlier plans. For the service, not for its model. */
-  earlier_writes: z.array(RecordedWrite.extend({ in_accepted_step: z.boolean() })),
+  earlier_writes: z.array(
+    RecordedWrite.extend({
+      /** It is known to belong to other work: an accepted step, or another item of the same batch. */
+      is_separate: z.boolean(),
+    }),
+  ),
   ruling: Ruling.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;

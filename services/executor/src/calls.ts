@@ -11,7 +11,7 @@ import {
   type ToolUse,
 } from "@tercet/contracts";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
-import { clear, type Reply, unknownOutcome } from "./clearance.ts";
+import { clear, findWriteInDoubt, type Reply, unknownOutcome } from "./clearance.ts";
 import type { ExecutorContext, Parking } from "./context.ts";
 import type { ToolReply } from "./tools/toolbox.ts";
 
@@ -47,7 +47,7 @@ export async function settleCall(
     effect: begun?.effect ?? tool?.effect ?? "read",
     idempotency_key:
       begun?.idempotency_key ??
-      (clearance.type === "make" ? clearance.idempotency_key : undefined) ??
+      (ruling && ruling.choice !== "deny" ? findWriteInDoubt(asked, task)?.idempotency_key : undefined) ??
       randomUUID(),
     request_id: ruling?.request_id ?? begun?.request_id,
   };

@@ -9,7 +9,7 @@ const paid = (more) => ({
   tool: "pay",
   arguments: FIRST,
   outcome: "succeeded",
-  in_accepted_step: false,
+  is_separate: false,
   ...more,
 });
 
@@ -48,16 +48,16 @@ describe("a write that is asked for again", () => {
     ],
     ["and to be repeated", FIRST, { earlier: [paid({ outcome: "unknown" })], ruling: "repeat" }, "make"],
     ["as it was before a person edited it", OTHER, { earlier: [paid({ edited_from: OTHER })] }, "recall"],
-    ["identical to an accepted step's", FIRST, { earlier: [paid({ in_accepted_step: true })] }, "recall"],
+    ["identical to an accepted step's", FIRST, { earlier: [paid({ is_separate: true })] }, "recall"],
     ["reworded", REWORDED, {}, "approval"],
     ["different, with no identity to tell by", OTHER, {}, "approval"],
-    ["different from an accepted step's", OTHER, { earlier: [paid({ in_accepted_step: true })] }, "make"],
+    ["different from an accepted step's", OTHER, { earlier: [paid({ is_separate: true })] }, "make"],
     ["with a new identity", OTHER, byOrder, "make"],
     ["with the same identity", REWORDED, byOrder, "approval"],
     [
       "with an accepted step's identity",
       REWORDED,
-      { ...byOrder, earlier: [paid({ in_accepted_step: true })] },
+      { ...byOrder, earlier: [paid({ is_separate: true })] },
       "approval",
     ],
     ["with its identity spelt otherwise", { order: " a-1" }, byOrder, "approval"],
@@ -77,6 +77,19 @@ describe("a write that is asked for again", () => {
     ["and denied", REWORDED, { ruling: "deny" }, "reply false"],
   ])("%s", (_name, args, situation, outcome) => {
     expect(cleared(args, { earlier: [paid()], ...situation })).toBe(outcome);
+  });
+
+  test("is shown beside the earlier writes that are most like it", () => {
+    const earlier_writes = [
+      paid({ is_separate: true }),
+      ...["x", "y", "z"].map((order) => paid({ arguments: { order } })),
+    ];
+    const tool = { effect: "write", identity: [] };
+    const { reason } = clear(
+      { call_id: "c", tool: "pay", arguments: REWORDED },
+      { tool, calls: [], task: { earlier_writes } },
+    );
+    expect(reason).toMatch(/one of 4 earlier writes.*\npay {"order":"A-1"/);
   });
 
   test("within one attempt is deliberate", () => {

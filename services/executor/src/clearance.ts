@@ -17,10 +17,14 @@ import type { Parking } from "./context.ts";
 
 export type Reply = Omit<ToolResult, "type" | "call_id" | "duration_ms">;
 
+type Earlier = Situation["task"]["earlier_writes"][number] | RecordedCall;
+
+const WRITES_SHOWN = 3;
+
 export type Clearance =
   | Parking
   | ({ ruling?: Ruling } & (
-      | { type: "make"; tool: Tool; idempotency_key?: string }
+      | { type: "make"; tool: Tool }
       | { type: "recall"; write: RecordedWrite }
       | { type: "reply"; reply: Reply }
     ));
@@ -51,26 +55,24 @@ export function clear(asked: ToolUse, situation: Situation): Clearance {
       : unknownOutcome(use, "the tool is gone, so it cannot be repeated");
   }
   if (!tool) return { type: "reply", reply: noSuchTool(use, catalogue) };
-  if (begun || ruling?.choice === "approve") return { type: "make", tool, ruling };
-
-  const inDoubt = task.earlier_writes.findLast(
-    (write) => write.outcome === "unknown" && isIdentical(write, use),
-  );
-  if (ruling?.choice === "repeat")
-    return { type: "make", tool, ruling, idempotency_key: inDoubt?.idempotency_key };
+  if (begun || ruling) return { type: "make", tool, ruling };
 
   const repeat = tool.effect === "write" ? checkForRepeat(use, tool, situation) : undefined;
-  const isSettled = task.earlier_writes.some(
-    (write) => write.outcome === "succeeded" && isIdentical(write, use),
-  );
-  if (repeat && inDoubt && !isSettled) return unknownOutcome(use, "in an earlier attempt or run");
   if (repeat) return repeat;
   const gate = findGateReason(tool.approval, use.arguments);
   return gate ? approval(use, tool, `This call needs approval, because ${gate}.`) : { type: "make", tool };
 }
 
-function isIdentical(write: RecordedWrite, use: ToolUse): boolean {
-  return write.tool === use.tool && canonicalJson(write.arguments) === canonicalJson(use.arguments);
+/** This very call, as an earlier attempt or run left it. Whatever settles it takes over its idempotency key. */
+export function findWriteInDoubt(
+  use: ToolUse,
+  { earlier_writes }: Situation["task"],
+): RecordedWrite | undefined {
+  const asked = canonicalJson(use.arguments);
+  return earlier_writes.findLast(
+    (write) =>
+      write.outcome === "unknown" && write.tool === use.tool && canonicalJson(write.arguments) === asked,
+  );
 }
 
 function covers(ruling: Ruling | undefined, use: ToolUse): ruling is Ruling {
@@ -81,35 +83,42 @@ function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): C
   const earlier = task.earlier_writes.filter((write) => write.tool === use.tool);
   const asked = canonicalJson(use.arguments);
   // Asking again for what a person edited is asking for the same write.
-  const formsOf = (other: RecordedWrite | RecordedCall) => [
-    other.arguments,
-    other.edited_from ?? other.arguments,
-  ];
-  const isSame = (other: RecordedWrite | RecordedCall) =>
+  const formsOf = (other: Earlier) => [other.arguments, other.edited_from ?? other.arguments];
+  const isSame = (other: Earlier) =>
     other.tool === use.tool && formsOf(other).some((args) => canonicalJson(args) === asked);
 
   const identical = earlier.findLast((write) => write.outcome === "succeeded" && isSame(write));
   const insists = calls.some((call) => call.result?.answered_by === "record" && isSame(call));
   if (identical && !insists) return { type: "recall", write: identical };
 
+  if (!identical && findWriteInDoubt(use, task)) return unknownOutcome(use, "in an earlier attempt or run");
+
   // Without an identity, a reworded call cannot be told from a new one.
-  const byIdentity = tool.identity.length > 0;
-  const doubtful = [
-    ...earlier.filter((write) => byIdentity || !write.in_accepted_step || write.outcome === "unknown"),
+  const candidates = [
+    ...earlier,
     ...calls.filter((call) => call.tool === use.tool && mayHaveWritten(call)),
-  ];
-  const suspect =
-    identical ??
-    doubtful.findLast((write) =>
-      formsOf(write).some((args) => !differsIn(tool.identity, args, use.arguments)),
-    );
-  if (!suspect) return undefined;
-  const outcome =
-    "outcome" in suspect && suspect.outcome === "succeeded" ? "which succeeded" : "whose outcome is unknown";
-  return {
-    ...approval(use, tool, `This call may repeat an earlier write, ${outcome}:\n${describeCall(suspect)}`),
-    may_repeat: true,
-  };
+  ].filter((write) => formsOf(write).some((args) => !differsIn(tool.identity, args, use.arguments)));
+  const isSuspect = (write: Earlier) =>
+    tool.identity.length > 0 || !("is_separate" in write && write.is_separate);
+  if (!identical && !candidates.some(isSuspect)) return undefined;
+  return { ...approval(use, tool, warningOf(candidates, use)), may_repeat: true };
+}
+
+/** The most alike first, because a person who is shown only another order's write will approve. */
+function warningOf(candidates: Earlier[], use: ToolUse): string {
+  const likeness = ({ arguments: args }: Earlier) =>
+    Object.entries(use.arguments).filter(
+      ([name, value]) => canonicalJson(args[name]) === canonicalJson(value),
+    ).length;
+  const lines = candidates
+    .toSorted((a, b) => likeness(b) - likeness(a))
+    .slice(0, WRITES_SHOWN)
+    .map((write) => `${describeCall(write)} (${"outcome" in write ? write.outcome : "unknown"})`);
+  const which =
+    candidates.length === 1
+      ? "an earlier write"
+      : `one of ${candidates.length} earlier writes. The most alike`;
+  return `This call may repeat ${which}:\n${lines.join("\n")}`;
 }
 
 /** A missing value proves nothing, and `17` and `" 17"`, or `a-1` and `A-1`, may well be one thing. */

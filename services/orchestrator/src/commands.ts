@@ -2,6 +2,7 @@ import {
   findQueuedGoal,
   lastToken,
   loadRun,
+  NotNowError,
   open,
   type StoredMessage,
   subjects,
@@ -23,6 +24,8 @@ import { inheritanceFrom } from "./rules/retries.ts";
 import { cancel } from "./rules/stopping.ts";
 
 type CommandHandler = (message: StoredMessage, principal: string, desk: Desk) => Promise<unknown>;
+
+const TICK_DELAY_MS = 100;
 
 const COMMANDS: Record<CommandKind, CommandHandler> = {
   async answer(message, principal, { bus, runs }) {
@@ -55,7 +58,12 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
 
   async tick(message, _principal, { bus, runs }) {
     const { run_id, due_at } = await open(bus, message, Tick);
-    await runs.apply(run_id, { type: "tick", due_at });
+    const answer = await bus.next(subjects.command("answer", "*"), 0);
+    if (answer && answer.sequence < message.sequence)
+      throw new NotNowError("an earlier answer is still queued", TICK_DELAY_MS);
+    // The same on every delivery, so that a second one finds nothing to do.
+    const sent_at = new Date(Math.max(message.stored_at_ms, Date.parse(due_at))).toISOString();
+    await runs.apply(run_id, { type: "tick", sent_at });
   },
 };
 

@@ -22,6 +22,7 @@ import {
 } from "@tercet/contracts";
 import { budgetLeft } from "./rules/budget.ts";
 import { outputOf, resolve } from "./values.ts";
+import { earlierWrites, writesOf } from "./writes.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
 export function taskFor(
@@ -141,7 +142,11 @@ function aboutStep(run: Run, state: StepState) {
       ...rejectionsOf(state).map((text) => ({ from: "critic" as const, text })),
       ...guidance.map((text) => ({ from: "person" as const, text })),
     ],
-    writes: [...run.replaced.flatMap(writesOf), ...attempts.slice(0, -1).flatMap(({ writes }) => writes)],
+    writes: writesOf(run)
+      .filter(({ write, by }) =>
+        by === state ? !attempts.at(-1)?.writes.includes(write) : run.replaced.includes(by),
+      )
+      .map(({ write }) => write),
   };
 }
 
@@ -162,17 +167,6 @@ function dependenciesOf(run: Run, { step, batch }: StepState): ExecuteTask["depe
         skipped_items: skipped.length > 0 ? skipped : undefined,
       };
     });
-}
-
-/** What a write of this attempt might repeat. Other steps of the same plan write on purpose. */
-function earlierWrites(run: Run, { revision, attempts }: StepState): ExecuteTask["earlier_writes"] {
-  const own = { attempts: attempts.slice(0, -1), progress: undefined };
-  const ofEarlierPlans = [...run.replaced, ...run.steps].filter((state) => state.revision < revision);
-  return [...ofEarlierPlans, own].flatMap(({ attempts: made, progress }) =>
-    made
-      .flatMap(({ writes }) => writes)
-      .map((write) => ({ ...write, in_accepted_step: progress?.status === "accepted" })),
-  );
 }
 
 function valuesFor(run: Run, state: StepState): JsonObject {
@@ -216,10 +210,6 @@ function rejectionsOf({ attempts }: StepState): string[] {
   return attempts.flatMap(({ verdict }) => (verdict && verdict.verdict !== "accept" ? [verdict.reason] : []));
 }
 
-function writesOf({ attempts }: StepState): Write[] {
-  return attempts.flatMap(({ writes }) => writes);
-}
-
 function allWrites(run: Run): Write[] {
-  return [...run.replaced, ...run.steps].flatMap(writesOf);
+  return writesOf(run).map(({ write }) => write);
 }

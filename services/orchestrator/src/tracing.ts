@@ -12,6 +12,9 @@ import { contentAttributes, type FinishedSpan, formatTraceparent } from "@tercet
 const spanIdOf = (run: Run, key: string) => sha256(`${run.trace.span_id} ${key}`).slice(0, 16);
 const stepKey = ({ step, revision }: StepState) => `${step.id}:r${revision}`;
 
+/** The attempts that a retry inherits are in the old run's trace. */
+const isOwn = (run: Run, { started_at }: Attempt) => started_at >= run.started_at;
+
 /** Work on a step hangs under its attempt. Planning and the final review hang under the run. */
 export function traceparentFor(run: Run, { step_id, attempt_id }: TaskRef): string {
   const span_id = step_id === undefined ? run.trace.span_id : spanIdOf(run, attempt_id);
@@ -21,12 +24,12 @@ export function traceparentFor(run: Run, { step_id, attempt_id }: TaskRef): stri
 /** The run, step and attempt spans that one decision closed. */
 export function spansClosed(before: Run | undefined, after: Run): FinishedSpan[] {
   const earlier = new Set([...(before?.steps ?? []), ...(before?.replaced ?? [])]);
-  const changed = [...after.steps, ...after.replaced].filter(
-    (state) => !earlier.has(state) && state.revision > 0,
-  );
+  const changed = [...after.steps, ...after.replaced].filter((state) => !earlier.has(state));
   const spans = changed.flatMap((state) => {
     const was = before?.steps.find((other) => stepKey(other) === stepKey(state));
-    const attempts = state.attempts.filter((_, index) => !was?.attempts[index]?.ended_at);
+    const attempts = state.attempts.filter(
+      (attempt, index) => isOwn(after, attempt) && !was?.attempts[index]?.ended_at,
+    );
     return [
       ...attempts.flatMap((attempt) => attemptSpan(after, state, attempt)),
       ...(was?.ended_at ? [] : stepSpan(after, state)),
@@ -54,7 +57,7 @@ function runSpan({ run_id, goal, trace, started_at, ending, plans }: Run): Finis
 
 function stepSpan(run: Run, state: StepState): FinishedSpan[] {
   const { step, revision, progress, attempts, ended_at } = state;
-  const started_at = attempts[0]?.started_at;
+  const started_at = attempts.find((attempt) => isOwn(run, attempt))?.started_at;
   if (!started_at || !ended_at) return [];
   return [
     {

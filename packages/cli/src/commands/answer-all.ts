@@ -15,7 +15,7 @@ export interface AnswerAllOptions {
   json?: boolean;
 }
 
-const CHOICES = ["approve", "deny"];
+const CHOICES = ["approve", "deny", "skip"];
 
 /** `words` are a run, a choice, both or neither. */
 export async function answerAll(
@@ -25,11 +25,13 @@ export async function answerAll(
   const [runId, choice = "approve"] =
     words.length === 1 && CHOICES.includes(words[0] ?? "") ? [undefined, ...words] : words;
   if (!CHOICES.includes(choice))
-    throw new InputError("--all answers calls, so its choice is approve or deny.");
+    throw new InputError(
+      "With --all the choice is approve or deny for calls, or skip for steps under review.",
+    );
   if (tool === "") throw new InputError("--tool needs a tool's name or a glob, such as 'shop__*'.");
   const nothingToDo = () =>
     new InputError(
-      `No ${tool === "*" ? "call" : `call to ${tool}`} can be answered with --all. To see what is open: tercet inbox`,
+      `No ${tool === "*" ? "request" : `call to ${tool}`} can be answered with --all. To see what is open: tercet inbox`,
     );
   if (hasNoRuns(process.env)) throw nothingToDo();
 
@@ -39,12 +41,15 @@ export async function answerAll(
       ? (await client.show(runId)).requests.map((request) => ({ ...request, run_id: runId }))
       : await client.inbox();
     const wanted = open.filter(
-      ({ kind, call }) => kind === "approval" && call && picomatch.isMatch(call.tool, tool),
+      ({ choices, plan, call, step }) =>
+        !plan &&
+        choices.some((offered) => offered === choice) &&
+        (tool === "*" || picomatch.isMatch((call ?? step?.call)?.tool ?? "", tool)),
     );
     const calls = choice === "approve" ? wanted.filter(isGatedCall) : wanted;
     if (calls.length < wanted.length) {
       warn(
-        `These may repeat an earlier write, so each needs an answer of its own:\n${listCalls(wanted.filter((request) => !calls.includes(request)))}\n`,
+        `These may repeat an earlier write or were denied before, so each needs an answer of its own:\n${listCalls(wanted.filter((request) => !calls.includes(request)))}\n`,
       );
     }
     const [firstRun, secondRun] = new Set(calls.map(({ run_id }) => run_id));
@@ -67,7 +72,7 @@ export async function answerAll(
     await session.ensureServices(firstRun);
     const outcomes = await answerEach(client, calls, { choice, text });
     const applied = outcomes.filter(({ refused }) => !refused).length;
-    tell(`${choice === "approve" ? "Approved" : "Denied"} ${counted(applied, "call")}.`);
+    tell(`Answered ${counted(applied, "request")} with ${choice}.`);
     if (json) printJson(outcomes);
     if (session.temporary) await (json ? follow : followToEnd)(firstRun, session, { since });
     return applied === calls.length ? EXIT.ok : EXIT.failed;

@@ -16,7 +16,7 @@ const CALLS_SHOWN_IN_FULL = 3;
 
 export type Asked = RequestView & { run_id: string };
 
-/** A call that waits only because its tool is gated. One that may be a repeat needs a look of its own. */
+/** A call that waits only because its tool is gated. One that may be a repeat, or was denied before, needs a look of its own. */
 export const isGatedCall = ({ kind, cause }: RequestView) => kind === "approval" && cause === "call";
 
 export function describeRequest(request: RequestView, paint: Paint): string {
@@ -39,7 +39,7 @@ export function describeRequest(request: RequestView, paint: Paint): string {
 }
 
 function describeAttempt(
-  { number, evidence, output, error, reason, failed_criteria }: AttemptSummary,
+  { step_id, number, evidence, output, error, reason, failed_criteria }: AttemptSummary,
   paint: Paint,
 ): string {
   const lines = [
@@ -49,7 +49,7 @@ function describeAttempt(
     ...failed_criteria.map(({ name, actual }) => `${paint("red", "✗")} ${oneLine(`${name}: ${actual}`)}`),
     reason && `critic: ${oneLine(reason)}`,
   ];
-  return `Attempt ${number}\n${indent(lines.filter(Boolean).join("\n") || "no result", 2)}`;
+  return `Attempt ${number} at ${step_id}\n${indent(lines.filter(Boolean).join("\n") || "no result", 2)}`;
 }
 
 function describePlan({ spec, steps }: Plan): string {
@@ -72,11 +72,9 @@ export function listCalls(requests: Asked[]): string {
   const names = columns(
     requests.map(({ run_id, id, step_id }) => [...(isOneRun ? [] : [run_id]), id, step_id ?? "", "│"]),
   );
-  return requests
-    .map(
-      ({ call }, index) => `  ${names[index]} ${oneLine(call?.tool ?? "")} ${exactly(call?.arguments ?? {})}`,
-    )
-    .join("\n");
+  const what = ({ call, message }: Asked) =>
+    call ? `${oneLine(call.tool)} ${exactly(call.arguments)}` : oneLine(excerpt(message, ITEM_EXCERPT));
+  return requests.map((request, index) => `  ${names[index]} ${what(request)}`).join("\n");
 }
 
 /** One run's open requests, each with the command that answers it. */

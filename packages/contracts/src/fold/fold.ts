@@ -33,6 +33,7 @@ function begin({ type: _type, ...started }: EventOf<"run_started">, at: string):
     run_tasks: [],
     requests: [],
     answers: [],
+    denials: [],
     requests_raised: 0,
     clarifications: [],
     command_ids: [],

@@ -18,15 +18,12 @@ function fresh(run: Run, step: LinkedStep, revision: number): StepState {
 
 /** A revision replaces what is unfinished, and keeps the rest with its outputs. */
 export function adopt(run: Run, { plan, revision, source }: EventOf<"plan_adopted">, at: string): Run {
-  const kept = run.steps.filter(isSettled);
-  const keptIds = new Set(kept.map(({ step }) => step.id));
-  // Only the plan of a retried run names steps that are finished.
-  const added = linkSteps(plan.steps).filter(({ id }) => !keptIds.has(id));
+  const added = linkSteps(plan.steps).map((step) => fresh(run, step, revision));
   const unfinished = run.steps.filter((state) => !isSettled(state));
   return {
     ...run,
     plans: [...run.plans, { plan, source, because: run.escalations }],
-    steps: [...kept, ...added.map((step) => fresh(run, step, revision))],
+    steps: [...run.steps.filter(isSettled), ...added],
     replaced: [...run.replaced, ...unfinished.map((state) => close(state, at))],
     escalations: [],
     denied_plan: undefined,
@@ -55,14 +52,18 @@ export function expand(run: Run, { step_id, items }: EventOf<"step_expanded">): 
 }
 
 export function inherit(run: Run, event: EventOf<"work_inherited">, at: string): Run {
-  const states = event.steps.map((given) => close({ ...fresh(run, given.step, 0), ...given }, at));
+  const { retry_of, adopted, clarifications, denials } = event;
+  const stateOf = (given: (typeof event.steps)[number]) => ({
+    ...fresh(run, given.step, given.revision),
+    ...given,
+  });
   return {
     ...run,
-    retry_of: event.retry_of,
-    steps: states.filter(isSettled),
-    replaced: states.filter((state) => !isSettled(state)),
-    clarifications: event.clarifications,
-    // The plan that is adopted next takes these over as its reasons.
-    escalations: event.revised_because,
+    retry_of,
+    plans: adopted ? [adopted] : [],
+    steps: event.steps.map(stateOf).map((state) => (isSettled(state) ? close(state, at) : state)),
+    replaced: event.replaced.map((given) => close(stateOf(given), at)),
+    clarifications,
+    denials,
   };
 }

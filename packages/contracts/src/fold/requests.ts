@@ -1,8 +1,7 @@
 import { timeAfter } from "../duration.ts";
 import type { Request } from "../request.ts";
-import type { GivenAnswer, Run } from "../run.ts";
+import { type GivenAnswer, type Run, stepsConcerned } from "../run.ts";
 import { describeCall } from "../tools.ts";
-import { withStep } from "./steps.ts";
 
 export function openRequest(run: Run, request: Request, at: string): Run {
   const { max_wait } = run.blueprint.limits;
@@ -28,10 +27,23 @@ export function closeRequest(run: Run, answer: Omit<GivenAnswer, "kind">): Run {
 }
 
 /** Keeps what a person said for whichever role does the work again. */
-function keepText(run: Run, { step_id, message, call, plan }: Request, { choice, text }: GivenAnswer): Run {
-  const guide = (advice: string) =>
-    withStep(run, step_id, (state) => ({ ...state, guidance: [...state.guidance, advice] }));
-  if (call) return choice === "deny" ? guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()) : run;
+function keepText(run: Run, request: Request, { choice, text }: GivenAnswer): Run {
+  const { step_id, message, call, plan } = request;
+  const guide = (advice: string) => {
+    const concerned = stepsConcerned(run, request);
+    return {
+      ...run,
+      steps: run.steps.map((state) =>
+        concerned.includes(state) ? { ...state, guidance: [...state.guidance, advice] } : state,
+      ),
+    };
+  };
+  if (call && choice === "deny") {
+    return {
+      ...guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()),
+      denials: [...run.denials, { step_id, call, text }],
+    };
+  }
   if (!text || !["reply", "retry", "deny"].includes(choice)) return run;
   if (step_id !== undefined) return guide(text);
   const clarification = { question: message, reply: plan ? `No. ${text}` : text };

@@ -115,10 +115,12 @@ describe("expiry", () => {
 
   test("goes by when an answer was sent, and not by when it or the tick is handled", () => {
     const late = parked({ limits }).passes(61);
-    expect(late.answers("approve")).toEqual(["command_refused", "request_expired q1", "execute a:r1:a1"]);
-    const queued = parked({ limits });
+    expect(late.answers("approve")).toEqual(["command_refused"]);
+    const queued = parked({ limits, steps: [step("a"), step("b")] });
+    queued.parks("b");
     const sent_at = queued.passes(59).now;
-    queued.passes(60).answers("approve", { sent_at });
-    expect(queued.task("a").ruling.choice).toBe("approve");
+    queued.passes(60);
+    for (const id of ["a", "b"])
+      expect(queued.answers("approve", { sent_at })).toEqual([`execute ${id}:r1:a1`]);
   });
 });

@@ -77,3 +77,38 @@ test("an item never takes the id of another step", () => {
   const story = new Story({ input: ["x"], steps: [{ ...step("a"), for_each: "/input" }, step("a-1")] });
   expect(story.view.steps.map(({ id }) => id)).toEqual(["a", "a-1_2", "a-1"]);
 });
+
+test.each([
+  ["each", true],
+  ["renamed", false],
+])(
+  "after a revision with the batch %s, a finished item's write is taken for other work: %s",
+  (id, is_separate) => {
+    const story = listing([1, 2]);
+    story.executes("each-1", { writes: [{ tool: "pay", outcome: "succeeded" }] });
+    story.judges("each-1", "accept");
+    story.ends("each-2", "escalate");
+    story.plans(each({ id, description: "Another way" }));
+    expect(story.task(`${id}-2`).earlier_writes).toMatchObject([{ is_separate }]);
+  },
+);
+
+test("a large batch can be revised", () => {
+  const all = { ...step("all"), for_each: "/input" };
+  const story = new Story({ input: Array.from({ length: 260 }, (_, n) => n), steps: [all] });
+  for (let n = 1; n <= 260; n++) story.ends(`all-${n}`, n === 260 ? "escalate" : "accept");
+  expect(story.plans({ ...all, description: "Another way" }).at(-1)).toBe("execute all-260:r2:a1");
+});
+
+test("one review of several items shows each, and its advice reaches each", () => {
+  const story = listing([1, 2], { limits: { max_replans: 0 } });
+  for (const id of ["each-1", "each-2"]) story.ends(id, "escalate");
+  expect(story.view.requests).toMatchObject([{ attempts: [{ step_id: "each-1" }, { step_id: "each-2" }] }]);
+  story.answers("retry", { text: "Like so" });
+  expect(story.task("each-2").feedback.at(-1).text).toBe("Like so");
+});
+
+test("a batch whose items were all skipped is skipped", () => {
+  const story = listing([1], { on_exhausted: "skip", limits: { max_attempts: 1 } });
+  expect(story.ends("each-1", "retry")).toContain("step_skipped each");
+});

@@ -10,6 +10,7 @@ import {
   type RunEvent,
   type StepState,
   stepOf,
+  tokensOf,
 } from "@tercet/contracts";
 import { asData, outputOf, resolve } from "../values.ts";
 
@@ -27,6 +28,10 @@ export function expand(run: Run, state: StepState, pointer: string): RunEvent {
       reason,
     };
   };
+  const [root, source] = tokensOf(pointer);
+  if (root === "steps" && stepOf(run, source).progress.status === "skipped") {
+    return { type: "step_skipped", step_id, reason: `Its list was to come from ${source}.` };
+  }
   const list = asData(resolve(run, state, pointer));
   if (!Array.isArray(list))
     return refuse(list === undefined ? "finds nothing" : `finds ${quote(list)}, which is not a list`);
@@ -66,6 +71,8 @@ export function gatherBatch(run: Run): RunEvent[] {
   if (!done) return [];
   const items = itemsOf(run, done);
   const output = items.map(outputOf).filter((value) => value !== undefined);
+  if (items.length > 0 && output.length === 0)
+    return [{ type: "step_skipped", step_id: done.step.id, reason: "All its items were skipped." }];
   const acceptedAny = (judge: Judge) =>
     items.some(({ progress }) => progress.status === "accepted" && progress.accepted_by === judge);
   const accepted_by = (["person", "model"] as const).find(acceptedAny) ?? "checks";

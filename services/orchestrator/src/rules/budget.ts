@@ -13,13 +13,17 @@ export function budgetLeft(run: Run): Budget {
   return leftOf(budgetOf(run.blueprint.limits), run.usage);
 }
 
+export function hasFreeSlot(run: Run): boolean {
+  return run.awaited.length < run.blueprint.limits.max_parallel_steps;
+}
+
 /**
  * What the next task may spend, or `undefined` if it must wait. Allowances never add up to more than is left,
  * so the run can overshoot only by the last call of each running task.
  */
 export function nextAllowance(run: Run): Budget | undefined {
   const { max_parallel_steps } = run.blueprint.limits;
-  if (run.awaited.length >= max_parallel_steps) return undefined;
+  if (!hasFreeSlot(run)) return undefined;
   const left = budgetLeft(run);
   const free = budgetBy((field) =>
     run.awaited.reduce((rest, { allowance }) => rest - allowance[field], left[field]),
@@ -33,7 +37,8 @@ export function nextAllowance(run: Run): Budget | undefined {
 
 export function failAtLimit(run: Run): RunEvent[] {
   const spent = firstSpent(budgetLeft(run));
-  if (!spent) return [];
+  // A verdict on its way may yet finish the run.
+  if (!spent || run.awaited.some(({ kind }) => kind === "critique")) return [];
   const { max_tokens, max_cost_usd, max_working_time } = run.blueprint.limits;
   const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
   const reasons = {

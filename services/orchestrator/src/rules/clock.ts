@@ -1,14 +1,20 @@
 import { deadlineFor, type OpenRequest, type Run, type RunEvent } from "@tercet/contracts";
 import { resume } from "./issue.ts";
 
-/** The deadline, or else the first request that has expired. */
-export function whatIsDue(run: Run, now: string): RunEvent[] {
+/** `tick` is set when the input is one. */
+export interface Clock {
+  now: string;
+  tick?: string;
+}
+
+/** The deadline, or else the first request that has expired. Only a tick knows that no timely answer is queued. */
+export function whatIsDue(run: Run, { now, tick }: Clock): RunEvent[] {
   if (run.stop || run.ending) return [];
   const deadline = deadlineFor(run);
   if (deadline !== undefined && deadline <= now) {
     return [{ type: "stop_called", status: "failed", reason: `The run reached its deadline, ${deadline}.` }];
   }
-  const expired = run.requests.find((request) => hasExpired(request, now));
+  const expired = tick && run.requests.find((request) => hasExpired(request, tick));
   return expired ? [{ type: "request_expired", request_id: expired.id }, afterExpiry(run, expired)] : [];
 }
 

@@ -158,9 +158,9 @@ describe("a parked call", () => {
 
 test("a write is held against the step's earlier attempts and earlier plans, and not its own plan", () => {
   const story = new Story({ steps: [step("a"), step("b", "a")] });
-  const writing = (id) => story.executes(id, { writes: [{ tool: id }] });
+  const writing = (id) => story.executes(id, { writes: [{ tool: id, outcome: "succeeded" }] });
   const earlier = (id) =>
-    story.task(id).earlier_writes.map(({ tool, in_accepted_step }) => `${tool} ${in_accepted_step}`);
+    story.task(id).earlier_writes.map(({ tool, is_separate }) => `${tool} ${is_separate}`);
   writing("a");
   story.judges("a", "accept");
   expect(earlier("b")).toEqual([]);

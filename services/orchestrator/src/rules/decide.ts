@@ -12,7 +12,7 @@ import {
 import { onAnswer } from "./answers.ts";
 import { gatherBatch } from "./batches.ts";
 import { failAtLimit } from "./budget.ts";
-import { whatIsDue } from "./clock.ts";
+import { type Clock, whatIsDue } from "./clock.ts";
 import { conclude, windDown } from "./endings.ts";
 import { issueDeferred, withdraw } from "./issue.ts";
 import { seekPlan } from "./plans.ts";
@@ -28,7 +28,7 @@ export type Input =
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
   | { type: "cancel"; principal: string; command: Cancel }
   | ({ type: "retry"; principal: string; command: Command } & RetryCall)
-  | { type: "tick"; due_at: string }
+  | { type: "tick"; sent_at: string }
   | { type: "stopped"; tasks: StoppedTask[] };
 
 /**
@@ -37,15 +37,16 @@ export type Input =
  */
 export function decide(before: Run | undefined, input: Input, at: string): RunEvent[] {
   const decided: RunEvent[] = [];
+  const clock = { now: at, tick: input.type === "tick" ? input.sent_at : undefined };
   let run = before;
-  for (let events = react(run, input, at); events.length > 0; events = run ? advance(run, at) : []) {
+  for (let events = react(run, input, clock); events.length > 0; events = run ? advance(run, clock) : []) {
     decided.push(...events);
     run = foldEntry(run, { at, events });
   }
   return decided;
 }
 
-function react(run: Run | undefined, input: Input, now: string): RunEvent[] {
+function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
   if (input.type === "start") return run ? [] : [input.start, ...(input.opening ?? [])];
   if (!run || ("command" in input && run.command_ids.includes(input.command.command_id))) return [];
   switch (input.type) {
@@ -58,24 +59,23 @@ function react(run: Run | undefined, input: Input, now: string): RunEvent[] {
     case "retry":
       return onRetry(run, input);
     case "tick":
-      // A second copy must find nothing to do, even if more has fallen due since.
-      return whatIsDue(run, input.due_at < now ? input.due_at : now);
+      return whatIsDue(run, clock);
     case "stopped":
       return onStopped(run, input.tasks);
   }
 }
 
 // Looks only at the state, never at what just happened, so no path can leave a step behind.
-function advance(run: Run, now: string): RunEvent[] {
+function advance(run: Run, clock: Clock): RunEvent[] {
   if (run.stop || run.ending) return withdraw(run.requests, "The run was stopped.");
   for (const rule of run.failure === undefined ? WHILE_RUNNING : WHILE_FAILING) {
-    const events = rule(run, now);
+    const events = rule(run, clock);
     if (events.length > 0) return events;
   }
   return [];
 }
 
-type Rule = (run: Run, now: string) => RunEvent[];
+type Rule = (run: Run, clock: Clock) => RunEvent[];
 
 // In order of rank: the first rule that gives events is applied, and then all are asked again. Stuck steps
 // come before any replan, which would otherwise sweep them away unhandled.

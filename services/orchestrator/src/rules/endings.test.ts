@@ -9,6 +9,7 @@ const write = (outcome) => ({
   arguments: { id: 1 },
   attempt_id: "b:r1:a1",
   call_id: "c",
+  idempotency_key: "k",
   outcome,
 });
 
@@ -62,6 +63,15 @@ describe("budgets", () => {
         },
       ),
     );
+  });
+
+  test("do not keep a call that was made from being checked", () => {
+    const story = new Story({
+      steps: [{ ...step("a"), call: { tool: "pay" } }],
+      limits: { max_working_time: "1s" },
+    });
+    story.executes("a", using({ working_time_ms: 5_000 }));
+    expect(story.judges("a", "accept").at(-1)).toBe("run_ended succeeded");
   });
 
   test("are counted by role and by step, and waiting uses none", () => {
@@ -133,12 +143,7 @@ describe("a retry", () => {
     const first = new Story({ input: [1, 2], steps: [step("a"), { ...step("b", "a"), for_each: "/input" }] });
     for (const id of ["a", "b-1"]) first.ends(id, "accept");
     const second = new Story({ retrying: cancelled(first) });
-    expect(second.opening.slice(1)).toEqual([
-      "work_inherited",
-      "plan_adopted",
-      "step_expanded b",
-      "execute b-2:r1:a1",
-    ]);
+    expect(second.opening.slice(1)).toEqual(["work_inherited", "execute b-2:r1:a1"]);
     const third = new Story({ retrying: cancelled(second) });
     expect(third.task("b-2").earlier_writes).toMatchObject(
       Array(2).fill({ run_id: "r", outcome: "unknown" }),
@@ -150,9 +155,32 @@ describe("a retry", () => {
   test("goes to the planner if a step had escalated", () => {
     const first = new Story({ steps: [step("a")] });
     first.ends("a", "escalate");
-    expect(new Story({ retrying: cancelled(first) }).task().revising.reasons).toEqual([
-      "Step a: why escalate",
+    const second = new Story({ retrying: cancelled(first) });
+    expect(second.task().revising).toMatchObject({
+      reasons: ["Step a: why escalate"],
+      unfinished: [{ rejections: ["why escalate"] }],
+    });
+    second.plans(step("a"));
+    expect(second.answers("accept")).toEqual(["replan_dropped", "step_accepted a", "run_ended succeeded"]);
+  });
+
+  test("remembers a denial", () => {
+    const first = new Story({ steps: [step("a")] });
+    first.parks("a");
+    first.answers("deny", { text: "Never" });
+    const second = new Story({ retrying: cancelled(first) });
+    expect(second.task("a").feedback).toMatchObject([{ text: expect.stringContaining("Never") }]);
+    second.parks("a");
+    expect(second.view.requests).toMatchObject([
+      { cause: "denied", message: expect.stringContaining("Never") },
     ]);
+  });
+
+  test("forgets a doubt that it has settled", () => {
+    const second = new Story({ retrying: cancelled(new Story({ steps: [step("b"), step("c", "b")] })) });
+    second.executes("b", { writes: [write("succeeded")] });
+    second.judges("b", "accept");
+    expect(second.task("c").earlier_writes).toEqual([]);
   });
 
   test("is allowed once, and only after a failure or a cancel", () => {

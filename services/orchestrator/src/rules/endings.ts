@@ -10,6 +10,7 @@ import {
   type RunEvent,
   withoutItems,
 } from "@tercet/contracts";
+import { writesOf } from "../writes.ts";
 import { nextAllowance } from "./budget.ts";
 import { isIdle, issueRunTask, withdraw } from "./issue.ts";
 import { needsPlan } from "./plans.ts";
@@ -51,15 +52,11 @@ export function end(run: Run, status: Ending["status"], reason?: string): RunEve
 }
 
 /** The writes that someone may have to see to. */
-function looseEnds({ steps, replaced }: Run): string[] {
-  const writesOf = (states: typeof steps, outcome: string) =>
-    states
-      .flatMap(({ attempts }) => attempts.flatMap(({ writes }) => writes))
-      .filter((write) => write.outcome === outcome);
-  const unknown = writesOf([...replaced, ...steps], "unknown");
-  const unchecked = writesOf(
-    steps.filter((state) => !isSettled(state)),
-    "succeeded",
+function looseEnds(run: Run): string[] {
+  const made = writesOf(run);
+  const unknown = made.flatMap(({ write }) => (write.outcome === "unknown" ? [write] : []));
+  const unchecked = made.flatMap(({ write, by }) =>
+    write.outcome === "succeeded" && run.steps.includes(by) && !isSettled(by) ? [write] : [],
   );
   const listed = listProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
   return [

@@ -1,5 +1,15 @@
-import { type Request, type Run, type RunEvent, type TaskRef, taskIdOf } from "@tercet/contracts";
-import { nextAllowance } from "./budget.ts";
+import {
+  type Budget,
+  budgetBy,
+  needsModel,
+  type Request,
+  type Run,
+  type RunEvent,
+  stepOf,
+  type TaskRef,
+  taskIdOf,
+} from "@tercet/contracts";
+import { hasFreeSlot, nextAllowance } from "./budget.ts";
 
 /** The events that ask for something: a task of a role, or an answer of a person. */
 
@@ -10,7 +20,7 @@ export function issueTask(
 ): RunEvent {
   const named = { kind, attempt_id, resumption, step_id, ruling };
   const task = { ...named, task_id: taskIdOf(run.run_id, named) };
-  const allowance = mayStart(run, task) ? nextAllowance(run) : undefined;
+  const allowance = allowanceFor(run, task);
   return allowance ? { type: "task_issued", task: { ...task, allowance } } : { type: "task_deferred", task };
 }
 
@@ -20,13 +30,15 @@ export function resume(run: Run, task: TaskRef): RunEvent {
 }
 
 export function issueDeferred(run: Run): RunEvent[] {
-  const task = run.deferred.find((deferred) => mayStart(run, deferred));
-  return task && nextAllowance(run) ? [issueTask(run, task)] : [];
+  const task = run.deferred.find((deferred) => allowanceFor(run, deferred));
+  return task ? [issueTask(run, task)] : [];
 }
 
-/** A failing run does nothing more, but still has what it has done judged. */
-function mayStart(run: Run, { kind }: TaskRef): boolean {
-  return run.failure === undefined || kind === "critique";
+/** A failing run does nothing more, but still has what it has done judged. Checks alone need no budget. */
+function allowanceFor(run: Run, { kind, step_id }: TaskRef): Budget | undefined {
+  if (kind !== "critique") return run.failure === undefined ? nextAllowance(run) : undefined;
+  if (needsModel(stepOf(run, step_id).step)) return nextAllowance(run);
+  return hasFreeSlot(run) ? budgetBy(() => 0) : undefined;
 }
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */

@@ -99,7 +99,7 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
     kind: "review",
     cause: "replans",
     step_id: steps[0]?.step.id,
-    message: `${why}\n${listProblems(reasons)}`,
+    message: `${why}${steps.length > 1 ? " The answer applies to each of these steps." : ""}\n${listProblems(reasons)}`,
     choices:
       steps.length === 0
         ? ["replan", "accept", "fail"]

@@ -70,7 +70,9 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
         { type: "step_accepted", step_id, output: result.output, accepted_by: verdict.judged_by },
       ];
     case "retry":
-      return attempts.length < attempt_limit && !wasDeniedItsOnlyCall(run, task)
+      if (wasDeniedItsOnlyCall(run, task))
+        return [recorded, { type: "step_exhausted", step_id, reason: result.error ?? reason }];
+      return attempts.length < attempt_limit
         ? [recorded]
         : [recorded, { type: "step_exhausted", step_id, reason }];
     case "escalate":

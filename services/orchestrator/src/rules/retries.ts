@@ -5,10 +5,12 @@ import {
   isSettled,
   type Run,
   type RunEvent,
+  type StepProgress,
   type StepState,
   specOf,
   viewOf,
 } from "@tercet/contracts";
+import { callReplan } from "./plans.ts";
 
 export interface RetryCall {
   /** The id that the new run is to have. */
@@ -32,43 +34,61 @@ export function onRetry(
   ];
 }
 
-/** How a new run takes over an old one's plan, finished steps and writes. */
+type Inherited = EventOf<"work_inherited">["steps"][number];
+
+/** How a new run takes over an old one's plan, its steps as they stand, its writes, and what people said. */
 export function inheritanceFrom(old: Run): RunEvent[] {
-  const tried = [...old.replaced, ...old.steps].filter(
-    (state) => isSettled(state) || state.attempts.length > 0,
-  );
+  const latest = old.plans.at(-1);
+  const because = old.plans.flatMap((adopted) => adopted.because);
+  const interrupted = old.steps.filter((state) => startsOver(state) && state.attempts.length > 0);
   const inherited: RunEvent = {
     type: "work_inherited",
     retry_of: old.run_id,
-    steps: tried.map((state) => handedDown(state, old.run_id)),
+    adopted: latest && { plan: { ...latest.plan, spec: specOf(old) }, source: latest.source, because },
+    steps: old.steps.map((state) => ({
+      ...handedDown(state, old.run_id),
+      ...(startsOver(state) && { revision: 1, attempts: [] }),
+    })),
+    replaced: [...old.replaced, ...interrupted].map((state) => handedDown(state, old.run_id)),
     clarifications: old.clarifications,
-    revised_because: old.plans.flatMap(({ because }) => because),
+    denials: old.denials,
   };
-  const latest = old.plans.at(-1);
-  if (!latest) return [inherited];
-  return [
-    inherited,
-    { type: "plan_adopted", revision: 1, plan: { ...latest.plan, spec: specOf(old) }, source: latest.source },
-    // A step that should not succeed as it is written is not tried again.
-    ...old.escalations.map(
-      ({ step_id, reason }): RunEvent => ({ type: "replan_called", step_id, reason, by_person: true }),
-    ),
-  ];
+  // An escalated step calls for its replan by itself.
+  const ofWholeRun = old.escalations.filter(({ step_id }) => step_id === undefined);
+  return [inherited, ...ofWholeRun.map(({ reason }) => callReplan(undefined, reason))];
+}
+
+/** A step that escalated should not succeed as it is written, so it is not simply tried again. */
+function startsOver(state: StepState): boolean {
+  return !isSettled(state) && state.progress.status !== "escalated";
 }
 
 function handedDown(
-  { step, batch, item_ids, attempts, progress }: StepState,
+  { step, batch, item_ids, attempts, guidance, progress }: StepState,
   run_id: string,
-): EventOf<"work_inherited">["steps"][number] {
+): Inherited {
   return {
     step,
     batch,
     item_ids,
+    guidance,
+    revision: 0,
     attempts: attempts.map((attempt) => ({
       ...attempt,
       writes: attempt.writes.map((write) => ({ run_id, ...write })),
     })),
-    progress:
-      progress.status === "accepted" || progress.status === "skipped" ? progress : { status: "pending" },
+    progress: standingOf(progress),
   };
+}
+
+function standingOf(progress: StepProgress): Inherited["progress"] {
+  switch (progress.status) {
+    case "accepted":
+      return progress;
+    case "skipped":
+    case "escalated":
+      return { status: progress.status, reason: progress.reason };
+    default:
+      return { status: progress.status === "expanded" ? "expanded" : "pending" };
+  }
 }

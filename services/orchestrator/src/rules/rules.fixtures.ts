@@ -125,6 +125,6 @@ export class Story {
   }
 
   ticks() {
-    return this.give({ type: "tick", due_at: this.now });
+    return this.give({ type: "tick", sent_at: this.now });
   }
 }

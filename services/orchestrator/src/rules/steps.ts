@@ -1,11 +1,14 @@
 import {
   type Choice,
+  canonicalJson,
   counted,
+  describeCall,
   isSettled,
   type Request,
   type Run,
   type RunEvent,
   type StepState,
+  type ToolUse,
 } from "@tercet/contracts";
 import { expand, holdsBackEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
@@ -33,15 +36,12 @@ function unstick(run: Run, state: StepState): RunEvent[] {
     case "parked": {
       const { kind, call, task, reason, may_repeat } = progress;
       const choices: Choice[] = kind === "approval" ? ["approve", "deny"] : ["done", "repeat", "fail"];
-      return ask({
-        kind,
-        cause: may_repeat ? "repeat" : "call",
-        step_id,
-        message: reason,
-        choices,
-        call,
-        task,
-      });
+      const denial = kind === "approval" ? findDenial(run, step_id, call) : undefined;
+      const warning = denial
+        ? `\nA person denied this earlier: ${describeCall(denial.call)} ${denial.text ?? ""}`.trimEnd()
+        : "";
+      const cause = may_repeat ? "repeat" : denial ? "denied" : "call";
+      return ask({ kind, cause, step_id, message: `${reason}${warning}`, choices, call, task });
     }
     case "stalled": {
       const review = { ...reviewOf(state), message: progress.reason, task: progress.task };
@@ -71,6 +71,14 @@ function unstick(run: Run, state: StepState): RunEvent[] {
     default:
       return [];
   }
+}
+
+/** The same call, or the same step's call to the same tool in other words. */
+function findDenial({ denials }: Run, stepId: string, { tool, arguments: args }: ToolUse) {
+  return denials.findLast(
+    ({ step_id, call }) =>
+      call.tool === tool && (step_id === stepId || canonicalJson(call.arguments) === canonicalJson(args)),
+  );
 }
 
 function reviewOf({ step, attempts }: StepState) {
