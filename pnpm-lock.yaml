@@ -7,6 +7,10 @@ settings:
 importers:
 
   .:
+    dependencies:
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -160,6 +164,12 @@ importers:
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1
+      '@opentelemetry/exporter-prometheus':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-metrics':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/sdk-node':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
@@ -299,9 +309,6 @@ importers:
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../packages/scripted-model
-      '@testcontainers/nats':
-        specifier: 11.11.0
-        version: 11.11.0(bare-buffer@3.7.4)
       nats:
         specifier: 2.29.3
         version: 2.29.3
@@ -944,9 +951,6 @@ packages:
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
-
-  '@testcontainers/nats@11.11.0':
-    resolution: {integrity: sha512-mjFq44jazk1DYTvKPrPNZbqRl6hgucquAOoz2zfg7T4ypVkLNG8cVvd7cZNl7L6JfWeiAJD5Ns/83+2Z3xCjOg==}
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
@@ -2974,15 +2978,6 @@ snapshots:
   '@stablelib/base64@1.0.1': {}
 
   '@standard-schema/spec@1.1.0': {}
-
-  '@testcontainers/nats@11.11.0(bare-buffer@3.7.4)':
-    dependencies:
-      testcontainers: 11.14.0(bare-buffer@3.7.4)
-    transitivePeerDependencies:
-      - bare-abort-controller
-      - bare-buffer
-      - react-native-b4a
-      - supports-color
 
   '@types/chai@5.2.3':
     dependencies:

@@ -1,4 +1,5 @@
-import { chmod, rm } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
+import { chmod, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -10,12 +11,13 @@ import { build } from "esbuild";
 export async function bundle(root) {
   const outdir = join(root, "dist");
   await rm(outdir, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: {
       tercet: "packages/cli/src/main.ts",
       keeper: "packages/cli/src/local/keeper.ts",
       client: "packages/client/src/index.ts",
+      contracts: "packages/contracts/src/public.ts",
       "scripted-model": "packages/scripted-model/src/index.ts",
       "refunds-shop": "examples/refunds/shop.ts",
       "refunds-model": "examples/refunds/model.ts",
@@ -32,11 +34,32 @@ export async function bundle(root) {
     lineLimit: 200,
     sourcemap: true,
     sourcesContent: false,
+    metafile: true,
     logLevel: "warning",
     // The bundled CommonJS packages call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
   });
+  await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), licencesOf(root, Object.keys(metafile.inputs)));
   await chmod(join(outdir, "tercet.js"), 0o755);
+}
+
+/**
+ * A bundle is a copy of its packages, and their licences ask to go with each copy.
+ * @param {string} root @param {string[]} inputs
+ */
+function licencesOf(root, inputs) {
+  const folders = new Set(
+    inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const read = (/** @type {string} */ file) => readFileSync(join(root, folder, file), "utf8");
+    const { name, version, license } = JSON.parse(read("package.json"));
+    const files = readdirSync(join(root, folder), { withFileTypes: true }).filter(
+      (entry) => entry.isFile() && /^(licen[cs]e|notice)/i.test(entry.name),
+    );
+    return [`${name} ${version} (${license})`, ...files.map((file) => read(file.name))].join("\n\n");
+  });
+  return notices.join(`\n${"-".repeat(80)}\n`);
 }

@@ -30,7 +30,13 @@ function requireNode(major, minor) {
 function install() {
   const pnpm = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).packageManager;
   console.error(`Installing packages with ${pnpm}`);
-  const flags = ["--frozen-lockfile", "--prod=false", "--config.confirm-modules-purge=false"];
+  // With scripts, pnpm would run `prepare`, which comes back here.
+  const flags = [
+    "--frozen-lockfile",
+    "--ignore-scripts",
+    "--prod=false",
+    "--config.confirm-modules-purge=false",
+  ];
   const { status } = spawnSync("npm", ["exec", "--yes", "--", pnpm, "install", ...flags], {
     cwd: root,
     // Standard output is kept for the command that follows set-up.

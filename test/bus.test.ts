@@ -19,13 +19,13 @@ import {
   work,
 } from "@tercet/bus";
 import { Blueprint, Json } from "@tercet/contracts";
-import { connect } from "nats";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Link } from "../packages/bus/src/nats/link.ts";
 import { StallWatch } from "../packages/bus/src/nats/stall-watch.ts";
 import { startBroker } from "./support/broker.ts";
+import { connectPlainly } from "./support/keys.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
-import { plainOptions, startNats, startNatsProcess } from "./support/nats.ts";
+import { startNats, startNatsProcess } from "./support/nats.ts";
 
 const nats = await startNats();
 afterAll(() => nats.stop());
@@ -109,7 +109,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
   test("a second copy with the same id is dropped", async () => {
     const bus = await freshBus();
     for (const n of [1, 2]) await send(bus, "tasks.plan", n, { owner, id: "same" });
-    expect(await valuesOf(bus, await read(bus, "tasks.>"))).toEqual([1]);
+    expect(await valuesOf(bus, await read(bus, "tasks.plan"))).toEqual([1]);
   });
 
   test("a value beyond the payload limit travels by reference, and a swapped one is noticed", async () => {
@@ -226,6 +226,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
         goal_hash: "h",
         goal_sequence: 1,
         blueprint: Blueprint.parse({}),
+        prices: {},
         trace,
       };
       loaded[run_id] = await appendToLog(bus, run_id, NO_RUN, { at, events: [start] });
@@ -262,11 +263,11 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
 test("a consumer is made anew only when it has twice had work and given none, and loses nothing", async () => {
   const bus = await BUSES.NATS();
-  const connection = await connect(plainOptions(nats.url));
+  const connection = await connectPlainly({ NATS_URL: nats.url });
   onTestFinished(() => Promise.all([bus.close(), connection.close()]));
   const link = new Link(connection, await connection.jetstreamManager());
   const watch = new StallWatch(link);
-  const [stream, consumer] = [`${bus.namespace}_tasks`, "tasks_plan"];
+  const [stream, consumer] = [`${bus.namespace}_tasks_plan`, "tasks_plan"];
   const check = async () => {
     await watch.check({ stream, consumer });
     return (await link.manager.consumers.info(stream, consumer)).created;
@@ -287,15 +288,15 @@ test("on a cluster, a task that a full stream refused is stored when it is sent 
   onTestFinished(stop);
   const bus = await connectBus(env, { name: "test" });
   onTestFinished(() => bus.close());
-  const { config } = await streams.info("tercet_tasks");
+  const { config } = await streams.info("tercet_tasks_plan");
   expect(config.num_replicas).toBe(3);
   expect(bus.warning !== undefined).toBe(version.startsWith("2.9."));
-  await streams.update("tercet_tasks", { ...config, max_msgs: 1 });
+  await streams.update("tercet_tasks_plan", { ...config, max_msgs: 1 });
   await send(bus, "tasks.plan", "first", { owner });
 
   const sendSecond = () => send(bus, "tasks.plan", "second", { owner, id: "second" });
   await expect(sendSecond()).rejects.toThrow("The bus is full");
-  await streams.purge("tercet_tasks");
+  await streams.purge("tercet_tasks_plan");
   await sendSecond();
   expect(await read(bus, "tasks.plan")).toHaveLength(1);
 });

@@ -237,7 +237,9 @@ test("a task that keeps killing its worker raises a review, harms no other, and 
   expect([letter, other]).toMatchObject([{ service: "executor", run_id: poison }, undefined]);
 
   cure.open();
-  expect((await stack.cli(["dead", "resend", String(letter.id)])).code).toBe(0);
+  expect((await stack.cli(["dead", "resend", String(letter.id)], { env: stack.envOf("admin") })).code).toBe(
+    0,
+  );
   expect(await stack.client.wait(poison)).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
   expect((await stack.cli(["dead"])).stderr).toContain("no dead letters");
 });

@@ -12,6 +12,7 @@ const stack = useStack();
 
 const pages = [
   "README.md",
+  "CONTRIBUTING.md",
   ...readdirSync(inRepository("docs")).map((name) => `docs/${name}`),
   ...readdirSync(inRepository("examples")).map((name) => `examples/${name}/README.md`),
 ].map((page) => ({ page, text: readFileSync(inRepository(page), "utf8") }));

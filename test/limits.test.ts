@@ -156,7 +156,12 @@ describe("cancel", () => {
             .length,
       )
       .toBe(2);
-    await expect.poll(async () => (await stack.client.backlog()).reports).toBe(0);
+    await expect
+      .poll(async () => {
+        const { queued, in_hand } = (await stack.client.status()).roles.orchestrator;
+        return queued + in_hand;
+      })
+      .toBe(0);
     expect(await stack.client.show(runId)).toEqual(ended);
 
     stack.script();
@@ -211,7 +216,7 @@ describe("cancel", () => {
     await stopAll("orchestrator");
     const withGoal = await stack.client.submit(paying);
     const cancelling = Promise.all([withTask, withGoal].map((runId) => stack.client.cancel(runId)));
-    await expect.poll(async () => (await stack.client.backlog()).commands).toBe(2);
+    await expect.poll(async () => (await stack.client.status()).roles.orchestrator.queued).toBe(3);
 
     await stack.serve("orchestrator");
     expect(await cancelling).toMatchObject([{ status: "cancelled" }, { status: "cancelled" }]);

@@ -1,13 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { streamOf } from "@tercet/bus";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, freePort } from "./support/files.ts";
+import { makeKeys } from "./support/keys.ts";
 import { restartableNats } from "./support/nats.ts";
 import { startTercet } from "./support/processes.ts";
 import { callStep, goalOf } from "./support/script.ts";
 import { ledgerServer, startStack, useStack } from "./support/stack.ts";
 
-const nats = await restartableNats();
+const nats = await restartableNats({ keys: makeKeys() });
 const stack = useStack(async () => ({ nats: await nats.start(), env: { TERCET_LEASE_MS: "1000" } }));
 
 const pay = (key, more) => callStep(key, "ledger__pay", { key, ...more });
@@ -50,14 +52,20 @@ test("a write that returns while NATS is down is recorded when it is back, and a
   expect(stack.ledger().map(({ key }) => key)).toEqual(["before", "after"]);
 });
 
-test("deleted consumers and a lost catalogue are made again", async () => {
+test("deleted consumers are waited for until a migration, and a lost catalogue is made again", async () => {
   await expect.poll(() => stack.plain.flush().then(() => true, String)).toBe(true);
   const manager = await stack.plain.jetstreamManager();
   await manager.streams.purge("tercet_catalogue");
-  for (const stream of ["goals", "tasks", "reports", "commands"].map((name) => `tercet_${name}`)) {
+  for (const stream of ["goals", "tasks_plan", "tasks_execute", "tasks_critique", "reports", "commands"].map(
+    (name) => `tercet_${name}`,
+  )) {
     for (const { name } of await manager.consumers.list(stream).next())
       await manager.consumers.delete(stream, name);
   }
+  await stack.latest("critic").printed("Run: tercet migrate");
+  expect((await stack.cli(["migrate"], { env: stack.envOf("admin") })).stdout).toContain(
+    "created consumer tasks_critique",
+  );
   expect((await stack.run("Go")).status).toBe("succeeded");
 });
 
@@ -85,10 +93,14 @@ test("a full stream refuses new goals clearly, and what was acknowledged goes on
 /** Deletes the blob behind the one message that a queue holds. */
 async function loseBlobOf(queue) {
   const { streams } = await stack.plain.jetstreamManager();
-  const stream = `tercet_${queue.split(".")[0]}`;
+  const stream = `tercet_${streamOf(queue)}`;
   await expect.poll(async () => (await streams.info(stream)).state.messages).toBe(1);
   const { blob } = (await streams.getMessage(stream, { last_by_subj: `tercet.${queue}` })).json();
-  await (await stack.plain.jetstream().views.os("tercet_blobs")).delete(blob);
+  const store = await stack.plain.jetstream().views.os("tercet_blobs");
+  expect(await store.getBlob(blob), "an ordinary client can read it").not.toBeNull();
+  await streams.purge("OBJ_tercet_blobs", {
+    filter: `$O.tercet_blobs.M.${btoa(blob).replaceAll("+", "-").replaceAll("/", "_")}`,
+  });
 }
 
 test("a task or a report that cannot be read raises a review, and only that can send it again", async () => {
@@ -109,10 +121,10 @@ test("a task or a report that cannot be read raises a review, and only that can 
   expect((await stack.client.wait(runId)).requests).toMatchObject(lost);
 
   const [ofTask, ofReport] = await stack.client.deadLetters();
-  await expect(stack.client.resendDeadLetter(ofTask.id)).rejects.toThrow(
+  await expect(stack.admin.resendDeadLetter(ofTask.id)).rejects.toThrow(
     "No run has an open review of this task",
   );
-  await stack.client.resendDeadLetter(ofReport.id);
+  await stack.admin.resendDeadLetter(ofReport.id);
   expect((await stack.client.wait(runId)).status).toBe("succeeded");
   expect(stack.ledger("lost")).toHaveLength(1);
 });
@@ -128,18 +140,20 @@ test("a refused goal can be sent again once its cause is mended, and other lette
   });
 
   const { id } = (await stack.client.deadLetters()).find(({ run_id }) => run_id === "early");
-  const { run_id } = JSON.parse((await stack.cli(["dead", "resend", String(id), "--json"])).stdout);
+  const { run_id } = JSON.parse(
+    (await stack.cli(["dead", "resend", String(id), "--json"], { env: stack.envOf("admin") })).stdout,
+  );
   expect((await stack.client.wait(run_id)).status).toBe("succeeded");
   expect(await stack.cli(["dead", "resend", String(id)])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no dead letter"),
   });
-  for (const letter of await stack.client.deadLetters()) await stack.client.dropDeadLetter(letter.id);
+  for (const letter of await stack.client.deadLetters()) await stack.admin.dropDeadLetter(letter.id);
   expect(await stack.client.deadLetters()).toEqual([]);
 });
 
 test("finished runs go after their retention, with journals and blobs, and unfinished ones never do", async () => {
-  const brief = await startStack({ nats, env: { TERCET_NAMESPACE: "brief" }, config: { retention: "2s" } });
+  const brief = await startStack({ env: { TERCET_NAMESPACE: "brief" }, config: { retention: "2s" } });
   onTestFinished(() => brief.stop());
   const waiting = await brief.run(goalOf(pay("big", { pad: 300_000 }), pay("declined", { fail: true })));
   const finished = { run_id: "reused", ...goalOf(pay("done", { pad: 300_000 })) };
@@ -168,7 +182,7 @@ test("a tool server that hangs while starting does not keep the others from work
     mute: { command: "sh", args: ["-c", "cat >/dev/null"] },
     ledger: ledgerServer(join(folderWith(), "l")),
   };
-  const slow = await startStack({ nats, env: { TERCET_NAMESPACE: "slow" }, config: { mcpServers } });
+  const slow = await startStack({ config: { mcpServers } });
   onTestFinished(() => slow.stop());
   expect((await slow.run(goalOf(pay("a")))).status).toBe("succeeded");
   expect((await slow.client.fleet()).catalogue.starting).toBe(true);

@@ -12,7 +12,8 @@ const script: Script = (request) => {
   return ROLES[asker](request);
 };
 
-const { url } = await startScriptedModel(script, { port: Number(process.argv[2] ?? 0) });
+const [port = "0", host] = process.argv.slice(2);
+const { url } = await startScriptedModel(script, { port: Number(port), host });
 console.log(`The scripted model is at ${url}`);
 process.send?.(url);
 process.on("disconnect", () => process.exit());

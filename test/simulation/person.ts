@@ -41,12 +41,9 @@ export class Person {
       this.#world.setLimits();
       this.#once("retry", { run_id: runId });
     }
-    if (
-      !run?.requests.length ||
-      !this.#world.read(subjects.waiting(run.run_id)).some((marker) => marker.has_requests)
-    )
-      return;
-    for (const request of run.requests) this.#consider(run, request);
+    for (const request of run?.requests ?? []) {
+      if (bus.on(subjects.request(run.run_id, request.id)).length > 0) this.#consider(run, request);
+    }
   }
 
   #consider({ run_id }, request) {

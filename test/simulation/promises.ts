@@ -44,6 +44,7 @@ export function brokenPromises(world) {
   const promises = {
     "the run ends, and succeeds": ending?.status === "succeeded",
     "the queues are left empty": world.queued().length === 0,
+    "no request is left marked as open": world.read("requests.>").length === 0,
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
     "every accepted write was made": ofType("step_accepted").every(
       ({ step_id }) => world.timesPaid(step_id) > 0,

@@ -1,11 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { ignoreBusError, pause, Stops, subjects, work } from "@tercet/bus";
+import { ignoreBusError, pause, QUEUES, Stops, subjects, work } from "@tercet/bus";
 import { Blueprint, NO_USAGE } from "@tercet/contracts";
 import * as critic from "@tercet/critic";
 import * as executor from "@tercet/executor";
 import * as orchestrator from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
+import { Metrics } from "@tercet/runtime";
 import { vi } from "vitest";
 import { MemoryBus } from "../support/memory-bus.ts";
 import { ordersOf, PAYING, payingFor } from "../support/payments.ts";
@@ -102,7 +103,9 @@ export class World {
   }
 
   queued() {
-    return ["goals", "commands.>", "tasks.>", "reports.>"].flatMap((queue) => this.bus.on(queue));
+    return Object.values(QUEUES)
+      .flat()
+      .flatMap((queue) => this.bus.on(queue));
   }
 
   read(subject) {
@@ -126,6 +129,7 @@ export class World {
       signal,
       deadline: process.deadline.signal,
       stops: new Stops(bus),
+      metrics: new Metrics(service, []),
     };
     // A worker that hears of a stop late, or never, must be safe too.
     if (service === "executor" && this.twist.cancels && this.random.chance(0.5))
@@ -174,7 +178,9 @@ export class World {
       redeliver: () => Object.assign(message, { dueAt: 0 }),
       recreateConsumer: () =>
         this.queued().map((queued) => Object.assign(queued, { dueAt: 0, deliveries: 0 })),
-      forgetIds: () => this.bus.stream("tasks").ids.clear(),
+      forgetIds: () => {
+        for (const { ids } of this.bus.streams.values()) ids.clear();
+      },
     };
     const kinds = [
       ...(victim ? ["crash", "crash", "freeze", "stop"] : []),

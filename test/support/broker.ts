@@ -1,14 +1,15 @@
-import { connectBus } from "@tercet/bus";
-import { connect } from "nats";
 import { vi } from "vitest";
 import { freePort } from "./files.ts";
+import { connectPlainly, migrateAll } from "./keys.ts";
 import { restartableNats } from "./nats.ts";
 
-const BUSY_STREAMS = ["events", "journal", "tasks", "reports", "goals"].map((name) => `tercet_${name}`);
+const BUSY_STREAMS = ["events", "journal", "tasks_execute", "reports", "goals"].map(
+  (name) => `tercet_${name}`,
+);
 const PATIENTLY = { timeout: 120_000, interval: 200 };
 
 /** One nats-server, or a cluster of three with three replicas of every stream. */
-export async function startBroker({ cluster }) {
+export async function startBroker({ cluster, keys }) {
   const routes = cluster
     ? [await freePort(), await freePort(), await freePort()].map((port) => `nats://127.0.0.1:${port}`)
     : [];
@@ -24,17 +25,19 @@ export async function startBroker({ cluster }) {
   ];
   const nodes = [];
   for (const args of cluster ? routes.map(argsOf) : [[]])
-    nodes.push(await (await restartableNats(args)).start());
+    nodes.push(await (await restartableNats({ args, keys })).start());
 
   const url = nodes.map((node) => node.url).join();
   const env = { NATS_URL: url, TERCET_REPLICAS: String(nodes.length) };
-  await vi.waitFor(async () => (await connectBus(env, { name: "chaos" })).close(), PATIENTLY);
-  const admin = await connect({ servers: url.split(","), maxReconnectAttempts: -1, reconnectTimeWait: 100 });
+  const asAdmin = { ...env, ...keys?.envOf("admin") };
+  await vi.waitFor(() => migrateAll(asAdmin), PATIENTLY);
+  const admin = await connectPlainly(asAdmin);
   const { streams } = await admin.jetstreamManager({ checkAPI: false });
 
   return {
     url,
     env,
+    keys,
     streams,
     version: admin.info.version,
     /** The leader of a busy stream, once every replica has caught up, so that a quorum always survives. */

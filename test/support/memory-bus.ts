@@ -118,6 +118,7 @@ export class MemoryBus {
             full: false,
           };
         }),
+      inHand: (queue) => request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
       onPublish: (filter, hint) => {
         const listener = { filter, hint };
         this.listeners.add(listener);

@@ -2,31 +2,37 @@ import { startNatsServer } from "@tercet/bus/server";
 import { inject } from "vitest";
 import { folderWith, freePort } from "./files.ts";
 
-/** A real server of the test's own: in a container where Docker answers, and otherwise a process. */
-export async function startNats() {
-  if (!inject("programs").docker) return startNatsProcess();
-  const { NatsContainer } = await import("@testcontainers/nats");
-  const container = await new NatsContainer("nats:2.10.27").withJetStream().start();
-  const { user, pass } = container.getConnectionOptions();
-  const address = `${container.getHost()}:${container.getMappedPort(4222)}`;
-  return { url: `nats://${user}:${pass}@${address}`, stop: () => container.stop() };
+/**
+ * A real server of the test's own, open to all unless it is given keys: in a container where Docker answers, and
+ * otherwise a process.
+ */
+export async function startNats(keys) {
+  if (!inject("programs").docker) return { ...(await startNatsProcess({ args: keys?.args })), keys };
+  const { GenericContainer, Wait } = await import("testcontainers");
+  const container = await new GenericContainer("nats:2.10.27")
+    .withCopyFilesToContainer(keys ? [{ source: keys.accounts, target: "/accounts.conf" }] : [])
+    .withCommand(["--jetstream", ...(keys ? ["--config", "/accounts.conf"] : [])])
+    .withExposedPorts(4222)
+    .withWaitStrategy(Wait.forLogMessage("Server is ready"))
+    .start();
+  return {
+    url: `nats://${container.getHost()}:${container.getMappedPort(4222)}`,
+    keys,
+    stop: () => container.stop(),
+  };
 }
 
 export function startNatsProcess(options = {}) {
   return startNatsServer({ program: process.env.TERCET_NATS_SERVER, storeDir: folderWith(), ...options });
 }
 
-/** Options for a NATS client that knows nothing of Tercet. */
-export function plainOptions(url) {
-  const [{ host, username, password }] = url.split(",").map((one) => new URL(one));
-  return { servers: host, user: username || undefined, pass: password || undefined };
-}
-
 /** A server that can be killed, and started again on the same port and store. */
-export async function restartableNats(args = []) {
-  const options = { port: await freePort(), storeDir: folderWith(), args };
+export async function restartableNats({ keys, args = [], storeDir = folderWith() } = {}) {
+  const options = { port: await freePort(), storeDir, args: [...(keys?.args ?? []), ...args] };
   const nats = {
     url: `nats://127.0.0.1:${options.port}`,
+    keys,
+    storeDir,
     running: undefined,
     async start() {
       nats.running = await startNatsProcess(options);

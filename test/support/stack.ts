@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { connect } from "@tercet/client";
 import { askerOf, startScriptedModel } from "@tercet/scripted-model";
-import { connect as connectPlainly } from "nats";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { folderWith, inRepository, parseLines, readLines } from "./files.ts";
-import { plainOptions, startNats } from "./nats.ts";
+import { connectPlainly, makeKeys, migrateAll } from "./keys.ts";
+import { startNats } from "./nats.ts";
 import { startTercet, tercet } from "./processes.ts";
 import { scriptOf } from "./script.ts";
 
@@ -16,26 +16,29 @@ export const ledgerServer = (path, delayMs = 0) => ({
   env: { LEDGER: path, LEDGER_DELAY_MS: String(delayMs) },
 });
 
-/** The built services on a real nats-server, with a scripted model and a real MCP server. */
+/** The built services on a real nats-server, each with its own key, with a scripted model and a real MCP server. */
 export async function startStack({ config = {}, env = {}, services = SERVICES, nats, toolDelayMs } = {}) {
-  const server = nats ?? (await startNats());
+  const server = nats ?? (await startNats(makeKeys({ namespace: env.TERCET_NAMESPACE })));
   const ledger = join(folderWith(), "ledger.jsonl");
   const folder = folderWith({
     "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger, toolDelayMs) }, ...config },
   });
   let roles = {};
   const model = await startScriptedModel((request, signal) => scriptOf(roles)(request, signal));
-  const stackEnv = { NATS_URL: server.url, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "test", ...env };
+  const shared = { NATS_URL: server.url, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "test", ...env };
+  const envOf = (name) => ({ ...shared, ...server.keys?.envOf(name) });
+  const stackEnv = envOf("tester");
+  if (server.keys) await migrateAll(envOf("admin"));
   const client = await connect({ env: stackEnv, principal: "tester" });
-  const plain = await connectPlainly({
-    ...plainOptions(server.url),
-    maxReconnectAttempts: -1,
-    reconnectTimeWait: 100,
-  });
+  const admin = await connect({ env: envOf("admin") });
+  const plain = await connectPlainly(envOf("admin"));
   const processes = [];
 
   const stack = {
     client,
+    admin,
+    envOf,
+    /** With the admin's key. */
     plain,
     model,
     folder,
@@ -58,7 +61,7 @@ export async function startStack({ config = {}, env = {}, services = SERVICES, n
     cli: (args, options = {}) =>
       tercet(args, { cwd: folder, ...options, env: { ...stackEnv, ...options.env } }),
     launch(service, more = {}) {
-      const running = startTercet(["serve", service], { cwd: folder, env: { ...stackEnv, ...more } });
+      const running = startTercet(["serve", service], { cwd: folder, env: { ...envOf(service), ...more } });
       processes.push(Object.assign(running, { service }));
       return running;
     },
@@ -71,7 +74,7 @@ export async function startStack({ config = {}, env = {}, services = SERVICES, n
     stopServices: () => Promise.all(processes.map((running) => running.stop())),
     async stop() {
       await stack.stopServices();
-      await Promise.all([client.close(), plain.close(), model.close()]);
+      await Promise.all([client.close(), admin.close(), plain.close(), model.close()]);
       if (!nats) await server.stop();
     },
   };

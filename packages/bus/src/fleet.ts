@@ -1,5 +1,5 @@
 import { Catalogue, DEFAULT_SPECIALIST, Presence } from "@tercet/contracts";
-import { openAll, send } from "./messages.ts";
+import { isNewer, openAll, send } from "./messages.ts";
 import { read } from "./reading.ts";
 import { subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
@@ -12,7 +12,12 @@ export async function announce(bus: Transport, presence: Presence): Promise<void
 }
 
 export async function listWorkers(bus: Transport): Promise<Presence[]> {
-  const announcements = await openAll(bus, await read(bus, subjects.presence("*", "*")), Presence);
+  // During an upgrade, one announcement that cannot be read must not hide the others.
+  const announcements = await openAll(
+    bus,
+    (await read(bus, subjects.presence("*", "*"))).filter((message) => !isNewer(message)),
+    Presence,
+  );
   const latest = new Map(announcements.map((presence) => [presence.worker, presence]));
   return [...latest.values()].filter((presence) => !presence.leaving);
 }
@@ -25,17 +30,4 @@ export async function storeCatalogue(bus: Transport, catalogue: Catalogue): Prom
 export async function readCatalogue(bus: Transport): Promise<Catalogue | undefined> {
   const stored = await openAll(bus, await read(bus, subjects.catalogue(DEFAULT_SPECIALIST)), Catalogue);
   return stored.at(-1);
-}
-
-export type Backlog = Record<"goals" | "commands" | "reports" | "notices", number>;
-
-/** In the order in which one leads to another, so that work on its way is counted somewhere. */
-export async function backlogOf(bus: Transport): Promise<Backlog> {
-  const count = async (stream: string) => (await bus.stateOf(stream)).messages;
-  return {
-    goals: await count("goals"),
-    commands: await count("commands"),
-    reports: await count("reports"),
-    notices: await count("notices"),
-  };
 }

@@ -63,12 +63,25 @@ function hasFormat(message: StoredMessage): boolean {
   return FORMAT_HEADER.toLowerCase() in message.headers;
 }
 
+export function isNewer(message: StoredMessage): boolean {
+  return Number(message.headers[FORMAT_HEADER.toLowerCase()]) > FORMAT_VERSION;
+}
+
+/** Anyone who may ask the server something may have the answer sent to a subject of ours. */
+export function isServerReply(message: StoredMessage): boolean {
+  const start = Buffer.from(message.body.subarray(0, 200)).toString();
+  return (
+    !hasFormat(message) &&
+    /^\{("type":"io\.nats\.|"error":\{"code":|"stream":"[^"]*", ?("domain":"[^"]*", ?)?"seq":\d)/.test(start)
+  );
+}
+
 export async function open<T>(bus: Transport, message: StoredMessage, schema: z.ZodType<T>): Promise<T> {
   const format = Number(message.headers[FORMAT_HEADER.toLowerCase()]);
   if (!Number.isInteger(format)) {
     throw new UnreadableError(`The message needs the header "${FORMAT_HEADER}: ${FORMAT_VERSION}".`);
   }
-  if (format > FORMAT_VERSION) {
+  if (isNewer(message)) {
     throw new NewerFormatError(`${message.subject} holds a message in format ${format}. Upgrade Tercet.`);
   }
   const value = tryJson(new TextDecoder().decode(await bodyOf(bus, message)));

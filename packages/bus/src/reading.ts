@@ -1,5 +1,6 @@
 import { pause } from "./pause.ts";
-import { BusError, type StoredMessage, type Transport } from "./transport.ts";
+import { streamOf } from "./subjects.ts";
+import { BusError, ForbiddenError, type StoredMessage, type Transport } from "./transport.ts";
 
 const BACKWARDS_PAGE = 64;
 const FIRST_POLL_MS = 5;
@@ -23,7 +24,7 @@ export async function* scanBackwards(bus: Transport, subject: string): AsyncIter
   for (let top = state.last_sequence; top >= first; top -= BACKWARDS_PAGE) {
     const page = Array.from({ length: Math.min(BACKWARDS_PAGE, top - first + 1) }, (_, index) => top - index);
     for (const message of await Promise.all(page.map((sequence) => bus.at(subject, sequence))))
-      if (message) yield message;
+      if (message && streamOf(message.subject) === streamOf(subject)) yield message;
   }
 }
 
@@ -56,6 +57,6 @@ export async function* follow(bus: Transport, subject: string, after: number, si
 }
 
 export function ignoreBusError(error: unknown): undefined {
-  if (error instanceof BusError) return undefined;
+  if (error instanceof BusError && !(error instanceof ForbiddenError)) return undefined;
   throw error;
 }

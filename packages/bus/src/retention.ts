@@ -48,7 +48,12 @@ export class Sweeper {
   async #remove({ subject, sequence }: StoredMessage): Promise<boolean> {
     const bus = this.#bus;
     const runId = lastToken(subject);
-    const belongings = [subjects.journalsOf(runId), subjects.stop(runId), subjects.waiting(runId)];
+    const belongings = [
+      subjects.journalsOf(runId),
+      subjects.stop(runId),
+      subjects.due(runId),
+      subjects.request(runId, "*"),
+    ];
     const states = await Promise.all(belongings.map((filter) => bus.stateOf(filter)));
     const afterwards = await read(bus, subject, sequence);
     if (!(await bus.at(subject, sequence))) return false;
@@ -63,9 +68,11 @@ export class Sweeper {
   async #runsWithQueuedWork(untilMs: number): Promise<Set<string | undefined>> {
     const runIds = new Set<string | undefined>();
     for await (const goal of scan(this.#bus, subjects.goals)) runIds.add(runIdOf(goal));
-    for await (const task of scan(this.#bus, subjects.allTasks)) {
-      if (task.stored_at_ms > untilMs) break;
-      runIds.add(parseTaskId(taskOf(task))?.run_id);
+    for (const queue of [subjects.planTasks, subjects.executeTasks("*"), subjects.critiqueTasks]) {
+      for await (const task of scan(this.#bus, queue)) {
+        if (task.stored_at_ms > untilMs) break;
+        runIds.add(parseTaskId(taskOf(task))?.run_id);
+      }
     }
     return runIds;
   }

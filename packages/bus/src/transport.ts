@@ -1,5 +1,6 @@
 /** Subjects here lack the namespace: `events.r1` is `tercet.events.r1` on the wire. */
 export interface StoredMessage {
+  /** Empty if it is from outside the namespace. */
   subject: string;
   sequence: number;
   stored_at_ms: number;
@@ -59,6 +60,8 @@ export interface Transport {
   /** The message at a sequence of the subject's stream. */
   at(subject: string, sequence: number): Promise<StoredMessage | undefined>;
   stateOf(subject: string): Promise<StreamState>;
+  /** How many of a work queue's messages are lent to workers. */
+  inHand(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;
   /** Removes a subject's messages up to and including a sequence. */
@@ -80,6 +83,11 @@ export class BusError extends Error {
 /** Someone else wrote to the subject first. */
 export class ConflictError extends BusError {
   override name = "ConflictError";
+}
+
+/** The identity that this process connected with may not do that. Trying again will not help. */
+export class ForbiddenError extends BusError {
+  override name = "ForbiddenError";
 }
 
 /** There is no room. Nothing that was stored is dropped to make any. */

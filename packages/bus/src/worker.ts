@@ -1,8 +1,9 @@
 import { messageOf, type Service } from "@tercet/contracts";
 import { bury } from "./dead-letters.ts";
 import { ReplacedError } from "./journal.ts";
-import { NewerFormatError, UnreadableError } from "./messages.ts";
+import { isServerReply, NewerFormatError, UnreadableError } from "./messages.ts";
 import { pause } from "./pause.ts";
+import { streamOf } from "./subjects.ts";
 import { BusError, type Delivery, type StoredMessage, type Transport } from "./transport.ts";
 
 /** A queued message, as a handler sees it. */
@@ -96,6 +97,11 @@ export async function work(bus: Transport, worker: Worker): Promise<void> {
 
 /** The one place where a message's fate is decided. Never rejects. */
 async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
+  // The server can be made to store its own replies, and messages of other streams, in a queue.
+  if (streamOf(job.delivery.subject) !== streamOf(worker.queue) || isServerReply(job.delivery)) {
+    worker.warn(`Dropped a message in ${worker.queue} that nobody published there`);
+    return job.delivery.acknowledge();
+  }
   const message = {
     ...job.delivery,
     mayHaveLapsed: () => Date.now() - job.askedAtMs > job.delivery.lease_ms,

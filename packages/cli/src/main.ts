@@ -134,6 +134,27 @@ program
   .action(lazily(() => import("./commands/dead.ts")));
 
 program
+  .command("status")
+  .description("show each role's workers and backlog")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/status.ts")));
+
+program
+  .command("keys")
+  .description("make a key for each role and client, and the NATS permissions for them")
+  .option("--out <folder>", "where they are kept", "keys")
+  .option("--client <name...>", "who may submit, read, answer and cancel (at first: operator)")
+  .option("--submitter <name...>", "who may only submit (at first: app)")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/keys.ts")));
+
+program
+  .command("migrate")
+  .description("create and update the streams and consumers, as the admin")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/migrate.ts")));
+
+program
   .command("doctor")
   .description("check the config, bus, credentials, models, tool servers and workers")
   .option(...JSON_FLAG)

@@ -88,8 +88,8 @@ export class Session {
 
   async #letNoticesOut(): Promise<void> {
     for (const giveUpAt = Date.now() + NOTICE_PATIENCE_MS; !this.signal.aborted; await pause(50)) {
-      const { goals, commands, reports, notices } = await this.client.backlog();
-      if (goals + commands + reports + notices === 0) return;
+      const { roles, unsent_notices: notices } = await this.client.status();
+      if (roles.orchestrator.queued + roles.orchestrator.in_hand + notices === 0) return;
       if (Date.now() < giveUpAt) continue;
       if (notices > 0) warn("A webhook has not been reached. It is tried again whenever a stack is up here.");
       return;

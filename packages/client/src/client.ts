@@ -1,8 +1,7 @@
 import { userInfo } from "node:os";
+import { basename } from "node:path";
 import {
-  type Backlog,
   BusError,
-  backlogOf,
   connectBus,
   deadLetters,
   discardDeadLetter,
@@ -13,7 +12,9 @@ import {
   loadRun,
   readCatalogue,
   readLog,
+  readStatus,
   recentRunIds,
+  type Status,
   type StoredDeadLetter,
   subjects,
   type Transport,
@@ -43,7 +44,7 @@ import { conflictError, submitGoal } from "./submit.ts";
 export interface ClientOptions {
   /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
   env?: Environment;
-  /** Who the log says gave an answer. By default, the operating system's user. */
+  /** Who the log says gave an answer. By default, the name of the `.nk` key file, or else the operating system's user. */
   principal?: string;
 }
 
@@ -55,7 +56,7 @@ export interface RunUpdate {
 
 export async function connect({
   env = process.env,
-  principal = userName(),
+  principal = env.NATS_NKEY?.endsWith(".nk") ? asName(basename(env.NATS_NKEY, ".nk")) : userName(),
 }: ClientOptions = {}): Promise<Client> {
   orThrow(check(Name, principal, ["principal"]), "The client's principal");
   return new Client(await connectBus(env, { name: "tercet-client" }), principal);
@@ -165,9 +166,9 @@ export class Client {
     return { workers, catalogue };
   }
 
-  /** How many messages of each kind are queued or being worked on. */
-  backlog(): Promise<Backlog> {
-    return backlogOf(this.#bus);
+  /** Each role's workers and backlog, and how much waits for a person. */
+  status(): Promise<Status> {
+    return readStatus(this.#bus);
   }
 
   /** Messages that could not be handled, oldest first. */
@@ -223,9 +224,11 @@ function noSuchRun(runId: string): InputError {
   return new InputError(`There is no run ${runId}. To see the runs that there are: tercet list`);
 }
 
+const asName = (text: string) => text.replace(/[^\w-]/g, "_") || "unknown";
+
 function userName(): string {
   try {
-    return userInfo().username.replace(/[^\w-]/g, "_") || "unknown";
+    return asName(userInfo().username);
   } catch {
     // A container's user may have no name.
     return "unknown";

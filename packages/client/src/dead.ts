@@ -1,9 +1,9 @@
 import {
   deadLetters,
   discardDeadLetter,
+  isTask,
   loadRun,
   type StoredDeadLetter,
-  streamOf,
   subjects,
   type Transport,
 } from "@tercet/bus";
@@ -41,8 +41,8 @@ async function retryReview(bus: Transport, { run_id, task_id }: StoredDeadLetter
 
 async function republish(bus: Transport, letter: StoredDeadLetter): Promise<string | undefined> {
   const subject = letter.subject.slice(bus.namespace.length + 1);
-  // Only the orchestrator knows whether a task is still wanted.
-  if (streamOf(subject) === streamOf(subjects.allTasks)) {
+  // Only the orchestrator knows whether a task is still wanted. And a role's letter may claim any subject.
+  if (isTask(subject) || letter.service !== "orchestrator") {
     throw new InputError(
       `No run has an open review of this task. To remove the letter: tercet dead drop ${letter.id}`,
     );

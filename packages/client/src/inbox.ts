@@ -1,4 +1,4 @@
-import { loadRun, markers, type Transport } from "@tercet/bus";
+import { loadRun, runsWithRequests, type Transport } from "@tercet/bus";
 import { type RequestView, requestViewOf } from "@tercet/contracts";
 
 export interface InboxItem extends RequestView {
@@ -7,11 +7,8 @@ export interface InboxItem extends RequestView {
 }
 
 export async function readInbox(bus: Transport): Promise<InboxItem[]> {
-  const runIds = new Set<string>();
-  for await (const { run_id, has_requests } of markers(bus)) if (has_requests) runIds.add(run_id);
-
   const items: InboxItem[] = [];
-  for (const run_id of runIds) {
+  for (const run_id of await runsWithRequests(bus)) {
     const { run } = await loadRun(bus, run_id);
     items.push(
       ...(run?.requests.map((request) => ({ run_id, goal: run.goal.goal, ...requestViewOf(run, request) })) ??

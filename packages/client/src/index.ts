@@ -1,4 +1,4 @@
-export { BusError, FullError } from "@tercet/bus";
+export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
 export { type Goal, InputError, type LogEntry, type RunEvent, type RunView } from "@tercet/contracts";
 export { type Client, type ClientOptions, connect, type RunUpdate } from "./client.ts";
 export type { InboxItem } from "./inbox.ts";

@@ -1,4 +1,4 @@
-import { FullError, loadRun, subjects, type Transport } from "@tercet/bus";
+import { ForbiddenError, FullError, loadRun, QUEUES, streamOf, subjects, type Transport } from "@tercet/bus";
 import {
   checkGoal,
   findSizeProblem,
@@ -7,6 +7,7 @@ import {
   InputError,
   newRunId,
   orThrow,
+  Role,
 } from "@tercet/contracts";
 
 /** Refuses here what the orchestrator would refuse, so that a mistake does not use up its run id. */
@@ -23,22 +24,29 @@ export async function submitGoal(
   if (tooLarge) orThrow({ ok: false, problems: [tooLarge] }, "The goal");
 
   const hash = hashOf(goal);
-  const existing = checked.run_id === undefined ? undefined : (await loadRun(bus, runId)).run;
+  const existing =
+    checked.run_id === undefined ? undefined : (await loadRun(bus, runId).catch(unlessForbidden))?.run;
   if (existing && existing.goal_hash !== hash) throw conflictError(runId);
   if (!existing) {
-    await refuseIfFull(bus);
+    await refuseIfFull(bus).catch(unlessForbidden);
     const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
     await bus.publish(subjects.goals, body, { headers });
   }
   return { runId, hash };
 }
 
+/** A client that may only submit cannot look first. The orchestrator still makes every check. */
+function unlessForbidden(error: unknown): undefined {
+  if (error instanceof ForbiddenError) return undefined;
+  throw error;
+}
+
 /** The goals queue may have room when the streams that a run needs have none. */
 async function refuseIfFull(bus: Transport): Promise<void> {
-  const needed = ["events", "journal", "tasks", "reports"];
+  const needed = ["events", "journal", "reports", ...Role.options.flatMap((role) => QUEUES[role])];
   const states = await Promise.all(needed.map((stream) => bus.stateOf(stream)));
   const full = needed.find((_, index) => states[index]?.full);
-  if (full) throw new FullError(`the stream ${bus.namespace}_${full} is at its limit`);
+  if (full) throw new FullError(`the stream ${bus.namespace}_${streamOf(full)} is at its limit`);
 }
 
 export function conflictError(runId: string): InputError {

@@ -35,14 +35,13 @@ export type Presence = z.infer<typeof Presence>;
 /** Tells the roles to do nothing more for a run. */
 export const Stop = z.object({ reason: z.string() });
 
-/** Says that a run waits for a person or for the clock, so that it can be found without reading every log. */
-export const Waiting = z.object({
+/** When the clock will next change a run, so that it can be found without reading every log. */
+export const Due = z.object({
   /** The entry of the run's log as of which this holds. */
   log_sequence: z.number(),
-  has_requests: z.boolean(),
   due_at: Timestamp.optional(),
 });
-export type Waiting = z.infer<typeof Waiting>;
+export type Due = z.infer<typeof Due>;
 
 /** A webhook call that has yet to be made. */
 export const Notice = z.object({

@@ -1,6 +1,7 @@
 export * from "./config.ts";
 export * from "./files.ts";
 export * from "./meter.ts";
+export * from "./metrics.ts";
 export * from "./orchestrator-config.ts";
 export * from "./role.ts";
 export * from "./run-service.ts";

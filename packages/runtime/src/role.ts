@@ -70,6 +70,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
   }
 
   async function handle(message: QueuedMessage): Promise<void> {
+    const takenAt = performance.now();
     const task = await open(bus, message, definition.schema);
     const { run_id, task_id } = task;
     const parent = parseTraceparent(message.headers.traceparent);
@@ -90,6 +91,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
     if (!report) return log.debug("a later copy has this task");
     // Outside the span, which must end before the report can close its parent.
     await sendReport(report);
+    service.metrics.reported(report.outcome.type, performance.now() - takenAt);
     log.info({ outcome: report.outcome.type }, "reported");
   }
 
@@ -111,7 +113,10 @@ async function claimAndWork<T extends Task>(
     { run_id, role, attempt_id },
     {
       deadline,
-      onAppend: (entries) => entries.some(isProgress) && leaveQuarantine?.(),
+      onAppend(entries) {
+        for (const entry of entries) service.metrics.journaled(entry);
+        if (entries.some(isProgress)) leaveQuarantine?.();
+      },
     },
   );
   const ownJournal = journal.narrowed((entries) => entriesOfTask(entries, task_id));

@@ -6,6 +6,7 @@ import {
   BusError,
   connectBus,
   type Environment,
+  ForbiddenError,
   ignoreBusError,
   PRESENCE_INTERVAL_MS,
   pause,
@@ -53,16 +54,18 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   let bus: Transport | undefined;
   let started: StartedService | undefined;
   const readiness = new Readiness(log, options.onReady);
-  const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, () => {
+  const findProblem = () => {
     if (signal.aborted) return "stopping";
     return readiness.problem ?? (bus?.status === "connected" ? undefined : "NATS cannot be reached");
-  });
-  const flushTraces = await startTelemetry(service.name, env);
+  };
+  const { metrics, scrape, flush } = await startTelemetry(service.name, env);
+  metrics.observeReadiness(() => findProblem() === undefined);
+  const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, { findProblem, scrape });
   try {
     bus = await connectPatiently(service.name, options, readiness);
     if (!bus) return;
     if (bus.warning) log.warn(bus.warning);
-    const context = { bus, log, worker, signal, deadline, stops: new Stops(bus) };
+    const context = { bus, log, worker, signal, deadline, metrics, stops: new Stops(bus) };
     // Until the very end, because a write in hand is cut short by a stop and not by a shutdown.
     if (service.name !== "orchestrator")
       context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
@@ -72,7 +75,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   } finally {
     finished.abort();
     await Promise.all([started?.stop?.(), bus?.close()]);
-    await flushTraces().catch((error: unknown) => log.warn(`Traces were not exported: ${messageOf(error)}`));
+    await flush().catch((error: unknown) => log.warn(`Telemetry was not exported: ${messageOf(error)}`));
     stopHealth();
     log.info("stopped");
   }
@@ -96,7 +99,7 @@ async function serve(
   started: StartedService,
   context: ServiceContext & { name: Service; slots: number; readiness: Readiness },
 ) {
-  const { bus, log, worker, signal, name: service, slots, readiness } = context;
+  const { bus, log, worker, signal, metrics, name: service, slots, readiness } = context;
   // A missed announcement only makes this worker look absent for a while.
   const present = async () =>
     announce(bus, { service, worker, slots, ...(await started.status?.()), leaving: signal.aborted }).catch(
@@ -116,6 +119,10 @@ async function serve(
         slots,
         signal,
         ...handler,
+        handle(message) {
+          if (message.deliveries === 1) metrics.taken(message.stored_at_ms);
+          return handler.handle(message);
+        },
         warn,
         onHealth: (problem) => readiness.set(queue, problem),
       }),
@@ -131,7 +138,9 @@ async function repeat({ everyMs, run }: Chore, { log, signal }: ServiceContext):
   for (; !signal.aborted; await pause(everyMs, signal)) {
     // A bus that is down has been reported already, by the workers.
     await run().catch((error: unknown) =>
-      log[error instanceof BusError ? "debug" : "warn"](messageOf(error)),
+      log[error instanceof BusError && !(error instanceof ForbiddenError) ? "debug" : "warn"](
+        messageOf(error),
+      ),
     );
   }
 }

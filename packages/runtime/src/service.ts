@@ -2,6 +2,7 @@ import type { Environment, Handler, Stops, Transport } from "@tercet/bus";
 import type { Presence, Service } from "@tercet/contracts";
 import type { Logger } from "pino";
 import type { Config } from "./config.ts";
+import type { Metrics } from "./metrics.ts";
 
 export type { Logger };
 
@@ -10,6 +11,7 @@ export interface ServiceContext {
   bus: Transport;
   log: Logger;
   stops: Stops;
+  metrics: Metrics;
   /** This process's name in claims and in `doctor`. */
   worker: string;
   /** Aborts when the process is asked to stop. */

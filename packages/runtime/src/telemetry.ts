@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
+import type { RequestListener } from "node:http";
+import { metrics } from "@opentelemetry/api";
 import type { Environment } from "@tercet/bus";
 import type { Service } from "@tercet/contracts";
+import { Metrics } from "./metrics.ts";
 
 interface SpanIds {
   trace_id: string;
@@ -30,9 +33,38 @@ export function exportsTraces(env: Environment): boolean {
   );
 }
 
-/** Resolves to a function that exports what is still buffered. */
-export async function startTelemetry(service: Service, env: Environment): Promise<() => Promise<void>> {
-  if (!exportsTraces(env)) return async () => {};
+/** An endpoint for all signals is not enough, because Jaeger takes only traces. */
+function exportsMetrics(env: Environment): boolean {
+  if (env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_METRICS_EXPORTER === "none") return false;
+  return Boolean(env.OTEL_METRICS_EXPORTER || env.OTEL_EXPORTER_OTLP_METRICS_ENDPOINT);
+}
+
+export interface Telemetry {
+  metrics: Metrics;
+  /** Answers a request for `/metrics`, if the service has a health port. */
+  scrape?: RequestListener;
+  /** Exports what is still buffered. */
+  flush(): Promise<void>;
+}
+
+export async function startTelemetry(service: Service, env: Environment): Promise<Telemetry> {
+  const [sdk, prometheus] = await Promise.all([
+    startExporting(service, env),
+    env.TERCET_HEALTH_PORT ? startPrometheus() : undefined,
+  ]);
+  const meters = [
+    ...(exportsMetrics(env) ? [metrics.getMeter("tercet")] : []),
+    ...(prometheus ? [prometheus.meter] : []),
+  ];
+  return {
+    metrics: new Metrics(service, meters),
+    scrape: prometheus?.scrape,
+    flush: async () => sdk?.shutdown(),
+  };
+}
+
+async function startExporting(service: Service, env: Environment) {
+  if (!exportsTraces(env) && !exportsMetrics(env)) return undefined;
   // Loading the SDK takes longer than the rest of a service's start.
   const { NodeSDK } = await import("./telemetry-sdk.ts");
   const sdk = new NodeSDK({
@@ -41,9 +73,23 @@ export async function startTelemetry(service: Service, env: Environment): Promis
       generateTraceId: () => forcedIds?.trace_id ?? newTraceId(),
       generateSpanId: () => forcedIds?.span_id ?? newSpanId(),
     },
-    metricReaders: [],
+    // An empty list turns a signal off, and none leaves it to the environment.
+    ...(!exportsTraces(env) && { spanProcessors: [] }),
+    ...(!exportsMetrics(env) && { metricReaders: [] }),
     logRecordProcessors: [],
   });
   sdk.start();
-  return () => sdk.shutdown();
+  return sdk;
+}
+
+/** A provider of its own, because a reader that is given to the SDK replaces those that the environment names. */
+async function startPrometheus() {
+  const { MeterProvider, PrometheusExporter } = await import("./prometheus-sdk.ts");
+  const exporter = new PrometheusExporter({
+    preventServerStart: true,
+    withoutScopeInfo: true,
+    withoutTargetInfo: true,
+  });
+  const scrape: RequestListener = (request, response) => exporter.getMetricsRequestHandler(request, response);
+  return { meter: new MeterProvider({ readers: [exporter] }).getMeter("tercet"), scrape };
 }

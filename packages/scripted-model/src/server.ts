@@ -24,8 +24,11 @@ const LIFECYCLES = new Map([
   ["claude-sonnet-4-5", "retired"],
 ]);
 
-/** A Messages API on loopback that answers from a script, and refuses what the real one refuses. */
-export async function startScriptedModel(script: Script, { port = 0 } = {}): Promise<ScriptedModel> {
+/** A Messages API, on loopback by default, that answers from a script, and refuses what the real one refuses. */
+export async function startScriptedModel(
+  script: Script,
+  { port = 0, host = "127.0.0.1" } = {},
+): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const refusals: string[] = [];
   const cached = new Set<string>();
@@ -80,12 +83,12 @@ export async function startScriptedModel(script: Script, { port = 0 } = {}): Pro
       sendError(response, { status: 400, message });
     }),
   );
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await once(server.listen(port, host), "listening");
   const close = async () => {
     server.close().closeAllConnections();
     await once(server, "close");
   };
-  return { url: `http://127.0.0.1:${Object(server.address()).port}`, requests, refusals, close };
+  return { url: `http://${host}:${Object(server.address()).port}`, requests, refusals, close };
 }
 
 /** Reads the longest prefix that was cached before, and writes up to the request's last marker. */

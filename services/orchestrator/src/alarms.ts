@@ -1,4 +1,4 @@
-import { markers, send, subjects, type Transport } from "@tercet/bus";
+import { dueMarkers, send, subjects, type Transport } from "@tercet/bus";
 import type { Tick } from "@tercet/contracts";
 
 const RING_AGAIN_MS = 5_000;
@@ -25,7 +25,7 @@ export class Alarms {
     let earliestMs = Infinity;
     for (const [sequence, alarm] of this.#alarms) {
       if (alarm.ringAtMs <= Date.now()) {
-        if (await this.#bus.at(subjects.waiting(alarm.run_id), sequence)) await this.#tick(sequence, alarm);
+        if (await this.#bus.at(subjects.due(alarm.run_id), sequence)) await this.#tick(sequence, alarm);
         else this.#alarms.delete(sequence);
         alarm.ringAtMs = Date.now() + RING_AGAIN_MS;
       }
@@ -35,14 +35,14 @@ export class Alarms {
   }
 
   async #readNewMarkers(): Promise<void> {
-    const { last_sequence, messages } = await this.#bus.stateOf(subjects.waiting("*"));
+    const { last_sequence, messages } = await this.#bus.stateOf(subjects.due("*"));
     // Most requests are answered long before they are due, and their alarms would pile up.
     if (last_sequence < this.#cursor || this.#alarms.size > 2 * messages + STALE_ALARMS_ALLOWED) {
       this.#alarms.clear();
       this.#cursor = 0;
     }
     if (last_sequence === this.#cursor) return;
-    for await (const { sequence, run_id, due_at } of markers(this.#bus, { after: this.#cursor })) {
+    for await (const { sequence, run_id, due_at } of dueMarkers(this.#bus, { after: this.#cursor })) {
       this.#cursor = sequence;
       if (!due_at) continue;
       this.#alarms.set(sequence, { run_id, due_at, ringAtMs: Date.parse(due_at) });

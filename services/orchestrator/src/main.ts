@@ -1,4 +1,4 @@
-import { Sweeper } from "@tercet/bus";
+import { ignoreBusError, readStatus, Sweeper } from "@tercet/bus";
 import { type Chore, orchestrationIn, type ServiceContext, type ServiceDefinition } from "@tercet/runtime";
 import { Alarms } from "./alarms.ts";
 import { handlers } from "./handlers.ts";
@@ -13,6 +13,7 @@ export const service: ServiceDefinition = {
   configure(config, env) {
     const orchestration = orchestrationIn(config, env);
     return async (context) => {
+      context.metrics.observeStatus(() => readStatus(context.bus).catch(ignoreBusError));
       const alarms = new Alarms(context.bus);
       return {
         handlers: handlers(context, orchestration),

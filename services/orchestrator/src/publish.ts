@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { mark, queueOf, send, subjects, type Transport } from "@tercet/bus";
+import { markDue, markRequests, queueOf, send, subjects, type Transport } from "@tercet/bus";
 import { dueTimeOf, type IssuedTask, type Run } from "@tercet/contracts";
 import type { Webhook } from "@tercet/runtime";
 import { noticesBetween } from "./notices.ts";
@@ -14,7 +13,7 @@ interface Change {
   sequence: number;
 }
 
-/** What the rest of the system must hear of a decision: tasks, notices, and whether the run waits. */
+/** What the rest of the system must hear of a decision: tasks, notices, and what the run waits for. */
 export async function publishChanges(
   { bus, webhooks }: { bus: Transport; webhooks: Map<string, Webhook> },
   change: Change,
@@ -27,16 +26,14 @@ export async function publishChanges(
       send(bus, subjects.notices(name), notice, { owner: run.run_id, id: `${notice.id}.${name}` }),
     ),
   );
-  const needsMark = change.before === "unknown" || !isDeepStrictEqual(waitOf(before), waitOf(run));
+  const due_at = dueTimeOf(run);
+  const needsMark = change.before === "unknown" || due_at !== (before && dueTimeOf(before));
   await Promise.all([
     ...tasks.map((task) => publishTask(bus, run, task)),
     ...notices,
-    needsMark && mark(bus, run.run_id, { ...waitOf(run), log_sequence: sequence }),
+    markRequests(bus, before, { run, sequence }),
+    needsMark && markDue(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);
-}
-
-function waitOf(run: Run | undefined) {
-  return { has_requests: Boolean(run?.requests.length), due_at: run && dueTimeOf(run) };
 }
 
 function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {

@@ -1,6 +1,6 @@
 import { appendToLog, ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
-import type { Run } from "@tercet/contracts";
-import { exportSpan, type Logger, type Webhook } from "@tercet/runtime";
+import type { Run, RunEvent } from "@tercet/contracts";
+import { exportSpan, type Logger, type Metrics, type ServiceContext, type Webhook } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
 import { halt } from "./halt.ts";
 import { publishChanges } from "./publish.ts";
@@ -13,13 +13,15 @@ const CACHED_RUNS = 5_000;
 export class Runs {
   readonly #bus: Transport;
   readonly #log: Logger;
+  readonly #metrics: Metrics;
   readonly #webhooks: Map<string, Webhook>;
   readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
   readonly #busy = new Map<string, Promise<unknown>>();
 
-  constructor({ bus, log }: { bus: Transport; log: Logger }, webhooks: Map<string, Webhook>) {
+  constructor({ bus, log, metrics }: ServiceContext, webhooks: Map<string, Webhook>) {
     this.#bus = bus;
     this.#log = log;
+    this.#metrics = metrics;
     this.#webhooks = webhooks;
   }
 
@@ -47,11 +49,7 @@ export class Runs {
         const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
         if (appended?.run) {
           this.#remember(runId, appended);
-          this.#announce(
-            known.run,
-            appended.run,
-            events.map(({ type }) => type),
-          );
+          this.#announce(known.run, appended.run, events);
           await publishChanges(outlets, {
             before: known.run,
             run: appended.run,
@@ -75,7 +73,9 @@ export class Runs {
     else this.#cache.delete(runId);
   }
 
-  #announce(before: Run | undefined, run: Run, events: string[]): void {
+  #announce(before: Run | undefined, run: Run, decided: RunEvent[]): void {
+    for (const event of decided) this.#metrics.logged(event);
+    const events = decided.map(({ type }) => type);
     this.#log.info(
       { run_id: run.run_id, trace_id: run.trace.trace_id, events },
       run.ending?.status ?? "decided",

@@ -1,66 +1,126 @@
-import type { ObjectInfo, ObjectStore } from "nats";
-import { type BlobStore, BusError } from "../transport.ts";
+import { randomUUID } from "node:crypto";
+import { sha256, tryJson } from "@tercet/contracts";
+import type { StoredMsg } from "nats";
+import * as z from "zod";
+import type { BlobStore } from "../transport.ts";
+import { API_ERROR, isApiError } from "./errors.ts";
 import type { Link } from "./link.ts";
-import { blobBucket } from "./topology.ts";
+import { blobStore } from "./topology.ts";
 
-/** The client waits for ever for a chunk that is not there. */
-const READ_TIMEOUT_MS = 60_000;
+const CHUNK_BYTES = 512 * 1024;
 
+const Description = z.object({ name: z.string(), nuid: z.string().regex(/^[\w-]+$/), chunks: z.int() });
+type Description = z.infer<typeof Description>;
+
+/** Ties chunks to their blob, so that a forged description cannot have another blob's chunks removed. */
+const markOf = (name: string) => sha256(name).slice(0, 32);
+
+const padded = (bytes: Buffer) => bytes.toString("base64").replaceAll("+", "-").replaceAll("/", "_");
+
+/**
+ * A JetStream object store that is only ever added to. The client's own would need every role to have the right
+ * to create consumers and to roll up subjects, and with those one role could destroy another's blobs.
+ */
 export class NatsBlobs implements BlobStore {
   readonly #link: Link;
-  readonly #bucket: string;
-  #opened: ObjectStore | undefined;
+  readonly #store: ReturnType<typeof blobStore>;
 
   constructor(link: Link, namespace: string) {
     this.#link = link;
-    this.#bucket = blobBucket(namespace);
+    this.#store = blobStore(namespace);
   }
 
-  put(name: string, data: Uint8Array): Promise<void> {
-    return this.#with(`store ${name}`, async (store) => {
-      // Names are hashes, and writing one again would pull its chunks from under a reader.
-      if (!(await store.info(name))) await store.putBlob({ name }, data);
+  async put(name: string, data: Uint8Array): Promise<void> {
+    const existing = await this.get(name);
+    if (existing && Buffer.compare(existing, data) === 0) return;
+    const { jetstream, connection } = this.#link;
+    const chunkBytes = Math.min(CHUNK_BYTES, Math.floor((connection.info?.max_payload ?? Infinity) / 2));
+    const description = {
+      name,
+      nuid: `${markOf(name)}${randomUUID()}`,
+      chunks: Math.ceil(data.length / chunkBytes),
+    };
+    const digest = `SHA-256=${padded(Buffer.from(sha256(data), "hex"))}`;
+    const info = {
+      ...description,
+      bucket: this.#store.bucket,
+      size: data.length,
+      digest,
+      mtime: new Date().toISOString(),
+    };
+    await this.#link.ask(`store ${name}`, async () => {
+      for (let start = 0; start < data.length; start += chunkBytes) {
+        await jetstream.publish(this.#chunksOf(description), data.subarray(start, start + chunkBytes));
+      }
+      await jetstream.publish(this.#subjectOf(name), JSON.stringify(info));
     });
   }
 
+  /** Of several under one name, the one whose hash the name ends in. */
   get(name: string): Promise<Uint8Array | undefined> {
-    return this.#with(`read ${name}`, async (store) => (await limited(store.getBlob(name))) ?? undefined);
+    return this.#link.ask(`read ${name}`, async () => {
+      let first: Uint8Array | undefined;
+      for await (const description of this.#descriptions(this.#subjectOf(name))) {
+        const chunks: Uint8Array[] = [];
+        for await (const { data } of this.#scan(this.#chunksOf(description)))
+          if (chunks.push(data) >= description.chunks) break;
+        const data = Buffer.concat(chunks);
+        if (name.endsWith(sha256(data))) return data;
+        first ??= data;
+      }
+      return first;
+    });
   }
 
   list(): ReturnType<BlobStore["list"]> {
-    const entry = ({ name, mtime }: ObjectInfo) => ({ name, stored_at_ms: Date.parse(mtime) });
-    return this.#with("list the blobs", async (store) => (await limited(store.list())).map(entry));
+    return this.#link.ask("list the blobs", async () => {
+      const blobs = new Map<string, number>();
+      for await (const { name, stored_at_ms } of this.#descriptions(`${this.#store.prefix}.M.>`))
+        blobs.set(name, stored_at_ms);
+      return [...blobs].map(([name, stored_at_ms]) => ({ name, stored_at_ms }));
+    });
   }
 
-  /** By purging, since the client's `delete` leaves a marker for good, and needs room to write it. */
   remove(name: string): Promise<void> {
-    return this.#with(`remove ${name}`, async (store) => {
-      const info = await store.info(name);
-      if (!info) return;
-      const encoded = Buffer.from(name).toString("base64").replaceAll("+", "-").replaceAll("/", "_");
+    return this.#link.ask(`remove ${name}`, async () => {
       // The name first, so that no one finds a blob whose chunks have gone.
-      for (const part of [`M.${encoded}`, `C.${info.nuid}`]) {
-        await this.#link.manager.streams.purge(`OBJ_${this.#bucket}`, {
-          filter: `$O.${this.#bucket}.${part}`,
+      const filters = [this.#subjectOf(name)];
+      for await (const description of this.#descriptions(this.#subjectOf(name)))
+        filters.push(this.#chunksOf(description));
+      for (const filter of filters) await this.#link.manager.streams.purge(this.#store.stream, { filter });
+    });
+  }
+
+  async *#descriptions(filter: string): AsyncIterable<Description & { stored_at_ms: number }> {
+    for await (const message of this.#scan(filter)) {
+      const description = Description.safeParse(tryJson(message.string())).data;
+      if (
+        description?.nuid.startsWith(markOf(description.name)) &&
+        message.subject === this.#subjectOf(description.name)
+      )
+        yield { ...description, stored_at_ms: message.time.getTime() };
+    }
+  }
+
+  async *#scan(filter: string): AsyncIterable<StoredMsg> {
+    for (let seq = 1; ; ) {
+      const query = { seq, next_by_subj: filter };
+      const message = await this.#link.manager.streams
+        .getMessage(this.#store.stream, query)
+        .catch((error: unknown) => {
+          if (!isApiError(error, API_ERROR.noMessage)) throw error;
         });
-      }
-    });
+      if (!message) return;
+      yield message;
+      seq = message.seq + 1;
+    }
   }
 
-  #with<T>(action: string, act: (store: ObjectStore) => Promise<T>): Promise<T> {
-    return this.#link.ask(action, async () => {
-      this.#opened ??= await this.#link.jetstream.views.os(this.#bucket);
-      return act(this.#opened);
-    });
+  #subjectOf(name: string): string {
+    return `${this.#store.prefix}.M.${padded(Buffer.from(name))}`;
   }
-}
 
-function limited<T>(reading: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(
-      () => reject(new BusError("The object store did not answer")),
-      READ_TIMEOUT_MS,
-    ).unref();
-    reading.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
+  #chunksOf({ nuid }: Description): string {
+    return `${this.#store.prefix}.C.${nuid}`;
+  }
 }

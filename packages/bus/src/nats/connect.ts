@@ -1,15 +1,30 @@
 import { messageOf } from "@tercet/contracts";
-import { connect } from "nats";
+import { connect, type NatsConnection } from "nats";
+import { type Environment, topologyFrom } from "../environment.ts";
 import { BusError, type Transport } from "../transport.ts";
-import { translate } from "./errors.ts";
-import { Link } from "./link.ts";
+import { API_ERROR, deniedSubject, isApiError, translate } from "./errors.ts";
+import { importedApi, Link, OWN_API } from "./link.ts";
 import { NatsTransport } from "./nats-transport.ts";
-import { connectionFrom, type Environment, topologyFrom } from "./options.ts";
+import { connectionFrom } from "./options.ts";
 import { ensureStreams } from "./topology.ts";
 
-/** Connects to `NATS_URL`, and creates the streams that are missing. It reconnects for as long as it is open. */
-export async function connectBus(env: Environment, { name }: { name: string }): Promise<Transport> {
+/** Connects to `NATS_URL`, and creates the streams that are missing, if it may. It reconnects for as long as it is open. */
+export async function connectBus(env: Environment, options: { name: string }): Promise<Transport> {
   const topology = topologyFrom(env);
+  const link = await openLink(env, options);
+  try {
+    // A client that may only submit cannot even list them.
+    await link.ask("create the streams", () =>
+      ensureStreams(link.manager, topology).catch(unlessDeniedAList),
+    );
+    return new NatsTransport(link, topology);
+  } catch (error) {
+    await link.connection.close();
+    throw error;
+  }
+}
+
+export async function openLink(env: Environment, { name }: { name: string }): Promise<Link> {
   const options = connectionFrom(env);
   const connection = await connect({
     ...options,
@@ -29,11 +44,27 @@ export async function connectBus(env: Environment, { name }: { name: string }): 
     );
   });
   try {
-    const link = new Link(connection, await connection.jetstreamManager());
-    await link.ask("create the streams", () => ensureStreams(link.manager, topology));
-    return new NatsTransport(link, topology);
+    const apiPrefix = (await hasOwnJetStream(connection))
+      ? OWN_API
+      : importedApi(topologyFrom(env).namespace);
+    return new Link(connection, await connection.jetstreamManager({ apiPrefix, checkAPI: false }), apiPrefix);
   } catch (error) {
     await connection.close();
     throw translate(error, "use JetStream (nats-server needs --jetstream)");
   }
+}
+
+/** A role's account has none, and imports what it may use of another's. */
+async function hasOwnJetStream(connection: NatsConnection): Promise<boolean> {
+  try {
+    await (await connection.jetstreamManager({ checkAPI: false })).streams.names().next();
+  } catch (error) {
+    if (isApiError(error, API_ERROR.notEnabledForAccount)) return false;
+    unlessDeniedAList(error);
+  }
+  return true;
+}
+
+function unlessDeniedAList(error: unknown): void {
+  if (!deniedSubject(error)?.endsWith(".STREAM.NAMES")) throw error;
 }

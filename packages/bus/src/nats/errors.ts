@@ -1,12 +1,13 @@
 import { messageOf } from "@tercet/contracts";
 import { ErrorCode, NatsError } from "nats";
-import { BusError, ConflictError, FullError } from "../transport.ts";
+import { BusError, ConflictError, ForbiddenError, FullError } from "../transport.ts";
 
 export const API_ERROR = {
   accountLimit: 10002,
   consumerNotFound: 10014,
   serverLimit: 10023,
   noMessage: 10037,
+  notEnabledForAccount: 10039,
   streamNotFound: 10059,
   wrongLastSequence: 10071,
   storeFailed: 10077,
@@ -17,18 +18,35 @@ export function isApiError(error: unknown, ...codes: number[]): boolean {
   return error instanceof NatsError && codes.includes(error.api_error?.err_code ?? 0);
 }
 
+export function deniedSubject(error: unknown): string | undefined {
+  return error instanceof NatsError ? error.permissionContext?.subject : undefined;
+}
+
 /** No error of the NATS client leaves this package. */
 export function translate(error: unknown, action: string): BusError {
   if (error instanceof BusError) return error;
   if (isApiError(error, API_ERROR.wrongLastSequence, API_ERROR.wrongLastSequenceInFlight)) {
     return new ConflictError(`Could not ${action}: someone else wrote first`);
   }
+  const denied = deniedSubject(error);
+  if (denied && /\.(STREAM|CONSUMER)\.(DURABLE\.)?CREATE\./.test(denied)) {
+    // Not forbidden for good: a service that starts before the migration waits for it.
+    return new BusError(
+      `Could not ${action}: a stream or consumer is missing, and only an admin may create it. Run: tercet migrate`,
+    );
+  }
+  if (denied)
+    return new ForbiddenError(
+      `Could not ${action}: this identity may not use ${denied}. Check NATS_NKEY and TERCET_NAMESPACE, or after an upgrade run tercet keys again.`,
+    );
   const said = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
   const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(said);
   if (outOfRoom || isApiError(error, API_ERROR.accountLimit, API_ERROR.serverLimit)) {
     return new FullError(`could not ${action}: ${said}`);
   }
   const unanswered = error instanceof NatsError && error.code === ErrorCode.NoResponders;
-  const why = unanswered ? "JetStream did not answer; it may be starting, turned off, or out of disk" : said;
+  const why = unanswered
+    ? "JetStream did not answer; it may be starting, turned off or out of disk, or lack its streams"
+    : said;
   return new BusError(`Could not ${action}: ${why}`);
 }

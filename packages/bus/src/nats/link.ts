@@ -2,15 +2,22 @@ import { Events, type JetStreamClient, type JetStreamManager, type NatsConnectio
 import { BusError, type Transport } from "../transport.ts";
 import { translate } from "./errors.ts";
 
+export const OWN_API = "$JS.API";
+
+/** Where an account finds the part of JetStream's API that it has imported. */
+export const importedApi = (namespace: string) => `${namespace}.api`;
+
 /** A connection, whose requests fail as soon as it is lost. The client alone would wait for their timeouts. */
 export class Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
   readonly jetstream: JetStreamClient;
+  readonly apiPrefix: string;
   readonly #onLoss = new Set<() => void>();
   #connected = true;
 
-  constructor(connection: NatsConnection, manager: JetStreamManager) {
+  constructor(connection: NatsConnection, manager: JetStreamManager, apiPrefix = OWN_API) {
+    this.apiPrefix = apiPrefix;
     this.connection = connection;
     this.manager = manager;
     this.jetstream = connection.jetstream();

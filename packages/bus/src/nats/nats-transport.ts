@@ -1,4 +1,5 @@
 import { headers, type JsMsg, type MsgHdrs, type StoredMsg } from "nats";
+import type { Topology } from "../environment.ts";
 import type {
   BlobStore,
   Delivery,
@@ -12,7 +13,7 @@ import { API_ERROR, isApiError } from "./errors.ts";
 import type { Link } from "./link.ts";
 import { pullBatch } from "./pull.ts";
 import { StallWatch } from "./stall-watch.ts";
-import { consumerName, ensureConsumer, streamName, type Topology } from "./topology.ts";
+import { consumerName, ensureConsumer, findConsumer, streamName } from "./topology.ts";
 
 /** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
 const FULL_AT = 0.95;
@@ -34,7 +35,7 @@ export class NatsTransport implements Transport {
     this.blobs = new NatsBlobs(link, topology.namespace);
     const isOld = link.connection.info?.version.startsWith("2.9.");
     this.#stalls = isOld ? new StallWatch(link) : undefined;
-    if (isOld && topology.replicas > 1) {
+    if (isOld && (topology.replicas ?? 1) > 1) {
       this.warning =
         "Replicas on nats-server 2.9 can drift apart when a node fails. Upgrade to 2.10.27 or later.";
     }
@@ -77,6 +78,11 @@ export class NatsTransport implements Transport {
     const reaches = (used: number, limit: number) => limit > 0 && used >= limit * FULL_AT;
     const full = reaches(state.bytes, config.max_bytes) || reaches(state.messages, config.max_msgs);
     return { first_sequence: state.first_seq, last_sequence: state.last_seq, messages: state.messages, full };
+  }
+
+  async inHand(queue: string): Promise<number> {
+    const find = () => findConsumer(this.#link.manager, queue, this.#topology);
+    return (await this.#link.ask(`read ${consumerName(queue)}`, find))?.num_ack_pending ?? 0;
   }
 
   onPublish(subject: string, hint: () => void): () => void {
@@ -168,7 +174,9 @@ export class NatsTransport implements Transport {
   #stored(message: JsMsg | StoredMsg, received: MsgHdrs | undefined, storedAtMs: number): StoredMessage {
     const pairs = [...(received ?? [])].map(([name, values]) => [name.toLowerCase(), values[0] ?? ""]);
     return {
-      subject: message.subject.slice(this.namespace.length + 1),
+      subject: message.subject.startsWith(this.#onWire(""))
+        ? message.subject.slice(this.namespace.length + 1)
+        : "",
       sequence: message.seq,
       stored_at_ms: storedAtMs,
       headers: Object.fromEntries(pairs),

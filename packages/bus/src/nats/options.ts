@@ -1,25 +1,7 @@
 import { readFileSync } from "node:fs";
-import { InputError, messageOf, Name, readEnvironment, wholeNumber } from "@tercet/contracts";
-import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator } from "nats";
-import * as z from "zod";
-import type { Topology } from "./topology.ts";
-
-export type Environment = Record<string, string | undefined>;
-
-const TopologySettings = z.object({
-  TERCET_NAMESPACE: Name.default("tercet"),
-  TERCET_REPLICAS: wholeNumber(1, 5).default(1),
-  TERCET_LEASE_MS: wholeNumber(100).default(15_000),
-});
-
-export function topologyFrom(env: Environment): Topology {
-  const settings = readEnvironment(TopologySettings, env);
-  return {
-    namespace: settings.TERCET_NAMESPACE,
-    replicas: settings.TERCET_REPLICAS,
-    leaseMs: settings.TERCET_LEASE_MS,
-  };
-}
+import { decodeUnicode, InputError, messageOf } from "@tercet/contracts";
+import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator, nkeys } from "nats";
+import type { Environment } from "../environment.ts";
 
 /** Reads the variables that NATS's own tools read. The servers it gives hold no credentials. */
 export function connectionFrom(env: Environment): ConnectionOptions & { servers: string[] } {
@@ -38,9 +20,21 @@ export function connectionFrom(env: Environment): ConnectionOptions & { servers:
     // A URL with a user and no password carries a token.
     token: env.NATS_TOKEN || (user && !pass ? user : undefined),
     ...(creds && { authenticator: credsAuthenticator(Buffer.from(creds)) }),
-    ...(seed && { authenticator: nkeyAuthenticator(Buffer.from(seed.trim())) }),
+    ...(seed && { authenticator: nkeyAuthenticator(seedIn(seed)) }),
     ...(wantsTls && { tls: { ca, cert, key } }),
   };
+}
+
+function seedIn(text: string): Uint8Array {
+  const seed = Buffer.from(/^\s*(SU[A-Z2-7]{56})\s*$/m.exec(text)?.[1] ?? "");
+  try {
+    nkeys.fromSeed(seed);
+    return seed;
+  } catch {
+    throw new InputError(
+      "NATS_NKEY must name a file that holds a user's seed, which starts with SU. To make some: tercet keys",
+    );
+  }
 }
 
 function parseUrl(text: string): URL {
@@ -52,7 +46,7 @@ function parseUrl(text: string): URL {
 
 function readNamedFile(variable: string, path: string | undefined): string | undefined {
   try {
-    return path ? readFileSync(path, "utf8") : undefined;
+    return path ? decodeUnicode(readFileSync(path))?.replaceAll("\r\n", "\n") : undefined;
   } catch (error) {
     throw new InputError(`${variable} must name a readable file: ${messageOf(error)}`);
   }

@@ -36,7 +36,9 @@ export async function* pullBatch(
 
   try {
     const request = JSON.stringify({ batch: count, expires: nanos(EXPIRY_MS) });
-    connection.publish(`$JS.API.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, { reply: inbox });
+    connection.publish(`${link.apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, {
+      reply: inbox,
+    });
     for await (const reply of replies) {
       if (reply.subject === inbox) {
         problem = problemIn(reply);

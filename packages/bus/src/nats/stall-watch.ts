@@ -1,3 +1,5 @@
+import { BusError } from "../transport.ts";
+import { deniedSubject } from "./errors.ts";
 import type { Link } from "./link.ts";
 
 /**
@@ -23,7 +25,12 @@ export class StallWatch {
       this.#suspects.delete(consumer);
       if (num_pending === 0) return;
       if (earlier !== delivered.stream_seq) return void this.#suspects.set(consumer, delivered.stream_seq);
-      await consumers.delete(stream, consumer);
+      await consumers.delete(stream, consumer).catch((error: unknown) => {
+        if (!deniedSubject(error)) throw error;
+        throw new BusError(
+          `nats-server 2.9 has stalled ${consumer}. Upgrade it, or delete that consumer and run: tercet migrate`,
+        );
+      });
       await consumers.add(stream, config);
     });
   }

@@ -1,73 +1,103 @@
 import {
   AckPolicy,
+  type ConsumerConfig,
   DiscardPolicy,
   type JetStreamManager,
   nanos,
   RetentionPolicy,
   type StreamConfig,
 } from "nats";
+import type { Topology } from "../environment.ts";
 import { PRESENCE_TTL_MS } from "../fleet.ts";
-import { streamOf } from "../subjects.ts";
+import { QUEUES, streamOf, subjects } from "../subjects.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
 
-/** What is used when streams and consumers are created. Those that exist are left as they are. */
-export interface Topology {
-  namespace: string;
-  replicas: number;
-  leaseMs: number;
-}
+const DEFAULT_LEASE_MS = 15_000;
 
 // A stream that is full refuses what is new. It never drops what is old.
 const LOG = { discard: DiscardPolicy.New };
 const QUEUE = { ...LOG, retention: RetentionPolicy.Workqueue };
 const LATEST = { max_msgs_per_subject: 1 };
 
+/** By the subjects that each holds. */
 const STREAMS: Record<string, Partial<StreamConfig>> = {
   goals: QUEUE,
-  commands: QUEUE,
-  tasks: QUEUE,
-  reports: QUEUE,
-  notices: QUEUE,
-  events: LOG,
-  journal: LOG,
-  stop: LOG,
-  waiting: LOG,
-  dead: LOG,
-  catalogue: LATEST,
-  presence: { ...LATEST, max_age: nanos(PRESENCE_TTL_MS) },
+  "commands.>": QUEUE,
+  "tasks.plan": QUEUE,
+  "tasks.execute.>": QUEUE,
+  "tasks.critique": QUEUE,
+  "reports.>": QUEUE,
+  "notices.>": QUEUE,
+  "events.>": LOG,
+  "journal.>": LOG,
+  "stop.>": LOG,
+  "due.>": LOG,
+  "dead.>": LOG,
+  "requests.>": LATEST,
+  "catalogue.>": LATEST,
+  "presence.>": { ...LATEST, max_age: nanos(PRESENCE_TTL_MS) },
 };
+
+export const ALL_QUEUES = [...Object.values(QUEUES).flat(), subjects.notices("*")];
 
 export const streamName = (namespace: string, subject: string) => `${namespace}_${streamOf(subject)}`;
 
 export const consumerName = (queue: string) => queue.replaceAll(".*", "").replaceAll(".", "_");
 
-export const blobBucket = (namespace: string) => `${namespace}_blobs`;
+/** The object store's stream, and what its subjects start with. */
+export const blobStore = (namespace: string) => ({
+  bucket: `${namespace}_blobs`,
+  stream: `OBJ_${namespace}_blobs`,
+  prefix: `$O.${namespace}_blobs`,
+});
 
-export async function ensureStreams(
-  manager: JetStreamManager,
-  { namespace, replicas }: Topology,
-): Promise<void> {
-  const bucket = blobBucket(namespace);
-  const configs = [
-    ...Object.entries(STREAMS).map(([stream, config]) => ({
-      ...config,
-      name: streamName(namespace, stream),
-      subjects: [stream === "goals" ? `${namespace}.goals` : `${namespace}.${stream}.>`],
-    })),
-    {
-      ...LOG,
-      name: `OBJ_${bucket}`,
-      subjects: [`$O.${bucket}.C.>`, `$O.${bucket}.M.>`],
-      allow_rollup_hdrs: true,
-    },
-  ];
-  for (const config of configs) {
-    await manager.streams.info(config.name).catch((error: unknown) => {
-      if (!isApiError(error, API_ERROR.streamNotFound)) throw error;
-      // A direct get may be answered by a follower that is behind.
-      return manager.streams.add({ ...config, num_replicas: replicas, allow_direct: false });
-    });
-  }
+/** What Tercet needs of each stream. Limits on size are the operator's. */
+export function streamConfigs({ namespace, replicas }: Topology) {
+  const { stream, prefix } = blobStore(namespace);
+  const own = Object.entries(STREAMS).map(([filter, config]) => ({
+    ...config,
+    name: streamName(namespace, filter),
+    subjects: [`${namespace}.${filter}`],
+  }));
+  return [...own, { ...LOG, name: stream, subjects: [`${prefix}.C.>`, `${prefix}.M.>`] }].map((config) => ({
+    ...config,
+    ...(replicas && { num_replicas: replicas }),
+    // A direct get may be answered by a follower that is behind.
+    allow_direct: false,
+    // A rollup would let whoever may add to a stream empty it.
+    allow_rollup_hdrs: false,
+  }));
+}
+
+export function consumerConfig(
+  queue: string,
+  { namespace, leaseMs = DEFAULT_LEASE_MS }: Topology,
+): Partial<ConsumerConfig> {
+  return {
+    durable_name: consumerName(queue),
+    // Specialists share a stream. Every other consumer has one to itself.
+    filter_subject:
+      streamOf(queue) === streamOf(subjects.executeTasks("*")) ? `${namespace}.${queue}` : undefined,
+    ack_policy: AckPolicy.Explicit,
+    ack_wait: nanos(leaseMs),
+    // Workers limit themselves by their slots.
+    max_ack_pending: -1,
+  };
+}
+
+/** Creates the streams that are missing, and leaves the others as they are. */
+export async function ensureStreams(manager: JetStreamManager, topology: Topology): Promise<void> {
+  const existing = new Set<string>();
+  for await (const name of manager.streams.names()) existing.add(name);
+  for (const config of streamConfigs(topology))
+    if (!existing.has(config.name)) await manager.streams.add(config);
+}
+
+export function findConsumer(manager: JetStreamManager, queue: string, { namespace }: Topology) {
+  return manager.consumers.info(streamName(namespace, queue), consumerName(queue)).catch((error: unknown) => {
+    if (isApiError(error, API_ERROR.consumerNotFound, API_ERROR.streamNotFound)) return undefined;
+    throw error;
+  });
 }
 
 /** Gives the lease that the consumer has. */
@@ -76,22 +106,10 @@ export async function ensureConsumer(
   queue: string,
   topology: Topology,
 ): Promise<number> {
-  const { namespace, leaseMs } = topology;
-  const stream = streamName(namespace, queue);
-  const { config } = await manager.consumers
-    .info(stream, consumerName(queue))
-    .catch(async (error: unknown) => {
-      if (!isApiError(error, API_ERROR.consumerNotFound, API_ERROR.streamNotFound)) throw error;
-      await ensureStreams(manager, topology);
-      return manager.consumers.add(stream, {
-        durable_name: consumerName(queue),
-        // The server's call to create a consumer puts the filter in a subject, where no wildcard may stand.
-        filter_subject: streamOf(queue) === "tasks" ? `${namespace}.${queue}` : undefined,
-        ack_policy: AckPolicy.Explicit,
-        ack_wait: nanos(leaseMs),
-        // Workers limit themselves by their slots.
-        max_ack_pending: -1,
-      });
-    });
-  return (config.ack_wait ?? nanos(leaseMs)) / 1e6;
+  const create = async () => {
+    await ensureStreams(manager, topology);
+    return manager.consumers.add(streamName(topology.namespace, queue), consumerConfig(queue, topology));
+  };
+  const { config } = (await findConsumer(manager, queue, topology)) ?? (await create());
+  return (config.ack_wait ?? nanos(DEFAULT_LEASE_MS)) / 1e6;
 }

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError, listProblems, messageOf } from "@tercet/contracts";
-import type { Environment } from "../nats/options.ts";
+import type { Environment } from "../environment.ts";
 import { fromDistribution, fromRelease, type Source } from "./sources.ts";
 
 /** The oldest server that Tercet is tested on, and the one that Debian 12 has. */

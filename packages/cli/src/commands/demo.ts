@@ -11,6 +11,7 @@ import { readGoalFile } from "../goal-file.ts";
 import { interruption } from "../interruption.ts";
 import { builtFile } from "../local/files.ts";
 import { withPrivateStack } from "../local/private-stack.ts";
+import { withoutModelKey } from "../local/services.ts";
 import { requireCredentials } from "../preflight.ts";
 import { printJson, tell } from "../terminal/output.ts";
 import { describeRequest, isGatedCall } from "../terminal/requests.ts";
@@ -83,9 +84,8 @@ async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise
   const exited = once(child, "exit");
   const [url] = await Promise.race([once(child, "message"), exited]);
   if (typeof url !== "string") throw new Error("The scripted model did not start");
-  const others = Object.entries(process.env).filter(([name]) => !name.startsWith("ANTHROPIC_"));
   return {
-    env: { ...Object.fromEntries(others), ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "scripted" },
+    env: { ...withoutModelKey(process.env), ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "scripted" },
     stop: () => (child.kill() ? exited : Promise.resolve()),
   };
 }

@@ -1,10 +1,11 @@
+import { ForbiddenError } from "@tercet/bus";
 import { type Goal, InputError, newRunId } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { readGoalFile, validGoal } from "../goal-file.ts";
 import { checkGoalCanRun, readSetup, type Setup } from "../preflight.ts";
 import { DETACH_NEEDS_A_STACK, nothingIsUp, Session } from "../session.ts";
-import { print, printJson } from "../terminal/output.ts";
+import { print, printJson, warn } from "../terminal/output.ts";
 
 interface RunOptions {
   file?: string;
@@ -25,7 +26,13 @@ export async function main(words: string[], options: RunOptions): Promise<number
     );
     if (session.signal.aborted) return EXIT.interrupted;
     await session.client.submit({ ...goal, run_id: runId }, { traceparent: process.env.TRACEPARENT });
-    if (!options.detach) return followToEnd(runId, session, options);
+    if (!options.detach) {
+      return followToEnd(runId, session, options).catch((error: unknown) => {
+        if (error instanceof ForbiddenError)
+          warn(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
+        throw error;
+      });
+    }
     if (options.json) printJson({ run_id: runId });
     else print(runId);
     return EXIT.ok;

@@ -38,7 +38,7 @@ export async function startServices({
     // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
     const child = fork(builtFile("tercet.js"), ["serve", name], {
       // One port cannot serve four processes.
-      env: { ...env, TERCET_HEALTH_PORT: undefined },
+      env: { ...(name === "orchestrator" ? withoutModelKey(env) : env), TERCET_HEALTH_PORT: undefined },
       detached: true,
       execArgv: [],
       stdio: ["ignore", output, "pipe", "ipc"],
@@ -95,4 +95,8 @@ export async function startServices({
   } finally {
     clearTimeout(slow);
   }
+}
+
+export function withoutModelKey(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("ANTHROPIC_")));
 }

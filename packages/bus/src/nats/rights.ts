@@ -1,0 +1,111 @@
+import type { Role, Service } from "@tercet/contracts";
+import { QUEUES, streamOf, subjects } from "../subjects.ts";
+import { ALL_QUEUES, blobStore, consumerName, streamConfigs, streamName } from "./topology.ts";
+
+export type Identity = { kind: "admin" | Service | "client" | "submitter"; name: string };
+
+/** All that an identity may do. */
+export interface Rights {
+  /** Whole subjects that it may publish to. */
+  publish: string[];
+  /** Calls to JetStream's API, without the prefix. */
+  api: string[];
+  /** Whole subjects that it may hear of as they are published. */
+  hear: string[];
+}
+
+export function rightsOf(
+  { kind, name }: Identity & { kind: Exclude<Identity["kind"], "admin"> },
+  namespace: string,
+): Rights {
+  const own = (...filters: string[]) => filters.map((filter) => `${namespace}.${filter}`);
+  const streams = (...filters: string[]) => filters.map((filter) => streamName(namespace, filter));
+  const call = (action: string, names: string[]) => names.map((stream) => `${action}.${stream}`);
+  const reading = (names: string[]) => [...call("STREAM.INFO", names), ...call("STREAM.MSG.GET", names)];
+  const consumers = (queues: string[]) =>
+    // An executor may serve any specialist.
+    queues.map(
+      (queue) =>
+        `${streamName(namespace, queue)}.${streamOf(queue) === streamOf(subjects.executeTasks("*")) ? "*" : consumerName(queue)}`,
+    );
+  const acks = (queues: string[]) => consumers(queues).map((consumer) => `$JS.ACK.${consumer}.>`);
+
+  const blobs = blobStore(namespace);
+  const puttingBlobs = [`${blobs.prefix}.C.>`, `${blobs.prefix}.M.>`];
+  const everyStream = streamConfigs({ namespace }).map((config) => config.name);
+  const overseeing = [
+    "STREAM.NAMES",
+    ...reading(everyStream),
+    ...call("CONSUMER.INFO", consumers(ALL_QUEUES)),
+  ];
+  const announcing = (service: Service) => [subjects.dead(service), subjects.presence(service, "*")];
+
+  function role(service: Role, { reads, writes }: { reads: string[]; writes: string[] }): Rights {
+    const queues = QUEUES[service];
+    return {
+      publish: [
+        ...own(
+          subjects.reports(service),
+          subjects.journal("*", service, "*"),
+          ...announcing(service),
+          ...writes,
+        ),
+        ...puttingBlobs,
+        ...acks(queues),
+      ],
+      api: [
+        "STREAM.NAMES",
+        ...reading([...streams("journal", "stop", ...reads), blobs.stream]),
+        ...call("CONSUMER.INFO", consumers(queues)),
+        ...call("CONSUMER.MSG.NEXT", consumers(queues)),
+      ],
+      hear: own(subjects.stop("*")),
+    };
+  }
+
+  switch (kind) {
+    case "planner":
+      return role(kind, { reads: ["catalogue"], writes: [] });
+    case "executor":
+      return role(kind, { reads: ["catalogue"], writes: [subjects.catalogue("*")] });
+    case "critic":
+      return role(kind, { reads: [], writes: [] });
+    case "orchestrator": {
+      const queues = [...QUEUES.orchestrator, subjects.notices("*")];
+      const decisions = [
+        "tasks.>",
+        subjects.events("*"),
+        subjects.stop("*"),
+        subjects.due("*"),
+        subjects.request("*", "*"),
+        subjects.notices("*"),
+      ];
+      return {
+        publish: [
+          ...own(...decisions, subjects.command("tick", kind), ...announcing(kind)),
+          ...puttingBlobs,
+          ...acks(queues),
+        ],
+        api: [
+          ...overseeing,
+          ...call("CONSUMER.MSG.NEXT", consumers(queues)),
+          ...call("STREAM.MSG.DELETE", streams("due", "requests")),
+          ...call("STREAM.PURGE", [...streams("events", "journal", "stop", "due", "requests"), blobs.stream]),
+        ],
+        hear: [],
+      };
+    }
+    case "client": {
+      const commands = (["answer", "cancel", "retry"] as const).map((command) =>
+        subjects.command(command, name),
+      );
+      return {
+        publish: [...own(subjects.goals, ...commands), ...puttingBlobs],
+        api: overseeing,
+        hear: own(subjects.events("*")),
+      };
+    }
+    case "submitter":
+      return { publish: own(subjects.goals), api: [], hear: [] };
+  }
+}

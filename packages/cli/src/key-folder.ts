@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { accountsFor, type Identity, type Member, newSeed, publicKeyOf } from "@tercet/bus/admin";
+import { InputError, Name, Service } from "@tercet/contracts";
+import { readTextFile } from "@tercet/runtime";
+
+export type KeyFile = Member & { path: string; isNew: boolean };
+
+interface Wanted {
+  clients: string[];
+  submitters: string[];
+}
+
+/** Each identity's seed is in a folder of its own kind, so that a container can be given that folder alone. */
+const pathOf = (folder: string, { kind, name }: Identity) =>
+  join(folder, kind === "client" || kind === "submitter" ? `${kind}s` : kind, `${name}.nk`);
+
+/** Keeps every seed that the folder has, and makes those that it lacks. */
+export function ensureKeys(folder: string, wanted: Wanted): KeyFile[] {
+  const isFirstTime = !existsSync(pathOf(folder, { kind: "admin", name: "admin" }));
+  const named = (kind: "client" | "submitter", names: string[], byDefault: string): Identity[] => {
+    const all = [
+      ...namesIn(join(folder, `${kind}s`)),
+      ...(names.length === 0 && isFirstTime ? [byDefault] : names),
+    ];
+    return [...new Set(all)].sort().map((name) => ({ kind, name }));
+  };
+  const identities = [
+    ...(["admin", ...Service.options] as const).map((kind) => ({ kind, name: kind })),
+    ...named("client", wanted.clients, "operator"),
+    ...named("submitter", wanted.submitters, "app"),
+  ];
+  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, ".gitignore"), "*\n");
+  return identities.map((identity) => ensureKey(identity, pathOf(folder, identity)));
+}
+
+function namesIn(folder: string): string[] {
+  const names = (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((file) => file.endsWith(".nk"))
+    .map((file) => basename(file, ".nk"));
+  const bad = names.find((name) => !Name.safeParse(name).success);
+  if (bad !== undefined)
+    throw new InputError(`${join(folder, bad)}.nk must be named with letters, digits, - and _ only.`);
+  return names;
+}
+
+function ensureKey(identity: Identity, path: string): KeyFile {
+  const isNew = !existsSync(path);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (isNew) writeFileSync(path, `${newSeed()}\n`, { mode: 0o600, flag: "wx" });
+  const seed = readTextFile(path).text.trim();
+  try {
+    return { ...identity, path, isNew, publicKey: publicKeyOf(seed) };
+  } catch {
+    throw new InputError(`${path} does not hold a seed. Restore it, or remove it to have a new one made.`);
+  }
+}
+
+/** Holds no secret. Gives the paths of the file for nats-server, and of the same as values for its Helm chart. */
+export function writeServerConfig(folder: string, keys: KeyFile[], namespace: string) {
+  const twin = keys.find((key) => keys.some((other) => other !== key && other.publicKey === key.publicKey));
+  if (twin)
+    throw new InputError(
+      `${twin.path} is a copy of another key. Remove one of the two to have a new one made.`,
+    );
+  const accounts = accountsFor(keys, namespace);
+  const paths = {
+    server: join(folder, "nats", "accounts.conf"),
+    helm: join(folder, "nats", "helm-values.json"),
+  };
+  mkdirSync(dirname(paths.server), { recursive: true });
+  writeFileSync(
+    paths.server,
+    `# Written by "tercet keys", which overwrites it.\naccounts: ${JSON.stringify(accounts, null, 2)}\n`,
+  );
+  writeFileSync(paths.helm, `${JSON.stringify({ config: { merge: { accounts } } }, null, 2)}\n`);
+  return paths;
+}

@@ -1,0 +1,42 @@
+// Installs Tercet outside the checkout, from a tarball and from the last commit, and uses it there.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { root, setUp } from "./setup.mjs";
+
+await setUp();
+const scratch = mkdtempSync(join(tmpdir(), "tercet-install-"));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(NATS_|OTEL_|npm_config_local_prefix)/.test(name)),
+);
+
+/** @param {string} cwd @param {string} program @param {string[]} args */
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+/** @param {string} name @param {string} source */
+function check(name, source) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
+  run(project, "npm", "install", "--no-audit", "--no-fund", source);
+  assert.match(run(project, "npx", "--no", "tercet", "demo"), /39 orders refunded/);
+
+  copyFileSync(join(root, "test/install/program.ts"), join(project, "program.ts"));
+  run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "program.ts");
+  assert.equal(run(project, process.execPath, "program.js"), "Refund it: InputError\n");
+  console.log(
+    `Installed from ${name}: the demo runs, and the client and the contracts import with their types.`,
+  );
+}
+
+try {
+  run(root, "npm", "pack", "--pack-destination", scratch);
+  check("tarball", join(scratch, String(readdirSync(scratch)[0])));
+  check("git", `git+${pathToFileURL(root)}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
