@@ -26,7 +26,7 @@ async function lastDeadLetter() {
 
 async function queuesDrained() {
   const manager = await stack.plain.jetstreamManager();
-  for (const queue of ["goals", "commands", "tasks", "reports"]) {
+  for (const queue of ["goals", "commands", "tasks_plan", "tasks_execute", "tasks_critique", "reports"]) {
     await expect.poll(async () => (await manager.streams.info(`acme_${queue}`)).state.messages).toBe(0);
   }
 }

@@ -12,7 +12,7 @@ function project(goals = {}) {
   const ledger = join(folderWith(), "ledger.jsonl");
   const cwd = folderWith({ "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger) } }, ...goals });
   const start = (...args) => {
-    const running = startTercet(args, { cwd });
+    const running = startTercet(args, { cwd, env: { TERCET_LEASE_MS: "2000" } });
     onTestFinished(() => running.stop());
     return running;
   };

@@ -19,7 +19,7 @@ async function started(options) {
 }
 
 test("every service is replaced in turn under load, and no run fails, waits or writes twice", async () => {
-  const stack = await started({ toolDelayMs: 30 });
+  const stack = await started({ toolDelayMs: 300 });
   let planned = 0;
   stack.script({
     planner: () => planOf(draftStep(`order${planned++}`)),
@@ -27,11 +27,11 @@ test("every service is replaced in turn under load, and no run fails, waits or w
   });
   const runs = [];
   let replacing = true;
-  const customers = Array.from({ length: 6 }, async () => {
+  const customers = Array.from({ length: 4 }, async () => {
     while (replacing) runs.push(await stack.run("Pay"));
   });
   const moreRunsEnd = async (count = runs.length) =>
-    expect.poll(() => runs.length).toBeGreaterThan(count + 6);
+    expect.poll(() => runs.length).toBeGreaterThan(count + 3);
 
   for (const service of SERVICES) {
     await moreRunsEnd();

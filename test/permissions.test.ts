@@ -13,7 +13,7 @@ import { callStep, goalOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 
 // With no planner or critic, their tasks stay in their queues.
-const stack = useStack({ services: ["orchestrator", "executor"] });
+const stack = useStack({ services: ["orchestrator", "executor"], env: { TERCET_LEASE_MS: "1500" } });
 
 async function as(name) {
   const connection = await connectPlainly(stack.envOf(name));

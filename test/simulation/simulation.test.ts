@@ -55,9 +55,10 @@ test("a seed gives the same schedule every time", async () => {
 });
 
 describe("the simulation catches", () => {
-  async function firstBroken(sabotage, promise) {
+  async function firstBroken(sabotage, promise, isApt = () => true) {
     for (let seed = 0; seed < 500; seed++) {
-      if (brokenPromises(await new World(seed, sabotage).play()).includes(promise)) return seed;
+      const world = new World(seed, sabotage);
+      if (isApt(world) && brokenPromises(await world.play()).includes(promise)) return seed;
     }
     return undefined;
   }
@@ -85,7 +86,9 @@ describe("the simulation catches", () => {
       ...bus,
       next: (subject, after) => bus.next(subject, subject.startsWith("stop") ? Infinity : after),
     });
-    expect(await firstBroken(deaf, "every write is in a run's record")).toBeDefined();
+    expect(
+      await firstBroken(deaf, "every write is in a run's record", ({ twist }) => twist.cancels),
+    ).toBeDefined();
   });
 
   test("an orchestrator that publishes a task only right after deciding on it", async () => {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { ignoreBusError, pause, QUEUES, Stops, subjects, work } from "@tercet/bus";
+import { ignoreBusError, pause, QUEUES, removeLateMarkers, Stops, subjects, work } from "@tercet/bus";
 import { Blueprint, NO_USAGE } from "@tercet/contracts";
 import * as critic from "@tercet/critic";
 import * as executor from "@tercet/executor";
@@ -98,6 +98,7 @@ export class World {
         idleTicks++;
       }
     }
+    await removeLateMarkers(bus.connect(), 0);
     vi.clearAllTimers();
     return this;
   }

@@ -111,7 +111,8 @@ export class Client {
   }
 
   /** Ends when the run does, or when the signal aborts. Waits for a goal that is still queued. */
-  async *watch(runId: string, { signal = new AbortController().signal } = {}): AsyncIterable<RunUpdate> {
+  async *watch(runId: string, options: { signal?: AbortSignal } = {}): AsyncIterable<RunUpdate> {
+    const { signal = new AbortController().signal } = options;
     if (!(await this.#exists(runId))) throw noSuchRun(runId);
     const expectedHash = this.#submitted.get(runId);
     this.#submitted.delete(runId);

@@ -1,4 +1,4 @@
-import { ignoreBusError, readStatus, Sweeper } from "@tercet/bus";
+import { ignoreBusError, readStatus, removeLateMarkers, Sweeper, subjects } from "@tercet/bus";
 import { type Chore, orchestrationIn, type ServiceContext, type ServiceDefinition } from "@tercet/runtime";
 import { Alarms } from "./alarms.ts";
 import { handlers } from "./handlers.ts";
@@ -6,6 +6,7 @@ import { handlers } from "./handlers.ts";
 export { Alarms, handlers };
 
 const ALARM_INTERVAL_MS = 500;
+const TIDY_INTERVAL_MS = 10_000;
 
 export const service: ServiceDefinition = {
   name: "orchestrator",
@@ -20,6 +21,7 @@ export const service: ServiceDefinition = {
         chores: [
           { everyMs: ALARM_INTERVAL_MS, run: () => alarms.ring() },
           sweeping(orchestration.retentionMs, context),
+          tidyingMarkers(context),
         ],
       };
     };
@@ -33,6 +35,19 @@ function sweeping(retentionMs: number, { bus, log, signal }: ServiceContext): Ch
     async run() {
       const removed = await sweeper.sweep(Date.now() - retentionMs, signal);
       if (removed > 0) log.info({ removed }, "removed runs that were past their retention");
+    },
+  };
+}
+
+function tidyingMarkers({ bus }: ServiceContext): Chore {
+  let cursor: number | undefined;
+  return {
+    everyMs: TIDY_INTERVAL_MS,
+    async run() {
+      cursor = await removeLateMarkers(
+        bus,
+        cursor ?? (await bus.stateOf(subjects.request("*", "*"))).last_sequence,
+      );
     },
   };
 }

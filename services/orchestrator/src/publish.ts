@@ -31,7 +31,7 @@ export async function publishChanges(
   await Promise.all([
     ...tasks.map((task) => publishTask(bus, run, task)),
     ...notices,
-    markRequests(bus, before, { run, sequence }),
+    markRequests(bus, before, run),
     needsMark && markDue(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);
 }

@@ -13,46 +13,51 @@ export function publicKeyOf(seed: string): string {
   return nkeys.fromSeed(Buffer.from(seed)).getPublicKey();
 }
 
+const GUESTS = ["planner", "executor", "critic", "client", "submitter"] as const;
+
 /**
  * The `accounts` of a nats-server config. The streams are in one account, with the admin and the orchestrator.
- * Everyone else has an account of their own, because permissions do not cover reply subjects: within one account,
+ * Every other kind has an account of its own, because permissions do not cover reply subjects: within one account,
  * anyone can have the server send an answer to any subject, even to the one that deletes a stream.
  */
 export function accountsFor(members: Member[], namespace: string) {
   const home = namespace.toUpperCase();
-  const users: object[] = [];
-  const guests: Record<string, object> = {};
-  const exported = new Map<string, object>();
+  const api = importedApi(namespace);
+  const from = (subject: string) => ({ account: home, subject });
+  const usersOf = (kind: Identity["kind"], prefix: string) =>
+    members
+      .filter((member) => member.kind === kind)
+      .map(({ name, publicKey: nkey }) => ({
+        nkey,
+        permissions:
+          kind === "admin" ? undefined : permissionsFor(rightsOf({ kind, name }, namespace), prefix),
+      }));
 
-  for (const { kind, name, publicKey: nkey } of members) {
-    if (kind === "admin") {
-      users.push({ nkey });
-      continue;
-    }
-    const rights = rightsOf({ kind, name }, namespace);
-    if (kind === "orchestrator") {
-      users.push({ nkey, permissions: permissionsFor(rights, OWN_API) });
-      continue;
-    }
-    const from = (subject: string) => ({ account: home, subject });
-    const api = importedApi(namespace);
-    guests[[home, kind, ...(name === kind ? [] : [name])].join("_")] = {
-      users: [{ nkey, permissions: permissionsFor(rights, api) }],
-      imports: [
-        ...rights.publish.map((subject) => ({ service: from(subject) })),
-        ...rights.api.map((call) => ({ service: from(`${OWN_API}.${call}`), to: `${api}.${call}` })),
-        ...rights.hear.map((subject) => ({ stream: from(subject) })),
-      ],
-    };
-    for (const service of [...rights.publish, ...rights.api.map((call) => `${OWN_API}.${call}`)]) {
-      exported.set(service, { service, ...(service.includes(".MSG.NEXT.") && { response_type: "stream" }) });
-    }
-    for (const stream of rights.hear) exported.set(stream, { stream });
-  }
-  return { [home]: { jetstream: "enabled", users, exports: [...exported.values()] }, ...guests };
+  // The accounts are the same whoever is in them, because one that a reload adds gets no imports.
+  const guests = GUESTS.map((kind) => ({ kind, ...rightsOf({ kind, name: "*" }, namespace) }));
+  const services = new Set(
+    guests.flatMap((rights) => [...rights.publish, ...rights.api.map((call) => `${OWN_API}.${call}`)]),
+  );
+  const exports = [
+    ...[...services].map((service) => ({
+      service,
+      response_type: service.includes(".MSG.NEXT.") ? "stream" : undefined,
+    })),
+    ...[...new Set(guests.flatMap(({ hear }) => hear))].map((stream) => ({ stream })),
+  ];
+  const guestAccounts = guests.map(({ kind, ...rights }) => {
+    const imports = [
+      ...rights.publish.map((subject) => ({ service: from(subject) })),
+      ...rights.api.map((call) => ({ service: from(`${OWN_API}.${call}`), to: `${api}.${call}` })),
+      ...rights.hear.map((subject) => ({ stream: from(subject) })),
+    ];
+    return [`${home}_${kind}`, { users: usersOf(kind, api), imports }] as const;
+  });
+  const users = [...usersOf("admin", OWN_API), ...usersOf("orchestrator", OWN_API)];
+  return { [home]: { jetstream: "enabled", users, exports }, ...Object.fromEntries(guestAccounts) };
 }
 
-/** For a guest these only repeat its imports, so that it is told at once what it may not do. */
+/** These keep one client from another's name. For a role they repeat its imports, so that it is told at once what it may not do. */
 function permissionsFor({ publish, api, hear }: Rights, prefix: string) {
   // Asking its own account for streams is how a client learns that it has to use the imported API.
   const probe = api.length > 0 ? [`${OWN_API}.STREAM.NAMES`] : [];
