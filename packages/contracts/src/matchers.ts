@@ -33,7 +33,9 @@ function optionsWith(compile: (pattern: string) => Matcher): Options {
   };
 }
 
-const OPTIONS = {
+type Subject = "output" | "arguments";
+
+const OPTIONS: Record<Subject, Options> = {
   // A misspelt keyword is refused, since ignoring it would let every output pass.
   output: { ...optionsWith(compilePattern), strictSchema: true },
   // A tool's schema is not ours to refuse. What cannot be checked here is left to the tool.
@@ -51,14 +53,14 @@ function compileOrPass(pattern: string): Matcher {
 const compiledSchemas = new LRUCache<string, SchemaTest>({ max: 200 });
 
 /** Throws when the schema is not valid. Draft 2020-12, unless `$schema` names draft 7. */
-export function compileSchema(schema: JsonObject, subject: keyof typeof OPTIONS = "output"): SchemaTest {
+export function compileSchema(schema: JsonObject, subject: Subject = "output"): SchemaTest {
   const key = `${subject} ${JSON.stringify(schema)}`;
   const test = compiledSchemas.get(key) ?? compileAfresh(schema, subject);
   compiledSchemas.set(key, test);
   return test;
 }
 
-function compileAfresh(schema: JsonObject, subject: keyof typeof OPTIONS): SchemaTest {
+function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
   if (schema.$async) throw new Error("$async is not supported");
   // An Ajv keeps every schema it has seen, so each gets its own.
   const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(OPTIONS[subject]);

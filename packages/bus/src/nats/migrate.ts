@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { JetStreamManager } from "nats";
 import { type Environment, type Topology, topologyFrom } from "../environment.ts";
 import { ForbiddenError } from "../transport.ts";
-import { openLink } from "./connect.ts";
 import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
+import { openLink } from "./open-link.ts";
 import {
   ALL_QUEUES,
   consumerConfig,

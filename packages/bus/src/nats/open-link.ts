@@ -1,0 +1,52 @@
+import { messageOf } from "@tercet/contracts";
+import { connect, type NatsConnection } from "nats";
+import { type Environment, topologyFrom } from "../environment.ts";
+import { BusError } from "../transport.ts";
+import { API_ERROR, deniedSubject, isApiError, translate } from "./errors.ts";
+import { importedApi, Link, OWN_API } from "./link.ts";
+import { connectionFrom } from "./options.ts";
+
+export async function openLink(env: Environment, { name }: { name: string }): Promise<Link> {
+  const options = connectionFrom(env);
+  const connection = await connect({
+    ...options,
+    name,
+    timeout: 5_000,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 250,
+    ignoreAuthErrorAbort: true,
+    // A server that hangs keeps its socket open, and is noticed only by its silence.
+    pingInterval: 5_000,
+    // The client would otherwise capture a stack trace for every request.
+    noAsyncTraces: true,
+  }).catch((error: unknown) => {
+    const where = options.servers.join(", ");
+    throw new BusError(
+      `Cannot connect to NATS at ${where} (${messageOf(error)}). Check NATS_URL and its credentials.`,
+    );
+  });
+  try {
+    const apiPrefix = (await hasOwnJetStream(connection))
+      ? OWN_API
+      : importedApi(topologyFrom(env).namespace);
+    return new Link(connection, await connection.jetstreamManager({ apiPrefix, checkAPI: false }), apiPrefix);
+  } catch (error) {
+    await connection.close();
+    throw translate(error, "use JetStream (nats-server needs --jetstream)");
+  }
+}
+
+/** A role's account has none, and imports what it may use of another's. */
+async function hasOwnJetStream(connection: NatsConnection): Promise<boolean> {
+  try {
+    await (await connection.jetstreamManager({ checkAPI: false })).streams.names().next();
+  } catch (error) {
+    if (isApiError(error, API_ERROR.notEnabledForAccount)) return false;
+    unlessDeniedAList(error);
+  }
+  return true;
+}
+
+export function unlessDeniedAList(error: unknown): void {
+  if (!deniedSubject(error)?.endsWith(".STREAM.NAMES")) throw error;
+}
