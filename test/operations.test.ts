@@ -131,7 +131,7 @@ test("a real Prometheus scrapes the metrics that the alerts use, and sees a role
   const prometheus = launch(program, [`--web.listen-address=${address}`], { cwd });
   onTestFinished(() => prometheus.stop("SIGKILL"));
 
-  const { usage } = await stack.run("PRIVATE-GOAL");
+  const { usage_by_role } = await stack.run("Go");
   await stack.run(goalOf(callStep("a", "ledger__erase", { key: "k" })));
   await stack.latest("executor").stop();
   await stack.client.submit(goalOf(callStep("a", "ledger__look", { key: "k" })));
@@ -149,9 +149,8 @@ test("a real Prometheus scrapes the metrics that the alerts use, and sees a role
     tercet_dead_letters: 1,
     'sum(tercet_task_duration_count{role="critic"})': 2,
     'tercet_queue_wait_count{role="planner"}': 1,
-    // The executor has gone, and its one call with it.
-    "sum(tercet_tokens_total) > bool 0": 1,
-    [`sum(tercet_cost_usd_total) < bool ${usage.cost_usd}`]: 1,
+    'sum(tercet_tokens_total{role="planner",type="output"})': usage_by_role.planner.output_tokens,
+    'tercet_cost_usd_total{role="planner"}': usage_by_role.planner.cost_usd,
   };
   await expect.poll(() => Promise.all(Object.keys(expected).map(value))).toEqual(Object.values(expected));
   expect((await stack.cli(["status"])).stdout).toMatch(
@@ -222,4 +221,14 @@ test("metrics are also exported over OTLP when an endpoint is given for them, wi
   expect(tokens.reduce((total, { asInt }) => total + Number(asInt), 0)).toBe(
     usage.input_tokens + usage.output_tokens,
   );
+});
+
+test("an orchestrator that cannot reach the bus gives no figures for it", async () => {
+  const nats = await (await restartableNats({ keys: makeKeys() })).start();
+  const [stack, port] = [await started({ nats, services: [] }), await freePort()];
+  await stack.serve("orchestrator", { TERCET_HEALTH_PORT: String(port) });
+  const scrape = async () => (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+  expect(await scrape()).toContain("tercet_dead_letters 0");
+  await nats.stop();
+  await expect.poll(scrape).toMatch(/tercet_dead_letters nan/i);
 });

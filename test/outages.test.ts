@@ -144,7 +144,7 @@ test("a refused goal can be sent again once its cause is mended, and other lette
     (await stack.cli(["dead", "resend", String(id), "--json"], { env: stack.envOf("admin") })).stdout,
   );
   expect((await stack.client.wait(run_id)).status).toBe("succeeded");
-  expect(await stack.cli(["dead", "resend", String(id)])).toMatchObject({
+  expect(await stack.cli(["dead", "resend", String(id)], { env: stack.envOf("admin") })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no dead letter"),
   });

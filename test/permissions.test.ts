@@ -172,6 +172,25 @@ describe("with an executor's key", () => {
     ).rejects.toThrow("No run has an open review");
   });
 
+  test("what it announces or buries passes for no other role's, and hides nothing", async () => {
+    const jetstream = (await as("executor")).jetstream();
+    const publish = (subject, body) =>
+      jetstream.publish(`tercet.${subject}`, JSON.stringify(body), { headers: headersOf() });
+    await publish("presence.executor.a", { service: "critic", worker: "a", slots: 1, leaving: false });
+    await publish("presence.executor.b", {});
+    const { seq } = await publish("dead.executor", {});
+    expect((await stack.client.status()).roles).toMatchObject({
+      critic: { workers: 0 },
+      executor: { workers: 1 },
+    });
+    expect((await stack.client.deadLetters()).at(-1)).toMatchObject({
+      id: seq,
+      reason: "This letter cannot be read.",
+    });
+    await expect(stack.client.resendDeadLetter(seq)).rejects.toThrow("Only the admin");
+    await stack.admin.dropDeadLetter(seq);
+  });
+
   test("another's blob can be neither replaced nor forestalled", async () => {
     const [executor, orchestrator] = await Promise.all(
       ["executor", "orchestrator"].map((name) => connectBus(stack.envOf(name), { name })),

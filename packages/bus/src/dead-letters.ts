@@ -1,11 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { DeadLetter, parseTaskId, type Service } from "@tercet/contracts";
-import { blobOf, openAll, send, taskOf, unpacked } from "./messages.ts";
+import { blobOf, ignoreUnreadable, open, send, taskOf, unpacked } from "./messages.ts";
 import { scan } from "./reading.ts";
 import { lastToken, subjects } from "./subjects.ts";
-import type { StoredMessage, Transport } from "./transport.ts";
+import { ForbiddenError, type StoredMessage, type Transport } from "./transport.ts";
 
 export type StoredDeadLetter = DeadLetter & { id: number; service: string };
+
+const OWNER = "@dead";
 
 interface Burial {
   service: Service;
@@ -34,16 +36,30 @@ export async function bury(
     encoding,
   };
   const id = `${message.subject}:${message.sequence}:${message.stored_at_ms}`;
-  await send(bus, subjects.dead(service), letter, { owner: "@dead", id });
+  await send(bus, subjects.dead(service), letter, { owner: OWNER, id });
 }
 
 /** Oldest first. A letter's id is its sequence. */
 export async function* deadLetters(bus: Transport, after = 0): AsyncIterable<StoredDeadLetter> {
   for await (const message of scan(bus, subjects.dead("*"), after)) {
-    for (const letter of await openAll(bus, [message], DeadLetter)) {
-      yield { id: message.sequence, service: lastToken(message.subject), ...letter };
-    }
+    const letter =
+      (await open(bus, message, DeadLetter).catch(ignoreUnreadable)) ??
+      unreadable({ ...message, subject: `${bus.namespace}.${message.subject}` });
+    yield { id: message.sequence, service: lastToken(message.subject), ...letter };
   }
+}
+
+/** Listed all the same, so that it can be dropped. */
+function unreadable({ subject, stored_at_ms, headers, body }: StoredMessage): DeadLetter {
+  const at = new Date(stored_at_ms).toISOString();
+  return {
+    at,
+    subject,
+    reason: "This letter cannot be read.",
+    headers,
+    body: Buffer.from(body).toString("base64"),
+    encoding: "base64",
+  };
 }
 
 export async function discardDeadLetter(bus: Transport, id: number): Promise<void> {
@@ -51,5 +67,15 @@ export async function discardDeadLetter(bus: Transport, id: number): Promise<voi
   if (!message) return;
   await bus.remove(message.subject, id);
   const blob = blobOf(message);
-  if (blob) await bus.blobs.remove(blob);
+  // Whoever wrote the letter may have named any blob.
+  if (blob?.startsWith(`${OWNER}/`)) await bus.blobs.remove(blob);
+}
+
+/** Throws unless this identity may remove letters. No letter has the sequence that it tries. */
+export async function requireRightToDiscard(bus: Transport): Promise<void> {
+  await bus.remove(subjects.dead("*"), Number.MAX_SAFE_INTEGER).catch((error: unknown) => {
+    throw error instanceof ForbiddenError
+      ? new ForbiddenError("Only the admin may send or drop dead letters. Set NATS_NKEY to its key.")
+      : error;
+  });
 }

@@ -1,5 +1,5 @@
 import { Catalogue, DEFAULT_SPECIALIST, Presence } from "@tercet/contracts";
-import { isNewer, openAll, send } from "./messages.ts";
+import { ignoreUnreadable, open, openAll, send } from "./messages.ts";
 import { read } from "./reading.ts";
 import { subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
@@ -11,14 +11,14 @@ export async function announce(bus: Transport, presence: Presence): Promise<void
   await send(bus, subjects.presence(presence.service, presence.worker), presence, { owner: "@fleet" });
 }
 
+/** An announcement that cannot be read, as one of a later version may not be, hides no other. */
 export async function listWorkers(bus: Transport): Promise<Presence[]> {
-  // During an upgrade, one announcement that cannot be read must not hide the others.
-  const announcements = await openAll(
-    bus,
-    (await read(bus, subjects.presence("*", "*"))).filter((message) => !isNewer(message)),
-    Presence,
-  );
-  const latest = new Map(announcements.map((presence) => [presence.worker, presence]));
+  const latest = new Map<string, Presence>();
+  for (const message of await read(bus, subjects.presence("*", "*"))) {
+    const presence = await open(bus, message, Presence).catch(ignoreUnreadable);
+    if (presence && message.subject === subjects.presence(presence.service, presence.worker))
+      latest.set(message.subject, presence);
+  }
   return [...latest.values()].filter((presence) => !presence.leaving);
 }
 

@@ -63,8 +63,9 @@ function hasFormat(message: StoredMessage): boolean {
   return FORMAT_HEADER.toLowerCase() in message.headers;
 }
 
-export function isNewer(message: StoredMessage): boolean {
-  return Number(message.headers[FORMAT_HEADER.toLowerCase()]) > FORMAT_VERSION;
+export function ignoreUnreadable(error: unknown): undefined {
+  if (error instanceof UnreadableError || error instanceof NewerFormatError) return undefined;
+  throw error;
 }
 
 /** Anyone who may ask the server something may have the answer sent to a subject of ours. */
@@ -81,7 +82,7 @@ export async function open<T>(bus: Transport, message: StoredMessage, schema: z.
   if (!Number.isInteger(format)) {
     throw new UnreadableError(`The message needs the header "${FORMAT_HEADER}: ${FORMAT_VERSION}".`);
   }
-  if (isNewer(message)) {
+  if (format > FORMAT_VERSION) {
     throw new NewerFormatError(`${message.subject} holds a message in format ${format}. Upgrade Tercet.`);
   }
   const value = tryJson(new TextDecoder().decode(await bodyOf(bus, message)));

@@ -6,6 +6,8 @@ import { readTextFile } from "@tercet/runtime";
 
 export type KeyFile = Member & { path: string; isNew: boolean };
 
+const FIXED = (["admin", ...Service.options] as const).map((kind) => ({ kind, name: kind }));
+
 interface Wanted {
   clients: string[];
   submitters: string[];
@@ -17,7 +19,7 @@ const pathOf = (folder: string, { kind, name }: Identity) =>
 
 /** Keeps every seed that the folder has, and makes those that it lacks. */
 export function ensureKeys(folder: string, wanted: Wanted): KeyFile[] {
-  const isFirstTime = !existsSync(pathOf(folder, { kind: "admin", name: "admin" }));
+  const isFirstTime = !FIXED.some((identity) => existsSync(pathOf(folder, identity)));
   const named = (kind: "client" | "submitter", names: string[], byDefault: string): Identity[] => {
     const all = [
       ...namesIn(join(folder, `${kind}s`)),
@@ -26,7 +28,7 @@ export function ensureKeys(folder: string, wanted: Wanted): KeyFile[] {
     return [...new Set(all)].sort().map((name) => ({ kind, name }));
   };
   const identities = [
-    ...(["admin", ...Service.options] as const).map((kind) => ({ kind, name: kind })),
+    ...FIXED,
     ...named("client", wanted.clients, "operator"),
     ...named("submitter", wanted.submitters, "app"),
   ];

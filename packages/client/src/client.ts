@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { basename } from "node:path";
+import { parse } from "node:path";
 import {
   BusError,
   connectBus,
@@ -44,7 +44,7 @@ import { conflictError, submitGoal } from "./submit.ts";
 export interface ClientOptions {
   /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
   env?: Environment;
-  /** Who the log says gave an answer. By default, the name of the `.nk` key file, or else the operating system's user. */
+  /** Who the log says gave an answer. By default, the name of the `.nk` or `.creds` file, or else the operating system's user. */
   principal?: string;
 }
 
@@ -56,7 +56,7 @@ export interface RunUpdate {
 
 export async function connect({
   env = process.env,
-  principal = env.NATS_NKEY?.endsWith(".nk") ? asName(basename(env.NATS_NKEY, ".nk")) : userName(),
+  principal = principalIn(env),
 }: ClientOptions = {}): Promise<Client> {
   orThrow(check(Name, principal, ["principal"]), "The client's principal");
   return new Client(await connectBus(env, { name: "tercet-client" }), principal);
@@ -223,6 +223,11 @@ const checkedId = (runId: string) => orThrow(check(Name, runId, ["run_id"]), "Th
 
 function noSuchRun(runId: string): InputError {
   return new InputError(`There is no run ${runId}. To see the runs that there are: tercet list`);
+}
+
+function principalIn({ NATS_NKEY, NATS_CREDS }: Environment): string {
+  const { name, ext } = parse(NATS_NKEY || NATS_CREDS || "");
+  return ext === ".nk" || ext === ".creds" ? asName(name) : userName();
 }
 
 const asName = (text: string) => text.replace(/[^\w-]/g, "_") || "unknown";

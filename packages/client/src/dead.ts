@@ -3,14 +3,18 @@ import {
   discardDeadLetter,
   isTask,
   loadRun,
+  requireRightToDiscard,
   type StoredDeadLetter,
+  streamOf,
   subjects,
   type Transport,
 } from "@tercet/bus";
 import { decodeGoal, findUnsafeJson, type Goal, InputError, isJsonObject } from "@tercet/contracts";
 import { sendAnswer } from "./answer.ts";
 
+/** For removal, so the right to that is checked before anything is done with the letter. */
 export async function findDeadLetter(bus: Transport, id: number): Promise<StoredDeadLetter> {
+  await requireRightToDiscard(bus);
   for await (const letter of deadLetters(bus, id - 1)) {
     if (letter.id === id) return letter;
     break;
@@ -42,7 +46,7 @@ async function retryReview(bus: Transport, { run_id, task_id }: StoredDeadLetter
 async function republish(bus: Transport, letter: StoredDeadLetter): Promise<string | undefined> {
   const subject = letter.subject.slice(bus.namespace.length + 1);
   // Only the orchestrator knows whether a task is still wanted. And a role's letter may claim any subject.
-  if (isTask(subject) || letter.service !== "orchestrator") {
+  if (isTask(subject) || streamOf(subject) === "dead" || letter.service !== "orchestrator") {
     throw new InputError(
       `No run has an open review of this task. To remove the letter: tercet dead drop ${letter.id}`,
     );

@@ -1,6 +1,6 @@
 import { type Meter, ValueType } from "@opentelemetry/api";
 import type { Status } from "@tercet/bus";
-import { Ending, type JournalEntry, Judge, type RunEvent, type Service, Verdict } from "@tercet/contracts";
+import { Ending, type JournalEntry, Judge, type RunEvent, Service, Verdict } from "@tercet/contracts";
 
 const SECONDS = {
   unit: "s",
@@ -99,10 +99,10 @@ export class Metrics {
   }
 
   /** For the orchestrator, since a role that has no worker cannot report that. */
-  observeStatus(read: () => Promise<Status | undefined>): void {
+  observeStatus(read: () => Promise<Status>): void {
     for (const meter of this.#meters) {
       const gauge = (name: string, description: string) =>
-        meter.createObservableGauge(`tercet.${name}`, { description, ...WHOLE });
+        meter.createObservableGauge(`tercet.${name}`, { description });
       const gauges = {
         workers: gauge("workers", "Live processes"),
         queued: gauge("backlog", "Messages that wait for a worker"),
@@ -112,16 +112,16 @@ export class Metrics {
         notices: gauge("unsent_notices", "Webhook calls that are still owed"),
       };
       meter.addBatchObservableCallback(async (result) => {
-        const status = await read();
-        if (!status) return;
-        for (const [role, { workers, queued, in_hand }] of Object.entries(status.roles)) {
-          result.observe(gauges.workers, workers, { role });
-          result.observe(gauges.queued, queued, { role });
-          result.observe(gauges.inHand, in_hand, { role });
+        // A gauge that is not observed keeps its last value, which would be a lie.
+        const status = await read().catch(() => undefined);
+        for (const role of Service.options) {
+          result.observe(gauges.workers, status?.roles[role].workers ?? NaN, { role });
+          result.observe(gauges.queued, status?.roles[role].queued ?? NaN, { role });
+          result.observe(gauges.inHand, status?.roles[role].in_hand ?? NaN, { role });
         }
-        result.observe(gauges.requests, status.open_requests);
-        result.observe(gauges.dead, status.dead_letters);
-        result.observe(gauges.notices, status.unsent_notices);
+        result.observe(gauges.requests, status?.open_requests ?? NaN);
+        result.observe(gauges.dead, status?.dead_letters ?? NaN);
+        result.observe(gauges.notices, status?.unsent_notices ?? NaN);
       }, Object.values(gauges));
     }
   }

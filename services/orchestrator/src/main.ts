@@ -1,4 +1,4 @@
-import { ignoreBusError, readStatus, removeLateMarkers, Sweeper, subjects } from "@tercet/bus";
+import { readStatus, removeLateMarkers, Sweeper, subjects } from "@tercet/bus";
 import { type Chore, orchestrationIn, type ServiceContext, type ServiceDefinition } from "@tercet/runtime";
 import { Alarms } from "./alarms.ts";
 import { handlers } from "./handlers.ts";
@@ -14,7 +14,7 @@ export const service: ServiceDefinition = {
   configure(config, env) {
     const orchestration = orchestrationIn(config, env);
     return async (context) => {
-      context.metrics.observeStatus(() => readStatus(context.bus).catch(ignoreBusError));
+      context.metrics.observeStatus(() => readStatus(context.bus));
       const alarms = new Alarms(context.bus);
       return {
         handlers: handlers(context, orchestration),

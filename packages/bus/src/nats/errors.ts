@@ -9,6 +9,7 @@ export const API_ERROR = {
   noMessage: 10037,
   notEnabledForAccount: 10039,
   streamNotFound: 10059,
+  subjectsOverlap: 10065,
   wrongLastSequence: 10071,
   storeFailed: 10077,
   wrongLastSequenceInFlight: 10164,
@@ -39,6 +40,11 @@ export function translate(error: unknown, action: string): BusError {
     return new ForbiddenError(
       `Could not ${action}: this identity may not use ${denied}. Check NATS_NKEY and TERCET_NAMESPACE, or after an upgrade run tercet keys again.`,
     );
+  if (isApiError(error, API_ERROR.subjectsOverlap)) {
+    return new BusError(
+      `Could not ${action}: another stream already holds those subjects. Remove it, or use another TERCET_NAMESPACE or TERCET_DATA_DIR.`,
+    );
+  }
   const said = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
   const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(said);
   if (outOfRoom || isApiError(error, API_ERROR.accountLimit, API_ERROR.serverLimit)) {

@@ -9,7 +9,7 @@ import type {
   Transport,
 } from "../transport.ts";
 import { NatsBlobs } from "./blobs.ts";
-import { API_ERROR, isApiError } from "./errors.ts";
+import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
 import type { Link } from "./link.ts";
 import { pullBatch } from "./pull.ts";
 import { StallWatch } from "./stall-watch.ts";
@@ -103,7 +103,7 @@ export class NatsTransport implements Transport {
     await this.#link.ask(`remove from ${stream}`, () =>
       this.#link.manager.streams.deleteMessage(stream, sequence, false).catch(async (error: unknown) => {
         // The server's error for a message that has already gone differs with the reason and the version.
-        if (await this.at(subject, sequence)) throw error;
+        if (deniedSubject(error) || (await this.at(subject, sequence))) throw error;
       }),
     );
   }

@@ -38,7 +38,7 @@ export async function main({
   print(safe(columns(keys.map(({ kind, path, isNew }) => [kind, path, isNew ? "new" : "kept"])).join("\n")));
   tell(
     safe(`
-Include ${config.server} in nats-server's config, and reload it.
+Include ${config.server} in nats-server's config, and restart or reload it.
 Give each process its own key in NATS_NKEY. With the admin's, run: tercet migrate`),
   );
   return EXIT.ok;
