@@ -126,7 +126,11 @@ test("an approval that expires is denied, and the review that follows fails the 
 test("the inbox gives a review its context, and prints no text that a terminal would act on or hide", async () => {
   const nasty = "\u001b[2J\u009b\r\u202e";
   stack.script({
-    executor: (request) => afterCalling(request, ["ledger__look", { key: `seen${nasty}` }]),
+    executor: (request) =>
+      afterCalling(request, [
+        "ledger__look",
+        { key: `seen${nasty}`, after: sectionOf(request, "feedback")?.length },
+      ]),
     critic: (request) => verdictOf(request, "retry", `Reason ${sectionOf(request, "step").attempt}${nasty}`),
   });
   const hiding = callStep("b", "ledger__erase", { key: `a  b\u200b\u{E0041}${nasty}` }, { depends_on: [] });

@@ -37,7 +37,9 @@ describe("limits", () => {
     const second = await stack.serve("executor", { TERCET_CONCURRENCY: "1" });
     stack.script({
       executor: (request) =>
-        descriptionIn(request) === "Do first" ? undefined : calling("ledger__look", { key: "more" }),
+        descriptionIn(request) === "Do first"
+          ? undefined
+          : calling("ledger__look", { key: `more ${request.messages.length}` }),
     });
     const endless = ["a", "b", "c"].map((id) => modelStep(id, { depends_on: ["first"] }));
     const run = await stack.run({ ...goalOf(modelStep("first"), ...endless), limits: { [name]: limit } });

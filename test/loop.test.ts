@@ -122,7 +122,7 @@ test("the executor sees one step and never the goal, and only it is given tools"
     "STEP-2 Be careful",
     "STEP-3 Be careful",
   ]);
-  expect(byExecutor.every(({ tools, stream }) => tools.length === 3 && stream)).toBe(true);
+  expect(byExecutor.every(({ tools, stream }) => tools.length === 4 && stream)).toBe(true);
 
   const others = ["planner", "critic", "final_review"].map(stack.requestsTo);
   expect(others.map(({ length }) => length)).toEqual([2, 4, 1]);
@@ -268,7 +268,7 @@ describe("the critic", () => {
     const run = await stack.run(mustPay);
     expect(run).toMatchObject({
       status: "waiting",
-      steps: [{ attempts: 3 }],
+      steps: [{ attempts: 2 }],
       requests: [{ kind: "review", step_id: "a" }],
     });
     expect(sectionOf(stack.requestsTo("critic")[0], "warning")).toContain("executor's word");

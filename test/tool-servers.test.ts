@@ -13,12 +13,9 @@ const saved = [];
 const handler = createMcpHandler(() => {
   const crm = new McpServer({ name: "crm", version: "1.0.0" });
   const config = { inputSchema: z.object({ id: z.string() }), annotations: { readOnlyHint: true } };
-  for (const name of ["accounts.find", "n".repeat(70)]) {
-    crm.registerTool(name, config, ({ id }) => ({
-      content: [{ type: "text", text: `account ${id}\ud83d` }],
-    }));
-  }
-  crm.registerTool("odata", { inputSchema: z.object({ $filter: z.string() }) }, () => ({ content: [] }));
+  crm.registerTool("accounts.find", config, ({ id }) => ({
+    content: [{ type: "text", text: `account ${id}\ud83d` }],
+  }));
   crm.registerTool("save", { ...config, annotations: { destructiveHint: false } }, ({ id }) => ({
     content: [{ type: "text", text: `saved ${saved.push(id)}` }],
   }));
@@ -78,10 +75,9 @@ test("a tool server is not given the executor's credentials", async () => {
   expect(output.a).not.toMatch(/ANTHROPIC|NATS_URL|CRM_TOKEN/);
 });
 
-test("a server that does not start, and a tool that the API would refuse, are named by doctor", async () => {
+test("a server that does not start is named by doctor", async () => {
   const { code, stdout } = await stack.cli(["doctor"]);
   expect(stdout).toMatch(/broken did not start.*SHOP_KEY is not set/);
-  expect(stdout).toMatch(/set aside: its name is longer than 64.*crm__odata is set aside.*\$filter/s);
   expect(stdout).toMatch(/✓ workers +1 executor.*✓ models +claude-opus-5-6 is active/s);
   expect(code).toBe(1);
 });

@@ -6,7 +6,7 @@ import { listen } from "./support/files.ts";
 import { startJaeger } from "./support/jaeger.ts";
 import { need } from "./support/programs.ts";
 import { refundGoal, startRefunds } from "./support/refunds.ts";
-import { afterCalling, goalOf, modelStep, verdictOf } from "./support/script.ts";
+import { afterCalling, calling, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { SERVICES, startStack } from "./support/stack.ts";
 
 const SERVICE_NAMES = SERVICES.map((service) => `tercet-${service}`).sort();
@@ -67,6 +67,16 @@ async function startExporting(env = {}) {
   });
   return { stack, posts };
 }
+
+test("a halted attempt's span says why", async () => {
+  const { stack, posts } = await startExporting();
+  stack.script({ executor: () => calling("ledger__look", { key: "again" }) });
+  await stack.run({ ...goalOf(modelStep("a")), limits: { max_attempts: 1 } });
+  await stack.stopServices();
+  expect(posts.map(({ body }) => body).join()).toMatch(
+    /tercet\.halt\.reason.{1,10}The attempt was halted: the same call to ledger__look/s,
+  );
+});
 
 test("an endpoint alone exports traces as OTLP protobuf, and nothing else", async () => {
   const { stack, posts } = await startExporting();

@@ -68,7 +68,7 @@ export class World {
       tool("ledger__look", "read", []),
       tool("ledger__pay", "write", this.random.choose([[], ["key"]])),
     ];
-    this.catalogue = { tools, problems: [] };
+    this.catalogue = { tools, problems: [], warnings: [] };
   }
 
   setLimits(limits) {
@@ -194,6 +194,7 @@ export class World {
 
   #modelFor(process) {
     return {
+      windowOf: async () => 1_000_000,
       call: async (request, { signal }) => {
         const reply = await script(request);
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);

@@ -1,3 +1,4 @@
+import { Summary } from "@tercet/contracts";
 import { askerOf, exchangesOf, sectionOf } from "@tercet/scripted-model";
 
 /** Replies in the formats that the roles ask for, and a script that makes every run succeed. */
@@ -43,7 +44,15 @@ export function verdictOf(request, verdict, reason = `The verdict is ${verdict}`
 
 export const descriptionIn = (request) => sectionOf(request, "step").description;
 
+export const summaryOf = (more) => ({
+  answer: {
+    ...Object.fromEntries(Summary.keyof().options.map((section) => [section, `The ${section}`])),
+    ...more,
+  },
+});
+
 const AGREEABLE = {
+  summariser: () => summaryOf(),
   planner: () => planOf(draftStep("only")),
   executor: (request) => done(`Did: ${descriptionIn(request)}`),
   critic: (request) => verdictOf(request, "accept"),

@@ -17,14 +17,23 @@ export const ledgerServer = (path, delayMs = 0) => ({
 });
 
 /** The built services on a real nats-server, each with its own key, with a scripted model and a real MCP server. */
-export async function startStack({ config = {}, env = {}, services = SERVICES, nats, toolDelayMs } = {}) {
+export async function startStack({
+  config = {},
+  env = {},
+  services = SERVICES,
+  nats,
+  toolDelayMs,
+  windowTokens,
+} = {}) {
   const server = nats ?? (await startNats(makeKeys({ namespace: env.TERCET_NAMESPACE })));
   const ledger = join(folderWith(), "ledger.jsonl");
   const folder = folderWith({
     "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger, toolDelayMs) }, ...config },
   });
   let roles = {};
-  const model = await startScriptedModel((request, signal) => scriptOf(roles)(request, signal));
+  const model = await startScriptedModel((request, signal) => scriptOf(roles)(request, signal), {
+    windowTokens,
+  });
   const shared = { NATS_URL: server.url, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "test", ...env };
   const envOf = (name) => ({ ...shared, ...server.keys?.envOf(name) });
   const stackEnv = envOf("tester");

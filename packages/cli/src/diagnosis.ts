@@ -1,4 +1,4 @@
-import { type Environment, pause } from "@tercet/bus";
+import type { Environment } from "@tercet/bus";
 import {
   type Catalogue,
   counted,
@@ -9,22 +9,14 @@ import {
   Service,
 } from "@tercet/contracts";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
-import { interruption } from "./interruption.ts";
-import { withPrivateStack } from "./local/private-stack.ts";
+import { type Fleet, inspectFleet } from "./fleet.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
-import { nothingIsUp, Session } from "./session.ts";
 
 export interface Finding {
   check: "config" | "bus" | "workers" | "tools" | "credentials" | "models";
   status: "ok" | "warning" | "problem";
   detail: string;
   fix?: string;
-}
-
-interface Fleet {
-  /** Absent when no lasting stack is up. */
-  workers?: Presence[];
-  catalogue?: Catalogue;
 }
 
 /** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
@@ -43,7 +35,7 @@ export async function* diagnose(env: Environment): AsyncIterable<Finding> {
 
   let fleet: Fleet = {};
   try {
-    fleet = await inspectFleet(env, setup);
+    fleet = await inspectFleet(env, () => setup);
     const detail = fleet.workers
       ? "JetStream answers."
       : "No stack is up. nats-server runs, so commands start their own.";
@@ -60,23 +52,6 @@ export async function* diagnose(env: Environment): AsyncIterable<Finding> {
   if (hasCredentials && setup) yield* checkModels(claude, setup);
 }
 
-/** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
-async function inspectFleet(env: Environment, setup: Setup | undefined): Promise<Fleet> {
-  const lasting = (await nothingIsUp(env))
-    ? undefined
-    : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
-  if (lasting) return lasting;
-  const { signal } = interruption();
-  const { catalogue } = await withPrivateStack(
-    { env: () => env, names: setup ? ["executor"] : [], signal },
-    async (client) => {
-      while (!signal.aborted && (await client.fleet()).catalogue?.starting) await pause(250);
-      return client.fleet();
-    },
-  );
-  return { catalogue };
-}
-
 function checkWorkers(workers: Presence[]): Finding[] {
   return Service.options.map((service): Finding => {
     const count = workers.filter((worker) => worker.service === service).length;
@@ -90,9 +65,10 @@ function checkWorkers(workers: Presence[]): Finding[] {
   });
 }
 
-function checkTools({ tools, problems }: Catalogue): Finding[] {
+function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   const fix = "Mend it in the executor's config, and start the executor again.";
   const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
+  findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
   if (tools.length > 0)
     findings.push({ check: "tools", status: "ok", detail: counted(tools.length, "tool") });
   if (findings.length === 0) return [{ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS }];

@@ -134,6 +134,12 @@ program
   .action(lazily(() => import("./commands/dead.ts")));
 
 program
+  .command("tools")
+  .description("list the tools, each with its effect and whether it asks for approval")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/tools.ts")));
+
+program
   .command("status")
   .description("show each role's workers and backlog")
   .option(...JSON_FLAG)

@@ -8,6 +8,8 @@ export const Attempt = z.object({
   number: z.int(),
   started_at: Timestamp,
   ended_at: Timestamp.optional(),
+  /** From its latest summary. */
+  progress: z.object({ number: z.int(), active_task: z.string() }).optional(),
   result: Result.optional(),
   verdict: Verdict.optional(),
   writes: z.array(RecordedWrite),

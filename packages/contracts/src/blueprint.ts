@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { ContextSettings } from "./compaction.ts";
+import { Guardrails } from "./guardrails.ts";
 import { DEFAULT_LIMITS, Limits } from "./limits.ts";
 import { Role, Text } from "./names.ts";
 
@@ -19,6 +21,8 @@ export const Blueprint = z.strictObject({
   /** Unset, the planner's plans get a final review and supplied plans do not. */
   final_review: z.boolean().optional(),
   approvals: z.strictObject({ plans: z.enum(["always", "never"]).default("never") }).prefault({}),
+  guardrails: Guardrails.prefault({}),
+  context: ContextSettings.prefault({}),
   limits: Limits.partial()
     .transform((limits): Limits => ({ ...DEFAULT_LIMITS, ...limits }))
     .prefault({}),
@@ -26,5 +30,6 @@ export const Blueprint = z.strictObject({
 export type Blueprint = z.infer<typeof Blueprint>;
 
 export function modelsOf(blueprint: Blueprint): string[] {
-  return [...new Set(Role.options.map((role) => blueprint[role].model))];
+  const { summary_model = blueprint.executor.model } = blueprint.context;
+  return [...new Set([...Role.options.map((role) => blueprint[role].model), summary_model])];
 }

@@ -99,6 +99,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** An id that the run already has is an item that an earlier plan finished. */
   event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
   event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
+  event("attempt_progressed", { step_id: Name, number: z.int(), active_task: z.string() }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),

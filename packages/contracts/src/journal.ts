@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
+import { Compaction } from "./compaction.ts";
+import { Pattern } from "./guardrails.ts";
 import { Json, JsonObject } from "./json.ts";
 import { Timestamp } from "./names.ts";
 import { Report } from "./task.ts";
@@ -25,6 +27,8 @@ const Prompt = z.object({
   text: z.string(),
   tools: z.array(ToolDefinition),
   answer_schema: JsonObject,
+  /** A longer tool result is shown as an excerpt. */
+  max_result_bytes: z.int().optional(),
 });
 export type Prompt = z.infer<typeof Prompt>;
 
@@ -45,6 +49,7 @@ const Correction = z.object({ type: z.literal("correction"), text: z.string() })
 const ToolCall = ToolUse.extend({
   type: z.literal("tool_call"),
   effect: Effect,
+  polling: z.boolean().optional(),
   /** The same each time this call is made again. */
   idempotency_key: z.string(),
   /** The request whose answer let it be made. */
@@ -56,12 +61,19 @@ const ToolCall = ToolUse.extend({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+export const Image = z.object({
+  media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+  data: z.string(),
+});
+export type Image = z.infer<typeof Image>;
+
 const ToolResult = z.object({
   type: z.literal("tool_result"),
   call_id: z.string(),
   ok: z.boolean(),
   text: z.string(),
   structured: Json.optional(),
+  images: z.array(Image).optional(),
   /** Set when the tool was not called: the result is an earlier one, a person's word, or a refusal. */
   answered_by: z.enum(["record", "person", "service"]).optional(),
   /** From the service, to whoever reads the result. No check searches it. */
@@ -77,6 +89,9 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Correction,
   ToolCall,
   ToolResult,
+  /** What the service told the model when it was going round. */
+  z.object({ type: z.literal("warning"), pattern: Pattern, text: z.string() }),
+  Compaction,
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
   /** A model call that ran into a time limit. */
@@ -144,16 +159,18 @@ const FROM_THE_RECORD =
   "[Answered from the record: this exact call succeeded earlier, and was not made again.]";
 
 /** A result as models and people are shown it. */
-export function resultText({ text, answered_by, note }: ToolResult): string {
-  return [...(answered_by === "record" ? [FROM_THE_RECORD] : []), ...(note ? [`[${note}]`] : []), text].join(
-    "\n",
-  );
+export function resultText(result: ToolResult): string {
+  return [...notesOn(result), result.text].join("\n");
+}
+
+export function notesOn({ answered_by, note }: ToolResult): string[] {
+  return [...(answered_by === "record" ? [FROM_THE_RECORD] : []), ...(note ? [`[${note}]`] : [])];
 }
 
 export function usageIn(entries: readonly JournalEntry[]): Usage {
   return entries.reduce((sum, entry) => {
     if (!("duration_ms" in entry)) return sum;
-    return addUsage(sum, { ...(entry.type === "turn" && entry.usage), working_time_ms: entry.duration_ms });
+    return addUsage(sum, { ...("usage" in entry && entry.usage), working_time_ms: entry.duration_ms });
   }, NO_USAGE);
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Halt } from "./guardrails.ts";
 import { Json } from "./json.ts";
 import { Name } from "./names.ts";
 
@@ -15,6 +16,10 @@ export const Result = z.object({
   execution_time_ms: z.number(),
   error: z.string().optional(),
   claims: Claims.optional(),
+  /** Set when a guardrail ended the attempt. */
+  halt: Halt.optional(),
+  /** Of the tools and arguments of a model's calls, in order. */
+  calls_hash: z.string().optional(),
 });
 export type Result = z.infer<typeof Result>;
 

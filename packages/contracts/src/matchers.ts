@@ -39,7 +39,12 @@ const OPTIONS: Record<Subject, Options> = {
   // A misspelt keyword is refused, since ignoring it would let every output pass.
   output: { ...optionsWith(compilePattern), strictSchema: true },
   // A tool's schema is not ours to refuse. What cannot be checked here is left to the tool.
-  arguments: { ...optionsWith(compileOrPass), strictSchema: false },
+  arguments: {
+    ...optionsWith(compileOrPass),
+    strictSchema: false,
+    validateFormats: false,
+    useDefaults: true,
+  },
 };
 
 function compileOrPass(pattern: string): Matcher {
@@ -66,5 +71,16 @@ function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
   const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(OPTIONS[subject]);
   formats.default(ajv);
   const validate = ajv.compile(schema);
-  return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject }));
+  // An argument that has a default may be left out, and Ajv finds that by filling it in.
+  const tried = (value: Json) => (subject === "arguments" ? structuredClone(value) : value);
+  return (value) =>
+    validate(tried(value)) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject });
+}
+
+let metaChecker: Ajv2020 | undefined;
+
+/** A pointer to the first place where a schema is not valid under draft 2020-12. */
+export function findSchemaFlaw(schema: JsonObject): string | undefined {
+  metaChecker ??= new Ajv2020({ strict: false, validateFormats: false });
+  return metaChecker.validateSchema(schema) ? undefined : metaChecker.errors?.[0]?.instancePath;
 }

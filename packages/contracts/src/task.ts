@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
+import { ContextSettings } from "./compaction.ts";
 import { Duration } from "./duration.ts";
+import { Guardrails } from "./guardrails.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import { Budget } from "./limits.ts";
@@ -68,6 +70,7 @@ const addressed = {
   model: ModelChoice,
   price: Price.optional(),
   bounds: Bounds,
+  context: ContextSettings,
 };
 
 // The executor's task is the one without these.
@@ -136,6 +139,8 @@ export const ExecuteTask = z.object({
   ...aboutStep,
   previous_output: Json.optional(),
   max_turns: z.int(),
+  guardrails: Guardrails,
+  summary_price: Price.optional(),
   /** Every write of this step's earlier attempts and of earlier plans. For the service, not for its model. */
   earlier_writes: z.array(
     RecordedWrite.extend({
@@ -188,6 +193,8 @@ export const Outcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
   z.object({ type: z.literal("review"), review: FinalReview }),
   Parked.extend({ type: z.literal("parked") }),
+  /** The task goes on. `number` counts up within an attempt, so that a late copy changes nothing. */
+  z.object({ type: z.literal("progress"), number: z.int(), active_task: z.string() }),
   /** The task's allowance is spent. It is resumed if the run has any budget left. */
   z.object({ type: z.literal("paused") }),
   /** Why there is none of the above. It goes to a person, and uses up no attempt. */

@@ -5,15 +5,25 @@ import { JsonObject } from "./json.ts";
 export const Effect = z.enum(["read", "idempotent", "write"]);
 export type Effect = z.infer<typeof Effect>;
 
+/** The executor's own tool, with which its model reads what an excerpt left out. */
+export const READ_MORE = "tercet__read_more";
+
 /** A tool as a model is shown it. */
 export const ToolDefinition = z.object({
   name: z.string(),
   description: z.string(),
   input_schema: JsonObject,
+  /** The schema has the tool's own arguments inside its one argument, `arguments`. */
+  wrapped: z.boolean().optional(),
 });
 export type ToolDefinition = z.infer<typeof ToolDefinition>;
 
-export const Tool = ToolDefinition.extend({
+/** Its `input_schema` is the tool's own, which calls are checked against. */
+export const Tool = ToolDefinition.omit({ wrapped: true }).extend({
+  /** What a model is shown in its place, when the API would refuse it. */
+  adapted: ToolDefinition.pick({ input_schema: true, wrapped: true }).optional(),
+  /** It is meant to be asked the same thing again and again. */
+  polling: z.boolean().optional(),
   effect: Effect,
   approval: Approval,
   /** The arguments that say which thing a write is about. Empty when nobody has said. */
@@ -24,8 +34,10 @@ export type Tool = z.infer<typeof Tool>;
 /** What the executors can do. It is stored on the bus, and outlives them. */
 export const Catalogue = z.object({
   tools: z.array(Tool),
-  /** Servers that could not be reached, and tools that were set aside. */
+  /** Servers that could not be reached, and rules that do not fit. */
   problems: z.array(z.string()),
+  /** Tools that were set aside. */
+  warnings: z.array(z.string()).default([]),
   /** Some server has yet to answer for the first time, so planning waits. */
   starting: z.boolean().optional(),
 });

@@ -45,6 +45,8 @@ export interface StepView {
   item: Json;
   status: StepStatus;
   reason: string | null;
+  /** What a long attempt is doing now. */
+  active_task: string | null;
   attempts: number;
   accepted_by: Judge | null;
   output: Json;
@@ -143,6 +145,7 @@ function stepView(state: StepState, status: StepStatus, items: StepState[] = [])
     item: batch?.item ?? null,
     status,
     reason: "reason" in progress ? progress.reason : null,
+    active_task: status === "executing" ? (attempts.at(-1)?.progress?.active_task ?? null) : null,
     attempts: attempts.length,
     accepted_by: accepted?.accepted_by ?? null,
     output: accepted?.output ?? null,

@@ -1,11 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { pause, withinTime } from "@tercet/bus";
+import { pause, whenAborted, withinTime } from "@tercet/bus";
 import type { JsonObject, Presence, Price, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, type Logger, SpanKind } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
-import { describeError, isTransient, ModelError, retryAfterMs } from "./errors.ts";
+import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
 import { usageOf } from "./usage.ts";
 
 export type ModelRequest = MessageCreateParamsBase;
@@ -16,6 +16,8 @@ export interface CallContext {
   price?: Price;
   /** For each try. Waiting for the provider does not count. */
   timeLimitMs?: number;
+  /** For a call that can be done without: it is tried once, and does not wait out an outage. */
+  optional?: boolean;
   /** Told when the call begins to wait for the provider. */
   onBackoff?(reason: string): Promise<void>;
 }
@@ -23,13 +25,37 @@ export interface CallContext {
 export interface Model {
   /** One whole turn. Throws `ModelError` when there will be none. */
   call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off">;
+  /** How many input tokens a model takes. */
+  windowOf(model: string, signal: AbortSignal): Promise<number>;
 }
+
+/** For a model whose window the API does not give. */
+const ASSUMED_WINDOW_TOKENS = 200_000;
+const ASK_AGAIN_MS = 60_000;
 
 /** Claude through the official SDK, which finds its address and credentials in the environment. */
 export class Claude implements Model {
   // Retries and spans are ours. Leaving the SDK's on would multiply the first and count tokens twice.
   readonly #sdk = new Anthropic({ maxRetries: 0, openTelemetry: false });
   readonly #backoffs = new Map<string, Backoff>();
+
+  readonly #windows = new Map<string, Promise<number | null>>();
+
+  async windowOf(model: string, signal: AbortSignal): Promise<number> {
+    const retrieve = () =>
+      this.#sdk.models.retrieve(model, undefined, { timeout: 5_000 }).then(
+        (info) => info.max_input_tokens,
+        () => {
+          setTimeout(() => this.#windows.delete(model), ASK_AGAIN_MS).unref();
+          return null;
+        },
+      );
+    const known = this.#windows.get(model) ?? retrieve();
+    this.#windows.set(model, known);
+    const window = await Promise.race([known, whenAborted(signal)]);
+    signal.throwIfAborted();
+    return window || ASSUMED_WINDOW_TOKENS;
+  }
 
   async hasCredentials(): Promise<boolean> {
     if (this.#sdk.apiKey || this.#sdk.authToken) return true;
@@ -53,8 +79,8 @@ export class Claude implements Model {
   /** The one retry layer. It has no limit, because an outage is no reason to give up on a run. */
   async call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off"> {
     const { signal, log, price, timeLimitMs = Infinity, onBackoff } = context;
-    const backoff = this.#backoffs.get(request.model) ?? new Backoff();
-    this.#backoffs.set(request.model, backoff);
+    const backoff = (!context.optional && this.#backoffs.get(request.model)) || new Backoff();
+    if (!context.optional) this.#backoffs.set(request.model, backoff);
     if (backoff.reason) await onBackoff?.(backoff.reason);
 
     for (let failures = 1; ; failures++) {
@@ -69,9 +95,9 @@ export class Claude implements Model {
       } catch (error) {
         signal.throwIfAborted();
         const reason = describeError(error, request.model);
-        if (!isTransient(error, response)) {
+        if (context.optional || !isTransient(error, response)) {
           backoff.succeed();
-          throw new ModelError(reason);
+          throw new (isTooLong(error) ? TooLongError : ModelError)(reason);
         }
         const retryAfter = retryAfterMs(error);
         backoff.fail(seen, { reason, retryAfterMs: retryAfter });

@@ -32,11 +32,11 @@ const UNFINISHED = ["pause_turn", "schema_enforcement_failed"];
 
 /** A conversation whose only state is its journal, so that whoever holds the journal can carry it on. */
 export class Conversation {
-  readonly #prompt: Prompt;
+  readonly prompt: Prompt;
   readonly #context: ConversationContext;
 
   private constructor(prompt: Prompt, context: ConversationContext) {
-    this.#prompt = prompt;
+    this.prompt = prompt;
     this.#context = context;
   }
 
@@ -78,7 +78,7 @@ export class Conversation {
     const { model, journal, meter } = this.#context;
     const timeLimitMs = meter.admit();
     const onBackoff = (reason: string) => journal.append({ type: "backoff", reason });
-    const turn = await model.call(requestFrom(this.#prompt, journal.entries), {
+    const turn = await model.call(requestFrom(this.prompt, journal.entries), {
       ...this.#context,
       timeLimitMs,
       onBackoff,

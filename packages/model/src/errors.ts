@@ -8,6 +8,19 @@ export class ModelError extends Error {
   override name = "ModelError";
 }
 
+/** The API refused the request for its size, or for an image in it. A smaller one may do. */
+export class TooLongError extends ModelError {
+  override name = "TooLongError";
+}
+
+export function isTooLong(error: unknown): boolean {
+  if (!(error instanceof APIError)) return false;
+  return (
+    error.status === 413 ||
+    (error.status === 400 && /prompt is too long|context (limit|window)|\bimage/i.test(error.message))
+  );
+}
+
 const SPEND_LIMITS = ["enforced_spend_limit_reached", "contract_spend_limit_reached"];
 
 const PASSING_STREAM_ERRORS = ["overloaded_error", "rate_limit_error", "api_error", "timeout_error"];

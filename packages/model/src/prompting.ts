@@ -1,12 +1,17 @@
 import { isJsonObject, type JsonObject } from "@tercet/contracts";
 import * as z from "zod";
+import { type Remedy, shrink } from "./fitting.ts";
 
 /**
  * Lays out what a model is given as tagged JSON, leaving out what is absent or an empty list. `</` is
  * escaped, so that no value can close its section and pose as the next.
  */
-export function sections(values: Record<string, unknown>): string {
-  return Object.entries(values)
+export function sections(
+  values: Record<string, unknown>,
+  { bytes = Infinity, remedy }: { bytes?: number; remedy?: Remedy } = {},
+): string {
+  const fitted = bytes === Infinity ? values : shrink(values, bytes, remedy);
+  return Object.entries(isJsonObject(fitted) ? fitted : {})
     .filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))
     .map(([name, value]) => `<${name}>\n${layOut(value).replaceAll("</", "<\\/")}\n</${name}>`)
     .join("\n\n");

@@ -45,6 +45,7 @@ test("variables are expanded, and paths start from the config's folder", () => {
       },
       remote: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer a$&" } },
     },
+    secrets: new Map(),
     rules: { "local__*": { timeout: 120_000 } },
   });
 });

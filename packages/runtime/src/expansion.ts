@@ -1,10 +1,12 @@
 import type { Environment } from "@tercet/bus";
 import * as z from "zod";
 
+export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+
 /** Text in which `${NAME}` and `${NAME:-fallback}` are replaced from the environment. */
 export function expanded(env: Environment) {
   return z.string().transform((text, context) =>
-    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_match, name: string, fallback: string | undefined) => {
+    text.replace(VARIABLE, (_match, name: string, fallback: string | undefined) => {
       const value = fallback === undefined ? env[name] : env[name] || fallback;
       if (value === undefined) context.addIssue(`needs the environment variable ${name}; set it`);
       return value ?? "";

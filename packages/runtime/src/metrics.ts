@@ -61,7 +61,7 @@ export class Metrics {
   }
 
   journaled(entry: JournalEntry): void {
-    if (entry.type !== "turn") return;
+    if (!("usage" in entry) || !entry.usage) return;
     const role = this.#role;
     const {
       input_tokens,

@@ -14,6 +14,7 @@ import {
 import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
 import { expanded, HttpAddress } from "./expansion.ts";
+import { secretsIn } from "./secrets.ts";
 
 const ruleWith = (approval: z.ZodType<Approval>) =>
   z.strictObject({
@@ -21,6 +22,7 @@ const ruleWith = (approval: z.ZodType<Approval>) =>
     approval: approval.optional(),
     identity: z.array(Text).optional(),
     timeout: Milliseconds.optional(),
+    polling: z.boolean().optional(),
   });
 export type ToolRule = z.infer<ReturnType<typeof ruleWith>>;
 
@@ -33,6 +35,8 @@ export interface ToolConfig {
   servers: Record<string, ToolServer>;
   /** By name or glob. */
   rules: Record<string, ToolRule>;
+  /** By value, each with a name to show in its place. */
+  secrets: Map<string, string>;
 }
 
 export function toolsIn(config: Config, env: Environment): ToolConfig {
@@ -48,7 +52,11 @@ export function toolsIn(config: Config, env: Environment): ToolConfig {
     const schema = ruleWith(isJsonObject(rule) && isJsonObject(rule.approval) ? Conditions : Gate);
     return [pattern, readPart(config, ["tools", pattern], schema, rule)];
   });
-  return { servers: Object.fromEntries(servers), rules: Object.fromEntries(rules) };
+  return {
+    servers: Object.fromEntries(servers),
+    rules: Object.fromEntries(rules),
+    secrets: secretsIn(named, env),
+  };
 }
 
 function stdioServer(env: Environment, folder: string) {

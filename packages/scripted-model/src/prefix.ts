@@ -7,6 +7,7 @@ export interface Prefix {
 }
 
 const CHARACTERS_PER_TOKEN = 4;
+const IMAGE_TOKENS = 1_500;
 
 export const tokensIn = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
@@ -16,7 +17,12 @@ export function prefixesOf({ system, tools, messages }: ModelRequest): Prefix[] 
   let tokens = 0;
   return [{ system, tools }, ...messages].map((part) => {
     const text = JSON.stringify(part, (key, value: unknown) => (key === "cache_control" ? undefined : value));
-    tokens += tokensIn(text);
+    tokens += tokensIn(
+      text.replace(
+        /"media_type":"image\/\w+","data":"[^"]*"/g,
+        " ".repeat(IMAGE_TOKENS * CHARACTERS_PER_TOKEN),
+      ),
+    );
     return { hash: running.update(text).copy().digest("hex"), tokens };
   });
 }

@@ -1,13 +1,13 @@
 import type * as z from "zod";
 import type { Block, ModelRequest } from "./request.ts";
 
-export type Asker = "planner" | "executor" | "critic" | "final_review";
+export type Asker = "planner" | "executor" | "critic" | "final_review" | "summariser";
 
 /** Which of Tercet's prompts a request carries. */
 export function askerOf({ system }: ModelRequest): Asker | undefined {
   const opening = system?.[0]?.text.split("\n", 1)[0] ?? "";
   if (opening.includes("this is the final review")) return "final_review";
-  return (["planner", "executor", "critic"] as const).find((role) =>
+  return (["planner", "executor", "critic", "summariser"] as const).find((role) =>
     opening.startsWith(`You are the ${role}`),
   );
 }
@@ -16,7 +16,7 @@ export function askerOf({ system }: ModelRequest): Asker | undefined {
 export function sectionOf(request: ModelRequest, name: string): unknown;
 export function sectionOf<T>(request: ModelRequest, name: string, schema: z.ZodType<T>): T;
 export function sectionOf(request: ModelRequest, name: string, schema?: z.ZodType): unknown {
-  const text = `\n${textOf(request.messages[0]?.content[0])}`;
+  const text = `\n${request.messages[0]?.content.map(textOf).join("\n")}`;
   const start = text.indexOf(`\n<${name}>\n`);
   const value: unknown =
     start < 0
@@ -32,7 +32,7 @@ export interface Exchange {
   text: string;
 }
 
-/** The tool calls so far in a conversation, each with its result. */
+/** The tool calls so far in a conversation, each with its result, less the tags around it. */
 export function exchangesOf({ messages }: ModelRequest): Exchange[] {
   const blocks = messages.flatMap(({ content }) => content);
   const uses = new Map(
@@ -40,7 +40,16 @@ export function exchangesOf({ messages }: ModelRequest): Exchange[] {
   );
   return blocks.flatMap((block) => {
     const use = block.type === "tool_result" && uses.get(block.tool_use_id);
-    return use ? [{ tool: use.name, arguments: use.input, ok: !block.is_error, text: textOf(block) }] : [];
+    return use
+      ? [
+          {
+            tool: use.name,
+            arguments: use.input,
+            ok: !block.is_error,
+            text: textOf(block).replace(/(?<=^|\n)<tool_output>\n(.*)\n<\/tool_output>\n*$/s, "$1"),
+          },
+        ]
+      : [];
   });
 }
 

@@ -9,8 +9,19 @@ const TextBlock = z.strictObject({
   ...cacheable,
 });
 
+const ImageBlock = z.strictObject({
+  type: z.literal("image"),
+  source: z.strictObject({
+    type: z.literal("base64"),
+    media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+    data: z.base64(),
+  }),
+  ...cacheable,
+});
+
 const Block = z.discriminatedUnion("type", [
   TextBlock,
+  ImageBlock,
   z.strictObject({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
   z.strictObject({
     type: z.literal("tool_use"),
@@ -23,7 +34,7 @@ const Block = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("tool_result"),
     tool_use_id: z.string(),
-    content: z.union([z.string(), z.array(TextBlock)]).optional(),
+    content: z.union([z.string(), z.array(z.union([TextBlock, ImageBlock]))]).optional(),
     is_error: z.boolean().optional(),
     ...cacheable,
   }),

@@ -27,7 +27,7 @@ const LIFECYCLES = new Map([
 /** A Messages API, on loopback by default, that answers from a script, and refuses what the real one refuses. */
 export async function startScriptedModel(
   script: Script,
-  { port = 0, host = "127.0.0.1" } = {},
+  { port = 0, host = "127.0.0.1", windowTokens = 1_000_000 } = {},
 ): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const refusals: string[] = [];
@@ -44,6 +44,9 @@ export async function startScriptedModel(
     if (LIFECYCLES.get(request.model) !== "active")
       return sendError(response, { status: 404, message: `model: ${request.model}` });
     const prefixes = prefixesOf(request);
+    const tokens = prefixes.at(-1)?.tokens ?? 0;
+    if (tokens > windowTokens)
+      throw new Error(`prompt is too long: ${tokens} tokens > ${windowTokens} maximum`);
     const prefilled =
       request.messages.at(-1)?.role === "assistant" && !paused.has(prefixes.at(-2)?.hash ?? "");
     const refusal = prefilled
@@ -72,7 +75,13 @@ export async function startScriptedModel(
     const id = path.replace("/v1/models/", "");
     const lifecycle = LIFECYCLES.get(id);
     if (!lifecycle) return sendError(response, { status: 404, message: `not found: ${id}` });
-    sendJson(response, 200, { type: "model", id, display_name: id, lifecycle, max_input_tokens: 1_000_000 });
+    sendJson(response, 200, {
+      type: "model",
+      id,
+      display_name: id,
+      lifecycle,
+      max_input_tokens: windowTokens,
+    });
   }
 
   const server = createServer((incoming, response) =>

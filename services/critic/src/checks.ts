@@ -8,6 +8,7 @@ import {
   isEmpty,
   type Json,
   messageOf,
+  READ_MORE,
   type RecordedCall,
   type Result,
   type Step,
@@ -25,7 +26,8 @@ type Finding = Pick<CriterionResult, "passed" | "actual">;
 
 const ACTUAL_EXCERPT = 200;
 
-export const succeeded = (call: RecordedCall) => call.result?.ok === true;
+/** Reading on in what the step was given is no evidence of its own. */
+export const succeeded = (call: RecordedCall) => call.result?.ok === true && call.tool !== READ_MORE;
 
 /** Everything that needs no judgement. The checks that hold for every step appear only when they fail. */
 export function runChecks(step: Step, result: Result, evidence: Evidence): CriterionResult[] {

@@ -1,5 +1,5 @@
 import { type CritiqueTask, hashOf, needsModel, type Step, type Verdict } from "@tercet/contracts";
-import { ask, type ConversationContext } from "@tercet/model";
+import { ask, type ConversationContext, roomFor } from "@tercet/model";
 import { type Evidence, runChecks } from "./checks.ts";
 import { briefFor, SYSTEM } from "./critique-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
@@ -29,7 +29,7 @@ export async function critique(
   }
 
   const statements = statementsOf(step);
-  const text = briefFor(task, { evidence, checks, statements });
+  const text = briefFor(task, { evidence, checks, statements }, await roomFor(task, context));
   const opening = { model: task.model, system: SYSTEM, text, answer_schema };
   const opinion = await ask(opening, (answer) => read(answer, statements), context);
   const criteria_results = [...checks, ...opinion.results];

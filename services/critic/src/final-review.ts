@@ -1,5 +1,5 @@
 import type { FinalReview, ReviewTask } from "@tercet/contracts";
-import { ask, type ConversationContext } from "@tercet/model";
+import { ask, type ConversationContext, roomFor } from "@tercet/model";
 import { briefFor, SYSTEM } from "./final-review-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
 
@@ -14,7 +14,12 @@ export async function finalReview(task: ReviewTask, context: ConversationContext
       statement,
     })),
   ];
-  const opening = { model: task.model, system: SYSTEM, text: briefFor(task, statements), answer_schema };
+  const opening = {
+    model: task.model,
+    system: SYSTEM,
+    text: briefFor(task, statements, await roomFor(task, context)),
+    answer_schema,
+  };
   const opinion = await ask(opening, (answer) => read(answer, statements), context);
   const overruling = opinion.verdict === "accept" ? describeFailures(opinion.results) : undefined;
   const { verdict, reason } = overruling ? { verdict: "escalate" as const, reason: overruling } : opinion;

@@ -4,6 +4,7 @@ import {
   callsIn,
   type ExecuteTask,
   messageOf,
+  millisecondsIn,
   type RecordedWrite,
   type Tool,
   type ToolCall,
@@ -45,14 +46,14 @@ export async function settleCall(
     edited_from: ruling?.arguments ? asked.arguments : begun?.edited_from,
     remark: ruling?.choice === "approve" ? ruling.text : begun?.remark,
     effect: begun?.effect ?? tool?.effect ?? "read",
+    polling: tool?.polling || undefined,
     idempotency_key:
       begun?.idempotency_key ??
       (ruling && ruling.choice !== "deny" ? findWriteInDoubt(asked, task)?.idempotency_key : undefined) ??
       randomUUID(),
     request_id: ruling?.request_id ?? begun?.request_id,
   };
-  if (clearance.type === "make")
-    return makeCall({ tool: clearance.tool, call, runId: task.run_id, timeLimitMs }, context);
+  if (clearance.type === "make") return makeCall({ tool: clearance.tool, call, task, timeLimitMs }, context);
 
   const reply = clearance.type === "recall" ? await recall(clearance.write, task, context) : clearance.reply;
   const result = resultOf(call, reply, 0);
@@ -61,10 +62,22 @@ export async function settleCall(
   return result;
 }
 
+/** Records a read that the service answers itself. */
+export async function answerCall(
+  use: ToolUse,
+  reply: Reply,
+  { journal }: ExecutorContext,
+): Promise<ToolResult> {
+  const call: ToolCall = { type: "tool_call", ...use, effect: "read", idempotency_key: randomUUID() };
+  const result = resultOf(call, reply, 0);
+  await journal.append(call, result);
+  return result;
+}
+
 interface Cleared {
   tool: Tool;
   call: ToolCall;
-  runId: string;
+  task: ExecuteTask;
   timeLimitMs: number;
 }
 
@@ -80,13 +93,15 @@ const CUT_OFF = { ok: false, text: "The call was cut off by a time limit." };
  * the look for a stop, so either this worker sees the stop or the orchestrator sees the call.
  */
 async function makeCall(
-  { tool, call, runId, timeLimitMs }: Cleared,
+  { tool, call, task, timeLimitMs }: Cleared,
   context: ExecutorContext,
 ): Promise<ToolResult | Parking> {
   const { journal, toolbox, signal, deadline } = context;
   const started = performance.now();
   const elapsedMs = () => Math.round(performance.now() - started);
-  const make = (until: AbortSignal) => traced(call, () => toolbox.call(tool, call, until));
+  const longestMs = millisecondsIn(task.bounds.max_attempt_time);
+  const make = (until: AbortSignal) =>
+    traced(call, () => toolbox.call(tool, call, { signal: until, longestMs }));
   const finish = async (reply: Reply, durationMs = elapsedMs()) => {
     const result = resultOf(call, reply, durationMs);
     await journal.append(result);
@@ -95,7 +110,7 @@ async function makeCall(
 
   for (let tries = 1; ; tries++) {
     await journal.append(call);
-    if (call.effect !== "read" && (await isStopped(runId, context))) return finish(NOT_MADE);
+    if (call.effect !== "read" && (await isStopped(task.run_id, context))) return finish(NOT_MADE);
     // A change in hand outlasts a time limit and a shutdown, since cutting it short would leave it in doubt.
     const making =
       call.effect === "read" ? withinTime(timeLimitMs - elapsedMs(), signal, make) : make(deadline);

@@ -17,7 +17,7 @@ function cleared(args, { earlier = [], calls = [], ruling, shown = args, ...tool
   const clearance = clear(
     { call_id: "c", tool: "pay", arguments: args },
     {
-      tool: { name: "pay", effect: "write", approval: "never", identity: [], ...tool },
+      tool: { name: "pay", effect: "write", approval: "never", identity: [], input_schema: {}, ...tool },
       calls,
       task: {
         earlier_writes: earlier,
@@ -84,7 +84,7 @@ describe("a write that is asked for again", () => {
       paid({ is_separate: true }),
       ...["x", "y", "z"].map((order) => paid({ arguments: { order } })),
     ];
-    const tool = { effect: "write", identity: [] };
+    const tool = { effect: "write", identity: [], input_schema: {} };
     const { reason } = clear(
       { call_id: "c", tool: "pay", arguments: REWORDED },
       { tool, calls: [], task: { earlier_writes } },
@@ -125,6 +125,11 @@ describe("a gated call", () => {
   test.each([
     ["asks", {}, "approval"],
     ["asks though it only reads", { effect: "read" }, "approval"],
+    [
+      "is not put to a person if it does not fit its schema",
+      { input_schema: { required: ["amount"] } },
+      "reply false",
+    ],
     ["is made once approved", { ruling: "approve" }, "make"],
     ["asks again if it is not the call that was shown", { ruling: "approve", shown: OTHER }, "approval"],
     ["is answered from the record without asking", { earlier: [paid()] }, "recall"],

@@ -1,6 +1,7 @@
 import {
   type Catalogue,
   canonicalJson,
+  compileSchema,
   describeCall,
   type ExecuteTask,
   findGateReason,
@@ -57,6 +58,13 @@ export function clear(asked: ToolUse, situation: Situation): Clearance {
   if (!tool) return { type: "reply", reply: noSuchTool(use, catalogue) };
   if (begun || ruling) return { type: "make", tool, ruling };
 
+  const misfit = findMisfit(use, tool);
+  if (misfit)
+    return {
+      type: "reply",
+      reply: { ok: false, text: `The call was not made: ${misfit}.`, answered_by: "service" },
+    };
+
   const repeat = tool.effect === "write" ? checkForRepeat(use, tool, situation) : undefined;
   if (repeat) return repeat;
   const gate = findGateReason(tool.approval, use.arguments);
@@ -73,6 +81,19 @@ export function findWriteInDoubt(
     (write) =>
       write.outcome === "unknown" && write.tool === use.tool && canonicalJson(write.arguments) === asked,
   );
+}
+
+/** Against the tool's own schema, since the one that a model is shown may allow more. */
+function findMisfit({ arguments: args }: ToolUse, { input_schema }: Tool): string | undefined {
+  const dialects = [input_schema, { ...input_schema, $schema: "draft-07" }];
+  for (const schema of dialects) {
+    try {
+      return compileSchema(schema, "arguments")(args);
+    } catch {
+      // A schema that cannot be used under either draft is left to its tool.
+    }
+  }
+  return undefined;
 }
 
 function covers(ruling: Ruling | undefined, use: ToolUse): ruling is Ruling {

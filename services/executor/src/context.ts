@@ -9,7 +9,7 @@ export interface ExecutorContext extends TaskContext {
 }
 
 /** How the work on a step ended. The service adds the rest of a result from the journal. */
-export type Ending = Pick<Result, "status" | "output" | "error" | "claims">;
+export type Ending = Pick<Result, "status" | "output" | "error" | "claims" | "halt">;
 
 export type Parking = Extract<Outcome, { type: "parked" }>;
 

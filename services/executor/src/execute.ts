@@ -2,6 +2,7 @@ import {
   callsIn,
   type ExecuteTask,
   excerpt,
+  hashOf,
   type Outcome,
   type RecordedCall,
   resultText,
@@ -10,6 +11,7 @@ import {
 import { AttemptTimeError } from "@tercet/runtime";
 import { runCallStep } from "./call-step.ts";
 import { type Ending, type ExecutorContext, failed } from "./context.ts";
+import { fingerprintOf } from "./guardrails.ts";
 import { runToolLoop } from "./tool-loop.ts";
 
 const EVIDENCE_EXCERPT = 300;
@@ -26,6 +28,7 @@ export async function execute(task: ExecuteTask, context: ExecutorContext): Prom
     step_id: task.step.id,
     ...ending,
     evidence: callsIn(entries).map(evidenceOf),
+    calls_hash: call ? undefined : hashOf(callsIn(entries).map(fingerprintOf)),
     execution_time_ms: usageIn(entries).working_time_ms,
   };
   return { type: "result", result };

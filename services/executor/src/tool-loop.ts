@@ -1,35 +1,38 @@
-import { counted, type ExecuteTask } from "@tercet/contracts";
-import { Conversation, deadEnd, readAnswer, stillInvalid } from "@tercet/model";
-import { ANSWER_SCHEMA, readEnding } from "./answer.ts";
-import { settleCall } from "./calls.ts";
+import { counted, type ExecuteTask, READ_MORE, type ToolUse } from "@tercet/contracts";
+import { Conversation, deadEnd, readAnswer, roomFor, stillInvalid, TooLongError } from "@tercet/model";
+import { readEnding } from "./answer.ts";
+import { answerCall, settleCall } from "./calls.ts";
+import { Compactor } from "./compaction/compactor.ts";
 import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
-import { briefFor, SYSTEM } from "./prompt.ts";
+import { findHalt, warnIfSpinning } from "./guardrails.ts";
+import { openingFor, unwrapped } from "./opening.ts";
+import { readMore } from "./paging.ts";
+import { progressReporter } from "./progress.ts";
 
 /** Each pass asks the journal what comes next, so a resumed attempt takes the same path as a new one. */
 export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): Promise<Ending | Parking> {
+  const { journal, toolbox } = context;
   // A conversation keeps the tools that it began with, so a new one waits for all of them.
-  if (!context.journal.entries.some(({ type }) => type === "prompt")) await context.toolbox.started;
-  context.signal.throwIfAborted();
-  const tools = context.toolbox.catalogue.tools.map(({ name, description, input_schema }) => ({
-    name,
-    description,
-    input_schema,
-  }));
-  const opening = {
-    model: task.model,
-    system: SYSTEM,
-    text: briefFor(task),
-    tools,
-    answer_schema: ANSWER_SCHEMA,
-  };
-  const conversation = await Conversation.open(opening, context);
+  if (!journal.entries.some(({ type }) => type === "prompt")) await toolbox.started;
+  const roomTokens = (await roomFor(task, context)).tokens;
+  const conversation = await Conversation.open(openingFor(task, toolbox.catalogue, roomTokens), context);
+  const { prompt } = conversation;
+  const compactor = new Compactor({ task, prompt, roomTokens }, context);
+  const reportProgress = progressReporter(task, context);
+  const settle = (use: ToolUse) =>
+    use.tool === READ_MORE
+      ? answerCall(use, readMore(use, { task, prompt, entries: journal.entries }), context)
+      : settleCall(unwrapped(use, prompt), task, context);
 
   for (;;) {
+    const halt = findHalt(journal.entries, task.guardrails);
+    if (halt) return { ...failed(halt.reason), halt };
+
     // One at a time, because the model may count on the order of its writes.
-    for (const use of conversation.openCalls) {
-      const settled = await settleCall(use, task, context);
-      if (settled.type === "parked") return settled;
-    }
+    const [use] = conversation.openCalls;
+    const settled = use && (await settle(use));
+    if (settled?.type === "parked") return settled;
+    if (settled) continue;
 
     const turn = conversation.finalTurn;
     const stopped = turn && deadEnd(turn);
@@ -44,6 +47,15 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
       );
     }
     if (answer) await conversation.correct(answer.problems);
-    await conversation.takeTurn();
+    await warnIfSpinning(journal, task.guardrails);
+    await compactor.compactIfNeeded();
+    await reportProgress();
+    try {
+      await conversation.takeTurn();
+    } catch (error) {
+      if (!(error instanceof TooLongError)) throw error;
+      if (!(await compactor.compactByForce()))
+        return failed(`Compaction could not make the request fit. ${error.message}`);
+    }
   }
 }

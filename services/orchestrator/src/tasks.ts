@@ -37,6 +37,7 @@ export function taskFor(
     date: run.started_at.slice(0, 10),
     model,
     price: priceOf(model.model, run.prices),
+    context: run.blueprint.context,
     bounds: {
       allowance,
       time_left_ms: budgetLeft(run).working_time_ms,
@@ -66,6 +67,8 @@ export function taskFor(
         ...aboutStep(run, state),
         previous_output,
         max_turns: run.blueprint.limits.max_turns,
+        guardrails: run.blueprint.guardrails,
+        summary_price: priceOf(run.blueprint.context.summary_model ?? model.model, run.prices),
         earlier_writes: earlierWrites(run, state),
         ruling,
       };

@@ -78,7 +78,7 @@ function stepSpan(run: Run, state: StepState): FinishedSpan[] {
 }
 
 function attemptSpan(run: Run, state: StepState, attempt: Attempt): FinishedSpan[] {
-  const { id, number, started_at, ended_at, verdict } = attempt;
+  const { id, number, started_at, ended_at, result, verdict } = attempt;
   if (!ended_at) return [];
   return [
     {
@@ -89,6 +89,8 @@ function attemptSpan(run: Run, state: StepState, attempt: Attempt): FinishedSpan
       started_at,
       ended_at,
       attributes: {
+        "tercet.halt.pattern": result?.halt?.pattern,
+        "tercet.halt.reason": result?.halt?.reason,
         "tercet.verdict": verdict?.verdict,
         "tercet.verdict.judged_by": verdict?.judged_by,
         ...contentAttributes(() => ({ "tercet.verdict.reason": verdict?.reason })),

@@ -1,6 +1,6 @@
 import { pause, readCatalogue } from "@tercet/bus";
 import type { Catalogue, Outcome, PlanTask } from "@tercet/contracts";
-import { ask, type Model } from "@tercet/model";
+import { ask, type Model, roomFor } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
 import { ANSWER_SCHEMA, readDraft } from "./draft.ts";
 import { briefFor, SYSTEM } from "./prompt.ts";
@@ -13,7 +13,7 @@ export async function plan(task: PlanTask, context: TaskContext & { model: Model
   const opening = {
     model: task.model,
     system: SYSTEM,
-    text: briefFor(task, catalogue),
+    text: briefFor(task, catalogue, await roomFor(task, context)),
     answer_schema: ANSWER_SCHEMA,
   };
   return ask(opening, (answer) => readDraft(answer, task, catalogue), context);

@@ -31,10 +31,13 @@ export function isNews(event: RunEvent, { live, items, routine }: Audience): boo
       return true;
     case "verdict_recorded":
       return event.verdict.verdict !== "accept" || !items.has(event.verdict.step_id);
+    case "result_recorded":
+      return event.result.halt !== undefined;
     case "request_answered":
       return !routine.has(event.request_id);
     case "attempt_started":
       return !live && !items.has(event.step_id);
+    case "attempt_progressed":
     case "request_raised":
       return !live;
     case "task_issued":
@@ -77,7 +80,10 @@ function describe(event: RunEvent): [label: string, text: string] {
       return ["keep", "The plan stays as it is."];
     case "attempt_started":
       return ["start", event.number === 1 ? event.step_id : `${event.step_id}, attempt ${event.number}`];
+    case "attempt_progressed":
+      return ["doing", `${event.step_id}: ${event.active_task}`];
     case "result_recorded":
+      if (event.result.halt) return ["halted", `${event.result.step_id}: ${event.result.halt.reason}`];
       return ["result", `${event.result.step_id}: ${event.result.status}. ${event.result.error ?? ""}`];
     case "verdict_recorded":
       return [event.verdict.verdict, `${event.verdict.step_id}: ${event.verdict.reason}`];

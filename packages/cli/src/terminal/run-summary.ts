@@ -45,7 +45,7 @@ export function stepRow(step: StepView, idWidth: number, paint: Paint): string {
   const note = notes.length > 0 ? `(${notes.join(", ")}) ` : "";
   const name = `${MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
   const what = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
-  return `${name}  ${badge(step.status, paint, 9)}  ${note}${paint("dim", oneLine(what))}`;
+  return `${name}  ${badge(step.status, paint, 9)}  ${note}${step.active_task ? `now: ${oneLine(step.active_task)}` : paint("dim", oneLine(what))}`;
 }
 
 export function idWidthOf(steps: StepView[]): number {

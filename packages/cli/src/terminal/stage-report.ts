@@ -32,6 +32,10 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`call ${entry.tool}`, json(entry.arguments)]];
     case "tool_result":
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
+    case "warning":
+      return [["warning", entry.text]];
+    case "compaction":
+      return [[`compacted from ${entry.tokens_before} to ${entry.tokens_after} tokens`, entry.summary?.text]];
     case "backoff":
       return [["backed off", entry.reason]];
     case "cut_off":

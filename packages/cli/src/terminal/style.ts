@@ -46,6 +46,7 @@ const COLOURS: Record<string, Colour> = {
   executing: "cyan",
   judging: "cyan",
   retry: "yellow",
+  halted: "yellow",
   partial: "yellow",
   skipped: "yellow",
   waiting: "magenta",

@@ -74,6 +74,10 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
       const attempt = { id: event.attempt_id, number: event.number, started_at: at, writes: [] };
       return withStep(run, event.step_id, (state) => ({ ...state, attempts: [...state.attempts, attempt] }));
     }
+    case "attempt_progressed":
+      return withAttempt(run, event.step_id, {
+        progress: { number: event.number, active_task: event.active_task },
+      });
     case "result_recorded":
       return withAttempt(run, event.result.step_id, { result: event.result });
     case "verdict_recorded": {

@@ -1,17 +1,40 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import type { Json } from "@tercet/contracts";
+import type { Image, Json } from "@tercet/contracts";
+import type { Redactor } from "./redaction.ts";
 import type { ToolReply } from "./toolbox.ts";
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;
+const MAX_IMAGES = 4;
+/** Of its base64, which is how the API counts. */
+const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
 
-export function replyFrom({ content, structuredContent, isError }: CallToolResult): ToolReply {
-  const json = structuredContent === undefined ? undefined : JSON.stringify(structuredContent);
-  const text = content.map(textOf).join("\n") || (json ?? "");
+/** By how each begins, because the API refuses an image whose stated type is wrong. */
+const SIGNATURES: [Image["media_type"], RegExp][] = [
+  ["image/png", /^\x89PNG/],
+  ["image/jpeg", /^\xff\xd8\xff/],
+  ["image/gif", /^GIF8/],
+  ["image/webp", /^RIFF.{4}WEBP/s],
+];
+
+export function replyFrom(
+  { content, structuredContent, isError }: CallToolResult,
+  redactor: Redactor,
+): ToolReply {
+  const images: Image[] = [];
+  const given: Json | undefined =
+    structuredContent === undefined ? undefined : JSON.parse(JSON.stringify(structuredContent));
+  const structured = given === undefined ? undefined : redactor.json(given);
+  const json = JSON.stringify(structured) ?? "";
+  const text = redactor.text(content.map((block) => textOf(block, images)).join("\n")) || json;
   // The official servers word it so when the tool has run and only its result was at fault.
   if (isError && /^(MCP error -\d+: )?Output validation error/.test(text)) throw new Error(text);
   const fits = (kept: string) => Buffer.byteLength(kept) <= MAX_RESULT_BYTES;
-  const structured: Json | undefined = json !== undefined && fits(json) ? JSON.parse(json) : undefined;
-  return { ok: !isError, text: fits(text) ? text : cut(text), structured };
+  return {
+    ok: !isError,
+    text: fits(text) ? text : cut(text),
+    structured: fits(json) ? structured : undefined,
+    images: images.length > 0 ? images : undefined,
+  };
 }
 
 function cut(text: string): string {
@@ -20,17 +43,30 @@ function cut(text: string): string {
   return `${kept}\n[Cut at the limit of 8 MiB. The whole result had ${bytes.length} bytes.]`;
 }
 
-function textOf(block: ContentBlock): string {
+/** Adds an image that a model can be shown to `images`. */
+function textOf(block: ContentBlock, images: Image[]): string {
   switch (block.type) {
     case "text":
       return block.text;
     case "resource":
       return "text" in block.resource
         ? block.resource.text
-        : `[binary resource ${block.resource.uri}, left out]`;
+        : (attach(block.resource.blob, images) ?? `[binary resource ${block.resource.uri}, left out]`);
     case "resource_link":
       return `[link to ${block.name}: ${block.uri}]`;
     default:
-      return `[${block.type} of type ${block.mimeType}, left out]`;
+      return (
+        (block.type === "image" && attach(block.data, images)) ||
+        `[${block.type} of type ${block.mimeType}, left out]`
+      );
   }
+}
+
+function attach(base64: string, images: Image[]): string | undefined {
+  const bytes = Buffer.from(base64, "base64");
+  const [media_type] = SIGNATURES.find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
+  const total = images.reduce((sum, { data }) => sum + data.length, base64.length);
+  if (!media_type || images.length >= MAX_IMAGES || total > MAX_IMAGE_BYTES) return undefined;
+  images.push({ media_type, data: bytes.toString("base64") });
+  return `[image ${images.length}: ${media_type}, ${bytes.length} bytes]`;
 }

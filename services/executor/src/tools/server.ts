@@ -1,6 +1,5 @@
 import {
   Client,
-  type Tool as ListedTool,
   ProtocolError,
   ProtocolErrorCode,
   SdkHttpError,
@@ -11,20 +10,26 @@ import { pause } from "@tercet/bus";
 import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
 import type { Logger, ToolServer } from "@tercet/runtime";
 import { ChildTransport } from "./child-transport.ts";
+import { type Listed, type Listing, listTools } from "./listing.ts";
+import type { Redactor } from "./redaction.ts";
 import { replyFrom } from "./reply.ts";
-import type { ToolReply } from "./toolbox.ts";
+import type { CallOptions, ToolReply } from "./toolbox.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 5_000;
 /** How long a call waits for a server that is down. */
 const PATIENCE_MS = 10_000;
 const RECONNECT_DELAY_MS = 500;
+/** For a server that does not say when its tools change. */
+const RELIST_MS = 60_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface ServerContext {
   log: Logger;
+  redactor: Redactor;
   /** Ends any attempt to connect. */
   signal: AbortSignal;
-  /** Told when `tools` or `problem` may have changed. */
+  /** Told when `listing` or `problem` may have changed. */
   onChange(): void;
 }
 
@@ -32,7 +37,7 @@ interface ServerContext {
 export class McpServer {
   readonly name: string;
   /** As last listed. They outlast a connection, so that a restart does not change the catalogue. */
-  tools: ListedTool[] = [];
+  listing: Listing = { tools: [], unreadable: [] };
   problem: string | undefined;
   wasTried = false;
   readonly #config: ToolServer;
@@ -40,6 +45,8 @@ export class McpServer {
   #client: Client | undefined;
   #connecting: Promise<Client | undefined> | undefined;
   #checking: Promise<void> | undefined;
+  #listing: Promise<void> = Promise.resolve();
+  #listedAt = 0;
 
   constructor(name: string, config: ToolServer, context: ServerContext) {
     this.name = name;
@@ -69,31 +76,53 @@ export class McpServer {
   }
 
   async call(
-    tool: ListedTool,
+    tool: Listed,
     call: ToolCall,
-    options: { timeout: number; signal: AbortSignal },
+    { timeout, longestMs, signal }: CallOptions & { timeout: number },
   ): Promise<ToolReply> {
+    const { redactor } = this.#context;
+    const said = (error: unknown) => redactor.text(messageOf(error));
+    const options = {
+      signal,
+      timeout: Math.min(timeout, LONGEST_TIMER_MS),
+      maxTotalTimeout: Math.max(timeout, longestMs),
+      resetTimeoutOnProgress: true,
+      // A server reports progress only to a client that listens for it.
+      onprogress() {},
+    };
     const params = {
       name: tool.name,
       arguments: call.arguments,
       _meta: { "tercet/idempotency_key": call.idempotency_key },
     };
     // Without an output schema the client cannot throw away the reply of a tool that has already run.
-    const toolDefinition = { ...tool, outputSchema: undefined };
-    const notMade = (error: unknown) => ({ ok: false, text: `The call was not made. ${messageOf(error)}` });
+    const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: "object" as const } };
+    const notMade = (error: unknown) => ({ ok: false, text: `The call was not made. ${said(error)}` });
 
     for (let tries = 1; ; tries++) {
       const client = await this.reach(options.signal).catch(notMade);
       if (!(client instanceof Client)) return client;
       try {
-        return replyFrom(await client.callTool(params, { ...options, toolDefinition }));
+        return replyFrom(await client.callTool(params, { ...options, toolDefinition }), redactor);
       } catch (error) {
-        if (wasTurnedDown(error)) return { ok: false, text: messageOf(error) };
+        if (wasTurnedDown(error)) return { ok: false, text: said(error) };
         if (!options.signal.aborted) this.#check(client);
-        if (!neverArrived(error)) throw error;
+        // A new error, because its causes may hold a secret too.
+        if (!neverArrived(error)) throw new Error(said(error));
         if (tries > 1) return notMade(error);
       }
     }
+  }
+
+  /** Reads the list of tools again, if it is older than this. A failure leaves the last list standing. */
+  relist(olderThanMs = RELIST_MS): Promise<void> {
+    this.#listing = this.#listing.then(async () => {
+      if (!this.#client || Date.now() - this.#listedAt < olderThanMs) return;
+      this.#listedAt = Date.now();
+      this.listing = await listTools(this.#client, this.#context).catch(() => this.listing);
+      this.#context.onChange();
+    });
+    return this.#listing;
   }
 
   async close(): Promise<void> {
@@ -104,20 +133,25 @@ export class McpServer {
   }
 
   async #open(): Promise<Client | undefined> {
-    const { signal } = this.#context;
-    const client = new Client({ name: "tercet", version: "0.1.0" });
+    const { signal, redactor } = this.#context;
+    const onChanged = () => void Promise.resolve(this.#connecting).then(() => this.relist(0));
+    const client = new Client(
+      { name: "tercet", version: "0.1.0" },
+      { listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } } },
+    );
     const lastWords: string[] = [];
     try {
       signal.throwIfAborted();
       await client.connect(this.#transport(lastWords), { timeout: CONNECT_TIMEOUT_MS, signal });
-      this.tools = (await client.listTools(undefined, { signal })).tools;
+      this.listing = await listTools(client, this.#context);
+      this.#listedAt = Date.now();
       client.onclose = () => this.#lose(client, "it closed the connection");
       this.problem = undefined;
       this.#client = client;
     } catch (error) {
       await client.close().catch(() => undefined);
       const said = lastWords.length > 0 ? ` It said: ${excerpt(lastWords.join(" | "), 600)}` : "";
-      this.problem = `The tool server ${this.name} did not start: ${messageOf(error)}.${said}`;
+      this.problem = `The tool server ${this.name} did not start: ${redactor.text(messageOf(error))}.${said}`;
     }
     return this.#client;
   }
@@ -142,7 +176,9 @@ export class McpServer {
   #lose(client: Client, why: string): void {
     if (this.#client !== client) return;
     this.#client = undefined;
-    this.#context.log.warn(`The tool server was lost (${why}), and will be started again`);
+    this.#context.log.warn(
+      `The tool server was lost (${this.#context.redactor.text(why)}), and will be started again`,
+    );
   }
 
   #transport(lastWords: string[]): Transport {
@@ -152,7 +188,8 @@ export class McpServer {
         requestInit: { headers: config.headers },
       });
     }
-    return new ChildTransport(config, (line) => {
+    return new ChildTransport(config, (raw) => {
+      const line = this.#context.redactor.text(raw);
       this.#context.log.debug(line);
       // Stack frames and blank lines would crowd out the cause.
       if (/^[^\s{}]/.test(line) && lastWords.push(line) > 4) lastWords.shift();

@@ -1,6 +1,12 @@
 import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
-export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured">;
+export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images">;
+
+export interface CallOptions {
+  signal: AbortSignal;
+  /** How long a call that keeps reporting progress may go on, if that is longer than its tool's timeout. */
+  longestMs: number;
+}
 
 export interface Toolbox {
   readonly catalogue: Catalogue;
@@ -9,5 +15,5 @@ export interface Toolbox {
   /** The tool of that name, if there is one, once its server is up. Rejects if the server stays down. */
   reach(name: string, signal: AbortSignal): Promise<Tool | undefined>;
   /** Resolves with the tool's reply, good or bad. Rejects when it is unknown whether the tool ran. */
-  call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolReply>;
+  call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply>;
 }

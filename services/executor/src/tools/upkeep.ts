@@ -18,10 +18,10 @@ export async function keepToolsUp(toolbox: McpToolbox, { bus, log, signal }: Ser
     if (current === stored && (await readCatalogue(bus))?.starting === false) return;
     await storeCatalogue(bus, catalogue);
     stored = current;
-    for (const problem of catalogue.problems) log.warn(problem);
+    for (const problem of [...catalogue.problems, ...catalogue.warnings]) log.warn(problem);
   }
 
   await Promise.race([toolbox.started, pause(START_PATIENCE_MS, signal)]);
   await publish().catch(ignoreBusError);
-  return { everyMs: 5_000, run: () => toolbox.connect().then(publish) };
+  return { everyMs: 5_000, run: () => toolbox.refresh().then(publish) };
 }

@@ -46,9 +46,17 @@ export function end(run: Run, status: Ending["status"], reason?: string): RunEve
   return {
     type: "run_ended",
     status,
-    reason: reason && [reason, ...looseEnds(run)].join("\n"),
+    reason: reason && [reason, ...haltsIn(run, reason), ...looseEnds(run)].join("\n"),
     output: outputOf(run),
   };
+}
+
+function haltsIn({ steps }: Run, reason: string): string[] {
+  return steps.flatMap(({ step, progress, attempts }) => {
+    const halt =
+      progress.status === "accepted" ? undefined : attempts.findLast(({ result }) => result)?.result?.halt;
+    return halt && !reason.includes(halt.reason) ? [`Step ${step.id}: ${halt.reason}`] : [];
+  });
 }
 
 /** The writes that someone may have to see to. */

@@ -15,11 +15,13 @@ import {
 } from "@tercet/contracts";
 import { issueTask, raise, resume } from "./issue.ts";
 import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
+import { whyNoRetry, withHalt } from "./rejections.ts";
 
 /** A report counts only for a task that is awaited, and only from the role that was given it. */
 export function onReport(before: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
   const task = before.awaited.find((awaited) => awaited.task_id === task_id);
   if (!task || ROLE_OF[task.kind] !== role || before.stop) return [];
+  if (outcome.type === "progress") return onProgress(before, task, outcome);
   const reported: RunEvent = { type: "task_reported", task_id, usage, writes };
   // What follows may need the slot and the allowance that this task had.
   const run = foldEvents(before, [reported]);
@@ -27,6 +29,16 @@ export function onReport(before: Run, role: Role, { task_id, outcome, usage, wri
   const consequences =
     outcome.type === "fault" ? onFault(run, task, outcome.reason, inDoubt) : onOutcome(run, task, outcome);
   return [reported, ...consequences];
+}
+
+function onProgress(
+  run: Run,
+  { step_id, kind }: TaskRef,
+  { number, active_task }: { number: number; active_task: string },
+): RunEvent[] {
+  if (kind !== "execute" || step_id === undefined) return [];
+  const isNews = number > (stepOf(run, step_id).attempts.at(-1)?.progress?.number ?? 0);
+  return isNews ? [{ type: "attempt_progressed", step_id, number, active_task }] : [];
 }
 
 function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
@@ -52,8 +64,7 @@ function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
 }
 
 function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
-  const { attempts, attempt_limit } = stepOf(run, task.step_id);
-  const result = attempts.at(-1)?.result;
+  const result = stepOf(run, task.step_id).attempts.at(-1)?.result;
   if (!result || verdict.step_id !== task.step_id || verdict.result_hash !== hashOf(result)) {
     return onFault(run, task, "Its verdict is not about the recorded result.");
   }
@@ -69,23 +80,13 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
         recorded,
         { type: "step_accepted", step_id, output: result.output, accepted_by: verdict.judged_by },
       ];
-    case "retry":
-      if (wasDeniedItsOnlyCall(run, task))
-        return [recorded, { type: "step_exhausted", step_id, reason: result.error ?? reason }];
-      return attempts.length < attempt_limit
-        ? [recorded]
-        : [recorded, { type: "step_exhausted", step_id, reason }];
+    case "retry": {
+      const last = whyNoRetry(run, { task, result, verdict });
+      return last === undefined ? [recorded] : [recorded, { type: "step_exhausted", step_id, reason: last }];
+    }
     case "escalate":
-      return [recorded, { type: "step_escalated", step_id, reason }];
+      return [recorded, { type: "step_escalated", step_id, reason: withHalt(result, reason) }];
   }
-}
-
-/** Another attempt would only put the same call to a person again. */
-function wasDeniedItsOnlyCall(run: Run, { step_id, attempt_id }: TaskRef): boolean {
-  const denied = run.answers.some(
-    (answer) => answer.attempt_id === attempt_id && ["deny", "expired"].includes(answer.choice),
-  );
-  return denied && stepOf(run, step_id).step.call !== undefined;
 }
 
 function onFinalReview(review: FinalReview): RunEvent[] {

@@ -1,0 +1,42 @@
+import { type Approval, excerpt, InputError, type Tool } from "@tercet/contracts";
+import { EXIT } from "../exit-codes.ts";
+import { inspectFleet } from "../fleet.ts";
+import { HOW_TO_ADD_TOOLS, readSetup } from "../preflight.ts";
+import { print, printJson, tell, warn } from "../terminal/output.ts";
+import { columns, oneLine, paintFor } from "../terminal/style.ts";
+
+const DESCRIPTION_EXCERPT = 60;
+
+export async function main({ json }: { json?: boolean }): Promise<number> {
+  // On a lasting stack it is the executors' config that counts, and this shell may lack its variables.
+  const { catalogue } = await inspectFleet(process.env, () => readSetup(process.env));
+  if (!catalogue)
+    throw new InputError("No executor has published its tools yet. Start one with: tercet serve executor");
+  const { tools, problems, warnings } = catalogue;
+  if (json) printJson({ tools: tools.map(({ adapted: _adapted, ...tool }) => tool), problems, warnings });
+  else {
+    if (tools.length > 0) print(table(tools));
+    else if (problems.length === 0) tell(HOW_TO_ADD_TOOLS);
+    for (const text of [...problems, ...warnings]) warn(text);
+  }
+  return EXIT.ok;
+}
+
+function table(tools: Tool[]): string {
+  const rows = tools.map(({ name, effect, polling, approval, description }) => [
+    name,
+    polling ? `${effect}, polling` : effect,
+    oneLine(inWords(approval)),
+    excerpt(oneLine(description), DESCRIPTION_EXCERPT),
+  ]);
+  const [titles = "", ...lines] = columns([["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], ...rows]);
+  return [paintFor(process.stdout)("dim", titles), ...lines].join("\n");
+}
+
+function inWords(approval: Approval): string {
+  if (typeof approval === "string") return approval;
+  const tests = Object.entries(approval).flatMap(([argument, condition]) =>
+    Object.entries(condition).map(([test, value]) => `${argument} ${test} ${JSON.stringify(value)}`),
+  );
+  return `if ${tests.join(" or ")}`;
+}

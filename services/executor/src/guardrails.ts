@@ -1,0 +1,144 @@
+import {
+  callsIn,
+  type Guardrails,
+  type Halt,
+  hashOf,
+  type JournalEntry,
+  type JournalWriter,
+  Pattern,
+  type RecordedCall,
+  type ToolResult,
+} from "@tercet/contracts";
+
+/** Everything here is counted from the journal, so the counts survive a resume. */
+
+/** A finished call, as far as it matters whether another was the same. */
+interface Seen {
+  tool: string;
+  fingerprint: string;
+  resultHash: string;
+  failed: boolean;
+  isRead: boolean;
+  changed: boolean;
+  polling: boolean;
+}
+
+interface Rule {
+  /** How often the latest call has done this. */
+  count(latest: Seen, all: Seen[]): number;
+  describe(latest: Seen, times: number): string;
+  advice: string;
+}
+
+const CYCLE_LENGTHS = [2, 3, 4];
+
+const sinceLastChange = (all: Seen[]) => all.slice(all.findLastIndex(({ changed }) => changed) + 1);
+
+const failuresLike =
+  (isAlike: (a: Seen, b: Seen) => boolean): Rule["count"] =>
+  (latest, all) =>
+    latest.failed ? sinceLastChange(all).filter((call) => call.failed && isAlike(call, latest)).length : 0;
+
+const isRepeat = (a: Seen | undefined, b: Seen | undefined) =>
+  a !== undefined && a.fingerprint === b?.fingerprint && a.resultHash === b.resultHash;
+
+const RULES: Record<Pattern, Rule> = {
+  same_call_fails: {
+    count: failuresLike((a, b) => a.fingerprint === b.fingerprint),
+    describe: ({ tool }, times) =>
+      `the same call to ${tool} failed ${times} times, with nothing changed in between`,
+    advice: "Read the error, and change the call or find another way.",
+  },
+  same_tool_fails: {
+    count: failuresLike((a, b) => a.tool === b.tool),
+    describe: ({ tool }, times) => `${tool} failed ${times} times, with nothing changed in between`,
+    advice: "Find out why before you call it again, or use another tool.",
+  },
+  any_tool_fails: {
+    count: failuresLike(() => true),
+    describe: (_latest, times) => `${times} calls failed, with nothing changed in between`,
+    advice: "Stop guessing, and work out what these failures have in common.",
+  },
+  same_result: {
+    count(latest, all) {
+      if (!latest.isRead || latest.failed || latest.polling) return 0;
+      const alike = sinceLastChange(all).filter(({ fingerprint }) => fingerprint === latest.fingerprint);
+      return alike.length - 1 - alike.findLastIndex((call) => !isRepeat(call, latest));
+    },
+    describe: ({ tool }, times) =>
+      `the same call to ${tool} gave the same result ${times} times, with nothing changed in between`,
+    advice: "Use the result that you have.",
+  },
+  cycle: {
+    count: (_latest, all) => Math.max(...CYCLE_LENGTHS.map((length) => roundsOf(all, length))),
+    describe: ({ tool }, times) =>
+      `a cycle of calls that ends with ${tool} went round ${times} times, with the same results`,
+    advice: "Another round will change nothing, so do something else.",
+  },
+};
+
+function roundsOf(all: Seen[], length: number): number {
+  const cycle = all.slice(-length);
+  if (cycle.some(({ polling }) => polling) || cycle.every((call) => isRepeat(call, cycle[0]))) return 0;
+  let matched = length;
+  while (isRepeat(all[all.length - 1 - matched], all[all.length - 1 - matched + length])) matched++;
+  return Math.floor(matched / length);
+}
+
+// Results may be large, and each is looked at again on every turn.
+const seenBefore = new WeakMap<ToolResult, Seen>();
+
+export const fingerprintOf = ({ tool, arguments: args, edited_from }: RecordedCall) =>
+  hashOf([tool, edited_from ?? args]);
+
+function seenIn(entries: readonly JournalEntry[]): Seen[] {
+  return callsIn(entries).flatMap((call) => {
+    const { tool, effect, result, polling = false } = call;
+    if (!result) return [];
+    const { ok, text, structured, images, answered_by } = result;
+    const seen = seenBefore.get(result) ?? {
+      tool,
+      polling,
+      fingerprint: fingerprintOf(call),
+      resultHash: hashOf([ok, text, structured, images]),
+      failed: !ok,
+      isRead: effect === "read",
+      changed: ok && effect !== "read" && answered_by !== "record",
+    };
+    seenBefore.set(result, seen);
+    return [seen];
+  });
+}
+
+function firstReached(all: Seen[], limits: Guardrails, level: "warn" | "halt") {
+  const latest = all.at(-1);
+  for (const pattern of Pattern.options) {
+    const times = latest ? RULES[pattern].count(latest, all) : 0;
+    // Doing something once is no repetition, whatever the threshold.
+    const least = Math.max(limits[pattern][level], pattern.endsWith("fails") ? 1 : 2);
+    if (latest && times >= least) return { pattern, finding: RULES[pattern].describe(latest, times) };
+  }
+  return undefined;
+}
+
+/** Whether the latest call ends the attempt. */
+export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): Halt | undefined {
+  const reached = limits.hard_stops ? firstReached(seenIn(entries), limits, "halt") : undefined;
+  return reached && { pattern: reached.pattern, reason: `The attempt was halted: ${reached.finding}.` };
+}
+
+/** At most one warning for the calls of a turn, after their results. */
+export async function warnIfSpinning(journal: JournalWriter, limits: Guardrails): Promise<void> {
+  const sinceTurn = journal.entries.slice(journal.entries.findLastIndex(({ type }) => type === "turn") + 1);
+  if (sinceTurn.some(({ type }) => type === "warning")) return;
+  const all = seenIn(journal.entries);
+  const results = sinceTurn.filter(({ type }) => type === "tool_result");
+  const reached = results
+    .map((_, back) => firstReached(all.slice(0, all.length - back), limits, "warn"))
+    .find(Boolean);
+  if (!reached) return;
+  const { pattern, finding } = reached;
+  const threat = limits.hard_stops ? ` At ${limits[pattern].halt} the attempt is halted.` : "";
+  const text = `Warning from the system: ${finding}.${threat} ${RULES[pattern].advice} If the step cannot be done, answer now and say why.`;
+  await journal.append({ type: "warning", pattern, text });
+}

@@ -1,0 +1,89 @@
+import { type Catalogue, excerpt, isJsonObject, messageOf, pathTo, type Tool } from "@tercet/contracts";
+import type { ToolConfig } from "@tercet/runtime";
+import type { Listed } from "./listing.ts";
+import { namer, ownName } from "./naming.ts";
+import { matches, policyFor } from "./policy.ts";
+import { adapt } from "./schemas.ts";
+import type { McpServer } from "./server.ts";
+
+/** One tool that is this large would crowd the step out of every request. */
+const MAX_SCHEMA_BYTES = 100_000;
+const MAX_DESCRIPTION = 8_000;
+
+export type Routes = Map<string, { server: McpServer; listed: Listed; timeout: number }>;
+
+/** In the config's order, so that every executor sends the same list and shares the prompt cache. */
+export function catalogueOf(
+  servers: McpServer[],
+  rules: ToolConfig["rules"],
+): { catalogue: Catalogue; routes: Routes } {
+  const starting = servers.some(({ wasTried }) => !wasTried);
+  const down = servers.flatMap(({ problem }) => problem ?? []);
+  const warnings = servers.flatMap(({ name, listing }) =>
+    listing.unreadable.map((entry) => `A tool of ${name} is set aside, because it cannot be read: ${entry}`),
+  );
+  const catalogue: Catalogue = { tools: [], problems: [...down], warnings, starting };
+  const routes: Routes = new Map();
+
+  const found = servers.flatMap((server) =>
+    server.listing.tools.map((listed) => ({
+      server,
+      listed,
+      origin: { server: server.name, tool: listed.name },
+    })),
+  );
+  const nameOf = namer(found.map(({ origin }) => origin));
+  for (const { server, listed, origin } of found) {
+    const name = nameOf(origin);
+    try {
+      const { timeout, ...policy } = policyFor([name, ownName(origin)], listed.annotations, rules);
+      const tool = { name, ...definitionOf(listed), ...policy };
+      catalogue.tools.push(tool);
+      catalogue.problems.push(...findRuleProblems(tool));
+      routes.set(name, { server, listed, timeout });
+    } catch (error) {
+      warnings.push(`The tool ${name} is set aside: ${messageOf(error)}.`);
+    }
+  }
+
+  const names = found.flatMap(({ origin }) => [nameOf(origin), ownName(origin)]);
+  const unused =
+    starting || down.length > 0
+      ? []
+      : Object.keys(rules).filter((pattern) => !names.some((name) => matches(pattern, name)));
+  catalogue.problems.push(
+    ...unused.map((pattern) => `The rule tools.${pattern} matches no tool; names are <server>__<tool>.`),
+  );
+  return { catalogue, routes };
+}
+
+function definitionOf({ description, inputSchema }: Listed) {
+  const text = JSON.stringify(inputSchema);
+  if (text.length > MAX_SCHEMA_BYTES)
+    throw new Error(`its schema is over the limit of ${MAX_SCHEMA_BYTES / 1000} kB`);
+  if (/(?<!\\)(\\\\)*\\ud[89a-f]/i.test(text)) throw new Error("its schema holds half a surrogate pair");
+  return {
+    description: excerpt(description, MAX_DESCRIPTION),
+    input_schema: inputSchema,
+    adapted: adapt(inputSchema),
+  };
+}
+
+function findRuleProblems({ name, effect, identity, approval, input_schema, adapted }: Tool): string[] {
+  const { properties } = adapted && !adapted.wrapped ? adapted.input_schema : input_schema;
+  const isMissing = (argument = "") => !isJsonObject(properties) || !Object.hasOwn(properties, argument);
+  const stray = effect === "write" ? identity.filter(isMissing) : [];
+  const absent =
+    typeof approval === "string"
+      ? []
+      : Object.keys(approval).filter((argument) => isMissing(pathTo(argument)[0]));
+  return [
+    ...stray.map(
+      (argument) => `The identity of ${name} names ${argument}, which is not one of its arguments.`,
+    ),
+    ...absent.map(
+      (argument) =>
+        `The approval of ${name} tests ${argument}, which is not one of its arguments, so every call asks.`,
+    ),
+  ];
+}

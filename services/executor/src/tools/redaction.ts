@@ -1,0 +1,42 @@
+import { isJsonObject, type Json } from "@tercet/contracts";
+
+/** A line of a secret that has several, such as a private key, is a secret too. */
+const SHORTEST_LINE = 24;
+
+/** Everything that a tool server says passes through this before anything else sees it. */
+export class Redactor {
+  readonly #names = new Map<string, string>();
+  readonly #pattern: RegExp | undefined;
+
+  constructor(secrets: Map<string, string>) {
+    for (const [value, name] of secrets) for (const form of formsOf(value)) this.#names.set(form, name);
+    const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
+    const literals = longestFirst.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    this.#pattern = literals.length > 0 ? new RegExp(literals.join("|"), "g") : undefined;
+  }
+
+  text(text: string): string {
+    return this.#pattern ? text.replace(this.#pattern, (form) => `[secret ${this.#names.get(form)}]`) : text;
+  }
+
+  json(value: Json): Json {
+    if (!this.#pattern) return value;
+    if (typeof value === "string") return this.text(value);
+    if (typeof value === "number") return this.#names.has(String(value)) ? this.text(String(value)) : value;
+    if (Array.isArray(value)) return value.map((item) => this.json(item));
+    return isJsonObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]))
+      : value;
+  }
+}
+
+/** As it is, and as tools commonly echo it: in JSON, in a URL, or in base64. */
+function formsOf(value: string): string[] {
+  return [
+    value,
+    JSON.stringify(value).slice(1, -1),
+    encodeURIComponent(value.toWellFormed()),
+    Buffer.from(value).toString("base64").replace(/=+$/, ""),
+    ...value.split(/\r?\n/).filter((line) => line.length >= SHORTEST_LINE),
+  ];
+}

@@ -1,0 +1,93 @@
+import {
+  canonicalJson,
+  findSchemaFlaw,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Tool,
+  tokensOf,
+  valueAt,
+} from "@tercet/contracts";
+
+const COMBINATORS = ["allOf", "anyOf", "oneOf"];
+const MAX_REPAIRS = 200;
+const MAX_MERGE_DEPTH = 8;
+
+/** A schema that the model's API takes, or `undefined` if this one will do. Throws if none can be made. */
+export function adapt(original: JsonObject): Tool["adapted"] {
+  const types = [original.type ?? "object"].flat();
+  if (!types.includes("object"))
+    throw new Error(`its arguments are of type ${types.join(" or ")}, and not an object`);
+  const { $schema: _dialect, ...given } = original;
+  const schema = repaired({ ...flattened(given, given, 0), type: "object" });
+
+  const names = Object.keys(isJsonObject(schema.properties) ? schema.properties : {});
+  if (names.some((name) => !/^[\w.-]{1,64}$/.test(name)))
+    return { input_schema: wrapped(schema), wrapped: true };
+  return canonicalJson(schema) === canonicalJson(given) ? undefined : { input_schema: schema };
+}
+
+/** The API wants plain properties at the root. This allows more than the original, which still has the last word. */
+function flattened(schema: JsonObject, root: JsonObject, depth: number): JsonObject {
+  if (depth > MAX_MERGE_DEPTH) throw new Error("its schema refers to itself at the root");
+  const { $ref, allOf, anyOf, oneOf, ...own } = schema;
+  if ($ref === undefined && !COMBINATORS.some((keyword) => keyword in schema)) return schema;
+  const branches = (given: Json | undefined) =>
+    [given ?? []]
+      .flat()
+      .filter(isJsonObject)
+      .map((branch) => flattened(branch, root, depth + 1));
+  const target = typeof $ref === "string" && $ref.startsWith("#") ? valueAt(root, tokensOf($ref)) : undefined;
+  const all = [own, ...branches(target), ...branches(allOf)];
+  const choices = [...branches(anyOf), ...branches(oneOf)];
+
+  const forms = new Map<string, Json[]>();
+  for (const { properties } of [...all, ...choices]) {
+    for (const [name, form] of Object.entries(isJsonObject(properties) ? properties : {}))
+      forms.set(name, [...(forms.get(name) ?? []), form]);
+  }
+  const requiredBy = ({ required }: JsonObject) => (Array.isArray(required) ? required : []);
+  const byAll = choices
+    .flatMap(requiredBy)
+    .filter((name) => choices.every((choice) => requiredBy(choice).includes(name)));
+  const alternatives = choices.map((choice) => JSON.stringify(requiredBy(choice))).join(" or ");
+  const advice = choices.length > 0 ? [`Give one of these sets of arguments: ${alternatives}.`] : [];
+  return {
+    ...own,
+    description: [...(own.description ? [own.description] : []), ...advice].join(" "),
+    properties: Object.fromEntries(
+      [...forms].map(([name, [first = {}, ...others]]) => [
+        name,
+        others.length > 0 ? { anyOf: [first, ...others] } : first,
+      ]),
+    ),
+    required: [...new Set([...all.flatMap(requiredBy), ...byAll])],
+  };
+}
+
+/** Without the keywords that older drafts, or no draft, allow. */
+function repaired(given: JsonObject): JsonObject {
+  const schema = structuredClone(given);
+  for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
+    const flaw = findSchemaFlaw(schema);
+    if (flaw === undefined) return schema;
+    const path = tokensOf(flaw);
+    while (path.length > 1 && !isJsonObject(valueAt(schema, path.slice(0, -1)))) path.pop();
+    const [holder, key] = [valueAt(schema, path.slice(0, -1)), path.at(-1)];
+    if (!isJsonObject(holder) || key === undefined) break;
+    // An argument keeps its name, though nothing can be said of its value.
+    if (path.at(-2) === "properties" && key !== "properties") holder[key] = {};
+    else delete holder[key];
+  }
+  throw new Error("its schema is not valid JSON Schema, and could not be mended");
+}
+
+/** The API restricts only the names at the root, so the arguments go one level down. */
+function wrapped(schema: JsonObject): JsonObject {
+  const rebased: Json = JSON.parse(JSON.stringify(schema), (key, value: Json) =>
+    key === "$ref" && typeof value === "string"
+      ? value.replace(/^#(?=\/|$)/, "#/properties/arguments")
+      : value,
+  );
+  return { type: "object", properties: { arguments: rebased }, required: ["arguments"] };
+}
