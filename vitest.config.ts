@@ -11,5 +11,8 @@ export default defineConfig({
     expect: { poll: { timeout: 60_000, interval: 25 } },
     // Most of these tests wait for other processes much of the time.
     maxWorkers: 3,
+    // Loading every module again for each file would take a sixth of the time.
+    isolate: false,
+    unstubEnvs: true,
   },
 });

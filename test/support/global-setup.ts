@@ -3,7 +3,9 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { findNatsServer } from "@tercet/bus/server";
+import { build } from "esbuild";
 import { setUp } from "../../scripts/setup.mjs";
+import { inRepository } from "./files.ts";
 import { sealed } from "./seal.ts";
 
 const onPath = (name) =>
@@ -25,6 +27,12 @@ export default async function setup(project) {
   });
 
   const scratch = mkdtempSync(join(tmpdir(), "tercet-test-"));
+  // Every executor starts this server, and one file loads in half the time.
+  const ledgerServer = join(scratch, "ledger-server.mjs");
+  const entryPoints = [inRepository("test/support/ledger-server.mjs")];
+  await build({ entryPoints, outfile: ledgerServer, bundle: true, format: "esm", platform: "node" });
+  project.provide("ledgerServer", ledgerServer);
+
   const env = { ...sealed(process.env, scratch), TERCET_NATS_SERVER: natsServer };
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, env);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { connect } from "@tercet/client";
 import { askerOf, startScriptedModel } from "@tercet/scripted-model";
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { folderWith, inRepository, parseLines, readLines } from "./files.ts";
+import { afterAll, afterEach, beforeAll, expect, inject } from "vitest";
+import { folderWith, parseLines, readLines } from "./files.ts";
 import { connectPlainly, makeKeys, migrateAll } from "./keys.ts";
 import { startNats } from "./nats.ts";
 import { startTercet, tercet } from "./processes.ts";
@@ -12,7 +12,7 @@ export const SERVICES = ["orchestrator", "planner", "executor", "critic"];
 
 export const ledgerServer = (path, delayMs = 0) => ({
   command: process.execPath,
-  args: [inRepository("test/support/ledger-server.mjs")],
+  args: [inject("ledgerServer")],
   env: { LEDGER: path, LEDGER_DELAY_MS: String(delayMs) },
 });
 

@@ -7,6 +7,12 @@ test("an excerpt keeps both ends, whole characters, and says where to read on", 
   expect(excerpt).toMatch(/^start😀+\n\[Left out: \d+ of 2008 characters\. From \d+\.\]\n😀+end$/u);
 });
 
+test("an excerpt of lines shows no part of one", () => {
+  const lines = Array.from({ length: 500 }, (_, n) => `request ${n} was served`);
+  const shown = cut(lines.join("\n"), 1_000).split("\n");
+  expect(shown.filter((line) => !lines.includes(line))).toEqual([expect.stringContaining("[Left out:")]);
+});
+
 test("small parts stay whole beside large ones, and a long list keeps its ends", () => {
   const { step, output, list } = shrink(
     { step: "Do it", output: "x".repeat(1e6), list: Array.from({ length: 1e4 }, (_, n) => n) },

@@ -11,14 +11,23 @@ export type Remedy = (pointer: string, offset: number) => string;
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value) ?? "");
 
-/** The beginning and the end of a text, where results say most, around a notice of what was left out. */
-export function cut(text: string, bytes: number, remedy: (offset: number) => string = () => ""): string {
+/** The beginning and the end of a text, where results say most, and a notice of what is between them. */
+export function split(text: string, bytes: number, remedy: (offset: number) => string = () => "") {
   const size = Buffer.byteLength(text);
-  if (size <= bytes) return text;
+  if (size <= bytes) return undefined;
   const kept = Math.floor((text.length * bytes) / size);
-  const head = text.slice(0, Math.ceil(kept * 0.8)).replace(/[\uD800-\uDBFF]$/, "");
-  const tail = text.slice(text.length - Math.floor(kept * 0.2)).replace(/^[\uDC00-\uDFFF]/, "");
-  return `${head}\n[Left out: ${text.length - head.length - tail.length} of ${text.length} characters.${remedy(head.length)}]\n${tail}`;
+  let head = text.slice(0, Math.ceil(kept * 0.8)).replace(/[\uD800-\uDBFF]$/, "");
+  let tail = text.slice(text.length - Math.floor(kept * 0.2)).replace(/^[\uDC00-\uDFFF]/, "");
+  // Part of a line reads like a whole one, so it is dropped where that costs little.
+  if (head.lastIndexOf("\n") > head.length * 0.8) head = head.slice(0, head.lastIndexOf("\n"));
+  if (tail.indexOf("\n") < tail.length * 0.2) tail = tail.slice(tail.indexOf("\n") + 1);
+  const missing = text.length - head.length - tail.length;
+  return { head, notice: `[Left out: ${missing} of ${text.length} characters.${remedy(head.length)}]`, tail };
+}
+
+export function cut(text: string, bytes: number, remedy?: (offset: number) => string): string {
+  const parts = split(text, bytes, remedy);
+  return parts ? [parts.head, parts.notice, parts.tail].join("\n") : text;
 }
 
 /** A value of about this size, in the same shape. Small parts stay whole, and large ones share what is left. */

@@ -8,7 +8,7 @@ import {
   type ToolResult,
   type Turn,
 } from "@tercet/contracts";
-import { cut } from "./fitting.ts";
+import { split } from "./fitting.ts";
 
 const DUPLICATE = "[Left out: a later call gave exactly the same result.]";
 
@@ -65,11 +65,14 @@ function resultBlock(result: ToolResult, maxBytes = Infinity): ContentBlockParam
   const { call_id, ok, text, answered_by, images = [] } = result;
   const remedy = (offset: number) =>
     ` To read on: ${READ_MORE} with source "${call_id}" and offset ${offset}.`;
-  const data = cut(text, maxBytes, remedy).replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
   const isOurs = answered_by === "person" || (answered_by === "service" && !ok);
-  const whole = textBlock(
-    [...notesOn(result), isOurs ? data : `<tool_output>\n${data}\n</tool_output>`].join("\n"),
-  );
+  const quoted = (data: string) => {
+    const inert = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
+    return isOurs ? inert : `<tool_output>\n${inert}\n</tool_output>`;
+  };
+  const parts = split(text, maxBytes, remedy);
+  const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];
+  const whole = textBlock([...notesOn(result), ...body].join("\n"));
   const pictures = images.map(
     (image): ImageBlockParam => ({ type: "image", source: { type: "base64", ...image } }),
   );

@@ -46,7 +46,7 @@ export function exchangesOf({ messages }: ModelRequest): Exchange[] {
             tool: use.name,
             arguments: use.input,
             ok: !block.is_error,
-            text: textOf(block).replace(/(?<=^|\n)<tool_output>\n(.*)\n<\/tool_output>\n*$/s, "$1"),
+            text: textOf(block).replace(/(?<=^|\n)<tool_output>\n(.*?)\n<\/tool_output>(\n*$)?/gs, "$1"),
           },
         ]
       : [];

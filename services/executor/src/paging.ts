@@ -22,7 +22,7 @@ import { givenTo } from "./prompt.ts";
 export const ALL_CALLS = "calls";
 const CALL_EXCERPT = 300;
 
-const Page = z.object({ source: z.string(), offset: z.number().default(0) });
+const Page = z.object({ source: z.string(), offset: z.number().default(0).describe("0 for the beginning") });
 
 export const PAGING_TOOL: ToolDefinition = {
   name: READ_MORE,

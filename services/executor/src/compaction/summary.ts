@@ -15,6 +15,7 @@ import {
 import {
   answerSchema,
   BYTES_PER_TOKEN,
+  cut,
   liveEntries,
   ModelError,
   readAnswer,
@@ -138,14 +139,17 @@ function asSummarised(entry: JournalEntry): object[] {
 
 function fromJournal({ task }: Job, { earlier = NO_SECTIONS, entries, next }: Middle): Summary {
   const calls = callsIn(entries);
-  const line = (call: RecordedCall) =>
-    `${excerpt(describeCall(call), CALL_EXCERPT)} (source ${call.call_id}): ${excerpt(call.result ? resultText(call.result) : "", CALL_EXCERPT)}`;
+  const line = (call: RecordedCall) => {
+    const text = call.result ? resultText(call.result) : "";
+    const remedy = () => ` To read it: ${READ_MORE} with source "${call.call_id}" and offset 0.`;
+    return `${excerpt(describeCall(call), CALL_EXCERPT)}: ${cut(text, CALL_EXCERPT, remedy)}`;
+  };
   const extended = (section: string, added: RecordedCall[]) =>
     [section, ...added.map(line)].filter(Boolean).join("\n");
   const latest = next.at(-1) ?? calls.at(-1);
   return {
     ...earlier,
-    active_task: latest ? `Calling ${latest.tool}` : task.step.description,
+    active_task: latest ? `Calling ${describeCall(latest)}` : task.step.description,
     goal_of_step: task.step.description,
     completed_actions: extended(
       earlier.completed_actions,
@@ -153,7 +157,7 @@ function fromJournal({ task }: Job, { earlier = NO_SECTIONS, entries, next }: Mi
     ),
     current_state:
       earlier.current_state ||
-      "This summary was made mechanically. Each result can be read again by its source.",
+      "This summary was made mechanically, so it lists calls and has not drawn any findings from them.",
     blockers: extended(
       earlier.blockers,
       calls.filter(({ result }) => !result?.ok),
@@ -162,6 +166,8 @@ function fromJournal({ task }: Job, { earlier = NO_SECTIONS, entries, next }: Mi
       earlier.decisions,
       calls.filter(({ request_id }) => request_id),
     ),
-    remaining_work: earlier.remaining_work || "Whatever the step asks for that is not listed as completed.",
+    remaining_work:
+      earlier.remaining_work ||
+      "Read what was left out of these results, where the output needs it. Then do the rest of the step.",
   };
 }
