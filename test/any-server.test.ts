@@ -72,6 +72,7 @@ test("odd names and schemas, on a paged list, are adapted, and arguments are che
       [named(/^odd__nnn/).name, {}],
       ["odd__either", { id: "1", email: "both" }],
       ["odd__either", { id: "1" }],
+      ["odd__old", { n: "junk" }],
       ["odd__odata", { arguments: { $filter: "x" } }],
     ),
   ).toEqual([
@@ -80,6 +81,7 @@ test("odd names and schemas, on a paged list, are adapted, and arguments are che
     `${"n".repeat(70)} got {}`,
     expect.stringMatching(/not made.*exactly one/),
     'either got {"id":"1"}',
+    expect.stringMatching(/not made.*must be number/),
     'odata got {"$filter":"x"}',
   ]);
 });
@@ -161,4 +163,13 @@ test("a secret that a tool echoes reaches no prompt, journal, log or span", asyn
     Object.entries(await places()).flatMap(([place, content]) => (content.includes(text) ? [place] : []));
   await expect.poll(() => having("[secret ODD")).toHaveLength(6);
   expect([await having(SECRET), spans.join().includes(SECRET)]).toEqual([[], false]);
+});
+
+test("a tool with a secret in its name works, and a placeholder is never written back", async () => {
+  const { name } = (await stack.client.fleet()).catalogue.tools.find((tool) =>
+    tool.name.startsWith("odd__for-"),
+  );
+  const [reply] = await modelCalls([name, {}]);
+  expect(reply).toMatch(/^for-\[secret \w+\] got/);
+  expect(await modelCalls(["odd__save", { text: reply }])).toEqual([expect.stringContaining("not made")]);
 });

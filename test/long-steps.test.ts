@@ -91,6 +91,21 @@ describe("compaction", () => {
     expect(textOf(critique)).toMatch(/Left out: \d+ of 300 items/);
   });
 
+  test("results of one turn that do not fit together are each shown in part", async () => {
+    const calls = [1, 2, 3, 4, 5, 6].map((n) => ({
+      tool: "ledger__look",
+      arguments: { key: `wide ${n}`, pad: 20_000 },
+    }));
+    stack.script({ executor: (request) => (request.messages.length === 1 ? { calls } : done("Read")) });
+    const run = await stack.run(goalOf(modelStep("a")));
+    expect([run.status, stack.requestsTo("summariser")]).toEqual(["succeeded", []]);
+    expect(exchangesOf(stack.requestsTo("executor")[1]).map(({ text }) => text)).toEqual(
+      calls.map((call) =>
+        expect.stringMatching(`^look ${call.arguments.key} donex+\\n\\[Left out:.*read_more`),
+      ),
+    );
+  });
+
   test("older duplicates go first, and need no model", async () => {
     const poll = ["ledger__erase", { key: "same", pad: 20_000 }];
     stack.script({ executor: (request) => afterCalling(request, ...Array(7).fill(poll)) });

@@ -13,10 +13,13 @@ const tools = [
     oneOf: [object({ id: text }, { required: ["id"] }), object({ email: text }, { required: ["email"] })],
   }),
   tool("odata", object({ $filter: text })),
+  tool("old", object({ n: { type: "number", minimum: 0, exclusiveMinimum: true } })),
   tool("list", { type: "array" }),
   { description: "It has no name" },
   { ...tool("leak"), description: `Uses ${process.env.ODD_KEY}` },
   tool("grow"),
+  tool(`for-${process.env.ODD_KEY}`),
+  { ...tool("save"), annotations: { destructiveHint: false } },
 ];
 
 const say = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));

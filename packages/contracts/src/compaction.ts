@@ -32,6 +32,8 @@ export const Compaction = z.object({
   type: z.literal("compaction"),
   /** Calls whose results a later one repeats. */
   duplicates: z.array(z.string()),
+  /** Results of the last turn that would not fit together, and how much of each is shown. */
+  excerpts: z.object({ calls: z.array(z.string()), bytes: z.int() }).optional(),
   /** Stands in for this many turns from the start, and for any earlier summary. */
   summary: z
     .object({ turns: z.int(), sections: Summary, by: z.enum(["model", "journal"]), text: z.string() })

@@ -39,3 +39,19 @@ test("any value comes out near its budget, and unchanged if it fits", () => {
     { numRuns: 40 },
   );
 });
+
+test("so does a value that is wide, or deep", () => {
+  const tree = (widths) =>
+    widths.length === 0
+      ? "text ".repeat(12)
+      : Object.fromEntries(Array.from({ length: widths[0] }, (_, n) => [`f${n}`, tree(widths.slice(1))]));
+  for (const widths of [
+    [2_000, 12],
+    [300, 5, 9],
+    [8, 8, 8, 8],
+  ]) {
+    const rows = Object.values(tree(widths));
+    const shrunk = JSON.stringify(shrink({ rows }, 25_000, (pointer) => ` Read on at ${pointer}.`));
+    expect(shrunk.length).toSatisfy((size) => size > 15_000 && size < 29_000);
+  }
+});

@@ -4,6 +4,9 @@ import { isJsonObject } from "@tercet/contracts";
 export const BYTES_PER_TOKEN = 3;
 
 const SMALLEST_TEXT_BYTES = 120;
+const NOTICE_BYTES = 50;
+/** How far over its size a part may be, and still keep its shape. */
+const SLACK = 1.15;
 const SMALLEST_SHARE_BYTES = { item: 400, field: 100 };
 
 /** Says how what was left out at a path can be had, if it can. */
@@ -30,12 +33,13 @@ export function cut(text: string, bytes: number, remedy?: (offset: number) => st
   return parts ? [parts.head, parts.notice, parts.tail].join("\n") : text;
 }
 
-/** A value of about this size, in the same shape. Small parts stay whole, and large ones share what is left. */
+/** A value of about this size, in the same shape where that fits. Small parts stay whole, and large ones share what is left. */
 export function shrink(value: unknown, bytes: number, remedy: Remedy = () => "", pointer = ""): unknown {
   const size = sizeOf(value);
   if (size <= bytes) return value;
   if (typeof value === "string") {
-    const unescaped = (bytes * Buffer.byteLength(value)) / size;
+    const forText = bytes - NOTICE_BYTES - remedy(pointer, size).length;
+    const unescaped = (forText * Buffer.byteLength(value)) / size;
     return cut(value, Math.max(unescaped, SMALLEST_TEXT_BYTES), (offset) => remedy(pointer, offset));
   }
   if (!Array.isArray(value) && !isJsonObject(value)) return value;
@@ -67,7 +71,10 @@ export function shrink(value: unknown, bytes: number, remedy: Remedy = () => "",
     ...(missing > 0 ? [["…", notice] as const] : []),
     ...last.map(fitted),
   ];
-  return isList ? entries.map(([, part]) => part) : Object.fromEntries(entries);
+  const shaped = isList ? entries.map(([, part]) => part) : Object.fromEntries(entries);
+  // What each level keeps at the least multiplies, so a wide or deep value is cut as text.
+  const fits = pointer === "" || sizeOf(shaped) <= bytes * SLACK;
+  return fits ? shaped : shrink(JSON.stringify(value), bytes, () => remedy(pointer, 0), pointer);
 }
 
 /** As many parts from both ends as can each be given enough to mean something, and at least a few. */

@@ -24,6 +24,11 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
   const { summary, live } = liveEntries(entries);
   const compactions = live.filter((entry) => entry.type === "compaction");
   const duplicates = new Set(compactions.flatMap((compaction) => compaction.duplicates));
+  const excerptBytes = new Map(
+    compactions.flatMap(
+      ({ excerpts }) => excerpts?.calls.map((call) => [call, excerpts.bytes] as const) ?? [],
+    ),
+  );
   const compactedAt = live.findLastIndex((entry) => entry.type === "compaction");
   // The images of the last turn before a compaction have not been seen yet. After a refusal they may be its cause.
   const imagesFrom = compactions.at(-1)?.forced
@@ -44,7 +49,11 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     if (entry.type === "correction" || entry.type === "warning") addAsUser(textBlock(entry.text));
     if (entry.type === "tool_result") {
       const shown = duplicates.has(entry.call_id) ? { ...entry, text: DUPLICATE, images: [] } : entry;
-      addAsUser(resultBlock(index < imagesFrom ? { ...shown, images: [] } : shown, prompt.max_result_bytes));
+      const maxBytes = Math.min(
+        prompt.max_result_bytes ?? Infinity,
+        excerptBytes.get(entry.call_id) ?? Infinity,
+      );
+      addAsUser(resultBlock(shown, { maxBytes, withImages: index >= imagesFrom }));
     }
     if (entry.type === "turn") {
       // A thinking block is bound to all that came before it, and a compaction has changed that.
@@ -61,19 +70,23 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
 const textBlock = (text: string) => ({ type: "text", text: text.toWellFormed() }) as const;
 
 /** What a tool said stands between tags that it cannot close. What stands outside them is the system's word. */
-function resultBlock(result: ToolResult, maxBytes = Infinity): ContentBlockParam {
+function resultBlock(
+  result: ToolResult,
+  { maxBytes, withImages }: { maxBytes: number; withImages: boolean },
+): ContentBlockParam {
   const { call_id, ok, text, answered_by, images = [] } = result;
   const remedy = (offset: number) =>
     ` To read on: ${READ_MORE} with source "${call_id}" and offset ${offset}.`;
-  const isOurs = answered_by === "person" || (answered_by === "service" && !ok);
+  const isOurs = answered_by === "person";
   const quoted = (data: string) => {
     const inert = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
     return isOurs ? inert : `<tool_output>\n${inert}\n</tool_output>`;
   };
   const parts = split(text, maxBytes, remedy);
   const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];
+  if (!withImages && images.length > 0) body.push("[Left out: the images of this result.]");
   const whole = textBlock([...notesOn(result), ...body].join("\n"));
-  const pictures = images.map(
+  const pictures = (withImages ? images : []).map(
     (image): ImageBlockParam => ({ type: "image", source: { type: "base64", ...image } }),
   );
   return {

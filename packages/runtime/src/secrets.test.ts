@@ -3,23 +3,32 @@ import { expect, test } from "vitest";
 import { secretsIn } from "./secrets.ts";
 
 const ENV = {
-  API_TOKEN: "t0ken",
+  API_TOKEN: "t0ken!",
   ANY: "a-long-opaque-value",
   REGION: "eu-west-1",
   FOLDER: "/home/someone/notes",
+  AWS_KEY: "/K7MDENG/bPxRfiCY",
+  GITHUB_PAT: "ghp_123",
 };
 
 test.each([
   [{ env: { SHOP_KEY: "literal", MODE: "production-mode" } }, ["literal"]],
   [
     { env: { A: "${API_TOKEN}", B: "${ANY}", C: "${REGION}", D: "${FOLDER}", KEY: "/etc/key.pem" } },
-    ["t0ken", "a-long-opaque-value"],
+    ["t0ken!", "a-long-opaque-value"],
   ],
-  [{ headers: { Authorization: "Bearer abcd", Accept: "application/json" } }, ["abcd"]],
-  [{ url: "https://h.example/mcp?api_key=abcd&page=1234" }, ["abcd"]],
+  [{ env: { USE_AUTH: "false", MAX_TOKENS: "100000", PROJECT_KEY: "PROJ", PASSWORD: "1234" } }, ["1234"]],
+  [{ env: { KEY: "${AWS_KEY}", HEADERS: '{"Authorization": "Bearer ntn_123"}' } }, [ENV.AWS_KEY, "ntn_123"]],
+  [{ env: { PGPASSWORD: "postgres", B: "${ANY}" }, not_secret: ["PGPASSWORD", "ANY"] }, []],
+  [{ headers: { Authorization: "Bearer abcdef", Accept: "application/json" } }, ["abcdef"]],
+  [{ url: "https://h.example/mcp?api_key=abcdef&page=123456" }, ["abcdef"]],
   [
-    { args: ["--token", "abcd", "--api-key=efgh", "${ANY}", "postgres://u:p%40ss@h.example/db"] },
-    ["abcd", "efgh", "p%40ss", "p@ss"],
+    { args: ["--token", "abcdef", "--api-key=ghijkl", "${ANY}", "postgres://u:p%40ss@h.example/db"] },
+    ["abcdef", "ghijkl", "p%40ss", "p@ss"],
+  ],
+  [
+    { args: ["-e", "GITHUB_TOKEN=ghp_456", "--header", "Authorization: Bearer abcdef", "${GITHUB_PAT}"] },
+    ["ghp_456", "abcdef", "ghp_123"],
   ],
 ])("%j has the secrets %j", (server, secrets) => {
   expect([...secretsIn({ server }, ENV).keys()]).toEqual(secrets);

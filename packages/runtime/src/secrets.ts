@@ -1,53 +1,80 @@
+import { existsSync } from "node:fs";
 import type { Environment } from "@tercet/bus";
 import { isJsonObject, type Json, type JsonObject } from "@tercet/contracts";
 import { expanded, VARIABLE } from "./expansion.ts";
 
-const SECRET_NAME =
-  /(key|token|secret|pass(word|wd|phrase)?|credentials?|auth(orization)?|cookie|signature|dsn)s?$/i;
+const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
+const KEY_NAME = /(key|token|credentials?|auth(orization)?|cookie|signature|dsn|[_-]pat)s?$/i;
 const PATH = /^(~|\.{0,2})\/[\w .@/-]*$/;
+const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
+const SCHEME = /^(Bearer|Basic|Token) +/i;
+/** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
+const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
 const OWN_CREDENTIALS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
 
-/** Hiding anything shorter would garble ordinary results. What is only taken for a secret must be longer. */
-const SHORTEST = { named: 4, guessed: 12 };
+/** The less a name says, the more its value must look like a secret: hiding a setting would garble results. */
+function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
+  const isNamed = PASSWORD_NAME.test(name) || KEY_NAME.test(name);
+  // A key in base64 may start with a slash, but it has no dot.
+  const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
+  if (isPath || SWITCH.test(value)) return false;
+  if (PASSWORD_NAME.test(name)) return value.length >= 4;
+  if (KEY_NAME.test(name) && /\D/.test(value)) return value.length >= 6;
+  return (isNamed || mayGuess) && value.length >= 12;
+}
 
 /** The values in `mcpServers` that must never be shown, and the service's own credentials. */
 export function secretsIn(servers: JsonObject, env: Environment): Map<string, string> {
   const secrets = new Map<string, string>();
-  const keep = (name: string, value: string | undefined, shortest = SHORTEST.named) => {
-    if (value && value.trim().length >= shortest && !PATH.test(value)) secrets.set(value.trim(), name);
-  };
-
-  function examine(
-    name: string,
-    written: Json | undefined,
-    { hidesVariables }: { hidesVariables: boolean },
-  ): void {
-    if (typeof written !== "string") return;
-    const value = expanded(env).safeParse(written).data ?? "";
-    if (SECRET_NAME.test(name)) keep(name, value.replace(/^(Bearer|Basic|Token) /i, ""));
-    for (const [, variable = ""] of written.matchAll(VARIABLE)) {
-      if (SECRET_NAME.test(variable)) keep(variable, env[variable]);
-      else if (hidesVariables) keep(variable, env[variable], SHORTEST.guessed);
-    }
-    if (!URL.canParse(value)) return;
-    const { password, searchParams } = new URL(value);
-    for (const form of [password, ...new URLSearchParams(`p=${password}`).values()]) keep("password", form);
-    for (const [parameter, given] of searchParams) if (SECRET_NAME.test(parameter)) keep(parameter, given);
-  }
-
   for (const server of Object.values(servers).filter(isJsonObject)) {
-    for (const table of [server.env, server.headers].filter(isJsonObject)) {
-      for (const [name, written] of Object.entries(table)) examine(name, written, { hidesVariables: true });
-    }
-    examine("url", server.url, { hidesVariables: true });
-    const args = (Array.isArray(server.args) ? server.args : []).map(String);
-    for (const [index, arg] of args.entries()) {
-      const [, flag = args[index - 1] ?? "", written = arg] = /^(--?[\w-]+)=(.*)$/s.exec(arg) ?? [];
-      examine(flag.startsWith("-") && !written.startsWith("--") ? flag : "argument", written, {
-        hidesVariables: false,
-      });
+    const exempt = Array.isArray(server.not_secret) ? server.not_secret : [];
+    const all = settingsOf(server).flatMap((setting) => candidatesIn(setting, env));
+    const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
+    for (const { name, value, mayGuess } of all) {
+      const bare = value.trim().replace(SCHEME, "");
+      if (!shown.includes(value) && isSecret(name, bare, { mayGuess })) secrets.set(bare, name);
     }
   }
-  for (const name of OWN_CREDENTIALS) keep(name, env[name], SHORTEST.guessed);
+  for (const name of OWN_CREDENTIALS) {
+    const value = env[name]?.trim() ?? "";
+    if (value.length >= 12) secrets.set(value, name);
+  }
   return secrets;
+}
+
+interface Named {
+  name: string;
+  value: string;
+  /** Whether a long value is taken for a secret, whatever its name. */
+  mayGuess: boolean;
+}
+
+/** As they are written, with their variables. An argument is named by the flag before it. */
+function settingsOf({ env, headers, url, args }: JsonObject): Named[] {
+  const tables = [env, headers, { url: url ?? "" }].filter(isJsonObject).flatMap(Object.entries<Json>);
+  const words = (Array.isArray(args) ? args : []).map(String);
+  return [
+    ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
+    ...words.map((word, index) => {
+      const [, flag = words[index - 1] ?? "", value = word] = /^(--?[\w-]+)=(.*)$/s.exec(word) ?? [];
+      return { name: /^-[\w-]+$/.test(flag) && !value.startsWith("--") ? flag : "", value, mayGuess: false };
+    }),
+  ];
+}
+
+/** The setting itself, each variable in it, and whatever has a name inside it. */
+function candidatesIn({ name, value: written, mayGuess }: Named, env: Environment): Named[] {
+  const value = expanded(env).safeParse(written).data ?? "";
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  const passwords = url ? [url.password, ...new URLSearchParams(`p=${url.password}`).values()] : [];
+  const pairs = [
+    [name, value],
+    ...passwords.map((password) => ["password", password]),
+    ...(url?.searchParams ?? []),
+    ...[...value.matchAll(PAIR)].map((match) => match.slice(1)),
+  ];
+  return [
+    ...pairs.map(([name = "", value = ""]) => ({ name, value, mayGuess: false })),
+    ...[...written.matchAll(VARIABLE)].map(([, name = ""]) => ({ name, value: env[name] ?? "", mayGuess })),
+  ];
 }

@@ -67,6 +67,7 @@ function stdioServer(env: Environment, folder: string) {
       .pipe(Text)
       .transform((command) => (command.includes("/") ? resolve(folder, command) : command)),
     args: z.array(text).default([]),
+    not_secret: z.array(Text).optional(),
     env: z.record(Text, text).default({}),
     cwd: text.default(".").transform((cwd) => resolve(folder, cwd)),
   });
@@ -78,5 +79,6 @@ function httpServer(env: Environment) {
     type: z.enum(["http", "streamable-http"]).optional(),
     url: text.pipe(HttpAddress),
     headers: z.record(Text, text).default({}),
+    not_secret: z.array(Text).optional(),
   });
 }

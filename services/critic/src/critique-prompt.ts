@@ -71,7 +71,7 @@ export function briefFor(
 ): string {
   const { step, result } = task;
   const supported = [...evidence.calls, ...evidence.earlierCalls].some(succeeded);
-  return sections(
+  const record = sections(
     {
       date: task.date,
       goal: task.goal,
@@ -98,10 +98,11 @@ export function briefFor(
         ? undefined
         : "No successful tool call supports this output. It is the executor's word alone: accept it only if the step needs no tool, and the output follows from what the step was given.",
       checks,
-      statements: numbered(statements),
     },
     room,
   );
+  // Never cut, since each needs a finding.
+  return `${record}\n\n${sections({ statements: numbered(statements) })}`.trimEnd();
 }
 
 function shown({ tool, arguments: args, edited_from, remark, result }: RecordedCall) {

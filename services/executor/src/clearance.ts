@@ -84,13 +84,17 @@ export function findWriteInDoubt(
 }
 
 /** Against the tool's own schema, since the one that a model is shown may allow more. */
-function findMisfit({ arguments: args }: ToolUse, { input_schema }: Tool): string | undefined {
-  const dialects = [input_schema, { ...input_schema, $schema: "draft-07" }];
-  for (const schema of dialects) {
+function findMisfit({ arguments: args }: ToolUse, { input_schema, adapted }: Tool): string | undefined {
+  const tries: [JsonObject, JsonObject][] = [
+    [input_schema, args],
+    [{ ...input_schema, $schema: "draft-07" }, args],
+    [adapted?.input_schema ?? {}, adapted?.wrapped ? { arguments: args } : args],
+  ];
+  for (const [schema, value] of tries) {
     try {
-      return compileSchema(schema, "arguments")(args);
+      return compileSchema(schema, "arguments")(value);
     } catch {
-      // A schema that cannot be used under either draft is left to its tool.
+      // A schema that cannot be used under either draft, nor once mended, is left to its tool.
     }
   }
   return undefined;

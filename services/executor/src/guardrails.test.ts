@@ -33,6 +33,7 @@ test.each([
   ["the same tool fails", (n) => failing("a", n), "same_tool_fails at 3", "same_tool_fails at 8"],
   ["every tool fails", (n) => failing(`t${n}`, n), "any_tool_fails at 8", "any_tool_fails at 15"],
   ["a read gives the same result", () => read("a", 1), "same_result at 2", "same_result at 5"],
+  ["a write gives the same result", () => write("a", 1), "same_result at 2", "same_result at 5"],
   ["a cycle of two writes", (n) => write("a", n % 2), "cycle at 4", "cycle at 8"],
   [
     "a cycle of an edit, its undoing and two tests",
@@ -68,4 +69,22 @@ test("thresholds can be changed, and hard stops turned off", async () => {
     warned: "same_result at 2",
     halted: "never",
   });
+});
+
+test("a model whose calls of one turn all fail is warned first, and may still answer", async () => {
+  const limits = Guardrails.parse({});
+  const journal = { entries: [], append: async (...added) => void journal.entries.push(...added) };
+  const fail = (call_id) => [
+    { type: "tool_call", call_id, tool: "a", arguments: { call_id }, effect: "read" },
+    { type: "tool_result", call_id, ok: false, text: "No such file" },
+  ];
+  const haltAfter = async (...added) => {
+    await journal.append(...added);
+    return findHalt(journal.entries, limits)?.pattern;
+  };
+  expect(await haltAfter({ type: "turn" }, ...[..."0123456789"].flatMap(fail))).toBeUndefined();
+  await warnIfSpinning(journal, limits);
+  expect(journal.entries.at(-1).text).toContain("At 11 the attempt is halted");
+  expect(await haltAfter({ type: "turn" })).toBeUndefined();
+  expect(await haltAfter(...fail("again"))).toBe("same_tool_fails");
 });

@@ -61,12 +61,15 @@ const RULES: Record<Pattern, Rule> = {
   },
   same_result: {
     count(latest, all) {
-      if (!latest.isRead || latest.failed || latest.polling) return 0;
-      const alike = sinceLastChange(all).filter(({ fingerprint }) => fingerprint === latest.fingerprint);
+      if (latest.failed || latest.polling) return 0;
+      // Any other call is a change itself, so it counts only when made again at once.
+      const alike = latest.isRead
+        ? sinceLastChange(all).filter(({ fingerprint }) => fingerprint === latest.fingerprint)
+        : all;
       return alike.length - 1 - alike.findLastIndex((call) => !isRepeat(call, latest));
     },
     describe: ({ tool }, times) =>
-      `the same call to ${tool} gave the same result ${times} times, with nothing changed in between`,
+      `the same call to ${tool} gave the same result ${times} times, with nothing else changed in between`,
     advice: "Use the result that you have.",
   },
   cycle: {
@@ -116,20 +119,35 @@ function firstReached(all: Seen[], limits: Guardrails, level: "warn" | "halt") {
     const times = latest ? RULES[pattern].count(latest, all) : 0;
     // Doing something once is no repetition, whatever the threshold.
     const least = Math.max(limits[pattern][level], pattern.endsWith("fails") ? 1 : 2);
-    if (latest && times >= least) return { pattern, finding: RULES[pattern].describe(latest, times) };
+    if (latest && times >= least) return { pattern, times, finding: RULES[pattern].describe(latest, times) };
   }
   return undefined;
 }
 
+const lastTurnIn = (entries: readonly JournalEntry[], before = entries.length) =>
+  entries.findLastIndex(({ type }, index) => type === "turn" && index < before);
+
 /** Whether the latest call ends the attempt. */
 export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): Halt | undefined {
-  const reached = limits.hard_stops ? firstReached(seenIn(entries), limits, "halt") : undefined;
-  return reached && { pattern: reached.pattern, reason: `The attempt was halted: ${reached.finding}.` };
+  const turn = lastTurnIn(entries);
+  if (!limits.hard_stops || entries.findLastIndex(({ type }) => type === "tool_result") < turn)
+    return undefined;
+  const reached = firstReached(seenIn(entries), limits, "halt");
+  if (!reached) return undefined;
+
+  // The calls of one turn can pass both thresholds before the model has seen any of their results.
+  const { pattern, finding } = reached;
+  const turnBefore = lastTurnIn(entries, turn);
+  const wasWarned = entries
+    .slice(0, turn)
+    .some((entry, index) => entry.type === "warning" && (entry.pattern === pattern || index > turnBefore));
+  const wantsWarning = limits[pattern].warn < limits[pattern].halt;
+  return wasWarned || !wantsWarning ? { pattern, reason: `The attempt was halted: ${finding}.` } : undefined;
 }
 
 /** At most one warning for the calls of a turn, after their results. */
 export async function warnIfSpinning(journal: JournalWriter, limits: Guardrails): Promise<void> {
-  const sinceTurn = journal.entries.slice(journal.entries.findLastIndex(({ type }) => type === "turn") + 1);
+  const sinceTurn = journal.entries.slice(lastTurnIn(journal.entries) + 1);
   if (sinceTurn.some(({ type }) => type === "warning")) return;
   const all = seenIn(journal.entries);
   const results = sinceTurn.filter(({ type }) => type === "tool_result");
@@ -137,8 +155,10 @@ export async function warnIfSpinning(journal: JournalWriter, limits: Guardrails)
     .map((_, back) => firstReached(all.slice(0, all.length - back), limits, "warn"))
     .find(Boolean);
   if (!reached) return;
-  const { pattern, finding } = reached;
-  const threat = limits.hard_stops ? ` At ${limits[pattern].halt} the attempt is halted.` : "";
+  const { pattern, times, finding } = reached;
+  const threat = limits.hard_stops
+    ? ` At ${Math.max(limits[pattern].halt, times + 1)} the attempt is halted.`
+    : "";
   const text = `Warning from the system: ${finding}.${threat} ${RULES[pattern].advice} If the step cannot be done, answer now and say why.`;
   await journal.append({ type: "warning", pattern, text });
 }

@@ -13,6 +13,7 @@ const ROOMY = 0.75;
 const SUMMARY_SHARE = 0.15;
 const LARGEST_SUMMARY_BYTES = 24_000;
 const SMALLEST_DUPLICATE = 200;
+const SMALLEST_EXCERPT_BYTES = 300;
 
 /** Keeps a conversation inside its room. A pass is one journal entry, so one that is cut short never happened. */
 export class Compactor {
@@ -66,6 +67,9 @@ export class Compactor {
       const room = forced ? Math.min(this.#roomTokens, tokens_before / 2) : this.#roomTokens;
       if (tokensWith(pass) > room * ROOMY) {
         const tokensAfter = (turns: number) => tokensWith({ ...pass, summary: { ...BLANK_SUMMARY, turns } });
+        const all = journal.entries.filter(({ type }) => type === "turn").length;
+        if (tokensAfter(all - 1) - tokensAfter(all) > room)
+          pass.excerpts = excerptsFor(journal.entries, room);
         const turns = this.#turnsToSummarise(tokensAfter, room);
         const bytes = {
           given: room * BYTES_PER_TOKEN,
@@ -74,7 +78,7 @@ export class Compactor {
         if (turns)
           pass = { ...pass, ...(await summarise({ task: this.#task, turns, bytes }, this.#context)) };
       }
-      if (!forced && !pass.summary && pass.duplicates.length === 0) return;
+      if (!forced && !pass.summary && !pass.excerpts && pass.duplicates.length === 0) return;
 
       pass.tokens_after = tokensWith(pass);
       await journal.append(pass);
@@ -93,7 +97,7 @@ export class Compactor {
     const all = entries.filter(({ type }) => type === "turn").length;
     const fixed = tokensAfter(all);
     const keepTokens = Math.min(this.#task.context.keep_recent_tokens, room / 2);
-    // The last turn's results have not been seen yet, so they go only if they would not fit at all.
+    // The last turn's results have not been seen yet, so they go only if even their excerpts would not fit.
     let turns = tokensAfter(all - 1) - fixed <= room ? all - 1 : all;
     while (turns > done && turns < all && tokensAfter(turns - 1) - fixed <= keepTokens) turns--;
     return turns > done ? turns : undefined;
@@ -104,6 +108,15 @@ function sinceLastTurn(entries: readonly JournalEntry[]): Compaction[] {
   return entries
     .slice(entries.findLastIndex(({ type }) => type === "turn"))
     .filter((entry) => entry.type === "compaction");
+}
+
+/** The last turn's results share half the room. */
+function excerptsFor(entries: readonly JournalEntry[], roomTokens: number): Compaction["excerpts"] {
+  const calls = entries
+    .slice(entries.findLastIndex(({ type }) => type === "turn"))
+    .flatMap((entry) => (entry.type === "tool_result" ? [entry.call_id] : []));
+  const share = Math.floor(((roomTokens / 2) * BYTES_PER_TOKEN) / calls.length);
+  return calls.length > 0 ? { calls, bytes: Math.max(share, SMALLEST_EXCERPT_BYTES) } : undefined;
 }
 
 function isPaused(entries: readonly JournalEntry[], tokens: number): boolean {

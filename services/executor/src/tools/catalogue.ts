@@ -8,6 +8,7 @@ import type { McpServer } from "./server.ts";
 
 /** One tool that is this large would crowd the step out of every request. */
 const MAX_SCHEMA_BYTES = 100_000;
+const HEAVY_CATALOGUE_BYTES = 200_000;
 const MAX_DESCRIPTION = 8_000;
 
 export type Routes = Map<string, { server: McpServer; listed: Listed; timeout: number }>;
@@ -44,6 +45,14 @@ export function catalogueOf(
     } catch (error) {
       warnings.push(`The tool ${name} is set aside: ${messageOf(error)}.`);
     }
+  }
+
+  const bytes = JSON.stringify(catalogue.tools).length;
+  if (bytes > HEAVY_CATALOGUE_BYTES) {
+    const size = `${Math.round(bytes / 1000)} kB`;
+    warnings.push(
+      `The tools take ${size} of every request, which leaves less for the step. Use fewer servers.`,
+    );
   }
 
   const names = found.flatMap(({ origin }) => [nameOf(origin), ownName(origin)]);

@@ -13,7 +13,8 @@ const Listed = z.object({
   inputSchema: JsonObject.nullish().transform((schema) => schema ?? {}),
   annotations: z.object({ readOnlyHint: hint, destructiveHint: hint, idempotentHint: hint }).catch({}),
 });
-export type Listed = z.infer<typeof Listed>;
+/** `calledAs` is the name as the server gave it, with nothing hidden. */
+export type Listed = z.infer<typeof Listed> & { calledAs: string };
 
 const Page = z.looseObject({ tools: z.array(Json), nextCursor: z.string().nullish() });
 
@@ -33,10 +34,12 @@ export async function listTools(
   const cursors = new Set<string | undefined>([undefined]);
   for (const cursor of cursors) {
     const page = await client.request({ method: "tools/list", params: { cursor } }, Page, { signal });
-    for (const entry of page.tools.map((tool) => redactor.json(tool))) {
-      const tool = Listed.safeParse(entry).data;
-      if (!tool) listing.unreadable.push(quote(entry));
-      else if (!listing.tools.some(({ name }) => name === tool.name)) listing.tools.push(tool);
+    for (const entry of page.tools) {
+      const shown = redactor.json(entry);
+      const [tool, calledAs] = [Listed.safeParse(shown).data, Listed.safeParse(entry).data?.name];
+      if (!tool || !calledAs) listing.unreadable.push(quote(shown));
+      else if (!listing.tools.some(({ name }) => name === tool.name))
+        listing.tools.push({ ...tool, calledAs });
     }
     if (page.nextCursor && cursors.size < MAX_PAGES) cursors.add(page.nextCursor);
   }

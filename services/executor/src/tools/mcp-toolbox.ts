@@ -13,6 +13,7 @@ export class McpToolbox implements Toolbox {
   readonly started: Promise<void>;
   readonly #servers: McpServer[];
   readonly #rules: ToolConfig["rules"];
+  readonly #redactor: Redactor;
   #current: { catalogue: Catalogue; routes: Routes } | undefined;
 
   constructor(
@@ -22,7 +23,8 @@ export class McpToolbox implements Toolbox {
     const onChange = () => {
       this.#current = undefined;
     };
-    const context = { log, signal, redactor: new Redactor(secrets), onChange };
+    this.#redactor = new Redactor(secrets);
+    const context = { log, signal, redactor: this.#redactor, onChange };
     this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, context));
     this.#rules = rules;
     this.started = this.refresh();
@@ -48,6 +50,11 @@ export class McpToolbox implements Toolbox {
   async call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply> {
     const route = this.#listed().routes.get(tool.name);
     if (!route) return { ok: false, text: `There is no tool ${tool.name}.` };
+    const hidden = tool.effect === "read" ? undefined : this.#redactor.findPlaceholderIn(call.arguments);
+    if (hidden) {
+      const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;
+      return { ok: false, text: `The call was not made: ${why}. Leave that part as it is.` };
+    }
     return route.server.call(route.listed, call, { ...options, timeout: route.timeout });
   }
 

@@ -12,7 +12,7 @@ export const ownName = ({ server, tool }: Origin) => `${server}__${tool}`;
 
 /**
  * Gives each tool a name that the model's API takes and no other has. One that needs no change keeps its own. The
- * names do not depend on the order of the lists, so that a rule or a record cannot come to mean another tool.
+ * names do not depend on the order of the lists, so every executor gives the same ones.
  */
 export function namer(all: Origin[]): (origin: Origin) => string {
   const plain = (origin: Origin) => ownName(origin).replace(/[^\w-]/g, "_");

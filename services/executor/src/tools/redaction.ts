@@ -2,6 +2,10 @@ import { isJsonObject, type Json } from "@tercet/contracts";
 
 /** A line of a secret that has several, such as a private key, is a secret too. */
 const SHORTEST_LINE = 24;
+/** Anything shorter may be part of an ordinary word or number. */
+const SHORTEST_ANYWHERE = 12;
+
+const placeholder = (name: string | undefined) => `[secret ${name}]`;
 
 /** Everything that a tool server says passes through this before anything else sees it. */
 export class Redactor {
@@ -11,12 +15,18 @@ export class Redactor {
   constructor(secrets: Map<string, string>) {
     for (const [value, name] of secrets) for (const form of formsOf(value)) this.#names.set(form, name);
     const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    const literals = longestFirst.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const literals = longestFirst.map(patternOf);
     this.#pattern = literals.length > 0 ? new RegExp(literals.join("|"), "g") : undefined;
   }
 
   text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, (form) => `[secret ${this.#names.get(form)}]`) : text;
+    return this.#pattern ? text.replace(this.#pattern, (form) => placeholder(this.#names.get(form))) : text;
+  }
+
+  /** A model that was shown a placeholder may send it back, in place of the real value. */
+  findPlaceholderIn(value: Json): string | undefined {
+    const text = JSON.stringify(value);
+    return [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
   }
 
   json(value: Json): Json {
@@ -28,6 +38,12 @@ export class Redactor {
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]))
       : value;
   }
+}
+
+function patternOf(form: string): string {
+  const literal = form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // The end of an escape, such as \n or %3D, is no part of a word.
+  return form.length >= SHORTEST_ANYWHERE ? literal : String.raw`(?<!(?<!\\|%\w)\w)${literal}(?!\w)`;
 }
 
 /** As it is, and as tools commonly echo it: in JSON, in a URL, or in base64. */

@@ -49,6 +49,16 @@ test("argument names that the API refuses go one level down, and references stil
   ]);
 });
 
+test("a reference into a merged branch keeps its type, and one that leads nowhere is dropped", () => {
+  const { input_schema } = adapt({
+    anyOf: [
+      { properties: { a: text } },
+      { properties: { b: { $ref: "#/anyOf/0/properties/a" }, c: { $ref: "#/components/schemas/C" } } },
+    ],
+  });
+  expect(compileSchema(input_schema, "arguments")({ b: 1, c: 1 })).toMatch(/b must be string$/);
+});
+
 test.each([
   [{ type: "array" }, "not an object"],
   [{ $ref: "#" }, "refers to itself"],

@@ -19,7 +19,8 @@ export function adapt(original: JsonObject): Tool["adapted"] {
   if (!types.includes("object"))
     throw new Error(`its arguments are of type ${types.join(" or ")}, and not an object`);
   const { $schema: _dialect, ...given } = original;
-  const schema = repaired({ ...flattened(given, given, 0), type: "object" });
+  const root = withRootKept(given);
+  const schema = withoutDeadRefs(repaired({ ...flattened(root, root, 0), type: "object" }));
 
   const names = Object.keys(isJsonObject(schema.properties) ? schema.properties : {});
   if (names.some((name) => !/^[\w.-]{1,64}$/.test(name)))
@@ -82,12 +83,28 @@ function repaired(given: JsonObject): JsonObject {
   throw new Error("its schema is not valid JSON Schema, and could not be mended");
 }
 
+/** A reference into a branch at the root must outlive the merging of the branches, so it is pointed at a copy. */
+function withRootKept(schema: JsonObject): JsonObject {
+  const moved = mapRefs(schema, (ref) => ref.replace(/^#(?=\/(all|any|one)Of\/)/, "#/$$defs/root"));
+  if (canonicalJson(moved) === canonicalJson(schema)) return schema;
+  const root = Object.fromEntries(Object.entries(moved).filter(([key]) => COMBINATORS.includes(key)));
+  return { ...moved, $defs: { ...(isJsonObject(moved.$defs) && moved.$defs), root } };
+}
+
+function withoutDeadRefs(schema: JsonObject): JsonObject {
+  const leadsSomewhere = (ref: string) =>
+    /^#(\/|$)/.test(ref) && valueAt(schema, tokensOf(ref)) !== undefined;
+  return mapRefs(schema, (ref) => (leadsSomewhere(ref) ? ref : undefined));
+}
+
+function mapRefs(schema: JsonObject, change: (ref: string) => string | undefined): JsonObject {
+  return JSON.parse(JSON.stringify(schema), (key, value: Json) =>
+    key === "$ref" && typeof value === "string" ? change(value) : value,
+  );
+}
+
 /** The API restricts only the names at the root, so the arguments go one level down. */
 function wrapped(schema: JsonObject): JsonObject {
-  const rebased: Json = JSON.parse(JSON.stringify(schema), (key, value: Json) =>
-    key === "$ref" && typeof value === "string"
-      ? value.replace(/^#(?=\/|$)/, "#/properties/arguments")
-      : value,
-  );
+  const rebased = mapRefs(schema, (ref) => ref.replace(/^#/, "#/properties/arguments"));
   return { type: "object", properties: { arguments: rebased }, required: ["arguments"] };
 }

@@ -91,12 +91,15 @@ export class McpServer {
       onprogress() {},
     };
     const params = {
-      name: tool.name,
+      name: tool.calledAs,
       arguments: call.arguments,
       _meta: { "tercet/idempotency_key": call.idempotency_key },
     };
     // Without an output schema the client cannot throw away the reply of a tool that has already run.
-    const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: "object" as const } };
+    const toolDefinition = {
+      name: tool.calledAs,
+      inputSchema: { ...tool.inputSchema, type: "object" as const },
+    };
     const notMade = (error: unknown) => ({ ok: false, text: `The call was not made. ${said(error)}` });
 
     for (let tries = 1; ; tries++) {
