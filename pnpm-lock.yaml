@@ -31,6 +31,15 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  examples/coding:
+    dependencies:
+      '@tercet/scripted-model':
+        specifier: workspace:*
+        version: link:../../packages/scripted-model
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   examples/refunds:
     dependencies:
       '@modelcontextprotocol/server':
@@ -90,6 +99,9 @@ importers:
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       cli-truncate:
         specifier: 5.1.1
         version: 5.1.1
@@ -118,6 +130,9 @@ importers:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/contracts:
     dependencies:
@@ -195,6 +210,25 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/workspace:
+    dependencies:
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../bus
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
+
   services/critic:
     dependencies:
       '@tercet/bus':
@@ -209,6 +243,9 @@ importers:
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -230,6 +267,9 @@ importers:
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -270,6 +310,9 @@ importers:
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -309,6 +352,9 @@ importers:
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../packages/scripted-model
+      ms:
+        specifier: 2.1.3
+        version: 2.1.3
       nats:
         specifier: 2.29.3
         version: 2.29.3

@@ -21,6 +21,7 @@ export async function bundle(root) {
       "scripted-model": "packages/scripted-model/src/index.ts",
       "refunds-shop": "examples/refunds/shop.ts",
       "refunds-model": "examples/refunds/model.ts",
+      "coding-model": "examples/coding/model.ts",
     },
     outdir,
     bundle: true,

@@ -28,6 +28,7 @@ function step(
     depends_on,
     for_each: "",
     inputs,
+    pinned: [],
     done_when,
     must_act,
     criteria,

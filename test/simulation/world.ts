@@ -142,7 +142,7 @@ export class World {
       orchestrator: () => orchestrator.handlers(context, this.#config),
       planner: () => planner.handlers(context, model),
       executor: () => executor.handlers(context, { model, toolbox: this.#toolboxFor(process) }),
-      critic: () => critic.handlers(context, model),
+      critic: () => critic.handlers(context, { model }),
     }[service]();
     for (const [queue, handler] of Object.entries(handlers)) {
       void work(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });

@@ -20,7 +20,15 @@ export default async function setup(project) {
   // Programs are found first, while the real home and its caches can still be seen.
   const natsServer = await findNatsServer({ env: process.env, say: console.error });
   const docker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
-  const optional = ["docker-compose", "jaeger-all-in-one", "kustomize", "openssl", "prometheus", "tmux"];
+  const optional = [
+    "bwrap",
+    "docker-compose",
+    "jaeger-all-in-one",
+    "kustomize",
+    "openssl",
+    "prometheus",
+    "tmux",
+  ];
   project.provide("programs", {
     docker,
     ...Object.fromEntries(optional.map((name) => [name, onPath(name)])),

@@ -9,6 +9,7 @@ export const draftStep = (id, more = {}) => ({
   depends_on: [],
   for_each: "",
   inputs: [],
+  pinned: [],
   done_when: `${id} is done`,
   must_act: false,
   criteria: [{ name: "has output", type: "output_exists", expected: "", source: "output" }],

@@ -1,7 +1,7 @@
-import { Name, parseTaskId, runIdOf } from "@tercet/contracts";
+import { accessOf, Name, parseTaskId, runIdOf } from "@tercet/contracts";
 import { taskOf } from "./messages.ts";
 import { read, scan } from "./reading.ts";
-import { endsItsRun } from "./run-log.ts";
+import { endsItsRun, loadRun } from "./run-log.ts";
 import { lastToken, subjects } from "./subjects.ts";
 import type { StoredMessage, Transport } from "./transport.ts";
 
@@ -29,7 +29,8 @@ export class Sweeper {
     const removeUnlessQueued = async (ending: StoredMessage) => {
       queued ??= await this.#runsWithQueuedWork(cutoffMs + LATE_TASK_MS);
       // A stray copy of its goal or of a task would find no record, and do the work again.
-      if (queued.has(lastToken(ending.subject))) return void this.#due.add(ending);
+      if (queued.has(lastToken(ending.subject)) || (await this.#lendsItsFiles(ending)))
+        return void this.#due.add(ending);
       if (await this.#remove(ending)) removed++;
       this.#due.delete(ending);
     };
@@ -42,6 +43,15 @@ export class Sweeper {
     }
     await this.#removeOrphanedBlobs(cutoffMs);
     return removed;
+  }
+
+  /** A retry builds on the snapshots of the run that it carries on. */
+  async #lendsItsFiles({ subject, sequence }: StoredMessage): Promise<boolean> {
+    if (!(await this.#bus.next(subject, sequence))) return false;
+    const { run } = await loadRun(this.#bus, lastToken(subject));
+    return Boolean(
+      run?.retried && accessOf(run) && (await this.#bus.next(subjects.events(run.retried.run_id), 0)),
+    );
   }
 
   /** Every purge has an upper bound, because another sweeper may finish first and the id be used again. */

@@ -2,6 +2,7 @@ import type { Environment } from "@tercet/bus";
 import {
   type Catalogue,
   counted,
+  isWorkspaceTool,
   messageOf,
   modelsOf,
   type Presence,
@@ -69,9 +70,10 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   const fix = "Mend it in the executor's config, and start the executor again.";
   const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
   findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
-  if (tools.length > 0)
-    findings.push({ check: "tools", status: "ok", detail: counted(tools.length, "tool") });
-  if (findings.length === 0) return [{ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS }];
+  const served = tools.filter(({ name }) => !isWorkspaceTool(name)).length;
+  if (served > 0) findings.push({ check: "tools", status: "ok", detail: counted(served, "tool") });
+  else if (problems.length === 0)
+    findings.push({ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS });
 
   const gated = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
   if (gated.length === 0) return findings;

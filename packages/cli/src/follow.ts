@@ -1,6 +1,6 @@
 import { abortWith, BusError, pause } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import type { RunView } from "@tercet/contracts";
+import { counted, type RunView } from "@tercet/contracts";
 import { type Attendant, askAtTerminal } from "./answering.ts";
 import { coalesced } from "./coalesced.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -113,8 +113,16 @@ export async function followToEnd(
   }
   printOutcome(run, options);
   for (const text of describeRequests(runId, run.requests, paintFor(process.stderr))) tell(`\n${text}`);
+  if (run.files_changed.length > 0) tellOfFiles(run);
   if (run.status === "failed" || run.status === "cancelled") tellHowToRetry(run);
   return exitCodeOf(run);
+}
+
+function tellOfFiles({ run_id, files_changed }: RunView): void {
+  const [diff, apply] = ["diff", "apply"].map((command) => `${commandName()} ${command} ${run_id}`);
+  tell(
+    `\nAccepted steps changed ${counted(files_changed.length, "file")}. To see how: ${diff}\nTo write them to your folder: ${apply}`,
+  );
 }
 
 function tellHowToRetry({ run_id, retried_as, steps }: RunView): void {

@@ -55,6 +55,11 @@ program
   .description("submit a goal, follow it, and print the answer")
   .argument("[goal...]", "the goal, as text")
   .option("--file <file>", "a goal file: JSON, YAML or text, or - for standard input")
+  .option(
+    "--workspace <folder>",
+    "upload this folder for the run to work on; the folder itself is not changed",
+  )
+  .option("--setup <command>", "makes the workspace's ignored files, such as: npm ci")
   .option("--detach", "print the run's id, and do not follow")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/run.ts")));
@@ -88,6 +93,28 @@ program
   .argument("<run>")
   .option("--json", "print one JSON object a line")
   .action(lazily(() => import("./commands/events.ts")));
+
+program
+  .command("diff")
+  .description("show what a run's accepted steps changed in its workspace")
+  .argument("<run>")
+  .option("--step <id>", "what this step's last attempt changed, accepted or not")
+  .addOption(
+    new Option("--checkpoint <id>", "all that differs from the upload at this point").conflicts("step"),
+  )
+  .addOption(new Option("--checkpoints", "list the checkpoints").conflicts("checkpoint"))
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/diff.ts")));
+
+program
+  .command("apply")
+  .description("write a run's accepted changes to the folder that was uploaded")
+  .argument("<run>")
+  .option("--workspace <folder>", "write to this folder instead")
+  .option("--checkpoint <id>", "write the files as they were at this point")
+  .option("--branch <name>", "commit to a new git branch, and leave the working files alone")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/apply.ts")));
 
 program
   .command("inbox")

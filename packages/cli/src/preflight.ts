@@ -1,26 +1,31 @@
 import { type Environment, topologyFrom } from "@tercet/bus";
 import {
+  accessOf,
   DEFAULT_BLUEPRINT,
   findBlueprintProblem,
   type Goal,
   InputError,
   needsModel,
   orThrow,
+  type WorkspaceSettings,
 } from "@tercet/contracts";
 import {
   type Config,
+  LOCAL_STACK,
   loadConfig,
   type OrchestratorConfig,
   orchestrationIn,
   settingsFrom,
   type ToolConfig,
   toolsIn,
+  workspaceIn,
 } from "@tercet/runtime";
 import { warn } from "./terminal/output.ts";
 
 export interface Setup extends OrchestratorConfig {
   config: Config;
   tools: ToolConfig;
+  workspace: WorkspaceSettings;
 }
 
 /** Checks all that a local stack's services will read, so that a mistake is reported before any starts. */
@@ -29,7 +34,12 @@ export function readSetup(env: Environment): Setup {
   topologyFrom(env);
   const config = loadConfig(env);
   if (config.notice) warn(config.notice);
-  return { config, ...orchestrationIn(config, env), tools: toolsIn(config, env) };
+  return {
+    config,
+    ...orchestrationIn(config, env),
+    tools: toolsIn(config, env),
+    workspace: workspaceIn(config, { ...env, [LOCAL_STACK]: "1" }),
+  };
 }
 
 /** What would stop this goal on a stack that is started here, with this process's environment. */
@@ -38,11 +48,12 @@ export async function checkGoalCanRun(goal: Goal, setup: Setup): Promise<void> {
   const problem = findBlueprintProblem(goal, setup);
   if (problem) orThrow({ ok: false, problems: [problem] }, "The goal");
 
-  const reviewed = blueprints.get(goal.blueprint ?? DEFAULT_BLUEPRINT)?.final_review;
-  if (!goal.plan || goal.plan.steps.some(needsModel) || reviewed) {
+  const blueprint = blueprints.get(goal.blueprint ?? DEFAULT_BLUEPRINT);
+  if (!goal.plan || goal.plan.steps.some(needsModel) || blueprint?.final_review) {
     await requireCredentials("To see Tercet work without a key, run the demo: npm start, or tercet demo");
   }
-  if (Object.keys(tools.servers).length === 0) warn(HOW_TO_ADD_TOOLS);
+  if (Object.keys(tools.servers).length === 0 && !(blueprint && accessOf({ goal, blueprint })))
+    warn(HOW_TO_ADD_TOOLS);
 }
 
 export async function requireCredentials(otherwise: string): Promise<void> {

@@ -107,6 +107,7 @@ export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: 
   const account = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
   const fingerprint = hashOf([
     setup.tools,
+    { ...setup.workspace, hidden: [] },
     [...setup.blueprints],
     setup.prices,
     [...setup.webhooks],

@@ -22,6 +22,7 @@ import {
 import {
   type Catalogue,
   check,
+  type FileChange,
   foldEntry,
   type Goal,
   InputError,
@@ -37,9 +38,17 @@ import {
 import { type AnswerOptions, sendAnswer } from "./answer.ts";
 import { type CommandOptions, type Sender, sendCommand } from "./commands.ts";
 import { findDeadLetter, resendDeadLetter } from "./dead.ts";
+import {
+  type ApplyOptions,
+  applyOf,
+  type Checkpoint,
+  diffOf,
+  readCheckpoints,
+  type Selection,
+} from "./files.ts";
 import { type InboxItem, readInbox } from "./inbox.ts";
 import { readStages, type Stage } from "./stages.ts";
-import { conflictError, submitGoal } from "./submit.ts";
+import { conflictError, type SubmitOptions, submitGoal } from "./submit.ts";
 
 export interface ClientOptions {
   /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
@@ -79,7 +88,7 @@ export class Client {
   }
 
   /** Resolves to the run's id once the bus has stored the goal. The same goal and id again is the same run. */
-  async submit(goal: Goal | string, options: { traceparent?: string } = {}): Promise<string> {
+  async submit(goal: Goal | string, options: SubmitOptions = {}): Promise<string> {
     const { runId, hash } = await submitGoal(this.#bus, goal, options);
     if (typeof goal !== "string" && goal.run_id) this.#submitted.set(runId, hash);
     return runId;
@@ -97,6 +106,24 @@ export class Client {
   /** Everything that each role was given and gave back, in the order of the run. */
   async stages(runId: string): Promise<Stage[]> {
     return readStages(this.#bus, runId, await this.events(runId));
+  }
+
+  /** What differs in the workspace, and the same as a patch that `git apply` takes. */
+  async diff(
+    runId: string,
+    selection: Selection = {},
+  ): Promise<{ changed: FileChange[]; patch: Uint8Array }> {
+    return diffOf(this.#bus, await this.#load(runId), selection);
+  }
+
+  async checkpoints(runId: string): Promise<Checkpoint[]> {
+    const checkpoints = await readCheckpoints(this.#bus, await this.#load(runId));
+    return checkpoints.map(({ snapshot: _snapshot, ...checkpoint }) => checkpoint);
+  }
+
+  /** Writes the accepted files to a folder or a new branch. Throws `InputError`, and writes nothing, if it would overwrite other work. */
+  async apply(runId: string, options: ApplyOptions = {}): Promise<{ folder: string; changed: FileChange[] }> {
+    return applyOf(this.#bus, await this.#load(runId), options);
   }
 
   /** The most recently active first. */

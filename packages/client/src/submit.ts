@@ -9,16 +9,31 @@ import {
   orThrow,
   Role,
 } from "@tercet/contracts";
+import { upload, withRepository } from "@tercet/workspace";
+
+export interface SubmitOptions {
+  traceparent?: string;
+  /** A folder, which is uploaded as the run's workspace. */
+  workspace?: string;
+}
 
 /** Refuses here what the orchestrator would refuse, so that a mistake does not use up its run id. */
 export async function submitGoal(
   bus: Transport,
   given: Goal | string,
-  { traceparent }: { traceparent?: string },
+  { traceparent, workspace: folder }: SubmitOptions,
 ) {
   const checked = orThrow(checkGoal(typeof given === "string" ? { goal: given } : given), "The goal");
   const runId = checked.run_id ?? newRunId();
-  const goal = { ...checked, run_id: runId };
+  const snapshot =
+    folder === undefined
+      ? undefined
+      : await withRepository(bus.blobs, runId, (repository) => upload(repository, folder));
+  const goal = {
+    ...checked,
+    run_id: runId,
+    ...(snapshot && { workspace: { ...checked.workspace, snapshot } }),
+  };
   const body = Buffer.from(JSON.stringify(goal));
   const tooLarge = findSizeProblem(body.length);
   if (tooLarge) orThrow({ ok: false, problems: [tooLarge] }, "The goal");

@@ -3,6 +3,7 @@ import { ContextSettings } from "./compaction.ts";
 import { Guardrails } from "./guardrails.ts";
 import { DEFAULT_LIMITS, Limits } from "./limits.ts";
 import { Role, Text } from "./names.ts";
+import { WorkspaceTerms } from "./workspace.ts";
 
 export const ModelChoice = z.strictObject({
   model: Text,
@@ -21,6 +22,7 @@ export const Blueprint = z.strictObject({
   /** Unset, the planner's plans get a final review and supplied plans do not. */
   final_review: z.boolean().optional(),
   approvals: z.strictObject({ plans: z.enum(["always", "never"]).default("never") }).prefault({}),
+  workspace: WorkspaceTerms.prefault({}),
   guardrails: Guardrails.prefault({}),
   context: ContextSettings.prefault({}),
   limits: Limits.partial()

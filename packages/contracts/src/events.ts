@@ -11,6 +11,7 @@ import { Choice, Request } from "./request.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "./task.ts";
 import { Parked, RecordedWrite, ToolUse } from "./tools.ts";
 import { Usage } from "./usage.ts";
+import { Landing } from "./workspace.ts";
 
 /** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
 export const RunTrace = z.object({
@@ -84,6 +85,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     replaced: z.array(Inherited),
     clarifications: z.array(Clarification),
     denials: z.array(Denial),
+    landed: z.array(Landing).optional(),
   }),
 
   event("task_deferred", { task: TaskRef }),
@@ -103,6 +105,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
+  event("step_overtaken", because),
   event("step_escalated", because),
   event("step_exhausted", because),
   event("step_stalled", { ...because, task: TaskRef, writes_in_doubt: z.boolean() }),

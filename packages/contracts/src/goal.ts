@@ -2,12 +2,14 @@ import * as z from "zod";
 import type { Blueprint } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
 import { findRepeatedKey, isJsonObject, Json } from "./json.ts";
+import { accessOf } from "./landing.ts";
 import { Limits } from "./limits.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
-import { Plan } from "./plan.ts";
+import { needsWorkspace, Plan } from "./plan.ts";
 import { findPriceProblems, type Prices } from "./prices.ts";
 import { type Checked, check, quote } from "./problems.ts";
 import { decodeUnicode, messageOf } from "./text.ts";
+import { GoalWorkspace } from "./workspace.ts";
 
 export const MAX_GOAL_BYTES = 512 * 1024;
 
@@ -26,12 +28,21 @@ export const Goal = z.strictObject({
   blueprint: Name.optional(),
   limits: Limits.partial().optional(),
   plan: Plan.optional(),
+  /** With no snapshot, the workspace starts empty. */
+  workspace: GoalWorkspace.optional(),
 });
 export type Goal = z.infer<typeof Goal>;
 
 export function checkGoal(value: unknown): Checked<Goal> {
   const checked = check(Goal, value);
-  if (!checked.ok || !checked.value.plan) return checked;
+  if (!checked.ok) return checked;
+  const { run_id, workspace } = checked.value;
+  if (workspace?.snapshot?.startsWith(`${run_id}/`) === false)
+    return {
+      ok: false,
+      problems: ["workspace.snapshot was uploaded for another run_id; upload the folder again"],
+    };
+  if (!checked.value.plan) return checked;
   const problems = findPlanProblems(checked.value.plan, { input: checked.value.input, keptIds: [] });
   return problems.length === 0 ? checked : { ok: false, problems: problems.map((text) => `plan.${text}`) };
 }
@@ -59,10 +70,17 @@ export function decodeGoal(body: Uint8Array): Checked<Json> {
 }
 
 export function findBlueprintProblem(
-  { blueprint: name = DEFAULT_BLUEPRINT, limits }: Goal,
+  goal: Goal,
   { blueprints, prices }: { blueprints: Map<string, Blueprint>; prices: Prices },
 ): string | undefined {
+  const { blueprint: name = DEFAULT_BLUEPRINT, limits, plan, workspace } = goal;
   const blueprint = blueprints.get(name);
+  if (blueprint && !accessOf({ goal, blueprint })) {
+    if (workspace) return `the goal has a workspace, and blueprint "${name}" has workspace.access none`;
+    const step = plan?.steps.find(needsWorkspace);
+    if (step)
+      return `step ${step.id} needs a workspace; give --workspace, or set the blueprint's workspace.access`;
+  }
   if (blueprint)
     return limits?.max_cost_usd === undefined ? undefined : findPriceProblems(blueprint, prices)[0];
   return `blueprint "${name}" is not in the orchestrator's config; use one of: ${[...blueprints.keys()].join(", ")}`;

@@ -7,6 +7,7 @@ import { Timestamp } from "./names.ts";
 import { Report } from "./task.ts";
 import { Effect, type RecordedWrite, ToolDefinition, ToolUse } from "./tools.ts";
 import { addUsage, NO_USAGE, Usage } from "./usage.ts";
+import { Changes } from "./workspace.ts";
 
 const Claim = z.object({
   type: z.literal("claim"),
@@ -74,6 +75,8 @@ const ToolResult = z.object({
   text: z.string(),
   structured: Json.optional(),
   images: z.array(Image).optional(),
+  /** What the call did to the workspace. */
+  files: Changes.optional(),
   /** Set when the tool was not called: the result is an earlier one, a person's word, or a refusal. */
   answered_by: z.enum(["record", "person", "service"]).optional(),
   /** From the service, to whoever reads the result. No check searches it. */
@@ -92,6 +95,8 @@ export const JournalEntry = z.discriminatedUnion("type", [
   /** What the service told the model when it was going round. */
   z.object({ type: z.literal("warning"), pattern: Pattern, text: z.string() }),
   Compaction,
+  /** The accepted files, and those that the attempt starts with. */
+  Changes.extend({ type: z.literal("files") }),
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
   /** A model call that ran into a time limit. */
@@ -131,12 +136,24 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
   return [...calls.values()];
 }
 
+/** A change to the workspace is no write: it goes when its attempt does. */
+export const outlastsAttempt = ({ effect }: Pick<ToolCall, "effect">) =>
+  effect === "write" || effect === "idempotent";
+
+/** The files that an attempt started with, and then those after each call that changed them. */
+export function checkpointsIn(entries: readonly JournalEntry[]): (Changes & { tool?: string })[] {
+  return [
+    ...entries.filter((entry) => entry.type === "files"),
+    ...callsIn(entries).flatMap(({ tool, result }) => (result?.files ? [{ ...result.files, tool }] : [])),
+  ];
+}
+
 /** A write counts from the moment its call is journaled, unless it failed or only recalled an earlier one. */
 export function writesIn(entries: readonly JournalEntry[], attempt_id: string): RecordedWrite[] {
   return callsIn(entries)
     .filter(
       (call) =>
-        call.effect !== "read" &&
+        outlastsAttempt(call) &&
         (call.result?.ok ? call.result.answered_by !== "record" : mayHaveWritten(call)),
     )
     .map(({ call_id, tool, arguments: args, edited_from, idempotency_key, result }) => ({

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Halt } from "./guardrails.ts";
 import { Json } from "./json.ts";
 import { Name } from "./names.ts";
+import { Changes } from "./workspace.ts";
 
 /** What the executor's model says it did. The critic holds it against the journal. */
 export const Claims = z.object({ tool_calls_made: z.array(z.string()), files_changed: z.array(z.string()) });
@@ -16,6 +17,8 @@ export const Result = z.object({
   execution_time_ms: z.number(),
   error: z.string().optional(),
   claims: Claims.optional(),
+  /** What really differs from the accepted files. It lands if the result is accepted. */
+  files: Changes.optional(),
   /** Set when a guardrail ended the attempt. */
   halt: Halt.optional(),
   /** Of the tools and arguments of a model's calls, in order. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { JsonObject } from "./json.ts";
 import { Name, Text } from "./names.ts";
 import { Pointer } from "./pointer.ts";
+import { isWorkspaceTool, WorkspacePath } from "./workspace.ts";
 
 export const MAX_STEPS = 500;
 
@@ -15,6 +16,8 @@ export const Criterion = z.discriminatedUnion("type", [
   }),
   z.strictObject({ name: Text, type: z.literal("json_schema"), expected: JsonObject }),
   z.strictObject({ name: Text, type: z.literal("tool_called"), expected: Text }),
+  z.strictObject({ name: Text, type: z.literal("file_exists"), expected: WorkspacePath }),
+  z.strictObject({ name: Text, type: z.literal("command"), expected: Text }),
   z.strictObject({ name: Text, type: z.literal("custom"), expected: Text }),
 ]);
 export type Criterion = z.infer<typeof Criterion>;
@@ -31,6 +34,8 @@ export const Step = z.strictObject({
   criteria: z
     .array(Criterion)
     .min(1, "needs at least one criterion, such as { name: answered, type: output_exists }"),
+  /** Files, folders or globs that the step may not change or delete. */
+  pinned: z.array(WorkspacePath).optional(),
   specialist: Name.optional(),
   estimated_time_ms: z.number().nonnegative().optional(),
 });
@@ -59,4 +64,11 @@ export function linkSteps(steps: Step[]): LinkedStep[] {
 /** Only a `call` step with nothing but mechanical criteria is done and judged without a model. */
 export function needsModel(step: Step): boolean {
   return !step.call || step.done_when !== undefined || step.criteria.some(({ type }) => type === "custom");
+}
+
+export function needsWorkspace({ call, criteria }: Step): boolean {
+  return (
+    isWorkspaceTool(call?.tool ?? "") ||
+    criteria.some(({ type }) => type === "file_exists" || type === "command")
+  );
 }

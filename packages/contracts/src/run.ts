@@ -12,6 +12,7 @@ import type { Choice, Request } from "./request.ts";
 import type { Clarification, IssuedTask, TaskRef } from "./task.ts";
 import type { Parked, ToolUse } from "./tools.ts";
 import type { Usage } from "./usage.ts";
+import type { Landing } from "./workspace.ts";
 
 export type UsageByRole = Partial<Record<Role, Usage>>;
 
@@ -78,6 +79,8 @@ export interface Run {
   steps: StepState[];
   /** Unfinished steps that a revision took the place of. */
   replaced: StepState[];
+  /** The accepted changes to the workspace, in order. */
+  landed: Landing[];
   /** Why the plan must be revised. While there is any, no step starts. */
   escalations: Escalation[];
   /** Until another is adopted. */

@@ -11,6 +11,7 @@ import { Plan, Spec, Step } from "./plan.ts";
 import { Price } from "./prices.ts";
 import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
 import { NO_USAGE, Usage } from "./usage.ts";
+import { Access, FileChange, SnapshotId, StepWorkspace } from "./workspace.ts";
 
 /** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
 export const AttemptId = z.string().regex(/^[\w@:-]+$/);
@@ -88,9 +89,10 @@ const aboutStep = {
   dependencies: z.array(
     z.object({ step_id: Name, output: Json.optional(), skipped_items: z.array(Json).optional() }),
   ),
-  feedback: z.array(z.object({ from: z.enum(["critic", "person"]), text: z.string() })),
+  feedback: z.array(z.object({ from: z.enum(["critic", "person", "system"]), text: z.string() })),
   /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
   writes: z.array(Write),
+  workspace: StepWorkspace.optional(),
 };
 
 const Tried = z.object({ last_result: Result.optional(), rejections: z.array(z.string()) });
@@ -111,6 +113,16 @@ export const PlanTask = z.object({
   ...addressed,
   ...aboutGoal,
   input: Json.optional(),
+  workspace: z
+    .object({
+      access: Access,
+      upload: SnapshotId.optional(),
+      pinned: z.array(z.string()),
+      setup: z.string().optional(),
+      /** By accepted steps, in order. */
+      changed: z.array(FileChange),
+    })
+    .optional(),
   revising: z
     .object({
       reasons: z.array(z.string()),

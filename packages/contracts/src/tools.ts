@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Approval } from "./approval.ts";
 import { JsonObject } from "./json.ts";
 
-export const Effect = z.enum(["read", "idempotent", "write"]);
+export const Effect = z.enum(["read", "idempotent", "workspace", "write"]);
 export type Effect = z.infer<typeof Effect>;
 
 /** The executor's own tool, with which its model reads what an excerpt left out. */

@@ -75,6 +75,8 @@ export interface RunView {
   spec: Spec | null;
   steps: StepView[];
   replaced_steps: StepView[];
+  /** The paths that accepted steps have changed in the workspace. */
+  files_changed: string[];
   final_review: FinalReview | null;
   requests: RequestView[];
   answers: GivenAnswer[];
@@ -105,6 +107,7 @@ export function viewOf(run: Run): RunView {
     spec: specOf(run) ?? null,
     steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
     replaced_steps: run.replaced.map((state) => stepView(state, "replaced")),
+    files_changed: [...new Set(run.landed.flatMap(({ changed }) => changed.map(({ path }) => path)))],
     final_review: run.final_review ?? null,
     requests: run.requests.map((request) => requestViewOf(run, request)),
     answers: run.answers,
@@ -146,7 +149,7 @@ function stepView(state: StepState, status: StepStatus, items: StepState[] = [])
     status,
     reason: "reason" in progress ? progress.reason : null,
     active_task: status === "executing" ? (attempts.at(-1)?.progress?.active_task ?? null) : null,
-    attempts: attempts.length,
+    attempts: attempts.filter(({ overtaken }) => !overtaken).length,
     accepted_by: accepted?.accepted_by ?? null,
     output: accepted?.output ?? null,
     history: attempts,

@@ -10,6 +10,7 @@ import { parseStructured, readTextFile } from "./files.ts";
 const Parts = z.strictObject({
   mcpServers: Json.optional(),
   tools: Json.optional(),
+  workspace: Json.optional(),
   blueprints: Json.optional(),
   prices: Json.optional(),
   webhooks: Json.optional(),

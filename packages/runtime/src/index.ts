@@ -10,3 +10,4 @@ export * from "./settings.ts";
 export * from "./spans.ts";
 export { exportsTraces } from "./telemetry.ts";
 export * from "./tool-config.ts";
+export * from "./workspace-config.ts";

@@ -5,11 +5,13 @@ import {
   Conditions,
   Effect,
   Gate,
+  InputError,
   isJsonObject,
   Json,
   Milliseconds,
   Name,
   Text,
+  WORKSPACE_SERVER,
 } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
@@ -18,7 +20,7 @@ import { secretsIn } from "./secrets.ts";
 
 const ruleWith = (approval: z.ZodType<Approval>) =>
   z.strictObject({
-    effect: Effect.optional(),
+    effect: Effect.exclude(["workspace"]).optional(),
     approval: approval.optional(),
     identity: z.array(Text).optional(),
     timeout: Milliseconds.optional(),
@@ -42,6 +44,10 @@ export interface ToolConfig {
 export function toolsIn(config: Config, env: Environment): ToolConfig {
   const named = readPart(config, ["mcpServers"], z.record(Name, Json), config.parts.mcpServers);
   const servers = Object.entries(named).map(([name, server]): [string, ToolServer] => {
+    if (name.split("__")[0] === WORKSPACE_SERVER)
+      throw new InputError(
+        `mcpServers.${name} has the name of the built-in workspace tools. Choose another.`,
+      );
     const schema =
       isJsonObject(server) && "url" in server ? httpServer(env) : stdioServer(env, config.folder);
     return [name, readPart<ToolServer>(config, ["mcpServers", name], schema, server)];

@@ -8,17 +8,21 @@ import {
   isEmpty,
   type Json,
   messageOf,
+  outlastsAttempt,
   READ_MORE,
   type RecordedCall,
   type Result,
   type Step,
   tryJson,
 } from "@tercet/contracts";
+import type { Inspection } from "./inspection.ts";
 
 /** What the executor's service recorded for a step. */
 export interface Evidence {
   calls: RecordedCall[];
   earlierCalls: RecordedCall[];
+  /** In a run with a workspace. */
+  files?: Inspection;
 }
 
 type Mechanical = Exclude<Criterion, { type: "custom" }>;
@@ -36,14 +40,14 @@ export function runChecks(step: Step, result: Result, evidence: Evidence): Crite
     const expected = "expected" in criterion ? criterion.expected : undefined;
     return [{ name: criterion.name, expected, ...test(criterion, result.output, evidence) }];
   });
-  return [...failedGroundRules(result, evidence), ...criteria];
+  return [...failedGroundRules(result, evidence), ...(evidence.files?.failed_rules ?? []), ...criteria];
 }
 
 function failedGroundRules({ status, error, output, claims }: Result, evidence: Evidence): CriterionResult[] {
   const calls = [...evidence.earlierCalls, ...evidence.calls];
   const invented = claims?.tool_calls_made.filter((name) => !calls.some(({ tool }) => tool === name)) ?? [];
   const changedSomething = calls.some((call) => succeeded(call) && call.effect !== "read");
-  const untouched = changedSomething ? [] : (claims?.files_changed ?? []);
+  const untouched = changedSomething || evidence.files ? [] : (claims?.files_changed ?? []);
   const broken = {
     "the step was completed": status !== "completed" && `the status is ${status}${error ? `: ${error}` : ""}`,
     "claimed calls were made": invented.length > 0 && `the journal has no call to ${invented.join(", ")}`,
@@ -52,6 +56,7 @@ function failedGroundRules({ status, error, output, claims }: Result, evidence: 
     "there is something to show":
       status === "completed" &&
       isEmpty(output) &&
+      !evidence.files?.changed.length &&
       !calls.some(succeeded) &&
       "no output and no successful call",
   };
@@ -75,6 +80,11 @@ function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding 
         ? { passed: true }
         : { passed: false, actual: `not found in the ${source}: ${seen || "(empty)"}` };
     }
+    case "file_exists":
+    case "command":
+      return (
+        evidence.files?.findings.get(criterion.name) ?? { passed: false, actual: "the run has no workspace" }
+      );
     case "json_schema":
       return testSchema(compileSchema(criterion.expected), output);
     case "tool_called": {
@@ -89,7 +99,7 @@ function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding 
 
 /** A read from an earlier attempt is stale. A write from one stands, and must not be made again. */
 function toolResults({ calls, earlierCalls }: Evidence): Json[] {
-  return [...earlierCalls.filter(({ effect }) => effect !== "read"), ...calls]
+  return [...earlierCalls.filter(outlastsAttempt), ...calls]
     .filter(succeeded)
     .flatMap(({ result }) => [result?.text ?? null, result?.structured ?? null]);
 }

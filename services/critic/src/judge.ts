@@ -2,10 +2,18 @@ import { readJournal } from "@tercet/bus";
 import { type CriticTask, callsIn, type Outcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
+import type { Depot, Sandbox } from "@tercet/workspace";
 import { critique } from "./critique.ts";
 import { finalReview } from "./final-review.ts";
+import { inspect } from "./inspection.ts";
 
-export async function judge(task: CriticTask, context: TaskContext & { model: Model }): Promise<Outcome> {
+export interface Means {
+  model: Model;
+  depot: Depot;
+  sandbox: Sandbox;
+}
+
+export async function judge(task: CriticTask, context: TaskContext & Means): Promise<Outcome> {
   if (task.kind === "review") return { type: "review", review: await finalReview(task, context) };
 
   // The critic reads the executor's journals itself, and takes nobody's summary of them.
@@ -14,5 +22,14 @@ export async function judge(task: CriticTask, context: TaskContext & { model: Mo
   const [calls = [], ...earlier] = await Promise.all(
     [task.attempt_id, ...task.earlier_attempt_ids].map(callsOf),
   );
-  return { type: "verdict", verdict: await critique(task, { calls, earlierCalls: earlier.flat() }, context) };
+  const { workspace } = task;
+  const files =
+    workspace &&
+    (await context.depot.use(task.run_id, (repository) =>
+      inspect({ ...task, workspace }, calls, { ...context, repository }),
+    ));
+  return {
+    type: "verdict",
+    verdict: await critique(task, { calls, earlierCalls: earlier.flat(), files }, context),
+  };
 }

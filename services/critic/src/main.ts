@@ -1,16 +1,23 @@
 import { subjects } from "@tercet/bus";
 import { CriticTask } from "@tercet/contracts";
-import { Claude, type Model } from "@tercet/model";
-import { type Handlers, type ServiceContext, type ServiceDefinition, taskHandler } from "@tercet/runtime";
-import { judge } from "./judge.ts";
+import { Claude } from "@tercet/model";
+import {
+  type Handlers,
+  type ServiceContext,
+  type ServiceDefinition,
+  taskHandler,
+  workspaceIn,
+} from "@tercet/runtime";
+import { Depot, Sandbox } from "@tercet/workspace";
+import { judge, type Means } from "./judge.ts";
 
-export function handlers(started: ServiceContext, model: Model): Handlers {
+export function handlers(started: ServiceContext, means: Means): Handlers {
   const handler = taskHandler(
     {
       role: "critic",
       schema: CriticTask,
       afterFault: "begin_again",
-      perform: (task, context) => judge(task, { ...context, model }),
+      perform: (task, context) => judge(task, { ...context, ...means }),
     },
     started,
   );
@@ -20,8 +27,15 @@ export function handlers(started: ServiceContext, model: Model): Handlers {
 export const service: ServiceDefinition = {
   name: "critic",
   defaultSlots: 16,
-  configure: () => async (context) => {
-    const model = new Claude();
-    return { handlers: handlers(context, model), status: () => model.status() };
+  configure(config, env) {
+    const sandbox = new Sandbox(workspaceIn(config, env));
+    return async (context) => {
+      const means = { model: new Claude(), depot: new Depot(context.bus.blobs), sandbox };
+      return {
+        handlers: handlers(context, means),
+        status: () => means.model.status(),
+        stop: () => means.depot.close(),
+      };
+    };
   },
 };

@@ -5,6 +5,7 @@ import {
   type ExecuteTask,
   messageOf,
   millisecondsIn,
+  outlastsAttempt,
   type RecordedWrite,
   type Tool,
   type ToolCall,
@@ -110,10 +111,11 @@ async function makeCall(
 
   for (let tries = 1; ; tries++) {
     await journal.append(call);
-    if (call.effect !== "read" && (await isStopped(task.run_id, context))) return finish(NOT_MADE);
+    if (outlastsAttempt(call) && (await isStopped(task.run_id, context))) return finish(NOT_MADE);
     // A change in hand outlasts a time limit and a shutdown, since cutting it short would leave it in doubt.
-    const making =
-      call.effect === "read" ? withinTime(timeLimitMs - elapsedMs(), signal, make) : make(deadline);
+    const making = outlastsAttempt(call)
+      ? make(deadline)
+      : withinTime(timeLimitMs - elapsedMs(), signal, make);
     const reply = await making.catch((error: unknown) => ({ failure: messageOf(error) }));
     if (reply === "cut_off") return finish(CUT_OFF, timeLimitMs);
     if (!("failure" in reply)) return finish(reply);

@@ -1,5 +1,6 @@
 import {
   callsIn,
+  describeChanges,
   type ExecuteTask,
   excerpt,
   hashOf,
@@ -9,25 +10,52 @@ import {
   usageIn,
 } from "@tercet/contracts";
 import { AttemptTimeError } from "@tercet/runtime";
+import type { Depot, Sandbox } from "@tercet/workspace";
 import { runCallStep } from "./call-step.ts";
 import { type Ending, type ExecutorContext, failed } from "./context.ts";
 import { fingerprintOf } from "./guardrails.ts";
 import { runToolLoop } from "./tool-loop.ts";
+import type { Redactor } from "./tools/redaction.ts";
+import { AttemptFiles } from "./workspace/attempt-files.ts";
+import { offering, WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 
 const EVIDENCE_EXCERPT = 300;
 
-/** Does one step. The evidence and the time come from the journal, whatever the model says. */
-export async function execute(task: ExecuteTask, context: ExecutorContext): Promise<Outcome> {
+export interface Workshop {
+  depot: Depot;
+  sandbox: Sandbox;
+  redactor: Redactor;
+}
+
+/** Does one step, on files of its own if its run has a workspace. */
+export function execute(
+  task: ExecuteTask,
+  context: ExecutorContext & { workshop: Workshop },
+): Promise<Outcome> {
+  const { workspace } = task;
+  if (!workspace) return doStep(task, { ...context, toolbox: offering(context.toolbox, undefined) });
+  return context.workshop.depot.use(task.run_id, async (repository) => {
+    const files = await AttemptFiles.open(repository, workspace, context.journal);
+    const toolbox = new WorkspaceToolbox(context.toolbox, { ...context.workshop, files, workspace });
+    return doStep(task, { ...context, toolbox }, files).finally(() => files.close());
+  });
+}
+
+/** The evidence, the changes and the time come from the journal, whatever the model says. */
+async function doStep(task: ExecuteTask, context: ExecutorContext, attempt?: AttemptFiles): Promise<Outcome> {
   const { call } = task.step;
   const ending = await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(
     failIfOutOfTime,
   );
   if ("type" in ending) return ending;
   const { entries } = context.journal;
+  const files = await attempt?.changes();
+  const changes = files?.changed.length ? [`The step's files: ${describeChanges(files.changed)}`] : [];
   const result = {
     step_id: task.step.id,
     ...ending,
-    evidence: callsIn(entries).map(evidenceOf),
+    files,
+    evidence: [...callsIn(entries).map(evidenceOf), ...changes],
     calls_hash: call ? undefined : hashOf(callsIn(entries).map(fingerprintOf)),
     execution_time_ms: usageIn(entries).working_time_ms,
   };

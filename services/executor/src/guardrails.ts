@@ -98,15 +98,16 @@ function seenIn(entries: readonly JournalEntry[]): Seen[] {
   return callsIn(entries).flatMap((call) => {
     const { tool, effect, result, polling = false } = call;
     if (!result) return [];
-    const { ok, text, structured, images, answered_by } = result;
+    const { ok, text, structured, images, answered_by, files } = result;
+    const isRead = effect === "read" || (effect === "workspace" && !files);
     const seen = seenBefore.get(result) ?? {
       tool,
       polling,
       fingerprint: fingerprintOf(call),
       resultHash: hashOf([ok, text, structured, images]),
       failed: !ok,
-      isRead: effect === "read",
-      changed: ok && effect !== "read" && answered_by !== "record",
+      isRead,
+      changed: files !== undefined || (ok && !isRead && answered_by !== "record"),
     };
     seenBefore.set(result, seen);
     return [seen];

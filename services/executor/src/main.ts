@@ -7,15 +7,18 @@ import {
   type ServiceDefinition,
   taskHandler,
   toolsIn,
+  workspaceIn,
 } from "@tercet/runtime";
+import { Depot, Sandbox } from "@tercet/workspace";
 import type { ExecutorContext } from "./context.ts";
-import { execute } from "./execute.ts";
+import { execute, type Workshop } from "./execute.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
 import { keepToolsUp } from "./tools/upkeep.ts";
+import { workspaceTools } from "./workspace/definitions.ts";
 
 export function handlers(
   started: ServiceContext,
-  means: Pick<ExecutorContext, "model" | "toolbox">,
+  means: Pick<ExecutorContext, "model" | "toolbox"> & { workshop: Workshop },
 ): Handlers {
   const handler = taskHandler(
     {
@@ -34,15 +37,17 @@ export const service: ServiceDefinition = {
   defaultSlots: 16,
   configure(config, env) {
     const toolConfig = toolsIn(config, env);
+    const sandbox = new Sandbox(workspaceIn(config, env));
     return async (context) => {
       const model = new Claude();
-      const toolbox = new McpToolbox(toolConfig, context);
+      const toolbox = new McpToolbox(toolConfig, context, await workspaceTools(sandbox));
+      const workshop = { depot: new Depot(context.bus.blobs), sandbox, redactor: toolbox.redactor };
       const upkeep = await keepToolsUp(toolbox, context);
       return {
-        handlers: handlers(context, { model, toolbox }),
+        handlers: handlers(context, { model, toolbox, workshop }),
         chores: [upkeep],
         status: () => model.status(),
-        stop: () => toolbox.close(),
+        stop: async () => void (await Promise.all([toolbox.close(), workshop.depot.close()])),
       };
     };
   },

@@ -22,6 +22,7 @@ import {
 } from "@tercet/contracts";
 import { budgetLeft } from "./rules/budget.ts";
 import { outputOf, resolve } from "./values.ts";
+import { workspaceFor, workspaceToPlan } from "./workspace.ts";
 import { earlierWrites, writesOf } from "./writes.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
@@ -55,6 +56,7 @@ export function taskFor(
         ...addressed,
         ...aboutGoal,
         input,
+        workspace: workspaceToPlan(run),
         revising: run.plans.length > 0 ? revisionOf(run) : undefined,
         denied_plan: run.denied_plan,
       };
@@ -139,10 +141,12 @@ function aboutStep(run: Run, state: StepState) {
     attempt_number: attempts.length,
     constraints: specOf(run)?.constraints ?? [],
     values: valuesFor(run, state),
+    workspace: workspaceFor(run, state),
     item: state.batch?.item,
     dependencies: dependenciesOf(run, state),
     feedback: [
       ...rejectionsOf(state).map((text) => ({ from: "critic" as const, text })),
+      ...attempts.flatMap(({ overtaken: text }) => (text ? [{ from: "system" as const, text }] : [])),
       ...guidance.map((text) => ({ from: "person" as const, text })),
     ],
     writes: writesOf(run)

@@ -3,11 +3,13 @@ import {
   type Checked,
   check,
   findPlanProblems,
+  isWorkspaceTool,
   type Json,
   type Outcome,
   Plan,
   type PlanTask,
   quote,
+  SHELL,
   tryJson,
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
@@ -17,7 +19,16 @@ import * as z from "zod";
 // item ends with a short field, without which a list may stop after one item.
 const DraftCriterion = z.object({
   name: z.string(),
-  type: z.enum(["output_exists", "contains_text", "matches_regex", "json_schema", "tool_called", "custom"]),
+  type: z.enum([
+    "output_exists",
+    "contains_text",
+    "matches_regex",
+    "json_schema",
+    "tool_called",
+    "file_exists",
+    "command",
+    "custom",
+  ]),
   expected: z.string(),
   source: z.enum(["output", "tool_results"]),
 });
@@ -28,6 +39,7 @@ const DraftStep = z.object({
   depends_on: z.array(z.string()),
   for_each: z.string(),
   inputs: z.array(z.string()),
+  pinned: z.array(z.string()),
   done_when: z.string(),
   must_act: z.boolean(),
   criteria: z.array(DraftCriterion),
@@ -63,8 +75,13 @@ export function readDraft(answer: Json, task: PlanTask, catalogue: Catalogue): C
     : { ok: false, problems };
 }
 
-function toStep({ must_act: _mustAct, for_each, criteria, ...step }: z.infer<typeof DraftStep>) {
-  return { ...step, ...(for_each !== "" && { for_each }), criteria: criteria.map(toCriterion) };
+function toStep({ must_act: _mustAct, for_each, pinned, criteria, ...step }: z.infer<typeof DraftStep>) {
+  return {
+    ...step,
+    ...(for_each !== "" && { for_each }),
+    ...(pinned.length > 0 && { pinned }),
+    criteria: criteria.map(toCriterion),
+  };
 }
 
 function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCriterion>) {
@@ -83,8 +100,15 @@ function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCrite
 
 function toolProblems({ must_act, criteria }: z.infer<typeof DraftStep>, { tools }: Catalogue): string[] {
   const required = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
-  if (must_act && required.length === 0) return ["must act, so it needs a tool_called criterion"];
+  const has = (tool: string) => tools.some(({ name }) => name === tool);
+  const uses = (kind: string) => criteria.some(({ type }) => type === kind);
+  if (uses("command") && !has(SHELL))
+    return [`has a command criterion, which needs ${SHELL} in the catalogue`];
+  if (uses("file_exists") && !tools.some(({ name }) => isWorkspaceTool(name)))
+    return ["has a file_exists criterion, but there is no workspace"];
+  if (must_act && required.length === 0 && !uses("command") && !uses("file_exists"))
+    return ["must act, so it needs a tool_called criterion"];
   return required
-    .filter((name) => !tools.some((tool) => tool.name === name))
+    .filter((name) => !has(name))
     .map((name) => `requires ${quote(name)}, which is not in the catalogue; use a tool's exact name`);
 }

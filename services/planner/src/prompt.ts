@@ -1,5 +1,6 @@
 import type { Catalogue, PlanTask } from "@tercet/contracts";
 import { sections } from "@tercet/model";
+import type { Manifest } from "@tercet/workspace";
 
 export const SYSTEM = `You are the planner in a system that turns a goal into checked work. You write the plan and do none of it. An executor does each step with the tools in the catalogue. A critic then judges the step from what the executor was given and a record of the tool calls that were really made. A rejected step is tried again. At the end the critic holds the outputs against the goal and your spec.
 
@@ -24,9 +25,10 @@ Each step is one piece of work with one checkable outcome. Use as few as the goa
 - depends_on: the steps whose outputs it needs, or which must come first. Outputs are not passed on through other steps. Steps that do not depend on each other run at the same time.
 - for_each: "", or a JSON pointer to a list. See below.
 - inputs: JSON pointers to the parts of <input> that it needs, such as "/input/customer", or "/input" for all of it. Empty if there is no <input>.
+- pinned: files, folders or globs of the workspace that the step must not change or delete. Empty if there is no <workspace>.
 - done_when: one concrete sentence that the critic can find true or false.
 - must_act: true if the step cannot be done without calling a tool, whatever the earlier steps find.
-- criteria: at least one, each with a short name of its own. A step that must act needs a tool_called criterion.
+- criteria: at least one, each with a short name of its own. A step that must act needs a tool_called, file_exists or command criterion.
 - estimated_time_ms: your estimate, for one item if it has for_each. A model turn takes about 5000.
 
 | type | expected | passes when |
@@ -36,11 +38,21 @@ Each step is one piece of work with one checkable outcome. Use as few as the goa
 | matches_regex | an RE2 pattern (no lookaround or backreferences) | it is found in the source |
 | json_schema | a JSON Schema, written as a string | the output fits it |
 | tool_called | a tool's exact name | a call to it succeeded in any attempt at this step |
+| file_exists | a path | it is in the workspace, and not ignored |
+| command | a shell command | it exits with 0 on a clean copy of the workspace, with no network; only if the catalogue has workspace__shell |
 | custom | a statement | the critic finds it true |
 
 source is "output", or "tool_results" to search what the tools returned. Only contains_text and matches_regex read it; give "output" for the rest.
 
 A failed criterion rejects the step, and nobody can overrule it. So write only criteria that every correct result passes. Prefer the mechanical types, and use custom for what takes judgement.
+
+# The workspace
+
+<workspace> means that the run has a folder of files, of which you see the shallowest paths. The goal is about these files unless it says otherwise, so do not ask where they are. A step works on its own copy with the workspace__ tools, and its changes reach later steps and the person only if it is accepted. So one step may read, change and test, and need not be split for safety.
+- Steps that change the same file should depend on each other. If they do not, the later one is done again.
+- Check a change to code with a command criterion, such as the project's tests, where the paths show what the command is. Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
+- When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step. New files may always be added.
+- "setup" is run by the system, and installs the dependencies. Plan no step for it.
 
 # Lists
 
@@ -67,8 +79,12 @@ If you cannot state checkable criteria without guessing at something that matter
 
 <denied_plan> is a plan of yours that the person turned down. None of it was done. Their reason is in <clarifications>: give a whole plan that meets it.`;
 
-export function briefFor(task: PlanTask, catalogue: Catalogue, room: { bytes: number }): string {
-  const { revising } = task;
+export function briefFor(
+  task: PlanTask,
+  { catalogue, uploaded }: { catalogue: Catalogue; uploaded: Manifest["upload"] },
+  room: { bytes: number },
+): string {
+  const { revising, workspace } = task;
   const tools = catalogue.tools.map(({ name, description, effect, approval, input_schema }) => ({
     name,
     effect,
@@ -86,6 +102,14 @@ export function briefFor(task: PlanTask, catalogue: Catalogue, room: { bytes: nu
       date: task.date,
       goal: task.goal,
       input: task.input,
+      workspace: workspace && {
+        access: workspace.access,
+        files: uploaded?.files ?? 0,
+        first_paths: uploaded?.first_paths,
+        pinned: workspace.pinned,
+        setup: workspace.setup,
+        changed_by_kept_steps: workspace.changed.length > 0 ? workspace.changed : undefined,
+      },
       clarifications: task.clarifications,
       spec: revising?.spec,
       kept_steps: revising?.kept,

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
 import { Service } from "@tercet/contracts";
+import { LOCAL_STACK } from "@tercet/runtime";
 import { warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 
@@ -38,7 +39,11 @@ export async function startServices({
     // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
     const child = fork(builtFile("tercet.js"), ["serve", name], {
       // One port cannot serve four processes.
-      env: { ...(name === "orchestrator" ? withoutModelKey(env) : env), TERCET_HEALTH_PORT: undefined },
+      env: {
+        ...(name === "orchestrator" ? withoutModelKey(env) : env),
+        TERCET_HEALTH_PORT: undefined,
+        [LOCAL_STACK]: "1",
+      },
       detached: true,
       execArgv: [],
       stdio: ["ignore", output, "pipe", "ipc"],

@@ -26,6 +26,7 @@ export function isNews(event: RunEvent, { live, items, routine }: Audience): boo
     case "step_expanded":
     case "final_review_recorded":
     case "step_skipped":
+    case "step_overtaken":
     case "request_withdrawn":
     case "request_expired":
       return true;
@@ -89,6 +90,7 @@ function describe(event: RunEvent): [label: string, text: string] {
       return [event.verdict.verdict, `${event.verdict.step_id}: ${event.verdict.reason}`];
     case "step_accepted":
       return ["accepted", `${event.step_id}, by ${event.accepted_by}`];
+    case "step_overtaken":
     case "step_escalated":
     case "step_exhausted":
     case "step_stalled":

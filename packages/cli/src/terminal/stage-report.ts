@@ -1,5 +1,5 @@
 import type { Stage } from "@tercet/client";
-import { type JournalEntry, type JsonObject, resultText } from "@tercet/contracts";
+import { describeChanges, type JournalEntry, type JsonObject, resultText } from "@tercet/contracts";
 import { indent, oneLine, type Paint, safe } from "./style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
@@ -32,6 +32,8 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`call ${entry.tool}`, json(entry.arguments)]];
     case "tool_result":
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
+    case "files":
+      return [["started from the accepted files", describeChanges(entry.changed)]];
     case "warning":
       return [["warning", entry.text]];
     case "compaction":

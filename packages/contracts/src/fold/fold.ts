@@ -3,7 +3,7 @@ import type { Run } from "../run.ts";
 import { NO_USAGE } from "../usage.ts";
 import { adopt, expand, inherit } from "./plans.ts";
 import { closeRequest, openRequest, withoutRequest } from "./requests.ts";
-import { close, closeAttempts, withAttempt, withProgress, withStep } from "./steps.ts";
+import { close, closeAttempts, land, withAttempt, withProgress, withStep } from "./steps.ts";
 import { defer, issue, settle } from "./tasks.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
@@ -27,6 +27,7 @@ function begin({ type: _type, ...started }: EventOf<"run_started">, at: string):
     plans: [],
     steps: [],
     replaced: [],
+    landed: [],
     escalations: [],
     awaited: [],
     deferred: [],
@@ -71,7 +72,13 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
     case "step_expanded":
       return expand(run, event);
     case "attempt_started": {
-      const attempt = { id: event.attempt_id, number: event.number, started_at: at, writes: [] };
+      const attempt = {
+        id: event.attempt_id,
+        number: event.number,
+        started_at: at,
+        writes: [],
+        built_on: run.landed.length || undefined,
+      };
       return withStep(run, event.step_id, (state) => ({ ...state, attempts: [...state.attempts, attempt] }));
     }
     case "attempt_progressed":
@@ -87,8 +94,18 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
     }
     case "step_accepted": {
       const progress = { status: "accepted", output: event.output, accepted_by: event.accepted_by } as const;
-      return withStep(run, event.step_id, (state) => close({ ...state, progress }, at));
+      return withStep(land(run, event.step_id), event.step_id, (state) => close({ ...state, progress }, at));
     }
+    case "step_overtaken":
+      return withStep(
+        withAttempt(run, event.step_id, { overtaken: event.reason }),
+        event.step_id,
+        (state) => ({
+          ...state,
+          progress: { status: "pending" },
+          attempt_limit: Math.max(state.attempt_limit, state.attempts.length) + 1,
+        }),
+      );
     case "step_skipped": {
       const progress = { status: "skipped", reason: event.reason } as const;
       return withStep(run, event.step_id, (state) => close({ ...state, progress }, at));

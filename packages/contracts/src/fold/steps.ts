@@ -1,5 +1,5 @@
 import type { Attempt } from "../attempt.ts";
-import type { Run, StepProgress, StepState } from "../run.ts";
+import { type Run, type StepProgress, type StepState, stepOf } from "../run.ts";
 
 export function close(state: StepState, at: string): StepState {
   return state.ended_at ? state : { ...closeAttempts(state, at), ended_at: at };
@@ -24,4 +24,10 @@ export function withAttempt(run: Run, id: string | undefined, change: Partial<At
       attempt === state.attempts.at(-1) ? { ...attempt, ...change } : attempt,
     ),
   }));
+}
+
+export function land(run: Run, step_id: string): Run {
+  const { result, built_on = 0 } = stepOf(run, step_id).attempts.at(-1) ?? {};
+  if (!result?.files?.changed.length) return run;
+  return { ...run, landed: [...run.landed, { ...result.files, step_id, built_on }] };
 }

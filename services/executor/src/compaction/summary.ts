@@ -2,6 +2,7 @@ import {
   type Compaction,
   callsIn,
   check,
+  checkpointsIn,
   describeCall,
   type ExecuteTask,
   excerpt,
@@ -77,9 +78,16 @@ export async function summarise(
   );
 
   // From the journal, since a write that a summary forgot would be made again.
-  const writes = writesIn(upTo(entries), job.task.attempt_id).map((write) =>
-    excerpt(describeCall(write), CALL_EXCERPT),
-  );
+  const writes = [
+    ...writesIn(upTo(entries), job.task.attempt_id).map((write) =>
+      excerpt(describeCall(write), CALL_EXCERPT),
+    ),
+    ...new Set(
+      checkpointsIn(upTo(entries)).flatMap(({ changed }) =>
+        changed.map(({ change, path }) => `${change} ${path}`),
+      ),
+    ),
+  ];
   const remedy = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS}".`;
   const text = [
     sections({ summary: bounded }),

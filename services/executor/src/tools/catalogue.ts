@@ -1,8 +1,17 @@
-import { type Catalogue, excerpt, isJsonObject, messageOf, pathTo, type Tool } from "@tercet/contracts";
+import {
+  type Catalogue,
+  excerpt,
+  isJsonObject,
+  isWorkspaceTool,
+  messageOf,
+  pathTo,
+  type Tool,
+} from "@tercet/contracts";
 import type { ToolConfig } from "@tercet/runtime";
+import type { BuiltIn } from "../workspace/definitions.ts";
 import type { Listed } from "./listing.ts";
 import { namer, ownName } from "./naming.ts";
-import { matches, policyFor } from "./policy.ts";
+import { matches, policyFor, ruleFor } from "./policy.ts";
 import { adapt } from "./schemas.ts";
 import type { McpServer } from "./server.ts";
 
@@ -17,6 +26,7 @@ export type Routes = Map<string, { server: McpServer; listed: Listed; timeout: n
 export function catalogueOf(
   servers: McpServer[],
   rules: ToolConfig["rules"],
+  builtIn: BuiltIn,
 ): { catalogue: Catalogue; routes: Routes } {
   const starting = servers.some(({ wasTried }) => !wasTried);
   const down = servers.flatMap(({ problem }) => problem ?? []);
@@ -47,6 +57,14 @@ export function catalogueOf(
     }
   }
 
+  warnings.push(...builtIn.warnings);
+  for (const tool of builtIn.tools) {
+    // A glob such as * is meant for the servers' tools, so a rule counts only if it names the workspace.
+    const own = Object.fromEntries(Object.entries(rules).filter(([pattern]) => isWorkspaceTool(pattern)));
+    const { approval = tool.approval, polling } = ruleFor([tool.name], own);
+    catalogue.tools.push({ ...tool, approval, polling });
+  }
+
   const bytes = JSON.stringify(catalogue.tools).length;
   if (bytes > HEAVY_CATALOGUE_BYTES) {
     const size = `${Math.round(bytes / 1000)} kB`;
@@ -55,7 +73,7 @@ export function catalogueOf(
     );
   }
 
-  const names = found.flatMap(({ origin }) => [nameOf(origin), ownName(origin)]);
+  const names = [...builtIn.names, ...found.flatMap(({ origin }) => [nameOf(origin), ownName(origin)])];
   const unused =
     starting || down.length > 0
       ? []

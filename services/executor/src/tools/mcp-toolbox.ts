@@ -1,5 +1,6 @@
 import type { Catalogue, Tool, ToolCall } from "@tercet/contracts";
 import type { Logger, ToolConfig } from "@tercet/runtime";
+import type { BuiltIn } from "../workspace/definitions.ts";
 import { catalogueOf, type Routes } from "./catalogue.ts";
 import { Redactor } from "./redaction.ts";
 import { McpServer } from "./server.ts";
@@ -13,20 +14,23 @@ export class McpToolbox implements Toolbox {
   readonly started: Promise<void>;
   readonly #servers: McpServer[];
   readonly #rules: ToolConfig["rules"];
-  readonly #redactor: Redactor;
+  readonly redactor: Redactor;
+  readonly #builtIn: BuiltIn;
   #current: { catalogue: Catalogue; routes: Routes } | undefined;
 
   constructor(
     { servers, rules, secrets }: ToolConfig,
     { log, signal }: { log: Logger; signal: AbortSignal },
+    builtIn: BuiltIn,
   ) {
     const onChange = () => {
       this.#current = undefined;
     };
-    this.#redactor = new Redactor(secrets);
-    const context = { log, signal, redactor: this.#redactor, onChange };
+    this.redactor = new Redactor(secrets);
+    const context = { log, signal, redactor: this.redactor, onChange };
     this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, context));
     this.#rules = rules;
+    this.#builtIn = builtIn;
     this.started = this.refresh();
   }
 
@@ -50,11 +54,8 @@ export class McpToolbox implements Toolbox {
   async call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply> {
     const route = this.#listed().routes.get(tool.name);
     if (!route) return { ok: false, text: `There is no tool ${tool.name}.` };
-    const hidden = tool.effect === "read" ? undefined : this.#redactor.findPlaceholderIn(call.arguments);
-    if (hidden) {
-      const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;
-      return { ok: false, text: `The call was not made: ${why}. Leave that part as it is.` };
-    }
+    const refusal = tool.effect === "read" ? undefined : this.redactor.refusalOf(call.arguments);
+    if (refusal) return refusal;
     return route.server.call(route.listed, call, { ...options, timeout: route.timeout });
   }
 
@@ -63,7 +64,7 @@ export class McpToolbox implements Toolbox {
   }
 
   #listed() {
-    this.#current ??= catalogueOf(this.#servers, this.#rules);
+    this.#current ??= catalogueOf(this.#servers, this.#rules, this.#builtIn);
     return this.#current;
   }
 }

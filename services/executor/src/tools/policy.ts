@@ -7,19 +7,21 @@ const DEFAULT_TIMEOUT_MS = 60_000;
 export const matches = (pattern: string, name: string) =>
   pattern === name || picomatch.isMatch(name, pattern);
 
-/**
- * The operator's rules outrank a server's hints. Later globs outrank earlier ones, and a name outranks all.
- * A tool that had to be renamed answers to both its names.
- */
+/** Later globs outrank earlier ones, and a name outranks all. A tool that had to be renamed answers to both its names. */
+export function ruleFor(names: string[], rules: Record<string, ToolRule>): ToolRule {
+  const globbed = Object.entries(rules).flatMap(([pattern, rule]) =>
+    names.some((name) => matches(pattern, name)) ? [rule] : [],
+  );
+  return Object.assign({}, ...globbed, ...names.toReversed().map((name) => rules[name]));
+}
+
+/** The operator's rules outrank a server's hints. */
 export function policyFor(
   names: string[],
   hints: ToolAnnotations,
   rules: Record<string, ToolRule>,
 ): Required<ToolRule> {
-  const globbed = Object.entries(rules).flatMap(([pattern, rule]) =>
-    names.some((name) => matches(pattern, name)) ? [rule] : [],
-  );
-  const rule: ToolRule = Object.assign({}, ...globbed, ...names.toReversed().map((name) => rules[name]));
+  const rule = ruleFor(names, rules);
   const effect = rule.effect ?? (hints.readOnlyHint ? "read" : hints.idempotentHint ? "idempotent" : "write");
   // MCP takes a tool to be destructive unless it says otherwise.
   const harmless = effect === "read" || hints.destructiveHint === false;

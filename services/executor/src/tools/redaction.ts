@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "@tercet/contracts";
+import type { ToolReply } from "./toolbox.ts";
 
 /** A line of a secret that has several, such as a private key, is a secret too. */
 const SHORTEST_LINE = 24;
@@ -24,9 +25,13 @@ export class Redactor {
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
-  findPlaceholderIn(value: Json): string | undefined {
-    const text = JSON.stringify(value);
-    return [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
+  refusalOf(args: Json): ToolReply | undefined {
+    const text = JSON.stringify(args);
+    const hidden = [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
+    const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;
+    return hidden
+      ? { ok: false, text: `The call was not made: ${why}. Leave that part as it is.` }
+      : undefined;
   }
 
   json(value: Json): Json {

@@ -1,6 +1,6 @@
 import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
-export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images">;
+export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images" | "files">;
 
 export interface CallOptions {
   signal: AbortSignal;

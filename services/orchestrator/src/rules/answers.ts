@@ -3,6 +3,7 @@ import {
   type Choice,
   canonicalJson,
   describeAnswer,
+  foldEvents,
   type JsonObject,
   quote,
   type Request,
@@ -16,6 +17,7 @@ import {
 import { hasExpired } from "./clock.ts";
 import { findEditProblem } from "./edits.ts";
 import { resume } from "./issue.ts";
+import { accept } from "./landing.ts";
 import { adopt, callReplan, escalatedSteps, onPlanDenied } from "./plans.ts";
 
 interface Answering {
@@ -73,8 +75,9 @@ function consequences(run: Run, request: Request, decision: Decision): RunEvent[
   if (request.cause === "replans") {
     if (choice === "replan") return [callReplan(undefined, said, { by_person: true })];
     const steps = escalatedSteps(run);
-    const settled =
-      steps.length > 0 ? steps.flatMap((state) => forStep(run, state, decision)) : [acceptRun(said)];
+    const settled = steps.length > 0 ? [] : [acceptRun(said)];
+    // One after another, since what the first lands may clash with the next.
+    for (const state of steps) settled.push(...forStep(foldEvents(run, settled), state, decision));
     return [{ type: "replan_dropped" }, ...settled];
   }
   if (request.step_id !== undefined) return forStep(run, stepOf(run, request.step_id), decision);
@@ -82,19 +85,13 @@ function consequences(run: Run, request: Request, decision: Decision): RunEvent[
   return choice === "accept" ? [acceptRun(said)] : [];
 }
 
-function forStep(run: Run, { step, progress, attempts }: StepState, { choice, said }: Decision): RunEvent[] {
+function forStep(run: Run, state: StepState, { choice, said }: Decision): RunEvent[] {
+  const { step, progress, attempts } = state;
   const step_id = step.id;
   const reason = `${"reason" in progress ? progress.reason : ""}\n${said}`;
   switch (choice) {
     case "accept":
-      return [
-        {
-          type: "step_accepted",
-          step_id,
-          output: attempts.at(-1)?.result?.output ?? null,
-          accepted_by: "person",
-        },
-      ];
+      return [accept(run, state, "person")];
     case "skip":
       return [{ type: "step_skipped", step_id, reason }];
     case "replan":

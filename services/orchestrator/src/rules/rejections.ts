@@ -39,7 +39,12 @@ export function withHalt({ halt }: Result, reason: string): string {
 
 /** A model words a rejection anew each time, so the same faults in the same output count as the same. */
 function repeats(earlier: Attempt | undefined, { result, verdict }: Rejection): boolean {
-  if (!result.calls_hash || earlier?.result?.calls_hash !== result.calls_hash || !earlier.verdict)
+  if (
+    earlier?.overtaken ||
+    !result.calls_hash ||
+    earlier?.result?.calls_hash !== result.calls_hash ||
+    !earlier.verdict
+  )
     return false;
   const faults = ({ criteria_results }: Verdict) =>
     canonicalJson(criteria_results.flatMap(({ name, passed }) => (passed ? [] : [name])));

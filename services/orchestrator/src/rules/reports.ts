@@ -14,6 +14,7 @@ import {
   type Verdict,
 } from "@tercet/contracts";
 import { issueTask, raise, resume } from "./issue.ts";
+import { accept } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
 import { whyNoRetry, withHalt } from "./rejections.ts";
 
@@ -76,10 +77,7 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
       if (result.status !== "completed" || verdict.criteria_results.some(({ passed }) => !passed)) {
         return onFault(run, task, "It accepted a result that failed a check.");
       }
-      return [
-        recorded,
-        { type: "step_accepted", step_id, output: result.output, accepted_by: verdict.judged_by },
-      ];
+      return [recorded, accept(run, stepOf(run, step_id), verdict.judged_by)];
     case "retry": {
       const last = whyNoRetry(run, { task, result, verdict });
       return last === undefined ? [recorded] : [recorded, { type: "step_exhausted", step_id, reason: last }];

@@ -52,6 +52,7 @@ export function inheritanceFrom(old: Run): RunEvent[] {
     replaced: [...old.replaced, ...interrupted].map((state) => handedDown(state, old.run_id)),
     clarifications: old.clarifications,
     denials: old.denials,
+    landed: old.landed,
   };
   // An escalated step calls for its replan by itself.
   const ofWholeRun = old.escalations.filter(({ step_id }) => step_id === undefined);

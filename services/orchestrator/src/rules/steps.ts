@@ -56,8 +56,8 @@ function unstick(run: Run, state: StepState): RunEvent[] {
         : [callReplan(step_id, progress.reason)];
     }
     case "exhausted": {
-      const rejected =
-        attempts.length > 0 ? `Step ${step_id} was rejected ${counted(attempts.length, "time")}. ` : "";
+      const times = attempts.filter(({ overtaken }) => !overtaken).length;
+      const rejected = times > 0 ? `Step ${step_id} was rejected ${counted(times, "time")}. ` : "";
       const reason = `${rejected}${progress.reason}`;
       const { on_exhausted } = run.blueprint;
       if (on_exhausted === "human") return ask({ ...reviewOf(state), cause: "attempts", message: reason });

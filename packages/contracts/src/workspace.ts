@@ -1,0 +1,113 @@
+import * as z from "zod";
+import { Text } from "./names.ts";
+
+export const MAX_WORKSPACE = { bytes: 2 ** 30, files: 100_000 };
+
+/** Where commands find the workspace. */
+export const WORKSPACE_ROOT = "/workspace";
+
+/** The name of a blob: the run that stored it, and its SHA-256. Where one is absent, there are no files. */
+export const SnapshotId = z.string().regex(/^[\w-]+\/[0-9a-f]{64}$/, "must be the id of an uploaded folder");
+export type SnapshotId = z.infer<typeof SnapshotId>;
+
+export const FileChange = z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) });
+export type FileChange = z.infer<typeof FileChange>;
+
+const Span = z.object({ from: SnapshotId.optional(), to: SnapshotId.optional() });
+
+/** What a step did to the accepted files that it started from. */
+export const Changes = Span.extend({ changed: z.array(FileChange) });
+export type Changes = z.infer<typeof Changes>;
+
+/** A snapshot, with changes to other files laid over it. Only a worker has git, so only it can put them together. */
+export const Files = z.object({ snapshot: SnapshotId.optional(), overlays: z.array(Span) });
+export type Files = z.infer<typeof Files>;
+
+/** An accepted change, and how many had landed when its attempt started. */
+export const Landing = Changes.extend({ step_id: z.string(), built_on: z.int() });
+export type Landing = z.infer<typeof Landing>;
+
+const LOCK_FILES = [
+  ...["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"],
+  ...["pyproject.toml", "requirements.txt", "poetry.lock", "uv.lock"],
+  ...["Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum"],
+];
+
+/** A path as the workspace lists it. One that leads out still starts with `/` or `..`. */
+export function inWorkspace(path: string): string {
+  const isRooted = `${path}/`.startsWith(`${WORKSPACE_ROOT}/`);
+  const parts: string[] = [];
+  for (const part of path.slice(isRooted ? WORKSPACE_ROOT.length : 0).split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return path.startsWith("/") && !isRooted ? `/${parts.join("/")}` : parts.join("/") || ".";
+}
+
+export const WorkspacePath = Text.refine(
+  (path) => !/^(\/|\.\.(\/|$))|\0/.test(inWorkspace(path)),
+  "must be a path inside the workspace, from its root",
+);
+
+/** Makes the ignored files, and is run again when one of the files that it depends on changes. */
+export const Setup = z.object({ command: Text, depends_on: z.array(WorkspacePath) });
+export type Setup = z.infer<typeof Setup>;
+
+export const WorkspaceTerms = z.strictObject({
+  /** Unset, it is `write` for a goal that has a workspace, and otherwise `none`. */
+  access: z.enum(["none", "read", "write"]).optional(),
+  setup: Text.optional(),
+  setup_depends_on: z.array(WorkspacePath).min(1).default(LOCK_FILES),
+  pinned: z.array(WorkspacePath).default([]),
+});
+
+export const GoalWorkspace = z.strictObject({ snapshot: SnapshotId.optional(), setup: Text.optional() });
+
+export const Access = z.enum(["read", "write"]);
+export type Access = z.infer<typeof Access>;
+
+/** The files of one attempt. */
+export const StepWorkspace = z.object({
+  access: Access,
+  accepted: Files,
+  /** The rejected attempt that this one continues. */
+  carried: Changes.optional(),
+  /** What that attempt, and those that it continued, said that they changed. */
+  claimed_before: z.array(z.string()),
+  pinned: z.array(z.string()),
+  setup: Setup.optional(),
+});
+export type StepWorkspace = z.infer<typeof StepWorkspace>;
+
+/** What the operator lets commands do. */
+export interface WorkspaceSettings {
+  shell: boolean;
+  setup: boolean;
+  network: boolean;
+  sandbox: boolean;
+  timeout: number;
+  env: Record<string, string>;
+  readable: string[];
+  /** The service's own config and credentials. */
+  hidden: string[];
+}
+
+export const WORKSPACE_SERVER = "workspace";
+export const SHELL = `${WORKSPACE_SERVER}__shell`;
+export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
+
+/** Whether a run with this access to its workspace, or with none, has the tool. */
+export function isOffered(name: string, access: Access | undefined): boolean {
+  if (!isWorkspaceTool(name) || access === "write") return true;
+  return access === "read" && /__(read|list|search)$/.test(name);
+}
+
+const CHANGES_NAMED = 20;
+
+export function describeChanges(changes: FileChange[]): string {
+  const named = changes.slice(0, CHANGES_NAMED).map(({ change, path }) => `${change} ${path}`);
+  return [
+    ...named,
+    ...(changes.length > named.length ? [`and ${changes.length - named.length} more`] : []),
+  ].join(", ");
+}

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { folderWith, listen } from "../../../test/support/files.ts";
+import { need } from "../../../test/support/programs.ts";
+import { Sandbox } from "./sandbox.ts";
+
+beforeEach((context) => void need("bwrap", context));
+
+const SETTINGS = { shell: true, sandbox: true, timeout: 60_000, env: {}, readable: [], hidden: [] };
+
+function run(
+  command,
+  { network, signal = new AbortController().signal, root = folderWith(), ...settings } = {},
+) {
+  return new Sandbox({ ...SETTINGS, ...settings }).run(command, { root, network, signal });
+}
+
+test("only the workspace can be written, and nothing of the service can be read", async () => {
+  vi.stubEnv("ANTHROPIC_API_KEY", "the-key");
+  const [root, home, shown] = [
+    folderWith(),
+    folderWith({ key: "the-key" }),
+    folderWith({ a: "shown", config: "the-key" }),
+  ];
+  const { output } = await run(
+    `touch made; for place in / /etc ${shown}; do touch $place/x 2>/dev/null && echo wrote $place; done
+     cat ${home}/key ${shown}/config ${shown}/a /proc/*/environ; date +%Z`,
+    { root, readable: [shown], hidden: [join(shown, "config")] },
+  );
+  expect(output).toMatch(/shown.*UTC\n$/s);
+  expect(output).not.toMatch(/the-key|wrote/);
+  expect(existsSync(join(root, "made"))).toBe(true);
+});
+
+test("there is no network unless it is given", async () => {
+  const server = createServer((socket) => socket.end());
+  onTestFinished(() => void server.close());
+  const command = `node -e 'net.connect(${await listen(server)}, "127.0.0.1").resume()'`;
+  expect(await run(command)).toMatchObject({ ok: false, output: expect.stringContaining("ECONNREFUSED") });
+  expect(await run(command, { network: true })).toMatchObject({ ok: true });
+});
+
+test.each([true, false])(
+  "with sandbox: %s, time and output are capped, and nothing outlives a command",
+  async (sandbox) => {
+    expect(await run("sleep 600", { sandbox, timeout: 100 })).toMatchObject({
+      ok: false,
+      ending: expect.stringContaining("time limit"),
+    });
+    const { ok, output } = await run("sleep 600 & echo first; head -c 3000000 /dev/zero; echo last >&2", {
+      sandbox,
+    });
+    expect([ok, output.length < 1_100_000]).toEqual([true, true]);
+    expect(output.replaceAll("\0", "")).toMatch(
+      /^first\n\n\[\d+ bytes of output were dropped here\]\nlast\n$/,
+    );
+    await expect(run("sleep 600", { sandbox, signal: AbortSignal.timeout(100) })).rejects.toThrow("abort");
+  },
+);
+
+test("without a sandbox, or leave to run commands, they are refused with the reason", async () => {
+  await expect(run("true", { shell: false })).rejects.toThrow("workspace: { shell: true }");
+  const broken = folderWith();
+  await run("printf '#!/bin/sh\\necho No user namespaces >&2; exit 1' >bwrap; chmod +x bwrap", {
+    root: broken,
+  });
+  await expect(run("true", { env: { PATH: broken } })).rejects.toThrow(
+    /no sandbox works here \(No user namespaces\).*sandbox: false/,
+  );
+});

@@ -1,0 +1,140 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { messageOf, type WorkspaceSettings } from "@tercet/contracts";
+import { bubblewrapArguments } from "./bubblewrap.ts";
+
+/** Of a command's output, this much is kept from each end. */
+const KEPT_BYTES = 512 * 1024;
+
+export interface CommandOptions {
+  root: string;
+  signal: AbortSignal;
+  network?: boolean;
+  env?: Record<string, string>;
+}
+
+export interface CommandResult {
+  ok: boolean;
+  /** Such as "exited with 1". */
+  ending: string;
+  /** Standard output and error together, in order. */
+  output: string;
+}
+
+/** Runs shell commands that nobody has read, on one folder. */
+export class Sandbox {
+  readonly settings: WorkspaceSettings;
+  #refusal: Promise<string | undefined> | undefined;
+
+  constructor(settings: WorkspaceSettings) {
+    this.settings = settings;
+  }
+
+  /** Why no command can be run here, if none can. */
+  refusal(): Promise<string | undefined> {
+    this.#refusal ??= this.#probe();
+    return this.#refusal;
+  }
+
+  async run(command: string, options: CommandOptions): Promise<CommandResult> {
+    const refusal = await this.refusal();
+    if (refusal) throw new Error(refusal);
+    return this.#start(command, options);
+  }
+
+  async #probe(): Promise<string | undefined> {
+    if (!this.settings.shell)
+      return "Commands are off. To allow them, set workspace: { shell: true } in the config.";
+    if (!this.settings.sandbox) return undefined;
+    const root = await mkdtemp(join(tmpdir(), "tercet-probe-"));
+    const problem = await this.#start("true", { root, signal: new AbortController().signal })
+      .then(({ ok, output }) => (ok ? undefined : output.trim()))
+      .catch((error: unknown) => `bubblewrap could not be started: ${messageOf(error)}`)
+      .finally(() => rm(root, { recursive: true }));
+    if (problem === undefined) return undefined;
+    const remedy = "Install bubblewrap on Linux, and allow user namespaces";
+    return `Commands are refused, because no sandbox works here (${problem}). ${remedy}; or, to run them with all of this service's rights, set workspace: { sandbox: false }.`;
+  }
+
+  async #start(
+    command: string,
+    { root, signal, network = false, env }: CommandOptions,
+  ): Promise<CommandResult> {
+    signal.throwIfAborted();
+    const { sandbox, timeout, ...settings } = this.settings;
+    const shell = ["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command];
+    const [program = "", ...args] = sandbox
+      ? ["bwrap", ...bubblewrapArguments({ ...settings, root, network }), "--", ...shell]
+      : shell;
+    const child = spawn(program, args, {
+      cwd: root,
+      env: {
+        PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+        HOME: sandbox ? "/tmp" : tmpdir(),
+        LANG: "C.UTF-8",
+        ...env,
+        ...settings.env,
+        TZ: "UTC",
+      },
+      stdio: ["ignore", "pipe", "pipe"],
+      detached: true,
+    });
+    const output = new Ends();
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output.add(chunk));
+
+    let outOfTime = false;
+    const kill = () => {
+      try {
+        if (child.pid) process.kill(-child.pid, "SIGKILL");
+      } catch {
+        // It has ended already.
+      }
+    };
+    // Without a sandbox, something that has left the group may hold the pipes open.
+    const abandon = () => {
+      kill();
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+    };
+    const timer = setTimeout(
+      () => {
+        outOfTime = true;
+        abandon();
+      },
+      Math.min(timeout, 2 ** 31 - 1),
+    );
+    signal.addEventListener("abort", abandon);
+    child.once("exit", kill);
+    const [code, killedBy] = await once(child, "close").finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abandon);
+    });
+    signal.throwIfAborted();
+    const ending = outOfTime
+      ? `was stopped at its time limit of ${timeout / 1000} s`
+      : `exited with ${code ?? killedBy}`;
+    return { ok: code === 0 && !outOfTime, ending, output: output.text };
+  }
+}
+
+/** The start and the end of a stream that may have no end. */
+class Ends {
+  #head = Buffer.alloc(0);
+  #tail = Buffer.alloc(0);
+  #bytes = 0;
+
+  add(chunk: Buffer): void {
+    const room = KEPT_BYTES - this.#head.length;
+    if (room > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, room)]);
+    this.#tail = Buffer.concat([this.#tail, chunk.subarray(room)]).subarray(-KEPT_BYTES);
+    this.#bytes += chunk.length;
+  }
+
+  get text(): string {
+    const dropped = this.#bytes - this.#head.length - this.#tail.length;
+    const notice = Buffer.from(dropped > 0 ? `\n[${dropped} bytes of output were dropped here]\n` : "");
+    return Buffer.concat([this.#head, notice, this.#tail]).toString();
+  }
+}

@@ -1,0 +1,105 @@
+import { constants, cp, lstat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Setup } from "@tercet/contracts";
+import { Checkout, removeFolder } from "./checkout.ts";
+import { confined } from "./confinement.ts";
+import { readable } from "./git.ts";
+import type { Repository } from "./repository.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+const OUTPUT_SHOWN = 2_000;
+
+/** How this machine reaches a registry. */
+const NETWORK_SETTING =
+  /^((https?|no)_proxy|npm_config_registry|pip_(index_url|cert)|node_extra_ca_certs|ssl_cert_(file|dir))$/i;
+
+/** The command failed, which the files may be to blame for. */
+export class SetupError extends Error {
+  override name = "SetupError";
+}
+
+/** What a setup command added to the files that it was run on. */
+interface Products {
+  root: string;
+  names: string[];
+}
+
+const caches = new WeakMap<Repository, Map<string, Promise<Products>>>();
+
+/** Gives checkouts the ignored files that do not travel. The command itself runs on a copy, once for each key. */
+export class Installer {
+  readonly #repository: Repository;
+  readonly #sandbox: Sandbox;
+  readonly #setup: Setup;
+  readonly #installed = new WeakMap<Checkout, { products: Products; copied: string[] }>();
+
+  constructor(repository: Repository, sandbox: Sandbox, setup: Setup) {
+    this.#repository = repository;
+    this.#sandbox = sandbox;
+    this.#setup = setup;
+  }
+
+  /** The command has the network, so it is run on the accepted files unless a file that it depends on has changed. */
+  async install(checkout: Checkout, trees: { accepted: string; current: string }, signal: AbortSignal) {
+    const keyOf = (tree: string) => this.#repository.entries(tree, this.#setup.depends_on);
+    const [accepted, key] = await Promise.all([keyOf(trees.accepted), keyOf(trees.current)]);
+    const products = await this.#productsFor(key, key === accepted ? trees.accepted : trees.current, signal);
+    const earlier = this.#installed.get(checkout);
+    if (earlier?.products === products) return;
+
+    // The files may have a link where the command had a folder.
+    const placeOf = async (name: string) => {
+      const place = join(checkout.root, name);
+      return (await confined(checkout.root, dirname(name)).catch(() => "")) === dirname(place)
+        ? place
+        : undefined;
+    };
+    for (const place of await Promise.all((earlier?.copied ?? []).map(placeOf)))
+      if (place) await removeFolder(place);
+    const copied: string[] = [];
+    for (const name of products.names) {
+      const place = await placeOf(name);
+      if (!place || (await lstat(place).catch(() => undefined))) continue;
+      await cp(join(products.root, name), place, COPY);
+      copied.push(name);
+    }
+    await checkout.ignore(copied.map((name) => Buffer.from(name).toString("latin1")));
+    this.#installed.set(checkout, { products, copied });
+  }
+
+  #productsFor(key: string, tree: string, signal: AbortSignal): Promise<Products> {
+    const cache = caches.get(this.#repository) ?? new Map<string, Promise<Products>>();
+    caches.set(this.#repository, cache);
+    const known = cache.get(key);
+    if (known) return known;
+    const made = this.#run(tree, signal);
+    cache.set(key, made);
+    made.catch(() => cache.delete(key));
+    return made;
+  }
+
+  async #run(tree: string, signal: AbortSignal): Promise<Products> {
+    const { command } = this.#setup;
+    const refusal = await this.#sandbox.refusal();
+    if (refusal) throw new Error(`The setup command cannot be run. ${refusal}`);
+    if (!this.#sandbox.settings.setup)
+      throw new Error("The setup command cannot be run, because the config has workspace: { setup: false }.");
+    const copy = await Checkout.of(this.#repository, tree);
+    // An address with an @ holds a password.
+    const passed = Object.entries(process.env).flatMap(([name, value = "@"]) =>
+      NETWORK_SETTING.test(name) && !value.includes("@") ? [[name, value]] : [],
+    );
+    const options = { root: copy.root, signal, network: true, env: Object.fromEntries(passed) };
+    const { ok, ending, output } = await this.#sandbox.run(command, options);
+    if (ok) return { root: copy.root, names: (await copy.untracked()).map(readable) };
+    await copy.remove();
+    throw new SetupError(`The setup command (${command}) ${ending}:\n${output.slice(-OUTPUT_SHOWN)}`);
+  }
+}
+
+const COPY = {
+  recursive: true,
+  verbatimSymlinks: true,
+  preserveTimestamps: true,
+  mode: constants.COPYFILE_FICLONE,
+};

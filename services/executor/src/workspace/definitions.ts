@@ -1,0 +1,44 @@
+import { SHELL, type Tool, WORKSPACE_ROOT, WORKSPACE_SERVER } from "@tercet/contracts";
+import { answerSchema } from "@tercet/model";
+import type { Sandbox } from "@tercet/workspace";
+import * as z from "zod";
+import { FILE_TOOLS } from "./file-tools.ts";
+
+export interface BuiltIn {
+  tools: Tool[];
+  /** The names that a rule may have, whether or not this executor offers them. */
+  names: string[];
+  warnings: string[];
+}
+
+/** The workspace's tools, as far as this executor's config and machine allow. */
+export async function workspaceTools(sandbox: Sandbox): Promise<BuiltIn> {
+  const { shell, network, timeout } = sandbox.settings;
+  const refusal = await sandbox.refusal();
+  const harmless = { effect: "workspace", approval: "never" } as const;
+  const files = Object.entries(FILE_TOOLS).map(
+    ([name, { description, input_schema }]): Tool => ({
+      name: `${WORKSPACE_SERVER}__${name}`,
+      description,
+      input_schema,
+      identity: [],
+      ...harmless,
+    }),
+  );
+  const command: Tool = {
+    name: SHELL,
+    description: [
+      `Runs a command with sh in the workspace's root${sandbox.settings.sandbox ? `, ${WORKSPACE_ROOT}` : ""}, and gives its output. It fails unless it exits with 0.`,
+      `Only changes to the workspace last: no process, variable or other file does. There is no git history${network ? "" : " and no network"}.`,
+      `It is stopped after ${timeout / 1000} s.`,
+    ].join(" "),
+    input_schema: answerSchema(z.object({ command: z.string().min(1) })),
+    identity: [],
+    ...(network ? { effect: "write", approval: "always" } : harmless),
+  };
+  return {
+    tools: refusal ? files : [...files, command],
+    names: [...files, command].map(({ name }) => name),
+    warnings: shell && refusal ? [refusal] : [],
+  };
+}

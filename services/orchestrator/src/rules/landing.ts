@@ -1,0 +1,13 @@
+import { clashesOf, excerpt, type Judge, type Run, type RunEvent, type StepState } from "@tercet/contracts";
+
+const PATHS_EXCERPT = 500;
+
+/** Accepts a step's last attempt, unless work that landed meanwhile has changed the same files. */
+export function accept(run: Run, { step, attempts }: StepState, accepted_by: Judge): RunEvent {
+  const attempt = attempts.at(-1);
+  const clashes = attempt ? clashesOf(run, attempt) : [];
+  if (clashes.length === 0)
+    return { type: "step_accepted", step_id: step.id, output: attempt?.result?.output ?? null, accepted_by };
+  const reason = `Other work changed ${excerpt(clashes.join(", "), PATHS_EXCERPT)} first, so the step is done again on top of it.`;
+  return { type: "step_overtaken", step_id: step.id, reason };
+}

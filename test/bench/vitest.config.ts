@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.ts";
+
+export default defineConfig({
+  test: {
+    ...base.test,
+    include: ["test/bench/*.measure.ts"],
+    testTimeout: 600_000,
+    disableConsoleIntercept: true,
+  },
+});
