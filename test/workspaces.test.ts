@@ -51,7 +51,7 @@ test("the file tools work on a copy, cannot leave it, and the critic is shown th
     ["write", { path: "a.log", content: "" }],
     ["write", { path: "out/x", content: "" }],
     ["read", { path: "../x" }],
-    ["write", { path: "test/a.test.js", content: 'vi.mock("../src/a.js");' }],
+    ["write", { path: "test/a.test.js", content: 'vi.mock("../src/a.js"); // \0' }],
   ];
   stack.script({ executor: (request) => working(request, calls, ["./src/a.js", "test/"]) });
   const run = await runOn(
@@ -89,7 +89,7 @@ test("the critic's command has a clean copy, and a step that is given up leaves 
     ...goalOf(
       shell("ignore", "echo cache >.gitignore"),
       shell("cheat", "touch cache left", { criteria: passes("ls cache") }),
-      shell("last", "ls >listing", { criteria: passes("touch litter") }),
+      shell("last", "ls >listing; touch .env", { criteria: passes("touch litter") }),
     ),
     blueprint: "once",
   });
@@ -110,14 +110,14 @@ test("a read-only run has no tool that writes, a run with no workspace has none,
 test("setup runs once for each state of the files that it depends on, and what it makes never lands", async () => {
   const folder = folderWith({ "package.json": "1" });
   const goal = goalOf(
-    shell("first", "cp deps/id first"),
+    shell("first", "cp deps/id first; touch deps/mine"),
     shell("second", "cmp deps/id first && echo 2 >package.json"),
     shell("third", "! cmp deps/id first", { criteria: passes("grep 2 deps/version") }),
   );
-  const setup = "mkdir deps; cp package.json deps/version; head -c 9 /dev/urandom >deps/id";
+  const setup = "mkdir -p deps; cp package.json deps/version; head -c 9 /dev/urandom >deps/id";
   expect(await runOn(folder, { ...goal, workspace: { setup } })).toMatchObject({
     status: "succeeded",
-    files_changed: ["first", "package.json"],
+    files_changed: ["deps/mine", "first", "package.json"],
   });
   const broken = await runOn(folder, {
     ...goalOf(shell("a", "true")),

@@ -39,6 +39,7 @@ import { type AnswerOptions, sendAnswer } from "./answer.ts";
 import { type CommandOptions, type Sender, sendCommand } from "./commands.ts";
 import { findDeadLetter, resendDeadLetter } from "./dead.ts";
 import {
+  type Applied,
   type ApplyOptions,
   applyOf,
   type Checkpoint,
@@ -122,7 +123,7 @@ export class Client {
   }
 
   /** Writes the accepted files to a folder or a new branch. Throws `InputError`, and writes nothing, if it would overwrite other work. */
-  async apply(runId: string, options: ApplyOptions = {}): Promise<{ folder: string; changed: FileChange[] }> {
+  async apply(runId: string, options: ApplyOptions = {}): Promise<Applied> {
     return applyOf(this.#bus, await this.#load(runId), options);
   }
 

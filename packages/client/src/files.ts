@@ -16,6 +16,7 @@ import {
   applyToBranch,
   applyToFolder,
   changeOf,
+  neverTravels,
   type Repository,
   readManifest,
   realFolder,
@@ -76,21 +77,32 @@ export function diffOf(bus: Transport, run: Run, selection: Selection) {
   });
 }
 
+export interface Applied {
+  folder: string;
+  changed: FileChange[];
+  /** Files that are never uploaded, such as .env, are never written either. */
+  left_out: string[];
+}
+
 export function applyOf(bus: Transport, run: Run, { folder: given, branch, checkpoint }: ApplyOptions) {
-  return withRepository(bus.blobs, run.run_id, async (repository) => {
-    const differences = await repository.differences(
-      ...(await treesOf({ checkpoint }, { bus, run, repository })),
-    );
+  return withRepository(bus.blobs, run.run_id, async (repository): Promise<Applied> => {
+    const all = await repository.differences(...(await treesOf({ checkpoint }, { bus, run, repository })));
+    const left_out = all.map((difference) => changeOf(difference).path).filter((path) => neverTravels(path));
+    const differences = all.filter((difference) => !neverTravels(changeOf(difference).path));
     const uploaded = run.goal.workspace?.snapshot;
     const named = given ?? (uploaded && (await readManifest(bus.blobs, uploaded)).upload?.folder);
     if (named === undefined)
       throw new InputError(`Run ${run.run_id} uploaded no folder. Name one with --workspace.`);
     const folder = await realFolder(named);
     if (branch === undefined)
-      return { folder, changed: (await applyToFolder(repository, folder, differences)).map(changeOf) };
+      return {
+        folder,
+        left_out,
+        changed: (await applyToFolder(repository, folder, differences)).map(changeOf),
+      };
     const message = `${excerpt(run.goal.goal.replace(/\s+/g, " ").trim(), SUBJECT_LENGTH)}\n\nTercet-Run: ${run.run_id}\n`;
     if (differences.length > 0) await applyToBranch(repository, differences, { folder, branch, message });
-    return { folder, changed: differences.map(changeOf) };
+    return { folder, left_out, changed: differences.map(changeOf) };
   });
 }
 

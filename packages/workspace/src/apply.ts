@@ -3,19 +3,13 @@ import type { Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { posix } from "node:path";
 import { InputError, listProblems } from "@tercet/contracts";
-import { type Difference, type Entry, MODE } from "./changes.ts";
+import { ancestorsOf, type Difference, type Entry, MODE } from "./changes.ts";
 import { Checkout } from "./checkout.ts";
 import { relativePath } from "./confinement.ts";
 import { inside, readable } from "./git.ts";
 import { EMPTY, type Repository } from "./repository.ts";
 
 const lookAt = (path: Buffer) => fs.lstat(path).catch(() => undefined);
-
-const ancestorsOf = (name: string) =>
-  name
-    .split("/")
-    .slice(0, -1)
-    .map((_, index, parts) => parts.slice(0, index + 1).join("/"));
 
 const isSameEntry = (a: Entry | undefined, b: Entry | undefined) => a?.id === b?.id && a?.mode === b?.mode;
 

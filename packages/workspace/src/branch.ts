@@ -1,5 +1,5 @@
 import { InputError, listProblems, quote } from "@tercet/contracts";
-import { type Difference, type Entry, indexLines, MODE } from "./changes.ts";
+import { ancestorsOf, type Difference, type Entry, indexLines, MODE } from "./changes.ts";
 import { Git, GitError, joined, readable } from "./git.ts";
 import { EMPTY, type Repository } from "./repository.ts";
 
@@ -29,10 +29,7 @@ export async function applyToBranch(repository: Repository, differences: Differe
   if (await ask("rev-parse", "--verify", ref))
     throw new InputError(`The branch ${branch} exists. Choose another name.`);
   const head = await ask("rev-parse", "--verify", "HEAD");
-  const listing = await git.fields(["ls-tree", "-z", "-r", head ?? EMPTY.tree]);
-  const committed = new Map(
-    listing.map((line) => [line.slice(line.indexOf("\t") + 1), line.split(/[ \t]/)[2]]),
-  );
+  const committed = await entriesOf(git, head ?? EMPTY.tree);
 
   // By the user's own git, which may store a file with other line ends, or through a filter.
   async function stored(name: string, entry: Entry | undefined, ...flags: string[]) {
@@ -42,10 +39,15 @@ export async function applyToBranch(repository: Repository, differences: Differe
     return { ...entry, id: await git.text(["hash-object", ...flags, "--stdin", as], { input }) };
   }
 
+  const deleted = new Set(differences.flatMap(({ name, after }) => (after ? [] : [name])));
+  const staying = new Set([...committed.keys()].filter((name) => !deleted.has(name)));
+  const folders = new Set([...staying].flatMap(ancestorsOf));
   const conflicts: string[] = [];
-  for (const { name, before } of differences) {
-    const isAsUploaded = [before?.id, (await stored(name, before))?.id].includes(committed.get(name));
-    if (!isAsUploaded) conflicts.push(readable(name));
+  for (const { name, before, after } of differences) {
+    const isAsUploaded = [before?.id, (await stored(name, before))?.id].includes(committed.get(name)?.id);
+    // Git would drop, without a word, a submodule or file above the path, or a folder at it.
+    const displaces = after && (folders.has(name) || ancestorsOf(name).some((above) => staying.has(above)));
+    if (!isAsUploaded || displaces) conflicts.push(readable(name));
   }
   if (conflicts.length > 0) {
     throw new InputError(
@@ -55,12 +57,11 @@ export async function applyToBranch(repository: Repository, differences: Differe
   }
 
   const changes: Difference[] = [];
-  for (const { name, before, after } of differences)
-    changes.push({
-      name: Buffer.from(prefix).toString("latin1") + name,
-      before,
-      after: await stored(name, after, "-w"),
-    });
+  for (const { name, before, after } of differences) {
+    const mode = before?.mode === after?.mode ? committed.get(name)?.mode : undefined;
+    const entry = await stored(name, after && { ...after, mode: mode ?? after.mode }, "-w");
+    changes.push({ name: Buffer.from(prefix).toString("latin1") + name, before, after: entry });
+  }
   await git.bytes(["read-tree", head ?? "--empty"]);
   await git.bytes(["update-index", "-z", "--index-info"], { input: joined(indexLines(changes)) });
   const tree = await git.text(["write-tree"]);
@@ -68,4 +69,14 @@ export async function applyToBranch(repository: Repository, differences: Differe
   const input = Buffer.from(message.replaceAll("\0", ""));
   const commit = await git.text([...author, "commit-tree", tree, ...(head ? ["-p", head] : [])], { input });
   await git.bytes(["update-ref", ref, commit, ""]);
+}
+
+async function entriesOf(git: Git, commit: string): Promise<Map<string, Entry>> {
+  const lines = await git.fields(["ls-tree", "-z", "-r", commit]);
+  return new Map(
+    lines.map((line) => {
+      const [mode = "", , id = ""] = line.split(/[ \t]/);
+      return [line.slice(line.indexOf("\t") + 1), { mode, id }];
+    }),
+  );
 }

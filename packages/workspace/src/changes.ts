@@ -41,3 +41,9 @@ export function indexLines(differences: Difference[]): string[] {
     .toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))
     .map(({ name, after }) => `${after?.mode ?? 0} ${after?.id ?? "0".repeat(40)}\t${name}`);
 }
+
+export const ancestorsOf = (name: string) =>
+  name
+    .split("/")
+    .slice(0, -1)
+    .map((_, index, parts) => parts.slice(0, index + 1).join("/"));

@@ -108,7 +108,11 @@ export class Checkout {
   }
 }
 
-const pathspec = (except: string[]) => ["--", ...except.map((glob) => `:(exclude,glob)${glob}`)];
+// A pattern that starts with plain text makes `git add` fail if what it names is ignored, so none does.
+const pathspec = (except: string[]) => [
+  "--",
+  ...except.map((glob) => `:(exclude,glob)${glob.replace(/^[^*]/, "[$&]")}`),
+];
 
 /** A command may have left folders that cannot be written to. */
 export async function removeFolder(folder: string): Promise<void> {

@@ -169,6 +169,17 @@ export class Repository {
     return this.git.bytes(["diff-tree", "-p", "-M", ...(binary ? ["--binary"] : []), from, to], { maxBytes });
   }
 
+  /** One file's patch, even if git takes the file for binary. */
+  patchAsText(
+    from: string,
+    to: string,
+    { path, maxBytes }: { path: string; maxBytes: number },
+  ): Promise<Buffer> {
+    return this.git.bytes(["--literal-pathspecs", "diff-tree", "-p", "--text", from, to, "--", path], {
+      maxBytes,
+    });
+  }
+
   /** The mode, type and id of each of these paths that the tree has. */
   entries(tree: string, paths: string[]): Promise<string> {
     return this.git.text(["--literal-pathspecs", "ls-tree", tree, "--", ...paths]);

@@ -8,6 +8,8 @@ import type { Repository } from "./repository.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const OUTPUT_SHOWN = 2_000;
+/** Git tries each pattern on each file, so beyond this it is given their folders. */
+const MOST_PATTERNS = 1_000;
 
 /** How this machine reaches a registry. */
 const NETWORK_SETTING =
@@ -22,6 +24,8 @@ export class SetupError extends Error {
 interface Products {
   root: string;
   names: string[];
+  /** Those of the files that .gitignore does not name. */
+  unignored: string[];
 }
 
 const caches = new WeakMap<Repository, Map<string, Promise<Products>>>();
@@ -63,7 +67,10 @@ export class Installer {
       await cp(join(products.root, name), place, COPY);
       copied.push(name);
     }
-    await checkout.ignore(copied.map((name) => Buffer.from(name).toString("latin1")));
+    // File by file, so that what a step adds to one of these folders is kept.
+    const { unignored } = products;
+    const whole = copied.map((name) => Buffer.from(name).toString("latin1"));
+    await checkout.ignore(unignored.length > MOST_PATTERNS ? whole : unignored);
     this.#installed.set(checkout, { products, copied });
   }
 
@@ -91,7 +98,12 @@ export class Installer {
     );
     const options = { root: copy.root, signal, network: true, env: Object.fromEntries(passed) };
     const { ok, ending, output } = await this.#sandbox.run(command, options);
-    if (ok) return { root: copy.root, names: (await copy.untracked()).map(readable) };
+    if (ok)
+      return {
+        root: copy.root,
+        names: (await copy.untracked()).map(readable),
+        unignored: await copy.newFiles([]),
+      };
     await copy.remove();
     throw new SetupError(`The setup command (${command}) ${ending}:\n${output.slice(-OUTPUT_SHOWN)}`);
   }

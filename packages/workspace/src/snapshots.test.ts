@@ -69,11 +69,20 @@ describe("an upload", () => {
   test("leaves out what is ignored here or above, secrets and .git, and goes into a nested repository", async () => {
     const top = folderWith({
       ".gitignore": "built/",
-      "app/.gitignore": "*.log\n!.env",
+      "app/.gitignore": "*.log\n!.env\n.tercet/\ntercet.yml",
       ...Object.fromEntries(
-        ["kept", "a.log", "built/a", ".env", "sub/.env.local", "tercet.yaml", "one/a", "one/two/b"].map(
-          (name) => [`app/${name}`, ""],
-        ),
+        [
+          "kept",
+          "a.log",
+          "built/a",
+          ".env",
+          "sub/.env.local",
+          "tercet.yaml",
+          "tercet.yml",
+          ".tercet/a",
+          "one/a",
+          "one/two/b",
+        ].map((name) => [`app/${name}`, ""]),
       ),
     });
     sh(top, "git init -q; git init -q app/one; git init -q app/one/two");
@@ -151,6 +160,16 @@ describe("apply", () => {
     await expect(branch("again")).rejects.toThrow(/as they were uploaded:\n\W*a.txt/);
   });
 });
+
+test.each(["mkdir notes; touch notes/mine", "touch lib"])(
+  "a branch does not drop what %s committed",
+  async (change) => {
+    const folder = folderWith();
+    const { branch } = await travel(folder, "mkdir lib; touch notes lib/new");
+    sh(folder, `git init -q; ${change}; git add -A; git -c user.name=t -c user.email=t@t commit -qm mine`);
+    await expect(branch("mend")).rejects.toThrow("No branch was made");
+  },
+);
 
 test("a path cannot leave the workspace", async () => {
   const root = folderWith({ "dir/a": "a" });

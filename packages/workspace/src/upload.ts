@@ -1,12 +1,15 @@
 import { lstatSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { InputError, MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
+import picomatch from "picomatch";
 import { Checkout } from "./checkout.ts";
 import { Git, GitError, inside, readable } from "./git.ts";
 import { EMPTY, type Repository } from "./repository.ts";
 
 /** Secrets, and Tercet's own config and data. */
 const NEVER_UPLOADED = ["**/.env", "**/.env.*", "**/.env/**", "tercet.yaml", "tercet.yml", ".tercet/**"];
+export const neverTravels: (path: string) => boolean = picomatch(NEVER_UPLOADED, { dot: true });
+
 const PATHS_SHOWN = 200;
 
 export async function realFolder(given: string): Promise<string> {

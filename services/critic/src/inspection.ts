@@ -11,10 +11,10 @@ import {
 } from "@tercet/contracts";
 import { cut } from "@tercet/model";
 import { Checkout, changeOf, Installer, type Repository, type Sandbox, SetupError } from "@tercet/workspace";
+import { diffsOf, type FileDiff } from "./diffs.ts";
 import { failedFileRules } from "./file-checks.ts";
-import { type FileDiff, findMocksOfChanges } from "./mocks.ts";
+import { findMocksOfChanges } from "./mocks.ts";
 
-const MAX_DIFF_BYTES = 8 * 1024 * 1024;
 const OUTPUT_BYTES = 4_000;
 
 /** What the critic's service found in the attempt's files, by its own look. */
@@ -47,7 +47,7 @@ export async function inspect(
   const current = result.files ? (await repository.fetch(result.files.to)).tree : accepted;
   if (from !== accepted) throw new Error("The result's changes do not start from the accepted files.");
   const changed = (await repository.differences({ tree: accepted }, { tree: current })).map(changeOf);
-  const diffs = byFile(String(await repository.patch(accepted, current, { maxBytes: MAX_DIFF_BYTES })));
+  const diffs = await diffsOf(repository, accepted, current);
   const installer = workspace.setup && new Installer(repository, sandbox, workspace.setup);
 
   // Each on a copy of its own, so that nothing that the executor or another command left can decide it.
@@ -84,11 +84,4 @@ export async function inspect(
   }
   const failed_rules = failedFileRules(task, { workspace, changed, calls });
   return { changed, diffs, findings, failed_rules, suspect_tests: findMocksOfChanges(diffs, changed) };
-}
-
-function byFile(patch: string): FileDiff[] {
-  return patch
-    .split(/^(?=diff --git )/m)
-    .filter(Boolean)
-    .map((diff) => ({ path: /^diff --git .* "?b\/(.*?)"?$/m.exec(diff)?.[1] ?? "", diff }));
 }

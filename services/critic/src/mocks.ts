@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { FileChange } from "@tercet/contracts";
+import type { FileDiff } from "./diffs.ts";
 
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_[^/]*$|[._-](test|spec)\.\w+$/;
 
@@ -9,11 +10,6 @@ const MOCK =
 
 const withoutExtension = (path: string) =>
   path.replace(/\.([cm]?[jt]sx?|py)$/, "").replace(/\/(index|__init__)$/, "");
-
-export interface FileDiff {
-  path: string;
-  diff: string;
-}
 
 /** Such a test passes whatever the change does. It is found by its text, so the critic's model has the last word. */
 export function findMocksOfChanges(diffs: FileDiff[], changed: FileChange[]): string[] {

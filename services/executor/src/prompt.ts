@@ -27,7 +27,7 @@ If you find that the step rests on something untrue, or cannot be done as writte
 When you have finished calling tools, give your answer:
 - output: what the step asks for, whole, because later steps and the person see only this. Where structured data is wanted, write JSON and nothing else in this string. Otherwise write plain text, or "" if there is nothing to give.
 - tool_calls_made: the exact names of the tools that you called in this attempt, each once, whatever they answered.
-- files_changed: the path of every file that your calls, commands included, added, changed or deleted, and those of "already_changed" that still differ. A folder stands for all that is in it. In a workspace the list is held against the real changes, and one too many or too few rejects the step.
+- files_changed: the path of every file that your calls, commands included, have left added, changed or deleted, and those of "already_changed" that you kept. Leave out one that is back as it was before the step, such as a scratch file that you removed. A folder stands for all that is in it. In a workspace the list is held against the real changes, and a wrong one rejects the step.
 - error: what stopped you, with the specifics, or "" if nothing did.
 - status: "completed" only if all of the step is done, "partial" if some of it is, otherwise "failed".`;
 

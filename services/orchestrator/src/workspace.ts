@@ -25,7 +25,7 @@ export function workspaceFor(run: Run, { step, attempts }: StepState): StepWorks
   const continued = continuedBy(run, attempts);
   return {
     access,
-    accepted: acceptedFiles(run, attempts.at(-1)?.built_on),
+    accepted: acceptedFiles(run, attempts.at(-1)?.built_on ?? 0),
     carried: continued.at(-1)?.result?.files,
     claimed_before: continued.flatMap(({ result }) => result?.claims?.files_changed ?? []),
     pinned: [...terms.pinned, ...(step.pinned ?? [])],
@@ -37,6 +37,6 @@ export function workspaceFor(run: Run, { step, attempts }: StepState): StepWorks
 function continuedBy(run: Run, attempts: Attempt[]): Attempt[] {
   const earlier = attempts.slice(0, -1);
   const isDropped = (attempt: Attempt, index: number) =>
-    clashesOf(run, attempt, attempts[index + 1]?.built_on).length > 0;
+    clashesOf(run, attempt, attempts[index + 1]?.built_on ?? 0).length > 0;
   return earlier.slice(earlier.findLastIndex(isDropped) + 1).filter(({ result }) => result?.files);
 }

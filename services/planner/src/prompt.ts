@@ -50,8 +50,8 @@ A failed criterion rejects the step, and nobody can overrule it. So write only c
 
 <workspace> means that the run has a folder of files, of which you see the shallowest paths. The goal is about these files unless it says otherwise, so do not ask where they are. A step works on its own copy with the workspace__ tools, and its changes reach later steps and the person only if it is accepted. So one step may read, change and test, and need not be split for safety.
 - Steps that change the same file should depend on each other. If they do not, the later one is done again.
-- Check a change to code with a command criterion, such as the project's tests, where the paths show what the command is. Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
-- When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step. New files may always be added.
+- Check a change to code with a command criterion, such as the project's tests, where the goal or the paths make the command plain, as a package.json with tests does "npm test". Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
+- When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step, and need not be repeated. New files may always be added.
 - "setup" is run by the system, and installs the dependencies. Plan no step for it.
 
 # Lists

@@ -14,8 +14,12 @@ interface ApplyOptions {
 export function main(runId: string, { workspace, checkpoint, branch, json }: ApplyOptions): Promise<number> {
   return sessionForRun(runId, async ({ client }) => {
     const { status } = await client.show(runId);
-    const { folder, changed } = await client.apply(runId, { folder: workspace, checkpoint, branch });
-    if (json) printJson({ folder, branch: branch ?? null, changed });
+    const { folder, changed, left_out } = await client.apply(runId, {
+      folder: workspace,
+      checkpoint,
+      branch,
+    });
+    if (json) printJson({ folder, branch: branch ?? null, changed, left_out });
     else if (changed.length > 0)
       print(columns(changed.map(({ change, path }) => [change, oneLine(path)])).join("\n"));
 
@@ -25,6 +29,8 @@ export function main(runId: string, { workspace, checkpoint, branch, json }: App
         ? `Changed ${counted(changed.length, "file")} in ${where}.`
         : "There is nothing to change.",
     );
+    for (const path of left_out)
+      warn(`${oneLine(path)} is never uploaded, so it was not written. tercet diff shows it.`);
     if (checkpoint === undefined && status !== "succeeded")
       warn(`The run's status is ${status}, so that is only the work that has been accepted so far.`);
     return EXIT.ok;

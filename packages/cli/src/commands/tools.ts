@@ -1,4 +1,4 @@
-import { type Approval, excerpt, InputError, type Tool } from "@tercet/contracts";
+import { type Approval, excerpt, InputError, isWorkspaceTool, type Tool } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { inspectFleet } from "../fleet.ts";
 import { HOW_TO_ADD_TOOLS, readSetup } from "../preflight.ts";
@@ -16,7 +16,7 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
   if (json) printJson({ tools: tools.map(({ adapted: _adapted, ...tool }) => tool), problems, warnings });
   else {
     if (tools.length > 0) print(table(tools));
-    else if (problems.length === 0) tell(HOW_TO_ADD_TOOLS);
+    if (problems.length === 0 && tools.every(({ name }) => isWorkspaceTool(name))) tell(HOW_TO_ADD_TOOLS);
     for (const text of [...problems, ...warnings]) warn(text);
   }
   return EXIT.ok;

@@ -77,7 +77,7 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
         number: event.number,
         started_at: at,
         writes: [],
-        built_on: run.landed.length || undefined,
+        built_on: run.landed.length,
       };
       return withStep(run, event.step_id, (state) => ({ ...state, attempts: [...state.attempts, attempt] }));
     }

@@ -177,6 +177,22 @@ test("finished runs go after their retention, with journals and blobs, and unfin
   await expect.poll(stored).toEqual([0, 0, 0]);
 });
 
+test("a run's files are kept while its retry needs them", async () => {
+  const brief = await startStack({ env: { TERCET_NAMESPACE: "lent" }, config: { retention: "2s" } });
+  onTestFinished(() => brief.stop());
+  const write = callStep("write", "workspace__write", { path: "a", content: "a" });
+  const first = await brief.run({ ...goalOf(write, pay("declined", { fail: true })), workspace: {} });
+  await brief.answer(first, "fail");
+  const retry = await brief.client.wait(await brief.client.retry(first.run_id));
+  const later = await brief.run(goalOf(pay("later")));
+  const kept = async () => (await brief.client.list()).map(({ run_id }) => run_id);
+  await expect.poll(kept).not.toContain(later.run_id);
+  expect((await brief.client.diff(retry.run_id)).changed).toEqual([{ path: "a", change: "added" }]);
+  expect(await kept()).toContain(first.run_id);
+  await brief.client.answer(retry.run_id, "fail");
+  await expect.poll(kept).toEqual([]);
+});
+
 test("a tool server that hangs while starting does not keep the others from working", async () => {
   const mcpServers = {
     mute: { command: "sh", args: ["-c", "cat >/dev/null"] },
