@@ -48,7 +48,7 @@ describe("a refused goal names the field and the fix", () => {
     [planned(step("a", { inputs: ["/input/b"] })), '"/input/b", which is not in the goal\'s input'],
     [planned(step("a", { inputs: ["/input/toString"] })), "which is not in the goal's input"],
     [
-      judged({ type: "command", expected: "ls" }),
+      judged({ type: "vibes", expected: "ls" }),
       "criteria[0].type must be one of: output_exists, contains_text",
     ],
     [judged({ type: "contains_text" }), "criteria[0].expected is required"],

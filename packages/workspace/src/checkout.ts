@@ -80,10 +80,10 @@ export class Checkout {
     }
   }
 
-  /** What is here and not in the tree, ignored or not. A folder stands for all that is in it. */
-  async untracked(): Promise<string[]> {
-    const names = await this.#git.fields(["ls-files", "-z", "--others", "--directory"]);
-    return names.map((name) => name.replace(/\/$/, ""));
+  /** What is here and not in the tree. A folder, which ends with a slash, stands for all that is in it. */
+  untracked({ onlyIgnored = false } = {}): Promise<string[]> {
+    const only = onlyIgnored ? ["--ignored", "--exclude-standard"] : [];
+    return this.#git.fields(["ls-files", "-z", "--others", "--directory", ...only]);
   }
 
   remove(): Promise<void> {

@@ -1,4 +1,4 @@
-import { constants, cp, lstat } from "node:fs/promises";
+import { constants, cp, lstat, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Setup } from "@tercet/contracts";
 import { Checkout, removeFolder } from "./checkout.ts";
@@ -24,8 +24,10 @@ export class SetupError extends Error {
 interface Products {
   root: string;
   names: string[];
-  /** Those of the files that .gitignore does not name. */
-  unignored: string[];
+  /** Made, and left to the step to fill. */
+  folders: string[];
+  /** What no capture is to take, though .gitignore does not name it. */
+  hidden: string[];
 }
 
 const caches = new WeakMap<Repository, Map<string, Promise<Products>>>();
@@ -67,10 +69,9 @@ export class Installer {
       await cp(join(products.root, name), place, COPY);
       copied.push(name);
     }
-    // File by file, so that what a step adds to one of these folders is kept.
-    const { unignored } = products;
-    const whole = copied.map((name) => Buffer.from(name).toString("latin1"));
-    await checkout.ignore(unignored.length > MOST_PATTERNS ? whole : unignored);
+    for (const place of await Promise.all(products.folders.map(placeOf)))
+      if (place && !(await lstat(place).catch(() => undefined))) await mkdir(place, { recursive: true });
+    await checkout.ignore(products.hidden);
     this.#installed.set(checkout, { products, copied });
   }
 
@@ -98,15 +99,20 @@ export class Installer {
     );
     const options = { root: copy.root, signal, network: true, env: Object.fromEntries(passed) };
     const { ok, ending, output } = await this.#sandbox.run(command, options);
-    if (ok)
-      return {
-        root: copy.root,
-        names: (await copy.untracked()).map(readable),
-        unignored: await copy.newFiles([]),
-      };
+    if (ok) return productsIn(copy);
     await copy.remove();
     throw new SetupError(`The setup command (${command}) ${ending}:\n${output.slice(-OUTPUT_SHOWN)}`);
   }
+}
+
+/** File by file where it can be, so that what a step adds to one of these folders is kept. */
+async function productsIn(copy: Checkout): Promise<Products> {
+  const paths = (names: string[]) => names.map((name) => readable(name.replace(/\/$/, "")));
+  const [all, ignored] = [await copy.untracked(), await copy.untracked({ onlyIgnored: true })];
+  const files = await copy.newFiles([]);
+  if (files.length > MOST_PATTERNS) return { root: copy.root, names: paths(all), folders: [], hidden: all };
+  const folders = paths(all.filter((name) => name.endsWith("/")));
+  return { root: copy.root, names: paths([...ignored, ...files]), folders, hidden: files };
 }
 
 const COPY = {
