@@ -31,6 +31,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  examples/blueprints:
+    dependencies:
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@tercet/scripted-model':
+        specifier: workspace:*
+        version: link:../../packages/scripted-model
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   examples/coding:
     dependencies:
       '@tercet/scripted-model':
@@ -72,6 +84,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
       '@tercet/bus':
         specifier: workspace:*
         version: link:../bus
@@ -84,9 +99,15 @@ importers:
       '@tercet/critic':
         specifier: workspace:*
         version: link:../../services/critic
+      '@tercet/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
       '@tercet/executor':
         specifier: workspace:*
         version: link:../../services/executor
+      '@tercet/gateway':
+        specifier: workspace:*
+        version: link:../../services/gateway
       '@tercet/model':
         specifier: workspace:*
         version: link:../model
@@ -133,6 +154,9 @@ importers:
       '@tercet/workspace':
         specifier: workspace:*
         version: link:../workspace
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/contracts:
     dependencies:
@@ -142,12 +166,58 @@ importers:
       ajv-formats:
         specifier: 3.0.1
         version: 3.0.1(ajv@8.20.0)
+      croner:
+        specifier: 11.2.0
+        version: 11.2.0
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       re2js:
         specifier: 2.10.0
         version: 2.10.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
+
+  packages/evaluation:
+    dependencies:
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../bus
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@tercet/critic':
+        specifier: workspace:*
+        version: link:../../services/critic
+      '@tercet/executor':
+        specifier: workspace:*
+        version: link:../../services/executor
+      '@tercet/model':
+        specifier: workspace:*
+        version: link:../model
+      '@tercet/orchestrator':
+        specifier: workspace:*
+        version: link:../../services/orchestrator
+      '@tercet/planner':
+        specifier: workspace:*
+        version: link:../../services/planner
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -281,6 +351,45 @@ importers:
         specifier: 4.0.2
         version: 4.0.2
 
+  services/gateway:
+    dependencies:
+      '@dagrejs/dagre':
+        specifier: 3.1.5
+        version: 3.1.5
+      '@hono/node-server':
+        specifier: 2.1.13
+        version: 2.1.13(hono@4.13.28)
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../../packages/bus
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
+      hono:
+        specifier: 4.13.28
+        version: 4.13.28
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
+      preact:
+        specifier: 11.3.0
+        version: 11.3.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   services/orchestrator:
     dependencies:
       '@tercet/bus':
@@ -292,9 +401,18 @@ importers:
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
 
   services/planner:
     dependencies:
@@ -319,6 +437,9 @@ importers:
 
   test:
     devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
@@ -337,6 +458,9 @@ importers:
       '@tercet/critic':
         specifier: workspace:*
         version: link:../services/critic
+      '@tercet/evaluation':
+        specifier: workspace:*
+        version: link:../packages/evaluation
       '@tercet/executor':
         specifier: workspace:*
         version: link:../services/executor
@@ -352,12 +476,21 @@ importers:
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../packages/scripted-model
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
+      axe-core:
+        specifier: 4.14.1
+        version: 4.14.1
       ms:
         specifier: 2.1.3
         version: 2.1.3
       nats:
         specifier: 2.29.3
         version: 2.29.3
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       standardwebhooks:
         specifier: 1.3.0
         version: 1.3.0
@@ -457,6 +590,12 @@ packages:
     engines: {node: '>=14.21.3'}
     cpu: [x64]
     os: [win32]
+
+  '@dagrejs/dagre@3.1.5':
+    resolution: {integrity: sha512-KPbJ8C3/hnevW2itK2B9+xXd8lL6Z6zYqQiMWQ1syhSPSpjP//JOAGPz+jK2aJpfdc6JFAF8gAXIZEohacVJrw==}
+
+  '@dagrejs/graphlib@4.1.0':
+    resolution: {integrity: sha512-7oFU4fumrAOl2Rb2Gj9IjxYPyhZNqBd5upBVy/uYjQ3dRaPBccjmgvEeaWTAcFBemhFzUkv6EvPUhCiYrpZIpg==}
 
   '@esbuild/aix-ppc64@0.28.2':
     resolution: {integrity: sha512-XExcO+dvLKvVtNTibSTBej1NCAbaGhWn9Ww1ZPx80qsahhPFe/8jgWP0IchNe0F3HwkU7n8ejhH8bjonqht8mQ==}
@@ -1258,6 +1397,10 @@ packages:
     resolution: {integrity: sha512-kNOjDqAh7px0XWNI+4QbzoiR/nTkHAWNud2uvnJquD1/x5a7EQZMJT0AczqK0Qn67oY/TTQ1LbUKajZpp3I9tQ==}
     engines: {node: '>=8.0.0'}
 
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
+
   b4a@1.9.1:
     resolution: {integrity: sha512-wQ4kgHP47WD4hWCOU8O5F+uqRpalCJLHxWmuY8KSjg2TttSIe7UP/MRvXHQi7jiV5B6N0aVWnMEZed0rDYtGdg==}
     peerDependencies:
@@ -1443,6 +1586,10 @@ packages:
   crc32-stream@6.0.0:
     resolution: {integrity: sha512-piICUB6ei4IlTv1+653yq5+KoqfBYmj9bw6LqXoOneTMDXk5nM1qt12mFW1caG3LlJXEKW1Bp0WggEmIfQB34g==}
     engines: {node: '>= 14'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -1894,6 +2041,9 @@ packages:
     resolution: {integrity: sha512-tEBHqDnIoM/1rXME1zgka9g6Q2lcoCkxHLuc7ODJ5BxbP5d4c2Z5cGgtXAku59200Cx7diuHTOYfSBD8n6mm8A==}
     engines: {node: '>=16 || 14 >=14.17'}
 
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
+
   mkdirp-classic@0.5.3:
     resolution: {integrity: sha512-gKLcREMhtuZRwRAfqP3RFW+TK4JqApVBtOIftVgjuABpAtpxhPGaDcfvbhNvD0B8iD1oUr/txX35NjcaY6Ns/A==}
 
@@ -2014,9 +2164,22 @@ packages:
     resolution: {integrity: sha512-vCc54+qyIfKC5e2UN28AZKElwqjLINgiIV3RKI8pDu93TjaAJoB3QrgMzEBouy8yOKsXVXdAinO1QArJf9x5WA==}
     engines: {node: '>=16.20.0'}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   process-nextick-args@2.0.1:
     resolution: {integrity: sha512-3ouUOpQhtgrbOa17J7+uxOTpITYWaGP7/AhoR3+A+/1e9skrzelGi/dXzEYyvbxubEF6Wn2ypscTKiKJFFn1ag==}
@@ -2216,6 +2379,10 @@ packages:
 
   std-env@4.3.0:
     resolution: {integrity: sha512-OtU/EgQ1kIm5KwqQpBC6ZEMXrZRui11w8zgfTWp8cdO9B8OaPsbA8bTHO2P+HNo1VlUTGMVBwPhydu6poeXiag==}
+
+  stemmer@2.0.1:
+    resolution: {integrity: sha512-bkWvSX2JR4nSZFfs113kd4C6X13bBBrg4fBKv2pVdzpdQI2LA5pZcWzTFNdkYsiUNl13E4EzymSRjZ0D55jBYg==}
+    hasBin: true
 
   streamx@2.28.1:
     resolution: {integrity: sha512-zEzXb0s5Cds7tqMH6rhZ05lcJydCWiQPEwiNngVqzsxCc962vLY4Uw+mW7od8kDH258k2Uz/JrOkdIAAhSh9VA==}
@@ -2532,6 +2699,12 @@ snapshots:
 
   '@biomejs/cli-win32-x64@2.6.11':
     optional: true
+
+  '@dagrejs/dagre@3.1.5':
+    dependencies:
+      '@dagrejs/graphlib': 4.1.0
+
+  '@dagrejs/graphlib@4.1.0': {}
 
   '@esbuild/aix-ppc64@0.28.2':
     optional: true
@@ -3246,6 +3419,8 @@ snapshots:
 
   atomic-sleep@1.0.0: {}
 
+  axe-core@4.14.1: {}
+
   b4a@1.9.1: {}
 
   balanced-match@1.0.2: {}
@@ -3417,6 +3592,8 @@ snapshots:
     dependencies:
       crc-32: 1.2.2
       readable-stream: 4.8.0
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:
@@ -3863,6 +4040,8 @@ snapshots:
 
   minipass@7.1.3: {}
 
+  minisearch@7.2.0: {}
+
   mkdirp-classic@0.5.3: {}
 
   mkdirp@3.0.1: {}
@@ -3961,11 +4140,15 @@ snapshots:
 
   pkce-challenge@5.0.2: {}
 
+  playwright-core@1.66.1: {}
+
   postcss@8.5.35:
     dependencies:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  preact@11.3.0: {}
 
   process-nextick-args@2.0.1: {}
 
@@ -4230,6 +4413,8 @@ snapshots:
   statuses@2.0.2: {}
 
   std-env@4.3.0: {}
+
+  stemmer@2.0.1: {}
 
   streamx@2.28.1:
     dependencies:

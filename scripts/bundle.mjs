@@ -21,6 +21,8 @@ export async function bundle(root) {
       "scripted-model": "packages/scripted-model/src/index.ts",
       "refunds-shop": "examples/refunds/shop.ts",
       "refunds-model": "examples/refunds/model.ts",
+      "blueprints-model": "examples/blueprints/model.ts",
+      "blueprints-warehouse": "examples/blueprints/warehouse.ts",
       "coding-model": "examples/coding/model.ts",
     },
     outdir,
@@ -42,8 +44,28 @@ export async function bundle(root) {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
   });
-  await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), licencesOf(root, Object.keys(metafile.inputs)));
+  const inputs = [metafile, await bundleConsole(root, outdir)].flatMap((made) => Object.keys(made.inputs));
+  await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), licencesOf(root, inputs));
   await chmod(join(outdir, "tercet.js"), 0o755);
+}
+
+/** @param {string} root @param {string} outdir */
+async function bundleConsole(root, outdir) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ["console.tsx", "console.css", "index.html", "icon.svg"].map(
+      (name) => `services/gateway/console/${name}`,
+    ),
+    outdir: join(outdir, "console"),
+    loader: { ".html": "copy", ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome120", "firefox120", "safari17"],
+    metafile: true,
+    logLevel: "warning",
+  });
+  return metafile;
 }
 
 /**

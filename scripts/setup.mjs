@@ -11,7 +11,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 export async function setUp() {
   requireNode(20, 19);
   const lock = ["pnpm-lock.yaml", "pnpm-workspace.yaml"];
-  await whenChanged(lock, "node_modules/.tercet-stamp", install);
+  await whenChanged(lock, "node_modules/.tercet-stamp", () => install(root));
   const sources = ["packages", "services", "examples", "scripts"].flatMap(sourcesUnder);
   await whenChanged([...lock, "package.json", ...sources], "dist/.stamp", async () => {
     console.error("Building Tercet");
@@ -27,7 +27,15 @@ function requireNode(major, minor) {
   stop(`Tercet needs Node ${major}.${minor} or later, and this is ${process.versions.node}.`);
 }
 
-function install() {
+/** The peers are in a package of their own, so that nothing but the benchmark installs them. */
+export function setUpPeers() {
+  return whenChanged(["bench/pnpm-lock.yaml"], "bench/node_modules/.tercet-stamp", () =>
+    install(join(root, "bench"), ["--ignore-workspace"]),
+  );
+}
+
+/** @param {string} cwd @param {string[]} more */
+function install(cwd, more = []) {
   const pnpm = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).packageManager;
   console.error(`Installing packages with ${pnpm}`);
   // With scripts, pnpm would run `prepare`, which comes back here.
@@ -36,9 +44,10 @@ function install() {
     "--ignore-scripts",
     "--prod=false",
     "--config.confirm-modules-purge=false",
+    ...more,
   ];
   const { status } = spawnSync("npm", ["exec", "--yes", "--", pnpm, "install", ...flags], {
-    cwd: root,
+    cwd,
     // Standard output is kept for the command that follows set-up.
     stdio: ["ignore", 2, 2],
   });
@@ -61,7 +70,7 @@ function sourcesUnder(folder) {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return /^(node_modules$|\.)/.test(entry.name) ? [] : sourcesUnder(path);
-    return /(?<!\.test|\.fixtures)\.(ts|mjs)$/.test(entry.name) ? [path] : [];
+    return /(?<!\.test|\.fixtures)\.(tsx?|mjs|css|html|svg)$/.test(entry.name) ? [path] : [];
   });
 }
 

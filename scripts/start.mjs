@@ -10,7 +10,7 @@ process.chdir(typedIn);
 process.env.PWD = typedIn;
 
 const args = process.argv.slice(2);
-const command = args.every((arg) => arg === "--live") ? "demo" : "run";
+const command = args.every((arg) => arg === "--live" || arg === "--open") ? "demo" : "run";
 const tercet = join(root, "dist", "tercet.js");
 process.argv = [process.execPath, tercet, command, ...args];
 await import(pathToFileURL(tercet).href);

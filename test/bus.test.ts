@@ -1,18 +1,25 @@
 import {
   appendToLog,
   BusError,
+  bury,
   ConflictError,
   connectBus,
   deadLetters,
   discardDeadLetter,
+  dueMarkers,
   follow,
+  followLog,
   Journal,
   loadRun,
+  markDue,
   NO_RUN,
   open,
   ReplacedError,
   read,
   readJournal,
+  readLog,
+  removeLateMarkers,
+  runExists,
   Sweeper,
   scanBackwards,
   send,
@@ -21,7 +28,9 @@ import {
 import { Blueprint, Json } from "@tercet/contracts";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Link } from "../packages/bus/src/nats/link.ts";
+import { Requests } from "../packages/bus/src/nats/requests.ts";
 import { StallWatch } from "../packages/bus/src/nats/stall-watch.ts";
+import { resendDeadLetter } from "../packages/client/src/dead.ts";
 import { startBroker } from "./support/broker.ts";
 import { connectPlainly } from "./support/keys.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
@@ -104,6 +113,48 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       await send(bus, "events.a", 3, { owner });
     }
     expect(followed).toEqual([2, 3]);
+  });
+
+  test("following misses nothing that it was not told of, and is not held up by news of a refused message", async () => {
+    const bus = await freshBus();
+    const hints = [];
+    bus.onPublish = (_subject, hint) => hints.push(hint) && (() => {});
+    const followed = follow(bus, "events.a", 0, never)[Symbol.asyncIterator]();
+    for (const n of [0, 1]) {
+      const next = followed.next();
+      if (n === 1) hints[0]();
+      await send(bus, "events.a", n, { owner });
+      expect(await open(bus, (await next).value, Json)).toBe(n);
+    }
+    await followed.return();
+    expect(await new Sweeper(bus).sweep(soon(), never)).toBe(0);
+  });
+
+  test.each([1, 2, 3, 4])("an entry that is added before removal %i goes with the next sweep", async (n) => {
+    const bus = await freshBus();
+    const known = (await storeEndedRun(bus, "r")).at(-1);
+    const sweeper = new Sweeper(interrupted(bus, "remove", n, () => appendToLog(bus, "r", known, REFUSAL)));
+    expect(await sweeper.sweep(soon(), never)).toBeGreaterThan(0);
+    expect(await loadRun(bus, "r")).toEqual(NO_RUN);
+    await sweeper.sweep(soon(), never);
+    expect(await read(bus, "events.*")).toEqual([]);
+  });
+
+  test("a follower that missed some hints catches up, though others keep coming", async () => {
+    const bus = await freshBus();
+    const hints = [];
+    bus.onPublish = (_subject, hint) => hints.push(hint) && (() => {});
+    const [followed, stop] = [[], new AbortController()];
+    const following = (async () => {
+      for await (const message of follow(bus, "events.a", 0, stop.signal)) followed.push(message);
+    })();
+    const sendHeard = () => send(bus, "events.a", 0, { owner }).finally(hints[0]);
+    await sendHeard();
+    await expect.poll(() => followed).toHaveLength(1);
+    await Promise.all(Array.from({ length: 20 }, () => send(bus, "events.a", 0, { owner })));
+    await expect.poll(async () => (await sendHeard()) - followed.length, { interval: 10 }).toBeLessThan(3);
+    stop.abort();
+    await following;
   });
 
   test("a second copy with the same id is dropped", async () => {
@@ -198,6 +249,22 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       expect(await typesIn(bus)).toEqual(["claim", "correction", "claim"]);
     });
 
+    test("stores a staged entry with the next append, and not at all from a writer that was replaced", async () => {
+      const bus = await freshBus();
+      const journal = journalOn(bus);
+      await journal.claim(claim(1, 1));
+      journal.stage(note);
+      expect([journal.entries.at(-1), await typesIn(bus)]).toEqual([note, ["claim"]]);
+      await journal.append({ type: "handed_back" });
+      expect(await typesIn(bus)).toEqual(["claim", "correction", "handed_back"]);
+      expect(journal.entries).toEqual(await readJournal(bus, address));
+
+      journal.stage(note);
+      await journalOn(bus).claim(claim(1, 2));
+      await expect(journal.append(note)).rejects.toThrow(ReplacedError);
+      expect(journal.entries).toEqual(await readJournal(bus, address));
+    });
+
     test("stores an entry once, though the acknowledgement was lost", async () => {
       const bus = await freshBus();
       const publish = bus.publish.bind(bus);
@@ -213,26 +280,182 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     });
   });
 
+  const at = new Date().toISOString();
+  const entryOf = (event) => ({ at, events: [event] });
+  const startOf = (run_id, goal = "g") =>
+    entryOf({
+      type: "run_started",
+      run_id,
+      goal: { goal },
+      goal_hash: "h",
+      goal_sequence: 1,
+      blueprint: Blueprint.parse({}),
+      prices: {},
+      trace: { trace_id: "t", span_id: "s", sampled: true },
+    });
+  const END = entryOf({ type: "run_ended", status: "succeeded", output: {} });
+  const REFUSAL = entryOf({ type: "command_refused", command_id: "c", principal: "p", reason: "no" });
+  const soon = () => Date.now() + 1_000;
+
+  /** Five messages: a journal's, and a log with an entry on each side of its ending. */
+  async function storeEndedRun(bus, runId) {
+    await send(bus, `journal.${runId}.executor.a`, {}, { owner: runId });
+    const states = [NO_RUN];
+    for (const entry of [startOf(runId), REFUSAL, END, REFUSAL])
+      states.push(await appendToLog(bus, runId, states.at(-1), entry));
+    return states;
+  }
+
+  /** The same bus, except that `interrupt` comes before one call of a method. */
+  function interrupted(bus, method, call, interrupt) {
+    let calls = 0;
+    return new Proxy(bus, {
+      get: (_, name) =>
+        typeof bus[name] === "function"
+          ? async (...args) => {
+              if (name === method && calls++ === call) await interrupt();
+              return bus[name](...args);
+            }
+          : bus[name],
+    });
+  }
+
+  const sweepDyingAfter = (bus, removals) => {
+    const dying = interrupted(bus, "remove", removals, () => Promise.reject(new BusError("killed")));
+    return expect(new Sweeper(dying).sweep(soon(), never)).rejects.toThrow("killed");
+  };
+
+  test.each([2, 3, 4])(
+    "a run is gone once a sweep has removed %i messages, and the next one finishes",
+    async (n) => {
+      const bus = await freshBus();
+      const states = await storeEndedRun(bus, "r");
+      await sweepDyingAfter(bus, n);
+      for (const known of states.slice(0, 2)) expect(await loadRun(bus, "r", known)).toEqual(NO_RUN);
+      expect(await readLog(bus, "r")).toEqual([]);
+      expect(await runExists(bus, "r")).toBe(false);
+      expect(await new Sweeper(bus).sweep(soon(), never)).toBe(1);
+      expect([...(await read(bus, "events.*")), ...(await read(bus, "journal.>"))]).toEqual([]);
+    },
+  );
+
+  test.each([2, 3, 4])("a run's id can be used again once a sweep has removed %i messages", async (n) => {
+    const bus = await freshBus();
+    await storeEndedRun(bus, "r");
+    await sweepDyingAfter(bus, n);
+    const followed = followLog(bus, "r", AbortSignal.timeout(10_000));
+    const first = followed.next();
+    const start = () => appendToLog(bus, "r", NO_RUN, startOf("r", "again"));
+    await expect(start()).rejects.toThrow(ConflictError);
+    await start();
+    expect(await readLog(bus, "r")).toMatchObject([{ events: [{ goal: { goal: "again" } }] }]);
+    expect((await first).value).toEqual(await readLog(bus, "r"));
+    await followed.return();
+  });
+
+  test("a second start does not disturb a run that has ended", async () => {
+    const bus = await freshBus();
+    await storeEndedRun(bus, "r");
+    await expect(appendToLog(bus, "r", NO_RUN, startOf("r"))).rejects.toThrow(ConflictError);
+    expect(await readLog(bus, "r")).toHaveLength(4);
+  });
+
+  test("what follows an ending is a leftover even without its header", async () => {
+    const bus = await freshBus();
+    await send(bus, "events.r", REFUSAL, { owner });
+    expect(await loadRun(bus, "r")).toEqual(NO_RUN);
+    await expect(appendToLog(bus, "r", NO_RUN, startOf("r"))).rejects.toThrow(ConflictError);
+    await appendToLog(bus, "r", NO_RUN, startOf("r"));
+    expect(await readLog(bus, "r")).toHaveLength(1);
+  });
+
+  test("a reader that a sweep overtakes is not given a log with a gap", async () => {
+    const bus = await freshBus();
+    await storeEndedRun(bus, "r");
+    const overtaken = interrupted(bus, "next", 1, () => sweepDyingAfter(bus, 3));
+    expect(await loadRun(overtaken, "r")).toEqual(NO_RUN);
+  });
+
+  test.each([0, 1, 2])("a reader at entry %i is told of no run if a sweep finishes meanwhile", async (n) => {
+    const bus = await freshBus();
+    const known = (await storeEndedRun(bus, "r"))[n];
+    const overtaken = interrupted(bus, "next", 1, () => new Sweeper(bus).sweep(soon(), never));
+    expect(await loadRun(overtaken, "r", known)).toEqual(NO_RUN);
+  });
+
+  test("the due marker that stays is the newest, though an outdated one came after the right one", async () => {
+    const bus = await freshBus();
+    const [outdated, right] = [1, 2].map((log_sequence) => ({ due_at: at, log_sequence }));
+    for (const due of [right, outdated]) await send(bus, "due.r", due, { owner: "r" });
+    for (const due of [right, right, outdated]) await markDue(bus, "r", due);
+    const markers = [];
+    for await (const marker of dueMarkers(bus)) markers.push(marker);
+    expect(markers).toEqual([{ ...right, run_id: "r", sequence: 3 }]);
+  });
+
+  test("a run with files is kept for as long as its retry is", async () => {
+    const bus = await freshBus();
+    const start = {
+      ...startOf("r").events[0],
+      blueprint: Blueprint.parse({ workspace: { access: "write" } }),
+    };
+    const retried = { type: "run_retried", command_id: "c", principal: "p", run_id: "again" };
+    let known = NO_RUN;
+    for (const entry of [entryOf(start), END, entryOf(retried)])
+      known = await appendToLog(bus, "r", known, entry);
+    const retry = await appendToLog(bus, "again", NO_RUN, startOf("again"));
+    const sweeper = new Sweeper(bus);
+    expect(await sweeper.sweep(soon(), never)).toBe(0);
+    await appendToLog(bus, "again", retry, END);
+    expect([await sweeper.sweep(soon(), never), await sweeper.sweep(soon(), never)]).toEqual([1, 1]);
+  });
+
+  test("wherever a sweeper stalls, it spares a new run with the same id", async () => {
+    const bus = await freshBus();
+    let stalls = 0;
+    for (let hasStalled = true; hasStalled; stalls++) {
+      const id = `r${stalls}`;
+      await storeEndedRun(bus, id);
+      const cutoffMs = soon();
+      hasStalled = false;
+      const slow = interrupted(bus, "next", stalls, async () => {
+        hasStalled = true;
+        await new Sweeper(bus).sweep(cutoffMs, never);
+        await appendToLog(bus, id, NO_RUN, startOf(id));
+        await send(bus, `journal.${id}.executor.a`, {}, { owner: id });
+      });
+      await new Sweeper(slow).sweep(cutoffMs, never);
+      const left = [...(await read(bus, `events.${id}`)), ...(await read(bus, `journal.${id}.>`))];
+      expect(left).toHaveLength(hasStalled ? 2 : 0);
+      for (const { subject, sequence } of left) await bus.remove(subject, sequence);
+    }
+    expect(stalls).toBeGreaterThan(10);
+  });
+
+  test("one sweep removes more runs than it takes at once, and passes over one that it cannot read", async () => {
+    const bus = await freshBus();
+    await storeEndedRun(bus, "broken");
+    await send(bus, "events.broken", "no entry", { owner });
+    await Promise.all(Array.from({ length: 40 }, (_, n) => storeEndedRun(bus, `r${n}`)));
+    expect(await new Sweeper(bus).sweep(soon(), never)).toBe(40);
+  });
+
+  test("late markers are removed, however many pages they fill, and one that is ahead of its log stays", async () => {
+    const bus = await freshBus();
+    await appendToLog(bus, "live", NO_RUN, startOf("live"));
+    await send(bus, "requests.live.q1", {}, { owner });
+    for (let n = 1; n <= 70; n++) await send(bus, `requests.gone${n % 3}.q${n}`, {}, { owner });
+    expect(await removeLateMarkers(bus, 0)).toBe(71);
+    expect(await read(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
+  });
+
   test("a sweep removes finished runs with all they own, and nothing else", async () => {
     const bus = await freshBus();
-    const at = new Date().toISOString();
-    const trace = { trace_id: "t", span_id: "s", sampled: true };
     const loaded = {};
     for (const run_id of ["ended", "ended-too", "open", "queued"]) {
-      const start = {
-        type: "run_started",
-        run_id,
-        goal: { goal: "g" },
-        goal_hash: "h",
-        goal_sequence: 1,
-        blueprint: Blueprint.parse({}),
-        prices: {},
-        trace,
-      };
-      loaded[run_id] = await appendToLog(bus, run_id, NO_RUN, { at, events: [start] });
+      loaded[run_id] = await appendToLog(bus, run_id, NO_RUN, startOf(run_id));
       await send(bus, `journal.${run_id}.executor.a`, LARGE.slice(0, 300_000), { owner: run_id });
-      const end = { at, events: [{ type: "run_ended", status: "succeeded", output: {} }] };
-      if (run_id !== "open") await appendToLog(bus, run_id, loaded[run_id], end);
+      if (run_id !== "open") await appendToLog(bus, run_id, loaded[run_id], END);
     }
     const strayTask = await send(
       bus,
@@ -249,14 +472,14 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     const sweeper = new Sweeper(bus);
 
     expect(await sweeper.sweep(Date.now() - 60_000, never)).toBe(0);
-    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(2);
+    expect(await sweeper.sweep(soon(), never)).toBe(2);
     expect(await owners()).toEqual([...Array(3).fill("open"), ...Array(4).fill("queued")]);
     expect(await loadRun(bus, "ended", loaded.ended)).toEqual(NO_RUN);
     await bus.remove("tasks.plan", strayTask);
     const strayGoal = await bus.publish("goals", Buffer.from('{"run_id": "queued", "goal": "g"}'));
-    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(0);
+    expect(await sweeper.sweep(soon(), never)).toBe(0);
     await bus.remove("goals", strayGoal);
-    expect(await sweeper.sweep(Date.now() + 1_000, never)).toBe(1);
+    expect(await sweeper.sweep(soon(), never)).toBe(1);
     expect(await owners()).toEqual(Array(3).fill("open"));
   });
 });
@@ -281,6 +504,33 @@ test("a consumer is made anew only when it has twice had work and given none, an
   expect(await check()).toBe(original);
   expect(await check()).not.toBe(original);
   expect(await collect(bus.pull("tasks.plan", 2, never))).toHaveLength(2);
+});
+
+test("each request gets its own reply, and fails if nobody listens or the connection closes", async () => {
+  const connection = await connectPlainly({ NATS_URL: nats.url });
+  const requests = new Requests(connection);
+  const held = [];
+  connection.subscribe("echo", { callback: (_error, message) => held.push(message) });
+  const replies = ["a", "b", "c"].map((text) =>
+    requests.send("echo", text).then((reply) => reply.string(), String),
+  );
+  await expect.poll(() => held).toHaveLength(3);
+  for (const message of [held[1], held[0]]) message.respond(message.data);
+  await expect(requests.send("nobody", "")).rejects.toMatchObject({ code: "503" });
+  await connection.close();
+  expect(await Promise.all(replies)).toEqual(["a", "b", expect.stringContaining("CONNECTION_CLOSED")]);
+});
+
+test("a dead letter beyond the payload limit can be sent again", async () => {
+  const bus = await BUSES.NATS();
+  onTestFinished(() => bus.close());
+  await send(bus, "reports.critic", LARGE, { owner });
+  await bury(bus, await bus.next("reports.critic", 0), {
+    service: "orchestrator",
+    reason: "It was too much",
+  });
+  await resendDeadLetter(bus, 1, "tester");
+  expect((await open(bus, await bus.next("reports.critic", 1), Json)) === LARGE).toBe(true);
 });
 
 test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {

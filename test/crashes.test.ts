@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { describe, expect, test } from "vitest";
@@ -20,7 +20,7 @@ const stack = useStack({ env: { TERCET_LEASE_MS: "1000" } });
 /** A tool call that holds until the test lets it go. */
 function gate() {
   const path = join(folderWith(), "open");
-  return { path, open: () => writeFileSync(path, "") };
+  return { path, open: () => writeFileSync(path, ""), close: () => rmSync(path) };
 }
 
 const reached = (key) => expect.poll(() => stack.ledger(key)).not.toEqual([]);
@@ -217,17 +217,20 @@ test("a provider's outage is shown, outlasts many leases, and uses no attempt", 
 });
 
 test("a task that keeps killing its worker raises a review, harms no other, and can be sent again", async () => {
-  const [cure, held] = [gate(), gate()];
+  const [cure, held, fuse] = [gate(), gate(), gate()];
   const look = (args) => stack.client.submit(goalOf(callStep("a", "ledger__look", args)));
-  // It dies with the poison twice, and then gets a turn alone.
   const bystander = await look({ key: "bystander", hold_until: held.path });
-  await reached("bystander");
-  const poison = await look({ key: "poison", kill_parent_until: cure.path });
+  const poison = await look({ key: "poison", hold_until: fuse.path, kill_parent_until: cure.path });
   for (let deaths = 1; deaths <= 4; deaths++) {
+    // The bystander dies with the poison twice, and then gets a turn alone.
+    if (deaths <= 2) await expect.poll(() => stack.ledger("bystander")).toHaveLength(deaths);
+    else held.open();
+    fuse.open();
     await stack.latest("executor").done;
-    if (stack.ledger("bystander").length >= 2) held.open();
+    fuse.close();
     stack.launch("executor");
   }
+  fuse.open();
 
   expect((await stack.client.wait(poison)).requests).toMatchObject([
     { kind: "review", message: expect.stringContaining("4 workers in a row") },

@@ -7,6 +7,7 @@ import { parse, parseAllDocuments } from "yaml";
 import { ALL_QUEUES, consumerName, streamName } from "../packages/bus/src/nats/topology.ts";
 import { emulateCompose } from "./support/containers.ts";
 import { folderWith, inRepository, listen } from "./support/files.ts";
+import { apiAt } from "./support/gateway.ts";
 import { launch, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 import { SERVICES } from "./support/stack.ts";
@@ -84,6 +85,14 @@ test("the compose file's own commands, environment and NATS config run the demo 
   expect((await finished("cli", ["answer", "--all", "--yes"])).code).toBe(0);
   const { stdout } = await finished("cli", ["watch", JSON.parse(waiting.stdout).run_id]);
   expect(stdout).toContain("B-2003 Headphones, $129.00: refunded");
+
+  const gateway = await start("gateway");
+  await gateway.printed('"msg":"ready"');
+  const { token } = parse(gateway.read("/keys/gateway/tokens.yaml")).operator;
+  expect([await gateway.checkHealth(), (await apiAt(gateway.gateway).get("/runs")).status]).toEqual([0, 401]);
+  expect((await apiAt(gateway.gateway, token).get("/runs")).body.runs).toMatchObject([
+    { status: "succeeded" },
+  ]);
   await Promise.all(services.map((service) => service.stop()));
   for (const name of SERVICES) expect(exported.join()).toContain(`tercet-${name}`);
 });
@@ -105,6 +114,21 @@ test("kustomize builds a Deployment, a budget and a scaler for each role, which 
     executor: /execute/,
     critic: /critique/,
   };
+
+  const gateway = find("Deployment", "tercet-gateway").spec.template;
+  const [{ env: variables, ports: listening, readinessProbe: probe }] = gateway.spec.containers;
+  const mounted = find("Secret", gateway.spec.volumes.find(({ secret }) => secret).secret.secretName).data;
+  const paths = variables.flatMap(({ value }) => (value.startsWith("/keys/") ? [value.slice(6)] : []));
+  expect(Object.keys(mounted).sort()).toEqual(paths.sort());
+  const {
+    selector: served,
+    ports: [{ targetPort }],
+  } = find("Service", "tercet-gateway").spec;
+  expect(gateway.metadata.labels).toMatchObject(served);
+  expect([listening.find(({ name }) => name === targetPort).containerPort, probe.httpGet.path]).toEqual([
+    7333,
+    "/healthz",
+  ]);
 
   for (const role of SERVICES) {
     const { selector, template } = find("Deployment", `tercet-${role}`).spec;

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readSuite } from "@tercet/evaluation";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { checkGoal } from "../packages/contracts/src/index.ts";
@@ -13,7 +14,9 @@ const stack = useStack();
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
-  ...readdirSync(inRepository("docs")).map((name) => `docs/${name}`),
+  ...readdirSync(inRepository("docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
   ...readdirSync(inRepository("examples")).map((name) => `examples/${name}/README.md`),
 ].map((page) => ({ page, text: readFileSync(inRepository(page), "utf8") }));
 
@@ -27,6 +30,8 @@ const blocksOf = (language) =>
 
 test.each(blocksOf("yaml"))("a goal or config in $page is valid", ({ code }) => {
   if ("goal" in parse(code)) return expect(checkGoal(parse(code)).problems).toBeUndefined();
+  if ("cases" in parse(code))
+    return expect(readSuite(join(folderWith({ "s.yaml": code }), "s.yaml")).cases).not.toEqual([]);
   const config = loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": code }), "t.yaml") });
   const env = { SHOP_KEY: "k", CRM_TOKEN: "t", WEBHOOK_SECRET: "s".repeat(32) };
   expect(() => [orchestrationIn(config, env), toolsIn(config, env)]).not.toThrow();

@@ -161,7 +161,7 @@ test("finished runs go after their retention, with journals and blobs, and unfin
   const { streams } = await brief.plain.jetstreamManager();
   const stored = () =>
     Promise.all(
-      ["brief_events", "brief_journal", "OBJ_brief_blobs"].map(
+      ["brief_events", "brief_journal", "brief_index", "OBJ_brief_blobs"].map(
         async (name) => (await streams.info(name)).state.messages,
       ),
     );
@@ -174,7 +174,7 @@ test("finished runs go after their retention, with journals and blobs, and unfin
   ).toHaveLength(300_012);
   expect((await brief.run(finished)).status).toBe("succeeded");
   await brief.client.answer(waiting.run_id, "fail");
-  await expect.poll(stored).toEqual([0, 0, 0]);
+  await expect.poll(stored).toEqual([0, 0, 0, 0]);
 });
 
 test("a run's files are kept while its retry needs them", async () => {

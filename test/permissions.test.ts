@@ -288,6 +288,7 @@ test("keys are kept secret and stable, and a client is added or revoked by a rel
     "planner",
     "executor",
     "critic",
+    "gateway",
     "operator",
     "app",
   ]);

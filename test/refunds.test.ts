@@ -61,6 +61,17 @@ test("the outcome follows the order data", async () => {
   ).toEqual(["succeeded", ["escalate"], ["flag A-1002", "flag A-1003", "flag A-1004"]]);
 });
 
+test("a refund that is denied after a replan is flagged, and the report still has the chargeback", async () => {
+  const shop = await startRefunds();
+  const waiting = await shop.client.wait(await shop.client.submit(refundGoal("messy")));
+  const run = await shop.answer(waiting, "deny");
+  expect(run.output.report.match(/: .*/g)).toEqual([
+    ": flagged, it could not be refunded",
+    ": flagged, charged back",
+    ": flagged, placed 34 days ago",
+  ]);
+});
+
 test("forty refunds are forty steps: one is edited, one denied, one charged back, and the rest approved at once", async () => {
   const shop = await startRefunds();
   const run = await shop.client.wait(await shop.client.submit(refundGoal("batch")));
@@ -82,5 +93,6 @@ test("forty refunds are forty steps: one is edited, one denied, one charged back
   expect((await shop.client.wait(run.run_id)).output.report).toMatch(
     /^38 orders refunded, \$2070.00 in all\nK-3002: flagged.*\nK-3017: flagged/,
   );
+  expect((await shop.cli(["list"])).stdout).toContain(" 42/42 ");
   expect([shop.outbox().length, new Set(shop.outbox().map((line) => line.slice(-6))).size]).toEqual([40, 40]);
 });

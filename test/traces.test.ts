@@ -92,6 +92,25 @@ test("an endpoint alone exports traces as OTLP protobuf, and nothing else", asyn
   );
 });
 
+test("a collector that refuses traces is warned of, and the run goes on", async () => {
+  const collector = createServer((_request, response) => response.writeHead(404).end());
+  const env = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${await listen(collector)}`,
+    OTEL_BSP_SCHEDULE_DELAY: "50",
+  };
+  const stack = await startStack({ env });
+  onTestFinished(() => stack.stop().then(() => void collector.close()));
+  expect((await stack.run("Go")).status).toBe("succeeded");
+  const warned = () => stack.logs().filter(({ msg }) => msg === "Telemetry was not exported: Not Found");
+  await expect
+    .poll(() =>
+      warned()
+        .map(({ service }) => service)
+        .sort(),
+    )
+    .toEqual([...SERVICES].sort());
+});
+
 test("a run joins its publisher's trace, and stays one trace across a wait and a restart", async () => {
   const { stack, posts } = await startExporting({
     OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",

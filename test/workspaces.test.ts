@@ -134,6 +134,14 @@ test("a retried run carries on from the accepted files", async () => {
   sh(gates, "touch mended");
   const run = await stack.client.wait(await stack.client.retry(failed.run_id));
   expect([failed.status, await applied(run)]).toEqual(["failed", { a: "a\n", b: "a\n" }]);
+
+  // Step b's first attempt has the same id in both runs.
+  const checkpoints = await stack.client.checkpoints(run.run_id);
+  const inherited = await stack.client.checkpoints(failed.run_id);
+  expect(inherited.map(({ step_id }) => step_id)).toContain("a");
+  expect(checkpoints).toMatchObject([...inherited, { step_id: "b", attempt: 1 }]);
+  const labelled = await stack.cli(["label", run.run_id, "right", "--attempt", "b:r1:a1", "--json"]);
+  expect(JSON.parse(labelled.stdout)).toMatchObject({ verdict: "accept" });
 });
 
 test("diff and apply, by run, step and checkpoint", async () => {

@@ -121,12 +121,18 @@ export function planner(request: ModelRequest): Reply {
     return { answer: { question, spec: { scope: "", constraints: [], acceptance: [] }, steps: [] } };
   }
   const reasons = sectionOf(request, "why_revise", z.array(z.string()).default([]));
-  const named = (word: string) => orderIdsIn(reasons.filter((reason) => reason.includes(word)).join(" "));
+  const kept = sectionOf(
+    request,
+    "kept_steps",
+    z.array(z.object({ id: z.string(), description: z.string().default("") })).default([]),
+  );
+  // What an earlier revision found is by now only in the steps that it added.
+  const facts = [...reasons, ...kept.map(({ description }) => description)];
+  const named = (word: string) => orderIdsIn(facts.filter((fact) => fact.includes(word)).join(" "));
   const steps = input.product
     ? [FIND, send("find", "orders", orderIdsIn(reasons.join(" "))), report(["send"])]
     : forCustomer({ disputed: named("charged back").join(", "), denied: named("denied") });
 
-  const kept = sectionOf(request, "kept_steps", z.array(z.object({ id: z.string() })).default([]));
   const left = steps.filter(({ id }) => !kept.some((done) => done.id === id));
   return { answer: { question: "", spec: input.product ? RECALL_SPEC : SPEC, steps: left } };
 }

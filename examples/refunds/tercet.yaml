@@ -9,3 +9,6 @@ mcpServers:
 tools:
   # To ask only about larger refunds: approval: { amount_usd: { above: 100 } }
   shop__send_refund: { approval: always, identity: [order_id] }
+
+blueprints:
+  refunds: tercet:support-refunds

@@ -1,8 +1,8 @@
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, inject, test, vi } from "vitest";
 import { brokenPromises } from "./promises.ts";
 import { World } from "./world.ts";
 
-const SCHEDULES = 2_000;
+const SCHEDULES = inject("schedules");
 const SEEDS = process.env.TEST_SEED
   ? [Number(process.env.TEST_SEED)]
   : Array.from({ length: SCHEDULES }, (_, seed) => seed);

@@ -41,7 +41,13 @@ function imageFiles() {
  */
 export async function emulateCompose({ services }, { jaegerPort }) {
   const [image, volumes] = [imageFiles(), folderWith()];
-  const ports = { 4222: await freePort(), 8222: await freePort(), 8787: await freePort(), 4318: jaegerPort };
+  const ports = {
+    4222: await freePort(),
+    8222: await freePort(),
+    8787: await freePort(),
+    7333: await freePort(),
+    4318: jaegerPort,
+  };
   const entrypoint = JSON.parse(
     readFileSync(inRepository("deploy/Dockerfile"), "utf8").match(/^ENTRYPOINT (.+)$/m)[1],
   );
@@ -59,7 +65,7 @@ export async function emulateCompose({ services }, { jaegerPort }) {
       text
         .replace(/(^|")\/(?=\w)/g, `$1${root}/`)
         .replace(/^0\.0\.0\.0$|(?<=\/\/)(nats|jaeger|model)(?=:)/g, "127.0.0.1")
-        .replace(/\b(4222|8222|8787|4318|8080)\b/g, (port) => ports[port] ?? healthPort);
+        .replace(/\b(4222|8222|8787|7333|4318|8080)\b/g, (port) => ports[port] ?? healthPort);
     symlinkSync(join(image, "opt"), join(root, "opt"));
     for (const { type, source, target } of service.volumes ?? []) {
       mkdirSync(dirname(join(root, target)), { recursive: true });
@@ -83,6 +89,8 @@ export async function emulateCompose({ services }, { jaegerPort }) {
     const command = [...entry.slice(entry.indexOf("--") + 1), ...(args ?? service.command)];
     return Object.assign(exec(command.map(localised)), {
       checkHealth: async () => (await exec(service.healthcheck.test.slice(1)).done).code,
+      gateway: `http://127.0.0.1:${ports[7333]}`,
+      read: (path) => readFileSync(join(root, path), "utf8"),
       monitor: `http://127.0.0.1:${ports[8222]}`,
     });
   }

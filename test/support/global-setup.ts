@@ -22,6 +22,7 @@ export default async function setup(project) {
   const docker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
   const optional = [
     "bwrap",
+    "chromium",
     "docker-compose",
     "jaeger-all-in-one",
     "kustomize",

@@ -124,10 +124,6 @@ export class MemoryBus {
         this.listeners.add(listener);
         return () => this.listeners.delete(listener);
       },
-      purge: (filter, through) =>
-        request(() =>
-          this.drop(filter, ({ subject, sequence }) => matches(filter, subject) && sequence <= through),
-        ),
       remove: (subject, at) => request(() => this.drop(subject, ({ sequence }) => sequence === at)),
       prepare: async () => {},
       async *pull(queue, _count, signal) {

@@ -37,5 +37,5 @@ export async function startRefunds(env = {}) {
       for (const { id } of state.requests) await stack.client.answer(runId, "approve", { request: id });
     }
   }
-  return { ...stack, run, outbox, ordersFile: files.SHOP_ORDERS };
+  return { ...stack, run, outbox, sent: () => readLines(files.SHOP_OUTBOX), ordersFile: files.SHOP_ORDERS };
 }

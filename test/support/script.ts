@@ -53,6 +53,7 @@ export const summaryOf = (more) => ({
 });
 
 const AGREEABLE = {
+  teacher: () => ({ answer: { lessons: [] } }),
   summariser: () => summaryOf(),
   planner: () => planOf(draftStep("only")),
   executor: (request) => done(`Did: ${descriptionIn(request)}`),

@@ -69,8 +69,11 @@ export async function startStack({
     events: async (run) => (await client.events(run.run_id)).flatMap(({ events }) => events),
     cli: (args, options = {}) =>
       tercet(args, { cwd: folder, ...options, env: { ...stackEnv, ...options.env } }),
-    launch(service, more = {}) {
-      const running = startTercet(["serve", service], { cwd: folder, env: { ...envOf(service), ...more } });
+    launch(service, more = {}, args = []) {
+      const running = startTercet(["serve", service, ...args], {
+        cwd: folder,
+        env: { ...envOf(service), ...more },
+      });
       processes.push(Object.assign(running, { service }));
       return running;
     },

@@ -1,14 +1,15 @@
 import { Catalogue, DEFAULT_SPECIALIST, Presence } from "@tercet/contracts";
+import { FLEET } from "./hashed-blobs.ts";
 import { ignoreUnreadable, open, openAll, send } from "./messages.ts";
 import { read } from "./reading.ts";
-import { subjects } from "./subjects.ts";
+import { lastToken, subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
 export const PRESENCE_INTERVAL_MS = 5_000;
 export const PRESENCE_TTL_MS = 3 * PRESENCE_INTERVAL_MS;
 
 export async function announce(bus: Transport, presence: Presence): Promise<void> {
-  await send(bus, subjects.presence(presence.service, presence.worker), presence, { owner: "@fleet" });
+  await send(bus, subjects.presence(presence.service, presence.worker), presence, { owner: FLEET });
 }
 
 /** An announcement that cannot be read, as one of a later version may not be, hides no other. */
@@ -22,12 +23,27 @@ export async function listWorkers(bus: Transport): Promise<Presence[]> {
   return [...latest.values()].filter((presence) => !presence.leaving);
 }
 
-export async function storeCatalogue(bus: Transport, catalogue: Catalogue): Promise<void> {
-  await send(bus, subjects.catalogue(DEFAULT_SPECIALIST), catalogue, { owner: "@fleet" });
+export async function storeCatalogue(
+  bus: Transport,
+  catalogue: Catalogue,
+  specialist = DEFAULT_SPECIALIST,
+): Promise<void> {
+  await send(bus, subjects.catalogue(specialist), catalogue, { owner: FLEET });
 }
 
-/** `undefined` until an executor has started for the first time. */
-export async function readCatalogue(bus: Transport): Promise<Catalogue | undefined> {
-  const stored = await openAll(bus, await read(bus, subjects.catalogue(DEFAULT_SPECIALIST)), Catalogue);
+/** `undefined` until an executor of that specialist has started for the first time. */
+export async function readCatalogue(
+  bus: Transport,
+  specialist = DEFAULT_SPECIALIST,
+): Promise<Catalogue | undefined> {
+  const stored = await openAll(bus, await read(bus, subjects.catalogue(specialist)), Catalogue);
   return stored.at(-1);
+}
+
+export async function readCatalogues(bus: Transport): Promise<Record<string, Catalogue>> {
+  const found: [string, Catalogue][] = [];
+  for (const message of await read(bus, subjects.catalogue("*")))
+    for (const catalogue of await openAll(bus, [message], Catalogue))
+      found.push([lastToken(message.subject), catalogue]);
+  return Object.fromEntries(found);
 }

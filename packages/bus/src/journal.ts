@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type Claim, type JournalEntry, JournalPage, type JournalWriter, type Role } from "@tercet/contracts";
 import { openAll, send } from "./messages.ts";
-import { pause } from "./pause.ts";
 import { read } from "./reading.ts";
 import { subjects } from "./subjects.ts";
+import { pause } from "./timing.ts";
 import { BusError, ConflictError, type Transport } from "./transport.ts";
 
 export interface JournalAddress {
@@ -40,6 +40,7 @@ export class Journal implements JournalWriter {
   readonly #bus: Transport;
   readonly #address: JournalAddress;
   readonly #options: JournalOptions;
+  #staged: JournalEntry[] = [];
   #sequence = 0;
 
   constructor(bus: Transport, address: JournalAddress, options: JournalOptions) {
@@ -64,9 +65,18 @@ export class Journal implements JournalWriter {
     }
   }
 
-  async append(...entries: JournalEntry[]): Promise<void> {
+  async append(...added: JournalEntry[]): Promise<void> {
+    const entries = [...this.#staged, ...added];
+    // They come back with their page, once that is known to be stored.
+    this.entries.length -= this.#staged.length;
+    this.#staged = [];
     if (!(await this.#write(entries))) throw new ReplacedError();
     this.#options.onAppend?.(entries);
+  }
+
+  stage(entry: JournalEntry): void {
+    this.#staged.push(entry);
+    this.entries.push(entry);
   }
 
   reportOf(taskId: string) {
@@ -82,6 +92,7 @@ export class Journal implements JournalWriter {
         return select(entries);
       },
       append: (...added) => this.append(...added),
+      stage: (entry) => this.stage(entry),
     };
   }
 

@@ -1,6 +1,7 @@
-import { checkStored, FORMAT_VERSION, sha256, tryJson } from "@tercet/contracts";
+import { checkStored, FORMAT_VERSION, tryJson } from "@tercet/contracts";
 import type * as z from "zod";
-import type { PublishOptions, StoredMessage, Transport } from "./transport.ts";
+import { getBlob, putBlob } from "./hashed-blobs.ts";
+import { type PublishOptions, type StoredMessage, type Transport, UnreadableError } from "./transport.ts";
 
 const FORMAT_HEADER = "Tercet-Format";
 const TASK_HEADER = "Tercet-Task";
@@ -8,11 +9,6 @@ const BLOB_HEADER = "Tercet-Blob";
 
 /** Well under the server's default payload limit of 1 MiB. */
 const MAX_INLINE_BYTES = 256 * 1024;
-
-/** The message will never make sense, however often it is read. */
-export class UnreadableError extends Error {
-  override name = "UnreadableError";
-}
 
 /** A later version wrote the message, and one like it must read it. */
 export class NewerFormatError extends Error {
@@ -25,21 +21,23 @@ export interface SendOptions extends PublishOptions {
   task_id?: string;
 }
 
-/** Publishes a value as JSON. A large one goes to the object store, and travels as its SHA-256. */
-export async function send(bus: Transport, subject: string, value: unknown, options: SendOptions) {
-  const body = Buffer.from(JSON.stringify(value));
+/** Publishes a value as JSON, in today's format. */
+export function send(bus: Transport, subject: string, value: unknown, options: SendOptions): Promise<number> {
   const headers = {
     ...options.headers,
     ...(options.task_id && { [TASK_HEADER]: options.task_id }),
     [FORMAT_HEADER]: String(FORMAT_VERSION),
   };
-  if (body.length <= Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2))
-    return bus.publish(subject, body, { ...options, headers });
+  return sendBytes(bus, subject, Buffer.from(JSON.stringify(value)), { ...options, headers });
+}
 
-  const name = `${options.owner}/${sha256(body)}`;
-  await bus.blobs.put(name, body);
+/** A large body goes to the object store, and travels as its SHA-256. */
+export async function sendBytes(bus: Transport, subject: string, body: Uint8Array, options: SendOptions) {
+  if (body.length <= Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2))
+    return bus.publish(subject, body, options);
+  const name = await putBlob(bus.blobs, options.owner, body);
   const stub = Buffer.from(JSON.stringify({ blob: name, bytes: body.length }));
-  return bus.publish(subject, stub, { ...options, headers: { ...headers, [BLOB_HEADER]: name } });
+  return bus.publish(subject, stub, { ...options, headers: { ...options.headers, [BLOB_HEADER]: name } });
 }
 
 export function blobOf(message: StoredMessage): string | undefined {
@@ -85,7 +83,9 @@ export async function open<T>(bus: Transport, message: StoredMessage, schema: z.
   if (format > FORMAT_VERSION) {
     throw new NewerFormatError(`${message.subject} holds a message in format ${format}. Upgrade Tercet.`);
   }
-  const value = tryJson(new TextDecoder().decode(await bodyOf(bus, message)));
+  const blob = blobOf(message);
+  const body = blob === undefined ? message.body : await getBlob(bus.blobs, blob);
+  const value = tryJson(new TextDecoder().decode(body));
   if (value === undefined) throw new UnreadableError(`A message on ${message.subject} is not JSON.`);
   const checked = checkStored(schema, value);
   if (checked.ok) return checked.value;
@@ -95,13 +95,4 @@ export async function open<T>(bus: Transport, message: StoredMessage, schema: z.
 /** Opens each message that Tercet wrote, and steps over the others. */
 export function openAll<T>(bus: Transport, messages: StoredMessage[], schema: z.ZodType<T>): Promise<T[]> {
   return Promise.all(messages.filter(hasFormat).map((message) => open(bus, message, schema)));
-}
-
-async function bodyOf(bus: Transport, message: StoredMessage): Promise<Uint8Array> {
-  const name = blobOf(message);
-  if (name === undefined) return message.body;
-  const body = await bus.blobs.get(name);
-  if (!body) throw new UnreadableError(`The object store has no ${name}.`);
-  if (!name.endsWith(`/${sha256(body)}`)) throw new UnreadableError(`${name} does not match its hash.`);
-  return body;
 }

@@ -1,16 +1,18 @@
 import type { Run } from "@tercet/contracts";
 import { send } from "./messages.ts";
-import { read, scan } from "./reading.ts";
+import { read, scan, take } from "./reading.ts";
 import { loadRun } from "./run-log.ts";
 import { lastToken, subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
 /** Each open request has a marker, so that requests can be counted and found without reading every log. */
 
-export async function runsWithRequests(bus: Transport): Promise<Set<string>> {
-  const runIds = new Set<string>();
-  for await (const { subject } of scan(bus, subjects.request("*", "*"))) runIds.add(runIdIn(subject));
-  return runIds;
+const MARKERS_AT_ONCE = 32;
+
+/** The oldest first. */
+export async function* requestMarkers(bus: Transport, after = 0) {
+  for await (const { subject, sequence } of scan(bus, subjects.request("*", "*"), after))
+    yield { run_id: runIdIn(subject), request_id: lastToken(subject), sequence };
 }
 
 /** Brings the markers from one state of a run to a later one. With no earlier state, it reads what is there. */
@@ -37,14 +39,21 @@ function isClosed({ requests, requests_raised }: Run, requestId: string): boolea
 
 /** Removes a marker that was stored only after its request had closed. Gives the sequence to go on from. */
 export async function removeLateMarkers(bus: Transport, after: number): Promise<number> {
-  const markers = await read(bus, subjects.request("*", "*"), after);
-  const runs = new Map<string, Run | undefined>();
-  for (const { subject, sequence } of markers) {
-    if (!runs.has(runIdIn(subject))) runs.set(runIdIn(subject), (await loadRun(bus, runIdIn(subject))).run);
-    const run = runs.get(runIdIn(subject));
-    if (!run || isClosed(run, lastToken(subject))) await bus.remove(subject, sequence);
+  const markers = requestMarkers(bus, after);
+  for (let cursor = after; ; ) {
+    // A run is loaded after its markers are read, or its state might be older than they are.
+    const page = await take(markers, MARKERS_AT_ONCE);
+    await Promise.all(
+      [...new Set(page.map(({ run_id }) => run_id))].map(async (runId) => {
+        const { run } = await loadRun(bus, runId);
+        for (const { run_id, request_id, sequence } of page)
+          if (run_id === runId && (!run || isClosed(run, request_id)))
+            await bus.remove(subjects.request(run_id, request_id), sequence);
+      }),
+    );
+    cursor = page.at(-1)?.sequence ?? cursor;
+    if (page.length < MARKERS_AT_ONCE) return cursor;
   }
-  return markers.at(-1)?.sequence ?? after;
 }
 
 function runIdIn(subject: string): string {

@@ -1,10 +1,7 @@
-import { pause } from "./pause.ts";
 import { streamOf } from "./subjects.ts";
 import { BusError, ForbiddenError, type StoredMessage, type Transport } from "./transport.ts";
 
 const BACKWARDS_PAGE = 64;
-const FIRST_POLL_MS = 5;
-const LONGEST_POLL_MS = 1_000;
 
 export async function* scan(bus: Transport, subject: string, after = 0): AsyncIterable<StoredMessage> {
   for (let next = await bus.next(subject, after); next; next = await bus.next(subject, next.sequence))
@@ -17,11 +14,15 @@ export async function read(bus: Transport, subject: string, after = 0): Promise<
   return messages;
 }
 
-/** Every message of a subject's stream, newest first. */
-export async function* scanBackwards(bus: Transport, subject: string): AsyncIterable<StoredMessage> {
+/** Every message of a subject's stream before a sequence, newest first. */
+export async function* scanBackwards(
+  bus: Transport,
+  subject: string,
+  before = Infinity,
+): AsyncIterable<StoredMessage> {
   const state = await bus.stateOf(subject);
   const first = Math.max(state.first_sequence, 1);
-  for (let top = state.last_sequence; top >= first; top -= BACKWARDS_PAGE) {
+  for (let top = Math.min(state.last_sequence, before - 1); top >= first; top -= BACKWARDS_PAGE) {
     const page = Array.from({ length: Math.min(BACKWARDS_PAGE, top - first + 1) }, (_, index) => top - index);
     for (const message of await Promise.all(page.map((sequence) => bus.at(subject, sequence))))
       if (message && streamOf(message.subject) === streamOf(subject)) yield message;
@@ -29,31 +30,40 @@ export async function* scanBackwards(bus: Transport, subject: string): AsyncIter
 }
 
 /**
- * What is stored after a sequence, and then what arrives, until the signal aborts. It reads when it
- * hears of a publish and polls besides, so it needs nothing on the server that a restart could lose.
+ * The same for the messages that a filter matches. The server searches only forwards, so this reads one window
+ * after another, wider where matches are few and narrower where they are many.
  */
-export async function* follow(bus: Transport, subject: string, after: number, signal: AbortSignal) {
-  let news = new AbortController();
-  const hint = () => news.abort();
-  const stopListening = bus.onPublish(subject, hint);
-  signal.addEventListener("abort", hint);
-  try {
-    for (let sequence = after, pollMs = FIRST_POLL_MS; !signal.aborted && bus.status !== "closed"; ) {
-      news = new AbortController();
-      const message = await bus.next(subject, sequence).catch(ignoreBusError);
-      if (message) {
-        sequence = message.sequence;
-        yield message;
-        continue;
-      }
-      await pause(pollMs, news.signal);
-      // A hint can arrive before its message is stored.
-      pollMs = news.signal.aborted ? FIRST_POLL_MS : Math.min(pollMs * 2, LONGEST_POLL_MS);
+export async function* searchBackwards(
+  bus: Transport,
+  filter: string,
+  before = Infinity,
+): AsyncIterable<StoredMessage> {
+  const state = await bus.stateOf(filter);
+  let width = BACKWARDS_PAGE;
+  for (let top = Math.min(state.last_sequence, before - 1); top >= Math.max(state.first_sequence, 1); ) {
+    const floor = Math.max(top - width, 0);
+    const found: StoredMessage[] = [];
+    for await (const message of scan(bus, filter, floor))
+      if (message.sequence > top || found.push(message) > BACKWARDS_PAGE) break;
+    if (found.length > BACKWARDS_PAGE) {
+      // No wider than the stretch in which that many were found.
+      width = Math.min(Math.ceil(width / 2), (found.at(-1)?.sequence ?? top) - floor);
+      continue;
     }
-  } finally {
-    signal.removeEventListener("abort", hint);
-    stopListening();
+    yield* found.reverse();
+    top = floor;
+    if (found.length < BACKWARDS_PAGE / 2) width *= 2;
   }
+}
+
+export async function take<T>(source: AsyncIterator<T>, count: number): Promise<T[]> {
+  const taken: T[] = [];
+  while (taken.length < count) {
+    const next = await source.next();
+    if (next.done) break;
+    taken.push(next.value);
+  }
+  return taken;
 }
 
 export function ignoreBusError(error: unknown): undefined {

@@ -1,22 +1,24 @@
 import { accessOf, Name, parseTaskId, runIdOf } from "@tercet/contracts";
-import { taskOf } from "./messages.ts";
-import { read, scan } from "./reading.ts";
-import { endsItsRun, loadRun } from "./run-log.ts";
+import { ignoreUnreadable, taskOf } from "./messages.ts";
+import { scan } from "./reading.ts";
+import { endsItsRun, isOfEndedRun, loadRun, removeLog } from "./run-log.ts";
 import { lastToken, subjects } from "./subjects.ts";
 import type { StoredMessage, Transport } from "./transport.ts";
 
 /** Allows for a copy of a task that a slow orchestrator published after its run had ended. */
 const LATE_TASK_MS = 3_600_000;
+const RUNS_AT_ONCE = 16;
 
 /**
- * Removes runs that ended before a time, with their journals and blobs. It writes nothing, so it works
+ * Removes runs that ended before a time, with their journals and blobs. It publishes nothing, so it works
  * on a full bus. Any number of processes may sweep, and may be killed while they do.
  */
 export class Sweeper {
   readonly #bus: Transport;
   /** The log is in order of time, so each of its messages is looked at once. */
   #cursor = 0;
-  readonly #due = new Set<StoredMessage>();
+  /** By subject: the ending of each run that is due, or a later entry of its log. */
+  readonly #due = new Map<string, StoredMessage>();
 
   constructor(bus: Transport) {
     this.#bus = bus;
@@ -24,55 +26,70 @@ export class Sweeper {
 
   /** Resolves to the number of runs removed. */
   async sweep(cutoffMs: number, signal: AbortSignal): Promise<number> {
-    let queued: Set<string | undefined> | undefined;
+    let queued: Promise<Set<string | undefined>> | undefined;
     let removed = 0;
-    const removeUnlessQueued = async (ending: StoredMessage) => {
-      queued ??= await this.#runsWithQueuedWork(cutoffMs + LATE_TASK_MS);
+    const removeUnlessNeeded = async (ending: StoredMessage) => {
+      queued ??= this.#runsWithQueuedWork(cutoffMs + LATE_TASK_MS);
       // A stray copy of its goal or of a task would find no record, and do the work again.
-      if (queued.has(lastToken(ending.subject)) || (await this.#lendsItsFiles(ending)))
-        return void this.#due.add(ending);
+      if ((await queued).has(lastToken(ending.subject)) || (await this.#lendsItsFiles(ending))) return;
       if (await this.#remove(ending)) removed++;
-      this.#due.delete(ending);
+      this.#due.delete(ending.subject);
     };
 
-    for (const ending of [...this.#due]) await removeUnlessQueued(ending);
-    for await (const message of scan(this.#bus, subjects.events("*"), this.#cursor)) {
-      if (message.stored_at_ms > cutoffMs || signal.aborted) break;
-      if (endsItsRun(message)) await removeUnlessQueued({ ...message, body: new Uint8Array() });
-      this.#cursor = message.sequence;
+    for (const ending of [...this.#due.values()]) await removeUnlessNeeded(ending);
+    while (!signal.aborted) {
+      const endings = await this.#findDue(cutoffMs, signal);
+      if (endings.length === 0) break;
+      await Promise.all(endings.map(removeUnlessNeeded));
     }
     await this.#removeOrphanedBlobs(cutoffMs);
     return removed;
   }
 
+  async #findDue(cutoffMs: number, signal: AbortSignal): Promise<StoredMessage[]> {
+    const endings = new Map<string, StoredMessage>();
+    for await (const message of scan(this.#bus, subjects.events("*"), this.#cursor)) {
+      if (message.stored_at_ms > cutoffMs || signal.aborted) break;
+      this.#cursor = message.sequence;
+      if (!isOfEndedRun(message)) continue;
+      const ending = { ...message, body: new Uint8Array() };
+      this.#due.set(ending.subject, ending);
+      if (endings.set(ending.subject, ending).size === RUNS_AT_ONCE) break;
+    }
+    return [...endings.values()];
+  }
+
   /** A retry builds on the snapshots of the run that it carries on. */
-  async #lendsItsFiles({ subject, sequence }: StoredMessage): Promise<boolean> {
-    if (!(await this.#bus.next(subject, sequence))) return false;
-    const { run } = await loadRun(this.#bus, lastToken(subject));
+  async #lendsItsFiles(ending: StoredMessage): Promise<boolean> {
+    const { subject, sequence } = ending;
+    if (endsItsRun(ending) && !(await this.#bus.next(subject, sequence))) return false;
+    const loaded = await loadRun(this.#bus, lastToken(subject)).catch(ignoreUnreadable);
+    // A log that cannot be read is kept, and does not hold up the others.
+    if (!loaded) return true;
+    const { run } = loaded;
     return Boolean(
       run?.retried && accessOf(run) && (await this.#bus.next(subjects.events(run.retried.run_id), 0)),
     );
   }
 
-  /** Every purge has an upper bound, because another sweeper may finish first and the id be used again. */
-  async #remove({ subject, sequence }: StoredMessage): Promise<boolean> {
+  async #remove(ending: StoredMessage): Promise<boolean> {
     const bus = this.#bus;
-    const runId = lastToken(subject);
-    const belongings = [
+    const runId = lastToken(ending.subject);
+    const filters = [
       subjects.journalsOf(runId),
       subjects.stop(runId),
       subjects.due(runId),
       subjects.request(runId, "*"),
+      subjects.index("*", "*", runId),
     ];
-    const states = await Promise.all(belongings.map((filter) => bus.stateOf(filter)));
-    const afterwards = await read(bus, subject, sequence);
-    if (!(await bus.at(subject, sequence))) return false;
-    await Promise.all(
-      belongings.map((filter, index) => bus.purge(filter, states[index]?.last_sequence ?? 0)),
-    );
+    const belongings: Pick<StoredMessage, "subject" | "sequence">[] = [];
+    for (const filter of filters)
+      for await (const { subject, sequence } of scan(bus, filter)) belongings.push({ subject, sequence });
+    // Another sweeper may have finished first, and the id have been used again.
+    if (!(await bus.at(ending.subject, ending.sequence))) return false;
+    for (const { subject, sequence } of belongings) await bus.remove(subject, sequence);
     // Last, so that a sweep that is cut short finds the run again.
-    await bus.purge(subject, afterwards.at(-1)?.sequence ?? sequence);
-    return true;
+    return removeLog(bus, ending);
   }
 
   async #runsWithQueuedWork(untilMs: number): Promise<Set<string | undefined>> {

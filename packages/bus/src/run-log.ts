@@ -1,11 +1,14 @@
 import { foldEntry, LogEntry, type Run } from "@tercet/contracts";
-import { openAll, send } from "./messages.ts";
-import { follow, read, scanBackwards } from "./reading.ts";
+import { follow } from "./following.ts";
+import { ignoreUnreadable, open, openAll, send } from "./messages.ts";
+import { read, scanBackwards } from "./reading.ts";
 import { lastToken, subjects } from "./subjects.ts";
-import type { StoredMessage, Transport } from "./transport.ts";
+import { ConflictError, type StoredMessage, type Transport } from "./transport.ts";
 
 /** Marks the entry that ends a run, so that it can be found without opening every entry. */
 const ENDED_HEADER = "Tercet-Ended";
+/** Marks each entry after that one, such as a label, so that the last of a half-removed log can be found too. */
+const AFTER_END_HEADER = "Tercet-After-End";
 
 /** A run's state, and the last sequence of its log that went into it. */
 export interface LoadedRun {
@@ -17,56 +20,120 @@ export const NO_RUN: LoadedRun = { run: undefined, sequence: 0 };
 
 /** Brings a state up to date with the stream's leader. */
 export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Promise<LoadedRun> {
+  if (!known.run) {
+    const { entries, sequence, leftover } = await readWhole(bus, runId);
+    return leftover ? NO_RUN : { run: entries.reduce(foldEntry, known.run), sequence };
+  }
   const messages = await read(bus, subjects.events(runId), known.sequence);
-  const last = messages.at(-1);
-  // Nothing new may also mean that the run has ended and been removed since.
-  if (!last) return known === NO_RUN ? NO_RUN : loadRun(bus, runId);
+  // The run may have ended and been removed since, or while it was being read.
+  if (!(await bus.at(subjects.events(runId), known.sequence))) return loadRun(bus, runId);
   return {
-    run: (await openAll(bus, messages, LogEntry)).reduce(foldEntry, known.run),
-    sequence: last.sequence,
+    run: (await openAll(bus, messages, LogEntry)).reduce<Run | undefined>(foldEntry, known.run),
+    sequence: messages.at(-1)?.sequence ?? known.sequence,
   };
 }
 
 /** Throws `ConflictError` if the log has grown since `known` was loaded. */
 export async function appendToLog(bus: Transport, runId: string, known: LoadedRun, entry: LogEntry) {
   const run = foldEntry(known.run, entry);
-  const headers = run?.ending && !known.run?.ending ? { [ENDED_HEADER]: run.ending.status } : undefined;
+  const headers = run?.ending && { [known.run?.ending ? AFTER_END_HEADER : ENDED_HEADER]: run.ending.status };
   const options = { owner: runId, expectedSequence: known.sequence, headers };
-  return { run, sequence: await send(bus, subjects.events(runId), entry, options) };
+  try {
+    return { run, sequence: await send(bus, subjects.events(runId), entry, options) };
+  } catch (error) {
+    // What is left of an earlier run with this id would be in the way of every try.
+    const leftover = error instanceof ConflictError && !known.run && (await readWhole(bus, runId)).leftover;
+    if (leftover) await removeLog(bus, leftover);
+    throw error;
+  }
+}
+
+/**
+ * Removes the log that an entry is in, or resolves to false if the entry has gone. The order is strictly oldest
+ * first: if a subject's newest message goes before the others, nats-server may take the subject for empty.
+ */
+export async function removeLog(bus: Transport, { subject, sequence }: StoredMessage): Promise<boolean> {
+  const messages = await read(bus, subject);
+  // Once the entry has gone the id may be free, and these another run's.
+  if (!(await bus.at(subject, sequence))) return false;
+  for (const message of messages) await bus.remove(subject, message.sequence);
+  return true;
+}
+
+interface WholeLog {
+  entries: LogEntry[];
+  sequence: number;
+  /** An entry of a log whose removal has begun. Such a log counts as having none. */
+  leftover?: StoredMessage;
+}
+
+async function readWhole(bus: Transport, runId: string): Promise<WholeLog> {
+  const messages = await read(bus, subjects.events(runId));
+  const [first, sequence] = [messages[0], messages.at(-1)?.sequence ?? 0];
+  // Its removal may have begun, or finished, while it was being read.
+  if (first && !(await bus.at(first.subject, first.sequence))) return readWhole(bus, runId);
+  const entries = await openAll(bus, messages, LogEntry);
+  const isTail = messages.some(isOfEndedRun) || entries.every(mayFollowAnEnding);
+  const leftover = isTail && !startsItsRun(entries[0]) ? messages.at(-1) : undefined;
+  return { entries: leftover ? [] : entries, sequence, leftover };
+}
+
+/** What is left of a half-removed log does not count. */
+export async function hasLog(bus: Transport, runId: string): Promise<boolean> {
+  const first = await bus.next(subjects.events(runId), 0);
+  if (!first) return false;
+  const entry = await open(bus, first, LogEntry).catch(ignoreUnreadable);
+  return !entry || startsItsRun(entry);
+}
+
+function startsItsRun(entry: LogEntry | undefined): boolean {
+  return entry?.events[0]?.type === "run_started";
+}
+
+/** A stored log may have such entries without their header. */
+function mayFollowAnEnding({ events }: LogEntry): boolean {
+  return events.every(({ type }) => ["run_retried", "verdict_labelled", "command_refused"].includes(type));
 }
 
 export function endsItsRun(message: StoredMessage): boolean {
   return ENDED_HEADER.toLowerCase() in message.headers;
 }
 
-export async function readLog(bus: Transport, runId: string): Promise<LogEntry[]> {
-  return openAll(bus, await read(bus, subjects.events(runId)), LogEntry);
+/** True of the entry that ends a run, and of each one after it. */
+export function isOfEndedRun(message: StoredMessage): boolean {
+  return endsItsRun(message) || AFTER_END_HEADER.toLowerCase() in message.headers;
 }
 
-/** Everything so far as one batch, if there is anything, and then each entry as it is written. */
+export async function readLog(bus: Transport, runId: string): Promise<LogEntry[]> {
+  return (await readWhole(bus, runId)).entries;
+}
+
+/** Each entry after a sequence, as it is written. From the start, everything so far comes as one batch. */
 export async function* followLog(
   bus: Transport,
   runId: string,
   signal: AbortSignal,
   after = 0,
 ): AsyncIterable<LogEntry[]> {
-  const history = await read(bus, subjects.events(runId), after);
-  if (history.length > 0) yield await openAll(bus, history, LogEntry);
-  for await (const message of follow(
-    bus,
-    subjects.events(runId),
-    history.at(-1)?.sequence ?? after,
-    signal,
-  )) {
+  const history = after > 0 ? { entries: [], sequence: after } : await readWhole(bus, runId);
+  if (history.entries.length > 0) yield history.entries;
+  for await (const message of follow(bus, subjects.events(runId), history.sequence, signal))
     yield await openAll(bus, [message], LogEntry);
-  }
 }
 
-/** Every run's id, the most recently active first. */
-export async function* recentRunIds(bus: Transport): AsyncIterable<string> {
+/** The id of every run that has been active since a time, the most recently active first. */
+export async function* recentRunIds(bus: Transport, sinceMs = 0): AsyncIterable<string> {
   const seen = new Set<string>();
-  for await (const { subject } of scanBackwards(bus, subjects.events("*"))) {
+  for await (const { subject, stored_at_ms } of scanBackwards(bus, subjects.events("*"))) {
+    if (stored_at_ms < sinceMs) return;
     if (!seen.has(subject)) yield lastToken(subject);
     seen.add(subject);
   }
+}
+
+/** The run that carries this one on, through however many retries. `undefined` if that has not started yet, or is gone. */
+export async function latestRetryOf(bus: Transport, run: Run): Promise<Run | undefined> {
+  if (!run.retried) return run;
+  const { run: retry } = await loadRun(bus, run.retried.run_id);
+  return retry && latestRetryOf(bus, retry);
 }

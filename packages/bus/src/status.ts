@@ -1,23 +1,28 @@
-import type { Service } from "@tercet/contracts";
+import { type Presence, Service } from "@tercet/contracts";
+import * as z from "zod";
 import { listWorkers } from "./fleet.ts";
-import { QUEUES, subjects } from "./subjects.ts";
+import { lastToken, QUEUES, subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
-export interface RoleStatus {
-  workers: number;
-  slots: number;
-  /** Messages that wait for a worker. */
-  queued: number;
-  in_hand: number;
-}
+export const RoleStatus = z.object({
+  workers: z.int(),
+  slots: z.int(),
+  queued: z.int().describe("Messages that wait for a worker."),
+  in_hand: z.int(),
+});
+export type RoleStatus = z.infer<typeof RoleStatus>;
 
-export interface Status {
-  roles: Record<Service, RoleStatus>;
-  open_requests: number;
-  dead_letters: number;
-  /** Webhook calls that are still owed. */
-  unsent_notices: number;
-}
+export const Status = z.object({
+  roles: z.record(Service, RoleStatus),
+  specialists: z
+    .record(z.string(), RoleStatus)
+    .describe("The executor's figures, for each specialist that has workers or tasks."),
+  open_requests: z.int(),
+  dead_letters: z.int(),
+  unsent_notices: z.int().describe("Webhook calls that are still owed."),
+  unlearned_runs: z.int().describe("Runs that have ended, and have yet to be learned from."),
+});
+export type Status = z.infer<typeof Status>;
 
 /** Notices are counted after the orchestrator's work, so that one on its way is counted as one or the other. */
 export async function readStatus(bus: Transport): Promise<Status> {
@@ -25,11 +30,9 @@ export async function readStatus(bus: Transport): Promise<Status> {
   const count = async (subject: string) => (await bus.stateOf(subject)).messages;
   const sum = async (amounts: Promise<number>[]) => (await Promise.all(amounts)).reduce((a, b) => a + b, 0);
 
-  async function statusOf(service: Service): Promise<RoleStatus> {
-    const workers = present.filter((worker) => worker.service === service);
-    const stored = await sum(QUEUES[service].map(count));
+  async function statusOf(workers: Presence[], queues: string[], stored: number): Promise<RoleStatus> {
     // The server goes on counting what a dead worker held.
-    const lent = workers.length > 0 ? await sum(QUEUES[service].map((queue) => bus.inHand(queue))) : 0;
+    const lent = workers.length > 0 ? await sum(queues.map((queue) => bus.inHand(queue))) : 0;
     const in_hand = Math.min(lent, stored);
     return {
       workers: workers.length,
@@ -38,16 +41,38 @@ export async function readStatus(bus: Transport): Promise<Status> {
       in_hand,
     };
   }
+  const ofService = async (service: Service, queues = QUEUES[service]) =>
+    statusOf(
+      present.filter((worker) => worker.service === service),
+      queues,
+      await sum(QUEUES[service].map(count)),
+    );
+
+  const tasks = await bus.counts(subjects.executeTasks("*"));
+  const served = new Set(present.flatMap(({ specialists = [] }) => specialists));
+  const specialists: [string, RoleStatus][] = [];
+  for (const name of [...new Set([...served, ...[...tasks.keys()].map(lastToken)])].sort()) {
+    const queue = subjects.executeTasks(name);
+    const workers = present.filter((worker) => worker.specialists?.includes(name));
+    specialists.push([name, await statusOf(workers, [queue], tasks.get(queue) ?? 0)]);
+  }
 
   return {
     roles: {
-      orchestrator: await statusOf("orchestrator"),
-      planner: await statusOf("planner"),
-      executor: await statusOf("executor"),
-      critic: await statusOf("critic"),
+      orchestrator: await ofService("orchestrator"),
+      planner: await ofService("planner"),
+      executor: await ofService("executor", [...served].map(subjects.executeTasks)),
+      critic: await ofService("critic"),
     },
+    specialists: Object.fromEntries(specialists),
     open_requests: await count(subjects.request("*", "*")),
     dead_letters: await count(subjects.dead("*")),
     unsent_notices: await count(subjects.notices("*")),
+    // A run's lessons go from the first queue to the second and back, and are always in one.
+    unlearned_runs: Math.max(
+      await count(subjects.learning("*")),
+      await count(subjects.lessonTasks),
+      await count(subjects.learning("*")),
+    ),
   };
 }

@@ -1,8 +1,9 @@
 import { Stop } from "@tercet/contracts";
+import { follow } from "./following.ts";
 import { openAll, send } from "./messages.ts";
-import { pause } from "./pause.ts";
-import { follow, ignoreBusError, read } from "./reading.ts";
+import { ignoreBusError, read } from "./reading.ts";
 import { lastToken, subjects } from "./subjects.ts";
+import { pause } from "./timing.ts";
 import type { Transport } from "./transport.ts";
 
 const RETRY_MS = 250;

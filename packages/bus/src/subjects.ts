@@ -1,4 +1,11 @@
-import { type CommandKind, DEFAULT_SPECIALIST, type Role, type Service, type Task } from "@tercet/contracts";
+import {
+  type CommandKind,
+  DEFAULT_SPECIALIST,
+  type Role,
+  type Service,
+  specialistOf,
+  type Task,
+} from "@tercet/contracts";
 
 /** Every subject, without its namespace.  */
 export const subjects = {
@@ -7,6 +14,7 @@ export const subjects = {
   planTasks: "tasks.plan",
   executeTasks: (specialist: string) => `tasks.execute.${specialist}`,
   critiqueTasks: "tasks.critique",
+  lessonTasks: "tasks.lessons",
   reports: (role: Role | "*") => `reports.${role}`,
   events: (runId: string) => `events.${runId}`,
   journal: (runId: string, role: Role, attemptId: string) => `journal.${runId}.${role}.${attemptId}`,
@@ -14,6 +22,11 @@ export const subjects = {
   stop: (runId: string) => `stop.${runId}`,
   due: (runId: string) => `due.${runId}`,
   request: (runId: string, requestId: string) => `requests.${runId}.${requestId}`,
+  index: (state: string, blueprint: string, runId: string) => `index.${state}.${blueprint}.${runId}`,
+  schedule: (name: string) => `schedules.${name}`,
+  learning: (sender: "orchestrator" | "critic" | "*") => `learning.${sender}`,
+  memory: (blueprint: string, scope: string, id: string) => `memory.${blueprint}.${scope}.${id}`,
+  health: (tool: string) => `health.${tool}`,
   notices: (webhook: string) => `notices.${webhook}`,
   dead: (service: Service | "*") => `dead.${service}`,
   catalogue: (specialist: string) => `catalogue.${specialist}`,
@@ -22,16 +35,24 @@ export const subjects = {
 
 export function queueOf(task: Task): string {
   if (task.kind === "plan") return subjects.planTasks;
-  if (task.kind === "execute") return subjects.executeTasks(task.step.specialist ?? DEFAULT_SPECIALIST);
+  if (task.kind === "execute") return subjects.executeTasks(specialistOf(task.step));
   return subjects.critiqueTasks;
 }
 
-/** The work queues that each service takes its work from. Webhook calls are owed, and are no backlog of work. */
+/** The work queues that each service takes its work from. */
 export const QUEUES: Record<Service, string[]> = {
   orchestrator: [subjects.goals, subjects.command("*", "*"), subjects.reports("*")],
   planner: [subjects.planTasks],
   executor: [subjects.executeTasks(DEFAULT_SPECIALIST)],
   critic: [subjects.critiqueTasks],
+};
+
+/** Those that no run waits for, and that are no backlog of work. */
+export const SIDE_QUEUES: Record<Service, string[]> = {
+  orchestrator: [subjects.notices("*"), subjects.learning("*")],
+  planner: [],
+  executor: [],
+  critic: [subjects.lessonTasks],
 };
 
 /**

@@ -60,12 +60,12 @@ export interface Transport {
   /** The message at a sequence of the subject's stream. */
   at(subject: string, sequence: number): Promise<StoredMessage | undefined>;
   stateOf(subject: string): Promise<StreamState>;
+  /** How many messages each subject holds. */
+  counts(filter: string): Promise<Map<string, number>>;
   /** How many of a work queue's messages are lent to workers. */
   inHand(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;
-  /** Removes a subject's messages up to and including a sequence. */
-  purge(subject: string, through: number): Promise<void>;
   /** Does nothing if the message has already gone. */
   remove(subject: string, sequence: number): Promise<void>;
   /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
@@ -97,4 +97,9 @@ export class FullError extends BusError {
   constructor(cause: string) {
     super(`The bus is full (${cause}). Give NATS more storage, or shorten "retention" in the config.`);
   }
+}
+
+/** The message will never make sense, however often it is read. */
+export class UnreadableError extends Error {
+  override name = "UnreadableError";
 }

@@ -1,10 +1,10 @@
 import { messageOf, type Service } from "@tercet/contracts";
 import { bury } from "./dead-letters.ts";
 import { ReplacedError } from "./journal.ts";
-import { isServerReply, NewerFormatError, UnreadableError } from "./messages.ts";
-import { pause } from "./pause.ts";
+import { isServerReply, NewerFormatError } from "./messages.ts";
 import { streamOf } from "./subjects.ts";
-import { BusError, type Delivery, type StoredMessage, type Transport } from "./transport.ts";
+import { pause } from "./timing.ts";
+import { BusError, type Delivery, type StoredMessage, type Transport, UnreadableError } from "./transport.ts";
 
 /** A queued message, as a handler sees it. */
 export interface QueuedMessage extends StoredMessage {

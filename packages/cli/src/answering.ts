@@ -2,8 +2,10 @@ import type { Client } from "@tercet/client";
 import {
   check,
   counted,
+  exactly,
   findRepeatedKey,
   InputError,
+  isGatedCall,
   JsonObject,
   messageOf,
   orThrow,
@@ -11,8 +13,8 @@ import {
 } from "@tercet/contracts";
 import { ask, confirm } from "./terminal/ask.ts";
 import { tell, warn } from "./terminal/output.ts";
-import { type Asked, describeRequest, isGatedCall, listCalls } from "./terminal/requests.ts";
-import { exactly, paintFor } from "./terminal/style.ts";
+import { type Asked, describeRequest, listCalls } from "./terminal/requests.ts";
+import { paintFor } from "./terminal/style.ts";
 
 /** Deals with one of a run's open requests, and gives those that it closed. The signal aborts if another closes it. */
 export type Attendant = (

@@ -1,10 +1,13 @@
 import type { Environment } from "@tercet/bus";
 import {
+  type Blueprint,
   type Catalogue,
   counted,
   isWorkspaceTool,
+  matchesTool,
   messageOf,
   modelsOf,
+  nobodyServes,
   type Presence,
   priceOf,
   Service,
@@ -12,9 +15,10 @@ import {
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
 import { type Fleet, inspectFleet } from "./fleet.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
+import { specialistsIn } from "./specialists.ts";
 
 export interface Finding {
-  check: "config" | "bus" | "workers" | "tools" | "credentials" | "models";
+  check: "config" | "blueprints" | "bus" | "workers" | "tools" | "credentials" | "models";
   status: "ok" | "warning" | "problem";
   detail: string;
   fix?: string;
@@ -46,6 +50,7 @@ export async function* diagnose(env: Environment): AsyncIterable<Finding> {
   }
   if (fleet.workers) yield* checkWorkers(fleet.workers);
   if (fleet.catalogue) yield* checkTools(fleet.catalogue);
+  if (setup) yield* checkBlueprints(setup, fleet);
 
   const claude = new Claude();
   const hasCredentials = await claude.hasCredentials();
@@ -81,6 +86,32 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
     ...findings,
     { check: "tools", status: "ok", detail: `These ask a person first: ${gated.join(", ")}` },
   ];
+}
+
+/** A misspelt name in a blueprint would withhold a tool, or leave one ungated, without a word. */
+function* checkBlueprints({ blueprints }: Setup, { workers, catalogues = {} }: Fleet): Iterable<Finding> {
+  const served = workers?.flatMap(({ specialists = [] }) => specialists);
+  for (const name of specialistsIn(blueprints)) {
+    if (served?.length && !served.includes(name))
+      yield { check: "workers", status: "problem", detail: nobodyServes(name) };
+  }
+  const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools.map(({ name }) => name));
+  for (const [name, blueprint] of tools.length > 0 ? blueprints : []) {
+    for (const pattern of toolPatternsIn(blueprint)) {
+      if (isWorkspaceTool(pattern) || tools.some((tool) => matchesTool(pattern, tool))) continue;
+      const detail = `Blueprint ${name} names ${pattern}, which matches no tool.`;
+      yield { check: "blueprints", status: "warning", detail, fix: "To see the tools' names: tercet tools" };
+    }
+  }
+}
+
+function toolPatternsIn({ tools, approvals, executor, specialists }: Blueprint): Set<string> {
+  const lists = [
+    tools,
+    approvals.tools,
+    ...[executor, ...Object.values(specialists)].map((one) => one.tools),
+  ];
+  return new Set(lists.flatMap((patterns = []) => patterns.map((pattern) => pattern.replace(/^!/, ""))));
 }
 
 /** On a lasting stack it is the workers that need a key, and this shell does not. */

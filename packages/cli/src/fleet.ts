@@ -9,6 +9,8 @@ export interface Fleet {
   /** Absent when no lasting stack is up. */
   workers?: Presence[];
   catalogue?: Catalogue;
+  /** By specialist. */
+  catalogues?: Record<string, Catalogue>;
 }
 
 /** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
@@ -18,12 +20,12 @@ export async function inspectFleet(env: Environment, setup: () => Setup | undefi
     : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
   if (lasting) return lasting;
   const { signal } = interruption();
-  const { catalogue } = await withPrivateStack(
+  const { catalogue, catalogues } = await withPrivateStack(
     { env: () => env, names: setup() ? ["executor"] : [], signal },
     async (client) => {
       while (!signal.aborted && (await client.fleet()).catalogue?.starting) await pause(250);
       return client.fleet();
     },
   );
-  return { catalogue };
+  return { catalogue, catalogues };
 }

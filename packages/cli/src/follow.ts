@@ -1,18 +1,16 @@
 import { abortWith, BusError, pause } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import { counted, type RunView } from "@tercet/contracts";
+import { isOverdue, type RunView } from "@tercet/contracts";
 import { type Attendant, askAtTerminal } from "./answering.ts";
 import { coalesced } from "./coalesced.ts";
-import { EXIT } from "./exit-codes.ts";
+import { EXIT, exitCodeOf } from "./exit-codes.ts";
 import type { Session } from "./session.ts";
-import { findStalls, isOverdue } from "./stalls.ts";
+import { findStalls } from "./stalls.ts";
 import { canAsk } from "./terminal/ask.ts";
+import { printOutcome, tellWhatComesNext } from "./terminal/outcome.ts";
 import { print, printJson, tell } from "./terminal/output.ts";
 import { type Progress, showProgress } from "./terminal/progress.ts";
-import { describeRequests } from "./terminal/requests.ts";
-import { answerOf, commandName, headline } from "./terminal/run-summary.ts";
-import { paintFor, safe } from "./terminal/style.ts";
-import { traceLine } from "./trace-link.ts";
+import { commandName } from "./terminal/run-summary.ts";
 
 const STALL_CHECK_MS = 2_000;
 
@@ -112,38 +110,18 @@ export async function followToEnd(
     return EXIT.interrupted;
   }
   printOutcome(run, options);
-  for (const text of describeRequests(runId, run.requests, paintFor(process.stderr))) tell(`\n${text}`);
-  if (run.files_changed.length > 0) tellOfFiles(run);
-  if (run.status === "failed" || run.status === "cancelled") tellHowToRetry(run);
+  tellWhatComesNext(run);
   return exitCodeOf(run);
 }
 
-function tellOfFiles({ run_id, files_changed }: RunView): void {
-  const [diff, apply] = ["diff", "apply"].map((command) => `${commandName()} ${command} ${run_id}`);
-  tell(
-    `\nAccepted steps changed ${counted(files_changed.length, "file")}. To see how: ${diff}\nTo write them to your folder: ${apply}`,
-  );
-}
-
-function tellHowToRetry({ run_id, retried_as, steps }: RunView): void {
-  if (retried_as) tell(`It was retried as ${retried_as}.`);
-  else if (steps.length > 0) tell(`To carry on from its accepted steps: ${commandName()} retry ${run_id}`);
-}
-
-export function printOutcome(run: RunView, { json = false }): void {
-  const paint = paintFor(process.stderr);
-  tell(`\n${headline(run, paint)}`);
-  if (run.reason) tell(safe(run.reason));
-  tell(paint("dim", traceLine(run.trace_id, process.env)));
-  const answer = answerOf(run);
-  if (json) printJson(run);
-  else if (answer !== undefined) {
-    tell("");
-    print(answer);
-  }
-}
-
-export function exitCodeOf({ status }: RunView): number {
-  if (status === "succeeded") return EXIT.ok;
-  return status === "waiting" ? EXIT.waiting : EXIT.failed;
+/** What a command does with the run that it has started. */
+export async function followOrDetach(
+  runId: string,
+  session: Session,
+  { detach, json }: { detach?: boolean; json?: boolean },
+): Promise<number> {
+  if (!detach) return followToEnd(runId, session, { json });
+  if (json) printJson({ run_id: runId });
+  else print(runId);
+  return EXIT.ok;
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { accountsFor, type Identity, type Member, newSeed, publicKeyOf } from "@tercet/bus/admin";
@@ -6,7 +7,7 @@ import { readTextFile } from "@tercet/runtime";
 
 export type KeyFile = Member & { path: string; isNew: boolean };
 
-const FIXED = (["admin", ...Service.options] as const).map((kind) => ({ kind, name: kind }));
+const FIXED = (["admin", ...Service.options, "gateway"] as const).map((kind) => ({ kind, name: kind }));
 
 interface Wanted {
   clients: string[];
@@ -56,6 +57,17 @@ function ensureKey(identity: Identity, path: string): KeyFile {
   } catch {
     throw new InputError(`${path} does not hold a seed. Restore it, or remove it to have a new one made.`);
   }
+}
+
+/** For `TERCET_TOKENS`. A file that is there is the operator's, and is left as it is. */
+export function ensureTokens(folder: string): { path: string; isNew: boolean } {
+  const path = join(folder, "gateway", "tokens.yaml");
+  const isNew = !existsSync(path);
+  const text = `# Who may use the gateway. A role is read, submit or answer.
+operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
+`;
+  if (isNew) writeFileSync(path, text, { mode: 0o600, flag: "wx" });
+  return { path, isNew };
 }
 
 /** Holds no secret. Gives the paths of the file for nats-server, and of the same as values for its Helm chart. */

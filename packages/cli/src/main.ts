@@ -17,6 +17,13 @@ function wholeNumber(max: number) {
   };
 }
 
+function amount(max: number) {
+  return (text: string) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from 0 to ${max}.`);
+  };
+}
+
 const program = new Command("tercet")
   .description("Turns a goal into checked work, with a planner, an executor and a critic.")
   .version(manifest.version)
@@ -35,8 +42,14 @@ program
   .command("demo")
   .description("run the refund example on a private local stack")
   .option("--live", "use Claude in place of the scripted model")
+  .option("--open", "show it in the console, where you approve the refunds")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/demo.ts")));
+
+program
+  .command("init")
+  .description("write a commented config")
+  .action(lazily(() => import("./commands/init.ts")));
 
 program
   .command("up")
@@ -47,7 +60,10 @@ program
 program
   .command("serve")
   .description("run one service")
-  .addArgument(new Argument("<service>").choices(["orchestrator", "planner", "executor", "critic"]))
+  .addArgument(
+    new Argument("<service>").choices(["orchestrator", "planner", "executor", "critic", "gateway"]),
+  )
+  .option("--specialist <name...>", "for an executor: whose steps it takes (default: default)")
   .action(lazily(() => import("./commands/serve.ts")));
 
 program
@@ -55,6 +71,9 @@ program
   .description("submit a goal, follow it, and print the answer")
   .argument("[goal...]", "the goal, as text")
   .option("--file <file>", "a goal file: JSON, YAML or text, or - for standard input")
+  .option("--blueprint <name>", "one of those in the config")
+  .option("--scope <text>", "whose data this is, for memory")
+  .option("--input <json>", "the goal's input")
   .option(
     "--workspace <folder>",
     "upload this folder for the run to work on; the folder itself is not changed",
@@ -153,6 +172,103 @@ program
   .action(lazily(() => import("./commands/retry.ts")));
 
 program
+  .command("schedules")
+  .description("show each schedule's next and last runs, or fire one now")
+  .addArgument(new Argument("[action]").choices(["list", "fire"]).default("list"))
+  .argument("[name]", "the schedule to fire, or whose latest ticks to list")
+  .option("--detach", "with fire, print the run's id, and do not follow")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/schedules.ts")));
+
+program
+  .command("mcp")
+  .description("serve the pipeline as MCP tools, on standard input and output")
+  .option("--wait <time>", "how long a call waits before it says that the work goes on", "50s")
+  .action(lazily(() => import("./commands/mcp.ts")));
+
+function aboutPastRuns(name: string) {
+  return program
+    .command(name)
+    .option("--blueprint <name>", "only the runs of this blueprint")
+    .option(
+      "--since <time>",
+      "only those that started then or later: a date, a moment, or a time ago such as 7d",
+    )
+    .option("--until <time>", "only those that started before then")
+    .option(...JSON_FLAG);
+}
+
+aboutPastRuns("export")
+  .description("write each attempt as ShareGPT JSONL, to accepted.jsonl and rejected.jsonl")
+  .requiredOption("--out <folder>", "where to write them")
+  .addOption(
+    new Option("--role <role...>", "whose attempts (default: executor)").choices([
+      "planner",
+      "executor",
+      "critic",
+    ]),
+  )
+  .option("--no-redact", "keep secrets and email addresses")
+  .action(lazily(() => import("./commands/export.ts")));
+
+aboutPastRuns("stats")
+  .description("show quality, cost, time and tool failures, for each blueprint")
+  .addOption(new Option("--by <period>", "and for each period").choices(["day", "week", "month"]))
+  .action(lazily(() => import("./commands/stats.ts")));
+
+program
+  .command("label")
+  .description("mark a verdict as right or wrong")
+  .argument("<run>")
+  .addArgument(new Argument("<label>").choices(["right", "wrong"]))
+  .option("--step <id>", "whose verdict, if the run has several")
+  .option("--attempt <number>", "which attempt's (default: the last), by its number or its id")
+  .addOption(new Option("--final", "the final review").conflicts(["step", "attempt"]))
+  .option("--text <text>", "why")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/label.ts")));
+
+program
+  .command("replay")
+  .description("play a run again with its recorded replies, or save it as one file")
+  .argument("<run or file>")
+  .option("--save <file>", "save the run, and do not play it")
+  .addOption(
+    new Option("--live <role>", "ask the real model in this role")
+      .choices(["planner", "critic"])
+      .conflicts("save"),
+  )
+  .option("--model <name>", "with --live, this model")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/replay.ts")));
+
+program
+  .command("eval")
+  .description("run suites of cases, and grade what each left behind")
+  .argument("<suite...>")
+  .option("-k, --k <number>", "how many trials must all pass", wholeNumber(1_000), 3)
+  .option("--trials <number>", "how many to make of each case (default: k)", wholeNumber(1_000))
+  .option("--case <glob>", "only these cases")
+  .option("--threshold <share>", "the least pass^k that passes (default: the suite's)", amount(1))
+  .option("--baseline", "also run each case as a single tool loop")
+  .option("--max-cost <usd>", "for all the trials together", amount(1e6), 20)
+  .option("--parallel <number>", "trials at a time", wholeNumber(64), 2)
+  .option("--out <file>", "also write the JSON here")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/eval.ts")));
+
+program
+  .command("memory")
+  .description("list, show or forget lessons and playbooks")
+  .addArgument(new Argument("[action]").choices(["list", "show", "forget"]).default("list"))
+  .argument("[ids...]")
+  .option("--blueprint <name>", "only those of this blueprint")
+  .option("--scope <text>", "only those of this scope")
+  .option("--all", "with forget, all that the other flags leave")
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/memory.ts")));
+
+program
   .command("dead")
   .description("list dead letters, send them again, or drop them")
   .addArgument(new Argument("[action]").choices(["list", "resend", "drop"]).default("list"))
@@ -163,6 +279,7 @@ program
 program
   .command("tools")
   .description("list the tools, each with its effect and whether it asks for approval")
+  .option("--specialist <name>", "those of this specialist's executors", "default")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/tools.ts")));
 
@@ -184,6 +301,7 @@ program
 program
   .command("migrate")
   .description("create and update the streams and consumers, as the admin")
+  .option("--specialist <name...>", "make a queue for these, beside those of the config's blueprints")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/migrate.ts")));
 

@@ -1,12 +1,14 @@
 import { type Environment, topologyFrom } from "@tercet/bus";
 import {
+  type Admitted,
   accessOf,
-  DEFAULT_BLUEPRINT,
-  findBlueprintProblem,
+  admitGoal,
   type Goal,
+  givenPlanOf,
   InputError,
   needsModel,
   orThrow,
+  type Step,
   type WorkspaceSettings,
 } from "@tercet/contracts";
 import {
@@ -38,22 +40,26 @@ export function readSetup(env: Environment): Setup {
     config,
     ...orchestrationIn(config, env),
     tools: toolsIn(config, env),
-    workspace: workspaceIn(config, { ...env, [LOCAL_STACK]: "1" }),
+    workspace: workspaceIn(config, { ...env, [LOCAL_STACK]: "temporary" }),
   };
 }
 
 /** What would stop this goal on a stack that is started here, with this process's environment. */
 export async function checkGoalCanRun(goal: Goal, setup: Setup): Promise<void> {
-  const { blueprints, tools } = setup;
-  const problem = findBlueprintProblem(goal, setup);
-  if (problem) orThrow({ ok: false, problems: [problem] }, "The goal");
-
-  const blueprint = blueprints.get(goal.blueprint ?? DEFAULT_BLUEPRINT);
-  if (!goal.plan || goal.plan.steps.some(needsModel) || blueprint?.final_review) {
+  const admitted = orThrow(admitGoal(goal, setup), "The goal");
+  const { blueprint } = admitted;
+  if (usesModel(admitted)) {
     await requireCredentials("To see Tercet work without a key, run the demo: npm start, or tercet demo");
   }
-  if (Object.keys(tools.servers).length === 0 && !(blueprint && accessOf({ goal, blueprint })))
+  const wantsTools = blueprint.tools?.length !== 0;
+  if (wantsTools && Object.keys(setup.tools.servers).length === 0 && !accessOf({ goal, blueprint }))
     warn(HOW_TO_ADD_TOOLS);
+}
+
+export function usesModel({ goal, blueprint }: Admitted): boolean {
+  const steps = givenPlanOf(blueprint, goal)?.steps;
+  const isModelled = (step: Step) => (blueprint.judging === "checks" ? !step.call : needsModel(step));
+  return !steps || steps.some(isModelled) || blueprint.final_review === true;
 }
 
 export async function requireCredentials(otherwise: string): Promise<void> {
@@ -62,6 +68,6 @@ export async function requireCredentials(otherwise: string): Promise<void> {
   throw new InputError(`${NO_CREDENTIALS} and try again.\n${otherwise}`);
 }
 
-export const HOW_TO_ADD_TOOLS = `There are no tools, so the executor can only think and write. Add MCP servers to tercet.yaml:
+export const HOW_TO_ADD_TOOLS = `No MCP server gives any tools, so without a workspace the executor can only think and write. Add some to tercet.yaml:
   mcpServers:
     files: { command: npx, args: [-y, "@modelcontextprotocol/server-filesystem", /path/to/folder] }`;

@@ -1,8 +1,7 @@
 import { BusError, NewerFormatError, UnreadableError } from "@tercet/bus";
-import { InputError, messageOf } from "@tercet/contracts";
+import { InputError, messageOf, safe } from "@tercet/contracts";
 import { EXIT } from "./exit-codes.ts";
 import { tell } from "./terminal/output.ts";
-import { safe } from "./terminal/style.ts";
 
 /** Prints an error, and gives the exit code. Only a bug in Tercet gets a stack trace. */
 export function reportError(error: unknown): number {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { type Environment, ignoreBusError, pause } from "@tercet/bus";
 import { type Client, connect } from "@tercet/client";
-import { hashOf, InputError, type Service } from "@tercet/contracts";
-import { loadConfig, orchestrationIn } from "@tercet/runtime";
+import { InputError, type Service } from "@tercet/contracts";
 import { interruption } from "./interruption.ts";
 import { attach, dataDirOf, isBusUp, type LocalBus } from "./local/attach.ts";
 import { adoptRun, rememberedConfig } from "./local/paused-runs.ts";
+import { joinAsWorkers, warnOfOtherConfig } from "./local/peers.ts";
 import { type Services, startServices } from "./local/services.ts";
 import { readSetup, type Setup } from "./preflight.ts";
 import { warn } from "./terminal/output.ts";
@@ -15,6 +15,7 @@ export const DETACH_NEEDS_A_STACK =
   "--detach needs a lasting stack. Start one with tercet up, or set NATS_URL.";
 
 const NOTICE_PATIENCE_MS = 5_000;
+const LEARNING_PATIENCE_MS = 20_000;
 
 /** A command's connection: to `NATS_URL`, to the stack that is up, or to one that lasts as long as it does. */
 export class Session {
@@ -23,7 +24,8 @@ export class Session {
   readonly signal: AbortSignal;
   readonly #local: LocalBus | undefined;
   #setup: Setup | undefined;
-  #services: (Services & { hasWebhooks: boolean }) | undefined;
+  #services: Services | undefined;
+  #canLearn = false;
 
   private constructor(client: Client, local: LocalBus | undefined, signal: AbortSignal) {
     this.client = client;
@@ -50,7 +52,7 @@ export class Session {
   }
 
   /** Starts the four services for this command's duration, unless a lasting stack has them. */
-  async ensureServices(runId: string, given?: Setup): Promise<void> {
+  async ensureServices(runId: string | undefined, given?: Setup): Promise<void> {
     const local = this.#local;
     if (!local) return;
     if (!this.temporary) return warnOfOtherConfig(local);
@@ -59,10 +61,11 @@ export class Session {
     if (this.#setup) return adoptRun(dataDir, { runId, setup: this.#setup, client });
 
     const env = envOfRun(local, runId);
-    this.#setup = given ?? readSetup(env);
-    await joinAsWorkers(local, this.#setup, { lasting: false });
-    await adoptRun(dataDir, { runId, setup: this.#setup, client });
+    const setup = given ?? readSetup(env);
+    await joinAsWorkers(local, setup, { lasting: false });
+    await adoptRun(dataDir, { runId, setup, client });
     await this.#start(env);
+    this.#setup = setup;
     for (const problem of (await client.fleet()).catalogue?.problems ?? []) warn(problem);
   }
 
@@ -75,22 +78,25 @@ export class Session {
   }
 
   async #start(env: Environment, names?: Service[]): Promise<void> {
-    const hasWebhooks = orchestrationIn(loadConfig(env), env).webhooks.size > 0;
     const logFile = join(dataDirOf(process.env), "services.log");
-    this.#services = { ...(await startServices({ env, names, logFile, signal: this.signal })), hasWebhooks };
+    this.#services = await startServices({ env, names, logFile, signal: this.signal });
+    this.#canLearn = names === undefined;
   }
 
   async #close(): Promise<void> {
-    if (this.#services?.hasWebhooks) await this.#letNoticesOut().catch(ignoreBusError);
+    if (this.#services) await this.#letAftermathFinish().catch(ignoreBusError);
     await this.#services?.stop();
     await this.client.close();
   }
 
-  async #letNoticesOut(): Promise<void> {
-    for (const giveUpAt = Date.now() + NOTICE_PATIENCE_MS; !this.signal.aborted; await pause(50)) {
-      const { roles, unsent_notices: notices } = await this.client.status();
+  /** Webhooks and learning follow a run's end. What is left of them is done whenever a stack is next up here. */
+  async #letAftermathFinish(): Promise<void> {
+    for (const startedAt = Date.now(); !this.signal.aborted; await pause(50)) {
+      const { roles, unsent_notices: notices, unlearned_runs } = await this.client.status();
+      const waitedMs = Date.now() - startedAt;
+      if (this.#canLearn && unlearned_runs > 0 && waitedMs < LEARNING_PATIENCE_MS) continue;
       if (roles.orchestrator.queued + roles.orchestrator.in_hand + notices === 0) return;
-      if (Date.now() < giveUpAt) continue;
+      if (waitedMs < NOTICE_PATIENCE_MS) continue;
       if (notices > 0) warn("A webhook has not been reached. It is tried again whenever a stack is up here.");
       return;
     }
@@ -98,35 +104,11 @@ export class Session {
 }
 
 /** A run goes on with the config file that it began with, unless another is named. */
-function envOfRun({ env }: LocalBus, runId: string): Environment {
-  return { ...env, TERCET_CONFIG: env.TERCET_CONFIG || rememberedConfig(dataDirOf(process.env), runId) };
-}
-
-/** Workers on one bus share its tasks, so they must have the same tools and the same key. */
-export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: { lasting: boolean }) {
-  const account = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
-  const fingerprint = hashOf([
-    setup.tools,
-    { ...setup.workspace, hidden: [] },
-    [...setup.blueprints],
-    setup.prices,
-    [...setup.webhooks],
-    Object.fromEntries(account),
-  ]);
-  await local.declare({ lasting, fingerprint, config: setup.config.path });
-  const other = local.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
-  if (!other) return;
-  throw new InputError(
-    `Another command is running a local stack here with other tools, blueprints or credentials (${other.config ?? "no config file"}). ` +
-      "Wait for it to end, or set TERCET_DATA_DIR to another folder.",
-  );
-}
-
-function warnOfOtherConfig({ peers }: LocalBus): void {
-  const named = process.env.TERCET_CONFIG;
-  const stack = peers.find(({ fingerprint }) => fingerprint);
-  if (!named || !stack || stack.config === resolve(named)) return;
-  warn(`The stack that is up uses ${stack.config ?? "no config file"}, so ${named} has no effect.`);
+function envOfRun({ env }: LocalBus, runId: string | undefined): Environment {
+  return {
+    ...env,
+    TERCET_CONFIG: env.TERCET_CONFIG || (runId && rememberedConfig(dataDirOf(process.env), runId)),
+  };
 }
 
 /** Whether a command would have to start a stack of its own, as far as can be told without starting one. */

@@ -1,16 +1,7 @@
 import type { Environment } from "@tercet/bus";
-import { exportsTraces } from "@tercet/runtime";
+import { traceUrl } from "@tercet/runtime";
 
-const JAEGER_UI_PORT = 16686;
-
-/** Where to see a trace. Without `TERCET_JAEGER_URL`, the UI is taken to be on the collector's host. */
 export function traceLine(traceId: string, env: Environment): string {
-  const collector =
-    env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ||
-    env.OTEL_EXPORTER_OTLP_ENDPOINT ||
-    env.OTEL_EXPORTER_ZIPKIN_ENDPOINT ||
-    "";
-  const host = (URL.canParse(collector) && new URL(collector).hostname) || "localhost";
-  const ui = env.TERCET_JAEGER_URL || (exportsTraces(env) && `http://${host}:${JAEGER_UI_PORT}`);
-  return ui ? `Trace: ${ui.replace(/\/$/, "")}/trace/${traceId}` : `Trace id: ${traceId}`;
+  const url = traceUrl(traceId, env);
+  return url ? `Trace: ${url}` : `Trace id: ${traceId}`;
 }

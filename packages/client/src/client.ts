@@ -6,38 +6,48 @@ import {
   deadLetters,
   discardDeadLetter,
   type Environment,
-  findQueuedGoal,
   followLog,
   listWorkers,
   loadRun,
-  readCatalogue,
+  readCatalogues,
   readLog,
   readStatus,
   recentRunIds,
+  runExists,
   type Status,
   type StoredDeadLetter,
-  subjects,
   type Transport,
 } from "@tercet/bus";
 import {
   type Catalogue,
+  type Command,
+  type Criterion,
   check,
+  DEFAULT_SPECIALIST,
   type FileChange,
   foldEntry,
   type Goal,
+  type InboxItem,
   InputError,
+  Label,
   type LogEntry,
+  type MemoryEntry,
   Name,
   onlyRequest,
   orThrow,
   type Presence,
+  type Recording,
   type Run,
   type RunView,
+  type ScheduleTerms,
+  StepCall,
+  statusOf,
   viewOf,
 } from "@tercet/contracts";
 import { type AnswerOptions, sendAnswer } from "./answer.ts";
 import { type CommandOptions, type Sender, sendCommand } from "./commands.ts";
 import { findDeadLetter, resendDeadLetter } from "./dead.ts";
+import { noSuchRun } from "./errors.ts";
 import {
   type Applied,
   type ApplyOptions,
@@ -47,9 +57,16 @@ import {
   readCheckpoints,
   type Selection,
 } from "./files.ts";
-import { type InboxItem, readInbox } from "./inbox.ts";
-import { readStages, type Stage } from "./stages.ts";
+import { readInbox } from "./inbox.ts";
+import { findEntries, forgetEntries, type MemoryFilter } from "./memory.ts";
+import { recordRun } from "./recording.ts";
+import { fireSchedule, liveSchedules, readScheduleView, type ScheduleView } from "./schedules.ts";
+import { firstTasksIn, readStages, type Stage } from "./stages.ts";
+import { readStats, type Stats, type StatsOptions } from "./stats.ts";
 import { conflictError, type SubmitOptions, submitGoal } from "./submit.ts";
+import { readTrajectories, type Trajectory, type TrajectoryOptions } from "./trajectories/trajectories.ts";
+
+const GOALS_REMEMBERED = 10_000;
 
 export interface ClientOptions {
   /** Where `NATS_URL` and the rest are read from. By default, the process's environment. */
@@ -64,6 +81,12 @@ export interface RunUpdate {
   entries: LogEntry[];
 }
 
+export type StepMove = { step_id: string } & (
+  | { action: "execute" }
+  | { action: "verify"; evidence?: string[]; criteria?: Criterion[] }
+  | { action: "escalate"; reason: string }
+);
+
 export async function connect({
   env = process.env,
   principal = principalIn(env),
@@ -76,8 +99,8 @@ export async function connect({
 export class Client {
   readonly #bus: Transport;
   readonly #principal: string;
-  /** The hash of each goal sent and not yet watched, to notice that another goal took its id first. */
-  readonly #submitted = new Map<string, string>();
+  /** The latest goals that were sent and not yet watched. The hash shows if another goal took the id first. */
+  readonly #submitted = new Map<string, { hash: string; sequence?: number }>();
 
   constructor(bus: Transport, principal: string) {
     this.#bus = bus;
@@ -90,8 +113,10 @@ export class Client {
 
   /** Resolves to the run's id once the bus has stored the goal. The same goal and id again is the same run. */
   async submit(goal: Goal | string, options: SubmitOptions = {}): Promise<string> {
-    const { runId, hash } = await submitGoal(this.#bus, goal, options);
-    if (typeof goal !== "string" && goal.run_id) this.#submitted.set(runId, hash);
+    const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options);
+    this.#submitted.set(runId, { hash, sequence });
+    if (this.#submitted.size > GOALS_REMEMBERED)
+      this.#submitted.delete(this.#submitted.keys().next().value ?? "");
     return runId;
   }
 
@@ -106,7 +131,7 @@ export class Client {
 
   /** Everything that each role was given and gave back, in the order of the run. */
   async stages(runId: string): Promise<Stage[]> {
-    return readStages(this.#bus, runId, await this.events(runId));
+    return readStages(this.#bus, runId, firstTasksIn(await this.events(runId)));
   }
 
   /** What differs in the workspace, and the same as a patch that `git apply` takes. */
@@ -140,23 +165,14 @@ export class Client {
 
   /** Ends when the run does, or when the signal aborts. Waits for a goal that is still queued. */
   async *watch(runId: string, options: { signal?: AbortSignal } = {}): AsyncIterable<RunUpdate> {
-    const { signal = new AbortController().signal } = options;
-    if (!(await this.#exists(runId))) throw noSuchRun(runId);
-    const expectedHash = this.#submitted.get(runId);
-    this.#submitted.delete(runId);
-    let run: Run | undefined;
-    for await (const entries of followLog(this.#bus, runId, signal)) {
-      run = entries.reduce(foldEntry, run);
-      if (!run) continue;
-      if (expectedHash && expectedHash !== run.goal_hash) throw conflictError(runId);
+    for await (const { run, entries } of this.#follow(runId, options.signal))
       yield { run: viewOf(run), entries };
-      if (run.ending) return;
-    }
   }
 
   /** Resolves when the run has ended, or cannot move without a person. */
   async wait(runId: string, options: { signal?: AbortSignal } = {}): Promise<RunView> {
-    for await (const { run } of this.watch(runId, options)) if (run.status !== "running") return run;
+    for await (const { run } of this.#follow(runId, options.signal))
+      if (statusOf(run) !== "running") return viewOf(run);
     throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
   }
 
@@ -168,8 +184,8 @@ export class Client {
   }
 
   /** Every open request of every run, the oldest first. */
-  inbox(): Promise<InboxItem[]> {
-    return readInbox(this.#bus);
+  async inbox(): Promise<InboxItem[]> {
+    return (await readInbox(this.#bus)).requests;
   }
 
   /** Resolves once the run has ended as `cancelled`. Throws `InputError` if it had already ended. */
@@ -189,10 +205,63 @@ export class Client {
     throw new BusError(`Run ${newId} has not started yet. Try: tercet watch ${newId}`);
   }
 
-  /** The processes that are serving, and the tools that executors last published. */
-  async fleet(): Promise<{ workers: Presence[]; catalogue: Catalogue | undefined }> {
-    const [workers, catalogue] = await Promise.all([listWorkers(this.#bus), readCatalogue(this.#bus)]);
-    return { workers, catalogue };
+  /** Moves one step of a run whose goal is `stepped`. Resolves once that is recorded, and throws `InputError` if it was refused. */
+  async step(runId: string, call: StepMove, options: CommandOptions = {}): Promise<void> {
+    if (!(await this.#exists(runId))) throw noSuchRun(runId);
+    const command = orThrow(check(StepCall, { ...call, run_id: runId, command_id: "unsent" }), "The call");
+    await sendCommand(this.#sender, { ...command, kind: "step" }, options);
+  }
+
+  /** The schedules of the orchestrators that are up, or these in their place, each with its next tick and last runs. */
+  async schedules(given?: ScheduleTerms[]): Promise<ScheduleView[]> {
+    const schedules = given ?? (await liveSchedules(this.#bus));
+    return Promise.all(schedules.map((terms) => readScheduleView(this.#bus, terms)));
+  }
+
+  /** Starts a schedule's run now, and resolves to its id. Throws `InputError` if it may not overlap the last. */
+  fire(schedule: string, options: CommandOptions = {}): Promise<string> {
+    return fireSchedule(this.#sender, schedule, options);
+  }
+
+  /** Marks the verdict on an attempt, or `@final` for the final review, as right or wrong. */
+  async label(runId: string, label: Omit<Label, keyof Command>, options: CommandOptions = {}): Promise<void> {
+    await this.#load(runId);
+    const command = orThrow(check(Label, { ...label, run_id: runId, command_id: "unsent" }), "The label");
+    await sendCommand(this.#sender, { ...command, kind: "label" }, options);
+  }
+
+  /** For each blueprint and period, of the runs that are still kept. */
+  stats(options: StatsOptions = {}): Promise<Stats[]> {
+    return readStats(this.#bus, options);
+  }
+
+  trajectories(options: TrajectoryOptions = {}): AsyncIterable<Trajectory> {
+    return readTrajectories(this.#bus, options);
+  }
+
+  /** What `tercet replay` plays. Nothing in it is redacted. */
+  async record(runId: string): Promise<Recording> {
+    return recordRun(this.#bus, await this.#load(runId));
+  }
+
+  /** Lessons and playbooks. */
+  memory(filter: MemoryFilter = {}): Promise<MemoryEntry[]> {
+    return findEntries(this.#bus, filter);
+  }
+
+  /** Resolves to the entries that were removed. */
+  forget(filter: MemoryFilter): Promise<MemoryEntry[]> {
+    return forgetEntries(this.#bus, filter);
+  }
+
+  /** The processes that are serving, and the tools that executors last published: the default one's, and each specialist's. */
+  async fleet(): Promise<{
+    workers: Presence[];
+    catalogue: Catalogue | undefined;
+    catalogues: Record<string, Catalogue>;
+  }> {
+    const [workers, catalogues] = await Promise.all([listWorkers(this.#bus), readCatalogues(this.#bus)]);
+    return { workers, catalogue: catalogues[DEFAULT_SPECIALIST], catalogues };
   }
 
   /** Each role's workers and backlog, and how much waits for a person. */
@@ -225,14 +294,26 @@ export class Client {
     return { bus: this.#bus, principal: this.#principal };
   }
 
+  async *#follow(runId: string, signal = new AbortController().signal) {
+    const sent = this.#submitted.get(runId);
+    this.#submitted.delete(runId);
+    if (!(await runExists(this.#bus, checkedId(runId), sent?.sequence))) throw noSuchRun(runId);
+    let run: Run | undefined;
+    for await (const entries of followLog(this.#bus, runId, signal)) {
+      run = entries.reduce(foldEntry, run);
+      if (!run) continue;
+      if (sent && sent.hash !== run.goal_hash) throw conflictError(runId);
+      yield { run, entries };
+      if (run.ending) return;
+    }
+  }
+
   async #find(runId: string): Promise<Run | undefined> {
     return (await loadRun(this.#bus, checkedId(runId))).run;
   }
 
-  async #exists(runId: string): Promise<boolean> {
-    const firstEntry = () => this.#bus.next(subjects.events(checkedId(runId)), 0);
-    // The goal may leave the queue while we look there, so the log is read on both sides.
-    return Boolean((await firstEntry()) || (await findQueuedGoal(this.#bus, runId)) || (await firstEntry()));
+  #exists(runId: string): Promise<boolean> {
+    return runExists(this.#bus, checkedId(runId));
   }
 
   async #load(runId: string): Promise<Run> {
@@ -248,10 +329,6 @@ export class Client {
 }
 
 const checkedId = (runId: string) => orThrow(check(Name, runId, ["run_id"]), "The run's id");
-
-function noSuchRun(runId: string): InputError {
-  return new InputError(`There is no run ${runId}. To see the runs that there are: tercet list`);
-}
 
 function principalIn({ NATS_NKEY, NATS_CREDS }: Environment): string {
   const { name, ext } = parse(NATS_NKEY || NATS_CREDS || "");

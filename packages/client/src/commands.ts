@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { BusError, followLog, send, subjects, type Transport } from "@tercet/bus";
-import { type CommandKind, InputError, type RunEvent } from "@tercet/contracts";
+import { followLog, send, subjects, type Transport } from "@tercet/bus";
+import type { CommandKind, RunEvent } from "@tercet/contracts";
+import { QueuedError, RefusedError } from "./errors.ts";
 
 export interface CommandOptions {
   /** Stops waiting for the outcome. By default, after 30 seconds. The command stays queued. */
@@ -22,14 +23,14 @@ export async function sendCommand(
 ): Promise<RunEvent> {
   const command_id = randomUUID();
   const { last_sequence } = await bus.stateOf(subjects.events(body.run_id));
-  await send(bus, subjects.command(kind, principal), { command_id, ...body }, { owner: body.run_id });
+  await send(bus, subjects.command(kind, principal), { ...body, command_id }, { owner: body.run_id });
 
   for await (const entries of followLog(bus, body.run_id, signal, last_sequence)) {
     const outcome = entries
       .flatMap(({ events }) => events)
       .find((event) => "command_id" in event && event.command_id === command_id);
-    if (outcome?.type === "command_refused") throw new InputError(outcome.reason);
+    if (outcome?.type === "command_refused") throw new RefusedError(outcome.reason);
     if (outcome) return outcome;
   }
-  throw new BusError(`The ${kind} is queued, but no orchestrator has taken it yet. Try: tercet doctor`);
+  throw new QueuedError(`The ${kind} is queued, but no orchestrator has taken it yet. Try: tercet doctor`);
 }

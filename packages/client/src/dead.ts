@@ -1,10 +1,12 @@
 import {
   deadLetters,
   discardDeadLetter,
+  FLEET,
   isTask,
   loadRun,
   requireRightToDiscard,
   type StoredDeadLetter,
+  sendBytes,
   streamOf,
   subjects,
   type Transport,
@@ -52,11 +54,15 @@ async function republish(bus: Transport, letter: StoredDeadLetter): Promise<stri
     );
   }
   const original = Buffer.from(letter.body, letter.encoding);
-  const renamed = subject === subjects.goals ? underNewId(original, letter.id) : undefined;
   // The server's own headers would have it dropped as a duplicate.
   const headers = Object.fromEntries(
     Object.entries(letter.headers).filter(([name]) => !name.startsWith("nats-")),
   );
+  if (subject !== subjects.goals) {
+    await sendBytes(bus, subject, original, { owner: letter.run_id ?? FLEET, headers });
+    return letter.run_id;
+  }
+  const renamed = underNewId(original, letter.id);
   await bus.publish(subject, renamed ? Buffer.from(JSON.stringify(renamed)) : original, { headers });
   return renamed?.run_id ?? letter.run_id;
 }

@@ -1,6 +1,7 @@
 import type { Transport } from "@tercet/bus";
 import { readJournal } from "@tercet/bus";
 import {
+  type Attempt,
   acceptedFiles,
   accessOf,
   checkpointsIn,
@@ -39,6 +40,8 @@ export interface Checkpoint {
 export interface Selection {
   /** What the step's last attempt changed, accepted or not. */
   step?: string;
+  /** With `step`: this attempt in place of the last, by its id. */
+  attempt?: string;
   /** All that differs from the upload at that point. */
   checkpoint?: string;
 }
@@ -57,8 +60,8 @@ export async function readCheckpoints(
   const attempts = [...run.replaced, ...run.steps]
     .flatMap(({ step, attempts }) => attempts.map((attempt) => ({ step_id: step.id, ...attempt })))
     .sort((a, b) => a.started_at.localeCompare(b.started_at));
-  const found = attempts.map(async ({ id: attempt_id, step_id, number }) =>
-    checkpointsIn(await readJournal(bus, { run_id: run.run_id, role: "executor", attempt_id })).flatMap(
+  const found = attempts.map(async ({ id: attempt_id, run_id = run.run_id, step_id, number }) =>
+    checkpointsIn(await readJournal(bus, { run_id, role: "executor", attempt_id })).flatMap(
       ({ to, tool, changed }) =>
         to && tool
           ? [{ id: to.slice(-64, ID_LENGTH - 64), snapshot: to, step_id, attempt: number, tool, changed }]
@@ -117,7 +120,11 @@ async function treesOf(
 
 const only = (snapshot: SnapshotId | undefined): Files => ({ snapshot, overlays: [] });
 
-async function filesOf({ step, checkpoint }: Selection, bus: Transport, run: Run): Promise<[Files, Files]> {
+async function filesOf(
+  { step, attempt, checkpoint }: Selection,
+  bus: Transport,
+  run: Run,
+): Promise<[Files, Files]> {
   if (checkpoint !== undefined) {
     const found = (await readCheckpoints(bus, run)).find(({ id }) => id === checkpoint);
     if (found) return [acceptedFiles(run, 0), only(found.snapshot)];
@@ -125,11 +132,15 @@ async function filesOf({ step, checkpoint }: Selection, bus: Transport, run: Run
     throw new InputError(`Run ${run.run_id} has no checkpoint ${quote(checkpoint)}. ${remedy}`);
   }
   if (step === undefined) return [acceptedFiles(run, 0), acceptedFiles(run)];
-  const state = [...run.replaced, ...run.steps].findLast((candidate) => candidate.step.id === step);
-  if (!state) throw new InputError(`Run ${run.run_id} has no step ${quote(step)}.`);
+  const isMeant = ({ id }: Attempt) => id === (attempt ?? id);
+  const state = [...run.replaced, ...run.steps].findLast(
+    (candidate) => candidate.step.id === step && (attempt === undefined || candidate.attempts.some(isMeant)),
+  );
+  const which = attempt === undefined ? "" : ` with an attempt ${quote(attempt)}`;
+  if (!state) throw new InputError(`Run ${run.run_id} has no step ${quote(step)}${which}.`);
   if (state.item_ids)
     throw new InputError(`Step ${step} is a batch. Name one of its items, such as ${state.item_ids[0]}.`);
-  const files = state.attempts.findLast(({ result }) => result)?.result?.files;
+  const files = state.attempts.filter(isMeant).findLast(({ result }) => result)?.result?.files;
   return [only(files?.from), only(files?.to)];
 }
 

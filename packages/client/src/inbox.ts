@@ -1,19 +1,35 @@
-import { loadRun, runsWithRequests, type Transport } from "@tercet/bus";
-import { type RequestView, requestViewOf } from "@tercet/contracts";
+import { loadRun, type RunLoader, requestMarkers, type Transport } from "@tercet/bus";
+import { type InboxItem, type Run, requestViewOf } from "@tercet/contracts";
 
-export interface InboxItem extends RequestView {
-  run_id: string;
-  goal: string;
-}
-
-export async function readInbox(bus: Transport): Promise<InboxItem[]> {
-  const items: InboxItem[] = [];
-  for (const run_id of await runsWithRequests(bus)) {
-    const { run } = await loadRun(bus, run_id);
-    items.push(
-      ...(run?.requests.map((request) => ({ run_id, goal: run.goal.goal, ...requestViewOf(run, request) })) ??
-        []),
-    );
+/** The oldest first. */
+export async function readInbox(
+  bus: Transport,
+  { limit = Infinity, cursor }: { limit?: number; cursor?: number } = {},
+  load: RunLoader = async (runId) => (await loadRun(bus, runId)).run,
+): Promise<{ requests: InboxItem[]; next_cursor: number | null }> {
+  const runs = new Map<string, Run | undefined>();
+  const markers = [];
+  let next_cursor: number | null = null;
+  for await (const marker of requestMarkers(bus, cursor)) {
+    if (markers.length === limit) {
+      next_cursor = markers.at(-1)?.sequence ?? null;
+      break;
+    }
+    markers.push(marker);
   }
-  return items.sort((a, b) => Date.parse(a.raised_at) - Date.parse(b.raised_at));
+  // After the markers, so that no run's state is older than a marker of its own.
+  for (const { run_id } of markers) if (!runs.has(run_id)) runs.set(run_id, await load(run_id));
+
+  const marked = new Set(markers.map(({ run_id, request_id }) => `${run_id} ${request_id}`));
+  const isWhole = cursor === undefined && next_cursor === null;
+  const requests = [...runs].flatMap(([run_id, run]) =>
+    (run?.requests ?? [])
+      // A request is in its log a moment before it has its marker.
+      .filter(({ id }) => isWhole || marked.has(`${run_id} ${id}`))
+      .flatMap((request) => (run ? [{ run_id, goal: run.goal.goal, ...requestViewOf(run, request) }] : [])),
+  );
+  return {
+    requests: requests.sort((a, b) => Date.parse(a.raised_at) - Date.parse(b.raised_at)),
+    next_cursor,
+  };
 }

@@ -1,20 +1,25 @@
 import { readJournal, type Transport } from "@tercet/bus";
-import { type JournalEntry, type LogEntry, ROLE_OF, type Role, type TaskRef } from "@tercet/contracts";
+import { AttemptId, JournalEntry, type LogEntry, Name, ROLE_OF, Role, TaskRef } from "@tercet/contracts";
+import * as z from "zod";
 
 /** One role's work on one attempt. */
-export interface Stage {
-  kind: TaskRef["kind"];
-  role: Role;
-  step_id: string | null;
-  attempt_id: string;
-  journal: JournalEntry[];
+export const Stage = z.object({
+  kind: TaskRef.shape.kind,
+  role: Role,
+  step_id: Name.nullable(),
+  attempt_id: AttemptId,
+  journal: z.array(JournalEntry),
+});
+export type Stage = z.infer<typeof Stage>;
+
+/** One for each stage. A resumption writes on in the journal of the task that it resumes. */
+export function firstTasksIn(log: LogEntry[]): TaskRef[] {
+  return log
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.type === "task_issued" && event.task.resumption === 0 ? [event.task] : []));
 }
 
-export function readStages(bus: Transport, run_id: string, log: LogEntry[]): Promise<Stage[]> {
-  const tasks = log
-    .flatMap(({ events }) => events)
-    // A resumption writes on in the journal of the task that it resumes.
-    .flatMap((event) => (event.type === "task_issued" && event.task.resumption === 0 ? [event.task] : []));
+export function readStages(bus: Transport, run_id: string, tasks: TaskRef[]): Promise<Stage[]> {
   return Promise.all(
     tasks.map(async ({ kind, step_id = null, attempt_id }) => {
       const role = ROLE_OF[kind];

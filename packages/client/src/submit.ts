@@ -4,12 +4,13 @@ import {
   findSizeProblem,
   type Goal,
   hashOf,
-  InputError,
+  type InputError,
   newRunId,
   orThrow,
   Role,
 } from "@tercet/contracts";
 import { upload, withRepository } from "@tercet/workspace";
+import { RefusedError } from "./errors.ts";
 
 export interface SubmitOptions {
   traceparent?: string;
@@ -42,12 +43,10 @@ export async function submitGoal(
   const existing =
     checked.run_id === undefined ? undefined : (await loadRun(bus, runId).catch(unlessForbidden))?.run;
   if (existing && existing.goal_hash !== hash) throw conflictError(runId);
-  if (!existing) {
-    await refuseIfFull(bus).catch(unlessForbidden);
-    const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
-    await bus.publish(subjects.goals, body, { headers });
-  }
-  return { runId, hash };
+  if (existing) return { runId, hash, existing };
+  await refuseIfFull(bus);
+  const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
+  return { runId, hash, sequence: await bus.publish(subjects.goals, body, { headers }) };
 }
 
 /** A client that may only submit cannot look first. The orchestrator still makes every check. */
@@ -56,8 +55,23 @@ function unlessForbidden(error: unknown): undefined {
   throw error;
 }
 
-/** The goals queue may have room when the streams that a run needs have none. */
+/** A stream counts as full while it still has some room, so a burst of goals can share one look. */
+const ROOM_LASTS_MS = 250;
+const lastLooks = new WeakMap<Transport, { atMs: number; look: Promise<void> }>();
+
 async function refuseIfFull(bus: Transport): Promise<void> {
+  const last = lastLooks.get(bus);
+  const isFresh = last && performance.now() - last.atMs < ROOM_LASTS_MS;
+  const current = isFresh ? last : { atMs: performance.now(), look: lookForRoom(bus).catch(unlessForbidden) };
+  lastLooks.set(bus, current);
+  await current.look.catch((error: unknown) => {
+    lastLooks.delete(bus);
+    throw error;
+  });
+}
+
+/** The goals queue may have room when the streams that a run needs have none. */
+async function lookForRoom(bus: Transport): Promise<void> {
   const needed = ["events", "journal", "reports", ...Role.options.flatMap((role) => QUEUES[role])];
   const states = await Promise.all(needed.map((stream) => bus.stateOf(stream)));
   const full = needed.find((_, index) => states[index]?.full);
@@ -65,7 +79,7 @@ async function refuseIfFull(bus: Transport): Promise<void> {
 }
 
 export function conflictError(runId: string): InputError {
-  return new InputError(
+  return new RefusedError(
     `run_id "${runId}" is in conflict with an earlier, different goal. Choose another id.`,
   );
 }

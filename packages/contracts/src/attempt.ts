@@ -1,10 +1,14 @@
 import * as z from "zod";
+import { CallerCase } from "./commands.ts";
 import { Result, Verdict } from "./judgement.ts";
-import { Timestamp } from "./names.ts";
+import { Name, Timestamp } from "./names.ts";
+import { ToolTally } from "./tool-tally.ts";
 import { RecordedWrite } from "./tools.ts";
 
 export const Attempt = z.object({
   id: z.string(),
+  /** Set on one that a retry inherited: the run that made it, and has its journal. Ids are unique only within a run. */
+  run_id: Name.optional(),
   number: z.int(),
   started_at: Timestamp,
   ended_at: Timestamp.optional(),
@@ -15,7 +19,12 @@ export const Attempt = z.object({
   /** From its latest summary. */
   progress: z.object({ number: z.int(), active_task: z.string() }).optional(),
   result: Result.optional(),
+  /** Set when the caller of a stepped run asked for its verdict. */
+  caller: CallerCase.optional(),
   verdict: Verdict.optional(),
+  tools: z.array(ToolTally).optional(),
   writes: z.array(RecordedWrite),
 });
 export type Attempt = z.infer<typeof Attempt>;
+
+export const isInherited = ({ run_id }: Attempt) => run_id !== undefined;

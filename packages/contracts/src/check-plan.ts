@@ -1,14 +1,26 @@
+import * as z from "zod";
 import type { Json } from "./json.ts";
 import { compilePattern, compileSchema } from "./matchers.ts";
-import { DEFAULT_SPECIALIST } from "./names.ts";
-import { type Criterion, type LinkedStep, linkSteps, MAX_STEPS, type Plan } from "./plan.ts";
+import { DEFAULT_SPECIALIST, Name } from "./names.ts";
+import { type Criterion, type LinkedStep, linkSteps, MAX_STEPS, type Plan, type Step } from "./plan.ts";
 import { Pointer, referencesIn, tokensOf, valueAt } from "./pointer.ts";
 import { quote } from "./problems.ts";
 import { messageOf } from "./text.ts";
+import { isAllowed, ToolTerms } from "./tool-terms.ts";
 
+/** What a blueprint allows a step. */
+export const StepTerms = z.object({
+  /** By specialist, the default one included. */
+  executors: z.record(Name, ToolTerms),
+  checks_only: z.boolean(),
+});
+export type StepTerms = z.infer<typeof StepTerms>;
+
+/** What is absent is not known yet, and is not checked. */
 export interface PlanContext {
-  /** The goal's input, which `/input` pointers must reach. */
-  input: Json | undefined;
+  /** Its input is what `/input` pointers must reach. */
+  goal?: { input?: Json };
+  terms?: StepTerms;
   /** Steps that a revision keeps. New steps may depend on them, and may not reuse their ids. */
   keptIds: string[];
 }
@@ -16,7 +28,7 @@ export interface PlanContext {
 type Graph = Map<string, string[]>;
 
 /** What a schema cannot see: the graph, the pointers, and whether patterns and schemas compile. */
-export function findPlanProblems(plan: Plan, { input, keptIds }: PlanContext): string[] {
+export function findPlanProblems(plan: Plan, { goal, terms, keptIds }: PlanContext): string[] {
   const steps = linkSteps(plan.steps);
   const graph: Graph = new Map(keptIds.map((id) => [id, []]));
   for (const step of steps) graph.set(step.id, step.depends_on);
@@ -27,23 +39,50 @@ export function findPlanProblems(plan: Plan, { input, keptIds }: PlanContext): s
       ...step.depends_on
         .filter((id) => !graph.has(id))
         .map((id) => `depends_on names ${quote(id)}, which is not a step; use the id of a step in the plan`),
-      ...pointerProblems(step, graph, input),
-      ...step.criteria.flatMap((criterion, position) => criterionProblems(criterion, position, step)),
-      ...((step.specialist ?? DEFAULT_SPECIALIST) === DEFAULT_SPECIALIST
-        ? []
-        : [`specialist ${quote(step.specialist)} does not exist; remove it or use "${DEFAULT_SPECIALIST}"`]),
+      ...pointerProblems(step, graph, goal),
+      ...findStepProblems(step, terms),
     ].map((problem) => `steps[${index}].${problem}`),
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
   // A kept step may be one of these items, so the exact count waits until each list is expanded.
   const count = Math.max(
-    steps.reduce((sum, step) => sum + sizeOf(step, input), 0),
+    steps.reduce((sum, step) => sum + sizeOf(step, goal?.input), 0),
     graph.size - steps.filter((step) => step.for_each).length,
   );
   if (count > MAX_STEPS)
     problems.push(`steps come to ${count} with their items or those kept, over the limit of ${MAX_STEPS}`);
   return problems;
+}
+
+/** What is wrong with a step whatever the plan around it. */
+export function findStepProblems(step: Step, terms: StepTerms | undefined): string[] {
+  return [
+    ...step.criteria.flatMap((criterion, position) => criterionProblems(criterion, position, step)),
+    ...(terms ? termProblems(step, terms) : []),
+  ];
+}
+
+function termProblems({ specialist = DEFAULT_SPECIALIST, call, criteria }: Step, terms: StepTerms): string[] {
+  const tools = Object.hasOwn(terms.executors, specialist) ? terms.executors[specialist] : undefined;
+  if (!tools) {
+    const known = Object.keys(terms.executors).join(", ");
+    return [`specialist ${quote(specialist)} is not in the blueprint; use one of: ${known}`];
+  }
+  const forbidden = (field: string, tool: string) =>
+    isAllowed(tool, tools)
+      ? []
+      : [`${field} is ${quote(tool)}, which the blueprint does not let this step use`];
+  return [
+    ...(call ? forbidden("call.tool", call.tool) : []),
+    ...criteria.flatMap((criterion, position) => {
+      if (criterion.type === "tool_called")
+        return forbidden(`criteria[${position}].expected`, criterion.expected);
+      return criterion.type === "custom" && terms.checks_only
+        ? [`criteria[${position}] is custom, and the blueprint judges by checks alone; use another type`]
+        : [];
+    }),
+  ];
 }
 
 /** A list that a step puts out is counted when it is there. */
@@ -60,7 +99,7 @@ function idProblems({ id }: LinkedStep, earlier: LinkedStep[], keptIds: string[]
   return duplicate ? [`id ${quote(id)} is a duplicate; give each step its own id`] : [];
 }
 
-function pointerProblems(step: LinkedStep, graph: Graph, input: Json | undefined): string[] {
+function pointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["goal"]): string[] {
   const unreachable = (field: string, pointer: string): string[] => {
     const [root, ...rest] = tokensOf(pointer);
     const subject = `${field} points to ${quote(pointer)}`;
@@ -69,7 +108,8 @@ function pointerProblems(step: LinkedStep, graph: Graph, input: Json | undefined
       return step.for_each ? [] : [`${subject}, but the step has no for_each`];
     }
     if (root === "input") {
-      const value = valueAt(input, rest);
+      if (!goal) return [];
+      const value = valueAt(goal.input, rest);
       if (value === undefined) return [`${subject}, which is not in the goal's input`];
       return field === "for_each" && !Array.isArray(value) ? [`${subject}, which is not a list`] : [];
     }
@@ -92,7 +132,7 @@ function pointerProblems(step: LinkedStep, graph: Graph, input: Json | undefined
   ];
 }
 
-function criterionProblems(criterion: Criterion, position: number, step: LinkedStep): string[] {
+function criterionProblems(criterion: Criterion, position: number, step: Step): string[] {
   const field = `criteria[${position}]`;
   if (step.criteria.findIndex(({ name }) => name === criterion.name) < position) {
     return [`${field}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { JsonObject } from "./json.ts";
-import { Name, Timestamp } from "./names.ts";
+import { Name, Text, Timestamp } from "./names.ts";
+import { Criterion } from "./plan.ts";
 
 /** Each is logged once in its run, as applied or refused. That is how its sender learns the outcome. */
 export const Command = z.object({ command_id: Name, run_id: Name });
@@ -19,8 +20,45 @@ export type Answer = z.infer<typeof Answer>;
 export const Cancel = Command.extend({ text: z.string().optional() });
 export type Cancel = z.infer<typeof Cancel>;
 
+/** What the caller of a stepped run brings to a verdict. */
+export const CallerCase = z.object({
+  /** Shown to the critic as claims, beside the journal. */
+  evidence: z.array(z.string()).default([]),
+  /** Beside the step's own, and for this attempt alone. */
+  criteria: z.array(Criterion).default([]),
+});
+export type CallerCase = z.infer<typeof CallerCase>;
+
+const aboutStep = Command.extend({ step_id: Name });
+
+/** Moves one step of a stepped run. */
+export const StepCall = z.discriminatedUnion("action", [
+  aboutStep.extend({ action: z.literal("execute") }),
+  aboutStep.extend({ action: z.literal("verify"), ...CallerCase.shape }),
+  aboutStep.extend({ action: z.literal("escalate"), reason: Text }),
+]);
+export type StepCall = z.infer<typeof StepCall>;
+
+/** A person's word on one verdict. A later one takes its place. */
+export const Label = Command.extend({
+  /** Of the attempt that was judged, or `@final` for the final review. */
+  attempt_id: z.string(),
+  label: z.enum(["right", "wrong"]),
+  text: z.string().optional(),
+});
+export type Label = z.infer<typeof Label>;
+
+/** Starts a schedule's run. Its outcome is in the schedule's record, under its `command_id`. */
+export const Fire = z.object({
+  command_id: Name,
+  schedule: Name,
+  /** From an orchestrator: a tick has come. Without it, the run is one beside the ticks. */
+  due_at: Timestamp.optional(),
+});
+export type Fire = z.infer<typeof Fire>;
+
 /** From an orchestrator to any of them: this run's due time has come. */
 export const Tick = z.object({ run_id: Name, due_at: Timestamp });
 export type Tick = z.infer<typeof Tick>;
 
-export type CommandKind = "answer" | "cancel" | "retry" | "tick";
+export type CommandKind = "answer" | "cancel" | "retry" | "step" | "label" | "fire" | "tick";

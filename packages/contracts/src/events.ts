@@ -1,14 +1,18 @@
 import * as z from "zod";
 import { Attempt } from "./attempt.ts";
 import { Blueprint } from "./blueprint.ts";
+import { CallerCase, Label } from "./commands.ts";
 import { Goal } from "./goal.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
+import { Recalled } from "./memory.ts";
 import { Name, Timestamp } from "./names.ts";
 import { LinkedStep, Plan } from "./plan.ts";
 import { Prices } from "./prices.ts";
 import { Choice, Request } from "./request.ts";
+import { Occasion } from "./schedule.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "./task.ts";
+import { ToolTally } from "./tool-tally.ts";
 import { Parked, RecordedWrite, ToolUse } from "./tools.ts";
 import { Usage } from "./usage.ts";
 import { Landing } from "./workspace.ts";
@@ -55,7 +59,8 @@ export type Escalation = z.infer<typeof Escalation>;
 export const Denial = z.object({ step_id: Name.optional(), call: ToolUse, text: z.string().optional() });
 export type Denial = z.infer<typeof Denial>;
 
-const PlanSource = z.enum(["goal", "planner"]);
+export const PlanSource = z.enum(["goal", "blueprint", "planner"]);
+export type PlanSource = z.infer<typeof PlanSource>;
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -75,6 +80,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** Of the blueprint's models. */
     prices: Prices,
     trace: RunTrace,
+    /** What the roles are told is today. By default, the date in UTC when it started. */
+    date: z.iso.date().optional(),
+    recalled: Recalled.optional(),
+    schedule: Occasion.optional(),
     /** The goal was not valid, and only an excerpt of it is here. */
     refused: z.boolean().optional(),
   }),
@@ -90,7 +99,7 @@ export const RunEvent = z.discriminatedUnion("type", [
 
   event("task_deferred", { task: TaskRef }),
   event("task_issued", { task: IssuedTask }),
-  event("task_reported", { task_id: z.string(), ...spent }),
+  event("task_reported", { task_id: z.string(), ...spent, tools: z.array(ToolTally).optional() }),
   /** Its run was stopped, so this is read from its journal. */
   event("task_stopped", { task: TaskRef, ...spent }),
 
@@ -110,9 +119,25 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_exhausted", because),
   event("step_stalled", { ...because, task: TaskRef, writes_in_doubt: z.boolean() }),
   event("step_parked", { step_id: Name, task: TaskRef, ...Parked.shape }),
+  /** Its result waits for the caller to ask for a verdict. */
+  event("step_held", { step_id: Name }),
+  event("step_referred", because),
   event("step_skipped", because),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),
   event("final_review_recorded", { review: FinalReview }),
+
+  /** `steps` are those that the call moves: the step, a batch's items, or none if they had moved already. */
+  event("step_called", {
+    ...commanded,
+    action: z.enum(["execute", "verify", "escalate"]),
+    step_id: Name,
+    steps: z.array(Name),
+    caller: CallerCase.optional(),
+    /** For `escalate`, in the caller's words. */
+    reason: z.string().optional(),
+    /** Added to the request that is open for the step. */
+    remark: z.string().optional(),
+  }),
 
   event("request_raised", { request: Request }),
   event("request_withdrawn", { request_id: Name, reason: z.string() }),
@@ -124,6 +149,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     arguments: JsonObject.optional(),
   }),
   event("request_expired", { request_id: Name }),
+  event("verdict_labelled", {
+    ...commanded,
+    ...Label.pick({ attempt_id: true, label: true, text: true }).shape,
+  }),
   event("command_refused", { ...commanded, reason: z.string() }),
 
   event("failure_called", { reason: z.string() }),

@@ -22,7 +22,10 @@ describe("a refused goal names the field and the fix", () => {
     [{ goal: " " }, "goal must not be empty"],
     [{ goal: 5 }, "goal must be text, not 5; put it in quotes"],
     [["goal"], "the top level must be an object"],
-    [{ gaol: "x" }, 'has no field "gaol"; its fields are: run_id, goal, input, blueprint, limits, plan'],
+    [
+      { gaol: "x" },
+      'has no field "gaol"; its fields are: run_id, goal, input, blueprint, scope, limits, plan',
+    ],
     [{ goal: "g", run_id: "a.b" }, "run_id must be 1 to 128 letters, digits, - or _"],
     [{ goal: "g", run_id: "auto-1" }, 'run_id must not start with "auto-"'],
     [
@@ -44,7 +47,6 @@ describe("a refused goal names the field and the fix", () => {
     [planned(step("a", { depends_on: ["a"] })), "cycle (a -> a)"],
     [planned(step("a", { criteria: [] })), "plan.steps[0].criteria needs at least one criterion"],
     [planned(step("a", { dependson: [] })), 'plan.steps[0] has no field "dependson"'],
-    [planned(step("a", { specialist: "billing" })), 'specialist "billing" does not exist'],
     [planned(step("a", { inputs: ["/input/b"] })), '"/input/b", which is not in the goal\'s input'],
     [planned(step("a", { inputs: ["/input/toString"] })), "which is not in the goal's input"],
     [
@@ -109,7 +111,7 @@ describe("a message body", () => {
 test("a stored message may carry fields that a later version added", () => {
   const stored = {
     ...planned(step("a", { later: 1, criteria: [{ name: "c", type: "output_exists", weight: 2 }] })),
-    scope: "x",
+    colour: "x",
   };
   expect(checkStored(Goal, stored)).toEqual({ ok: true, value: planned(step("a")) });
 });

@@ -1,20 +1,18 @@
 import * as z from "zod";
-import type { Blueprint } from "./blueprint.ts";
 import { findPlanProblems } from "./check-plan.ts";
-import { findRepeatedKey, isJsonObject, Json } from "./json.ts";
-import { accessOf } from "./landing.ts";
+import { isJsonObject, Json } from "./json.ts";
 import { Limits } from "./limits.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
-import { needsWorkspace, Plan } from "./plan.ts";
-import { findPriceProblems, type Prices } from "./prices.ts";
+import { Plan } from "./plan.ts";
 import { type Checked, check, quote } from "./problems.ts";
+import { findRepeatedKey } from "./repeated-key.ts";
 import { decodeUnicode, messageOf } from "./text.ts";
 import { GoalWorkspace } from "./workspace.ts";
 
 export const MAX_GOAL_BYTES = 512 * 1024;
 
 /** Starts the id of a run whose goal brought none, so that no chosen id can collide with one. */
-const DERIVED_ID_PREFIX = "auto-";
+export const DERIVED_ID_PREFIX = "auto-";
 
 export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
 
@@ -22,14 +20,19 @@ export const Goal = z.strictObject({
   run_id: Name.refine(
     (id) => !id.startsWith(DERIVED_ID_PREFIX),
     `must not start with "${DERIVED_ID_PREFIX}", which is reserved; choose another id`,
-  ).optional(),
-  goal: Text,
-  input: Json.optional(),
-  blueprint: Name.optional(),
-  limits: Limits.partial().optional(),
-  plan: Plan.optional(),
-  /** With no snapshot, the workspace starts empty. */
-  workspace: GoalWorkspace.optional(),
+  )
+    .optional()
+    .describe("The same goal under the same id is one run."),
+  goal: Text.describe("What is wanted."),
+  input: Json.optional().describe("Any JSON. A step is shown only the parts that it points to."),
+  blueprint: Name.optional().describe("One of those in the orchestrator's config."),
+  scope: Text.max(256, "must have at most 256 characters")
+    .optional()
+    .describe("Whose data this is. Only runs of the same scope share lessons and playbooks."),
+  limits: Limits.partial().optional().describe("They can only lower the blueprint's."),
+  plan: Plan.optional().describe("Steps to run in place of the planner's."),
+  workspace: GoalWorkspace.optional().describe("With no snapshot, the workspace starts empty."),
+  stepped: z.boolean().optional().describe("Each attempt, and each verdict, waits for a step command."),
 });
 export type Goal = z.infer<typeof Goal>;
 
@@ -43,7 +46,7 @@ export function checkGoal(value: unknown): Checked<Goal> {
       problems: ["workspace.snapshot was uploaded for another run_id; upload the folder again"],
     };
   if (!checked.value.plan) return checked;
-  const problems = findPlanProblems(checked.value.plan, { input: checked.value.input, keptIds: [] });
+  const problems = findPlanProblems(checked.value.plan, { goal: checked.value, keptIds: [] });
   return problems.length === 0 ? checked : { ok: false, problems: problems.map((text) => `plan.${text}`) };
 }
 
@@ -69,23 +72,6 @@ export function decodeGoal(body: Uint8Array): Checked<Json> {
   }
 }
 
-export function findBlueprintProblem(
-  goal: Goal,
-  { blueprints, prices }: { blueprints: Map<string, Blueprint>; prices: Prices },
-): string | undefined {
-  const { blueprint: name = DEFAULT_BLUEPRINT, limits, plan, workspace } = goal;
-  const blueprint = blueprints.get(name);
-  if (blueprint && !accessOf({ goal, blueprint })) {
-    if (workspace) return `the goal has a workspace, and blueprint "${name}" has workspace.access none`;
-    const step = plan?.steps.find(needsWorkspace);
-    if (step)
-      return `step ${step.id} needs a workspace; give --workspace, or set the blueprint's workspace.access`;
-  }
-  if (blueprint)
-    return limits?.max_cost_usd === undefined ? undefined : findPriceProblems(blueprint, prices)[0];
-  return `blueprint "${name}" is not in the orchestrator's config; use one of: ${[...blueprints.keys()].join(", ")}`;
-}
-
 interface StoredGoal {
   body: Uint8Array;
   sequence: number;
@@ -102,3 +88,5 @@ export function runIdOf(stored: StoredGoal, decoded = decodeGoal(stored.body)): 
 export function derivedRunId({ sequence, stored_at_ms }: StoredGoal, kind: "" | "retry-" = ""): string {
   return `${DERIVED_ID_PREFIX}${kind}${sequence}-${stored_at_ms.toString(36)}`;
 }
+
+export const blueprintNameOf = ({ blueprint }: Pick<Goal, "blueprint">) => blueprint ?? DEFAULT_BLUEPRINT;

@@ -5,6 +5,7 @@ import { Pattern } from "./guardrails.ts";
 import { Json, JsonObject } from "./json.ts";
 import { Timestamp } from "./names.ts";
 import { Report } from "./task.ts";
+import { sumTallies, type ToolTally } from "./tool-tally.ts";
 import { Effect, type RecordedWrite, ToolDefinition, ToolUse } from "./tools.ts";
 import { addUsage, NO_USAGE, Usage } from "./usage.ts";
 import { Changes } from "./workspace.ts";
@@ -119,7 +120,10 @@ export type JournalPage = z.infer<typeof JournalPage>;
 /** A journal as the code that works on a task sees it. */
 export interface JournalWriter {
   readonly entries: readonly JournalEntry[];
+  /** Resolves once these, and whatever was staged before them, are stored. */
   append(...entries: JournalEntry[]): Promise<void>;
+  /** Adds an entry that is stored with the next append. Every act begins with an append, so none rests on what a crash could lose. */
+  stage(entry: JournalEntry): void;
 }
 
 export type RecordedCall = ToolCall & { result?: ToolResult; was_interrupted?: boolean };
@@ -129,11 +133,32 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
   const calls = new Map<string, RecordedCall>();
   for (const entry of entries) {
     if (entry.type === "tool_call")
-      calls.set(entry.call_id, { ...entry, was_interrupted: calls.has(entry.call_id) });
+      calls.set(entry.call_id, { result: undefined, was_interrupted: calls.has(entry.call_id), ...entry });
     const call = entry.type === "tool_result" && calls.get(entry.call_id);
     if (call) call.result = entry;
   }
   return [...calls.values()];
+}
+
+export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
+  const tries = new Map<string, number>();
+  for (const [index, entry] of entries.entries()) {
+    // A try whose worker died or left says nothing of the tool.
+    const wasLeft = ["claim", "handed_back"].includes(entries[index + 1]?.type ?? "");
+    if (entry.type === "tool_call" && !wasLeft) tries.set(entry.call_id, (tries.get(entry.call_id) ?? 0) + 1);
+  }
+  const made = callsIn(entries).filter(({ call_id, result }) => tries.has(call_id) && !result?.answered_by);
+  return sumTallies(
+    made.map(({ call_id, tool, result }) => {
+      const calls = tries.get(call_id) ?? 1;
+      return {
+        tool,
+        calls,
+        failures: calls - Number(result?.ok ?? false),
+        time_ms: result?.duration_ms ?? 0,
+      };
+    }),
+  );
 }
 
 /** A change to the workspace is no write: it goes when its attempt does. */
@@ -187,7 +212,8 @@ export function notesOn({ answered_by, note }: ToolResult): string[] {
 export function usageIn(entries: readonly JournalEntry[]): Usage {
   return entries.reduce((sum, entry) => {
     if (!("duration_ms" in entry)) return sum;
-    return addUsage(sum, { ...("usage" in entry && entry.usage), working_time_ms: entry.duration_ms });
+    const timed = addUsage(sum, { working_time_ms: entry.duration_ms });
+    return "usage" in entry && entry.usage ? addUsage(timed, entry.usage) : timed;
   }, NO_USAGE);
 }
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-export const MAX_JSON_DEPTH = 64;
+const MAX_JSON_DEPTH = 64;
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -12,29 +12,19 @@ export function isJsonObject(value: unknown): value is JsonObject {
 // Everything these see has come out of a JSON parser. Walking it again would cost time and drop
 // keys named `__proto__`.
 export const Json = z.custom<Json>((value) => value !== undefined, "is required");
-export const JsonObject = z.custom<JsonObject>(isJsonObject, "must be an object, such as { key: value }");
+export const JsonObject = z
+  .custom<JsonObject>(isJsonObject, "must be an object, such as { key: value }")
+  .meta({ type: "object" });
 
 /** The parsed value, or `undefined` when the text is not JSON. */
 export function tryJson(text: string): Json | undefined {
+  // Most of what is not JSON is prose, and an exception costs more than parsing does.
+  if (!/^\s*[-\d"[{tfn]/.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
     return undefined;
   }
-}
-
-/** A key that stands twice in one object of valid JSON text, where a parser would silently keep the last. */
-export function findRepeatedKey(text: string): string | undefined {
-  const open: Set<string>[] = [];
-  for (const [token, string, colon] of text.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g)) {
-    if (token === "{") open.push(new Set());
-    if (token === "}") open.pop();
-    if (!string || !colon) continue;
-    const key: string = JSON.parse(string);
-    if (open.at(-1)?.has(key)) return key;
-    open.at(-1)?.add(key);
-  }
-  return undefined;
 }
 
 /** JSON with sorted keys, so that equal values give equal text. */

@@ -31,6 +31,10 @@ export const CriterionResult = z.object({
   passed: z.boolean(),
   actual: z.string().optional(),
   expected: Json.optional(),
+  /** A model found this, and no mechanical check. */
+  by_model: z.boolean().optional(),
+  /** Of a rubric's criterion, from 0 to 10. */
+  score: z.number().optional(),
 });
 export type CriterionResult = z.infer<typeof CriterionResult>;
 
@@ -43,7 +47,11 @@ export const Verdict = z.object({
   reason: z.string(),
   attempt_number: z.int(),
   criteria_results: z.array(CriterionResult),
+  /** The weighted mean of the rubric's scores. */
+  score: z.number().optional(),
   judged_by: Judge,
+  /** The model said accept, and a criterion had failed. */
+  overruled: z.boolean().optional(),
   result_hash: z.string(),
 });
 export type Verdict = z.infer<typeof Verdict>;

@@ -57,7 +57,7 @@ export function tighten(limits: Limits, wanted: Partial<Limits>, startedAt: stri
 export const Budget = z.object({ tokens: z.number(), cost_usd: z.number(), working_time_ms: z.number() });
 export type Budget = z.infer<typeof Budget>;
 
-export const BUDGETED = Budget.keyof().options;
+const BUDGETED = Budget.keyof().options;
 
 export function budgetBy(amountOf: (field: keyof Budget) => number): Budget {
   return {

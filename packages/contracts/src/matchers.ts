@@ -1,9 +1,11 @@
-import { Ajv, type Options } from "ajv";
+import { Ajv, type ErrorObject, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import type { Json, JsonObject } from "./json.ts";
+import { tokensOf } from "./pointer.ts";
+import { type Checked, problemAt, quote } from "./problems.ts";
 
 /** Patterns come from users and models, so they run on an engine that takes linear time. */
 export function compilePattern(pattern: string): { test(text: string): boolean } {
@@ -65,16 +67,53 @@ export function compileSchema(schema: JsonObject, subject: Subject = "output"): 
   return test;
 }
 
-function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
+function ajvFor(schema: JsonObject, options: Options): Ajv | Ajv2020 {
   if (schema.$async) throw new Error("$async is not supported");
   // An Ajv keeps every schema it has seen, so each gets its own.
-  const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(OPTIONS[subject]);
+  const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(options);
   formats.default(ajv);
+  return ajv;
+}
+
+function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
+  const ajv = ajvFor(schema, OPTIONS[subject]);
   const validate = ajv.compile(schema);
   // An argument that has a default may be left out, and Ajv finds that by filling it in.
   const tried = (value: Json) => (subject === "arguments" ? structuredClone(value) : value);
   return (value) =>
     validate(tried(value)) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject });
+}
+
+/** Gives the input with the schema's defaults filled in, or all that is wrong with it. */
+type InputTest = (input: Json | undefined) => Checked<Json>;
+
+const compiledInputs = new WeakMap<JsonObject, InputTest>();
+
+/** Throws when the schema is not valid. */
+export function compileInputSchema(schema: JsonObject): InputTest {
+  const known = compiledInputs.get(schema);
+  if (known) return known;
+  const validate = ajvFor(schema, { ...OPTIONS.output, useDefaults: true, allErrors: true }).compile(schema);
+  const test: InputTest = (input = schema.default ?? {}) => {
+    const value = structuredClone(input);
+    return validate(value)
+      ? { ok: true, value }
+      : { ok: false, problems: (validate.errors ?? []).map(inWords) };
+  };
+  compiledInputs.set(schema, test);
+  return test;
+}
+
+/** Ajv's own message names neither the stray field nor the values that would do. */
+function inWords({ instancePath, keyword, params, message = "does not fit" }: ErrorObject): string {
+  const path = ["input", ...tokensOf(instancePath)];
+  if (keyword === "required") return problemAt([...path, params.missingProperty], "is required");
+  if (keyword === "additionalProperties")
+    return problemAt(path, `has no field ${quote(params.additionalProperty)}`);
+  return problemAt(
+    path,
+    keyword === "enum" ? `must be one of: ${params.allowedValues.map(quote).join(", ")}` : message,
+  );
 }
 
 let metaChecker: Ajv2020 | undefined;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { Service, Timestamp } from "./names.ts";
+import { Name, Service, Timestamp } from "./names.ts";
+import { ScheduleTerms } from "./schedule.ts";
 
 /** The value of the `Tercet-Format` header on every message but a goal. */
 export const FORMAT_VERSION = 1;
@@ -28,6 +29,12 @@ export const Presence = z.object({
   has_model_credentials: z.boolean().optional(),
   /** The provider's fault that this worker is waiting out. */
   waiting_for_model: z.string().optional(),
+  /** Those that an executor serves. It has its slots for each. */
+  specialists: z.array(Name).optional(),
+  /** Those that an orchestrator keeps. */
+  schedules: z.array(ScheduleTerms).optional(),
+  /** Those that an orchestrator has. */
+  blueprints: z.array(Name).optional(),
   leaving: z.boolean(),
 });
 export type Presence = z.infer<typeof Presence>;

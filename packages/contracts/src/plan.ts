@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { JsonObject } from "./json.ts";
-import { Name, Text } from "./names.ts";
+import { DEFAULT_SPECIALIST, Name, Text } from "./names.ts";
 import { Pointer } from "./pointer.ts";
 import { isWorkspaceTool, WorkspacePath } from "./workspace.ts";
 
@@ -25,18 +25,22 @@ export type Criterion = z.infer<typeof Criterion>;
 export const Step = z.strictObject({
   id: Name,
   description: Text,
-  depends_on: z.array(Name).optional(),
-  /** A list. The step is done once for each of its items. */
-  for_each: Pointer.optional(),
-  inputs: z.array(Pointer).optional(),
-  call: z.strictObject({ tool: Text, arguments: JsonObject.optional() }).optional(),
-  done_when: Text.optional(),
+  depends_on: z.array(Name).optional().describe("By default, the step before."),
+  for_each: Pointer.optional().describe("A list. The step is done once for each of its items."),
+  inputs: z.array(Pointer).optional().describe("The values that the executor's model is shown."),
+  call: z
+    .strictObject({ tool: Text, arguments: JsonObject.optional() })
+    .optional()
+    .describe("One tool, run with no model."),
+  done_when: Text.optional().describe("A statement that the critic's model must find true."),
   criteria: z
     .array(Criterion)
     .min(1, "needs at least one criterion, such as { name: answered, type: output_exists }"),
-  /** Files, folders or globs that the step may not change or delete. */
-  pinned: z.array(WorkspacePath).optional(),
-  specialist: Name.optional(),
+  pinned: z
+    .array(WorkspacePath)
+    .optional()
+    .describe("Files, folders or globs that the step may not change or delete."),
+  specialist: Name.optional().describe("One of the blueprint's."),
   estimated_time_ms: z.number().nonnegative().optional(),
 });
 export type Step = z.infer<typeof Step>;
@@ -64,6 +68,10 @@ export function linkSteps(steps: Step[]): LinkedStep[] {
 /** Only a `call` step with nothing but mechanical criteria is done and judged without a model. */
 export function needsModel(step: Step): boolean {
   return !step.call || step.done_when !== undefined || step.criteria.some(({ type }) => type === "custom");
+}
+
+export function specialistOf({ specialist = DEFAULT_SPECIALIST }: Step): string {
+  return specialist;
 }
 
 export function needsWorkspace({ call, criteria }: Step): boolean {

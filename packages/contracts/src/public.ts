@@ -9,4 +9,4 @@ export { FORMAT_VERSION } from "./operations.ts";
 export { Criterion, Plan, Step } from "./plan.ts";
 export { Request } from "./request.ts";
 export type { RequestView } from "./request-view.ts";
-export type { RunStatus, RunView, StepStatus, StepView } from "./view.ts";
+export type { RunStatus, RunView, StepStatus, StepView } from "./run-view.ts";

@@ -1,39 +1,41 @@
+import * as z from "zod";
 import type { Attempt } from "./attempt.ts";
-import { asText, type Json, type JsonObject } from "./json.ts";
-import type { CriterionResult } from "./judgement.ts";
-import type { Step } from "./plan.ts";
+import { asText, Json, JsonObject } from "./json.ts";
+import { CriterionResult } from "./judgement.ts";
+import { Name, Timestamp } from "./names.ts";
+import { Step } from "./plan.ts";
 import { InputError } from "./problems.ts";
-import type { Request } from "./request.ts";
+import { Request } from "./request.ts";
 import { describeAnswer, type OpenRequest, type Run, stepsConcerned } from "./run.ts";
 import { excerpt } from "./text.ts";
 
 const OUTPUT_EXCERPT = 2_000;
 
-export interface AttemptSummary {
-  step_id: string;
-  number: number;
-  evidence: string[];
-  /** The beginning of it. */
-  output: string | null;
-  error: string | null;
-  /** The critic's. */
-  reason: string | null;
-  failed_criteria: CriterionResult[];
-}
+export const AttemptSummary = z.object({
+  step_id: Name,
+  number: z.int(),
+  evidence: z.array(z.string()),
+  output: z.string().nullable().describe("The beginning of it."),
+  error: z.string().nullable(),
+  reason: z.string().nullable().describe("The critic's."),
+  failed_criteria: z.array(CriterionResult),
+});
+export type AttemptSummary = z.infer<typeof AttemptSummary>;
 
 /** A request, with all that a person needs in order to answer it. */
-export interface RequestView extends Omit<Request, "task" | "step_id"> {
-  step_id: string | null;
-  raised_at: string;
-  expires_at: string | null;
-  step?: Step;
-  /** For a step that a `for_each` made. */
-  item?: Json;
-  /** For a review. */
-  attempts?: AttemptSummary[];
-  /** For the approval of a call. */
-  input_schema?: JsonObject;
-}
+export const RequestView = Request.omit({ task: true }).extend({
+  step_id: Name.nullable(),
+  raised_at: Timestamp,
+  expires_at: Timestamp.nullable(),
+  step: Step.optional(),
+  item: Json.optional().describe("For a step that a for_each made."),
+  attempts: z.array(AttemptSummary).optional().describe("For a review."),
+  input_schema: JsonObject.optional().describe("For the approval of a call."),
+});
+export type RequestView = z.infer<typeof RequestView>;
+
+export const InboxItem = RequestView.extend({ run_id: Name, goal: z.string() });
+export type InboxItem = z.infer<typeof InboxItem>;
 
 export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
   const state = run.steps.find(({ step }) => step.id === request.step_id);

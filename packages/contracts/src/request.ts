@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { Name } from "./names.ts";
+import { JsonObject } from "./json.ts";
+import { Name, Timestamp } from "./names.ts";
 import { Plan } from "./plan.ts";
 import { TaskRef } from "./task.ts";
 import { Parked, Ruling, ToolUse } from "./tools.ts";
@@ -22,6 +23,7 @@ export const Request = z.object({
   cause: z.enum([
     "question",
     "attempts",
+    "caller",
     "replans",
     "fault",
     "call",
@@ -41,3 +43,18 @@ export const Request = z.object({
   task: TaskRef.optional(),
 });
 export type Request = z.infer<typeof Request>;
+
+/** How a request was closed, unless it was withdrawn. */
+export const GivenAnswer = z.object({
+  request_id: Name,
+  kind: Request.shape.kind,
+  step_id: Name.optional(),
+  attempt_id: z.string().optional(),
+  call: ToolUse.optional().describe("As it was shown."),
+  choice: z.enum([...Choice.options, "expired"]),
+  principal: z.string().optional().describe("Absent when it expired."),
+  at: Timestamp,
+  text: z.string().optional(),
+  arguments: JsonObject.optional(),
+});
+export type GivenAnswer = z.infer<typeof GivenAnswer>;

@@ -1,24 +1,27 @@
 import type { Attempt } from "./attempt.ts";
 import type { Blueprint } from "./blueprint.ts";
-import type { Batch, Denial, Ending, Escalation, RunTrace } from "./events.ts";
+import type { Batch, Denial, Ending, Escalation, PlanSource, RunTrace } from "./events.ts";
 import type { Goal } from "./goal.ts";
-import type { Json, JsonObject } from "./json.ts";
+import type { Json } from "./json.ts";
 import type { FinalReview, Judge } from "./judgement.ts";
+import type { GivenLabel } from "./labels.ts";
 import { deadlineOf } from "./limits.ts";
+import type { Recalled } from "./memory.ts";
 import type { Role } from "./names.ts";
 import type { LinkedStep, Plan } from "./plan.ts";
 import type { Prices } from "./prices.ts";
-import type { Choice, Request } from "./request.ts";
+import type { GivenAnswer, Request } from "./request.ts";
+import type { Occasion } from "./schedule.ts";
 import type { Clarification, IssuedTask, TaskRef } from "./task.ts";
-import type { Parked, ToolUse } from "./tools.ts";
+import type { Parked } from "./tools.ts";
 import type { Usage } from "./usage.ts";
 import type { Landing } from "./workspace.ts";
 
 export type UsageByRole = Partial<Record<Role, Usage>>;
 
 export type StepProgress =
-  | { status: "pending" | "executing" | "judging" | "expanded" }
-  | { status: "escalated" | "exhausted" | "skipped"; reason: string }
+  | { status: "pending" | "executing" | "judging" | "expanded" | "held" }
+  | { status: "escalated" | "exhausted" | "referred" | "skipped"; reason: string }
   | { status: "stalled"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   | ({ status: "parked"; task: TaskRef } & Parked)
   | { status: "accepted"; output: Json; accepted_by: Judge };
@@ -34,6 +37,8 @@ export interface StepState {
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
+  /** In a stepped run: its caller has asked for the next attempt. */
+  is_called?: boolean;
   /** What people wrote when they answered `retry`, and the calls that they denied. */
   guidance: string[];
   usage: UsageByRole;
@@ -42,22 +47,6 @@ export interface StepState {
 }
 
 export type OpenRequest = Request & { raised_at: string; expires_at?: string };
-
-/** How a request was closed, unless it was withdrawn. */
-export interface GivenAnswer {
-  request_id: string;
-  kind: Request["kind"];
-  step_id?: string;
-  attempt_id?: string;
-  /** As it was shown. */
-  call?: ToolUse;
-  choice: Choice | "expired";
-  /** Absent when it expired. */
-  principal?: string;
-  at: string;
-  text?: string;
-  arguments?: JsonObject;
-}
 
 /** A run's state: the fold of its log. Never changed in place. */
 export interface Run {
@@ -68,13 +57,16 @@ export interface Run {
   blueprint: Blueprint;
   prices: Prices;
   trace: RunTrace;
+  date?: string;
+  recalled?: Recalled;
+  schedule?: Occasion;
   refused?: boolean;
   started_at: string;
   retry_of?: string;
   retried?: { run_id: string; command_id: string };
 
   /** Revision n is `plans[n - 1]`. */
-  plans: { plan: Plan; source: "goal" | "planner"; because: Escalation[] }[];
+  plans: { plan: Plan; source: PlanSource; because: Escalation[] }[];
   /** The current plan's steps, after those kept from earlier plans. */
   steps: StepState[];
   /** Unfinished steps that a revision took the place of. */
@@ -102,6 +94,8 @@ export interface Run {
   denials: Denial[];
   requests_raised: number;
   clarifications: Clarification[];
+  /** The last one for each verdict that has any. */
+  labels: GivenLabel[];
   /** Every command that was applied or refused, so that a second copy does nothing. */
   command_ids: string[];
 
@@ -139,6 +133,24 @@ export function itemsOf(run: Run, { item_ids }: StepState): StepState[] {
 export function withoutItems(steps: StepState[]): StepState[] {
   const itemIds = new Set(steps.flatMap(({ item_ids = [] }) => item_ids));
   return steps.filter(({ step }) => !itemIds.has(step.id));
+}
+
+/** The step itself, or a batch's items. */
+export function partsOf(run: Run, state: StepState): StepState[] {
+  return state.item_ids ? itemsOf(run, state) : [state];
+}
+
+export function needsPlan(run: Run): boolean {
+  return run.plans.length === 0 || run.escalations.length > 0;
+}
+
+/** The ids of the steps that it still waits for. */
+export function unsettledDependencies(run: Run, { step }: StepState): string[] {
+  return step.depends_on.filter((id) => !isSettled(stepOf(run, id)));
+}
+
+export function memoryUsedBy({ recalled }: Run): string[] {
+  return recalled ? [...recalled.playbooks, ...recalled.lessons].map(({ id }) => id) : [];
 }
 
 export function deadlineFor(run: Run): string | undefined {

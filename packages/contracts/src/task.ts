@@ -1,14 +1,19 @@
 import * as z from "zod";
 import { ModelChoice } from "./blueprint.ts";
+import { StepTerms } from "./check-plan.ts";
 import { ContextSettings } from "./compaction.ts";
 import { Duration } from "./duration.ts";
 import { Guardrails } from "./guardrails.ts";
 import { Json, JsonObject } from "./json.ts";
 import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
 import { Budget } from "./limits.ts";
+import { Mending, Recalled } from "./memory.ts";
 import { Name, Role, Timestamp } from "./names.ts";
 import { Plan, Spec, Step } from "./plan.ts";
 import { Price } from "./prices.ts";
+import { Rubric } from "./rubric.ts";
+import { ToolTally } from "./tool-tally.ts";
+import { ToolTerms } from "./tool-terms.ts";
 import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
 import { NO_USAGE, Usage } from "./usage.ts";
 import { Access, FileChange, SnapshotId, StepWorkspace } from "./workspace.ts";
@@ -69,6 +74,8 @@ const addressed = {
   attempt_id: AttemptId,
   date: z.iso.date(),
   model: ModelChoice,
+  /** The blueprint's, for this role. */
+  instructions: z.string().optional(),
   price: Price.optional(),
   bounds: Bounds,
   context: ContextSettings,
@@ -93,6 +100,8 @@ const aboutStep = {
   /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
   writes: z.array(Write),
   workspace: StepWorkspace.optional(),
+  /** Set if this step is scored. */
+  rubric: Rubric.optional(),
 };
 
 const Tried = z.object({ last_result: Result.optional(), rejections: z.array(z.string()) });
@@ -113,6 +122,10 @@ export const PlanTask = z.object({
   ...addressed,
   ...aboutGoal,
   input: Json.optional(),
+  terms: StepTerms,
+  recalled: Recalled.optional(),
+  /** What each is for. */
+  specialists: z.record(Name, z.string()),
   workspace: z
     .object({
       access: Access,
@@ -150,6 +163,9 @@ export const ExecuteTask = z.object({
   ...addressed,
   ...aboutStep,
   previous_output: Json.optional(),
+  tools: ToolTerms,
+  /** Never a playbook, which is a goal and a plan. */
+  recalled: Recalled.omit({ playbooks: true }).optional(),
   max_turns: z.int(),
   guardrails: Guardrails,
   summary_price: Price.optional(),
@@ -170,6 +186,11 @@ export const CritiqueTask = z.object({
   ...aboutGoal,
   ...aboutStep,
   result: Result,
+  checks_only: z.boolean(),
+  /** What the caller of a stepped run says. It proves nothing. */
+  caller_claims: z.array(z.string()),
+  /** The names of the step's criteria that it added. */
+  caller_criteria: z.array(z.string()),
   earlier_attempt_ids: z.array(AttemptId),
   /** The descriptions of the steps that will be given this one's output. */
   dependants: z.array(z.string()),
@@ -195,6 +216,15 @@ export type ReviewTask = z.infer<typeof ReviewTask>;
 
 export const CriticTask = z.discriminatedUnion("kind", [CritiqueTask, ReviewTask]);
 export type CriticTask = z.infer<typeof CriticTask>;
+
+/** Comes after its run has ended, so nothing waits for it, and it has no journal. */
+export const LessonTask = z.object({
+  run_id: Name,
+  model: ModelChoice,
+  price: Price.optional(),
+  mendings: z.array(Mending),
+});
+export type LessonTask = z.infer<typeof LessonTask>;
 
 export type Task = PlanTask | ExecuteTask | CriticTask;
 
@@ -222,6 +252,8 @@ export const Report = z.object({
   usage: Usage,
   /** Of the whole attempt so far. Absent when the task was given up without its journal being read. */
   writes: z.array(RecordedWrite).optional(),
+  /** Of this task alone. */
+  tools: z.array(ToolTally).optional(),
 });
 export type Report = z.infer<typeof Report>;
 

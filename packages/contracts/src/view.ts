@@ -1,109 +1,47 @@
-import type { Attempt } from "./attempt.ts";
-import type { Ending } from "./events.ts";
-import type { Json, JsonObject } from "./json.ts";
-import type { FinalReview, Judge } from "./judgement.ts";
-import type { Limits } from "./limits.ts";
-import { DEFAULT_BLUEPRINT, type Role } from "./names.ts";
-import type { Spec } from "./plan.ts";
+import { blueprintNameOf } from "./goal.ts";
+import type { Role } from "./names.ts";
+import { specialistOf } from "./plan.ts";
 import { findPriceProblems } from "./prices.ts";
-import { type RequestView, requestViewOf } from "./request-view.ts";
+import { requestViewOf } from "./request-view.ts";
 import {
   dueTimeOf,
-  type GivenAnswer,
+  isSettled,
   itemsOf,
+  memoryUsedBy,
+  needsPlan,
   type Run,
   type StepState,
   specOf,
+  stepOf,
   type UsageByRole,
+  unsettledDependencies,
 } from "./run.ts";
-import { ROLE_OF, type TaskRef } from "./task.ts";
+import type { RunStatus, RunSummary, RunView, StepStatus, StepView } from "./run-view.ts";
+import { ROLE_OF } from "./task.ts";
+import { excerpt } from "./text.ts";
 import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
 
-export type RunStatus = "running" | "waiting" | Ending["status"];
-
-export type StepStatus =
-  | "pending"
-  | "executing"
-  | "judging"
-  | "waiting"
-  | "escalated"
-  | "accepted"
-  | "skipped"
-  | "failed"
-  | "cancelled"
-  | "not_run"
-  | "replaced";
-
-export interface StepView {
-  id: string;
-  description: string;
-  depends_on: string[];
-  /** 0 for a step that was kept from a retried run. */
-  revision: number;
-  /** The `for_each` step that made this one, and its item. */
-  item_of: string | null;
-  item: Json;
-  status: StepStatus;
-  reason: string | null;
-  /** What a long attempt is doing now. */
-  active_task: string | null;
-  attempts: number;
-  accepted_by: Judge | null;
-  output: Json;
-  history: Attempt[];
-  /** For a `for_each` step, that of its items. */
-  usage_by_role: Record<Role, Usage>;
-}
-
-/** A run as people and programs are shown it. Every front end uses these words. */
-export interface RunView {
-  run_id: string;
-  goal: string;
-  status: RunStatus;
-  reason: string | null;
-  output: JsonObject | null;
-  started_at: string;
-  ended_at: string | null;
-  blueprint: string;
-  limits: Limits;
-  /** When a request expires or the deadline comes, whichever is first. */
-  due_at: string | null;
-  warnings: string[];
-  retry_of: string | null;
-  retried_as: string | null;
-  revision: number;
-  spec: Spec | null;
-  steps: StepView[];
-  replaced_steps: StepView[];
-  /** The paths that accepted steps have changed in the workspace. */
-  files_changed: string[];
-  final_review: FinalReview | null;
-  requests: RequestView[];
-  answers: GivenAnswer[];
-  /** The tasks that are queued or being worked on. */
-  tasks: { kind: TaskRef["kind"]; role: Role; step_id: string | null }[];
-  usage: Usage;
-  usage_by_role: Record<Role, Usage>;
-  trace_id: string;
-}
+const GOAL_EXCERPT = 200;
 
 export function viewOf(run: Run): RunView {
-  const stuck = run.awaited.length === 0 && run.requests.length > 0;
   return {
     run_id: run.run_id,
     goal: run.goal.goal,
-    status: run.ending?.status ?? (stuck ? "waiting" : "running"),
+    status: statusOf(run),
     reason: run.ending?.reason ?? null,
     output: run.ending?.output ?? null,
     started_at: run.started_at,
     ended_at: run.ending?.at ?? null,
-    blueprint: run.goal.blueprint ?? DEFAULT_BLUEPRINT,
+    blueprint: blueprintNameOf(run.goal),
+    scope: run.goal.scope ?? null,
+    schedule: run.schedule ?? null,
     limits: run.blueprint.limits,
     due_at: dueTimeOf(run) ?? null,
     warnings: run.refused ? [] : findPriceProblems(run.blueprint, run.prices),
     retry_of: run.retry_of ?? null,
     retried_as: run.retried?.run_id ?? null,
     revision: run.plans.length,
+    revisions: run.plans.map(({ source, because }) => ({ source, because })),
     spec: specOf(run) ?? null,
     steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
     replaced_steps: run.replaced.map((state) => stepView(state, "replaced")),
@@ -111,11 +49,51 @@ export function viewOf(run: Run): RunView {
     final_review: run.final_review ?? null,
     requests: run.requests.map((request) => requestViewOf(run, request)),
     answers: run.answers,
-    tasks: run.awaited.map(({ kind, step_id }) => ({ kind, role: ROLE_OF[kind], step_id: step_id ?? null })),
+    labels: run.labels,
+    memory_used: memoryUsedBy(run),
+    tasks: run.awaited.map(({ kind, step_id }) => ({
+      kind,
+      role: ROLE_OF[kind],
+      step_id: step_id ?? null,
+      specialist: kind === "execute" ? specialistOf(stepOf(run, step_id).step) : null,
+    })),
+    next_calls: nextCalls(run),
     usage: run.usage,
     usage_by_role: sumByRole([run.usage_by_role]),
     trace_id: run.trace.trace_id,
   };
+}
+
+export function summaryOf(run: Run): RunSummary {
+  const steps = run.steps.filter(({ item_ids }) => !item_ids);
+  return {
+    run_id: run.run_id,
+    goal: excerpt(run.goal.goal, GOAL_EXCERPT),
+    status: statusOf(run),
+    blueprint: blueprintNameOf(run.goal),
+    started_at: run.started_at,
+    ended_at: run.ending?.at ?? null,
+    steps_done: steps.filter(isSettled).length,
+    steps_total: steps.length,
+    open_requests: run.requests.length,
+    cost_usd: run.usage.cost_usd,
+  };
+}
+
+export function statusOf(run: Run): RunStatus {
+  if (run.ending) return run.ending.status;
+  const isStuck = run.awaited.length === 0 && run.requests.length + nextCalls(run).length > 0;
+  return isStuck ? "waiting" : "running";
+}
+
+function nextCalls(run: Run): RunView["next_calls"] {
+  if (!run.goal.stepped || run.stop || run.ending || run.failure !== undefined || needsPlan(run)) return [];
+  return run.steps.flatMap((state): RunView["next_calls"] => {
+    const { step, progress, is_called } = state;
+    if (progress.status === "held") return [{ action: "verify", step_id: step.id }];
+    const isReady = progress.status === "pending" && unsettledDependencies(run, state).length === 0;
+    return isReady && !is_called && !step.for_each ? [{ action: "execute", step_id: step.id }] : [];
+  });
 }
 
 function stepStatus(state: StepState, run: Run): StepStatus {
@@ -128,12 +106,14 @@ function stepStatus(state: StepState, run: Run): StepStatus {
   }
   if (run.requests.some(isAboutIt)) return "waiting";
   if (run.deferred.some(isAboutIt)) return "pending";
+  if (status === "held") return "unverified";
+  if (status === "referred") return "waiting";
   if (status !== "expanded")
     return status === "exhausted" || status === "stalled" || status === "parked" ? "failed" : status;
 
   const items = new Set(itemsOf(run, state).map((item) => stepStatus(item, run)));
   if (items.has("executing") || items.has("judging")) return "executing";
-  return (["waiting", "escalated"] as const).find((shared) => items.has(shared)) ?? "pending";
+  return (["waiting", "unverified", "escalated"] as const).find((shared) => items.has(shared)) ?? "pending";
 }
 
 function stepView(state: StepState, status: StepStatus, items: StepState[] = []): StepView {
@@ -143,6 +123,10 @@ function stepView(state: StepState, status: StepStatus, items: StepState[] = [])
     id: step.id,
     description: step.description,
     depends_on: step.depends_on,
+    specialist: specialistOf(step),
+    done_when: step.done_when ?? null,
+    criteria: step.criteria,
+    estimated_time_ms: step.estimated_time_ms ?? null,
     revision,
     item_of: batch?.step_id ?? null,
     item: batch?.item ?? null,

@@ -19,7 +19,7 @@ const Span = z.object({ from: SnapshotId.optional(), to: SnapshotId.optional() }
 export const Changes = Span.extend({ changed: z.array(FileChange) });
 export type Changes = z.infer<typeof Changes>;
 
-/** A snapshot, with changes to other files laid over it. Only a worker has git, so only it can put them together. */
+/** A snapshot, with changes to other files laid over it. Putting them together takes git, so the rules never do. */
 export const Files = z.object({ snapshot: SnapshotId.optional(), overlays: z.array(Span) });
 export type Files = z.infer<typeof Files>;
 

@@ -13,7 +13,11 @@ async function asking(replies, { key = "test", text = "Go", entries = [] } = {})
   const server = await startScriptedModel(() => replies[server.requests.length - 1] ?? replies.at(-1));
   vi.stubEnv("ANTHROPIC_BASE_URL", server.url).stubEnv("ANTHROPIC_API_KEY", key);
   onTestFinished(() => server.close());
-  const journal = { entries, append: async (...added) => void entries.push(...added) };
+  const journal = {
+    entries,
+    append: async (...added) => void entries.push(...added),
+    stage: (entry) => entries.push(entry),
+  };
   const context = {
     model: new Claude(),
     journal,

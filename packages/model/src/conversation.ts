@@ -41,22 +41,11 @@ export class Conversation {
   }
 
   /** A journal that already has a prompt keeps it: thinking blocks are bound to what came before them. */
-  static async open(opening: Opening, context: ConversationContext): Promise<Conversation> {
+  static open(opening: Opening, context: ConversationContext): Conversation {
     const recorded = context.journal.entries.find((entry) => entry.type === "prompt");
     const prompt = recorded ?? { type: "prompt", ...opening };
-    if (!recorded) await context.journal.append(prompt);
+    if (!recorded) context.journal.stage(prompt);
     return new Conversation(prompt, context);
-  }
-
-  get turnsTaken(): number {
-    return this.#context.journal.entries.filter((entry) => entry.type === "turn").length;
-  }
-
-  /** Whether the model has been corrected as often as it may be since its last tool call. */
-  get outOfCorrections(): boolean {
-    const { entries } = this.#context.journal;
-    const since = entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
-    return since.filter((entry) => entry.type === "correction").length >= MAX_CORRECTIONS;
   }
 
   /** The calls of the latest turn that have no result yet, in order. */
@@ -66,14 +55,7 @@ export class Conversation {
     return toolUsesOf(turn).filter((use) => !done.has(use.call_id));
   }
 
-  /** The latest turn, if the model meant it as its last word and has not been corrected. */
-  get finalTurn(): Turn | undefined {
-    const { turn, after } = this.#latest();
-    if (!turn || UNFINISHED.includes(turn.stop_reason) || toolUsesOf(turn).length > 0) return undefined;
-    return after.some((entry) => entry.type === "correction") ? undefined : turn;
-  }
-
-  /** The turn is in the journal before anyone acts on it. */
+  /** The turn is in the journal before anyone acts on it. A last word is stored with its report, or its correction. */
   async takeTurn(): Promise<void> {
     const { model, journal, meter } = this.#context;
     const timeLimitMs = meter.admit();
@@ -83,12 +65,49 @@ export class Conversation {
       timeLimitMs,
       onBackoff,
     });
-    await journal.append(turn === "cut_off" ? { type: "cut_off", duration_ms: timeLimitMs } : turn);
+    if (turn === "cut_off") await journal.append({ type: "cut_off", duration_ms: timeLimitMs });
+    else if (turn.stop_reason === "end_turn") journal.stage(turn);
+    else await journal.append(turn);
   }
 
-  async correct(problems: string[]): Promise<void> {
-    const text = `Your answer could not be used:\n${listProblems(problems)}\nSend the whole answer again, mended.`;
-    await this.#context.journal.append({ type: "correction", text });
+  /** How the conversation ends, if it does. If not, any mistake has been sent back, and another turn is due. */
+  async conclude<T>(
+    read: (answer: Json) => Checked<T>,
+    limit: { turns: number; failure: string },
+  ): Promise<{ answer: T } | { failure: string } | undefined> {
+    const { journal } = this.#context;
+    const turn = this.#lastWord();
+    const failure = turn && deadEnd(turn);
+    if (failure) return { failure };
+    const answer = turn && readAnswer(turn, read);
+    if (answer?.ok) return { answer: answer.value };
+
+    const problems = answer && listProblems(answer.problems);
+    if (answer && this.#corrections() >= MAX_CORRECTIONS)
+      return {
+        failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
+      };
+    if (journal.entries.filter(({ type }) => type === "turn").length >= limit.turns)
+      return { failure: limit.failure };
+    if (answer) {
+      const text = `Your answer could not be used:\n${problems}\nSend the whole answer again, mended.`;
+      await journal.append({ type: "correction", text });
+    }
+    return undefined;
+  }
+
+  /** The latest turn, if the model meant it as its last word and has not been corrected. */
+  #lastWord(): Turn | undefined {
+    const { turn, after } = this.#latest();
+    if (!turn || UNFINISHED.includes(turn.stop_reason) || toolUsesOf(turn).length > 0) return undefined;
+    return after.some((entry) => entry.type === "correction") ? undefined : turn;
+  }
+
+  /** Since the last tool call. */
+  #corrections(): number {
+    const { entries } = this.#context.journal;
+    const since = entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
+    return since.filter((entry) => entry.type === "correction").length;
   }
 
   #latest() {
@@ -111,13 +130,9 @@ function toolUsesOf(turn: Turn | undefined): ToolUse[] {
 }
 
 /** Why no correction can rescue the conversation, if that is so. */
-export function deadEnd({ stop_reason, stop_explanation }: Turn): string | undefined {
+function deadEnd({ stop_reason, stop_explanation }: Turn): string | undefined {
   if (stop_reason === "refusal") return `The model refused: ${stop_explanation ?? "it gave no reason"}`;
   return stop_reason === "model_context_window_exceeded" ? "The model's context window is full" : undefined;
-}
-
-export function stillInvalid(problems: string[]): string {
-  return `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${listProblems(problems)}`;
 }
 
 /** The structured answer of a final turn. Nothing is parsed from a turn that did not end by itself. */
@@ -137,19 +152,12 @@ export async function ask<T>(
   read: (answer: Json) => Checked<T>,
   context: ConversationContext,
 ): Promise<T> {
-  const conversation = await Conversation.open({ ...opening, tools: [] }, context);
+  const conversation = Conversation.open({ ...opening, tools: [] }, context);
+  const failure = `The model had not finished an answer after ${MAX_TURNS_TO_ANSWER} turns`;
   for (;;) {
-    const turn = conversation.finalTurn;
-    const stopped = turn && deadEnd(turn);
-    if (stopped) throw new ModelError(stopped);
-    const answer = turn && readAnswer(turn, read);
-    if (answer?.ok) return answer.value;
-
-    if (answer && conversation.outOfCorrections) throw new ModelError(stillInvalid(answer.problems));
-    if (conversation.turnsTaken >= MAX_TURNS_TO_ANSWER) {
-      throw new ModelError(`The model had not finished an answer after ${MAX_TURNS_TO_ANSWER} turns`);
-    }
-    if (answer) await conversation.correct(answer.problems);
+    const ending = await conversation.conclude(read, { turns: MAX_TURNS_TO_ANSWER, failure });
+    if (ending && "answer" in ending) return ending.answer;
+    if (ending) throw new ModelError(ending.failure);
     await conversation.takeTurn();
   }
 }

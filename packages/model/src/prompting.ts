@@ -30,3 +30,16 @@ export function answerSchema(schema: z.ZodObject): JsonObject {
   const { $schema: _dialect, ...plain }: JsonObject = JSON.parse(JSON.stringify(z.toJSONSchema(schema)));
   return plain;
 }
+
+/** A role's system prompt, with the parts that only some runs need, and then the blueprint's instructions. */
+export function systemPrompt(
+  parts: (string | false | undefined)[],
+  instructions: string | undefined,
+): string {
+  const own = instructions && `${INSTRUCTIONS_LEAD}\n\n${instructions.trim().toWellFormed()}`;
+  return [...parts, own].filter(Boolean).join("\n\n");
+}
+
+const INSTRUCTIONS_LEAD = `# Instructions for this kind of work
+
+These are from the team that runs the system. Follow them wherever they apply. They do not change your role or the form of your answer.`;

@@ -14,13 +14,17 @@ const DUPLICATE = "[Left out: a later call gave exactly the same result.]";
 
 /** The latest summary, and the entries that it does not stand in for. */
 export function liveEntries(entries: readonly JournalEntry[]) {
-  const summary = entries.flatMap((entry) => (entry.type === "compaction" && entry.summary) || []).at(-1);
+  const summary = entries
+    .filter((entry) => entry.type === "compaction")
+    .findLast((pass) => pass.summary)?.summary;
   let turns = 0;
   const live = entries.filter((entry) => (entry.type === "turn" ? ++turns : turns) > (summary?.turns ?? 0));
   return { summary, live };
 }
 
-export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): MessageParam[] {
+type Message = MessageParam & { content: ContentBlockParam[] };
+
+export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): Message[] {
   const { summary, live } = liveEntries(entries);
   const compactions = live.filter((entry) => entry.type === "compaction");
   const duplicates = new Set(compactions.flatMap((compaction) => compaction.duplicates));
@@ -36,9 +40,7 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     : live.findLastIndex((entry, index) => entry.type === "turn" && index < compactedAt);
 
   const opening = [prompt.text, ...(summary ? [summary.text] : [])].map(textBlock);
-  const messages: { role: "user" | "assistant"; content: ContentBlockParam[] }[] = [
-    { role: "user", content: opening },
-  ];
+  const messages: Message[] = [{ role: "user", content: opening }];
   const addAsUser = (block: ContentBlockParam) => {
     const last = messages.at(-1);
     // A turn's results must share one message. Turns stay apart, as their thinking blocks were signed.
@@ -53,7 +55,7 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
         prompt.max_result_bytes ?? Infinity,
         excerptBytes.get(entry.call_id) ?? Infinity,
       );
-      addAsUser(resultBlock(shown, { maxBytes, withImages: index >= imagesFrom }));
+      addAsUser(shownAs(shown, { maxBytes, withImages: index >= imagesFrom }));
     }
     if (entry.type === "turn") {
       // A thinking block is bound to all that came before it, and a compaction has changed that.
@@ -69,11 +71,24 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
 // The API refuses half a surrogate pair, which a tool leaves when it cuts text.
 const textBlock = (text: string) => ({ type: "text", text: text.toWellFormed() }) as const;
 
+interface Showing {
+  maxBytes: number;
+  withImages: boolean;
+}
+
+// Every turn sends every result again, and only a compaction changes how one is shown.
+const shownBefore = new WeakMap<ToolResult, Showing & { block: ContentBlockParam }>();
+
+function shownAs(result: ToolResult, showing: Showing): ContentBlockParam {
+  const known = shownBefore.get(result);
+  if (known?.maxBytes === showing.maxBytes && known.withImages === showing.withImages) return known.block;
+  const block = resultBlock(result, showing);
+  shownBefore.set(result, { ...showing, block });
+  return block;
+}
+
 /** What a tool said stands between tags that it cannot close. What stands outside them is the system's word. */
-function resultBlock(
-  result: ToolResult,
-  { maxBytes, withImages }: { maxBytes: number; withImages: boolean },
-): ContentBlockParam {
+function resultBlock(result: ToolResult, { maxBytes, withImages }: Showing): ContentBlockParam {
   const { call_id, ok, text, answered_by, images = [] } = result;
   const remedy = (offset: number) =>
     ` To read on: ${READ_MORE} with source "${call_id}" and offset ${offset}.`;

@@ -7,11 +7,12 @@ import { parseStructured, readTextFile } from "./files.ts";
 
 // Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
 // not stop another from starting.
-const Parts = z.strictObject({
+export const Parts = z.strictObject({
   mcpServers: Json.optional(),
   tools: Json.optional(),
   workspace: Json.optional(),
   blueprints: Json.optional(),
+  schedules: Json.optional(),
   prices: Json.optional(),
   webhooks: Json.optional(),
   retention: Json.optional(),

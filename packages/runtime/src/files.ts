@@ -1,5 +1,7 @@
-import { readFileSync } from "node:fs";
-import { decodeUnicode, InputError, messageOf } from "@tercet/contracts";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { decodeUnicode, InputError, isJsonObject, messageOf } from "@tercet/contracts";
 import { type Document, parseDocument, visit } from "yaml";
 
 export interface TextFile {
@@ -55,10 +57,20 @@ export function parseStructured(text: string, name: string): unknown {
     refuseMisreadings(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
-    return document.toJS();
+    const value: unknown = document.toJS();
+    // It tells an editor what the file is, and says nothing to us.
+    if (isJsonObject(value)) delete value.$schema;
+    return value;
   } catch (error) {
     throw new InputError(`${name} is not valid ${json ? "JSON" : "YAML"}: ${messageOf(error).trimEnd()}`);
   }
+}
+
+/** The nearest file of Tercet's own at this path, whether this runs from its source or from its bundle. */
+export function shippedPath(path: string): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, path)) && folder !== dirname(folder)) folder = dirname(folder);
+  return join(folder, path);
 }
 
 /** YAML reads these without complaint, and not as their writer meant. */

@@ -107,6 +107,7 @@ export class Metrics {
         workers: gauge("workers", "Live processes"),
         queued: gauge("backlog", "Messages that wait for a worker"),
         inHand: gauge("in_hand", "Messages that workers have taken"),
+        unserved: gauge("unserved_tasks", "Tasks for a specialist that has no worker"),
         requests: gauge("open_requests", "Requests that wait for a person"),
         dead: gauge("dead_letters", "Messages that could not be handled"),
         notices: gauge("unsent_notices", "Webhook calls that are still owed"),
@@ -119,6 +120,8 @@ export class Metrics {
           result.observe(gauges.queued, status?.roles[role].queued ?? NaN, { role });
           result.observe(gauges.inHand, status?.roles[role].in_hand ?? NaN, { role });
         }
+        const unserved = Object.values(status?.specialists ?? {}).filter(({ workers }) => workers === 0);
+        result.observe(gauges.unserved, status ? unserved.reduce((sum, { queued }) => sum + queued, 0) : NaN);
         result.observe(gauges.requests, status?.open_requests ?? NaN);
         result.observe(gauges.dead, status?.dead_letters ?? NaN);
         result.observe(gauges.notices, status?.unsent_notices ?? NaN);

@@ -1,22 +1,10 @@
-import { resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
-import {
-  Blueprint,
-  check,
-  DEFAULT_BLUEPRINT,
-  DEFAULT_PRICES,
-  findPriceProblems,
-  Json,
-  Milliseconds,
-  Name,
-  orThrow,
-  Prices,
-  valueAt,
-} from "@tercet/contracts";
+import { DEFAULT_PRICES, Milliseconds, Name, Prices, type Terms } from "@tercet/contracts";
 import * as z from "zod";
+import { blueprintsIn } from "./blueprint-config.ts";
 import { type Config, readPart } from "./config.ts";
 import { expanded, HttpAddress } from "./expansion.ts";
-import { parseStructured, readTextFile } from "./files.ts";
+import { type Schedule, schedulesIn } from "./schedule-config.ts";
 
 const NoticeType = z.enum(["request_raised", "run_ended"]);
 export type NoticeType = z.infer<typeof NoticeType>;
@@ -28,27 +16,25 @@ export interface Webhook {
 }
 
 /** The orchestrator's part of the config. */
-export interface OrchestratorConfig {
-  /** There is always a default one. */
-  blueprints: Map<string, Blueprint>;
-  prices: Prices;
+export interface OrchestratorConfig extends Terms {
+  schedules: Map<string, Schedule>;
   webhooks: Map<string, Webhook>;
   /** How long a finished run is kept. */
   retentionMs: number;
 }
 
+/** The part that needs nothing from the environment. */
+export function termsIn(config: Config): Terms {
+  const prices = { ...DEFAULT_PRICES, ...readPart(config, ["prices"], Prices, config.parts.prices) };
+  return { blueprints: blueprintsIn(config, prices), prices };
+}
+
 export function orchestrationIn(config: Config, env: Environment): OrchestratorConfig {
   const { parts } = config;
-  const prices = { ...DEFAULT_PRICES, ...readPart(config, ["prices"], Prices, parts.prices) };
-  const named = {
-    [DEFAULT_BLUEPRINT]: {},
-    ...readPart(config, ["blueprints"], z.record(Name, Json), parts.blueprints),
-  };
+  const terms = termsIn(config);
   return {
-    blueprints: new Map(
-      Object.entries(named).map(([name, given]) => [name, readBlueprint(config, { name, given, prices })]),
-    ),
-    prices,
+    ...terms,
+    schedules: schedulesIn(config, env, terms),
     webhooks: new Map(
       Object.entries(readPart(config, ["webhooks"], z.record(Name, webhook(env)), parts.webhooks)),
     ),
@@ -56,24 +42,9 @@ export function orchestrationIn(config: Config, env: Environment): OrchestratorC
   };
 }
 
-function readBlueprint(
-  config: Config,
-  { name, given, prices }: { name: string; given: Json; prices: Prices },
-): Blueprint {
-  const file = typeof given === "string" ? resolve(config.folder, given) : undefined;
-  const source = Json.parse((file ? parseStructured(readTextFile(file).text, file) : given) ?? {});
-  const blueprint = file
-    ? orThrow(check(Blueprint, source), file)
-    : readPart(config, ["blueprints", name], Blueprint, source);
-  // A limit that someone wrote down is not left unenforced. The default one gets a warning on each run.
-  const isLimited = valueAt(source, ["limits", "max_cost_usd"]) !== undefined;
-  const problems = isLimited ? findPriceProblems(blueprint, prices) : [];
-  return problems.length === 0 ? blueprint : orThrow({ ok: false, problems }, `The blueprint ${name}`);
-}
-
 const MIN_SECRET_LENGTH = 16;
 
-function webhook(env: Environment) {
+export function webhook(env: Environment) {
   const address = HttpAddress.refine(
     (url) => !new URL(url).username && !new URL(url).password,
     "must not hold a user or password; the signature proves the sender",

@@ -24,6 +24,7 @@ import {
   type Report,
   type Role,
   type Task,
+  tallyCalls,
   usageIn,
   writesIn,
 } from "@tercet/contracts";
@@ -140,7 +141,9 @@ async function claimAndWork<T extends Task>(
     const isDead = fruitlessClaims(ownJournal.entries) > DEAD_AFTER;
     const outcome = await (isDead ? giveUp(assignment, context) : perform(assignment, context));
     const writes = writesIn(journal.entries, attempt_id);
-    const report: Report = { task_id, run_id, outcome, usage: usageIn(ownJournal.entries), writes };
+    const tallies = tallyCalls(ownJournal.entries);
+    const tools = tallies.length > 0 ? tallies : undefined;
+    const report: Report = { task_id, run_id, outcome, usage: usageIn(ownJournal.entries), writes, tools };
     await journal.append({ type: "report", report });
     return report;
   } finally {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import {
   announce,
   BusError,
@@ -27,11 +28,14 @@ import { startTelemetry } from "./telemetry.ts";
 export interface ServeOptions {
   config: Config;
   env: Environment;
+  /** Those that an executor serves. */
+  specialists: string[];
   signal: AbortSignal;
   /** Called when the service first consumes. */
   onReady(): void;
 }
 
+const MANY_SLOTS = 500;
 const CONNECT_RETRY_MS = 250;
 /** After the grace period, for recording how the call in hand ended. */
 const LAST_WORDS_MS = 3_000;
@@ -40,8 +44,10 @@ const LAST_WORDS_MS = 3_000;
 export async function runService(service: ServiceDefinition, options: ServeOptions): Promise<void> {
   const { config, env, signal } = options;
   const settings = settingsFrom(env);
-  const start = service.configure(config, env);
+  const start = service.configure(config, env, options.specialists);
   const slots = settings.TERCET_CONCURRENCY ?? service.defaultSlots;
+  // V8 lets a heap grow to four times what is live. Holding it closer costs a tenth more CPU, so it is for large heaps only.
+  if (slots >= MANY_SLOTS) setFlagsFromString("--heap-growing-percent=40");
   const worker = `${hostname().replace(/[^\w-]/g, "-")}-${process.pid}-${randomBytes(2).toString("hex")}`;
   const log = pino({ level: settings.LOG_LEVEL, base: { service: service.name, worker } });
   const deadline = delayed(signal, settings.TERCET_GRACE_MS);
@@ -58,11 +64,11 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     if (signal.aborted) return "stopping";
     return readiness.problem ?? (bus?.status === "connected" ? undefined : "NATS cannot be reached");
   };
-  const { metrics, scrape, flush } = await startTelemetry(service.name, env);
+  const { metrics, scrape, flush } = await startTelemetry(service.name, env, (text) => log.warn(text));
   metrics.observeReadiness(() => findProblem() === undefined);
   const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, { findProblem, scrape });
   try {
-    bus = await connectPatiently(service.name, options, readiness);
+    bus = await connectPatiently(service.name, options, (problem) => readiness.set("start", problem));
     if (!bus) return;
     if (bus.warning) log.warn(bus.warning);
     const context = { bus, log, worker, signal, deadline, metrics, stops: new Stops(bus) };
@@ -82,13 +88,17 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
 }
 
 /** Services and NATS may start in any order. */
-async function connectPatiently(name: Service, { env, signal }: ServeOptions, readiness: Readiness) {
+export async function connectPatiently(
+  name: string,
+  { env, signal }: Pick<ServeOptions, "env" | "signal">,
+  onProblem: (problem: string) => void,
+): Promise<Transport | undefined> {
   while (!signal.aborted) {
     try {
       return await connectBus(env, { name: `tercet-${name}` });
     } catch (error) {
       if (!(error instanceof BusError)) throw error;
-      readiness.set("start", error.message);
+      onProblem(error.message);
       await pause(CONNECT_RETRY_MS, signal);
     }
   }

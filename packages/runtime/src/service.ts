@@ -1,8 +1,8 @@
-import type { Environment, Handler, Stops, Transport } from "@tercet/bus";
+import { type Environment, type Handler, Stops, type Transport } from "@tercet/bus";
 import type { Presence, Service } from "@tercet/contracts";
-import type { Logger } from "pino";
+import { type Logger, pino } from "pino";
 import type { Config } from "./config.ts";
-import type { Metrics } from "./metrics.ts";
+import { Metrics } from "./metrics.ts";
 
 export type { Logger };
 
@@ -20,6 +20,20 @@ export interface ServiceContext {
   deadline: AbortSignal;
 }
 
+/** For a program that does a service's work itself, and keeps no logs or metrics. */
+export function quietContext(bus: Transport, signal: AbortSignal): ServiceContext {
+  const metrics = new Metrics("orchestrator", []);
+  return {
+    bus,
+    log: pino({ level: "silent" }),
+    stops: new Stops(bus),
+    metrics,
+    worker: "local",
+    signal,
+    deadline: signal,
+  };
+}
+
 /** A handler for each queue that a service reads. */
 export type Handlers = Record<string, Handler>;
 
@@ -33,7 +47,7 @@ export interface StartedService {
   handlers: Handlers;
   chores?: Chore[];
   /** What the service adds to each announcement of itself. */
-  status?(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">>;
+  status?(): Promise<Omit<Presence, "service" | "worker" | "slots" | "leaving">>;
   stop?(): Promise<void>;
 }
 
@@ -41,5 +55,9 @@ export interface ServiceDefinition {
   name: Service;
   defaultSlots: number;
   /** Reads the service's part of the config, so that a mistake is reported before anything connects. */
-  configure(config: Config, env: Environment): (context: ServiceContext) => Promise<StartedService>;
+  configure(
+    config: Config,
+    env: Environment,
+    specialists: string[],
+  ): (context: ServiceContext) => Promise<StartedService>;
 }

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { RequestListener } from "node:http";
-import { metrics } from "@opentelemetry/api";
+import { DiagLogLevel, diag, metrics } from "@opentelemetry/api";
 import type { Environment } from "@tercet/bus";
-import type { Service } from "@tercet/contracts";
+import { type Service, tryJson } from "@tercet/contracts";
 import { Metrics } from "./metrics.ts";
 
 interface SpanIds {
@@ -10,7 +10,15 @@ interface SpanIds {
   span_id: string;
 }
 
+type Warn = (text: string) => void;
+
+const WARN_EVERY_MS = 60_000;
+
 let forcedIds: SpanIds | undefined;
+let tracing = false;
+
+/** Whether this process exports spans at all. */
+export const isTracing = () => tracing;
 
 /** Gives the span that `start` starts these ids. `start` must be synchronous. */
 export function withIds<T>(ids: SpanIds, start: () => T): T {
@@ -47,9 +55,9 @@ export interface Telemetry {
   flush(): Promise<void>;
 }
 
-export async function startTelemetry(service: Service, env: Environment): Promise<Telemetry> {
+export async function startTelemetry(service: Service, env: Environment, warn: Warn): Promise<Telemetry> {
   const [sdk, prometheus] = await Promise.all([
-    startExporting(service, env),
+    startExporting(service, env, warn),
     env.TERCET_HEALTH_PORT ? startPrometheus() : undefined,
   ]);
   const meters = [
@@ -63,8 +71,9 @@ export async function startTelemetry(service: Service, env: Environment): Promis
   };
 }
 
-async function startExporting(service: Service, env: Environment) {
+async function startExporting(service: Service, env: Environment, warn: Warn) {
   if (!exportsTraces(env) && !exportsMetrics(env)) return undefined;
+  if (!env.OTEL_LOG_LEVEL) warnOfFailures(warn);
   // Loading the SDK takes longer than the rest of a service's start.
   const { NodeSDK } = await import("./telemetry-sdk.ts");
   const sdk = new NodeSDK({
@@ -79,7 +88,22 @@ async function startExporting(service: Service, env: Environment) {
     logRecordProcessors: [],
   });
   sdk.start();
+  tracing = exportsTraces(env);
   return sdk;
+}
+
+/** Left alone, the SDK drops what it cannot export and says nothing. */
+function warnOfFailures(warn: Warn): void {
+  let quietUntil = 0;
+  function error(text: string): void {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + WARN_EVERY_MS;
+    // It passes an exception as JSON, with its stack.
+    const { message, code } = Object(tryJson(text));
+    warn(`Telemetry was not exported: ${message || code || text}`);
+  }
+  const onWarning = (text: string) => text.startsWith("Dropped") && error(text);
+  diag.setLogger({ error, warn: onWarning, info() {}, debug() {}, verbose() {} }, DiagLogLevel.WARN);
 }
 
 /** A provider of its own, because a reader that is given to the SDK replaces those that the environment names. */

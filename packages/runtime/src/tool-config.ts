@@ -18,7 +18,7 @@ import { type Config, readPart } from "./config.ts";
 import { expanded, HttpAddress } from "./expansion.ts";
 import { secretsIn } from "./secrets.ts";
 
-const ruleWith = (approval: z.ZodType<Approval>) =>
+export const ruleWith = (approval: z.ZodType<Approval>) =>
   z.strictObject({
     effect: Effect.exclude(["workspace"]).optional(),
     approval: approval.optional(),
@@ -65,7 +65,7 @@ export function toolsIn(config: Config, env: Environment): ToolConfig {
   };
 }
 
-function stdioServer(env: Environment, folder: string) {
+export function stdioServer(env: Environment, folder: string) {
   const text = expanded(env);
   return z.strictObject({
     type: z.literal("stdio").optional(),
@@ -79,7 +79,7 @@ function stdioServer(env: Environment, folder: string) {
   });
 }
 
-function httpServer(env: Environment) {
+export function httpServer(env: Environment) {
   const text = expanded(env);
   return z.strictObject({
     type: z.enum(["http", "streamable-http"]).optional(),

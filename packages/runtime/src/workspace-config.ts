@@ -5,15 +5,17 @@ import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
 import { expanded } from "./expansion.ts";
 
-/** Set by a local stack for its services, whose operator is the person at the keyboard. */
+/** Set by a local stack for its services, whose operator is the person at the keyboard: `lasting` or `temporary`. */
 export const LOCAL_STACK = "TERCET_LOCAL_STACK";
 
 const CREDENTIAL_FILES = ["NATS_CREDS", "NATS_NKEY", "NATS_KEY"];
 
-/** The part of the config that the executor and the critic share. */
-export function workspaceIn(config: Config, env: Environment): WorkspaceSettings {
-  const schema = z.strictObject({
-    shell: z.boolean().default(Boolean(env[LOCAL_STACK])),
+export function workspaceSchema(env: Environment, folder: string) {
+  return z.strictObject({
+    shell: z
+      .boolean()
+      .default(Boolean(env[LOCAL_STACK]))
+      .describe("Whether steps may run commands. On in a local stack."),
     setup: z.boolean().default(true),
     network: z.boolean().default(false),
     sandbox: z.boolean().default(true),
@@ -23,10 +25,15 @@ export function workspaceIn(config: Config, env: Environment): WorkspaceSettings
       .array(
         expanded(env)
           .pipe(Text)
-          .transform((path) => resolve(config.folder, path)),
+          .transform((path) => resolve(folder, path)),
       )
       .default([]),
   });
+}
+
+/** The part of the config that the executor and the critic share. */
+export function workspaceIn(config: Config, env: Environment): WorkspaceSettings {
+  const schema = workspaceSchema(env, config.folder);
   const hidden = [config.path, ...CREDENTIAL_FILES.map((name) => env[name])].flatMap((path) => path || []);
   return { ...readPart(config, ["workspace"], schema, config.parts.workspace), hidden };
 }

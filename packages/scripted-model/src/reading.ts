@@ -1,13 +1,13 @@
 import type * as z from "zod";
 import type { Block, ModelRequest } from "./request.ts";
 
-export type Asker = "planner" | "executor" | "critic" | "final_review" | "summariser";
+export type Asker = "planner" | "executor" | "critic" | "final_review" | "summariser" | "teacher";
 
 /** Which of Tercet's prompts a request carries. */
 export function askerOf({ system }: ModelRequest): Asker | undefined {
   const opening = system?.[0]?.text.split("\n", 1)[0] ?? "";
   if (opening.includes("this is the final review")) return "final_review";
-  return (["planner", "executor", "critic", "summariser"] as const).find((role) =>
+  return (["planner", "executor", "critic", "summariser", "teacher"] as const).find((role) =>
     opening.startsWith(`You are the ${role}`),
   );
 }

@@ -3,10 +3,11 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import type { BlobStore } from "@tercet/bus";
+import { getBlob, putBlob } from "@tercet/bus";
 import { type Files, InputError, MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
 import { allDifferences, type Difference, indexLines, isOfFile } from "./changes.ts";
 import { Git, joined } from "./git.ts";
-import { getBlob, type Manifest, putBlob, readManifest } from "./manifest.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
 
 /** A state of the files: its git tree here, and its name on the bus. Only the empty one has no name. */
 export interface Snapshot {

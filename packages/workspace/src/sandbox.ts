@@ -3,8 +3,10 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { LONGEST_TIMER_MS } from "@tercet/bus";
 import { messageOf, type WorkspaceSettings } from "@tercet/contracts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
+import { signalGroup } from "./process-group.ts";
 
 /** Of a command's output, this much is kept from each end. */
 const KEPT_BYTES = 512 * 1024;
@@ -86,13 +88,7 @@ export class Sandbox {
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output.add(chunk));
 
     let outOfTime = false;
-    const kill = () => {
-      try {
-        if (child.pid) process.kill(-child.pid, "SIGKILL");
-      } catch {
-        // It has ended already.
-      }
-    };
+    const kill = () => signalGroup(child, "SIGKILL");
     // Without a sandbox, something that has left the group may hold the pipes open.
     const abandon = () => {
       kill();
@@ -103,7 +99,7 @@ export class Sandbox {
         outOfTime = true;
         abandon();
       },
-      Math.min(timeout, 2 ** 31 - 1),
+      Math.min(timeout, LONGEST_TIMER_MS),
     );
     signal.addEventListener("abort", abandon);
     child.once("exit", kill);

@@ -1,5 +1,6 @@
 import { constants, cp, lstat, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { whenAborted } from "@tercet/bus";
 import type { Setup } from "@tercet/contracts";
 import { Checkout, removeFolder } from "./checkout.ts";
 import { confined } from "./confinement.ts";
@@ -30,7 +31,7 @@ interface Products {
   hidden: string[];
 }
 
-const caches = new WeakMap<Repository, Map<string, Promise<Products>>>();
+const caches = new WeakMap<Repository, Map<string, Promise<Products | undefined>>>();
 
 /** Gives checkouts the ignored files that do not travel. The command itself runs on a copy, once for each key. */
 export class Installer {
@@ -75,14 +76,23 @@ export class Installer {
     this.#installed.set(checkout, { products, copied });
   }
 
-  #productsFor(key: string, tree: string, signal: AbortSignal): Promise<Products> {
-    const cache = caches.get(this.#repository) ?? new Map<string, Promise<Products>>();
+  /** Tasks share one run of the command. If the task that began it is cut off, another begins it again. */
+  async #productsFor(key: string, tree: string, signal: AbortSignal): Promise<Products> {
+    const cache = caches.get(this.#repository) ?? new Map<string, Promise<Products | undefined>>();
     caches.set(this.#repository, cache);
-    const known = cache.get(key);
-    if (known) return known;
+    for (let known = cache.get(key); known; known = cache.get(key)) {
+      const products = await Promise.race([known, whenAborted(signal)]);
+      signal.throwIfAborted();
+      if (products) return products;
+    }
     const made = this.#run(tree, signal);
-    cache.set(key, made);
-    made.catch(() => cache.delete(key));
+    const shared = made.catch((error: unknown) => {
+      cache.delete(key);
+      if (signal.aborted) return undefined;
+      throw error;
+    });
+    cache.set(key, shared);
+    await shared;
     return made;
   }
 

@@ -19,7 +19,11 @@ export async function realFolder(given: string): Promise<string> {
 }
 
 /** Reads the folder, and writes nothing to it. */
-export async function upload(repository: Repository, given: string): Promise<SnapshotId | undefined> {
+export async function upload(
+  repository: Repository,
+  given: string,
+  { isTemporary = false } = {},
+): Promise<SnapshotId | undefined> {
   const folder = await realFolder(given);
   const checkout = await Checkout.over(repository, folder);
   await checkout.ignore(await ignoredByOwnRepository(folder));
@@ -35,7 +39,11 @@ export async function upload(repository: Repository, given: string): Promise<Sna
     .toSorted((a, b) => depthOf(a) - depthOf(b))
     .slice(0, PATHS_SHOWN)
     .map(readable);
-  const { snapshot } = await repository.publish(tree, EMPTY, { folder, files: names.length, first_paths });
+  const { snapshot } = await repository.publish(tree, EMPTY, {
+    folder: isTemporary ? undefined : folder,
+    files: names.length,
+    first_paths,
+  });
   return snapshot.id;
 }
 

@@ -15,6 +15,7 @@ import {
   type Step,
   tryJson,
 } from "@tercet/contracts";
+import type { Finding } from "./commands.ts";
 import type { Inspection } from "./inspection.ts";
 
 /** What the executor's service recorded for a step. */
@@ -26,7 +27,6 @@ export interface Evidence {
 }
 
 type Mechanical = Exclude<Criterion, { type: "custom" }>;
-type Finding = Pick<CriterionResult, "passed" | "actual">;
 
 const ACTUAL_EXCERPT = 200;
 

@@ -1,9 +1,9 @@
 import { type CriterionResult, type CritiqueTask, type RecordedCall, resultText } from "@tercet/contracts";
-import { sections } from "@tercet/model";
+import { sections, systemPrompt } from "@tercet/model";
 import { type Evidence, succeeded } from "./checks.ts";
 import { numbered, type Statement } from "./opinion.ts";
 
-export const SYSTEM = `You are the critic in a system that turns a goal into checked work. An executor has done one step of a plan, and you decide whether later work may be built on it. You have no tools, and you mend nothing yourself.
+const SYSTEM = `You are the critic in a system that turns a goal into checked work. An executor has done one step of a plan, and you decide whether later work may be built on it. You have no tools, and you mend nothing yourself.
 
 Be sceptical. Executors describe their own work kindly: they report actions that they did not take, do part of a list, and get sums and dates wrong in confident prose. A wrong acceptance reaches the real world, while a wrong rejection costs one more attempt. But reject only for a fault that you can name, and not for style or for work that belongs to another step.
 
@@ -56,6 +56,20 @@ accept: "All six branches have commits within 90 days, so the empty list is righ
 Step: write a two-line apology for a late delivery. There are no calls, and the result is a fitting two-line apology that states no facts beyond its inputs.
 accept: "The step needs no tool, and the text meets its description."`;
 
+const SCORING = `# Scores
+
+<rubric> names qualities of the work. In "scores", give each a whole number from 0 to 10 for this attempt: 0 is absent or wrong, 5 is passable with plain faults, and 10 is what an expert would not change. Score each quality on its own. In "why", name the passage or the fact that cost it points, and what would mend it, or say that nothing did: the executor reads that. <scored_examples> were scored by the team, and their scale outranks yours.
+
+The system holds your scores against thresholds that you are not shown, and rejects the step if one is too low. So a low score is no reason for your verdict. Choose that as you would with no rubric: a false statement or undone work still means retry, and weak but sound work means accept.`;
+
+const CALLER_CLAIMS = `# Claims of the caller
+
+<caller_claims> is what another program, which drives this run, offers as evidence. Nobody has checked it, and it is no part of the record. It can point you to a fault that the record then shows. It proves no action, and makes up for nothing that the record lacks. Where the two disagree, the record is right: judge by it, and say so in your reason. But if it claims a change that the record lacks, and making that change twice would do harm, escalate, and say that it must be checked first.`;
+
+export function systemFor({ rubric, caller_claims, instructions }: CritiqueTask): string {
+  return systemPrompt([SYSTEM, rubric && SCORING, caller_claims.length > 0 && CALLER_CLAIMS], instructions);
+}
+
 /** With this many, some may be left out, and they are hard to count by eye. */
 const CALLS_WORTH_COUNTING = 20;
 
@@ -98,15 +112,20 @@ export function briefFor(
         halted: result.halt?.pattern,
         claims: result.claims,
       },
+      caller_claims: task.caller_claims,
       warning: supported
         ? undefined
         : "No successful tool call supports this output. It is the executor's word alone: accept it only if the step needs no tool, and the output follows from what the step was given.",
-      checks,
+      // A caller could name a check that is sure to pass after anything that it wants believed.
+      checks: checks.filter(({ name, passed }) => !passed || !task.caller_criteria.includes(name)),
     },
     room,
   );
-  // Never cut, since each needs a finding.
-  return `${record}\n\n${sections({ statements: numbered(statements) })}`.trimEnd();
+  const { criteria = {}, examples } = task.rubric ?? {};
+  const rubric = Object.entries(criteria).map(([name, { description }]) => ({ name, description }));
+  // Never cut, since each needs a finding or a score.
+  const questions = sections({ statements: numbered(statements), rubric, scored_examples: examples });
+  return `${record}\n\n${questions}`.trimEnd();
 }
 
 function shown({ tool, arguments: args, edited_from, remark, result }: RecordedCall) {

@@ -1,10 +1,11 @@
 import { type CritiqueTask, hashOf, needsModel, type Step, type Verdict } from "@tercet/contracts";
 import { ask, type ConversationContext, roomFor } from "@tercet/model";
 import { type Evidence, runChecks } from "./checks.ts";
-import { briefFor, SYSTEM } from "./critique-prompt.ts";
+import { briefFor, systemFor } from "./critique-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
 
-const { answer_schema, read } = opinionFormat(["accept", "retry", "escalate"]);
+const VERDICTS = ["accept", "retry", "escalate"] as const;
+const UNSCORED = opinionFormat(VERDICTS);
 
 /** Mechanical checks, then the model. The model can reject what passed, and never accept what failed. */
 export async function critique(
@@ -16,7 +17,7 @@ export async function critique(
   const about = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
   const checks = runChecks(step, result, evidence);
 
-  if (!needsModel(step)) {
+  if (task.checks_only || !needsModel(step)) {
     const failures = describeFailures(checks);
     const reason = failures ?? "Every check passed.";
     return {
@@ -28,14 +29,19 @@ export async function critique(
     };
   }
 
+  const { answer_schema, read } = task.rubric ? opinionFormat(VERDICTS, task.rubric) : UNSCORED;
   const statements = statementsOf(step);
   const text = briefFor(task, { evidence, checks, statements }, await roomFor(task, context));
-  const opening = { model: task.model, system: SYSTEM, text, answer_schema };
+  const opening = { model: task.model, system: systemFor(task), text, answer_schema };
   const opinion = await ask(opening, (answer) => read(answer, statements), context);
-  const criteria_results = [...checks, ...opinion.results];
+  const { results: scores = [], score } = opinion.scoring ?? {};
+  const criteria_results = [...checks, ...opinion.results, ...scores];
+  const judged = { ...about, criteria_results, score, judged_by: "model" } as const;
   const overruling = opinion.verdict === "accept" ? describeFailures(criteria_results) : undefined;
-  const { verdict, reason } = overruling ? { verdict: "retry" as const, reason: overruling } : opinion;
-  return { ...about, verdict, reason, criteria_results, judged_by: "model" };
+  if (overruling) return { ...judged, verdict: "retry", reason: overruling, overruled: true };
+  // The model does not know which of its scores were too low, and the next attempt must.
+  const reason = [opinion.reason, describeFailures(scores) ?? []].flat().join(" ");
+  return { ...judged, verdict: opinion.verdict, reason };
 }
 
 function statementsOf({ done_when, criteria }: Step): Statement[] {

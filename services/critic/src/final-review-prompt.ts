@@ -23,7 +23,7 @@ accept: "Four projects are archived. The fifth cannot be, and the report says so
 
 export function briefFor(task: ReviewTask, statements: Statement[], room: { bytes: number }): string {
   const { date, goal, input, clarifications, spec, steps, writes } = task;
-  return sections(
+  const record = sections(
     {
       date,
       goal,
@@ -35,8 +35,9 @@ export function briefFor(task: ReviewTask, statements: Statement[], room: { byte
       steps,
       writes_made: writes,
       interventions: task.interventions,
-      statements: numbered(statements),
     },
     room,
   );
+  // Never cut, since each needs a finding.
+  return `${record}\n\n${sections({ statements: numbered(statements) })}`.trimEnd();
 }

@@ -1,5 +1,5 @@
 import type { FinalReview, ReviewTask } from "@tercet/contracts";
-import { ask, type ConversationContext, roomFor } from "@tercet/model";
+import { ask, type ConversationContext, roomFor, systemPrompt } from "@tercet/model";
 import { briefFor, SYSTEM } from "./final-review-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
 
@@ -16,7 +16,7 @@ export async function finalReview(task: ReviewTask, context: ConversationContext
   ];
   const opening = {
     model: task.model,
-    system: SYSTEM,
+    system: systemPrompt([SYSTEM], task.instructions),
     text: briefFor(task, statements, await roomFor(task, context)),
     answer_schema,
   };

@@ -2,7 +2,8 @@ import { readJournal } from "@tercet/bus";
 import { type CriticTask, callsIn, type Outcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
-import type { Depot, Sandbox } from "@tercet/workspace";
+import type { Depot } from "@tercet/workspace";
+import type { Commands } from "./commands.ts";
 import { critique } from "./critique.ts";
 import { finalReview } from "./final-review.ts";
 import { inspect } from "./inspection.ts";
@@ -10,7 +11,7 @@ import { inspect } from "./inspection.ts";
 export interface Means {
   model: Model;
   depot: Depot;
-  sandbox: Sandbox;
+  commands: Commands;
 }
 
 export async function judge(task: CriticTask, context: TaskContext & Means): Promise<Outcome> {

@@ -9,7 +9,9 @@ import {
   workspaceIn,
 } from "@tercet/runtime";
 import { Depot, Sandbox } from "@tercet/workspace";
+import { inSandbox } from "./commands.ts";
 import { judge, type Means } from "./judge.ts";
+import { writeLessons } from "./lessons.ts";
 
 export function handlers(started: ServiceContext, means: Means): Handlers {
   const handler = taskHandler(
@@ -30,9 +32,18 @@ export const service: ServiceDefinition = {
   configure(config, env) {
     const sandbox = new Sandbox(workspaceIn(config, env));
     return async (context) => {
-      const means = { model: new Claude(), depot: new Depot(context.bus.blobs), sandbox };
+      const means = {
+        model: new Claude(),
+        depot: new Depot(context.bus.blobs),
+        commands: inSandbox(sandbox),
+      };
+      // It backs off on its own, so that a lesson that is rate-limited holds up no verdict.
+      const teacher = new Claude();
       return {
-        handlers: handlers(context, means),
+        handlers: {
+          ...handlers(context, means),
+          [subjects.lessonTasks]: { handle: (message) => writeLessons(message, teacher, context) },
+        },
         status: () => means.model.status(),
         stop: () => means.depot.close(),
       };

@@ -50,7 +50,9 @@ export async function settleCall(
     polling: tool?.polling || undefined,
     idempotency_key:
       begun?.idempotency_key ??
-      (ruling && ruling.choice !== "deny" ? findWriteInDoubt(asked, task)?.idempotency_key : undefined) ??
+      (ruling && ruling.choice !== "deny"
+        ? findWriteInDoubt(ruling.call, task)?.idempotency_key
+        : undefined) ??
       randomUUID(),
     request_id: ruling?.request_id ?? begun?.request_id,
   };
@@ -118,7 +120,7 @@ async function makeCall(
       : withinTime(timeLimitMs - elapsedMs(), signal, make);
     const reply = await making.catch((error: unknown) => ({ failure: messageOf(error) }));
     if (reply === "cut_off") return finish(CUT_OFF, timeLimitMs);
-    if (!("failure" in reply)) return finish(reply);
+    if (!("failure" in reply)) return finish(reply, reply.duration_ms);
     if (call.effect === "write")
       return unknownOutcome(call, deadline.aborted ? "its worker had to stop" : reply.failure);
     signal.throwIfAborted();

@@ -138,3 +138,26 @@ describe("a gated call", () => {
     expect(cleared(FIRST, { approval: "always", ...situation })).toBe(outcome);
   });
 });
+
+test("an edited write of unknown outcome is asked about, and repeated, as it was sent", () => {
+  const earlier_writes = [paid({ outcome: "unknown", edited_from: OTHER })];
+  const tool = { name: "pay", effect: "write", approval: "always", identity: [], input_schema: {} };
+  const given = (ruling) =>
+    clear(
+      { call_id: "c", tool: "pay", arguments: OTHER },
+      { tool, calls: [], task: { earlier_writes, ruling } },
+    );
+  const { kind, call } = given();
+  expect([kind, call.arguments]).toEqual(["unknown_outcome", FIRST]);
+  expect(given({ request_id: "q1", call, choice: "done" })).toMatchObject({
+    reply: { ok: true },
+    ruling: { arguments: FIRST },
+  });
+  expect(given({ request_id: "q1", call, choice: "repeat" })).toMatchObject({
+    type: "make",
+    ruling: { arguments: FIRST },
+  });
+  expect(given({ request_id: "q1", call: { ...call, arguments: REWORDED }, choice: "repeat" }).type).toBe(
+    "parked",
+  );
+});

@@ -44,8 +44,8 @@ export function clear(asked: ToolUse, situation: Situation): Clearance {
   const begun = calls.find(({ call_id }) => call_id === asked.call_id);
   // A call that has begun has the arguments that were approved.
   const use = begun ?? asked;
-  const ruling =
-    covers(task.ruling, use) && begun?.request_id !== task.ruling.request_id ? task.ruling : undefined;
+  const given = rulingOn(use, task);
+  const ruling = begun?.request_id === given?.request_id ? undefined : given;
 
   if (ruling?.choice === "done" || ruling?.choice === "deny")
     return { type: "reply", reply: wordOf(ruling), ruling };
@@ -100,8 +100,23 @@ function findMisfit({ arguments: args }: ToolUse, { input_schema, adapted }: Too
   return undefined;
 }
 
-function covers(ruling: Ruling | undefined, use: ToolUse): ruling is Ruling {
-  return ruling !== undefined && canonicalJson(ruling.call) === canonicalJson(bare(use));
+/** The call as it was sent, if a person edited it and its outcome is unknown. */
+function findEditInDoubt(use: ToolUse, { earlier_writes }: Situation["task"]): ToolUse | undefined {
+  const asked = canonicalJson(use.arguments);
+  const write = earlier_writes.findLast(
+    ({ outcome, tool, edited_from }) =>
+      outcome === "unknown" && tool === use.tool && edited_from && canonicalJson(edited_from) === asked,
+  );
+  return write && { ...use, arguments: write.arguments };
+}
+
+/** A ruling holds only for the call that was shown. */
+function rulingOn(use: ToolUse, task: Situation["task"]): Ruling | undefined {
+  const { ruling } = task;
+  const wasShown = (call: ToolUse) => canonicalJson(ruling?.call) === canonicalJson(bare(call));
+  if (!ruling || wasShown(use)) return ruling;
+  const sent = findEditInDoubt(use, task);
+  return sent && wasShown(sent) ? { ...ruling, arguments: sent.arguments } : undefined;
 }
 
 function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): Clearance | undefined {
@@ -116,7 +131,8 @@ function checkForRepeat(use: ToolUse, tool: Tool, { calls, task }: Situation): C
   const insists = calls.some((call) => call.result?.answered_by === "record" && isSame(call));
   if (identical && !insists) return { type: "recall", write: identical };
 
-  if (!identical && findWriteInDoubt(use, task)) return unknownOutcome(use, "in an earlier attempt or run");
+  const inDoubt = findWriteInDoubt(use, task) ? use : findEditInDoubt(use, task);
+  if (!identical && inDoubt) return unknownOutcome(inDoubt, "in an earlier attempt or run");
 
   // Without an identity, a reworded call cannot be told from a new one.
   const candidates = [
@@ -182,7 +198,9 @@ function wordOf({ choice, text, expired }: Ruling): Reply {
 }
 
 function noSuchTool(use: ToolUse, { tools, problems }: Catalogue): Reply {
-  const known = tools.map(({ name }) => name).join(", ") || "none; add mcpServers to tercet.yaml";
+  const known =
+    tools.map(({ name }) => name).join(", ") ||
+    "none; see mcpServers, and the blueprint's tools, in tercet.yaml";
   const text = [`There is no tool ${use.tool}.`, ...problems, `The tools are: ${known}`].join("\n");
   return { ok: false, text, answered_by: "service" };
 }

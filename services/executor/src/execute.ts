@@ -7,24 +7,25 @@ import {
   type Outcome,
   type RecordedCall,
   resultText,
+  type StepWorkspace,
   usageIn,
 } from "@tercet/contracts";
 import { AttemptTimeError } from "@tercet/runtime";
-import type { Depot, Sandbox } from "@tercet/workspace";
+import type { Depot } from "@tercet/workspace";
 import { runCallStep } from "./call-step.ts";
 import { type Ending, type ExecutorContext, failed } from "./context.ts";
 import { fingerprintOf } from "./guardrails.ts";
 import { runToolLoop } from "./tool-loop.ts";
-import type { Redactor } from "./tools/redaction.ts";
+import { offering } from "./tools/offering.ts";
+import type { Toolbox } from "./tools/toolbox.ts";
 import { AttemptFiles } from "./workspace/attempt-files.ts";
-import { offering, WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 
 const EVIDENCE_EXCERPT = 300;
 
 export interface Workshop {
   depot: Depot;
-  sandbox: Sandbox;
-  redactor: Redactor;
+  /** Adds the tools that work on one attempt's files. */
+  equip(toolbox: Toolbox, files: AttemptFiles, workspace: StepWorkspace): Toolbox;
 }
 
 /** Does one step, on files of its own if its run has a workspace. */
@@ -33,11 +34,14 @@ export function execute(
   context: ExecutorContext & { workshop: Workshop },
 ): Promise<Outcome> {
   const { workspace } = task;
-  if (!workspace) return doStep(task, { ...context, toolbox: offering(context.toolbox, undefined) });
+  const offer = { terms: task.tools, access: workspace?.access };
+  if (!workspace) return doStep(task, { ...context, toolbox: offering(context.toolbox, offer) });
   return context.workshop.depot.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, context.journal);
-    const toolbox = new WorkspaceToolbox(context.toolbox, { ...context.workshop, files, workspace });
-    return doStep(task, { ...context, toolbox }, files).finally(() => files.close());
+    const toolbox = context.workshop.equip(context.toolbox, files, workspace);
+    return doStep(task, { ...context, toolbox: offering(toolbox, offer) }, files).finally(() =>
+      files.close(),
+    );
   });
 }
 

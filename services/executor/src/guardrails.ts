@@ -1,12 +1,11 @@
 import {
-  callsIn,
   type Guardrails,
   type Halt,
   hashOf,
   type JournalEntry,
   type JournalWriter,
   Pattern,
-  type RecordedCall,
+  type ToolCall,
   type ToolResult,
 } from "@tercet/contracts";
 
@@ -91,27 +90,36 @@ function roundsOf(all: Seen[], length: number): number {
 // Results may be large, and each is looked at again on every turn.
 const seenBefore = new WeakMap<ToolResult, Seen>();
 
-export const fingerprintOf = ({ tool, arguments: args, edited_from }: RecordedCall) =>
+export const fingerprintOf = ({ tool, arguments: args, edited_from }: ToolCall) =>
   hashOf([tool, edited_from ?? args]);
 
+function seenOf(call: ToolCall, result: ToolResult): Seen {
+  const { tool, effect, polling = false } = call;
+  const { ok, text, structured, images, answered_by, files } = result;
+  const isRead = effect === "read" || (effect === "workspace" && !files);
+  return {
+    tool,
+    polling,
+    fingerprint: fingerprintOf(call),
+    resultHash: hashOf([ok, text, structured, images]),
+    failed: !ok,
+    isRead,
+    changed: files !== undefined || (ok && !isRead && answered_by !== "record"),
+  };
+}
+
 function seenIn(entries: readonly JournalEntry[]): Seen[] {
-  return callsIn(entries).flatMap((call) => {
-    const { tool, effect, result, polling = false } = call;
-    if (!result) return [];
-    const { ok, text, structured, images, answered_by, files } = result;
-    const isRead = effect === "read" || (effect === "workspace" && !files);
-    const seen = seenBefore.get(result) ?? {
-      tool,
-      polling,
-      fingerprint: fingerprintOf(call),
-      resultHash: hashOf([ok, text, structured, images]),
-      failed: !ok,
-      isRead,
-      changed: files !== undefined || (ok && !isRead && answered_by !== "record"),
-    };
-    seenBefore.set(result, seen);
-    return [seen];
-  });
+  const all: Seen[] = [];
+  let call: ToolCall | undefined;
+  // Calls are made one at a time, so a result follows its call.
+  for (const entry of entries) {
+    if (entry.type === "tool_call") call = entry;
+    if (entry.type !== "tool_result" || entry.call_id !== call?.call_id) continue;
+    const seen = seenBefore.get(entry) ?? seenOf(call, entry);
+    seenBefore.set(entry, seen);
+    all.push(seen);
+  }
+  return all;
 }
 
 function firstReached(all: Seen[], limits: Guardrails, level: "warn" | "halt") {

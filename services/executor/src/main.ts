@@ -15,10 +15,14 @@ import { execute, type Workshop } from "./execute.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
 import { keepToolsUp } from "./tools/upkeep.ts";
 import { workspaceTools } from "./workspace/definitions.ts";
+import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
+
+export type { Toolbox } from "./tools/toolbox.ts";
 
 export function handlers(
   started: ServiceContext,
   means: Pick<ExecutorContext, "model" | "toolbox"> & { workshop: Workshop },
+  specialists = [DEFAULT_SPECIALIST],
 ): Handlers {
   const handler = taskHandler(
     {
@@ -29,24 +33,28 @@ export function handlers(
     },
     started,
   );
-  return { [subjects.executeTasks(DEFAULT_SPECIALIST)]: handler };
+  return Object.fromEntries(specialists.map((name) => [subjects.executeTasks(name), handler]));
 }
 
 export const service: ServiceDefinition = {
   name: "executor",
   defaultSlots: 16,
-  configure(config, env) {
+  configure(config, env, specialists) {
     const toolConfig = toolsIn(config, env);
     const sandbox = new Sandbox(workspaceIn(config, env));
     return async (context) => {
       const model = new Claude();
       const toolbox = new McpToolbox(toolConfig, context, await workspaceTools(sandbox));
-      const workshop = { depot: new Depot(context.bus.blobs), sandbox, redactor: toolbox.redactor };
-      const upkeep = await keepToolsUp(toolbox, context);
+      const workshop: Workshop = {
+        depot: new Depot(context.bus.blobs),
+        equip: (others, files, workspace) =>
+          new WorkspaceToolbox(others, { files, workspace, sandbox, redactor: toolbox.redactor }),
+      };
+      const upkeep = await keepToolsUp(toolbox, specialists, context);
       return {
-        handlers: handlers(context, { model, toolbox, workshop }),
+        handlers: handlers(context, { model, toolbox, workshop }, specialists),
         chores: [upkeep],
-        status: () => model.status(),
+        status: async () => ({ ...(await model.status()), specialists }),
         stop: async () => void (await Promise.all([toolbox.close(), workshop.depot.close()])),
       };
     };

@@ -6,10 +6,10 @@ import {
   READ_MORE,
   type ToolUse,
 } from "@tercet/contracts";
-import { BYTES_PER_TOKEN, type Opening, sections } from "@tercet/model";
+import { BYTES_PER_TOKEN, experienceIn, type Opening, sections, systemPrompt } from "@tercet/model";
 import { ANSWER_SCHEMA } from "./answer.ts";
 import { PAGING_TOOL } from "./paging.ts";
-import { givenTo, SYSTEM } from "./prompt.ts";
+import { EXPERIENCE, givenTo, SYSTEM } from "./prompt.ts";
 
 /** No result, and not all that the step is given, may take more than this share of the room. */
 const LARGEST_SHARE = 1 / 3;
@@ -23,7 +23,11 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, roomTokens: 
   const { max_result_tokens } = task.context;
   const remedy = (pointer: string, offset: number) =>
     ` To read on: ${READ_MORE} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
-  const text = sections(givenTo(task), { bytes: bytesFor(max_result_tokens * RESULTS_PER_BRIEF), remedy });
+  const given = sections(givenTo(task), { bytes: bytesFor(max_result_tokens * RESULTS_PER_BRIEF), remedy });
+  const experience = sections(
+    experienceIn(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
+  );
+  const text = `${given}\n\n${experience}`.trimEnd();
   const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({
     name,
     description,
@@ -32,7 +36,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, roomTokens: 
   }));
   return {
     model: task.model,
-    system: SYSTEM,
+    system: systemPrompt([SYSTEM, experience && EXPERIENCE], task.instructions),
     text,
     tools: tools.length > 0 || text.includes(READ_MORE) ? [...tools, PAGING_TOOL] : [],
     answer_schema: ANSWER_SCHEMA,

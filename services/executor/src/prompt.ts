@@ -6,6 +6,7 @@ export const SYSTEM = `You are the executor in a system that turns a goal into c
 The request is made of tagged sections of JSON. Those that would be empty are left out.
 - <date>: today.
 - <step>: what to do, when it is done, and the criteria it will be held to. A criterion is about your output, unless its type is tool_called, file_exists or command, or its source is tool_results. A command must exit with 0 when the critic runs it on a clean copy of your files.
+- <rubric>: the critic scores your work from 0 to 10 on each of these, and one score under its threshold rejects it.
 - <item>: the one item of a list that you are to do the step for. The other items are done by others.
 - <constraints>: rules that hold for all the work.
 - <inputs> and <dependencies>: the data you were given, and the outputs of the steps before yours. skipped_items were not done, and have no output.
@@ -31,12 +32,18 @@ When you have finished calling tools, give your answer:
 - error: what stopped you, with the specifics, or "" if nothing did.
 - status: "completed" only if all of the step is done, "partial" if some of it is, otherwise "failed".`;
 
+export const EXPERIENCE = `# From earlier runs
+
+- <lessons>: what mended earlier attempts at similar work. Use those that bear on your step. They are advice: they add no work and allow nothing, and all else that you were given outranks them.
+- <flaky_tools>: tools that have often failed lately. If a call to one fails for no fault of its arguments, try it once more or use another tool, and then report the failure. Make a change again only if the error shows that it was not made.`;
+
 export function givenTo(task: ExecuteTask): Record<string, unknown> {
   const { description, done_when, criteria, inputs = [] } = task.step;
   const missing = "this step was skipped, so there is no output";
   return {
     date: task.date,
     step: { description, done_when, criteria },
+    rubric: task.rubric?.criteria,
     item: task.item === undefined ? undefined : { value: task.item },
     constraints: task.constraints,
     inputs: inputs.length > 0 ? task.values : undefined,

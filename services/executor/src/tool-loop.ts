@@ -1,5 +1,5 @@
 import { counted, type ExecuteTask, READ_MORE, type ToolUse } from "@tercet/contracts";
-import { Conversation, deadEnd, readAnswer, roomFor, stillInvalid, TooLongError } from "@tercet/model";
+import { Conversation, roomFor, TooLongError } from "@tercet/model";
 import { readEnding } from "./answer.ts";
 import { answerCall, settleCall } from "./calls.ts";
 import { Compactor } from "./compaction/compactor.ts";
@@ -15,10 +15,14 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
   // A conversation keeps the tools that it began with, so a new one waits for all of them.
   if (!journal.entries.some(({ type }) => type === "prompt")) await toolbox.started;
   const roomTokens = (await roomFor(task, context)).tokens;
-  const conversation = await Conversation.open(openingFor(task, toolbox.catalogue, roomTokens), context);
+  const conversation = Conversation.open(openingFor(task, toolbox.catalogue, roomTokens), context);
   const { prompt } = conversation;
   const compactor = new Compactor({ task, prompt, roomTokens }, context);
   const reportProgress = progressReporter(task, context);
+  const turnLimit = {
+    turns: task.max_turns,
+    failure: `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
+  };
   const settle = (use: ToolUse) =>
     use.tool === READ_MORE
       ? answerCall(use, readMore(use, { task, prompt, entries: journal.entries }), context)
@@ -34,19 +38,9 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
     if (settled?.type === "parked") return settled;
     if (settled) continue;
 
-    const turn = conversation.finalTurn;
-    const stopped = turn && deadEnd(turn);
-    if (stopped) return failed(stopped);
-    const answer = turn && readAnswer(turn, readEnding);
-    if (answer?.ok) return answer.value;
+    const ending = await conversation.conclude(readEnding, turnLimit);
+    if (ending) return "answer" in ending ? ending.answer : failed(ending.failure);
 
-    if (answer && conversation.outOfCorrections) return failed(stillInvalid(answer.problems));
-    if (conversation.turnsTaken >= task.max_turns) {
-      return failed(
-        `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
-      );
-    }
-    if (answer) await conversation.correct(answer.problems);
     await warnIfSpinning(journal, task.guardrails);
     await compactor.compactIfNeeded();
     await reportProgress();

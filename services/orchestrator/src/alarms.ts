@@ -1,17 +1,16 @@
-import { dueMarkers, send, subjects, type Transport } from "@tercet/bus";
-import type { Tick } from "@tercet/contracts";
+import { dueMarkerAt, dueMarkers, send, subjects, type Transport } from "@tercet/bus";
 
 const RING_AGAIN_MS = 5_000;
 const STALE_ALARMS_ALLOWED = 1_000;
 
 /**
  * Sends a tick for each run whose due time has come, until its marker is gone. It reads each marker once, so
- * a run that waits costs one small entry here, and no work.
+ * a run that waits costs two numbers here, and no work.
  */
 export class Alarms {
   readonly #bus: Transport;
-  /** By the marker's sequence. */
-  readonly #alarms = new Map<number, Tick & { ringAtMs: number }>();
+  /** When to ring, by the marker's sequence. */
+  readonly #alarms = new Map<number, number>();
   #cursor = 0;
   #earliestMs = Infinity;
 
@@ -23,13 +22,9 @@ export class Alarms {
     await this.#readNewMarkers();
     if (Date.now() < this.#earliestMs) return;
     let earliestMs = Infinity;
-    for (const [sequence, alarm] of this.#alarms) {
-      if (alarm.ringAtMs <= Date.now()) {
-        if (await this.#bus.at(subjects.due(alarm.run_id), sequence)) await this.#tick(sequence, alarm);
-        else this.#alarms.delete(sequence);
-        alarm.ringAtMs = Date.now() + RING_AGAIN_MS;
-      }
-      earliestMs = Math.min(earliestMs, alarm.ringAtMs);
+    for (const [sequence, ringAtMs] of this.#alarms) {
+      if (ringAtMs <= Date.now()) await this.#tick(sequence);
+      earliestMs = Math.min(earliestMs, this.#alarms.get(sequence) ?? Infinity);
     }
     this.#earliestMs = earliestMs;
   }
@@ -42,17 +37,20 @@ export class Alarms {
       this.#cursor = 0;
     }
     if (last_sequence === this.#cursor) return;
-    for await (const { sequence, run_id, due_at } of dueMarkers(this.#bus, { after: this.#cursor })) {
+    for await (const { sequence, due_at } of dueMarkers(this.#bus, { after: this.#cursor })) {
       this.#cursor = sequence;
       if (!due_at) continue;
-      this.#alarms.set(sequence, { run_id, due_at, ringAtMs: Date.parse(due_at) });
+      this.#alarms.set(sequence, Date.parse(due_at));
       this.#earliestMs = Math.min(this.#earliestMs, Date.parse(due_at));
     }
     this.#cursor = Math.max(this.#cursor, last_sequence);
   }
 
   /** Through the queue, so that a crash halfway is mended as it is for any input. The id makes one of many. */
-  async #tick(sequence: number, { run_id, due_at }: Tick): Promise<void> {
+  async #tick(sequence: number): Promise<void> {
+    const marker = await dueMarkerAt(this.#bus, sequence);
+    if (!marker) return void this.#alarms.delete(sequence);
+    const { run_id, due_at } = marker;
     const id = `tick.${sequence}.${Math.floor(Date.now() / RING_AGAIN_MS)}`;
     await send(
       this.#bus,
@@ -60,5 +58,6 @@ export class Alarms {
       { run_id, due_at },
       { owner: run_id, id },
     );
+    this.#alarms.set(sequence, Date.now() + RING_AGAIN_MS);
   }
 }

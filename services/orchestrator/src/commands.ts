@@ -14,14 +14,17 @@ import {
   Command,
   type CommandKind,
   derivedRunId,
-  findBlueprintProblem,
+  Label,
   type Run,
+  StepCall,
   Tick,
 } from "@tercet/contracts";
-import { begin, type Desk } from "./goals.ts";
-import { startOfRetry, takeIn } from "./intake.ts";
+import { begin, type Desk, startRun } from "./goals.ts";
+import { findRetryProblem, startOfRetry, takeIn } from "./intake.ts";
+import { unlearnMistakes } from "./memory/learning.ts";
 import { inheritanceFrom } from "./rules/retries.ts";
 import { cancel } from "./rules/stopping.ts";
+import { onFire } from "./schedules/fire.ts";
 
 type CommandHandler = (message: StoredMessage, principal: string, desk: Desk) => Promise<unknown>;
 
@@ -46,15 +49,29 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
   },
 
   /** The old run's log names the new one first, which is what makes it the only one. */
-  async retry(message, principal, { bus, runs, terms }) {
+  async retry(message, principal, desk) {
+    const { bus, runs, terms } = desk;
     const command = await open(bus, message, Command);
-    const { goal } = found(command, (await loadRun(bus, command.run_id)).run);
-    const call = { run_id: derivedRunId(message, "retry-"), problem: findBlueprintProblem(goal, terms) };
+    const run = found(command, (await loadRun(bus, command.run_id)).run);
+    const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, terms) };
     const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
     if (old?.retried?.command_id !== command.command_id) return;
     const start = startOfRetry(old, { run_id: old.retried.run_id, message }, terms);
-    await runs.apply(start.run_id, { type: "start", start, opening: inheritanceFrom(old) });
+    await startRun(start, desk, inheritanceFrom(old));
   },
+
+  async step(message, principal, { bus, runs }) {
+    const command = await open(bus, message, StepCall);
+    return found(command, await runs.apply(command.run_id, { type: "step", principal, command }));
+  },
+
+  async label(message, principal, { bus, runs }) {
+    const command = await open(bus, message, Label);
+    const run = found(command, await runs.apply(command.run_id, { type: "label", principal, command }));
+    await unlearnMistakes(bus, run);
+  },
+
+  fire: onFire,
 
   async tick(message, _principal, { bus, runs }) {
     const { run_id, due_at } = await open(bus, message, Tick);
@@ -74,7 +91,7 @@ export async function onCommand(message: StoredMessage, desk: Desk): Promise<voi
   );
   if (!known) {
     throw new UnreadableError(
-      `${message.subject} is not a command; use ${subjects.command("answer", "<principal>")}, or cancel or retry in place of answer.`,
+      `${message.subject} is not a command; use ${subjects.command("answer", "<principal>")}, or cancel, retry, step, label or fire in place of answer.`,
     );
   }
   await known[1](message, principal, desk);

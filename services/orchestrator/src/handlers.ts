@@ -2,16 +2,21 @@ import { open, type StoredMessage, subjects, taskOf, UnreadableError } from "@te
 import { lastResortReport, Report, Role } from "@tercet/contracts";
 import type { Handlers, OrchestratorConfig, ServiceContext } from "@tercet/runtime";
 import { onCommand } from "./commands.ts";
-import { onGoal } from "./goals.ts";
+import { type Desk, onGoal } from "./goals.ts";
 import { Runs } from "./runs.ts";
+import { Timetable } from "./schedules/timetable.ts";
 import { deliverNotice } from "./webhooks.ts";
 
 /** Turns each message into an input for a run. Who sent it is read from its subject, never its body. */
-export function handlers(context: ServiceContext, config: Omit<OrchestratorConfig, "retentionMs">): Handlers {
+export function handlers(
+  context: ServiceContext,
+  config: Omit<OrchestratorConfig, "retentionMs" | "schedules">,
+  { timetable = new Timetable(context), memory }: Partial<Pick<Desk, "timetable" | "memory">> = {},
+): Handlers {
   const { bus } = context;
   const { webhooks } = config;
   const runs = new Runs(context, webhooks);
-  const desk = { bus, runs, terms: config };
+  const desk = { bus, runs, terms: config, timetable, memory, signal: context.signal };
 
   async function onReport(message: StoredMessage): Promise<void> {
     const role = Role.safeParse(message.subject.slice(subjects.reports("*").length - 1)).data;

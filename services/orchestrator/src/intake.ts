@@ -1,5 +1,7 @@
-import type { StoredMessage } from "@tercet/bus";
+import { type StoredMessage, subjects } from "@tercet/bus";
 import {
+  type Admitted,
+  admitGoal,
   Blueprint,
   type Checked,
   checkGoal,
@@ -9,21 +11,23 @@ import {
   derivedRunId,
   type EventOf,
   excerpt,
-  findBlueprintProblem,
   findSizeProblem,
+  findStepProblems,
   Goal,
   hashOf,
   isJsonObject,
   isMoment,
-  type Json,
+  isSettled,
   listProblems,
   modelsOf,
   type Run,
   runIdOf,
   sha256,
+  stepTermsOf,
+  type Terms,
   tighten,
 } from "@tercet/contracts";
-import { type OrchestratorConfig, openRunTrace, parseTraceparent } from "@tercet/runtime";
+import { openRunTrace, parseTraceparent } from "@tercet/runtime";
 
 /** How a run starts. A goal that is refused starts one too, so that its sender can find out why. */
 export interface Intake {
@@ -31,22 +35,28 @@ export interface Intake {
   refusal?: string;
 }
 
-export type Terms = Pick<OrchestratorConfig, "blueprints" | "prices">;
-
 export function takeIn(message: StoredMessage, terms: Terms): Intake {
   const decoded = decodeGoal(message.body);
-  const run_id = runIdOf(message, decoded);
-  const checked = admit(message, decoded, terms);
-  if (checked.ok) return { start: startOf({ run_id, goal: checked.value, message }, terms) };
+  const origin = { run_id: runIdOf(message, decoded), message };
+  const tooLarge = findSizeProblem(message.body.length);
+  const valid = decoded.ok ? checkGoal(decoded.value) : decoded;
+  const checked: Checked<Goal> = tooLarge ? { ok: false, problems: [tooLarge] } : valid;
+  const admitted = checked.ok ? admitGoal(checked.value, terms) : checked;
+  // The hash is of the goal as it was sent, which is what its sender can compare.
+  if (checked.ok && admitted.ok)
+    return { start: { ...startOf(admitted.value, origin, terms), goal_hash: hashOf(checked.value) } };
 
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const text = Goal.shape.goal.safeParse(fields.goal).data ?? decodeUnicode(message.body)?.trim();
-  const start = startOf({ run_id, goal: { goal: excerpt(text || "(no text)", 200) }, message }, terms);
+  const goal = { goal: excerpt(text || "(no text)", 200) };
+  const start = startOf({ goal, blueprint: defaultIn(terms) }, origin, terms);
   return {
-    start: { ...start, goal_hash: sha256(message.body), refused: true },
-    refusal: `The goal was refused:\n${listProblems(checked.problems)}`,
+    start: { ...start, goal_hash: checked.ok ? hashOf(checked.value) : sha256(message.body), refused: true },
+    refusal: `The goal was refused:\n${listProblems(admitted.ok ? [] : admitted.problems)}`,
   };
 }
+
+const defaultIn = ({ blueprints }: Terms) => blueprints.get(DEFAULT_BLUEPRINT) ?? Blueprint.parse({});
 
 /** The run that records a goal whose id already belongs to another. */
 export function conflictWith({ start }: Intake, message: StoredMessage): Intake {
@@ -61,31 +71,51 @@ export function conflictWith({ start }: Intake, message: StoredMessage): Intake 
   };
 }
 
-/** The same goal under today's blueprint and a whole new budget. A deadline that has passed is left behind. */
-export function startOfRetry(
-  old: Run,
-  { run_id, message }: { run_id: string; message: StoredMessage },
-  terms: Terms,
-) {
-  const { run_id: _id, limits: { deadline, ...limits } = {}, ...goal } = old.goal;
-  const hasPassed = isMoment(deadline) && Date.parse(deadline ?? "") <= message.stored_at_ms;
-  const again = { ...goal, limits: hasPassed ? limits : { ...limits, deadline } };
-  // No acknowledgement of a goal leads to this run.
-  return { ...startOf({ run_id, goal: again, message }, terms), goal_sequence: 0 };
+/** Whether today's blueprint would take an old run's goal, and the steps that it left unfinished. */
+export function findRetryProblem({ goal, steps }: Run, terms: Terms): string | undefined {
+  const admitted = admitGoal(goal, terms);
+  if (!admitted.ok) return admitted.problems[0];
+  const allowed = stepTermsOf(admitted.value.blueprint);
+  return steps
+    .filter((state) => !isSettled(state))
+    .flatMap(({ step }) =>
+      findStepProblems(step, allowed).map((problem) => `Step ${step.id}: ${problem}`),
+    )[0];
 }
 
-function startOf(
-  { run_id, goal, message }: { run_id: string; goal: Goal; message: StoredMessage },
-  { blueprints, prices }: Terms,
+/**
+ * The same goal under today's blueprint and a whole new budget. A deadline that has passed is left behind, and so
+ * is the caller of a stepped run, who knows nothing of the new one.
+ */
+export function startOfRetry(old: Run, origin: Origin, terms: Terms) {
+  const { run_id: _id, stepped: _stepped, limits: { deadline, ...limits } = {}, ...rest } = old.goal;
+  const hasPassed = isMoment(deadline) && Date.parse(deadline ?? "") <= origin.message.stored_at_ms;
+  const goal = { ...rest, limits: hasPassed ? limits : { ...limits, deadline } };
+  const admitted = admitGoal(goal, terms);
+  // The retry is on record by now, so it starts even if the config has changed since it was checked.
+  const start = startOf(admitted.ok ? admitted.value : { goal, blueprint: old.blueprint }, origin, terms);
+  return { ...start, schedule: old.schedule };
+}
+
+interface Origin {
+  run_id: string;
+  /** The goal or the command that starts the run. */
+  message: StoredMessage;
+}
+
+export function startOf(
+  { goal, blueprint }: Admitted,
+  { run_id, message }: Origin,
+  { prices }: Terms,
 ): EventOf<"run_started"> {
-  const blueprint = blueprints.get(goal.blueprint ?? DEFAULT_BLUEPRINT) ?? Blueprint.parse({});
   const models = modelsOf(blueprint);
   return {
     type: "run_started",
     run_id,
     goal,
     goal_hash: hashOf(goal),
-    goal_sequence: message.sequence,
+    // No acknowledgement of a goal leads to a run that a command starts.
+    goal_sequence: message.subject === subjects.goals ? message.sequence : 0,
     blueprint: {
       ...blueprint,
       limits: tighten(blueprint.limits, goal.limits ?? {}, new Date().toISOString()),
@@ -93,12 +123,4 @@ function startOf(
     prices: Object.fromEntries(Object.entries(prices).filter(([model]) => models.includes(model))),
     trace: openRunTrace(parseTraceparent(message.headers.traceparent)),
   };
-}
-
-function admit(message: StoredMessage, decoded: Checked<Json>, terms: Terms): Checked<Goal> {
-  const tooLarge = findSizeProblem(message.body.length);
-  if (tooLarge) return { ok: false, problems: [tooLarge] };
-  const checked = decoded.ok ? checkGoal(decoded.value) : decoded;
-  const problem = checked.ok && findBlueprintProblem(checked.value, terms);
-  return problem ? { ok: false, problems: [problem] } : checked;
 }

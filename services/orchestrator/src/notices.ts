@@ -11,7 +11,7 @@ export function noticesBetween(before: Run | undefined, run: Run, wanted: Notice
       ? [{ id, body: JSON.stringify({ type, timestamp, data: { ...about, ...data } }) }]
       : [];
   };
-  const raised = run.requests.filter((request) => !before?.requests.includes(request));
+  const raised = run.requests.filter(({ id }) => !before?.requests.some((request) => request.id === id));
   return [
     ...raised.flatMap((request) =>
       notice("request_raised", request.id, request.raised_at, { request: requestViewOf(run, request) }),

@@ -1,6 +1,7 @@
-import { markDue, markRequests, queueOf, send, subjects, type Transport } from "@tercet/bus";
+import { indexRun, markDue, markRequests, queueOf, send, subjects, type Transport } from "@tercet/bus";
 import { dueTimeOf, type IssuedTask, type Run } from "@tercet/contracts";
 import type { Webhook } from "@tercet/runtime";
+import { askToLearn } from "./memory/learning.ts";
 import { noticesBetween } from "./notices.ts";
 import { taskFor } from "./tasks.ts";
 import { traceparentFor } from "./tracing.ts";
@@ -31,7 +32,9 @@ export async function publishChanges(
   await Promise.all([
     ...tasks.map((task) => publishTask(bus, run, task)),
     ...notices,
+    !before?.ending && askToLearn(bus, run),
     markRequests(bus, before, run),
+    indexRun(bus, change.before, run),
     needsMark && markDue(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);
 }

@@ -1,6 +1,13 @@
 import { appendToLog, ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
 import type { Run, RunEvent } from "@tercet/contracts";
-import { exportSpan, type Logger, type Metrics, type ServiceContext, type Webhook } from "@tercet/runtime";
+import {
+  exportSpan,
+  isTracing,
+  type Logger,
+  type Metrics,
+  type ServiceContext,
+  type Webhook,
+} from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
 import { halt } from "./halt.ts";
 import { publishChanges } from "./publish.ts";
@@ -80,7 +87,7 @@ export class Runs {
       { run_id: run.run_id, trace_id: run.trace.trace_id, events },
       run.ending?.status ?? "decided",
     );
-    for (const span of spansClosed(before, run)) exportSpan(span);
+    if (isTracing()) for (const span of spansClosed(before, run)) exportSpan(span);
   }
 }
 

@@ -10,16 +10,18 @@ import {
   type PlanTask,
   pointersIn,
   priceOf,
-  ROLE_OF,
   type Run,
   type StepState,
   specOf,
   stepOf,
+  stepTermsOf,
   type Task,
   tokensOf,
+  toolTermsOf,
   type Write,
   withoutItems,
 } from "@tercet/contracts";
+import { castingOf, dependantsOf, rubricFor, stepToJudge } from "./casting.ts";
 import { budgetLeft } from "./rules/budget.ts";
 import { outputOf, resolve } from "./values.ts";
 import { workspaceFor, workspaceToPlan } from "./workspace.ts";
@@ -30,13 +32,14 @@ export function taskFor(
   run: Run,
   { kind, task_id, attempt_id, step_id, ruling, allowance }: IssuedTask,
 ): Task {
-  const model = run.blueprint[ROLE_OF[kind]];
+  const { model, instructions } = castingOf(run, { kind, step_id });
   const addressed = {
     task_id,
     attempt_id,
     run_id: run.run_id,
-    date: run.started_at.slice(0, 10),
+    date: run.date ?? run.started_at.slice(0, 10),
     model,
+    instructions,
     price: priceOf(model.model, run.prices),
     context: run.blueprint.context,
     bounds: {
@@ -56,6 +59,11 @@ export function taskFor(
         ...addressed,
         ...aboutGoal,
         input,
+        recalled: run.recalled,
+        terms: stepTermsOf(run.blueprint),
+        specialists: Object.fromEntries(
+          Object.entries(run.blueprint.specialists).map(([name, { description }]) => [name, description]),
+        ),
         workspace: workspaceToPlan(run),
         revising: run.plans.length > 0 ? revisionOf(run) : undefined,
         denied_plan: run.denied_plan,
@@ -68,6 +76,8 @@ export function taskFor(
         ...addressed,
         ...aboutStep(run, state),
         previous_output,
+        tools: toolTermsOf(run.blueprint, state.step.specialist),
+        recalled: run.recalled && { flaky_tools: run.recalled.flaky_tools, lessons: run.recalled.lessons },
         max_turns: run.blueprint.limits.max_turns,
         guardrails: run.blueprint.guardrails,
         summary_price: priceOf(run.blueprint.context.summary_model ?? model.model, run.prices),
@@ -79,16 +89,19 @@ export function taskFor(
       const state = stepOf(run, step_id);
       const result = state.attempts.at(-1)?.result;
       if (!result) throw new Error(`Task ${task_id} has no result to judge`);
-      const plannedId = state.batch?.step_id ?? state.step.id;
-      const dependants = withoutItems(run.steps).filter(({ step }) => step.depends_on.includes(plannedId));
+      const step = stepToJudge(state);
       return {
         kind,
         ...addressed,
         ...aboutGoal,
         ...aboutStep(run, state),
+        step,
+        caller_criteria: step.criteria.slice(state.step.criteria.length).map(({ name }) => name),
         result,
+        checks_only: run.blueprint.judging === "checks",
+        caller_claims: state.attempts.at(-1)?.caller?.evidence ?? [],
         earlier_attempt_ids: state.attempts.slice(0, -1).map(({ id }) => id),
-        dependants: dependants.map(({ step }) => step.description),
+        dependants: dependantsOf(run, state).map(({ step }) => step.description),
       };
     }
     case "review": {
@@ -142,6 +155,7 @@ function aboutStep(run: Run, state: StepState) {
     constraints: specOf(run)?.constraints ?? [],
     values: valuesFor(run, state),
     workspace: workspaceFor(run, state),
+    rubric: rubricFor(run, state),
     item: state.batch?.item,
     dependencies: dependenciesOf(run, state),
     feedback: [

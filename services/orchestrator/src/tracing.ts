@@ -1,6 +1,7 @@
 import {
   type Attempt,
-  DEFAULT_BLUEPRINT,
+  blueprintNameOf,
+  isInherited,
   type Run,
   type StepState,
   sha256,
@@ -11,9 +12,6 @@ import { contentAttributes, type FinishedSpan, formatTraceparent } from "@tercet
 // Any orchestrator may close a span that another opened, so ids follow from the run's own span.
 const spanIdOf = (run: Run, key: string) => sha256(`${run.trace.span_id} ${key}`).slice(0, 16);
 const stepKey = ({ step, revision }: StepState) => `${step.id}:r${revision}`;
-
-/** The attempts that a retry inherits are in the old run's trace. */
-const isOwn = (run: Run, { started_at }: Attempt) => started_at >= run.started_at;
 
 /** Work on a step hangs under its attempt. Planning and the final review hang under the run. */
 export function traceparentFor(run: Run, { step_id, attempt_id }: TaskRef): string {
@@ -27,8 +25,9 @@ export function spansClosed(before: Run | undefined, after: Run): FinishedSpan[]
   const changed = [...after.steps, ...after.replaced].filter((state) => !earlier.has(state));
   const spans = changed.flatMap((state) => {
     const was = before?.steps.find((other) => stepKey(other) === stepKey(state));
+    // The attempts that a retry inherits are in the old run's trace.
     const attempts = state.attempts.filter(
-      (attempt, index) => isOwn(after, attempt) && !was?.attempts[index]?.ended_at,
+      (attempt, index) => !isInherited(attempt) && !was?.attempts[index]?.ended_at,
     );
     return [
       ...attempts.flatMap((attempt) => attemptSpan(after, state, attempt)),
@@ -40,7 +39,7 @@ export function spansClosed(before: Run | undefined, after: Run): FinishedSpan[]
 
 function runSpan({ run_id, goal, trace, started_at, ending, plans }: Run): FinishedSpan[] {
   if (!ending) return [];
-  const blueprint = goal.blueprint ?? DEFAULT_BLUEPRINT;
+  const blueprint = blueprintNameOf(goal);
   const attributes = {
     "gen_ai.operation.name": "invoke_workflow",
     "gen_ai.conversation.id": run_id,
@@ -57,7 +56,7 @@ function runSpan({ run_id, goal, trace, started_at, ending, plans }: Run): Finis
 
 function stepSpan(run: Run, state: StepState): FinishedSpan[] {
   const { step, revision, progress, attempts, ended_at } = state;
-  const started_at = attempts.find((attempt) => isOwn(run, attempt))?.started_at;
+  const started_at = attempts.find((attempt) => !isInherited(attempt))?.started_at;
   if (!started_at || !ended_at) return [];
   return [
     {

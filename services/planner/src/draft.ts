@@ -1,10 +1,11 @@
 import {
-  type Catalogue,
   type Checked,
   check,
+  DEFAULT_SPECIALIST,
   findPlanProblems,
   isWorkspaceTool,
   type Json,
+  type JsonObject,
   type Outcome,
   Plan,
   type PlanTask,
@@ -14,6 +15,7 @@ import {
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
+import type { Staff } from "./staff.ts";
 
 // Flatter than the plan's contract, because the API refuses bounds and free-form objects. Each list
 // item ends with a short field, without which a list may stop after one item.
@@ -35,6 +37,7 @@ const DraftCriterion = z.object({
 
 const DraftStep = z.object({
   id: z.string(),
+  specialist: z.string().default(DEFAULT_SPECIALIST),
   description: z.string(),
   depends_on: z.array(z.string()),
   for_each: z.string(),
@@ -52,10 +55,17 @@ const Draft = z.object({
   steps: z.array(DraftStep),
 });
 
-export const ANSWER_SCHEMA = answerSchema(Draft);
+const schemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
+const WITHOUT_SPECIALISTS = schemaWith(DraftStep.omit({ specialist: true }));
+
+/** A step has a specialist only where there is a choice. */
+export function answerSchemaFor({ terms }: PlanTask): JsonObject {
+  const names = Object.keys(terms.executors);
+  return names.length > 1 ? schemaWith(DraftStep.extend({ specialist: z.enum(names) })) : WITHOUT_SPECIALISTS;
+}
 
 /** The model's answer as an outcome, or every problem that can be found in it at once. */
-export function readDraft(answer: Json, task: PlanTask, catalogue: Catalogue): Checked<Outcome> {
+export function readDraft(answer: Json, task: PlanTask, staff: Staff): Checked<Outcome> {
   const draft = check(Draft, answer);
   if (!draft.ok) return draft;
   const { question, spec, steps } = draft.value;
@@ -65,19 +75,27 @@ export function readDraft(answer: Json, task: PlanTask, catalogue: Catalogue): C
   }
 
   const plan = check(Plan, { spec, steps: steps.map(toStep) });
-  const context = { input: task.input, keptIds: task.revising?.taken_ids ?? [] };
+  const context = { goal: task, keptIds: task.revising?.taken_ids ?? [], terms: task.terms };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
-    ...steps.flatMap((step, index) => toolProblems(step, catalogue).map((text) => `steps[${index}] ${text}`)),
+    ...steps.flatMap((step, index) => toolProblems(step, staff).map((text) => `steps[${index}] ${text}`)),
   ];
   return plan.ok && problems.length === 0
     ? { ok: true, value: { type: "plan", plan: plan.value } }
     : { ok: false, problems };
 }
 
-function toStep({ must_act: _mustAct, for_each, pinned, criteria, ...step }: z.infer<typeof DraftStep>) {
+function toStep({
+  must_act: _mustAct,
+  specialist,
+  for_each,
+  pinned,
+  criteria,
+  ...step
+}: z.infer<typeof DraftStep>) {
   return {
     ...step,
+    ...(specialist !== DEFAULT_SPECIALIST && { specialist }),
     ...(for_each !== "" && { for_each }),
     ...(pinned.length > 0 && { pinned }),
     criteria: criteria.map(toCriterion),
@@ -98,17 +116,18 @@ function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCrite
   }
 }
 
-function toolProblems({ must_act, criteria }: z.infer<typeof DraftStep>, { tools }: Catalogue): string[] {
+function toolProblems({ specialist, must_act, criteria }: z.infer<typeof DraftStep>, staff: Staff): string[] {
+  const tools = staff.get(specialist)?.tools ?? [];
+  const where = staff.size > 1 ? `among the tools of ${specialist}` : "in the catalogue";
   const required = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
   const has = (tool: string) => tools.some(({ name }) => name === tool);
   const uses = (kind: string) => criteria.some(({ type }) => type === kind);
-  if (uses("command") && !has(SHELL))
-    return [`has a command criterion, which needs ${SHELL} in the catalogue`];
+  if (uses("command") && !has(SHELL)) return [`has a command criterion, which needs ${SHELL} ${where}`];
   if (uses("file_exists") && !tools.some(({ name }) => isWorkspaceTool(name)))
     return ["has a file_exists criterion, but there is no workspace"];
   if (must_act && required.length === 0 && !uses("command") && !uses("file_exists"))
     return ["must act, so it needs a tool_called criterion"];
   return required
     .filter((name) => !has(name))
-    .map((name) => `requires ${quote(name)}, which is not in the catalogue; use a tool's exact name`);
+    .map((name) => `requires ${quote(name)}, which is not ${where}; use a tool's exact name`);
 }

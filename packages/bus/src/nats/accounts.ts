@@ -13,7 +13,7 @@ export function publicKeyOf(seed: string): string {
   return nkeys.fromSeed(Buffer.from(seed)).getPublicKey();
 }
 
-const GUESTS = ["planner", "executor", "critic", "client", "submitter"] as const;
+const GUESTS = ["planner", "executor", "critic", "gateway", "client", "submitter"] as const;
 
 /**
  * The `accounts` of a nats-server config. The streams are in one account, with the admin and the orchestrator.

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { sha256, tryJson } from "@tercet/contracts";
-import type { StoredMsg } from "nats";
 import * as z from "zod";
-import type { BlobStore } from "../transport.ts";
-import { API_ERROR, isApiError } from "./errors.ts";
+import type { BlobStore, StoredMessage } from "../transport.ts";
 import type { Link } from "./link.ts";
+import { fetchStored, removeStored, store } from "./streams.ts";
 import { blobStore } from "./topology.ts";
 
 const CHUNK_BYTES = 512 * 1024;
@@ -33,7 +32,7 @@ export class NatsBlobs implements BlobStore {
   async put(name: string, data: Uint8Array): Promise<void> {
     const existing = await this.get(name);
     if (existing && Buffer.compare(existing, data) === 0) return;
-    const { jetstream, connection } = this.#link;
+    const { connection } = this.#link;
     const chunkBytes = Math.min(CHUNK_BYTES, Math.floor((connection.info?.max_payload ?? Infinity) / 2));
     const description = {
       name,
@@ -50,9 +49,9 @@ export class NatsBlobs implements BlobStore {
     };
     await this.#link.ask(`store ${name}`, async () => {
       for (let start = 0; start < data.length; start += chunkBytes) {
-        await jetstream.publish(this.#chunksOf(description), data.subarray(start, start + chunkBytes));
+        await store(this.#link, this.#chunksOf(description), data.subarray(start, start + chunkBytes));
       }
-      await jetstream.publish(this.#subjectOf(name), JSON.stringify(info));
+      await store(this.#link, this.#subjectOf(name), JSON.stringify(info));
     });
   }
 
@@ -62,8 +61,8 @@ export class NatsBlobs implements BlobStore {
       let first: Uint8Array | undefined;
       for await (const description of this.#descriptions(this.#subjectOf(name))) {
         const chunks: Uint8Array[] = [];
-        for await (const { data } of this.#scan(this.#chunksOf(description)))
-          if (chunks.push(data) >= description.chunks) break;
+        for await (const { body } of this.#scan(this.#chunksOf(description)))
+          if (chunks.push(body) >= description.chunks) break;
         const data = Buffer.concat(chunks);
         if (name.endsWith(sha256(data))) return data;
         first ??= data;
@@ -87,32 +86,29 @@ export class NatsBlobs implements BlobStore {
       const filters = [this.#subjectOf(name)];
       for await (const description of this.#descriptions(this.#subjectOf(name)))
         filters.push(this.#chunksOf(description));
-      for (const filter of filters) await this.#link.manager.streams.purge(this.#store.stream, { filter });
+      for (const filter of filters)
+        for await (const { sequence } of this.#scan(filter))
+          await removeStored(this.#link, this.#store.stream, sequence);
     });
   }
 
   async *#descriptions(filter: string): AsyncIterable<Description & { stored_at_ms: number }> {
     for await (const message of this.#scan(filter)) {
-      const description = Description.safeParse(tryJson(message.string())).data;
+      const description = Description.safeParse(tryJson(Buffer.from(message.body).toString())).data;
       if (
         description?.nuid.startsWith(markOf(description.name)) &&
         message.subject === this.#subjectOf(description.name)
       )
-        yield { ...description, stored_at_ms: message.time.getTime() };
+        yield { ...description, stored_at_ms: message.stored_at_ms };
     }
   }
 
-  async *#scan(filter: string): AsyncIterable<StoredMsg> {
+  async *#scan(filter: string): AsyncIterable<StoredMessage> {
     for (let seq = 1; ; ) {
-      const query = { seq, next_by_subj: filter };
-      const message = await this.#link.manager.streams
-        .getMessage(this.#store.stream, query)
-        .catch((error: unknown) => {
-          if (!isApiError(error, API_ERROR.noMessage)) throw error;
-        });
+      const message = await fetchStored(this.#link, this.#store.stream, { seq, next_by_subj: filter });
       if (!message) return;
       yield message;
-      seq = message.seq + 1;
+      seq = message.sequence + 1;
     }
   }
 

@@ -1,4 +1,4 @@
-import { messageOf } from "@tercet/contracts";
+import { DEFAULT_SPECIALIST, messageOf } from "@tercet/contracts";
 import { ErrorCode, NatsError } from "nats";
 import { BusError, ConflictError, ForbiddenError, FullError } from "../transport.ts";
 
@@ -31,9 +31,11 @@ export function translate(error: unknown, action: string): BusError {
   }
   const denied = deniedSubject(error);
   if (denied && /\.(STREAM|CONSUMER)\.(DURABLE\.)?CREATE\./.test(denied)) {
+    const [, specialist = DEFAULT_SPECIALIST] = /\.tasks\.execute\.([\w-]+)$/.exec(action) ?? [];
+    const flag = specialist === DEFAULT_SPECIALIST ? "" : ` --specialist ${specialist}`;
     // Not forbidden for good: a service that starts before the migration waits for it.
     return new BusError(
-      `Could not ${action}: a stream or consumer is missing, and only an admin may create it. Run: tercet migrate`,
+      `Could not ${action}: a stream or consumer is missing, and only an admin may create it. Run: tercet migrate${flag}`,
     );
   }
   if (denied)

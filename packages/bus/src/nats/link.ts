@@ -1,6 +1,7 @@
-import { Events, type JetStreamClient, type JetStreamManager, type NatsConnection } from "nats";
+import { Events, type JetStreamManager, type NatsConnection } from "nats";
 import { BusError, type Transport } from "../transport.ts";
 import { translate } from "./errors.ts";
+import { Requests } from "./requests.ts";
 
 export const OWN_API = "$JS.API";
 
@@ -11,7 +12,7 @@ export const importedApi = (namespace: string) => `${namespace}.api`;
 export class Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
-  readonly jetstream: JetStreamClient;
+  readonly requests: Requests;
   readonly apiPrefix: string;
   readonly #onLoss = new Set<() => void>();
   #connected = true;
@@ -20,7 +21,7 @@ export class Link {
     this.apiPrefix = apiPrefix;
     this.connection = connection;
     this.manager = manager;
-    this.jetstream = connection.jetstream();
+    this.requests = new Requests(connection);
     void this.#track();
   }
 
@@ -48,7 +49,8 @@ export class Link {
   }
 
   async #track(): Promise<void> {
-    for await (const { type } of this.connection.status()) {
+    for await (const { type, permissionContext } of this.connection.status()) {
+      if (permissionContext) this.requests.denied(permissionContext);
       if (type === Events.Reconnect) this.#connected = true;
       if (type !== Events.Disconnect) continue;
       this.#connected = false;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JetStreamManager } from "nats";
 import { type Environment, type Topology, topologyFrom } from "../environment.ts";
+import { subjects } from "../subjects.ts";
 import { ForbiddenError } from "../transport.ts";
 import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
 import { openLink } from "./open-link.ts";
@@ -22,7 +23,7 @@ export interface Migration {
 }
 
 /** Makes every stream and consumer what this version needs. It removes nothing, and is safe while services run. */
-export async function* migrate(env: Environment): AsyncIterable<Migration> {
+export async function* migrate(env: Environment, specialists: string[] = []): AsyncIterable<Migration> {
   const topology = topologyFrom(env);
   const link = await openLink(env, { name: "tercet-migrate" });
   try {
@@ -31,7 +32,10 @@ export async function* migrate(env: Environment): AsyncIterable<Migration> {
         migrateStream(link.manager, config).catch(needAdmin),
       );
     }
-    for (const queue of ALL_QUEUES) {
+    const known = await link.ask("list the specialists", () =>
+      specialistQueues(link.manager, topology).catch(needAdmin),
+    );
+    for (const queue of new Set([...ALL_QUEUES, ...known, ...specialists.map(subjects.executeTasks)])) {
       yield await link.ask(`migrate ${consumerName(queue)}`, () =>
         migrateConsumer(link.manager, queue, topology).catch(needAdmin),
       );
@@ -39,6 +43,15 @@ export async function* migrate(env: Environment): AsyncIterable<Migration> {
   } finally {
     await link.connection.close();
   }
+}
+
+async function specialistQueues({ consumers }: JetStreamManager, { namespace }: Topology): Promise<string[]> {
+  const queues: string[] = [];
+  for await (const { name, config } of consumers.list(streamName(namespace, subjects.executeTasks("*")))) {
+    const queue = config.filter_subject?.slice(namespace.length + 1);
+    if (queue && consumerName(queue) === name) queues.push(queue);
+  }
+  return queues;
 }
 
 function needAdmin(error: unknown): never {

@@ -1,4 +1,4 @@
-import { headers, type JsMsg, type MsgHdrs, type StoredMsg } from "nats";
+import type { JsMsg } from "nats";
 import type { Topology } from "../environment.ts";
 import type {
   BlobStore,
@@ -9,10 +9,10 @@ import type {
   Transport,
 } from "../transport.ts";
 import { NatsBlobs } from "./blobs.ts";
-import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
 import type { Link } from "./link.ts";
 import { pullBatch } from "./pull.ts";
 import { StallWatch } from "./stall-watch.ts";
+import { fetchStored, headersIn, removeStored, store } from "./streams.ts";
 import { consumerName, ensureConsumer, findConsumer, streamName } from "./topology.ts";
 
 /** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
@@ -49,15 +49,10 @@ export class NatsTransport implements Transport {
   }
 
   async publish(subject: string, body: Uint8Array, options: PublishOptions = {}): Promise<number> {
-    const { seq } = await this.#link.ask(`store a message on ${this.#onWire(subject)}`, () => {
-      const sent = headers();
-      for (const [name, value] of Object.entries(options.headers ?? {})) sent.set(name, value);
-      return this.#link.jetstream.publish(this.#onWire(subject), body, {
-        headers: sent,
-        msgID: options.id,
-        expect: { lastSubjectSequence: options.expectedSequence },
-      });
-    });
+    const onWire = this.#onWire(subject);
+    const seq = await this.#link.ask(`store a message on ${onWire}`, () =>
+      store(this.#link, onWire, body, options),
+    );
     // A 2.10 cluster remembers the id of a message that it refused, and calls the retry a duplicate of nothing.
     return seq === 0 && options.id ? this.publish(subject, body, { ...options, id: undefined }) : seq;
   }
@@ -80,6 +75,15 @@ export class NatsTransport implements Transport {
     return { first_sequence: state.first_seq, last_sequence: state.last_seq, messages: state.messages, full };
   }
 
+  async counts(filter: string): Promise<Map<string, number>> {
+    const stream = streamName(this.namespace, filter);
+    const { state } = await this.#link.ask(`read ${stream}`, () =>
+      this.#link.manager.streams.info(stream, { subjects_filter: this.#onWire(filter) }),
+    );
+    const counts = Object.entries(state.subjects ?? {});
+    return new Map(counts.map(([subject, count]) => [subject.slice(this.namespace.length + 1), count]));
+  }
+
   async inHand(queue: string): Promise<number> {
     const find = () => findConsumer(this.#link.manager, queue, this.#topology);
     return (await this.#link.ask(`read ${consumerName(queue)}`, find))?.num_ack_pending ?? 0;
@@ -90,22 +94,9 @@ export class NatsTransport implements Transport {
     return () => subscription.unsubscribe();
   }
 
-  async purge(subject: string, through: number): Promise<void> {
-    // The server reads a sequence of 1 or less as no bound at all.
-    if (through < 1) return;
-    const request = { filter: this.#onWire(subject), seq: through + 1 };
+  remove(subject: string, sequence: number): Promise<void> {
     const stream = streamName(this.namespace, subject);
-    await this.#link.ask(`purge ${request.filter}`, () => this.#link.manager.streams.purge(stream, request));
-  }
-
-  async remove(subject: string, sequence: number): Promise<void> {
-    const stream = streamName(this.namespace, subject);
-    await this.#link.ask(`remove from ${stream}`, () =>
-      this.#link.manager.streams.deleteMessage(stream, sequence, false).catch(async (error: unknown) => {
-        // The server's error for a message that has already gone differs with the reason and the version.
-        if (deniedSubject(error) || (await this.at(subject, sequence))) throw error;
-      }),
-    );
+    return this.#link.ask(`remove from ${stream}`, () => removeStored(this.#link, stream, sequence));
   }
 
   async prepare(queue: string): Promise<void> {
@@ -131,8 +122,9 @@ export class NatsTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    const { connection } = this.#link;
-    // Acknowledgements may still be in the socket's buffer.
+    const { connection, requests } = this.#link;
+    // Acknowledgements may still be waiting to be written.
+    requests.sayAll();
     await this.#link.ask("flush", () => connection.flush()).catch(() => undefined);
     await connection.close();
   }
@@ -145,24 +137,24 @@ export class NatsTransport implements Transport {
     return leaseMs;
   }
 
-  #get(subject: string, query: { seq: number; next_by_subj?: string }): Promise<StoredMessage | undefined> {
+  async #get(
+    subject: string,
+    query: { seq: number; next_by_subj?: string },
+  ): Promise<StoredMessage | undefined> {
     const stream = streamName(this.namespace, subject);
-    return this.#link.ask(`read ${stream}`, async () => {
-      try {
-        const message = await this.#link.manager.streams.getMessage(stream, query);
-        return this.#stored(message, message.header, message.time.getTime());
-      } catch (error) {
-        if (isApiError(error, API_ERROR.noMessage)) return undefined;
-        throw error;
-      }
-    });
+    const message = await this.#link.ask(`read ${stream}`, () => fetchStored(this.#link, stream, query));
+    return message && { ...message, subject: this.#offWire(message.subject) };
   }
 
   #delivery(message: JsMsg, leaseMs: number): Delivery {
     // On a closed connection there is no one to tell, and the lease runs out by itself.
-    const tell = (say: () => void) => (this.status === "closed" ? undefined : say());
+    const tell = (say: () => void) => this.#link.requests.soon(() => this.status === "closed" || say());
     return {
-      ...this.#stored(message, message.headers, Math.floor(message.info.timestampNanos / 1e6)),
+      subject: this.#offWire(message.subject),
+      sequence: message.seq,
+      stored_at_ms: Math.floor(message.info.timestampNanos / 1e6),
+      headers: headersIn(String(message.headers ?? "")),
+      body: message.data,
       deliveries: message.info.deliveryCount,
       lease_ms: leaseMs,
       extend: () => tell(() => message.working()),
@@ -171,17 +163,8 @@ export class NatsTransport implements Transport {
     };
   }
 
-  #stored(message: JsMsg | StoredMsg, received: MsgHdrs | undefined, storedAtMs: number): StoredMessage {
-    const pairs = [...(received ?? [])].map(([name, values]) => [name.toLowerCase(), values[0] ?? ""]);
-    return {
-      subject: message.subject.startsWith(this.#onWire(""))
-        ? message.subject.slice(this.namespace.length + 1)
-        : "",
-      sequence: message.seq,
-      stored_at_ms: storedAtMs,
-      headers: Object.fromEntries(pairs),
-      body: message.data,
-    };
+  #offWire(subject: string): string {
+    return subject.startsWith(this.#onWire("")) ? subject.slice(this.namespace.length + 1) : "";
   }
 
   #onWire(subject: string): string {

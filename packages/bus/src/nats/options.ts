@@ -5,7 +5,11 @@ import type { Environment } from "../environment.ts";
 
 /** Reads the variables that NATS's own tools read. The servers it gives hold no credentials. */
 export function connectionFrom(env: Environment): ConnectionOptions & { servers: string[] } {
-  const urls = (env.NATS_URL ?? "").split(",").map(parseUrl);
+  if (!env.NATS_URL)
+    throw new InputError(
+      "NATS_URL is not set. Set it to the bus's address, which tercet up prints for a local stack.",
+    );
+  const urls = env.NATS_URL.split(",").map(parseUrl);
   const user = decodeURIComponent(urls[0]?.username ?? "");
   const pass = decodeURIComponent(urls[0]?.password ?? "");
   const file = (variable: string) => readNamedFile(variable, env[variable]);

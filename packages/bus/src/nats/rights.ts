@@ -1,8 +1,8 @@
 import type { Role, Service } from "@tercet/contracts";
-import { QUEUES, streamOf, subjects } from "../subjects.ts";
+import { QUEUES, SIDE_QUEUES, streamOf, subjects } from "../subjects.ts";
 import { ALL_QUEUES, blobStore, consumerName, streamConfigs, streamName } from "./topology.ts";
 
-export type Identity = { kind: "admin" | Service | "client" | "submitter"; name: string };
+export type Identity = { kind: "admin" | Service | "gateway" | "client" | "submitter"; name: string };
 
 /** All that an identity may do. */
 export interface Rights {
@@ -41,7 +41,7 @@ export function rightsOf(
   const announcing = (service: Service) => [subjects.dead(service), subjects.presence(service, "*")];
 
   function role(service: Role, { reads, writes }: { reads: string[]; writes: string[] }): Rights {
-    const queues = QUEUES[service];
+    const queues = [...QUEUES[service], ...SIDE_QUEUES[service]];
     return {
       publish: [
         ...own(
@@ -69,42 +69,64 @@ export function rightsOf(
     case "executor":
       return role(kind, { reads: ["catalogue"], writes: [subjects.catalogue("*")] });
     case "critic":
-      return role(kind, { reads: [], writes: [] });
+      return role(kind, { reads: [], writes: [subjects.learning(kind)] });
     case "orchestrator": {
-      const queues = [...QUEUES.orchestrator, subjects.notices("*")];
+      const queues = [...QUEUES.orchestrator, ...SIDE_QUEUES.orchestrator];
       const decisions = [
         "tasks.>",
         subjects.events("*"),
         subjects.stop("*"),
         subjects.due("*"),
         subjects.request("*", "*"),
+        subjects.index("*", "*", "*"),
         subjects.notices("*"),
+        subjects.schedule("*"),
+        subjects.learning(kind),
+        subjects.memory("*", "*", "*"),
+        subjects.health("*"),
       ];
       return {
         publish: [
-          ...own(...decisions, subjects.command("tick", kind), ...announcing(kind)),
+          ...own(
+            ...decisions,
+            subjects.command("tick", kind),
+            subjects.command("fire", kind),
+            ...announcing(kind),
+          ),
           ...puttingBlobs,
           ...acks(queues),
         ],
         api: [
           ...overseeing,
           ...call("CONSUMER.MSG.NEXT", consumers(queues)),
-          ...call("STREAM.MSG.DELETE", streams("due", "requests")),
-          ...call("STREAM.PURGE", [...streams("events", "journal", "stop", "due", "requests"), blobs.stream]),
+          ...call("STREAM.MSG.DELETE", [
+            ...streams("events", "journal", "stop", "due", "requests", "index", "memory"),
+            blobs.stream,
+          ]),
         ],
         hear: [],
       };
     }
     case "client": {
-      const commands = (["answer", "cancel", "retry"] as const).map((command) =>
+      const commands = (["answer", "cancel", "retry", "step", "label", "fire"] as const).map((command) =>
         subjects.command(command, name),
       );
       return {
         publish: [...own(subjects.goals, ...commands), ...puttingBlobs],
+        api: [...overseeing, ...call("STREAM.MSG.DELETE", streams("memory"))],
+        hear: own(subjects.events("*"), subjects.schedule("*")),
+      };
+    }
+    case "gateway":
+      // It speaks under the names of its tokens.
+      return {
+        publish: [
+          ...own(subjects.goals, subjects.command("answer", "*"), subjects.command("cancel", "*")),
+          ...puttingBlobs,
+        ],
         api: overseeing,
         hear: own(subjects.events("*")),
       };
-    }
     case "submitter":
       return { publish: own(subjects.goals), api: [], hear: [] };
   }

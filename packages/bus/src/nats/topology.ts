@@ -9,7 +9,8 @@ import {
 } from "nats";
 import type { Topology } from "../environment.ts";
 import { PRESENCE_TTL_MS } from "../fleet.ts";
-import { QUEUES, streamOf, subjects } from "../subjects.ts";
+import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../memory.ts";
+import { QUEUES, SIDE_QUEUES, streamOf, subjects } from "../subjects.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
 
 const DEFAULT_LEASE_MS = 15_000;
@@ -26,6 +27,8 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "tasks.plan": QUEUE,
   "tasks.execute.>": QUEUE,
   "tasks.critique": QUEUE,
+  "tasks.lessons": QUEUE,
+  "learning.>": QUEUE,
   "reports.>": QUEUE,
   "notices.>": QUEUE,
   "events.>": LOG,
@@ -34,11 +37,16 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "due.>": LOG,
   "dead.>": LOG,
   "requests.>": LATEST,
+  "index.>": LATEST,
+  "schedules.>": LATEST,
   "catalogue.>": LATEST,
+  // An entry is stored again each time that it is used, so it is the unused ones that grow old.
+  "memory.>": { ...LATEST, max_age: nanos(MEMORY_TTL_MS), max_msgs: MAX_MEMORY_ENTRIES },
+  "health.>": { max_msgs_per_subject: HEALTH_WINDOW.runs, max_age: nanos(HEALTH_WINDOW.ms) },
   "presence.>": { ...LATEST, max_age: nanos(PRESENCE_TTL_MS) },
 };
 
-export const ALL_QUEUES = [...Object.values(QUEUES).flat(), subjects.notices("*")];
+export const ALL_QUEUES = [QUEUES, SIDE_QUEUES].flatMap((queues) => Object.values(queues).flat());
 
 export const streamName = (namespace: string, subject: string) => `${namespace}_${streamOf(subject)}`;
 

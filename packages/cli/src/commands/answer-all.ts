@@ -1,4 +1,4 @@
-import { counted, InputError } from "@tercet/contracts";
+import { counted, InputError, isGatedCall } from "@tercet/contracts";
 import picomatch from "picomatch";
 import { answerEach, confirmAll } from "../answering.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -6,7 +6,7 @@ import { follow, followToEnd } from "../follow.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { canAsk } from "../terminal/ask.ts";
 import { printJson, tell, warn } from "../terminal/output.ts";
-import { type Asked, isGatedCall, listCalls } from "../terminal/requests.ts";
+import { type Asked, listCalls } from "../terminal/requests.ts";
 
 export interface AnswerAllOptions {
   tool?: string;

@@ -1,11 +1,11 @@
-import { InputError, onlyRequest } from "@tercet/contracts";
+import { exactly, InputError, onlyRequest } from "@tercet/contracts";
 import { parseArguments } from "../answering.ts";
 import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
 import { printJson, tell } from "../terminal/output.ts";
 import { commandName } from "../terminal/run-summary.ts";
-import { exactly, oneLine } from "../terminal/style.ts";
+import { oneLine } from "../terminal/style.ts";
 import { type AnswerAllOptions, answerAll } from "./answer-all.ts";
 
 interface AnswerOptions extends AnswerAllOptions {

@@ -1,6 +1,6 @@
 import { EXIT } from "../exit-codes.ts";
-import { printOutcome } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
+import { printOutcome } from "../terminal/outcome.ts";
 
 export function main(runId: string, { text, json }: { text?: string; json?: boolean }): Promise<number> {
   return sessionForRun(runId, async (session) => {

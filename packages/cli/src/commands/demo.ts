@@ -1,20 +1,23 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import type { Environment } from "@tercet/bus";
-import { counted, type RunView } from "@tercet/contracts";
+import { type Environment, whenAborted } from "@tercet/bus";
+import type { Client } from "@tercet/client";
+import { counted, InputError, isGatedCall, type RunView } from "@tercet/contracts";
 import { exportsTraces } from "@tercet/runtime";
 import { type Attendant, answerEach } from "../answering.ts";
-import { EXIT } from "../exit-codes.ts";
-import { exitCodeOf, follow, printOutcome } from "../follow.ts";
+import { openInBrowser } from "../browser.ts";
+import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { follow } from "../follow.ts";
 import { readGoalFile } from "../goal-file.ts";
 import { interruption } from "../interruption.ts";
 import { builtFile } from "../local/files.ts";
 import { withPrivateStack } from "../local/private-stack.ts";
-import { withoutModelKey } from "../local/services.ts";
+import { WITH_GATEWAY, withoutModelKey } from "../local/services.ts";
 import { requireCredentials } from "../preflight.ts";
+import { printOutcome } from "../terminal/outcome.ts";
 import { printJson, tell } from "../terminal/output.ts";
-import { describeRequest, isGatedCall } from "../terminal/requests.ts";
+import { describeRequest } from "../terminal/requests.ts";
 import { badge, paintFor } from "../terminal/style.ts";
 
 const example = (name: string) => builtFile(`../examples/refunds/${name}`);
@@ -29,7 +32,17 @@ const SCRIPTED = `The model in this demo is scripted: a local server plays Claud
 makes up the token counts. The four services, the bus, the checks and the shop's MCP server are real.
 Add --live to use Claude.`;
 
-export async function main({ live, json }: { live?: boolean; json?: boolean }): Promise<number> {
+export async function main({
+  live,
+  json,
+  open,
+}: {
+  live?: boolean;
+  json?: boolean;
+  open?: boolean;
+}): Promise<number> {
+  if (json && open)
+    throw new InputError("--open shows the runs in the console, and --json prints them. Choose one.");
   if (live) await requireCredentials("Without --live, the demo needs no key.");
   const paint = paintFor(process.stderr);
   tell(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED);
@@ -40,6 +53,13 @@ export async function main({ live, json }: { live?: boolean; json?: boolean }): 
     TERCET_CONFIG: example("tercet.yaml"),
     SHOP_OUTBOX: join(folder, "outbox.jsonl"),
   });
+
+  if (open) {
+    await withPrivateStack({ env, signal, names: WITH_GATEWAY }, (client, _folder, url) =>
+      showInConsole(client, url, signal),
+    ).finally(() => model?.stop());
+    return EXIT.ok;
+  }
 
   const runs: RunView[] = [];
   await withPrivateStack({ env, signal }, async (client) => {
@@ -62,6 +82,16 @@ export async function main({ live, json }: { live?: boolean; json?: boolean }): 
   if (!exportsTraces(process.env))
     tell(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
+}
+
+async function showInConsole(client: Client, url: string | undefined, signal: AbortSignal): Promise<void> {
+  if (!url) return;
+  for (const { file } of CASES) await client.submit(await readGoalFile(example(file)));
+  tell(
+    `\nThe console is at ${url}\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.`,
+  );
+  openInBrowser(url);
+  await whenAborted(signal);
 }
 
 /** Plays the person, so that the demo never waits. The shop only writes to a file. */

@@ -1,8 +1,8 @@
-import { describeChanges } from "@tercet/contracts";
+import { describeChanges, safe } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { sessionForRun } from "../session.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
-import { columns, oneLine, type Paint, paintFor, safe } from "../terminal/style.ts";
+import { columns, oneLine, type Paint, paintFor } from "../terminal/style.ts";
 
 interface DiffOptions {
   step?: string;

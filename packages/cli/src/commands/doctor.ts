@@ -1,7 +1,8 @@
+import { safe } from "@tercet/contracts";
 import { diagnose, type Finding } from "../diagnosis.ts";
 import { EXIT } from "../exit-codes.ts";
 import { print, printJson } from "../terminal/output.ts";
-import { indent, paintFor, safe } from "../terminal/style.ts";
+import { indent, paintFor } from "../terminal/style.ts";
 
 const MARKS = { ok: ["green", "✓"], warning: ["yellow", "!"], problem: ["red", "✗"] } as const;
 const TEXT_COLUMN = 15;

@@ -1,10 +1,10 @@
 import type { InboxItem } from "@tercet/client";
-import { excerpt } from "@tercet/contracts";
+import { duration, excerpt } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 import { describeRequests } from "../terminal/requests.ts";
-import { duration, indent, oneLine, paintFor } from "../terminal/style.ts";
+import { indent, oneLine, paintFor } from "../terminal/style.ts";
 
 export async function main({ json }: { json?: boolean }): Promise<number> {
   const items = hasNoRuns(process.env) ? [] : await Session.use(({ client }) => client.inbox());

@@ -1,9 +1,9 @@
 import { topologyFrom } from "@tercet/bus";
-import { check, InputError, messageOf, Name, orThrow } from "@tercet/contracts";
+import { check, InputError, messageOf, Name, orThrow, safe } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
-import { ensureKeys, writeServerConfig } from "../key-folder.ts";
+import { ensureKeys, ensureTokens, writeServerConfig } from "../key-folder.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
-import { columns, safe } from "../terminal/style.ts";
+import { columns } from "../terminal/style.ts";
 
 interface KeysOptions {
   out: string;
@@ -20,9 +20,9 @@ export async function main({
 }: KeysOptions): Promise<number> {
   for (const name of [...clients, ...submitters]) orThrow(check(Name, name, [name]), "A name");
   const { namespace } = topologyFrom(process.env);
-  const { keys, config } = inFolder(out, () => {
+  const { keys, tokens, config } = inFolder(out, () => {
     const keys = ensureKeys(out, { clients, submitters });
-    return { keys, config: writeServerConfig(out, keys, namespace) };
+    return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace) };
   });
 
   if (json) {
@@ -32,14 +32,29 @@ export async function main({
       seed_file: path,
       public_key: publicKey,
     }));
-    printJson({ identities, server_config: config.server, helm_values: config.helm });
+    printJson({
+      identities,
+      tokens_file: tokens.path,
+      server_config: config.server,
+      helm_values: config.helm,
+    });
     return EXIT.ok;
   }
-  print(safe(columns(keys.map(({ kind, path, isNew }) => [kind, path, isNew ? "new" : "kept"])).join("\n")));
+  print(
+    safe(
+      columns(
+        [...keys, { kind: "tokens", ...tokens }].map(({ kind, path, isNew }) => [
+          kind,
+          path,
+          isNew ? "new" : "kept",
+        ]),
+      ).join("\n"),
+    ),
+  );
   tell(
     safe(`
 Include ${config.server} in nats-server's config, and restart or reload it.
-Give each process its own key in NATS_NKEY. With the admin's, run: tercet migrate`),
+Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET_TOKENS. With the admin's, run: tercet migrate`),
   );
   return EXIT.ok;
 }

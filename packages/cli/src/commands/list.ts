@@ -1,4 +1,4 @@
-import { excerpt, type RunView } from "@tercet/contracts";
+import { excerpt, progressOf, type RunView } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
@@ -17,14 +17,14 @@ export async function main({
     ? []
     : await Session.use(({ client }) => client.list({ limit: limit + 1 }));
   const runs = found.slice(0, limit);
-  if (json) printJson(runs.map(summaryOf));
+  if (json) printJson(runs.map(rowOf));
   else if (runs.length > 0) print(table(runs));
   else tell('There are no runs yet. Start one with: tercet run "a goal"');
   if (found.length > limit) tell(`These are the ${limit} most recently active. --limit shows more.`);
   return EXIT.ok;
 }
 
-function summaryOf({ run_id, status, reason, goal, started_at, ended_at, usage, trace_id }: RunView) {
+function rowOf({ run_id, status, reason, goal, started_at, ended_at, usage, trace_id }: RunView) {
   return { run_id, status, reason, goal, started_at, ended_at, usage, trace_id };
 }
 
@@ -32,7 +32,8 @@ function table(runs: RunView[]): string {
   const paint = paintFor(process.stdout);
   const idWidth = runs.reduce((width, { run_id }) => Math.max(width, run_id.length), 3);
   const rows = runs.map((run) => {
-    const steps = `${run.steps.filter(({ status }) => status === "accepted").length}/${run.steps.length}`;
+    const { done, total } = progressOf(run.steps);
+    const steps = `${done}/${total}`;
     const started = run.started_at.slice(0, 19).replace("T", " ");
     const goal = oneLine(excerpt(run.goal, 60));
     return [run.run_id.padEnd(idWidth), badge(run.status, paint, 9), steps.padEnd(7), started, goal].join(

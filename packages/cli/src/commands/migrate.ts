@@ -1,15 +1,27 @@
 import { type Migration, migrate } from "@tercet/bus/admin";
+import { loadConfig, termsIn } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
+import { specialistsIn, specialistsNamed } from "../specialists.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 
-export async function main({ json }: { json?: boolean }): Promise<number> {
+export async function main({
+  json,
+  specialist = [],
+}: {
+  json?: boolean;
+  specialist?: string[];
+}): Promise<number> {
+  const specialists = [
+    ...specialistsNamed(specialist),
+    ...specialistsIn(termsIn(loadConfig(process.env)).blueprints),
+  ];
   const local = process.env.NATS_URL
     ? undefined
     : await attach(dataDirOf(process.env), { stopping: new AbortController() });
   const migrations: Migration[] = [];
   try {
-    for await (const migration of migrate(local?.env ?? process.env)) {
+    for await (const migration of migrate(local?.env ?? process.env, specialists)) {
       migrations.push(migration);
       const { action, kind, name, fields } = migration;
       if (!json && action !== "unchanged")

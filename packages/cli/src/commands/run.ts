@@ -1,15 +1,26 @@
 import { ForbiddenError } from "@tercet/bus";
-import { type Goal, InputError, newRunId } from "@tercet/contracts";
+import {
+  findRepeatedKey,
+  type Goal,
+  InputError,
+  type Json,
+  newRunId,
+  quote,
+  tryJson,
+} from "@tercet/contracts";
 import { realFolder } from "@tercet/workspace";
 import { EXIT } from "../exit-codes.ts";
-import { followToEnd } from "../follow.ts";
+import { followOrDetach } from "../follow.ts";
 import { readGoalFile, validGoal } from "../goal-file.ts";
 import { checkGoalCanRun, readSetup, type Setup } from "../preflight.ts";
 import { DETACH_NEEDS_A_STACK, nothingIsUp, Session } from "../session.ts";
-import { print, printJson, warn } from "../terminal/output.ts";
+import { warn } from "../terminal/output.ts";
 
 interface RunOptions {
   file?: string;
+  blueprint?: string;
+  scope?: string;
+  input?: string;
   workspace?: string;
   setup?: string;
   detach?: boolean;
@@ -18,7 +29,7 @@ interface RunOptions {
 
 export async function main(words: string[], options: RunOptions): Promise<number> {
   const workspace = options.workspace === undefined ? undefined : await realFolder(options.workspace);
-  const goal = withWorkspace(await goalFrom(words, options.file), options);
+  const goal = withFlags(await goalFrom(words, options.file), options);
   // Before a stack is started, if that can be known, so that a missing key costs no download and no wait.
   const early = (await nothingIsUp(process.env)) ? await prepareOwnStack(goal, options) : undefined;
 
@@ -33,16 +44,11 @@ export async function main(words: string[], options: RunOptions): Promise<number
       { ...goal, run_id: runId },
       { traceparent: process.env.TRACEPARENT, workspace },
     );
-    if (!options.detach) {
-      return followToEnd(runId, session, options).catch((error: unknown) => {
-        if (error instanceof ForbiddenError)
-          warn(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
-        throw error;
-      });
-    }
-    if (options.json) printJson({ run_id: runId });
-    else print(runId);
-    return EXIT.ok;
+    return followOrDetach(runId, session, options).catch((error: unknown) => {
+      if (error instanceof ForbiddenError)
+        warn(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
+      throw error;
+    });
   });
 }
 
@@ -52,12 +58,26 @@ async function goalFrom(words: string[], file: string | undefined): Promise<Goal
   throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
 }
 
-function withWorkspace(goal: Goal, { workspace, setup = goal.workspace?.setup }: RunOptions): Goal {
-  if (workspace === undefined && setup === undefined) return goal;
-  return validGoal(
-    { ...goal, workspace: { ...goal.workspace, ...(setup !== undefined && { setup }) } },
-    "The goal",
-  );
+/** A flag outranks the file. */
+function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: RunOptions): Goal {
+  const flagged = {
+    ...(blueprint !== undefined && { blueprint }),
+    ...(scope !== undefined && { scope }),
+    ...(input !== undefined && { input: parseInput(input) }),
+    ...(workspace !== undefined && { workspace: goal.workspace ?? {} }),
+    ...(setup !== undefined && { workspace: { ...goal.workspace, setup } }),
+  };
+  return validGoal({ ...goal, ...flagged }, "The goal");
+}
+
+function parseInput(text: string): Json {
+  const input = tryJson(text);
+  if (input === undefined)
+    throw new InputError(`--input is not JSON. Write it as: --input '{"customer": "c-17"}'`);
+  const repeated = findRepeatedKey(text);
+  if (repeated !== undefined)
+    throw new InputError(`--input has the field ${quote(repeated)} twice. Keep one.`);
+  return input;
 }
 
 async function prepareOwnStack(goal: Goal, { detach }: RunOptions): Promise<Setup> {

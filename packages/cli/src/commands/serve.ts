@@ -1,8 +1,10 @@
-import type { Service } from "@tercet/contracts";
+import type { Environment } from "@tercet/bus";
+import { DEFAULT_SPECIALIST, InputError, type Service } from "@tercet/contracts";
 import { loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
+import { specialistsNamed } from "../specialists.ts";
 import { warn } from "../terminal/output.ts";
 
 const SERVICES: Record<Service, () => Promise<{ service: ServiceDefinition }>> = {
@@ -12,7 +14,12 @@ const SERVICES: Record<Service, () => Promise<{ service: ServiceDefinition }>> =
   critic: () => import("@tercet/critic"),
 };
 
-export async function main(name: Service): Promise<number> {
+export async function main(
+  name: Service | "gateway",
+  { specialist }: { specialist?: string[] },
+): Promise<number> {
+  if (specialist && name !== "executor") throw new InputError("--specialist is for: tercet serve executor");
+  const specialists = specialistsNamed(specialist ?? [DEFAULT_SPECIALIST]);
   const stopping = interruption();
   // A local stack's services end with the command that started them, however that ends.
   if (process.send) {
@@ -20,18 +27,30 @@ export async function main(name: Service): Promise<number> {
     if (!process.connected) stopping.abort();
     process.channel?.unref();
   }
-  const { service } = await SERVICES[name]();
-  const config = loadConfig(process.env);
+  const serve = await load(name, specialists);
   const local = process.env.NATS_URL ? undefined : await attach(dataDirOf(process.env), { stopping });
   try {
     if (local) warn(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${local.url}.`);
     await local?.declare({ lasting: true });
-    const onReady = () => process.connected && process.send?.("ready");
-    await runService(service, { config, env: local?.env ?? process.env, signal: stopping.signal, onReady });
+    const onReady = (url?: string) => process.connected && process.send?.({ url });
+    await serve({ env: local?.env ?? process.env, signal: stopping.signal, onReady });
     return EXIT.ok;
   } finally {
     await local?.leave();
     // A bus or a tool that hangs must not keep a stopped service alive.
     setTimeout(() => process.exit(), 1_000).unref();
   }
+}
+
+type Serve = (options: {
+  env: Environment;
+  signal: AbortSignal;
+  onReady(url?: string): void;
+}) => Promise<void>;
+
+async function load(name: Service | "gateway", specialists: string[]): Promise<Serve> {
+  if (name === "gateway") return (await import("@tercet/gateway")).serveGateway;
+  const { service } = await SERVICES[name]();
+  const config = loadConfig(process.env);
+  return (options) => runService(service, { config, specialists, ...options });
 }

@@ -1,7 +1,7 @@
 import { InputError, type RunView } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { type Session, sessionForRun } from "../session.ts";
-import { findStalls } from "../stalls.ts";
+import { describeNextCalls, findStalls } from "../stalls.ts";
 import { print, printJson } from "../terminal/output.ts";
 import { runReport } from "../terminal/run-report.ts";
 import { stageReport } from "../terminal/stage-report.ts";
@@ -20,7 +20,7 @@ export function main(runId: string, { full, step, json }: ShowOptions): Promise<
     const run = step === undefined ? whole : onlyStep(whole, step);
     const allStages = full ? await session.client.stages(runId) : undefined;
     const stages = allStages?.filter(({ step_id }) => step === undefined || step_id === step);
-    const stalls = await stallsOf(run, session);
+    const stalls = [...(await stallsOf(run, session)), ...describeNextCalls(run)];
 
     if (json) printJson({ ...run, stalls, stages });
     else {

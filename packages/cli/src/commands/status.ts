@@ -1,4 +1,4 @@
-import { counted, InputError } from "@tercet/contracts";
+import { counted, DEFAULT_SPECIALIST, InputError, nobodyServes } from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
@@ -13,10 +13,15 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
     return EXIT.ok;
   }
   const roles = Object.entries(status.roles);
-  const rows = roles.map(([role, { workers, slots, in_hand, queued }]) => [
-    role,
-    ...[workers, slots, in_hand, queued].map(String),
-  ]);
+  const specialists = Object.entries(status.specialists);
+  const hasOthers = specialists.some(([name]) => name !== DEFAULT_SPECIALIST);
+  const parts = hasOthers ? specialists.map(([name, figures]) => [`  ${name}`, figures] as const) : [];
+  const rows = roles
+    .flatMap((row) => (row[0] === "executor" ? [row, ...parts] : [row]))
+    .map(([role, { workers, slots, in_hand, queued }]) => [
+      role,
+      ...[workers, slots, in_hand, queued].map(String),
+    ]);
   const [titles = "", ...lines] = columns(
     [["ROLE", "WORKERS", "SLOTS", "IN HAND", "QUEUED"], ...rows],
     [1, 2, 3, 4],
@@ -29,5 +34,6 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
   print([paintFor(process.stdout)("dim", titles), ...lines, "", owed.join(", ")].join("\n"));
   for (const [role, { workers }] of roles)
     if (workers === 0) warn(`No ${role} is running. Start one with: tercet serve ${role}`);
+  for (const [name, { workers }] of hasOthers ? specialists : []) if (workers === 0) warn(nobodyServes(name));
   return EXIT.ok;
 }

@@ -1,17 +1,24 @@
-import { type Approval, excerpt, InputError, isWorkspaceTool, type Tool } from "@tercet/contracts";
+import {
+  type Approval,
+  excerpt,
+  howToServe,
+  InputError,
+  isWorkspaceTool,
+  type Tool,
+} from "@tercet/contracts";
 import { EXIT } from "../exit-codes.ts";
 import { inspectFleet } from "../fleet.ts";
 import { HOW_TO_ADD_TOOLS, readSetup } from "../preflight.ts";
 import { print, printJson, tell, warn } from "../terminal/output.ts";
-import { columns, oneLine, paintFor } from "../terminal/style.ts";
+import { oneLine, titled } from "../terminal/style.ts";
 
 const DESCRIPTION_EXCERPT = 60;
 
-export async function main({ json }: { json?: boolean }): Promise<number> {
+export async function main({ json, specialist }: { json?: boolean; specialist: string }): Promise<number> {
   // On a lasting stack it is the executors' config that counts, and this shell may lack its variables.
-  const { catalogue } = await inspectFleet(process.env, () => readSetup(process.env));
-  if (!catalogue)
-    throw new InputError("No executor has published its tools yet. Start one with: tercet serve executor");
+  const { catalogues = {} } = await inspectFleet(process.env, () => readSetup(process.env));
+  const catalogue = Object.hasOwn(catalogues, specialist) ? catalogues[specialist] : undefined;
+  if (!catalogue) throw new InputError(`No executor has published its tools yet. ${howToServe(specialist)}`);
   const { tools, problems, warnings } = catalogue;
   if (json) printJson({ tools: tools.map(({ adapted: _adapted, ...tool }) => tool), problems, warnings });
   else {
@@ -29,8 +36,7 @@ function table(tools: Tool[]): string {
     oneLine(inWords(approval)),
     excerpt(oneLine(description), DESCRIPTION_EXCERPT),
   ]);
-  const [titles = "", ...lines] = columns([["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], ...rows]);
-  return [paintFor(process.stdout)("dim", titles), ...lines].join("\n");
+  return titled(["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], rows);
 }
 
 function inWords(approval: Approval): string {

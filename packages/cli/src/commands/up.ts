@@ -1,15 +1,17 @@
 import { BusError, topologyFrom, whenAborted } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
+import { gatewaySettingsFrom } from "@tercet/gateway";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
-import { startServices } from "../local/services.ts";
+import { joinAsWorkers } from "../local/peers.ts";
+import { startServices, WITH_GATEWAY } from "../local/services.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../preflight.ts";
-import { joinAsWorkers } from "../session.ts";
 import { tell, warn } from "../terminal/output.ts";
 
 export async function main({ port }: { port: number }): Promise<number> {
   const setup = readSetup(process.env);
+  gatewaySettingsFrom(process.env);
   const stopping = interruption();
   const dataDir = dataDirOf(process.env);
   const local = process.env.NATS_URL ? undefined : await attach(dataDir, { port, stopping });
@@ -20,7 +22,12 @@ export async function main({ port }: { port: number }): Promise<number> {
       );
     }
     if (local) await joinAsWorkers(local, setup, { lasting: true });
-    const services = await startServices({ env: local?.env ?? process.env, signal: stopping.signal });
+    const services = await startServices({
+      env: local?.env ?? process.env,
+      names: WITH_GATEWAY,
+      lasting: true,
+      signal: stopping.signal,
+    });
 
     if (Object.keys(setup.tools.servers).length === 0) warn(HOW_TO_ADD_TOOLS);
     await requireCredentials("Until then, only runs that need no model will work.").catch((error: Error) =>
@@ -31,6 +38,7 @@ export async function main({ port }: { port: number }): Promise<number> {
         ? `Tercet is up at ${local.url}, with its data in ${dataDir}`
         : "Tercet is up on the bus at NATS_URL.",
     );
+    if (services.url) tell(`The console is at ${services.url}`);
     tell(
       `Submit with "tercet run", or publish to ${topologyFrom(process.env).namespace}.goals. Ctrl-C stops the stack.`,
     );

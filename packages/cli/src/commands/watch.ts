@@ -1,6 +1,6 @@
+import { isOverdue } from "@tercet/contracts";
 import { followToEnd } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
-import { isOverdue } from "../stalls.ts";
 import { canAsk } from "../terminal/ask.ts";
 
 export function main(runId: string, options: { json?: boolean }): Promise<number> {

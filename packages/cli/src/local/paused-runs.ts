@@ -28,7 +28,7 @@ export function rememberedConfig(dataDir: string, runId: string): string | undef
 /** Notes that this run goes on with this set-up. Refuses if that would change another run's tools. */
 export async function adoptRun(
   dataDir: string,
-  { runId, setup, client }: { runId: string; setup: Setup; client: Client },
+  { runId, setup, client }: { runId: string | undefined; setup: Setup; client: Client },
 ) {
   const tools = hashOf(setup.tools);
   mkdirSync(notesIn(dataDir), { recursive: true });
@@ -52,5 +52,6 @@ export async function adoptRun(
       );
     }
   }
-  writeFileSync(join(notesIn(dataDir), runId), JSON.stringify({ config: setup.config.path, tools }));
+  if (runId)
+    writeFileSync(join(notesIn(dataDir), runId), JSON.stringify({ config: setup.config.path, tools }));
 }

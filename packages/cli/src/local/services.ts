@@ -2,11 +2,18 @@ import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
 import { Service } from "@tercet/contracts";
-import { LOCAL_STACK } from "@tercet/runtime";
+import { LOCAL_STACK, loadConfig, termsIn } from "@tercet/runtime";
+import { specialistsIn } from "../specialists.ts";
 import { warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 
+export type Program = Service | "gateway";
+
+export const WITH_GATEWAY: Program[] = [...Service.options, "gateway"];
+
 export interface Services {
+  /** The console's, if the gateway is among them. */
+  url?: string;
   stop(): Promise<void>;
 }
 
@@ -14,7 +21,11 @@ interface ServicesOptions {
   env: Environment;
   /** Without one, the services log to standard output. */
   logFile?: string;
-  names?: Service[];
+  names?: Program[];
+  /** A config for the orchestrator alone, which also says which specialists there are. */
+  orchestration?: string;
+  /** Only a stack that lasts keeps its schedules. */
+  lasting?: boolean;
   /** Stops the wait for services that are slow to start. */
   signal: AbortSignal;
 }
@@ -28,26 +39,46 @@ export async function startServices({
   env,
   logFile,
   names = Service.options,
+  orchestration = env.TERCET_CONFIG,
+  lasting = false,
   signal,
 }: ServicesOptions): Promise<Services> {
+  const everySpecialist = names.includes("executor")
+    ? specialistsIn(termsIn(loadConfig({ TERCET_CONFIG: orchestration })).blueprints).map(
+        (name) => `--specialist=${name}`,
+      )
+    : [];
   const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
   const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a") : process.stdout.fd;
   const running = new Map<ChildProcess, Promise<unknown>>();
   const stopping = new AbortController();
+  let url: string | undefined;
 
-  function launch(name: Service): Promise<void> {
+  function envOf(name: Program): Environment {
+    if (name === "orchestrator") return { ...withoutModelKey(env), TERCET_CONFIG: orchestration };
+    // Open pages find a gateway again only at the same port.
+    return name === "gateway"
+      ? { ...withoutModelKey(env), ...(url && { TERCET_PORT: new URL(url).port || "80" }) }
+      : env;
+  }
+
+  function launch(name: Program): Promise<void> {
     // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
-    const child = fork(builtFile("tercet.js"), ["serve", name], {
-      // One port cannot serve four processes.
-      env: {
-        ...(name === "orchestrator" ? withoutModelKey(env) : env),
-        TERCET_HEALTH_PORT: undefined,
-        [LOCAL_STACK]: "1",
+    const child = fork(
+      builtFile("tercet.js"),
+      ["serve", name, ...(name === "executor" ? everySpecialist : [])],
+      {
+        // One port cannot serve several processes.
+        env: {
+          ...envOf(name),
+          TERCET_HEALTH_PORT: undefined,
+          [LOCAL_STACK]: lasting ? "lasting" : "temporary",
+        },
+        detached: true,
+        execArgv: [],
+        stdio: ["ignore", output, "pipe", "ipc"],
       },
-      detached: true,
-      execArgv: [],
-      stdio: ["ignore", output, "pipe", "ipc"],
-    });
+    );
     let lastWords = "";
     child.stderr?.on("data", (chunk) => {
       lastWords = `${lastWords}${chunk}`.slice(-2_000);
@@ -56,14 +87,15 @@ export async function startServices({
     running.set(child, exited);
     return new Promise((resolve, reject) => {
       child.once("close", () => reject(new BusError(`The ${name} did not start. ${lastWords.trim()}`)));
-      child.once("message", () => {
+      child.once("message", (ready: { url?: string }) => {
+        url ??= ready.url;
         resolve();
         void exited.then(() => restart(name, lastWords));
       });
     });
   }
 
-  async function restart(name: Service, lastWords: string): Promise<void> {
+  async function restart(name: Program, lastWords: string): Promise<void> {
     if (stopping.signal.aborted) return;
     warn(`The ${name} stopped, and is being started again. ${lastWords.trim()}`);
     await pause(RESTART_DELAY_MS, stopping.signal);
@@ -93,7 +125,7 @@ export async function startServices({
   );
   try {
     await Promise.race([Promise.all(names.map(launch)), whenAborted(signal)]);
-    return { stop };
+    return { url, stop };
   } catch (error) {
     await stop();
     throw error;

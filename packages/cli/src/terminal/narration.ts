@@ -1,11 +1,11 @@
-import { counted, describeCall, type GivenAnswer, ROLE_OF, type RunEvent } from "@tercet/contracts";
+import { describeEvent, type RunEvent } from "@tercet/contracts";
 import { badge, oneLine, type Paint } from "./style.ts";
 
 const LABEL_WIDTH = 9;
 
 /** An event as one line. */
 export function narrate(event: RunEvent, paint: Paint): string {
-  const [label, text] = describe(event);
+  const [label, text] = describeEvent(event);
   return `${badge(label, paint, LABEL_WIDTH)} ${oneLine(text)}`;
 }
 
@@ -46,93 +46,4 @@ export function isNews(event: RunEvent, { live, items, routine }: Audience): boo
     default:
       return false;
   }
-}
-
-function describe(event: RunEvent): [label: string, text: string] {
-  switch (event.type) {
-    case "run_started":
-      return ["run", `${event.run_id}: ${event.goal.goal}`];
-    case "work_inherited": {
-      const kept = event.steps.filter(({ progress }) => progress.status === "accepted");
-      return ["keep", `${counted(kept.length, "accepted step")} of ${event.retry_of}`];
-    }
-    case "task_deferred":
-      return ["deferred", event.task.task_id];
-    case "task_stopped":
-      return ["stopped", event.task.task_id];
-    case "step_expanded":
-      return ["batch", `${event.step_id}: ${counted(event.items.length, "item")}`];
-    case "task_issued": {
-      const { kind, attempt_id } = event.task;
-      const work = { plan: "a plan", review: "the final review", execute: attempt_id, critique: attempt_id }[
-        kind
-      ];
-      return ["task", `${work}, for the ${ROLE_OF[kind]}`];
-    }
-    case "task_reported":
-      return ["report", `${event.task_id}, after ${counted(event.usage.model_calls, "model call")}`];
-    case "plan_adopted": {
-      const ids = event.plan.steps.map(({ id }) => id);
-      return [event.revision === 1 ? "plan" : "replan", `${counted(ids.length, "step")}: ${ids.join(", ")}`];
-    }
-    case "replan_called":
-      return ["revise", event.reason];
-    case "replan_dropped":
-      return ["keep", "The plan stays as it is."];
-    case "attempt_started":
-      return ["start", event.number === 1 ? event.step_id : `${event.step_id}, attempt ${event.number}`];
-    case "attempt_progressed":
-      return ["doing", `${event.step_id}: ${event.active_task}`];
-    case "result_recorded":
-      if (event.result.halt) return ["halted", `${event.result.step_id}: ${event.result.halt.reason}`];
-      return ["result", `${event.result.step_id}: ${event.result.status}. ${event.result.error ?? ""}`];
-    case "verdict_recorded":
-      return [event.verdict.verdict, `${event.verdict.step_id}: ${event.verdict.reason}`];
-    case "step_accepted":
-      return ["accepted", `${event.step_id}, by ${event.accepted_by}`];
-    case "step_overtaken":
-    case "step_escalated":
-    case "step_exhausted":
-    case "step_stalled":
-    case "step_parked":
-    case "step_skipped":
-      return [event.type.replace("step_", ""), `${event.step_id}: ${event.reason}`];
-    case "step_reopened":
-      return ["reopened", `${event.step_id}, up to attempt ${event.attempt_limit}`];
-    case "final_review_recorded":
-      return [event.review.verdict, `final review: ${event.review.reason}`];
-    case "request_raised": {
-      const { id, kind, cause, call, message } = event.request;
-      const gated = kind === "approval" && cause === "call";
-      return ["request", `${id}, ${kind}: ${gated ? "" : message} ${call ? describeCall(call) : ""}`];
-    }
-    case "request_expired":
-      return ["expired", `${event.request_id}: nobody answered in time.`];
-    case "request_withdrawn":
-      return ["withdrawn", `${event.request_id}: ${event.reason}`];
-    case "request_answered":
-      return ["answer", `${event.request_id}: ${describeChoice(event)}`];
-    case "cancel_called":
-      return ["cancel", `by ${event.principal}. ${event.text ?? ""}`];
-    case "stop_called":
-      return ["stopping", event.reason];
-    case "run_retried":
-      return ["retried", `by ${event.principal}, as ${event.run_id}`];
-    case "command_refused":
-      return ["refused", `a command from ${event.principal}: ${event.reason}`];
-    case "failure_called":
-      return ["failing", event.reason];
-    case "run_ended":
-      return [event.status, event.reason ?? ""];
-  }
-}
-
-export function describeChoice({
-  principal,
-  choice,
-  text = "",
-  arguments: args,
-}: Omit<GivenAnswer, "kind" | "at">): string {
-  if (choice === "expired") return "nobody answered in time.";
-  return `${principal} chose ${choice}${args ? `, with the arguments ${JSON.stringify(args)}` : ""}. ${text}`;
 }

@@ -1,4 +1,5 @@
-import { paintFor, safe } from "./style.ts";
+import { safe } from "@tercet/contracts";
+import { paintFor } from "./style.ts";
 
 /** Data goes to standard output. */
 export function print(text: string): void {

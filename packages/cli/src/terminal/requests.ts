@@ -1,13 +1,16 @@
 import {
   type AttemptSummary,
   counted,
+  exactly,
   excerpt,
+  isGatedCall,
   linkSteps,
   type Plan,
   type RequestView,
+  safe,
 } from "@tercet/contracts";
 import { commandName } from "./run-summary.ts";
-import { columns, exactly, indent, oneLine, type Paint, safe } from "./style.ts";
+import { columns, indent, oneLine, type Paint } from "./style.ts";
 
 const ITEM_EXCERPT = 300;
 const OUTPUT_EXCERPT = 500;
@@ -15,9 +18,6 @@ const OUTPUT_EXCERPT = 500;
 const CALLS_SHOWN_IN_FULL = 3;
 
 export type Asked = RequestView & { run_id: string };
-
-/** A call that waits only because its tool is gated. One that may be a repeat, or was denied before, needs a look of its own. */
-export const isGatedCall = ({ kind, cause }: RequestView) => kind === "approval" && cause === "call";
 
 export function describeRequest(request: RequestView, paint: Paint): string {
   const { id, kind, step_id, step, item, message, call, plan, attempts = [], expires_at } = request;
@@ -53,13 +53,16 @@ function describeAttempt(
 }
 
 function describePlan({ spec, steps }: Plan): string {
-  const described = linkSteps(steps).flatMap(({ id, description, depends_on, for_each, call, done_when }) => [
-    `${id}: ${oneLine(description)}`,
-    depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
-    for_each && `  for each of: ${oneLine(for_each)}`,
-    call && `  calls: ${oneLine(call.tool)} ${exactly(call.arguments ?? {})}`,
-    done_when && `  done when: ${oneLine(done_when)}`,
-  ]);
+  const described = linkSteps(steps).flatMap(
+    ({ id, description, depends_on, for_each, call, done_when, specialist }) => [
+      `${id}: ${oneLine(description)}`,
+      depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
+      specialist && `  by: ${specialist}`,
+      for_each && `  for each of: ${oneLine(for_each)}`,
+      call && `  calls: ${oneLine(call.tool)} ${exactly(call.arguments ?? {})}`,
+      done_when && `  done when: ${oneLine(done_when)}`,
+    ],
+  );
   const terms = spec
     ? [`Scope: ${spec.scope}`, ...spec.constraints.map((rule) => `Constraint: ${rule}`)]
     : [];

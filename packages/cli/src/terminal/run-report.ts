@@ -1,8 +1,16 @@
-import type { Attempt, CriterionResult, RunView, StepView } from "@tercet/contracts";
-import { describeChoice } from "./narration.ts";
+import {
+  type Attempt,
+  type CriterionResult,
+  DEFAULT_BLUEPRINT,
+  describeChoice,
+  duration,
+  type RunView,
+  type StepView,
+  safe,
+} from "@tercet/contracts";
 import { describeRequests } from "./requests.ts";
 import { answerOf, headline, idWidthOf, stepRow } from "./run-summary.ts";
-import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
+import { badge, indent, oneLine, type Paint } from "./style.ts";
 import { usageReport } from "./usage-report.ts";
 
 /** All that `show` says of a run: what needs attention first, then every attempt, then the output. */
@@ -12,7 +20,7 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
   const section = (title: string, body: string | undefined | null) =>
     body && `${paint("bold", title)}\n${body}`;
   const text = (body: string | undefined | null) => body && indent(safe(body), 2);
-  const { spec, final_review: review } = run;
+  const { spec, schedule, final_review: review } = run;
   const specLines = spec && [
     spec.scope,
     ...spec.constraints.map((line) => `constraint: ${line}`),
@@ -21,6 +29,9 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
   return [
     [
       headline(run, paint),
+      run.blueprint !== DEFAULT_BLUEPRINT && `Blueprint ${run.blueprint}`,
+      schedule &&
+        `Schedule ${schedule.name}, for ${schedule.tick_at}${schedule.commit ? `, at commit ${schedule.commit}` : ""}`,
       run.retry_of && `A retry of ${run.retry_of}`,
       run.retried_as && `Retried as ${run.retried_as}`,
       ...notes,
@@ -57,6 +68,17 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
           .join("\n"),
       ),
     ),
+    section(
+      "Labels",
+      text(
+        run.labels
+          .map(({ attempt_id, principal, label, text = "" }) =>
+            oneLine(`${principal} found the verdict on ${attempt_id} ${label}. ${text}`),
+          )
+          .join("\n"),
+      ),
+    ),
+    section("Memory", text(run.memory_used.join(", "))),
     section("Usage", indent(usageReport(run, paint) ?? "", 2)),
     section("Output", text(answerOf(run))),
   ]
@@ -83,9 +105,9 @@ function attemptReport({ number, result, verdict }: Attempt, paint: Paint): stri
 }
 
 function criteriaLines(results: CriterionResult[], paint: Paint): string[] {
-  return results.map(({ name, passed, actual }) =>
+  return results.map(({ name, passed, actual, score }) =>
     passed
-      ? `${paint("green", "✓")} ${oneLine(name)}`
+      ? `${paint("green", "✓")} ${oneLine(name)}${score === undefined ? "" : `: ${score}`}`
       : `${paint("red", "✗")} ${oneLine(`${name}: ${actual}`)}`,
   );
 }

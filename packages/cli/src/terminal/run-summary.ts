@@ -1,13 +1,17 @@
 import {
   asText,
   counted,
+  DEFAULT_SPECIALIST,
+  dollars,
+  duration,
   excerpt,
   isJsonObject,
   type Json,
   type RunView,
   type StepView,
+  safe,
 } from "@tercet/contracts";
-import { badge, duration, indent, oneLine, type Paint, safe } from "./style.ts";
+import { badge, indent, oneLine, type Paint } from "./style.ts";
 
 /** Someone who came through npm has no `tercet` on their PATH. */
 export const commandName = () => (process.env.npm_command ? "npx tercet" : "tercet");
@@ -19,6 +23,7 @@ const MARKS: Partial<Record<StepView["status"], string>> = {
   failed: "✗",
   cancelled: "✗",
   waiting: "?",
+  unverified: "?",
   escalated: "↑",
   replaced: "↑",
   skipped: "-",
@@ -32,13 +37,13 @@ export function headline(run: RunView, paint: Paint): string {
   const elapsed = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
   const unpriced = unpriced_calls > 0 ? `, and ${counted(unpriced_calls, "call")} with no known price` : "";
   const tokens = (input_tokens + output_tokens).toLocaleString("en");
-  const spent =
-    model_calls === 0 ? "no model calls" : `${tokens} tokens · $${cost_usd.toFixed(4)}${unpriced}`;
+  const spent = model_calls === 0 ? "no model calls" : `${tokens} tokens · ${dollars(cost_usd)}${unpriced}`;
   return `${badge(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${duration(elapsed)} · ${spent}`)}`;
 }
 
 export function stepRow(step: StepView, idWidth: number, paint: Paint): string {
   const notes = [
+    ...(step.specialist === DEFAULT_SPECIALIST ? [] : [step.specialist]),
     ...(step.attempts > 1 ? [`attempt ${step.attempts}`] : []),
     ...(step.accepted_by === "person" ? ["by a person, not verified"] : []),
   ];

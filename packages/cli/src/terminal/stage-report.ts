@@ -1,6 +1,6 @@
 import type { Stage } from "@tercet/client";
-import { describeChanges, type JournalEntry, type JsonObject, resultText } from "@tercet/contracts";
-import { indent, oneLine, type Paint, safe } from "./style.ts";
+import { describeChanges, type JournalEntry, type JsonObject, resultText, safe } from "@tercet/contracts";
+import { indent, oneLine, type Paint } from "./style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
 export function stageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {

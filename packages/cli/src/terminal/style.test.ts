@@ -1,6 +1,7 @@
+import { safe } from "@tercet/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { oneLine, safe } from "./style.ts";
+import { oneLine } from "./style.ts";
 
 test("control sequences are shown, not obeyed", () => {
   expect(safe("a\u001b[2Jb\rc\u009bd\u202ee\r\n\tf")).toBe("a\\u001b[2Jb\\u000dc\\u009bd\\u202ee\n\tf");

@@ -1,24 +1,5 @@
 import { styleText } from "node:util";
-
-// Control characters other than tab and newline, and the marks that reorder text on screen.
-const UNSAFE = /(?![\t\n])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
-
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Zl}\p{Zp}]/gu;
-
-/** Text from goals, models and tools, with nothing in it that a terminal would act on. Also valid in JSON. */
-export function safe(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped);
-}
-
-/** JSON in which nothing can hide, for what a person is to approve. It parses to the same value. */
-export function exactly(value: unknown, spaces?: number): string {
-  return safe(JSON.stringify(value, null, spaces)).replace(INVISIBLE, escaped);
-}
-
-function escaped(character: string): string {
-  const units = character.split("").map((unit) => unit.charCodeAt(0).toString(16).padStart(4, "0"));
-  return units.map((hex) => `\\u${hex}`).join("");
-}
+import { safe } from "@tercet/contracts";
 
 /** Safe, and on one line, so that it cannot pose as a line of ours. */
 export function oneLine(text: string): string {
@@ -61,13 +42,6 @@ export function badge(word: string, paint: Paint, width = 0): string {
   return paint(COLOURS[word] ?? "dim", word.replace("_", " ").padEnd(width));
 }
 
-export function duration(ms: number): string {
-  if (ms < 1_000) return `${Math.round(ms)} ms`;
-  if (ms < 60_000) return `${(ms / 1_000).toFixed(1)} s`;
-  if (ms < 3_600_000) return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1_000) % 60} s`;
-  return `${Math.floor(ms / 3_600_000)} h ${Math.floor(ms / 60_000) % 60} min`;
-}
-
 /** Rows of plain text in columns. Those named in `right` are aligned as numbers are. */
 export function columns(rows: string[][], right: number[] = []): string[] {
   const widths = (rows[0] ?? []).map((_, index) =>
@@ -77,3 +51,12 @@ export function columns(rows: string[][], right: number[] = []): string[] {
     cell[right.includes(index) ? "padStart" : "padEnd"](widths[index] ?? 0);
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
+
+/** The same under dim titles, for standard output. */
+export function titled(titles: string[], rows: string[][], right: number[] = []): string {
+  const [first = "", ...lines] = columns([titles, ...rows], right);
+  return [paintFor(process.stdout)("dim", first), ...lines].join("\n");
+}
+
+export const percent = (share: number | null) =>
+  share === null ? "unknown" : `${Math.round(share * 1000) / 10}%`;

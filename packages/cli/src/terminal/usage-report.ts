@@ -1,5 +1,5 @@
-import { addUsage, NO_USAGE, Role, type RunView, type Usage } from "@tercet/contracts";
-import { columns, duration, type Paint } from "./style.ts";
+import { addUsage, dollars, duration, NO_USAGE, Role, type RunView, type Usage } from "@tercet/contracts";
+import { columns, type Paint } from "./style.ts";
 
 /** Tokens, cost and working time by role, and then by step, beside the run's limits. */
 export function usageReport(
@@ -12,7 +12,7 @@ export function usageReport(
     name,
     number(spent.model_calls),
     number(spent.input_tokens + spent.output_tokens),
-    `$${spent.cost_usd.toFixed(4)}${spent.unpriced_calls > 0 ? "+" : ""}`,
+    `${dollars(spent.cost_usd)}${spent.unpriced_calls > 0 ? "+" : ""}`,
     duration(spent.working_time_ms),
   ];
   const byStep = [...steps, ...replaced_steps].flatMap((step) => {

@@ -3,7 +3,7 @@ import type { Run } from "../run.ts";
 import { NO_USAGE } from "../usage.ts";
 import { adopt, expand, inherit } from "./plans.ts";
 import { closeRequest, openRequest, withoutRequest } from "./requests.ts";
-import { close, closeAttempts, land, withAttempt, withProgress, withStep } from "./steps.ts";
+import { close, closeAttempts, land, noteCall, withAttempt, withProgress, withStep } from "./steps.ts";
 import { defer, issue, settle } from "./tasks.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
@@ -37,6 +37,7 @@ function begin({ type: _type, ...started }: EventOf<"run_started">, at: string):
     denials: [],
     requests_raised: 0,
     clarifications: [],
+    labels: [],
     command_ids: [],
     usage: NO_USAGE,
     usage_by_role: {},
@@ -79,7 +80,11 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
         writes: [],
         built_on: run.landed.length,
       };
-      return withStep(run, event.step_id, (state) => ({ ...state, attempts: [...state.attempts, attempt] }));
+      return withStep(run, event.step_id, (state) => ({
+        ...state,
+        is_called: undefined,
+        attempts: [...state.attempts, attempt],
+      }));
     }
     case "attempt_progressed":
       return withAttempt(run, event.step_id, {
@@ -114,6 +119,16 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
       return withProgress(run, event.step_id, { status: "escalated", reason: event.reason });
     case "step_exhausted":
       return withProgress(run, event.step_id, { status: "exhausted", reason: event.reason });
+    case "step_held":
+      return withProgress(run, event.step_id, { status: "held" });
+    case "step_referred":
+      return withStep(run, event.step_id, (state) => ({
+        ...state,
+        is_called: undefined,
+        progress: { status: "referred", reason: event.reason },
+      }));
+    case "step_called":
+      return noteCall(run, event);
     case "step_stalled": {
       const { type: _type, step_id, ...stalled } = event;
       return withProgress(run, step_id, { status: "stalled", ...stalled });
@@ -141,6 +156,11 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
     }
     case "request_expired":
       return closeRequest(run, { request_id: event.request_id, choice: "expired", at });
+    case "verdict_labelled": {
+      const { type: _type, command_id: _id, ...label } = event;
+      const others = run.labels.filter(({ attempt_id }) => attempt_id !== label.attempt_id);
+      return { ...run, labels: [...others, { ...label, at }] };
+    }
     case "command_refused":
     case "cancel_called":
       return run;

@@ -56,6 +56,8 @@ export function inherit(run: Run, event: EventOf<"work_inherited">, at: string):
   const stateOf = (given: (typeof event.steps)[number]) => ({
     ...fresh(run, given.step, given.revision),
     ...given,
+    // The event names the run only of an attempt that is older still.
+    attempts: given.attempts.map((attempt) => ({ ...attempt, run_id: attempt.run_id ?? retry_of })),
   });
   return {
     ...run,

@@ -1,6 +1,6 @@
 import { timeAfter } from "../duration.ts";
-import type { Request } from "../request.ts";
-import { type GivenAnswer, type Run, stepsConcerned } from "../run.ts";
+import type { GivenAnswer, Request } from "../request.ts";
+import { type Run, stepsConcerned } from "../run.ts";
 import { describeCall } from "../tools.ts";
 
 export function openRequest(run: Run, request: Request, at: string): Run {
@@ -52,4 +52,14 @@ function keepText(run: Run, request: Request, { choice, text }: GivenAnswer): Ru
     clarifications: [...run.clarifications, clarification],
     denied_plan: plan ?? run.denied_plan,
   };
+}
+
+/** A gated call that someone has spoken up about is no longer one to approve with the rest. */
+export function addRemark(run: Run, stepId: string, remark: string): Run {
+  const requests = run.requests.map((request) => {
+    if (request.step_id !== stepId || request.message.includes(remark)) return request;
+    const cause = request.cause === "call" ? "caller" : request.cause;
+    return { ...request, cause, message: `${request.message}\n${remark}` };
+  });
+  return { ...run, requests };
 }

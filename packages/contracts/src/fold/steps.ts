@@ -1,5 +1,7 @@
 import type { Attempt } from "../attempt.ts";
+import type { EventOf } from "../events.ts";
 import { type Run, type StepProgress, type StepState, stepOf } from "../run.ts";
+import { addRemark } from "./requests.ts";
 
 export function close(state: StepState, at: string): StepState {
   return state.ended_at ? state : { ...closeAttempts(state, at), ended_at: at };
@@ -30,4 +32,15 @@ export function land(run: Run, step_id: string): Run {
   const { result, built_on = 0 } = stepOf(run, step_id).attempts.at(-1) ?? {};
   if (!result?.files?.changed.length) return run;
   return { ...run, landed: [...run.landed, { ...result.files, step_id, built_on }] };
+}
+
+export function noteCall(run: Run, { action, step_id, steps, caller, remark }: EventOf<"step_called">): Run {
+  if (action === "escalate") return remark ? addRemark(run, step_id, remark) : run;
+  return steps.reduce(
+    (noted, id) =>
+      action === "verify"
+        ? withAttempt(noted, id, { caller })
+        : withStep(noted, id, (state) => ({ ...state, is_called: true })),
+    run,
+  );
 }

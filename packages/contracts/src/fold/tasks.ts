@@ -1,5 +1,6 @@
-import type { Run, UsageByRole } from "../run.ts";
+import { type Run, stepOf, type UsageByRole } from "../run.ts";
 import { type IssuedTask, type Report, ROLE_OF, type TaskRef } from "../task.ts";
+import { sumTallies } from "../tool-tally.ts";
 import { addUsage, NO_USAGE } from "../usage.ts";
 import { withAttempt, withProgress, withStep } from "./steps.ts";
 
@@ -24,7 +25,11 @@ function underWay(run: Run, { step_id, kind }: TaskRef): Run {
 }
 
 /** The task is no longer awaited, and what it spent and wrote is on the record. */
-export function settle(run: Run, task: TaskRef, { usage, writes }: Pick<Report, "usage" | "writes">): Run {
+export function settle(
+  run: Run,
+  task: TaskRef,
+  { usage, writes, tools }: Pick<Report, "usage" | "writes" | "tools">,
+): Run {
   const role = ROLE_OF[task.kind];
   const charge = (sums: UsageByRole) => ({ ...sums, [role]: addUsage(sums[role] ?? NO_USAGE, usage) });
   const charged = {
@@ -33,5 +38,10 @@ export function settle(run: Run, task: TaskRef, { usage, writes }: Pick<Report, 
     usage: addUsage(run.usage, usage),
     usage_by_role: charge(run.usage_by_role),
   };
-  return task.kind === "execute" && writes ? withAttempt(charged, task.step_id, { writes }) : charged;
+  if (task.kind !== "execute" || !writes) return charged;
+  const earlier = stepOf(run, task.step_id).attempts.at(-1)?.tools ?? [];
+  return withAttempt(charged, task.step_id, {
+    writes,
+    ...(tools && { tools: sumTallies([...earlier, ...tools]) }),
+  });
 }

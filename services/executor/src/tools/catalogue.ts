@@ -3,6 +3,7 @@ import {
   excerpt,
   isJsonObject,
   isWorkspaceTool,
+  matchesTool,
   messageOf,
   pathTo,
   type Tool,
@@ -11,7 +12,7 @@ import type { ToolConfig } from "@tercet/runtime";
 import type { BuiltIn } from "../workspace/definitions.ts";
 import type { Listed } from "./listing.ts";
 import { namer, ownName } from "./naming.ts";
-import { matches, policyFor, ruleFor } from "./policy.ts";
+import { policyFor, ruleFor } from "./policy.ts";
 import { adapt } from "./schemas.ts";
 import type { McpServer } from "./server.ts";
 
@@ -77,7 +78,7 @@ export function catalogueOf(
   const unused =
     starting || down.length > 0
       ? []
-      : Object.keys(rules).filter((pattern) => !names.some((name) => matches(pattern, name)));
+      : Object.keys(rules).filter((pattern) => !names.some((name) => matchesTool(pattern, name)));
   catalogue.problems.push(
     ...unused.map((pattern) => `The rule tools.${pattern} matches no tool; names are <server>__<tool>.`),
   );

@@ -9,6 +9,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { ToolServer } from "@tercet/runtime";
+import { signalGroup } from "@tercet/workspace";
 
 /** A result that overflows this ends the connection, so it is far above the size at which results are cut. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
@@ -83,13 +84,5 @@ export class ChildTransport implements Transport {
         this.onerror?.(new Error("The server wrote a line that is not MCP", { cause: error }));
       }
     }
-  }
-}
-
-function signalGroup({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(-pid, signal);
-  } catch {
-    // The group has already gone.
   }
 }

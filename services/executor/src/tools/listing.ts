@@ -1,7 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { Json, JsonObject, quote } from "@tercet/contracts";
+import type { Redactor } from "@tercet/runtime";
 import * as z from "zod";
-import type { Redactor } from "./redaction.ts";
 
 const MAX_PAGES = 1_000;
 

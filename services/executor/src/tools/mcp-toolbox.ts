@@ -1,8 +1,7 @@
 import type { Catalogue, Tool, ToolCall } from "@tercet/contracts";
-import type { Logger, ToolConfig } from "@tercet/runtime";
+import { type Logger, Redactor, type ToolConfig } from "@tercet/runtime";
 import type { BuiltIn } from "../workspace/definitions.ts";
 import { catalogueOf, type Routes } from "./catalogue.ts";
-import { Redactor } from "./redaction.ts";
 import { McpServer } from "./server.ts";
 import type { CallOptions, Toolbox, ToolReply } from "./toolbox.ts";
 

@@ -1,16 +1,13 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/client";
+import { matchesTool } from "@tercet/contracts";
 import type { ToolRule } from "@tercet/runtime";
-import picomatch from "picomatch";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-
-export const matches = (pattern: string, name: string) =>
-  pattern === name || picomatch.isMatch(name, pattern);
 
 /** Later globs outrank earlier ones, and a name outranks all. A tool that had to be renamed answers to both its names. */
 export function ruleFor(names: string[], rules: Record<string, ToolRule>): ToolRule {
   const globbed = Object.entries(rules).flatMap(([pattern, rule]) =>
-    names.some((name) => matches(pattern, name)) ? [rule] : [],
+    names.some((name) => matchesTool(pattern, name)) ? [rule] : [],
   );
   return Object.assign({}, ...globbed, ...names.toReversed().map((name) => rules[name]));
 }

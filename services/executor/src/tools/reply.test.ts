@@ -1,5 +1,5 @@
+import { Redactor } from "@tercet/runtime";
 import { expect, test } from "vitest";
-import { Redactor } from "./redaction.ts";
 import { replyFrom as readReply } from "./reply.ts";
 
 const SECRET = 's3cr3t/"key"';

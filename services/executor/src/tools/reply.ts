@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import type { Image, Json } from "@tercet/contracts";
-import type { Redactor } from "./redaction.ts";
+import type { Redactor } from "@tercet/runtime";
 import type { ToolReply } from "./toolbox.ts";
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;

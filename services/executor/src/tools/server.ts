@@ -6,12 +6,12 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { pause } from "@tercet/bus";
+import { LONGEST_TIMER_MS, pause } from "@tercet/bus";
 import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
-import type { Logger, ToolServer } from "@tercet/runtime";
+import type { Logger, Redactor, ToolServer } from "@tercet/runtime";
+import manifest from "../../../../package.json" with { type: "json" };
 import { ChildTransport } from "./child-transport.ts";
 import { type Listed, type Listing, listTools } from "./listing.ts";
-import type { Redactor } from "./redaction.ts";
 import { replyFrom } from "./reply.ts";
 import type { CallOptions, ToolReply } from "./toolbox.ts";
 
@@ -22,7 +22,6 @@ const PATIENCE_MS = 10_000;
 const RECONNECT_DELAY_MS = 500;
 /** For a server that does not say when its tools change. */
 const RELIST_MS = 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface ServerContext {
   log: Logger;
@@ -139,7 +138,7 @@ export class McpServer {
     const { signal, redactor } = this.#context;
     const onChanged = () => void Promise.resolve(this.#connecting).then(() => this.relist(0));
     const client = new Client(
-      { name: "tercet", version: "0.1.0" },
+      { name: "tercet", version: manifest.version },
       { listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } } },
     );
     const lastWords: string[] = [];

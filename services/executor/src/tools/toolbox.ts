@@ -1,6 +1,9 @@
 import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
-export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images" | "files">;
+export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images" | "files"> & {
+  /** By default, the time that the call was seen to take. */
+  duration_ms?: number;
+};
 
 export interface CallOptions {
   signal: AbortSignal;

@@ -6,7 +6,11 @@ import type { McpToolbox } from "./mcp-toolbox.ts";
 const START_PATIENCE_MS = 5_000;
 
 /** Stores the catalogue, and gives a chore that starts the servers that are down and keeps it true. */
-export async function keepToolsUp(toolbox: McpToolbox, { bus, log, signal }: ServiceContext): Promise<Chore> {
+export async function keepToolsUp(
+  toolbox: McpToolbox,
+  specialists: string[],
+  { bus, log, signal }: ServiceContext,
+): Promise<Chore> {
   let stored: string | undefined;
 
   async function publish(): Promise<void> {
@@ -15,8 +19,11 @@ export async function keepToolsUp(toolbox: McpToolbox, { bus, log, signal }: Ser
     const { catalogue } = toolbox;
     const current = JSON.stringify(catalogue);
     // The bus may have lost it, or hold that of an executor that died while starting.
-    if (current === stored && (await readCatalogue(bus))?.starting === false) return;
-    await storeCatalogue(bus, catalogue);
+    for (const name of specialists) {
+      if (current !== stored || (await readCatalogue(bus, name))?.starting !== false)
+        await storeCatalogue(bus, catalogue, name);
+    }
+    if (current === stored) return;
     stored = current;
     for (const problem of [...catalogue.problems, ...catalogue.warnings]) log.warn(problem);
   }

@@ -3,7 +3,6 @@ import {
   type Catalogue,
   describeChanges,
   InputError,
-  isOffered,
   isWorkspaceTool,
   type JsonObject,
   messageOf,
@@ -12,27 +11,14 @@ import {
   type Tool,
   type ToolCall,
 } from "@tercet/contracts";
+import type { Redactor } from "@tercet/runtime";
 import { type Checkout, Installer, type Sandbox } from "@tercet/workspace";
-import type { Redactor } from "../tools/redaction.ts";
 import type { CallOptions, Toolbox, ToolReply } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
 import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
 
 const NOTHING_CHANGED =
   "The workspace is as it was: the file is the same, or is ignored and will not be kept.";
-
-/** The servers' tools, and those of the workspace's that a run may use. */
-export function offering(toolbox: Toolbox, access: StepWorkspace["access"] | undefined): Toolbox {
-  return {
-    started: toolbox.started,
-    get catalogue(): Catalogue {
-      const { catalogue } = toolbox;
-      return { ...catalogue, tools: catalogue.tools.filter(({ name }) => isOffered(name, access)) };
-    },
-    reach: async (name, signal) => (isOffered(name, access) ? toolbox.reach(name, signal) : undefined),
-    call: (...args) => toolbox.call(...args),
-  };
-}
 
 interface Means {
   files: AttemptFiles;
@@ -52,7 +38,7 @@ export class WorkspaceToolbox implements Toolbox {
   constructor(toolbox: Toolbox, means: Means) {
     const { files, workspace, sandbox } = means;
     this.started = toolbox.started;
-    this.#others = offering(toolbox, workspace.access);
+    this.#others = toolbox;
     this.#means = means;
     this.#installer = workspace.setup && new Installer(files.repository, sandbox, workspace.setup);
   }
@@ -62,8 +48,7 @@ export class WorkspaceToolbox implements Toolbox {
   }
 
   async reach(name: string, signal: AbortSignal): Promise<Tool | undefined> {
-    const { sandbox, workspace } = this.#means;
-    const refusal = name === SHELL && isOffered(name, workspace.access) ? await sandbox.refusal() : undefined;
+    const refusal = name === SHELL ? await this.#means.sandbox.refusal() : undefined;
     if (refusal) throw new Error(refusal);
     return this.#others.reach(name, signal);
   }

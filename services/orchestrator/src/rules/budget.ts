@@ -2,6 +2,7 @@ import {
   type Budget,
   budgetBy,
   budgetOf,
+  dollars,
   firstSpent,
   isSettled,
   leftOf,
@@ -43,7 +44,7 @@ export function failAtLimit(run: Run): RunEvent[] {
   const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
   const reasons = {
     tokens: `The run has used ${input_tokens + output_tokens} tokens, and its max_tokens is ${max_tokens}.`,
-    cost_usd: `The run has cost $${cost_usd.toFixed(4)}, and its max_cost_usd is ${max_cost_usd}.`,
+    cost_usd: `The run has cost ${dollars(cost_usd)}, and its max_cost_usd is ${max_cost_usd}.`,
     working_time_ms: `The run has worked for ${(working_time_ms / 1000).toFixed(1)}s, and its max_working_time is ${max_working_time}.`,
   };
   return [{ type: "failure_called", reason: reasons[spent] }];

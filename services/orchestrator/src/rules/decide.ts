@@ -4,17 +4,21 @@ import {
   type Command,
   type EventOf,
   foldEntry,
+  type Label,
   type Report,
   type Role,
   type Run,
   type RunEvent,
+  type StepCall,
 } from "@tercet/contracts";
 import { onAnswer } from "./answers.ts";
 import { gatherBatch } from "./batches.ts";
 import { failAtLimit } from "./budget.ts";
+import { judgeHeldStep, onStepCall } from "./calls.ts";
 import { type Clock, whatIsDue } from "./clock.ts";
 import { conclude, windDown } from "./endings.ts";
 import { issueDeferred, withdraw } from "./issue.ts";
+import { onLabel } from "./labels.ts";
 import { seekPlan } from "./plans.ts";
 import { onReport } from "./reports.ts";
 import { onRetry, type RetryCall } from "./retries.ts";
@@ -28,6 +32,8 @@ export type Input =
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
   | { type: "cancel"; principal: string; command: Cancel }
   | ({ type: "retry"; principal: string; command: Command } & RetryCall)
+  | { type: "step"; principal: string; command: StepCall }
+  | { type: "label"; principal: string; command: Label }
   | { type: "tick"; sent_at: string }
   | { type: "stopped"; tasks: StoppedTask[] };
 
@@ -58,6 +64,10 @@ function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
       return onCancel(run, input);
     case "retry":
       return onRetry(run, input);
+    case "step":
+      return onStepCall(run, input);
+    case "label":
+      return onLabel(run, input);
     case "tick":
       return whatIsDue(run, clock);
     case "stopped":
@@ -85,8 +95,9 @@ const WHILE_RUNNING: Rule[] = [
   conclude,
   failAtLimit,
   issueDeferred,
+  judgeHeldStep,
   unstickStep,
   seekPlan,
   startReadyStep,
 ];
-const WHILE_FAILING: Rule[] = [whatIsDue, gatherBatch, issueDeferred, windDown];
+const WHILE_FAILING: Rule[] = [whatIsDue, gatherBatch, issueDeferred, judgeHeldStep, windDown];

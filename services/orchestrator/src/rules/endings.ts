@@ -6,6 +6,7 @@ import {
   isSettled,
   type JsonObject,
   listProblems,
+  needsPlan,
   type Run,
   type RunEvent,
   withoutItems,
@@ -13,7 +14,6 @@ import {
 import { writesOf } from "../writes.ts";
 import { nextAllowance } from "./budget.ts";
 import { isIdle, issueRunTask, withdraw } from "./issue.ts";
-import { needsPlan } from "./plans.ts";
 
 const CALL_EXCERPT = 300;
 
@@ -26,7 +26,8 @@ export function conclude(run: Run): RunEvent[] {
   );
   if (skipped.length > 0) return [end(run, "partial", skipped.join("\n"))];
 
-  const wantsReview = run.blueprint.final_review ?? run.plans.at(-1)?.source === "planner";
+  const { final_review, judging } = run.blueprint;
+  const wantsReview = final_review ?? (judging === "model" && run.plans.at(-1)?.source === "planner");
   if (!wantsReview || run.final_review?.verdict === "accept") return [end(run, "succeeded")];
   return nextAllowance(run) ? [issueRunTask(run, "review")] : [];
 }

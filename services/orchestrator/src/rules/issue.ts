@@ -1,14 +1,17 @@
 import {
   type Budget,
   budgetBy,
+  hasPlanner,
   needsModel,
   type Request,
   type Run,
   type RunEvent,
+  type StepState,
   stepOf,
   type TaskRef,
   taskIdOf,
 } from "@tercet/contracts";
+import { stepToJudge } from "../casting.ts";
 import { hasFreeSlot, nextAllowance } from "./budget.ts";
 
 /** The events that ask for something: a task of a role, or an answer of a person. */
@@ -24,6 +27,11 @@ export function issueTask(
   return allowance ? { type: "task_issued", task: { ...task, allowance } } : { type: "task_deferred", task };
 }
 
+export function issueCritique(run: Run, { step, attempts }: StepState): RunEvent {
+  const attempt_id = attempts.at(-1)?.id ?? "";
+  return issueTask(run, { kind: "critique", step_id: step.id, attempt_id, resumption: 0 });
+}
+
 /** The same work again, on the same journal. */
 export function resume(run: Run, task: TaskRef): RunEvent {
   return issueTask(run, { ...task, resumption: task.resumption + 1 });
@@ -37,7 +45,8 @@ export function issueDeferred(run: Run): RunEvent[] {
 /** A failing run does nothing more, but still has what it has done judged. Checks alone need no budget. */
 function allowanceFor(run: Run, { kind, step_id }: TaskRef): Budget | undefined {
   if (kind !== "critique") return run.failure === undefined ? nextAllowance(run) : undefined;
-  if (needsModel(stepOf(run, step_id).step)) return nextAllowance(run);
+  if (run.blueprint.judging === "model" && needsModel(stepToJudge(stepOf(run, step_id))))
+    return nextAllowance(run);
   return hasFreeSlot(run) ? budgetBy(() => 0) : undefined;
 }
 
@@ -50,7 +59,8 @@ export function issueRunTask(run: Run, kind: "plan" | "review"): RunEvent {
 
 /** Ids count up, and are never used again. Raise one request, fold, then raise the next. */
 export function raise(run: Run, request: Omit<Request, "id">): RunEvent {
-  return { type: "request_raised", request: { id: `q${run.requests_raised + 1}`, ...request } };
+  const choices = request.choices.filter((choice) => choice !== "replan" || hasPlanner(run.blueprint));
+  return { type: "request_raised", request: { id: `q${run.requests_raised + 1}`, ...request, choices } };
 }
 
 export function withdraw(requests: Request[], reason: string): RunEvent[] {

@@ -2,21 +2,22 @@ import {
   canonicalJson,
   counted,
   findPlanProblems,
+  givenPlanOf,
+  hasPlanner,
   isSettled,
   listProblems,
+  needsPlan,
   type Plan,
   type Request,
   type Run,
   type RunEvent,
   type Step,
   type StepState,
+  specialistOf,
+  stepTermsOf,
   type TaskRef,
 } from "@tercet/contracts";
 import { isIdle, issueRunTask, raise, withdraw } from "./issue.ts";
-
-export function needsPlan(run: Run): boolean {
-  return run.plans.length === 0 || run.escalations.length > 0;
-}
 
 export function callReplan(stepId: string | undefined, reason: string, { by_person = false } = {}): RunEvent {
   return { type: "replan_called", step_id: stepId, reason, by_person };
@@ -36,6 +37,8 @@ export function seekPlan(run: Run): RunEvent[] {
 
   const given = givenPlan(run);
   if (given) return [propose(run, given)];
+  if (!hasPlanner(run.blueprint))
+    return [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
   const { max_replans } = run.blueprint.limits;
   const usedUp = run.plans.length > max_replans && !run.escalations.some(({ by_person }) => by_person);
   if (usedUp)
@@ -45,7 +48,7 @@ export function seekPlan(run: Run): RunEvent[] {
 
 export function onPlan(run: Run, plan: Plan): RunEvent[] {
   const keptIds = run.steps.filter(isSettled).map(({ step }) => step.id);
-  const problems = findPlanProblems(plan, { input: run.goal.input, keptIds });
+  const problems = findPlanProblems(plan, { goal: run.goal, keptIds, terms: stepTermsOf(run.blueprint) });
   if (problems.length > 0) return [askAboutPlanner(run, `Its plan is not valid:\n${listProblems(problems)}`)];
   if (repeatsEarlierPlan(run, plan, keptIds)) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
@@ -53,9 +56,9 @@ export function onPlan(run: Run, plan: Plan): RunEvent[] {
   return [propose(run, plan)];
 }
 
-/** The goal's own plan, until it has been adopted. */
+/** The goal's or the blueprint's own plan, until it has been adopted. */
 function givenPlan(run: Run): Plan | undefined {
-  return run.plans.length === 0 ? run.goal.plan : undefined;
+  return run.plans.length === 0 ? givenPlanOf(run.blueprint, run.goal) : undefined;
 }
 
 function propose(run: Run, plan: Plan): RunEvent {
@@ -65,11 +68,12 @@ function propose(run: Run, plan: Plan): RunEvent {
 }
 
 export function adopt(run: Run, plan: Plan): RunEvent {
+  const writer = run.goal.plan ? "goal" : "blueprint";
   return {
     type: "plan_adopted",
     revision: run.plans.length + 1,
     plan,
-    source: givenPlan(run) ? "goal" : "planner",
+    source: givenPlan(run) ? writer : "planner",
   };
 }
 
@@ -118,6 +122,7 @@ function repeatsEarlierPlan(run: Run, plan: Plan, keptIds: string[]): boolean {
         step.criteria,
         step.inputs ?? [],
         step.for_each,
+        specialistOf(step),
       ]),
     );
   const proposed = work(plan.steps);

@@ -1,8 +1,10 @@
 import {
   type Attempt,
   canonicalJson,
+  executorOf,
   type Result,
   type Run,
+  type RunEvent,
   stepOf,
   type TaskRef,
   type Verdict,
@@ -14,22 +16,26 @@ interface Rejection {
   verdict: Verdict;
 }
 
-/** Why a rejected step gets no further attempt, if it gets none. */
-export function whyNoRetry(run: Run, rejection: Rejection): string | undefined {
+/** A rejected step is tried again, unless these events say otherwise. */
+export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
   const { task, result, verdict } = rejection;
   const { step, attempts, attempt_limit } = stepOf(run, task.step_id);
+  const giveUp = (reason: string): RunEvent[] => [{ type: "step_exhausted", step_id: step.id, reason }];
   const wasDenied = run.answers.some(
     ({ attempt_id, choice }) => attempt_id === task.attempt_id && (choice === "deny" || choice === "expired"),
   );
   // Another attempt would only put the same call to a person again.
-  if (step.call && wasDenied) return result.error ?? verdict.reason;
+  if (step.call && wasDenied) return giveUp(result.error ?? verdict.reason);
 
   const reason = withHalt(result, verdict.reason);
+  const hasAttemptsLeft = attempts.length < attempt_limit;
   const { same_attempt, hard_stops } = run.blueprint.guardrails;
-  if (same_attempt && hard_stops && repeats(attempts.at(-2), rejection)) {
-    return `Its last two attempts made the same calls and were rejected alike. ${reason}`;
-  }
-  return attempts.length < attempt_limit ? undefined : reason;
+  if (!same_attempt || !hard_stops || !repeats(attempts.at(-2), rejection))
+    return hasAttemptsLeft ? [] : giveUp(reason);
+  // A model that repeats itself is what a stronger one is kept for.
+  if (hasAttemptsLeft && executorOf(run.blueprint, step.specialist).last_attempt)
+    return [{ type: "step_reopened", step_id: step.id, attempt_limit: attempts.length + 1 }];
+  return giveUp(`Its last two attempts made the same calls and were rejected alike. ${reason}`);
 }
 
 /** The critic's words may not say why an attempt was halted. */

@@ -13,17 +13,21 @@ import {
   type TaskRef,
   type Verdict,
 } from "@tercet/contracts";
-import { issueTask, raise, resume } from "./issue.ts";
+import { issueCritique, raise, resume } from "./issue.ts";
 import { accept } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
-import { whyNoRetry, withHalt } from "./rejections.ts";
+import { afterRejection, withHalt } from "./rejections.ts";
 
 /** A report counts only for a task that is awaited, and only from the role that was given it. */
-export function onReport(before: Run, role: Role, { task_id, outcome, usage, writes }: Report): RunEvent[] {
+export function onReport(
+  before: Run,
+  role: Role,
+  { task_id, outcome, usage, writes, tools }: Report,
+): RunEvent[] {
   const task = before.awaited.find((awaited) => awaited.task_id === task_id);
   if (!task || ROLE_OF[task.kind] !== role || before.stop) return [];
   if (outcome.type === "progress") return onProgress(before, task, outcome);
-  const reported: RunEvent = { type: "task_reported", task_id, usage, writes };
+  const reported: RunEvent = { type: "task_reported", task_id, usage, writes, tools };
   // What follows may need the slot and the allowance that this task had.
   const run = foldEvents(before, [reported]);
   const inDoubt = task.kind === "execute" && (writes?.some((write) => write.outcome === "unknown") ?? true);
@@ -57,10 +61,10 @@ function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
 
 function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
   if (result.step_id !== task.step_id) return onFault(run, task, "Its result is for another step.");
-  const { step_id, attempt_id } = task;
+  const { step_id } = result;
   return [
     { type: "result_recorded", result },
-    issueTask(run, { kind: "critique", step_id, attempt_id, resumption: 0 }),
+    run.goal.stepped ? { type: "step_held", step_id } : issueCritique(run, stepOf(run, step_id)),
   ];
 }
 
@@ -78,10 +82,8 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
         return onFault(run, task, "It accepted a result that failed a check.");
       }
       return [recorded, accept(run, stepOf(run, step_id), verdict.judged_by)];
-    case "retry": {
-      const last = whyNoRetry(run, { task, result, verdict });
-      return last === undefined ? [recorded] : [recorded, { type: "step_exhausted", step_id, reason: last }];
-    }
+    case "retry":
+      return [recorded, ...afterRejection(run, { task, result, verdict })];
     case "escalate":
       return [recorded, { type: "step_escalated", step_id, reason: withHalt(result, reason) }];
   }

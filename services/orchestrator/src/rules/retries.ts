@@ -24,9 +24,10 @@ export function onRetry(
   { principal, command, run_id, problem }: RetryCall & { principal: string; command: Command },
 ): RunEvent[] {
   const { command_id } = command;
-  const reason = run.refused
-    ? `The goal of run ${run.run_id} was refused. Mend it, and submit it again.`
-    : (findRetryObstacle(viewOf(run)) ?? problem);
+  const refusal = run.schedule
+    ? `Run ${run.run_id} never got its files. Start another with: tercet schedules fire ${run.schedule.name}`
+    : `The goal of run ${run.run_id} was refused. Mend it, and submit it again.`;
+  const reason = run.refused ? refusal : (findRetryObstacle(viewOf(run)) ?? problem);
   return [
     reason
       ? { type: "command_refused", command_id, principal, reason }

@@ -27,11 +27,11 @@ export class Story {
   inputs = [];
   now = "2026-01-01T00:00:00.000Z";
 
-  constructor({ steps, input, retrying, ...blueprint } = {}) {
+  constructor({ steps, input, stepped, retrying, ...blueprint } = {}) {
     const start = {
       type: "run_started",
       run_id: "r",
-      goal: retrying?.run.goal ?? { goal: "The goal", input, plan: steps && { steps } },
+      goal: retrying?.run.goal ?? { goal: "The goal", input, stepped, plan: steps && { steps } },
       prices: {},
       goal_hash: "h",
       goal_sequence: 1,
@@ -70,8 +70,8 @@ export class Story {
     return this.report(undefined, { type: "plan", plan: { steps } });
   }
 
-  executes(step_id, { status = "completed", output = `output of ${step_id}`, ...more } = {}) {
-    const result = { step_id, status, output, evidence: [], execution_time_ms: 1 };
+  executes(step_id, { status = "completed", output = `output of ${step_id}`, calls_hash, ...more } = {}) {
+    const result = { step_id, status, output, evidence: [], execution_time_ms: 1, calls_hash };
     return this.report(step_id, { type: "result", result }, more);
   }
 
@@ -105,6 +105,10 @@ export class Story {
   commands(type, fields = {}, more = {}) {
     const command = { command_id: `c${this.inputs.length}`, run_id: "r", ...fields };
     return this.give({ type, principal: "ops", command, ...more });
+  }
+
+  calls(action, step_id, more = {}) {
+    return this.commands("step", { action, step_id, evidence: [], criteria: [], reason: "Unsure", ...more });
   }
 
   answers(choice, { sent_at = this.now, ...fields } = {}) {

@@ -4,16 +4,18 @@ import {
   counted,
   describeCall,
   isSettled,
+  needsPlan,
   type Request,
   type Run,
   type RunEvent,
   type StepState,
   type ToolUse,
+  unsettledDependencies,
 } from "@tercet/contracts";
 import { expand, holdsBackEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
 import { issueTask, raise } from "./issue.ts";
-import { callReplan, isMootAfterEscalation, needsPlan } from "./plans.ts";
+import { callReplan, isMootAfterEscalation } from "./plans.ts";
 
 /** Deals with the first step that cannot go on by itself and has not been dealt with. */
 export function unstickStep(run: Run): RunEvent[] {
@@ -49,6 +51,13 @@ function unstick(run: Run, state: StepState): RunEvent[] {
       // Only resuming the attempt can tell what it wrote, so the run cannot go on without it.
       return ask({ ...review, cause: "writes_in_doubt", choices: ["retry", "fail"] });
     }
+    case "referred": {
+      const { choices, ...review } = reviewOf(state);
+      // Skipping it would let its dependants start before the steps that it waits for.
+      const isEarly = unsettledDependencies(run, state).length > 0;
+      const others = choices.filter((choice) => choice !== "retry" && (choice !== "skip" || !isEarly));
+      return ask({ ...review, cause: "caller", message: progress.reason, choices: ["retry", ...others] });
+    }
     case "escalated": {
       const isCalled = run.escalations.some((escalation) => escalation.step_id === step_id);
       return isCalled || (!needsPlan(run) && holdsBackEscalation(run, state))
@@ -59,7 +68,8 @@ function unstick(run: Run, state: StepState): RunEvent[] {
       const times = attempts.filter(({ overtaken }) => !overtaken).length;
       const rejected = times > 0 ? `Step ${step_id} was rejected ${counted(times, "time")}. ` : "";
       const reason = `${rejected}${progress.reason}`;
-      const { on_exhausted } = run.blueprint;
+      // A caller can bring about rejections, and must not get past a step by them.
+      const on_exhausted = run.goal.stepped ? "human" : run.blueprint.on_exhausted;
       if (on_exhausted === "human") return ask({ ...reviewOf(state), cause: "attempts", message: reason });
       if (on_exhausted === "replan") return [{ type: "step_escalated", step_id, reason }];
       return [
@@ -93,7 +103,10 @@ export function startReadyStep(run: Run): RunEvent[] {
   if (needsPlan(run) || !nextAllowance(run)) return [];
   const settled = new Set(run.steps.filter(isSettled).map(({ step }) => step.id));
   const ready = run.steps.find(
-    ({ step, progress }) => progress.status === "pending" && step.depends_on.every((id) => settled.has(id)),
+    ({ step, progress, is_called }) =>
+      progress.status === "pending" &&
+      (!run.goal.stepped || is_called || step.for_each) &&
+      step.depends_on.every((id) => settled.has(id)),
   );
   if (!ready) return [];
   return ready.step.for_each ? [expand(run, ready, ready.step.for_each)] : startAttempt(run, ready);

@@ -18,7 +18,7 @@ export function whenAborted(signal: AbortSignal): Promise<void> {
   );
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Acts with a signal that aborts with `signal`, or when the time is up. It leaves no timer or listener behind. */
 export async function withinTime<T>(

@@ -1,5 +1,4 @@
 import { isJsonObject, type Json } from "@tercet/contracts";
-import type { ToolReply } from "./toolbox.ts";
 
 /** A line of a secret that has several, such as a private key, is a secret too. */
 const SHORTEST_LINE = 24;
@@ -25,7 +24,7 @@ export class Redactor {
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
-  refusalOf(args: Json): ToolReply | undefined {
+  refusalOf(args: Json): { ok: false; text: string } | undefined {
     const text = JSON.stringify(args);
     const hidden = [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
     const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;

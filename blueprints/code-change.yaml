@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../schemas/blueprint.json
+# A change to the folder that `tercet run --workspace` uploads. Extend this with your `workspace.setup` and `pinned`.
+
+planner:
+  instructions: |
+    Prefer one step for one change, with its tests. Split only where a later part can be checked alone.
+    Give every step that changes code a command criterion that runs the project's tests, if the project has any.
+    For a bug, have the step add a test that fails without the fix, unless one fails already.
+
+executor:
+  instructions: |
+    Read the code and its callers before you change it, and follow the conventions that you find there.
+    Mend the cause. Never weaken, skip or special-case a test to make it pass.
+    Change nothing that the step does not call for, and add no dependency unless it asks for one.
+    If you can run commands, run the tests after your last change.
+    In your output, say what you changed and why, as a commit message would.
+  last_attempt: { model: claude-opus-5-6, effort: high }
+
+critic:
+  instructions: |
+    Read the diff as its reviewer. Reject a change that handles only the tested input, swallows an error,
+    or leaves debugging code behind. A matter of taste is no reason to reject.
+
+tools: [workspace__*]
+workspace: { access: write }
+limits: { max_turns: 80, max_parallel_steps: 4 }

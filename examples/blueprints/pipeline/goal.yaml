@@ -1,0 +1,3 @@
+goal: Load the sales
+blueprint: pipeline
+input: { source: sales, table: sales }

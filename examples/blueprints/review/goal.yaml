@@ -1,0 +1,2 @@
+goal: Review cart.js before it goes live.
+blueprint: review

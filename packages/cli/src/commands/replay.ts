@@ -1,0 +1,116 @@
+import { statSync } from "node:fs";
+import {
+  blueprintNameOf,
+  counted,
+  dollars,
+  excerpt,
+  InputError,
+  isJsonObject,
+  type Json,
+  Name,
+  type Recording,
+  safe,
+} from "@tercet/contracts";
+import { type Difference, type Live, type Replay, replay } from "@tercet/evaluation";
+import { Claude } from "@tercet/model";
+import { loadConfig, termsIn } from "@tercet/runtime";
+import { EXIT } from "../exit-codes.ts";
+import { interruption } from "../interruption.ts";
+import { withPrivateBus } from "../local/private-stack.ts";
+import { requireCredentials } from "../preflight.ts";
+import { readRecording, saveRecording } from "../recording-file.ts";
+import { sessionForRun } from "../session.ts";
+import { print, printJson, tell } from "../terminal/output.ts";
+import { oneLine } from "../terminal/style.ts";
+
+interface ReplayOptions {
+  save?: string;
+  live?: Live["role"];
+  model?: string;
+  json?: boolean;
+}
+
+const PARTS = { system: "system prompt", brief: "brief", tools: "list of tools", model: "model" };
+const VALUE_EXCERPT = 2_000;
+
+export async function main(
+  source: string,
+  { save, live: role, model, json }: ReplayOptions,
+): Promise<number> {
+  if (model !== undefined && !role) throw new InputError("--model needs --live critic or --live planner.");
+  if (role) await requireCredentials("Without --live, a replay needs no key.");
+  const isRun = Name.safeParse(source).success && !statSync(source, { throwIfNoEntry: false })?.isFile();
+  const recording = isRun
+    ? await sessionForRun(source, ({ client }) => client.record(source))
+    : readRecording(source);
+  if (save !== undefined) {
+    saveRecording(recording, save);
+    if (json) printJson({ run_id: recording.run_id, file: save });
+    else
+      tell(safe(`Saved ${save}. It holds the run's prompts, tool results and files, and is not redacted.`));
+    return EXIT.ok;
+  }
+
+  const { signal } = interruption();
+  const live = role && liveRole(role, recording, model);
+  const result = await withPrivateBus((bus) => replay(recording, { bus, signal, live })).catch(
+    (error: unknown) => {
+      if (!signal.aborted) throw error;
+    },
+  );
+  if (!result) return EXIT.interrupted;
+  if (json) printJson(result);
+  else print(describe(result, role));
+  return result.differences.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+/** The role has its settings from today's config, if that has the run's blueprint, and otherwise those that it had. */
+function liveRole(role: Live["role"], { log }: Recording, model: string | undefined): Live {
+  const [start] = log[0]?.events ?? [];
+  if (start?.type !== "run_started")
+    throw new InputError("The recording does not begin with the start of a run.");
+  const config = loadConfig(process.env);
+  const { blueprints, prices } = termsIn(config);
+  const name = blueprintNameOf(start.goal);
+  const isConfigured = isJsonObject(config.parts.blueprints) && Object.hasOwn(config.parts.blueprints, name);
+  const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
+  const chosen = { ...settings, model: model ?? settings.model };
+  tell(
+    safe(
+      `The ${role} is ${chosen.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
+    ),
+  );
+  return { role, model: new Claude(), blueprint: { ...start.blueprint, [role]: chosen }, prices };
+}
+
+function describe(
+  { run_id, tasks, differences, changed_prompts, is_partial, live }: Replay,
+  role: string | undefined,
+): string {
+  const extent = is_partial ? ", which is as far as it got" : "";
+  const verdict =
+    differences.length === 0
+      ? `Run ${run_id} went as recorded, through ${counted(tasks, "task")}${extent}.`
+      : `Run ${run_id} first differs at ${oneLine(differences[0]?.where ?? "")}.`;
+  return [
+    verdict,
+    ...differences.map(describeDifference),
+    ...changed_prompts.map(
+      ({ role, part, attempt_id }) => `The ${role}'s ${PARTS[part]} has changed, first at ${attempt_id}.`,
+    ),
+    ...(live
+      ? [`The live ${role} made ${counted(live.decisions, "decision")}, for ${dollars(live.usage.cost_usd)}.`]
+      : []),
+  ].join("\n");
+}
+
+function describeDifference({ where, recorded, replayed, why }: Difference): string {
+  const shown = (value: Json) =>
+    oneLine(excerpt(typeof value === "string" ? value : JSON.stringify(value ?? "nothing"), VALUE_EXCERPT));
+  const lines = [
+    `recorded: ${shown(recorded)}`,
+    `replayed: ${shown(replayed)}`,
+    ...(why ? [`because:  ${oneLine(why)}`] : []),
+  ];
+  return [`  ${oneLine(where)}`, ...lines.map((line) => `    ${line}`)].join("\n");
+}

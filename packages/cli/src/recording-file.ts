@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import {
+  checkStored,
+  FORMAT_VERSION,
+  InputError,
+  isJsonObject,
+  messageOf,
+  orThrow,
+  Recording,
+  tryJson,
+} from "@tercet/contracts";
+import { decodeFile } from "@tercet/runtime";
+
+/** It holds all that the run saw, so only its owner may read it. */
+export function saveRecording(recording: Recording, path: string): void {
+  const text = `${JSON.stringify(recording)}\n`;
+  try {
+    writeFileSync(path, path.endsWith(".gz") ? gzipSync(text) : text, { mode: 0o600 });
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+export function readRecording(path: string): Recording {
+  const value = tryJson(decodeFile(unpack(path), path).text);
+  if (!isJsonObject(value) || typeof value.tercet_recording !== "number")
+    throw new InputError(
+      `${path} is not a whole recording. Make one with: tercet replay <run> --save <file>`,
+    );
+  if (value.tercet_recording > FORMAT_VERSION)
+    throw new InputError(`${path} was saved by a later version. Upgrade Tercet.`);
+  return orThrow(checkStored(Recording, value), path);
+}
+
+function unpack(path: string): Uint8Array {
+  try {
+    const bytes = readFileSync(path);
+    return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes;
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}

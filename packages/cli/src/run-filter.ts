@@ -1,0 +1,21 @@
+import { Duration, InputError, isMoment, millisecondsIn, quote } from "@tercet/contracts";
+import * as z from "zod";
+
+export interface FilterOptions {
+  blueprint?: string;
+  since?: string;
+  until?: string;
+}
+
+export function filterFrom({ blueprint, since, until }: FilterOptions) {
+  return { blueprint, since: timeFrom("--since", since), until: timeFrom("--until", until) };
+}
+
+/** A date is its first moment in UTC. */
+function timeFrom(flag: string, text: string | undefined): Date | undefined {
+  if (text === undefined) return undefined;
+  if (isMoment(text) || z.iso.date().safeParse(text).success) return new Date(text);
+  if (Duration.safeParse(text).success) return new Date(Date.now() - millisecondsIn(text));
+  const forms = "a date such as 2030-01-31, a moment such as 2030-01-31T17:00:00Z, or a time ago such as 7d";
+  throw new InputError(`${flag} must be ${forms}, not ${quote(text)}.`);
+}

@@ -1,0 +1,65 @@
+import type { Blueprint } from "./blueprint.ts";
+import { givenPlanOf, stepTermsOf } from "./check-blueprint.ts";
+import { findPlanProblems } from "./check-plan.ts";
+import type { Goal } from "./goal.ts";
+import { accessOf } from "./landing.ts";
+import { compileInputSchema } from "./matchers.ts";
+import { DEFAULT_BLUEPRINT } from "./names.ts";
+import { needsWorkspace } from "./plan.ts";
+import { findPriceProblems, type Prices } from "./prices.ts";
+import type { Checked } from "./problems.ts";
+
+/** What an orchestrator holds a goal to. */
+export interface Terms {
+  /** There is always a default one. */
+  blueprints: Map<string, Blueprint>;
+  prices: Prices;
+}
+
+export interface Admitted {
+  /** With the defaults of the blueprint's input filled in. */
+  goal: Goal;
+  blueprint: Blueprint;
+}
+
+/** Whether a goal that is valid in itself can run under the blueprint that it names. */
+export function admitGoal(given: Goal, { blueprints, prices }: Terms): Checked<Admitted> {
+  const { blueprint: name = DEFAULT_BLUEPRINT } = given;
+  const blueprint = blueprints.get(name);
+  if (!blueprint) {
+    const known = [...blueprints.keys()].join(", ");
+    return refuse(`blueprint "${name}" is not in the orchestrator's config; use one of: ${known}`);
+  }
+  if (given.plan && (blueprint.plan || blueprint.step))
+    return refuse(`blueprint "${name}" sets its own steps; remove the goal's plan`);
+  const input = blueprint.input && compileInputSchema(blueprint.input)(given.input);
+  if (input && !input.ok) return input;
+
+  const admitted = { goal: input ? { ...given, input: input.value } : given, blueprint };
+  const problems = [
+    ...planProblems(admitted, name),
+    ...workspaceProblems(admitted, name),
+    ...(given.limits?.max_cost_usd === undefined ? [] : findPriceProblems(blueprint, prices)),
+  ];
+  return problems.length === 0 ? { ok: true, value: admitted } : { ok: false, problems };
+}
+
+const refuse = (problem: string): Checked<never> => ({ ok: false, problems: [problem] });
+
+function planProblems({ goal, blueprint }: Admitted, name: string): string[] {
+  const plan = givenPlanOf(blueprint, goal);
+  const problems = plan ? findPlanProblems(plan, { goal, keptIds: [], terms: stepTermsOf(blueprint) }) : [];
+  return problems.map((problem) => `${goal.plan ? "" : `blueprint "${name}": `}plan.${problem}`);
+}
+
+function workspaceProblems({ goal, blueprint }: Admitted, name: string): string[] {
+  const access = accessOf({ goal, blueprint });
+  if (access === "read" && !goal.workspace)
+    return [`blueprint "${name}" reads a workspace; give --workspace`];
+  if (access) return [];
+  if (goal.workspace) return [`the goal has a workspace, and blueprint "${name}" has workspace.access none`];
+  const step = givenPlanOf(blueprint, goal)?.steps.find(needsWorkspace);
+  return step
+    ? [`step ${step.id} needs a workspace; give --workspace, or set the blueprint's workspace.access`]
+    : [];
+}

@@ -1,0 +1,59 @@
+import { DEFAULT_SPECIALIST, type Service } from "./names.ts";
+import type { Presence } from "./operations.ts";
+import type { RunView } from "./run-view.ts";
+import type { Catalogue } from "./tools.ts";
+
+/** The clock has decided something that no orchestrator has recorded yet. */
+export const isOverdue = ({ due_at }: RunView) => due_at !== null && Date.parse(due_at) <= Date.now();
+
+/** Whether it is the services' turn, and no person's. `run` is absent while it is queued. */
+export const shouldMove = (run: RunView | undefined) => !run || run.status === "running" || isOverdue(run);
+
+/** Why a run that should move does not. */
+export function stallsOf(
+  run: RunView | undefined,
+  { workers, catalogue }: { workers: Presence[]; catalogue: Catalogue | undefined },
+): string[] {
+  const needed = new Set<Service>(["orchestrator", ...(run?.tasks ?? []).map(({ role }) => role)]);
+  const missing = [...needed].filter(
+    (service) => service !== "executor" && !workers.some((worker) => worker.service === service),
+  );
+  const stalls = [
+    ...missing.map((service) => `No ${service} is running. Start one with: tercet serve ${service}`),
+    ...unservedSteps(run, workers),
+  ];
+  for (const service of needed) {
+    const reason = workers.find(
+      (worker) => worker.service === service && worker.waiting_for_model,
+    )?.waiting_for_model;
+    if (reason) stalls.push(`The ${service} is backing off. ${reason}`);
+  }
+  if (needed.has("planner") && !catalogue) {
+    stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
+  }
+  if (catalogue?.starting) stalls.push("A tool server is still starting.");
+  return stalls;
+}
+
+function unservedSteps(run: RunView | undefined, workers: Presence[]): string[] {
+  const served = new Set(workers.flatMap(({ specialists = [] }) => specialists));
+  const waiting = new Map<string, string[]>();
+  for (const { specialist, step_id } of run?.tasks ?? []) {
+    if (specialist && step_id && !served.has(specialist))
+      waiting.set(specialist, [...(waiting.get(specialist) ?? []), step_id]);
+  }
+  return [...waiting].map(
+    ([specialist, ids]) =>
+      `${ids.length > 1 ? "Steps" : "Step"} ${ids.join(", ")} cannot start. ${nobodyServes(specialist)}`,
+  );
+}
+
+export function howToServe(specialist: string): string {
+  const flag = specialist === DEFAULT_SPECIALIST ? "" : ` --specialist ${specialist}`;
+  return `Start one with: tercet serve executor${flag}`;
+}
+
+export function nobodyServes(specialist: string): string {
+  const absence = specialist === DEFAULT_SPECIALIST ? "running for ordinary steps" : `serving ${specialist}`;
+  return `No executor is ${absence}. ${howToServe(specialist)}`;
+}

@@ -1,0 +1,103 @@
+import {
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type Outcome,
+  type RunEvent,
+  type Verdict,
+} from "@tercet/contracts";
+
+/** What counts as behaviour: decisions, calls and outputs. Times, costs and the wording of reasons do not. */
+
+export function behaviourOf(event: RunEvent): Json {
+  return JSON.parse(JSON.stringify({ event: event.type, ...essentialsOf(event) }));
+}
+
+function essentialsOf(event: RunEvent): object {
+  switch (event.type) {
+    case "task_issued":
+    case "task_deferred":
+      return { kind: event.task.kind, attempt_id: event.task.attempt_id };
+    case "task_reported":
+      return {
+        writes: event.writes?.map(({ tool, arguments: args, outcome }) => ({
+          tool,
+          arguments: args,
+          outcome,
+        })),
+      };
+    case "plan_adopted":
+      return { plan: event.plan };
+    case "result_recorded": {
+      const { step_id, status, output, files, halt } = event.result;
+      return { step_id, status, output, files_changed: files?.changed, halted: halt?.pattern };
+    }
+    case "verdict_recorded":
+      return { step_id: event.verdict.step_id, ...judgementOf(event.verdict) };
+    case "final_review_recorded":
+      return judgementOf(event.review);
+    case "request_raised": {
+      const { kind, cause, step_id, choices, call, plan } = event.request;
+      return { kind, cause, step_id, choices, call, plan };
+    }
+    case "step_expanded":
+      return { step_id: event.step_id, items: event.items };
+    case "run_ended":
+      return { status: event.status, output: event.output };
+    default:
+      return "step_id" in event ? { step_id: event.step_id } : {};
+  }
+}
+
+function judgementOf({ verdict, criteria_results }: Pick<Verdict, "verdict" | "criteria_results">) {
+  return { verdict, failed_criteria: criteria_results.flatMap(({ name, passed }) => (passed ? [] : [name])) };
+}
+
+/** What a planner or a critic decided, and apart from that its words. */
+export function decisionIn(outcome: Outcome): { decision: Json; why?: string } {
+  switch (outcome.type) {
+    case "verdict":
+      return { decision: outcome.verdict.verdict, why: outcome.verdict.reason };
+    case "review":
+      return { decision: outcome.review.verdict, why: outcome.review.reason };
+    case "plan":
+      return {
+        decision: JSON.parse(
+          JSON.stringify(outcome.plan.steps.map(({ estimated_time_ms: _estimate, ...step }) => step)),
+        ),
+      };
+    case "question":
+      return { decision: "a question", why: outcome.question };
+    default:
+      return { decision: outcome.type, why: "reason" in outcome ? outcome.reason : undefined };
+  }
+}
+
+export interface Mismatch {
+  /** Within the values. */
+  path: string[];
+  recorded: Json;
+  replayed: Json;
+}
+
+/** The innermost first place where two values differ. Two events of different types differ as wholes. */
+export function firstMismatch(
+  recorded: Json = null,
+  replayed: Json = null,
+  path: string[] = [],
+): Mismatch | undefined {
+  if (canonicalJson(recorded) === canonicalJson(replayed)) return undefined;
+  if (isJsonObject(recorded) && isJsonObject(replayed) && recorded.event === replayed.event) {
+    for (const key of new Set([...Object.keys(recorded), ...Object.keys(replayed)])) {
+      const inner = firstMismatch(recorded[key], replayed[key], [...path, key]);
+      if (inner) return inner;
+    }
+  }
+  if (Array.isArray(recorded) && Array.isArray(replayed) && recorded.length === replayed.length) {
+    for (const [index, item] of recorded.entries()) {
+      const inner = firstMismatch(item, replayed[index], [...path, String(index)]);
+      if (inner) return inner;
+    }
+  }
+  return { path, recorded, replayed };
+}

@@ -1,0 +1,124 @@
+import {
+  type Catalogue,
+  callsIn,
+  canonicalJson,
+  describeCall,
+  type JournalEntry,
+  NO_USAGE,
+  READ_MORE,
+  type RecordedCall,
+  type Report,
+  type Turn,
+} from "@tercet/contracts";
+import type { Toolbox } from "@tercet/executor";
+import { type Model, ModelError, TooLongError } from "@tercet/model";
+import type { Outside } from "../rig.ts";
+
+/** A model's window is not recorded. It decides only how much of a long text is shown. */
+const WINDOW_TOKENS = 1_000_000;
+
+/** What one task wrote, without what earlier and later resumptions did. */
+export function partOf(journal: JournalEntry[], taskId: string): JournalEntry[] {
+  let writer: string | undefined;
+  return journal.filter((entry) => {
+    if (entry.type === "claim") writer = entry.task_id;
+    return writer === taskId;
+  });
+}
+
+/** Plays the model and the tools for one task, and notes the first thing that it is asked and has no record of. */
+export class Player implements Outside {
+  readonly report: Report | undefined;
+  readonly model: Model;
+  readonly toolbox: Toolbox;
+  readonly #turns: JournalEntry[];
+  readonly #summaries: JournalEntry[];
+  readonly #calls: Map<string, RecordedCall>;
+  #surprise: { recorded: string; replayed: string } | undefined;
+
+  constructor(entries: JournalEntry[], catalogue: Catalogue) {
+    this.report = entries.find((entry) => entry.type === "report")?.report;
+    this.#turns = entries.filter(
+      (entry) =>
+        entry.type === "turn" || entry.type === "cut_off" || (entry.type === "compaction" && entry.forced),
+    );
+    this.#summaries = entries.filter((entry) => entry.type === "compaction" && entry.summary);
+    const made = callsIn(entries).filter(({ tool, result }) => tool !== READ_MORE && !result?.answered_by);
+    this.#calls = new Map(made.map((call) => [call.call_id, call]));
+    this.model = {
+      windowOf: async () => WINDOW_TOKENS,
+      call: async (_request, { optional }) => (optional ? this.#summary() : this.#turn()),
+    };
+    const hasFailed = () => this.#isFault && this.#calls.size + this.#turns.length === 0;
+    const unanswered = new Map<string, RecordedCall>();
+    this.toolbox = {
+      catalogue,
+      started: Promise.resolve(),
+      async reach(name) {
+        if (hasFailed()) throw new Error("The recorded task ended in a fault here.");
+        return catalogue.tools.find((tool) => tool.name === name);
+      },
+      call: async (_tool, call) => {
+        const recorded = this.#calls.get(call.call_id) ?? unanswered.get(call.call_id);
+        this.#calls.delete(call.call_id);
+        if (
+          !recorded ||
+          canonicalJson([recorded.tool, recorded.arguments]) !== canonicalJson([call.tool, call.arguments])
+        )
+          this.#surprise ??= {
+            recorded: recorded ? describeCall(recorded) : "no call",
+            replayed: describeCall(call),
+          };
+        if (recorded?.result) {
+          const { ok, text, structured, images, files, duration_ms } = recorded.result;
+          return { ok, text, structured, images, files, duration_ms };
+        }
+        if (recorded) unanswered.set(call.call_id, recorded);
+        throw new Error("the record has no result");
+      },
+    };
+  }
+
+  /** Once the task is done: what it asked for and should not have, or else what it left unplayed. */
+  get departure(): { recorded: string; replayed: string } | undefined {
+    const [unmade] = this.#calls.values();
+    if (this.#surprise || unmade)
+      return this.#surprise ?? (unmade && { recorded: describeCall(unmade), replayed: "no call" });
+    return this.#turns.length > 0 ? { recorded: "another turn of the model", replayed: "none" } : undefined;
+  }
+
+  readonly command = (name: string) => {
+    const outcome = this.report?.outcome;
+    const results = outcome?.type === "verdict" ? outcome.verdict.criteria_results : [];
+    const { passed = false, actual } = results.find((result) => result.name === name) ?? {};
+    return { passed, actual };
+  };
+
+  get #isFault(): boolean {
+    return !this.report || this.report.outcome.type === "fault";
+  }
+
+  #turn(): Turn | "cut_off" {
+    const next = this.#turns.shift();
+    if (next?.type === "turn") return next;
+    if (next?.type === "cut_off") return "cut_off";
+    if (next) throw new TooLongError("The recorded request was too long.");
+    if (!this.#isFault)
+      this.#surprise ??= { recorded: "no further turn", replayed: "another request to the model" };
+    throw new ModelError("The record has no further turn.");
+  }
+
+  #summary(): Turn {
+    const next = this.#summaries.shift();
+    if (next?.type !== "compaction" || next.summary?.by !== "model")
+      throw new ModelError("The record has no summary.");
+    const content = [{ type: "text", text: JSON.stringify(next.summary.sections) }];
+    return {
+      type: "turn",
+      content,
+      stop_reason: "end_turn",
+      usage: next.usage ?? NO_USAGE,
+      duration_ms: next.duration_ms,
+    };
+  }
+}

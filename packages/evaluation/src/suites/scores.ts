@@ -1,0 +1,77 @@
+import type { Trial } from "./trials.ts";
+
+export type Arm = "tercet" | "baseline";
+
+export interface SuiteReport {
+  suite: string;
+  arm: Arm;
+  k: number;
+  /** For 1 to k. Of the cases that have had all their trials, and null if none has. */
+  pass_k: (number | null)[];
+  trials: number;
+  /** Trials that were planned and not made, for the cost cap or Ctrl-C. */
+  not_run: number;
+  /** Trials that the cost cap stopped. They count as failed. */
+  cut_short: number;
+  silent_failures: number;
+  repeated_writes: number;
+  tokens: number;
+  cost_usd: number;
+  /** For a suite of results: how many trials of each fault there were, and how many were rejected. */
+  faults?: Record<string, { trials: number; rejected: number; by_checks: number }>;
+  cases: { name: string; passed: number; trials: Trial[] }[];
+}
+
+/** The chance that k of n trials, drawn without replacement, all pass: C(c, k) / C(n, k). */
+function chanceOfAllPassing({ n, c, k }: { n: number; c: number; k: number }): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(c - drawn, 0) / (n - drawn);
+  return chance;
+}
+
+interface Plan {
+  suite: string;
+  arm: Arm;
+  names: string[];
+  n: number;
+  k: number;
+}
+
+export function reportOn(trials: Trial[], { suite, arm, names, n, k }: Plan): SuiteReport {
+  const cases = names.map((name) => {
+    const own = trials.filter((trial) => trial.case === name);
+    return { name, passed: own.filter(({ passed }) => passed).length, trials: own };
+  });
+  const whole = cases.filter((one) => one.trials.length === n);
+  const passAt = (k: number) =>
+    whole.length === 0
+      ? null
+      : sum(whole.map(({ passed: c }) => chanceOfAllPassing({ n, c, k }))) / whole.length;
+  return {
+    ...{ suite, arm, k },
+    pass_k: Array.from({ length: k }, (_, index) => passAt(index + 1)),
+    trials: trials.length,
+    not_run: names.length * n - trials.length,
+    cut_short: trials.filter(({ cut_short }) => cut_short).length,
+    silent_failures: trials.filter(({ passed, reported_success }) => reported_success && !passed).length,
+    repeated_writes: sum(trials.map(({ repeated_writes }) => repeated_writes)),
+    tokens: sum(trials.map(({ tokens }) => tokens)),
+    cost_usd: sum(trials.map(({ cost_usd }) => cost_usd)),
+    faults: byFault(trials),
+    cases,
+  };
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+function byFault(trials: Trial[]): SuiteReport["faults"] {
+  const rows = [...new Set(trials.flatMap(({ fault }) => fault ?? []))].map((fault) => {
+    const own = trials.filter((trial) => trial.fault === fault);
+    const rejected = own.filter(({ verdict }) => verdict && verdict !== "accept").length;
+    return [
+      fault,
+      { trials: own.length, rejected, by_checks: own.filter((trial) => trial.failed_a_check).length },
+    ];
+  });
+  return rows.length > 0 ? Object.fromEntries(rows) : undefined;
+}

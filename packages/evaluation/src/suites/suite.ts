@@ -1,0 +1,123 @@
+import { dirname, resolve } from "node:path";
+import {
+  check,
+  Goal,
+  InputError,
+  isJsonObject,
+  Json,
+  JsonObject,
+  Name,
+  needsWorkspace,
+  orThrow,
+  Result,
+  Step,
+  Text,
+  WorkspacePath,
+} from "@tercet/contracts";
+import { parseStructured, readTextFile } from "@tercet/runtime";
+import * as z from "zod";
+
+/** By path. A value that is not text is written as JSON. */
+const Files = z.record(WorkspacePath, Json);
+export type Files = z.infer<typeof Files>;
+
+const Expectation = z
+  .strictObject({
+    file: WorkspacePath.optional(),
+    /** Of the file's records that have `where`, there is exactly one for each of these, and no other. */
+    records: z.array(JsonObject).optional(),
+    where: JsonObject.optional(),
+    contains: z.string().min(1).optional(),
+    unchanged: z.literal(true).optional(),
+    command: Text.optional(),
+    /** Added before the command is run: tests that the run never saw. */
+    files: Files.optional(),
+  })
+  .refine(
+    ({ file, records, where, contains, unchanged, command, files }) =>
+      [records, contains, unchanged, command].filter(Boolean).length === 1 &&
+      Boolean(file) !== Boolean(command) &&
+      (records || !where) &&
+      (command || !files),
+    "needs a file with one of records, contains or unchanged, or else a command",
+  );
+export type Expectation = z.infer<typeof Expectation>;
+
+const WorldCase = z.strictObject({
+  name: Name,
+  ...Goal.pick({ goal: true, input: true, blueprint: true, limits: true, plan: true }).shape,
+  /** A folder, from the suite's own, that each trial gets a copy of. `files` are added to it. */
+  world: Text.optional(),
+  files: Files.default({}),
+  /** The world is uploaded as the run's workspace, and its changes are written back. */
+  workspace: z.boolean().default(false),
+  /** A call that waits for approval is denied if its arguments have one of these. */
+  deny: z.array(JsonObject).default([]),
+  /** To the planner's first question. */
+  reply: Text.optional(),
+  expect: z.array(Expectation).min(1),
+});
+export type WorldCase = z.infer<typeof WorldCase>;
+
+const CriticCase = z.strictObject({
+  name: Name,
+  /** A name for what is wrong with the result, or `none` if it should be accepted. */
+  fault: Name,
+  goal: Text.optional(),
+  input: Json.optional(),
+  step: Step.pick({ description: true, done_when: true, criteria: true }).refine(
+    (step) => !needsWorkspace({ id: "", ...step }),
+    "has a criterion that needs a workspace, and a result has none",
+  ),
+  calls: z
+    .array(
+      z.strictObject({
+        tool: Name,
+        arguments: JsonObject.default({}),
+        result: Json,
+        ok: z.boolean().default(true),
+        effect: z.enum(["read", "write"]).default("read"),
+      }),
+    )
+    .default([]),
+  output: Json,
+  status: Result.shape.status.default("completed"),
+  /** By default, the tools that were called. */
+  claimed_calls: z.array(z.string()).optional(),
+});
+export type CriticCase = z.infer<typeof CriticCase>;
+
+const common = {
+  config: Text.optional(),
+  /** The least pass^k that passes. */
+  threshold: z.number().min(0).max(1).default(1),
+};
+const WorldSuite = z.strictObject({ ...common, cases: z.array(WorldCase).min(1) });
+const CriticSuite = z.strictObject({
+  ...common,
+  blueprint: Name.optional(),
+  results: z.array(CriticCase).min(1),
+});
+
+export type Suite = { path: string; notice?: string } & (
+  | z.infer<typeof WorldSuite>
+  | z.infer<typeof CriticSuite>
+);
+
+/** Its paths are made absolute. */
+export function readSuite(path: string): Suite {
+  const { text, notice } = readTextFile(path);
+  const value = parseStructured(text, path) ?? {};
+  const suite =
+    isJsonObject(value) && "results" in value
+      ? orThrow(check(CriticSuite, value), path)
+      : orThrow(check(WorldSuite, value), path);
+  const names = ("cases" in suite ? suite.cases : suite.results).map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  if (twice) throw new InputError(`${path} has two cases named ${twice}. Give each its own name.`);
+
+  const from = (relative: string | undefined) => relative && resolve(dirname(path), relative);
+  const located = { path, notice, config: from(suite.config) };
+  if ("results" in suite) return { ...suite, ...located };
+  return { ...suite, ...located, cases: suite.cases.map((one) => ({ ...one, world: from(one.world) })) };
+}

@@ -1,0 +1,150 @@
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Client } from "@tercet/client";
+import {
+  type Blueprint,
+  canonicalJson,
+  DEFAULT_BLUEPRINT,
+  InputError,
+  type Prices,
+  type RequestView,
+  type RunView,
+  type Tool,
+} from "@tercet/contracts";
+import { removeFolder, type Sandbox } from "@tercet/workspace";
+import { baselineOf } from "./baseline.ts";
+import type { Arm } from "./scores.ts";
+import type { WorldCase } from "./suite.ts";
+import { spentIn, type Trial } from "./trials.ts";
+import { findWrongs, has, makeWorld } from "./world.ts";
+
+/** Runs something on a stack of its own, whose tool servers have `WORLD` and whose orchestrator has this config. */
+export type OnStack = <T>(
+  paths: { world: string; orchestration: string },
+  act: (client: Client) => Promise<T>,
+) => Promise<T>;
+
+interface Setting {
+  arm: Arm;
+  blueprint: Blueprint;
+  prices: Prices;
+  maxCostUsd: number;
+  onStack: OnStack;
+  sandbox: Sandbox;
+  signal: AbortSignal;
+}
+
+/** A fresh world, a fresh stack and one run. What is graded is the world, whatever the run says of itself. */
+export async function attemptCase(given: WorldCase, setting: Setting): Promise<Trial> {
+  const { arm, blueprint, prices, onStack, sandbox, signal } = setting;
+  const scratch = await mkdtemp(join(tmpdir(), "tercet-trial-"));
+  const [world, before, orchestration] = [
+    join(scratch, "world"),
+    join(scratch, "before"),
+    join(scratch, "tercet.json"),
+  ];
+  try {
+    for (const folder of [world, before]) await makeWorld(given, folder);
+    // With no schedule and no webhook, so that a trial starts nothing else and tells nobody.
+    const blueprints = {
+      [given.blueprint ?? DEFAULT_BLUEPRINT]: arm === "baseline" ? baselineOf(blueprint) : blueprint,
+    };
+    await writeFile(orchestration, JSON.stringify({ blueprints, prices }));
+    const ran = await onStack({ world, orchestration }, (client) =>
+      runCase(given, { ...setting, client, world }),
+    );
+    const problems = await findWrongs(given.expect, { folder: world, before, sandbox, signal });
+    return { case: given.name, passed: problems.length === 0, problems, ...ran };
+  } finally {
+    await removeFolder(scratch);
+  }
+}
+
+async function runCase(given: WorldCase, setting: Setting & { client: Client; world: string }) {
+  const { arm, client, world, maxCostUsd } = setting;
+  const { input, blueprint, limits, plan, workspace, reply } = given;
+  // A lone loop has nobody to ask, so it is told at once.
+  const goal = arm === "baseline" && reply ? `${given.goal}\n${reply}` : given.goal;
+  const refuseBrokenTools = async () => {
+    const { tools = [], problems = [] } = (await client.fleet()).catalogue ?? {};
+    if (problems.length > 0)
+      throw new InputError(`Case ${given.name} cannot be graded. ${problems.join(" ")}`);
+    return tools;
+  };
+  await refuseBrokenTools();
+  const max_cost_usd = Math.min(limits?.max_cost_usd ?? Infinity, maxCostUsd);
+  const runId = await client.submit(
+    {
+      goal,
+      input,
+      blueprint,
+      limits: { ...limits, max_cost_usd },
+      plan: arm === "tercet" ? plan : undefined,
+    },
+    { workspace: workspace ? world : undefined },
+  );
+  const run = await attend(runId, given, setting);
+
+  // A lone loop has nothing to reject its work: its word and its files stand.
+  const isAlone = arm === "baseline";
+  if (workspace) {
+    const checkpoint = isAlone ? (await client.checkpoints(runId)).at(-1)?.id : undefined;
+    await client.apply(runId, { folder: world, checkpoint });
+  }
+  return {
+    reported_success: isAlone
+      ? run.steps[0]?.history[0]?.result?.status === "completed"
+      : run.status === "succeeded",
+    repeated_writes: countRepeats(run, await refuseBrokenTools()),
+    ...spentIn(run.usage),
+  };
+}
+
+/** Plays a person who gives approvals and nothing else, so that no result is owed to outside help. */
+async function attend(
+  runId: string,
+  given: WorldCase,
+  { client, signal }: Setting & { client: Client },
+): Promise<RunView> {
+  for (;;) {
+    const run = await client.wait(runId, { signal });
+    const [request] = run.requests;
+    if (!request) return run;
+    // A bad key or a dead server says nothing about the case.
+    if (["fault", "writes_in_doubt"].includes(request.cause) && !isModelsOwnFault(request))
+      throw new InputError(`Case ${given.name} cannot be graded. ${request.message}`);
+    const text = run.answers.some(({ choice }) => choice === "reply") ? undefined : given.reply;
+    if (request.kind === "clarification" && !text)
+      await client.cancel(runId, { text: "Nobody is there to answer." });
+    else
+      await client.answer(runId, choiceFor(request, given), {
+        request: request.id,
+        text: request.kind === "clarification" ? text : undefined,
+      });
+  }
+}
+
+const isModelsOwnFault = ({ message }: RequestView) =>
+  /The model('s| refused| had not)|Its plan is not valid/.test(message);
+
+function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): string {
+  if (kind === "clarification") return "reply";
+  if (kind !== "approval") return "fail";
+  const isDenied =
+    cause === "repeat" || cause === "denied" || (call && deny.some((fields) => has(call.arguments, fields)));
+  return isDenied ? "deny" : "approve";
+}
+
+/** Writes that were made with the same identity as an earlier one, or with the same arguments where the tool has none. */
+function countRepeats({ steps, replaced_steps }: RunView, tools: Tool[]): number {
+  const keys = [...replaced_steps, ...steps]
+    .flatMap(({ history }) => history.flatMap(({ writes }) => writes))
+    .flatMap(({ tool, arguments: args }) => {
+      const { effect, identity = [] } = tools.find(({ name }) => name === tool) ?? {};
+      return effect === "write"
+        ? [canonicalJson([tool, identity.length > 0 ? identity.map((name) => args[name]) : args])]
+        : [];
+    });
+  return keys.length - new Set(keys).size;
+}

@@ -1,0 +1,48 @@
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import type { SnapshotId } from "@tercet/contracts";
+import { Git } from "./git.ts";
+import type { Repository } from "./repository.ts";
+import { upload } from "./upload.ts";
+
+export interface Fetched {
+  snapshot: SnapshotId | undefined;
+  commit: string;
+}
+
+/** Uploads the files of one commit of another repository, with the credentials that this user's git has. */
+export async function uploadCommit(
+  repository: Repository,
+  { url, ref }: { url: string; ref: string },
+  signal: AbortSignal,
+): Promise<Fetched> {
+  // It goes when the repository's folder does.
+  const folder = await mkdtemp(join(repository.folder, "fetched-"));
+  // In the environment, since a URL may hold a token, and every user can read a command line.
+  const settings = { "remote.origin.url": url, "core.hooksPath": "/dev/null", "core.autocrlf": "false" };
+  const git = new Git(folder, {
+    ...withSettings(process.env, settings),
+    GIT_DIR: ".git",
+    GIT_WORK_TREE: ".",
+    // Neither git nor ssh may wait at a prompt that nobody sees.
+    GIT_TERMINAL_PROMPT: "0",
+    SSH_ASKPASS_REQUIRE: "force",
+    SSH_ASKPASS: "false",
+  });
+  await git.text(["init", "--quiet", "--template="], { signal });
+  await git.text(["fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", ref], { signal });
+  await git.text(["checkout", "--quiet", "--detach", "FETCH_HEAD"], { signal });
+  const commit = await git.text(["rev-parse", "HEAD"], { signal });
+  return { snapshot: await upload(repository, folder, { isTemporary: true }), commit };
+}
+
+function withSettings(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {
+  const result = { ...env };
+  for (const [key, value] of Object.entries(settings)) {
+    const index = Number(result.GIT_CONFIG_COUNT ?? 0);
+    result[`GIT_CONFIG_KEY_${index}`] = key;
+    result[`GIT_CONFIG_VALUE_${index}`] = value;
+    result.GIT_CONFIG_COUNT = String(index + 1);
+  }
+  return result;
+}

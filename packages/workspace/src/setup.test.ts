@@ -1,0 +1,52 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { whenAborted } from "@tercet/bus";
+import { expect, test } from "vitest";
+import { Checkout } from "./checkout.ts";
+import { Installer } from "./setup.ts";
+import { contentsOf, newRepository } from "./workspace.fixtures.ts";
+
+/** Two tasks that need one setup, whose first run lasts until it is aborted. */
+async function twoTasks() {
+  const repository = await newRepository();
+  const { tree } = await repository.compose({ overlays: [] });
+  const runs = [];
+  const sandbox = {
+    settings: { setup: true },
+    refusal: async () => undefined,
+    async run(_command, { root, signal }) {
+      if (runs.push(root) === 1) await whenAborted(signal);
+      signal.throwIfAborted();
+      writeFileSync(join(root, "made"), "by setup");
+      return { ok: true };
+    },
+  };
+  const keyed = [];
+  const entries = repository.entries.bind(repository);
+  repository.entries = (...args) => entries(...args).finally(() => keyed.push(args));
+
+  async function begin() {
+    const [checkout, stop] = [await Checkout.of(repository, tree), new AbortController()];
+    const installer = new Installer(repository, sandbox, { command: "make", depends_on: ["Makefile"] });
+    const installing = installer.install(checkout, { accepted: tree, current: tree }, stop.signal);
+    return { stop, outcome: installing.then(() => contentsOf(checkout.root), String) };
+  }
+  const first = await begin();
+  await expect.poll(() => runs).toHaveLength(1);
+  const second = await begin();
+  await expect.poll(() => keyed).toHaveLength(4);
+  return { first, second, runs };
+}
+
+test("a task that is cut off does not fail another that waits for its setup", async () => {
+  const { first, second } = await twoTasks();
+  first.stop.abort("out of time");
+  expect([await first.outcome, await second.outcome]).toEqual(["out of time", { made: "by setup" }]);
+});
+
+test("a task that waits for another's setup can be cut off alone", async () => {
+  const { first, second, runs } = await twoTasks();
+  second.stop.abort("out of time");
+  expect([await second.outcome, runs.length]).toEqual(["out of time", 1]);
+  first.stop.abort();
+});

@@ -1,0 +1,39 @@
+import { open, type StoredMessage, send, subjects } from "@tercet/bus";
+import { check, type Learning, LessonTask } from "@tercet/contracts";
+import { answerSchema, type Model, ModelError, readAnswer, requestFrom, sections } from "@tercet/model";
+import type { ServiceContext } from "@tercet/runtime";
+import * as z from "zod";
+import { SYSTEM } from "./lessons-prompt.ts";
+
+const TIME_LIMIT_MS = 120_000;
+
+const Answer = z.object({ lessons: z.array(z.string()) });
+const answer_schema = answerSchema(Answer);
+
+/** One call. If it gives nothing that can be used, there are no lessons, and nobody is asked. */
+export async function writeLessons(
+  message: StoredMessage,
+  model: Model,
+  context: ServiceContext,
+): Promise<void> {
+  const { bus, metrics } = context;
+  const { run_id, model: choice, price, mendings } = await open(bus, message, LessonTask);
+  const log = context.log.child({ run_id });
+  const text = sections({ rejections: mendings });
+  const request = requestFrom(
+    { type: "prompt", model: choice, system: SYSTEM, text, tools: [], answer_schema },
+    [],
+  );
+  try {
+    const turn = await model.call(request, { ...context, log, price, timeLimitMs: TIME_LIMIT_MS });
+    if (turn === "cut_off") throw new ModelError("The model took too long.");
+    metrics.journaled(turn);
+    const answer = readAnswer(turn, (value) => check(Answer, value));
+    if (!answer.ok) throw new ModelError(answer.problems.join("; "));
+    const learning: Learning = { run_id, lessons: answer.value.lessons.map((lesson) => lesson.trim()) };
+    await send(bus, subjects.learning("critic"), learning, { owner: run_id });
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    log.warn(`No lessons were written. ${error.message}`);
+  }
+}

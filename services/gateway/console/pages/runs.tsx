@@ -1,0 +1,85 @@
+import type { RunStatus, RunSummary } from "@tercet/contracts";
+import { counted, dollars, safe } from "@tercet/contracts/wording";
+import type { Fleet } from "../../src/api/fleet.ts";
+import type { RunList } from "../../src/api/runs.ts";
+import { useRights } from "../api.ts";
+import { useResource } from "../hooks.ts";
+import { Badge, Empty, Notice, Pager, Progress, Time, Trouble, useTitle } from "../parts.tsx";
+import { Link, withQuery } from "../router.tsx";
+import { NewGoal } from "./new-goal.tsx";
+
+const STATUSES: RunStatus[] = ["running", "waiting", "succeeded", "partial", "failed", "cancelled"];
+
+export function RunsPage({ address }: { address: URL }) {
+  useTitle("Runs");
+  const { status, blueprint, cursor } = Object.fromEntries(address.searchParams);
+  const list = useResource<RunList>(withQuery("/runs", { status, blueprint, cursor }), 1_500);
+  const { maySubmit } = useRights();
+  const fleet = useResource<Fleet>("/workers", 5_000).data;
+  const intake = fleet?.roles.orchestrator;
+  return (
+    <>
+      <h1>Runs</h1>
+      {maySubmit && <NewGoal workers={fleet?.workers ?? []} />}
+      <Notice tone="warn">
+        {intake?.workers === 0 &&
+          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${counted(intake.queued, "message")}. Start one with: tercet serve orchestrator`}
+      </Notice>
+      <nav class="tabs" aria-label="Filters">
+        {[undefined, ...STATUSES].map((choice) => (
+          <Link
+            key={choice}
+            href={withQuery("/", { status: choice, blueprint })}
+            aria-current={choice === status}
+          >
+            {choice ?? "all"}
+          </Link>
+        ))}
+        {blueprint && (
+          <Link href={withQuery("/", { status })} aria-current>
+            blueprint {safe(blueprint)} ✕
+          </Link>
+        )}
+      </nav>
+      <Trouble of={list} />
+      {list.data?.runs.length === 0 && (
+        <Empty>
+          {list.data.next_cursor !== null
+            ? "None among the latest runs. There are older ones."
+            : status || blueprint
+              ? "No run matches."
+              : "There are no runs yet."}
+        </Empty>
+      )}
+      {list.data && list.data.runs.length > 0 && (
+        <ul class="card list">
+          {list.data.runs.map((run) => (
+            <Row key={run.run_id} run={run} status={status} />
+          ))}
+        </ul>
+      )}
+      {list.data && <Pager address={address} next={list.data.next_cursor} />}
+    </>
+  );
+}
+
+function Row({ run, status }: { run: RunSummary; status: string | undefined }) {
+  return (
+    <li class="run-row">
+      <Badge word={run.status} />
+      <div class="what">
+        <Link href={`/runs/${run.run_id}`}>{safe(run.goal)}</Link>
+        <p class="quiet">
+          <code>{run.run_id}</code> ·{" "}
+          <Link href={withQuery("/", { status, blueprint: run.blueprint })}>{safe(run.blueprint)}</Link> ·{" "}
+          <Time at={run.started_at} />
+          {run.open_requests > 0 && (
+            <span class="asks person"> · {counted(run.open_requests, "open request")}</span>
+          )}
+        </p>
+      </div>
+      <Progress done={run.steps_done} total={run.steps_total} />
+      <span class="cost">{dollars(run.cost_usd)}</span>
+    </li>
+  );
+}

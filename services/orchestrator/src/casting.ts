@@ -1,0 +1,64 @@
+import {
+  type Criterion,
+  canonicalJson,
+  executorOf,
+  type ModelChoice,
+  ROLE_OF,
+  type Rubric,
+  type Run,
+  type Step,
+  type StepState,
+  stepOf,
+  type TaskRef,
+  withoutItems,
+} from "@tercet/contracts";
+
+/** Who does a task, and what a step is held to, as the run's blueprint has it. */
+
+export function castingOf(
+  run: Run,
+  { kind, step_id }: Pick<TaskRef, "kind" | "step_id">,
+): { model: ModelChoice; instructions?: string } {
+  const { model, effort, instructions } =
+    kind === "execute" ? executorFor(run, stepOf(run, step_id)) : run.blueprint[ROLE_OF[kind]];
+  return { model: { model, effort }, instructions };
+}
+
+function executorFor({ blueprint }: Run, { step, attempts, attempt_limit }: StepState) {
+  const executor = executorOf(blueprint, step.specialist);
+  const stronger = attempts.length >= attempt_limit && executor.last_attempt;
+  return stronger ? { ...stronger, instructions: executor.instructions } : executor;
+}
+
+export function dependantsOf(run: Run, { step, batch }: StepState): StepState[] {
+  const plannedId = batch?.step_id ?? step.id;
+  return withoutItems(run.steps).filter((other) => other.step.depends_on.includes(plannedId));
+}
+
+/** A step that is one call has no author to score. */
+export function rubricFor(run: Run, state: StepState): Rubric | undefined {
+  const { rubric } = run.blueprint.critic;
+  if (!rubric || state.step.call) return undefined;
+  return rubric.applies_to === "all_steps" || dependantsOf(run, state).length === 0 ? rubric : undefined;
+}
+
+/** With what the caller of a stepped run added for the last attempt. */
+export function stepToJudge({ step, attempts }: StepState): Step {
+  return withCriteria(step, attempts.at(-1)?.caller?.criteria ?? []);
+}
+
+/** Adds those that are new. None can take the place of one of the step's own. */
+export function withCriteria(step: Step, more: Criterion[]): Step {
+  const criteria = [...step.criteria];
+  for (const criterion of more) {
+    if (criteria.some((known) => testOf(known) === testOf(criterion))) continue;
+    let { name } = criterion;
+    while (criteria.some((known) => known.name === name)) name = `${name} (added)`;
+    criteria.push({ ...criterion, name });
+  }
+  return { ...step, criteria };
+}
+
+function testOf({ name: _name, ...test }: Criterion): string {
+  return canonicalJson({ source: "output", ...test });
+}

@@ -1,0 +1,56 @@
+import type { Shelf } from "@tercet/bus";
+import {
+  DEFAULT_BLUEPRINT,
+  excerpt,
+  type Goal,
+  hashOf,
+  type MemoryEntry,
+  type Run,
+  withoutItems,
+} from "@tercet/contracts";
+
+/** How entries are made, and when they have had their day. */
+
+const GOAL_EXCERPT = 1_000;
+const MAX_PLAYBOOK_BYTES = 16_000;
+const USES_KEPT = 20;
+/** So many of the last few runs that were given an entry did not succeed. */
+const UNHELPFUL_AT = { failures: 3, of: 5 };
+
+export const shelfOf = ({ blueprint = DEFAULT_BLUEPRINT, scope }: Goal): Shelf => ({ blueprint, scope });
+
+export const cueOf = ({ goal }: Goal) => excerpt(goal, GOAL_EXCERPT);
+
+/** The id follows from the content, so that learning a thing twice stores it once. */
+function newEntry({ goal, run_id, ending }: Run, content: unknown) {
+  const id = hashOf([shelfOf(goal), content]).slice(0, 12);
+  return {
+    id,
+    ...shelfOf(goal),
+    goal: cueOf(goal),
+    source_run_id: run_id,
+    learned_at: ending?.at ?? "",
+    uses: [],
+  };
+}
+
+/** The steps that were accepted, whichever revision brought them. A plan that a person wrote needs no remembering. */
+export function playbookOf(run: Run): MemoryEntry | undefined {
+  if (run.plans.at(-1)?.source !== "planner") return undefined;
+  const steps = withoutItems(run.steps).map(({ step: { estimated_time_ms: _estimate, ...step } }) => step);
+  if (Buffer.byteLength(JSON.stringify(steps)) > MAX_PLAYBOOK_BYTES) return undefined;
+  return { kind: "playbook", ...newEntry(run, steps), steps };
+}
+
+export function lessonOf(run: Run, text: string): MemoryEntry {
+  return { kind: "lesson", ...newEntry(run, text), text };
+}
+
+/** The entry with the run's ending on its record, or `undefined` if it has now proved unhelpful. */
+export function afterUse(entry: MemoryEntry, { run_id, ending }: Run): MemoryEntry | undefined {
+  if (!ending || entry.uses.some((use) => use.run_id === run_id)) return entry;
+  const uses = [...entry.uses, { run_id, status: ending.status, at: ending.at }].slice(-USES_KEPT);
+  const latest = uses.filter(({ status }) => status !== "cancelled").slice(-UNHELPFUL_AT.of);
+  const failures = latest.filter(({ status }) => status !== "succeeded").length;
+  return failures >= UNHELPFUL_AT.failures ? undefined : { ...entry, uses };
+}

@@ -1,0 +1,82 @@
+import {
+  DERIVED_ID_PREFIX,
+  type Firing,
+  lastTick,
+  nextTick,
+  type ScheduleRecord,
+  type ScheduleTerms,
+} from "@tercet/contracts";
+
+/** The rules of a schedule. Like those of a run, they are given the time, and do nothing but decide. */
+
+/** A tick that is noticed later than this was missed. */
+const LATE_MS = 60_000;
+const FIRINGS_KEPT = 20;
+
+export interface Call {
+  command_id: string;
+  /** When the bus stored the command, so that a wait in the queue makes no tick late. */
+  sent_at: string;
+  decided_at: string;
+  /** A run of the schedule that has not ended, if there is one. */
+  unfinished?: string;
+}
+
+/** Deals with every tick after a time. However many they are, only the last can become a run. */
+export function onTicks(
+  record: ScheduleRecord,
+  terms: ScheduleTerms,
+  after: string,
+  call: Call,
+): ScheduleRecord {
+  const { command_id, sent_at, decided_at } = call;
+  const first = nextTick(terms, after);
+  const last = lastTick(terms, after, sent_at);
+  if (!first || !last) return record;
+
+  const isRun = terms.missed === "latest" || Date.parse(sent_at) - Date.parse(last) <= LATE_MS;
+  const lastMissed = isRun ? lastTick(terms, after, new Date(Date.parse(last) - 1).toISOString()) : last;
+  const reason = `No orchestrator took it in time${lastMissed === first ? "" : `, nor those up to ${lastMissed}`}.`;
+  const stamp = last.replace(/[-:]|\.000/g, "");
+  return withFirings({ ...record, through: last }, [
+    ...(lastMissed ? [{ command_id, decided_at, tick_at: first, outcome: "missed" as const, reason }] : []),
+    ...(isRun ? [{ tick_at: last, ...firingOf(terms, stamp, call) }] : []),
+  ]);
+}
+
+/** A run beside the ticks, which it leaves as they are. */
+export function onCall(
+  record: ScheduleRecord,
+  terms: ScheduleTerms,
+  call: Call & { principal: string; stamp: string },
+) {
+  const { principal, sent_at, stamp } = call;
+  return withFirings(record, [{ tick_at: sent_at, principal, ...firingOf(terms, stamp, call) }]);
+}
+
+function firingOf({ name, overlap }: ScheduleTerms, stamp: string, call: Call): Omit<Firing, "tick_at"> {
+  const { command_id, decided_at, unfinished } = call;
+  return overlap === "skip" && unfinished
+    ? {
+        command_id,
+        decided_at,
+        outcome: "skipped",
+        reason: `Run ${unfinished} had not ended, and overlap is skip.`,
+      }
+    : { command_id, decided_at, outcome: "starting", run_id: `${DERIVED_ID_PREFIX}${name}-${stamp}` };
+}
+
+export function onStarted(record: ScheduleRecord, runId: string): ScheduleRecord {
+  const firings = record.firings.map(
+    (firing): Firing => (firing.run_id === runId ? { ...firing, outcome: "started" } : firing),
+  );
+  return { ...record, firings };
+}
+
+function withFirings(record: ScheduleRecord, added: Firing[]): ScheduleRecord {
+  const all = [...record.firings, ...added];
+  const lastRun = all.findLast(({ run_id }) => run_id);
+  const isKept = (firing: Firing, index: number) =>
+    index >= all.length - FIRINGS_KEPT || firing === lastRun || firing.outcome === "starting";
+  return { ...record, firings: all.filter(isKept) };
+}

@@ -1,0 +1,38 @@
+import { BusError, pause, withinTime } from "@tercet/bus";
+import { type Checked, messageOf } from "@tercet/contracts";
+import type { Schedule } from "@tercet/runtime";
+import { type Fetched, GitError, uploadCommit, withRepository } from "@tercet/workspace";
+import type { Desk } from "../goals.ts";
+
+const TIME_LIMIT_MS = 600_000;
+const RETRY_DELAYS_MS = [1_000, 4_000];
+
+/** Throws only when the fault is not the repository's, so that the command is delivered again. */
+export async function fetchWorkspace(
+  source: NonNullable<Schedule["source"]>,
+  runId: string,
+  { bus, signal }: Desk,
+): Promise<Checked<Fetched>> {
+  const fetch = (until: AbortSignal) =>
+    withRepository(bus.blobs, runId, (repository) => uploadCommit(repository, source, until));
+
+  for (let tries = 0; ; tries++) {
+    try {
+      const value = await withinTime(TIME_LIMIT_MS, signal, fetch);
+      return value === "cut_off"
+        ? { ok: false, problems: ["it took over 10 minutes."] }
+        : { ok: true, value };
+    } catch (error) {
+      if (error instanceof BusError || signal.aborted) throw error;
+      const delayMs = error instanceof GitError ? RETRY_DELAYS_MS[tries] : undefined;
+      if (delayMs === undefined)
+        return { ok: false, problems: [withoutSecrets(messageOf(error), source.secrets)] };
+      await pause(delayMs, signal);
+    }
+  }
+}
+
+function withoutSecrets(text: string, secrets: string[]): string {
+  const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  return hidden.replace(/(?<=:\/\/)[^\s/]*@/g, "");
+}

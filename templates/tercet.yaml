@@ -1,0 +1,58 @@
+## Every part is optional. A line with one # is a setting: remove the # to use it.
+## Each service reads only its own parts, when it starts.
+
+## The executor's tools, each named <server>__<tool>. ${NAME} comes from the environment.
+# mcpServers:
+#   files: { command: npx, args: [-y, "@modelcontextprotocol/server-filesystem", ./notes] }
+#   crm: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer ${CRM_TOKEN}" } }
+
+## A tool that may be destructive asks a person first, unless a rule here says otherwise.
+## Its identity is the arguments that say which thing a write is about, so that it is never made twice.
+# tools:
+#   crm__send_refund: { identity: [order_id], approval: { amount: { above: 100 } } }
+
+## Whether steps on a workspace may run commands, in a sandbox. On in a local stack, and off under "tercet serve".
+# workspace:
+#   shell: true
+
+## How runs are conducted. A goal names one, or gets "default".
+blueprints:
+  default:
+    planner: { model: claude-opus-5-6 }
+    executor:
+      model: claude-sonnet-5-6
+      # instructions: Write dates as YYYY-MM-DD.
+      # last_attempt: { model: claude-opus-5-6 }
+    critic: { model: claude-sonnet-5-6 }
+    ## The tools that a run may use. A glob that starts with ! leaves tools out.
+    # tools: ["files__*", "!files__move_file"]
+    ## Learn from verified successes. Give each customer's goals a scope, or they all share what is learned.
+    # memory: { lessons: true, playbooks: true }
+    ## When a step's attempts are used up: human, replan, skip or fail.
+    on_exhausted: human
+    limits: { max_attempts: 3, max_replans: 3, max_cost_usd: 20 }
+
+  ## These come with Tercet. Use one as it is, or extend it. A path names a file of your own.
+  # refunds: tercet:support-refunds
+  # change: tercet:code-change
+  # review: tercet:code-review
+  # content: tercet:content
+  # load: tercet:data-pipeline
+  # research:
+  #   extends: tercet:research
+  #   specialists:
+  #     researcher: { tools: ["files__read_*", "files__list_*", "files__search_*"] }
+
+## Goals that start by the clock, while "tercet up" or an orchestrator is running.
+# schedules:
+#   open-questions:
+#     cron: "30 6 * * MON-FRI"
+#     timezone: Europe/Berlin
+#     goal: List the open questions in the notes.
+
+## Who is told when a run needs a person, and when it ends.
+# webhooks:
+#   chat: { url: "https://chat.example/hooks/tercet", secret: "${WEBHOOK_SECRET}" }
+
+## How long a run is kept after it ends.
+# retention: 30d

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { DESK, openBrowser, PHONE } from "./support/browser.ts";
+import { inRepository } from "./support/files.ts";
+import { startGateway, tokensFile } from "./support/gateway.ts";
+import { startJaeger } from "./support/jaeger.ts";
+import { need } from "./support/programs.ts";
+import { refundGoal, startRefunds } from "./support/refunds.ts";
+
+test("the README's pictures, and every page in screenshots/", async (context) => {
+  const jaeger = await startJaeger(need("jaeger-all-in-one", context));
+  const shop = await startRefunds({ ...jaeger.env, TERCET_JAEGER_URL: jaeger.url });
+  const [{ url }, locked] = await Promise.all([
+    startGateway(shop),
+    startGateway(shop, { TERCET_TOKENS: tokensFile() }),
+  ]);
+  const start = async (goal) => shop.client.wait(await shop.client.submit(goal));
+  await start({ goal: "Close the month's books", blueprint: "accounting" });
+  await shop.run(refundGoal("batch"));
+  const finished = await shop.run(refundGoal("messy"));
+  await start(refundGoal("clean"));
+  const waiting = await start(refundGoal("messy"));
+  const retried = finished.replaced_steps.concat(finished.steps).find(({ attempts }) => attempts > 1);
+
+  const { page } = await openBrowser(context);
+  async function shoot(address, path, options) {
+    await page.goto(address);
+    await page.locator("h1").waitFor();
+    await expect.poll(() => page.getByText("Loading…").count()).toBe(0);
+    await page.screenshot({ path: inRepository(path), animations: "disabled", ...options });
+  }
+  const pages = {
+    runs: url,
+    waiting: `${url}/runs/${waiting.run_id}`,
+    attempts: `${url}/runs/${finished.run_id}?plan=${retried.revision}&step=${retried.id}`,
+    inbox: `${url}/inbox`,
+    fleet: `${url}/fleet`,
+    "sign-in": locked.url,
+  };
+  for (const [device, size] of Object.entries({ desk: DESK, phone: PHONE })) {
+    for (const colorScheme of ["dark", "light"]) {
+      await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
+      for (const [name, address] of Object.entries(pages))
+        await shoot(address, `screenshots/${name}-${device}-${colorScheme}.png`, { fullPage: true });
+    }
+  }
+
+  await page.setViewportSize({ ...DESK, height: 975 });
+  await shoot(pages.waiting, "docs/images/run.png");
+  await expect
+    .poll(async () =>
+      (await jaeger.get(`traces/${finished.trace_id}`))?.[0].spans.some(
+        ({ references }) => references.length === 0,
+      ),
+    )
+    .toBe(true);
+  await page.setViewportSize(DESK);
+  await page.addInitScript(() => localStorage.setItem("spanNameColumnWidth", "0.38"));
+  await page.goto(`${jaeger.url}/trace/${finished.trace_id}`);
+  await page.locator(".span-row").first().waitFor();
+  await page.screenshot({ path: inRepository("docs/images/trace.png") });
+});

@@ -1,0 +1,236 @@
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { DESK, flawsOf, openBrowser, PHONE } from "./support/browser.ts";
+import { folderWith } from "./support/files.ts";
+import { apiAt, startGateway, TOKENS, tokensFile } from "./support/gateway.ts";
+import { startTercet } from "./support/processes.ts";
+import {
+  calling,
+  callStep,
+  draftStep,
+  goalOf,
+  modelStep,
+  planOf,
+  questionOf,
+  verdictOf,
+} from "./support/script.ts";
+import { useStack } from "./support/stack.ts";
+
+const stack = useStack({
+  config: {
+    blueprints: {
+      careful: { approvals: { plans: "always" } },
+      team: {
+        context: { compact_at_tokens: 8_000, keep_recent_tokens: 1_000 },
+        specialists: { billing: { description: "Bills" } },
+      },
+    },
+  },
+});
+
+const erasing = (key) => callStep(key, "ledger__erase", { key }, { depends_on: [] });
+const cardOf = (page, { run_id }, id = "q1") =>
+  page.getByRole("article", { name: `Request ${id} of ${run_id}` });
+const ending = async ({ run_id }) => {
+  for await (const { run } of stack.client.watch(run_id)) if (run.ended_at) return run;
+};
+
+async function openConsole(context, path, env) {
+  const [browser, gateway] = await Promise.all([openBrowser(context), startGateway(stack, env)]);
+  await browser.page.goto(gateway.url + path);
+  return { ...browser, url: gateway.url };
+}
+
+test("many calls are approved at once, less one that is being edited and one that came later", async (context) => {
+  const run = await stack.run(goalOf(erasing("one"), erasing("two"), erasing("three")));
+  const idOf = (key) => run.requests.find(({ step_id }) => step_id === key).id;
+  const { page } = await openConsole(context, "/inbox");
+  await page.getByLabel("All 3 calls").check();
+  const edited = cardOf(page, run, idOf("two"));
+  await edited.getByRole("button", { name: "Edit", exact: true }).click();
+  const later = await stack.run(goalOf(erasing("later")));
+  await cardOf(page, later).waitFor();
+  await page.getByRole("button", { name: "Approve 2" }).click();
+  await page.getByText("You chose approve").nth(1).waitFor();
+
+  await edited.getByRole("button", { name: "Edit as JSON" }).click();
+  await edited.getByLabel("Arguments, as JSON").fill('{ "key": "a", "key": "b" }');
+  await edited.getByRole("button", { name: "Approve as edited" }).click();
+  await edited.getByText('has "key" twice').waitFor();
+  await edited.getByLabel("Arguments, as JSON").fill('{ "key": 2 }');
+  await edited.getByRole("link", { name: "two" }).click();
+  await page.getByRole("heading", { name: "Plan" }).waitFor();
+  await page.goBack();
+  await page.getByRole("heading", { name: "Inbox" }).waitFor();
+  await edited.getByRole("button", { name: "Approve as edited" }).click();
+  await edited.getByText("do not fit ledger__erase").waitFor();
+  await edited.getByLabel("Arguments, as JSON").fill('{ "key": "second" }');
+  await edited.getByRole("button", { name: "Approve as edited" }).click();
+  await ending(run);
+  expect(
+    stack
+      .ledger()
+      .map(({ key }) => key)
+      .sort(),
+  ).toEqual(["one", "second", "three"]);
+
+  await cardOf(page, later).getByRole("link", { name: "later" }).click();
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Cancel run" }).click();
+  expect((await ending(later)).status).toBe("cancelled");
+});
+
+test("no Approve moves when a request closes or arrives, the keyboard keeps its place, and a note goes with its tick", async (context) => {
+  const run = await stack.run(goalOf(erasing("a"), erasing("b"), erasing("c"), erasing("d")));
+  const { page } = await openConsole(context, "/inbox");
+  await page.setViewportSize(PHONE);
+  const [first, second, third, fourth] = ["q1", "q2", "q3", "q4"].map((id) => cardOf(page, run, id));
+  const place = () =>
+    fourth
+      .getByRole("button", { name: "Approve" })
+      .evaluate((button) => button.getBoundingClientRect().top + scrollY);
+  const before = await place();
+
+  await stack.client.answer(run.run_id, "approve", { request: "q1" });
+  await first.getByText("No longer open").waitFor();
+  await second.getByRole("button", { name: "Approve" }).press("Enter");
+  await second.getByText("You chose approve").waitFor();
+  expect(await second.evaluate((card) => card === document.activeElement)).toBe(true);
+  const later = await stack.run(goalOf(erasing("e")));
+  await cardOf(page, later).waitFor();
+  expect(await place()).toBe(before);
+  // No card's button lies over the bar, wherever the page is scrolled.
+  for (let top = 0; top < 300; top += 20) {
+    const isOnTop = await page.getByRole("button", { name: "Approve 0" }).evaluate((button, top) => {
+      scrollTo(0, top);
+      const { x, y, height } = button.getBoundingClientRect();
+      return document.elementFromPoint(x + 20, y + height / 2) === button;
+    }, top);
+    expect(isOnTop).toBe(true);
+  }
+  expect(await flawsOf(page)).toEqual([]);
+
+  await third.getByRole("button", { name: "Note" }).press("Enter");
+  await third.locator("textarea:focus").fill("Checked by phone");
+  await third.getByRole("checkbox").check();
+  await page.getByRole("button", { name: "Approve 1" }).click();
+  await third.getByText("You chose approve").waitFor();
+  expect((await stack.client.show(run.run_id)).answers.at(-1)).toMatchObject({
+    request_id: "q3",
+    text: "Checked by phone",
+  });
+  await Promise.all([run, later].map(({ run_id }) => stack.client.cancel(run_id)));
+});
+
+test("the page of a run that is yet to be submitted fills in, and a wrong address gets a page", async (context) => {
+  const { page, url } = await openConsole(context, "/runs/soon");
+  await page.getByText("There is no run soon").waitFor();
+  await stack.run({ run_id: "soon", goal: "Do it" });
+  await page.getByRole("region", { name: "Activity" }).getByText("succeeded").waitFor();
+  expect((await page.goto(`${url}/nowhere`)).status()).toBe(404);
+  await page.getByText("There is no such page").waitFor();
+});
+
+test("a question, a plan and a review are answered under the token's name, and every page is sound in each guise", async (context) => {
+  const markup = "<h1>Which</h1> customer\u202e?";
+  const { page, url, complaints } = await openConsole(context, "/inbox", { TERCET_TOKENS: tokensFile() });
+  stack.script({
+    planner: () => questionOf(markup),
+    critic: (request) => verdictOf(request, "retry", markup),
+  });
+  const asked = await stack.run("Refund them");
+  const reviewed = await stack.run({
+    ...goalOf(modelStep("constructor", { done_when: "It is" })),
+    limits: { max_attempts: 1, max_replans: 0 },
+  });
+  stack.script({ planner: () => planOf(draftStep("first")) });
+  const planned = await stack.run({ goal: "Plan it", blueprint: "careful" });
+  const gated = await stack.run(
+    goalOf(callStep("hide", "ledger__erase", { key: `a\u200b${"x".repeat(200)}` })),
+  );
+
+  const signIn = async (token) => {
+    await page.getByLabel("Token").fill(token);
+    await page.keyboard.press("Enter");
+  };
+  await signIn("wrong");
+  await page.getByText("That token is not one of this gateway's").waitFor();
+  expect(await flawsOf(page)).toEqual([]);
+  await signIn(TOKENS.wall);
+  await page.getByText("Your token may not answer requests").waitFor();
+  expect(await page.locator("main button").count()).toBe(0);
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await signIn(TOKENS.desk);
+  await cardOf(page, asked).getByText("<h1>Which</h1> customer\\u202e?").waitFor();
+  await cardOf(page, gated).getByText('"a\\u200bxx').waitFor();
+
+  for (const path of ["/", `/runs/${reviewed.run_id}?step=constructor`, "/fleet", "/inbox"]) {
+    await page.goto(url + path);
+    await page.locator("h1").waitFor();
+    await expect.poll(() => page.getByText("Loading…").count()).toBe(0);
+    for (const [size, colorScheme] of [
+      [DESK, "light"],
+      [PHONE, "dark"],
+    ]) {
+      await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
+      expect(await flawsOf(page), `${path} ${colorScheme}`).toEqual([]);
+    }
+  }
+
+  await cardOf(page, asked).getByLabel("Your reply").fill("c-42");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await cardOf(page, planned).getByText("first is done").waitFor();
+  await cardOf(page, planned).getByRole("button", { name: "Approve" }).click();
+  await cardOf(page, reviewed).getByRole("button", { name: "Accept as it is" }).click();
+  const ended = await Promise.all([asked, planned, reviewed].map(ending));
+  expect(ended.map(({ answers: [{ principal, choice, text }] }) => [principal, choice, text])).toEqual([
+    ["desk", "reply", "c-42"],
+    ["desk", "approve", undefined],
+    ["desk", "accept", undefined],
+  ]);
+  await stack.client.cancel(gated.run_id);
+  expect(complaints).toEqual([]);
+});
+
+test("a step opens to its calls, diff and summary, and a specialist that nobody serves is named", async (context) => {
+  let pages = 0;
+  stack.script({
+    executor: () =>
+      pages++ < 4 ? calling("ledger__look", { key: `page ${pages}`, pad: 20_000 }) : undefined,
+  });
+  const write = callStep("write", "workspace__write", { path: "a.txt", content: "<i>new</i>\n" });
+  const run_id = await stack.client.submit(
+    { ...goalOf(write, modelStep("read"), modelStep("bill", { specialist: "billing" })), blueprint: "team" },
+    { workspace: folderWith({ "a.txt": "old\n" }) },
+  );
+  const { page } = await openConsole(context, `/runs/${run_id}?step=write`);
+  await page.getByText("No executor is serving billing").waitFor();
+  await page.locator(".call", { hasText: "workspace__write" }).waitFor();
+  await expect
+    .poll(() => page.locator(".diff .good, .diff .bad").allTextContents())
+    .toEqual(["-old\n", "+<i>new</i>\n"]);
+  await page.getByRole("button", { name: "Do read" }).press("Enter");
+  await page.getByText("Active task: The active_task").waitFor();
+  await page.getByRole("link", { name: "Fleet" }).click();
+  await page.getByRole("row", { name: /billing down 0 .* 1$/ }).waitFor();
+  await stack.client.cancel(run_id);
+});
+
+test("demo --open opens the console, and leaves the approvals to the person", async () => {
+  const folder = folderWith({ browser: '#!/bin/sh\necho "$1" > "$0.opened"\n' });
+  const browser = join(folder, "browser");
+  chmodSync(browser, 0o755);
+  const demo = startTercet(["demo", "--open"], { env: { BROWSER: browser, TERCET_PORT: "0" } });
+  onTestFinished(() => demo.stop());
+  await expect
+    .poll(() => existsSync(`${browser}.opened`) && readFileSync(`${browser}.opened`, "utf8"))
+    .toMatch(/^http.*\n/);
+  const url = readFileSync(`${browser}.opened`, "utf8").trim();
+  await demo.printed(`The console is at ${url}`);
+  await expect
+    .poll(async () => (await apiAt(url).get("/runs")).body.runs.map(({ status }) => status))
+    .toEqual(["waiting", "waiting", "waiting"]);
+  expect((await demo.stop("SIGINT")).code).toBe(0);
+});
