@@ -13,11 +13,14 @@ RUN apt-get update \
 # The programs are bundles, so the image has no node_modules.
 COPY --from=build /src/package.json /src/LICENSE /opt/tercet/
 COPY --from=build /src/dist /opt/tercet/dist
+COPY --from=build /src/blueprints /opt/tercet/blueprints
+COPY --from=build /src/schemas /opt/tercet/schemas
+COPY --from=build /src/templates /opt/tercet/templates
 COPY --from=build /src/examples/refunds/*.yaml /src/examples/refunds/orders.json /opt/tercet/examples/refunds/
 
 # A new volume takes its owner from the folder that it is mounted on.
 RUN ln -s /opt/tercet/dist/tercet.js /usr/local/bin/tercet \
-  && install -d -o 1000 -g 1000 /keys /keys/nats /keys/admin /keys/orchestrator /keys/planner /keys/executor /keys/critic /keys/clients /keys/submitters
+  && install -d -o 1000 -g 1000 /keys /keys/nats /keys/admin /keys/orchestrator /keys/planner /keys/executor /keys/critic /keys/gateway /keys/clients /keys/submitters
 
 USER 1000:1000
 WORKDIR /home/node

@@ -47,6 +47,7 @@ services:
       - keys-planner:/keys/planner
       - keys-executor:/keys/executor
       - keys-critic:/keys/critic
+      - keys-gateway:/keys/gateway
       - keys-clients:/keys/clients
       - keys-submitters:/keys/submitters
 
@@ -68,8 +69,14 @@ services:
     command: [migrate]
     depends_on:
       nats: { condition: service_healthy }
-    environment: { NATS_URL: "nats://nats:4222", NATS_NKEY: /keys/admin/admin.nk }
-    volumes: [keys-admin:/keys/admin:ro]
+    # It reads the config in order to make a queue for each specialist.
+    environment:
+      {
+        NATS_URL: "nats://nats:4222",
+        NATS_NKEY: /keys/admin/admin.nk,
+        TERCET_CONFIG: /etc/tercet/tercet.yaml,
+      }
+    volumes: [keys-admin:/keys/admin:ro, *config]
 
   # It keeps traces in memory.
   jaeger:
@@ -107,6 +114,21 @@ services:
     environment: { <<: [*service-env, *model-env], NATS_NKEY: /keys/critic/critic.nk }
     volumes: [*config, "keys-critic:/keys/critic:ro"]
 
+  # To see the token: docker compose exec gateway cat /keys/gateway/tokens.yaml
+  gateway:
+    <<: *service
+    command: [serve, gateway]
+    ports: ["127.0.0.1:7333:7333"]
+    environment:
+      <<: [*service-env]
+      NATS_NKEY: /keys/gateway/gateway.nk
+      TERCET_HOST: 0.0.0.0
+      TERCET_PORT: "7333"
+      TERCET_TOKENS: /keys/gateway/tokens.yaml
+      TERCET_URLS: ${TERCET_URLS:-}
+      TERCET_JAEGER_URL: http://localhost:16686
+    volumes: ["keys-gateway:/keys/gateway:ro"]
+
   # docker compose run --rm cli <command>
   cli:
     <<: *tercet
@@ -125,5 +147,6 @@ volumes:
   keys-planner:
   keys-executor:
   keys-critic:
+  keys-gateway:
   keys-clients:
   keys-submitters:

@@ -5,6 +5,7 @@ namespace: tercet
 resources:
   - deployments.yaml
   - disruption-budgets.yaml
+  - gateway.yaml
   - migrate.yaml
   - network-policy.yaml
   - scaling.yaml
@@ -12,6 +13,11 @@ resources:
 patches:
   - path: service.patch.yaml
     target: { kind: Deployment }
+  # The gateway has no metrics, and stays in its Service while the bus is down so that it can say so.
+  - target: { kind: Deployment, name: tercet-gateway }
+    patch: |
+      - { op: remove, path: /spec/template/metadata/annotations }
+      - { op: replace, path: /spec/template/spec/containers/0/readinessProbe/httpGet/path, value: /healthz }
 
 labels:
   - pairs: { app.kubernetes.io/name: tercet }
@@ -39,3 +45,4 @@ secretGenerator:
   - { name: tercet-planner-key, files: [seed.nk=keys/planner/planner.nk] }
   - { name: tercet-executor-key, files: [seed.nk=keys/executor/executor.nk] }
   - { name: tercet-critic-key, files: [seed.nk=keys/critic/critic.nk] }
+  - { name: tercet-gateway-key, files: [seed.nk=keys/gateway/gateway.nk, keys/gateway/tokens.yaml] }

@@ -31,6 +31,9 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: key, mountPath: /keys, readOnly: true }
+            # For a queue for each specialist.
+            - { name: config, mountPath: /etc/tercet, readOnly: true }
       volumes:
+        - { name: config, configMap: { name: tercet-config } }
         - name: key
           secret: { secretName: tercet-admin-key }

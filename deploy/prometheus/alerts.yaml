@@ -16,6 +16,13 @@ groups:
         annotations:
           summary: "No {{ $labels.role }} is running."
 
+      - alert: TercetSpecialistMissing
+        expr: max(tercet_unserved_tasks) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "Steps wait for a specialist that has no executor. Try: tercet status"
+
       - alert: TercetNotReady
         expr: tercet_ready == 0
         for: 5m
