@@ -1,0 +1,92 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { FORMAT_VERSION, sha256 } from "@tercet/contracts";
+import { exchangesOf } from "@tercet/scripted-model";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { folderWith } from "./support/files.ts";
+import { afterCalling, descriptionIn, done } from "./support/script.ts";
+import { SERVICES, statuses } from "./support/stack.ts";
+import { startOnStore, storeFixture } from "./support/stored-runs.ts";
+
+// Every release must pass these, on the fixture as it was first committed.
+
+test("the format that is written today has a fixture", () => {
+  expect(existsSync(storeFixture(FORMAT_VERSION))).toBe(true);
+});
+
+describe("a store of format 1", () => {
+  const stack = {};
+  beforeAll(async () => {
+    const storeDir = folderWith();
+    execFileSync("tar", ["-xzf", storeFixture(1), "-C", storeDir]);
+    Object.assign(stack, await startOnStore(storeDir, { services: [] }));
+  });
+  afterAll(() => stack.stop());
+
+  test("is the one that was first committed", () => {
+    expect(sha256(readFileSync(storeFixture(1)))).toBe(
+      "8288218d83db08be19fed560c813a0ad6efbebb13129d85e76e0608139355405",
+    );
+  });
+
+  test("is read whole, with no service up", async () => {
+    const { client } = stack;
+    const retry = await client.show((await client.show("cancelled")).retried_as);
+    expect(retry.steps[0]).toMatchObject({ status: "accepted", history: [{ run_id: "cancelled" }] });
+    expect(await stack.admin.deadLetters()).toMatchObject([{ run_id: "refused" }]);
+    expect(Object.fromEntries((await client.list()).map(({ run_id, status }) => [run_id, status]))).toEqual({
+      finished: "succeeded",
+      large: "succeeded",
+      files: "succeeded",
+      cancelled: "cancelled",
+      [retry.run_id]: "cancelled",
+      refused: "failed",
+      approval: "waiting",
+      question: "waiting",
+      running: "running",
+    });
+    const { steps } = await client.show("finished");
+    expect(steps.map(({ history }) => history.map(({ verdict }) => verdict.verdict))).toEqual([
+      ["retry", "accept"],
+      ["accept"],
+    ]);
+    expect((await stack.cli(["show", "finished", "--full"])).stdout).toContain("pay Do second done");
+    expect((await client.show("large")).steps[0].output).toBe(`look big done${"x".repeat(300_000)}`);
+    expect(String(Buffer.from((await client.diff("files")).patch))).toContain("-old\n+new\n");
+    expect(await client.inbox()).toMatchObject([
+      { run_id: "approval", kind: "approval" },
+      { run_id: "question", kind: "clarification" },
+    ]);
+  });
+
+  test("carries on every unfinished run, and repeats no write", async () => {
+    const { client } = stack;
+    stack.script({
+      executor: (request) =>
+        descriptionIn(request) === "Do only"
+          ? done("Refunded")
+          : afterCalling(request, ["ledger__pay", { key: descriptionIn(request) }]),
+    });
+    await Promise.all(SERVICES.map((service) => stack.serve(service)));
+
+    expect(statuses(await client.wait("running"))).toEqual({ begun: "accepted", next: "accepted" });
+    const resumed = stack.requestsTo("executor").find((request) => descriptionIn(request) === "Do begun");
+    expect(exchangesOf(resumed)).toMatchObject([{ tool: "ledger__pay" }]);
+
+    const retried = await client.wait(await client.retry((await client.show("cancelled")).retried_as));
+    const ended = [
+      await client.wait("queued"),
+      await stack.answer({ run_id: "approval" }, "approve"),
+      await stack.answer({ run_id: "question" }, "reply", { text: "B-2001" }),
+      await stack.answer(retried, "approve"),
+    ];
+    expect(ended.map(({ status }) => status)).toEqual(Array(4).fill("succeeded"));
+    expect(
+      stack
+        .ledger()
+        .map(({ key }) => key)
+        .sort(),
+    ).toEqual(["Do next", "approved", "cancelled", "queued"]);
+    expect([(await stack.admin.deadLetters()).length, stack.model.refusals]).toEqual([1, []]);
+  });
+});
