@@ -142,6 +142,26 @@ test("a cost cap, a bad key and a broken server each stop it, and say so", async
   );
 });
 
+test("a model's refusal is scored, and a fault of the API is not, whatever it says and whenever it comes", async () => {
+  const refusing = await modelOf({ critic: () => ({ text: "No.", stop_reason: "refusal" }) });
+  const failing = await modelOf({
+    critic: ({ messages }) =>
+      messages.length === 1 ? { text: "Fine." } : { status: 400, message: "The model's quota is used up" },
+  });
+  const [{ name }] = readSuite(CRITIC).results.filter(({ fault }) => fault === "none");
+  const outcomesWith = ({ env }) =>
+    Promise.all(
+      [["s.yaml"], [CRITIC, "--case", name]].map(async (suite) => {
+        const { code, reports } = await evaluate([...suite, "-k", "1"], { cwd: paying(), env });
+        return { code, trials: reports[0].trials };
+      }),
+    );
+  expect([await outcomesWith(refusing), await outcomesWith(failing)]).toEqual([
+    Array(2).fill({ code: 1, trials: 1 }),
+    Array(2).fill({ code: 2, trials: 0 }),
+  ]);
+});
+
 test("a stack that lasts for one command has learned by the time that it ends", async () => {
   const { env } = await modelOf({
     critic: (request) => (sectionOf(request, "earlier_feedback") ? undefined : verdictOf(request, "retry")),

@@ -240,7 +240,14 @@ export const Outcome = z.discriminatedUnion("type", [
   /** The task's allowance is spent. It is resumed if the run has any budget left. */
   z.object({ type: z.literal("paused") }),
   /** Why there is none of the above. It goes to a person, and uses up no attempt. */
-  z.object({ type: z.literal("fault"), reason: z.string() }),
+  z.object({
+    type: z.literal("fault"),
+    reason: z.string(),
+    by_model: z
+      .boolean()
+      .optional()
+      .describe("The model was reached, and gave no answer that could be used."),
+  }),
 ]);
 export type Outcome = z.infer<typeof Outcome>;
 

@@ -9,9 +9,8 @@ import {
   type Turn,
   tryJson,
 } from "@tercet/contracts";
-import type { Meter } from "@tercet/runtime";
+import { AnswerError, type Meter } from "@tercet/runtime";
 import type { CallContext, Model } from "./claude.ts";
-import { ModelError } from "./errors.ts";
 import { requestFrom } from "./request.ts";
 
 export type Opening = Omit<Prompt, "type">;
@@ -157,7 +156,7 @@ export async function ask<T>(
   for (;;) {
     const ending = await conversation.conclude(read, { turns: MAX_TURNS_TO_ANSWER, failure });
     if (ending && "answer" in ending) return ending.answer;
-    if (ending) throw new ModelError(ending.failure);
+    if (ending) throw new AnswerError(ending.failure);
     await conversation.takeTurn();
   }
 }

@@ -42,6 +42,11 @@ export interface TaskContext extends ServiceContext {
   price: Price | undefined;
 }
 
+/** A fault that is the model's own, and not that of the API or of a service. */
+export class AnswerError extends Error {
+  override name = "AnswerError";
+}
+
 export interface RoleDefinition<T extends Task> {
   role: Role;
   schema: z.ZodType<T>;
@@ -171,7 +176,7 @@ function perform<T extends Task>(assignment: Assignment<T>, context: TaskContext
         throw error;
       }
       markFailed(span, "fault");
-      return { type: "fault", reason: messageOf(error) };
+      return { type: "fault", reason: messageOf(error), by_model: error instanceof AnswerError };
     }
   });
 }

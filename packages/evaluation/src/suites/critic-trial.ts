@@ -72,7 +72,7 @@ export async function judgeResult(
 
   const { toolbox, command } = new Player([], { tools: [], problems: [], warnings: [] });
   const { outcome: judged, usage } = await rig.perform(awaited(), { model, toolbox, command });
-  if (judged.type === "fault" && usage.model_calls === 0)
+  if (judged.type === "fault" && !judged.by_model)
     throw new InputError(`Case ${name} cannot be graded. ${judged.reason}`);
   const verdict = judged.type === "verdict" ? judged.verdict : undefined;
   const isAccepted = verdict?.verdict === "accept";

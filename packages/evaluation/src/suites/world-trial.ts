@@ -1,7 +1,7 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Client } from "@tercet/client";
+import type { Client, Stage } from "@tercet/client";
 import {
   type Blueprint,
   canonicalJson,
@@ -112,7 +112,8 @@ async function attend(
     const [request] = run.requests;
     if (!request) return run;
     // A bad key or a dead server says nothing about the case.
-    if (["fault", "writes_in_doubt"].includes(request.cause) && !isModelsOwnFault(request))
+    const isFault = ["fault", "writes_in_doubt"].includes(request.cause);
+    if (isFault && !isModelsOwnFault(request, await client.stages(runId)))
       throw new InputError(`Case ${given.name} cannot be graded. ${request.message}`);
     const text = run.answers.some(({ choice }) => choice === "reply") ? undefined : given.reply;
     if (request.kind === "clarification" && !text)
@@ -125,8 +126,11 @@ async function attend(
   }
 }
 
-const isModelsOwnFault = ({ message }: RequestView) =>
-  /The model('s| refused| had not)|Its plan is not valid/.test(message);
+function isModelsOwnFault({ step_id }: RequestView, stages: Stage[]): boolean {
+  const last = stages.findLast((stage) => stage.step_id === step_id)?.journal.at(-1);
+  const outcome = last?.type === "report" ? last.report.outcome : undefined;
+  return outcome?.type === "fault" && outcome.by_model === true;
+}
 
 function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): string {
   if (kind === "clarification") return "reply";
