@@ -3,13 +3,11 @@ import {
   check,
   counted,
   exactly,
-  findRepeatedKey,
   InputError,
   isGatedCall,
   JsonObject,
-  messageOf,
   orThrow,
-  quote,
+  parseJson,
 } from "@tercet/contracts";
 import { ask, confirm } from "./terminal/ask.ts";
 import { tell, warn } from "./terminal/output.ts";
@@ -82,13 +80,6 @@ export async function answerEach(
 }
 
 export function parseArguments(text: string): JsonObject {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`The arguments are not JSON: ${messageOf(error)}`);
-  }
-  const repeated = findRepeatedKey(text);
-  if (repeated !== undefined) throw new InputError(`The argument ${quote(repeated)} stands twice. Keep one.`);
+  const value = orThrow(parseJson(text), "The text of the arguments");
   return orThrow(check(JsonObject, value, ["arguments"]), "The answer");
 }

@@ -4,9 +4,9 @@ import { isJsonObject, Json } from "./json.ts";
 import { Limits } from "./limits.ts";
 import { DEFAULT_BLUEPRINT, Name, Text } from "./names.ts";
 import { Plan } from "./plan.ts";
-import { type Checked, check, quote } from "./problems.ts";
-import { findRepeatedKey } from "./repeated-key.ts";
-import { decodeUnicode, messageOf } from "./text.ts";
+import { type Checked, check } from "./problems.ts";
+import { parseJson } from "./strict-json.ts";
+import { decodeUnicode } from "./text.ts";
 import { GoalWorkspace } from "./workspace.ts";
 
 export const MAX_GOAL_BYTES = 512 * 1024;
@@ -61,15 +61,10 @@ export function decodeGoal(body: Uint8Array): Checked<Json> {
   const text = decodeUnicode(body)?.trim();
   if (text === undefined) return { ok: false, problems: ["the body is not Unicode text; send it as UTF-8"] };
   if (!text.startsWith("{")) return { ok: true, value: { goal: text } };
-  try {
-    const value: Json = JSON.parse(text);
-    const repeated = findRepeatedKey(text);
-    if (repeated === undefined) return { ok: true, value };
-    return { ok: false, problems: [`the field ${quote(repeated)} stands twice in one object; keep one`] };
-  } catch (error) {
-    const problem = `the body starts with { but is not JSON (${messageOf(error)}); mend it, or send plain text`;
-    return { ok: false, problems: [problem] };
-  }
+  return parseJson(
+    text,
+    (cause) => `the body starts with { but is not JSON (${cause}); mend it, or send plain text`,
+  );
 }
 
 interface StoredGoal {

@@ -1,13 +1,5 @@
 import { ForbiddenError } from "@tercet/bus";
-import {
-  findRepeatedKey,
-  type Goal,
-  InputError,
-  type Json,
-  newRunId,
-  quote,
-  tryJson,
-} from "@tercet/contracts";
+import { type Goal, InputError, type Json, newRunId, orThrow, parseJson } from "@tercet/contracts";
 import { realFolder } from "@tercet/workspace";
 import { EXIT } from "../exit-codes.ts";
 import { followOrDetach } from "../follow.ts";
@@ -71,13 +63,8 @@ function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: Ru
 }
 
 function parseInput(text: string): Json {
-  const input = tryJson(text);
-  if (input === undefined)
-    throw new InputError(`--input is not JSON. Write it as: --input '{"customer": "c-17"}'`);
-  const repeated = findRepeatedKey(text);
-  if (repeated !== undefined)
-    throw new InputError(`--input has the field ${quote(repeated)} twice. Keep one.`);
-  return input;
+  const describeBreak = () => `it is not JSON; write it as: --input '{"customer": "c-17"}'`;
+  return orThrow(parseJson(text, describeBreak), "--input");
 }
 
 async function prepareOwnStack(goal: Goal, { detach }: RunOptions): Promise<Setup> {

@@ -4,7 +4,7 @@ import type { Fleet } from "../../src/api/fleet.ts";
 import { ApiError, post } from "../api.ts";
 import { useAction } from "../hooks.ts";
 import { Notice } from "../parts.tsx";
-import { parseJson } from "../requests/drafts.ts";
+import { valueTyped } from "../requests/drafts.ts";
 import { navigate } from "../router.tsx";
 
 /** `randomUUID` is missing on a page that is served over plain HTTP. */
@@ -26,7 +26,7 @@ export function NewGoal({ workers }: Pick<Fleet, "workers">) {
   });
 
   async function submit() {
-    const input: Json | undefined = form.input.trim() ? parseJson(form.input, "The input") : undefined;
+    const input: Json | undefined = form.input.trim() ? valueTyped(form.input, "The input") : undefined;
     const goal: Goal = { run_id: runId, goal: form.goal, blueprint: form.blueprint || undefined, input };
     await post("/runs", goal).catch((error: unknown) => {
       if (!(error instanceof ApiError) || (error.status !== 409 && error.status !== 422)) throw error;

@@ -1,13 +1,5 @@
 import type { Environment, Transport } from "@tercet/bus";
-import {
-  check,
-  decodeUnicode,
-  findRepeatedKey,
-  messageOf,
-  Name,
-  quote,
-  wholeNumber,
-} from "@tercet/contracts";
+import { check, decodeUnicode, Name, parseJson, quote, wholeNumber } from "@tercet/contracts";
 import type { HonoRequest } from "hono";
 import * as z from "zod";
 import { HttpError, orBadRequest } from "../failures.ts";
@@ -107,15 +99,7 @@ async function bodyOf(request: HonoRequest): Promise<unknown> {
     throw new HttpError(415, "Send JSON, with the header Content-Type: application/json");
   const text = decodeUnicode(new Uint8Array(await request.arrayBuffer()));
   if (text === undefined) throw new HttpError(400, "The body is not Unicode text. Send it as UTF-8.");
-  let value: unknown;
-  try {
-    value = JSON.parse(text.trim() || "{}");
-  } catch (error) {
-    throw new HttpError(400, `The body is not JSON: ${messageOf(error)}`);
-  }
-  const repeated = findRepeatedKey(text);
-  if (repeated === undefined) return value;
-  throw new HttpError(400, "The body is not valid.", [`${quote(repeated)} stands twice; keep one`]);
+  return orBadRequest(parseJson(text.trim() || "{}"), "The body");
 }
 
 export const AboutRun = z.object({ run_id: Name });
