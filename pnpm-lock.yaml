@@ -169,6 +169,9 @@ importers:
       croner:
         specifier: 11.2.0
         version: 11.2.0
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
@@ -276,6 +279,9 @@ importers:
 
   packages/scripted-model:
     dependencies:
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -340,6 +346,9 @@ importers:
       '@tercet/workspace':
         specifier: workspace:*
         version: link:../../packages/workspace
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -1990,6 +1999,9 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lossless-json@4.3.3:
+    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   lru-cache@10.4.3:
     resolution: {integrity: sha512-JNAzZcXrCt42VGLuYz0zfAzDfAvJWW6AfYlDBQyDV5DClI2m5sAmK+OIO7s59XfsRsWHp02jAJrRadPRGTt6SQ==}
@@ -4003,6 +4015,8 @@ snapshots:
       wrap-ansi: 10.0.2
 
   long@5.3.2: {}
+
+  lossless-json@4.3.3: {}
 
   lru-cache@10.4.3: {}
 

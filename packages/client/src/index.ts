@@ -1,5 +1,6 @@
 export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
 export {
+  ExactNumber,
   type Goal,
   type InboxItem,
   InputError,

@@ -1,4 +1,6 @@
+import { compareNumber } from "lossless-json";
 import * as z from "zod";
+import { ExactNumber } from "./exact-json.ts";
 import { isJsonObject, type Json, type JsonObject } from "./json.ts";
 import { compilePattern } from "./matchers.ts";
 import { Text } from "./names.ts";
@@ -54,13 +56,14 @@ function test(
   if (value === undefined || value === null) return "is missing";
   if (Array.isArray(value) || isJsonObject(value)) return "is not a single value";
   if (above !== undefined || below !== undefined) {
-    if (typeof value !== "number") return "is not a number";
-    if (above !== undefined && value > above) return `is above ${above}`;
-    if (below !== undefined && value < below) return `is below ${below}`;
+    if (typeof value !== "number" && !(value instanceof ExactNumber)) return "is not a number";
+    const comparedWith = (limit: number) => compareNumber(String(value), String(limit));
+    if (above !== undefined && comparedWith(above) > 0) return `is above ${above}`;
+    if (below !== undefined && comparedWith(below) < 0) return `is below ${below}`;
   }
   const loosely = (given: Json) => String(given).trim().toLowerCase();
   if (one_of?.some((listed) => loosely(listed) === loosely(value))) return `is ${quote(value)}`;
-  if (none_of && !none_of.includes(value)) return `is none of ${quote(none_of)}`;
+  if (none_of && !none_of.some((listed) => listed === value)) return `is none of ${quote(none_of)}`;
   return matches && compilePattern(matches).test(String(value)) ? `matches ${quote(matches)}` : undefined;
 }
 

@@ -36,7 +36,7 @@ describe("a refused goal names the field and the fix", () => {
     [{ goal: "g", limits: { max_attempts: 1.5 } }, "limits.max_attempts must be a whole number"],
     [
       { goal: "g", input: { id: 2 ** 60 } },
-      "input.id is a number that cannot be kept exactly; put it in quotes",
+      "input.id is a number so large that it may already have been rounded; put it in quotes",
     ],
     [{ goal: "g", input: nested(20_000) }, "input is nested beyond the limit of 64"],
     [planned(), "plan.steps must not be empty"],

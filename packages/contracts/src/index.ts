@@ -10,6 +10,7 @@ export * from "./cron.ts";
 export * from "./duration.ts";
 export * from "./environment.ts";
 export * from "./events.ts";
+export * from "./exact-json.ts";
 export * from "./fold/fold.ts";
 export * from "./goal.ts";
 export * from "./guardrails.ts";

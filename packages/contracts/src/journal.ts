@@ -38,6 +38,8 @@ const Turn = z.object({
   type: z.literal("turn"),
   /** Content blocks as the API sent them. Thinking blocks must go back unchanged. */
   content: z.array(JsonObject),
+  /** The calls whose arguments could not be read exactly, by their place in `content`. They are not made. */
+  unusable_calls: z.array(z.object({ index: z.int(), reason: z.string() })).optional(),
   stop_reason: z.string(),
   stop_explanation: z.string().optional(),
   usage: Usage.omit({ working_time_ms: true }),

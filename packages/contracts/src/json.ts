@@ -1,12 +1,18 @@
 import * as z from "zod";
+import { ExactNumber, parseExactly } from "./exact-json.ts";
 
-export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type Json = null | boolean | number | ExactNumber | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
 const MAX_JSON_DEPTH = 64;
 
 export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return hasParts(value) && !Array.isArray(value);
+}
+
+/** Whether it is a list or an object. */
+export function hasParts(value: unknown): value is Json[] | JsonObject {
+  return typeof value === "object" && value !== null && !(value instanceof ExactNumber);
 }
 
 // Everything these see has come out of a JSON parser. Walking it again would cost time and drop
@@ -21,7 +27,7 @@ export function tryJson(text: string): Json | undefined {
   // Most of what is not JSON is prose, and an exception costs more than parsing does.
   if (!/^\s*[-\d"[{tfn]/.test(text)) return undefined;
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch {
     return undefined;
   }
@@ -29,9 +35,11 @@ export function tryJson(text: string): Json | undefined {
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    isJsonObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
+  return JSON.stringify(value, function (this: Record<string, unknown>, key, item: unknown) {
+    // A replacer is given what `toJSON` made of a value, and only its holder still has the value itself.
+    if (!isJsonObject(item) || this[key] instanceof ExactNumber) return item;
+    return Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
 }
 
 /** A string as it is, and anything else as indented JSON. */
@@ -41,18 +49,18 @@ export function asText(value: Json): string {
 
 export function isEmpty(value: Json): boolean {
   if (typeof value === "string") return value.trim() === "";
-  return value === null || (typeof value === "object" && Object.keys(value).length === 0);
+  return value === null || (hasParts(value) && Object.keys(value).length === 0);
 }
 
-/** The first place where a value is nested too deeply, or holds a number that JSON would change. */
+/** The first place where a value is nested too deeply, or holds a JavaScript number too large to be exact. */
 export function findUnsafeJson(
   value: unknown,
   path: string[] = [],
 ): { path: string[]; message: string } | undefined {
   if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
-    return { path, message: "is a number that cannot be kept exactly; put it in quotes" };
+    return { path, message: "is a number so large that it may already have been rounded; put it in quotes" };
   }
-  if (typeof value !== "object" || value === null) return undefined;
+  if (!hasParts(value)) return undefined;
   if (path.length >= MAX_JSON_DEPTH) {
     return { path: path.slice(0, 1), message: `is nested beyond the limit of ${MAX_JSON_DEPTH}; flatten it` };
   }

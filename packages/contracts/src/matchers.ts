@@ -3,8 +3,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
-import type { Json, JsonObject } from "./json.ts";
-import { tokensOf } from "./pointer.ts";
+import { roundedCopy } from "./exact-json.ts";
+import { findUnsafeJson, isJsonObject, type Json, type JsonObject } from "./json.ts";
+import { tokensOf, valueAt } from "./pointer.ts";
 import { type Checked, problemAt, quote } from "./problems.ts";
 
 /** Patterns come from users and models, so they run on an engine that takes linear time. */
@@ -77,11 +78,10 @@ function ajvFor(schema: JsonObject, options: Options): Ajv | Ajv2020 {
 
 function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
   const ajv = ajvFor(schema, OPTIONS[subject]);
-  const validate = ajv.compile(schema);
-  // An argument that has a default may be left out, and Ajv finds that by filling it in.
-  const tried = (value: Json) => (subject === "arguments" ? structuredClone(value) : value);
+  const validate = ajv.compile(roundedCopy(schema));
+  // On a copy, also because Ajv fills in the default of an argument that was left out.
   return (value) =>
-    validate(tried(value)) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject });
+    validate(roundedCopy(value)) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject });
 }
 
 /** Gives the input with the schema's defaults filled in, or all that is wrong with it. */
@@ -93,15 +93,29 @@ const compiledInputs = new WeakMap<JsonObject, InputTest>();
 export function compileInputSchema(schema: JsonObject): InputTest {
   const known = compiledInputs.get(schema);
   if (known) return known;
-  const validate = ajvFor(schema, { ...OPTIONS.output, useDefaults: true, allErrors: true }).compile(schema);
+  const ajv = ajvFor(schema, { ...OPTIONS.output, useDefaults: true, allErrors: true });
+  const validate = ajv.compile(roundedCopy(schema));
   const test: InputTest = (input = schema.default ?? {}) => {
-    const value = structuredClone(input);
-    return validate(value)
-      ? { ok: true, value }
-      : { ok: false, problems: (validate.errors ?? []).map(inWords) };
+    const filled = roundedCopy(input);
+    if (!validate(filled)) return { ok: false, problems: (validate.errors ?? []).map(inWords) };
+    const value = withDefaults(input, filled);
+    const unsafe = findUnsafeJson(value);
+    return unsafe
+      ? { ok: false, problems: [problemAt(["input", ...unsafe.path], unsafe.message)] }
+      : { ok: true, value };
   };
   compiledInputs.set(schema, test);
   return test;
+}
+
+/** What was given, with its exact numbers, and whatever else its filled copy has. */
+function withDefaults(given: Json | undefined, filled: Json): Json {
+  if (Array.isArray(given) && Array.isArray(filled))
+    return filled.map((item, index) => withDefaults(given[index], item));
+  if (!isJsonObject(given) || !isJsonObject(filled)) return given ?? filled;
+  return Object.fromEntries(
+    Object.entries(filled).map(([key, item]) => [key, withDefaults(valueAt(given, [key]), item)]),
+  );
 }
 
 /** Ajv's own message names neither the stray field nor the values that would do. */
@@ -121,5 +135,5 @@ let metaChecker: Ajv2020 | undefined;
 /** A pointer to the first place where a schema is not valid under draft 2020-12. */
 export function findSchemaFlaw(schema: JsonObject): string | undefined {
   metaChecker ??= new Ajv2020({ strict: false, validateFormats: false });
-  return metaChecker.validateSchema(schema) ? undefined : metaChecker.errors?.[0]?.instancePath;
+  return metaChecker.validateSchema(roundedCopy(schema)) ? undefined : metaChecker.errors?.[0]?.instancePath;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isJsonObject, type Json, type JsonObject } from "./json.ts";
+import { hasParts, isJsonObject, type Json, type JsonObject } from "./json.ts";
 
 export const Pointer = z
   .string()
@@ -23,7 +23,7 @@ export function valueAt(root: Json | undefined, tokens: string[]): Json | undefi
 /** Every object that has a `$from` key, at any depth. */
 export function referencesIn(value: Json): JsonObject[] {
   if (isJsonObject(value) && "$from" in value) return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(referencesIn) : [];
+  return hasParts(value) ? Object.values(value).flatMap(referencesIn) : [];
 }
 
 export function pointersIn(value: Json): string[] {

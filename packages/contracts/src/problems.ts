@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { findUnsafeJson, isJsonObject } from "./json.ts";
+import { ExactNumber } from "./exact-json.ts";
+import { findUnsafeJson, hasParts, isJsonObject } from "./json.ts";
 import { excerpt } from "./text.ts";
 
 /** A value, or everything that is wrong with it. Each problem names a field and a fix. */
@@ -36,7 +37,7 @@ export function checkStored<T>(schema: z.ZodType<T>, value: unknown): Checked<T>
   if (parsed.success) return { ok: true, value: parsed.data };
   for (const issue of parsed.error.issues) {
     if (issue.code !== "unrecognized_keys") continue;
-    const holder = issue.path.reduce<unknown>((parent, key) => Reflect.get(Object(parent), key), value);
+    const holder = partAt(value, issue.path);
     if (isJsonObject(holder)) for (const key of issue.keys) delete holder[key];
   }
   return explain(schema, value, []);
@@ -45,8 +46,21 @@ export function checkStored<T>(schema: z.ZodType<T>, value: unknown): Checked<T>
 function explain<T>(schema: z.ZodType<T>, value: unknown, path: PropertyKey[]): Checked<T> {
   const parsed = schema.safeParse(value, { error: describeIssue });
   if (parsed.success) return { ok: true, value: parsed.data };
+  if (parsed.error.issues.filter((issue) => roundSetting(value, issue)).length > 0)
+    return explain(schema, value, path);
   const problems = parsed.error.issues.map((issue) => problemAt([...path, ...issue.path], issue.message));
   return { ok: false, problems };
+}
+
+const partAt = (value: unknown, path: PropertyKey[]) =>
+  path.reduce<unknown>((parent, key) => Reflect.get(Object(parent), key), value);
+
+/** Some languages print 0.1 as 0.10000000000000001. A setting such as a limit, unlike data, needs no such digits. */
+function roundSetting(value: unknown, issue: z.core.$ZodIssue): boolean {
+  const [given, key] = [partAt(value, issue.path), issue.path.at(-1)];
+  if (issue.code !== "invalid_type" || issue.expected !== "number" || key === undefined) return false;
+  if (!(given instanceof ExactNumber) || findUnsafeJson(Number(given))) return false;
+  return Reflect.set(Object(partAt(value, issue.path.slice(0, -1))), key, Number(given));
 }
 
 export function problemAt(path: PropertyKey[], message: string): string {
@@ -73,6 +87,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
     case "invalid_type": {
       const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
       if (issue.input === undefined) return `is required; add it as ${expected}`;
+      if (issue.expected === "number" && issue.input instanceof ExactNumber) return "is too large";
       return `must be ${expected}, not ${quote(issue.input)}${quotingAdvice(issue.expected, issue.input)}`;
     }
     case "unrecognized_keys": {
@@ -96,7 +111,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 function quotingAdvice(expected: string, input: unknown): string {
-  if (expected === "string" && input !== null && typeof input !== "object") return "; put it in quotes";
+  if (expected === "string" && input !== null && !hasParts(input)) return "; put it in quotes";
   const quotedNumber = expected === "number" && typeof input === "string" && /^[\d.]+$/.test(input);
   return quotedNumber ? "; remove the quotes" : "";
 }

@@ -2,6 +2,7 @@
 
 export { Answer, Cancel, Command } from "./commands.ts";
 export { LogEntry, RunEvent } from "./events.ts";
+export { ExactNumber } from "./exact-json.ts";
 export { checkGoal, Goal } from "./goal.ts";
 export { JournalEntry } from "./journal.ts";
 export { Result, Verdict } from "./judgement.ts";

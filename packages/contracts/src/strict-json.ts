@@ -1,4 +1,5 @@
 // The console bundles this file, so it imports no schema.
+import { parseExactly } from "./exact-json.ts";
 import type { Json } from "./json.ts";
 import type { Checked } from "./problems.ts";
 import { excerpt, messageOf } from "./text.ts";
@@ -13,7 +14,7 @@ export function parseJson(
 ): Checked<Json> {
   let value: Json;
   try {
-    value = JSON.parse(text);
+    value = parseExactly(text);
   } catch (error) {
     return { ok: false, problems: [describeBreak(messageOf(error))] };
   }

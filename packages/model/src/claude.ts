@@ -2,10 +2,11 @@ import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { pause, whenAborted, withinTime } from "@tercet/bus";
-import type { JsonObject, Presence, Price, Turn } from "@tercet/contracts";
+import type { Presence, Price, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, type Logger, SpanKind } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
+import { StreamedArguments } from "./tool-uses.ts";
 import { usageOf } from "./usage.ts";
 
 export type ModelRequest = MessageCreateParamsBase;
@@ -124,8 +125,12 @@ export class Claude implements Model {
       const stream = this.#sdk.messages.stream(request, { signal }).once("connect", () => {
         response.responded = true;
       });
-      const message = await stream.finalMessage();
-      const turn = turnOf(message, price, performance.now() - started);
+      const streamed = new StreamedArguments();
+      const message = await stream.on("streamEvent", streamed.add).finalMessage();
+      const turn = {
+        ...turnOf(message, price, performance.now() - started),
+        ...streamed.applyTo(message.content),
+      };
       span.setAttributes({
         "gen_ai.response.finish_reasons": [turn.stop_reason],
         "gen_ai.usage.input_tokens": turn.usage.input_tokens,
@@ -142,12 +147,9 @@ export class Claude implements Model {
   }
 }
 
-function turnOf(message: Message, price: Price | undefined, durationMs: number): Turn {
-  // Through JSON, so that the turn in memory is the one that a resumed attempt reads back.
-  const content: JsonObject[] = JSON.parse(JSON.stringify(message.content));
+function turnOf(message: Message, price: Price | undefined, durationMs: number): Omit<Turn, "content"> {
   return {
     type: "turn",
-    content,
     stop_reason: message.stop_reason ?? "unknown",
     stop_explanation: message.stop_details?.explanation ?? undefined,
     usage: usageOf(message.usage, price),

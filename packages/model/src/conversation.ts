@@ -1,17 +1,16 @@
 import {
   type Checked,
-  isJsonObject,
   type JournalWriter,
   type Json,
   listProblems,
   type Prompt,
-  type ToolUse,
   type Turn,
   tryJson,
 } from "@tercet/contracts";
 import { AnswerError, type Meter } from "@tercet/runtime";
 import type { CallContext, Model } from "./claude.ts";
 import { requestFrom } from "./request.ts";
+import { type AskedCall, toolUsesOf, withUniqueCallIds } from "./tool-uses.ts";
 
 export type Opening = Omit<Prompt, "type">;
 
@@ -48,7 +47,7 @@ export class Conversation {
   }
 
   /** The calls of the latest turn that have no result yet, in order. */
-  get openCalls(): ToolUse[] {
+  get openCalls(): AskedCall[] {
     const { turn, after } = this.#latest();
     const done = new Set(after.map((entry) => entry.type === "tool_result" && entry.call_id));
     return toolUsesOf(turn).filter((use) => !done.has(use.call_id));
@@ -66,7 +65,7 @@ export class Conversation {
     });
     if (turn === "cut_off") await journal.append({ type: "cut_off", duration_ms: timeLimitMs });
     else if (turn.stop_reason === "end_turn") journal.stage(turn);
-    else await journal.append(turn);
+    else await journal.append(withUniqueCallIds(turn, journal.entries));
   }
 
   /** How the conversation ends, if it does. If not, any mistake has been sent back, and another turn is due. */
@@ -115,17 +114,6 @@ export class Conversation {
     const turn = entries[index];
     return { turn: turn?.type === "turn" ? turn : undefined, after: entries.slice(index + 1) };
   }
-}
-
-function toolUsesOf(turn: Turn | undefined): ToolUse[] {
-  if (turn?.stop_reason !== "tool_use") return [];
-  return turn.content
-    .filter((block) => block.type === "tool_use")
-    .map(({ id, name, input }) => ({
-      call_id: String(id),
-      tool: String(name),
-      arguments: isJsonObject(input) ? input : {},
-    }));
 }
 
 /** Why no correction can rescue the conversation, if that is so. */

@@ -6,4 +6,5 @@ export * from "./fitting.ts";
 export * from "./prompting.ts";
 export { requestFrom } from "./request.ts";
 export * from "./room.ts";
+export type { AskedCall } from "./tool-uses.ts";
 export { liveEntries, messagesFrom } from "./transcript.ts";

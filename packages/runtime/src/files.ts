@@ -1,7 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { decodeUnicode, InputError, isJsonObject, messageOf } from "@tercet/contracts";
+import {
+  decodeUnicode,
+  ExactNumber,
+  InputError,
+  isJsonObject,
+  messageOf,
+  wouldBeRounded,
+} from "@tercet/contracts";
 import { type Document, parseDocument, visit } from "yaml";
 
 export interface TextFile {
@@ -54,7 +61,7 @@ export function parseStructured(text: string, name: string): unknown {
   const document = parseDocument(text, { schema: json ? "json" : "core", merge: !json, logLevel: "error" });
   const [flaw] = [...document.errors, ...document.warnings];
   try {
-    refuseMisreadings(document, text);
+    correctMisreadings(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
     const value: unknown = document.toJS();
@@ -73,10 +80,11 @@ export function shippedPath(path: string): string {
   return join(folder, path);
 }
 
-/** YAML reads these without complaint, and not as their writer meant. */
-function refuseMisreadings(document: Document, text: string): void {
+/** YAML reads these without complaint, and not as their writer meant. A long number is kept whole, and the rest are refused. */
+function correctMisreadings(document: Document, text: string): void {
   visit(document, {
-    Scalar(_key, { type, source = "", range }) {
+    Scalar(place, scalar) {
+      const { type, value, source = "", range } = scalar;
       if (type !== "PLAIN") return;
       const refuse = (problem: string) => {
         throw new Error(`line ${text.slice(0, range?.[0]).split("\n").length} ${problem}`);
@@ -85,6 +93,9 @@ function refuseMisreadings(document: Document, text: string): void {
         refuse("has a no-break space; type an ordinary one, or quote the text");
       if (/^(0|\+)\d+$/.test(source))
         refuse(`has ${source}, which would be read as ${Number(source)}; put it in quotes`);
+      if (typeof value !== "number" || !/^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(source) || !wouldBeRounded(source))
+        return;
+      scalar.value = place === "key" ? source : new ExactNumber(source);
     },
   });
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "@tercet/contracts";
+import { ExactNumber, isJsonObject, type Json } from "@tercet/contracts";
 
 /** A line of a secret that has several, such as a private key, is a secret too. */
 const SHORTEST_LINE = 24;
@@ -36,7 +36,8 @@ export class Redactor {
   json(value: Json): Json {
     if (!this.#pattern) return value;
     if (typeof value === "string") return this.text(value);
-    if (typeof value === "number") return this.#names.has(String(value)) ? this.text(String(value)) : value;
+    if (typeof value === "number" || value instanceof ExactNumber)
+      return this.#names.has(String(value)) ? this.text(String(value)) : value;
     if (Array.isArray(value)) return value.map((item) => this.json(item));
     return isJsonObject(value)
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]))

@@ -1,3 +1,4 @@
+import { parseExactly } from "@tercet/contracts/exact-json";
 import type * as z from "zod";
 import type { Block, ModelRequest } from "./request.ts";
 
@@ -21,7 +22,7 @@ export function sectionOf(request: ModelRequest, name: string, schema?: z.ZodTyp
   const value: unknown =
     start < 0
       ? undefined
-      : JSON.parse(text.slice(start + name.length + 4, text.indexOf(`\n</${name}>`, start)));
+      : parseExactly(text.slice(start + name.length + 4, text.indexOf(`\n</${name}>`, start)));
   return schema ? schema.parse(value) : value;
 }
 

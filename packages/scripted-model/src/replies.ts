@@ -1,6 +1,8 @@
 import type { ModelRequest } from "./request.ts";
 
 export interface ScriptedCall {
+  /** By default, a new one. Some gateways use an id twice. */
+  id?: string;
   tool: string;
   arguments: Record<string, unknown>;
 }

@@ -47,9 +47,9 @@ export function messageFor(
     { type: "thinking", thinking: "", signature: signatureOf(input.whole, "") },
     ...(text ? [{ type: "text", text, citations: null } as const] : []),
     ...calls.map(
-      ({ tool, arguments: args }): Block => ({
+      ({ id = newId("toolu"), tool, arguments: args }): Block => ({
         type: "tool_use",
-        id: newId("toolu"),
+        id,
         name: tool,
         input: args,
       }),

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { parseExactly } from "@tercet/contracts/exact-json";
 import { type Prefix, prefixesOf } from "./prefix.ts";
 import { findRefusal } from "./refusals.ts";
 import type { Script } from "./replies.ts";
@@ -35,7 +36,8 @@ export async function startScriptedModel(
   const paused = new Set<string>();
 
   async function answer(body: string, response: ServerResponse): Promise<void> {
-    const parsed = ModelRequest.safeParse(JSON.parse(body, refuseLoneSurrogates));
+    JSON.parse(body, refuseLoneSurrogates);
+    const parsed = ModelRequest.safeParse(parseExactly(body));
     if (!parsed.success)
       throw new Error(
         parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),

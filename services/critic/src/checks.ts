@@ -5,6 +5,7 @@ import {
   compilePattern,
   compileSchema,
   excerpt,
+  hasParts,
   isEmpty,
   type Json,
   messageOf,
@@ -112,7 +113,7 @@ function readings(value: Json): string[] {
 
 function stringsIn(value: Json): string[] {
   if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  return hasParts(value) ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** Many tools return JSON as text, so text that does not fit as it is gets a second try, parsed. */

@@ -1,3 +1,4 @@
+import { ExactNumber } from "@tercet/contracts";
 import { expect, test } from "vitest";
 import { readEnding } from "./answer.ts";
 
@@ -6,7 +7,7 @@ test.each([
   ["42", 42],
   ["plain words", "plain words"],
   ["1.10", "1.10"],
-  ['{"id": 12345678901234567890}', '{"id": 12345678901234567890}'],
+  ['{"id": 12345678901234567890}', { id: new ExactNumber("12345678901234567890") }],
 ])("the output %s becomes %j", (output, value) => {
   const answer = { output, tool_calls_made: [], files_changed: [], error: "", status: "completed" };
   expect(readEnding(answer).value.output).toEqual(value);

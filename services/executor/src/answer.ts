@@ -1,4 +1,4 @@
-import { type Checked, check, findUnsafeJson, type Json, tryJson } from "@tercet/contracts";
+import { type Checked, check, findUnsafeJson, hasParts, type Json, tryJson } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
 import type { Ending } from "./context.ts";
@@ -20,10 +20,12 @@ export function readEnding(answer: Json): Checked<Ending> {
   return { ok: true, value: { status, output: parseOutput(output), error: error || undefined, claims } };
 }
 
-/** JSON becomes a value, unless parsing would change it, as it would `1.10` or a twenty-digit id. */
+/** JSON becomes a value, but a lone `1.10` or twenty-digit id is more likely meant as text. */
 function parseOutput(text: string): Json {
   const value = tryJson(text);
   if (value === undefined || value === null || typeof value === "string" || findUnsafeJson(value))
     return text;
-  return typeof value === "object" || String(value) === text.trim() ? value : text;
+  return hasParts(value) || String(Number(value)) === text.trim() || typeof value === "boolean"
+    ? value
+    : text;
 }

@@ -59,11 +59,7 @@ export function clear(asked: ToolUse, situation: Situation): Clearance {
   if (begun || ruling) return { type: "make", tool, ruling };
 
   const misfit = findMisfit(use, tool);
-  if (misfit)
-    return {
-      type: "reply",
-      reply: { ok: false, text: `The call was not made: ${misfit}.`, answered_by: "service" },
-    };
+  if (misfit) return { type: "reply", reply: refusal(misfit) };
 
   const repeat = tool.effect === "write" ? checkForRepeat(use, tool, situation) : undefined;
   if (repeat) return repeat;
@@ -195,6 +191,10 @@ function wordOf({ choice, text, expired }: Ruling): Reply {
       ? "The tool's reply was lost, and a person has confirmed that this call succeeded."
       : denial;
   return { ok: choice === "done", text: text ? `${word} They said: ${text}` : word, answered_by: "person" };
+}
+
+export function refusal(problem: string): Reply {
+  return { ok: false, text: `The call was not made: ${problem}.`, answered_by: "service" };
 }
 
 function noSuchTool(use: ToolUse, { tools, problems }: Catalogue): Reply {

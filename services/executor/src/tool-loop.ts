@@ -1,7 +1,8 @@
-import { counted, type ExecuteTask, READ_MORE, type ToolUse } from "@tercet/contracts";
-import { Conversation, roomFor, TooLongError } from "@tercet/model";
+import { counted, type ExecuteTask, READ_MORE } from "@tercet/contracts";
+import { type AskedCall, Conversation, roomFor, TooLongError } from "@tercet/model";
 import { readEnding } from "./answer.ts";
 import { answerCall, settleCall } from "./calls.ts";
+import { refusal } from "./clearance.ts";
 import { Compactor } from "./compaction/compactor.ts";
 import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
 import { findHalt, warnIfSpinning } from "./guardrails.ts";
@@ -23,10 +24,12 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
     turns: task.max_turns,
     failure: `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
   };
-  const settle = (use: ToolUse) =>
-    use.tool === READ_MORE
+  const settle = ({ problem, ...use }: AskedCall) => {
+    if (problem) return answerCall(use, refusal(problem), context);
+    return use.tool === READ_MORE
       ? answerCall(use, readMore(use, { task, prompt, entries: journal.entries }), context)
       : settleCall(unwrapped(use, prompt), task, context);
+  };
 
   for (;;) {
     const halt = findHalt(journal.entries, task.guardrails);

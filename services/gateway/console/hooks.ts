@@ -1,3 +1,4 @@
+import { parseExactly } from "@tercet/contracts/exact-json";
 import { createParser } from "eventsource-parser";
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { NarratedEntry } from "../src/api/events.ts";
@@ -10,8 +11,12 @@ const SILENCE_MS = 30_000;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-const asApiError = (error: unknown) =>
-  error instanceof ApiError ? error : new ApiError(0, { error: "The gateway's reply was cut short." });
+function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError(0, {
+    error: error instanceof RangeError ? error.message : "The gateway's reply was cut short.",
+  });
+}
 
 export interface Resource<T> {
   /** The last that was read, which stays through an outage. */
@@ -38,7 +43,7 @@ export function useResource<T>(path: string, everyMs?: number): Resource<T> {
       isBusy = true;
       const started = performance.now();
       const read: { data?: T; error?: ApiError } = await request(path)
-        .then(async (response) => ({ data: await response.json() }))
+        .then(async (response) => ({ data: parseExactly<T>(await response.text()) }))
         .catch((error: unknown) => ({ error: asApiError(error) }));
       if (!isLive) return;
       setState((known) => ({ path, data: known.path === path ? known.data : undefined, ...read }));
@@ -84,7 +89,7 @@ export function useLog(runId: string, onNews: () => void): NarratedEntry[] {
       const parser = createParser({
         onEvent({ id = lastId, data }) {
           lastId = id;
-          arrived.push(JSON.parse(data));
+          arrived.push(parseExactly(data));
         },
       });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

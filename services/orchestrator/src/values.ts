@@ -22,7 +22,7 @@ export function resolve(run: Run, { batch }: StepState, pointer: string): Json |
   return valueAt(rest.length > 1 ? asData(output) : output, rest.slice(1));
 }
 
-/** Many tools return JSON as text. One with a number that parsing would change stays text. */
+/** Many tools return JSON as text. What is nested too deeply stays text. */
 export function asData(value: Json | undefined): Json | undefined {
   const parsed = typeof value === "string" ? tryJson(value) : undefined;
   return parsed === undefined || findUnsafeJson(parsed) ? value : parsed;

@@ -1,4 +1,4 @@
-import { type JournalEntry, type JsonObject, resultText, type Step } from "@tercet/contracts";
+import { isJsonObject, type JournalEntry, type JsonObject, resultText, type Step } from "@tercet/contracts";
 
 export interface Turn {
   from: "system" | "human" | "gpt" | "tool";
@@ -69,7 +69,7 @@ export function conversationIn(entries: JournalEntry[], step: Step | undefined, 
 function redacted(value: unknown, redact: Redact, byKey: boolean): unknown {
   if (typeof value === "string") return redact(value);
   if (Array.isArray(value)) return value.map((item) => redacted(item, redact, byKey));
-  if (typeof value !== "object" || value === null) return value;
+  if (!isJsonObject(value)) return value;
   const fields = new Map<string, unknown>();
   for (const [key, item] of Object.entries(value)) {
     const isSecret = byKey && !redact(`"${key}": "value"`).endsWith('"value"');

@@ -3,6 +3,7 @@ import {
   isJsonObject,
   type Json,
   type Outcome,
+  parseExactly,
   type RunEvent,
   type Verdict,
 } from "@tercet/contracts";
@@ -10,7 +11,7 @@ import {
 /** What counts as behaviour: decisions, calls and outputs. Times, costs and the wording of reasons do not. */
 
 export function behaviourOf(event: RunEvent): Json {
-  return JSON.parse(JSON.stringify({ event: event.type, ...essentialsOf(event) }));
+  return parseExactly(JSON.stringify({ event: event.type, ...essentialsOf(event) }));
 }
 
 function essentialsOf(event: RunEvent): object {
@@ -62,7 +63,7 @@ export function decisionIn(outcome: Outcome): { decision: Json; why?: string } {
       return { decision: outcome.review.verdict, why: outcome.review.reason };
     case "plan":
       return {
-        decision: JSON.parse(
+        decision: parseExactly(
           JSON.stringify(outcome.plan.steps.map(({ estimated_time_ms: _estimate, ...step }) => step)),
         ),
       };

@@ -2,14 +2,15 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import {
+  deserializeMessage,
   type JSONRPCMessage,
-  ReadBuffer,
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { ToolServer } from "@tercet/runtime";
 import { signalGroup } from "@tercet/workspace";
+import { withSourceKept } from "./exact-results.ts";
 
 /** A result that overflows this ends the connection, so it is far above the size at which results are cut. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
@@ -26,6 +27,7 @@ export class ChildTransport implements Transport {
   readonly #config: Extract<ToolServer, { command: string }>;
   readonly #onStderr: (line: string) => void;
   #child: ChildProcessWithoutNullStreams | undefined;
+  #unfinishedLine: { chunks: Buffer[]; bytes: number } = { chunks: [], bytes: 0 };
 
   constructor(config: Extract<ToolServer, { command: string }>, onStderr: (line: string) => void) {
     this.#config = config;
@@ -35,9 +37,8 @@ export class ChildTransport implements Transport {
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.#config;
     const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
-    const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
     child.stdin.on("error", (error) => this.onerror?.(error));
-    child.stdout.on("data", (chunk: Buffer) => this.#receive(buffer, chunk));
+    child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     createInterface({ input: child.stderr }).on("line", this.#onStderr);
     await once(child, "spawn");
 
@@ -69,20 +70,23 @@ export class ChildTransport implements Transport {
     timers.forEach(clearTimeout);
   }
 
-  #receive(buffer: ReadBuffer, chunk: Buffer): void {
+  /** The SDK's `ReadBuffer` gives no line unparsed, and `readline` also ends one at separators that JSON may hold. */
+  #receive(chunk: Buffer): void {
+    const line = this.#unfinishedLine;
+    const end = chunk.lastIndexOf("\n") + 1;
+    line.bytes += chunk.length;
+    if (line.bytes > MAX_MESSAGE_BYTES) return void this.close();
+    if (end === 0) return void line.chunks.push(chunk);
+    this.#unfinishedLine = { chunks: [chunk.subarray(end)], bytes: chunk.length - end };
+    const text = Buffer.concat([...line.chunks, chunk.subarray(0, end - 1)]).toString();
+    for (const message of text.split("\n")) this.#deliver(message);
+  }
+
+  #deliver(line: string): void {
     try {
-      buffer.append(chunk);
-    } catch {
-      return void this.close();
-    }
-    for (;;) {
-      try {
-        const message = buffer.readMessage();
-        if (!message) return;
-        this.onmessage?.(message);
-      } catch (error) {
-        this.onerror?.(new Error("The server wrote a line that is not MCP", { cause: error }));
-      }
+      this.onmessage?.(deserializeMessage(withSourceKept(line)));
+    } catch (error) {
+      this.onerror?.(new Error("The server wrote a line that is not MCP", { cause: error }));
     }
   }
 }

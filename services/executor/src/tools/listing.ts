@@ -2,6 +2,7 @@ import type { Client } from "@modelcontextprotocol/client";
 import { Json, JsonObject, quote } from "@tercet/contracts";
 import type { Redactor } from "@tercet/runtime";
 import * as z from "zod";
+import { exactField } from "./exact-results.ts";
 
 const MAX_PAGES = 1_000;
 
@@ -34,7 +35,7 @@ export async function listTools(
   const cursors = new Set<string | undefined>([undefined]);
   for (const cursor of cursors) {
     const page = await client.request({ method: "tools/list", params: { cursor } }, Page, { signal });
-    for (const entry of page.tools) {
+    for (const entry of Page.shape.tools.parse(exactField(page, "tools"))) {
       const shown = redactor.json(entry);
       const [tool, calledAs] = [Listed.safeParse(shown).data, Listed.safeParse(entry).data?.name];
       if (!tool || !calledAs) listing.unreadable.push(quote(shown));

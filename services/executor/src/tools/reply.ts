@@ -1,6 +1,7 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import type { Image, Json } from "@tercet/contracts";
+import type { Image } from "@tercet/contracts";
 import type { Redactor } from "@tercet/runtime";
+import { exactField } from "./exact-results.ts";
 import type { ToolReply } from "./toolbox.ts";
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;
@@ -16,13 +17,10 @@ const SIGNATURES: [Image["media_type"], RegExp][] = [
   ["image/webp", /^RIFF.{4}WEBP/s],
 ];
 
-export function replyFrom(
-  { content, structuredContent, isError }: CallToolResult,
-  redactor: Redactor,
-): ToolReply {
+export function replyFrom(result: CallToolResult, redactor: Redactor): ToolReply {
+  const { content, isError } = result;
   const images: Image[] = [];
-  const given: Json | undefined =
-    structuredContent === undefined ? undefined : JSON.parse(JSON.stringify(structuredContent));
+  const given = exactField(result, "structuredContent");
   const structured = given === undefined ? undefined : redactor.json(given);
   const json = JSON.stringify(structured) ?? "";
   const text = redactor.text(content.map((block) => textOf(block, images)).join("\n")) || json;

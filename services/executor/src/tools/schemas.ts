@@ -4,6 +4,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  parseExactly,
   type Tool,
   tokensOf,
   valueAt,
@@ -68,7 +69,7 @@ function flattened(schema: JsonObject, root: JsonObject, depth: number): JsonObj
 
 /** Without the keywords that older drafts, or no draft, allow. */
 function repaired(given: JsonObject): JsonObject {
-  const schema = structuredClone(given);
+  const schema = parseExactly<JsonObject>(JSON.stringify(given));
   for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
     const flaw = findSchemaFlaw(schema);
     if (flaw === undefined) return schema;
@@ -98,9 +99,9 @@ function withoutDeadRefs(schema: JsonObject): JsonObject {
 }
 
 function mapRefs(schema: JsonObject, change: (ref: string) => string | undefined): JsonObject {
-  return JSON.parse(JSON.stringify(schema), (key, value: Json) =>
-    key === "$ref" && typeof value === "string" ? change(value) : value,
-  );
+  const replace = (key: string, value: unknown) =>
+    key === "$ref" && typeof value === "string" ? change(value) : value;
+  return parseExactly(JSON.stringify(schema, replace));
 }
 
 /** The API restricts only the names at the root, so the arguments go one level down. */

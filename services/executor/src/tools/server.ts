@@ -3,7 +3,6 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   SdkHttpError,
-  StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { LONGEST_TIMER_MS, pause } from "@tercet/bus";
@@ -11,6 +10,7 @@ import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
 import type { Logger, Redactor, ToolServer } from "@tercet/runtime";
 import manifest from "../../../../package.json" with { type: "json" };
 import { ChildTransport } from "./child-transport.ts";
+import { httpTransport } from "./http-transport.ts";
 import { type Listed, type Listing, listTools } from "./listing.ts";
 import { replyFrom } from "./reply.ts";
 import type { CallOptions, ToolReply } from "./toolbox.ts";
@@ -185,11 +185,7 @@ export class McpServer {
 
   #transport(lastWords: string[]): Transport {
     const config = this.#config;
-    if ("url" in config) {
-      return new StreamableHTTPClientTransport(new URL(config.url), {
-        requestInit: { headers: config.headers },
-      });
-    }
+    if ("url" in config) return httpTransport(config);
     return new ChildTransport(config, (raw) => {
       const line = this.#context.redactor.text(raw);
       this.#context.log.debug(line);

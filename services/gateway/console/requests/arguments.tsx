@@ -3,7 +3,7 @@ import { exactly } from "@tercet/contracts/wording";
 import { useEffect, useRef } from "preact/hooks";
 import { useAction } from "../hooks.ts";
 import { Facts, Notice } from "../parts.tsx";
-import { argumentsOf, type Draft, isPlainText, textOf } from "./drafts.ts";
+import { argumentsOf, type Draft, isNumber, isPlainText, textOf } from "./drafts.ts";
 
 const nameOf = (name: string) => exactly(name).slice(1, -1);
 
@@ -63,12 +63,12 @@ export function ArgumentsEditor({
           // biome-ignore lint/a11y/noLabelWithoutControl: either branch is one.
           <label key={name}>
             {nameOf(name)}
-            {!isPlainText(value) && typeof value !== "number" && ", as JSON"}
+            {!isPlainText(value) && !isNumber(value) && ", as JSON"}
             {isShort ? (
               <input
                 {...field}
                 type="text"
-                inputMode={typeof value === "number" ? "decimal" : "text"}
+                inputMode={isNumber(value) ? "decimal" : "text"}
                 autocapitalize="off"
               />
             ) : (

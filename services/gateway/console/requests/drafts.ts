@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@tercet/contracts";
+import { ExactNumber } from "@tercet/contracts/exact-json";
 import { parseJson } from "@tercet/contracts/strict-json";
 import { exactly, safe } from "@tercet/contracts/wording";
 
@@ -8,15 +9,10 @@ export type Draft = { fields: Map<string, string> } | { json: string };
 export function valueTyped(text: string, what: string): Json {
   const parsed = parseJson(text);
   if (!parsed.ok) throw new Error(`${what} is not valid: ${parsed.problems.join("; ")}`);
-  // The gateway would be sent null, or another number than the one that was typed.
-  if (hasHugeNumber(parsed.value)) throw new Error(`${what} has a number that is too large to keep exactly.`);
   return parsed.value;
 }
 
-function hasHugeNumber(value: Json): boolean {
-  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return typeof value === "object" && value !== null && Object.values(value).some(hasHugeNumber);
-}
+export const isNumber = (value: Json) => typeof value === "number" || value instanceof ExactNumber;
 
 /** Text in which something could hide is edited as JSON, where it shows. */
 export const isPlainText = (value: Json | undefined): value is string =>
@@ -27,13 +23,14 @@ export const textOf = (value: Json | undefined) => (isPlainText(value) ? value :
 export function argumentsOf(draft: Draft, original: JsonObject): JsonObject {
   if ("json" in draft) {
     const value = valueTyped(draft.json, "What you wrote");
-    if (value && typeof value === "object" && !Array.isArray(value)) return value;
+    if (value && typeof value === "object" && !Array.isArray(value) && !(value instanceof ExactNumber))
+      return value;
     throw new Error('The arguments must be an object, such as { "name": "value" }.');
   }
   const entries = Object.entries(original).map(([name, value]) => {
     const typed = draft.fields.get(name);
     if (typed === undefined || isPlainText(value)) return [name, typed ?? value];
-    if (typeof value === "number" && !/^-?\d+(\.\d+)?$/.test(typed.trim()))
+    if (isNumber(value) && !/^-?\d+(\.\d+)?$/.test(typed.trim()))
       throw new Error(`${name} must be a number, such as 12.50`);
     return [name, valueTyped(typed, name)];
   });

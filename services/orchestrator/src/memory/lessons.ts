@@ -2,6 +2,7 @@ import {
   type Attempt,
   canonicalJson,
   excerpt,
+  hasParts,
   isWorkspaceTool,
   labelOn,
   MAX_LESSON_LENGTH,
@@ -106,6 +107,6 @@ export function withoutLeaks(lessons: string[], run: Run, toolOutputs: string[])
 }
 
 function stringsIn(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(stringsIn);
+  if (hasParts(value)) return Object.values(value).flatMap(stringsIn);
   return value === undefined ? [] : [String(value)];
 }

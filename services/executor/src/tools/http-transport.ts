@@ -1,0 +1,47 @@
+import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import type { ToolServer } from "@tercet/runtime";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { withSourceKept } from "./exact-results.ts";
+
+/** MCP over streamable HTTP. */
+export function httpTransport({ url, headers }: Extract<ToolServer, { url: string }>): Transport {
+  return new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers },
+    fetch: fetchFromServer,
+  });
+}
+
+async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (response.status !== 200 || !response.body) return response;
+  const isEvents = response.headers.get("content-type")?.toLowerCase().startsWith("text/event-stream");
+  return new Response(
+    isEvents ? eventsWithSource(response.body) : withSourceKept(await response.text()),
+    response,
+  );
+}
+
+function eventsWithSource(body: NonNullable<Response["body"]>): ReadableStream<Uint8Array> {
+  let retry: number | undefined;
+  const onRetry = (delayMs: number) => {
+    retry = delayMs;
+  };
+  return body
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream({ onRetry }))
+    .pipeThrough(
+      new TransformStream({
+        transform({ event, id, data }, output) {
+          const fields = Object.entries({ event, id, retry }).filter(([, value]) => value !== undefined);
+          const lines = [
+            ...fields,
+            ...withSourceKept(data)
+              .split("\n")
+              .map((line) => ["data", line]),
+          ];
+          output.enqueue(`${lines.map(([name, value]) => `${name}: ${value}\n`).join("")}\n`);
+        },
+      }),
+    )
+    .pipeThrough(new TextEncoderStream());
+}
