@@ -215,6 +215,9 @@ importers:
       '@tercet/planner':
         specifier: workspace:*
         version: link:../../services/planner
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -247,6 +250,12 @@ importers:
         specifier: workspace:*
         version: link:../scripted-model
 
+  packages/run:
+    dependencies:
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+
   packages/runtime:
     dependencies:
       '@opentelemetry/api':
@@ -267,6 +276,9 @@ importers:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       pino:
         specifier: 10.4.0
         version: 10.4.0
@@ -316,6 +328,9 @@ importers:
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -340,6 +355,9 @@ importers:
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -407,6 +425,9 @@ importers:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

@@ -7,6 +7,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { listen } from "./support/files.ts";
 import { afterCalling, callStep, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { SERVICES, statuses, useStack } from "./support/stack.ts";
+import { terminalFor } from "./support/terminal.ts";
 
 const SECRET = `whsec_${Buffer.from("a secret that is long enough").toString("base64")}`;
 const received = [];
@@ -68,7 +69,7 @@ test("edited arguments are checked, are what runs, reach both models, and hold i
   });
   const { run_id } = await stack.run(goalOf(modelStep("a")));
   const approve = (json) =>
-    stack.cli(["answer", run_id, "approve", "--arguments", json, "--text", "A tenth"]);
+    stack.cli(["answer", run_id, "approve", "--request", "q1", "--arguments", json, "--text", "A tenth"]);
   const refused = await Promise.all(['{"key": 7}', "{key", "[]"].map(approve));
   expect(
     refused.map(({ code, stderr }) => [code, /must be string|not JSON|must be an object/.test(stderr)]),
@@ -87,6 +88,21 @@ test("edited arguments are checked, are what runs, reach both models, and hold i
   expect(sectionOf(stack.requestsTo("critic")[0], "calls")).toMatchObject([
     { arguments: edited, edited_from: asked },
   ]);
+});
+
+test("an answer that names no request shows the approval, and is given only if that is confirmed", async (context) => {
+  const { run_id } = await stack.run(goalOf(erasing("unseen")));
+  expect(await stack.cli(["answer", run_id, "approve", "--yes"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/"key": "unseen".*--request q1/s),
+  });
+
+  const terminal = terminalFor(context, stack.env);
+  terminal.start("answer", run_id, "approve");
+  await expect.poll(terminal.screen).toMatch(/"key": "unseen".*Answer q1 with approve\?/s);
+  expect(stack.ledger("unseen")).toEqual([]);
+  terminal.type("y", "Enter");
+  await expect.poll(() => stack.ledger("unseen")).toHaveLength(1);
 });
 
 test("a denial goes back to the model with the person's text", async () => {

@@ -1,4 +1,5 @@
 import {
+  appendClaim,
   appendToLog,
   BusError,
   bury,
@@ -16,6 +17,7 @@ import {
   open,
   ReplacedError,
   read,
+  readClaims,
   readJournal,
   readLog,
   removeLateMarkers,
@@ -351,6 +353,41 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     expect(await readLog(bus, "r")).toMatchObject([{ events: [{ goal: { goal: "again" } }] }]);
     expect((await first).value).toEqual(await readLog(bus, "r"));
     await followed.return();
+  });
+
+  test("a claim goes once its run has gone and its window is over, and never before an older one", async () => {
+    const bus = await freshBus();
+    await storeEndedRun(bus, "ended");
+    await appendToLog(bus, "open", NO_RUN, startOf("open"));
+    const [past, future] = ["2020-01-01T00:00:00.000Z", "2999-01-01T00:00:00.000Z"];
+    const claims = [
+      ["a", "ended"],
+      ["b", "ended", past],
+      ["c", "ended", future],
+      ["d", "open"],
+      ["d", "ended"],
+    ];
+    for (const [hash, run_id, expires_at] of claims) {
+      const claim = {
+        run_id,
+        expires_at,
+        attempt_id: "a",
+        call_id: "c",
+        idempotency_key: "k",
+        scope_hash: "",
+      };
+      const last = { hash, ...(await readClaims(bus, hash)) };
+      expect([await appendClaim(bus, claim, last), await appendClaim(bus, claim, last)]).toEqual([
+        true,
+        false,
+      ]);
+    }
+    await new Sweeper(bus).sweep(soon(), never);
+    expect((await read(bus, "claims.*")).map(({ subject }) => subject)).toEqual([
+      "claims.c",
+      "claims.d",
+      "claims.d",
+    ]);
   });
 
   test("a second start does not disturb a run that has ended", async () => {

@@ -168,15 +168,14 @@ describe("a write that is asked for again", () => {
     expect(stack.ledger("call step")).toHaveLength(1);
   });
 
-  test("in a new plan is answered from the record, and counts as called", async () => {
+  test("in a new plan waits for a person, whose done counts it as called", async () => {
     stack.script({
       planner: () => planOf(draftStep("anew", { criteria: mustPay })),
       executor: (request) => afterCalling(request, ["ledger__pay", { key: "replanned" }]),
       critic: (request) => verdictOf(request, descriptionIn(request) === "Do a" ? "escalate" : "accept"),
     });
-    expect((await stack.run(goalOf(modelStep("a")))).output.anew).toMatch(
-      /^\[Answered from the record.*\npay replanned done$/,
-    );
+    const run = await stack.answer(await stack.run(goalOf(modelStep("a"))), "done");
+    expect(run.output.anew).toMatch(/^\[This call was not made.*\npay replanned done$/);
     expect(stack.ledger("replanned")).toHaveLength(1);
   });
 

@@ -190,8 +190,8 @@ test("the planner and the executor are told of a tool that has failed lately, un
   );
   const flaky = [{ tool: "ledger__pay", calls: 3, failures: 3, mean_ms: expect.any(Number) }];
   expect(await flakyTo()).toEqual([flaky, flaky]);
-  const good = { ...callStep("a", "ledger__pay", { key: "k" }), for_each: "/input" };
-  await settled(await stack.run({ ...goalOf(good), input: Array(10).fill(0) }));
+  const good = { ...callStep("a", "ledger__pay", { key: "k", n: { $from: "/item" } }), for_each: "/input" };
+  await settled(await stack.run({ ...goalOf(good), input: [...Array(10).keys()] }));
   expect(await flakyTo()).toEqual([undefined, undefined]);
 });
 

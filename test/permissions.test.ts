@@ -244,7 +244,7 @@ test("a client answers only under its own name, and no service's key may migrate
   await expect(impostor.answer(waiting, "deny")).rejects.toThrow(
     "may not use tercet.commands.answer.someone-else",
   );
-  await stack.cli(["answer", waiting, "deny"]);
+  await stack.cli(["answer", waiting, "deny", "--request", "q1"]);
   expect((await stack.client.show(waiting)).answers).toMatchObject([{ principal: "tester" }]);
 
   const migrating = stack.cli(["migrate"], {

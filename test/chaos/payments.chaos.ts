@@ -2,12 +2,13 @@ import { execFileSync } from "node:child_process";
 import { BusError, pause } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { BANK_RULES, openBank } from "../support/bank.ts";
 import { startBroker } from "../support/broker.ts";
 import { makeKeys } from "../support/keys.ts";
-import { answerTo, ordersOf, PAYING, payingFor } from "../support/payments.ts";
+import { answerTo, caseOf, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
-import { LEASE_MS, LONGEST_FREEZE_MS, Saboteur } from "./saboteur.ts";
+import { LEASE_MS, Saboteur } from "./saboteur.ts";
 
 const options = JSON.parse(process.env.TEST_CHAOS);
 const [RUNS, FAULTS] = [Number(options.runs), Number(options.faults)];
@@ -15,7 +16,12 @@ const IN_FLIGHT = 30;
 /** A run that records nothing for this long is counted as stuck. */
 const STUCK_MS = 90_000;
 /** So is one that keeps asking. */
-const MAX_REQUESTS = 30;
+const MAX_REQUESTS = 40;
+const TOOL_TIMEOUT_MS = 1_000;
+/** How long a tool that is late takes. */
+const LATE_MS = 1_500;
+/** Before saying that an order is unpaid, the person waits for a late tool, but not for a frozen worker. */
+const LOOKING_MS = LATE_MS + 500;
 
 /** The bus is often down, and a careful program simply tries again. */
 async function persistently(act) {
@@ -35,11 +41,21 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   );
   const broker = await startBroker({ ...options, keys: isOld ? undefined : makeKeys() });
   const env = { ...broker.env, TERCET_LEASE_MS: String(LEASE_MS) };
+  const bank = openBank({ lateMs: LATE_MS });
+  // The second order of every fifth case.
+  const gate = { order: { matches: "[05]-b-" } };
   const stack = await startStack({
     nats: broker,
     env,
     services: [...SERVICES, ...SERVICES],
-    toolDelayMs: 50,
+    config: {
+      mcpServers: { bank: bank.server },
+      tools: {
+        "bank__*": { timeout: `${TOOL_TIMEOUT_MS}ms` },
+        "bank__*{pay,refund}": { approval: gate },
+        ...BANK_RULES,
+      },
+    },
   });
   onTestFinished(async () => {
     await Promise.all(stack.processes.map((running) => running.stop("SIGKILL")));
@@ -49,19 +65,28 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   stack.script(PAYING);
   const { client } = stack;
   const saboteur = new Saboteur({ stack, broker, random: seeded(options.seed) });
-  const timesPaid = (order) => stack.ledger(order).filter(({ tool }) => tool === "pay").length;
+  const timesPaid = (order) => bank.payments(order).length;
   const answers = {};
+  const ordersAskedAbout = new Set();
+  /** The requests about a write that had been made by then, through a tool that has a `confirm`. */
+  const askedThoughMade = [];
   const began = Date.now();
 
   async function answer(runId, request) {
+    const { kind, call, raised_at } = request;
+    ordersAskedAbout.add(call?.arguments.order ?? request.item?.order ?? request.step_id);
+    if (kind === "unknown_outcome" && call.tool === "bank__checked_refund") {
+      const isMade = bank.payments(call.arguments.order).some(({ at }) => at < Date.parse(raised_at));
+      if (isMade) askedThoughMade.push(request);
+    }
     const choose = (mayYetBePaid) =>
       answerTo(request, { isPaid: (order) => timesPaid(order) > 0, mayYetBePaid: () => mayYetBePaid });
-    const choice = choose(true) ?? (await pause(LONGEST_FREEZE_MS + LEASE_MS).then(() => choose(false)));
+    const choice = choose(true) ?? (await pause(LOOKING_MS).then(() => choose(false)));
     const send = () => client.answer(runId, choice, { request: request.id });
     // It is refused if the request was withdrawn, or if an earlier try got through.
     await persistently(send).catch((error) => expect(error).toBeInstanceOf(InputError));
-    const kind = `${request.kind} (${request.cause}): ${choice}`;
-    answers[kind] = (answers[kind] ?? 0) + 1;
+    const sort = `${kind} (${request.cause}): ${choice}`;
+    answers[sort] = (answers[sort] ?? 0) + 1;
   }
 
   /** Gives the run as it was last seen, which is not at its end if it stuck. */
@@ -82,26 +107,27 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     return last;
   }
 
-  const runs = [];
+  const [runs, orders] = [[], []];
   let [submitted, struck] = [0, 0];
   // Runs and faults keep pace with each other, so that every blow lands on work in flight.
-  const faultsDue = () => Math.floor((submitted / RUNS) * FAULTS);
+  const faultsDue = () => Math.min(Math.floor((submitted / RUNS) * FAULTS), FAULTS);
+  async function see(goal) {
+    const { run_id } = goal;
+    await persistently(() => client.submit(goal));
+    const ending = persistently(() => follow(run_id));
+    runs.push(await ending.catch((error) => ({ run_id, status: String(error), steps: [] })));
+    if (runs.length % 100 === 0) console.log(`${runs.length} runs, ${struck} faults`);
+  }
   async function customer() {
     while (submitted < RUNS) {
       if (struck < faultsDue() - 1) {
         await pause(50);
         continue;
       }
-      const run_id = `run${submitted++}`;
-      await persistently(() => client.submit(payingFor(run_id, ordersOf(run_id))));
-      runs.push(
-        await persistently(() => follow(run_id)).catch((error) => ({
-          run_id,
-          status: String(error),
-          steps: [],
-        })),
-      );
-      if (runs.length % 100 === 0) console.log(`${runs.length} runs, ${struck} faults`);
+      const { goals, ...work } = caseOf(`run${submitted}`);
+      submitted += goals.length;
+      orders.push(...work.orders);
+      await Promise.all(goals.map(see));
     }
   }
   async function sabotage() {
@@ -113,12 +139,12 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   }
   await Promise.all([sabotage(), ...Array.from({ length: IN_FLIGHT }, customer)]);
 
-  const paid = Object.create(null);
-  for (const { tool, key } of stack.ledger()) if (tool === "pay") paid[key] = (paid[key] ?? 0) + 1;
   const unfinished = runs.filter(({ status }) => status !== "succeeded");
-  const accepted = runs.flatMap(({ steps }) =>
-    steps.filter(({ status }) => status === "accepted").map(({ id }) => id),
-  );
+  const evidence = runs
+    .flatMap(({ steps, replaced_steps = [] }) => [...steps, ...replaced_steps])
+    .flatMap(({ history }) => history.flatMap(({ result }) => result?.evidence ?? []));
+  // Its `confirm` had looked, and the bank had said truly that the order was still open.
+  const wasOnItsWay = ({ message }) => message.includes(" is open");
   const broken = {
     lost_or_stuck: unfinished.map(({ run_id, status, tasks, requests }) => ({
       run_id,
@@ -126,8 +152,9 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
       tasks,
       requests,
     })),
-    repeated: runs.flatMap(({ run_id }) => ordersOf(run_id)).filter((order) => paid[order] > 1),
-    accepted_but_not_in_ledger: accepted.filter((order) => !paid[order]),
+    repeated: orders.filter((order) => timesPaid(order) > 1),
+    skipped: orders.filter((order) => timesPaid(order) === 0),
+    asked_though_confirmable: askedThoughMade.filter((request) => !wasOnItsWay(request)),
     crashed_by_itself: stack.processes
       .filter(({ code }) => typeof code === "number")
       .map(({ stderr }) => stderr),
@@ -140,16 +167,22 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     seconds,
     faults: saboteur.tally,
     answers,
-    accepted_writes: accepted.length,
+    runs_made: runs.length,
+    orders: orders.length,
+    orders_with_no_request: orders.filter((order) => !ordersAskedAbout.has(order)).length,
+    requests: Object.values(answers).reduce((sum, count) => sum + count, 0),
+    settled_by_confirm: evidence.filter((line) => line.includes("The write was made, though")).length,
+    landed_between_confirm_and_request: askedThoughMade.filter(wasOnItsWay).length,
     ...counts,
   });
 
   expect(broken).toEqual({
     lost_or_stuck: [],
     repeated: [],
-    accepted_but_not_in_ledger: [],
+    skipped: [],
+    asked_though_confirmable: [],
     crashed_by_itself: [],
   });
-  expect(accepted).toHaveLength(2 * RUNS);
+  expect(runs.length).toBeGreaterThanOrEqual(RUNS);
   expect(stack.model.refusals).toEqual([]);
 });

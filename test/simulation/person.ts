@@ -1,9 +1,14 @@
 import { lastToken, subjects } from "@tercet/bus";
-import { foldEntry } from "@tercet/contracts";
+import { foldEntry, requestViewOf } from "@tercet/contracts";
 import { answerTo } from "../support/payments.ts";
 
 export const FORMAT = { headers: { "Tercet-Format": "1" } };
 export const json = (value) => Buffer.from(JSON.stringify(value));
+
+const needsRetry = ({ ending, retry_of }) => ending && ending.status !== "succeeded" && !retry_of;
+
+/** It takes this long to open the bank's books and come back. */
+const LOOKING_MS = 4_000;
 
 /** Answers what the inbox shows, sometimes twice at once. May cancel or dawdle, and retries a run that did not succeed. */
 export class Person {
@@ -18,14 +23,16 @@ export class Person {
     this.#world = world;
   }
 
+  /** For each goal, its run or the retry of that, once it has started. */
   get latest() {
-    return [...this.runs.values()].at(-1);
+    return this.#world.goals.map(({ run_id }) => {
+      const run = this.runs.get(run_id);
+      return run?.retried ? this.runs.get(run.retried.run_id) : run;
+    });
   }
 
   get isDone() {
-    return (
-      this.latest?.ending !== undefined && (this.runs.size > 1 || this.latest.ending.status === "succeeded")
-    );
+    return this.latest.every((run) => run?.ending && !needsRetry(run));
   }
 
   attend() {
@@ -35,14 +42,18 @@ export class Person {
       const { subject, body } = log[this.#entriesRead];
       this.runs.set(lastToken(subject), foldEntry(this.runs.get(lastToken(subject)), JSON.parse(body)));
     }
-    const run = this.latest;
-    if (twist.cancels && !run?.ending && random.chance(0.025)) this.#once("cancel", { run_id: runId });
-    if (run?.ending && !this.isDone) {
-      this.#world.setLimits();
-      this.#once("retry", { run_id: runId });
-    }
-    for (const request of run?.requests ?? []) {
-      if (bus.on(subjects.request(run.run_id, request.id)).length > 0) this.#consider(run, request);
+    const isCancelling = twist.cancels && !this.runs.get(runId)?.ending && random.chance(0.025);
+    if (isCancelling) this.#once("cancel", { run_id: runId });
+    for (const run of this.latest.filter(Boolean)) {
+      if (needsRetry(run)) {
+        this.#world.setLimits();
+        this.#once("retry", { run_id: run.run_id });
+      }
+      for (const request of run.requests) {
+        const isNew = !this.#sent.has(`answer ${run.run_id} ${request.id}`);
+        if (isNew && bus.on(subjects.request(run.run_id, request.id)).length > 0)
+          this.#consider(run, requestViewOf(run, request));
+      }
     }
   }
 
@@ -53,13 +64,14 @@ export class Person {
     if (delay && Date.now() < Date.parse(request.raised_at) + delay * 1_000) return;
     const choice = answerTo(request, {
       isPaid: (order) => world.timesPaid(order) > 0,
-      mayYetBePaid: (order) => world.mayYetBePaid(order),
+      mayYetBePaid: (order) =>
+        world.isOnItsWay(order) || Date.now() < Date.parse(request.raised_at) + LOOKING_MS,
     });
-    if (!choice || this.#sent.has(`answer ${run_id} ${request.id}`)) return;
+    if (!choice) return;
+    // Without an identity, an edit would make one of two duplicates a write of its own.
+    const mayEdit = choice === "approve" && !(world.kind === "batch" && request.call.tool === "bank__pay");
     const edited =
-      choice === "approve" && world.random.chance(0.3)
-        ? { ...request.call.arguments, note: "Edited" }
-        : undefined;
+      mayEdit && world.random.chance(0.3) ? { ...request.call.arguments, note: "Edited" } : undefined;
     this.#once("answer", { run_id, request_id: request.id, choice, arguments: edited });
   }
 

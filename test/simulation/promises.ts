@@ -1,4 +1,5 @@
-import { canonicalJson } from "@tercet/contracts";
+import { callsIn, canonicalJson } from "@tercet/contracts";
+import { wasAskedWithoutLooking } from "../support/payments.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
 
 const repeatsIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
@@ -9,8 +10,13 @@ export function brokenPromises(world) {
     .read("events.*")
     .flatMap(({ subject, events }) => events.map((event) => ({ subject, ...event })));
   const runs = [...world.person.runs.values()];
-  const { ending } = world.person.latest ?? {};
-  const payments = world.ledger.filter(({ tool }) => tool === "ledger__pay");
+  const { latest, isDone } = world.person;
+  const hasSucceeded = latest.every((run) => run?.ending?.status === "succeeded");
+  const payments = world.ledger.flatMap(({ paid, call }) => (paid ? [call] : []));
+  const sent = world.ledger.flatMap(({ tool, call }) => (tool === "status" ? [] : [call]));
+  const accepted = runs.flatMap(({ steps }) =>
+    steps.filter(({ progress, item_ids }) => progress.status === "accepted" && !item_ids),
+  );
   const recordedKeys = runs
     .flatMap(({ steps, replaced }) => [...steps, ...replaced])
     .flatMap(({ attempts }) =>
@@ -22,10 +28,9 @@ export function brokenPromises(world) {
   const journaled = (type) => entries.filter((entry) => entry.type === type);
   const claims = journaled("claim");
   const takeovers = claims.length - new Set(claims.map(({ task_id }) => task_id)).size;
-  const calls = journaled("tool_call").map(({ subject, call_id, idempotency_key }) => [
-    `${subject} ${call_id}`,
-    idempotency_key,
-  ]);
+  const tries = [...new Set(pages.map(({ subject }) => subject))].flatMap((journal) =>
+    callsIn(entries.filter(({ subject }) => subject === journal)).map(({ sent }) => sent),
+  );
   const count = (list, key) => list.filter(({ idempotency_key }) => idempotency_key === key).length;
   const verdicts = ofType("verdict_recorded").map(({ verdict }) => verdict);
 
@@ -42,23 +47,25 @@ export function brokenPromises(world) {
     ofType("run_ended").some((end) => end.subject === event.subject && events.indexOf(end) < index);
 
   const promises = {
-    "the run ends, and succeeds": ending?.status === "succeeded",
+    "the run ends, and succeeds": hasSucceeded,
     "the queues are left empty": world.queued().length === 0,
     "no request is left marked as open": world.read("requests.>").length === 0,
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
-    "every accepted write was made": ofType("step_accepted").every(
-      ({ step_id }) => world.timesPaid(step_id) > 0,
+    "every accepted write was made": accepted.every(
+      ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,
     ),
-    "no step is dropped":
-      ending?.status !== "succeeded" || world.orders.every((order) => order in ending.output),
+    "no order is left unpaid": !hasSucceeded || world.orders.every((order) => world.timesPaid(order) > 0),
+    "confirm looks before a person is asked": ![...asked.values()].some(wasAskedWithoutLooking),
     "every acceptance has a verdict":
-      ofType("step_accepted").length === verdicts.filter(({ verdict }) => verdict === "accept").length,
+      ofType("step_accepted").filter(({ step_id }) => step_id !== "each").length ===
+      verdicts.filter(({ verdict }) => verdict === "accept").length,
     "the run starts and ends once": ["run_started", "run_ended", "run_retried"].every(
       (type) => repeatsIn(ofType(type).map(({ subject }) => subject)).length === 0,
     ),
-    "a run fails only for its twist": runs.length === 1 || Object.keys(world.twist).length > 0,
+    "a run fails only for its twist":
+      runs.length === world.goals.length || Object.keys(world.twist).length > 0,
     "every write is in a run's record":
-      !ending || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
+      !isDone || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
     "a gated call is made only as it was approved":
       !world.isGated || payments.every((call) => allowed.includes(canonicalJson(call.arguments))),
     "a request is closed once":
@@ -81,10 +88,12 @@ export function brokenPromises(world) {
       repeatsIn(journaled("report").map(({ report }) => report.task_id)).length === 0,
     "no call is finished twice":
       repeatsIn(journaled("tool_result").map(({ subject, call_id }) => `${subject} ${call_id}`)).length === 0,
-    "every call is journaled before it is made": world.ledger.every(
-      ({ idempotency_key: key }) => count(world.ledger, key) <= count(journaled("tool_call"), key),
+    "every call is journaled before it is made": sent.every(
+      ({ idempotency_key: key }) => count(sent, key) <= count(journaled("tool_call"), key),
     ),
-    "a call keeps its idempotency key": calls.every(([call, key]) => new Map(calls).get(call) === key),
+    "a call keeps its idempotency key": tries.every(
+      (ofCall) => new Set(ofCall.map(({ idempotency_key }) => idempotency_key)).size <= 1,
+    ),
     "a takeover costs at most the turn in hand":
       world.modelCalls <= journaled("turn").length + takeovers + ofType("task_stopped").length,
   };

@@ -30,7 +30,20 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
   // Promises that held only because nothing hard ever happened would prove little.
   expect([...reached]).toEqual(
     expect.arrayContaining([
-      ...["done", "repeat", "approve", "deny", "record", "handed_back", "replan", "retry"],
+      ...[
+        "done",
+        "repeat",
+        "approve",
+        "deny",
+        "record",
+        "earlier_write",
+        "confirm",
+        "failed_try",
+        "claimed_writes",
+        "handed_back",
+        "replan",
+        "retry",
+      ],
       ...[
         "request_expired",
         "command_refused",
@@ -75,6 +88,22 @@ describe("the simulation catches", () => {
 
   test("a journal whose appends are not conditional", async () => {
     expect(await firstBroken(unconditional("journal"), "no order is paid twice")).toBeDefined();
+  });
+
+  test("claims whose appends are not conditional", async () => {
+    const hasDuplicates = ({ kind }) => kind !== "planned";
+    expect(await firstBroken(unconditional("claims"), "no order is paid twice", hasDuplicates)).toBeDefined();
+  });
+
+  test("a frozen worker that does not pass the fence again", async () => {
+    const trusting = (bus) => ({
+      ...bus,
+      publish: async (subject, body, options) =>
+        JSON.parse(body).entries?.length === 0
+          ? options.expectedSequence
+          : bus.publish(subject, body, options),
+    });
+    expect(await firstBroken(trusting, "no order is paid twice")).toBeDefined();
   });
 
   test("a log whose appends are not conditional", async () => {

@@ -8,8 +8,10 @@ import * as orchestrator from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { Metrics } from "@tercet/runtime";
 import { vi } from "vitest";
+import { BANK_RULES } from "../support/bank.ts";
+import { BANK_TOOLS, outcomeOf } from "../support/bank-server.mjs";
 import { MemoryBus } from "../support/memory-bus.ts";
-import { ordersOf, PAYING, payingFor } from "../support/payments.ts";
+import { caseOf, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
 import { FORMAT, json, Person } from "./person.ts";
@@ -17,7 +19,7 @@ import { Scheduler } from "./scheduler.ts";
 
 const LEASE_MS = 900;
 const TICK_MS = 300;
-const MAX_STEPS = 6_000;
+const MAX_STEPS = 20_000;
 const FLEET = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
 const ALARM_INTERVAL_MS = 1_200;
 export const TOKENS_PER_CALL = 10;
@@ -35,7 +37,7 @@ const TWISTS = [
 const script = scriptOf(PAYING);
 const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
 
-/** One run on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
+/** One case on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
 export class World {
   bus = new MemoryBus({ leaseMs: LEASE_MS });
   /** What the tools were really asked to do. */
@@ -43,31 +45,29 @@ export class World {
   modelCalls = 0;
   faults = [];
   #processes = [];
+  #claimsSeen = 0;
   #config = { blueprints: new Map(), prices: {}, webhooks: new Map() };
 
   /** `sabotage` may wrap a process's transport, to show that a broken mechanism is caught. */
   constructor(seed, sabotage = (transport) => transport) {
     this.runId = `run${seed}`;
     this.random = seeded(seed);
-    this.orders = ordersOf(this.runId, this.random.choose([1, 1, 2]));
+    Object.assign(this, caseOf(this.runId, this.random.choose([1, 1, 2])));
     this.scheduler = new Scheduler(this.random);
     this.sabotage = sabotage;
     this.twist = this.random.choose(TWISTS);
     this.isGated = this.random.chance(this.twist.dawdles ? 0.8 : 0.25);
     this.person = new Person(this);
     this.setLimits(this.twist.limits);
-    const tool = (name, effect, identity) => ({
-      name,
+    const tools = BANK_TOOLS.map(({ name, annotations: { readOnlyHint } }) => ({
+      name: `bank__${name}`,
       description: name,
       input_schema: {},
-      effect,
-      approval: this.isGated && effect === "write" ? "always" : "never",
-      identity,
-    });
-    const tools = [
-      tool("ledger__look", "read", []),
-      tool("ledger__pay", "write", this.random.choose([[], ["key"]])),
-    ];
+      effect: readOnlyHint ? "read" : "write",
+      approval: this.isGated && !readOnlyHint ? "always" : "never",
+      identity: [],
+      ...BANK_RULES[`*__${name}`],
+    }));
     this.catalogue = { tools, problems: [], warnings: [] };
   }
 
@@ -78,19 +78,20 @@ export class World {
     );
   }
 
-  /** Plays until the run has ended and the queues are empty, or until it is plain that they never will be. */
+  /** Plays until its runs have ended and the queues are empty, or until it is plain that they never will be. */
   async play() {
-    const { bus, random, scheduler, runId } = this;
+    const { bus, random, scheduler } = this;
     bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
-    bus.store(subjects.goals, json(payingFor(runId, this.orders)));
+    for (const goal of this.goals) bus.store(subjects.goals, json(goal));
     for (const service of FLEET) this.#start(service);
     scheduler.mishaps = random.choose([0, 2, 6]);
     const faultBudget = random.choose([2, 5, 10]);
 
-    for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 40; steps++) {
+    for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 60; steps++) {
       await setImmediate();
       this.person.attend();
-      if (this.person.isDone && this.queued().length === 0 && !this.#toolCallsOnTheirWay()) break;
+      this.#freezeAtClaim();
+      if (this.person.isDone && this.queued().length === 0 && !this.#mayYetWrite()) break;
       if (this.faults.length < faultBudget && random.chance(0.05)) this.#injectFault();
       else if (!random.chance(0.01) && scheduler.step()) idleTicks = 0;
       else {
@@ -148,6 +149,20 @@ export class World {
       void work(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
     }
     this.#processes.push(process);
+  }
+
+  /** The moment between recording a write and sending it is too short to be hit often by chance. A person has answered by the time that the worker wakes. */
+  #freezeAtClaim() {
+    const { last } = this.bus.stream("claims");
+    if (last === this.#claimsSeen) return;
+    this.#claimsSeen = last;
+    const busy = this.scheduler.waiting.flatMap(({ owner, isReady }) =>
+      owner?.service === "executor" && owner.state === "up" && !isReady ? [owner] : [],
+    );
+    const victim = this.random.chance(0.15) && this.random.choose(busy);
+    if (!victim) return;
+    victim.state = "frozen";
+    setTimeout(() => Object.assign(victim, { state: "up" }), 10 * LEASE_MS);
   }
 
   #injectFault() {
@@ -218,33 +233,41 @@ export class World {
     return {
       catalogue: this.catalogue,
       reach: async (name) => this.catalogue.tools.find((tool) => tool.name === name),
-      call: (_tool, call) => {
+      call: async (_tool, call) => {
+        const { order } = call.arguments;
         const make = () => {
-          if (this.random.chance(0.05)) return { ok: false, text: "declined" };
-          this.ledger.push(call);
-          return { ok: true, text: "done" };
+          const earlier = this.ledger.filter((entry) => entry.order === order);
+          const asked = { name: call.tool.slice("bank__".length), arguments: call.arguments };
+          const outcome = outcomeOf(asked, { order, earlier });
+          if (outcome.entry) this.ledger.push({ ...outcome.entry, order, call });
+          return outcome;
         };
-        const label = `${call.tool} ${call.arguments.key}`;
-        return this.scheduler.request(process, make, { label, failure: () => new Error("timed out") });
+        const label = `${call.tool} ${order}`;
+        const { reply, mishap } = await this.scheduler.request(process, make, {
+          label,
+          failure: () => new Error("timed out"),
+        });
+        // The scheduler has its own late writes: a request that failed may still arrive.
+        if (mishap?.endsWith("late")) throw new Error("timed out");
+        const { isError, content, _meta } = reply.result;
+        return { ok: !isError, text: content[0].text, not_made: _meta?.["tercet/not_made"] };
       },
     };
   }
 
-  #toolCallsOnTheirWay() {
-    return this.scheduler.waiting.some(({ label }) => label);
+  #mayYetWrite() {
+    return this.scheduler.waiting.some(
+      ({ label, owner, isReady }) => label || (owner?.service === "executor" && !isReady),
+    );
   }
 
   timesPaid(order) {
-    return this.ledger.filter(({ tool, arguments: { key } }) => tool === "ledger__pay" && key === order)
-      .length;
+    return this.ledger.filter((entry) => entry.paid && entry.order === order).length;
   }
 
-  /** An executor that is frozen or holds a reply may be between recording its call and making it. */
-  mayYetBePaid(order) {
-    return this.scheduler.waiting.some(
-      ({ label, owner, isReady }) =>
-        label === `ledger__pay ${order}` || (owner?.service === "executor" && !isReady),
-    );
+  /** Only a call that has left its worker. One that a frozen worker has yet to send is for the fence to stop. */
+  isOnItsWay(order) {
+    return this.scheduler.waiting.some(({ label }) => label?.endsWith(` ${order}`));
   }
 }
 

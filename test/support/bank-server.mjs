@@ -36,20 +36,16 @@ const REFUSALS = {
   invalid_params: { error: { code: -32602, message: "amount: expected a whole number" } },
 };
 
-/** `record` keeps a call, and `wait` outlasts the caller's patience. */
-export async function bankReply({ name, arguments: args, _meta }, { order, earlier, record, wait }) {
+/** What a call comes to, given the earlier ones about its order: a line for the books, and a reply. */
+export function outcomeOf({ name, arguments: args, _meta }, { order, earlier }) {
   const entry = { tool: name, note: args.note, amount: args.amount, key: _meta?.["tercet/idempotency_key"] };
-  if (name === "find") return said("Found 1 order.", { structuredContent: { id: `@${LONG_ID}` } });
-  if (name === "status") {
-    record(entry);
-    return said(earlier.some(({ paid }) => paid) ? `${order} is refunded` : `${order} is open`);
-  }
+  if (name === "find") return { reply: said("Found 1 order.", { structuredContent: { id: `@${LONG_ID}` } }) };
+  if (name === "status")
+    return { entry, reply: said(`${order} is ${earlier.some(({ paid }) => paid) ? "refunded" : "open"}`) };
   const mishap = args.mishaps?.[earlier.filter(({ tool }) => tool !== "status").length];
-  if (mishap === "writes_late") await wait();
-  record({ ...entry, paid: !REFUSALS[mishap] });
-  if (mishap === "answers_late") await wait();
-  if (mishap === "fails_after") return said("504 Gateway Timeout", { isError: true });
-  return REFUSALS[mishap] ?? said(`Receipt for ${order}`);
+  const receipt =
+    mishap === "fails_after" ? said("504 Gateway Timeout", { isError: true }) : said(`Receipt for ${order}`);
+  return { entry: { ...entry, paid: !REFUSALS[mishap] }, reply: REFUSALS[mishap] ?? receipt, mishap };
 }
 
 /** The text of the answer to one message, if it needs one. */
@@ -73,13 +69,16 @@ export async function answerMessage(text, { folder, lateMs = 0 }) {
     }),
     ping: () => ({ result: {} }),
     "tools/list": () => ({ result: { tools: BANK_TOOLS } }),
-    "tools/call": () =>
-      bankReply(params, {
+    async "tools/call"() {
+      const { entry, reply, mishap } = outcomeOf(params, {
         order,
         earlier: order ? callsAbout(folder, order) : [],
-        record,
-        wait: () => setTimeout(lateMs),
-      }),
+      });
+      if (mishap === "writes_late") await setTimeout(lateMs);
+      if (entry) record(entry);
+      if (mishap === "answers_late") await setTimeout(lateMs);
+      return reply;
+    },
   };
   const reply = (await replies[method]?.()) ?? { error: { code: -32601, message: method } };
   return JSON.stringify({ jsonrpc: "2.0", id, ...reply }).replace(`"@${LONG_ID}"`, LONG_ID);

@@ -26,7 +26,10 @@ for (const [tool, annotations] of Object.entries(TOOLS)) {
     tool,
     { description: `The ${tool} tool.`, inputSchema, annotations },
     async (args, { mcpReq }) => {
-      if (args.fail) throw new Error(`${args.key} was declined`);
+      if (args.fail) {
+        const content = [{ type: "text", text: `${args.key} was declined` }];
+        return { isError: true, content, _meta: { "tercet/not_made": true } };
+      }
       const idempotency_key = mcpReq._meta?.["tercet/idempotency_key"];
       appendFileSync(
         process.env.LEDGER,

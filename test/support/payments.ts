@@ -1,21 +1,50 @@
 import { sha256 } from "@tercet/contracts";
-import { sectionOf } from "@tercet/scripted-model";
-import { afterCalling, descriptionIn, draftStep, planOf, verdictOf } from "./script.ts";
+import { exchangesOf, sectionOf } from "@tercet/scripted-model";
+import { calling, callStep, descriptionIn, done, draftStep, goalOf, planOf, verdictOf } from "./script.ts";
 
 /**
- * The work that the simulation and the chaos test both do. A goal lists orders to pay, with models that try
- * their best to pay one twice. Whatever happens, each order must be in the ledger exactly once.
+ * The work that the simulation and the chaos test both do. Tools fail after they write, lists have duplicates, two runs
+ * go for one order, and models try their best to pay twice. Whatever happens, each order must be paid exactly once.
  */
-
-export const ordersOf = (runId, count = 2) => ["a", "b"].slice(0, count).map((order) => `${runId}-${order}`);
-
-export const payingFor = (run_id, orders) => ({ run_id, goal: orders.join(" ") });
 
 /** The same question always gets the same answer, whoever asks it and however often. */
 const pick = (options, ...question) =>
   options[Number.parseInt(sha256(JSON.stringify(question)).slice(0, 8), 16) % options.length];
 
-const mustPay = [{ name: "paid", type: "tool_called", expected: "ledger__pay", source: "output" }];
+const MISHAPS = [
+  ...Array(6).fill([]),
+  ["fails_after"],
+  ["fails_after"],
+  ["answers_late"],
+  ["writes_late"],
+  ["fails_before"],
+  ["declines"],
+  ["fails_before", "fails_after"],
+];
+
+/** An order's name ends with its tool: `pay` has no identity, `refund` has one, and `checked_refund` a confirm too. */
+export const toolFor = (order) => `bank__${order.split("-").at(-1)}`;
+
+export const argumentsFor = (order) => ({ order, note: "Sorry", mishaps: pick(MISHAPS, order) });
+
+/** The goals of one case, and the orders that they must pay. */
+export function caseOf(name, orderCount = 2) {
+  const kind = pick(["planned", "planned", "batch", "two_runs"], name, "kind");
+  const tool = pick([...(kind === "two_runs" ? [] : ["pay"]), "refund", "checked_refund"], name, "tool");
+  const orders = ["a", "b"].slice(0, orderCount).map((letter) => `${name}-${letter}-${tool}`);
+  const planned = { run_id: name, goal: orders.join(" ") };
+  const batchOf = (run_id, listed) => ({
+    ...goalOf(callStep("each", `bank__${tool}`, { $from: "/item" }, { for_each: "/input" })),
+    run_id,
+    input: listed.map(argumentsFor),
+  });
+  const goals = {
+    planned: [planned],
+    batch: [batchOf(name, [orders[0], ...orders])],
+    two_runs: [planned, batchOf(`${name}-twin`, [orders[0]])],
+  }[kind];
+  return { kind, orders, goals };
+}
 
 export const PAYING = {
   planner(request) {
@@ -24,21 +53,34 @@ export const PAYING = {
     const orders = sectionOf(request, "goal")
       .split(" ")
       .filter((order) => !kept.includes(order));
+    const mustPay = (order) => [
+      { name: "paid", type: "tool_called", expected: toolFor(order), source: "output" },
+    ];
     return planOf(
-      ...orders.map((order) => draftStep(order, { description: `${order} ${round}`, criteria: mustPay })),
+      ...orders.map((order) =>
+        draftStep(order, { description: `${order} ${round}`, criteria: mustPay(order) }),
+      ),
     );
   },
 
   executor(request) {
-    const [key] = descriptionIn(request).split(" ");
-    const look = ["ledger__look", { key }];
-    const pay = ["ledger__pay", { key, note: "Sorry" }];
-    const reworded = ["ledger__pay", { key, note: "We apologise" }];
-    const hasPaid = sectionOf(request, "writes_made")?.some((write) => write.arguments.key === key);
+    const [order] = descriptionIn(request).split(" ");
+    const look = ["bank__find", { order }];
+    const pay = [toolFor(order), argumentsFor(order)];
+    const reworded = [toolFor(order), { ...argumentsFor(order), note: "We apologise" }];
+    const hasPaid = sectionOf(request, "writes_made")?.some((write) => write.arguments.order === order);
+    // Without an identity, nothing can tell a second payment in other words from a new one that the step needs.
+    const twice = [pay, order.endsWith("pay") ? pay : reworded];
     const ways = hasPaid
       ? [[pay], [pay], [reworded], [pay, pay]]
-      : [[pay], [pay], [pay], [look, pay], [look]];
-    return afterCalling(request, ...pick(ways, descriptionIn(request), sectionOf(request, "feedback")));
+      : [[pay], [pay], [pay], [look, pay], [look], twice];
+    const question = [descriptionIn(request), sectionOf(request, "feedback")];
+    const calls = pick(ways, ...question);
+    const exchanges = exchangesOf(request);
+    const last = exchanges.at(-1);
+    const triesAgain = exchanges.length === calls.length && !last.ok && !/denied/.test(last.text);
+    const next = triesAgain ? pick([pay, reworded], ...question, "again") : calls[exchanges.length];
+    return next ? calling(...next) : done(last.text);
   },
 
   critic(request) {
@@ -49,19 +91,26 @@ export const PAYING = {
 };
 
 /**
- * What a careful person answers, having looked in the ledger. `undefined` means not yet: a worker that
- * was frozen just before its call could still make it.
+ * What a hurried person answers. They approve, unread, everything that is not marked as a possible repeat. They open
+ * the bank's books only when the request does not say whether the order was paid. `undefined` means not yet.
  */
-export function answerTo(request, { isPaid, mayYetBePaid }) {
-  const order = request.call?.arguments.key ?? request.step_id;
-  switch (request.kind) {
-    case "approval":
-      if (isPaid(order)) return "deny";
-      return request.cause === "repeat" && mayYetBePaid(order) ? undefined : "approve";
-    case "unknown_outcome":
-      if (isPaid(order)) return "done";
-      return mayYetBePaid(order) ? undefined : "repeat";
-    default:
-      return request.cause === "replans" ? "replan" : "retry";
-  }
+export function answerTo({ id, kind, cause, call, earlier_writes = [] }, books) {
+  if (kind === "review") return cause === "replans" ? "replan" : "retry";
+  if (kind === "approval" && cause !== "repeat") return "approve";
+  const { order } = call.arguments;
+  const [first] = earlier_writes;
+  const isAboutIt = first?.arguments.order === order;
+  if ((isAboutIt && first.outcome === "succeeded") || books.isPaid(order))
+    return kind === "unknown_outcome" || (isAboutIt && !id.endsWith("3")) ? "done" : "deny";
+  if (books.mayYetBePaid(order)) return undefined;
+  return kind === "approval" ? "approve" : "repeat";
+}
+
+/** A person was asked whether an order had been paid, and neither had `confirm` looked nor did the request show a payment. */
+export function wasAskedWithoutLooking({ kind, call, message }) {
+  return (
+    kind === "unknown_outcome" &&
+    call.tool === "bank__checked_refund" &&
+    !/bank__status|Its result/.test(message)
+  );
 }

@@ -21,3 +21,4 @@ export * from "./subjects.ts";
 export * from "./timing.ts";
 export * from "./transport.ts";
 export * from "./worker.ts";
+export * from "./write-claims.ts";

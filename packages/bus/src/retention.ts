@@ -4,13 +4,14 @@ import { scan } from "./reading.ts";
 import { endsItsRun, isOfEndedRun, loadRun, removeLog } from "./run-log.ts";
 import { lastToken, subjects } from "./subjects.ts";
 import type { StoredMessage, Transport } from "./transport.ts";
+import { ClaimSweeper } from "./write-claims.ts";
 
 /** Allows for a copy of a task that a slow orchestrator published after its run had ended. */
 const LATE_TASK_MS = 3_600_000;
 const RUNS_AT_ONCE = 16;
 
 /**
- * Removes runs that ended before a time, with their journals and blobs. It publishes nothing, so it works
+ * Removes runs that ended before a time, with their journals, claims and blobs. It publishes nothing, so it works
  * on a full bus. Any number of processes may sweep, and may be killed while they do.
  */
 export class Sweeper {
@@ -19,9 +20,11 @@ export class Sweeper {
   #cursor = 0;
   /** By subject: the ending of each run that is due, or a later entry of its log. */
   readonly #due = new Map<string, StoredMessage>();
+  readonly #claims: ClaimSweeper;
 
   constructor(bus: Transport) {
     this.#bus = bus;
+    this.#claims = new ClaimSweeper(bus);
   }
 
   /** Resolves to the number of runs removed. */
@@ -42,6 +45,7 @@ export class Sweeper {
       if (endings.length === 0) break;
       await Promise.all(endings.map(removeUnlessNeeded));
     }
+    await this.#claims.sweep(cutoffMs, signal);
     await this.#removeOrphanedBlobs(cutoffMs);
     return removed;
   }

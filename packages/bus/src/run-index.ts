@@ -1,6 +1,6 @@
 import { DEFAULT_BLUEPRINT, Name, type Run, type RunStatus, RunSummary, summaryOf } from "@tercet/contracts";
 import { ignoreUnreadable, open, send } from "./messages.ts";
-import { scanBackwards, searchBackwards, take } from "./reading.ts";
+import { scan, scanBackwards, searchBackwards, take } from "./reading.ts";
 import { lastToken, subjects } from "./subjects.ts";
 import type { StoredMessage, Transport } from "./transport.ts";
 
@@ -34,6 +34,13 @@ export async function indexRun(bus: Transport, before: Run | undefined | "unknow
     await send(bus, rowOf(run), summaryOf(run), { owner: run.run_id });
   const outdated = run.ending && before && (await bus.next(rowOf(run, OPEN), 0));
   if (outdated) await bus.remove(outdated.subject, outdated.sequence);
+}
+
+/** It may also name a run that has only just ended. */
+export async function openRunIds(bus: Transport): Promise<string[]> {
+  const runIds: string[] = [];
+  for await (const { subject } of scan(bus, subjects.index(OPEN, "*", "*"))) runIds.push(lastToken(subject));
+  return runIds;
 }
 
 /** Those that started or ended last come first. */

@@ -19,6 +19,7 @@ export const subjects = {
   events: (runId: string) => `events.${runId}`,
   journal: (runId: string, role: Role, attemptId: string) => `journal.${runId}.${role}.${attemptId}`,
   journalsOf: (runId: string) => `journal.${runId}.>`,
+  claims: (hash: string) => `claims.${hash}`,
   stop: (runId: string) => `stop.${runId}`,
   due: (runId: string) => `due.${runId}`,
   request: (runId: string, requestId: string) => `requests.${runId}.${requestId}`,

@@ -145,8 +145,8 @@ program
   .command("answer")
   .description("answer a run's request, or with --all every call that waits for approval")
   .argument("[run]", "with --all, every run by default")
-  .argument("[choice]", "one that the request offers; with --all, approve (the default), deny or skip")
-  .option("--request <id>", "which request, if several are open")
+  .argument("[choice]", "one that the request offers; with --all, approve (the default), deny, skip or retry")
+  .option("--request <id>", "which request; without it, an approval is shown and confirmed first")
   .option("--text <text>", "the reply, the reason, or advice for the next try")
   .option("--arguments <json>", "approve the call with these arguments in place of its own")
   .addOption(new Option("--all", "list the open calls, and confirm once").conflicts(["request", "arguments"]))
@@ -304,6 +304,14 @@ program
   .option("--specialist <name...>", "make a queue for these, beside those of the config's blueprints")
   .option(...JSON_FLAG)
   .action(lazily(() => import("./commands/migrate.ts")));
+
+program
+  .command("hold")
+  .description(
+    "after restoring a backup, and before any executor starts: hold every unfinished run for a person",
+  )
+  .option(...JSON_FLAG)
+  .action(lazily(() => import("./commands/hold.ts")));
 
 program
   .command("doctor")

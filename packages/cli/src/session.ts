@@ -70,16 +70,19 @@ export class Session {
   }
 
   /** Starts an orchestrator alone, unless another command has one. It needs no tools and no key. */
-  async ensureOrchestrator(runId: string): Promise<void> {
+  async ensureOrchestrator(runId: string | undefined, { keepsSchedules = false } = {}): Promise<void> {
     const local = this.#local;
     if (!local || local.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
     await local.declare({ lasting: false, fingerprint: "orchestrator" });
-    await this.#start(envOfRun(local, runId), ["orchestrator"]);
+    await this.#start(envOfRun(local, runId), { names: ["orchestrator"], lasting: keepsSchedules });
   }
 
-  async #start(env: Environment, names?: Service[]): Promise<void> {
+  async #start(
+    env: Environment,
+    { names, lasting }: { names?: Service[]; lasting?: boolean } = {},
+  ): Promise<void> {
     const logFile = join(dataDirOf(process.env), "services.log");
-    this.#services = await startServices({ env, names, logFile, signal: this.signal });
+    this.#services = await startServices({ env, names, lasting, logFile, signal: this.signal });
     this.#canLearn = names === undefined;
   }
 

@@ -57,6 +57,7 @@ import {
   readCheckpoints,
   type Selection,
 } from "./files.ts";
+import { holdUnfinishedRuns } from "./hold.ts";
 import { readInbox } from "./inbox.ts";
 import { findEntries, forgetEntries, type MemoryFilter } from "./memory.ts";
 import { recordRun } from "./recording.ts";
@@ -203,6 +204,15 @@ export class Client {
     for await (const _ of followLog(this.#bus, newId, options.signal ?? new AbortController().signal))
       return newId;
     throw new BusError(`Run ${newId} has not started yet. Try: tercet watch ${newId}`);
+  }
+
+  /** After a backup is restored: makes every unfinished run wait for a person, and resolves to their ids. It needs the admin's key. */
+  holdUnfinishedRuns({
+    signal = new AbortController().signal,
+  }: {
+    signal?: AbortSignal;
+  } = {}): Promise<string[]> {
+    return holdUnfinishedRuns(this.#sender, signal);
   }
 
   /** Moves one step of a run whose goal is `stepped`. Resolves once that is recorded, and throws `InputError` if it was refused. */

@@ -3,7 +3,7 @@ import { CallerCase } from "./commands.ts";
 import { Result, Verdict } from "./judgement.ts";
 import { Name, Timestamp } from "./names.ts";
 import { ToolTally } from "./tool-tally.ts";
-import { RecordedWrite } from "./tools.ts";
+import { RecordedWrite } from "./writes.ts";
 
 export const Attempt = z.object({
   id: z.string(),

@@ -61,4 +61,4 @@ export type Fire = z.infer<typeof Fire>;
 export const Tick = z.object({ run_id: Name, due_at: Timestamp });
 export type Tick = z.infer<typeof Tick>;
 
-export type CommandKind = "answer" | "cancel" | "retry" | "step" | "label" | "fire" | "tick";
+export type CommandKind = "answer" | "cancel" | "hold" | "retry" | "step" | "label" | "fire" | "tick";

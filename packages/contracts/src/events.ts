@@ -13,9 +13,10 @@ import { Choice, Request } from "./request.ts";
 import { Occasion } from "./schedule.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "./task.ts";
 import { ToolTally } from "./tool-tally.ts";
-import { Parked, RecordedWrite, ToolUse } from "./tools.ts";
+import { Parked, ToolUse } from "./tools.ts";
 import { Usage } from "./usage.ts";
 import { Landing } from "./workspace.ts";
+import { RecordedWrite } from "./writes.ts";
 
 /** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
 export const RunTrace = z.object({
@@ -95,6 +96,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     clarifications: z.array(Clarification),
     denials: z.array(Denial),
     landed: z.array(Landing).optional(),
+    may_have_lost_writes: z.boolean().optional(),
   }),
 
   event("task_deferred", { task: TaskRef }),
@@ -154,6 +156,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     ...Label.pick({ attempt_id: true, label: true, text: true }).shape,
   }),
   event("command_refused", { ...commanded, reason: z.string() }),
+
+  /** It was restored from a backup. No task is published until a person releases it. */
+  event("run_held", commanded),
+  event("run_released", { may_have_lost_writes: z.boolean() }),
 
   event("failure_called", { reason: z.string() }),
   event("cancel_called", { ...commanded, text: z.string().optional() }),

@@ -49,3 +49,5 @@ export * from "./usage.ts";
 export * from "./view.ts";
 export { dollars, duration, exactly, isGatedCall, progressOf, safe } from "./wording.ts";
 export * from "./workspace.ts";
+export * from "./write-rules.ts";
+export * from "./writes.ts";

@@ -6,9 +6,10 @@ import { Json, JsonObject } from "./json.ts";
 import { Timestamp } from "./names.ts";
 import { Report } from "./task.ts";
 import { sumTallies, type ToolTally } from "./tool-tally.ts";
-import { Effect, type RecordedWrite, ToolDefinition, ToolUse } from "./tools.ts";
+import { Effect, ToolDefinition, ToolUse } from "./tools.ts";
 import { addUsage, NO_USAGE, Usage } from "./usage.ts";
 import { Changes } from "./workspace.ts";
+import { ClaimedWrite } from "./writes.ts";
 
 const Claim = z.object({
   type: z.literal("claim"),
@@ -80,13 +81,40 @@ const ToolResult = z.object({
   images: z.array(Image).optional(),
   /** What the call did to the workspace. */
   files: Changes.optional(),
-  /** Set when the tool was not called: the result is an earlier one, a person's word, or a refusal. */
-  answered_by: z.enum(["record", "person", "service"]).optional(),
+  /**
+   * Set when the tool was not called. The result is then that of this step's earlier attempt, that of another write
+   * which a person counted for this call, what `confirm` found, a person's word, or the service's own.
+   */
+  answered_by: z.enum(["record", "earlier_write", "confirm", "person", "service"]).optional(),
+  /** The call is known to have changed nothing. */
+  not_made: z.boolean().optional(),
   /** From the service, to whoever reads the result. No check searches it. */
   note: z.string().optional(),
   duration_ms: z.number(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
+
+/** One try at a call has failed, and the call is not over. */
+const FailedTry = z.object({
+  type: z.literal("failed_try"),
+  call_id: z.string(),
+  failure: z.enum(["not_made", "error", "no_answer"]),
+  text: z.string(),
+});
+export type FailedTry = z.infer<typeof FailedTry>;
+
+/** The service's own read, by a tool's `confirm`, on behalf of the call that is named. */
+const Confirmation = ToolUse.extend({
+  type: z.literal("confirmation"),
+  /** Of the write that was looked for. */
+  idempotency_key: z.string(),
+  ok: z.boolean(),
+  text: z.string(),
+  structured: Json.optional(),
+  shows_it_was_made: z.boolean(),
+  duration_ms: z.number(),
+});
+export type Confirmation = z.infer<typeof Confirmation>;
 
 export const JournalEntry = z.discriminatedUnion("type", [
   Claim,
@@ -95,6 +123,10 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Correction,
   ToolCall,
   ToolResult,
+  FailedTry,
+  Confirmation,
+  /** What the claims on the bus showed when a call was decided. A replay has no other way to know. */
+  z.object({ type: z.literal("claimed_writes"), call_id: z.string(), writes: z.array(ClaimedWrite) }),
   /** What the service told the model when it was going round. */
   z.object({ type: z.literal("warning"), pattern: Pattern, text: z.string() }),
   Compaction,
@@ -128,39 +160,58 @@ export interface JournalWriter {
   stage(entry: JournalEntry): void;
 }
 
-export type RecordedCall = ToolCall & { result?: ToolResult; was_interrupted?: boolean };
+export type RecordedCall = ToolCall & {
+  result?: ToolResult;
+  /** The tries that may have reached the tool and had their effect. */
+  sent: ToolCall[];
+  /** Of its latest try. */
+  failed_try?: FailedTry;
+  /** The latest. */
+  confirmation?: Confirmation;
+};
 
 /** Each call with its result. A call that was made again after an interruption counts once. */
 export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
   const calls = new Map<string, RecordedCall>();
   for (const entry of entries) {
+    if (!("call_id" in entry)) continue;
+    const call = calls.get(entry.call_id);
     if (entry.type === "tool_call")
-      calls.set(entry.call_id, { result: undefined, was_interrupted: calls.has(entry.call_id), ...entry });
-    const call = entry.type === "tool_result" && calls.get(entry.call_id);
-    if (call) call.result = entry;
+      calls.set(entry.call_id, {
+        ...entry,
+        sent: [...(call?.sent ?? []), entry],
+        confirmation: call?.confirmation,
+      });
+    if (!call) continue;
+    if (entry.type === "tool_result") call.result = entry;
+    if (entry.type === "failed_try") call.failed_try = entry;
+    if (entry.type === "confirmation") call.confirmation = entry;
+    if (takesBackItsTry(entry)) call.sent.pop();
   }
   return [...calls.values()];
 }
 
+const takesBackItsTry = (entry: JournalEntry) =>
+  entry.type === "tool_result"
+    ? entry.not_made || entry.answered_by
+    : entry.type === "failed_try" && entry.failure === "not_made";
+
 export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
-  const tries = new Map<string, number>();
-  for (const [index, entry] of entries.entries()) {
-    // A try whose worker died or left says nothing of the tool.
-    const wasLeft = ["claim", "handed_back"].includes(entries[index + 1]?.type ?? "");
-    if (entry.type === "tool_call" && !wasLeft) tries.set(entry.call_id, (tries.get(entry.call_id) ?? 0) + 1);
-  }
-  const made = callsIn(entries).filter(({ call_id, result }) => tries.has(call_id) && !result?.answered_by);
-  return sumTallies(
-    made.map(({ call_id, tool, result }) => {
-      const calls = tries.get(call_id) ?? 1;
-      return {
-        tool,
-        calls,
-        failures: calls - Number(result?.ok ?? false),
-        time_ms: result?.duration_ms ?? 0,
-      };
-    }),
-  );
+  const tallies = entries
+    .filter(({ type }) => type !== "backoff")
+    .flatMap((entry, index, kept): ToolTally[] => {
+      if (entry.type !== "tool_call") return [];
+      const next = kept[index + 1];
+      const result = next?.type === "tool_result" ? next : undefined;
+      // A try that never reached the tool, or whose worker died or left, says nothing of the tool.
+      const wasLeft = next?.type === "claim" || next?.type === "handed_back";
+      if (wasLeft || result?.answered_by || (next?.type === "failed_try" && next.failure === "not_made"))
+        return [];
+      return [
+        { tool: entry.tool, calls: 1, failures: Number(!result?.ok), time_ms: result?.duration_ms ?? 0 },
+      ];
+    });
+  return sumTallies(tallies);
 }
 
 /** A change to the workspace is no write: it goes when its attempt does. */
@@ -173,30 +224,6 @@ export function checkpointsIn(entries: readonly JournalEntry[]): (Changes & { to
     ...entries.filter((entry) => entry.type === "files"),
     ...callsIn(entries).flatMap(({ tool, result }) => (result?.files ? [{ ...result.files, tool }] : [])),
   ];
-}
-
-/** A write counts from the moment its call is journaled, unless it failed or only recalled an earlier one. */
-export function writesIn(entries: readonly JournalEntry[], attempt_id: string): RecordedWrite[] {
-  return callsIn(entries)
-    .filter(
-      (call) =>
-        outlastsAttempt(call) &&
-        (call.result?.ok ? call.result.answered_by !== "record" : mayHaveWritten(call)),
-    )
-    .map(({ call_id, tool, arguments: args, edited_from, idempotency_key, result }) => ({
-      attempt_id,
-      call_id,
-      idempotency_key,
-      tool,
-      arguments: args,
-      edited_from,
-      outcome: result?.ok ? "succeeded" : "unknown",
-    }));
-}
-
-/** A repeat that fails says nothing about the try before it. */
-export function mayHaveWritten({ effect, result, was_interrupted }: RecordedCall): boolean {
-  return !result || (effect === "write" && !result.ok && was_interrupted === true);
 }
 
 const FROM_THE_RECORD =

@@ -79,6 +79,13 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
         "label",
         `${event.principal} found the verdict on ${event.attempt_id} ${event.label}. ${event.text ?? ""}`,
       ];
+    case "run_held":
+      return ["held", `by ${event.principal}, after a backup was restored.`];
+    case "run_released":
+      return [
+        "released",
+        event.may_have_lost_writes ? "Each write is checked before it is made." : "It goes on as usual.",
+      ];
     case "cancel_called":
       return ["cancel", `by ${event.principal}. ${event.text ?? ""}`];
     case "stop_called":

@@ -8,6 +8,7 @@ import { InputError } from "./problems.ts";
 import { Request } from "./request.ts";
 import { describeAnswer, type OpenRequest, type Run, stepsConcerned } from "./run.ts";
 import { excerpt } from "./text.ts";
+import { ShownWrite } from "./writes.ts";
 
 const OUTPUT_EXCERPT = 2_000;
 
@@ -31,6 +32,10 @@ export const RequestView = Request.omit({ task: true }).extend({
   item: Json.optional().describe("For a step that a for_each made."),
   attempts: z.array(AttemptSummary).optional().describe("For a review."),
   input_schema: JsonObject.optional().describe("For the approval of a call."),
+  earlier_writes: z
+    .array(ShownWrite)
+    .optional()
+    .describe("Those of its own scope that the call may repeat, the most alike first."),
 });
 export type RequestView = z.infer<typeof RequestView>;
 
@@ -39,6 +44,7 @@ export type InboxItem = z.infer<typeof InboxItem>;
 
 export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
   const state = run.steps.find(({ step }) => step.id === request.step_id);
+  const parked = state?.progress.status === "parked" ? state.progress : undefined;
   return {
     ...request,
     step_id: request.step_id ?? null,
@@ -51,7 +57,8 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
             attempts.map((attempt) => summaryOf(step.id, attempt)),
           )
         : undefined,
-    input_schema: state?.progress.status === "parked" ? state.progress.input_schema : undefined,
+    input_schema: parked?.input_schema,
+    earlier_writes: parked?.earlier_writes,
   };
 }
 

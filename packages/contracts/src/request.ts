@@ -31,6 +31,7 @@ export const Request = z.object({
     "denied",
     "plan",
     "writes_in_doubt",
+    "restored",
   ]),
   step_id: Name.optional(),
   message: z.string(),

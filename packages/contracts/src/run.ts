@@ -101,6 +101,11 @@ export interface Run {
 
   usage: Usage;
   usage_by_role: UsageByRole;
+  /** It was restored from a backup, and none of its tasks is published until a person releases it. */
+  is_held?: boolean;
+  times_held?: number;
+  /** It may have written after that backup was taken, so each of its writes is in doubt before it is made. */
+  may_have_lost_writes?: boolean;
   /** Why the run will fail, once the attempts in hand have been judged. */
   failure?: string;
   /** How the run will end, once the roles have been told to stop and their journals have been read. */
@@ -139,6 +144,9 @@ export function withoutItems(steps: StepState[]): StepState[] {
 export function partsOf(run: Run, state: StepState): StepState[] {
   return state.item_ids ? itemsOf(run, state) : [state];
 }
+
+/** The tasks that are queued or being worked on. */
+export const publishedTasks = (run: Run): IssuedTask[] => (run.is_held ? [] : run.awaited);
 
 export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;

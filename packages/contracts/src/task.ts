@@ -14,12 +14,15 @@ import { Price } from "./prices.ts";
 import { Rubric } from "./rubric.ts";
 import { ToolTally } from "./tool-tally.ts";
 import { ToolTerms } from "./tool-terms.ts";
-import { Parked, RecordedWrite, Ruling, Write } from "./tools.ts";
+import { Parked, Ruling, ToolUse } from "./tools.ts";
 import { NO_USAGE, Usage } from "./usage.ts";
 import { Access, FileChange, SnapshotId, StepWorkspace } from "./workspace.ts";
+import { EarlierWrite, RecordedWrite, Write } from "./writes.ts";
 
 /** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
 export const AttemptId = z.string().regex(/^[\w@:-]+$/);
+
+export const stepIdOfAttempt = (attemptId: string) => attemptId.split(":", 1)[0] ?? "";
 
 /** What the log keeps of a task. The rest is read from the run's state when the task is published. */
 export const TaskRef = z.object({
@@ -169,13 +172,15 @@ export const ExecuteTask = z.object({
   max_turns: z.int(),
   guardrails: Guardrails,
   summary_price: Price.optional(),
-  /** Every write of this step's earlier attempts and of earlier plans. For the service, not for its model. */
-  earlier_writes: z.array(
-    RecordedWrite.extend({
-      /** It is known to belong to other work: an accepted step, or another item of the same batch. */
-      is_separate: z.boolean(),
-    }),
-  ),
+  // The rest is for the ledger of writes, and no model is shown it.
+  scope: z.string().optional(),
+  earlier_writes: z.array(EarlierWrite),
+  /** The other steps in which the plan's author wrote this very call, and so meant it to be made again. */
+  identical_step_ids: z.array(Name).optional(),
+  /** The calls of this step that a person denied, or that nobody approved in time. */
+  denied_calls: z.array(ToolUse).optional(),
+  /** The run was restored from a backup, and may have written since that was taken. */
+  may_have_lost_writes: z.boolean().optional(),
   ruling: Ruling.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Approval } from "./approval.ts";
 import { JsonObject } from "./json.ts";
+import { WriteRules } from "./write-rules.ts";
+import { ShownWrite } from "./writes.ts";
 
 export const Effect = z.enum(["read", "idempotent", "workspace", "write"]);
 export type Effect = z.infer<typeof Effect>;
@@ -26,8 +28,7 @@ export const Tool = ToolDefinition.omit({ wrapped: true }).extend({
   polling: z.boolean().optional(),
   effect: Effect,
   approval: Approval,
-  /** The arguments that say which thing a write is about. Empty when nobody has said. */
-  identity: z.array(z.string()),
+  ...WriteRules.shape,
 });
 export type Tool = z.infer<typeof Tool>;
 
@@ -43,26 +44,6 @@ export const Catalogue = z.object({
 });
 export type Catalogue = z.infer<typeof Catalogue>;
 
-/** A call that changed something, or may have. Calls that a tool reported as failed are not writes. */
-export const Write = z.object({
-  tool: z.string(),
-  arguments: JsonObject,
-  /** What was asked for, when a person changed it. */
-  edited_from: JsonObject.optional(),
-  outcome: z.enum(["succeeded", "unknown"]),
-});
-export type Write = z.infer<typeof Write>;
-
-/** A write, and where in the executor's journals it stands. */
-export const RecordedWrite = Write.extend({
-  /** Set when it was made by a run that this one retries. */
-  run_id: z.string().optional(),
-  attempt_id: z.string(),
-  call_id: z.string(),
-  idempotency_key: z.string(),
-});
-export type RecordedWrite = z.infer<typeof RecordedWrite>;
-
 /** A call that a model or a step asks for. */
 export const ToolUse = z.object({ call_id: z.string(), tool: z.string(), arguments: JsonObject });
 export type ToolUse = z.infer<typeof ToolUse>;
@@ -73,6 +54,10 @@ export const Parked = z.object({
   call: ToolUse,
   reason: z.string(),
   may_repeat: z.boolean().optional(),
+  /** Those that the call may repeat, the most alike first. A write of another scope is not among them. */
+  earlier_writes: z.array(ShownWrite).optional(),
+  /** A mark for each earlier write that the request is about, as that write stood. */
+  covers: z.array(z.string()).optional(),
   /** What edited arguments must fit. */
   input_schema: JsonObject.optional(),
 });
@@ -87,6 +72,8 @@ export const Ruling = z.object({
   text: z.string().optional(),
   /** To be used in place of the call's own. */
   arguments: JsonObject.optional(),
+  /** From the parked call. A write that is not among these needs an answer of its own. */
+  covers: Parked.shape.covers,
   /** A denial because nobody answered. */
   expired: z.boolean().optional(),
 });

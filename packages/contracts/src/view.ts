@@ -9,6 +9,7 @@ import {
   itemsOf,
   memoryUsedBy,
   needsPlan,
+  publishedTasks,
   type Run,
   type StepState,
   specOf,
@@ -51,7 +52,7 @@ export function viewOf(run: Run): RunView {
     answers: run.answers,
     labels: run.labels,
     memory_used: memoryUsedBy(run),
-    tasks: run.awaited.map(({ kind, step_id }) => ({
+    tasks: publishedTasks(run).map(({ kind, step_id }) => ({
       kind,
       role: ROLE_OF[kind],
       step_id: step_id ?? null,
@@ -82,7 +83,7 @@ export function summaryOf(run: Run): RunSummary {
 
 export function statusOf(run: Run): RunStatus {
   if (run.ending) return run.ending.status;
-  const isStuck = run.awaited.length === 0 && run.requests.length + nextCalls(run).length > 0;
+  const isStuck = publishedTasks(run).length === 0 && run.requests.length + nextCalls(run).length > 0;
   return isStuck ? "waiting" : "running";
 }
 

@@ -32,6 +32,7 @@ import { Depot } from "@tercet/workspace";
 export interface Outside {
   model: Model;
   toolbox: executor.Toolbox;
+  findClaims: executor.ClaimFinder;
   /** What a `command` criterion finds, by its name. */
   command(name: string): Pick<CriterionResult, "passed" | "actual">;
 }
@@ -65,7 +66,10 @@ export class Rig {
   }
 
   /** Has a role do a task that is queued. Its report is not passed on. */
-  async perform({ task_id, kind }: TaskRef, { model, toolbox, command }: Outside): Promise<Report> {
+  async perform(
+    { task_id, kind }: TaskRef,
+    { model, toolbox, findClaims, command }: Outside,
+  ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
     const [role, depot] = [ROLE_OF[kind], this.#depot];
@@ -74,7 +78,12 @@ export class Rig {
       executor: () =>
         [
           subjects.executeTasks("*"),
-          executor.handlers(context, { model, toolbox, workshop: { depot, equip: () => toolbox } }),
+          executor.handlers(context, {
+            model,
+            toolbox,
+            findClaims,
+            workshop: { depot, equip: () => toolbox },
+          }),
         ] as const,
       critic: () =>
         [

@@ -65,6 +65,17 @@ test.each([
   ["mcpServers: { s: { args: [] } }", "mcpServers.s.command is required"],
   ["mcpServers: { s: { command: x, args: y } }", "mcpServers.s.args must be a list"],
   ["mcpServers: { s: { url: crm } }", "mcpServers.s.url must be an http or https address"],
+  ["tools: { t: { identity_window: 30 } }", "tools.t.identity_window must be run, or a time with a unit"],
+  ["tools: { t: { on_error: retry } }", "tools.t.on_error must be one of: in_doubt, not_made"],
+  ["tools: { t: { confirm: { call: { tool: r } } } }", "tools.t.confirm.made_if is required"],
+  [
+    "tools: { t: { confirm: { call: { tool: r, arguments: { id: { $from: /input/id } } }, made_if: { type: contains_text, expected: x } } } }",
+    "tools.t.confirm.call.arguments may point only into the write's own arguments",
+  ],
+  [
+    'tools: { t: { confirm: { call: { tool: r }, made_if: { type: matches_regex, expected: "(" } } } }',
+    "tools.t.confirm.made_if.expected is not valid",
+  ],
   ["tools: { t: { timeout: 30 } }", "tools.t.timeout must be a time with a unit"],
   ["tools: { t: { approval: no } }", "tools.t.approval must be always, never, or tests"],
   ["tools: { t: { approval: { n: { over: 1 } } } }", 'tools.t.approval.n has no field "over"'],

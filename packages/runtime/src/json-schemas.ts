@@ -34,6 +34,7 @@ import {
   Stop,
   Text,
   Tick,
+  WriteClaim,
 } from "@tercet/contracts";
 import * as z from "zod";
 import { Extends, REPLACED_WHOLE } from "./blueprint-config.ts";
@@ -48,6 +49,7 @@ import { workspaceSchema } from "./workspace-config.ts";
 const MESSAGES = {
   "commands.answer": Answer,
   "commands.cancel": Cancel,
+  "commands.hold": Command,
   "commands.retry": Command,
   "commands.step": StepCall,
   "commands.label": Label,
@@ -63,6 +65,7 @@ const MESSAGES = {
   health: HealthSample,
   events: LogEntry,
   journal: JournalPage,
+  claims: WriteClaim,
   stop: Stop,
   due: Due,
   requests: z.object({}),

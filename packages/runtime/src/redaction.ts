@@ -24,12 +24,12 @@ export class Redactor {
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
-  refusalOf(args: Json): { ok: false; text: string } | undefined {
+  refusalOf(args: Json): { ok: false; text: string; not_made: true } | undefined {
     const text = JSON.stringify(args);
     const hidden = [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
     const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;
     return hidden
-      ? { ok: false, text: `The call was not made: ${why}. Leave that part as it is.` }
+      ? { ok: false, text: `The call was not made: ${why}. Leave that part as it is.`, not_made: true }
       : undefined;
   }
 

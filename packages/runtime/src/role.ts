@@ -26,8 +26,8 @@ import {
   type Task,
   tallyCalls,
   usageIn,
-  writesIn,
 } from "@tercet/contracts";
+import { writesIn } from "@tercet/run";
 import type * as z from "zod";
 import { AllowanceError, Meter } from "./meter.ts";
 import { DEAD_AFTER, fruitlessClaims, isProgress, Quarantine, SUSPECT_AFTER } from "./quarantine.ts";

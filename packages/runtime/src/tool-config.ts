@@ -12,6 +12,7 @@ import {
   Name,
   Text,
   WORKSPACE_SERVER,
+  WriteRules,
 } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
@@ -22,7 +23,7 @@ export const ruleWith = (approval: z.ZodType<Approval>) =>
   z.strictObject({
     effect: Effect.exclude(["workspace"]).optional(),
     approval: approval.optional(),
-    identity: z.array(Text).optional(),
+    ...WriteRules.partial().shape,
     timeout: Milliseconds.optional(),
     polling: z.boolean().optional(),
   });

@@ -2,20 +2,16 @@ import {
   asText,
   type Criterion,
   type CriterionResult,
-  compilePattern,
-  compileSchema,
   excerpt,
-  hasParts,
   isEmpty,
   type Json,
-  messageOf,
   outlastsAttempt,
   READ_MORE,
   type RecordedCall,
   type Result,
   type Step,
-  tryJson,
 } from "@tercet/contracts";
+import { findValueMisfit } from "@tercet/run";
 import type { Finding } from "./commands.ts";
 import type { Inspection } from "./inspection.ts";
 
@@ -72,10 +68,9 @@ function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding 
       return isEmpty(output) ? { passed: false, actual: "the output is empty" } : { passed: true };
     case "contains_text":
     case "matches_regex": {
-      const { type, expected, source = "output" } = criterion;
-      const pattern = type === "matches_regex" ? compilePattern(expected) : undefined;
+      const { source = "output" } = criterion;
       const values = source === "output" ? [output] : toolResults(evidence);
-      const found = values.flatMap(readings).some((text) => pattern?.test(text) ?? text.includes(expected));
+      const found = values.some((value) => findValueMisfit(criterion, value) === undefined);
       const seen = excerpt(values.map((value) => asText(value ?? "")).join("\n"), ACTUAL_EXCERPT);
       return found
         ? { passed: true }
@@ -86,8 +81,10 @@ function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding 
       return (
         evidence.files?.findings.get(criterion.name) ?? { passed: false, actual: "the run has no workspace" }
       );
-    case "json_schema":
-      return testSchema(compileSchema(criterion.expected), output);
+    case "json_schema": {
+      const misfit = findValueMisfit(criterion, output);
+      return misfit ? { passed: false, actual: misfit } : { passed: true };
+    }
     case "tool_called": {
       const calls = [...evidence.earlierCalls, ...evidence.calls].filter(
         ({ tool }) => tool === criterion.expected,
@@ -103,26 +100,4 @@ function toolResults({ calls, earlierCalls }: Evidence): Json[] {
   return [...earlierCalls.filter(outlastsAttempt), ...calls]
     .filter(succeeded)
     .flatMap(({ result }) => [result?.text ?? null, result?.structured ?? null]);
-}
-
-/** Structured data is searched as compact JSON, as indented JSON, and string by string without escapes. */
-function readings(value: Json): string[] {
-  if (value === null) return [];
-  return typeof value === "string" ? [value] : [JSON.stringify(value), asText(value), ...stringsIn(value)];
-}
-
-function stringsIn(value: Json): string[] {
-  if (typeof value === "string") return [value];
-  return hasParts(value) ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Many tools return JSON as text, so text that does not fit as it is gets a second try, parsed. */
-function testSchema(findMisfit: (value: Json) => string | undefined, output: Json): Finding {
-  try {
-    const parsed = typeof output === "string" ? tryJson(output) : undefined;
-    const misfit = findMisfit(output) && findMisfit(parsed === undefined ? output : parsed);
-    return misfit ? { passed: false, actual: misfit } : { passed: true };
-  } catch (error) {
-    return { passed: false, actual: `the schema could not be applied: ${messageOf(error)}` };
-  }
 }

@@ -7,7 +7,8 @@ import {
   pointersIn,
   type Step,
 } from "@tercet/contracts";
-import { settleCall } from "./calls.ts";
+import { confirmLatestWrite } from "./calls/confirm.ts";
+import { settleCall } from "./calls/settle-call.ts";
 import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
 
 /** A step that is one tool call, with no model. */
@@ -26,6 +27,7 @@ export async function runCallStep(
   const result =
     recorded?.result ?? (await settleCall({ call_id: "call", tool, arguments: args }, task, context));
   if (result.type === "parked") return result;
+  await confirmLatestWrite(context);
   if (!result.ok) return failed(excerpt(result.text, 2_000));
   return { status: "completed", output: result.structured ?? result.text };
 }

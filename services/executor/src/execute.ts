@@ -71,8 +71,11 @@ function failIfOutOfTime(error: unknown): Ending {
   throw error;
 }
 
-function evidenceOf({ tool, arguments: args, result }: RecordedCall): string {
+function evidenceOf({ tool, arguments: args, result, confirmation }: RecordedCall): string {
   const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT)}`;
   if (!result) return `${call} has no recorded result`;
-  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT)}`;
+  const finding = confirmation
+    ? ` (${confirmation.tool} ${confirmation.shows_it_was_made ? "shows" : "does not show"} the write)`
+    : "";
+  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT)}${finding}`;
 }

@@ -10,6 +10,7 @@ import {
   workspaceIn,
 } from "@tercet/runtime";
 import { Depot, Sandbox } from "@tercet/workspace";
+import { findClaimsOnBus } from "./calls/claims.ts";
 import type { ExecutorContext } from "./context.ts";
 import { execute, type Workshop } from "./execute.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
@@ -17,11 +18,14 @@ import { keepToolsUp } from "./tools/upkeep.ts";
 import { workspaceTools } from "./workspace/definitions.ts";
 import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 
+export type { ClaimFinder } from "./calls/claims.ts";
+export { confirmingCallId } from "./calls/confirm.ts";
 export type { Toolbox } from "./tools/toolbox.ts";
 
 export function handlers(
   started: ServiceContext,
-  means: Pick<ExecutorContext, "model" | "toolbox"> & { workshop: Workshop },
+  means: Pick<ExecutorContext, "model" | "toolbox"> &
+    Partial<Pick<ExecutorContext, "findClaims">> & { workshop: Workshop },
   specialists = [DEFAULT_SPECIALIST],
 ): Handlers {
   const handler = taskHandler(
@@ -29,7 +33,8 @@ export function handlers(
       role: "executor",
       schema: ExecuteTask,
       afterFault: "carry_on",
-      perform: (task, context) => execute(task, { ...context, ...means }),
+      perform: (task, context) =>
+        execute(task, { ...context, findClaims: findClaimsOnBus, ...means, allTools: means.toolbox }),
     },
     started,
   );

@@ -16,7 +16,7 @@ import {
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
-import type { Reply } from "./clearance.ts";
+import type { Reply } from "./calls/replies.ts";
 import { givenTo } from "./prompt.ts";
 
 export const ALL_CALLS = "calls";

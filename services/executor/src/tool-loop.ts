@@ -1,8 +1,9 @@
 import { counted, type ExecuteTask, READ_MORE } from "@tercet/contracts";
 import { type AskedCall, Conversation, roomFor, TooLongError } from "@tercet/model";
 import { readEnding } from "./answer.ts";
-import { answerCall, settleCall } from "./calls.ts";
-import { refusal } from "./clearance.ts";
+import { confirmLatestWrite } from "./calls/confirm.ts";
+import { refusal } from "./calls/replies.ts";
+import { answerCall, settleCall } from "./calls/settle-call.ts";
 import { Compactor } from "./compaction/compactor.ts";
 import { type Ending, type ExecutorContext, failed, type Parking } from "./context.ts";
 import { findHalt, warnIfSpinning } from "./guardrails.ts";
@@ -32,6 +33,7 @@ export async function runToolLoop(task: ExecuteTask, context: ExecutorContext): 
   };
 
   for (;;) {
+    await confirmLatestWrite(context);
     const halt = findHalt(journal.entries, task.guardrails);
     if (halt) return { ...failed(halt.reason), halt };
 

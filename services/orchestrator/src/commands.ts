@@ -48,6 +48,11 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     found(command, await apply());
   },
 
+  async hold(message, principal, { bus, runs }) {
+    const command = await open(bus, message, Command);
+    return found(command, await runs.apply(command.run_id, { type: "hold", principal, command }));
+  },
+
   /** The old run's log names the new one first, which is what makes it the only one. */
   async retry(message, principal, desk) {
     const { bus, runs, terms } = desk;

@@ -1,13 +1,6 @@
 import { publishStop, readJournal, type Transport, UnreadableError } from "@tercet/bus";
-import {
-  entriesOfTask,
-  NO_USAGE,
-  ROLE_OF,
-  type Run,
-  type TaskRef,
-  usageIn,
-  writesIn,
-} from "@tercet/contracts";
+import { entriesOfTask, NO_USAGE, ROLE_OF, type Run, type TaskRef, usageIn } from "@tercet/contracts";
+import { writesIn } from "@tercet/run";
 import type { Input } from "./rules/decide.ts";
 import { openTasks, type StoppedTask } from "./rules/stopping.ts";
 

@@ -1,5 +1,5 @@
 import { indexRun, markDue, markRequests, queueOf, send, subjects, type Transport } from "@tercet/bus";
-import { dueTimeOf, type IssuedTask, type Run } from "@tercet/contracts";
+import { dueTimeOf, type IssuedTask, publishedTasks, type Run } from "@tercet/contracts";
 import type { Webhook } from "@tercet/runtime";
 import { askToLearn } from "./memory/learning.ts";
 import { noticesBetween } from "./notices.ts";
@@ -21,7 +21,8 @@ export async function publishChanges(
 ): Promise<void> {
   const { run, sequence } = change;
   const before = change.before === "unknown" ? undefined : change.before;
-  const tasks = run.stop ? [] : run.awaited.filter((task) => !before?.awaited.includes(task));
+  const published = before ? publishedTasks(before) : [];
+  const tasks = run.stop ? [] : publishedTasks(run).filter((task) => !published.includes(task));
   const notices = [...webhooks].flatMap(([name, { events }]) =>
     noticesBetween(before, run, events).map((notice) =>
       send(bus, subjects.notices(name), notice, { owner: run.run_id, id: `${notice.id}.${name}` }),
@@ -42,8 +43,8 @@ export async function publishChanges(
 function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {
   const task = taskFor(run, issued);
   const { task_id } = task;
-  // A run's id can be used again after its retention, and its tasks are then no duplicates.
-  const id = `${task_id}.${run.trace.span_id}`;
+  // A run's id can be used again after its retention, and a hold removes its tasks. They are then no duplicates.
+  const id = `${task_id}.${run.trace.span_id}.${run.times_held ?? 0}`;
   const headers = { traceparent: traceparentFor(run, issued) };
   return send(bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
 }

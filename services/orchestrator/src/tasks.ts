@@ -18,14 +18,13 @@ import {
   type Task,
   tokensOf,
   toolTermsOf,
-  type Write,
   withoutItems,
 } from "@tercet/contracts";
+import { distinctWrites, ledgerFor, writesOf } from "@tercet/run";
 import { castingOf, dependantsOf, rubricFor, stepToJudge } from "./casting.ts";
 import { budgetLeft } from "./rules/budget.ts";
 import { outputOf, resolve } from "./values.ts";
 import { workspaceFor, workspaceToPlan } from "./workspace.ts";
-import { earlierWrites, writesOf } from "./writes.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
 export function taskFor(
@@ -81,7 +80,7 @@ export function taskFor(
         max_turns: run.blueprint.limits.max_turns,
         guardrails: run.blueprint.guardrails,
         summary_price: priceOf(run.blueprint.context.summary_model ?? model.model, run.prices),
-        earlier_writes: earlierWrites(run, state),
+        ...ledgerFor(run, state),
         ruling,
       };
     }
@@ -128,7 +127,7 @@ export function taskFor(
           })),
         interventions: run.answers.flatMap(interventionIn),
         steps,
-        writes: allWrites(run),
+        writes: distinctWrites(writesOf(run)),
       };
     }
   }
@@ -163,11 +162,11 @@ function aboutStep(run: Run, state: StepState) {
       ...attempts.flatMap(({ overtaken: text }) => (text ? [{ from: "system" as const, text }] : [])),
       ...guidance.map((text) => ({ from: "person" as const, text })),
     ],
-    writes: writesOf(run)
-      .filter(({ write, by }) =>
-        by === state ? !attempts.at(-1)?.writes.includes(write) : run.replaced.includes(by),
-      )
-      .map(({ write }) => write),
+    writes: distinctWrites(
+      writesOf(run).filter(({ by, attempt }) =>
+        by === state ? attempt !== attempts.at(-1) : run.replaced.includes(by),
+      ),
+    ),
   };
 }
 
@@ -218,7 +217,7 @@ function revisionOf(run: Run): PlanTask["revising"] {
     unfinished: withoutItems(run.steps)
       .filter((state) => !isSettled(state))
       .map((state) => ({ step: state.step, ...tried(state), items: state.item_ids && itemsLeft(state) })),
-    writes: allWrites(run),
+    writes: distinctWrites(writesOf(run)),
   };
 }
 
@@ -229,8 +228,4 @@ function kept({ step: { id, description }, batch, progress }: StepState) {
 
 function rejectionsOf({ attempts }: StepState): string[] {
   return attempts.flatMap(({ verdict }) => (verdict && verdict.verdict !== "accept" ? [verdict.reason] : []));
-}
-
-function allWrites(run: Run): Write[] {
-  return writesOf(run).map(({ write }) => write);
 }

@@ -67,7 +67,10 @@ export function rightsOf(
     case "planner":
       return role(kind, { reads: ["catalogue"], writes: [] });
     case "executor":
-      return role(kind, { reads: ["catalogue"], writes: [subjects.catalogue("*")] });
+      return role(kind, {
+        reads: ["catalogue", "claims"],
+        writes: [subjects.catalogue("*"), subjects.claims("*")],
+      });
     case "critic":
       return role(kind, { reads: [], writes: [subjects.learning(kind)] });
     case "orchestrator": {
@@ -100,7 +103,7 @@ export function rightsOf(
           ...overseeing,
           ...call("CONSUMER.MSG.NEXT", consumers(queues)),
           ...call("STREAM.MSG.DELETE", [
-            ...streams("events", "journal", "stop", "due", "requests", "index", "memory"),
+            ...streams("events", "journal", "claims", "stop", "due", "requests", "index", "memory"),
             blobs.stream,
           ]),
         ],

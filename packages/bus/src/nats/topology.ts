@@ -33,6 +33,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "notices.>": QUEUE,
   "events.>": LOG,
   "journal.>": LOG,
+  "claims.>": LOG,
   "stop.>": LOG,
   "due.>": LOG,
   "dead.>": LOG,

@@ -15,7 +15,7 @@ export interface AnswerAllOptions {
   json?: boolean;
 }
 
-const CHOICES = ["approve", "deny", "skip"];
+const CHOICES = ["approve", "deny", "skip", "retry"];
 
 /** `words` are a run, a choice, both or neither. */
 export async function answerAll(
@@ -26,7 +26,7 @@ export async function answerAll(
     words.length === 1 && CHOICES.includes(words[0] ?? "") ? [undefined, ...words] : words;
   if (!CHOICES.includes(choice))
     throw new InputError(
-      "With --all the choice is approve or deny for calls, or skip for steps under review.",
+      "With --all the choice is approve or deny for calls, skip for steps under review, or retry for runs that are held.",
     );
   if (tool === "") throw new InputError("--tool needs a tool's name or a glob, such as 'shop__*'.");
   const nothingToDo = () =>
@@ -41,8 +41,9 @@ export async function answerAll(
       ? (await client.show(runId)).requests.map((request) => ({ ...request, run_id: runId }))
       : await client.inbox();
     const wanted = open.filter(
-      ({ choices, plan, call, step }) =>
+      ({ choices, cause, plan, call, step }) =>
         !plan &&
+        (choice !== "retry" || cause === "restored") &&
         choices.some((offered) => offered === choice) &&
         (tool === "*" || picomatch.isMatch((call ?? step?.call)?.tool ?? "", tool)),
     );

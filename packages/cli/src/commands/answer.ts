@@ -1,11 +1,13 @@
-import { exactly, InputError, onlyRequest } from "@tercet/contracts";
+import { exactly, InputError, onlyRequest, type RequestView } from "@tercet/contracts";
 import { parseArguments } from "../answering.ts";
 import { EXIT } from "../exit-codes.ts";
 import { followToEnd } from "../follow.ts";
 import { sessionForRun } from "../session.ts";
+import { canAsk, confirm } from "../terminal/ask.ts";
 import { printJson, tell } from "../terminal/output.ts";
+import { type Asked, describeRequest } from "../terminal/requests.ts";
 import { commandName } from "../terminal/run-summary.ts";
-import { oneLine } from "../terminal/style.ts";
+import { oneLine, paintFor } from "../terminal/style.ts";
 import { type AnswerAllOptions, answerAll } from "./answer-all.ts";
 
 interface AnswerOptions extends AnswerAllOptions {
@@ -36,6 +38,11 @@ export async function main(
     const { client } = session;
     const before = await client.show(runId);
     const request = options.request ?? onlyRequest(before);
+    const unseen = options.request === undefined ? before.requests.find(needsToBeSeen) : undefined;
+    if (unseen && !(await showAndConfirm({ ...unseen, run_id: runId }, { choice, signal: session.signal }))) {
+      tell("Nothing was answered.");
+      return session.signal.aborted ? EXIT.interrupted : EXIT.failed;
+    }
     const since = new Date().toISOString();
     await session.ensureServices(runId);
     await client.answer(runId, choice, { request, text, arguments: args });
@@ -50,4 +57,19 @@ export async function main(
     else tell(`Follow the run with: ${commandName()} watch ${runId}`);
     return EXIT.ok;
   });
+}
+
+/** The run's one open request may have been raised since its sender last looked, and these let a change be made. */
+const needsToBeSeen = ({ kind, cause }: RequestView) =>
+  kind === "approval" || kind === "unknown_outcome" || cause === "restored";
+
+async function showAndConfirm(
+  request: Asked,
+  { choice, signal }: { choice: string; signal: AbortSignal },
+): Promise<boolean> {
+  tell(describeRequest(request, paintFor(process.stderr)));
+  if (canAsk()) return confirm(`Answer ${request.id} with ${oneLine(choice)}?`, signal);
+  throw new InputError(
+    `Nothing was answered: there is no terminal to confirm at. If this is the request that you mean, add: --request ${request.id}`,
+  );
 }

@@ -30,13 +30,28 @@ export async function main({ json, specialist }: { json?: boolean; specialist: s
 }
 
 function table(tools: Tool[]): string {
-  const rows = tools.map(({ name, effect, polling, approval, description }) => [
+  const rows = tools.map(({ name, approval, description, ...rules }) => [
     name,
-    polling ? `${effect}, polling` : effect,
+    oneLine(effectInWords(rules)),
     oneLine(inWords(approval)),
     excerpt(oneLine(description), DESCRIPTION_EXCERPT),
   ]);
   return titled(["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], rows);
+}
+
+function effectInWords({
+  effect,
+  polling,
+  identity,
+  repeatable,
+  confirm,
+}: Omit<Tool, "name" | "approval" | "description">): string {
+  const ofWrite = [
+    identity.length > 0 && `once per ${identity.join(" + ")}`,
+    repeatable && "repeatable",
+    confirm && "confirmed",
+  ];
+  return [effect, polling && "polling", ...(effect === "write" ? ofWrite : [])].filter(Boolean).join(", ");
 }
 
 function inWords(approval: Approval): string {

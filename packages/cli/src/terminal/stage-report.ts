@@ -1,5 +1,13 @@
 import type { Stage } from "@tercet/client";
-import { describeChanges, type JournalEntry, type JsonObject, resultText, safe } from "@tercet/contracts";
+import {
+  counted,
+  describeCall,
+  describeChanges,
+  type JournalEntry,
+  type JsonObject,
+  resultText,
+  safe,
+} from "@tercet/contracts";
 import { indent, oneLine, type Paint } from "./style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
@@ -32,6 +40,17 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`call ${entry.tool}`, json(entry.arguments)]];
     case "tool_result":
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
+    case "failed_try":
+      return [[entry.failure === "not_made" ? "not made" : "in doubt", entry.text]];
+    case "confirmation":
+      return [
+        [
+          `${describeCall(entry)} ${entry.shows_it_was_made ? "shows" : "does not show"} the write`,
+          entry.text,
+        ],
+      ];
+    case "claimed_writes":
+      return [[`found ${counted(entry.writes.length, "earlier write")} with the same claim`]];
     case "files":
       return [["started from the accepted files", describeChanges(entry.changed)]];
     case "warning":

@@ -165,6 +165,11 @@ function evolve(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at:
     case "cancel_called":
       return run;
 
+    case "run_held":
+      return { ...run, is_held: true, times_held: (run.times_held ?? 0) + 1, may_have_lost_writes: true };
+    case "run_released":
+      return { ...run, is_held: false, may_have_lost_writes: event.may_have_lost_writes };
+
     case "failure_called":
       return { ...run, failure: event.reason };
     case "stop_called":

@@ -52,7 +52,7 @@ export function expand(run: Run, { step_id, items }: EventOf<"step_expanded">): 
 }
 
 export function inherit(run: Run, event: EventOf<"work_inherited">, at: string): Run {
-  const { retry_of, adopted, clarifications, denials, landed = [] } = event;
+  const { retry_of, adopted, clarifications, denials, landed = [], may_have_lost_writes } = event;
   const stateOf = (given: (typeof event.steps)[number]) => ({
     ...fresh(run, given.step, given.revision),
     ...given,
@@ -68,5 +68,6 @@ export function inherit(run: Run, event: EventOf<"work_inherited">, at: string):
     clarifications,
     denials,
     landed,
+    may_have_lost_writes,
   };
 }

@@ -33,6 +33,8 @@ export function inputFrom(event: RunEvent, run: Run): Input | undefined {
       const { expires_at = run.started_at } = run.requests.find(({ id }) => id === event.request_id) ?? {};
       return { type: "tick", sent_at: expires_at };
     }
+    case "run_held":
+      return { type: "hold", principal: event.principal, command: { run_id, command_id: event.command_id } };
     case "step_called": {
       const {
         principal,

@@ -10,7 +10,7 @@ import {
   type Report,
   type Turn,
 } from "@tercet/contracts";
-import type { Toolbox } from "@tercet/executor";
+import { type ClaimFinder, confirmingCallId, type Toolbox } from "@tercet/executor";
 import { type Model, ModelError, TooLongError } from "@tercet/model";
 import type { Outside } from "../rig.ts";
 
@@ -31,6 +31,7 @@ export class Player implements Outside {
   readonly report: Report | undefined;
   readonly model: Model;
   readonly toolbox: Toolbox;
+  readonly findClaims: ClaimFinder;
   readonly #turns: JournalEntry[];
   readonly #summaries: JournalEntry[];
   readonly #calls: Map<string, RecordedCall>;
@@ -43,12 +44,23 @@ export class Player implements Outside {
         entry.type === "turn" || entry.type === "cut_off" || (entry.type === "compaction" && entry.forced),
     );
     this.#summaries = entries.filter((entry) => entry.type === "compaction" && entry.summary);
-    const made = callsIn(entries).filter(({ tool, result }) => tool !== READ_MORE && !result?.answered_by);
+    const reachedItsTool = ({ tool, sent, result }: RecordedCall) =>
+      tool !== READ_MORE && (sent.length > 0 || (result !== undefined && !result.answered_by));
+    const made = callsIn(entries).filter(reachedItsTool);
     this.#calls = new Map(made.map((call) => [call.call_id, call]));
     this.model = {
       windowOf: async () => WINDOW_TOKENS,
       call: async (_request, { optional }) => (optional ? this.#summary() : this.#turn()),
     };
+    // The claims of other runs, and the order in which this run's steps made theirs, are known only from the record.
+    const claimed = new Map(
+      entries.flatMap((entry) => (entry.type === "claimed_writes" ? [[entry.call_id, entry.writes]] : [])),
+    );
+    this.findClaims = async ({ call }) => ({
+      writes: claimed.get(call.call_id) ?? [],
+      take: async () => true,
+    });
+    const confirmations = entries.filter((entry) => entry.type === "confirmation");
     const hasFailed = () => this.#isFault && this.#calls.size + this.#turns.length === 0;
     const unanswered = new Map<string, RecordedCall>();
     this.toolbox = {
@@ -59,6 +71,11 @@ export class Player implements Outside {
         return catalogue.tools.find((tool) => tool.name === name);
       },
       call: async (_tool, call) => {
+        const [look, later] = confirmations.filter(
+          ({ call_id }) => confirmingCallId(call_id) === call.call_id,
+        );
+        if (look && later) confirmations.splice(confirmations.indexOf(look), 1);
+        if (look) return { ok: look.ok, text: look.text, structured: look.structured };
         const recorded = this.#calls.get(call.call_id) ?? unanswered.get(call.call_id);
         this.#calls.delete(call.call_id);
         if (
@@ -69,9 +86,9 @@ export class Player implements Outside {
             recorded: recorded ? describeCall(recorded) : "no call",
             replayed: describeCall(call),
           };
-        if (recorded?.result) {
-          const { ok, text, structured, images, files, duration_ms } = recorded.result;
-          return { ok, text, structured, images, files, duration_ms };
+        if (recorded?.result && !recorded.result.answered_by) {
+          const { ok, text, structured, images, files, not_made, duration_ms } = recorded.result;
+          return { ok, text, structured, images, files, not_made, duration_ms };
         }
         if (recorded) unanswered.set(call.call_id, recorded);
         throw new Error("the record has no result");

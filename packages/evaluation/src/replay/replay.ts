@@ -166,6 +166,7 @@ class Playback {
     const { outcome, usage } = await rig.perform(task, {
       model,
       toolbox: player.toolbox,
+      findClaims: player.findClaims,
       command: player.command,
     });
     if (outcome.type === "fault")

@@ -70,8 +70,8 @@ export async function judgeResult(
     report: { task_id, run_id, outcome, usage: NO_USAGE, writes: [] },
   });
 
-  const { toolbox, command } = new Player([], { tools: [], problems: [], warnings: [] });
-  const { outcome: judged, usage } = await rig.perform(awaited(), { model, toolbox, command });
+  const { toolbox, findClaims, command } = new Player([], { tools: [], problems: [], warnings: [] });
+  const { outcome: judged, usage } = await rig.perform(awaited(), { model, toolbox, findClaims, command });
   if (judged.type === "fault" && !judged.by_model)
     throw new InputError(`Case ${name} cannot be graded. ${judged.reason}`);
   const verdict = judged.type === "verdict" ? judged.verdict : undefined;

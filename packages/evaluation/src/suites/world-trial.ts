@@ -12,6 +12,7 @@ import {
   type RunView,
   type Tool,
 } from "@tercet/contracts";
+import { identityOf } from "@tercet/run";
 import { removeFolder, type Sandbox } from "@tercet/workspace";
 import { baselineOf } from "./baseline.ts";
 import type { Arm } from "./scores.ts";
@@ -142,13 +143,16 @@ function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): str
 
 /** Writes that were made with the same identity as an earlier one, or with the same arguments where the tool has none. */
 function countRepeats({ steps, replaced_steps }: RunView, tools: Tool[]): number {
-  const keys = [...replaced_steps, ...steps]
-    .flatMap(({ history }) => history.flatMap(({ writes }) => writes))
-    .flatMap(({ tool, arguments: args }) => {
-      const { effect, identity = [] } = tools.find(({ name }) => name === tool) ?? {};
-      return effect === "write"
-        ? [canonicalJson([tool, identity.length > 0 ? identity.map((name) => args[name]) : args])]
-        : [];
-    });
+  const writes = [...replaced_steps, ...steps].flatMap(({ history }) =>
+    history.flatMap(({ writes }) => writes),
+  );
+  // Records that share an idempotency key are of one write.
+  const distinct = new Map(writes.map((write) => [write.idempotency_key, write]));
+  const keys = [...distinct.values()].flatMap(({ tool, arguments: args }) => {
+    const { effect, identity = [], repeatable } = tools.find(({ name }) => name === tool) ?? {};
+    return effect === "write" && !repeatable
+      ? [canonicalJson([tool, identityOf(identity, args) ?? args])]
+      : [];
+  });
   return keys.length - new Set(keys).size;
 }

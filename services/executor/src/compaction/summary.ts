@@ -11,7 +11,6 @@ import {
   type RecordedCall,
   resultText,
   Summary,
-  writesIn,
 } from "@tercet/contracts";
 import {
   answerSchema,
@@ -24,6 +23,7 @@ import {
   sections,
   shrink,
 } from "@tercet/model";
+import { writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
 import { ALL_CALLS } from "../paging.ts";
 import { SYSTEM } from "./summary-prompt.ts";

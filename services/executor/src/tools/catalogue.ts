@@ -6,7 +6,9 @@ import {
   matchesTool,
   messageOf,
   pathTo,
+  pointersIn,
   type Tool,
+  tokensOf,
 } from "@tercet/contracts";
 import type { ToolConfig } from "@tercet/runtime";
 import type { BuiltIn } from "../workspace/definitions.ts";
@@ -62,9 +64,10 @@ export function catalogueOf(
   for (const tool of builtIn.tools) {
     // A glob such as * is meant for the servers' tools, so a rule counts only if it names the workspace.
     const own = Object.fromEntries(Object.entries(rules).filter(([pattern]) => isWorkspaceTool(pattern)));
-    const { approval = tool.approval, polling } = ruleFor([tool.name], own);
-    catalogue.tools.push({ ...tool, approval, polling });
+    const { approval = tool.approval, polling, on_error, repeatable } = ruleFor([tool.name], own);
+    catalogue.tools.push({ ...tool, approval, polling, on_error, repeatable });
   }
+  if (!starting && down.length === 0) catalogue.problems.push(...findConfirmProblems(catalogue.tools));
 
   const bytes = JSON.stringify(catalogue.tools).length;
   if (bytes > HEAVY_CATALOGUE_BYTES) {
@@ -97,10 +100,32 @@ function definitionOf({ description, inputSchema }: Listed) {
   };
 }
 
-function findRuleProblems({ name, effect, identity, approval, input_schema, adapted }: Tool): string[] {
+function findConfirmProblems(tools: Tool[]): string[] {
+  const reads = new Set(tools.flatMap(({ name, effect }) => (effect === "read" ? [name] : [])));
+  return tools.flatMap(({ name, effect, confirm }) =>
+    effect === "write" && confirm && !reads.has(confirm.call.tool)
+      ? [`The confirm of ${name} calls ${confirm.call.tool}, which is no tool with the effect read.`]
+      : [],
+  );
+}
+
+function findRuleProblems({
+  name,
+  effect,
+  identity,
+  confirm,
+  approval,
+  input_schema,
+  adapted,
+}: Tool): string[] {
   const { properties } = adapted && !adapted.wrapped ? adapted.input_schema : input_schema;
   const isMissing = (argument = "") => !isJsonObject(properties) || !Object.hasOwn(properties, argument);
-  const stray = effect === "write" ? identity.filter(isMissing) : [];
+  const stray = effect === "write" ? identity.filter((argument) => isMissing(pathTo(argument)[0])) : [];
+  const pointers = effect === "write" ? pointersIn(confirm?.call.arguments ?? null) : [];
+  const unreachable = pointers.filter(
+    (pointer) => tokensOf(pointer).length > 1 && isMissing(tokensOf(pointer)[1]),
+  );
+  const isUnused = effect === "idempotent" && (identity.length > 0 || confirm);
   const absent =
     typeof approval === "string"
       ? []
@@ -109,6 +134,12 @@ function findRuleProblems({ name, effect, identity, approval, input_schema, adap
     ...stray.map(
       (argument) => `The identity of ${name} names ${argument}, which is not one of its arguments.`,
     ),
+    ...unreachable.map(
+      (pointer) => `The confirm of ${name} points to ${pointer}, which is not one of its arguments.`,
+    ),
+    ...(isUnused
+      ? [`The identity and confirm of ${name} do nothing, because its effect is set to idempotent.`]
+      : []),
     ...absent.map(
       (argument) =>
         `The approval of ${name} tests ${argument}, which is not one of its arguments, so every call asks.`,

@@ -2,6 +2,7 @@ import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprot
 import type { ToolServer } from "@tercet/runtime";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { withSourceKept } from "./exact-results.ts";
+import { RateLimitError } from "./refusals.ts";
 
 /** MCP over streamable HTTP. */
 export function httpTransport({ url, headers }: Extract<ToolServer, { url: string }>): Transport {
@@ -13,6 +14,10 @@ export function httpTransport({ url, headers }: Extract<ToolServer, { url: strin
 
 async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
+  if (response.status === 429) {
+    await response.body?.cancel();
+    throw new RateLimitError(response.headers.get("retry-after"));
+  }
   if (response.status !== 200 || !response.body) return response;
   const isEvents = response.headers.get("content-type")?.toLowerCase().startsWith("text/event-stream");
   return new Response(

@@ -52,7 +52,7 @@ export class McpToolbox implements Toolbox {
 
   async call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply> {
     const route = this.#listed().routes.get(tool.name);
-    if (!route) return { ok: false, text: `There is no tool ${tool.name}.` };
+    if (!route) return { ok: false, text: `There is no tool ${tool.name}.`, not_made: true };
     const refusal = tool.effect === "read" ? undefined : this.redactor.refusalOf(call.arguments);
     if (refusal) return refusal;
     return route.server.call(route.listed, call, { ...options, timeout: route.timeout });

@@ -6,6 +6,7 @@ test.each([
   [{ readOnlyHint: true }, {}, "read", "never"],
   [{ destructiveHint: false }, {}, "write", "never"],
   [{ idempotentHint: true }, {}, "idempotent", "always"],
+  [{ idempotentHint: true }, { shop__pay: { identity: ["order"] } }, "write", "always"],
   [{}, { "shop__*": { effect: "read" } }, "read", "never"],
   [{}, { "crm__*": { approval: "never" } }, "write", "always"],
   [

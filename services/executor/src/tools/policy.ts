@@ -13,16 +13,15 @@ export function ruleFor(names: string[], rules: Record<string, ToolRule>): ToolR
 }
 
 /** The operator's rules outrank a server's hints. */
-export function policyFor(
-  names: string[],
-  hints: ToolAnnotations,
-  rules: Record<string, ToolRule>,
-): Required<ToolRule> {
+export function policyFor(names: string[], hints: ToolAnnotations, rules: Record<string, ToolRule>) {
   const rule = ruleFor(names, rules);
-  const effect = rule.effect ?? (hints.readOnlyHint ? "read" : hints.idempotentHint ? "idempotent" : "write");
+  // A tool that is safe to call twice with the same arguments can still pay twice with two different ones.
+  const isIdempotent = hints.idempotentHint && !rule.identity?.length && !rule.confirm;
+  const effect = rule.effect ?? (hints.readOnlyHint ? "read" : isIdempotent ? "idempotent" : "write");
   // MCP takes a tool to be destructive unless it says otherwise.
   const harmless = effect === "read" || hints.destructiveHint === false;
   return {
+    ...rule,
     effect,
     approval: rule.approval ?? (harmless ? "never" : "always"),
     identity: rule.identity ?? [],

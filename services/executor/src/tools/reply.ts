@@ -18,7 +18,7 @@ const SIGNATURES: [Image["media_type"], RegExp][] = [
 ];
 
 export function replyFrom(result: CallToolResult, redactor: Redactor): ToolReply {
-  const { content, isError } = result;
+  const { content, isError, _meta } = result;
   const images: Image[] = [];
   const given = exactField(result, "structuredContent");
   const structured = given === undefined ? undefined : redactor.json(given);
@@ -29,6 +29,7 @@ export function replyFrom(result: CallToolResult, redactor: Redactor): ToolReply
   const fits = (kept: string) => Buffer.byteLength(kept) <= MAX_RESULT_BYTES;
   return {
     ok: !isError,
+    not_made: _meta?.["tercet/not_made"] === true || undefined,
     text: fits(text) ? text : cut(text),
     structured: fits(json) ? structured : undefined,
     images: images.length > 0 ? images : undefined,

@@ -1,10 +1,4 @@
-import {
-  Client,
-  ProtocolError,
-  ProtocolErrorCode,
-  SdkHttpError,
-  type Transport,
-} from "@modelcontextprotocol/client";
+import { Client, ProtocolError, type Transport } from "@modelcontextprotocol/client";
 import { LONGEST_TIMER_MS, pause } from "@tercet/bus";
 import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
 import type { Logger, Redactor, ToolServer } from "@tercet/runtime";
@@ -12,8 +6,15 @@ import manifest from "../../../../package.json" with { type: "json" };
 import { ChildTransport } from "./child-transport.ts";
 import { httpTransport } from "./http-transport.ts";
 import { type Listed, type Listing, listTools } from "./listing.ts";
+import {
+  isAboutTheResult,
+  isRefusalOfCall,
+  neverArrived,
+  RateLimitError,
+  wasTurnedDown,
+} from "./refusals.ts";
 import { replyFrom } from "./reply.ts";
-import type { CallOptions, ToolReply } from "./toolbox.ts";
+import { type CallOptions, ErrorReply, STOPPED, type ToolReply } from "./toolbox.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 5_000;
@@ -77,7 +78,7 @@ export class McpServer {
   async call(
     tool: Listed,
     call: ToolCall,
-    { timeout, longestMs, signal }: CallOptions & { timeout: number },
+    { timeout, longestMs, signal, maySend }: CallOptions & { timeout: number },
   ): Promise<ToolReply> {
     const { redactor } = this.#context;
     const said = (error: unknown) => redactor.text(messageOf(error));
@@ -99,17 +100,27 @@ export class McpServer {
       name: tool.calledAs,
       inputSchema: { ...tool.inputSchema, type: "object" as const },
     };
-    const notMade = (error: unknown) => ({ ok: false, text: `The call was not made. ${said(error)}` });
+    const notMade = (error: unknown) => ({
+      ok: false,
+      text: `The call was not made. ${said(error)}`,
+      not_made: true,
+    });
 
     for (let tries = 1; ; tries++) {
       const client = await this.reach(options.signal).catch(notMade);
       if (!(client instanceof Client)) return client;
+      if (maySend && !(await maySend())) return STOPPED;
       try {
-        return replyFrom(await client.callTool(params, { ...options, toolDefinition }), redactor);
+        const reply = replyFrom(await client.callTool(params, { ...options, toolDefinition }), redactor);
+        return !reply.ok && isRefusalOfCall(reply.text, tool.calledAs) ? { ...reply, not_made: true } : reply;
       } catch (error) {
-        if (wasTurnedDown(error)) return { ok: false, text: said(error) };
+        if (wasTurnedDown(error)) return notMade(error);
+        if (error instanceof RateLimitError)
+          return { ok: false, text: error.message, rate_limit: { retry_after_ms: error.retryAfterMs } };
+        // New errors, because their causes may hold a secret too.
+        if (error instanceof ProtocolError && !isAboutTheResult(error.message))
+          throw new ErrorReply(said(error));
         if (!options.signal.aborted) this.#check(client);
-        // A new error, because its causes may hold a secret too.
         if (!neverArrived(error)) throw new Error(said(error));
         if (tries > 1) return notMade(error);
       }
@@ -165,7 +176,12 @@ export class McpServer {
       .then(
         () => undefined,
         async (error: unknown) => {
-          if (error instanceof ProtocolError || this.#context.signal.aborted) return;
+          if (
+            error instanceof ProtocolError ||
+            error instanceof RateLimitError ||
+            this.#context.signal.aborted
+          )
+            return;
           this.#lose(client, messageOf(error));
           await client.close().catch(() => undefined);
         },
@@ -193,22 +209,4 @@ export class McpServer {
       if (/^[^\s{}]/.test(line) && lastWords.push(line) > 4) lastWords.shift();
     });
   }
-}
-
-/** Servers also use `InvalidParams` for a bad result, after the tool has run, so the code alone proves nothing. */
-function wasTurnedDown(error: unknown): boolean {
-  if (!(error instanceof ProtocolError)) return false;
-  const beforeRunning = /input validation|invalid arguments|unknown tool|tool .*(not found|disabled)/i.test(
-    error.message,
-  );
-  return (
-    error.code === ProtocolErrorCode.MethodNotFound ||
-    (error.code === ProtocolErrorCode.InvalidParams && beforeRunning)
-  );
-}
-
-/** Nothing was listening, or the server turned the request away, as one does that has forgotten its session. */
-function neverArrived(error: unknown): boolean {
-  if (error instanceof SdkHttpError) return [400, 401, 403, 404].includes(error.status);
-  return /\b(ECONNREFUSED|ENOTFOUND)\b/.test(error instanceof TypeError ? messageOf(error) : "");
 }

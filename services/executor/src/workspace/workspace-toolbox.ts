@@ -13,7 +13,7 @@ import {
 } from "@tercet/contracts";
 import type { Redactor } from "@tercet/runtime";
 import { type Checkout, Installer, type Sandbox } from "@tercet/workspace";
-import type { CallOptions, Toolbox, ToolReply } from "../tools/toolbox.ts";
+import { type CallOptions, STOPPED, type Toolbox, type ToolReply } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
 import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
 
@@ -61,8 +61,8 @@ export class WorkspaceToolbox implements Toolbox {
     if (refusal) return refusal;
     const making = fileTool
       ? this.#useFile(fileTool, call.arguments, options.signal)
-      : this.#runCommand(String(call.arguments.command), options.signal);
-    const { text, files, ok } = await making.catch((error: unknown): ToolReply => {
+      : this.#runCommand(String(call.arguments.command), options);
+    const { text, files, ok, not_made } = await making.catch((error: unknown): ToolReply => {
       if (options.signal.aborted || error instanceof BusError || call.effect === "write") throw error;
       return {
         ok: false,
@@ -70,7 +70,7 @@ export class WorkspaceToolbox implements Toolbox {
       };
     });
     const said = files ? `${text.trimEnd()}\n[Files: ${describeChanges(files.changed)}]` : text;
-    return { ok, files, text: redactor.text(fileTool ? text : said) };
+    return { ok, files, not_made, text: redactor.text(fileTool ? text : said) };
   }
 
   async #useFile({ run, mutates }: FileTool, args: JsonObject, signal: AbortSignal): Promise<ToolReply> {
@@ -94,11 +94,13 @@ export class WorkspaceToolbox implements Toolbox {
     return value.ok && !files ? { ok: true, text: NOTHING_CHANGED } : { ...value, files };
   }
 
-  async #runCommand(command: string, signal: AbortSignal): Promise<ToolReply> {
+  async #runCommand(command: string, { signal, maySend }: CallOptions): Promise<ToolReply> {
     const { sandbox, files: attempt } = this.#means;
-    const { value, files } = await attempt.change(async (checkout, tree) => {
+    const { value, files } = await attempt.change(async (checkout, tree): Promise<ToolReply> => {
       await this.#install(checkout, tree, signal);
-      if (this.#setupProblem) return { ok: false, text: `The command was not run. ${this.#setupProblem}` };
+      if (this.#setupProblem)
+        return { ok: false, text: `The command was not run. ${this.#setupProblem}`, not_made: true };
+      if (maySend && !(await maySend())) return STOPPED;
       const { network } = sandbox.settings;
       const { ok, ending, output } = await sandbox.run(command, { root: checkout.root, network, signal });
       return { ok, text: ok ? output : `The command ${ending}.\n${output}` };

@@ -1,13 +1,14 @@
 import type { InboxItem, Plan } from "@tercet/contracts";
 import { exactly, excerpt, isGatedCall, safe } from "@tercet/contracts/wording";
 import { Facts, Time, Value } from "../parts.tsx";
+import { Link, withQuery } from "../router.tsx";
 import { Criteria } from "../run/attempt.tsx";
 
 const ITEM_EXCERPT = 300;
 
 /** All that a person needs in order to answer, beside the call itself. */
 export function Background({ request }: { request: InboxItem }) {
-  const { message, step, item, attempts = [], plan, expires_at } = request;
+  const { message, step, item, attempts = [], plan, expires_at, earlier_writes = [] } = request;
   const about = (
     <Facts
       kind="fields"
@@ -15,6 +16,17 @@ export function Background({ request }: { request: InboxItem }) {
         ["Step", step && safe(step.description)],
         ["Done when", attempts.length > 0 && step?.done_when && safe(step.done_when)],
         ["Item", item !== undefined && <code>{excerpt(exactly(item), ITEM_EXCERPT)}</code>],
+        [
+          "Earlier write",
+          earlier_writes.length > 0 &&
+            earlier_writes.map(({ run_id, step_id }, index) => (
+              <div key={index}>
+                <Link href={withQuery(`/runs/${run_id}`, { step: step_id })}>
+                  {step_id} of {run_id}
+                </Link>
+              </div>
+            )),
+        ],
         ["Why", isGatedCall(request) && safe(message)],
       ]}
     />

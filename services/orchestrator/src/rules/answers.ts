@@ -16,6 +16,7 @@ import {
 } from "@tercet/contracts";
 import { hasExpired } from "./clock.ts";
 import { findEditProblem } from "./edits.ts";
+import { release } from "./holds.ts";
 import { resume } from "./issue.ts";
 import { accept } from "./landing.ts";
 import { adopt, callReplan, escalatedSteps, onPlanDenied } from "./plans.ts";
@@ -66,11 +67,16 @@ interface Decision {
 
 function consequences(run: Run, request: Request, decision: Decision): RunEvent[] {
   const { choice, said } = decision;
-  if (choice === "fail") return [{ type: "failure_called", reason: `${request.message}\n${said}` }];
+  const question = request.cause === "restored" ? "It was restored from a backup." : request.message;
+  if (choice === "fail") return [{ type: "failure_called", reason: `${question}\n${said}` }];
+  if (request.cause === "restored") return [release(choice)];
 
   const { id: request_id, call, task, plan } = request;
-  if (call && task)
-    return [resume(run, { ...task, ruling: Ruling.parse({ request_id, call, ...decision }) })];
+  if (call && task) {
+    const { progress } = stepOf(run, task.step_id);
+    const covers = progress.status === "parked" ? progress.covers : undefined;
+    return [resume(run, { ...task, ruling: Ruling.parse({ request_id, call, covers, ...decision }) })];
+  }
   if (plan) return choice === "approve" ? [adopt(run, plan)] : onPlanDenied(run, decision);
   if (request.cause === "replans") {
     if (choice === "replan") return [callReplan(undefined, said, { by_person: true })];

@@ -79,19 +79,16 @@ test("an item never takes the id of another step", () => {
 });
 
 test.each([
-  ["each", true],
-  ["renamed", false],
-])(
-  "after a revision with the batch %s, a finished item's write is taken for other work: %s",
-  (id, is_separate) => {
-    const story = listing([1, 2]);
-    story.executes("each-1", { writes: [{ tool: "pay", outcome: "succeeded" }] });
-    story.judges("each-1", "accept");
-    story.ends("each-2", "escalate");
-    story.plans(each({ id, description: "Another way" }));
-    expect(story.task(`${id}-2`).earlier_writes).toMatchObject([{ is_separate }]);
-  },
-);
+  ["each", "another_item"],
+  ["renamed", "unaccepted_work"],
+])("after a revision with the batch %s, a finished item's write belongs to %s", (id, belongs_to) => {
+  const story = listing([1, 2]);
+  story.executes("each-1", { writes: [{ tool: "pay", outcome: "succeeded" }] });
+  story.judges("each-1", "accept");
+  story.ends("each-2", "escalate");
+  story.plans(each({ id, description: "Another way" }));
+  expect(story.task(`${id}-2`).earlier_writes).toMatchObject([{ belongs_to }]);
+});
 
 test("a large batch can be revised", () => {
   const all = { ...step("all"), for_each: "/input" };

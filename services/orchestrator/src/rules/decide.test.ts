@@ -156,20 +156,21 @@ describe("a parked call", () => {
   });
 });
 
-test("a write is held against the step's earlier attempts and earlier plans, and not its own plan", () => {
+test("a task lists the writes of its step's earlier attempts and of earlier plans, and leaves the accepted ones of its own plan to their claims", () => {
   const story = new Story({ steps: [step("a"), step("b", "a")] });
-  const writing = (id) => story.executes(id, { writes: [{ tool: id, outcome: "succeeded" }] });
+  const writing = (id) =>
+    story.executes(id, { writes: [{ tool: id, outcome: "succeeded", idempotency_key: id }] });
   const earlier = (id) =>
-    story.task(id).earlier_writes.map(({ tool, is_separate }) => `${tool} ${is_separate}`);
+    story.task(id).earlier_writes.map(({ tool, belongs_to }) => `${tool} ${belongs_to}`);
   writing("a");
   story.judges("a", "accept");
   expect(earlier("b")).toEqual([]);
   writing("b");
   story.judges("b", "retry");
-  expect(earlier("b")).toEqual(["b false"]);
+  expect(earlier("b")).toEqual(["b this_step"]);
   story.ends("b", "escalate");
   story.plans(step("c"));
-  expect(earlier("c")).toEqual(["b false", "a true"]);
+  expect(earlier("c")).toEqual(["b unaccepted_work", "a other_work"]);
 });
 
 describe("escalation", () => {

@@ -17,6 +17,7 @@ import { failAtLimit } from "./budget.ts";
 import { judgeHeldStep, onStepCall } from "./calls.ts";
 import { type Clock, whatIsDue } from "./clock.ts";
 import { conclude, windDown } from "./endings.ts";
+import { onHold } from "./holds.ts";
 import { issueDeferred, withdraw } from "./issue.ts";
 import { onLabel } from "./labels.ts";
 import { seekPlan } from "./plans.ts";
@@ -31,6 +32,7 @@ export type Input =
   | { type: "report"; role: Role; report: Report }
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
   | { type: "cancel"; principal: string; command: Cancel }
+  | { type: "hold"; principal: string; command: Command }
   | ({ type: "retry"; principal: string; command: Command } & RetryCall)
   | { type: "step"; principal: string; command: StepCall }
   | { type: "label"; principal: string; command: Label }
@@ -62,6 +64,8 @@ function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
       return onAnswer(run, input);
     case "cancel":
       return onCancel(run, input);
+    case "hold":
+      return onHold(run, input);
     case "retry":
       return onRetry(run, input);
     case "step":

@@ -11,7 +11,7 @@ import {
   type RunEvent,
   withoutItems,
 } from "@tercet/contracts";
-import { writesOf } from "../writes.ts";
+import { distinctWrites, writesOf } from "@tercet/run";
 import { nextAllowance } from "./budget.ts";
 import { isIdle, issueRunTask, withdraw } from "./issue.ts";
 
@@ -36,6 +36,8 @@ export function conclude(run: Run): RunEvent[] {
 export function windDown(run: Run): RunEvent[] {
   const { requests, awaited, steps, failure: reason = "" } = run;
   if (requests.length > 0) return withdraw(requests, "The run is failing.");
+  // No worker has a held run's tasks, so they would be waited for in vain.
+  if (run.is_held) return [{ type: "stop_called", status: "failed", reason }];
   if (awaited.length > 0) return [];
   const needsJournals = steps.some(
     ({ progress }) => progress.status === "stalled" && progress.writes_in_doubt,
@@ -63,9 +65,9 @@ function haltsIn({ steps }: Run, reason: string): string[] {
 /** The writes that someone may have to see to. */
 function looseEnds(run: Run): string[] {
   const made = writesOf(run);
-  const unknown = made.flatMap(({ write }) => (write.outcome === "unknown" ? [write] : []));
-  const unchecked = made.flatMap(({ write, by }) =>
-    write.outcome === "succeeded" && run.steps.includes(by) && !isSettled(by) ? [write] : [],
+  const unknown = distinctWrites(made.filter(({ write }) => write.outcome === "unknown"));
+  const unchecked = distinctWrites(
+    made.filter(({ write, by }) => write.outcome === "succeeded" && run.steps.includes(by) && !isSettled(by)),
   );
   const listed = listProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
   return [

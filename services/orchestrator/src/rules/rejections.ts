@@ -24,7 +24,10 @@ export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
   const wasDenied = run.answers.some(
     ({ attempt_id, choice }) => attempt_id === task.attempt_id && (choice === "deny" || choice === "expired"),
   );
-  // Another attempt would only put the same call to a person again.
+  // Another attempt would only put the same call to a person.
+  const isInDoubt = attempts.at(-1)?.writes.some(({ outcome }) => outcome === "unknown");
+  if (step.call && isInDoubt)
+    return giveUp(`Its write may have been made, though the tool reported an error: ${result.error}`);
   if (step.call && wasDenied) return giveUp(result.error ?? verdict.reason);
 
   const reason = withHalt(result, verdict.reason);

@@ -54,6 +54,7 @@ export function inheritanceFrom(old: Run): RunEvent[] {
     clarifications: old.clarifications,
     denials: old.denials,
     landed: old.landed,
+    may_have_lost_writes: old.may_have_lost_writes,
   };
   // An escalated step calls for its replan by itself.
   const ofWholeRun = old.escalations.filter(({ step_id }) => step_id === undefined);

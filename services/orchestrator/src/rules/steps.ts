@@ -37,7 +37,8 @@ function unstick(run: Run, state: StepState): RunEvent[] {
   switch (progress.status) {
     case "parked": {
       const { kind, call, task, reason, may_repeat } = progress;
-      const choices: Choice[] = kind === "approval" ? ["approve", "deny"] : ["done", "repeat", "fail"];
+      const approving: Choice[] = may_repeat ? ["approve", "deny", "done"] : ["approve", "deny"];
+      const choices: Choice[] = kind === "approval" ? approving : ["done", "repeat", "fail"];
       const denial = kind === "approval" ? findDenial(run, step_id, call) : undefined;
       const warning = denial
         ? `\nA person denied this earlier: ${describeCall(denial.call)} ${denial.text ?? ""}`.trimEnd()

@@ -1,0 +1,179 @@
+import {
+  callsIn,
+  canonicalJson,
+  hashOf,
+  type JsonObject,
+  type Ruling,
+  stepIdOfAttempt,
+  type ToolUse,
+  type WriteRules,
+} from "@tercet/contracts";
+import { compareIdentities } from "./identity.ts";
+import { addressOf, type KnownWrite, knownWrites, type WriteHistory } from "./known-writes.ts";
+
+export type WriteDecision =
+  /** `idempotency_key` is that of the write in doubt which this call repeats. */
+  | { type: "make"; idempotency_key?: string }
+  /** It may be another wording of a call that a person denied, so it needs approval though its tool has no gate. */
+  | { type: "ask_after_denial" }
+  | { type: "answer_from_record"; write: KnownWrite }
+  /** The tool's `confirm` must look for this write, and then the call is decided again. */
+  | { type: "confirm"; write: KnownWrite }
+  /** The earlier write stands for this call, which is not made. */
+  | { type: "count"; write: KnownWrite | undefined; on_word_of: "person" | "confirm" }
+  | Question;
+
+export interface Question {
+  type: "ask";
+  kind: "approval" | "unknown_outcome";
+  arguments: JsonObject;
+  /** The writes that the call would repeat, with those in doubt first. */
+  same: KnownWrite[];
+  /** Those that it may be another wording of, the most alike first. */
+  similar: KnownWrite[];
+  /** A mark for each of them, which the answer brings back. */
+  covers: string[];
+}
+
+export interface WriteSituation extends WriteHistory {
+  rules: WriteRules;
+  /** A person's answer about this call, if no try has used it yet. */
+  ruling?: Pick<Ruling, "choice" | "covers">;
+  /** The keys of the writes that `confirm` has just looked for. */
+  looked_for: ReadonlySet<string>;
+}
+
+/** The one rule about writes, which `docs/writes.md` gives as a table. A gate comes after it, and is no part of it. */
+export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDecision {
+  const { rules, ruling, looked_for } = situation;
+  const known = knownWrites(call, situation);
+  if (ruling?.choice === "done")
+    return { type: "count", write: writeMeantByDone(known, ruling), on_word_of: "person" };
+
+  const unmeant = known.filter((write) => !isMeantToBeRepeated(call, write, situation));
+  const same = unmeant.filter((write) => isSameWrite(call, write, rules));
+  const made = same.filter(({ outcome }) => outcome === "succeeded");
+  const inDoubt = same.filter(({ outcome }) => outcome === "unknown");
+  const isOwn = (write: KnownWrite) => OF_THIS_STEP.includes(write.belongs_to) && isIdentical(call, write);
+
+  const confirmed = made.find((write) => write.was_confirmed && isOwn(write));
+  if (confirmed) return { type: "count", write: confirmed, on_word_of: "confirm" };
+  // A read cannot tell a second write from the first, so it settles nothing where there may be a first.
+  const mayBeSecond = made.length > 0 || rules.repeatable || situation.task.identical_step_ids;
+  const unchecked = inDoubt.find((write) => !write.hidden && !looked_for.has(write.idempotency_key));
+  if (rules.confirm && unchecked && !mayBeSecond) return { type: "confirm", write: unchecked };
+
+  const similar = unmeant
+    .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
+    .toSorted((a, b) => likeness(call, b) - likeness(call, a));
+  const marks = new Map([
+    ...[...inDoubt, ...made].map((write) => [write, markOf(write, "same")] as const),
+    ...similar.map((write) => [write, markOf(write, "similar")] as const),
+  ]);
+  const isAnswered = (write: KnownWrite) =>
+    write.belongs_to === "this_call"
+      ? ruling?.choice === "repeat"
+      : ruling?.covers?.includes(marks.get(write) ?? "");
+  if ([...marks.keys()].every(isAnswered)) {
+    if (!ruling && followsDenial(call, situation)) return { type: "ask_after_denial" };
+    return { type: "make", idempotency_key: inDoubt[0]?.idempotency_key };
+  }
+
+  const recorded = made.find((write) => write.belongs_to === "this_step" && isOwn(write));
+  const isCertain = inDoubt.every(({ belongs_to }) => belongs_to === "lost_history");
+  if (recorded && isCertain && !insists(call, situation))
+    return { type: "answer_from_record", write: recorded };
+
+  const doubted = inDoubt.find(({ hidden }) => !hidden);
+  return {
+    type: "ask",
+    kind: doubted ? "unknown_outcome" : "approval",
+    // If a person edited the write that is in doubt, it is their version that is asked about and repeated.
+    arguments: doubted && isIdentical(call, doubted) ? doubted.arguments : call.arguments,
+    same: [...inDoubt, ...made],
+    similar,
+    covers: [...marks.values()],
+  };
+}
+
+const OF_THIS_STEP: KnownWrite["belongs_to"][] = ["this_call", "this_attempt", "this_step", "lost_history"];
+
+/** Asking again for what a person edited is asking for the same write. For other work, the edit undid the asking. */
+function formsOf({ arguments: args, edited_from, belongs_to }: KnownWrite): JsonObject[] {
+  const isOtherWork = belongs_to === "other_work" || belongs_to === "another_item";
+  return edited_from && !isOtherWork ? [args, edited_from] : [args];
+}
+
+function isIdentical(call: ToolUse, write: KnownWrite): boolean {
+  return formsOf(write).some((args) => canonicalJson(args) === canonicalJson(call.arguments));
+}
+
+function sharesIdentity(call: ToolUse, write: KnownWrite, { identity }: WriteRules): boolean {
+  return compareIdentities(identity, write.arguments, call.arguments) === "same";
+}
+
+function isSameWrite(call: ToolUse, write: KnownWrite, rules: WriteRules): boolean {
+  // A hidden write was found under this call's own claim.
+  return (
+    Boolean(write.hidden) ||
+    write.belongs_to === "this_call" ||
+    isIdentical(call, write) ||
+    sharesIdentity(call, write, rules)
+  );
+}
+
+/** The two exceptions. Neither holds against an identity, nor for a call whose own outcome is in doubt. */
+function isMeantToBeRepeated(call: ToolUse, write: KnownWrite, { rules, task }: WriteSituation): boolean {
+  const isThisCall = write.belongs_to === "this_call" || write.belongs_to === "lost_history";
+  if (isThisCall || write.hidden || sharesIdentity(call, write, rules)) return false;
+  return Boolean(rules.repeatable || task.identical_step_ids?.includes(stepIdOfAttempt(write.attempt_id)));
+}
+
+/** Without an identity to tell by, a call in other words cannot be told from a new one. */
+function mayBeReworded(call: ToolUse, write: KnownWrite, { identity }: WriteRules): boolean {
+  const { belongs_to, outcome, was_confirmed } = write;
+  const isAnother = (args: JsonObject) => compareIdentities(identity, args, call.arguments) === "different";
+  if (belongs_to === "another_item" || formsOf(write).every(isAnother)) return false;
+  const isUnaccepted = belongs_to === "this_step" || belongs_to === "unaccepted_work";
+  return identity.length > 0 || isUnaccepted || outcome === "unknown" || Boolean(was_confirmed);
+}
+
+function likeness(call: ToolUse, write: KnownWrite): number {
+  const isShared = (name: string) =>
+    canonicalJson(write.arguments[name]) === canonicalJson(call.arguments[name]);
+  return Object.keys(call.arguments).filter(isShared).length;
+}
+
+/** The model was given this write's result from the record, and has asked for it once more. */
+function insists(call: ToolUse, { entries }: WriteHistory): boolean {
+  const asked = canonicalJson([call.tool, call.arguments]);
+  return callsIn(entries).some(
+    ({ tool, arguments: args, result }) =>
+      result?.answered_by === "record" && canonicalJson([tool, args]) === asked,
+  );
+}
+
+function followsDenial(call: ToolUse, { task: { denied_calls = [] }, rules }: WriteSituation): boolean {
+  return denied_calls.some(
+    ({ tool, arguments: args }) =>
+      tool === call.tool && compareIdentities(rules.identity, args, call.arguments) !== "different",
+  );
+}
+
+const nameOf = (write: KnownWrite) => hashOf(addressOf(write)).slice(0, 16);
+
+/** Changes when the write is tried again or its outcome is learned, so that an older answer no longer covers it. */
+function markOf(write: KnownWrite, relation: "same" | "similar"): string {
+  return `${nameOf(write)}.${hashOf([relation, write.outcome, write.claim_sequence]).slice(0, 8)}`;
+}
+
+/** The first that the person was shown. */
+function writeMeantByDone(
+  known: KnownWrite[],
+  { covers: [first] = [] }: Pick<Ruling, "covers">,
+): KnownWrite | undefined {
+  return (
+    known.find((write) => first?.startsWith(nameOf(write))) ??
+    known.find(({ belongs_to }) => belongs_to === "this_call")
+  );
+}

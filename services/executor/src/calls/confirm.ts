@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { pause } from "@tercet/bus";
+import {
+  type Confirm,
+  callsIn,
+  type JsonObject,
+  messageOf,
+  type ToolCall,
+  type ToolUse,
+} from "@tercet/contracts";
+import { confirmingCall, findValueMisfit } from "@tercet/run";
+import type { ExecutorContext } from "../context.ts";
+import type { ToolReply } from "../tools/toolbox.ts";
+import { MAX_TRIES, tracedCall } from "./send-call.ts";
+
+const RETRY_MS = 250;
+const LONGEST_WAIT_MS = 30_000;
+
+/** Looks for a write with its tool's `confirm`, on behalf of a call, and journals what it finds. */
+export async function confirmWrite(
+  {
+    confirm,
+    call_id,
+    write,
+  }: { confirm: Confirm; call_id: string; write: { arguments: JsonObject; idempotency_key: string } },
+  context: ExecutorContext,
+): Promise<void> {
+  const started = performance.now();
+  const { problem, ...asked } = confirmingCall(confirm, write.arguments);
+  const { ok, text, structured } = problem
+    ? failure(problem)
+    : await read({ call_id: confirmingCallId(call_id), ...asked }, context);
+  const passes = (value: ToolReply["structured"]) =>
+    value !== undefined && findValueMisfit(confirm.made_if, value) === undefined;
+  await context.journal.append({
+    type: "confirmation",
+    call_id,
+    ...asked,
+    idempotency_key: write.idempotency_key,
+    ok,
+    text,
+    structured,
+    shows_it_was_made: ok && (passes(text) || passes(structured)),
+    duration_ms: Math.round(performance.now() - started),
+  });
+}
+
+/** As evidence for the critic. It follows the write's result in the journal, so a resumed attempt makes up for it. */
+export async function confirmLatestWrite(context: ExecutorContext): Promise<void> {
+  const call = callsIn(context.journal.entries).at(-1);
+  const { result, confirmation } = call ?? {};
+  if (call?.effect !== "write" || !result?.ok || result.answered_by || result.not_made) return;
+  const { entries } = context.journal;
+  if (confirmation && entries.indexOf(confirmation) > entries.indexOf(result)) return;
+  const { confirm } = context.toolbox.catalogue.tools.find(({ name }) => name === call.tool) ?? {};
+  if (confirm) await confirmWrite({ confirm, call_id: call.call_id, write: call }, context);
+}
+
+export const confirmingCallId = (callId: string) => `${callId}:confirm`;
+
+const failure = (text: string): ToolReply => ({ ok: false, text });
+
+/** The operator named this read, so it does not matter whether the step may call it. */
+async function read(use: ToolUse, { allTools, signal }: ExecutorContext): Promise<ToolReply> {
+  const call: ToolCall = { type: "tool_call", ...use, effect: "read", idempotency_key: randomUUID() };
+  for (let tries = 1; ; tries++) {
+    let reply: ToolReply;
+    try {
+      const tool = await allTools.reach(use.tool, signal);
+      if (tool?.effect !== "read") return failure(`There is no tool ${use.tool} that only reads.`);
+      reply = await tracedCall(allTools, { tool, call }, { signal, longestMs: 0 });
+      if (!reply.rate_limit) return reply;
+    } catch (error) {
+      reply = failure(messageOf(error));
+    }
+    signal.throwIfAborted();
+    if (tries === MAX_TRIES) return reply;
+    await pause(Math.min(reply.rate_limit?.retry_after_ms ?? RETRY_MS, LONGEST_WAIT_MS), signal);
+  }
+}

@@ -1,0 +1,82 @@
+import {
+  type Catalogue,
+  type Confirmation,
+  describeCall,
+  type Ruling,
+  type ToolCall,
+  type ToolResult,
+  type WriteReply,
+} from "@tercet/contracts";
+import type { KnownWrite } from "@tercet/run";
+
+/** What a model is told of a call that the tool did not answer itself. */
+
+export type Reply = Omit<ToolResult, "type" | "call_id" | "duration_ms">;
+
+export function refusal(problem: string): Reply {
+  return { ok: false, text: `The call was not made: ${problem}.`, answered_by: "service" };
+}
+
+export function noSuchTool(name: string, { tools, problems }: Catalogue): Reply {
+  const known =
+    tools.map((tool) => tool.name).join(", ") ||
+    "none; see mcpServers, and the blueprint's tools, in tercet.yaml";
+  const text = [`There is no tool ${name}.`, ...problems, `The tools are: ${known}`].join("\n");
+  return { ok: false, text, answered_by: "service" };
+}
+
+const withRemark = (text: string, remark: string | undefined) =>
+  remark ? `${text} They said: ${remark}` : text;
+
+export function denial({ text, expired }: Ruling): Reply {
+  const word = expired
+    ? "Nobody approved this call in time, so it was denied and not made."
+    : "A person denied this call, and it was not made.";
+  return { ok: false, text: withRemark(word, text), answered_by: "person" };
+}
+
+/** The journal of a retried run goes when that run's retention is over. */
+export function fromRecord(reply: WriteReply = { text: "Its result is no longer kept." }): Reply {
+  return { ok: true, ...reply, answered_by: "record" };
+}
+
+export function countedByPerson(write: KnownWrite | undefined, remark: string | undefined): Reply {
+  if (write?.outcome === "succeeded" && write.reply && !write.was_confirmed) {
+    const note = `This call was not made. A person said that this earlier write stands for it, and its result follows: ${describeCall(write)}.`;
+    return { ok: true, ...write.reply, note: withRemark(note, remark), answered_by: "earlier_write" };
+  }
+  const word =
+    "A person has confirmed that this write was made, so it was not made again. The tool's own reply cannot be shown.";
+  return { ok: true, text: withRemark(word, remark), answered_by: "person" };
+}
+
+/** Not JSON, so that no pointer takes a field of the read for one of the write's own result. */
+export function countedByConfirm(confirmation: Confirmation | undefined): Reply {
+  const text = `The write was made, though its reply was an error or was lost. ${confirmation ? `${describeCall(confirmation)} shows it: ${confirmation.text}` : ""}`;
+  return { ok: true, text, answered_by: "confirm" };
+}
+
+const IN_DOUBT =
+  "The write may have been made before this error. Find out with a read if you can. Another call like it is put to a person first.";
+
+export function resultOf(call: ToolCall, reply: Reply, duration_ms = 0): ToolResult {
+  const { call_id, effect, arguments: args, edited_from, remark } = call;
+  const change = edited_from ? ` with other arguments, and these are what ran: ${JSON.stringify(args)}` : "";
+  const wasSent = !reply.answered_by || reply.answered_by === "confirm";
+  const notes = [
+    reply.note,
+    (edited_from || remark) && wasSent && withRemark(`A person approved this call${change}.`, remark),
+    edited_from &&
+      reply.ok &&
+      reply.answered_by === "person" &&
+      `These are the arguments that ran: ${JSON.stringify(args)}.`,
+    effect === "write" && wasSent && !reply.ok && !reply.not_made && IN_DOUBT,
+  ];
+  return {
+    type: "tool_result",
+    call_id,
+    ...reply,
+    note: notes.filter(Boolean).join(" ") || undefined,
+    duration_ms,
+  };
+}
