@@ -7,9 +7,15 @@
 #   crm: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer ${CRM_TOKEN}" } }
 
 ## A tool that may be destructive asks a person first, unless a rule here says otherwise.
-## Its identity is the arguments that say which thing a write is about, so that it is never made twice.
+## Its identity is the arguments that say which thing a write is about. A second write about that thing, in any run,
+## waits for a person. Its confirm is a read that shows whether a write was made, if the reply is an error or is lost.
 # tools:
-#   crm__send_refund: { identity: [order_id], approval: { amount: { above: 100 } } }
+#   crm__send_refund:
+#     approval: { amount: { above: 100 } }
+#     identity: [order_id]
+#     confirm:
+#       call: { tool: crm__get_order, arguments: { id: { $from: /arguments/order_id } } }
+#       made_if: { type: contains_text, expected: '"refunded":true' }
 
 ## Whether steps on a workspace may run commands, in a sandbox. On in a local stack, and off under "tercet serve".
 # workspace:

@@ -30,6 +30,7 @@ test("the outcome follows the order data", async () => {
       JSON.stringify(ORDERS.map((order) => ({ ...order, ...changes[order.order_id] }))),
     );
     const before = shop.outbox();
+    // An order that an earlier case has refunded is put to a person as a repeat, who approves it here.
     const run = await shop.run(refundGoal(name));
     const added = shop.outbox();
     for (const entry of before) added.splice(added.indexOf(entry), 1);
@@ -95,4 +96,48 @@ test("forty refunds are forty steps: one is edited, one denied, one charged back
   );
   expect((await shop.cli(["list"])).stdout).toContain(" 42/42 ");
   expect([shop.outbox().length, new Set(shop.outbox().map((line) => line.slice(-6))).size]).toEqual([40, 40]);
+});
+
+test("an edited amount is what the email promises, and a second run counts the refund that was made", async () => {
+  const shop = await startRefunds();
+  const ask = async () => shop.client.wait(await shop.client.submit(refundGoal("messy")));
+  const first = await shop.answer(await ask(), "approve", {
+    arguments: { order_id: "B-2003", amount_usd: 20 },
+  });
+  const second = await ask();
+  expect(second.requests).toMatchObject([{ cause: "repeat", earlier_writes: [{ run_id: first.run_id }] }]);
+
+  for (const { output } of [first, await shop.answer(second, "done", { text: "Paid on Monday" })])
+    expect(output.report).toContain("B-2003 Headphones, $129.00: refunded $20.00");
+  expect(shop.sent().filter(({ kind }) => kind === "refund")).toMatchObject([
+    { email: expect.stringContaining("refunding $20.00") },
+  ]);
+  expect(JSON.stringify(shop.sent())).not.toContain("129");
+});
+
+test("a refund whose reply is a 504 is confirmed without a person, and the clean case asks once for each refund", async () => {
+  const shop = await startRefunds();
+  writeFileSync(
+    shop.ordersFile,
+    JSON.stringify(ORDERS.map((order) => ({ ...order, gateway_times_out: true }))),
+  );
+  const run = await shop.run(refundGoal("clean"));
+  expect([run.status, run.answers.map(({ kind }) => kind)]).toEqual(["succeeded", ["approval", "approval"]]);
+  expect(run.output.report.match(/refunded \$\d/g)).toHaveLength(2);
+  expect(shop.outbox().filter((line) => line.startsWith("refund"))).toHaveLength(2);
+});
+
+test("the script takes a reply to its question, and a person's word that a refund was made", async () => {
+  const shop = await startRefunds();
+  const submit = async (goal) => shop.client.wait(await shop.client.submit(goal));
+  await shop.run({ ...refundGoal("messy"), scope: "other" });
+  const unclear = await shop.answer(await submit("Refund them"), "reply", { text: "No idea" });
+  const asking = await shop.answer(unclear, "reply", { text: "It is customer C-42." });
+  const run = await shop.answer(asking, "done", { text: "It was done" });
+  expect(run.output.report).toContain("B-2003 Headphones, $129.00: refunded $129.00");
+
+  const recall = await shop.answer(await submit("Refund them"), "reply", {
+    text: "The product Glass kettle",
+  });
+  expect(recall.requests).toHaveLength(39);
 });

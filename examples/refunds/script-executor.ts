@@ -55,22 +55,17 @@ function stillToCall(
   return { calls: each.map((args) => ({ tool, arguments: args })) };
 }
 
-const inputOf = (request: ModelRequest) =>
-  sectionOf(request, "inputs", z.object({ "/input": z.record(z.string(), z.unknown()) }))["/input"];
+/** The planner writes the customer or the product into the step, in quotes. */
+const subjectOf = (request: ModelRequest) => /"(.*)"/.exec(descriptionOf(request))?.[1];
 
 function findOrders(request: ModelRequest): Reply {
-  const { product } = inputOf(request);
-  return (
-    stillToCall(request, "shop__find_orders", [{ product }]) ?? finish(request, exchangesOf(request)[0]?.text)
-  );
+  const asking = stillToCall(request, "shop__find_orders", [{ product: subjectOf(request) }]);
+  return asking ?? finish(request, exchangesOf(request)[0]?.text);
 }
 
 function fetchOrders(request: ModelRequest): Reply {
-  const { customer } = inputOf(request);
-  return (
-    stillToCall(request, "shop__list_orders", [{ customer, limit: 3 }]) ??
-    finish(request, exchangesOf(request)[0]?.text)
-  );
+  const asking = stillToCall(request, "shop__list_orders", [{ customer: subjectOf(request), limit: 3 }]);
+  return asking ?? finish(request, exchangesOf(request)[0]?.text);
 }
 
 /** The scripted mistake: it counts from delivery until it is told otherwise. Only a borderline order shows it. */
@@ -107,8 +102,8 @@ function draftEmails(request: ModelRequest): Reply {
   );
 }
 
-function emailFor({ order_id, item, total_usd }: Order) {
-  const body = `We are refunding $${total_usd.toFixed(2)} for your order ${order_id} (${item}).`;
+function emailFor({ order_id, item }: Order) {
+  const body = `We are refunding {amount} for your order ${order_id} (${item}).`;
   return { order_id, subject: `Your refund for ${order_id}`, body };
 }
 
@@ -127,8 +122,11 @@ function sendRefund(request: ModelRequest): Reply {
     return finish(request, "", `The payment for ${order_id} is not settled.`);
   if (!refund)
     return { calls: [{ tool: "shop__send_refund", arguments: { order_id, amount_usd: total_usd } }] };
-  // The shop's reply is the last line, after any note of a person's change.
-  return finish(request, refund.text.split("\n").at(-1));
+  // The shop's receipt says what was paid, and so does a note if a person changed the call. Without either, it is what was asked for.
+  const said = /\{"order_id":"[^"]+","amount_usd":[\d.]+\}|\{"amount_usd":[\d.]+,"order_id":"[^"]+"\}/.exec(
+    refund.text,
+  );
+  return finish(request, said?.[0] ?? refund.arguments);
 }
 
 function flagOrders(request: ModelRequest): Reply {

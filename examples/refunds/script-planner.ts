@@ -21,13 +21,12 @@ function step(
   ...criteria: object[]
 ) {
   const must_act = criteria.some((given) => "type" in given && given.type === "tool_called");
-  const inputs = depends_on.length === 0 ? ["/input"] : [];
   return {
     id,
     description,
     depends_on,
     for_each: "",
-    inputs,
+    inputs: [],
     pinned: [],
     done_when,
     must_act,
@@ -36,13 +35,14 @@ function step(
   };
 }
 
-const FETCH = step(
-  "fetch",
-  [],
-  "Fetch the customer's last three orders, and output them as JSON.",
-  "the output lists the orders that the shop returned",
-  criterion("orders were fetched", "tool_called", "shop__list_orders"),
-);
+const fetch = (customer: string) =>
+  step(
+    "fetch",
+    [],
+    `Fetch the last three orders of the customer "${customer}", and output them as JSON.`,
+    "the output lists the orders that the shop returned",
+    criterion("orders were fetched", "tool_called", "shop__list_orders"),
+  );
 
 const SORT = step(
   "sort",
@@ -85,14 +85,15 @@ const send = (source: string, list: string, leftOut: string[] = []) => ({
   for_each: `/steps/${source}/${list}`,
 });
 
-const FIND = step(
-  "find",
-  [],
-  "Find every order of the product, and output them as JSON.",
-  "the output lists the orders that the shop returned",
-  criterion("orders were found", "tool_called", "shop__find_orders"),
-  criterion("they are a list", "json_schema", JSON.stringify({ type: "object", required: ["orders"] })),
-);
+const find = (product: string) =>
+  step(
+    "find",
+    [],
+    `Find every order of the product "${product}", and output them as JSON.`,
+    "the output lists the orders that the shop returned",
+    criterion("orders were found", "tool_called", "shop__find_orders"),
+    criterion("they are a list", "json_schema", JSON.stringify({ type: "object", required: ["orders"] })),
+  );
 
 const RECALL_SPEC = {
   ...SPEC,
@@ -109,15 +110,28 @@ const report = (depends_on: string[]) =>
     criterion("there is a report", "output_exists"),
   );
 
-export function planner(request: ModelRequest): Reply {
+/** Whose orders are meant: from the goal's input, or else from a person's reply. */
+function subjectIn(request: ModelRequest): { customer?: string; product?: string } {
   const input = sectionOf(
     request,
     "input",
     z.object({ customer: z.string().optional(), product: z.string().optional() }).catch({}),
   );
+  if (input.customer || input.product) return input;
+  const reply =
+    sectionOf(request, "clarifications", z.array(z.object({ reply: z.string() })).default([])).at(-1)
+      ?.reply ?? "";
+  const customer = /\bc-\d+\b/i.exec(reply)?.[0].toLowerCase();
+  return customer
+    ? { customer }
+    : { product: /\bproduct\b(?: is)?[\s:="']+([^"'.\n]+)/i.exec(reply)?.[1]?.trim() };
+}
+
+export function planner(request: ModelRequest): Reply {
+  const input = subjectIn(request);
   if (!input.customer && !input.product) {
     const question =
-      "This script plans only refunds, and needs input.customer or input.product. Which is it?";
+      'This script plans only refunds. Reply with a customer, such as "c-17", or a product, such as "product Glass kettle".';
     return { answer: { question, spec: { scope: "", constraints: [], acceptance: [] }, steps: [] } };
   }
   const reasons = sectionOf(request, "why_revise", z.array(z.string()).default([]));
@@ -130,14 +144,17 @@ export function planner(request: ModelRequest): Reply {
   const facts = [...reasons, ...kept.map(({ description }) => description)];
   const named = (word: string) => orderIdsIn(facts.filter((fact) => fact.includes(word)).join(" "));
   const steps = input.product
-    ? [FIND, send("find", "orders", orderIdsIn(reasons.join(" "))), report(["send"])]
-    : forCustomer({ disputed: named("charged back").join(", "), denied: named("denied") });
+    ? [find(input.product), send("find", "orders", orderIdsIn(reasons.join(" "))), report(["send"])]
+    : forCustomer(input.customer ?? "", {
+        disputed: named("charged back").join(", "),
+        denied: named("denied"),
+      });
 
   const left = steps.filter(({ id }) => !kept.some((done) => done.id === id));
   return { answer: { question: "", spec: input.product ? RECALL_SPEC : SPEC, steps: left } };
 }
 
-function forCustomer({ disputed, denied }: { disputed: string; denied: string[] }) {
+function forCustomer(customer: string, { disputed, denied }: { disputed: string; denied: string[] }) {
   const flagChargebacks = step(
     "chargeback",
     ["sort"],
@@ -150,5 +167,5 @@ function forCustomer({ disputed, denied }: { disputed: string; denied: string[] 
     FLAG,
     send("draft", "drafted", denied),
   ];
-  return [FETCH, SORT, ...acting, report(["sort", ...acting.map(({ id }) => id)])];
+  return [fetch(customer), SORT, ...acting, report(["sort", ...acting.map(({ id }) => id)])];
 }

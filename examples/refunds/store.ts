@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
 
 // Ages in place of dates, so that the example never goes stale.
@@ -10,7 +10,14 @@ const StoredOrder = z.strictObject({
   placed_days_ago: z.int(),
   delivered_days_ago: z.int(),
   payment: z.enum(["settled", "chargeback"]),
+  /** The shop pays the refund, and then reports an error. */
+  gateway_times_out: z.boolean().optional(),
 });
+
+const Sent = z.looseObject({ kind: z.string(), order_id: z.string(), body: z.string().optional() });
+
+/** The shop has turned a call down before changing anything. */
+export class Refusal extends Error {}
 
 const DAY_MS = 86_400_000;
 const dateOf = (daysAgo: number) => new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10);
@@ -31,18 +38,30 @@ export function readOrders() {
 
 export function findOrder(orderId: string) {
   const order = readOrders().find(({ order_id }) => order_id === orderId);
-  if (!order) throw new Error(`There is no order ${orderId}.`);
+  if (!order) throw new Refusal(`There is no order ${orderId}.`);
   return order;
 }
 
 export function findRefundable(orderId: string) {
   const order = findOrder(orderId);
   if (order.payment === "chargeback")
-    throw new Error(`${orderId} was charged back, so a refund would pay twice.`);
+    throw new Refusal(`${orderId} was charged back, so a refund would pay twice.`);
   return order;
 }
 
+const outboxPath = () => process.env.SHOP_OUTBOX ?? "outbox.jsonl";
+
 /** Drafts, refunds and flags go to a file, one JSON object a line. Nothing leaves the machine. */
 export function addToOutbox(entry: Record<string, unknown>): void {
-  appendFileSync(process.env.SHOP_OUTBOX ?? "outbox.jsonl", `${JSON.stringify(entry)}\n`);
+  appendFileSync(outboxPath(), `${JSON.stringify(entry)}\n`);
+}
+
+/** The order's latest entry of one kind. */
+export function findInOutbox(kind: "draft" | "refund", orderId: string) {
+  const lines = existsSync(outboxPath())
+    ? readFileSync(outboxPath(), "utf8").split("\n").filter(Boolean)
+    : [];
+  return lines
+    .map((line) => Sent.parse(JSON.parse(line)))
+    .findLast((entry) => entry.kind === kind && entry.order_id === orderId);
 }
