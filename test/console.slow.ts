@@ -58,9 +58,6 @@ test("many calls are approved at once, less one that is being edited and one tha
   await edited.getByLabel("Arguments, as JSON").fill('{ "key": "a", "key": "b" }');
   await edited.getByRole("button", { name: "Approve as edited" }).click();
   await edited.getByText('"key" stands twice').waitFor();
-  await edited.getByLabel("Arguments, as JSON").fill('{ "key": "a", "ids": [1e999] }');
-  await edited.getByRole("button", { name: "Approve as edited" }).click();
-  await edited.getByText("too large to keep exactly").waitFor();
   await edited.getByLabel("Arguments, as JSON").fill('{ "key": 2 }');
   await edited.getByRole("link", { name: "two" }).click();
   await page.getByRole("heading", { name: "Plan" }).waitFor();

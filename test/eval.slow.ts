@@ -10,7 +10,16 @@ import { Sandbox } from "../packages/workspace/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
-import { afterCalling, calling, done, draftStep, planOf, scriptOf, verdictOf } from "./support/script.ts";
+import {
+  afterCalling,
+  calling,
+  callStep,
+  done,
+  draftStep,
+  planOf,
+  scriptOf,
+  verdictOf,
+} from "./support/script.ts";
 import { ledgerServer } from "./support/stack.ts";
 
 const [WORK, CRITIC] = ["work", "critic"].map((name) => inRepository(`evals/${name}.yaml`));
@@ -94,7 +103,6 @@ const paying = (more) =>
   folderWith({
     "t.yaml": {
       mcpServers: { ledger: ledgerServer(`\${WORLD}/ledger`) },
-      tools: { ledger__pay: { identity: ["key"] } },
       ...more,
     },
     "s.yaml": {
@@ -115,9 +123,18 @@ test("each trial has a world of its own, and one that pays twice fails whatever 
     { cwd: paying(), env },
   );
   expect(reports).toMatchObject([
-    { pass_k: [expect.closeTo(2 / 3), expect.closeTo(1 / 3)], silent_failures: 1, repeated_writes: 1 },
+    { pass_k: [expect.closeTo(2 / 3), expect.closeTo(1 / 3)], silent_failures: 1 },
   ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("pass^2 is 33.3%, below the threshold of 50%")]);
+});
+
+test("a write that is made twice is counted", async () => {
+  const { env } = await modelOf({});
+  const steps = ["first", "second"].map((id) => callStep(id, "ledger__pay", { key: "a" }));
+  const cwd = paying({ blueprints: { default: { plan: { steps } } } });
+  expect((await evaluate(["s.yaml", "-k", "1"], { cwd, env })).reports).toMatchObject([
+    { repeated_writes: 1 },
+  ]);
 });
 
 test("a cost cap, a bad key and a broken server each stop it, and say so", async () => {

@@ -130,7 +130,10 @@ test("a read that times out is made again, but a write that times out goes to a 
     });
   const [read, write] = await Promise.all([hanging("ledger__look"), hanging("ledger__pay")]);
   expect(read.requests[0].message).toContain("The tool did not answer");
-  expect(write.requests[0].message).toContain("began and has no result");
+  expect(write.requests[0]).toMatchObject({
+    kind: "unknown_outcome",
+    earlier_writes: [{ reply: "Request timed out" }],
+  });
   expect(
     readLines(ledger)
       .filter(({ hold_until }) => hold_until)
