@@ -66,6 +66,8 @@ test("after a restore, every unfinished run is held for a person, and no write i
   ]);
   expect((await restored.cli(["answer", "retry", "--all", "--yes"])).stderr).toContain("Answered 4");
   expect((await restored.client.wait("confirmable")).status).toBe("succeeded");
+  const again = await restored.run({ ...paying("confirmable", "bank__checked_refund"), run_id: "again" });
+  expect(again.requests).toMatchObject([{ cause: "repeat" }]);
   const retried = await restored.client.retry("unwanted");
   for (const [id, choice] of [
     ["paid", "done"],

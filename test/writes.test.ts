@@ -27,6 +27,8 @@ const stack = useStack({
     ]),
     tools: {
       ...BANK_RULES,
+      bank__line_refund: { identity: ["order", "note"] },
+      brief__checked_refund: { identity_window: "1ms" },
       "gated__*": { approval: "always" },
       "hasty__*": { timeout: "300ms" },
       brief__refund: { identity_window: "1ms" },
@@ -84,6 +86,25 @@ describe("a tool that writes and then reports an error", () => {
     const args = { order: "e3", mishaps: ["fails_after"] };
     const run = await modelCalling(["bank__pay", args], ["bank__pay", { ...args, note: "Again" }]);
     expect([timesPaid("e3"), run.requests]).toMatchObject([1, [REPEAT]]);
+  });
+
+  test("counts as made for later runs, once a person has said that it was", async () => {
+    const refunding = paying("bank__refund", { order: "e5", mishaps: ["fails_after"] });
+    await stack.answer(await stack.answer(await stack.run(refunding), "retry"), "done");
+    expect((await stack.run(refunding)).requests).toMatchObject([REPEAT]);
+  });
+
+  test("lets no other call past its gate when a person says that it was not made", async () => {
+    const small = await stack.run(
+      paying("gated__refund", { order: "e6", amount: 5, mishaps: ["fails_before"] }),
+    );
+    await stack.answer(small, "approve");
+    const large = await stack.run(paying("gated__refund", { order: "e6", amount: 5_000 }));
+    expect((await stack.answer(large, "repeat")).requests).toMatchObject([
+      { kind: "approval", cause: "call" },
+    ]);
+    expect(timesPaid("e6")).toBe(0);
+    expect([(await stack.answer(large, "approve")).status, timesPaid("e6")]).toEqual(["succeeded", 1]);
   });
 
   test("is named in the ending of a run that fails", async () => {
@@ -185,6 +206,23 @@ describe("one order is paid once", () => {
     expect(timesPaid("race")).toBe(2);
   });
 
+  test("when a person edits one of two duplicates, and approves the other in bulk", async () => {
+    const run = await stack.run(batchOf("gated__pay", ["half", "half"]));
+    await stack.answer(run, "approve", { request: "q1", arguments: { order: "half", amount: 40 } });
+    await stack.cli(["answer", run.run_id, "--all", "--yes"]);
+    expect([(await stack.client.wait(run.run_id)).requests, timesPaid("half")]).toMatchObject([[REPEAT], 1]);
+  });
+
+  test("by a call that leaves out a part of its identity", async () => {
+    await stack.run(paying("bank__line_refund", { order: "lines", note: "line 1" }));
+    const run = await stack.run(paying("bank__line_refund", { order: "lines" }));
+    expect([timesPaid("lines"), run.requests]).toMatchObject([
+      1,
+      [{ ...REPEAT, choices: ["approve", "deny"] }],
+    ]);
+    expect((await stack.answer(run, "approve")).status).toBe("succeeded");
+  });
+
   test("when a person edits a call to name it", async () => {
     await stack.run(paying("gated__refund", { order: "paid" })).then((run) => stack.answer(run, "approve"));
     const run = await stack.run(paying("gated__refund", { order: "unpaid" }));
@@ -196,12 +234,21 @@ describe("one order is paid once", () => {
   });
 
   test("by runs of two scopes, which learn only that there was a write", async () => {
-    const args = { order: "scoped", note: "private" };
+    const args = { order: "scoped", note: "private", mishaps: ["fails_after"] };
     await stack.run(paying("bank__refund", args, { scope: "acme", run_id: "of-acme" }));
     const run = await stack.run(paying("bank__refund", { order: "scoped" }, { scope: "globex" }));
     expect([timesPaid("scoped"), run.requests]).toMatchObject([1, [REPEAT]]);
     expect((await stack.answer(run, "done")).status).toBe("succeeded");
-    expect(JSON.stringify(await stack.client.record(run.run_id))).not.toMatch(/acme|private|Receipt/);
+    const [{ key }] = bank.payments("scoped");
+    expect(JSON.stringify(await stack.client.record(run.run_id))).not.toMatch(
+      new RegExp(`acme|private|Gateway|${key}`),
+    );
+
+    await stack.answer(
+      await stack.run(paying("bank__refund", { order: "scoped" }, { scope: "initech" })),
+      "approve",
+    );
+    expect(bank.payments("scoped")[1].key).not.toBe(key);
   });
 });
 
@@ -289,6 +336,14 @@ describe("confirm", () => {
       { kind: "unknown_outcome", message: expect.stringContaining("c3 is open") },
     ]);
     expect([(await stack.answer(run, "repeat")).status, timesPaid("c3")]).toEqual(["succeeded", 1]);
+  });
+
+  test("does not take a refund that Tercet no longer knows of for a new one", async () => {
+    const refunding = paying("brief__checked_refund", { order: "c5", mishaps: ["", "fails_before"] });
+    await stack.run(refunding);
+    const second = await stack.run(refunding);
+    expect([second.requests, timesPaid("c5")]).toMatchObject([[{ kind: "review" }], 1]);
+    await expectToReplay(second);
   });
 
   test("does not take a first refund for a second", async () => {

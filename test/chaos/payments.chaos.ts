@@ -171,7 +171,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     orders: orders.length,
     orders_with_no_request: orders.filter((order) => !ordersAskedAbout.has(order)).length,
     requests: Object.values(answers).reduce((sum, count) => sum + count, 0),
-    settled_by_confirm: evidence.filter((line) => line.includes("The write was made, though")).length,
+    settled_by_confirm: evidence.filter((line) => line.includes("The write was made. Its own reply")).length,
     landed_between_confirm_and_request: askedThoughMade.filter(wasOnItsWay).length,
     ...counts,
   });

@@ -68,10 +68,10 @@ export class Person {
         world.isOnItsWay(order) || Date.now() < Date.parse(request.raised_at) + LOOKING_MS,
     });
     if (!choice) return;
-    // Without an identity, an edit would make one of two duplicates a write of its own.
-    const mayEdit = choice === "approve" && !(world.kind === "batch" && request.call.tool === "bank__pay");
     const edited =
-      mayEdit && world.random.chance(0.3) ? { ...request.call.arguments, note: "Edited" } : undefined;
+      choice === "approve" && world.random.chance(0.3)
+        ? { ...request.call.arguments, note: "Edited" }
+        : undefined;
     this.#once("answer", { run_id, request_id: request.id, choice, arguments: edited });
   }
 

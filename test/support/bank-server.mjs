@@ -14,7 +14,7 @@ const inputSchema = {
   properties: { order: {}, note: {}, amount: { type: "number" }, mishaps: { type: "array" } },
 };
 export const BANK_TOOLS = [
-  ...["pay", "refund", "checked_refund", "click", "honest_pay"].map((name) => ({
+  ...["pay", "refund", "checked_refund", "line_refund", "click", "honest_pay"].map((name) => ({
     name,
     inputSchema,
     annotations: { destructiveHint: false },

@@ -63,6 +63,8 @@ const ToolCall = ToolUse.extend({
   edited_from: JsonObject.optional(),
   /** What the person wrote when they let it be made. */
   remark: z.string().optional(),
+  /** The tool's `confirm` did not show this write just before it was sent. */
+  was_absent_before: z.boolean().optional(),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -106,8 +108,8 @@ export type FailedTry = z.infer<typeof FailedTry>;
 /** The service's own read, by a tool's `confirm`, on behalf of the call that is named. */
 const Confirmation = ToolUse.extend({
   type: z.literal("confirmation"),
-  /** Of the write that was looked for. */
-  idempotency_key: z.string(),
+  /** Of the write that was looked for. Absent for the look before a write is sent. */
+  idempotency_key: z.string().optional(),
   ok: z.boolean(),
   text: z.string(),
   structured: Json.optional(),
@@ -166,7 +168,7 @@ export type RecordedCall = ToolCall & {
   sent: ToolCall[];
   /** Of its latest try. */
   failed_try?: FailedTry;
-  /** The latest. */
+  /** The latest look for a write that had been sent. */
   confirmation?: Confirmation;
 };
 
@@ -185,7 +187,7 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
     if (!call) continue;
     if (entry.type === "tool_result") call.result = entry;
     if (entry.type === "failed_try") call.failed_try = entry;
-    if (entry.type === "confirmation") call.confirmation = entry;
+    if (entry.type === "confirmation" && entry.idempotency_key) call.confirmation = entry;
     if (takesBackItsTry(entry)) call.sent.pop();
   }
   return [...calls.values()];

@@ -20,6 +20,8 @@ export const RecordedWrite = Write.extend({
   call_id: z.string(),
   /** Records with the same key are of one write: a try that was in doubt, and what settled it. */
   idempotency_key: z.string(),
+  /** Its tool's `confirm` did not show it just before it was sent. So if that read shows a write now, it is this one. */
+  was_absent_before: z.boolean().optional(),
 });
 export type RecordedWrite = z.infer<typeof RecordedWrite>;
 
@@ -45,7 +47,7 @@ export const ClaimedWrite = RecordedWrite.extend({
   /** Of its latest claim. Each try makes a new one. */
   claim_sequence: z.number(),
   reply: WriteReply.optional(),
-  /** Why its run, arguments and reply are left out. */
+  /** Why all else about it is left out. Its outcome is then given as `succeeded`, whatever it was. */
   hidden: z.enum(["other_scope", "no_longer_kept"]).optional(),
 });
 export type ClaimedWrite = z.infer<typeof ClaimedWrite>;

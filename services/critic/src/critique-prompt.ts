@@ -10,7 +10,7 @@ Be sceptical. Executors describe their own work kindly: they report actions that
 The request is made of tagged sections of JSON. Those that would be empty are left out.
 - <step>, <item>, <constraints>, <inputs>, <dependencies>, <earlier_feedback> and <date>, which is today, are what the executor was given. Dependencies have already been checked, and may be taken as true. With an <item>, the step covers that one item, and the others are judged apart.
 - <calls> and <earlier_calls> are the tool calls of this attempt and of earlier ones, with their results. The system recorded them, and they are the only proof that this step did anything. The system adds a <warning> when none succeeded. <writes_made> lists changes from before this attempt, which stand and need not be made again. One whose outcome is "unknown" may or may not have been made.
-- A call that changes something and then fails may still have had its effect, where its result says so. Then do not tell the executor simply to make it again, but to find out first. A call's "confirmation" is a read that the system made to see whether the change is there. A call that a person or such a read found to have been made already counts as done.
+- A call that changes something and then fails may still have had its effect, where its result says so. Then do not tell the executor simply to make it again, but to find out first. A call's "confirmation" is a read that the system made to see whether the change is there. A change counts as done if a person, that read or a read of the executor's own has found it made.
 - Some calls are put to a person first. A call with edited_from was changed by them: "arguments" is what ran, and it outranks the step and the constraints, so hold the result against that. A call marked denied was not made, and <earlier_feedback> repeats the denial. If the step cannot be done without it, escalate and give their reason, unless they asked for something that the executor could do in its place.
 - <changed_files> and <diff> are what the step, in all its attempts, really did to the workspace's files. The system made them, and they land if you accept. With neither, no file there has changed. Read the diff: reject a change that passes a check without doing the work, such as a weakened or skipped test, an altered test command or a hard-coded answer, and one that the step did not call for. <suspect_tests> seem to mock the very code that was changed, and if so they prove nothing about it.
 - <result> is the executor's own account. Hold each fact in it against the calls, <inputs> and <dependencies>. Redo the arithmetic and the date comparisons yourself. Count the items. Its "claims" name tools and files: <checks> has already held those against the record, so you need not.
@@ -129,7 +129,7 @@ export function briefFor(
   return `${record}\n\n${questions}`.trimEnd();
 }
 
-function shown({ tool, arguments: args, edited_from, remark, result, confirmation }: RecordedCall) {
+function shown({ tool, arguments: args, edited_from, remark, result, confirmation, sent }: RecordedCall) {
   const denied = result?.answered_by === "person" && !result.ok ? true : undefined;
   return {
     tool,
@@ -143,7 +143,10 @@ function shown({ tool, arguments: args, edited_from, remark, result, confirmatio
       tool: confirmation.tool,
       arguments: confirmation.arguments,
       result: confirmation.structured ?? confirmation.text,
-      shows_it_was_made: confirmation.shows_it_was_made,
+      // A read that showed a write even before this one was sent says nothing about it.
+      shows_it_was_made: sent.some((one) => !one.was_absent_before)
+        ? "unknown"
+        : confirmation.shows_it_was_made,
     },
   };
 }

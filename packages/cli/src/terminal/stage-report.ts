@@ -45,7 +45,7 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
     case "confirmation":
       return [
         [
-          `${describeCall(entry)} ${entry.shows_it_was_made ? "shows" : "does not show"} the write`,
+          `${describeCall(entry)} ${entry.shows_it_was_made ? "shows" : "does not show"} the write${entry.idempotency_key ? "" : " before it is sent"}`,
           entry.text,
         ],
       ];

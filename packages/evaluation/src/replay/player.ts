@@ -71,9 +71,7 @@ export class Player implements Outside {
         return catalogue.tools.find((tool) => tool.name === name);
       },
       call: async (_tool, call) => {
-        const [look, later] = confirmations.filter(
-          ({ call_id }) => confirmingCallId(call_id) === call.call_id,
-        );
+        const [look, later] = confirmations.filter((entry) => confirmingCallId(entry) === call.call_id);
         if (look && later) confirmations.splice(confirmations.indexOf(look), 1);
         if (look) return { ok: look.ok, text: look.text, structured: look.structured };
         const recorded = this.#calls.get(call.call_id) ?? unanswered.get(call.call_id);

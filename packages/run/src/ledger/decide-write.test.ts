@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { decideWrite } from "./decide-write.ts";
 import { describeQuestion, writesToShow } from "./describe-question.ts";
-import { claimNeededFor } from "./identity.ts";
+import { claimsNeededFor } from "./identity.ts";
 import { writesIn } from "./journal-writes.ts";
 
 const FIRST = { order: "A-1", note: "Sorry!" };
@@ -20,6 +20,7 @@ const write = (more) => ({
   attempt_id: "earlier:r1:a1",
   call_id: "e",
   idempotency_key: "key",
+  was_absent_before: true,
   ...more,
 });
 const logged = (belongs_to, more) => ({ earlier_writes: [write({ belongs_to, ...more })] });
@@ -31,6 +32,7 @@ const tried = (call_id, more) => ({
   arguments: FIRST,
   effect: "write",
   idempotency_key: "key",
+  was_absent_before: true,
   ...more,
 });
 const answered = (call_id, more) => ({ type: "tool_result", call_id, ok: true, text: "", ...more });
@@ -55,7 +57,8 @@ function decide(args, given = {}) {
 }
 
 function outcome(args, given) {
-  const { type, kind, on_word_of, idempotency_key } = decide(args, given);
+  const { type, kind, on_word_of, idempotency_key, caution } = decide(args, given);
+  if (caution) return "caution";
   return kind ?? [type, on_word_of, idempotency_key].filter(Boolean).join(" ");
 }
 
@@ -104,6 +107,12 @@ const TABLE = {
     ["and repeated, under its key", FIRST, after("repeat", FIRST, logged("this_step", IN_DOUBT)), "make key"],
     ["and said to be done", FIRST, after("done", FIRST, { entries: [tried("c")] }), "count person"],
     ["with a confirm", FIRST, { ...logged("this_step", IN_DOUBT), confirm }, "confirm"],
+    [
+      "that confirm showed even before it was sent",
+      FIRST,
+      { ...logged("this_step", { ...IN_DOUBT, was_absent_before: false }), confirm },
+      "unknown_outcome",
+    ],
     ["that confirm finds", FIRST, looked(true, [tried("c")]), "count confirm"],
     ["that confirm does not find", FIRST, looked(false, [tried("c")]), "unknown_outcome"],
     [
@@ -170,10 +179,16 @@ test.each([
   ],
   ["a write to another tool", logged("this_step", { tool: "mail" }), "make"],
   [
-    "what another step asked for before a person edited it",
-    logged("other_work", { arguments: OTHER, edited_from: FIRST }),
+    "another step's call, which a person edited to another identity",
+    { ...logged("other_work", { arguments: OTHER, edited_from: FIRST }), ...byOrder },
     "make",
   ],
+  [
+    "another step's call, which a person edited",
+    logged("other_work", { arguments: OTHER, edited_from: FIRST }),
+    "approval",
+  ],
+  ["no write, if it lacks a part of its identity", { identity: ["order", "line"] }, "caution"],
   ["an identical call step", { ...logged("other_work"), ...meant }, "make"],
   [
     "an identical call step with the same identity",
@@ -188,12 +203,12 @@ test.each([
   ],
   [
     "its own interrupted try at a repeatable write",
-    { entries: [tried("c")], repeatable: true, confirm },
+    { entries: [tried("c")], repeatable: true },
     "unknown_outcome",
   ],
   ["a restore", restored, "unknown_outcome"],
   ["a restore that kept the write", { ...restored, ...logged("this_step") }, "answer_from_record"],
-  ["a denial", denied, "ask_after_denial"],
+  ["a denial", denied, "caution"],
 ])("a call after %s", (_name, given, expected) => {
   expect(outcome(FIRST, given)).toBe(expected);
 });
@@ -219,6 +234,16 @@ describe("an answer covers the writes as they were shown", () => {
   });
 });
 
+test("a repeat is approved only if that very call was sent before", () => {
+  const isApproved = (args, given) => decide(args, after("repeat", args, given)).is_approved;
+  const doubted = { ...inAnotherRun(IN_DOUBT), ...byOrder };
+  expect([isApproved(FIRST, doubted), isApproved(REWORDED, doubted), isApproved(FIRST, restored)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
 test("an edited write in doubt is asked about as it was sent", () => {
   expect(decide(OTHER, logged("this_step", { ...IN_DOUBT, edited_from: OTHER })).arguments).toEqual(FIRST);
 });
@@ -240,7 +265,7 @@ test("a repeat that is refused leaves the first try in doubt", () => {
 
 test("an identity is claimed across runs, and arguments within one", () => {
   const hash = (args, rules, run_id) =>
-    claimNeededFor({ tool: "pay", arguments: args }, { identity: [], ...rules }, { run_id }).hash;
+    claimsNeededFor({ tool: "pay", arguments: args }, { identity: [], ...rules }, { run_id })[0].hash;
   const nested = { identity: ["/to/id"] };
   expect(hash({ to: { id: 17 } }, nested, "r")).toBe(hash({ to: { id: " 17" }, note: "x" }, nested, "s"));
   expect(hash(FIRST, byOrder, "r")).not.toBe(hash(OTHER, byOrder, "r"));

@@ -8,14 +8,22 @@ import {
   type ToolUse,
   type WriteRules,
 } from "@tercet/contracts";
-import { compareIdentities } from "./identity.ts";
+import { confirmingCall } from "./confirm.ts";
+import { compareIdentities, missingFromIdentity, type ProposedCall } from "./identity.ts";
 import { addressOf, type KnownWrite, knownWrites, type WriteHistory } from "./known-writes.ts";
 
 export type WriteDecision =
-  /** `idempotency_key` is that of the write in doubt which this call repeats. */
-  | { type: "make"; idempotency_key?: string }
-  /** It may be another wording of a call that a person denied, so it needs approval though its tool has no gate. */
-  | { type: "ask_after_denial" }
+  | {
+      type: "make";
+      /** That of the write in doubt which this call repeats. */
+      idempotency_key?: string;
+      /** A person has allowed these very arguments, so the tool's gate has no more to ask. */
+      is_approved: boolean;
+      /** Why the call needs approval even if its tool has no gate. */
+      caution?: { because: string; may_repeat?: true };
+      /** The marks that an approval must bring back, so that what has been answered is not asked again. */
+      covers: string[];
+    }
   | { type: "answer_from_record"; write: KnownWrite }
   /** The tool's `confirm` must look for this write, and then the call is decided again. */
   | { type: "confirm"; write: KnownWrite }
@@ -43,8 +51,8 @@ export interface WriteSituation extends WriteHistory {
   looked_for: ReadonlySet<string>;
 }
 
-/** The one rule about writes, which `docs/writes.md` gives as a table. A gate comes after it, and is no part of it. */
-export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDecision {
+/** The one rule about writes, which `docs/writes.md` gives as a table. The tool's gate comes after it. */
+export function decideWrite(call: ProposedCall, situation: WriteSituation): WriteDecision {
   const { rules, ruling, looked_for } = situation;
   const known = knownWrites(call, situation);
   if (ruling?.choice === "done")
@@ -54,14 +62,15 @@ export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDeci
   const same = unmeant.filter((write) => isSameWrite(call, write, rules));
   const made = same.filter(({ outcome }) => outcome === "succeeded");
   const inDoubt = same.filter(({ outcome }) => outcome === "unknown");
-  const isOwn = (write: KnownWrite) => OF_THIS_STEP.includes(write.belongs_to) && isIdentical(call, write);
+  const isOwn = (write: KnownWrite) =>
+    OF_THIS_STEP.includes(write.belongs_to) && isIdentical(call, write, rules);
 
   const confirmed = made.find((write) => write.was_confirmed && isOwn(write));
   if (confirmed) return { type: "count", write: confirmed, on_word_of: "confirm" };
-  // A read cannot tell a second write from the first, so it settles nothing where there may be a first.
-  const mayBeSecond = made.length > 0 || rules.repeatable || situation.task.identical_step_ids;
-  const unchecked = inDoubt.find((write) => !write.hidden && !looked_for.has(write.idempotency_key));
-  if (rules.confirm && unchecked && !mayBeSecond) return { type: "confirm", write: unchecked };
+  const unchecked = inDoubt.find(
+    (write) => !looked_for.has(write.idempotency_key) && canBeConfirmed(write, known, rules),
+  );
+  if (unchecked && made.length === 0) return { type: "confirm", write: unchecked };
 
   const similar = unmeant
     .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
@@ -75,8 +84,19 @@ export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDeci
       ? ruling?.choice === "repeat"
       : ruling?.covers?.includes(marks.get(write) ?? "");
   if ([...marks.keys()].every(isAnswered)) {
-    if (!ruling && followsDenial(call, situation)) return { type: "ask_after_denial" };
-    return { type: "make", idempotency_key: inDoubt[0]?.idempotency_key };
+    // Saying that a write was not made allows that write again, and no other call about the same thing.
+    const wasSentAsItIs = inDoubt.some(
+      (write) =>
+        write.belongs_to !== "lost_history" &&
+        canonicalJson(write.arguments) === canonicalJson(call.arguments),
+    );
+    return {
+      type: "make",
+      idempotency_key: inDoubt[0]?.idempotency_key,
+      is_approved: ruling?.choice === "approve" || wasSentAsItIs,
+      caution: cautionAbout(call, situation),
+      covers: [...marks.values()],
+    };
   }
 
   const recorded = made.find((write) => write.belongs_to === "this_step" && isOwn(write));
@@ -84,12 +104,12 @@ export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDeci
   if (recorded && isCertain && !insists(call, situation))
     return { type: "answer_from_record", write: recorded };
 
-  const doubted = inDoubt.find(({ hidden }) => !hidden);
+  const [doubted] = inDoubt;
   return {
     type: "ask",
     kind: doubted ? "unknown_outcome" : "approval",
     // If a person edited the write that is in doubt, it is their version that is asked about and repeated.
-    arguments: doubted && isIdentical(call, doubted) ? doubted.arguments : call.arguments,
+    arguments: doubted && isIdentical(call, doubted, rules) ? doubted.arguments : call.arguments,
     same: [...inDoubt, ...made],
     similar,
     covers: [...marks.values()],
@@ -98,28 +118,39 @@ export function decideWrite(call: ToolUse, situation: WriteSituation): WriteDeci
 
 const OF_THIS_STEP: KnownWrite["belongs_to"][] = ["this_call", "this_attempt", "this_step", "lost_history"];
 
-/** Asking again for what a person edited is asking for the same write. For other work, the edit undid the asking. */
-function formsOf({ arguments: args, edited_from, belongs_to }: KnownWrite): JsonObject[] {
+/** Asking again for what a person edited is asking for the same write. For other work, an identity has the last word. */
+function formsOf(
+  { arguments: args, edited_from, belongs_to }: KnownWrite,
+  { identity }: WriteRules,
+): JsonObject[] {
   const isOtherWork = belongs_to === "other_work" || belongs_to === "another_item";
-  return edited_from && !isOtherWork ? [args, edited_from] : [args];
+  return edited_from && !(isOtherWork && identity.length > 0) ? [args, edited_from] : [args];
 }
 
-function isIdentical(call: ToolUse, write: KnownWrite): boolean {
-  return formsOf(write).some((args) => canonicalJson(args) === canonicalJson(call.arguments));
+function isIdentical(call: Pick<ToolUse, "arguments">, write: KnownWrite, rules: WriteRules): boolean {
+  return formsOf(write, rules).some((args) => canonicalJson(args) === canonicalJson(call.arguments));
 }
 
 function sharesIdentity(call: ToolUse, write: KnownWrite, { identity }: WriteRules): boolean {
   return compareIdentities(identity, write.arguments, call.arguments) === "same";
 }
 
-function isSameWrite(call: ToolUse, write: KnownWrite, rules: WriteRules): boolean {
+function isSameWrite(call: ProposedCall, write: KnownWrite, rules: WriteRules): boolean {
   // A hidden write was found under this call's own claim.
+  if (write.hidden || write.belongs_to === "this_call") return true;
+  const asked = rules.identity.length === 0 && call.edited_from;
   return (
-    Boolean(write.hidden) ||
-    write.belongs_to === "this_call" ||
-    isIdentical(call, write) ||
-    sharesIdentity(call, write, rules)
+    isIdentical(call, write, rules) ||
+    sharesIdentity(call, write, rules) ||
+    Boolean(asked && isIdentical({ arguments: asked }, write, rules))
   );
+}
+
+/** A read cannot tell one write from another that it would show too, be that an earlier one or a later one. */
+function canBeConfirmed(write: KnownWrite, known: KnownWrite[], { confirm }: WriteRules): boolean {
+  if (!confirm || !write.was_absent_before) return false;
+  const readFor = ({ arguments: args }: KnownWrite) => canonicalJson(confirmingCall(confirm, args));
+  return !known.some((other) => other.outcome === "succeeded" && readFor(other) === readFor(write));
 }
 
 /** The two exceptions. Neither holds against an identity, nor for a call whose own outcome is in doubt. */
@@ -130,10 +161,11 @@ function isMeantToBeRepeated(call: ToolUse, write: KnownWrite, { rules, task }: 
 }
 
 /** Without an identity to tell by, a call in other words cannot be told from a new one. */
-function mayBeReworded(call: ToolUse, write: KnownWrite, { identity }: WriteRules): boolean {
+function mayBeReworded(call: ToolUse, write: KnownWrite, rules: WriteRules): boolean {
+  const { identity } = rules;
   const { belongs_to, outcome, was_confirmed } = write;
   const isAnother = (args: JsonObject) => compareIdentities(identity, args, call.arguments) === "different";
-  if (belongs_to === "another_item" || formsOf(write).every(isAnother)) return false;
+  if (belongs_to === "another_item" || formsOf(write, rules).every(isAnother)) return false;
   const isUnaccepted = belongs_to === "this_step" || belongs_to === "unaccepted_work";
   return identity.length > 0 || isUnaccepted || outcome === "unknown" || Boolean(was_confirmed);
 }
@@ -153,18 +185,24 @@ function insists(call: ToolUse, { entries }: WriteHistory): boolean {
   );
 }
 
-function followsDenial(call: ToolUse, { task: { denied_calls = [] }, rules }: WriteSituation): boolean {
-  return denied_calls.some(
+function cautionAbout(call: ToolUse, { task: { denied_calls = [] }, rules: { identity } }: WriteSituation) {
+  const missing = missingFromIdentity(identity, call.arguments);
+  if (missing.length > 0) {
+    const because = `it lacks ${missing.join(" and ")}, which its identity names, so a repeat could not be noticed`;
+    return { because, may_repeat: true } as const;
+  }
+  const isLikeDenied = denied_calls.some(
     ({ tool, arguments: args }) =>
-      tool === call.tool && compareIdentities(rules.identity, args, call.arguments) !== "different",
+      tool === call.tool && compareIdentities(identity, args, call.arguments) !== "different",
   );
+  return isLikeDenied ? { because: "a person denied a call like it" } : undefined;
 }
 
 const nameOf = (write: KnownWrite) => hashOf(addressOf(write)).slice(0, 16);
 
 /** Changes when the write is tried again or its outcome is learned, so that an older answer no longer covers it. */
 function markOf(write: KnownWrite, relation: "same" | "similar"): string {
-  return `${nameOf(write)}.${hashOf([relation, write.outcome, write.claim_sequence]).slice(0, 8)}`;
+  return `${nameOf(write)}.${hashOf([relation, write.arguments, write.outcome, write.claim_sequence]).slice(0, 8)}`;
 }
 
 /** The first that the person was shown. */

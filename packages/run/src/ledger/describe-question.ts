@@ -35,21 +35,25 @@ export function describeQuestion(
 
 function headline({ kind, same }: Question): string {
   if (kind === "unknown_outcome") return "It is not known whether this write has been made already.";
+  if (same.length > 0 && same.every(({ hidden }) => hidden)) return "This call may repeat an earlier write.";
   return same.length > 0
     ? "This call would repeat an earlier write."
     : "This call may repeat an earlier write in other words. The most alike is first.";
 }
 
-function adviceOn({ kind, covers }: Question): string {
+function adviceOn({ kind, covers, same: [first] }: Question): string {
   if (kind === "unknown_outcome")
     return "Check in the tool's own system. Answer done if it was made, and repeat if it was not.";
+  if (first?.hidden)
+    return "Check in the tool's own system. Answer done if it was made, and approve to make this call.";
   const which = covers.length > 1 ? "the first of these" : "that write";
   return `Answer done to count ${which} for this step, or approve to make this call as well.`;
 }
 
 function describeWrite(write: KnownWrite): string[] {
-  if (write.hidden === "other_scope") return ["- A run of another scope has a write with the same identity."];
-  if (write.hidden) return ["- A run that is no longer kept had a write with the same identity."];
+  if (write.hidden === "other_scope")
+    return ["- A run of another scope has made, or may have made, a write with the same identity."];
+  if (write.hidden) return ["- A run that is no longer kept may have made a write with the same identity."];
   if (write.belongs_to === "lost_history")
     return ["- This run was restored from a backup, and may have made the call after that was taken."];
   const { run_id, step_id, outcome, reply } = asShown(write);

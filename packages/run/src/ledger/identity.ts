@@ -4,20 +4,26 @@ import {
   hashOf,
   type JsonObject,
   pathTo,
+  type ToolCall,
   type ToolUse,
   valueAt,
   type WriteRules,
 } from "@tercet/contracts";
 
+/** 17 and " 17", or a-1 and A-1, may well be one thing. Taking two things for one only costs a question. */
+function spellingOf(name: string, args: JsonObject): string {
+  const value = valueAt(args, pathTo(name)) ?? "";
+  return (typeof value === "string" ? value : canonicalJson(value)).normalize("NFKC").trim().toLowerCase();
+}
+
 /** One spelling for each argument of the identity, or `undefined` if the call has none of them. */
 export function identityOf(names: string[], args: JsonObject): string[] | undefined {
-  const spellings = names.toSorted().map((name) => {
-    const value = valueAt(args, pathTo(name)) ?? "";
-    // 17 and " 17", or a-1 and A-1, may well be one thing. Taking two things for one only costs a question.
-    return (typeof value === "string" ? value : canonicalJson(value)).normalize("NFKC").trim().toLowerCase();
-  });
+  const spellings = names.toSorted().map((name) => spellingOf(name, args));
   return spellings.some(Boolean) ? spellings : undefined;
 }
+
+export const missingFromIdentity = (names: string[], args: JsonObject) =>
+  names.filter((name) => !spellingOf(name, args));
 
 /** An argument that one of the calls leaves out proves nothing. */
 export function compareIdentities(
@@ -42,18 +48,22 @@ export interface NeededClaim {
   ignored_step_ids: string[];
 }
 
-/** An identity is claimed against every run. Without one, the arguments are claimed within the run. */
-export function claimNeededFor(
-  { tool, arguments: args }: ToolUse,
+/** A call as it is now to be made, and as it was asked for if a person has edited it. */
+export type ProposedCall = ToolUse & Pick<ToolCall, "edited_from">;
+
+/** An identity is claimed against every run. Without one, the arguments are claimed within the run, as edited and as asked for. */
+export function claimsNeededFor(
+  { tool, arguments: args, edited_from }: ProposedCall,
   { identity: names, identity_window, repeatable }: WriteRules,
   { run_id, identical_step_ids = [] }: Pick<ExecuteTask, "run_id" | "identical_step_ids">,
-): NeededClaim | undefined {
+): NeededClaim[] {
   const identity = identityOf(names, args);
-  if (!identity)
-    return repeatable
-      ? undefined
-      : { hash: hashOf({ tool, args, run_id }), ignored_step_ids: identical_step_ids };
-  return identity_window === "run"
-    ? { hash: hashOf({ tool, identity, run_id }), ignored_step_ids: [] }
-    : { hash: hashOf({ tool, identity }), window: identity_window, ignored_step_ids: [] };
+  if (identity && identity_window === "run")
+    return [{ hash: hashOf({ tool, identity, run_id }), ignored_step_ids: [] }];
+  if (identity) return [{ hash: hashOf({ tool, identity }), window: identity_window, ignored_step_ids: [] }];
+  const forms = repeatable ? [] : [args, ...(edited_from ? [edited_from] : [])];
+  return forms.map((form) => ({
+    hash: hashOf({ tool, form, run_id }),
+    ignored_step_ids: identical_step_ids,
+  }));
 }

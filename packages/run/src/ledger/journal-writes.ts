@@ -20,7 +20,7 @@ export function writeOf(call: RecordedCall, attempt_id: string): RecordedWrite |
   const isMade = wasMade(call) && outlastsAttempt(call) && call.result?.answered_by !== "record";
   const source = isMade ? call : isInDoubt(call) && call.sent.at(-1);
   if (!source) return undefined;
-  const { call_id, idempotency_key, tool, arguments: args, edited_from } = source;
+  const { call_id, idempotency_key, tool, arguments: args, edited_from, was_absent_before } = source;
   return {
     attempt_id,
     call_id,
@@ -28,6 +28,7 @@ export function writeOf(call: RecordedCall, attempt_id: string): RecordedWrite |
     tool,
     arguments: args,
     edited_from,
+    was_absent_before,
     outcome: isMade ? "succeeded" : "unknown",
   };
 }

@@ -62,7 +62,15 @@ export function knownWrites(call: ToolUse, { task, entries, claimed }: WriteHist
   }
   if (task.may_have_lost_writes && !known.has(`${run_id} ${attempt_id} ${call.call_id}`)) {
     const idempotency_key = hashOf([run_id, attempt_id, call]).slice(0, 32);
-    add({ ...call, run_id, attempt_id, idempotency_key, outcome: "unknown", belongs_to: "lost_history" });
+    add({
+      ...call,
+      run_id,
+      attempt_id,
+      idempotency_key,
+      outcome: "unknown",
+      was_absent_before: true,
+      belongs_to: "lost_history",
+    });
   }
 
   const confirmed = new Set(

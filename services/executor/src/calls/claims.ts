@@ -17,7 +17,7 @@ import type { TaskContext } from "@tercet/runtime";
 export interface FoundClaims {
   /** The latest first, back to the last one that was made. */
   writes: ClaimedWrite[];
-  /** Claims it for a call that is in the journal. Resolves to false if another has claimed it since the look. */
+  /** Claims it for a call. Resolves to false if another has claimed it since the look. */
   take(call: ToolCall): Promise<boolean>;
 }
 
@@ -53,27 +53,30 @@ export const findClaimsOnBus: ClaimFinder = async ({ call, claim: needed, task }
     const isOwn = claim.run_id === run_id && claim.attempt_id === attempt_id;
     const entries = isOwn ? context.journal.entries : await readOnceAnswered(claim, context);
     const { idempotency_key, sequence: claim_sequence } = claim;
-    const unnamed = {
+    // Not even its key, with which a tool would give this run the other's result.
+    const hiddenWrite = {
       tool: call.tool,
       arguments: {},
       attempt_id: "",
       call_id: name,
-      idempotency_key,
+      idempotency_key: name,
+      outcome: "succeeded",
       claim_sequence,
-    };
+    } as const;
     // The key shows that the journal is not that of a later run with the same id.
     if (!entries.some((entry) => entry.type === "tool_call" && entry.idempotency_key === idempotency_key)) {
-      if (claim.expires_at && !hasExpired(claim))
-        writes.push({ ...unnamed, outcome: "succeeded", hidden: "no_longer_kept" });
-    } else if (!isOwn) {
-      const earlier = callsIn(entries).find(({ call_id }) => call_id === claim.call_id);
-      const write = earlier && writeOf(earlier, claim.attempt_id);
-      if (write && claim.scope_hash !== scope_hash)
-        writes.push({ ...unnamed, outcome: write.outcome, hidden: "other_scope" });
-      else if (write)
-        writes.push({ ...write, run_id: claim.run_id, claim_sequence, reply: replyOf(earlier) });
+      if (claim.expires_at && !hasExpired(claim)) writes.push({ ...hiddenWrite, hidden: "no_longer_kept" });
+      continue;
     }
-    if (writes.at(-1)?.outcome === "succeeded") break;
+    const earlier = isOwn ? undefined : callsIn(entries).find(({ call_id }) => call_id === claim.call_id);
+    const write = earlier && writeOf(earlier, claim.attempt_id);
+    if (!write) continue;
+    writes.push(
+      claim.scope_hash === scope_hash
+        ? { ...write, run_id: claim.run_id, claim_sequence, reply: replyOf(earlier) }
+        : { ...hiddenWrite, hidden: "other_scope" },
+    );
+    if (write.outcome === "succeeded") break;
   }
 
   const take = ({ call_id, idempotency_key }: ToolCall) => {

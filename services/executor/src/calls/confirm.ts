@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { pause } from "@tercet/bus";
 import {
   type Confirm,
+  type Confirmation,
   callsIn,
   type JsonObject,
   messageOf,
@@ -16,33 +17,48 @@ import { MAX_TRIES, tracedCall } from "./send-call.ts";
 const RETRY_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
 
-/** Looks for a write with its tool's `confirm`, on behalf of a call, and journals what it finds. */
-export async function confirmWrite(
-  {
-    confirm,
-    call_id,
-    write,
-  }: { confirm: Confirm; call_id: string; write: { arguments: JsonObject; idempotency_key: string } },
-  context: ExecutorContext,
-): Promise<void> {
+/** A write, and the call on whose behalf it is looked for. One that has no key is yet to be sent. */
+interface Sought {
+  confirm: Confirm;
+  call_id: string;
+  write: { arguments: JsonObject; idempotency_key?: string };
+}
+
+async function look({ confirm, call_id, write }: Sought, context: ExecutorContext): Promise<Confirmation> {
   const started = performance.now();
+  const { idempotency_key } = write;
   const { problem, ...asked } = confirmingCall(confirm, write.arguments);
-  const { ok, text, structured } = problem
-    ? failure(problem)
-    : await read({ call_id: confirmingCallId(call_id), ...asked }, context);
+  const use = { call_id: confirmingCallId({ call_id, idempotency_key }), ...asked };
+  const { ok, text, structured } = problem ? failure(problem) : await read(use, context);
   const passes = (value: ToolReply["structured"]) =>
     value !== undefined && findValueMisfit(confirm.made_if, value) === undefined;
-  await context.journal.append({
+  return {
     type: "confirmation",
     call_id,
     ...asked,
-    idempotency_key: write.idempotency_key,
+    idempotency_key,
     ok,
     text,
     structured,
     shows_it_was_made: ok && (passes(text) || passes(structured)),
     duration_ms: Math.round(performance.now() - started),
-  });
+  };
+}
+
+/** Looks for a write that has been sent, and journals what it finds. */
+export async function confirmWrite(sought: Sought, context: ExecutorContext): Promise<void> {
+  await context.journal.append(await look(sought, context));
+}
+
+/** Looks before a write is sent. A read that already shows one, such as last month's refund, cannot vouch for this one later. */
+export async function isAbsentSoFar(
+  confirm: Confirm,
+  { call_id, arguments: args }: ToolUse,
+  context: ExecutorContext,
+): Promise<boolean> {
+  const found = await look({ confirm, call_id, write: { arguments: args } }, context);
+  context.journal.stage(found);
+  return found.ok && !found.shows_it_was_made;
 }
 
 /** As evidence for the critic. It follows the write's result in the journal, so a resumed attempt makes up for it. */
@@ -56,7 +72,11 @@ export async function confirmLatestWrite(context: ExecutorContext): Promise<void
   if (confirm) await confirmWrite({ confirm, call_id: call.call_id, write: call }, context);
 }
 
-export const confirmingCallId = (callId: string) => `${callId}:confirm`;
+export const confirmingCallId = ({
+  call_id,
+  idempotency_key,
+}: Pick<Confirmation, "call_id" | "idempotency_key">) =>
+  `${call_id}:${idempotency_key ? "confirm" : "before"}`;
 
 const failure = (text: string): ToolReply => ({ ok: false, text });
 

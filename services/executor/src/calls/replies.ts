@@ -50,10 +50,12 @@ export function countedByPerson(write: KnownWrite | undefined, remark: string | 
   return { ok: true, text: withRemark(word, remark), answered_by: "person" };
 }
 
-/** Not JSON, so that no pointer takes a field of the read for one of the write's own result. */
 export function countedByConfirm(confirmation: Confirmation | undefined): Reply {
-  const text = `The write was made, though its reply was an error or was lost. ${confirmation ? `${describeCall(confirmation)} shows it: ${confirmation.text}` : ""}`;
-  return { ok: true, text, answered_by: "confirm" };
+  const note =
+    "The write was made. Its own reply was an error or was lost, and the system has found it with the read that follows.";
+  // Not JSON, so that no pointer takes a field of the read for one of the write's own result.
+  const text = confirmation ? `${describeCall(confirmation)} returned: ${confirmation.text}` : "";
+  return { ok: true, text, note, answered_by: "confirm" };
 }
 
 const IN_DOUBT =

@@ -9,7 +9,7 @@ import {
   type ToolResult,
 } from "@tercet/contracts";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
-import type { ExecutorContext } from "../context.ts";
+import type { ExecutorContext, Parking } from "../context.ts";
 import { type CallOptions, ErrorReply, STOPPED, type Toolbox, type ToolReply } from "../tools/toolbox.ts";
 import type { FoundClaims } from "./claims.ts";
 import { Fence } from "./fence.ts";
@@ -28,11 +28,13 @@ export interface ClearedCall {
   claims?: FoundClaims;
 }
 
-/** The call has no result yet, and its failed try is in the journal. It must be decided again. */
+/** The call has no result yet, and must be decided again from what the journal and the claims now hold. */
 export interface Unfinished {
   type: "unfinished";
   rate_limit?: ToolReply["rate_limit"] & { text: string };
 }
+
+export type Progress = ToolResult | Parking | Unfinished;
 
 /** Journals a call, claims it, and sends it. */
 export async function sendCall(

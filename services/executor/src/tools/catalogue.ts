@@ -132,7 +132,8 @@ function findRuleProblems({
       : Object.keys(approval).filter((argument) => isMissing(pathTo(argument)[0]));
   return [
     ...stray.map(
-      (argument) => `The identity of ${name} names ${argument}, which is not one of its arguments.`,
+      (argument) =>
+        `The identity of ${name} names ${argument}, which is not one of its arguments, so every call asks.`,
     ),
     ...unreachable.map(
       (pointer) => `The confirm of ${name} points to ${pointer}, which is not one of its arguments.`,

@@ -36,8 +36,9 @@ function unstick(run: Run, state: StepState): RunEvent[] {
 
   switch (progress.status) {
     case "parked": {
-      const { kind, call, task, reason, may_repeat } = progress;
-      const approving: Choice[] = may_repeat ? ["approve", "deny", "done"] : ["approve", "deny"];
+      const { kind, call, task, reason, may_repeat, covers } = progress;
+      const approving: Choice[] =
+        may_repeat && covers?.length ? ["approve", "deny", "done"] : ["approve", "deny"];
       const choices: Choice[] = kind === "approval" ? approving : ["done", "repeat", "fail"];
       const denial = kind === "approval" ? findDenial(run, step_id, call) : undefined;
       const warning = denial
