@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { BANK_RULES, openBank } from "../support/bank.ts";
 import { startBroker } from "../support/broker.ts";
 import { makeKeys } from "../support/keys.ts";
-import { answerTo, caseOf, PAYING } from "../support/payments.ts";
+import { answerTo, caseOf, isCalm, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
 import { LEASE_MS, Saboteur } from "./saboteur.ts";
@@ -42,7 +42,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   const broker = await startBroker({ ...options, keys: isOld ? undefined : makeKeys() });
   const env = { ...broker.env, TERCET_LEASE_MS: String(LEASE_MS) };
   const bank = openBank({ lateMs: LATE_MS });
-  // The second order of every fifth case.
+  // The second order of every fifth case, unless that is calm.
   const gate = { order: { matches: "[05]-b-" } };
   const stack = await startStack({
     nats: broker,
@@ -67,14 +67,12 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   const saboteur = new Saboteur({ stack, broker, random: seeded(options.seed) });
   const timesPaid = (order) => bank.payments(order).length;
   const answers = {};
-  const ordersAskedAbout = new Set();
   /** The requests about a write that had been made by then, through a tool that has a `confirm`. */
   const askedThoughMade = [];
   const began = Date.now();
 
   async function answer(runId, request) {
     const { kind, call, raised_at } = request;
-    ordersAskedAbout.add(call?.arguments.order ?? request.item?.order ?? request.step_id);
     if (kind === "unknown_outcome" && call.tool === "bank__checked_refund") {
       const isMade = bank.payments(call.arguments.order).some(({ at }) => at < Date.parse(raised_at));
       if (isMade) askedThoughMade.push(request);
@@ -139,6 +137,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   }
   await Promise.all([sabotage(), ...Array.from({ length: IN_FLIGHT }, customer)]);
 
+  const calm = runs.filter(({ goal = "" }) => isCalm(goal));
   const unfinished = runs.filter(({ status }) => status !== "succeeded");
   const evidence = runs
     .flatMap(({ steps, replaced_steps = [] }) => [...steps, ...replaced_steps])
@@ -169,8 +168,9 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     answers,
     runs_made: runs.length,
     orders: orders.length,
-    orders_with_no_request: orders.filter((order) => !ordersAskedAbout.has(order)).length,
     requests: Object.values(answers).reduce((sum, count) => sum + count, 0),
+    calm_runs: calm.length,
+    requests_in_calm_runs: calm.flatMap((run) => run.answers).length,
     settled_by_confirm: evidence.filter((line) => line.includes("The write was made. Its own reply")).length,
     landed_between_confirm_and_request: askedThoughMade.filter(wasOnItsWay).length,
     ...counts,

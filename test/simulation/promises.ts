@@ -55,6 +55,15 @@ export function brokenPromises(world) {
       ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,
     ),
     "no order is left unpaid": !hasSucceeded || world.orders.every((order) => world.timesPaid(order) > 0),
+    "a calm run asks nothing unless a write is in doubt":
+      world.kind !== "calm" ||
+      [...asked.values()].every(
+        ({ kind, cause }) =>
+          kind === "review" || (kind === "approval" && cause !== "repeat" && world.isGated),
+      ) ||
+      [...ofType("task_reported"), ...ofType("task_stopped")].some(({ writes }) =>
+        writes?.some(({ outcome }) => outcome === "unknown"),
+      ),
     "confirm looks before a person is asked": ![...asked.values()].some(wasAskedWithoutLooking),
     "every acceptance has a verdict":
       ofType("step_accepted").filter(({ step_id }) => step_id !== "each").length ===

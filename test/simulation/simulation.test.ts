@@ -91,7 +91,7 @@ describe("the simulation catches", () => {
   });
 
   test("claims whose appends are not conditional", async () => {
-    const hasDuplicates = ({ kind }) => kind !== "planned";
+    const hasDuplicates = ({ kind }) => kind === "batch" || kind === "two_runs";
     expect(await firstBroken(unconditional("claims"), "no order is paid twice", hasDuplicates)).toBeDefined();
   });
 

@@ -25,13 +25,22 @@ const MISHAPS = [
 /** An order's name ends with its tool: `pay` has no identity, `refund` has one, and `checked_refund` a confirm too. */
 export const toolFor = (order) => `bank__${order.split("-").at(-1)}`;
 
-export const argumentsFor = (order) => ({ order, note: "Sorry", mishaps: pick(MISHAPS, order) });
+/** The control: nothing is wrong with its tool, its data or its model, so only a fault can raise a request. */
+export const isCalm = (order) => order.includes("-calm-");
+
+export const argumentsFor = (order) => ({
+  order,
+  note: "Sorry",
+  mishaps: isCalm(order) ? [] : pick(MISHAPS, order),
+});
 
 /** The goals of one case, and the orders that they must pay. */
 export function caseOf(name, orderCount = 2) {
-  const kind = pick(["planned", "planned", "batch", "two_runs"], name, "kind");
+  const kind = pick(["planned", "planned", "batch", "two_runs", "calm"], name, "kind");
   const tool = pick([...(kind === "two_runs" ? [] : ["pay"]), "refund", "checked_refund"], name, "tool");
-  const orders = ["a", "b"].slice(0, orderCount).map((letter) => `${name}-${letter}-${tool}`);
+  const orders = ["a", "b"]
+    .slice(0, orderCount)
+    .map((letter) => `${name}${kind === "calm" ? "-calm" : ""}-${letter}-${tool}`);
   const planned = { run_id: name, goal: orders.join(" ") };
   const batchOf = (run_id, listed) => ({
     ...goalOf(callStep("each", `bank__${tool}`, { $from: "/item" }, { for_each: "/input" })),
@@ -40,6 +49,7 @@ export function caseOf(name, orderCount = 2) {
   });
   const goals = {
     planned: [planned],
+    calm: [planned],
     batch: [batchOf(name, [orders[0], ...orders])],
     two_runs: [planned, batchOf(`${name}-twin`, [orders[0]])],
   }[kind];
@@ -75,7 +85,7 @@ export const PAYING = {
       ? [[pay], [pay], [reworded], [pay, pay]]
       : [[pay], [pay], [pay], [look, pay], [look], twice];
     const question = [descriptionIn(request), sectionOf(request, "feedback")];
-    const calls = pick(ways, ...question);
+    const calls = isCalm(order) ? [look, pay] : pick(ways, ...question);
     const exchanges = exchangesOf(request);
     const last = exchanges.at(-1);
     const triesAgain = exchanges.length === calls.length && !last.ok && !/denied/.test(last.text);
@@ -85,7 +95,15 @@ export const PAYING = {
 
   critic(request) {
     const { description, attempt } = sectionOf(request, "step");
-    const verdicts = ["accept", "accept", "accept", "accept", "accept", "retry", "escalate"];
+    const verdicts = [
+      "accept",
+      "accept",
+      "accept",
+      "accept",
+      "accept",
+      "retry",
+      isCalm(description) ? "retry" : "escalate",
+    ];
     return verdictOf(request, pick(verdicts, description, attempt));
   },
 };
