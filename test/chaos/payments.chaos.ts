@@ -72,10 +72,12 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   const began = Date.now();
 
   async function answer(runId, request) {
-    const { kind, call, raised_at } = request;
+    const { kind, call, raised_at, earlier_writes } = request;
     if (kind === "unknown_outcome" && call.tool === "bank__checked_refund") {
-      const isMade = bank.payments(call.arguments.order).some(({ at }) => at < Date.parse(raised_at));
-      if (isMade) askedThoughMade.push(request);
+      const paid = bank.payments(call.arguments.order).filter(({ at }) => at < Date.parse(raised_at));
+      // A payment that is known to be another call's is not the write in doubt.
+      const known = earlier_writes.filter(({ outcome }) => outcome === "succeeded");
+      if (paid.length > known.length) askedThoughMade.push(request);
     }
     const choose = (mayYetBePaid) =>
       answerTo(request, { isPaid: (order) => timesPaid(order) > 0, mayYetBePaid: () => mayYetBePaid });

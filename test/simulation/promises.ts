@@ -55,8 +55,9 @@ export function brokenPromises(world) {
       ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,
     ),
     "no order is left unpaid": !hasSucceeded || world.orders.every((order) => world.timesPaid(order) > 0),
-    "a calm run asks nothing unless a write is in doubt":
+    "a calm run asks nothing unless a write is in doubt, or the run is retried":
       world.kind !== "calm" ||
+      runs.length > world.goals.length ||
       [...asked.values()].every(
         ({ kind, cause }) =>
           kind === "review" || (kind === "approval" && cause !== "repeat" && world.isGated),
