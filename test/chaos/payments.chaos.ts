@@ -172,7 +172,9 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     orders: orders.length,
     requests: Object.values(answers).reduce((sum, count) => sum + count, 0),
     calm_runs: calm.length,
-    requests_in_calm_runs: calm.flatMap((run) => run.answers).length,
+    // A review comes from the critic's rejections, which calm runs get too.
+    write_requests_in_calm_runs: calm.flatMap((run) => run.answers).filter(({ kind }) => kind !== "review")
+      .length,
     settled_by_confirm: evidence.filter((line) => line.includes("The write was made. Its own reply")).length,
     landed_between_confirm_and_request: askedThoughMade.filter(wasOnItsWay).length,
     ...counts,

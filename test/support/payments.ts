@@ -25,7 +25,7 @@ const MISHAPS = [
 /** An order's name ends with its tool: `pay` has no identity, `refund` has one, and `checked_refund` a confirm too. */
 export const toolFor = (order) => `bank__${order.split("-").at(-1)}`;
 
-/** The control: nothing is wrong with its tool, its data or its model, so only a fault can raise a request. */
+/** The control: nothing is wrong with its tool, its data or its model, so only a fault can raise a request about a write. */
 export const isCalm = (order) => order.includes("-calm-");
 
 export const argumentsFor = (order) => ({
