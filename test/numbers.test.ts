@@ -109,3 +109,9 @@ test("a number that a program has already rounded is refused, with the reason", 
   const goal = goalOf(callStep("a", "bank__pay", { order: Number(idEndingIn(6)) }));
   await expect(stack.client.submit(goal)).rejects.toThrow(/order .* may already have been rounded/);
 });
+
+test("an id of 16 digits reaches the tool beside text in any script", async () => {
+  const order = new ExactNumber("9007199254740993");
+  await stack.run({ ...goalOf(callStep("a", "bank__pay", { note: "返金", order })), goal: "Верни деньги" });
+  expect(bank.payments(order.digits)).toMatchObject([{ note: "返金", ...sentAsNumber(order)[0] }]);
+});

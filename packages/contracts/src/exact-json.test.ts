@@ -24,13 +24,29 @@ test("every other number stays an ordinary one, beside a long one too", () => {
 
 test("any JSON with any whole number in it is written as it was read", () => {
   const json = fc.jsonValue({ stringUnit: "grapheme" }).map((value) => JSON.stringify(value));
+  const barelyTooLong = fc.bigInt({ min: 2n ** 53n, max: 10n ** 16n });
   fc.assert(
-    fc.property(json, fc.bigInt(), json, (before, number, after) => {
+    fc.property(json, fc.oneof(fc.bigInt(), barelyTooLong), json, (before, number, after) => {
       const text = `[${before},${number},${after}]`;
       expect(JSON.stringify(parseExactly(text))).toBe(text);
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each(["é", "Зусе", "笔", "👩‍🔬", '\\"', "\\\\"])(
+  "a long number is written whole after any amount of %s",
+  (letter) => {
+    for (let count = 0; count < 200; count++) {
+      const text = `["${letter.repeat(count)}",${ID},"${letter} ${ID}",9007199254740993,1e400]`;
+      expect(JSON.stringify(parseExactly(text))).toBe(text);
+    }
+  },
+);
+
+test("a long number is no excuse for what is not JSON", () => {
+  expect(() => parseExactly(`{ ${ID}: 1 }`)).toThrow(SyntaxError);
+  expect(() => parseExactly(`[0${ID}, ${ID}]`)).toThrow(SyntaxError);
 });
 
 test("nothing but a number can be made one", () => {

@@ -1,6 +1,7 @@
 // The console bundles this file, so it imports no schema.
 import { isNumber, isSafeNumber } from "lossless-json";
 import type { Json } from "./json.ts";
+import { NUMBER_MARK, rawNumber } from "./raw-number.ts";
 
 /**
  * A JSON number that a JavaScript number would change, such as an id of 19 digits. `String` gives its digits, and
@@ -20,7 +21,7 @@ export class ExactNumber {
   }
 
   toJSON(): unknown {
-    return enableRawJson()(this.digits);
+    return rawNumber(this.digits);
   }
 }
 
@@ -37,31 +38,28 @@ export function mayNeedExactNumbers(text: string): boolean {
 
 /** `JSON.parse`, but a number that it would change becomes an `ExactNumber`. */
 export function parseExactly<Value = Json>(text: string): Value {
+  // This comes first in any case, so that an error speaks of the text as it was written.
+  const rounded: Value = JSON.parse(text);
   // Parsing with a reviver takes several times as long, and few texts need it.
-  if (!mayNeedExactNumbers(text)) return JSON.parse(text);
-  enableRawJson();
-  return JSON.parse(text, (_key, value: unknown, { source = "" }: { source?: string } = {}) =>
-    typeof value === "number" && wouldBeRounded(source) ? new ExactNumber(source) : value,
+  if (!mayNeedExactNumbers(text)) return rounded;
+  return JSON.parse(withLongNumbersMarked(text), (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(NUMBER_MARK)
+      ? new ExactNumber(value.slice(NUMBER_MARK.length))
+      : value,
   );
+}
+
+/** Node 20 shows a reviver only the rounded number, so each long one is made a string first. */
+function withLongNumbersMarked(json: string): string {
+  let isInString = false;
+  return json.replace(/\\.|"|-?\d[\d.e+-]*/gi, (token) => {
+    if (token === '"') isInString = !isInString;
+    else if (!isInString && wouldBeRounded(token)) return `"${NUMBER_MARK}${token}"`;
+    return token;
+  });
 }
 
 /** A copy with the nearest JavaScript numbers, for a library that knows no others. Nothing is sent from it. */
 export function roundedCopy<Value extends Json>(value: Value): Value {
   return JSON.parse(JSON.stringify(value));
-}
-
-type RawJson = (text: string) => unknown;
-
-let rawJson: RawJson | undefined = Reflect.get(JSON, "rawJSON");
-
-/** Node 20 keeps the standard `JSON.rawJSON`, and the reviver's `source`, behind a flag. Later versions have both. */
-function enableRawJson(): RawJson {
-  if (rawJson) return rawJson;
-  const node = globalThis.process;
-  if (!node)
-    throw new RangeError("This browser would round a long number in this data. Use a newer browser.");
-  node.getBuiltinModule("node:v8").setFlagsFromString("--harmony-json-parse-with-source");
-  const enabled: RawJson = node.getBuiltinModule("node:vm").runInNewContext("JSON.rawJSON");
-  rawJson = enabled;
-  return enabled;
 }
