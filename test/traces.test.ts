@@ -22,9 +22,12 @@ test("Jaeger has the messy run as one trace, from four services, with no missing
     spans.filter(({ operationName }) => operationName.startsWith(name)).length;
   const tasks = (await shop.events(run)).filter(({ type }) => type === "task_issued").length;
   const names = ["invoke_workflow", "step", "attempt", "process", "invoke_agent", "chat", "execute_tool"];
+  // The refund's `confirm` reads the payment before the write, and after it.
+  const toolCalls =
+    9 + 2 * run.answers.filter(({ kind, choice }) => kind === "approval" && choice === "approve").length;
   await expect
     .poll(async () => read().then((trace) => names.map((name) => count(trace, name))))
-    .toEqual([1, 8, 9, tasks, tasks, run.usage.model_calls, 9]);
+    .toEqual([1, 8, 9, tasks, tasks, run.usage.model_calls, toolCalls]);
 
   const { spans, processes } = await read();
   expect([...new Set(Object.values(processes).map(({ serviceName }) => serviceName))].sort()).toEqual(
