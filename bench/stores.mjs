@@ -8,8 +8,6 @@ export const NATS_SERVER = process.env.TERCET_NATS_SERVER || "nats-server";
 const output = (program, ...args) => String(execFileSync(program, args)).trim();
 
 export async function startNats(group, { flushes }) {
-  if (flushes && output(NATS_SERVER, "--version").includes("v2.9."))
-    throw new Error("Flushing each write needs nats-server 2.10 or later. Name one in TERCET_NATS_SERVER.");
   const [folder, port, monitorPort] = [group.folder(), await freePort(), await freePort()];
   const config = join(folder, "nats.conf");
   const lines = [

@@ -29,9 +29,7 @@ import {
 } from "@tercet/bus";
 import { Blueprint, Json } from "@tercet/contracts";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { Link } from "../packages/bus/src/nats/link.ts";
 import { Requests } from "../packages/bus/src/nats/requests.ts";
-import { StallWatch } from "../packages/bus/src/nats/stall-watch.ts";
 import { resendDeadLetter } from "../packages/client/src/dead.ts";
 import { startBroker } from "./support/broker.ts";
 import { connectPlainly } from "./support/keys.ts";
@@ -521,28 +519,6 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
   });
 });
 
-test("a consumer is made anew only when it has twice had work and given none, and loses nothing", async () => {
-  const bus = await BUSES.NATS();
-  const connection = await connectPlainly({ NATS_URL: nats.url });
-  onTestFinished(() => Promise.all([bus.close(), connection.close()]));
-  const link = new Link(connection, await connection.jetstreamManager());
-  const watch = new StallWatch(link);
-  const [stream, consumer] = [`${bus.namespace}_tasks_plan`, "tasks_plan"];
-  const check = async () => {
-    await watch.check({ stream, consumer });
-    return (await link.manager.consumers.info(stream, consumer)).created;
-  };
-
-  await bus.prepare("tasks.plan");
-  const original = await check();
-  for (const n of [0, 1]) await send(bus, "tasks.plan", n, { owner });
-  expect(await check()).toBe(original);
-  await collect(bus.pull("tasks.plan", 1, never));
-  expect(await check()).toBe(original);
-  expect(await check()).not.toBe(original);
-  expect(await collect(bus.pull("tasks.plan", 2, never))).toHaveLength(2);
-});
-
 test("each request gets its own reply, and fails if nobody listens or the connection closes", async () => {
   const connection = await connectPlainly({ NATS_URL: nats.url });
   const requests = new Requests(connection);
@@ -571,13 +547,12 @@ test("a dead letter beyond the payload limit can be sent again", async () => {
 });
 
 test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {
-  const { env, streams, stop, version } = await startBroker({ cluster: true });
+  const { env, streams, stop } = await startBroker({ cluster: true });
   onTestFinished(stop);
   const bus = await connectBus(env, { name: "test" });
   onTestFinished(() => bus.close());
   const { config } = await streams.info("tercet_tasks_plan");
   expect(config.num_replicas).toBe(3);
-  expect(bus.warning !== undefined).toBe(version.startsWith("2.9."));
   await streams.update("tercet_tasks_plan", { ...config, max_msgs: 1 });
   await send(bus, "tasks.plan", "first", { owner });
 

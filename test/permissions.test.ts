@@ -87,6 +87,8 @@ describe("with an executor's key", () => {
     for (const subject of [
       ...targetsIn(await openWork()),
       "$JS.ACK.tercet_tasks_critique.tasks_critique.1.1.1.0.0",
+      "$JS.ACK._.hash.tercet_tasks_critique.tasks_critique.1.1.1.0.0",
+      "$JS.ACK.tercet_tasks_critique.tasks_critique.tercet_tasks_execute.x.1.0.0",
     ]) {
       await expect(executor.request(subject, "{}", { headers: headersOf() }), subject).rejects.toThrow(
         "Permissions Violation",

@@ -52,7 +52,7 @@ services:
       - keys-submitters:/keys/submitters
 
   nats:
-    image: nats:2.10.27-alpine
+    image: nats:2.15.1-alpine
     command: [nats-server, --config, /etc/nats/nats.conf, --port, "4222"]
     restart: unless-stopped
     depends_on:

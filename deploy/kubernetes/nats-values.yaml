@@ -12,7 +12,7 @@ config:
       sync_interval: always
 
 container:
-  image: { tag: 2.10.27-alpine }
+  image: { tag: 2.15.1-alpine }
   env:
     GOMEMLIMIT: 1700MiB
   merge:

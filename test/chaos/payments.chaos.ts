@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { BusError, pause } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -35,11 +34,7 @@ async function persistently(act) {
 }
 
 test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
-  // The workers' remedy for the stalls of nats-server 2.9 needs rights that no role's key has.
-  const isOld = execFileSync(process.env.TERCET_NATS_SERVER, ["--version"], { encoding: "utf8" }).includes(
-    "v2.9.",
-  );
-  const broker = await startBroker({ ...options, keys: isOld ? undefined : makeKeys() });
+  const broker = await startBroker({ ...options, keys: makeKeys() });
   const env = { ...broker.env, TERCET_LEASE_MS: String(LEASE_MS) };
   const bank = openBank({ lateMs: LATE_MS });
   // The second order of every fifth case, unless that is calm.

@@ -124,6 +124,7 @@ export class MemoryBus {
         this.listeners.add(listener);
         return () => this.listeners.delete(listener);
       },
+      onWarning() {},
       remove: (subject, at) => request(() => this.drop(subject, ({ sequence }) => sequence === at)),
       prepare: async () => {},
       async *pull(queue, _count, signal) {

@@ -9,7 +9,7 @@ import { folderWith, freePort } from "./files.ts";
 export async function startNats(keys) {
   if (!inject("programs").docker) return { ...(await startNatsProcess({ args: keys?.args })), keys };
   const { GenericContainer, Wait } = await import("testcontainers");
-  const container = await new GenericContainer("nats:2.10.27")
+  const container = await new GenericContainer("nats:2.15.1")
     .withCopyFilesToContainer(keys ? [{ source: keys.accounts, target: "/accounts.conf" }] : [])
     .withCommand(["--jetstream", ...(keys ? ["--config", "/accounts.conf"] : [])])
     .withExposedPorts(4222)

@@ -29,7 +29,7 @@ export async function markDue(bus: Transport, runId: string, due: Due): Promise<
   const found: Marker[] = [];
   for await (const marker of dueMarkers(bus, { runId })) found.push(marker);
   if (found.some(({ log_sequence }) => log_sequence > due.log_sequence)) return;
-  // The marker that stays must be the newest, or nats-server may lose sight of it when the others go.
+  // The marker that stays must be the newest, or nats-server 2.10 may lose sight of it when the others go.
   const kept = found.at(-1)?.log_sequence === due.log_sequence ? found.pop() : undefined;
   if (due.due_at && !kept) await send(bus, subjects.due(runId), due, { owner: runId });
   for (const { sequence } of found) await bus.remove(subjects.due(runId), sequence);

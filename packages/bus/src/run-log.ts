@@ -50,7 +50,7 @@ export async function appendToLog(bus: Transport, runId: string, known: LoadedRu
 
 /**
  * Removes the log that an entry is in, or resolves to false if the entry has gone. The order is strictly oldest
- * first: if a subject's newest message goes before the others, nats-server may take the subject for empty.
+ * first: if a subject's newest message goes before the others, nats-server 2.10 may take the subject for empty.
  */
 export async function removeLog(bus: Transport, { subject, sequence }: StoredMessage): Promise<boolean> {
   const messages = await read(bus, subject);

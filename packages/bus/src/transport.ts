@@ -51,8 +51,6 @@ export interface Transport {
   readonly status: "connected" | "reconnecting" | "closed";
   readonly maxPayload: number;
   readonly blobs: BlobStore;
-  /** Why this broker cannot be trusted to keep what it acknowledges, if that is known. */
-  readonly warning?: string;
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;
   /** The first message after a sequence. The subject may hold wildcards. */
@@ -66,6 +64,8 @@ export interface Transport {
   inHand(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;
+  /** Tells of a fault that no call fails with, such as an acknowledgement that the broker denied. */
+  onWarning(listener: (text: string) => void): void;
   /** Does nothing if the message has already gone. */
   remove(subject: string, sequence: number): Promise<void>;
   /** Makes sure that a work queue can be pulled from, creating whatever is missing. */

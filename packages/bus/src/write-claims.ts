@@ -72,7 +72,7 @@ export class ClaimSweeper {
     const isNeeded =
       expiresAtMs > Date.now() ||
       (claim && (await bus.next(subjects.events(claim.run_id), 0))) ||
-      // If a subject's newest message goes before the others, nats-server may take the subject for empty.
+      // If a subject's newest message goes before the others, nats-server 2.10 may take the subject for empty.
       ((await bus.next(subject, 0))?.sequence ?? sequence) < sequence;
     if (isNeeded) return void this.#kept.set(sequence, expiresAtMs);
     await bus.remove(subject, sequence);

@@ -70,7 +70,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   try {
     bus = await connectPatiently(service.name, options, (problem) => readiness.set("start", problem));
     if (!bus) return;
-    if (bus.warning) log.warn(bus.warning);
+    bus.onWarning((text) => log.warn(text));
     const context = { bus, log, worker, signal, deadline, metrics, stops: new Stops(bus) };
     // Until the very end, because a write in hand is cut short by a stop and not by a shutdown.
     if (service.name !== "orchestrator")

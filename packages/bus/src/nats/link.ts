@@ -15,6 +15,7 @@ export class Link {
   readonly requests: Requests;
   readonly apiPrefix: string;
   readonly #onLoss = new Set<() => void>();
+  readonly #onDenied = new Set<(subject: string) => void>();
   #connected = true;
 
   constructor(connection: NatsConnection, manager: JetStreamManager, apiPrefix = OWN_API) {
@@ -36,6 +37,10 @@ export class Link {
     return () => this.#onLoss.delete(listener);
   }
 
+  onDenied(listener: (subject: string) => void): void {
+    this.#onDenied.add(listener);
+  }
+
   /** Rejects with a `BusError` that names the action. */
   ask<T>(action: string, act: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -50,7 +55,10 @@ export class Link {
 
   async #track(): Promise<void> {
     for await (const { type, permissionContext } of this.connection.status()) {
-      if (permissionContext) this.requests.denied(permissionContext);
+      if (permissionContext) {
+        this.requests.denied(permissionContext);
+        for (const listener of this.#onDenied) listener(permissionContext.subject);
+      }
       if (type === Events.Reconnect) this.#connected = true;
       if (type !== Events.Disconnect) continue;
       this.#connected = false;

@@ -11,21 +11,19 @@ import type {
 import { NatsBlobs } from "./blobs.ts";
 import type { Link } from "./link.ts";
 import { pullBatch } from "./pull.ts";
-import { StallWatch } from "./stall-watch.ts";
 import { fetchStored, headersIn, removeStored, store } from "./streams.ts";
 import { consumerName, ensureConsumer, findConsumer, streamName } from "./topology.ts";
 
 /** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
 const FULL_AT = 0.95;
+const WARN_EVERY_MS = 60_000;
 
 export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
   readonly blobs: BlobStore;
-  readonly warning?: string;
   readonly #link: Link;
   readonly #topology: Topology;
-  readonly #stalls: StallWatch | undefined;
   /** The lease of each queue that is known to have its consumer. */
   readonly #leases = new Map<string, number>();
 
@@ -33,12 +31,6 @@ export class NatsTransport implements Transport {
     this.namespace = topology.namespace;
     this.maxPayload = link.connection.info?.max_payload ?? Infinity;
     this.blobs = new NatsBlobs(link, topology.namespace);
-    const isOld = link.connection.info?.version.startsWith("2.9.");
-    this.#stalls = isOld ? new StallWatch(link) : undefined;
-    if (isOld && (topology.replicas ?? 1) > 1) {
-      this.warning =
-        "Replicas on nats-server 2.9 can drift apart when a node fails. Upgrade to 2.10.27 or later.";
-    }
     this.#link = link;
     this.#topology = topology;
     link.onLoss(() => this.#leases.clear());
@@ -94,6 +86,17 @@ export class NatsTransport implements Transport {
     return () => subscription.unsubscribe();
   }
 
+  onWarning(listener: (text: string) => void): void {
+    let quietUntilMs = 0;
+    this.#link.onDenied((subject) => {
+      if (!subject.startsWith("$JS.ACK.") || performance.now() < quietUntilMs) return;
+      quietUntilMs = performance.now() + WARN_EVERY_MS;
+      listener(
+        `NATS denied an acknowledgement on ${subject}, so finished work is handed out again. Run tercet keys again, and reload NATS.`,
+      );
+    });
+  }
+
   remove(subject: string, sequence: number): Promise<void> {
     const stream = streamName(this.namespace, subject);
     return this.#link.ask(`remove from ${stream}`, () => removeStored(this.#link, stream, sequence));
@@ -108,12 +111,8 @@ export class NatsTransport implements Transport {
     if (signal.aborted) return;
     const batch = { stream: streamName(this.namespace, queue), consumer: consumerName(queue), count };
     try {
-      let inVain = true;
-      for await (const message of pullBatch(this.#link, batch, signal)) {
-        inVain = false;
+      for await (const message of pullBatch(this.#link, batch, signal))
         yield this.#delivery(message, leaseMs);
-      }
-      if (inVain && !signal.aborted) await this.#stalls?.check(batch);
     } catch (error) {
       // The consumer may be gone, so the next pull looks for it again.
       this.#leases.delete(queue);

@@ -1,6 +1,7 @@
-import { messageOf } from "@tercet/contracts";
+import { InputError, messageOf } from "@tercet/contracts";
 import { connect, type NatsConnection } from "nats";
 import { type Environment, topologyFrom } from "../environment.ts";
+import { isOlder, OLDEST_SERVER } from "../server/versions.ts";
 import { BusError } from "../transport.ts";
 import { API_ERROR, deniedSubject, isApiError, translate } from "./errors.ts";
 import { importedApi, Link, OWN_API } from "./link.ts";
@@ -25,6 +26,14 @@ export async function openLink(env: Environment, { name }: { name: string }): Pr
       `Cannot connect to NATS at ${where} (${messageOf(error)}). Check NATS_URL and its credentials.`,
     );
   });
+  const { version = OLDEST_SERVER } = connection.info ?? {};
+  if (isOlder(version, OLDEST_SERVER)) {
+    await connection.close();
+    throw new InputError(
+      `The nats-server at ${connection.getServer()} is version ${version}, and Tercet needs ${OLDEST_SERVER} or later. ` +
+        "Stop it, and start nats-server 2.15 with the same config and store folder. Its runs are kept.",
+    );
+  }
   try {
     const apiPrefix = (await hasOwnJetStream(connection))
       ? OWN_API

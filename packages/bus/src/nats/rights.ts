@@ -28,7 +28,13 @@ export function rightsOf(
       (queue) =>
         `${streamName(namespace, queue)}.${streamOf(queue) === streamOf(subjects.executeTasks("*")) ? "*" : consumerName(queue)}`,
     );
-  const acks = (queues: string[]) => consumers(queues).map((consumer) => `$JS.ACK.${consumer}.>`);
+  // A server with js_ack_fc_v2 puts its domain and a hash of the account first. The two forms differ in length, so that
+  // neither pattern matches another consumer's subject in the other form.
+  const acks = (queues: string[]) =>
+    consumers(queues).flatMap((consumer) => [
+      `$JS.ACK.${consumer}.*.*.*.*.*`,
+      `$JS.ACK.*.*.${consumer}.*.*.*.*.>`,
+    ]);
 
   const blobs = blobStore(namespace);
   const puttingBlobs = [`${blobs.prefix}.C.>`, `${blobs.prefix}.M.>`];

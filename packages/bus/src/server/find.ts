@@ -5,10 +5,8 @@ import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError, listProblems, messageOf } from "@tercet/contracts";
 import type { Environment } from "../environment.ts";
-import { fromDistribution, fromRelease, type Source } from "./sources.ts";
-
-/** The oldest server that Tercet is tested on, and the one that Debian 12 has. */
-const OLDEST = "2.9.10";
+import { fromDebian, fromRelease, type Source } from "./sources.ts";
+import { isOlder, OLDEST_FETCHED_SERVER, OLDEST_SERVER } from "./versions.ts";
 
 export interface FindOptions {
   env: Environment;
@@ -19,21 +17,24 @@ export interface FindOptions {
 
 /** The path of a nats-server, which is fetched into the user's cache if the machine has none. */
 export async function findNatsServer(options: FindOptions): Promise<string> {
-  const { env, say, sources = [fromDistribution, fromRelease()] } = options;
+  const { env, say, sources = [fromDebian, fromRelease()] } = options;
   if (env.TERCET_NATS_SERVER) {
-    const problem = await problemWith(env.TERCET_NATS_SERVER);
-    if (problem) throw new InputError(`TERCET_NATS_SERVER names a program that ${problem}.`);
-    return env.TERCET_NATS_SERVER;
+    const problem = await problemWith(env.TERCET_NATS_SERVER, OLDEST_SERVER);
+    if (!problem) return env.TERCET_NATS_SERVER;
+    throw new InputError(
+      `TERCET_NATS_SERVER names a program that ${problem}. Name a current nats-server, or unset it to have one fetched.`,
+    );
   }
 
-  const cache = join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "tercet");
-  const folders = [...(env.PATH ?? "").split(delimiter).filter(Boolean), cache];
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
   for (const path of folders.map((folder) => join(folder, "nats-server"))) {
-    if (!(await problemWith(path))) return path;
+    if (!(await problemWith(path, OLDEST_SERVER))) return path;
   }
+
+  const cached = join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "tercet", "nats-server");
+  if (!(await problemWith(cached, OLDEST_FETCHED_SERVER))) return cached;
 
   const failures: string[] = [];
-  const cached = join(cache, "nats-server");
   for (const source of sources) {
     say?.(`Getting nats-server from ${source.name}`);
     try {
@@ -44,8 +45,8 @@ export async function findNatsServer(options: FindOptions): Promise<string> {
     }
   }
   throw new InputError(
-    `Tercet needs nats-server ${OLDEST} or later, and could not get it:\n${listProblems(failures)}\n` +
-      'Install it on your PATH ("brew install nats-server", "apt install nats-server", or a release from ' +
+    `Tercet needs nats-server ${OLDEST_SERVER} or later, and could not get it:\n${listProblems(failures)}\n` +
+      'Install it on your PATH ("brew install nats-server", or a release from ' +
       "https://nats.io/download), or set NATS_URL to a server that has JetStream.",
   );
 }
@@ -57,7 +58,7 @@ async function install(source: Source, destination: string): Promise<void> {
   try {
     const program = await source.fetch(scratch);
     await chmod(program, 0o755);
-    const problem = await problemWith(program);
+    const problem = await problemWith(program, OLDEST_FETCHED_SERVER);
     if (problem) throw new Error(`its nats-server ${problem}`);
     await rename(program, destination);
   } finally {
@@ -65,12 +66,11 @@ async function install(source: Source, destination: string): Promise<void> {
   }
 }
 
-async function problemWith(program: string): Promise<string | undefined> {
+async function problemWith(program: string, oldest: string): Promise<string | undefined> {
   const printed = await promisify(execFile)(program, ["--version"], { timeout: 10_000 }).catch(
     () => undefined,
   );
   const version = printed?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
   if (!version) return "does not run";
-  const tooOld = version.localeCompare(OLDEST, "en", { numeric: true }) < 0;
-  return tooOld ? `is version ${version}, older than ${OLDEST}` : undefined;
+  return isOlder(version, oldest) ? `is version ${version}, older than ${oldest}` : undefined;
 }

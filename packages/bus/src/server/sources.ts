@@ -12,36 +12,73 @@ export interface Source {
   fetch(folder: string): Promise<string>;
 }
 
-const RELEASE = "v2.10.27";
-const RELEASES_URL = "https://github.com/nats-io/nats-server/releases/download";
+/** The first Debian suite with nats-server 2.15. Its package runs on Debian 12 too. */
+const DEBIAN_SUITE = "forky";
+const DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg";
+
+export interface Release {
+  url: string;
+  version: string;
+  /** The SHA-256 of each platform's archive. They are kept here, because whoever can change a download can change the list beside it. */
+  checksums: Record<string, string>;
+}
+
+export const OFFICIAL_RELEASE: Release = {
+  url: "https://github.com/nats-io/nats-server/releases/download",
+  version: "2.15.1",
+  checksums: {
+    "darwin-amd64": "3cba5976a4fbd022669d3401cab4147faeb2b4c079712c882edb9ae4e52feb06",
+    "darwin-arm64": "ed0fe39222ec2e317c4d0e1a9cdc16c63ec523d94f9355d24a902a4db2655ffd",
+    "linux-amd64": "bf5edc7b1ce98e885c368cb43a886eb148dc5d0551d99f3cf6141fb5e1954c70",
+    "linux-arm64": "e2fbab4cad7d3c76e3052eb959570393c9d73ba756b70bf8e9eea61e9ae6d49c",
+  },
+};
+
 const TIMEOUT_MS = 180_000;
 
 const run = (cwd: string, program: string, args: string[]) =>
   promisify(execFile)(program, args, { cwd, timeout: TIMEOUT_MS });
 
-export const fromDistribution: Source = {
-  name: "the Debian or Ubuntu package",
+/** From the mirror that the machine already uses. apt checks the package against Debian's signature. */
+export const fromDebian: Source = {
+  name: `Debian's package in ${DEBIAN_SUITE}`,
   async fetch(folder) {
-    await run(folder, "apt-get", ["download", "nats-server"]).catch(async () => {
-      // The system's package lists are missing or stale, and only root may refresh them.
-      const config = ["--config-file", await privateAptConfig(folder)];
-      // One unreachable repository fails the update, though the package may be in another.
-      await run(folder, "apt-get", [...config, "update"]).catch(() => undefined);
-      await run(folder, "apt-get", [...config, "download", "nats-server"]);
-    });
+    const mirror = existsSync(DEBIAN_KEYRING) ? await findDebianMirror(folder) : undefined;
+    if (!mirror) throw new Error("this machine uses no Debian mirror");
+    const config = ["--config-file", await privateAptConfig(folder, mirror)];
+    await run(folder, "apt-get", [...config, "update", "--error-on=any"]);
+    await run(folder, "apt-get", [...config, "download", "nats-server"]);
     const [deb = ""] = (await readdir(folder)).filter((name) => name.endsWith(".deb"));
     await run(folder, "dpkg", ["--extract", deb, "."]);
-    const inSbin = join(folder, "usr/sbin/nats-server");
-    return existsSync(inSbin) ? inSbin : join(folder, "usr/bin/nats-server");
+    return join(folder, "usr/sbin/nats-server");
   },
 };
 
-async function privateAptConfig(folder: string): Promise<string> {
-  await mkdir(join(folder, "lists/partial"), { recursive: true });
-  await mkdir(join(folder, "cache"));
+async function findDebianMirror(folder: string): Promise<string | undefined> {
+  const listing = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", "Component: main"];
+  const { stdout } = await run(folder, "apt-get", listing);
+  // Debian's cloud images name their mirrors in a file, debian.list.
+  return stdout.split("\n").find((uri) => /\/debian(\.list)?\/$/.test(uri));
+}
+
+/** With its own sources and state, so that the system never learns of the other suite. */
+async function privateAptConfig(folder: string, mirror: string): Promise<string> {
+  for (const name of ["lists/partial", "cache", "empty"])
+    await mkdir(join(folder, name), { recursive: true });
+  await writeFile(
+    join(folder, "sources.list"),
+    `deb [signed-by=${DEBIAN_KEYRING}] ${mirror} ${DEBIAN_SUITE} main\n`,
+  );
   const settings = [
+    `Dir::Etc::SourceList "${join(folder, "sources.list")}";`,
+    `Dir::Etc::SourceParts "${join(folder, "empty")}";`,
     `Dir::State::Lists "${join(folder, "lists")}";`,
     `Dir::Cache "${join(folder, "cache")}";`,
+    // With the system's own, an old nats-server that is installed or pinned would be chosen.
+    'Dir::State::Status "/dev/null";',
+    'Dir::Etc::Preferences "/dev/null";',
+    `Dir::Etc::PreferencesParts "${join(folder, "empty")}";`,
+    "#clear APT::Default-Release;",
     // These hooks write to the system's own folders.
     ...["Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"].map((hook) => `#clear APT::Update::${hook};`),
   ];
@@ -50,21 +87,18 @@ async function privateAptConfig(folder: string): Promise<string> {
   return path;
 }
 
-export function fromRelease(releasesUrl = RELEASES_URL): Source {
+export function fromRelease({ url, version, checksums }: Release = OFFICIAL_RELEASE): Source {
   return {
-    name: `the official release ${RELEASE}`,
+    name: `the official release ${version}`,
     async fetch(folder) {
-      const build = `nats-server-${RELEASE}-${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
-      const file = `${build}.tar.gz`;
-      const sums = (await download(`${releasesUrl}/${RELEASE}/SHA256SUMS`)).toString();
-      const expected = sums
-        .split("\n")
-        .map((line) => line.trim().split(/\s+\*?/))
-        .find(([, name]) => name === file)?.[0];
-      if (!expected) throw new Error(`SHA256SUMS lists no ${file}`);
+      const platform = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
+      const expected = checksums[platform];
+      if (!expected) throw new Error(`Tercet has no checksum for ${platform}`);
 
-      const archive = await download(`${releasesUrl}/${RELEASE}/${file}`);
-      if (sha256(archive) !== expected) throw new Error(`${file} does not match SHA256SUMS`);
+      const build = `nats-server-v${version}-${platform}`;
+      const file = `${build}.tar.gz`;
+      const archive = await download(`${url}/v${version}/${file}`);
+      if (sha256(archive) !== expected) throw new Error(`${file} does not match its checksum`);
       await writeFile(join(folder, file), archive);
       await run(folder, "tar", ["-xzf", file, `${build}/nats-server`]);
       return join(folder, build, "nats-server");
