@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { BANK_RULES, openBank } from "../support/bank.ts";
 import { startBroker } from "../support/broker.ts";
 import { makeKeys } from "../support/keys.ts";
+import { Network } from "../support/network.ts";
 import { answerTo, caseOf, isCalm, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
@@ -33,8 +34,9 @@ async function persistently(act) {
   }
 }
 
-test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
-  const broker = await startBroker({ ...options, keys: makeKeys() });
+test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and partitions" : "kills and freezes"}`, async () => {
+  const network = options.cluster ? new Network() : undefined;
+  const broker = await startBroker({ ...options, keys: makeKeys(), network });
   const env = { ...broker.env, TERCET_LEASE_MS: String(LEASE_MS) };
   const bank = openBank({ lateMs: LATE_MS });
   // The second order of every fifth case, unless that is calm.
@@ -42,7 +44,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
   const stack = await startStack({
     nats: broker,
     env,
-    services: [...SERVICES, ...SERVICES],
+    services: [],
     config: {
       mcpServers: { bank: bank.server },
       tools: {
@@ -56,10 +58,13 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     await Promise.all(stack.processes.map((running) => running.stop("SIGKILL")));
     await stack.stop();
     await broker.stop();
+    network?.close();
   });
   stack.script(PAYING);
   const { client } = stack;
-  const saboteur = new Saboteur({ stack, broker, random: seeded(options.seed) });
+  const saboteur = new Saboteur({ stack, broker, network, random: seeded(options.seed) });
+  for (const service of [...SERVICES, ...SERVICES]) await saboteur.launch(service);
+  for (const running of stack.processes) await running.printed('"msg":"ready"');
   const timesPaid = (order) => bank.payments(order).length;
   const answers = {};
   /** The requests about a write that had been made by then, through a tool that has a `confirm`. */
@@ -151,6 +156,9 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     repeated: orders.filter((order) => timesPaid(order) > 1),
     skipped: orders.filter((order) => timesPaid(order) === 0),
     asked_though_confirmable: askedThoughMade.filter((request) => !wasOnItsWay(request)),
+    set_aside: (await persistently(() => client.deadLetters())).filter(
+      ({ service }) => service === "orchestrator",
+    ),
     crashed_by_itself: stack.processes
       .filter(({ code }) => typeof code === "number")
       .map(({ stderr }) => stderr),
@@ -162,6 +170,7 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     ...options,
     seconds,
     faults: saboteur.tally,
+    writes_held_up: network?.heldUp,
     answers,
     runs_made: runs.length,
     orders: orders.length,
@@ -180,8 +189,10 @@ test(`${RUNS} runs survive ${FAULTS} kills and freezes`, async () => {
     repeated: [],
     skipped: [],
     asked_though_confirmable: [],
+    set_aside: [],
     crashed_by_itself: [],
   });
   expect(runs.length).toBeGreaterThanOrEqual(RUNS);
+  if (network && FAULTS >= 10) expect(network.heldUp).toBeGreaterThan(0);
   expect(stack.model.refusals).toEqual([]);
 });

@@ -8,24 +8,31 @@ const BUSY_STREAMS = ["events", "journal", "tasks_execute", "reports", "goals"].
 );
 const PATIENTLY = { timeout: 120_000, interval: 200 };
 
+const NAMES = ["0", "1", "2"];
+
+/** On a network, the nodes reach each other through its links alone, and tell nobody their real addresses. */
+async function clusterArgs(network) {
+  const ports = [await freePort(), await freePort(), await freePort()];
+  const addressOf = (from, to) => network?.link(from, to, ports[to]) ?? `127.0.0.1:${ports[to]}`;
+  const hidden = network ? ["--no_advertise", "--cluster_advertise", await network.deadEnd()] : [];
+  return Promise.all(
+    NAMES.map(async (name) => {
+      const routes = await Promise.all(NAMES.filter((to) => to !== name).map((to) => addressOf(name, to)));
+      return [
+        ...["--server_name", name, "--cluster_name", "chaos", "--cluster", `nats://127.0.0.1:${ports[name]}`],
+        ...["--routes", routes.map((route) => `nats://${route}`).join(), ...hidden],
+      ];
+    }),
+  );
+}
+
 /** One nats-server, or a cluster of three with three replicas of every stream. */
-export async function startBroker({ cluster, keys }) {
-  const routes = cluster
-    ? [await freePort(), await freePort(), await freePort()].map((port) => `nats://127.0.0.1:${port}`)
-    : [];
-  const argsOf = (route, n) => [
-    "--server_name",
-    `${n}`,
-    "--cluster_name",
-    "chaos",
-    "--cluster",
-    route,
-    "--routes",
-    routes.join(),
-  ];
+export async function startBroker({ cluster, keys, network }) {
   const nodes = [];
-  for (const args of cluster ? routes.map(argsOf) : [[]])
-    nodes.push(await (await restartableNats({ args, keys })).start());
+  for (const args of cluster ? await clusterArgs(network) : [[]]) {
+    const node = await restartableNats({ args, keys });
+    nodes.push(Object.assign(await node.start(), { name: NAMES[nodes.length] }));
+  }
 
   const url = nodes.map((node) => node.url).join();
   const env = { NATS_URL: url, TERCET_REPLICAS: String(nodes.length) };
@@ -40,6 +47,12 @@ export async function startBroker({ cluster, keys }) {
     keys,
     streams,
     version: admin.info.version,
+    nodeNames: nodes.map(({ name }) => name),
+    /** The `NATS_URL` of another machine on the network. */
+    async urlFor(machine) {
+      const links = nodes.map((node) => network.link(machine, node.name, Number(new URL(node.url).port)));
+      return (await Promise.all(links)).join();
+    },
     /** The leader of a busy stream, once every replica has caught up, so that a quorum always survives. */
     async nextVictim(random) {
       if (!cluster) return nodes[0];
