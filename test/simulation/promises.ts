@@ -1,6 +1,10 @@
 import { callsIn, canonicalJson } from "@tercet/contracts";
 import { wasAskedWithoutLooking } from "../support/payments.ts";
+import { NEW_WEBHOOK } from "./machines.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
+
+/** Longer than any freeze, and much shorter than the largest skew. */
+const LONGEST_DELAY_MS = 600_000;
 
 const repeatsIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
 
@@ -104,6 +108,24 @@ export function brokenPromises(world) {
     "a call keeps its idempotency key": tries.every(
       (ofCall) => new Set(ofCall.map(({ idempotency_key }) => idempotency_key)).size <= 1,
     ),
+    "the log keeps the bus's time": world.bus.on("events.*").every(({ body, stored_at_ms }) => {
+      const ageMs = stored_at_ms - Date.parse(JSON.parse(body).at);
+      return ageMs >= 0 && ageMs < LONGEST_DELAY_MS;
+    }),
+    "no task is paused before its budget or its time is spent":
+      Boolean(world.twist.limits?.max_tokens) ||
+      world.bus.on("journal.>").every(({ subject, body, stored_at_ms }) => {
+        const isPaused = JSON.parse(body).entries.some(({ report }) => report?.outcome.type === "paused");
+        const { deadline } = world.person.runs.get(subject.split(".")[1])?.blueprint.limits ?? {};
+        return !isPaused || stored_at_ms >= Date.parse(deadline);
+      }),
+    "every goal reaches an orchestrator that has its blueprint": !ofType("run_started").some(
+      ({ refused }) => refused,
+    ),
+    "every step reaches an executor that has its tools": world.missingTools.length === 0,
+    "every ending is queued for a webhook that one orchestrator has":
+      !world.machines.areMixed ||
+      new Set(world.read(`notices.${NEW_WEBHOOK}`).map(({ id }) => id)).size === ofType("run_ended").length,
     "a takeover costs at most the turn in hand":
       world.modelCalls <= journaled("turn").length + takeovers + ofType("task_stopped").length,
   };

@@ -1,4 +1,5 @@
 import { BusError } from "@tercet/bus";
+import { onTheBus } from "./machines.ts";
 
 /**
  * Every effect of every process waits here, and happens only when it is chosen. So the order of events,
@@ -65,7 +66,7 @@ export class Scheduler {
   wireFor(owner) {
     return {
       request: (effect) => this.request(owner, effect, { failure: () => new BusError("timed out") }),
-      tell: (effect) => owner.state === "up" && !this.#goesWrong() && effect(),
+      tell: (effect) => owner.state === "up" && !this.#goesWrong() && onTheBus(effect),
       when: (isReady, effect, signal) =>
         this.request(owner, effect, { isReady: () => isReady() || signal.aborted }),
       choose: this.random.choose,

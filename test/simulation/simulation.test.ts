@@ -10,11 +10,13 @@ const SEEDS = process.env.TEST_SEED
 vi.setConfig({ testTimeout: 600_000 });
 beforeEach(
   () =>
-    void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date"] }),
+    void vi.useFakeTimers({
+      toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date", "performance"],
+    }),
 );
 afterEach(() => void vi.useRealTimers());
 
-test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, losses and duplicates`, async () => {
+test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, losses, duplicates, skewed clocks and mixed configs`, async () => {
   const reached = new Set();
   for (const seed of SEEDS) {
     const world = await new World(seed).play();
@@ -118,6 +120,28 @@ describe("the simulation catches", () => {
     expect(
       await firstBroken(deaf, "every write is in a run's record", ({ twist }) => twist.cancels),
     ).toBeDefined();
+  });
+
+  test.for([
+    ["orchestrator", "the log keeps the bus's time"],
+    ["executor", "no task is paused before its budget or its time is spent"],
+  ])("an %s that goes by its machine's clock", async ([role, promise]) => {
+    const clock = { now: () => Date.now(), timestamp: () => new Date().toISOString(), async sync() {} };
+    const trusting = (bus, service) => (service === role ? { ...bus, clock } : bus);
+    const isApt = ({ machines, twist }) => machines.areSkewed && twist.limits?.deadline;
+    expect(await firstBroken(trusting, promise, isApt)).toBeDefined();
+  });
+
+  test.for([
+    "every goal reaches an orchestrator that has its blueprint",
+    "every step reaches an executor that has its tools",
+    "every ending is queued for a webhook that one orchestrator has",
+  ])("copies that do not know of each other, where it is promised that %s", async (promise) => {
+    const blind = (bus) => ({
+      ...bus,
+      next: (subject, after) => bus.next(subject, subject.startsWith("presence") ? Infinity : after),
+    });
+    expect(await firstBroken(blind, promise, ({ machines }) => machines.areMixed)).toBeDefined();
   });
 
   test("an orchestrator that publishes a task only right after deciding on it", async () => {

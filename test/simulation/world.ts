@@ -14,6 +14,7 @@ import { MemoryBus } from "../support/memory-bus.ts";
 import { caseOf, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
+import { Machines, NEW_BLUEPRINT } from "./machines.ts";
 import { FORMAT, json, Person } from "./person.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -46,7 +47,9 @@ export class World {
   faults = [];
   #processes = [];
   #claimsSeen = 0;
-  #config = { blueprints: new Map(), prices: {}, webhooks: new Map() };
+  /** The tools that an executor was asked for, and lacked. */
+  missingTools = [];
+  #blueprints = new Map();
 
   /** `sabotage` may wrap a process's transport, to show that a broken mechanism is caught. */
   constructor(seed, sabotage = (transport) => transport) {
@@ -57,6 +60,9 @@ export class World {
     this.sabotage = sabotage;
     this.twist = this.random.choose(TWISTS);
     this.isGated = this.random.chance(this.twist.dawdles ? 0.8 : 0.25);
+    this.machines = new Machines(this);
+    if (this.machines.areMixed)
+      this.goals = this.goals.map((goal) => ({ ...goal, blueprint: NEW_BLUEPRINT }));
     this.person = new Person(this);
     this.setLimits(this.twist.limits);
     const tools = BANK_TOOLS.map(({ name, annotations: { readOnlyHint } }) => ({
@@ -72,10 +78,8 @@ export class World {
   }
 
   setLimits(limits) {
-    this.#config.blueprints.set(
-      "default",
-      Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1, ...limits } }),
-    );
+    const blueprint = Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1, ...limits } });
+    for (const name of ["default", NEW_BLUEPRINT]) this.#blueprints.set(name, blueprint);
   }
 
   /** Plays until its runs have ended and the queues are empty, or until it is plain that they never will be. */
@@ -83,7 +87,11 @@ export class World {
     const { bus, random, scheduler } = this;
     bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
     for (const goal of this.goals) bus.store(subjects.goals, json(goal));
-    for (const service of FLEET) this.#start(service);
+    const stopMachines = this.machines.start();
+    for (const [index, service] of FLEET.entries()) {
+      const isOld = this.machines.areMixed && FLEET[index + 1] === service;
+      this.#start({ service, isOld, worker: `${service}${index}` });
+    }
     scheduler.mishaps = random.choose([0, 2, 6]);
     const faultBudget = random.choose([2, 5, 10]);
 
@@ -101,6 +109,7 @@ export class World {
     }
     await removeLateMarkers(bus.connect(), 0);
     vi.clearAllTimers();
+    stopMachines();
     return this;
   }
 
@@ -114,9 +123,15 @@ export class World {
     return this.bus.on(subject).map((message) => ({ subject: message.subject, ...JSON.parse(message.body) }));
   }
 
-  #start(service) {
+  #start(place) {
+    this.machines.onNewMachine(() => this.#boot(place));
+  }
+
+  #boot({ service, isOld, worker }) {
     const process = {
       service,
+      isOld,
+      worker,
       state: "up",
       stopping: new AbortController(),
       deadline: new AbortController(),
@@ -127,7 +142,7 @@ export class World {
     const context = {
       bus,
       log: silent,
-      worker: service,
+      worker,
       signal,
       deadline: process.deadline.signal,
       stops: new Stops(bus),
@@ -140,12 +155,26 @@ export class World {
       void ringAlarms(context);
     const model = this.#modelFor(process);
     const handlers = {
-      orchestrator: () => orchestrator.handlers(context, this.#config),
+      orchestrator: () =>
+        orchestrator.handlers(
+          context,
+          ...this.machines.orchestratorSetup(process, context, this.#blueprints),
+        ),
       planner: () => planner.handlers(context, model),
-      executor: () => executor.handlers(context, { model, toolbox: this.#toolboxFor(process) }),
+      executor: () => {
+        const { catalogue, leaveToPeer } = this.machines.executorSetup(process, context);
+        return executor.handlers(context, {
+          model,
+          toolbox: this.#toolboxFor(process, catalogue),
+          leaveToPeer,
+        });
+      },
       critic: () => critic.handlers(context, { model }),
     }[service]();
-    for (const [queue, handler] of Object.entries(handlers)) {
+    // Notices stay in their queue, where they can be counted.
+    for (const [queue, handler] of Object.entries(handlers).filter(([queue]) =>
+      QUEUES[service].includes(queue),
+    )) {
       void work(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
     }
     this.#processes.push(process);
@@ -178,7 +207,7 @@ export class World {
     const faults = {
       crash: () => {
         scheduler.crash(victim);
-        this.#start(victim.service);
+        this.#start(victim);
       },
       freeze: () => {
         victim.state = "frozen";
@@ -187,7 +216,7 @@ export class World {
       stop: () => {
         victim.stopping.abort();
         later(() => victim.deadline.abort());
-        this.#start(victim.service);
+        this.#start(victim);
       },
       duplicate: () =>
         later(() => this.bus.store(message.subject, message.body, { headers: message.headers })),
@@ -229,10 +258,14 @@ export class World {
     };
   }
 
-  #toolboxFor(process) {
+  #toolboxFor(process, catalogue) {
     return {
-      catalogue: this.catalogue,
-      reach: async (name) => this.catalogue.tools.find((tool) => tool.name === name),
+      catalogue,
+      reach: async (name) => {
+        const tool = catalogue.tools.find((tool) => tool.name === name);
+        if (!tool) this.missingTools.push(name);
+        return tool;
+      },
       call: async (_tool, call) => {
         const { order } = call.arguments;
         const make = () => {
@@ -273,5 +306,9 @@ export class World {
 
 async function ringAlarms({ bus, signal }) {
   const alarms = new orchestrator.Alarms(bus);
-  for (; !signal.aborted; await pause(ALARM_INTERVAL_MS, signal)) await alarms.ring().catch(ignoreBusError);
+  for (; !signal.aborted; await pause(ALARM_INTERVAL_MS, signal))
+    await bus.clock
+      .sync()
+      .then(() => alarms.ring())
+      .catch(ignoreBusError);
 }

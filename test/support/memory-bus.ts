@@ -1,4 +1,4 @@
-import { ConflictError, pause, streamOf } from "@tercet/bus";
+import { BusClock, ConflictError, pause, streamOf } from "@tercet/bus";
 
 const patterns = new Map();
 
@@ -104,6 +104,7 @@ export class MemoryBus {
       namespace: "tercet",
       status: "connected",
       maxPayload: 1024 * 1024,
+      clock: new BusClock(() => request(() => Date.now())),
       publish: (subject, body, options) => request(() => this.store(subject, body, options)),
       next: (filter, after) => request(() => this.on(filter).find(({ sequence }) => sequence > after)),
       at: (subject, at) =>

@@ -98,7 +98,7 @@ export class Journal implements JournalWriter {
 
   /** Whether these entries are now the journal's last. If not, another's are, and have been read. */
   async #write(entries: JournalEntry[]): Promise<boolean> {
-    const page: JournalPage = { id: randomUUID(), at: new Date().toISOString(), entries };
+    const page: JournalPage = { id: randomUUID(), at: this.#bus.clock.timestamp(), entries };
     const { deadline } = this.#options;
     for (;;) {
       try {

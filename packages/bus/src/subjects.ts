@@ -28,6 +28,7 @@ export const subjects = {
   learning: (sender: "orchestrator" | "critic" | "*") => `learning.${sender}`,
   memory: (blueprint: string, scope: string, id: string) => `memory.${blueprint}.${scope}.${id}`,
   health: (tool: string) => `health.${tool}`,
+  handling: (message: string, kind: string, name: string) => `handling.${message}.${kind}.${name}`,
   notices: (webhook: string) => `notices.${webhook}`,
   dead: (service: Service | "*") => `dead.${service}`,
   catalogue: (specialist: string) => `catalogue.${specialist}`,

@@ -1,3 +1,5 @@
+import type { BusClock } from "./clock.ts";
+
 /** Subjects here lack the namespace: `events.r1` is `tercet.events.r1` on the wire. */
 export interface StoredMessage {
   /** Empty if it is from outside the namespace. */
@@ -51,6 +53,7 @@ export interface Transport {
   readonly status: "connected" | "reconnecting" | "closed";
   readonly maxPayload: number;
   readonly blobs: BlobStore;
+  readonly clock: BusClock;
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;
   /** The first message after a sequence. The subject may hold wildcards. */
@@ -94,8 +97,8 @@ export class ForbiddenError extends BusError {
 export class FullError extends BusError {
   override name = "FullError";
 
-  constructor(cause: string) {
-    super(`The bus is full (${cause}). Give NATS more storage, or shorten "retention" in the config.`);
+  constructor(cause: string, remedy = 'Give NATS more storage, or shorten "retention" in the config.') {
+    super(`The bus is full (${cause}). ${remedy}`);
   }
 }
 

@@ -42,6 +42,16 @@ export class NotNowError extends Error {
   }
 }
 
+/** Another copy of the service has a config that suits the message better. */
+export class LeftToPeerError extends NotNowError {
+  override name = "LeftToPeerError";
+
+  constructor(reason: string, { sequence, deliveries }: QueuedMessage) {
+    // The server deals messages out in turn. With equal delays, each could come back to the same copy every time.
+    super(reason, Math.min(50 * deliveries, 1_000) + ((37 * sequence * deliveries) % 50));
+  }
+}
+
 /** A message in hand. Its delivery is replaced if the server hands the message over again. */
 interface Job {
   delivery: Delivery;
@@ -108,6 +118,7 @@ async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
   };
   const heartbeat = setInterval(() => job.delivery.extend(), message.lease_ms / 3);
   try {
+    await bus.clock.sync();
     await worker.handle(message).catch(async (error: unknown) => {
       if (worker.signal.aborted || !isHopeless(error, message)) throw error;
       worker.warn(`Dead letter from ${message.subject}: ${messageOf(error)}`);
@@ -121,7 +132,10 @@ async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
     // The server would take a replaced worker's word on a lease that is now another's.
     if (error instanceof ReplacedError) return worker.warn(`${error.message}, from ${message.subject}`);
     if (worker.signal.aborted) return job.delivery.handBack(0);
-    worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
+    if (!(error instanceof LeftToPeerError))
+      worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
+    else if (message.deliveries === 1)
+      worker.warn(`Left a message from ${message.subject} to another copy: ${error.message}`);
     const usualDelayMs = Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS);
     job.delivery.handBack(error instanceof NotNowError ? error.delayMs : usualDelayMs);
   } finally {

@@ -49,7 +49,7 @@ export class ClaimSweeper {
 
   async sweep(cutoffMs: number, signal: AbortSignal): Promise<void> {
     for (const [sequence, lookAtMs] of [...this.#kept]) {
-      if (signal.aborted || lookAtMs > Date.now()) continue;
+      if (signal.aborted || lookAtMs > this.#bus.clock.now()) continue;
       const message = await this.#bus.at(subjects.claims("*"), sequence);
       if (message) await this.#removeUnlessNeeded(message);
       else this.#kept.delete(sequence);
@@ -70,7 +70,7 @@ export class ClaimSweeper {
     const [claim] = opened;
     const expiresAtMs = claim?.expires_at ? Date.parse(claim.expires_at) : 0;
     const isNeeded =
-      expiresAtMs > Date.now() ||
+      expiresAtMs > bus.clock.now() ||
       (claim && (await bus.next(subjects.events(claim.run_id), 0))) ||
       // If a subject's newest message goes before the others, nats-server 2.10 may take the subject for empty.
       ((await bus.next(subject, 0))?.sequence ?? sequence) < sequence;

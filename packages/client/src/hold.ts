@@ -61,7 +61,7 @@ function ignoreEndedRun(error: unknown): void {
 }
 
 async function waitForMissedTicks(bus: Transport, signal: AbortSignal): Promise<void> {
-  const now = new Date().toISOString();
+  const now = bus.clock.timestamp();
   for (const terms of await liveSchedules(bus)) {
     await waitUntil(signal, async () => {
       const dueAt = nextTick(terms, (await readSchedule(bus, terms.name))?.through ?? now);

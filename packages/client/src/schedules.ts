@@ -45,7 +45,7 @@ export async function readScheduleView(bus: Transport, terms: ScheduleTerms): Pr
   });
   return {
     ...terms,
-    next_at: nextTick(terms, new Date().toISOString()) ?? null,
+    next_at: nextTick(terms, bus.clock.timestamp()) ?? null,
     firings: await Promise.all(withStatus),
   };
 }

@@ -35,9 +35,23 @@ export const Presence = z.object({
   schedules: z.array(ScheduleTerms).optional(),
   /** Those that an orchestrator has. */
   blueprints: z.array(Name).optional(),
+  /** The events that each of an orchestrator's webhooks is told of. */
+  webhooks: z.record(Name, z.array(z.string())).optional(),
+  /** Those that an executor has. */
+  tools: z.array(z.string()).optional(),
+  /** An executor's tool servers that have yet to list any tools. */
+  unlisted_servers: z.array(z.string()).optional(),
+  /** Of the parts of the config that this service reads. Absent for one that reads none. */
+  config_hash: Name.optional(),
+  /** How far its machine's clock is ahead of the bus's. */
+  clock_skew_ms: z.number().optional(),
   leaving: z.boolean(),
 });
 export type Presence = z.infer<typeof Presence>;
+
+/** An orchestrator's note on a queued message. Its subject says what it means. */
+export const HandlingNote = z.object({ worker: z.string() });
+export type HandlingNote = z.infer<typeof HandlingNote>;
 
 /** Tells the roles to do nothing more for a run. */
 export const Stop = z.object({ reason: z.string() });

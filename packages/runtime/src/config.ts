@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Environment } from "@tercet/bus";
-import { check, Json, orThrow } from "@tercet/contracts";
+import { check, hashOf, Json, orThrow } from "@tercet/contracts";
 import * as z from "zod";
 import { parseStructured, readTextFile } from "./files.ts";
 
@@ -34,6 +34,11 @@ export function loadConfig(env: Environment): Config {
   const { text, notice } = readTextFile(named);
   const parts = orThrow(check(Parts, parseStructured(text, named) ?? {}), named);
   return { path: resolve(named), folder: dirname(resolve(named)), parts, notice };
+}
+
+/** Short, since it is only compared with other copies' and shown by `doctor`. */
+export function configHashOf(...parts: unknown[]): string {
+  return hashOf(parts.map((part) => part ?? null)).slice(0, 12);
 }
 
 /** Checks a value from the config, naming its problems by their whole path in the file. */

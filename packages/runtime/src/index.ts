@@ -12,6 +12,7 @@ export {
   termsIn,
   type Webhook,
 } from "./orchestrator-config.ts";
+export { DEAD_AFTER, Quarantine, SUSPECT_AFTER } from "./quarantine.ts";
 export * from "./redaction.ts";
 export * from "./role.ts";
 export * from "./run-service.ts";

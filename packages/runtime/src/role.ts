@@ -52,6 +52,8 @@ export interface RoleDefinition<T extends Task> {
   schema: z.ZodType<T>;
   /** A role that changes nothing can begin again after a fault, and so leave a bad conversation behind. */
   afterFault: "carry_on" | "begin_again";
+  /** Throws `LeftToPeerError` if another copy should have the task. Nothing has been claimed yet. */
+  leaveToPeer?(task: T, message: QueuedMessage): Promise<void>;
   /** Runs again after a crash, with the journal as it was left. An error becomes a fault, for a person. */
   perform(task: T, context: TaskContext): Promise<Outcome>;
 }
@@ -78,6 +80,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
   async function handle(message: QueuedMessage): Promise<void> {
     const takenAt = performance.now();
     const task = await open(bus, message, definition.schema);
+    await definition.leaveToPeer?.(task, message);
     const { run_id, task_id } = task;
     const parent = parseTraceparent(message.headers.traceparent);
     const log = service.log.child({ run_id, trace_id: parent?.trace_id, task_id });
@@ -129,15 +132,12 @@ async function claimAndWork<T extends Task>(
 
   try {
     const claim = { task_id, task_sequence: message.sequence, delivery: message.deliveries, worker };
-    const standing = await journal.claim(
-      { type: "claim", ...claim, at: new Date().toISOString() },
-      async () => {
-        if (wentToAnother(message, ownJournal)) throw new ReplacedError();
-        if (fruitlessClaims(ownJournal.entries) >= SUSPECT_AFTER)
-          leaveQuarantine ??= await quarantine.enter(signal);
-        signal.throwIfAborted();
-      },
-    );
+    const standing = await journal.claim({ type: "claim", ...claim, at: bus.clock.timestamp() }, async () => {
+      if (wentToAnother(message, ownJournal)) throw new ReplacedError();
+      if (fruitlessClaims(ownJournal.entries) >= SUSPECT_AFTER)
+        leaveQuarantine ??= await quarantine.enter(signal);
+      signal.throwIfAborted();
+    });
     if (standing !== "claimed") return journal.reportOf(task_id);
 
     const memory = assignment.afterFault === "carry_on" ? journal : journal.narrowed(sinceLastFault);

@@ -110,12 +110,27 @@ async function serve(
   context: ServiceContext & { name: Service; slots: number; readiness: Readiness },
 ) {
   const { bus, log, worker, signal, metrics, name: service, slots, readiness } = context;
-  // A missed announcement only makes this worker look absent for a while.
-  const present = async () =>
-    announce(bus, { service, worker, slots, ...(await started.status?.()), leaving: signal.aborted }).catch(
-      ignoreBusError,
-    );
+  const { peers } = started;
+  async function present() {
+    const status = await started.status?.();
+    const presence = {
+      service,
+      worker,
+      slots,
+      ...status,
+      clock_skew_ms: bus.clock.skewMs,
+      leaving: signal.aborted,
+    };
+    // A missed announcement only makes this worker look absent for a while.
+    await announce(bus, presence).catch(ignoreBusError);
+  }
   await present();
+  await peers?.waitToBeKnown((await started.status?.())?.config_hash, signal).catch(ignoreBusError);
+  const chores = [
+    { everyMs: PRESENCE_INTERVAL_MS, run: present },
+    ...(peers ? [{ everyMs: PRESENCE_INTERVAL_MS, run: () => peers.reread() }] : []),
+    ...(started.chores ?? []),
+  ];
 
   const queues = Object.entries(started.handlers);
   for (const [queue] of queues) readiness.expect(queue);
@@ -137,21 +152,22 @@ async function serve(
         onHealth: (problem) => readiness.set(queue, problem),
       }),
     ),
-    ...[{ everyMs: PRESENCE_INTERVAL_MS, run: present }, ...(started.chores ?? [])].map((chore) =>
-      repeat(chore, context),
-    ),
+    ...chores.map((chore) => repeat(chore, context)),
   ]);
   await present();
 }
 
-async function repeat({ everyMs, run }: Chore, { log, signal }: ServiceContext): Promise<void> {
+async function repeat({ everyMs, run }: Chore, { bus, log, signal }: ServiceContext): Promise<void> {
   for (; !signal.aborted; await pause(everyMs, signal)) {
     // A bus that is down has been reported already, by the workers.
-    await run().catch((error: unknown) =>
-      log[error instanceof BusError && !(error instanceof ForbiddenError) ? "debug" : "warn"](
-        messageOf(error),
-      ),
-    );
+    await bus.clock
+      .sync()
+      .then(run)
+      .catch((error: unknown) =>
+        log[error instanceof BusError && !(error instanceof ForbiddenError) ? "debug" : "warn"](
+          messageOf(error),
+        ),
+      );
   }
 }
 

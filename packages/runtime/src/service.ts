@@ -1,4 +1,4 @@
-import { type Environment, type Handler, Stops, type Transport } from "@tercet/bus";
+import { type Environment, type Handler, type Peers, Stops, type Transport } from "@tercet/bus";
 import type { Presence, Service } from "@tercet/contracts";
 import { type Logger, pino } from "pino";
 import type { Config } from "./config.ts";
@@ -47,7 +47,9 @@ export interface StartedService {
   handlers: Handlers;
   chores?: Chore[];
   /** What the service adds to each announcement of itself. */
-  status?(): Promise<Omit<Presence, "service" | "worker" | "slots" | "leaving">>;
+  status?(): Promise<Omit<Presence, "service" | "worker" | "slots" | "clock_skew_ms" | "leaving">>;
+  /** For a service whose copies leave work to each other. */
+  peers?: Peers;
   stop?(): Promise<void>;
 }
 

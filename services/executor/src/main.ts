@@ -1,8 +1,10 @@
-import { subjects } from "@tercet/bus";
+import { Peers, type QueuedMessage, subjects } from "@tercet/bus";
 import { DEFAULT_SPECIALIST, ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import {
+  configHashOf,
   type Handlers,
+  type RoleDefinition,
   type ServiceContext,
   type ServiceDefinition,
   taskHandler,
@@ -10,6 +12,7 @@ import {
   workspaceIn,
 } from "@tercet/runtime";
 import { Depot, Sandbox } from "@tercet/workspace";
+import { equipmentOf, leaveToBetterPeer } from "./better-peer.ts";
 import { findClaimsOnBus } from "./calls/claims.ts";
 import type { ExecutorContext } from "./context.ts";
 import { execute, type Workshop } from "./execute.ts";
@@ -21,11 +24,13 @@ import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 export type { ClaimFinder } from "./calls/claims.ts";
 export { confirmingCallId } from "./calls/confirm.ts";
 export type { Toolbox } from "./tools/toolbox.ts";
+export { equipmentOf, leaveToBetterPeer };
 
 export function handlers(
   started: ServiceContext,
   means: Pick<ExecutorContext, "model" | "toolbox"> &
-    Partial<Pick<ExecutorContext, "findClaims">> & { workshop: Workshop },
+    Partial<Pick<ExecutorContext, "findClaims">> &
+    Pick<RoleDefinition<ExecuteTask>, "leaveToPeer"> & { workshop: Workshop },
   specialists = [DEFAULT_SPECIALIST],
 ): Handlers {
   const handler = taskHandler(
@@ -33,6 +38,7 @@ export function handlers(
       role: "executor",
       schema: ExecuteTask,
       afterFault: "carry_on",
+      leaveToPeer: means.leaveToPeer,
       perform: (task, context) =>
         execute(task, { ...context, findClaims: findClaimsOnBus, ...means, allTools: means.toolbox }),
     },
@@ -47,6 +53,7 @@ export const service: ServiceDefinition = {
   configure(config, env, specialists) {
     const toolConfig = toolsIn(config, env);
     const sandbox = new Sandbox(workspaceIn(config, env));
+    const config_hash = configHashOf(config.parts.mcpServers, config.parts.tools, config.parts.workspace);
     return async (context) => {
       const model = new Claude();
       const toolbox = new McpToolbox(toolConfig, context, await workspaceTools(sandbox));
@@ -55,11 +62,16 @@ export const service: ServiceDefinition = {
         equip: (others, files, workspace) =>
           new WorkspaceToolbox(others, { files, workspace, sandbox, redactor: toolbox.redactor }),
       };
-      const upkeep = await keepToolsUp(toolbox, specialists, context);
+      const peers = new Peers(context, "executor");
+      const equipment = () => equipmentOf(toolbox.catalogue, Object.keys(toolConfig.servers));
+      const leaveToPeer = (task: ExecuteTask, message: QueuedMessage) =>
+        leaveToBetterPeer({ task, message }, { own: equipment(), peers });
+      const upkeep = await keepToolsUp(toolbox, { specialists, peers }, context);
       return {
-        handlers: handlers(context, { model, toolbox, workshop }, specialists),
+        handlers: handlers(context, { model, toolbox, workshop, leaveToPeer }, specialists),
         chores: [upkeep],
-        status: async () => ({ ...(await model.status()), specialists }),
+        peers,
+        status: async () => ({ ...(await model.status()), specialists, ...equipment(), config_hash }),
         stop: async () => void (await Promise.all([toolbox.close(), workshop.depot.close()])),
       };
     };

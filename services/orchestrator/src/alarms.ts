@@ -1,4 +1,4 @@
-import { dueMarkerAt, dueMarkers, send, subjects, type Transport } from "@tercet/bus";
+import { dueMarkerAt, dueMarkers, type StoredMessage, send, subjects, type Transport } from "@tercet/bus";
 
 const RING_AGAIN_MS = 5_000;
 const STALE_ALARMS_ALLOWED = 1_000;
@@ -20,10 +20,10 @@ export class Alarms {
 
   async ring(): Promise<void> {
     await this.#readNewMarkers();
-    if (Date.now() < this.#earliestMs) return;
+    if (this.#bus.clock.now() < this.#earliestMs) return;
     let earliestMs = Infinity;
     for (const [sequence, ringAtMs] of this.#alarms) {
-      if (ringAtMs <= Date.now()) await this.#tick(sequence);
+      if (ringAtMs <= this.#bus.clock.now()) await this.#tick(sequence);
       earliestMs = Math.min(earliestMs, this.#alarms.get(sequence) ?? Infinity);
     }
     this.#earliestMs = earliestMs;
@@ -51,13 +51,28 @@ export class Alarms {
     const marker = await dueMarkerAt(this.#bus, sequence);
     if (!marker) return void this.#alarms.delete(sequence);
     const { run_id, due_at } = marker;
-    const id = `tick.${sequence}.${Math.floor(Date.now() / RING_AGAIN_MS)}`;
+    const id = `tick.${sequence}.${Math.floor(this.#bus.clock.now() / RING_AGAIN_MS)}`;
     await send(
       this.#bus,
       subjects.command("tick", "orchestrator"),
       { run_id, due_at },
       { owner: run_id, id },
     );
-    this.#alarms.set(sequence, Date.now() + RING_AGAIN_MS);
+    this.#alarms.set(sequence, this.#bus.clock.now() + RING_AGAIN_MS);
   }
+}
+
+/**
+ * The time that a tick stands for, which is the same on every delivery, so that a second one finds nothing to do. A tick
+ * that the bus's clock does not bear out stands for none, and is sent again when its time has come.
+ */
+export function timeOfTick(
+  { stored_at_ms }: StoredMessage,
+  dueAt: string,
+  { clock }: Transport,
+): string | undefined {
+  const dueMs = Date.parse(dueAt);
+  // In a cluster, the server that stored it may be a little behind the one whose clock is read.
+  const hasCome = dueMs <= Math.max(stored_at_ms, clock.now());
+  return hasCome ? new Date(Math.max(stored_at_ms, dueMs)).toISOString() : undefined;
 }

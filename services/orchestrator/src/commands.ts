@@ -1,9 +1,12 @@
 import {
+  dueMarkers,
   findQueuedGoal,
+  ignoreUnreadable,
   lastToken,
   loadRun,
   NotNowError,
   open,
+  type QueuedMessage,
   type StoredMessage,
   subjects,
   UnreadableError,
@@ -19,6 +22,7 @@ import {
   StepCall,
   Tick,
 } from "@tercet/contracts";
+import { timeOfTick } from "./alarms.ts";
 import { begin, type Desk, startRun } from "./goals.ts";
 import { findRetryProblem, startOfRetry, takeIn } from "./intake.ts";
 import { unlearnMistakes } from "./memory/learning.ts";
@@ -26,7 +30,7 @@ import { inheritanceFrom } from "./rules/retries.ts";
 import { cancel } from "./rules/stopping.ts";
 import { onFire } from "./schedules/fire.ts";
 
-type CommandHandler = (message: StoredMessage, principal: string, desk: Desk) => Promise<unknown>;
+type CommandHandler = (message: QueuedMessage, principal: string, desk: Desk) => Promise<unknown>;
 
 const TICK_DELAY_MS = 100;
 
@@ -43,8 +47,11 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     if (await apply()) return;
     // A goal that is still queued starts as a cancelled run, so that it never issues a task.
     const goal = await findQueuedGoal(desk.bus, command.run_id);
-    if (goal)
-      await begin(takeIn(goal, desk.terms), { message: goal, desk, opening: cancel({ principal, command }) });
+    if (goal) {
+      const intake = takeIn(goal, desk.terms, desk.bus.clock.timestamp());
+      if (intake.configProblem) await desk.otherConfigs.offer(message, intake.configProblem);
+      await begin(intake, { message: goal, desk, opening: cancel({ principal, command }) });
+    }
     found(command, await apply());
   },
 
@@ -59,9 +66,14 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     const command = await open(bus, message, Command);
     const run = found(command, (await loadRun(bus, command.run_id)).run);
     const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, terms) };
+    if (call.problem) await desk.otherConfigs.offer(message, call.problem);
     const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
     if (old?.retried?.command_id !== command.command_id) return;
-    const start = startOfRetry(old, { run_id: old.retried.run_id, message }, terms);
+    const start = startOfRetry(
+      old,
+      { run_id: old.retried.run_id, message, now: bus.clock.timestamp() },
+      terms,
+    );
     await startRun(start, desk, inheritanceFrom(old));
   },
 
@@ -83,13 +95,12 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     const answer = await bus.next(subjects.command("answer", "*"), 0);
     if (answer && answer.sequence < message.sequence)
       throw new NotNowError("an earlier answer is still queued", TICK_DELAY_MS);
-    // The same on every delivery, so that a second one finds nothing to do.
-    const sent_at = new Date(Math.max(message.stored_at_ms, Date.parse(due_at))).toISOString();
-    await runs.apply(run_id, { type: "tick", sent_at });
+    const sent_at = timeOfTick(message, due_at, bus);
+    if (sent_at) await runs.apply(run_id, { type: "tick", sent_at });
   },
 };
 
-export async function onCommand(message: StoredMessage, desk: Desk): Promise<void> {
+export async function onCommand(message: QueuedMessage, desk: Desk): Promise<void> {
   const principal = lastToken(message.subject);
   const known = Object.entries(COMMANDS).find(
     ([kind]) => message.subject === `commands.${kind}.${principal}`,
@@ -100,6 +111,14 @@ export async function onCommand(message: StoredMessage, desk: Desk): Promise<voi
     );
   }
   await known[1](message, principal, desk);
+}
+
+/** A tick is sent until its run's marker has gone, so one that is set aside takes the marker with it. */
+export async function onCommandBuried(message: StoredMessage, { bus }: Desk): Promise<void> {
+  if (message.subject !== subjects.command("tick", "orchestrator")) return;
+  const tick = await open(bus, message, Tick).catch(ignoreUnreadable);
+  for await (const { sequence, due_at } of tick ? dueMarkers(bus, { runId: tick.run_id }) : [])
+    if (due_at === tick?.due_at) await bus.remove(subjects.due("*"), sequence);
 }
 
 function found({ run_id }: Command, run: Run | undefined): Run {

@@ -13,11 +13,13 @@ import {
   excerpt,
   findSizeProblem,
   findStepProblems,
+  findUnsafeJson,
   Goal,
   hashOf,
   isJsonObject,
   isMoment,
   isSettled,
+  type Json,
   listProblems,
   modelsOf,
   type Run,
@@ -33,27 +35,46 @@ import { openRunTrace, parseTraceparent } from "@tercet/runtime";
 export interface Intake {
   start: EventOf<"run_started">;
   refusal?: string;
+  /** Set if the goal is valid in itself, so that an orchestrator with another config might take it. */
+  configProblem?: string;
 }
 
-export function takeIn(message: StoredMessage, terms: Terms): Intake {
+export function takeIn(message: StoredMessage, terms: Terms, now: string): Intake {
   const decoded = decodeGoal(message.body);
-  const origin = { run_id: runIdOf(message, decoded), message };
   const tooLarge = findSizeProblem(message.body.length);
-  const valid = decoded.ok ? checkGoal(decoded.value) : decoded;
-  const checked: Checked<Goal> = tooLarge ? { ok: false, problems: [tooLarge] } : valid;
+  const read: Checked<Json> = tooLarge ? { ok: false, problems: [tooLarge] } : decoded;
+  const checked = read.ok ? checkGoal(read.value) : read;
   const admitted = checked.ok ? admitGoal(checked.value, terms) : checked;
   // The hash is of the goal as it was sent, which is what its sender can compare.
-  if (checked.ok && admitted.ok)
-    return { start: { ...startOf(admitted.value, origin, terms), goal_hash: hashOf(checked.value) } };
+  const goal_hash = checked.ok ? hashOf(checked.value) : sha256(message.body);
+  if (admitted.ok)
+    return {
+      start: {
+        ...startOf(admitted.value, { run_id: runIdOf(message, decoded), message, now }, terms),
+        goal_hash,
+      },
+    };
+  return {
+    start: { ...startOfUnread(message, terms, now), goal_hash },
+    refusal: `The goal was refused:\n${listProblems(admitted.problems)}`,
+    configProblem: checked.ok ? admitted.problems[0] : undefined,
+  };
+}
 
+/** For a goal that will not run. It takes the id and the first words, and checks nothing, since checking may be what fails. */
+export function startOfUnread(message: StoredMessage, terms: Terms, now: string): EventOf<"run_started"> {
+  const decoded = decodeGoal(message.body);
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const text = Goal.shape.goal.safeParse(fields.goal).data ?? decodeUnicode(message.body)?.trim();
   const goal = { goal: excerpt(text || "(no text)", 200) };
-  const start = startOf({ goal, blueprint: defaultIn(terms) }, origin, terms);
-  return {
-    start: { ...start, goal_hash: checked.ok ? hashOf(checked.value) : sha256(message.body), refused: true },
-    refusal: `The goal was refused:\n${listProblems(admitted.ok ? [] : admitted.problems)}`,
-  };
+  const start = startOf(
+    { goal, blueprint: defaultIn(terms) },
+    { run_id: runIdOf(message, decoded), message, now },
+    terms,
+  );
+  // A client sends a goal with its defaults filled in, so this is the hash that it expects.
+  const goal_hash = decoded.ok && !findUnsafeJson(fields) ? hashOf(fields) : sha256(message.body);
+  return { ...start, goal_hash, refused: true };
 }
 
 const defaultIn = ({ blueprints }: Terms) => blueprints.get(DEFAULT_BLUEPRINT) ?? Blueprint.parse({});
@@ -101,11 +122,13 @@ interface Origin {
   run_id: string;
   /** The goal or the command that starts the run. */
   message: StoredMessage;
+  /** By the bus's clock. */
+  now: string;
 }
 
 export function startOf(
   { goal, blueprint }: Admitted,
-  { run_id, message }: Origin,
+  { run_id, message, now }: Origin,
   { prices }: Terms,
 ): EventOf<"run_started"> {
   const models = modelsOf(blueprint);
@@ -118,7 +141,7 @@ export function startOf(
     goal_sequence: message.subject === subjects.goals ? message.sequence : 0,
     blueprint: {
       ...blueprint,
-      limits: tighten(blueprint.limits, goal.limits ?? {}, new Date().toISOString()),
+      limits: tighten(blueprint.limits, goal.limits ?? {}, now),
     },
     prices: Object.fromEntries(Object.entries(prices).filter(([model]) => models.includes(model))),
     trace: openRunTrace(parseTraceparent(message.headers.traceparent)),

@@ -10,7 +10,8 @@ import {
 } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
 import { halt } from "./halt.ts";
-import { publishChanges } from "./publish.ts";
+import type { OtherConfigs } from "./other-configs.ts";
+import { type Outlets, publishChanges } from "./publish.ts";
 import { decide, type Input } from "./rules/decide.ts";
 import { spansClosed } from "./tracing.ts";
 
@@ -21,15 +22,19 @@ export class Runs {
   readonly #bus: Transport;
   readonly #log: Logger;
   readonly #metrics: Metrics;
-  readonly #webhooks: Map<string, Webhook>;
+  readonly #outlets: Outlets;
   readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
   readonly #busy = new Map<string, Promise<unknown>>();
 
-  constructor({ bus, log, metrics }: ServiceContext, webhooks: Map<string, Webhook>) {
+  constructor(
+    { bus, log, metrics }: ServiceContext,
+    webhooks: Map<string, Webhook>,
+    otherConfigs?: OtherConfigs,
+  ) {
     this.#bus = bus;
     this.#log = log;
     this.#metrics = metrics;
-    this.#webhooks = webhooks;
+    this.#outlets = { bus, webhooks, otherConfigs };
   }
 
   /** Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. */
@@ -46,10 +51,10 @@ export class Runs {
   }
 
   async #apply(runId: string, input: Input): Promise<Run | undefined> {
-    const outlets = { bus: this.#bus, webhooks: this.#webhooks };
+    const outlets = this.#outlets;
     let known = this.#cache.get(runId) ?? NO_RUN;
     for (let confirmed = false; ; confirmed = true) {
-      const at = new Date().toISOString();
+      const at = this.#bus.clock.timestamp();
       const events = decide(known.run, input, at);
 
       if (events.length > 0) {

@@ -1,7 +1,16 @@
 import { createHmac } from "node:crypto";
-import { lastToken, NotNowError, open, type QueuedMessage, UnreadableError, withinTime } from "@tercet/bus";
+import {
+  LeftToPeerError,
+  lastToken,
+  NotNowError,
+  open,
+  type QueuedMessage,
+  UnreadableError,
+  withinTime,
+} from "@tercet/bus";
 import { messageOf, Notice } from "@tercet/contracts";
 import type { ServiceContext, Webhook } from "@tercet/runtime";
+import type { OtherConfigs } from "./other-configs.ts";
 
 const TIMEOUT_MS = 10_000;
 const FIRST_DELAY_MS = 500;
@@ -11,29 +20,35 @@ const GIVE_UP_AFTER_MS = 3 * 86_400_000;
 /** A notice names its webhook, and never an address: that comes from this orchestrator's config. */
 export async function deliverNotice(
   message: QueuedMessage,
-  webhooks: Map<string, Webhook>,
+  { webhooks, otherConfigs }: { webhooks: Map<string, Webhook>; otherConfigs: OtherConfigs },
   { bus, deadline }: ServiceContext,
 ): Promise<void> {
   const name = lastToken(message.subject);
   const notice = await open(bus, message, Notice);
   const webhook = webhooks.get(name);
+  if (!webhook && (await otherConfigs.webhooks()).some(([other]) => other === name))
+    throw new LeftToPeerError(`the webhook ${name} is not in this orchestrator's config`, message);
   const outcome = webhook
-    ? await withinTime(TIMEOUT_MS, deadline, (signal) => post(webhook, notice, signal)).catch(messageOf)
+    ? await withinTime(TIMEOUT_MS, deadline, (signal) =>
+        post(webhook, notice, { nowMs: bus.clock.now(), signal }),
+      ).catch(messageOf)
     : "it is not in this orchestrator's config";
   if (outcome === undefined) return;
 
   const problem = `The webhook ${name} was not told: ${outcome === "cut_off" ? "it did not answer in time" : outcome}`;
-  if (Date.now() - message.stored_at_ms > GIVE_UP_AFTER_MS) throw new UnreadableError(problem);
-  throw new NotNowError(problem, Math.min(FIRST_DELAY_MS * 2 ** (message.deliveries - 1), LONGEST_DELAY_MS));
+  const ageMs = bus.clock.now() - message.stored_at_ms;
+  if (ageMs > GIVE_UP_AFTER_MS) throw new UnreadableError(problem);
+  // Waiting for as long again doubles the delay. The count of deliveries would not do, since passing a notice on adds to it.
+  throw new NotNowError(problem, Math.min(Math.max(ageMs, FIRST_DELAY_MS), LONGEST_DELAY_MS));
 }
 
 /** Signed as the Standard Webhooks specification says. Gives what went wrong, if anything did. */
 async function post(
   { url, secret }: Webhook,
   { id, body }: Notice,
-  signal: AbortSignal,
+  { nowMs, signal }: { nowMs: number; signal: AbortSignal },
 ): Promise<string | undefined> {
-  const timestamp = String(Math.floor(Date.now() / 1000));
+  const timestamp = String(Math.floor(nowMs / 1000));
   const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice("whsec_".length), "base64") : secret;
   const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
   const response = await fetch(url, {

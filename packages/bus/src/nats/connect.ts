@@ -9,11 +9,13 @@ export async function connectBus(env: Environment, options: { name: string }): P
   const topology = topologyFrom(env);
   const link = await openLink(env, options);
   try {
-    // A client that may only submit cannot even list them.
-    await link.ask("create the streams", () =>
-      ensureStreams(link.manager, topology).catch(unlessDeniedAList),
+    const mayRead = await link.ask("create the streams", () =>
+      ensureStreams(link.manager, topology).then(() => true, unlessDeniedAList),
     );
-    return new NatsTransport(link, topology);
+    const bus = new NatsTransport(link, topology);
+    // A client that may only submit can neither list the streams nor read the clock.
+    if (mayRead) await bus.clock.sync();
+    return bus;
   } catch (error) {
     await link.connection.close();
     throw error;

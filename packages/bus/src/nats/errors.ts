@@ -11,9 +11,14 @@ export const API_ERROR = {
   streamNotFound: 10059,
   subjectsOverlap: 10065,
   wrongLastSequence: 10071,
+  storageExceeded: 10047,
   storeFailed: 10077,
   wrongLastSequenceInFlight: 10164,
 };
+
+const AFTER_A_FULL_DISK =
+  'Make room on its disk, or shorten "retention" in the config. Then restart nats-server: it takes its limit from the room that is free when it starts, ' +
+  "so one that started on a full disk stores nothing until it is started again.";
 
 export function isApiError(error: unknown, ...codes: number[]): boolean {
   return error instanceof NatsError && codes.includes(error.api_error?.err_code ?? 0);
@@ -49,9 +54,13 @@ export function translate(error: unknown, action: string): BusError {
   }
   const said = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
   const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(said);
-  if (outOfRoom || isApiError(error, API_ERROR.accountLimit, API_ERROR.serverLimit)) {
+  if (
+    isApiError(error, API_ERROR.serverLimit, API_ERROR.storageExceeded) ||
+    (outOfRoom && /no space/.test(said))
+  )
+    return new FullError(`could not ${action}: ${said}`, AFTER_A_FULL_DISK);
+  if (outOfRoom || isApiError(error, API_ERROR.accountLimit))
     return new FullError(`could not ${action}: ${said}`);
-  }
   const unanswered = error instanceof NatsError && error.code === ErrorCode.NoResponders;
   const why = unanswered
     ? "JetStream did not answer; it may be starting, turned off or out of disk, or lack its streams"

@@ -1,5 +1,7 @@
 import type { JsMsg } from "nats";
+import { BusClock } from "../clock.ts";
 import type { Topology } from "../environment.ts";
+import { subjects } from "../subjects.ts";
 import type {
   BlobStore,
   Delivery,
@@ -22,6 +24,7 @@ export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
   readonly blobs: BlobStore;
+  readonly clock = new BusClock(() => this.#askTime());
   readonly #link: Link;
   readonly #topology: Topology;
   /** The lease of each queue that is known to have its consumer. */
@@ -126,6 +129,17 @@ export class NatsTransport implements Transport {
     requests.sayAll();
     await this.#link.ask("flush", () => connection.flush()).catch(() => undefined);
     await connection.close();
+  }
+
+  /** Every process asks about the same stream, so that in a cluster they all hear one server's clock. */
+  async #askTime(): Promise<number> {
+    const stream = streamName(this.namespace, subjects.stop("*"));
+    const ask = async () => {
+      const { ts } = await this.#link.manager.streams.info(stream);
+      if (!ts) throw new Error("the server did not give it");
+      return Date.parse(ts);
+    };
+    return this.#link.ask("read the bus's clock", ask);
   }
 
   async #leaseOf(queue: string): Promise<number> {

@@ -74,7 +74,7 @@ export function rightsOf(
       return role(kind, { reads: ["catalogue"], writes: [] });
     case "executor":
       return role(kind, {
-        reads: ["catalogue", "claims"],
+        reads: ["catalogue", "claims", "presence"],
         writes: [subjects.catalogue("*"), subjects.claims("*")],
       });
     case "critic":
@@ -93,6 +93,7 @@ export function rightsOf(
         subjects.learning(kind),
         subjects.memory("*", "*", "*"),
         subjects.health("*"),
+        subjects.handling("*", "*", "*"),
       ];
       return {
         publish: [
@@ -109,7 +110,17 @@ export function rightsOf(
           ...overseeing,
           ...call("CONSUMER.MSG.NEXT", consumers(queues)),
           ...call("STREAM.MSG.DELETE", [
-            ...streams("events", "journal", "claims", "stop", "due", "requests", "index", "memory"),
+            ...streams(
+              "events",
+              "journal",
+              "claims",
+              "stop",
+              "due",
+              "requests",
+              "index",
+              "memory",
+              "handling",
+            ),
             blobs.stream,
           ]),
         ],

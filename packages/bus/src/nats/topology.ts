@@ -9,6 +9,7 @@ import {
 } from "nats";
 import type { Topology } from "../environment.ts";
 import { PRESENCE_TTL_MS } from "../fleet.ts";
+import { HANDLING_NOTE_TTL_MS } from "../handling-notes.ts";
 import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../memory.ts";
 import { QUEUES, SIDE_QUEUES, streamOf, subjects } from "../subjects.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
@@ -44,6 +45,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   // An entry is stored again each time that it is used, so it is the unused ones that grow old.
   "memory.>": { ...LATEST, max_age: nanos(MEMORY_TTL_MS), max_msgs: MAX_MEMORY_ENTRIES },
   "health.>": { max_msgs_per_subject: HEALTH_WINDOW.runs, max_age: nanos(HEALTH_WINDOW.ms) },
+  "handling.>": { ...LATEST, max_age: nanos(HANDLING_NOTE_TTL_MS) },
   "presence.>": { ...LATEST, max_age: nanos(PRESENCE_TTL_MS) },
 };
 

@@ -37,7 +37,7 @@ export const findClaimsOnBus: ClaimFinder = async ({ call, claim: needed, task }
   const scope_hash = hashOf(task.scope ?? null);
   const { claims, last_sequence } = await readClaims(context.bus, needed.hash);
   const hasExpired = ({ expires_at }: StoredClaim) =>
-    expires_at !== undefined && Date.parse(expires_at) <= Date.now();
+    expires_at !== undefined && Date.parse(expires_at) <= context.bus.clock.now();
 
   const writes: ClaimedWrite[] = [];
   const seen = new Set<string>();
@@ -80,7 +80,7 @@ export const findClaimsOnBus: ClaimFinder = async ({ call, claim: needed, task }
   }
 
   const take = ({ call_id, idempotency_key }: ToolCall) => {
-    const expires_at = needed.window && timeAfter(new Date().toISOString(), needed.window);
+    const expires_at = needed.window && timeAfter(context.bus.clock.timestamp(), needed.window);
     const claim = { run_id, attempt_id, call_id, idempotency_key, scope_hash, expires_at };
     return appendClaim(context.bus, claim, { hash: needed.hash, last_sequence });
   };
@@ -90,10 +90,10 @@ export const findClaimsOnBus: ClaimFinder = async ({ call, claim: needed, task }
 /** Waits for a call that is being made, since in a moment nobody need be asked whether it was. */
 async function readOnceAnswered(claim: StoredClaim, { bus, signal }: TaskContext): Promise<JournalEntry[]> {
   const { run_id, attempt_id, call_id, stored_at_ms } = claim;
-  const giveUpAtMs = Math.min(stored_at_ms, Date.now()) + PATIENCE_MS;
+  const giveUpAtMs = Math.min(stored_at_ms, bus.clock.now()) + PATIENCE_MS;
   for (let delayMs = FIRST_POLL_MS; ; delayMs = Math.min(2 * delayMs, LONGEST_POLL_MS)) {
     const entries = await readJournal(bus, { run_id, role: "executor", attempt_id });
-    if (!isBeingMade(entries, call_id) || Date.now() >= giveUpAtMs) return entries;
+    if (!isBeingMade(entries, call_id) || bus.clock.now() >= giveUpAtMs) return entries;
     await pause(delayMs, signal);
     signal.throwIfAborted();
   }

@@ -36,6 +36,8 @@ export type Input =
   | ({ type: "retry"; principal: string; command: Command } & RetryCall)
   | { type: "step"; principal: string; command: StepCall }
   | { type: "label"; principal: string; command: Label }
+  /** The run's own goal has become a dead letter. */
+  | { type: "abandon"; reason: string }
   | { type: "tick"; sent_at: string }
   | { type: "stopped"; tasks: StoppedTask[] };
 
@@ -72,6 +74,8 @@ function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
       return onStepCall(run, input);
     case "label":
       return onLabel(run, input);
+    case "abandon":
+      return run.stop || run.ending ? [] : [{ type: "stop_called", status: "failed", reason: input.reason }];
     case "tick":
       return whatIsDue(run, clock);
     case "stopped":

@@ -2,52 +2,51 @@ import {
   hasLog,
   latestRetryOf,
   loadRun,
-  NotNowError,
   open,
+  type QueuedMessage,
   type StoredMessage,
   UnreadableError,
   updateSchedule,
 } from "@tercet/bus";
 import { Fire, type Firing, localTime, type ScheduleRecord } from "@tercet/contracts";
 import type { Schedule } from "@tercet/runtime";
+import { timeOfTick } from "../alarms.ts";
 import { type Desk, startRun } from "../goals.ts";
 import { startOf } from "../intake.ts";
 import { onCall, onStarted, onTicks } from "./firings.ts";
 import { fetchWorkspace } from "./repository.ts";
 
-/** During a rolling upgrade, another orchestrator may have the schedule. */
-const UNKNOWN_PATIENCE_MS = 60_000;
-const UNKNOWN_DELAY_MS = 500;
 /** A run that has not started by then never will, because its command has become a dead letter. */
 const LONGEST_START_MS = 3_600_000;
 
 /** Decides in the schedule's record, and only then starts the run. A second delivery finds the decision. */
-export async function onFire(message: StoredMessage, principal: string, desk: Desk): Promise<void> {
+export async function onFire(message: QueuedMessage, principal: string, desk: Desk): Promise<void> {
   const { bus, timetable } = desk;
   const { command_id, schedule: name, due_at } = await open(bus, message, Fire);
   const schedule = timetable.schedules.get(name);
   if (!schedule) {
     const problem = `There is no schedule ${name} in this orchestrator's config.`;
-    const isFresh = Date.now() - message.stored_at_ms < UNKNOWN_PATIENCE_MS;
-    throw isFresh ? new NotNowError(problem, UNKNOWN_DELAY_MS) : new UnreadableError(problem);
+    await desk.otherConfigs.offer(message, problem);
+    throw new UnreadableError(problem);
   }
   const { terms } = schedule;
-  // Nobody else can move a schedule on by naming a tick that has yet to come.
-  const tickMs = due_at && principal === "orchestrator" ? Date.parse(due_at) : undefined;
-  const sent_at = new Date(Math.max(message.stored_at_ms, tickMs ?? 0)).toISOString();
+  // Nobody else can move a schedule on by naming a tick.
+  const isTick = due_at !== undefined && principal === "orchestrator";
+  const sent_at = isTick ? timeOfTick(message, due_at, bus) : new Date(message.stored_at_ms).toISOString();
+  if (!sent_at) return;
   const isOwn = (firing: Firing) => firing.command_id === command_id;
 
   const decided = await updateSchedule(bus, name, async (record = timetable.blank(terms)) => {
     if (record.firings.some(isOwn)) return record;
     const unfinished = await findUnfinished(record, desk);
-    const call = { command_id, sent_at, decided_at: new Date().toISOString(), unfinished };
-    return tickMs === undefined
-      ? onCall(record, terms, {
+    const call = { command_id, sent_at, decided_at: bus.clock.timestamp(), unfinished };
+    return isTick
+      ? onTicks(record, terms, timetable.ticksCountAfter(record, terms), call)
+      : onCall(record, terms, {
           ...call,
           principal,
           stamp: `${message.sequence}-${message.stored_at_ms.toString(36)}`,
-        })
-      : onTicks(record, terms, timetable.ticksCountAfter(record, terms), call);
+        });
   });
 
   const { run_id, tick_at } =
@@ -66,7 +65,7 @@ async function findUnfinished({ firings }: ScheduleRecord, { bus }: Desk): Promi
     return latest?.ending ? undefined : latest?.run_id;
   }
   const isStarting =
-    last.outcome === "starting" && Date.now() - Date.parse(last.decided_at) < LONGEST_START_MS;
+    last.outcome === "starting" && bus.clock.now() - Date.parse(last.decided_at) < LONGEST_START_MS;
   return isStarting ? last.run_id : undefined;
 }
 
@@ -88,7 +87,11 @@ async function startScheduled(
   const { snapshot, commit } = fetched?.ok ? fetched.value : {};
   const workspace = goal.workspace && { ...goal.workspace, snapshot };
   const start = {
-    ...startOf({ goal: { ...goal, workspace }, blueprint }, origin, desk.terms),
+    ...startOf(
+      { goal: { ...goal, workspace }, blueprint },
+      { ...origin, now: desk.bus.clock.timestamp() },
+      desk.terms,
+    ),
     date: localTime(tick_at, terms.timezone).slice(0, 10),
     schedule: { name: terms.name, tick_at, commit },
   };

@@ -8,12 +8,13 @@ const RING_AGAIN_MS = 5_000;
 export class Timetable {
   readonly schedules: Map<string, Schedule>;
   readonly #bus: Transport;
-  readonly #startedAt = new Date().toISOString();
+  readonly #startedAt: string;
   /** Nothing is read for a schedule until then. */
   readonly #lookAtMs = new Map<string, number>();
 
   constructor({ bus }: Pick<ServiceContext, "bus">, schedules = new Map<string, Schedule>()) {
     this.#bus = bus;
+    this.#startedAt = bus.clock.timestamp();
     this.schedules = schedules;
   }
 
@@ -30,12 +31,13 @@ export class Timetable {
   async ring(): Promise<void> {
     for (const [name, { terms }] of this.schedules) {
       const lookAtMs = this.#lookAtMs.get(name);
-      if (lookAtMs !== undefined && Date.now() < lookAtMs) continue;
+      if (lookAtMs !== undefined && this.#bus.clock.now() < lookAtMs) continue;
       const known = lookAtMs === undefined ? undefined : await readSchedule(this.#bus, name);
       const record = known ?? (await this.#register(name, terms));
       const due_at = nextTick(terms, this.ticksCountAfter(record, terms));
       const dueMs = due_at ? Date.parse(due_at) : Infinity;
-      if (dueMs <= Date.now()) await this.#announce({ command_id: `tick-${dueMs}`, schedule: name, due_at });
+      if (dueMs <= this.#bus.clock.now())
+        await this.#announce({ command_id: `tick-${dueMs}`, schedule: name, due_at });
       this.#lookAtMs.set(name, dueMs);
     }
   }
@@ -55,7 +57,7 @@ export class Timetable {
 
   /** The id makes one message of those that all the orchestrators send. */
   async #announce(fire: Fire): Promise<void> {
-    const id = `${fire.schedule}.${fire.command_id}.${Math.floor(Date.now() / RING_AGAIN_MS)}`;
+    const id = `${fire.schedule}.${fire.command_id}.${Math.floor(this.#bus.clock.now() / RING_AGAIN_MS)}`;
     await send(this.#bus, subjects.command("fire", "orchestrator"), fire, { owner: FLEET, id });
   }
 }
