@@ -9,7 +9,7 @@ import { refundGoal, startRefunds } from "./support/refunds.ts";
 test("the README's pictures, and every page in screenshots/", async (context) => {
   const jaeger = await startJaeger(need("jaeger-all-in-one", context));
   const shop = await startRefunds({ ...jaeger.env, TERCET_JAEGER_URL: jaeger.url });
-  const [{ url }, locked] = await Promise.all([
+  const [{ url, linkTo }, locked] = await Promise.all([
     startGateway(shop),
     startGateway(shop, { TERCET_TOKENS: tokensFile() }),
   ]);
@@ -22,6 +22,8 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
   const retried = finished.replaced_steps.concat(finished.steps).find(({ attempts }) => attempts > 1);
 
   const { page } = await openBrowser(context);
+  await page.goto(linkTo("/"));
+  await page.getByRole("button", { name: "Sign out" }).waitFor();
   async function shoot(address, path, options) {
     await page.goto(address);
     await page.locator("h1").waitFor();

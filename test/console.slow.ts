@@ -38,7 +38,7 @@ const ending = async ({ run_id }) => {
 
 async function openConsole(context, path, env) {
   const [browser, gateway] = await Promise.all([openBrowser(context), startGateway(stack, env)]);
-  await browser.page.goto(gateway.url + path);
+  await browser.page.goto(gateway.linkTo(path));
   return { ...browser, url: gateway.url };
 }
 
@@ -218,19 +218,27 @@ test("a step opens to its calls, diff and summary, and a specialist that nobody 
   await stack.client.cancel(run_id);
 });
 
-test("demo --open opens the console, and leaves the approvals to the person", async () => {
+test("demo --open opens the console signed in, with no token on the command line, and leaves the approvals to the person", async (context) => {
   const folder = folderWith({ browser: '#!/bin/sh\necho "$1" > "$0.opened"\n' });
   const browser = join(folder, "browser");
   chmodSync(browser, 0o755);
-  const demo = startTercet(["demo", "--open"], { env: { BROWSER: browser, TERCET_PORT: "0" } });
+  const demo = startTercet(["demo", "--open"], { cwd: folder, env: { BROWSER: browser, TERCET_PORT: "0" } });
   onTestFinished(() => demo.stop());
   await expect
     .poll(() => existsSync(`${browser}.opened`) && readFileSync(`${browser}.opened`, "utf8"))
-    .toMatch(/^http.*\n/);
-  const url = readFileSync(`${browser}.opened`, "utf8").trim();
+    .toMatch(/\n/);
+  const opened = readFileSync(`${browser}.opened`, "utf8").trim();
+  const { page } = await openBrowser(context);
+  await page.goto(opened);
+  await page.getByText("local · answer").waitFor();
+  const url = new URL(page.url()).origin;
+  const token = await page.evaluate(() => localStorage.getItem("tercet-token"));
   await demo.printed(`The console is at ${url}`);
+  expect(opened + demo.stdout + demo.stderr).not.toContain(token);
+  expect((await apiAt(url).get("/runs")).status).toBe(401);
   await expect
-    .poll(async () => (await apiAt(url).get("/runs")).body.runs.map(({ status }) => status))
+    .poll(async () => (await apiAt(url, token).get("/runs")).body.runs.map(({ status }) => status))
     .toEqual(["waiting", "waiting", "waiting"]);
   expect((await demo.stop("SIGINT")).code).toBe(0);
+  expect([existsSync(new URL(opened)), existsSync(join(folder, ".tercet"))]).toEqual([false, false]);
 });

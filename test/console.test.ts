@@ -15,7 +15,7 @@ test("in Chromium, the messy refund goes from the form to success, through a res
   const activity = page.getByRole("region", { name: "Activity" }).getByRole("listitem");
   const node = (id) => page.locator(".node", { has: page.getByText(id, { exact: true }) });
 
-  await page.goto(gateway.url);
+  await page.goto(gateway.linkTo("/"));
   await page.getByLabel("New goal").fill(`${goal} ${MARKUP}`);
   await page.getByText("Input and blueprint").click();
   await page.getByLabel("Input, as JSON").fill(JSON.stringify(input));

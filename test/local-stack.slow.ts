@@ -3,26 +3,10 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, inRepository, listen, parseLines, readLines } from "./support/files.ts";
-import { descendantsOf, launch, startTercet, stillRunning, tercet } from "./support/processes.ts";
+import { descendantsOf, launch, stillRunning, tercet } from "./support/processes.ts";
+import { project } from "./support/project.ts";
 import { callStep, goalOf } from "./support/script.ts";
 import { ledgerServer } from "./support/stack.ts";
-
-/** A user's folder with a config and these goal files, and no NATS_URL or key. */
-function project(goals = {}) {
-  const ledger = join(folderWith(), "ledger.jsonl");
-  const cwd = folderWith({ "tercet.yaml": { mcpServers: { ledger: ledgerServer(ledger) } }, ...goals });
-  const start = (...args) => {
-    const running = startTercet(args, { cwd, env: { TERCET_LEASE_MS: "2000" } });
-    onTestFinished(() => running.stop());
-    return running;
-  };
-  return {
-    cwd,
-    start,
-    cli: (...args) => start(...args).done,
-    keys: () => readLines(ledger).map(({ key }) => key),
-  };
-}
 
 const pay = (key, more) => callStep(key, "ledger__pay", { key, ...more });
 

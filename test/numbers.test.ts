@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { ExactNumber } from "@tercet/client";
 import { exchangesOf } from "@tercet/scripted-model";
 import { afterAll, expect, test } from "vitest";
@@ -92,10 +93,10 @@ test("the HTTP API and the console keep the digits", async (context) => {
   const gateway = await startGateway(stack);
   await gateway.post("/runs", JSON.stringify({ ...refunding(asked), run_id: "by-http" }));
   await stack.client.wait("by-http");
-  expect(await (await fetch(`${gateway.url}/api/runs/by-http`)).text()).toContain(`"order":${asked}`);
+  expect(await text(await gateway.open("/runs/by-http"))).toContain(`"order":${asked}`);
 
   const { page, complaints } = await openBrowser(context);
-  await page.goto(`${gateway.url}/runs/by-http`);
+  await page.goto(gateway.linkTo("/runs/by-http"));
   const card = page.getByRole("article", { name: "Request q1 of by-http" });
   await card.getByText(asked, { exact: true }).waitFor();
   await card.getByRole("button", { name: "Edit", exact: true }).click();

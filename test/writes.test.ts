@@ -276,7 +276,7 @@ test("the console shows a possible repeat with the earlier write, keeps it out o
   const first = await stack.run(paying("bank__refund", { order: "shown" }));
   const { run_id } = await stack.run(paying("bank__refund", { order: "shown" }));
   const { page, complaints } = await openBrowser(context);
-  await page.goto(`${(await startGateway(stack)).url}/runs/${run_id}`);
+  await page.goto((await startGateway(stack)).linkTo(`/runs/${run_id}`));
   const card = page.getByRole("article", { name: `Request q1 of ${run_id}` });
   await card.getByRole("link", { name: `a of ${first.run_id}` }).waitFor();
   expect([await card.textContent(), await card.getByRole("checkbox").count()]).toEqual([

@@ -100,7 +100,7 @@ test("a run of 500 steps in Chromium", async (context) => {
         { depends_on: before(n).map((other) => `s${other}`) },
       ),
     );
-    const address = `${gateway.url}/runs/${await stack.client.submit(goalOf(...steps))}`;
+    const address = gateway.linkTo(`/runs/${await stack.client.submit(goalOf(...steps))}`);
     await page.goto(address);
     await page.locator("main header .badge.good").waitFor({ timeout: 300_000 });
     const live_longest_pause_ms = Math.max(0, ...(await page.evaluate(() => window.pauses)));

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -38,12 +39,19 @@ export function apiAt(url, token) {
   };
 }
 
-/** On a free port, with the gateway's own key. It stops with the stack. */
+/**
+ * On a free port, with the gateway's own key. It stops with the stack. Unless it is given tokens, its calls and links
+ * carry the one that it made.
+ */
 export async function startGateway(stack, env = {}, { until = "ready" } = {}) {
   const running = stack.launch("gateway", { TERCET_PORT: "0", ...env });
   await running.printed(`"msg":"${until}"`);
   const { url } = parseLines(running.stdout).find((line) => line.url);
-  return { running, url, ...apiAt(url), as: (name) => apiAt(url, TOKENS[name] ?? name) };
+  const token = env.TERCET_TOKENS
+    ? undefined
+    : readFileSync(join(stack.folder, ".tercet/secrets/gateway.token"), "utf8").trim();
+  const linkTo = (path) => `${url}${path}${token ? `#token=${token}` : ""}`;
+  return { running, url, linkTo, ...apiAt(url, token), as: (name) => apiAt(url, TOKENS[name] ?? name) };
 }
 
 export const framesIn = (stream) =>

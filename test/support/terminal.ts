@@ -18,7 +18,7 @@ export function terminalFor(context, env) {
     screen: () => tmux("capture-pane", "-p", "-J"),
     type: (...keys) => tmux("send-keys", "--", ...keys),
     start(...args) {
-      const keepingTheScreen = ["sh", "-c", '"$@"; echo "exit $?"; read _', "sh"];
+      const keepingTheScreen = ["sh", "-c", 'trap : INT; "$@"; echo "exit $?"; read _', "sh"];
       tmux(
         "new-session",
         "-d",

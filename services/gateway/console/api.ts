@@ -31,7 +31,7 @@ export async function request(
   const response = await fetch(`/api${path}`, {
     signal: AbortSignal.timeout(TIMEOUT_MS),
     ...init,
-    headers: { ...headers, ...(bearer && { authorization: `Bearer ${bearer}` }) },
+    headers: { ...(bearer && { authorization: `Bearer ${bearer}` }), ...headers },
   }).catch(() => {
     throw new ApiError(0, { error: "The gateway cannot be reached." });
   });

@@ -41,7 +41,7 @@ export function App() {
           <span>Tercet</span>
         </Link>
         {caller && <Sections path={address.pathname} />}
-        {caller && token.get() && (
+        {caller && (
           <span class="who">
             <span>
               {caller.name} · {caller.role}

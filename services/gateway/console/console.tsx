@@ -1,4 +1,7 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
+import { signInFromLink } from "./link-token.ts";
 
-render(<App />, document.body);
+// A link that is pasted into an open console changes only the fragment, which loads no page.
+addEventListener("hashchange", async () => (await signInFromLink()) && location.reload());
+void signInFromLink().then(() => render(<App />, document.body));

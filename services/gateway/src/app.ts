@@ -9,7 +9,7 @@ import { ROUTES } from "./api/routes.ts";
 import { serveConsole } from "./console-files.ts";
 import { asHttpError, type Failure, HttpError } from "./failures.ts";
 import { doorkeeper, ownSiteOnly } from "./guards.ts";
-import type { GatewaySettings } from "./settings.ts";
+import type { GatewaySettings, Tokens } from "./settings.ts";
 import type { Store } from "./store.ts";
 
 const MAX_BODY_BYTES = 2 * MAX_GOAL_BYTES;
@@ -36,15 +36,16 @@ const HEADERS = secureHeaders({
 
 interface Surroundings {
   settings: GatewaySettings;
+  tokens: Tokens;
   env: Environment;
   log: Logger;
   stopping: AbortSignal;
   store(): Store;
 }
 
-export function createApp({ settings, log, ...shared }: Surroundings): Hono {
+export function createApp({ settings, tokens, log, ...shared }: Surroundings): Hono {
   const app = new Hono({ strict: false });
-  const admit = doorkeeper(settings);
+  const admit = doorkeeper(tokens);
   const tooLarge = () => {
     throw new HttpError(413, `The body is over the limit of ${MAX_BODY_BYTES / 1024} KiB.`);
   };

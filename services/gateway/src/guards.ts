@@ -3,13 +3,10 @@ import { quote } from "@tercet/contracts";
 import type { MiddlewareHandler } from "hono";
 import * as z from "zod";
 import { HttpError } from "./failures.ts";
-import { Access, type GatewaySettings, isLoopback } from "./settings.ts";
+import { Access, type GatewaySettings, isLoopback, type Tokens } from "./settings.ts";
 
 export const Caller = z.object({ name: z.string().describe("What the log calls it."), role: Access });
 export type Caller = z.infer<typeof Caller>;
-
-/** Whoever reaches a gateway that has no tokens. */
-const LOCAL: Caller = { name: "local", role: "answer" };
 
 /**
  * Any page that a browser opens can send requests to loopback, or point a name of its own at it. The first shows in
@@ -36,17 +33,16 @@ export function ownSiteOnly({ host: bound, urls }: GatewaySettings): MiddlewareH
 }
 
 /** Gives who sent an Authorization header, and throws unless they have the role. */
-export function doorkeeper({ tokens }: GatewaySettings) {
+export function doorkeeper(tokens: Tokens) {
   // Digests have one length, which a comparison in constant time needs.
   const digestOf = (token: string) => createHash("sha256").update(token).digest();
-  const known = Object.entries(tokens ?? {}).map(([name, { role, token }]) => ({
+  const known = Object.entries(tokens).map(([name, { role, token }]) => ({
     name,
     role,
     digest: digestOf(token),
   }));
 
   return (authorization: string | undefined, needed: Access): Caller => {
-    if (!tokens) return LOCAL;
     const [, token] = /^Bearer +(\S+)$/i.exec(authorization ?? "") ?? [];
     if (!token)
       throw new HttpError(401, "This gateway needs a token. Send the header Authorization: Bearer <token>");

@@ -21,12 +21,15 @@ const LAST_REQUESTS_MS = 6_000;
 interface GatewayOptions {
   env: Environment;
   signal: AbortSignal;
+  /** Gives the one token of a gateway that has no `TERCET_TOKENS`. */
+  localToken(): string;
   onReady(url: string): void;
 }
 
 /** Serves until the signal aborts. It listens before it has a bus, so that callers are told what is wrong. */
-export async function serveGateway({ env, signal, onReady }: GatewayOptions): Promise<void> {
+export async function serveGateway({ env, signal, localToken, onReady }: GatewayOptions): Promise<void> {
   const settings = gatewaySettingsFrom(env);
+  const tokens = settings.tokens ?? { local: { role: "answer", token: localToken() } };
   const { LOG_LEVEL, TERCET_HEALTH_PORT } = settingsFrom(env);
   const log = pino({ level: LOG_LEVEL, base: { service: "gateway" } });
   setMaxListeners(0, signal);
@@ -37,7 +40,7 @@ export async function serveGateway({ env, signal, onReady }: GatewayOptions): Pr
     if (connected) return connected;
     throw new BusError(problem);
   };
-  const app = createApp({ settings, env, log, store, stopping: signal });
+  const app = createApp({ settings, tokens, env, log, store, stopping: signal });
   const server = createServer(getRequestListener(app.fetch)).setTimeout(IDLE_MS);
   server.maxConnections = MAX_CONNECTIONS;
   const url = await listen(server, settings, { mayMove: LOCAL_STACK in env });

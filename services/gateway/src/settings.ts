@@ -28,6 +28,7 @@ const Tokens = z
     (tokens) => new Set(Object.values(tokens).map(({ token }) => token)).size === Object.keys(tokens).length,
     "gives two names the same token, so the log could not tell who answered",
   );
+export type Tokens = z.infer<typeof Tokens>;
 
 const Origin = z
   .string()
@@ -54,8 +55,8 @@ export interface GatewaySettings {
   port: number | undefined;
   /** Where people reach it, other than on loopback. */
   urls: URL[];
-  /** By name. With none, whoever can reach the gateway may do anything. */
-  tokens: z.infer<typeof Tokens> | undefined;
+  /** Those of `TERCET_TOKENS`, by name. */
+  tokens: Tokens | undefined;
 }
 
 export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
@@ -71,13 +72,13 @@ export function gatewaySettingsFrom(env: Environment): GatewaySettings {
   const exposed = [host, ...urls.map(({ hostname }) => hostname)].find((name) => !isLoopback(name));
   if (exposed && !path) {
     throw new InputError(
-      `The gateway can approve calls, so it will not serve ${exposed} without tokens. Name a file of them in TERCET_TOKENS. "tercet keys" writes one.`,
+      `The gateway can approve calls, so it will not serve ${exposed} without tokens of your own. Name a file of them in TERCET_TOKENS. "tercet keys" writes one.`,
     );
   }
   return { host, port, urls, tokens: path ? readTokens(path) : undefined };
 }
 
-function readTokens(path: string): z.infer<typeof Tokens> {
+function readTokens(path: string): Tokens {
   const { text } = readTextFile(path);
   try {
     return orThrow(check(Tokens, parseStructured(text, path) ?? {}), path);

@@ -2,9 +2,15 @@ import { readFileSync } from "node:fs";
 import { decodeUnicode, InputError, messageOf } from "@tercet/contracts";
 import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator, nkeys } from "nats";
 import type { Environment } from "../environment.ts";
+import { dataDirOf, secretsIn } from "../server/data-folder.ts";
+
+const CREDENTIALS = ["NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"];
+const LOOPBACK_URL = /^(nats:\/\/)?(localhost|127\.0\.0\.1)(:(?<port>\d+))?\/?$/;
+const DEFAULT_PORT = 4222;
 
 /** Reads the variables that NATS's own tools read. The servers it gives hold no credentials. */
-export function connectionFrom(env: Environment): ConnectionOptions & { servers: string[] } {
+export function connectionFrom(given: Environment): ConnectionOptions & { servers: string[] } {
+  const env = withLocalStackKey(given);
   if (!env.NATS_URL)
     throw new InputError(
       "NATS_URL is not set. Set it to the bus's address, which tercet up prints for a local stack.",
@@ -27,6 +33,23 @@ export function connectionFrom(env: Environment): ConnectionOptions & { servers:
     ...(seed && { authenticator: nkeyAuthenticator(seedIn(seed)) }),
     ...(wantsTls && { tls: { ca, cert, key } }),
   };
+}
+
+/** The data folder's key goes to that folder's running server and to no other, and never in place of the user's own. */
+function withLocalStackKey(env: Environment): Environment {
+  const loopback = LOOPBACK_URL.exec(env.NATS_URL?.trim() ?? "");
+  if (!loopback || CREDENTIALS.some((name) => env[name])) return env;
+  const { busAddress, busSeed } = secretsIn(dataDirOf(env));
+  const address = `127.0.0.1:${loopback.groups?.port ?? DEFAULT_PORT}`;
+  try {
+    // By number, because localhost may also be ::1, where someone else could listen.
+    return readFileSync(busAddress, "utf8") === address
+      ? { ...env, NATS_URL: address, NATS_NKEY: busSeed }
+      : env;
+  } catch {
+    // No stack of this user's is up in that folder.
+    return env;
+  }
 }
 
 function seedIn(text: string): Uint8Array {

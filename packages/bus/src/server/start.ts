@@ -2,6 +2,8 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { BusError } from "../transport.ts";
 
+export * from "./data-folder.ts";
+
 export interface NatsServer {
   url: string;
   pid: number;
@@ -19,6 +21,7 @@ export interface ServerOptions {
 }
 
 const ANY_PORT = -1;
+const STOP_PATIENCE_MS = 20_000;
 
 // The shell becomes the server, and leaves a watcher on its standard input. That pipe closes however
 // this process ends, SIGKILL included, so no server outlives its owner.
@@ -45,7 +48,9 @@ function launch({ program, storeDir, port = ANY_PORT, args = [] }: ServerOptions
   const exited = new Promise<void>((resolve) => child.once("close", () => resolve()));
   const stop = () => {
     child.stdin.end();
-    return exited;
+    // A server that is frozen never acts on the watcher's SIGTERM.
+    const timer = setTimeout(() => child.kill("SIGKILL"), STOP_PATIENCE_MS);
+    return exited.finally(() => clearTimeout(timer));
   };
 
   return new Promise((resolve, reject) => {

@@ -11,6 +11,7 @@ import { EXIT, exitCodeOf } from "../exit-codes.ts";
 import { follow } from "../follow.ts";
 import { readGoalFile } from "../goal-file.ts";
 import { interruption } from "../interruption.ts";
+import { announceConsole } from "../local/console-link.ts";
 import { builtFile } from "../local/files.ts";
 import { withPrivateStack } from "../local/private-stack.ts";
 import { WITH_GATEWAY, withoutModelKey } from "../local/services.ts";
@@ -51,12 +52,14 @@ export async function main({
   const env = (folder: string) => ({
     ...(model?.env ?? process.env),
     TERCET_CONFIG: example("tercet.yaml"),
+    // The gateway keeps its token there, and the demo must leave nothing behind.
+    TERCET_DATA_DIR: folder,
     SHOP_OUTBOX: join(folder, "outbox.jsonl"),
   });
 
   if (open) {
-    await withPrivateStack({ env, signal, names: WITH_GATEWAY }, (client, _folder, url) =>
-      showInConsole(client, url, signal),
+    await withPrivateStack({ env, signal, names: WITH_GATEWAY }, (client, folder, url) =>
+      showInConsole(client, { url, env: env(folder), signal }),
     ).finally(() => model?.stop());
     return EXIT.ok;
   }
@@ -84,13 +87,14 @@ export async function main({
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
 }
 
-async function showInConsole(client: Client, url: string | undefined, signal: AbortSignal): Promise<void> {
+async function showInConsole(
+  client: Client,
+  { url, env, signal }: { url: string | undefined; env: Environment; signal: AbortSignal },
+): Promise<void> {
   if (!url) return;
   for (const { file } of CASES) await client.submit(await readGoalFile(example(file)));
-  tell(
-    `\nThe console is at ${url}\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.`,
-  );
-  openInBrowser(url);
+  tell("\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.");
+  openInBrowser(announceConsole(url, env));
   await whenAborted(signal);
 }
 

@@ -1,9 +1,12 @@
 import type { Environment } from "@tercet/bus";
 import { DEFAULT_SPECIALIST, InputError, type Service } from "@tercet/contracts";
-import { loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
+import { LOCAL_STACK, loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
+import { announceConsole } from "../local/console-link.ts";
+import { answerPings } from "../local/hang-watch.ts";
+import { ensureGatewayToken } from "../local/private-folder.ts";
 import { specialistsNamed } from "../specialists.ts";
 import { warn } from "../terminal/output.ts";
 
@@ -25,6 +28,7 @@ export async function main(
   if (process.send) {
     process.once("disconnect", () => stopping.abort());
     if (!process.connected) stopping.abort();
+    answerPings();
     process.channel?.unref();
   }
   const serve = await load(name, specialists);
@@ -32,7 +36,10 @@ export async function main(
   try {
     if (local) warn(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${local.url}.`);
     await local?.declare({ lasting: true });
-    const onReady = (url?: string) => process.connected && process.send?.({ url });
+    const onReady = (url?: string) => {
+      if (process.connected) process.send?.({ url });
+      if (url && !(LOCAL_STACK in process.env)) announceConsole(url, process.env);
+    };
     await serve({ env: local?.env ?? process.env, signal: stopping.signal, onReady });
     return EXIT.ok;
   } finally {
@@ -49,7 +56,11 @@ type Serve = (options: {
 }) => Promise<void>;
 
 async function load(name: Service | "gateway", specialists: string[]): Promise<Serve> {
-  if (name === "gateway") return (await import("@tercet/gateway")).serveGateway;
+  if (name === "gateway") {
+    const { serveGateway } = await import("@tercet/gateway");
+    return (options) =>
+      serveGateway({ ...options, localToken: () => ensureGatewayToken(dataDirOf(process.env)) });
+  }
   const { service } = await SERVICES[name]();
   const config = loadConfig(process.env);
   return (options) => runService(service, { config, specialists, ...options });

@@ -1,9 +1,10 @@
-import { BusError, topologyFrom, whenAborted } from "@tercet/bus";
+import { BusError, type Environment, topologyFrom, whenAborted } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 import { gatewaySettingsFrom } from "@tercet/gateway";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach, dataDirOf } from "../local/attach.ts";
+import { announceConsole } from "../local/console-link.ts";
 import { joinAsWorkers } from "../local/peers.ts";
 import { startServices, WITH_GATEWAY } from "../local/services.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../preflight.ts";
@@ -38,7 +39,8 @@ export async function main({ port }: { port: number }): Promise<number> {
         ? `Tercet is up at ${local.url}, with its data in ${dataDir}`
         : "Tercet is up on the bus at NATS_URL.",
     );
-    if (services.url) tell(`The console is at ${services.url}`);
+    if (local) tell(`Other programs connect with: ${shellAssignments(local.env, ["NATS_URL", "NATS_NKEY"])}`);
+    if (services.url) announceConsole(services.url, process.env);
     tell(
       `Submit with "tercet run", or publish to ${topologyFrom(process.env).namespace}.goals. Ctrl-C stops the stack.`,
     );
@@ -50,4 +52,10 @@ export async function main({ port }: { port: number }): Promise<number> {
   } finally {
     await local?.leave();
   }
+}
+
+/** Ready to paste into a shell, also when a path has spaces. */
+function shellAssignments(env: Environment, names: string[]): string {
+  const quoted = (value = "") => (/^[\w./:-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`);
+  return names.map((name) => `${name}=${quoted(env[name])}`).join(" ");
 }

@@ -1,19 +1,20 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { mkdir, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { BusError, type Environment, pause } from "@tercet/bus";
-import { findNatsServer } from "@tercet/bus/server";
-import { InputError, messageOf, tryJson } from "@tercet/contracts";
+import { dataDirOf, findNatsServer, secretsIn } from "@tercet/bus/server";
+import { tryJson } from "@tercet/contracts";
 import { tell, warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 import { type Peer, Welcome } from "./keeper-protocol.ts";
 import { reachKeeper } from "./lock.ts";
+import { prepareBus } from "./private-folder.ts";
+
+export { dataDirOf };
 
 /** The nats-server of a data folder. It runs until the last command that uses it has left. */
 export interface LocalBus {
   url: string;
-  /** The process's environment, pointed at this bus. */
+  /** The process's environment, pointed at this bus and its key. */
   env: Environment;
   /** The other commands, as of the last `declare`. */
   peers: Peer[];
@@ -29,10 +30,6 @@ interface AttachOptions {
 
 const MAX_TRIES = 50;
 
-export function dataDirOf(env: Environment): string {
-  return resolve(env.TERCET_DATA_DIR || ".tercet");
-}
-
 export async function isBusUp(dataDir: string): Promise<boolean> {
   const keeper = await reachKeeper(dataDir);
   keeper?.socket.destroy();
@@ -40,9 +37,9 @@ export async function isBusUp(dataDir: string): Promise<boolean> {
 }
 
 /** Credentials and replicas that are meant for another NATS do not apply to a local one. */
-export function pointedAt(url: string, env: Environment): Environment {
+export function pointedAt({ url, dataDir }: { url: string; dataDir: string }, env: Environment): Environment {
   const kept = Object.entries(env).filter(([name]) => !/^(NATS_|TERCET_REPLICAS$)/.test(name));
-  return { ...Object.fromEntries(kept), NATS_URL: url };
+  return { ...Object.fromEntries(kept), NATS_URL: url, NATS_NKEY: secretsIn(dataDir).busSeed };
 }
 
 export async function attach(dataDir: string, options: AttachOptions): Promise<LocalBus> {
@@ -59,14 +56,7 @@ export async function attach(dataDir: string, options: AttachOptions): Promise<L
 
 async function startKeeper(dataDir: string, port: number | undefined): Promise<ChildProcess> {
   const program = await findNatsServer({ env: process.env, say: tell });
-  try {
-    const isNew = await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    if (isNew) await writeFile(join(dataDir, ".gitignore"), "*\n");
-  } catch (error) {
-    throw new InputError(
-      `Cannot make the data folder (${messageOf(error)}). Set TERCET_DATA_DIR to another.`,
-    );
-  }
+  prepareBus(dataDir, { keepsData: true });
   const keeper = fork(builtFile("keeper.js"), [dataDir, program, String(port ?? "")], {
     detached: true,
     execArgv: [],
@@ -102,7 +92,7 @@ async function greet(dataDir: string, stopping: AbortController): Promise<LocalB
   });
   const bus: LocalBus = {
     ...welcome,
-    env: pointedAt(welcome.url, process.env),
+    env: pointedAt({ url: welcome.url, dataDir }, process.env),
     async declare(peer) {
       bus.peers = (await exchange(peer))?.peers ?? [];
     },

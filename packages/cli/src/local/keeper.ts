@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { rm, writeFile } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { type NatsServer, startNatsServer } from "@tercet/bus/server";
+import { type NatsServer, secretsIn, startNatsServer } from "@tercet/bus/server";
 import { messageOf, tryJson } from "@tercet/contracts";
 import { Greeting, type Peer, type Welcome } from "./keeper-protocol.ts";
 import { takeLock } from "./lock.ts";
@@ -11,6 +12,7 @@ import { takeLock } from "./lock.ts";
 // Commands can then share the bus, and come and go, or be killed, in any order.
 
 const [dataDir = "", program = "", port] = process.argv.slice(2);
+const { serverConfig, busAddress } = secretsIn(dataDir);
 const token = randomUUID();
 const peers = new Map<Socket, Peer>();
 let server: Promise<NatsServer> | undefined;
@@ -23,7 +25,7 @@ const release = await takeLock(dataDir, { pid: process.pid, token, port: Object(
 if (!release) process.exit(0);
 
 try {
-  server = startNatsServer({ program, storeDir: dataDir, port: Number(port) || undefined });
+  server = startServer();
   void (await server).exited.then(close);
 } catch (error) {
   process.send?.(messageOf(error), () => process.exit(1));
@@ -36,6 +38,18 @@ if (process.connected)
     () => undefined,
   );
 else closeIfUnused();
+
+async function startServer(): Promise<NatsServer> {
+  const args = ["--config", serverConfig];
+  const started = await startNatsServer({
+    program,
+    storeDir: dataDir,
+    port: Number(port) || undefined,
+    args,
+  });
+  await writeFile(busAddress, new URL(started.url).host, { mode: 0o600 });
+  return started;
+}
 
 function admit(socket: Socket): void {
   const leave = () => {
@@ -65,6 +79,7 @@ async function close(): Promise<void> {
   if (closing) return;
   closing = true;
   await (await server?.catch(() => undefined))?.stop();
+  await rm(busAddress, { force: true });
   await release?.();
   process.exit(0);
 }

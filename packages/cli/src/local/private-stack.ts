@@ -2,10 +2,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connectBus, type Environment, type Transport } from "@tercet/bus";
-import { findNatsServer, startNatsServer } from "@tercet/bus/server";
+import { findNatsServer, secretsIn, startNatsServer } from "@tercet/bus/server";
 import { type Client, connect } from "@tercet/client";
 import { tell } from "../terminal/output.ts";
 import { pointedAt } from "./attach.ts";
+import { prepareBus } from "./private-folder.ts";
 import { type Program, startServices } from "./services.ts";
 
 interface PrivateStackOptions {
@@ -22,7 +23,7 @@ export function withPrivateStack<T>(
   act: (client: Client, folder: string, consoleUrl: string | undefined) => Promise<T>,
 ): Promise<T> {
   return withPrivateServer(async (url, folder) => {
-    const env = pointedAt(url, envIn(folder));
+    const env = pointedAt({ url, dataDir: folder }, envIn(folder));
     const client = await connect({ env });
     try {
       const services = await startServices({ env, logFile: join(folder, "services.log"), ...options });
@@ -35,8 +36,8 @@ export function withPrivateStack<T>(
 
 /** The same with no service, for a command that does their work itself. */
 export function withPrivateBus<T>(act: (bus: Transport) => Promise<T>): Promise<T> {
-  return withPrivateServer(async (url) => {
-    const bus = await connectBus({ NATS_URL: url }, { name: "tercet-private" });
+  return withPrivateServer(async (url, folder) => {
+    const bus = await connectBus(pointedAt({ url, dataDir: folder }, {}), { name: "tercet-private" });
     return act(bus).finally(() => bus.close());
   });
 }
@@ -45,7 +46,9 @@ async function withPrivateServer<T>(act: (url: string, folder: string) => Promis
   const program = await findNatsServer({ env: process.env, say: tell });
   const folder = await mkdtemp(join(tmpdir(), "tercet-"));
   try {
-    const server = await startNatsServer({ program, storeDir: folder });
+    prepareBus(folder, { keepsData: false });
+    const args = ["--config", secretsIn(folder).serverConfig];
+    const server = await startNatsServer({ program, storeDir: folder, args });
     return await act(server.url, folder).finally(server.stop);
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -1,11 +1,12 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
-import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
+import { BusError, type Environment, LONGEST_TIMER_MS, pause, whenAborted } from "@tercet/bus";
 import { Service } from "@tercet/contracts";
-import { LOCAL_STACK, loadConfig, termsIn } from "@tercet/runtime";
+import { LOCAL_STACK, loadConfig, settingsFrom, termsIn } from "@tercet/runtime";
 import { specialistsIn } from "../specialists.ts";
 import { warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
+import { MAX_SILENCE_MS, PING, watchForHang } from "./hang-watch.ts";
 
 export type Program = Service | "gateway";
 
@@ -33,8 +34,10 @@ interface ServicesOptions {
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
 const SLOW_MS = 3_000;
 const RESTART_DELAY_MS = 1_000;
+/** After the grace period, for a service to close its tool servers and export its traces. */
+const CLOSING_MS = 30_000;
 
-/** Runs each service as a process of its own, and starts it again if it dies. Resolves when all are ready. */
+/** Runs each service as a process of its own, and starts it again if it dies or hangs. Resolves when all are ready. */
 export async function startServices({
   env,
   logFile,
@@ -48,9 +51,10 @@ export async function startServices({
         (name) => `--specialist=${name}`,
       )
     : [];
+  const stopLimitMs = Math.min(settingsFrom(env).TERCET_GRACE_MS + CLOSING_MS, LONGEST_TIMER_MS);
   const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
-  const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a") : process.stdout.fd;
-  const running = new Map<ChildProcess, Promise<unknown>>();
+  const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a", 0o600) : process.stdout.fd;
+  const running = new Map<ChildProcess, { name: Program; exited: Promise<unknown> }>();
   const stopping = new AbortController();
   let url: string | undefined;
 
@@ -84,15 +88,23 @@ export async function startServices({
       lastWords = `${lastWords}${chunk}`.slice(-2_000);
     });
     const exited = new Promise((resolve) => child.once("exit", resolve)).then(() => running.delete(child));
-    running.set(child, exited);
+    running.set(child, { name, exited });
+    watchForHang(child, () => kill(child, `has not answered for ${MAX_SILENCE_MS / 1_000} s`));
     return new Promise((resolve, reject) => {
       child.once("close", () => reject(new BusError(`The ${name} did not start. ${lastWords.trim()}`)));
-      child.once("message", (ready: { url?: string }) => {
-        url ??= ready.url;
+      child.on("message", function onReady(message: typeof PING | { url?: string }) {
+        if (message === PING) return;
+        child.off("message", onReady);
+        url ??= message.url;
         resolve();
         void exited.then(() => restart(name, lastWords));
       });
     });
+  }
+
+  function kill(child: ChildProcess, why: string): void {
+    warn(`The ${running.get(child)?.name} ${why}, so it is being killed.`);
+    child.kill("SIGKILL");
   }
 
   async function restart(name: Program, lastWords: string): Promise<void> {
@@ -105,12 +117,13 @@ export async function startServices({
   async function stop(): Promise<void> {
     stopping.abort();
     for (const child of running.keys()) child.kill("SIGTERM");
-    const slow = setTimeout(
-      () => warn("Waiting for a write to finish. Press Ctrl-C to stop without its result."),
-      SLOW_MS,
-    );
-    await Promise.all(running.values());
+    const slow = setTimeout(() => warn(describeWait([...running.values()].map(({ name }) => name))), SLOW_MS);
+    const overdue = setTimeout(() => {
+      for (const child of running.keys()) kill(child, "has not stopped in time");
+    }, stopLimitMs);
+    await Promise.all([...running.values()].map(({ exited }) => exited));
     clearTimeout(slow);
+    clearTimeout(overdue);
     process.off("exit", killAll);
     if (logFile) closeSync(output);
   }
@@ -132,6 +145,12 @@ export async function startServices({
   } finally {
     clearTimeout(slow);
   }
+}
+
+function describeWait(names: Program[]): string {
+  return names.includes("executor")
+    ? "Waiting for a write to finish. Press Ctrl-C to stop without its result."
+    : `Waiting for the ${names.join(" and the ")} to stop. Press Ctrl-C to stop at once.`;
 }
 
 export function withoutModelKey(env: Environment): Environment {

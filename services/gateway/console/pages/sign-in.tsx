@@ -28,6 +28,10 @@ export function SignIn({ onToken }: { onToken(): void }) {
     >
       <h1>Sign in</h1>
       <p class="quiet">
+        On a local stack, open the link that <code>tercet up</code> printed, or paste the token from{" "}
+        <code>.tercet/secrets/gateway.token</code>.
+      </p>
+      <p class="quiet">
         Your token's name goes into the log with each answer. This browser keeps the token until you sign out.
       </p>
       <label>

@@ -85,7 +85,7 @@ export function openApi() {
   return {
     openapi: "3.1.0",
     info: { title: "Tercet", version: "1" },
-    security: [{ token: [] }, {}],
+    security: [{ token: [] }],
     paths,
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },

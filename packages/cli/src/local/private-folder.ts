@@ -1,0 +1,113 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, join } from "node:path";
+import { newSeed, publicKeyOf } from "@tercet/bus/admin";
+import { secretsIn } from "@tercet/bus/server";
+import { InputError, messageOf } from "@tercet/contracts";
+import { readTextFile } from "@tercet/runtime";
+
+const OWNER_ONLY = { folder: 0o700, file: 0o600 };
+const OWN_FOLDERS = ["jetstream", "secrets", "unfinished"];
+const OWN_FILE = /^(services\.log|keeper-\d+\.lock)$/;
+const STICKY_BIT = 0o1000;
+
+/** Makes the folder private, gives it a key if it has none, and writes a server config that admits only that key. */
+export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean }): void {
+  const { busSeed, serverConfig } = secretsIn(dataDir);
+  inPrivateFolder(dataDir, () => {
+    const seed = ensureSecret(busSeed, newSeed);
+    const config = {
+      // A user outside any account is in the global one, which is where a data folder's streams are.
+      authorization: { users: [{ nkey: publicKeyIn(busSeed, seed) }] },
+      ...(keepsData && { jetstream: { sync_interval: "always" } }),
+    };
+    writeWhole(serverConfig, JSON.stringify(config, null, 2), renameSync);
+  });
+}
+
+/** The token of a gateway that is given no `TERCET_TOKENS`. */
+export function ensureGatewayToken(dataDir: string): string {
+  const path = secretsIn(dataDir).gatewayToken;
+  const token = inPrivateFolder(dataDir, () => ensureSecret(path, () => randomBytes(24).toString("hex")));
+  if (/^[\w-]{24,}$/.test(token)) return token;
+  throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
+}
+
+function publicKeyIn(path: string, seed: string): string {
+  try {
+    return publicKeyOf(seed);
+  } catch {
+    throw new InputError(
+      `${path} does not hold a seed. Remove it to have a new one made: the runs are kept.`,
+    );
+  }
+}
+
+function inPrivateFolder<T>(dataDir: string, act: () => T): T {
+  try {
+    makePrivate(dataDir);
+    return act();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `Cannot make the private data folder ${dataDir} (${messageOf(error)}). Set TERCET_DATA_DIR to another.`,
+    );
+  }
+}
+
+/** `TERCET_DATA_DIR` may name a folder that has other uses, such as /tmp. There, only Tercet's own entries are closed. */
+function makePrivate(dataDir: string): void {
+  if (mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.folder })) keepOutOfGit(dataDir);
+  const names = readdirSync(dataDir);
+  const isOwn = (name: string) => name === ".gitignore" || OWN_FOLDERS.includes(name) || OWN_FILE.test(name);
+  const { uid, mode } = statSync(dataDir);
+  const hasNoOtherUse = basename(dataDir) === ".tercet" || (names.every(isOwn) && !(mode & STICKY_BIT));
+  if (hasNoOtherUse && uid === process.getuid?.()) chmodSync(dataDir, OWNER_ONLY.folder);
+
+  for (const path of OWN_FOLDERS.map((name) => join(dataDir, name))) {
+    mkdirSync(path, { recursive: true, mode: OWNER_ONLY.folder });
+    if (lstatSync(path).uid !== process.getuid?.()) throw new Error(`${path} belongs to another user`);
+    chmodSync(path, OWNER_ONLY.folder);
+  }
+  if (names.includes("services.log")) chmodSync(join(dataDir, "services.log"), OWNER_ONLY.file);
+  keepOutOfGit(secretsIn(dataDir).folder);
+}
+
+/** It also keeps the folder out of an uploaded workspace. */
+function keepOutOfGit(folder: string): void {
+  const path = join(folder, ".gitignore");
+  if (!existsSync(path)) writeFileSync(path, "*\n", { mode: OWNER_ONLY.file });
+}
+
+/** Of commands that start together, one makes the secret and all read that one. */
+function ensureSecret(path: string, generate: () => string): string {
+  try {
+    if (!existsSync(path)) writeWhole(path, generate(), linkSync);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
+  chmodSync(path, OWNER_ONLY.file);
+  return readTextFile(path).text.trim();
+}
+
+/** No reader sees a part of the file, even after a power cut. A link fails if the file is there, and a rename replaces it. */
+function writeWhole(path: string, text: string, publish: (draft: string, path: string) => void): void {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, `${text}\n`, { mode: OWNER_ONLY.file, flush: true });
+    publish(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
