@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, freePort, parseLines, readLines } from "./support/files.ts";
 import { apiAt } from "./support/gateway.ts";
+import { startNatsProcess } from "./support/nats.ts";
 import { descendantsOf, stillRunning } from "./support/processes.ts";
 import { project } from "./support/project.ts";
 import { callStep, goalOf } from "./support/script.ts";
@@ -98,6 +99,13 @@ test("stopping does not wait for ever on a service that answers and never ends",
   up.child.kill("SIGINT");
   await up.printed("The critic has not stopped in time, so it is being killed");
   expect((await up.done).code).toBe(0);
+});
+
+test("stopping does not wait for ever on a frozen nats-server", async () => {
+  const { pid, stop } = await startNatsProcess();
+  send("SIGSTOP", pid);
+  await stop();
+  expect(stillRunning([pid])).toEqual([]);
 });
 
 test("a machine that wakes from sleep keeps its services, even if they wake after the command", async () => {
