@@ -9,6 +9,7 @@ import { apiAt } from "./support/gateway.ts";
 import { connectPlainly } from "./support/keys.ts";
 import { startNatsProcess } from "./support/nats.ts";
 import { descendantsOf, launch, tercet } from "./support/processes.ts";
+import { need } from "./support/programs.ts";
 import { project } from "./support/project.ts";
 import { callStep, goalOf } from "./support/script.ts";
 import { startStack } from "./support/stack.ts";
@@ -183,6 +184,23 @@ test.each([
     expect(variables.jetstream.config.sync_always ?? false).toBe(flushes);
   },
 );
+
+test("a sandboxed command that may read the project cannot read the stack's secrets", async (context) => {
+  need("bwrap", context);
+  const { cwd, cli } = project({
+    "tercet.yaml": {
+      workspace: { readable: ["."] },
+      blueprints: { default: { workspace: { access: "write" } } },
+    },
+    ".tercet/secrets/gateway.token": "t".repeat(48),
+    "notes.txt": "may be read",
+  });
+  const command = `env; cat ${cwd}/notes.txt ${cwd}/.tercet/secrets/*; true`;
+  writeFileSync(join(cwd, "g.json"), JSON.stringify(goalOf(callStep("a", "workspace__shell", { command }))));
+  const { stdout } = await cli("run", "--file", "g.json", "--workspace", folderWith({ a: "a" }), "--json");
+  expect(stdout).toContain("may be read");
+  for (const secret of secretsOf(join(cwd, ".tercet"))) expect(stdout).not.toContain(secret);
+});
 
 test("serve gateway on another bus makes a token when it is given none", async () => {
   const nats = await startNatsProcess();

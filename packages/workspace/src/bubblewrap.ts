@@ -44,6 +44,7 @@ export function bubblewrapArguments({ root, network, readable, hidden }: Cell): 
     ),
     ...others.flatMap((path) => ["--ro-bind-try", path, path]),
     ...masked.filter((path) => statSync(path).isFile()).flatMap((path) => ["--ro-bind", "/dev/null", path]),
+    ...masked.filter((path) => statSync(path).isDirectory()).flatMap((path) => ["--tmpfs", path]),
     ...["--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT, "--remount-ro", "/"],
   ];
 }
