@@ -47,8 +47,8 @@ test("an orchestrator that is an hour ahead makes no future payment, expires no 
   const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
   expect(Number(/^tercet_clock_skew\S* (\S+)/m.exec(metrics)?.[1]) / 3_600).toBeCloseTo(1);
   const { stdout } = await stack.cli(["doctor"], { env: clockAheadBy(-2 * HOUR_MS) });
-  expect(stdout).toMatch(/The clock of the orchestrator \S+ is (1h|59m).* ahead of the bus's/);
-  expect(stdout).toMatch(/This machine's clock is (2h|1h 59m).* behind the bus's/);
+  expect(stdout).toMatch(/The clock of the orchestrator \S+ is (1 h 0|59) min.* ahead of the bus's/);
+  expect(stdout).toMatch(/This machine's clock is (2 h 0|1 h 59) min.* behind the bus's/);
 });
 
 test("a tick that is sent before its time changes nothing", async () => {

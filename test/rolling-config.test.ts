@@ -78,6 +78,7 @@ test("the planner is told of the new tool, though an old executor started last",
 test("doctor says whose configs differ, and the catalogue follows the copies that are left", async () => {
   const { stdout } = await stack.cli(["doctor"]);
   expect(stdout).toContain("The orchestrators run 2 different configs");
+  expect(stdout).toContain("with blueprint added, webhook added");
   expect(stdout).toContain("The executors run 2 different configs");
 
   const isReplaced = ({ service }) => service === "orchestrator" || service === "executor";

@@ -13,16 +13,11 @@ import {
   Service,
 } from "@tercet/contracts";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
+import { checkClocks, checkConfigsAgree } from "./disagreements.ts";
+import type { Finding } from "./finding.ts";
 import { type Fleet, inspectFleet } from "./fleet.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "./preflight.ts";
 import { specialistsIn } from "./specialists.ts";
-
-export interface Finding {
-  check: "config" | "blueprints" | "bus" | "workers" | "tools" | "credentials" | "models";
-  status: "ok" | "warning" | "problem";
-  detail: string;
-  fix?: string;
-}
 
 /** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
 export async function* diagnose(env: Environment): AsyncIterable<Finding> {
@@ -44,11 +39,17 @@ export async function* diagnose(env: Environment): AsyncIterable<Finding> {
     const detail = fleet.workers
       ? "JetStream answers."
       : "No stack is up. nats-server runs, so commands start their own.";
-    yield { check: "bus", status: "ok", detail };
+    const { storageProblem } = fleet;
+    yield { check: "bus", status: storageProblem ? "problem" : "ok", detail: storageProblem ?? detail };
   } catch (error) {
     yield { check: "bus", status: "problem", detail: messageOf(error) };
   }
-  if (fleet.workers) yield* checkWorkers(fleet.workers);
+  if (fleet.workers) {
+    // On a bus that stores nothing they cannot announce themselves, and starting more would not help.
+    if (!fleet.storageProblem) yield* checkWorkers(fleet.workers);
+    yield* checkConfigsAgree(fleet.workers);
+    yield* checkClocks(fleet.workers, fleet.clockSkewMs ?? 0);
+  }
   if (fleet.catalogue) yield* checkTools(fleet.catalogue);
   if (setup) yield* checkBlueprints(setup, fleet);
 

@@ -1,4 +1,5 @@
-import { type Environment, pause } from "@tercet/bus";
+import { randomUUID } from "node:crypto";
+import { BusError, connectBus, type Environment, pause, putBlob } from "@tercet/bus";
 import type { Catalogue, Presence } from "@tercet/contracts";
 import { interruption } from "./interruption.ts";
 import { withPrivateStack } from "./local/private-stack.ts";
@@ -11,13 +12,17 @@ export interface Fleet {
   catalogue?: Catalogue;
   /** By specialist. */
   catalogues?: Record<string, Catalogue>;
+  /** How far this machine's clock is ahead of the bus's. */
+  clockSkewMs?: number;
+  /** Why the bus stores nothing, if it does not. */
+  storageProblem?: string;
 }
 
 /** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
 export async function inspectFleet(env: Environment, setup: () => Setup | undefined): Promise<Fleet> {
   const lasting = (await nothingIsUp(env))
     ? undefined
-    : await Session.use(async ({ client, temporary }) => (temporary ? undefined : client.fleet()));
+    : await Session.use(async (session) => (session.temporary ? undefined : inspectLasting(session)));
   if (lasting) return lasting;
   const { signal } = interruption();
   const { catalogue, catalogues } = await withPrivateStack(
@@ -28,4 +33,23 @@ export async function inspectFleet(env: Environment, setup: () => Setup | undefi
     },
   );
   return { catalogue, catalogues };
+}
+
+async function inspectLasting({ client, env }: Session): Promise<Fleet> {
+  const clockSkewMs = Date.now() - client.now().getTime();
+  return { ...(await client.fleet()), clockSkewMs, storageProblem: await tryToStore(env) };
+}
+
+/** A server that has no room answers every read as usual. The few bytes go with the retention, as the blobs of no run do. */
+async function tryToStore(env: Environment): Promise<string | undefined> {
+  const bus = await connectBus(env, { name: "tercet-doctor" });
+  try {
+    await putBlob(bus.blobs, `doctor-${randomUUID()}`, Buffer.from("room"));
+    return undefined;
+  } catch (error) {
+    if (error instanceof BusError) return error.message;
+    throw error;
+  } finally {
+    await bus.close();
+  }
 }

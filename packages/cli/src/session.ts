@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Environment, ignoreBusError, pause } from "@tercet/bus";
+import { dataDirOf } from "@tercet/bus/server";
 import { type Client, connect } from "@tercet/client";
 import { InputError, type Service } from "@tercet/contracts";
 import { interruption } from "./interruption.ts";
-import { attach, dataDirOf, isBusUp, type LocalBus } from "./local/attach.ts";
+import { attach, isBusUp, type LocalBus } from "./local/attach.ts";
 import { adoptRun, rememberedConfig } from "./local/paused-runs.ts";
 import { joinAsWorkers, warnOfOtherConfig } from "./local/peers.ts";
 import { type Services, startServices } from "./local/services.ts";
@@ -44,6 +45,11 @@ export class Session {
       if (session) await session.#close();
       await local?.leave();
     }
+  }
+
+  /** The process's environment, pointed at this session's bus. */
+  get env(): Environment {
+    return this.#local?.env ?? process.env;
   }
 
   /** Whether runs stop moving when this command ends. */

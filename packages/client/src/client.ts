@@ -112,6 +112,11 @@ export class Client {
     return this.#bus.status === "connected";
   }
 
+  /** The time by the bus's clock, which all of a run's times go by. */
+  now(): Date {
+    return new Date(this.#bus.clock.now());
+  }
+
   /** Resolves to the run's id once the bus has stored the goal. The same goal and id again is the same run. */
   async submit(goal: Goal | string, options: SubmitOptions = {}): Promise<string> {
     const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options);

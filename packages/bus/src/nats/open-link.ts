@@ -23,7 +23,7 @@ export async function openLink(env: Environment, { name }: { name: string }): Pr
   }).catch((error: unknown) => {
     const where = options.servers.join(", ");
     throw new BusError(
-      `Cannot connect to NATS at ${where} (${messageOf(error)}). Check NATS_URL and its credentials.`,
+      `Cannot connect to NATS at ${where} (${messageOf(error)}). Check NATS_URL and its credentials. A local stack also needs the NATS_NKEY that tercet up prints.`,
     );
   });
   const { version = OLDEST_SERVER } = connection.info ?? {};

@@ -2,8 +2,6 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { BusError } from "../transport.ts";
 
-export * from "./data-folder.ts";
-
 export interface NatsServer {
   url: string;
   pid: number;

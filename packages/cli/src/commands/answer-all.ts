@@ -69,7 +69,7 @@ export async function answerAll(
       return signal.aborted ? EXIT.interrupted : EXIT.failed;
     }
 
-    const since = new Date().toISOString();
+    const since = session.client.now().toISOString();
     await session.ensureServices(firstRun);
     const outcomes = await answerEach(client, calls, { choice, text });
     const applied = outcomes.filter(({ refused }) => !refused).length;

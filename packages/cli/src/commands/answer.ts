@@ -43,7 +43,7 @@ export async function main(
       tell("Nothing was answered.");
       return session.signal.aborted ? EXIT.interrupted : EXIT.failed;
     }
-    const since = new Date().toISOString();
+    const since = client.now().toISOString();
     await session.ensureServices(runId);
     await client.answer(runId, choice, { request, text, arguments: args });
 

@@ -1,6 +1,7 @@
 import { safe } from "@tercet/contracts";
-import { diagnose, type Finding } from "../diagnosis.ts";
+import { diagnose } from "../diagnosis.ts";
 import { EXIT } from "../exit-codes.ts";
+import type { Finding } from "../finding.ts";
 import { print, printJson } from "../terminal/output.ts";
 import { indent, paintFor } from "../terminal/style.ts";
 

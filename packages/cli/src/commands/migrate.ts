@@ -1,7 +1,8 @@
 import { type Migration, migrate } from "@tercet/bus/admin";
+import { dataDirOf } from "@tercet/bus/server";
 import { loadConfig, termsIn } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
-import { attach, dataDirOf } from "../local/attach.ts";
+import { attach } from "../local/attach.ts";
 import { specialistsIn, specialistsNamed } from "../specialists.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 

@@ -1,9 +1,10 @@
 import type { Environment } from "@tercet/bus";
+import { dataDirOf } from "@tercet/bus/server";
 import { DEFAULT_SPECIALIST, InputError, type Service } from "@tercet/contracts";
 import { LOCAL_STACK, loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
-import { attach, dataDirOf } from "../local/attach.ts";
+import { attach } from "../local/attach.ts";
 import { announceConsole } from "../local/console-link.ts";
 import { answerPings } from "../local/hang-watch.ts";
 import { ensureGatewayToken } from "../local/private-folder.ts";

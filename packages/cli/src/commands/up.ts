@@ -1,9 +1,10 @@
 import { BusError, type Environment, topologyFrom, whenAborted } from "@tercet/bus";
+import { dataDirOf } from "@tercet/bus/server";
 import { InputError } from "@tercet/contracts";
 import { gatewaySettingsFrom } from "@tercet/gateway";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
-import { attach, dataDirOf } from "../local/attach.ts";
+import { attach } from "../local/attach.ts";
 import { announceConsole } from "../local/console-link.ts";
 import { joinAsWorkers } from "../local/peers.ts";
 import { startServices, WITH_GATEWAY } from "../local/services.ts";

@@ -1,15 +1,13 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
 import { BusError, type Environment, pause } from "@tercet/bus";
-import { dataDirOf, findNatsServer, secretsIn } from "@tercet/bus/server";
+import { findNatsServer, secretsIn } from "@tercet/bus/server";
 import { tryJson } from "@tercet/contracts";
 import { tell, warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 import { type Peer, Welcome } from "./keeper-protocol.ts";
 import { reachKeeper } from "./lock.ts";
 import { prepareBus } from "./private-folder.ts";
-
-export { dataDirOf };
 
 /** The nats-server of a data folder. It runs until the last command that uses it has left. */
 export interface LocalBus {

@@ -1,0 +1,72 @@
+import { duration, type Presence, Service } from "@tercet/contracts";
+import type { Finding } from "./finding.ts";
+
+/** Less is within what a busy machine adds to a reading. */
+const NOTABLE_SKEW_MS = 2_000;
+
+/** What `doctor` says of clocks that differ from the bus's. */
+export function checkClocks(workers: Presence[], ownSkewMs: number): Finding[] {
+  const clocks = [
+    { owner: "This machine's clock", skewMs: ownSkewMs },
+    ...workers.map(({ service, worker, clock_skew_ms = 0 }) => ({
+      owner: `The clock of the ${service} ${worker}`,
+      skewMs: clock_skew_ms,
+    })),
+  ];
+  const wrong = clocks.filter(({ skewMs }) => Math.abs(skewMs) >= NOTABLE_SKEW_MS);
+  if (wrong.length === 0) return [{ check: "clocks", status: "ok", detail: "They agree with the bus's." }];
+  const lines = wrong.map(
+    ({ owner, skewMs }) =>
+      `${owner} is ${duration(Math.abs(skewMs))} ${skewMs > 0 ? "ahead of" : "behind"} the bus's.`,
+  );
+  const fix =
+    "Runs go by the clock of nats-server's machine. Find out which clock is wrong, and turn on NTP there.";
+  return [{ check: "clocks", status: "warning", detail: lines.join("\n"), fix }];
+}
+
+/** What `doctor` says of copies that share a queue and differ in config. Executors of different specialists are meant to differ. */
+export function checkConfigsAgree(workers: Presence[]): Finding[] {
+  const specialists = new Set(workers.flatMap(({ specialists = [] }) => specialists));
+  const groups = [
+    ...Service.exclude(["executor"]).options.map((service) => ({
+      title: `The ${service}s`,
+      copies: workers.filter((worker) => worker.service === service),
+    })),
+    ...[...specialists].map((name) => ({
+      title: specialists.size > 1 ? `The executors of ${name}` : "The executors",
+      copies: workers.filter((worker) => worker.specialists?.includes(name)),
+    })),
+  ];
+  return groups.flatMap(({ title, copies }): Finding[] => {
+    const hashes = [...new Set(copies.map(({ config_hash }) => config_hash))];
+    if (hashes.length < 2) return [];
+    const lines = hashes.map((hash) => {
+      const sharing = copies.filter(({ config_hash }) => config_hash === hash);
+      return `- ${sharing.map(({ worker }) => worker).join(", ")}${describeExtras(sharing, copies)}`;
+    });
+    const detail = [`${title} run ${hashes.length} different configs:`, ...lines].join("\n");
+    const fix =
+      "That is usual while a change is rolled out. If none is, restart those that have the old config.";
+    return [{ check: "config", status: "warning", detail, fix }];
+  });
+}
+
+const MAX_EXTRAS_SHOWN = 5;
+
+function describeExtras([copy]: Presence[], all: Presence[]): string {
+  const extras = (copy ? partsOf(copy) : []).filter(
+    (part) => !all.every((other) => partsOf(other).includes(part)),
+  );
+  if (extras.length === 0) return "";
+  const more = extras.length > MAX_EXTRAS_SHOWN ? `, and ${extras.length - MAX_EXTRAS_SHOWN} more` : "";
+  return `, with ${extras.slice(0, MAX_EXTRAS_SHOWN).join(", ")}${more}`;
+}
+
+function partsOf({ blueprints = [], schedules = [], webhooks = {}, tools = [] }: Presence): string[] {
+  return [
+    ...blueprints.map((name) => `blueprint ${name}`),
+    ...schedules.map(({ name }) => `schedule ${name}`),
+    ...Object.keys(webhooks).map((name) => `webhook ${name}`),
+    ...tools.map((name) => `tool ${name}`),
+  ];
+}

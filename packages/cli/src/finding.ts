@@ -1,0 +1,7 @@
+/** One line of `doctor`'s report. */
+export interface Finding {
+  check: "config" | "blueprints" | "bus" | "clocks" | "workers" | "tools" | "credentials" | "models";
+  status: "ok" | "warning" | "problem";
+  detail: string;
+  fix?: string;
+}
