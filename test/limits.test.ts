@@ -9,7 +9,6 @@ import { statuses, useStack } from "./support/stack.ts";
 const stack = useStack({
   config: {
     prices: { "claude-sonnet-5-6": { input: 1000, output: 1000, cache_read: 1000, cache_write: 1000 } },
-    blueprints: { unpriced: { planner: { model: "claude-next" } } },
   },
 });
 
@@ -111,17 +110,9 @@ describe("limits", () => {
     await expect.poll(() => executor.hungUp).toBe(stack.requestsTo("executor").length);
   });
 
-  test("a cost limit on a model with no price refuses the goal, and the default one warns", async () => {
-    const goal = { ...goalOf(modelStep("a")), blueprint: "unpriced" };
-    const problem = expect.stringContaining("claude-next, which has no known price");
-    expect(await stack.run({ ...goal, limits: { max_cost_usd: 1 } })).toMatchObject({
-      status: "failed",
-      reason: problem,
-    });
-    const run = await stack.run(goal);
-    expect(run).toMatchObject({ status: "succeeded", warnings: [problem] });
+  test("show gives the cost by role and by step", async () => {
+    const run = await stack.run(goalOf(modelStep("a")));
     const { stdout } = await stack.cli(["show", run.run_id]);
-    expect(stdout).toEqual(problem);
     expect(stdout).toMatch(/executor +1 +[\d,]+ +\$\d.*critic +1 .*step a +2 +[\d,]+ +\$\d/s);
   });
 });

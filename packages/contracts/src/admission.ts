@@ -39,7 +39,7 @@ export function admitGoal(given: Goal, { blueprints, prices }: Terms): Checked<A
   const problems = [
     ...planProblems(admitted, name),
     ...workspaceProblems(admitted, name),
-    ...(given.limits?.max_cost_usd === undefined ? [] : findPriceProblems(blueprint, prices)),
+    ...findPriceProblems(blueprint, prices, given.limits?.max_cost_usd ?? blueprint.limits.max_cost_usd),
   ];
   return problems.length === 0 ? { ok: true, value: admitted } : { ok: false, problems };
 }

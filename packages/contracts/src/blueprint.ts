@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ContextSettings } from "./compaction.ts";
 import { Guardrails } from "./guardrails.ts";
 import { JsonObject } from "./json.ts";
-import { DEFAULT_LIMITS, Limits } from "./limits.ts";
+import { BlueprintLimits, DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { MemoryTerms } from "./memory.ts";
 import { DEFAULT_SPECIALIST, Name, Role, Text } from "./names.ts";
 import { Plan, Step } from "./plan.ts";
@@ -72,9 +72,7 @@ export const Blueprint = z.strictObject({
   memory: MemoryTerms.prefault({}),
   guardrails: Guardrails.prefault({}),
   context: ContextSettings.prefault({}),
-  limits: Limits.partial()
-    .transform((limits): Limits => ({ ...DEFAULT_LIMITS, ...limits }))
-    .prefault({}),
+  limits: BlueprintLimits.transform((limits): Limits => ({ ...DEFAULT_LIMITS, ...limits })).prefault({}),
 });
 export type Blueprint = z.infer<typeof Blueprint>;
 

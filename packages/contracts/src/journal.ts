@@ -35,6 +35,8 @@ const Prompt = z.object({
 });
 export type Prompt = z.infer<typeof Prompt>;
 
+const CallUsage = Usage.omit({ working_time_ms: true });
+
 const Turn = z.object({
   type: z.literal("turn"),
   /** Content blocks as the API sent them. Thinking blocks must go back unchanged. */
@@ -43,10 +45,32 @@ const Turn = z.object({
   unusable_calls: z.array(z.object({ index: z.int(), reason: z.string() })).optional(),
   stop_reason: z.string(),
   stop_explanation: z.string().optional(),
-  usage: Usage.omit({ working_time_ms: true }),
+  usage: CallUsage,
   duration_ms: z.number(),
 });
 export type Turn = z.infer<typeof Turn>;
+
+/** What a model call has used so far. It has no `usage` until the provider has reported some. */
+const Spending = z.object({ usage: CallUsage.optional(), duration_ms: z.number() });
+export type Spending = z.infer<typeof Spending>;
+
+/** A model call is still open. This counts until the next entry about the call replaces it, which a worker that dies never writes. */
+const CallInProgress = Spending.extend({ type: z.literal("call_in_progress") });
+
+/** A model call that began and gave no turn. */
+const BrokenCall = Spending.extend({
+  type: z.literal("broken_call"),
+  /** `refused` is an error that another try would not mend. `abandoned` means that the run or the worker stopped. */
+  cause: z.enum(["broke", "stalled", "refused", "abandoned"]),
+  reason: z.string(),
+});
+export type BrokenCall = z.infer<typeof BrokenCall>;
+
+/** A model call that ran into a time limit. */
+const CutOff = Spending.extend({ type: z.literal("cut_off") });
+
+/** How one model call ended. */
+export type CallEnding = Turn | BrokenCall | z.infer<typeof CutOff>;
 
 /** What the service told the model about an answer that it could not use. */
 const Correction = z.object({ type: z.literal("correction"), text: z.string() });
@@ -136,8 +160,9 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Changes.extend({ type: z.literal("files") }),
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
-  /** A model call that ran into a time limit. */
-  z.object({ type: z.literal("cut_off"), duration_ms: z.number() }),
+  CallInProgress,
+  BrokenCall,
+  CutOff,
   /** The worker left in good order, so its claim does not count against the task. */
   z.object({ type: z.literal("handed_back") }),
   z.object({ type: z.literal("report"), report: Report }),
@@ -240,8 +265,23 @@ export function notesOn({ answered_by, note }: ToolResult): string[] {
   return [...(answered_by === "record" ? [FROM_THE_RECORD] : []), ...(note ? [`[${note}]`] : [])];
 }
 
+const ABOUT_A_MODEL_CALL = new Set<JournalEntry["type"] | undefined>([
+  "call_in_progress",
+  "turn",
+  "broken_call",
+  "cut_off",
+  "compaction",
+]);
+
+/** The entries with only the last one about each model call. Nothing else is journaled while a call is open. */
+export function withoutReplacedProgress(entries: readonly JournalEntry[]): JournalEntry[] {
+  return entries.filter(
+    ({ type }, index) => type !== "call_in_progress" || !ABOUT_A_MODEL_CALL.has(entries[index + 1]?.type),
+  );
+}
+
 export function usageIn(entries: readonly JournalEntry[]): Usage {
-  return entries.reduce((sum, entry) => {
+  return withoutReplacedProgress(entries).reduce((sum, entry) => {
     if (!("duration_ms" in entry)) return sum;
     const timed = addUsage(sum, { working_time_ms: entry.duration_ms });
     return "usage" in entry && entry.usage ? addUsage(timed, entry.usage) : timed;

@@ -16,7 +16,8 @@ export const Limits = z.strictObject({
   max_turns: z.int().min(1),
   max_attempt_time: Duration,
   max_tokens: z.int().min(1),
-  max_cost_usd: z.number().positive(),
+  /** Null where a blueprint has lifted it. */
+  max_cost_usd: z.number().positive().nullable(),
   max_working_time: Duration,
   /** How long a request stays open. */
   max_wait: Duration.optional(),
@@ -26,6 +27,16 @@ export const Limits = z.strictObject({
     .optional(),
 });
 export type Limits = z.infer<typeof Limits>;
+
+export const COST_LIMIT_ADVICE = "must be a number above 0, or none to lift the limit";
+
+/** Only a blueprint can lift the cost limit. It says `none`, because a null in a config removes what was inherited. */
+export const BlueprintLimits = Limits.extend({
+  max_cost_usd: z.union(
+    [Limits.shape.max_cost_usd, z.literal("none").transform(() => null)],
+    COST_LIMIT_ADVICE,
+  ),
+}).partial();
 
 export const DEFAULT_LIMITS: Limits = {
   max_attempts: 3,
@@ -45,7 +56,7 @@ export function deadlineOf({ deadline }: Partial<Limits>, startedAt: string): st
 
 /** A goal can lower a limit, and never raise one. */
 export function tighten(limits: Limits, wanted: Partial<Limits>, startedAt: string): Limits {
-  const size = (value: string | number | undefined) => {
+  const size = (value: string | number | null | undefined) => {
     if (typeof value !== "string") return value ?? Infinity;
     return isMoment(value) ? Date.parse(value) - Date.parse(startedAt) : millisecondsIn(value);
   };
@@ -68,7 +79,12 @@ export function budgetBy(amountOf: (field: keyof Budget) => number): Budget {
 }
 
 export function budgetOf({ max_tokens, max_cost_usd, max_working_time }: Limits): Budget {
-  return { tokens: max_tokens, cost_usd: max_cost_usd, working_time_ms: millisecondsIn(max_working_time) };
+  // Allowances are stored as JSON, which has no infinity.
+  return {
+    tokens: max_tokens,
+    cost_usd: max_cost_usd ?? Number.MAX_SAFE_INTEGER,
+    working_time_ms: millisecondsIn(max_working_time),
+  };
 }
 
 export function leftOf(budget: Budget, usage: Usage): Budget {

@@ -26,13 +26,20 @@ export function stallsOf(
     const reason = workers.find(
       (worker) => worker.service === service && worker.waiting_for_model,
     )?.waiting_for_model;
-    if (reason) stalls.push(`The ${service} is backing off. ${reason}`);
+    if (reason) stalls.push(describeModelWait(service, reason));
   }
   if (needed.has("planner") && !catalogue) {
     stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
   }
   if (catalogue?.starting) stalls.push("A tool server is still starting.");
   return stalls;
+}
+
+/** Begins the reason of a worker whose call is silent and still open. Any other reason is a fault that it is backing off from. */
+export const STREAM_HAS_STALLED = "The model's stream has stalled";
+
+export function describeModelWait(service: Service, reason: string): string {
+  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
 }
 
 function unservedSteps(run: RunView | undefined, workers: Presence[]): string[] {

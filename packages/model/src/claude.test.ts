@@ -1,3 +1,4 @@
+import { DEFAULT_PRICES, usageIn } from "@tercet/contracts";
 import { sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
@@ -9,7 +10,7 @@ import { usageOf } from "./usage.ts";
 const ANSWER = { answer: { n: 1 } };
 
 /** Asks for one answer through the real SDK, from a server that gives these replies in turn. */
-async function asking(replies, { key = "test", text = "Go", entries = [] } = {}) {
+async function asking(replies, { key = "test", text = "Go", entries = [], patience, onModel } = {}) {
   const server = await startScriptedModel(() => replies[server.requests.length - 1] ?? replies.at(-1));
   vi.stubEnv("ANTHROPIC_BASE_URL", server.url).stubEnv("ANTHROPIC_API_KEY", key);
   onTestFinished(() => server.close());
@@ -19,12 +20,13 @@ async function asking(replies, { key = "test", text = "Go", entries = [] } = {})
     stage: (entry) => entries.push(entry),
   };
   const context = {
-    model: new Claude(),
+    model: new Claude(patience),
     journal,
     meter: { admit: () => Infinity },
     log: { warn() {} },
     signal: new AbortController().signal,
   };
+  onModel?.(context.model);
   const answer_schema = answerSchema(z.object({ n: z.number() }));
   const opening = { model: { model: "claude-sonnet-5-6" }, system: "Count", text, answer_schema };
   const outcome = await ask(opening, (value) => ({ ok: true, value }), context).catch(
@@ -39,13 +41,83 @@ describe("a call is made again", () => {
     { status: 429, retry_after_s: 0 },
     { status: 500, retry_after_s: 0 },
     { status: 529, retry_after_s: 0 },
-    { ...ANSWER, interrupt: "overloaded" },
-    { ...ANSWER, interrupt: "end" },
-    { ...ANSWER, interrupt: "reset" },
+    { ...ANSWER, interrupt: "overloaded", interrupt_after: 0 },
   ])("after %j", async (fault) => {
     const { outcome, entries } = await asking([fault, { answer: { n: 2 } }]);
     expect(outcome).toEqual({ n: 2 });
     expect(entries.map(({ type }) => type)).toEqual(["prompt", "backoff", "turn"]);
+  });
+});
+
+const brokenCallsIn = (entries) => entries.filter(({ type }) => type === "broken_call");
+
+test.each(["overloaded", "end", "reset"])(
+  "a stream that breaks (%s) is counted, with the output that it never reported, and is sent again",
+  async (interrupt) => {
+    const { outcome, entries } = await asking([
+      { text: "x".repeat(30_000), input_tokens: 500, interrupt },
+      ANSWER,
+    ]);
+    expect(outcome).toEqual({ n: 1 });
+    const [{ cause, usage }] = brokenCallsIn(entries);
+    expect([cause, usage.input_tokens]).toEqual(["broke", 500]);
+    // A reset may lose what was on its way.
+    if (interrupt !== "reset") expect(usage.output_tokens).toBe(10_000);
+    expect(usageIn(entries).model_calls).toBe(2);
+  },
+);
+
+describe("a silent stream", () => {
+  const patience = { showMs: 100, giveUpMs: 600, giveUpInQuietBlockMs: 60_000 };
+
+  /** Also gives each thing that the worker's presence would have said. */
+  async function watching(replies, options) {
+    const shown = new Set();
+    const onModel = (model) => {
+      const timer = setInterval(async () => shown.add((await model.status()).waiting_for_model), 20);
+      onTestFinished(() => clearInterval(timer));
+    };
+    return { ...(await asking(replies, { patience, onModel, ...options })), shown: [...shown].join("\n") };
+  }
+
+  test.each([
+    ["sends no headers", new Promise(() => {})],
+    ["sends only pings", { ...ANSWER, interrupt: "pings", interrupt_after: 0 }],
+    ["stops in its text", { ...ANSWER, interrupt: "silence", interrupt_after: 6 }],
+  ])("that %s is shown as a stall, has its time counted, and is tried again", async (_name, reply) => {
+    const { outcome, entries, shown } = await watching([reply, ANSWER]);
+    expect(outcome).toEqual({ n: 1 });
+    expect(shown).toContain("stream has stalled: claude-sonnet-5-6 shows no progress.");
+    expect(brokenCallsIn(entries)[0].cause).toBe("stalled");
+    expect(usageIn(entries).working_time_ms).toBeGreaterThanOrEqual(patience.giveUpMs);
+  });
+
+  test("is left to think, and is counted once", async () => {
+    const { entries, shown, requests } = await watching([{ ...ANSWER, thinking_ms: 1_000 }]);
+    expect(shown).toContain("it may be thinking");
+    expect(entries.map(({ type }) => type)).toEqual(["prompt", "call_in_progress", "turn"]);
+    expect([requests.length, usageIn(entries).model_calls]).toEqual([1, 1]);
+  });
+
+  test("that thinks for longer than it may is paid for, and then given longer", async () => {
+    const { outcome, entries } = await asking([{ ...ANSWER, thinking_ms: 1_200 }], {
+      patience: { ...patience, giveUpInQuietBlockMs: 600 },
+    });
+    expect(outcome).toEqual({ n: 1 });
+    expect(brokenCallsIn(entries)[0].usage.output_tokens).toBeGreaterThanOrEqual(30);
+  });
+});
+
+test("breaks are counted from the journal, so a new worker does not start again", async () => {
+  const entries = Array(4).fill({
+    type: "broken_call",
+    cause: "broke",
+    reason: "It was reset.",
+    duration_ms: 1,
+  });
+  expect(await asking([ANSWER], { entries })).toMatchObject({
+    outcome: "The model's stream broke 4 times in a row. It was reset.",
+    requests: [],
   });
 });
 
@@ -70,7 +142,12 @@ test("an outage of any length is waited out, and journaled once", async () => {
 test("turns that pause use up no correction", async () => {
   const paused = { text: "Still at it", stop_reason: "pause_turn" };
   expect((await asking([paused, paused, { text: "x" }, { text: "y" }, ANSWER])).outcome).toEqual({ n: 1 });
-  expect((await asking([{ stop_reason: "schema_enforcement_failed" }])).outcome).toContain("after 8 turns");
+  expect((await asking([paused])).outcome).toContain("after 8 turns");
+});
+
+test("an answer that the API cannot hold to its schema is asked for three times", async () => {
+  const { outcome, requests } = await asking([{ stop_reason: "schema_enforcement_failed" }]);
+  expect([outcome, requests.length]).toEqual([expect.stringContaining("schema_enforcement_failed"), 3]);
 });
 
 test("a key that cannot be sent is a fault, not an outage", async () => {
@@ -120,4 +197,14 @@ test("usage counts cached input, and a model with no price is not called free", 
     unpriced_calls: 0,
   });
   expect(usageOf(reported, undefined).unpriced_calls).toBe(1);
+});
+
+test("a call above a tier is priced at that tier as a whole, by its cached input too", () => {
+  const costOf = (input_tokens) =>
+    usageOf(
+      { input_tokens, cache_read_input_tokens: 50_000, output_tokens: 1_000 },
+      DEFAULT_PRICES["claude-haiku-5-5"],
+    ).cost_usd;
+  expect(costOf(50_000)).toBeCloseTo(0.005 + 0.0005 + 0.0005, 5);
+  expect(costOf(50_001)).toBeCloseTo(0.025 + 0.0025 + 0.0025, 5);
 });

@@ -1,31 +1,40 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
-import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { pause, whenAborted, withinTime } from "@tercet/bus";
-import type { Presence, Price, Turn } from "@tercet/contracts";
-import { contentAttributes, inSpan, type Logger, SpanKind } from "@tercet/runtime";
+import type { MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
+import { pause, whenAborted } from "@tercet/bus";
+import {
+  type BrokenCall,
+  type CallEnding,
+  duration,
+  type Presence,
+  STREAM_HAS_STALLED,
+} from "@tercet/contracts";
+import type { Logger } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
-import { StreamedArguments } from "./tool-uses.ts";
-import { usageOf } from "./usage.ts";
+import { FIRST_PATIENCE, type Patience, patienceAfter, StreamWatch } from "./stream-watch.ts";
+import { type TryContext, tryCall } from "./try-call.ts";
 
 export type ModelRequest = MessageCreateParamsBase;
 
-export interface CallContext {
-  signal: AbortSignal;
+export interface CallContext extends TryContext {
   log: Logger;
-  price?: Price;
-  /** For each try. Waiting for the provider does not count. */
-  timeLimitMs?: number;
   /** For a call that can be done without: it is tried once, and does not wait out an outage. */
   optional?: boolean;
+  /** The latest tries of this very request, if they broke. */
+  breaks?: BrokenCall[];
+  /** How often a stream of this conversation has stalled. */
+  stalls?: number;
   /** Told when the call begins to wait for the provider. */
   onBackoff?(reason: string): Promise<void>;
 }
 
 export interface Model {
-  /** One whole turn. Throws `ModelError` when there will be none. */
-  call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off">;
+  /**
+   * One call, once the provider takes it on. The caller counts its ending, which comes even if the signal aborts, and
+   * decides whether to pay for another. Throws `ModelError` if the provider will never take it on.
+   */
+  call(request: ModelRequest, context: CallContext): Promise<CallEnding>;
   /** How many input tokens a model takes. */
   windowOf(model: string, signal: AbortSignal): Promise<number>;
 }
@@ -34,13 +43,33 @@ export interface Model {
 const ASSUMED_WINDOW_TOKENS = 200_000;
 const ASK_AGAIN_MS = 60_000;
 
+/** A call in hand, as far as it can explain why a run does not move. */
+interface OpenCall {
+  model: string;
+  /** What it is backing off from. */
+  fault?: string;
+  /** Of the try that is under way. */
+  watch?: StreamWatch;
+}
+
+function findWait({ model, fault, watch }: OpenCall): string | undefined {
+  if (!watch?.looksStalled) return watch?.hasUsage ? undefined : fault;
+  const excuse = watch.mayBeThinking ? ", though it may be thinking or writing a long call" : "";
+  return `${STREAM_HAS_STALLED}: ${model} shows no progress${excuse}. The call is tried again after ${duration(watch.allowedSilenceMs)} of that.`;
+}
+
 /** Claude through the official SDK, which finds its address and credentials in the environment. */
 export class Claude implements Model {
   // Retries and spans are ours. Leaving the SDK's on would multiply the first and count tokens twice.
   readonly #sdk = new Anthropic({ maxRetries: 0, openTelemetry: false });
   readonly #backoffs = new Map<string, Backoff>();
-
+  readonly #openCalls = new Set<OpenCall>();
   readonly #windows = new Map<string, Promise<number | null>>();
+  readonly #patience: Patience;
+
+  constructor(patience = FIRST_PATIENCE) {
+    this.#patience = patience;
+  }
 
   async windowOf(model: string, signal: AbortSignal): Promise<number> {
     const retrieve = () =>
@@ -73,86 +102,48 @@ export class Claude implements Model {
   }
 
   async status(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">> {
-    const waiting = [...this.#backoffs.values()].find(({ reason }) => reason);
-    return { has_model_credentials: await this.hasCredentials(), waiting_for_model: waiting?.reason };
+    const waiting_for_model = [...this.#openCalls].map(findWait).find(Boolean);
+    return { has_model_credentials: await this.hasCredentials(), waiting_for_model };
   }
 
-  /** The one retry layer. It has no limit, because an outage is no reason to give up on a run. */
-  async call(request: ModelRequest, context: CallContext): Promise<Turn | "cut_off"> {
-    const { signal, log, price, timeLimitMs = Infinity, onBackoff } = context;
-    const backoff = (!context.optional && this.#backoffs.get(request.model)) || new Backoff();
-    if (!context.optional) this.#backoffs.set(request.model, backoff);
-    if (backoff.reason) await onBackoff?.(backoff.reason);
+  call(request: ModelRequest, context: CallContext): Promise<CallEnding> {
+    const call: OpenCall = { model: request.model };
+    this.#openCalls.add(call);
+    return this.#callOnceServed(request, context, call).finally(() => this.#openCalls.delete(call));
+  }
+
+  /** The wait has no limit, because an outage costs nothing and is no reason to give up on a run. */
+  async #callOnceServed(request: ModelRequest, context: CallContext, call: OpenCall): Promise<CallEnding> {
+    const { signal, log, optional, breaks = [], stalls = 0, onBackoff } = context;
+    const backoff = (!optional && this.#backoffs.get(request.model)) || new Backoff();
+    if (!optional) this.#backoffs.set(request.model, backoff);
+    call.fault = breaks.at(-1)?.reason ?? backoff.reason;
+    // Only a few breaks are paid for, so their delay grows twice as fast, to outlast a short fault.
+    if (breaks.length > 0) await pause(delayAfter(2 * breaks.length), signal);
+    else if (backoff.reason) await onBackoff?.(backoff.reason);
 
     for (let failures = 1; ; failures++) {
       const seen = await backoff.wait(signal);
-      const response = { responded: false };
-      try {
-        const turn = await withinTime(timeLimitMs, signal, (limited) =>
-          this.#stream(request, response, { signal: limited, price }),
-        );
-        if (turn !== "cut_off") backoff.succeed();
-        return turn;
-      } catch (error) {
-        signal.throwIfAborted();
-        const reason = describeError(error, request.model);
-        if (context.optional || !isTransient(error, response)) {
-          backoff.succeed();
-          throw new (isTooLong(error) ? TooLongError : ModelError)(reason);
-        }
-        const retryAfter = retryAfterMs(error);
-        backoff.fail(seen, { reason, retryAfterMs: retryAfter });
-        log.warn({ failures }, `Backing off. ${reason}`);
-        if (failures === 1) await onBackoff?.(reason);
-        // A request that alone keeps failing slows down too, though the others' successes reset the shared delay.
-        if (retryAfter === undefined) await pause(delayAfter(failures), signal);
+      const watch = new StreamWatch(patienceAfter(stalls, this.#patience));
+      call.watch = watch;
+      const ending = await tryCall(request, { ...context, sdk: this.#sdk, watch });
+      call.watch = undefined;
+      if (ending.type === "turn") backoff.succeed();
+      if (ending.type !== "not_begun") return ending;
+
+      const { error } = ending;
+      const reason = describeError(error, request.model);
+      if (optional || !isTransient(error, watch)) {
+        backoff.succeed();
+        throw new (isTooLong(error) ? TooLongError : ModelError)(reason);
       }
+      const retryAfter = retryAfterMs(error);
+      backoff.fail(seen, { reason, retryAfterMs: retryAfter });
+      call.fault = reason;
+      log.warn({ failures }, `Backing off. ${reason}`);
+      if (failures === 1) await onBackoff?.(reason);
+      // A request that alone keeps failing slows down too, though the others' successes reset the shared delay.
+      if (retryAfter === undefined) await pause(delayAfter(failures), signal);
     }
   }
-
-  #stream(
-    request: ModelRequest,
-    response: { responded: boolean },
-    { signal, price }: Pick<CallContext, "signal" | "price">,
-  ): Promise<Turn> {
-    const attributes = {
-      "gen_ai.operation.name": "chat",
-      "gen_ai.provider.name": "anthropic",
-      "gen_ai.request.model": request.model,
-    };
-    return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
-      const started = performance.now();
-      const stream = this.#sdk.messages.stream(request, { signal }).once("connect", () => {
-        response.responded = true;
-      });
-      const streamed = new StreamedArguments();
-      const message = await stream.on("streamEvent", streamed.add).finalMessage();
-      const turn = {
-        ...turnOf(message, price, performance.now() - started),
-        ...streamed.applyTo(message.content),
-      };
-      span.setAttributes({
-        "gen_ai.response.finish_reasons": [turn.stop_reason],
-        "gen_ai.usage.input_tokens": turn.usage.input_tokens,
-        "gen_ai.usage.output_tokens": turn.usage.output_tokens,
-        "gen_ai.usage.cache_read.input_tokens": turn.usage.cache_read_tokens,
-        "gen_ai.usage.cache_write.input_tokens": turn.usage.cache_write_tokens,
-        ...contentAttributes(() => ({
-          "gen_ai.input.messages": JSON.stringify(request.messages.slice(-1)),
-          "gen_ai.output.messages": JSON.stringify([{ role: "assistant", content: turn.content }]),
-        })),
-      });
-      return turn;
-    });
-  }
-}
-
-function turnOf(message: Message, price: Price | undefined, durationMs: number): Omit<Turn, "content"> {
-  return {
-    type: "turn",
-    stop_reason: message.stop_reason ?? "unknown",
-    stop_explanation: message.stop_details?.explanation ?? undefined,
-    usage: usageOf(message.usage, price),
-    duration_ms: Math.round(durationMs),
-  };
 }

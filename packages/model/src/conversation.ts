@@ -1,5 +1,7 @@
 import {
+  type BrokenCall,
   type Checked,
+  type JournalEntry,
   type JournalWriter,
   type Json,
   listProblems,
@@ -9,6 +11,7 @@ import {
 } from "@tercet/contracts";
 import { AnswerError, type Meter } from "@tercet/runtime";
 import type { CallContext, Model } from "./claude.ts";
+import { ModelError } from "./errors.ts";
 import { requestFrom } from "./request.ts";
 import { type AskedCall, toolUsesOf, withUniqueCallIds } from "./tool-uses.ts";
 
@@ -25,8 +28,15 @@ const MAX_CORRECTIONS = 2;
 /** For a model with no tools: its corrections, and some turns that pause or are discarded. */
 const MAX_TURNS_TO_ANSWER = 8;
 
+/** The provider may bill each broken stream, so after this many in a row a person decides. */
+const MAX_BREAKS = 4;
+
+/** The stop reason of a turn that the API could not hold to its output schema. */
+const SCHEMA_FAILURE = "schema_enforcement_failed";
+const MAX_SCHEMA_FAILURES = 3;
+
 /** Turns after which the model is simply asked again. */
-const UNFINISHED = ["pause_turn", "schema_enforcement_failed"];
+const UNFINISHED = ["pause_turn", SCHEMA_FAILURE];
 
 /** A conversation whose only state is its journal, so that whoever holds the journal can carry it on. */
 export class Conversation {
@@ -53,19 +63,37 @@ export class Conversation {
     return toolUsesOf(turn).filter((use) => !done.has(use.call_id));
   }
 
-  /** The turn is in the journal before anyone acts on it. A last word is stored with its report, or its correction. */
+  /**
+   * The turn is in the journal before anyone acts on it. A last word is stored with its report, or its correction.
+   * A call that gives no turn is journaled too, so the meter has counted it before it admits another.
+   */
   async takeTurn(): Promise<void> {
-    const { model, journal, meter } = this.#context;
-    const timeLimitMs = meter.admit();
-    const onBackoff = (reason: string) => journal.append({ type: "backoff", reason });
-    const turn = await model.call(requestFrom(this.prompt, journal.entries), {
-      ...this.#context,
-      timeLimitMs,
-      onBackoff,
-    });
-    if (turn === "cut_off") await journal.append({ type: "cut_off", duration_ms: timeLimitMs });
-    else if (turn.stop_reason === "end_turn") journal.stage(turn);
-    else await journal.append(withUniqueCallIds(turn, journal.entries));
+    const { model, journal, meter, signal, log } = this.#context;
+    for (;;) {
+      const timeLimitMs = meter.admit();
+      const breaks = breaksInARow(journal.entries);
+      if (breaks.length >= MAX_BREAKS)
+        throw new ModelError(
+          `The model's stream broke ${breaks.length} times in a row. ${breaks.at(-1)?.reason}`,
+        );
+      const ending = await model.call(requestFrom(this.prompt, journal.entries), {
+        ...this.#context,
+        timeLimitMs,
+        breaks,
+        stalls: stallsIn(journal.entries),
+        onBackoff: (reason) => journal.append({ type: "backoff", reason }),
+        onProgress: (spending) => journal.append({ type: "call_in_progress", ...spending }),
+      });
+      if (ending.type === "turn") {
+        if (ending.stop_reason === "end_turn") return journal.stage(ending);
+        return journal.append(withUniqueCallIds(ending, journal.entries));
+      }
+      await journal.append(ending);
+      signal.throwIfAborted();
+      if (ending.type === "cut_off") continue;
+      if (ending.cause === "refused") throw new ModelError(ending.reason);
+      log.warn(`A model call gave no turn. ${ending.reason}`);
+    }
   }
 
   /** How the conversation ends, if it does. If not, any mistake has been sent back, and another turn is due. */
@@ -80,8 +108,16 @@ export class Conversation {
     const answer = turn && readAnswer(turn, read);
     if (answer?.ok) return { answer: answer.value };
 
+    const recent = this.#sinceLastToolCall();
+    const schemaFailures = recent.filter(
+      (entry) => entry.type === "turn" && entry.stop_reason === SCHEMA_FAILURE,
+    );
+    if (schemaFailures.length >= MAX_SCHEMA_FAILURES)
+      return {
+        failure: `The Claude API could not hold the model's answer to its schema, ${MAX_SCHEMA_FAILURES} times (${SCHEMA_FAILURE})`,
+      };
     const problems = answer && listProblems(answer.problems);
-    if (answer && this.#corrections() >= MAX_CORRECTIONS)
+    if (answer && recent.filter(({ type }) => type === "correction").length >= MAX_CORRECTIONS)
       return {
         failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
       };
@@ -101,11 +137,9 @@ export class Conversation {
     return after.some((entry) => entry.type === "correction") ? undefined : turn;
   }
 
-  /** Since the last tool call. */
-  #corrections(): number {
+  #sinceLastToolCall(): JournalEntry[] {
     const { entries } = this.#context.journal;
-    const since = entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
-    return since.filter((entry) => entry.type === "correction").length;
+    return entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
   }
 
   #latest() {
@@ -114,6 +148,21 @@ export class Conversation {
     const turn = entries[index];
     return { turn: turn?.type === "turn" ? turn : undefined, after: entries.slice(index + 1) };
   }
+}
+
+export function stallsIn(entries: readonly JournalEntry[]): number {
+  return entries.filter((entry) => entry.type === "broken_call" && entry.cause === "stalled").length;
+}
+
+/** Since the last turn, or since a person was last asked. A pause for the budget asks nobody. */
+function breaksInARow(entries: readonly JournalEntry[]): BrokenCall[] {
+  const start = entries.findLastIndex(
+    (entry) => entry.type === "turn" || (entry.type === "report" && entry.report.outcome.type !== "paused"),
+  );
+  return entries
+    .slice(start + 1)
+    .filter((entry) => entry.type === "broken_call")
+    .filter(({ cause }) => cause !== "abandoned");
 }
 
 /** Why no correction can rescue the conversation, if that is so. */

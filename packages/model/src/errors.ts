@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError, CredentialsError } from "@anthropic-ai/sdk";
+import { APIConnectionError, APIError, APIUserAbortError, CredentialsError } from "@anthropic-ai/sdk";
 import { messageOf } from "@tercet/contracts";
 
 export const NO_CREDENTIALS = "There are no Claude credentials. Set ANTHROPIC_API_KEY";
@@ -18,6 +18,13 @@ export function isTooLong(error: unknown): boolean {
   return (
     error.status === 413 ||
     (error.status === 400 && /prompt is too long|context (limit|window)|\bimage/i.test(error.message))
+  );
+}
+
+/** Whether the provider itself sent this error, as a status or inside a stream. */
+export function isProvidersError(error: unknown): boolean {
+  return (
+    error instanceof APIError && !(error instanceof APIConnectionError || error instanceof APIUserAbortError)
   );
 }
 

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import {
   Blueprint,
+  COST_LIMIT_ADVICE,
   check,
   DEFAULT_BLUEPRINT,
   findBlueprintFlaws,
@@ -62,8 +63,11 @@ export function blueprintsIn(config: Config, prices: Prices): Map<string, Bluepr
       const merged = chain.reduceRight<JsonObject>((base, { own }) => merge(base, own, REPLACED_WHOLE), {});
       const blueprint = orThrow(check(Blueprint, merged, ["blueprints", name]), what);
       const problems = findBlueprintFlaws(blueprint).map((flaw) => `blueprints.${name}.${flaw}`);
-      // A limit that someone wrote down is not left unenforced. The default one gets a warning on each run.
-      if (valueAt(merged, ["limits", "max_cost_usd"]) !== undefined)
+      const costLimit = valueAt(merged, ["limits", "max_cost_usd"]);
+      // A value that was left blank must not lift the limit.
+      if (costLimit === null) problems.push(`blueprints.${name}.limits.max_cost_usd ${COST_LIMIT_ADVICE}`);
+      // Under the default limit, only the blueprint's own goals are refused, so the others keep running.
+      if (costLimit !== undefined)
         problems.push(
           ...findPriceProblems(blueprint, prices).map((text) => `blueprints.${name}.limits.${text}`),
         );

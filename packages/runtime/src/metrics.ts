@@ -61,7 +61,8 @@ export class Metrics {
   }
 
   journaled(entry: JournalEntry): void {
-    if (!("usage" in entry) || !entry.usage) return;
+    // A call's last entry has its whole usage.
+    if (entry.type === "call_in_progress" || !("usage" in entry) || !entry.usage) return;
     const role = this.#role;
     const {
       input_tokens,

@@ -7,7 +7,7 @@ export const DEAD_AFTER = 4;
 
 /** Beginning something is not progress. Anything else is, and so is leaving in good order. */
 export function isProgress({ type }: JournalEntry): boolean {
-  return type !== "claim" && type !== "prompt" && type !== "tool_call";
+  return type !== "claim" && type !== "prompt" && type !== "tool_call" && type !== "call_in_progress";
 }
 
 export function fruitlessClaims(entries: readonly JournalEntry[]): number {

@@ -15,8 +15,14 @@ export interface TurnReply {
   calls?: ScriptedCall[];
   /** By default `tool_use` if there are calls, and otherwise `end_turn`. */
   stop_reason?: string;
-  /** Breaks the response after its first events, as a provider's faults do. */
-  interrupt?: "overloaded" | "end" | "reset";
+  /** Breaks the response, as a provider's faults do. With `silence` and `pings` it stays open and never ends. */
+  interrupt?: "overloaded" | "end" | "reset" | "silence" | "pings";
+  /** How many events come before the break. By default, all of the content. */
+  interrupt_after?: number;
+  /** How long the thinking block stays open, with only pings. */
+  thinking_ms?: number;
+  /** Reported in place of the request's own count. */
+  input_tokens?: number;
 }
 
 /** An HTTP error in the API's format. */

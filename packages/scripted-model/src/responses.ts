@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Prefix, signatureOf, tokensIn } from "./prefix.ts";
 import type { ErrorReply, TurnReply } from "./replies.ts";
 import type { Block, ModelRequest } from "./request.ts";
@@ -56,6 +57,10 @@ export function messageFor(
     ),
   ];
   const stop_reason = reply.stop_reason ?? (calls.length > 0 ? "tool_use" : "end_turn");
+  const inputUsage: InputUsage =
+    reply.input_tokens === undefined
+      ? input.usage
+      : { input_tokens: reply.input_tokens, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 };
   return {
     id: newId("msg"),
     type: "message",
@@ -66,15 +71,22 @@ export function messageFor(
     stop_sequence: null,
     stop_details:
       stop_reason === "refusal" ? { type: "refusal", category: null, explanation: text || null } : null,
-    usage: { ...input.usage, output_tokens: tokensIn(JSON.stringify(content)) },
+    usage: { ...inputUsage, output_tokens: tokensIn(JSON.stringify(content)) },
   };
 }
 
-export function sendStream(
+const PING_MS = 100;
+/** The start of the message, and the start of its thinking block. */
+const EVENTS_BEFORE_THINKING = 2;
+
+const encoded = (events: { type: string }[]) =>
+  events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+
+export async function sendStream(
   response: ServerResponse,
   message: ReturnType<typeof messageFor>,
-  interrupt?: TurnReply["interrupt"],
-) {
+  { interrupt, interrupt_after, thinking_ms }: TurnReply,
+): Promise<void> {
   const { content, stop_reason, stop_sequence, stop_details, usage } = message;
   const opening = [
     {
@@ -91,15 +103,25 @@ export function sendStream(
     },
     { type: "message_stop" },
   ];
-  const rest = { whole: closing, overloaded: [errorBody({ status: 529 })], end: [], reset: [] }[
-    interrupt ?? "whole"
-  ];
-  const body = [...opening, ...rest]
-    .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
-    .join("");
+  const events: { type: string }[] = interrupt ? opening.slice(0, interrupt_after) : [...opening, ...closing];
+  if (interrupt === "overloaded") events.push(errorBody({ status: 529 }));
   response.writeHead(200, { "content-type": "text/event-stream" });
+  if (thinking_ms) {
+    response.write(encoded(events.splice(0, EVENTS_BEFORE_THINKING)));
+    await sendPings(response, thinking_ms);
+  }
+  const body = encoded(events);
   if (interrupt === "reset") response.write(body, () => response.socket?.resetAndDestroy());
+  else if (interrupt === "silence" || interrupt === "pings") response.write(body);
   else response.end(body);
+  if (interrupt === "pings") await sendPings(response, Infinity);
+}
+
+async function sendPings(response: ServerResponse, forMs: number): Promise<void> {
+  for (const until = performance.now() + forMs; performance.now() < until && !response.destroyed; ) {
+    response.write(encoded([{ type: "ping" }]));
+    await sleep(PING_MS);
+  }
 }
 
 function blockEvents(block: Block, index: number) {

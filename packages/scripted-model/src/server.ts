@@ -19,7 +19,10 @@ export interface ScriptedModel {
 }
 
 const LIFECYCLES = new Map([
+  ["claude-fable-5-2", "active"],
   ["claude-opus-5-6", "active"],
+  ["claude-opus-5-5", "active"],
+  ["claude-sonnet-5-5", "active"],
   ["claude-sonnet-5-6", "active"],
   ["claude-haiku-5-5", "active"],
   ["claude-sonnet-4-5", "retired"],
@@ -64,7 +67,7 @@ export async function startScriptedModel(
     const whole = prefixes.at(-1);
     if (whole && reply.stop_reason === "pause_turn") paused.add(whole.hash);
     const message = messageFor(reply, request, { whole, usage: useCache(cached, request, prefixes) });
-    if (request.stream) sendStream(response, message, reply.interrupt);
+    if (request.stream) await sendStream(response, message, reply);
     else sendJson(response, 200, message);
   }
 

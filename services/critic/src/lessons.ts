@@ -10,7 +10,7 @@ const TIME_LIMIT_MS = 120_000;
 const Answer = z.object({ lessons: z.array(z.string()) });
 const answer_schema = answerSchema(Answer);
 
-/** One call. If it gives nothing that can be used, there are no lessons, and nobody is asked. */
+/** One call, since no budget counts it. If it breaks or gives nothing that can be used, there are no lessons, and nobody is asked. */
 export async function writeLessons(
   message: StoredMessage,
   model: Model,
@@ -25,10 +25,14 @@ export async function writeLessons(
     [],
   );
   try {
-    const turn = await model.call(request, { ...context, log, price, timeLimitMs: TIME_LIMIT_MS });
-    if (turn === "cut_off") throw new ModelError("The model took too long.");
-    metrics.journaled(turn);
-    const answer = readAnswer(turn, (value) => check(Answer, value));
+    const ending = await model.call(request, { ...context, log, price, timeLimitMs: TIME_LIMIT_MS });
+    metrics.journaled(ending);
+    if (ending.type === "cut_off") throw new ModelError("The model took too long.");
+    if (ending.type === "broken_call") {
+      context.signal.throwIfAborted();
+      throw new ModelError(ending.reason);
+    }
+    const answer = readAnswer(ending, (value) => check(Answer, value));
     if (!answer.ok) throw new ModelError(answer.problems.join("; "));
     const learning: Learning = { run_id, lessons: answer.value.lessons.map((lesson) => lesson.trim()) };
     await send(bus, subjects.learning("critic"), learning, { owner: run_id });

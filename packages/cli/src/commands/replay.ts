@@ -8,6 +8,7 @@ import {
   isJsonObject,
   type Json,
   Name,
+  priceOf,
   type Recording,
   safe,
 } from "@tercet/contracts";
@@ -75,12 +76,17 @@ function liveRole(role: Live["role"], { log }: Recording, model: string | undefi
   const isConfigured = isJsonObject(config.parts.blueprints) && Object.hasOwn(config.parts.blueprints, name);
   const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
   const chosen = { ...settings, model: model ?? settings.model };
+  const blueprint = { ...start.blueprint, [role]: chosen };
+  if (blueprint.limits.max_cost_usd !== null && !priceOf(chosen.model, { ...prices, ...start.prices }))
+    throw new InputError(
+      `The run's max_cost_usd cannot count ${chosen.model}, which has no known price. Add it to prices in the config.`,
+    );
   tell(
     safe(
       `The ${role} is ${chosen.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
     ),
   );
-  return { role, model: new Claude(), blueprint: { ...start.blueprint, [role]: chosen }, prices };
+  return { role, model: new Claude(), blueprint, prices };
 }
 
 function describe(

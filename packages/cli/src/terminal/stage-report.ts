@@ -7,12 +7,13 @@ import {
   type JsonObject,
   resultText,
   safe,
+  withoutReplacedProgress,
 } from "@tercet/contracts";
 import { indent, oneLine, type Paint } from "./style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
 export function stageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
-  const parts = journal
+  const parts = withoutReplacedProgress(journal)
     .flatMap(partsOf)
     .map(([title, body]) => `${paint("cyan", oneLine(title))}${body ? `\n${indent(safe(body), 2)}` : ""}`);
   return [paint("bold", `== ${role} ${attempt_id} ==`), ...(parts.length > 0 ? parts : ["not started"])].join(
@@ -59,6 +60,10 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`compacted from ${entry.tokens_before} to ${entry.tokens_after} tokens`, entry.summary?.text]];
     case "backoff":
       return [["backed off", entry.reason]];
+    case "call_in_progress":
+      return [["a model call has begun, and has no recorded end"]];
+    case "broken_call":
+      return [[`model call (${entry.cause})`, entry.reason]];
     case "cut_off":
       return [["cut off by a time limit"]];
     case "handed_back":

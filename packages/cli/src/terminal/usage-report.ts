@@ -20,12 +20,13 @@ export function usageReport(
     const name = `${step.item_of ? "  item" : "step"} ${step.id}${step.status === "replaced" ? ` (plan ${step.revision})` : ""}`;
     return spent.model_calls > 0 || spent.working_time_ms > 0 ? [row(name, spent)] : [];
   });
+  const costLimit = limits.max_cost_usd === null ? "none" : `$${limits.max_cost_usd}`;
   const [titles = "", ...rows] = columns(
     [
       ["", "model calls", "tokens", "cost", "working time"],
       ...Role.options.map((role) => row(role, usage_by_role[role])),
       row("total", usage),
-      ["limit", "", number(limits.max_tokens), `$${limits.max_cost_usd}`, limits.max_working_time],
+      ["limit", "", number(limits.max_tokens), costLimit, limits.max_working_time],
       ...(byStep.length > 0 ? [[], ...byStep] : []),
     ],
     [1, 2, 3, 4],

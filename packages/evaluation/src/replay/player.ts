@@ -1,4 +1,5 @@
 import {
+  type CallEnding,
   type Catalogue,
   callsIn,
   canonicalJson,
@@ -8,7 +9,7 @@ import {
   READ_MORE,
   type RecordedCall,
   type Report,
-  type Turn,
+  withoutReplacedProgress,
 } from "@tercet/contracts";
 import { type ClaimFinder, confirmingCallId, type Toolbox } from "@tercet/executor";
 import { type Model, ModelError, TooLongError } from "@tercet/model";
@@ -16,6 +17,8 @@ import type { Outside } from "../rig.ts";
 
 /** A model's window is not recorded. It decides only how much of a long text is shown. */
 const WINDOW_TOKENS = 1_000_000;
+
+const MODEL_CALLS: JournalEntry["type"][] = ["turn", "cut_off", "broken_call", "call_in_progress"];
 
 /** What one task wrote, without what earlier and later resumptions did. */
 export function partOf(journal: JournalEntry[], taskId: string): JournalEntry[] {
@@ -39,9 +42,8 @@ export class Player implements Outside {
 
   constructor(entries: JournalEntry[], catalogue: Catalogue) {
     this.report = entries.find((entry) => entry.type === "report")?.report;
-    this.#turns = entries.filter(
-      (entry) =>
-        entry.type === "turn" || entry.type === "cut_off" || (entry.type === "compaction" && entry.forced),
+    this.#turns = withoutReplacedProgress(entries).filter(
+      (entry) => MODEL_CALLS.includes(entry.type) || (entry.type === "compaction" && entry.forced),
     );
     this.#summaries = entries.filter((entry) => entry.type === "compaction" && entry.summary);
     const reachedItsTool = ({ tool, sent, result }: RecordedCall) =>
@@ -99,7 +101,8 @@ export class Player implements Outside {
     const [unmade] = this.#calls.values();
     if (this.#surprise || unmade)
       return this.#surprise ?? (unmade && { recorded: describeCall(unmade), replayed: "no call" });
-    return this.#turns.length > 0 ? { recorded: "another turn of the model", replayed: "none" } : undefined;
+    const hasTurnLeft = this.#turns.some(({ type }) => type === "turn" || type === "compaction");
+    return hasTurnLeft ? { recorded: "another turn of the model", replayed: "none" } : undefined;
   }
 
   readonly command = (name: string) => {
@@ -113,20 +116,23 @@ export class Player implements Outside {
     return !this.report || this.report.outcome.type === "fault";
   }
 
-  #turn(): Turn | "cut_off" {
+  #turn(): CallEnding {
     const next = this.#turns.shift();
-    if (next?.type === "turn") return next;
-    if (next?.type === "cut_off") return "cut_off";
+    if (next?.type === "turn" || next?.type === "cut_off" || next?.type === "broken_call") return next;
+    if (next?.type === "call_in_progress")
+      return { ...next, type: "broken_call", cause: "abandoned", reason: "Its worker died." };
     if (next) throw new TooLongError("The recorded request was too long.");
     if (!this.#isFault)
       this.#surprise ??= { recorded: "no further turn", replayed: "another request to the model" };
     throw new ModelError("The record has no further turn.");
   }
 
-  #summary(): Turn {
+  #summary(): CallEnding {
     const next = this.#summaries.shift();
-    if (next?.type !== "compaction" || next.summary?.by !== "model")
-      throw new ModelError("The record has no summary.");
+    if (next?.type !== "compaction") throw new ModelError("The record has no summary.");
+    // A call that gave no summary may still have used some of the budget.
+    if (next.summary?.by !== "model")
+      return { type: "cut_off", usage: next.usage, duration_ms: next.duration_ms };
     const content = [{ type: "text", text: JSON.stringify(next.summary.sections) }];
     return {
       type: "turn",

@@ -22,6 +22,7 @@ import {
   requestFrom,
   sections,
   shrink,
+  stallsIn,
 } from "@tercet/model";
 import { writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
@@ -70,8 +71,8 @@ export async function summarise(
   };
 
   const started = performance.now();
-  const turn = await askModel(job, middle, context);
-  const answer = turn && readAnswer(turn, (value) => check(Summary, value));
+  const ending = await askModel(job, middle, context);
+  const answer = ending?.type === "turn" ? readAnswer(ending, (value) => check(Summary, value)) : undefined;
   const written = answer?.ok ? answer.value : fromJournal(job, middle);
   const bounded = Summary.parse(
     shrink({ ...written, active_task: excerpt(written.active_task, CALL_EXCERPT) }, job.bytes.summary),
@@ -95,7 +96,7 @@ export async function summarise(
   ].join("\n\n");
   return {
     summary: { turns: job.turns, sections: bounded, by: answer?.ok ? "model" : "journal", text },
-    usage: turn?.usage,
+    usage: ending?.usage,
     duration_ms: Math.round(performance.now() - started),
   };
 }
@@ -124,13 +125,22 @@ async function askModel({ task, bytes }: Job, { earlier, entries, next }: Middle
     [],
   );
   try {
-    const turn = await context.model.call(request, {
+    const ending = await context.model.call(request, {
       ...context,
       price: task.summary_price,
       timeLimitMs,
       optional: true,
+      stalls: stallsIn(context.journal.entries),
+      onProgress: (spending) => context.journal.append({ type: "call_in_progress", ...spending }),
     });
-    return turn === "cut_off" ? undefined : turn;
+    if (ending.type !== "broken_call") return ending;
+    // No pass will follow to carry what the call used.
+    if (ending.cause === "abandoned") {
+      await context.journal.append(ending);
+      context.signal.throwIfAborted();
+    }
+    context.log.warn(`Summarising from the journal. ${ending.reason}`);
+    return ending;
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     context.log.warn(`Summarising from the journal. ${error.message}`);

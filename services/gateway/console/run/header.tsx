@@ -49,7 +49,7 @@ export function Header({ run }: { run: ShownRun }) {
           ["Steps", <Progress key="steps" done={done} total={total} />],
           [
             "Cost",
-            `${dollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""} of $${run.limits.max_cost_usd}`,
+            `${dollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""}${run.limits.max_cost_usd === null ? "" : ` of $${run.limits.max_cost_usd}`}`,
           ],
           ["Tokens", (usage.input_tokens + usage.output_tokens).toLocaleString()],
           ["Time", duration(Math.max(elapsed, 0))],

@@ -1,0 +1,103 @@
+import type { Usage as ApiUsage, Message, MessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
+import { LONGEST_TIMER_MS } from "@tercet/bus";
+import type { Price, Spending } from "@tercet/contracts";
+import { BYTES_PER_TOKEN } from "./fitting.ts";
+import { usageOf } from "./usage.ts";
+
+/** How long a stream may send no event. The SDK drops pings, and they would prove no progress. */
+export interface Patience {
+  /** Before it is shown as a stall. A worker's presence and `watch` can add 7 s to this. */
+  showMs: number;
+  /** Before it is given up. */
+  giveUpMs: number;
+  /** The same inside a quiet block. */
+  giveUpInQuietBlockMs: number;
+}
+
+export const FIRST_PATIENCE: Patience = { showMs: 20_000, giveUpMs: 25_000, giveUpInQuietBlockMs: 300_000 };
+
+/** A slow model or gateway looks like a dead one, so each stall makes the next wait this many times as long. */
+const PATIENCE_GROWTH = 3;
+
+export function patienceAfter(stalls: number, first: Patience): Patience {
+  const grown = (ms: number) => Math.min(ms * PATIENCE_GROWTH ** stalls, LONGEST_TIMER_MS);
+  return {
+    ...first,
+    giveUpMs: grown(first.giveUpMs),
+    giveUpInQuietBlockMs: grown(first.giveUpInQuietBlockMs),
+  };
+}
+
+/** A healthy model sends only pings for minutes inside these: its thinking is omitted, and a call's arguments are buffered. */
+const QUIET_BLOCKS = ["thinking", "redacted_thinking", "tool_use"];
+
+/** An assumption, for the output that a quiet block hides. */
+const UNSEEN_TOKENS_PER_SECOND = 50;
+
+/** Follows one try's stream: how long it has been silent, and what it has used so far. */
+export class StreamWatch {
+  /** The provider has accepted the request. */
+  responded = false;
+  readonly #patience: Patience;
+  readonly #startedAt = performance.now();
+  #lastEventAt = this.#startedAt;
+  #reported: ApiUsage | undefined;
+  #isOutputReported = false;
+  #streamedBytes = 0;
+  #inQuietBlock = false;
+  #quietMs = 0;
+
+  constructor(patience: Patience) {
+    this.#patience = patience;
+  }
+
+  readonly add = (event: MessageStreamEvent, { usage }: Message): void => {
+    if (this.#inQuietBlock) this.#quietMs += this.silentMs;
+    this.#lastEventAt = performance.now();
+    this.#reported = usage;
+    if (event.type === "content_block_start")
+      this.#inQuietBlock = QUIET_BLOCKS.includes(event.content_block.type);
+    if (event.type === "content_block_stop") this.#inQuietBlock = false;
+    if (event.type === "message_delta") this.#isOutputReported = true;
+    if (event.type !== "content_block_delta") return;
+    const { delta } = event;
+    if (delta.type === "text_delta") this.#streamedBytes += Buffer.byteLength(delta.text);
+    if (delta.type === "thinking_delta") this.#streamedBytes += Buffer.byteLength(delta.thinking);
+    if (delta.type === "input_json_delta") this.#streamedBytes += Buffer.byteLength(delta.partial_json);
+  };
+
+  get hasUsage(): boolean {
+    return this.#reported !== undefined;
+  }
+
+  get elapsedMs(): number {
+    return Math.round(performance.now() - this.#startedAt);
+  }
+
+  get silentMs(): number {
+    return performance.now() - this.#lastEventAt;
+  }
+
+  get looksStalled(): boolean {
+    return this.silentMs >= this.#patience.showMs;
+  }
+
+  get mayBeThinking(): boolean {
+    return this.#inQuietBlock;
+  }
+
+  get allowedSilenceMs(): number {
+    return this.#inQuietBlock ? this.#patience.giveUpInQuietBlockMs : this.#patience.giveUpMs;
+  }
+
+  /** The provider reports input at the start and output at the end, so until then the output is an estimate. */
+  spending(price: Price | undefined, maxOutputTokens: number): Spending {
+    const duration_ms = this.elapsedMs;
+    if (!this.#reported) return { duration_ms };
+    const quietSeconds = (this.#quietMs + (this.#inQuietBlock ? this.silentMs : 0)) / 1000;
+    const estimate = Math.max(this.#streamedBytes / BYTES_PER_TOKEN, quietSeconds * UNSEEN_TOKENS_PER_SECOND);
+    const unreported = this.#isOutputReported ? 0 : Math.min(Math.ceil(estimate), maxOutputTokens);
+    const output_tokens = Math.max(this.#reported.output_tokens, unreported);
+    return { usage: usageOf({ ...this.#reported, output_tokens }, price), duration_ms };
+  }
+}

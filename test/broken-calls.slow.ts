@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { startTercet } from "./support/processes.ts";
+import { done, goalOf, modelStep } from "./support/script.ts";
+import { useStack } from "./support/stack.ts";
+
+const stack = useStack();
+
+const INPUT = 150_000;
+const broken = (interrupt) => ({ ...done("Lost"), input_tokens: INPUT, interrupt });
+const goal = goalOf(modelStep("a"));
+
+test("four breaks in a row raise a review, and a retry starts the count again", async () => {
+  const replies = ["end", "overloaded", "reset", "end", "overloaded"].map(broken);
+  stack.script({ executor: () => replies.shift() });
+  const run = await stack.run(goal);
+  expect(run).toMatchObject({
+    requests: [{ kind: "review", message: expect.stringContaining("broke 4 times in a row") }],
+    usage: { input_tokens: 4 * INPUT, model_calls: 4 },
+  });
+  stack.script({ executor: () => replies.shift() });
+  const ended = await stack.answer(run, "retry");
+  expect([ended.status, ended.usage_by_role.executor.model_calls]).toEqual(["succeeded", 6]);
+  expect((await stack.cli(["replay", run.run_id])).stdout).toContain("went as recorded");
+});
+
+test("a stream of pings shows as a stall in watch and show while it is open, and is tried again", async () => {
+  const replies = [{ ...broken("pings"), interrupt_after: 0 }];
+  stack.script({ executor: () => replies.shift(), critic: () => undefined });
+  const runId = await stack.client.submit(goal);
+  const watcher = startTercet(["watch", runId], { cwd: stack.folder, env: stack.env });
+  const stall = /The executor is (waiting|backing off)\. .*stream.* stalled/;
+  await expect.poll(async () => (await stack.cli(["show", runId])).stdout).toMatch(stall);
+  await expect.poll(() => watcher.stdout + watcher.stderr).toMatch(stall);
+  expect((await stack.client.wait(runId)).status).toBe("succeeded");
+  expect(stack.requestsTo("executor")).toHaveLength(2);
+  await watcher.stop();
+});
