@@ -32,10 +32,11 @@ blueprints:
     critic: { model: claude-sonnet-5-6 }
     ## The tools that a run may use. A glob that starts with ! leaves tools out.
     # tools: ["files__*", "!files__move_file"]
-    ## Learn from verified successes. Give each customer's goals a scope, or they all share what is learned.
+    ## Learn from verified successes. Each scope learns apart. Goals with no scope learn only with shared: true.
     # memory: { lessons: true, playbooks: true }
     ## When a step's attempts are used up: human, replan, skip or fail.
     on_exhausted: human
+    ## A model needs a price, built in or under prices, unless max_cost_usd is none.
     limits: { max_attempts: 3, max_replans: 3, max_cost_usd: 20 }
 
   ## These come with Tercet. Use one as it is, or extend it. A path names a file of your own.

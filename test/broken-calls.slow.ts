@@ -3,11 +3,12 @@ import { startTercet } from "./support/processes.ts";
 import { done, goalOf, modelStep } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
-const stack = useStack();
+const stack = useStack({ env: { TERCET_LEASE_MS: "1000", TERCET_GRACE_MS: "100" } });
 
 const INPUT = 150_000;
 const broken = (interrupt) => ({ ...done("Lost"), input_tokens: INPUT, interrupt });
 const goal = goalOf(modelStep("a"));
+const journalOf = async (runId) => (await stack.client.stages(runId).catch(() => []))[0]?.journal ?? [];
 
 test("four breaks in a row raise a review, and a retry starts the count again", async () => {
   const replies = ["end", "overloaded", "reset", "end", "overloaded"].map(broken);
@@ -25,7 +26,7 @@ test("four breaks in a row raise a review, and a retry starts the count again", 
 
 test("a stream of pings shows as a stall in watch and show while it is open, and is tried again", async () => {
   const replies = [{ ...broken("pings"), interrupt_after: 0 }];
-  stack.script({ executor: () => replies.shift(), critic: () => undefined });
+  stack.script({ executor: () => replies.shift() });
   const runId = await stack.client.submit(goal);
   const watcher = startTercet(["watch", runId], { cwd: stack.folder, env: stack.env });
   const stall = /The executor is (waiting|backing off)\. .*stream.* stalled/;
@@ -34,4 +35,16 @@ test("a stream of pings shows as a stall in watch and show while it is open, and
   expect((await stack.client.wait(runId)).status).toBe("succeeded");
   expect(stack.requestsTo("executor")).toHaveLength(2);
   await watcher.stop();
+});
+
+test.each(["SIGTERM", "SIGKILL"])("a call is paid for once though its worker gets %s", async (signal) => {
+  stack.script({ executor: () => broken("pings") });
+  const runId = await stack.client.submit({ ...goal, limits: { max_cost_usd: 0.01 } });
+  await expect.poll(async () => (await journalOf(runId)).some(({ usage }) => usage)).toBe(true);
+  stack.latest("executor").child.kill(signal);
+  await stack.serve("executor");
+  const run = await stack.client.wait(runId);
+  expect(run).toMatchObject({ status: "failed", usage: { input_tokens: INPUT, model_calls: 1 } });
+  expect(stack.model.requests).toHaveLength(1);
+  expect((await stack.cli(["replay", runId])).stdout).toContain("went as recorded");
 });

@@ -4,7 +4,6 @@ import { useStack } from "./support/stack.ts";
 
 const unpriced = { executor: { model: "claude-sonnet-5-5" } };
 const stack = useStack({
-  env: { TERCET_LEASE_MS: "1000", TERCET_GRACE_MS: "100" },
   config: {
     blueprints: {
       unpriced,
@@ -43,18 +42,6 @@ test("a call that a time limit cuts off, or that is cancelled, is paid for", asy
   const { usage } = await stack.client.cancel(runId);
   expect(usage).toMatchObject({ input_tokens: INPUT, model_calls: 1 });
   expect(usage.working_time_ms).toBeGreaterThan(0);
-});
-
-test.each(["SIGTERM", "SIGKILL"])("a call is paid for once though its worker gets %s", async (signal) => {
-  stack.script({ executor: () => broken("pings") });
-  const runId = await stack.client.submit({ ...goal, limits: { max_cost_usd: 0.01 } });
-  await expect.poll(async () => (await journalOf(runId)).some(({ usage }) => usage)).toBe(true);
-  stack.latest("executor").child.kill(signal);
-  await stack.serve("executor");
-  const run = await stack.client.wait(runId);
-  expect(run).toMatchObject({ status: "failed", usage: { input_tokens: INPUT, model_calls: 1 } });
-  expect(stack.model.requests).toHaveLength(1);
-  if (signal === "SIGKILL") await expectToReplay(run);
 });
 
 test("a summary that breaks is paid for, and is not asked for again", async () => {

@@ -142,6 +142,16 @@ const Confirmation = ToolUse.extend({
 });
 export type Confirmation = z.infer<typeof Confirmation>;
 
+/** Where the workspace's files hold a secret of the executor's. Whoever has the files can then hide it, without being told it. */
+const SecretPlace = z.object({
+  name: z.string(),
+  /** A git blob, and a range of its bytes. */
+  object: z.string().regex(/^[0-9a-f]{40}$/),
+  start: z.int(),
+  end: z.int(),
+});
+export type SecretPlace = z.infer<typeof SecretPlace>;
+
 export const JournalEntry = z.discriminatedUnion("type", [
   Claim,
   Prompt,
@@ -158,6 +168,7 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Compaction,
   /** The accepted files, and those that the attempt starts with. */
   Changes.extend({ type: z.literal("files") }),
+  z.object({ type: z.literal("secrets_in_files"), places: z.array(SecretPlace) }),
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
   CallInProgress,
@@ -251,6 +262,10 @@ export function checkpointsIn(entries: readonly JournalEntry[]): (Changes & { to
     ...entries.filter((entry) => entry.type === "files"),
     ...callsIn(entries).flatMap(({ tool, result }) => (result?.files ? [{ ...result.files, tool }] : [])),
   ];
+}
+
+export function secretPlacesIn(entries: readonly JournalEntry[]): SecretPlace[] {
+  return entries.flatMap((entry) => (entry.type === "secrets_in_files" ? entry.places : []));
 }
 
 const FROM_THE_RECORD =

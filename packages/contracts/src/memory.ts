@@ -9,6 +9,10 @@ export const MemoryTerms = z.strictObject({
     .boolean()
     .default(false)
     .describe("Keep what mended a rejection, and tell the planner and the executor."),
+  shared: z
+    .boolean()
+    .default(false)
+    .describe("Goals with no scope learn from each other. Without this, they have no lessons or playbooks."),
   max_tokens: z.int().min(100).default(2_000).describe("For all that one run is told."),
 });
 

@@ -87,6 +87,8 @@ test.each([
     },
     "blueprints.mine.step.criteria[0] is custom",
   ],
+  [{ limits: { max_cost_usd: null } }, "or none to lift the limit"],
+  [{ limits: { max_cost_usd: "never" } }, "or none to lift the limit"],
   [{ executor: { last_attempt: { model: "new" } }, limits: { max_cost_usd: 1 } }, "cannot count new"],
 ])("the blueprint %j is refused", (blueprint, problem) => {
   expect(() => mine(blueprint)).toThrow(problem);

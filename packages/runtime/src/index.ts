@@ -18,6 +18,7 @@ export * from "./role.ts";
 export * from "./run-service.ts";
 export type { Schedule } from "./schedule-config.ts";
 export * from "./scrubbing.ts";
+export { secretsOf, unresolvedVariablesOf } from "./secrets.ts";
 export * from "./service.ts";
 export * from "./settings.ts";
 export * from "./spans.ts";

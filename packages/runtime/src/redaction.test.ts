@@ -16,3 +16,11 @@ test.each([
 ])("%s is shown as %s", (said, shown) => {
   expect(redactor.text(said)).toBe(shown);
 });
+
+test("a secret that is not ASCII is found in a file's bytes, and the other bytes stay", () => {
+  const accented = new Redactor(new Map([["mot-de-passe-très-sûr", "KEY"]]));
+  const around = (text) => Buffer.concat([Buffer.from([0xff, 0]), Buffer.from(text), Buffer.from([0xe9])]);
+  const data = around("mot-de-passe-très-sûr");
+  expect(accented.bytes(data)).toEqual(around("[secret KEY]"));
+  expect(accented.locate(data)).toMatchObject([{ name: "KEY", start: 2, end: data.length - 1 }]);
+});

@@ -7,7 +7,7 @@ const SHORTEST_ANYWHERE = 12;
 
 const placeholder = (name: string | undefined) => `[secret ${name}]`;
 
-/** Everything that a tool server says passes through this before anything else sees it. */
+/** Hides known secrets. What a tool server says, or a file holds, passes through this before anything else sees it. */
 export class Redactor {
   readonly #names = new Map<string, string>();
   readonly #pattern: RegExp | undefined;
@@ -21,6 +21,27 @@ export class Redactor {
 
   text(text: string): string {
     return this.#pattern ? text.replace(this.#pattern, (form) => placeholder(this.#names.get(form))) : text;
+  }
+
+  /** Every other byte stays as it is, whatever the encoding. */
+  bytes(data: Buffer): Buffer {
+    return Buffer.from(this.text(data.toString("latin1")), "latin1");
+  }
+
+  /** Each form of each secret, as it is searched for. */
+  get forms(): string[] {
+    return [...this.#names.keys()];
+  }
+
+  /** One place for each form that these bytes hold. */
+  locate(data: Buffer): { form: string; name: string; start: number; end: number }[] {
+    const matches = this.#pattern ? [...data.toString("latin1").matchAll(this.#pattern)] : [];
+    return [...new Map(matches.map(({ 0: form, index }) => [form, index]))].map(([form, start]) => ({
+      form,
+      name: this.#names.get(form) ?? "",
+      start,
+      end: start + form.length,
+    }));
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
@@ -51,11 +72,15 @@ function patternOf(form: string): string {
   return form.length >= SHORTEST_ANYWHERE ? literal : String.raw`(?<!(?<!\\|%\w)\w)${literal}(?!\w)`;
 }
 
-/** As it is, and as tools commonly echo it: in JSON, in a URL, or in base64. */
+/** As it is, and as tools commonly echo it: in JSON, in JSON within JSON, in a URL, or in base64. */
 function formsOf(value: string): string[] {
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
   return [
     value,
-    JSON.stringify(value).slice(1, -1),
+    // As `bytes` and `locate` read it.
+    Buffer.from(value).toString("latin1"),
+    escaped(value),
+    escaped(escaped(value)),
     encodeURIComponent(value.toWellFormed()),
     Buffer.from(value).toString("base64").replace(/=+$/, ""),
     ...value.split(/\r?\n/).filter((line) => line.length >= SHORTEST_LINE),

@@ -1,8 +1,7 @@
 import type { Environment } from "@tercet/bus";
-import { isJsonObject } from "@tercet/contracts";
 import type { Config } from "./config.ts";
 import { Redactor } from "./redaction.ts";
-import { secretsIn } from "./secrets.ts";
+import { secretsOf } from "./secrets.ts";
 
 // Every repetition is bounded, since a tool's result may be megabytes of anything.
 
@@ -65,8 +64,8 @@ const EMAIL = new RegExp(
 );
 
 /** For text that leaves Tercet. It hides the config's secrets, what looks like a secret, and email addresses. */
-export function scrubberFor({ parts }: Config, env: Environment): (text: string) => string {
-  const known = new Redactor(secretsIn(isJsonObject(parts.mcpServers) ? parts.mcpServers : {}, env));
+export function scrubberFor(config: Config, env: Environment): (text: string) => string {
+  const known = new Redactor(secretsOf(config, env));
   return (text) => {
     const hidden = RULES.reduce(
       (rest, [pattern, standIn]) => rest.replace(pattern, standIn),

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the config's own syntax for variables
 import { expect, test } from "vitest";
-import { secretsIn } from "./secrets.ts";
+import { secretsIn, secretsOf, unresolvedVariablesOf } from "./secrets.ts";
 
 const ENV = {
   API_TOKEN: "t0ken!",
@@ -32,4 +32,14 @@ test.each([
   ],
 ])("%j has the secrets %j", (server, secrets) => {
   expect([...secretsIn({ server }, ENV).keys()]).toEqual(secrets);
+});
+
+test("webhooks and repositories have secrets too, and a variable that is missing is named", () => {
+  const parts = {
+    webhooks: { desk: { url: "https://h.example/hook", secret: "a-signing-value-of-ours" } },
+    schedules: { night: { workspace: { repository: "https://x:${GITHUB_PAT}@h.example/${REGION}.git" } } },
+    mcpServers: { shop: { env: { TOKEN: "${UNSET}", MODE: "${ALSO_UNSET:-fast}" } } },
+  };
+  expect([...secretsOf({ parts }, ENV).keys()]).toEqual(["a-signing-value-of-ours", "ghp_123"]);
+  expect(unresolvedVariablesOf({ parts }, ENV)).toEqual(["UNSET"]);
 });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "@tercet/bus";
-import { isJsonObject, type Json, type JsonObject } from "@tercet/contracts";
+import { isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/contracts";
+import type { Config } from "./config.ts";
 import { expanded, VARIABLE } from "./expansion.ts";
 
 const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
@@ -23,7 +24,40 @@ function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean
   return (isNamed || mayGuess) && value.length >= 12;
 }
 
-/** The values in `mcpServers` that must never be shown, and the service's own credentials. */
+/** The config's secrets, as far as this environment can resolve them. By value, each with a name to show in its place. */
+export function secretsOf(config: Config, env: Environment): Map<string, string> {
+  return secretsIn(secretHoldersIn(config), env);
+}
+
+/** The variables that may hold secrets of the config, and that this environment lacks. */
+export function unresolvedVariablesOf(config: Config, env: Environment): string[] {
+  const written = Object.values(secretHoldersIn(config)).filter(isJsonObject).flatMap(settingsOf);
+  const required = written.flatMap(({ value }) =>
+    [...value.matchAll(VARIABLE)].flatMap(([, name = "", fallback]) =>
+      fallback === undefined ? [name] : [],
+    ),
+  );
+  return [...new Set(required)].filter((name) => env[name] === undefined);
+}
+
+/** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
+function secretHoldersIn({ parts }: Config): JsonObject {
+  const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
+  const webhooks = entriesOf(parts.webhooks).map(([name, hook]) => [
+    `webhooks.${name}`,
+    {
+      url: valueAt(hook, ["url"]) ?? "",
+      env: { [`webhooks.${name}.secret`]: valueAt(hook, ["secret"]) ?? "" },
+    },
+  ]);
+  const repositories = entriesOf(parts.schedules).map(([name, schedule]) => [
+    `schedules.${name}`,
+    { args: [valueAt(schedule, ["workspace", "repository"]) ?? ""] },
+  ]);
+  return Object.fromEntries([...webhooks, ...repositories, ...entriesOf(parts.mcpServers)]);
+}
+
+/** The values in these servers' settings that must never be shown, and the service's own credentials. */
 export function secretsIn(servers: JsonObject, env: Environment): Map<string, string> {
   const secrets = new Map<string, string>();
   for (const server of Object.values(servers).filter(isJsonObject)) {

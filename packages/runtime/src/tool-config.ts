@@ -17,7 +17,7 @@ import {
 import * as z from "zod";
 import { type Config, readPart } from "./config.ts";
 import { expanded, HttpAddress } from "./expansion.ts";
-import { secretsIn } from "./secrets.ts";
+import { secretsOf } from "./secrets.ts";
 
 export const ruleWith = (approval: z.ZodType<Approval>) =>
   z.strictObject({
@@ -62,7 +62,7 @@ export function toolsIn(config: Config, env: Environment): ToolConfig {
   return {
     servers: Object.fromEntries(servers),
     rules: Object.fromEntries(rules),
-    secrets: secretsIn(named, env),
+    secrets: secretsOf(config, env),
   };
 }
 

@@ -11,5 +11,6 @@ export * from "./process-group.ts";
 export * from "./remote.ts";
 export * from "./repository.ts";
 export * from "./sandbox.ts";
+export * from "./secrets-in-files.ts";
 export * from "./setup.ts";
 export * from "./upload.ts";

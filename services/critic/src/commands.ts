@@ -1,6 +1,7 @@
 import { withinTime } from "@tercet/bus";
 import { type CriterionResult, type CritiqueTask, millisecondsIn } from "@tercet/contracts";
 import { cut } from "@tercet/model";
+import type { Redactor } from "@tercet/runtime";
 import { Checkout, Installer, type Repository, type Sandbox, SetupError } from "@tercet/workspace";
 
 const OUTPUT_BYTES = 4_000;
@@ -12,6 +13,7 @@ interface Site {
   task: CritiqueTask;
   repository: Repository;
   trees: { accepted: string; current: string };
+  redactor: Redactor;
   signal: AbortSignal;
 }
 
@@ -19,7 +21,7 @@ interface Site {
 export type Commands = (site: Site) => (criterion: { name: string; expected: string }) => Promise<Finding>;
 
 export function inSandbox(sandbox: Sandbox): Commands {
-  return ({ task: { workspace, bounds }, repository, trees, signal }) => {
+  return ({ task: { workspace, bounds }, repository, trees, redactor, signal }) => {
     const installer = workspace?.setup && new Installer(repository, sandbox, workspace.setup);
 
     // Each on a copy of its own, so that nothing that the executor or another command left can decide it.
@@ -28,9 +30,10 @@ export function inSandbox(sandbox: Sandbox): Commands {
       try {
         await installer?.install(copy, trees, until);
         const { ok, ending, output } = await sandbox.run(command, { root: copy.root, signal: until });
-        return { passed: ok, actual: `it ${ending}: ${cut(output, OUTPUT_BYTES)}` };
+        // Before the cut, which could leave half of a secret.
+        return { passed: ok, actual: `it ${ending}: ${cut(redactor.text(output), OUTPUT_BYTES)}` };
       } catch (error) {
-        if (error instanceof SetupError) return { passed: false, actual: error.message };
+        if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };
         throw error;
       } finally {
         await copy.remove();

@@ -5,6 +5,15 @@ const BINARIES_OPENED = 100;
 /** Of a file that is really binary, more than this share is no text. */
 const NOISE = 0.1;
 
+/** Git heads a hunk with an earlier line, cut at 80 bytes. Half of a secret could not be recognised, so a long one goes. */
+const HUNK_HEADING = /^(@@ [-+\d, ]+ @@)( .*)$/gm;
+const LONGEST_WHOLE_HEADING_BYTES = 76;
+
+const withoutCutHeadings = (diff: string) =>
+  diff.replace(HUNK_HEADING, (line, range: string, heading: string) =>
+    Buffer.byteLength(heading) > LONGEST_WHOLE_HEADING_BYTES ? range : line,
+  );
+
 export interface FileDiff {
   path: string;
   diff: string;
@@ -24,5 +33,5 @@ export async function diffsOf(repository: Repository, from: string, to: string):
     const noise = text.match(/[\0\uFFFD]/g)?.length ?? 0;
     if (noise < text.length * NOISE) file.diff = text;
   }
-  return diffs;
+  return diffs.map(({ path, diff }) => ({ path, diff: withoutCutHeadings(diff) }));
 }

@@ -5,6 +5,7 @@ import {
   type Handlers,
   type ServiceContext,
   type ServiceDefinition,
+  secretsOf,
   taskHandler,
   workspaceIn,
 } from "@tercet/runtime";
@@ -31,11 +32,13 @@ export const service: ServiceDefinition = {
   defaultSlots: 16,
   configure(config, env) {
     const sandbox = new Sandbox(workspaceIn(config, env));
+    const secrets = secretsOf(config, env);
     return async (context) => {
       const means = {
         model: new Claude(),
         depot: new Depot(context.bus.blobs),
         commands: inSandbox(sandbox),
+        secrets,
       };
       // It backs off on its own, so that a lesson that is rate-limited holds up no verdict.
       const teacher = new Claude();

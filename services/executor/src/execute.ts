@@ -10,7 +10,7 @@ import {
   type StepWorkspace,
   usageIn,
 } from "@tercet/contracts";
-import { AttemptTimeError } from "@tercet/runtime";
+import { AttemptTimeError, type Redactor } from "@tercet/runtime";
 import type { Depot } from "@tercet/workspace";
 import { runCallStep } from "./call-step.ts";
 import { type Ending, type ExecutorContext, failed } from "./context.ts";
@@ -19,6 +19,7 @@ import { runToolLoop } from "./tool-loop.ts";
 import { offering } from "./tools/offering.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
 import { AttemptFiles } from "./workspace/attempt-files.ts";
+import { findSecretPlaces } from "./workspace/secret-places.ts";
 
 const EVIDENCE_EXCERPT = 300;
 
@@ -31,7 +32,7 @@ export interface Workshop {
 /** Does one step, on files of its own if its run has a workspace. */
 export function execute(
   task: ExecuteTask,
-  context: ExecutorContext & { workshop: Workshop },
+  context: ExecutorContext & { workshop: Workshop; toolbox: Toolbox & { redactor?: Redactor } },
 ): Promise<Outcome> {
   const { workspace } = task;
   const offer = { terms: task.tools, access: workspace?.access };
@@ -39,9 +40,16 @@ export function execute(
   return context.workshop.depot.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, context.journal);
     const toolbox = context.workshop.equip(context.toolbox, files, workspace);
-    return doStep(task, { ...context, toolbox: offering(toolbox, offer) }, files).finally(() =>
+    const outcome = await doStep(task, { ...context, toolbox: offering(toolbox, offer) }, files).finally(() =>
       files.close(),
     );
+    const { redactor } = context.toolbox;
+    if (outcome.type === "result" && redactor) {
+      const judged = [files.accepted, await repository.fetch(outcome.result.files?.to)];
+      const places = await findSecretPlaces(repository, judged, redactor);
+      if (places.length > 0) context.journal.stage({ type: "secrets_in_files", places });
+    }
+    return outcome;
   });
 }
 

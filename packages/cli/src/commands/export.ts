@@ -7,6 +7,7 @@ import { EXIT } from "../exit-codes.ts";
 import { type FilterOptions, filterFrom } from "../run-filter.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { printJson, tell } from "../terminal/output.ts";
+import { tellOfUnresolvedSecrets } from "../unresolved-secrets.ts";
 
 interface ExportOptions extends FilterOptions {
   out: string;
@@ -20,10 +21,11 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
   if (hasNoRuns(process.env))
     throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
   const counts = { accepted: 0, rejected: 0, unlabelled: 0 };
+  const config = redact ? loadConfig(process.env) : undefined;
   const wanted = {
     ...filter,
     roles,
-    redact: redact ? scrubberFor(loadConfig(process.env), process.env) : undefined,
+    redact: config && scrubberFor(config, process.env),
     onUnlabelled: () => void counts.unlabelled++,
   };
 
@@ -48,6 +50,7 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
     }
   });
   if (!isWhole) return EXIT.interrupted;
+  if (config) tellOfUnresolvedSecrets(config);
   if (json) printJson(counts);
   const left =
     counts.unlabelled > 0

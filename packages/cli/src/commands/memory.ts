@@ -48,7 +48,9 @@ export async function main(
   if (json) printJson(entries);
   else if (action === "forget") tell(`Forgot ${counted(entries.length, "item")}.`);
   else if (entries.length === 0)
-    tell("Nothing is remembered. A blueprint asks for it with: memory: { lessons: true, playbooks: true }");
+    tell(
+      "Nothing is remembered. A blueprint asks for it with: memory: { lessons: true, playbooks: true }. Its goals then need a scope, unless it also has shared: true.",
+    );
   else print(action === "list" ? table(entries) : entries.map(describe).join("\n\n"));
   return EXIT.ok;
 }

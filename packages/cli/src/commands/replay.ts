@@ -14,15 +14,17 @@ import {
 } from "@tercet/contracts";
 import { type Difference, type Live, type Replay, replay } from "@tercet/evaluation";
 import { Claude } from "@tercet/model";
-import { loadConfig, termsIn } from "@tercet/runtime";
+import { loadConfig, secretsOf, termsIn } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { withPrivateBus } from "../local/private-stack.ts";
 import { requireCredentials } from "../preflight.ts";
 import { readRecording, saveRecording } from "../recording-file.ts";
+import { redactRecording } from "../recording-redaction.ts";
 import { sessionForRun } from "../session.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 import { oneLine } from "../terminal/style.ts";
+import { tellOfUnresolvedSecrets } from "../unresolved-secrets.ts";
 
 interface ReplayOptions {
   save?: string;
@@ -41,14 +43,22 @@ export async function main(
   if (model !== undefined && !role) throw new InputError("--model needs --live critic or --live planner.");
   if (role) await requireCredentials("Without --live, a replay needs no key.");
   const isRun = Name.safeParse(source).success && !statSync(source, { throwIfNoEntry: false })?.isFile();
-  const recording = isRun
+  const whole = isRun
     ? await sessionForRun(source, ({ client }) => client.record(source))
     : readRecording(source);
-  if (save !== undefined) {
+  // A live role sends the recording's texts and files to the model.
+  const config = save !== undefined || role ? loadConfig(process.env) : undefined;
+  const recording = config ? await redactRecording(whole, secretsOf(config, process.env)) : whole;
+  if (config && save !== undefined) {
     saveRecording(recording, save);
+    tellOfUnresolvedSecrets(config);
     if (json) printJson({ run_id: recording.run_id, file: save });
     else
-      tell(safe(`Saved ${save}. It holds the run's prompts, tool results and files, and is not redacted.`));
+      tell(
+        safe(
+          `Saved ${save}. It holds the run's prompts, tool results and files, without the config's secrets.`,
+        ),
+      );
     return EXIT.ok;
   }
 

@@ -54,6 +54,8 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[`found ${counted(entry.writes.length, "earlier write")} with the same claim`]];
     case "files":
       return [["started from the accepted files", describeChanges(entry.changed)]];
+    case "secrets_in_files":
+      return [["found secrets in the files", [...new Set(entry.places.map(({ name }) => name))].join(", ")]];
     case "warning":
       return [["warning", entry.text]];
     case "compaction":

@@ -19,6 +19,12 @@ const UNHELPFUL_AT = { failures: 3, of: 5 };
 
 export const shelfOf = ({ blueprint = DEFAULT_BLUEPRINT, scope }: Goal): Shelf => ({ blueprint, scope });
 
+/** What a run recalls and learns. Goals with no scope may be different customers', unless their blueprint says otherwise. */
+export function memoryOf({ goal, blueprint: { memory } }: Pick<Run, "goal" | "blueprint">) {
+  const hasShelf = goal.scope !== undefined || memory.shared;
+  return { ...memory, lessons: hasShelf && memory.lessons, playbooks: hasShelf && memory.playbooks };
+}
+
 export const cueOf = ({ goal }: Goal) => excerpt(goal, GOAL_EXCERPT);
 
 /** The id follows from the content, so that learning a thing twice stores it once. */

@@ -28,7 +28,7 @@ import {
 } from "@tercet/contracts";
 import type { ServiceContext } from "@tercet/runtime";
 import { budgetLeft } from "../rules/budget.ts";
-import { afterUse, lessonOf, playbookOf, shelfOf } from "./entries.ts";
+import { afterUse, lessonOf, memoryOf, playbookOf, shelfOf } from "./entries.ts";
 import { mendingsOf, withoutLeaks } from "./lessons.ts";
 import { recordHealth, serverCallsOf } from "./tool-health.ts";
 
@@ -40,9 +40,10 @@ const LATEST_ASKING_MS = 60_000;
 
 /** If the bus will not take it, the run is simply not learned from. */
 export async function askToLearn(bus: Transport, run: Run): Promise<void> {
-  const { run_id, ending, blueprint, trace } = run;
+  const { run_id, ending, trace } = run;
   if (!ending || Date.now() - Date.parse(ending.at) > LATEST_ASKING_MS) return;
-  if (!blueprint.memory.lessons && !blueprint.memory.playbooks && serverCallsOf(run).length === 0) return;
+  const { lessons, playbooks } = memoryOf(run);
+  if (!lessons && !playbooks && serverCallsOf(run).length === 0) return;
   const options = { owner: run_id, id: `${run_id}.${trace.span_id}` };
   await send(bus, subjects.learning("orchestrator"), { run_id }, options).catch((error: unknown) => {
     if (!(error instanceof BusError)) throw error;
@@ -54,7 +55,7 @@ export async function learn(message: StoredMessage, { bus, log }: ServiceContext
   const { run } = await loadRun(bus, run_id);
   if (!run?.ending) return;
   if (message.subject === subjects.learning("orchestrator")) return learnFromRun(bus, run);
-  if (!(await isStillVerified(bus, run)) || !run.blueprint.memory.lessons) return;
+  if (!(await isStillVerified(bus, run)) || !memoryOf(run).lessons) return;
 
   const kept = withoutLeaks(lessons.slice(0, mendingsOf(run).length), run, await toolOutputsOf(bus, run));
   log.info(
@@ -75,9 +76,9 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
     await updateEntry(bus, subjectIn(shelfOf(goal), id), (entry) => entry && afterUse(entry, run));
   if (!(await isStillVerified(bus, run))) return;
 
-  const playbook = blueprint.memory.playbooks ? playbookOf(run) : undefined;
+  const playbook = memoryOf(run).playbooks ? playbookOf(run) : undefined;
   if (playbook) await store(bus, run, [playbook]);
-  const mendings = blueprint.memory.lessons ? mendingsOf(run) : [];
+  const mendings = memoryOf(run).lessons ? mendingsOf(run) : [];
   if (mendings.length === 0 || firstSpent(budgetLeft(run))) return;
   const { model } = blueprint.critic;
   const task: LessonTask = {

@@ -1,7 +1,7 @@
 import { pause, readMemory, subjectIn } from "@tercet/bus";
 import { type EventOf, givenPlanOf, messageOf, type Recalled } from "@tercet/contracts";
 import type { ServiceContext } from "@tercet/runtime";
-import { cueOf, shelfOf } from "./entries.ts";
+import { cueOf, memoryOf, shelfOf } from "./entries.ts";
 import { choose } from "./search.ts";
 import { ToolHealth } from "./tool-health.ts";
 
@@ -31,7 +31,7 @@ export class Memory {
   }
 
   async #find({ goal, blueprint }: EventOf<"run_started">): Promise<Recalled> {
-    const { memory } = blueprint;
+    const memory = memoryOf({ goal, blueprint });
     const flaky_tools = await this.#health.flakyTools();
     if (!memory.lessons && !memory.playbooks) return { flaky_tools, playbooks: [], lessons: [] };
     const stored = await readMemory(this.#context.bus, subjectIn(shelfOf(goal)));
