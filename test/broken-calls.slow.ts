@@ -29,7 +29,7 @@ test("a stream of pings shows as a stall in watch and show while it is open, and
   stack.script({ executor: () => replies.shift() });
   const runId = await stack.client.submit(goal);
   const watcher = startTercet(["watch", runId], { cwd: stack.folder, env: stack.env });
-  const stall = /The executor is (waiting|backing off)\. .*stream.* stalled/;
+  const stall = /The executor is waiting\. The model's stream has stalled/;
   await expect.poll(async () => (await stack.cli(["show", runId])).stdout).toMatch(stall);
   await expect.poll(() => watcher.stdout + watcher.stderr).toMatch(stall);
   expect((await stack.client.wait(runId)).status).toBe("succeeded");

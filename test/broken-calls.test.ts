@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calling, done, goalOf, modelStep } from "./support/script.ts";
+import { calling, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
 const unpriced = { executor: { model: "claude-sonnet-5-5" } };
@@ -7,6 +7,7 @@ const stack = useStack({
   config: {
     blueprints: {
       unpriced,
+      learning: { memory: { lessons: true } },
       lifted: { ...unpriced, limits: { max_cost_usd: "none" } },
       small: { context: { compact_at_tokens: 3_000, keep_recent_tokens: 1_000 } },
     },
@@ -57,6 +58,16 @@ test("a summary that breaks is paid for, and is not asked for again", async () =
   expect(stack.requestsTo("summariser")).toHaveLength(passes.length);
   expect(run.usage.model_calls).toBe(stack.model.requests.length);
   expect(run.usage.input_tokens).toBeGreaterThan(passes.length * INPUT);
+});
+
+test("a call for lessons that breaks is not made again, since no budget would count it", async () => {
+  stack.script({
+    critic: (request) => (stack.requestsTo("critic").length === 1 ? verdictOf(request, "retry") : undefined),
+    teacher: () => broken("end"),
+  });
+  await stack.run({ goal: "Sort the orders", blueprint: "learning", scope: "ada" });
+  await stack.latest("critic").printed("No lessons were written");
+  expect(stack.requestsTo("teacher")).toHaveLength(1);
 });
 
 test("an attempt ends after three answers that the API could not hold to their schema", async () => {

@@ -10,6 +10,7 @@ import { need } from "./support/programs.ts";
 import {
   afterCalling,
   calling,
+  callStep,
   done,
   draftStep,
   goalOf,
@@ -118,6 +119,24 @@ test("a saved replay has no secret in its files, though the shell lacks the vari
   expect(files).toContain("mode = new\ntoken = [secret SHOP_TOKEN]\n");
   expect(files).not.toMatch(ANY_SECRET);
   expect(stderr).toContain("SHOP_TOKEN is not set");
+  expect((await stack.cli(["replay", file])).stdout).toContain("went as recorded");
+});
+
+test("a saved replay of parallel steps, one of which writes a secret, still plays", async () => {
+  const written = (id) =>
+    callStep(
+      id,
+      "workspace__write",
+      { path: `${id}.txt`, content: id === "b" ? WRITTEN : id },
+      { depends_on: id === "c" ? ["a", "b"] : [] },
+    );
+  const workspace = folderWith({ "plain.txt": "plain" });
+  const run = await stack.client.wait(
+    await stack.client.submit(goalOf(...["a", "b", "c"].map(written)), { workspace }),
+  );
+  expect(run.status).toBe("succeeded");
+  const { file, recording } = await save(run.run_id);
+  expect(JSON.stringify(recording) + (await filesIn(recording))).not.toMatch(ANY_SECRET);
   expect((await stack.cli(["replay", file])).stdout).toContain("went as recorded");
 });
 

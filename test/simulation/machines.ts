@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { Peers, PRESENCE_INTERVAL_MS, subjects } from "@tercet/bus";
+import { DEFAULT_PRICES } from "@tercet/contracts";
 import * as executor from "@tercet/executor";
 import { OtherConfigs } from "@tercet/orchestrator";
 import { skewDate } from "../support/skewed-clock.mjs";
@@ -50,7 +51,7 @@ export class Machines {
       get blueprints() {
         return new Map([...blueprints].filter(([name]) => !isOld || name !== NEW_BLUEPRINT));
       },
-      prices: {},
+      prices: DEFAULT_PRICES,
       webhooks: new Map(Object.entries(webhooks).map(([name, events]) => [name, { events }])),
     };
     return [config, { otherConfigs: new OtherConfigs(context, peers, config_hash) }];

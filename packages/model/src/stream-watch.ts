@@ -6,7 +6,7 @@ import { usageOf } from "./usage.ts";
 
 /** How long a stream may send no event. The SDK drops pings, and they would prove no progress. */
 export interface Patience {
-  /** Before it is shown as a stall. A worker's presence and `watch` can add 7 s to this. */
+  /** Before it is shown as a stall. A worker's presence and `watch` can add 7 s, and it must show before it is given up. */
   showMs: number;
   /** Before it is given up. */
   giveUpMs: number;
@@ -14,7 +14,7 @@ export interface Patience {
   giveUpInQuietBlockMs: number;
 }
 
-export const FIRST_PATIENCE: Patience = { showMs: 20_000, giveUpMs: 25_000, giveUpInQuietBlockMs: 300_000 };
+export const FIRST_PATIENCE: Patience = { showMs: 15_000, giveUpMs: 25_000, giveUpInQuietBlockMs: 300_000 };
 
 /** A slow model or gateway looks like a dead one, so each stall makes the next wait this many times as long. */
 const PATIENCE_GROWTH = 3;
