@@ -72,6 +72,13 @@ groups:
         annotations:
           summary: "A webhook is not taking its calls. The orchestrator's log names it."
 
+      - alert: TercetClockSkew
+        expr: abs(tercet_clock_skew) > 5
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The clock of the {{ $labels.role }} at {{ $labels.instance }} differs from that of NATS. Try: tercet doctor"
+
       - alert: TercetSpendHigh
         expr: sum(increase(tercet_cost_usd_total[1h])) > 100
         labels: { severity: warning }

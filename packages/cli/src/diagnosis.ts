@@ -148,6 +148,9 @@ function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
 
 async function* checkModels(claude: Claude, { blueprints, prices }: Setup): AsyncIterable<Finding> {
   const models = [...blueprints.values()].flatMap(modelsOf);
+  const capped = [...blueprints.values()]
+    .filter(({ limits }) => limits.max_cost_usd !== null)
+    .flatMap(modelsOf);
   const fix = "Choose a current model in the blueprint.";
   for (const model of new Set(models)) {
     try {
@@ -155,12 +158,13 @@ async function* checkModels(claude: Claude, { blueprints, prices }: Setup): Asyn
       const detail = `${model} is ${lifecycle}.`;
       if (lifecycle !== "active")
         yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
-      else if (priceOf(model, prices)) yield { check: "models", status: "ok", detail };
+      else if (priceOf(model, prices) || !capped.includes(model))
+        yield { check: "models", status: "ok", detail };
       else
         yield {
           check: "models",
-          status: "warning",
-          detail: `${model} has no known price, so max_cost_usd does not count it.`,
+          status: "problem",
+          detail: `${model} has no known price, so goals that use it under max_cost_usd are refused.`,
           fix: `Add it to the config: prices: { ${model}: { input: <USD per million>, output: <USD per million> } }`,
         };
     } catch (error) {

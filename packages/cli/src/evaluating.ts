@@ -53,7 +53,7 @@ function prepareResults(
 ): Prepared {
   const blueprint = terms.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
-  const problems = findPriceProblems(blueprint, terms.prices);
+  const problems = findPriceProblems(blueprint, terms.prices, CAPPED.max_cost_usd);
   if (problems.length > 0) orThrow({ ok: false, problems }, path);
   for (const { name, step } of results)
     orThrow(checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }), `Case ${name} of ${path}`);

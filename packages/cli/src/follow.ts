@@ -66,9 +66,9 @@ export async function follow(
   try {
     for await (const { run, entries } of coalesced(client.watch(runId, { signal: done.signal }), onArrival)) {
       progress.update({ run, entries: entries.filter(({ at }) => at > since) });
-      if (attendant && !isOverdue(run)) await attendTo(run, attendant);
+      if (attendant && !isOverdue(run, client.now())) await attendTo(run, attendant);
       const isAboutToMove =
-        run !== latest || isOverdue(run) || run.requests.some(({ id }) => answered.has(id));
+        run !== latest || isOverdue(run, client.now()) || run.requests.some(({ id }) => answered.has(id));
       if (run.status !== "running" && !isAboutToMove && !signal.aborted) return run;
     }
     if (signal.reason instanceof BusError) throw signal.reason;

@@ -4,7 +4,7 @@ import { oneLine } from "./terminal/style.ts";
 
 /** Why a run that is not waiting for a person is not moving either. `run` is absent while it is queued. */
 export async function findStalls(client: Client, run: RunView | undefined): Promise<string[]> {
-  if (!shouldMove(run)) return [];
+  if (!shouldMove(run, client.now())) return [];
   if (!client.connected) return ["The bus cannot be reached. Trying again."];
   return stallsOf(run, await client.fleet()).map(oneLine);
 }

@@ -2,12 +2,14 @@ import { DEFAULT_SPECIALIST, type Service } from "./names.ts";
 import type { Presence } from "./operations.ts";
 import type { RunView } from "./run-view.ts";
 import type { Catalogue } from "./tools.ts";
+import { describeModelWait } from "./wording.ts";
 
 /** The clock has decided something that no orchestrator has recorded yet. */
-export const isOverdue = ({ due_at }: RunView) => due_at !== null && Date.parse(due_at) <= Date.now();
+export const isOverdue = ({ due_at }: RunView, now: Date) => due_at !== null && new Date(due_at) <= now;
 
 /** Whether it is the services' turn, and no person's. `run` is absent while it is queued. */
-export const shouldMove = (run: RunView | undefined) => !run || run.status === "running" || isOverdue(run);
+export const shouldMove = (run: RunView | undefined, now: Date) =>
+  !run || run.status === "running" || isOverdue(run, now);
 
 /** Why a run that should move does not. */
 export function stallsOf(
@@ -33,13 +35,6 @@ export function stallsOf(
   }
   if (catalogue?.starting) stalls.push("A tool server is still starting.");
   return stalls;
-}
-
-/** Begins the reason of a worker whose call is silent and still open. Any other reason is a fault that it is backing off from. */
-export const STREAM_HAS_STALLED = "The model's stream has stalled";
-
-export function describeModelWait(service: Service, reason: string): string {
-  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
 }
 
 function unservedSteps(run: RunView | undefined, workers: Presence[]): string[] {

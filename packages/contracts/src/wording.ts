@@ -43,3 +43,10 @@ export function progressOf(steps: StepView[]): { done: number; total: number } {
   const done = counting.filter(({ status }) => status === "accepted" || status === "skipped");
   return { done: done.length, total: counting.length };
 }
+
+/** Begins the reason of a worker whose call is silent and still open. Any other reason is a fault that it is backing off from. */
+export const STREAM_HAS_STALLED = "The model's stream has stalled";
+
+export function describeModelWait(service: string, reason: string): string {
+  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
+}

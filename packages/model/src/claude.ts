@@ -2,13 +2,8 @@ import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { pause, whenAborted } from "@tercet/bus";
-import {
-  type BrokenCall,
-  type CallEnding,
-  duration,
-  type Presence,
-  STREAM_HAS_STALLED,
-} from "@tercet/contracts";
+import { type BrokenCall, type CallEnding, duration, type Presence } from "@tercet/contracts";
+import { STREAM_HAS_STALLED } from "@tercet/contracts/wording";
 import type { Logger } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";

@@ -42,9 +42,12 @@ export function isTransient(error: unknown, { responded }: { responded: boolean 
 }
 
 export function retryAfterMs(error: unknown): number | undefined {
-  const header = error instanceof APIError ? error.headers?.get("retry-after") : undefined;
+  const headers = error instanceof APIError ? error.headers : undefined;
+  const header = headers?.get("retry-after");
   if (!header) return undefined;
-  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  // A date is by the provider's clock, which need not agree with this machine's.
+  const nowMs = Date.parse(headers?.get("date") ?? "") || Date.now();
+  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;
   return Number.isFinite(ms) ? Math.max(ms, 0) : undefined;
 }
 

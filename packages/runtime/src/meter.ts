@@ -1,3 +1,4 @@
+import type { BusClock } from "@tercet/bus";
 import {
   type Bounds,
   firstSpent,
@@ -20,8 +21,10 @@ export class AttemptTimeError extends Error {
 export class Meter {
   readonly #bounds: Bounds;
   readonly #journals: Record<"attempt" | "task", JournalWriter>;
+  readonly #clock: BusClock;
 
-  constructor(bounds: Bounds, journals: Record<"attempt" | "task", JournalWriter>) {
+  constructor(bounds: Bounds, journals: Record<"attempt" | "task", JournalWriter>, clock: BusClock) {
+    this.#clock = clock;
     this.#bounds = bounds;
     this.#journals = journals;
   }
@@ -38,7 +41,7 @@ export class Meter {
     }
     const usage = usageIn(this.#journals.task.entries);
     const runLeftMs = time_left_ms - usage.working_time_ms;
-    const isLate = deadline !== undefined && Date.now() >= Date.parse(deadline);
+    const isLate = deadline !== undefined && this.#clock.now() >= Date.parse(deadline);
     if (isLate || runLeftMs <= 0 || firstSpent(leftOf(allowance, usage))) throw new AllowanceError();
     return Math.min(attemptLeftMs, runLeftMs);
   }

@@ -1,5 +1,5 @@
 import { type Meter, ValueType } from "@opentelemetry/api";
-import type { Status } from "@tercet/bus";
+import type { BusClock, Status } from "@tercet/bus";
 import { Ending, type JournalEntry, Judge, type RunEvent, Service, Verdict } from "@tercet/contracts";
 
 const SECONDS = {
@@ -50,8 +50,8 @@ export class Metrics {
     }
   }
 
-  taken(storedAtMs: number): void {
-    const seconds = Math.max(Date.now() - storedAtMs, 0) / 1000;
+  taken(waitedMs: number): void {
+    const seconds = Math.max(waitedMs, 0) / 1000;
     for (const { queueWait } of this.#instruments) queueWait.record(seconds, { role: this.#role });
   }
 
@@ -96,6 +96,17 @@ export class Metrics {
       meter
         .createObservableGauge("tercet.ready", { description: "1 while this process can consume", ...WHOLE })
         .addCallback((gauge) => gauge.observe(Number(isReady()), { role: this.#role }));
+    }
+  }
+
+  observeClock(clock: BusClock): void {
+    for (const meter of this.#meters) {
+      meter
+        .createObservableGauge("tercet.clock.skew", {
+          description: "How far this machine's clock is ahead of the bus's",
+          unit: "s",
+        })
+        .addCallback((gauge) => gauge.observe(clock.skewMs / 1000, { role: this.#role }));
     }
   }
 

@@ -141,7 +141,7 @@ async function claimAndWork<T extends Task>(
     if (standing !== "claimed") return journal.reportOf(task_id);
 
     const memory = assignment.afterFault === "carry_on" ? journal : journal.narrowed(sinceLastFault);
-    const meter = new Meter(task.bounds, { attempt: memory, task: ownJournal });
+    const meter = new Meter(task.bounds, { attempt: memory, task: ownJournal }, bus.clock);
     const context = { ...service, journal: memory, meter, price: task.price };
     const isDead = fruitlessClaims(ownJournal.entries) > DEAD_AFTER;
     const outcome = await (isDead ? giveUp(assignment, context) : perform(assignment, context));

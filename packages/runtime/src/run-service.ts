@@ -71,6 +71,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     bus = await connectPatiently(service.name, options, (problem) => readiness.set("start", problem));
     if (!bus) return;
     bus.onWarning((text) => log.warn(text));
+    metrics.observeClock(bus.clock);
     const context = { bus, log, worker, signal, deadline, metrics, stops: new Stops(bus) };
     // Until the very end, because a write in hand is cut short by a stop and not by a shutdown.
     if (service.name !== "orchestrator")
@@ -145,7 +146,7 @@ async function serve(
         signal,
         ...handler,
         handle(message) {
-          if (message.deliveries === 1) metrics.taken(message.stored_at_ms);
+          if (message.deliveries === 1) metrics.taken(bus.clock.now() - message.stored_at_ms);
           return handler.handle(message);
         },
         warn,

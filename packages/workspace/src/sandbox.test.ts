@@ -60,6 +60,12 @@ test.each([true, false])(
   },
 );
 
+test("output that is cut keeps no part of the word at a cut, which may be a secret", async () => {
+  const { output } = await run("yes secret-value | head -c 2600000", { sandbox: false });
+  expect([...new Set(output.split("\n"))].filter((line) => /^[a-z-]+$/.test(line))).toEqual(["secret-value"]);
+  expect(output).toContain("dropped here");
+});
+
 test("without a sandbox, or leave to run commands, they are refused with the reason", async () => {
   await expect(run("true", { shell: false })).rejects.toThrow("workspace: { shell: true }");
   const broken = folderWith();

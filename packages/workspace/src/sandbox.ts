@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { LONGEST_TIMER_MS } from "@tercet/bus";
 import { messageOf, type WorkspaceSettings } from "@tercet/contracts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
+import { withoutFirstWord, withoutLastWord } from "./cut-output.ts";
 import { signalGroup } from "./process-group.ts";
 
 /** Of a command's output, this much is kept from each end. */
@@ -129,8 +130,10 @@ class Ends {
   }
 
   get text(): string {
-    const dropped = this.#bytes - this.#head.length - this.#tail.length;
-    const notice = Buffer.from(dropped > 0 ? `\n[${dropped} bytes of output were dropped here]\n` : "");
-    return Buffer.concat([this.#head, notice, this.#tail]).toString();
+    if (this.#bytes === this.#head.length + this.#tail.length)
+      return Buffer.concat([this.#head, this.#tail]).toString();
+    const [head, tail] = [withoutLastWord(this.#head.toString()), withoutFirstWord(this.#tail.toString())];
+    const dropped = this.#bytes - Buffer.byteLength(head) - Buffer.byteLength(tail);
+    return `${head}\n[${dropped} bytes of output were dropped here]\n${tail}`;
   }
 }

@@ -4,6 +4,7 @@ import { whenAborted } from "@tercet/bus";
 import type { Setup } from "@tercet/contracts";
 import { Checkout, removeFolder } from "./checkout.ts";
 import { confined } from "./confinement.ts";
+import { withoutFirstWord } from "./cut-output.ts";
 import { readable } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -111,7 +112,8 @@ export class Installer {
     const { ok, ending, output } = await this.#sandbox.run(command, options);
     if (ok) return productsIn(copy);
     await copy.remove();
-    throw new SetupError(`The setup command (${command}) ${ending}:\n${output.slice(-OUTPUT_SHOWN)}`);
+    const shown = output.length > OUTPUT_SHOWN ? withoutFirstWord(output.slice(-OUTPUT_SHOWN)) : output;
+    throw new SetupError(`The setup command (${command}) ${ending}:\n${shown}`);
   }
 }
 

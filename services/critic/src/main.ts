@@ -2,6 +2,7 @@ import { subjects } from "@tercet/bus";
 import { CriticTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import {
+  configHashOf,
   type Handlers,
   type ServiceContext,
   type ServiceDefinition,
@@ -33,6 +34,7 @@ export const service: ServiceDefinition = {
   configure(config, env) {
     const sandbox = new Sandbox(workspaceIn(config, env));
     const secrets = secretsOf(config, env);
+    const config_hash = configHashOf(config.parts.workspace);
     return async (context) => {
       const means = {
         model: new Claude(),
@@ -47,7 +49,7 @@ export const service: ServiceDefinition = {
           ...handlers(context, means),
           [subjects.lessonTasks]: { handle: (message) => writeLessons(message, teacher, context) },
         },
-        status: () => means.model.status(),
+        status: async () => ({ ...(await means.model.status()), config_hash }),
         stop: () => means.depot.close(),
       };
     };

@@ -7,7 +7,7 @@ export function main(runId: string, options: { json?: boolean }): Promise<number
   return sessionForRun(runId, async (session) => {
     // A goal that is still queued has no log to show.
     const status = await session.client.show(runId).then(
-      (run) => (isOverdue(run) ? "running" : run.status),
+      (run) => (isOverdue(run, session.client.now()) ? "running" : run.status),
       () => "running",
     );
     if (status === "running" || (status === "waiting" && canAsk())) await session.ensureServices(runId);

@@ -1,4 +1,4 @@
-import { counted, safe } from "@tercet/contracts/wording";
+import { counted, describeModelWait, safe } from "@tercet/contracts/wording";
 import type { DeadLetters, Fleet } from "../../src/api/fleet.ts";
 import { useResource } from "../hooks.ts";
 import { Badge, Empty, Facts, Notice, Pager, Time, Trouble, useTitle, Value } from "../parts.tsx";
@@ -40,7 +40,7 @@ function Workers({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
         : [],
     ),
     ...workers.flatMap(({ service, waiting_for_model }) =>
-      waiting_for_model ? [`The ${service} is backing off. ${waiting_for_model}`] : [],
+      waiting_for_model ? [describeModelWait(service, waiting_for_model)] : [],
     ),
     ...workers.flatMap(({ service, has_model_credentials }) =>
       has_model_credentials === false ? [`A worker of the ${service} has no model credentials.`] : [],

@@ -135,7 +135,7 @@ async function queuedRun(bus: Transport, run_id: string): Promise<QueuedRun> {
 }
 
 async function findStalls(bus: Transport, run: RunView | undefined): Promise<string[]> {
-  if (!shouldMove(run)) return [];
+  if (!shouldMove(run, new Date(bus.clock.now()))) return [];
   const [workers, catalogue] = await Promise.all([listWorkers(bus), readCatalogue(bus)]);
   return stallsOf(run, { workers, catalogue });
 }

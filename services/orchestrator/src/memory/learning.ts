@@ -41,7 +41,7 @@ const LATEST_ASKING_MS = 60_000;
 /** If the bus will not take it, the run is simply not learned from. */
 export async function askToLearn(bus: Transport, run: Run): Promise<void> {
   const { run_id, ending, trace } = run;
-  if (!ending || Date.now() - Date.parse(ending.at) > LATEST_ASKING_MS) return;
+  if (!ending || bus.clock.now() - Date.parse(ending.at) > LATEST_ASKING_MS) return;
   const { lessons, playbooks } = memoryOf(run);
   if (!lessons && !playbooks && serverCallsOf(run).length === 0) return;
   const options = { owner: run_id, id: `${run_id}.${trace.span_id}` };

@@ -41,7 +41,7 @@ export class ToolHealth {
       this.#reading = undefined;
     });
     await this.#reading;
-    const since = new Date(Date.now() - HEALTH_WINDOW.ms).toISOString();
+    const since = new Date(this.#bus.clock.now() - HEALTH_WINDOW.ms).toISOString();
     return sumTallies([...this.#samples.values()].flat().filter(({ at }) => at > since)).filter(
       ({ calls, failures }) => failures >= FLAKY_AT.failures && failures >= calls * FLAKY_AT.share,
     );
