@@ -1,4 +1,4 @@
-import { callsIn, canonicalJson } from "@tercet/contracts";
+import { callsIn, canonicalJson, deadlineFor } from "@tercet/contracts";
 import { wasAskedWithoutLooking } from "../support/payments.ts";
 import { NEW_WEBHOOK } from "./machines.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
@@ -116,8 +116,9 @@ export function brokenPromises(world) {
       Boolean(world.twist.limits?.max_tokens) ||
       world.bus.on("journal.>").every(({ subject, body, stored_at_ms }) => {
         const isPaused = JSON.parse(body).entries.some(({ report }) => report?.outcome.type === "paused");
-        const { deadline } = world.person.runs.get(subject.split(".")[1])?.blueprint.limits ?? {};
-        return !isPaused || stored_at_ms >= Date.parse(deadline);
+        return (
+          !isPaused || stored_at_ms >= Date.parse(deadlineFor(world.person.runs.get(subject.split(".")[1])))
+        );
       }),
     "every goal reaches an orchestrator that has its blueprint": !ofType("run_started").some(
       ({ refused }) => refused,
