@@ -7,6 +7,7 @@ import type { Plan } from "./plan.ts";
 import { quote } from "./problems.ts";
 import type { Rubric } from "./rubric.ts";
 import { messageOf } from "./text.ts";
+import { OverLimitError } from "./work-budget.ts";
 
 /** The id of the step that a goal is when there is no planner. */
 const ONLY_STEP = "goal";
@@ -64,7 +65,8 @@ function inputFlaws({ input }: Blueprint): string[] {
     if (input) compileInputSchema(input);
     return [];
   } catch (error) {
-    return [`input is not a valid JSON Schema: ${messageOf(error)}`];
+    const flaw = error instanceof OverLimitError ? "is too costly to check" : "is not a valid JSON Schema";
+    return [`input ${flaw}: ${messageOf(error)}`];
   }
 }
 

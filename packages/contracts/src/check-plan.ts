@@ -1,12 +1,17 @@
 import * as z from "zod";
+import { compilePin } from "./globs.ts";
 import type { Json } from "./json.ts";
-import { compilePattern, compileSchema } from "./matchers.ts";
+import { compileSchema } from "./matchers.ts";
 import { DEFAULT_SPECIALIST, Name } from "./names.ts";
+import { PatternPool } from "./patterns.ts";
 import { type Criterion, type LinkedStep, linkSteps, MAX_STEPS, type Plan, type Step } from "./plan.ts";
 import { Pointer, referencesIn, tokensOf, valueAt } from "./pointer.ts";
 import { quote } from "./problems.ts";
-import { messageOf } from "./text.ts";
+import { excerpt, messageOf } from "./text.ts";
 import { isAllowed, ToolTerms } from "./tool-terms.ts";
+import { MAX_TOOL_NAME_LENGTH } from "./tools.ts";
+import { OverLimitError } from "./work-budget.ts";
+import { inWorkspace } from "./workspace.ts";
 
 /** What a blueprint allows a step. */
 export const StepTerms = z.object({
@@ -25,14 +30,17 @@ export interface PlanContext {
   keptIds: string[];
 }
 
+const CAUSE_EXCERPT = 500;
+
 type Graph = Map<string, string[]>;
 
 /** What a schema cannot see: the graph, the pointers, and whether patterns and schemas compile. */
 export function findPlanProblems(plan: Plan, { goal, terms, keptIds }: PlanContext): string[] {
   const steps = linkSteps(plan.steps);
   const graph: Graph = new Map(keptIds.map((id) => [id, []]));
-  for (const step of steps) graph.set(step.id, step.depends_on);
+  for (const step of steps) graph.set(step.id, [...new Set(step.depends_on)]);
 
+  const patterns = new PatternPool();
   const problems = steps.flatMap((step, index) =>
     [
       ...idProblems(step, steps.slice(0, index), keptIds),
@@ -40,7 +48,7 @@ export function findPlanProblems(plan: Plan, { goal, terms, keptIds }: PlanConte
         .filter((id) => !graph.has(id))
         .map((id) => `depends_on names ${quote(id)}, which is not a step; use the id of a step in the plan`),
       ...pointerProblems(step, graph, goal),
-      ...findStepProblems(step, terms),
+      ...findStepProblems(step, terms, patterns),
     ].map((problem) => `steps[${index}].${problem}`),
   );
   const cycle = findCycle(graph);
@@ -55,10 +63,26 @@ export function findPlanProblems(plan: Plan, { goal, terms, keptIds }: PlanConte
   return problems;
 }
 
-/** What is wrong with a step whatever the plan around it. */
-export function findStepProblems(step: Step, terms: StepTerms | undefined): string[] {
+/** What is wrong with a step whatever the plan around it. The steps of one plan share their `patterns`. */
+export function findStepProblems(
+  step: Step,
+  terms: StepTerms | undefined,
+  patterns = new PatternPool(),
+): string[] {
+  const names = new Set<string>();
   return [
-    ...step.criteria.flatMap((criterion, position) => criterionProblems(criterion, position, step)),
+    ...step.criteria.flatMap((criterion, position) => {
+      const field = `criteria[${position}]`;
+      if (names.has(criterion.name))
+        return [`${field}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];
+      names.add(criterion.name);
+      return criterionProblems(criterion, `${field}.expected`, patterns);
+    }),
+    ...(step.pinned ?? []).flatMap((pin, position) =>
+      compilingProblems({ field: `pinned[${position}]`, kind: "glob", patterns }, () =>
+        compilePin(inWorkspace(pin), patterns),
+      ),
+    ),
     ...(terms ? termProblems(step, terms) : []),
   ];
 }
@@ -69,10 +93,16 @@ function termProblems({ specialist = DEFAULT_SPECIALIST, call, criteria }: Step,
     const known = Object.keys(terms.executors).join(", ");
     return [`specialist ${quote(specialist)} is not in the blueprint; use one of: ${known}`];
   }
-  const forbidden = (field: string, tool: string) =>
-    isAllowed(tool, tools)
+  const forbidden = (field: string, tool: string) => {
+    // This comes first, so that the blueprint's globs are never run on a long text.
+    if (tool.length > MAX_TOOL_NAME_LENGTH)
+      return [
+        `${field} is ${quote(tool)}, and no tool's name has more than ${MAX_TOOL_NAME_LENGTH} characters`,
+      ];
+    return isAllowed(tool, tools)
       ? []
       : [`${field} is ${quote(tool)}, which the blueprint does not let this step use`];
+  };
   return [
     ...(call ? forbidden("call.tool", call.tool) : []),
     ...criteria.flatMap((criterion, position) => {
@@ -100,6 +130,7 @@ function idProblems({ id }: LinkedStep, earlier: LinkedStep[], keptIds: string[]
 }
 
 function pointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["goal"]): string[] {
+  let ancestors: Set<string> | undefined;
   const unreachable = (field: string, pointer: string): string[] => {
     const [root, ...rest] = tokensOf(pointer);
     const subject = `${field} points to ${quote(pointer)}`;
@@ -114,7 +145,8 @@ function pointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["goal
       return field === "for_each" && !Array.isArray(value) ? [`${subject}, which is not a list`] : [];
     }
     const source = rest[0] ?? "";
-    if (ancestorsOf(step.id, graph).has(source)) return [];
+    ancestors ??= ancestorsOf(step.id, graph);
+    if (ancestors.has(source)) return [];
     return [`${subject}, but the step does not wait for ${quote(source)}; add that to depends_on`];
   };
   return [
@@ -132,21 +164,30 @@ function pointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["goal
   ];
 }
 
-function criterionProblems(criterion: Criterion, position: number, step: Step): string[] {
-  const field = `criteria[${position}]`;
-  if (step.criteria.findIndex(({ name }) => name === criterion.name) < position) {
-    return [`${field}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];
-  }
+function criterionProblems(criterion: Criterion, field: string, patterns: PatternPool): string[] {
+  if (criterion.type === "json_schema")
+    return compilingProblems({ field, kind: "JSON Schema", patterns }, () =>
+      compileSchema(criterion.expected, patterns),
+    );
+  if (criterion.type !== "matches_regex") return [];
+  const kind = "regular expression (RE2 syntax: no lookaround or backreferences)";
+  return compilingProblems({ field, kind, patterns }, () => patterns.compile(criterion.expected));
+}
+
+function compilingProblems(
+  { field, kind, patterns }: { field: string; kind: string; patterns: PatternPool },
+  compile: () => void,
+): string[] {
+  // The plan has been refused for that already, and the rest is not worth reading.
+  if (patterns.isFull) return [];
   try {
-    if (criterion.type === "matches_regex") compilePattern(criterion.expected);
-    if (criterion.type === "json_schema") compileSchema(criterion.expected);
+    compile();
     return [];
   } catch (error) {
-    const kind =
-      criterion.type === "json_schema"
-        ? "JSON Schema"
-        : "regular expression (RE2 syntax: no lookaround or backreferences)";
-    return [`${field}.expected is not a valid ${kind}: ${messageOf(error)}`];
+    const cause = excerpt(messageOf(error), CAUSE_EXCERPT);
+    return error instanceof OverLimitError
+      ? [`${field} is too costly to check: ${cause}; simplify it`]
+      : [`${field} is not a valid ${kind}: ${cause}`];
   }
 }
 

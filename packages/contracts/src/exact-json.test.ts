@@ -4,7 +4,7 @@ import { findGateReason } from "./approval.ts";
 import { ExactNumber, parseExactly } from "./exact-json.ts";
 import { checkGoal, decodeGoal } from "./goal.ts";
 import { canonicalJson } from "./json.ts";
-import { compileInputSchema, compileSchema } from "./matchers.ts";
+import { compileInputSchema, compileSchema, compileToolSchema } from "./matchers.ts";
 
 const ID = new ExactNumber("1234567890123456789");
 
@@ -65,7 +65,7 @@ test("a gate compares all the digits", () => {
 test("a schema takes a long number for a number, and filling in defaults leaves it whole", () => {
   const id = { type: "integer", maximum: new ExactNumber("9223372036854775807") };
   const schema = { type: "object", properties: { id, kind: { default: "order" } } };
-  expect(compileSchema(schema, "arguments")({ id: ID })).toBeUndefined();
+  expect(compileToolSchema(schema)({ id: ID })).toBeUndefined();
   expect(compileSchema({ type: "object" })(ID)).toContain("must be object");
   expect(compileInputSchema(schema)({ id: ID }).value).toEqual({ id: ID, kind: "order" });
   expect(compileInputSchema({ properties: { id: { default: ID } } })({}).problems[0]).toContain("rounded");

@@ -52,6 +52,12 @@ export function isEmpty(value: Json): boolean {
   return value === null || (hasParts(value) && Object.keys(value).length === 0);
 }
 
+export function isNestedBeyond(value: Json, levels: number): boolean {
+  return (
+    hasParts(value) && (levels === 0 || Object.values(value).some((part) => isNestedBeyond(part, levels - 1)))
+  );
+}
+
 /** The first place where a value is nested too deeply, or holds a JavaScript number too large to be exact. */
 export function findUnsafeJson(
   value: unknown,

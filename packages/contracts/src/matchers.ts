@@ -1,138 +1,124 @@
-import { Ajv, type ErrorObject, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import formats from "ajv-formats";
-import { LRUCache } from "lru-cache";
-import { RE2JS } from "re2js";
-import { roundedCopy } from "./exact-json.ts";
-import { findUnsafeJson, isJsonObject, type Json, type JsonObject } from "./json.ts";
-import { tokensOf, valueAt } from "./pointer.ts";
+import { parseExactly, roundedCopy } from "./exact-json.ts";
+import { findUnsafeJson, type Json, type JsonObject } from "./json.ts";
+import { compile } from "./json-schema/compile.ts";
+import { type CompiledSchema, type Misfit, pathOf, Walk, type WalkOptions } from "./json-schema/walk.ts";
+import { type CompiledPattern, compilePattern, PatternPool } from "./patterns.ts";
 import { type Checked, problemAt, quote } from "./problems.ts";
+import { excerpt, messageOf } from "./text.ts";
+import { OverLimitError, WorkBudget } from "./work-budget.ts";
 
-/** Patterns come from users and models, so they run on an engine that takes linear time. */
-export function compilePattern(pattern: string): { test(text: string): boolean } {
-  return RE2JS.compile(RE2JS.translateRegExp(pattern));
+export { MAX_SCHEMA_DEPTH } from "./json-schema/compile.ts";
+export { compilePattern };
+
+const MATCHES_ANYTHING = "";
+const KEY_EXCERPT = 200;
+const MISFITS_EXCERPT = 4_000;
+
+/** Gives the reason why a value does not fit, or `undefined` when it does. Throws when the budget runs out first. */
+export type SchemaTest = (value: Json, budget?: WorkBudget) => string | undefined;
+
+/** Throws when the schema is not valid, or is over a limit. Draft 2020-12, unless `$schema` names draft 7. */
+export function compileSchema(schema: JsonObject, patterns = new PatternPool()): SchemaTest {
+  const compiled = compileStrictly(schema, patterns);
+  return (value, budget = WorkBudget.forValue(value)) =>
+    listed("output", misfitsOf(compiled, value, { budget }));
 }
 
-/** Gives the reason why a value does not fit, or `undefined` when it does. */
-type SchemaTest = (value: Json) => string | undefined;
-
-type Matcher = ReturnType<typeof compilePattern>;
-
-function optionsWith(compile: (pattern: string) => Matcher): Options {
-  const regExp = (pattern: string) => {
-    const compiled = compile(pattern);
-    // Ajv tells patterns apart by their string form.
-    return { test: (text: string) => compiled.test(text), toString: () => pattern };
-  };
-  return {
-    strictTypes: false,
-    strictTuples: false,
-    allowMatchingProperties: true,
-    ownProperties: true,
-    logger: false,
-    meta: false,
-    validateSchema: false,
-    code: { regExp: Object.assign(regExp, { code: "re2js" }) },
-  };
-}
-
-type Subject = "output" | "arguments";
-
-const OPTIONS: Record<Subject, Options> = {
-  // A misspelt keyword is refused, since ignoring it would let every output pass.
-  output: { ...optionsWith(compilePattern), strictSchema: true },
-  // A tool's schema is not ours to refuse. What cannot be checked here is left to the tool.
-  arguments: {
-    ...optionsWith(compileOrPass),
-    strictSchema: false,
-    validateFormats: false,
-    useDefaults: true,
-  },
-};
-
-function compileOrPass(pattern: string): Matcher {
-  try {
-    return compilePattern(pattern);
-  } catch {
-    return { test: () => true };
-  }
-}
-
-const compiledSchemas = new LRUCache<string, SchemaTest>({ max: 200 });
-
-/** Throws when the schema is not valid. Draft 2020-12, unless `$schema` names draft 7. */
-export function compileSchema(schema: JsonObject, subject: Subject = "output"): SchemaTest {
-  const key = `${subject} ${JSON.stringify(schema)}`;
-  const test = compiledSchemas.get(key) ?? compileAfresh(schema, subject);
-  compiledSchemas.set(key, test);
-  return test;
-}
-
-function ajvFor(schema: JsonObject, options: Options): Ajv | Ajv2020 {
-  if (schema.$async) throw new Error("$async is not supported");
-  // An Ajv keeps every schema it has seen, so each gets its own.
-  const ajv = new (String(schema.$schema).includes("draft-07") ? Ajv : Ajv2020)(options);
-  formats.default(ajv);
-  return ajv;
-}
-
-function compileAfresh(schema: JsonObject, subject: Subject): SchemaTest {
-  const ajv = ajvFor(schema, OPTIONS[subject]);
-  const validate = ajv.compile(roundedCopy(schema));
-  // On a copy, also because Ajv fills in the default of an argument that was left out.
-  return (value) =>
-    validate(roundedCopy(value)) ? undefined : ajv.errorsText(validate.errors, { dataVar: subject });
+/** A tool's schema is not ours to refuse. Unknown keywords, formats, and patterns that are not RE2 are left to the tool. */
+export function compileToolSchema(schema: JsonObject): SchemaTest {
+  const compiled = compile(schema, { isStrict: false, pattern: compilingOnFirstUse() });
+  return (value, budget = WorkBudget.forValue(value)) =>
+    listed("arguments", misfitsOf(compiled, copyOf(value), { budget, fillsDefaults: true }));
 }
 
 /** Gives the input with the schema's defaults filled in, or all that is wrong with it. */
 type InputTest = (input: Json | undefined) => Checked<Json>;
 
-const compiledInputs = new WeakMap<JsonObject, InputTest>();
-
-/** Throws when the schema is not valid. */
+/** Throws when the schema is not valid, or is over a limit. */
 export function compileInputSchema(schema: JsonObject): InputTest {
-  const known = compiledInputs.get(schema);
-  if (known) return known;
-  const ajv = ajvFor(schema, { ...OPTIONS.output, useDefaults: true, allErrors: true });
-  const validate = ajv.compile(roundedCopy(schema));
-  const test: InputTest = (input = schema.default ?? {}) => {
-    const filled = roundedCopy(input);
-    if (!validate(filled)) return { ok: false, problems: (validate.errors ?? []).map(inWords) };
-    const value = withDefaults(input, filled);
+  const compiled = compileStrictly(schema, new PatternPool());
+  return (input = schema.default ?? {}) => {
+    const value = copyOf(input);
+    try {
+      const options = { budget: WorkBudget.forValue(value), fillsDefaults: true, findsAll: true };
+      const problems = misfitsOf(compiled, value, options).map(inWords);
+      if (problems.length > 0) return { ok: false, problems };
+    } catch (error) {
+      if (!(error instanceof OverLimitError)) throw error;
+      const problem = `input cannot be checked against the blueprint's schema: ${messageOf(error)}`;
+      return { ok: false, problems: [problem] };
+    }
     const unsafe = findUnsafeJson(value);
     return unsafe
       ? { ok: false, problems: [problemAt(["input", ...unsafe.path], unsafe.message)] }
       : { ok: true, value };
   };
-  compiledInputs.set(schema, test);
-  return test;
 }
 
-/** What was given, with its exact numbers, and whatever else its filled copy has. */
-function withDefaults(given: Json | undefined, filled: Json): Json {
-  if (Array.isArray(given) && Array.isArray(filled))
-    return filled.map((item, index) => withDefaults(given[index], item));
-  if (!isJsonObject(given) || !isJsonObject(filled)) return given ?? filled;
-  return Object.fromEntries(
-    Object.entries(filled).map(([key, item]) => [key, withDefaults(valueAt(given, [key]), item)]),
-  );
+const compileStrictly = (schema: JsonObject, patterns: PatternPool) =>
+  compile(schema, { isStrict: true, pattern: (source) => patterns.compile(source) });
+
+/** A generated schema may have any number of patterns, of which a call needs few. Only those count. */
+function compilingOnFirstUse(): (source: string) => Pick<CompiledPattern, "test"> {
+  const patterns = new PatternPool();
+  const compileOrPass = (source: string): Pick<CompiledPattern, "test"> => {
+    try {
+      return patterns.compile(source);
+    } catch (error) {
+      if (error instanceof OverLimitError) throw error;
+      return patterns.compile(MATCHES_ANYTHING);
+    }
+  };
+  return (source) => {
+    let pattern: Pick<CompiledPattern, "test"> | undefined;
+    return {
+      test(text, budget) {
+        pattern ??= compileOrPass(source);
+        return pattern.test(text, budget);
+      },
+    };
+  };
 }
 
-/** Ajv's own message names neither the stray field nor the values that would do. */
-function inWords({ instancePath, keyword, params, message = "does not fit" }: ErrorObject): string {
-  const path = ["input", ...tokensOf(instancePath)];
-  if (keyword === "required") return problemAt([...path, params.missingProperty], "is required");
-  if (keyword === "additionalProperties")
-    return problemAt(path, `has no field ${quote(params.additionalProperty)}`);
+const copyOf = (value: Json): Json => parseExactly(JSON.stringify(value));
+
+function misfitsOf(
+  schema: CompiledSchema,
+  value: Json,
+  { budget, ...options }: WalkOptions & { budget: WorkBudget },
+) {
+  const walk = new Walk(budget, options);
+  walk.fits(schema, value, undefined);
+  return walk.misfits;
+}
+
+function listed(subject: string, misfits: Misfit[]): string | undefined {
+  let text: string | undefined;
+  for (const { place, message } of misfits) {
+    const tokens = pathOf(place).map((key) =>
+      excerpt(key, KEY_EXCERPT).replaceAll("~", "~0").replaceAll("/", "~1"),
+    );
+    text = `${text ? `${text}, ` : ""}${[subject, ...tokens].join("/")} ${message}`;
+    if (text.length > MISFITS_EXCERPT) return excerpt(text, MISFITS_EXCERPT);
+  }
+  return text;
+}
+
+/** A goal's sender may never have seen the schema, so this names the stray field, and the values that would do. */
+function inWords({ place, message, detail: { missing, stray, allowed } = {} }: Misfit): string {
+  const path = ["input", ...pathOf(place)];
+  if (missing !== undefined) return problemAt([...path, missing], "is required");
+  if (stray !== undefined) return problemAt(path, `has no field ${quote(stray)}`);
   return problemAt(
     path,
-    keyword === "enum" ? `must be one of: ${params.allowedValues.map(quote).join(", ")}` : message,
+    allowed ? `must be one of: ${excerpt(allowed.map(quote).join(", "), MISFITS_EXCERPT)}` : message,
   );
 }
 
 let metaChecker: Ajv2020 | undefined;
 
-/** A pointer to the first place where a schema is not valid under draft 2020-12. */
+/** A pointer to the first place where a schema is not valid under draft 2020-12. Here the schema is only data. */
 export function findSchemaFlaw(schema: JsonObject): string | undefined {
   metaChecker ??= new Ajv2020({ strict: false, validateFormats: false });
   return metaChecker.validateSchema(roundedCopy(schema)) ? undefined : metaChecker.errors?.[0]?.instancePath;

@@ -7,6 +7,9 @@ import { ShownWrite } from "./writes.ts";
 export const Effect = z.enum(["read", "idempotent", "workspace", "write"]);
 export type Effect = z.infer<typeof Effect>;
 
+/** The longest that the model's API is safe with. A server's longer one is cut. */
+export const MAX_TOOL_NAME_LENGTH = 64;
+
 /** The executor's own tool, with which its model reads what an excerpt left out. */
 export const READ_MORE = "tercet__read_more";
 

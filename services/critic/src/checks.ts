@@ -6,10 +6,12 @@ import {
   isEmpty,
   type Json,
   outlastsAttempt,
+  PatternPool,
   READ_MORE,
   type RecordedCall,
   type Result,
   type Step,
+  WorkBudget,
 } from "@tercet/contracts";
 import { findValueMisfit } from "@tercet/run";
 import type { Finding } from "./commands.ts";
@@ -32,12 +34,36 @@ export const succeeded = (call: RecordedCall) => call.result?.ok === true && cal
 
 /** Everything that needs no judgement. The checks that hold for every step appear only when they fail. */
 export function runChecks(step: Step, result: Result, evidence: Evidence): CriterionResult[] {
+  const subject = subjectOf(step, result.output, evidence);
   const criteria = step.criteria.flatMap((criterion) => {
     if (criterion.type === "custom") return [];
     const expected = "expected" in criterion ? criterion.expected : undefined;
-    return [{ name: criterion.name, expected, ...test(criterion, result.output, evidence) }];
+    return [{ name: criterion.name, expected, ...test(criterion, subject, evidence) }];
   });
   return [...failedGroundRules(result, evidence), ...(evidence.files?.failed_rules ?? []), ...criteria];
+}
+
+/** What a step's criteria are held against. They share one budget of work, so that many cost no more than one can. */
+function subjectOf({ criteria }: Step, output: Json, evidence: Evidence) {
+  const searchesResults = criteria.some(
+    (criterion) => "source" in criterion && criterion.source === "tool_results",
+  );
+  const sources = {
+    output: sourceOf([output]),
+    tool_results: sourceOf(searchesResults ? toolResults(evidence) : []),
+  };
+  const budget = new WorkBudget(sources.output.characters + sources.tool_results.characters);
+  return { output, hasOutput: !isEmpty(output), sources, limits: { budget, patterns: new PatternPool() } };
+}
+
+function sourceOf(values: Json[]) {
+  const texts = values.map((value) => asText(value ?? ""));
+  const starts = texts.map((text) => text.slice(0, ACTUAL_EXCERPT + 1));
+  return {
+    values,
+    characters: texts.reduce((sum, text) => sum + text.length, 0),
+    seen: excerpt(starts.join("\n"), ACTUAL_EXCERPT),
+  };
 }
 
 function failedGroundRules({ status, error, output, claims }: Result, evidence: Evidence): CriterionResult[] {
@@ -62,19 +88,24 @@ function failedGroundRules({ status, error, output, claims }: Result, evidence: 
   );
 }
 
-function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding {
+function test(
+  criterion: Mechanical,
+  { output, hasOutput, sources, limits }: ReturnType<typeof subjectOf>,
+  evidence: Evidence,
+): Finding {
   switch (criterion.type) {
     case "output_exists":
-      return isEmpty(output) ? { passed: false, actual: "the output is empty" } : { passed: true };
+      return hasOutput ? { passed: true } : { passed: false, actual: "the output is empty" };
     case "contains_text":
     case "matches_regex": {
       const { source = "output" } = criterion;
-      const values = source === "output" ? [output] : toolResults(evidence);
-      const found = values.some((value) => findValueMisfit(criterion, value) === undefined);
-      const seen = excerpt(values.map((value) => asText(value ?? "")).join("\n"), ACTUAL_EXCERPT);
-      return found
-        ? { passed: true }
-        : { passed: false, actual: `not found in the ${source}: ${seen || "(empty)"}` };
+      const { values, seen } = sources[source];
+      for (const value of values) {
+        const misfit = findValueMisfit(criterion, value, limits);
+        if (!misfit) return { passed: true };
+        if (misfit.unchecked) return { passed: false, actual: misfit.reason };
+      }
+      return { passed: false, actual: `not found in the ${source}: ${seen || "(empty)"}` };
     }
     case "file_exists":
     case "command":
@@ -82,8 +113,8 @@ function test(criterion: Mechanical, output: Json, evidence: Evidence): Finding 
         evidence.files?.findings.get(criterion.name) ?? { passed: false, actual: "the run has no workspace" }
       );
     case "json_schema": {
-      const misfit = findValueMisfit(criterion, output);
-      return misfit ? { passed: false, actual: misfit } : { passed: true };
+      const misfit = findValueMisfit(criterion, output, limits);
+      return misfit ? { passed: false, actual: misfit.reason } : { passed: true };
     }
     case "tool_called": {
       const calls = [...evidence.earlierCalls, ...evidence.calls].filter(

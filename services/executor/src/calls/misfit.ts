@@ -1,18 +1,34 @@
-import { compileSchema, type JsonObject, type Tool } from "@tercet/contracts";
+import { compileToolSchema, type JsonObject, messageOf, OverLimitError, type Tool } from "@tercet/contracts";
 
-/** Against the tool's own schema, since the one that a model is shown may allow more. */
-export function findMisfit(args: JsonObject, { input_schema, adapted }: Tool): string | undefined {
-  const tries: [JsonObject, JsonObject][] = [
-    [input_schema, args],
-    [{ ...input_schema, $schema: "draft-07" }, args],
-    [adapted?.input_schema ?? {}, adapted?.wrapped ? { arguments: args } : args],
+type Schemas = Pick<Tool, "input_schema" | "adapted">;
+
+/** Arguments that cannot be checked within the limits do not fit. */
+export function findMisfit(args: JsonObject, tool: Schemas): string | undefined {
+  try {
+    return compileArgumentTest(tool)(args);
+  } catch (error) {
+    return `its arguments could not be checked against the tool's schema: ${messageOf(error)}`;
+  }
+}
+
+/** From the tool's own schema, since the one that a model is shown may allow more. Throws when that is over a limit. */
+export function compileArgumentTest({
+  input_schema,
+  adapted,
+}: Schemas): (args: JsonObject) => string | undefined {
+  const tries: [JsonObject, boolean?][] = [
+    [input_schema],
+    [{ ...input_schema, $schema: "draft-07" }],
+    [adapted?.input_schema ?? {}, adapted?.wrapped],
   ];
-  for (const [schema, value] of tries) {
+  for (const [schema, isWrapped] of tries) {
     try {
-      return compileSchema(schema, "arguments")(value);
-    } catch {
-      // A schema that cannot be used under either draft, nor once mended, is left to its tool.
+      const test = compileToolSchema(schema);
+      return (args) => test(isWrapped ? { arguments: args } : args);
+    } catch (error) {
+      if (error instanceof OverLimitError) throw error;
     }
   }
-  return undefined;
+  // A schema that cannot be used under either draft, nor once mended, is left to its tool.
+  return () => undefined;
 }

@@ -1,6 +1,5 @@
-import { READ_MORE, sha256 } from "@tercet/contracts";
+import { MAX_TOOL_NAME_LENGTH, READ_MORE, sha256 } from "@tercet/contracts";
 
-const MAX_LENGTH = 64;
 const HASH_LENGTH = 6;
 
 interface Origin {
@@ -25,8 +24,8 @@ export function namer(all: Origin[]): (origin: Origin) => string {
       ({ server, tool }) => server !== origin.server || tool !== origin.tool,
     );
     const wins = rivals.every((rival) => ownName(origin) === name && ownName(rival) !== name);
-    if (wins && name.length <= MAX_LENGTH && name !== READ_MORE) return name;
+    if (wins && name.length <= MAX_TOOL_NAME_LENGTH && name !== READ_MORE) return name;
     const hash = sha256(JSON.stringify([origin.server, origin.tool])).slice(0, HASH_LENGTH);
-    return `${name.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${hash}`;
+    return `${name.slice(0, MAX_TOOL_NAME_LENGTH - HASH_LENGTH - 1)}_${hash}`;
   };
 }

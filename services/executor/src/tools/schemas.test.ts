@@ -1,4 +1,4 @@
-import { compileSchema } from "@tercet/contracts";
+import { compileToolSchema } from "@tercet/contracts";
 import { expect, test } from "vitest";
 import { adapt } from "./schemas.ts";
 
@@ -41,7 +41,7 @@ test("argument names that the API refuses go one level down, and references stil
     $defs: { text },
     properties: { $filter: { $ref: "#/$defs/text" } },
   });
-  const misfit = (value) => compileSchema(input_schema, "arguments")({ arguments: { $filter: value } });
+  const misfit = (value) => compileToolSchema(input_schema)({ arguments: { $filter: value } });
   expect([wrapped, misfit("x"), misfit(1)]).toEqual([
     true,
     undefined,
@@ -56,7 +56,7 @@ test("a reference into a merged branch keeps its type, and one that leads nowher
       { properties: { b: { $ref: "#/anyOf/0/properties/a" }, c: { $ref: "#/components/schemas/C" } } },
     ],
   });
-  expect(compileSchema(input_schema, "arguments")({ b: 1, c: 1 })).toMatch(/b must be string$/);
+  expect(compileToolSchema(input_schema)({ b: 1, c: 1 })).toMatch(/b must be string$/);
 });
 
 test.each([

@@ -8,6 +8,7 @@ import {
   type Tool,
   tokensOf,
   valueAt,
+  WorkBudget,
 } from "@tercet/contracts";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
@@ -21,7 +22,9 @@ export function adapt(original: JsonObject): Tool["adapted"] {
     throw new Error(`its arguments are of type ${types.join(" or ")}, and not an object`);
   const { $schema: _dialect, ...given } = original;
   const root = withRootKept(given);
-  const schema = withoutDeadRefs(repaired({ ...flattened(root, root, 0), type: "object" }));
+  const schema = withoutDeadRefs(
+    repaired({ ...flattened(root, { root, budget: new WorkBudget(0) }, 0), type: "object" }),
+  );
 
   const names = Object.keys(isJsonObject(schema.properties) ? schema.properties : {});
   if (names.some((name) => !/^[\w.-]{1,64}$/.test(name)))
@@ -29,29 +32,43 @@ export function adapt(original: JsonObject): Tool["adapted"] {
   return canonicalJson(schema) === canonicalJson(given) ? undefined : { input_schema: schema };
 }
 
+interface Merging {
+  root: JsonObject;
+  /** References can make the merged schema exponentially larger, so each character that goes into it is a step. */
+  budget: WorkBudget;
+}
+
 /** The API wants plain properties at the root. This allows more than the original, which still has the last word. */
-function flattened(schema: JsonObject, root: JsonObject, depth: number): JsonObject {
+function flattened(schema: JsonObject, merging: Merging, depth: number): JsonObject {
+  const { root, budget } = merging;
   if (depth > MAX_MERGE_DEPTH) throw new Error("its schema refers to itself at the root");
   const { $ref, allOf, anyOf, oneOf, ...own } = schema;
   if ($ref === undefined && !COMBINATORS.some((keyword) => keyword in schema)) return schema;
+  budget.spendOnReading(JSON.stringify(schema));
   const branches = (given: Json | undefined) =>
     [given ?? []]
       .flat()
       .filter(isJsonObject)
-      .map((branch) => flattened(branch, root, depth + 1));
+      .map((branch) => {
+        const flat = flattened(branch, merging, depth + 1);
+        budget.spend(JSON.stringify(flat).length);
+        return flat;
+      });
   const target = typeof $ref === "string" && $ref.startsWith("#") ? valueAt(root, tokensOf($ref)) : undefined;
   const all = [own, ...branches(target), ...branches(allOf)];
   const choices = [...branches(anyOf), ...branches(oneOf)];
 
   const forms = new Map<string, Json[]>();
   for (const { properties } of [...all, ...choices]) {
-    for (const [name, form] of Object.entries(isJsonObject(properties) ? properties : {}))
-      forms.set(name, [...(forms.get(name) ?? []), form]);
+    for (const [name, form] of Object.entries(isJsonObject(properties) ? properties : {})) {
+      const known = forms.get(name) ?? [];
+      known.push(form);
+      forms.set(name, known);
+    }
   }
   const requiredBy = ({ required }: JsonObject) => (Array.isArray(required) ? required : []);
-  const byAll = choices
-    .flatMap(requiredBy)
-    .filter((name) => choices.every((choice) => requiredBy(choice).includes(name)));
+  const [byFirst = [], ...byOthers] = choices.map((choice) => new Set(requiredBy(choice)));
+  const byAll = [...byFirst].filter((name) => byOthers.every((required) => required.has(name)));
   const alternatives = choices.map((choice) => JSON.stringify(requiredBy(choice))).join(" or ");
   const advice = choices.length > 0 ? [`Give one of these sets of arguments: ${alternatives}.`] : [];
   return {

@@ -20,6 +20,8 @@ import { issueCritique } from "./issue.ts";
 
 /** In a stepped run the caller says when a step is done and when it is judged. It has no say in anything else. */
 
+const MAX_ADDED_CRITERIA = 100;
+
 interface Calling {
   principal: string;
   command: StepCall;
@@ -88,6 +90,8 @@ function toExecute(run: Run, state: StepState): Finding {
 
 function toVerify(run: Run, state: StepState, criteria: Criterion[]): Finding {
   const { id } = state.step;
+  if (criteria.length > MAX_ADDED_CRITERIA)
+    return `A call may add at most ${MAX_ADDED_CRITERIA} criteria, and this one has ${criteria.length}.`;
   const step = withCriteria(state.step, criteria);
   const problems = findStepProblems(step, stepTermsOf(run.blueprint));
   if (needsWorkspace(step) && !accessOf(run))

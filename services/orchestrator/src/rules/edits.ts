@@ -1,7 +1,7 @@
 import {
   type Choice,
   check,
-  compileSchema,
+  compileToolSchema,
   isJsonObject,
   JsonObject,
   messageOf,
@@ -19,7 +19,7 @@ export function findEditProblem(
   const kept = check(JsonObject, edited, ["arguments"]);
   if (!kept.ok) return kept.problems.join("; ");
   try {
-    const misfit = compileSchema(input_schema, "arguments")(edited);
+    const misfit = compileToolSchema(input_schema)(edited);
     const stray = findStray(edited, call.arguments, input_schema);
     const problem = stray === undefined ? misfit : `it has no argument ${quote(stray)}`;
     return (

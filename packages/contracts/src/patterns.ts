@@ -1,0 +1,113 @@
+import { RE2JS, RE2Set } from "re2js";
+import { MAX_PATTERN_SIZE, sizeOfPattern } from "./pattern-size.ts";
+import { OverLimitError, WorkBudget, withCommas } from "./work-budget.ts";
+
+const MAX_TOTAL_SIZE = 50_000;
+/** Setting up the engine for any pattern at all costs as much as this many characters do. */
+const LEAST_SIZE = 20;
+/** What building the automaton costs, in steps of a `WorkBudget`. */
+const STEPS = { perCharacter: 25, perTransition: 50, perInstruction: 2, perCharacterClass: 2 };
+
+/** A regular expression in RE2 syntax, whose work is counted. */
+class CompiledPattern {
+  readonly #size: number;
+  readonly #engine = new RE2Set(RE2Set.UNANCHORED, 0, Infinity);
+  #budget: WorkBudget | undefined;
+
+  /** Only parses. The automaton is built when a text needs it. */
+  constructor(re2Source: string, size: number) {
+    this.#size = size;
+    this.#engine.add(re2Source);
+  }
+
+  /** Whether it is found in the text. Throws when the budget runs out first. */
+  test(text: string, budget = new WorkBudget(text.length)): boolean {
+    budget.spendOnReading(text);
+    if (!this.#budget) {
+      budget.spend(this.#size * STEPS.perCharacter);
+      this.#compile();
+    }
+    this.#budget = budget;
+    return this.#engine.match(text).length > 0;
+  }
+
+  /**
+   * RE2 takes linear time, but each character may cost as much as the whole pattern, when it leads to a state of the
+   * automaton that has yet to be built. So the building is what is counted. The engine was given no limit on memory,
+   * since at that limit it would change to a method whose work cannot be seen.
+   */
+  #compile(): void {
+    this.#engine.compile();
+    const { dfa } = this.#engine;
+    const [step, closure] = [dfa.step.bind(dfa), dfa.closure.bind(dfa)];
+    dfa.step = (state: AutomatonState, characterClass: number, rune: number, anchor: number) => {
+      if (!state.next) this.#budget?.spend(dfa.numClasses * STEPS.perCharacterClass);
+      if (!state.next?.[characterClass]) this.#budget?.spend(STEPS.perTransition + state.nfaStates.length);
+      return step(state, characterClass, rune, anchor);
+    };
+    dfa.closure = (instructions: number[], flags: number) => {
+      const reached = closure(instructions, flags);
+      this.#budget?.spend(reached.pcs.length * STEPS.perInstruction);
+      return reached;
+    };
+    // A set reads on to the end, to find all of its patterns. This one has only one.
+    dfa.matchSet = (input: unknown, from: number, anchor: number) =>
+      dfa.match(input, from, anchor) ? [0] : [];
+  }
+}
+
+export type { CompiledPattern };
+
+interface AutomatonState {
+  nfaStates: number[];
+  next: (AutomatonState | null)[] | null;
+}
+
+/** A way to write a pattern. */
+export interface PatternSyntax {
+  name: string;
+  toRegExp(source: string): string;
+}
+
+const REGULAR_EXPRESSION: PatternSyntax = { name: "regexp", toRegExp: (source) => source };
+
+/**
+ * The patterns of one plan, or of one schema, which have a limit on their size together. Nothing is kept from one
+ * input to the next, since an automaton that is partly built would make the next check cheaper, and change its verdict.
+ */
+export class PatternPool {
+  readonly #patterns = new Map<string, CompiledPattern>();
+  #size = 0;
+
+  /** Throws when the pattern is not valid, or is too large, alone or with those before it. */
+  compile(source: string, syntax = REGULAR_EXPRESSION): CompiledPattern {
+    const key = `${syntax.name} ${source}`;
+    const known = this.#patterns.get(key);
+    if (known) return known;
+    // A pattern that is refused has been read all the same, so each cost is counted before it is incurred.
+    const length = Math.max(Math.min(source.length, MAX_PATTERN_SIZE), LEAST_SIZE);
+    this.#count(length);
+    const translated =
+      source.length > MAX_PATTERN_SIZE ? source : RE2JS.translateRegExp(syntax.toRegExp(source));
+    const size = Math.max(sizeOfPattern(translated), length);
+    this.#count(size - length);
+    const pattern = new CompiledPattern(translated, size);
+    this.#patterns.set(key, pattern);
+    return pattern;
+  }
+
+  get isFull(): boolean {
+    return this.#size > MAX_TOTAL_SIZE;
+  }
+
+  #count(size: number): void {
+    this.#size += size;
+    if (this.isFull)
+      throw new OverLimitError(
+        `the patterns up to here are together over the limit of ${withCommas(MAX_TOTAL_SIZE)} characters, with their counted repetitions written out`,
+      );
+  }
+}
+
+/** Throws when the pattern is not valid, or is too large. */
+export const compilePattern = (source: string) => new PatternPool().compile(source);
