@@ -4,6 +4,7 @@ import { counted, InputError, type JsonObject, quote } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import { confined, type Repository, relativePath } from "@tercet/workspace";
 import * as z from "zod";
+import { candidateListing, matchingLines } from "./search.ts";
 import { decodeFile, replaced, type TextFile } from "./text-file.ts";
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -58,7 +59,7 @@ export const FILE_TOOLS: Record<string, FileTool> = {
       shape: { path: within },
     },
     async ({ path = "." }, place) =>
-      (await listing(["ls-tree", "-r", "--name-only", place.tree], path, place)) ||
+      (await listing(gitOutput(["ls-tree", "-r", "--name-only", place.tree], path, place))) ||
       "There are no files there.",
   ),
   search: tool(
@@ -71,12 +72,9 @@ export const FILE_TOOLS: Record<string, FileTool> = {
         ignore_case: z.boolean().optional(),
       },
     },
-    async ({ pattern, path = ".", ignore_case }, place) => {
-      const found = await listing(
-        ["grep", ignore_case ? "-InEi" : "-InE", "-e", pattern, place.tree],
-        path,
-        place,
-      );
+    async ({ path = ".", ...search }, place) => {
+      const candidates = gitOutput([...candidateListing(search), place.tree], path, place);
+      const found = await listing(matchingLines(search, candidates));
       return found.replaceAll(`${place.tree}:`, "") || "Nothing matches.";
     },
   ),
@@ -124,11 +122,21 @@ async function readText(file: string, path: string): Promise<TextFile> {
   throw new InputError(`${quote(path)} is a binary file of ${counted(found.size, "byte")}.`);
 }
 
-async function listing(command: string[], path: string, { repository, signal }: Place): Promise<string> {
+function gitOutput(command: string[], path: string, { repository, signal }: Place): AsyncIterable<Buffer> {
   const only = relativePath(path) === "." ? [] : [relativePath(path)];
-  const options = { signal, maxBytes: MAX_LISTING_BYTES, allow: [1] };
-  const found = await repository.git
+  return repository.git
     .with({ GIT_LITERAL_PATHSPECS: "1" })
-    .bytes([...command, "--", ...only], options);
-  return `${found}${found.length > MAX_LISTING_BYTES ? "\n[There is more. Ask for less at a time.]" : ""}`.trimEnd();
+    .stream([...command, "--", ...only], { signal, allow: [1] });
+}
+
+/** Stops reading once it has more than the limit. */
+async function listing(output: AsyncIterable<Buffer | string>): Promise<string> {
+  const chunks: Buffer[] = [];
+  let room = MAX_LISTING_BYTES;
+  for await (const chunk of output) {
+    chunks.push(Buffer.from(chunk));
+    room -= Buffer.byteLength(chunk);
+    if (room < 0) break;
+  }
+  return `${Buffer.concat(chunks)}${room < 0 ? "\n[There is more. Ask for less at a time.]" : ""}`.trimEnd();
 }

@@ -1,0 +1,56 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { Git } from "../../../../packages/workspace/src/git.ts";
+import { unrepeatingText } from "../../../../test/support/costly.ts";
+import { folderWith } from "../../../../test/support/files.ts";
+import { FILE_TOOLS } from "./file-tools.ts";
+
+const root = folderWith({
+  "a b.js": "const total = add(1, 2);\r\n// TODO: café [x]\n\nsubtotal]\nno line end",
+  "long.txt": `${"é filler\n".repeat(30_000)}the end\n`,
+  "bits.txt": unrepeatingText(20_000),
+  "binary.dat": "total\0",
+});
+const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trimEnd();
+git("init", "--quiet");
+git("add", ".");
+const tree = git("write-tree");
+const place = {
+  root,
+  tree,
+  repository: { git: new Git(root, process.env) },
+  signal: new AbortController().signal,
+};
+const search = (args) => FILE_TOOLS.search.run(args, place);
+
+test.each([
+  "total",
+  "\\<total\\>",
+  "add\\(|TODO",
+  "café",
+  "^s",
+  "l[]x]$",
+  "[[:upper:]]{4}",
+  "sub.{,5}]",
+  "end$",
+  "sub\nTODO",
+])("%j finds what grep -E does", async (pattern) => {
+  expect(await search({ pattern })).toBe(git("grep", "-InE", "-e", pattern, tree).replaceAll(`${tree}:`, ""));
+});
+
+test("case can be ignored, in one file", async () => {
+  for (const pattern of ["todo", "to.o"])
+    expect(await search({ pattern, ignore_case: true, path: "a b.js" })).toBe("a b.js:2:// TODO: café [x]");
+});
+
+test("a pattern on which git's own engine takes gigabytes is answered", async () => {
+  expect(await search({ pattern: "(^|$|\\b|\\B){40}absent" })).toBe("Nothing matches.");
+});
+
+test.each([
+  ["(abcdefghijk){1000}", "over the limit of 10,000 characters"],
+  ["0[01]{900}x", "steps of work"],
+  ["(a*)*\\1", "invalid escape sequence"],
+])("%j is refused, and never said to match nothing", async (pattern, cause) => {
+  await expect(search({ pattern })).rejects.toThrow(cause);
+});
