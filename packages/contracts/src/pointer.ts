@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hasParts, isJsonObject, type Json, type JsonObject } from "./json.ts";
+import { asText, hasParts, isJsonObject, type Json, type JsonObject } from "./json.ts";
 
 export const Pointer = z
   .string()
@@ -27,13 +27,15 @@ export function referencesIn(value: Json): JsonObject[] {
 }
 
 export function pointersIn(value: Json): string[] {
-  return referencesIn(value).map((reference) => String(reference.$from));
+  return referencesIn(value).map(pointerOf);
 }
+
+const pointerOf = ({ $from = null }: JsonObject) => asText($from);
 
 /** Replaces each `{ $from }` by its value. What is put in is data, and is not searched again. */
 export function fillReferences(value: Json, values: JsonObject): Json {
   if (Array.isArray(value)) return value.map((item) => fillReferences(item, values));
   if (!isJsonObject(value)) return value;
-  if ("$from" in value) return values[String(value.$from)] ?? null;
+  if ("$from" in value) return valueAt(values, [pointerOf(value)]) ?? null;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillReferences(item, values)]));
 }

@@ -26,7 +26,9 @@ function decodeUtf32(bytes: Uint8Array, littleEndian: boolean): string {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   let text = "";
   for (let offset = 0; offset < bytes.length; offset += 4) {
-    text += String.fromCodePoint(view.getUint32(offset, littleEndian));
+    const character = String.fromCodePoint(view.getUint32(offset, littleEndian));
+    if (!character.isWellFormed()) throw new RangeError("A surrogate is no character");
+    text += character;
   }
   return text;
 }

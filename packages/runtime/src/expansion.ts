@@ -7,7 +7,10 @@ export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 export function expanded(env: Environment) {
   return z.string().transform((text, context) =>
     text.replace(VARIABLE, (_match, name: string, fallback: string | undefined) => {
-      const value = fallback === undefined ? env[name] : env[name] || fallback;
+      if (fallback?.includes("${"))
+        context.addIssue(`has a variable within the fallback of ${name}; a fallback is plain text`);
+      const set = Object.hasOwn(env, name) ? env[name] : undefined;
+      const value = fallback === undefined ? set : set || fallback;
       if (value === undefined) context.addIssue(`needs the environment variable ${name}; set it`);
       return value ?? "";
     }),

@@ -59,12 +59,14 @@ export async function removeStored(link: Link, stream: string, seq: number): Pro
 
 /** Names are put in lower case, and of two values for one name the first stands. */
 export function headersIn(block: string): Record<string, string> {
-  const found: Record<string, string> = {};
+  // In an object, a name such as `constructor` would seem to be there already.
+  const found = new Map<string, string>();
   for (const line of block.split("\r\n").slice(1)) {
     const colon = line.indexOf(":");
-    if (colon > 0) found[line.slice(0, colon).toLowerCase()] ??= line.slice(colon + 1).trim();
+    const name = line.slice(0, colon).toLowerCase();
+    if (colon > 0 && !found.has(name)) found.set(name, line.slice(colon + 1).trim());
   }
-  return found;
+  return Object.fromEntries(found);
 }
 
 const replyIn = (message: Msg): Reply => JSON.parse(message.string());

@@ -1,0 +1,3 @@
+import fc from "fast-check";
+
+fc.configureGlobal(JSON.parse(process.env.TEST_FUZZ));

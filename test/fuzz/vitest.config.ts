@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,services}/*/src/**/*.properties.test.ts"],
+    setupFiles: "test/fuzz/setup.ts",
+    // The number of cases is the bound.
+    testTimeout: 0,
+    isolate: false,
+  },
+});
