@@ -6,6 +6,8 @@ import { compilePattern } from "./matchers.ts";
 import { Text } from "./names.ts";
 import { tokensOf, valueAt } from "./pointer.ts";
 import { quote } from "./problems.ts";
+import { messageOf } from "./text.ts";
+import { OverLimitError } from "./work-budget.ts";
 
 const Values = z
   .array(z.union([z.string(), z.number(), z.boolean()], "must be text, a number, true or false"))
@@ -64,13 +66,18 @@ function test(
   const loosely = (given: Json) => String(given).trim().toLowerCase();
   if (one_of?.some((listed) => loosely(listed) === loosely(value))) return `is ${quote(value)}`;
   if (none_of && !none_of.some((listed) => listed === value)) return `is none of ${quote(none_of)}`;
-  return matches && compilePattern(matches).test(String(value)) ? `matches ${quote(matches)}` : undefined;
+  try {
+    return matches && compilePattern(matches).test(String(value)) ? `matches ${quote(matches)}` : undefined;
+  } catch (error) {
+    return `could not be held against ${quote(matches)}: ${messageOf(error)}`;
+  }
 }
 
+/** The limits are for the config to apply, since a stored rule must be read whatever its size. */
 function compiles(pattern: string): boolean {
   try {
     return Boolean(compilePattern(pattern));
-  } catch {
-    return false;
+  } catch (error) {
+    return error instanceof OverLimitError;
   }
 }

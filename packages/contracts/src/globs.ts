@@ -2,7 +2,7 @@ import picomatch from "picomatch";
 import { type CompiledPattern, PatternPool, type PatternSyntax } from "./patterns.ts";
 import { OverLimitError } from "./work-budget.ts";
 
-const MAX_GLOB_LENGTH = 500;
+export const MAX_GLOB_LENGTH = 500;
 
 /** These keep a wildcard from matching `.` or `..`, and no path that is tested has such a part. */
 const GUARDS = [
@@ -30,7 +30,7 @@ export function compileGlob(glob: string, patterns = new PatternPool()): Compile
   return patterns.compile(glob, GLOB);
 }
 
-export const isGlob = (text: string) => /[*?[{(|]/.test(text);
+const isGlob = (text: string) => /[*?[{(|]/.test(text);
 
 /** What a pin covers as a glob: the files that match it, and all that is in the folders that do. */
 export function compilePin(path: string, patterns: PatternPool): CompiledPattern[] {

@@ -1,6 +1,10 @@
+import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
 import * as z from "zod";
+import { compileGlob, MAX_GLOB_LENGTH } from "./globs.ts";
+import type { CompiledPattern } from "./patterns.ts";
 import type { Tool } from "./tools.ts";
+import { WorkBudget } from "./work-budget.ts";
 import { type Access, isOffered } from "./workspace.ts";
 
 /** Names or globs. One that starts with `!` leaves tools out. */
@@ -14,8 +18,20 @@ export const ToolTerms = z.object({
 });
 export type ToolTerms = z.infer<typeof ToolTerms>;
 
-export const matchesTool = (pattern: string, name: string) =>
-  pattern === name || picomatch.isMatch(name, pattern);
+/** Names are too short for a glob to use up a budget, so keeping these changes no verdict. */
+const compiledGlobs = new LRUCache<string, CompiledPattern>({
+  max: 200,
+  memoMethod: (glob) => compileGlob(glob),
+});
+
+export function matchesTool(pattern: string, name: string): boolean {
+  if (pattern === name) return true;
+  // Stars are what backtracks. An operator's glob with other syntax may use negation, which RE2 lacks.
+  const isPlain = /^[\w*?-]+$/.test(pattern) && pattern.length <= MAX_GLOB_LENGTH;
+  return isPlain
+    ? compiledGlobs.memo(pattern).test(name, new WorkBudget(Infinity))
+    : picomatch.isMatch(name, pattern);
+}
 
 /** A list that only leaves tools out starts from all of them. */
 export function isListed(name: string, patterns: string[]): boolean {

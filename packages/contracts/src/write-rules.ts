@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { Duration } from "./duration.ts";
-import { JsonObject } from "./json.ts";
+import { asText, JsonObject } from "./json.ts";
 import { compilePattern, compileSchema } from "./matchers.ts";
 import { Text } from "./names.ts";
 import { referencesIn } from "./pointer.ts";
 import { messageOf } from "./text.ts";
+import { OverLimitError } from "./work-budget.ts";
 
 /** A criterion that is about one value alone. */
 export const ValueTest = z.discriminatedUnion("type", [
@@ -13,8 +14,14 @@ export const ValueTest = z.discriminatedUnion("type", [
 ]);
 export type ValueTest = z.infer<typeof ValueTest>;
 
+/** Throws when the test is not valid, or is over a limit. */
+export function compileValueTest(test: ValueTest): void {
+  if (test.type === "matches_regex") compilePattern(test.expected);
+  if (test.type === "json_schema") compileSchema(test.expected);
+}
+
 const pointsIntoArguments = (reference: JsonObject) =>
-  Object.keys(reference).length === 1 && /^\/arguments(\/|$)/.test(String(reference.$from));
+  Object.keys(reference).length === 1 && /^\/arguments(\/|$)/.test(asText(reference.$from ?? null));
 
 export const Confirm = z.strictObject({
   call: z.strictObject({
@@ -26,9 +33,10 @@ export const Confirm = z.strictObject({
   }),
   made_if: ValueTest.superRefine((test, context) => {
     try {
-      if (test.type === "matches_regex") compilePattern(test.expected);
-      if (test.type === "json_schema") compileSchema(test.expected);
+      compileValueTest(test);
     } catch (error) {
+      // The limits are for the config to apply, since a stored rule must be read whatever its size.
+      if (error instanceof OverLimitError) return;
       context.addIssue({ code: "custom", path: ["expected"], message: `is not valid: ${messageOf(error)}` });
     }
   }),

@@ -3,13 +3,17 @@ import type { Environment } from "@tercet/bus";
 import {
   type Approval,
   Conditions,
+  compilePattern,
+  compileValueTest,
   Effect,
   Gate,
   InputError,
   isJsonObject,
   Json,
   Milliseconds,
+  messageOf,
   Name,
+  OverLimitError,
   Text,
   WORKSPACE_SERVER,
   WriteRules,
@@ -57,13 +61,24 @@ export function toolsIn(config: Config, env: Environment): ToolConfig {
   const rules = Object.entries(patterns).map(([pattern, rule]): [string, ToolRule] => {
     // A union would hide which of its forms the mistake is in.
     const schema = ruleWith(isJsonObject(rule) && isJsonObject(rule.approval) ? Conditions : Gate);
-    return [pattern, readPart(config, ["tools", pattern], schema, rule)];
+    return [pattern, readPart(config, ["tools", pattern], schema.superRefine(withinLimits), rule)];
   });
   return {
     servers: Object.fromEntries(servers),
     rules: Object.fromEntries(rules),
     secrets: secretsOf(config, env),
   };
+}
+
+function withinLimits({ approval, confirm }: ToolRule, context: z.RefinementCtx): void {
+  try {
+    if (confirm) compileValueTest(confirm.made_if);
+    for (const { matches } of typeof approval === "object" ? Object.values(approval) : [])
+      if (matches) compilePattern(matches);
+  } catch (error) {
+    if (error instanceof OverLimitError)
+      context.addIssue(`is too costly to check: ${messageOf(error)}; simplify it`);
+  }
 }
 
 export function stdioServer(env: Environment, folder: string) {

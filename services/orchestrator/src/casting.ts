@@ -49,11 +49,15 @@ export function stepToJudge({ step, attempts }: StepState): Step {
 
 /** Adds those that are new. None can take the place of one of the step's own. */
 export function withCriteria(step: Step, more: Criterion[]): Step {
+  if (more.length === 0) return step;
   const criteria = [...step.criteria];
+  const [tests, names] = [new Set(criteria.map(testOf)), new Set(criteria.map(({ name }) => name))];
   for (const criterion of more) {
-    if (criteria.some((known) => testOf(known) === testOf(criterion))) continue;
+    if (tests.has(testOf(criterion))) continue;
     let { name } = criterion;
-    while (criteria.some((known) => known.name === name)) name = `${name} (added)`;
+    while (names.has(name)) name = `${name} (added)`;
+    tests.add(testOf(criterion));
+    names.add(name);
     criteria.push({ ...criterion, name });
   }
   return { ...step, criteria };

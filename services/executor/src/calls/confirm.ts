@@ -30,17 +30,20 @@ async function look({ confirm, call_id, write }: Sought, context: ExecutorContex
   const { problem, ...asked } = confirmingCall(confirm, write.arguments);
   const use = { call_id: confirmingCallId({ call_id, idempotency_key }), ...asked };
   const { ok, text, structured } = problem ? failure(problem) : await read(use, context);
-  const passes = (value: ToolReply["structured"]) =>
-    value !== undefined && findValueMisfit(confirm.made_if, value) === undefined;
+  const values = ok ? [text, structured].filter((value) => value !== undefined) : [];
+  const misfits = values.map((value) => findValueMisfit(confirm.made_if, value));
+  const shows_it_was_made = misfits.includes(undefined);
+  // A read that could not be checked shows no more that the write is absent than that it is there.
+  const unchecked = shows_it_was_made ? undefined : misfits.find((misfit) => misfit?.unchecked);
   return {
     type: "confirmation",
     call_id,
     ...asked,
     idempotency_key,
-    ok,
-    text,
+    ok: ok && !unchecked,
+    text: unchecked ? `The read's result was held against made_if, and ${unchecked.reason}.` : text,
     structured,
-    shows_it_was_made: ok && (passes(text) || passes(structured)),
+    shows_it_was_made,
     duration_ms: Math.round(performance.now() - started),
   };
 }

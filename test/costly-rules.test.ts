@@ -1,0 +1,32 @@
+import { Approval, Confirm, findGateReason, matchesTool } from "@tercet/contracts";
+import { expect, test } from "vitest";
+import { toolsIn } from "../packages/runtime/src/tool-config.ts";
+import { breaksPins } from "../packages/workspace/src/pins.ts";
+import { doublingSchema, unrepeatingText } from "./support/costly.ts";
+
+const STARS = `${"*a".repeat(30)}*b`;
+
+test("a call whose argument cannot be held against its gate's pattern asks", () => {
+  const reason = findGateReason({ note: { matches: "0[01]{900}x" } }, { note: unrepeatingText(1_000) });
+  expect(reason).toMatch(/^note could not be held against .* steps of work/);
+});
+
+test("a rule past a limit is refused in the config, and can still be read where it is stored", () => {
+  const approval = { note: { matches: "a{1000}".repeat(11) } };
+  const confirm = { call: { tool: "t" }, made_if: { type: "json_schema", expected: doublingSchema(36) } };
+  for (const rule of [{ approval }, { confirm }]) {
+    const config = { folder: ".", path: "tercet.yaml", parts: { mcpServers: {}, tools: { t: rule } } };
+    expect(() => toolsIn(config, {})).toThrow("tools.t is too costly to check");
+  }
+  expect([Approval.safeParse(approval).success, Confirm.safeParse(confirm).success]).toEqual([true, true]);
+});
+
+test("many stars in a pin or in a tool's glob do not backtrack", () => {
+  const names = ["a".repeat(63), `${"a".repeat(63)}b`];
+  expect(names.map((path) => breaksPins([STARS])({ path, change: "deleted" }))).toEqual([false, true]);
+  expect(names.map((name) => matchesTool(STARS, name))).toEqual([false, true]);
+});
+
+test("a stored pin that is no longer allowed keeps every file", () => {
+  expect(breaksPins(["!(docs)"])({ path: "a.js", change: "deleted" })).toBe(true);
+});
