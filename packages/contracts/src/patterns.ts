@@ -96,6 +96,11 @@ export class PatternPool {
     return pattern;
   }
 
+  /** About what reading them took, in steps of a `WorkBudget`. */
+  get stepsToParse(): number {
+    return this.#size * STEPS.perCharacter;
+  }
+
   get isFull(): boolean {
     return this.#size > MAX_TOTAL_SIZE;
   }

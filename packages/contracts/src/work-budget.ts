@@ -27,6 +27,10 @@ export class WorkBudget {
     return new WorkBudget(JSON.stringify(value).length);
   }
 
+  get spent(): number {
+    return this.#spent;
+  }
+
   spend(steps: number): void {
     this.#spent += steps;
     if (this.#spent > this.#limit)

@@ -5,7 +5,11 @@ const call = (tool, text, { ok = true, effect = "read" } = {}) => ({ tool, effec
 
 function failures(criterion, { calls = [], earlierCalls = [], ...result }) {
   const step = { criteria: [{ name: "c", ...criterion }] };
-  const results = runChecks(step, { status: "completed", output: "x", ...result }, { calls, earlierCalls });
+  const { results } = runChecks(
+    step,
+    { status: "completed", output: "x", ...result },
+    { calls, earlierCalls },
+  );
   return results.filter(({ passed }) => !passed).map(({ name }) => name);
 }
 

@@ -27,20 +27,34 @@ export interface Evidence {
 
 type Mechanical = Exclude<Criterion, { type: "custom" }>;
 
+interface Checks {
+  results: CriterionResult[];
+  /** How much work they were, as a `WorkBudget` counts it. */
+  steps: number;
+}
+
 const ACTUAL_EXCERPT = 200;
+const STEPS_TO_COMPILE_A_CHARACTER = 10;
 
 /** Reading on in what the step was given is no evidence of its own. */
 export const succeeded = (call: RecordedCall) => call.result?.ok === true && call.tool !== READ_MORE;
 
 /** Everything that needs no judgement. The checks that hold for every step appear only when they fail. */
-export function runChecks(step: Step, result: Result, evidence: Evidence): CriterionResult[] {
+export function runChecks(step: Step, result: Result, evidence: Evidence): Checks {
   const subject = subjectOf(step, result.output, evidence);
   const criteria = step.criteria.flatMap((criterion) => {
     if (criterion.type === "custom") return [];
     const expected = "expected" in criterion ? criterion.expected : undefined;
     return [{ name: criterion.name, expected, ...test(criterion, subject, evidence) }];
   });
-  return [...failedGroundRules(result, evidence), ...(evidence.files?.failed_rules ?? []), ...criteria];
+  const { budget, patterns } = subject.limits;
+  return {
+    results: [...failedGroundRules(result, evidence), ...(evidence.files?.failed_rules ?? []), ...criteria],
+    steps:
+      budget.spent +
+      patterns.stepsToParse +
+      STEPS_TO_COMPILE_A_CHARACTER * JSON.stringify(step.criteria).length,
+  };
 }
 
 /** What a step's criteria are held against. They share one budget of work, so that many cost no more than one can. */

@@ -3,6 +3,7 @@ import { ask, type ConversationContext, roomFor } from "@tercet/model";
 import { type Evidence, runChecks } from "./checks.ts";
 import { briefFor, systemFor } from "./critique-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
+import { paced } from "./pacing.ts";
 
 const VERDICTS = ["accept", "retry", "escalate"] as const;
 const UNSCORED = opinionFormat(VERDICTS);
@@ -15,7 +16,9 @@ export async function critique(
 ): Promise<Verdict> {
   const { step, result, attempt_number } = task;
   const about = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
-  const checks = runChecks(step, result, evidence);
+  const { results: checks } = await paced({ runId: task.run_id, signal: context.signal }, () =>
+    runChecks(step, result, evidence),
+  );
 
   if (task.checks_only || !needsModel(step)) {
     const failures = describeFailures(checks);
