@@ -47,6 +47,14 @@ export function brokenPromises(world) {
     .map((answer) =>
       canonicalJson(answer.arguments ?? asked.get(inRun(answer, answer.request_id)).call.arguments),
     );
+  // With no identity to tell by, a parallel step's rejected write may be this one in other words.
+  const followsARejection = ({ call, earlier_writes }) =>
+    call.tool === "bank__pay" &&
+    earlier_writes.every(
+      ({ arguments: { order } }) =>
+        order !== call.arguments.order &&
+        verdicts.some((one) => one.step_id === order && one.verdict !== "accept"),
+    );
   const afterTheEnd = (event, index) =>
     ofType("run_ended").some((end) => end.subject === event.subject && events.indexOf(end) < index);
 
@@ -63,8 +71,10 @@ export function brokenPromises(world) {
       world.kind !== "calm" ||
       runs.length > world.goals.length ||
       [...asked.values()].every(
-        ({ kind, cause }) =>
-          kind === "review" || (kind === "approval" && cause !== "repeat" && world.isGated),
+        (request) =>
+          request.kind === "review" ||
+          (request.kind === "approval" &&
+            (request.cause === "repeat" ? followsARejection(request) : world.isGated)),
       ) ||
       [...ofType("task_reported"), ...ofType("task_stopped")].some(({ writes }) =>
         writes?.some(({ outcome }) => outcome === "unknown"),

@@ -16,7 +16,7 @@ async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<R
   const response = await fetch(url, init);
   if (response.status === 429) {
     await response.body?.cancel();
-    throw new RateLimitError(response.headers.get("retry-after"));
+    throw new RateLimitError(response.headers);
   }
   if (response.status !== 200 || !response.body) return response;
   const isEvents = response.headers.get("content-type")?.toLowerCase().startsWith("text/event-stream");

@@ -23,7 +23,9 @@ test.each([
 });
 
 test("Retry-After is a number of seconds or a date, and anything else is none", () => {
-  const waitFor = (header) => new RateLimitError(header).retryAfterMs;
+  const waitFor = (header, more) =>
+    new RateLimitError(new Headers({ ...(header && { "retry-after": header }), ...more })).retryAfterMs;
+  expect(waitFor("Fri, 01 Jan 2027 00:00:07 GMT", { date: "Fri, 01 Jan 2027 00:00:00 GMT" })).toBe(7_000);
   expect(["2", null, "soon"].map(waitFor)).toEqual([2_000, undefined, undefined]);
   expect(waitFor("Fri, 01 Jan 2999 00:00:00 GMT")).toBeGreaterThan(86_400_000);
 });

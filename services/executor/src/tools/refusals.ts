@@ -48,11 +48,14 @@ export class RateLimitError extends Error {
   override message = "the server answered 429, too many requests";
   readonly retryAfterMs: number | undefined;
 
-  constructor(retryAfter: string | null) {
+  constructor(headers: Headers) {
     super();
+    const retryAfter = headers.get("retry-after");
+    // A date is by the server's clock, which need not agree with this machine's.
+    const nowMs = Date.parse(headers.get("date") ?? "") || Date.now();
     const waitMs = /^[\d.]+$/.test(retryAfter ?? "")
       ? Number(retryAfter) * 1000
-      : Date.parse(retryAfter ?? "") - Date.now();
+      : Date.parse(retryAfter ?? "") - nowMs;
     this.retryAfterMs = Number.isNaN(waitMs) ? undefined : waitMs;
   }
 }
