@@ -1,5 +1,5 @@
 import { headers } from "nats";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "./support/files.ts";
 import { callStep, goalOf, modelStep } from "./support/script.ts";
 import { clockAheadBy } from "./support/skewed-clock.mjs";
@@ -85,4 +85,13 @@ test("an executor that is ahead of a run's deadline does the work, in one task",
   expect(run.status).toBe("succeeded");
   const issued = (await stack.events(run)).filter(({ task }) => task?.kind === "execute");
   expect(issued).toHaveLength(1);
+});
+
+test("a client whose machine has slept reads the bus's clock again", async () => {
+  const stack = await stackWith({ services: [] });
+  const now = performance.now.bind(performance);
+  const standstill = vi.spyOn(performance, "now").mockImplementation(() => now() - HOUR_MS);
+  onTestFinished(() => standstill.mockRestore());
+  await stack.client.fleet();
+  expect(Math.abs(stack.client.now() - Date.now())).toBeLessThan(HOUR_MS / 60);
 });

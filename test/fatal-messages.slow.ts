@@ -1,16 +1,22 @@
+import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { listen } from "./support/files.ts";
 import { killedByStoring } from "./support/killed-by-text.mjs";
 import { callStep, goalOf } from "./support/script.ts";
 import { startStack } from "./support/stack.ts";
 
 const FATAL = "this is fatal";
 /** More than any of these messages should take. */
-const MAX_DEATHS = 8;
+const MAX_DEATHS = 20;
 const looking = (key) => goalOf(callStep("a", "ledger__look", { key }));
 
 /** Its orchestrator dies of storing a text, and is started again as a supervisor would. */
-async function supervisedStack(fatal = FATAL) {
-  const stack = await startStack({ services: ["executor", "critic"], env: { TERCET_LEASE_MS: "1000" } });
+async function supervisedStack(fatal = FATAL, config = {}) {
+  const stack = await startStack({
+    config,
+    services: ["executor", "critic"],
+    env: { TERCET_LEASE_MS: "1000" },
+  });
   stack.deaths = 0;
   let isOver = false;
   async function supervise() {
@@ -39,7 +45,9 @@ test("a goal that kills orchestrators is set aside with a failed run, and the go
   const goals = [looking("a"), looking("b"), { ...looking("c"), input: FATAL }, looking("d"), looking("e")];
   const ids = await Promise.all(goals.map((goal) => stack.client.submit(goal)));
 
-  expect(await stack.letters()).toMatchObject([{ subject: "tercet.goals", run_id: ids[2] }]);
+  expect(await stack.letters()).toMatchObject([
+    { subject: "tercet.goals", body: expect.stringContaining(ids[2]) },
+  ]);
   const runs = await Promise.all(ids.map((id) => stack.client.wait(id)));
   expect(runs.map(({ status }) => status)).toEqual([
     "succeeded",
@@ -48,7 +56,7 @@ test("a goal that kills orchestrators is set aside with a failed run, and the go
     "succeeded",
     "succeeded",
   ]);
-  expect(runs[2].reason).toContain("4 orchestrators died or hung");
+  expect(runs[2].reason).toContain("Orchestrators kept dying");
   expect(stack.deaths).toBe(4);
 });
 
@@ -63,5 +71,52 @@ test("a message is set aside even if telling its run kills orchestrators too", a
   const stack = await supervisedStack('"task_reported"');
   await stack.client.submit(looking("a"));
   expect(await stack.letters()).toMatchObject([{ subject: "tercet.reports.executor" }]);
-  expect(stack.deaths).toBeLessThan(MAX_DEATHS);
+  expect(stack.deaths).toBe(6);
+});
+
+test("a goal that cannot even be quoted leaves a failed run, under an id of its own", async () => {
+  const stack = await supervisedStack();
+  await stack.client.submit({ ...looking("a"), goal: FATAL });
+  await stack.letters();
+  expect(await stack.client.list()).toMatchObject([
+    { status: "failed", run_id: expect.stringMatching(/^auto-/) },
+  ]);
+});
+
+test("a run's tick that kills orchestrators is not sent again", async () => {
+  const stack = await supervisedStack("request_expired");
+  const gated = goalOf(callStep("a", "ledger__erase", { key: "k" }));
+  await stack.client.submit({ ...gated, limits: { max_wait: "1s" } });
+  expect((await stack.letters())[0].subject).toBe("tercet.commands.tick.orchestrator");
+  const { streams } = await stack.plain.jetstreamManager();
+  expect((await streams.info("tercet_due")).state.messages).toBe(0);
+  expect((await stack.run(looking("b"))).status).toBe("succeeded");
+});
+
+test("a schedule's tick that kills orchestrators is missed, and is not sent again", async () => {
+  const soon = new Date(Date.now() + 10_000);
+  const cron = `${soon.getUTCSeconds()} ${soon.getUTCMinutes()} * * * *`;
+  const stack = await supervisedStack('"outcome":"starting"', {
+    schedules: { once: { cron, ...looking("a") } },
+  });
+  expect((await stack.letters())[0].subject).toBe("tercet.commands.fire.orchestrator");
+  const [{ firings }] = await stack.client.schedules();
+  expect(firings).toMatchObject([{ outcome: "missed", reason: expect.stringContaining("dead letter") }]);
+  expect((await stack.run(looking("b"))).status).toBe("succeeded");
+});
+
+test("deaths that are not in a row do not count against a message", async () => {
+  let calls = 0;
+  const receiver = createServer((_request, response) => {
+    if (++calls > 8) return response.end();
+    if (calls % 2 === 0) return stack.latest("orchestrator").child.kill("SIGKILL");
+    response.writeHead(503).end();
+  });
+  onTestFinished(() => void receiver.close().closeAllConnections());
+  const url = `http://127.0.0.1:${await listen(receiver)}`;
+  const stack = await supervisedStack(FATAL, { webhooks: { ops: { url, secret: "s".repeat(32) } } });
+  await stack.run(looking("a"));
+  const isSettled = async () => calls > 0 && (await stack.client.status()).unsent_notices === 0;
+  await expect.poll(isSettled, { timeout: 110_000 }).toBe(true);
+  expect([calls, await stack.client.deadLetters()]).toEqual([9, []]);
 });

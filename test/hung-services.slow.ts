@@ -61,7 +61,7 @@ test("up restarts services that spin, are blocked or are frozen, and the gateway
   expect(stillRunning(pids)).toEqual([]);
   expect((await user.cli("run", "--file", "g.json")).code).toBe(0);
   const { url } = parseLines(up.stdout).find((line) => line.url);
-  const token = readFileSync(join(user.cwd, ".tercet/secrets/gateway.token"), "utf8").trim();
+  const token = readFileSync(join(user.cwd, ".tercet/stack-secrets/gateway.token"), "utf8").trim();
   await expect.poll(async () => (await apiAt(url, token).get("/runs")).body.runs).toHaveLength(1);
   expect(up.stderr).not.toMatch(/The (planner|executor)/);
 });

@@ -18,7 +18,9 @@ import { terminalFor } from "./support/terminal.ts";
 const gated = { run_id: "r", ...goalOf(callStep("erase", "ledger__erase", { key: "k" })) };
 const modeOf = (...path) => (statSync(join(...path)).mode & 0o777).toString(8);
 const secretsOf = (dataDir) =>
-  ["bus.seed", "gateway.token"].map((name) => readFileSync(join(dataDir, "secrets", name), "utf8").trim());
+  ["bus.seed", "gateway.token"].map((name) =>
+    readFileSync(join(dataDir, "stack-secrets", name), "utf8").trim(),
+  );
 
 async function startUp({ start }) {
   const up = start("up", "--port", String(await freePort()));
@@ -64,11 +66,11 @@ test("up lets in only those who can read its secrets, shows them nowhere, and ke
 
   const secrets = secretsOf(dataDir);
   await (await connectPlainly({ NATS_URL, NATS_NKEY })).close();
-  expect(up.stderr).toContain(join(dataDir, "secrets/gateway.token"));
+  expect(up.stderr).toContain(join(dataDir, "stack-secrets/gateway.token"));
   expect((await apiAt(url, secrets[1]).get("/runs/r")).body.status).toBe("waiting");
-  expect([modeOf(dataDir), modeOf(dataDir, "secrets")]).toEqual(["700", "700"]);
-  for (const name of readdirSync(join(dataDir, "secrets")))
-    expect(modeOf(dataDir, "secrets", name), name).toBe("600");
+  expect([modeOf(dataDir), modeOf(dataDir, "stack-secrets")]).toEqual(["700", "700"]);
+  for (const name of readdirSync(join(dataDir, "stack-secrets")))
+    expect(modeOf(dataDir, "stack-secrets", name), name).toBe("600");
 
   const family = descendantsOf(up.child.pid).join(",");
   const commandsAndEnvironments = execFileSync("ps", ["eww", "-p", family], { encoding: "utf8" });
@@ -100,7 +102,9 @@ test("a program or command in the folder needs only NATS_URL, and one elsewhere 
   expect((await runIn(folderWith(), { NATS_URL, NATS_NKEY })).stdout).toBe("waiting\n");
 
   // This server would take the folder's key, so its refusal shows that the key was not offered.
-  const other = await startNatsProcess({ args: ["--config", join(user.cwd, ".tercet/secrets/nats.conf")] });
+  const other = await startNatsProcess({
+    args: ["--config", join(user.cwd, ".tercet/stack-secrets/nats.conf")],
+  });
   onTestFinished(other.stop);
   const listOnOther = (env) => tercet(["list"], { cwd: user.cwd, env: { NATS_URL: other.url, ...env } });
   expect((await listOnOther({})).stderr).toContain("Authorization Violation");
@@ -137,7 +141,7 @@ test("a data folder that also holds other files keeps its mode, and only Tercet'
 test("a damaged secret is named, and a removed one is made anew with the runs kept", async () => {
   const { cwd, cli } = project({ "g.json": gated });
   await cli("run", "--file", "g.json");
-  const secrets = join(cwd, ".tercet/secrets");
+  const secrets = join(cwd, ".tercet/stack-secrets");
   writeFileSync(join(secrets, "gateway.token"), "");
   expect(await cli("serve", "gateway")).toMatchObject({
     code: 2,
@@ -192,10 +196,10 @@ test("a sandboxed command that may read the project cannot read the stack's secr
       workspace: { readable: ["."] },
       blueprints: { default: { workspace: { access: "write" } } },
     },
-    ".tercet/secrets/gateway.token": "t".repeat(48),
+    ".tercet/stack-secrets/gateway.token": "t".repeat(48),
     "notes.txt": "may be read",
   });
-  const command = `env; cat ${cwd}/notes.txt ${cwd}/.tercet/secrets/*; true`;
+  const command = `env; cat ${cwd}/notes.txt ${cwd}/.tercet/stack-secrets/*; true`;
   writeFileSync(join(cwd, "g.json"), JSON.stringify(goalOf(callStep("a", "workspace__shell", { command }))));
   const { stdout } = await cli("run", "--file", "g.json", "--workspace", folderWith({ a: "a" }), "--json");
   expect(stdout).toContain("may be read");
@@ -210,7 +214,7 @@ test("serve gateway on another bus makes a token when it is given none", async (
   await gateway.printed('"msg":"ready"');
   const { url } = parseLines(gateway.stdout).find((line) => line.url);
   expect((await apiAt(url).get("/me")).status).toBe(401);
-  const path = join(cwd, ".tercet/secrets/gateway.token");
+  const path = join(cwd, ".tercet/stack-secrets/gateway.token");
   await gateway.printed(path);
   const token = readFileSync(path, "utf8").trim();
   expect((await apiAt(url, token).get("/me")).body).toEqual({ name: "local", role: "answer" });

@@ -93,3 +93,13 @@ test("doctor says whose configs differ, and the catalogue follows the copies tha
   await expect.poll(names).not.toContain("books__pay");
   expect(await names()).toContain("ledger__pay");
 });
+
+test("a new executor that cannot do a step does not keep it from the old ones", async () => {
+  const env = { TERCET_CONFIG: join(folderWith({ "new.yaml": NEW }), "new.yaml"), TERCET_CONCURRENCY: "1" };
+  await stack.serve("executor", env);
+  // Its one slot is taken for good.
+  const hold_until = join(folderWith(), "open");
+  await stack.client.submit(goalOf(callStep("a", "books__look", { key: "held", hold_until })));
+  await expect.poll(() => readLines(books).at(-1).key).toBe("held");
+  expect((await stack.run(goalOf(modelStep("a")))).status).toBe("succeeded");
+});

@@ -64,7 +64,8 @@ export class Machines {
       : whole;
     const own = executor.equipmentOf(catalogue, []);
     const peers = this.#join(context, { service: "executor", specialists: ["default"], ...own });
-    const leaveToPeer = (task, message) => executor.leaveToBetterPeer({ task, message }, { own, peers });
+    const leaveToPeer = (task, message) =>
+      executor.leaveToBetterPeer({ task, message }, { own, peers, clock: context.bus.clock });
     return { catalogue, leaveToPeer };
   }
 

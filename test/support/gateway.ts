@@ -49,7 +49,7 @@ export async function startGateway(stack, env = {}, { until = "ready" } = {}) {
   const { url } = parseLines(running.stdout).find((line) => line.url);
   const token = env.TERCET_TOKENS
     ? undefined
-    : readFileSync(join(stack.folder, ".tercet/secrets/gateway.token"), "utf8").trim();
+    : readFileSync(join(stack.folder, ".tercet/stack-secrets/gateway.token"), "utf8").trim();
   const linkTo = (path) => `${url}${path}${token ? `#token=${token}` : ""}`;
   return { running, url, linkTo, ...apiAt(url, token), as: (name) => apiAt(url, TOKENS[name] ?? name) };
 }

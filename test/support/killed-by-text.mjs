@@ -10,7 +10,8 @@ if (fatal) {
   const { stringify } = JSON;
   JSON.stringify = (value, ...rest) => {
     const text = stringify(value, ...rest);
-    if (Array.isArray(value?.events) && text.includes(fatal)) process.kill(process.pid, "SIGKILL");
+    if (Array.isArray(value?.events ?? value?.firings) && text.includes(fatal))
+      process.kill(process.pid, "SIGKILL");
     return text;
   };
 }

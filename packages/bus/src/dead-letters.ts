@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { DeadLetter, parseTaskId, runIdOf, type Service } from "@tercet/contracts";
+import { DeadLetter, parseTaskId, type Service } from "@tercet/contracts";
 import { blobOf, ignoreUnreadable, open, send, taskOf, unpacked } from "./messages.ts";
 import { scan } from "./reading.ts";
 import { lastToken, subjects } from "./subjects.ts";
@@ -29,7 +29,7 @@ export async function bury(
     at: bus.clock.timestamp(),
     subject: `${bus.namespace}.${message.subject}`,
     reason,
-    run_id: run_id ?? (message.subject === subjects.goals ? runIdOf(message) : parseTaskId(task_id)?.run_id),
+    run_id: run_id ?? parseTaskId(task_id)?.run_id,
     task_id,
     headers: message.headers,
     body: Buffer.from(message.body).toString(encoding),

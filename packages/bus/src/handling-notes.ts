@@ -1,4 +1,4 @@
-import type { HandlingNote } from "@tercet/contracts";
+import { type HandlingNote, sha256 } from "@tercet/contracts";
 import { FLEET } from "./hashed-blobs.ts";
 import { send } from "./messages.ts";
 import { read } from "./reading.ts";
@@ -9,21 +9,22 @@ import type { StoredMessage, Transport } from "./transport.ts";
 export const HANDLING_NOTE_TTL_MS = 7 * 86_400_000;
 
 /**
- * What orchestrators tell each other about one queued message, which has no journal as a task has. A note is `begun` while one
- * of them is working on the message, or `declined` by a config that cannot take it.
+ * - `begun`: an orchestrator is working on the message.
+ * - `telling`: an orchestrator is telling its run that it has become a dead letter.
+ * - `declined`: a config cannot take it.
+ * - `buried`: it has become a dead letter. This note holds for every message with the same body.
  */
+export type NoteKind = "begun" | "telling" | "declined" | "buried";
+
+/** What orchestrators tell each other about one queued message, which has no journal as a task has. */
 export class HandlingNotes {
   readonly #bus: Transport;
   readonly #subjectOf: (name: string) => string;
 
-  constructor(
-    bus: Transport,
-    { subject, sequence, stored_at_ms }: StoredMessage,
-    kind: "begun" | "declined",
-  ) {
+  constructor(bus: Transport, { subject, sequence, stored_at_ms, body }: StoredMessage, kind: NoteKind) {
+    const message = kind === "buried" ? sha256(body) : `${sequence}-${stored_at_ms}`;
     this.#bus = bus;
-    this.#subjectOf = (name) =>
-      subjects.handling(`${streamOf(subject)}-${sequence}-${stored_at_ms}`, kind, name);
+    this.#subjectOf = (name) => subjects.handling(`${streamOf(subject)}-${message}`, kind, name);
   }
 
   async names(): Promise<string[]> {
@@ -34,8 +35,8 @@ export class HandlingNotes {
     await send(this.#bus, this.#subjectOf(name), note, { owner: FLEET });
   }
 
-  async remove(name: string): Promise<void> {
-    const note = await this.#bus.next(this.#subjectOf(name), 0);
-    if (note) await this.#bus.remove(note.subject, note.sequence);
+  async clear(): Promise<void> {
+    for (const { subject, sequence } of await read(this.#bus, this.#subjectOf("*")))
+      await this.#bus.remove(subject, sequence);
   }
 }

@@ -1,5 +1,11 @@
-import { LeftToPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
+import { type BusClock, LeftToPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
 import { type Catalogue, type ExecuteTask, isOnOffer, type Presence, specialistOf } from "@tercet/contracts";
+
+/**
+ * How long a first attempt waits for an executor with tools that it does not name. Most steps need none of them, and the
+ * first new executor cannot do the work of the whole fleet.
+ */
+const UNNAMED_TOOLS_PATIENCE_MS = 5_000;
 
 /** What an executor tells the others of its tools. */
 export type Equipment = Pick<Presence, "tools" | "unlisted_servers">;
@@ -21,7 +27,7 @@ export function mayHave({ tools = [], unlisted_servers = [] }: Equipment, name: 
  */
 export async function leaveToBetterPeer(
   { task, message }: { task: ExecuteTask; message: QueuedMessage },
-  { own, peers }: { own: Equipment; peers: Peers },
+  { own, peers, clock }: { own: Equipment; peers: Peers; clock: BusClock },
 ): Promise<void> {
   const specialist = specialistOf(task.step);
   const ownTools = new Set(own.tools);
@@ -32,9 +38,13 @@ export async function leaveToBetterPeer(
   );
   if (rivals.length === 0) return;
   const ownFit = fitOf(own, task);
+  const isFresh = clock.now() - message.stored_at_ms < UNNAMED_TOOLS_PATIENCE_MS;
+  const mayNeedMore = isFresh || task.feedback.length > 0 || task.ruling !== undefined;
   const better = rivals.find((rival) => {
     const fit = fitOf(rival, task);
-    return (fit.named - ownFit.named || fit.offered - ownFit.offered) > 0;
+    if (fit.named !== ownFit.named) return fit.named > ownFit.named;
+    const canThink = rival.has_model_credentials !== false && !rival.waiting_for_model;
+    return mayNeedMore && canThink && fit.offered > ownFit.offered;
   });
   if (better)
     throw new LeftToPeerError(

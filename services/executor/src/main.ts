@@ -65,7 +65,7 @@ export const service: ServiceDefinition = {
       const peers = new Peers(context, "executor");
       const equipment = () => equipmentOf(toolbox.catalogue, Object.keys(toolConfig.servers));
       const leaveToPeer = (task: ExecuteTask, message: QueuedMessage) =>
-        leaveToBetterPeer({ task, message }, { own: equipment(), peers });
+        leaveToBetterPeer({ task, message }, { own: equipment(), peers, clock: context.bus.clock });
       const upkeep = await keepToolsUp(toolbox, { specialists, peers }, context);
       return {
         handlers: handlers(context, { model, toolbox, workshop, leaveToPeer }, specialists),

@@ -1,13 +1,10 @@
 import {
-  dueMarkers,
   findQueuedGoal,
-  ignoreUnreadable,
   lastToken,
   loadRun,
   NotNowError,
   open,
   type QueuedMessage,
-  type StoredMessage,
   subjects,
   UnreadableError,
 } from "@tercet/bus";
@@ -23,6 +20,7 @@ import {
   Tick,
 } from "@tercet/contracts";
 import { timeOfTick } from "./alarms.ts";
+import { isCopyOfBuriedTick } from "./buried-ticks.ts";
 import { begin, type Desk, startRun } from "./goals.ts";
 import { findRetryProblem, startOfRetry, takeIn } from "./intake.ts";
 import { unlearnMistakes } from "./memory/learning.ts";
@@ -110,15 +108,7 @@ export async function onCommand(message: QueuedMessage, desk: Desk): Promise<voi
       `${message.subject} is not a command; use ${subjects.command("answer", "<principal>")}, or cancel, retry, step, label or fire in place of answer.`,
     );
   }
-  await known[1](message, principal, desk);
-}
-
-/** A tick is sent until its run's marker has gone, so one that is set aside takes the marker with it. */
-export async function onCommandBuried(message: StoredMessage, { bus }: Desk): Promise<void> {
-  if (message.subject !== subjects.command("tick", "orchestrator")) return;
-  const tick = await open(bus, message, Tick).catch(ignoreUnreadable);
-  for await (const { sequence, due_at } of tick ? dueMarkers(bus, { runId: tick.run_id }) : [])
-    if (due_at === tick?.due_at) await bus.remove(subjects.due("*"), sequence);
+  if (!(await isCopyOfBuriedTick(message, desk.bus))) await known[1](message, principal, desk);
 }
 
 function found({ run_id }: Command, run: Run | undefined): Run {

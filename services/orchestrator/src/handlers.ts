@@ -1,7 +1,8 @@
 import { open, type StoredMessage, subjects, taskOf, UnreadableError } from "@tercet/bus";
 import { lastResortReport, Report, Role } from "@tercet/contracts";
 import type { Handlers, OrchestratorConfig, ServiceContext } from "@tercet/runtime";
-import { onCommand, onCommandBuried } from "./commands.ts";
+import { onCommandBuried } from "./buried-ticks.ts";
+import { onCommand } from "./commands.ts";
 import { settingAsideFatalMessages } from "./fatal-messages.ts";
 import { type Desk, onGoal, onGoalBuried } from "./goals.ts";
 import { learn } from "./memory/learning.ts";
@@ -44,7 +45,7 @@ export function handlers(
     [subjects.reports("*")]: { handle: onReport, onBurial: onReportBuried },
     [subjects.command("*", "*")]: {
       handle: (message) => onCommand(message, desk),
-      onBurial: (message) => onCommandBuried(message, desk),
+      onBurial: (message, reason) => onCommandBuried(message, reason, desk),
     },
     ...(webhooks.size > 0 && {
       [subjects.notices("*")]: {

@@ -154,6 +154,8 @@ export class NatsTransport implements Transport {
     subject: string,
     query: { seq: number; next_by_subj?: string },
   ): Promise<StoredMessage | undefined> {
+    // Whoever reads a record is about to compare its times with the clock.
+    await this.clock.sync();
     const stream = streamName(this.namespace, subject);
     const message = await this.#link.ask(`read ${stream}`, () => fetchStored(this.#link, stream, query));
     return message && { ...message, subject: this.#offWire(message.subject) };

@@ -7,7 +7,8 @@ export function dataDirOf(env: Environment): string {
 
 /** The paths of what lets a program into the local stack of a data folder. */
 export function secretsIn(dataDir: string) {
-  const folder = join(dataDir, "secrets");
+  // Not "secrets", which a data folder that has other uses may well have.
+  const folder = join(dataDir, "stack-secrets");
   return {
     folder,
     /** Not named `.nk`, or a client would answer under the file's name in place of its user's. */

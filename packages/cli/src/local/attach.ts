@@ -1,8 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { BusError, type Environment, pause } from "@tercet/bus";
 import { findNatsServer, secretsIn } from "@tercet/bus/server";
-import { tryJson } from "@tercet/contracts";
+import { InputError, tryJson } from "@tercet/contracts";
 import { tell, warn } from "../terminal/output.ts";
 import { builtFile } from "./files.ts";
 import { type Peer, Welcome } from "./keeper-protocol.ts";
@@ -46,7 +47,13 @@ export async function attach(dataDir: string, options: AttachOptions): Promise<L
     const started = (await isBusUp(dataDir)) ? undefined : await startKeeper(dataDir, options.port);
     const bus = await greet(dataDir, options.stopping);
     if (started?.connected) started.disconnect();
-    if (bus) return bus;
+    if (bus && existsSync(secretsIn(dataDir).busSeed)) return bus;
+    if (bus) {
+      await bus.leave();
+      throw new InputError(
+        `The stack that is up in ${dataDir} has no key: an older Tercet started it, or the key was removed. Stop every command that uses it, and try again.`,
+      );
+    }
     await pause(50);
   }
   throw new BusError(`The local stack in ${dataDir} does not answer.`);

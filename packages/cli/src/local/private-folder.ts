@@ -18,7 +18,7 @@ import { InputError, messageOf } from "@tercet/contracts";
 import { readTextFile } from "@tercet/runtime";
 
 const OWNER_ONLY = { folder: 0o700, file: 0o600 };
-const OWN_FOLDERS = ["jetstream", "secrets", "unfinished"];
+const OWN_FOLDERS = ["jetstream", "stack-secrets", "unfinished"];
 const OWN_FILE = /^(services\.log|keeper-\d+\.lock)$/;
 const STICKY_BIT = 0o1000;
 
@@ -27,6 +27,8 @@ export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean 
   const { busSeed, serverConfig } = secretsIn(dataDir);
   inPrivateFolder(dataDir, () => {
     const seed = ensureSecret(busSeed, newSeed);
+    // Now, so that the services know it as a secret from their start.
+    ensureGatewayToken(dataDir);
     const config = {
       // A user outside any account is in the global one, which is where a data folder's streams are.
       authorization: { users: [{ nkey: publicKeyIn(busSeed, seed) }] },

@@ -29,7 +29,7 @@ export function SignIn({ onToken }: { onToken(): void }) {
       <h1>Sign in</h1>
       <p class="quiet">
         On a local stack, open the link that <code>tercet up</code> printed, or paste the token from{" "}
-        <code>.tercet/secrets/gateway.token</code>.
+        <code>.tercet/stack-secrets/gateway.token</code>.
       </p>
       <p class="quiet">
         Your token's name goes into the log with each answer. This browser keeps the token until you sign out.

@@ -26,7 +26,7 @@ export function onRetry(
   const { command_id } = command;
   const refusal = run.schedule
     ? `Run ${run.run_id} never got its files. Start another with: tercet schedules fire ${run.schedule.name}`
-    : `The goal of run ${run.run_id} was refused. Mend it, and submit it again.`;
+    : `The goal of run ${run.run_id} was refused or set aside. Mend it and submit it again, or send it as it was with: tercet dead resend`;
   const reason = run.refused ? refusal : (findRetryObstacle(viewOf(run)) ?? problem);
   return [
     reason

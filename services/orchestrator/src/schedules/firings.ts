@@ -73,6 +73,17 @@ export function onStarted(record: ScheduleRecord, runId: string): ScheduleRecord
   return { ...record, firings };
 }
 
+/** A tick that has become a dead letter is missed, unless its run had started, and the schedule goes on to the next. */
+export function onSetAside(record: ScheduleRecord, firing: Omit<Firing, "outcome">): ScheduleRecord {
+  const isOwn = ({ command_id }: Firing) => command_id === firing.command_id;
+  const through = new Date(Math.max(Date.parse(firing.tick_at), Date.parse(record.through))).toISOString();
+  const firings = record.firings.filter((other) => !isOwn(other) || other.outcome !== "starting");
+  return withFirings(
+    { ...record, through, firings },
+    firings.some(isOwn) ? [] : [{ ...firing, outcome: "missed" }],
+  );
+}
+
 function withFirings(record: ScheduleRecord, added: Firing[]): ScheduleRecord {
   const all = [...record.firings, ...added];
   const lastRun = all.findLast(({ run_id }) => run_id);
