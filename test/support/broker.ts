@@ -37,7 +37,7 @@ export async function startBroker({ cluster, keys, network }) {
   const url = nodes.map((node) => node.url).join();
   const env = { NATS_URL: url, TERCET_REPLICAS: String(nodes.length) };
   const asAdmin = { ...env, ...keys?.envOf("admin") };
-  await vi.waitFor(() => migrateAll(asAdmin), PATIENTLY);
+  await vi.waitFor(() => migrateAll(asAdmin), { ...PATIENTLY, timeout: 90_000 });
   const admin = await connectPlainly(asAdmin);
   const { streams } = await admin.jetstreamManager({ checkAPI: false });
 

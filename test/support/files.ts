@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -31,9 +32,11 @@ export async function listen(server) {
   return server.address().port;
 }
 
+/** Below the range from which the system hands out ports, so that no other server is given it before it is used. */
 export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
+  const [server, port] = [createServer(), randomInt(10_000, 32_000)];
+  const isFree = await once(server.listen(port, "127.0.0.1"), "listening").then(Boolean, () => false);
+  if (!isFree) return freePort();
   await once(server.close(), "close");
   return port;
 }
