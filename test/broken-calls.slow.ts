@@ -1,9 +1,18 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { startTercet } from "./support/processes.ts";
-import { done, goalOf, modelStep } from "./support/script.ts";
+import { calling, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
-const stack = useStack({ env: { TERCET_LEASE_MS: "1000", TERCET_GRACE_MS: "100" } });
+const stack = useStack({
+  env: { TERCET_LEASE_MS: "1000", TERCET_GRACE_MS: "100" },
+  config: {
+    blueprints: {
+      learning: { memory: { lessons: true } },
+      small: { context: { compact_at_tokens: 3_000, keep_recent_tokens: 1_000 } },
+    },
+  },
+});
 
 const INPUT = 150_000;
 const broken = (interrupt) => ({ ...done("Lost"), input_tokens: INPUT, interrupt });
@@ -47,4 +56,33 @@ test.each(["SIGTERM", "SIGKILL"])("a call is paid for once though its worker get
   expect(run).toMatchObject({ status: "failed", usage: { input_tokens: INPUT, model_calls: 1 } });
   expect(stack.model.requests).toHaveLength(1);
   expect((await stack.cli(["replay", runId])).stdout).toContain("went as recorded");
+});
+
+test("a call that is cancelled before its headers is paid for", async () => {
+  stack.script({ executor: () => new Promise(() => {}) });
+  const runId = await stack.client.submit(goal);
+  await expect.poll(async () => (await journalOf(runId)).some(({ usage }) => usage)).toBe(true);
+  const { usage } = await stack.client.cancel(runId);
+  expect(usage.model_calls).toBe(1);
+  expect(usage.cost_usd).toBeGreaterThan(0);
+});
+
+test("a model that takes 27 s to begin still writes lessons and summaries, which have only one try", async () => {
+  const SLOW_START_MS = 27_000;
+  const keys = [1, 2, 3, 4];
+  stack.script({
+    critic: (request) => (stack.requestsTo("critic").length === 1 ? verdictOf(request, "retry") : undefined),
+    teacher: () => sleep(SLOW_START_MS, { answer: { lessons: ["Sort by the day of purchase."] } }),
+  });
+  await stack.run({ goal: "Sort the orders", blueprint: "learning", scope: "ada" });
+  await expect.poll(() => stack.requestsTo("teacher")).toHaveLength(1);
+
+  stack.script({
+    executor: () =>
+      keys.length > 0 ? calling("ledger__look", { key: `k${keys.shift()}`, pad: 3_000 }) : undefined,
+    summariser: () => (stack.requestsTo("summariser").length === 1 ? sleep(SLOW_START_MS) : undefined),
+  });
+  const run = await stack.run({ ...goal, blueprint: "small" });
+  expect.soft((await journalOf(run.run_id)).find(({ summary }) => summary).summary.by).toBe("model");
+  await expect.poll(async () => JSON.stringify(await stack.client.memory())).toContain("day of purchase");
 });

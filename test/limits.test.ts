@@ -180,9 +180,11 @@ describe("cancel", () => {
     });
     const runId = await stack.client.submit(goalOf(modelStep("a")));
     await expect.poll(() => stack.requestsTo("executor").length).toBe(2);
+    const lastEntry = async () => (await stack.client.stages(runId))[0].journal.at(-1);
+    await expect.poll(lastEntry).toMatchObject({ type: "call_in_progress" });
     expect(await stack.client.cancel(runId)).toMatchObject({
       reason: expect.stringContaining("made 1 write"),
-      usage: { model_calls: 1 },
+      usage: { model_calls: 2 },
     });
 
     stack.script({ executor: paying });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_PRICES, usageIn } from "@tercet/contracts";
 import { sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -10,7 +11,7 @@ import { usageOf } from "./usage.ts";
 const ANSWER = { answer: { n: 1 } };
 
 /** Asks for one answer through the real SDK, from a server that gives these replies in turn. */
-async function asking(replies, { key = "test", text = "Go", entries = [], patience, onModel } = {}) {
+async function asking(replies, { key = "test", text = "Go", entries = [], patience, onModel, ...more } = {}) {
   const server = await startScriptedModel(() => replies[server.requests.length - 1] ?? replies.at(-1));
   vi.stubEnv("ANTHROPIC_BASE_URL", server.url).stubEnv("ANTHROPIC_API_KEY", key);
   onTestFinished(() => server.close());
@@ -25,6 +26,7 @@ async function asking(replies, { key = "test", text = "Go", entries = [], patien
     meter: { admit: () => Infinity },
     log: { warn() {} },
     signal: new AbortController().signal,
+    ...more,
   };
   onModel?.(context.model);
   const answer_schema = answerSchema(z.object({ n: z.number() }));
@@ -68,7 +70,7 @@ test.each(["overloaded", "end", "reset"])(
 );
 
 describe("a silent stream", () => {
-  const patience = { showMs: 100, giveUpMs: 600, giveUpInQuietBlockMs: 60_000 };
+  const patience = { showMs: 100, giveUpMs: 600, giveUpWithoutPingsMs: 60_000, quietMsPerToken: 2 };
 
   /** Also gives each thing that the worker's presence would have said. */
   async function watching(replies, options) {
@@ -92,6 +94,74 @@ describe("a silent stream", () => {
     expect(usageIn(entries).working_time_ms).toBeGreaterThanOrEqual(patience.giveUpMs);
   });
 
+  test.each([
+    ["stalls before its headers", new Promise(() => {})],
+    ["stalls before its first event", { ...ANSWER, interrupt: "pings", interrupt_after: 0 }],
+    ["ends before its first event", { ...ANSWER, interrupt: "end", interrupt_after: 0 }],
+  ])("that %s is counted as a call, with an estimate of its input", async (_name, reply) => {
+    const price = { input: 2, output: 10 };
+    const { entries } = await asking([reply, ANSWER], { patience, price, text: "x".repeat(450_000) });
+    const [{ usage }] = brokenCallsIn(entries);
+    expect(usage).toMatchObject({ model_calls: 1, output_tokens: 0, cost_usd: expect.closeTo(0.3, 2) });
+    expect(usage.input_tokens).toBeCloseTo(150_000, -3);
+  });
+
+  test("that a time limit cuts off before its headers is counted too", async () => {
+    const limits = [300, Infinity];
+    const { entries } = await asking([new Promise(() => {}), ANSWER], {
+      meter: { admit: () => limits.shift() },
+    });
+    expect(entries.find(({ type }) => type === "cut_off").usage).toMatchObject({ model_calls: 1 });
+  });
+
+  test("is journaled while it has no headers, and is not counted if the provider then turns it away", async () => {
+    const entries = [];
+    const counted = vi.waitFor(() => expect(usageIn(entries).model_calls).toBe(1), { timeout: 10_000 });
+    const turnedAway = { status: 529, retry_after_s: 0 };
+    await asking(
+      [
+        counted.then(
+          () => turnedAway,
+          () => turnedAway,
+        ),
+        ANSWER,
+      ],
+      { entries },
+    );
+    await counted;
+    expect(usageIn(entries).model_calls).toBe(1);
+  });
+
+  test("that will not be tried again is waited for until its time limit", async () => {
+    const late = sleep(2 * patience.giveUpMs, ANSWER);
+    const { entries, shown } = await watching([late, ANSWER], { isOnlyTry: true });
+    expect(brokenCallsIn(entries)).toEqual([]);
+    expect(shown).toMatch(/shows no progress\.$/m);
+  });
+
+  test("may think for as long as its max_tokens take at 30 tokens a second, while it pings", async () => {
+    const thinking_ms = (32_000 / 30) * 1000;
+    const now = performance.now.bind(performance);
+    let skippedMs = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + skippedMs);
+    onTestFinished(() => clock.mockRestore());
+    const entries = [];
+    const asked = asking([{ ...ANSWER, thinking_ms }, ANSWER], { entries });
+    await expect.poll(() => usageIn(entries).output_tokens).toBeGreaterThan(0);
+    skippedMs = thinking_ms - 60_000;
+    await expect.poll(() => usageIn(entries).working_time_ms).toBeGreaterThan(skippedMs);
+    skippedMs = thinking_ms;
+    expect((await asked).requests).toHaveLength(1);
+  });
+
+  test("that stops even pinging while it thinks is given up sooner", async () => {
+    const { entries } = await asking([{ ...ANSWER, interrupt: "silence", interrupt_after: 2 }, ANSWER], {
+      patience: { ...patience, giveUpWithoutPingsMs: 300 },
+    });
+    expect(brokenCallsIn(entries)).toMatchObject([{ cause: "stalled" }]);
+    expect(brokenCallsIn(entries)[0].duration_ms).toBeLessThan(32_000 * patience.quietMsPerToken);
+  });
+
   test("is left to think, and is counted once", async () => {
     const { entries, shown, requests } = await watching([{ ...ANSWER, thinking_ms: 1_000 }]);
     expect(shown).toContain("it may be thinking");
@@ -101,7 +171,7 @@ describe("a silent stream", () => {
 
   test("that thinks for longer than it may is paid for, and then given longer", async () => {
     const { outcome, entries } = await asking([{ ...ANSWER, thinking_ms: 1_200 }], {
-      patience: { ...patience, giveUpInQuietBlockMs: 600 },
+      patience: { ...patience, quietMsPerToken: 600 / 32_000 },
     });
     expect(outcome).toEqual({ n: 1 });
     expect(brokenCallsIn(entries)[0].usage.output_tokens).toBeGreaterThanOrEqual(30);

@@ -7,15 +7,17 @@ import { STREAM_HAS_STALLED } from "@tercet/contracts/wording";
 import type { Logger } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
-import { FIRST_PATIENCE, type Patience, patienceAfter, StreamWatch } from "./stream-watch.ts";
+import { endless, FIRST_PATIENCE, type Patience, patienceAfter, StreamWatch } from "./stream-watch.ts";
 import { type TryContext, tryCall } from "./try-call.ts";
 
 export type ModelRequest = MessageCreateParamsBase;
 
 export interface CallContext extends TryContext {
   log: Logger;
-  /** For a call that can be done without: it is tried once, and does not wait out an outage. */
+  /** For a call that can be done without: it does not wait out an outage. */
   optional?: boolean;
+  /** No other try would follow a stall, so a silent stream is waited for until the call's time limit. */
+  isOnlyTry?: boolean;
   /** The latest tries of this very request, if they broke. */
   breaks?: BrokenCall[];
   /** How often a stream of this conversation has stalled. */
@@ -50,7 +52,12 @@ interface OpenCall {
 function findWait({ model, fault, watch }: OpenCall): string | undefined {
   if (!watch?.looksStalled) return watch?.hasUsage ? undefined : fault;
   const excuse = watch.mayBeThinking ? ", though it may be thinking or writing a long call" : "";
-  return `${STREAM_HAS_STALLED}: ${model} shows no progress${excuse}. The call is tried again after ${duration(watch.allowedSilenceMs)} of that.`;
+  const { allowedSilenceMs } = watch;
+  const next =
+    allowedSilenceMs < Infinity
+      ? ` The call is tried again after ${duration(allowedSilenceMs)} of that.`
+      : "";
+  return `${STREAM_HAS_STALLED}: ${model} shows no progress${excuse}.${next}`;
 }
 
 /** Claude through the official SDK, which finds its address and credentials in the environment. */
@@ -109,7 +116,7 @@ export class Claude implements Model {
 
   /** The wait has no limit, because an outage costs nothing and is no reason to give up on a run. */
   async #callOnceServed(request: ModelRequest, context: CallContext, call: OpenCall): Promise<CallEnding> {
-    const { signal, log, optional, breaks = [], stalls = 0, onBackoff } = context;
+    const { signal, log, optional, isOnlyTry, breaks = [], stalls = 0, onBackoff } = context;
     const backoff = (!optional && this.#backoffs.get(request.model)) || new Backoff();
     if (!optional) this.#backoffs.set(request.model, backoff);
     call.fault = breaks.at(-1)?.reason ?? backoff.reason;
@@ -117,9 +124,10 @@ export class Claude implements Model {
     if (breaks.length > 0) await pause(delayAfter(2 * breaks.length), signal);
     else if (backoff.reason) await onBackoff?.(backoff.reason);
 
+    const patience = isOnlyTry ? endless(this.#patience) : patienceAfter(stalls, this.#patience);
     for (let failures = 1; ; failures++) {
       const seen = await backoff.wait(signal);
-      const watch = new StreamWatch(patienceAfter(stalls, this.#patience));
+      const watch = new StreamWatch(request, patience);
       call.watch = watch;
       const ending = await tryCall(request, { ...context, sdk: this.#sdk, watch });
       call.watch = undefined;

@@ -150,7 +150,7 @@ export class Conversation {
   }
 }
 
-export function stallsIn(entries: readonly JournalEntry[]): number {
+function stallsIn(entries: readonly JournalEntry[]): number {
   return entries.filter((entry) => entry.type === "broken_call" && entry.cause === "stalled").length;
 }
 

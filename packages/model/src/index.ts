@@ -8,3 +8,4 @@ export { requestFrom } from "./request.ts";
 export * from "./room.ts";
 export type { AskedCall } from "./tool-uses.ts";
 export { liveEntries, messagesFrom } from "./transcript.ts";
+export * from "./weight.ts";

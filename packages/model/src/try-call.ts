@@ -1,4 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { abortWith, withinTime } from "@tercet/bus";
 import {
@@ -38,6 +39,8 @@ export interface NotBegun {
 /** How often an open stream is looked at. A call that is over sooner costs no extra write to its journal. */
 const CHECK_MS = 200;
 const PROGRESS_EVERY_MS = 10_000;
+/** Most calls have been turned away or have reported their input by now, and so cost no write of an estimate. */
+const ESTIMATE_AFTER_MS = 2_000;
 
 /** Sends a request once. However a call that has begun ends, its ending says what it used. */
 export async function tryCall(
@@ -45,17 +48,22 @@ export async function tryCall(
   attempt: Try,
 ): Promise<CallEnding | NotBegun> {
   const { signal, price, timeLimitMs = Infinity, watch, onProgress } = attempt;
-  const spending = () => watch.spending(price, request.max_tokens);
+  const spending = () => watch.spending(price);
   const givenUp = new AbortController();
   const unlink = abortWith(signal, givenUp);
   let progress = Promise.resolve();
-  let progressDueMs = 0;
+  let lastProgress: { atMs: number; hadUsage: boolean } | undefined;
+  const tellProgress = (told: Spending) => {
+    progress = progress.then(() => onProgress?.(told));
+    progress.catch(() => givenUp.abort());
+  };
   const checks = setInterval(() => {
     if (watch.silentMs >= watch.allowedSilenceMs) givenUp.abort();
-    if (!onProgress || !watch.hasUsage || watch.elapsedMs < progressDueMs) return;
-    progressDueMs = watch.elapsedMs + PROGRESS_EVERY_MS;
-    progress = progress.then(() => onProgress(spending()));
-    progress.catch(() => givenUp.abort());
+    const { elapsedMs, hasUsage } = watch;
+    const dueMs = lastProgress ? lastProgress.atMs + PROGRESS_EVERY_MS : ESTIMATE_AFTER_MS;
+    if (elapsedMs < dueMs && (!hasUsage || lastProgress?.hadUsage)) return;
+    lastProgress = { atMs: elapsedMs, hadUsage: hasUsage };
+    tellProgress(spending());
   }, CHECK_MS);
 
   try {
@@ -78,8 +86,11 @@ export async function tryCall(
         `The stream of ${request.model} stalled: it made no progress for ${duration(watch.silentMs)}.`,
       );
     const hasBegun = watch.hasUsage || (watch.responded && !isProvidersError(error));
-    if (!hasBegun) return { type: "not_begun", error };
-    return broken(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
+    if (hasBegun)
+      return broken(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
+    // This replaces the estimate, which would otherwise count as a call whose worker died.
+    if (lastProgress) tellProgress({ duration_ms: 0 });
+    return { type: "not_begun", error };
   } finally {
     clearInterval(checks);
     unlink();
@@ -94,7 +105,16 @@ function streamTurn(request: MessageCreateParamsBase, { sdk, watch, signal, pric
     "gen_ai.request.model": request.model,
   };
   return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
-    const stream = sdk.messages.stream(request, { signal }).once("connect", () => {
+    const noteSending: Middleware = (sending, next) => {
+      watch.wasSent = true;
+      return next(sending);
+    };
+    const options = {
+      signal,
+      middleware: [noteSending],
+      streamIdleTimeout: watch.patience.giveUpWithoutPingsMs,
+    };
+    const stream = sdk.messages.stream(request, options).once("connect", () => {
       watch.responded = true;
     });
     const streamed = new StreamedArguments();
@@ -102,7 +122,7 @@ function streamTurn(request: MessageCreateParamsBase, { sdk, watch, signal, pric
       .on("streamEvent", watch.add)
       .on("streamEvent", streamed.add)
       .finalMessage()
-      .finally(() => span.setAttributes(usageAttributes(watch.spending(price, request.max_tokens))));
+      .finally(() => watch.hasUsage && span.setAttributes(usageAttributes(watch.spending(price))));
     const turn = { ...turnOf(message, price, watch.elapsedMs), ...streamed.applyTo(message.content) };
     span.setAttributes({
       "gen_ai.response.finish_reasons": [turn.stop_reason],

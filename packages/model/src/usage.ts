@@ -5,7 +5,9 @@ const CACHE_WRITE_FACTOR = 1.25;
 // Assumed from earlier models, for those whose price gives none.
 const CACHE_READ_FACTOR = 0.1;
 
-export function usageOf(reported: ApiUsage, price: Price | undefined): Turn["usage"] {
+type TokenCounts = Pick<ApiUsage, "input_tokens" | "output_tokens"> & Partial<ApiUsage>;
+
+export function usageOf(reported: TokenCounts, price: Price | undefined): Turn["usage"] {
   const read = reported.cache_read_input_tokens ?? 0;
   const written = reported.cache_creation_input_tokens ?? 0;
   const allInput = reported.input_tokens + read + written;

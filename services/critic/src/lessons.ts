@@ -25,7 +25,13 @@ export async function writeLessons(
     [],
   );
   try {
-    const ending = await model.call(request, { ...context, log, price, timeLimitMs: TIME_LIMIT_MS });
+    const ending = await model.call(request, {
+      ...context,
+      log,
+      price,
+      timeLimitMs: TIME_LIMIT_MS,
+      isOnlyTry: true,
+    });
     metrics.journaled(ending);
     if (ending.type === "cut_off") throw new ModelError("The model took too long.");
     if (ending.type === "broken_call") {

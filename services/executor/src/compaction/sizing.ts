@@ -1,21 +1,13 @@
 import type { JournalEntry, Prompt } from "@tercet/contracts";
-import { BYTES_PER_TOKEN, messagesFrom } from "@tercet/model";
-
-/** An image costs about as much as this much text, whatever its size in bytes. */
-const IMAGE_WEIGHT = 6_000;
+import { BYTES_PER_TOKEN, chargedBytesOf, messagesFrom } from "@tercet/model";
 
 const MESSAGE_WEIGHT = '{"role":"assistant","content":[]}'.length;
-
-function asCharged(key: string, value: unknown): unknown {
-  if (key === "source" && Object(value).type === "base64") return " ".repeat(IMAGE_WEIGHT);
-  return key === "signature" ? undefined : value;
-}
 
 // A conversation is weighed on every turn, and most of its parts were there on the last.
 const weights = new WeakMap<object, number>();
 
 function weightOf(part: object): number {
-  const weight = weights.get(part) ?? Buffer.byteLength(JSON.stringify(part, asCharged));
+  const weight = weights.get(part) ?? chargedBytesOf(part);
   weights.set(part, weight);
   return weight;
 }

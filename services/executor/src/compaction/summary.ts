@@ -22,7 +22,6 @@ import {
   requestFrom,
   sections,
   shrink,
-  stallsIn,
 } from "@tercet/model";
 import { writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
@@ -130,7 +129,7 @@ async function askModel({ task, bytes }: Job, { earlier, entries, next }: Middle
       price: task.summary_price,
       timeLimitMs,
       optional: true,
-      stalls: stallsIn(context.journal.entries),
+      isOnlyTry: true,
       onProgress: (spending) => context.journal.append({ type: "call_in_progress", ...spending }),
     });
     if (ending.type !== "broken_call") return ending;
