@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
@@ -23,7 +23,8 @@ import { ledgerServer, useStack } from "./support/stack.ts";
 const TOKEN = "kettle-7f3a9c1e5b2d8046-kettle";
 const WRITTEN = "written-into-the-config-4471";
 const HOOK = "signing-value-9917-of-the-hook";
-const ANY_SECRET = /kettle-7f3a|written-into|signing-value/;
+const PASSWORD = 'pa55@"wörd"/of the-db';
+const ANY_SECRET = /kettle-7f3a|written-into|signing-value|pa55/;
 
 const desk = createServer((_request, response) => response.end());
 await once(desk.listen(0, "127.0.0.1"), "listening");
@@ -38,7 +39,12 @@ const stack = useStack({
     mcpServers: {
       ledger: {
         ...ledgerServer(""),
-        env: { LEDGER: join(folderWith(), "ledger"), SHOP_TOKEN: variable("SHOP_TOKEN"), SHOP_KEY: WRITTEN },
+        env: {
+          LEDGER: join(folderWith(), "ledger"),
+          SHOP_TOKEN: variable("SHOP_TOKEN"),
+          SHOP_KEY: WRITTEN,
+          DB: variable("DB:-none"),
+        },
       },
     },
     webhooks: {
@@ -48,7 +54,9 @@ const stack = useStack({
     blueprints: { private: { memory }, shared: { memory: { ...memory, shared: true } } },
   },
 });
-beforeAll(() => stack.serve("executor", { SHOP_TOKEN: TOKEN }));
+const DB = `postgres://shop:${encodeURIComponent(PASSWORD)}@db.example/shop`;
+const EXECUTORS = { SHOP_TOKEN: TOKEN, DB };
+beforeAll(() => stack.serve("executor", EXECUTORS));
 
 // Git repeats the start of the first line above a later hunk, and cuts it inside the token.
 const SETTINGS = `${"header".padEnd(60, "_")} = ${TOKEN}\n${"\n".repeat(9)}key = ${WRITTEN}\nmode = old\ntoken = ${TOKEN}\n`;
@@ -64,6 +72,7 @@ async function changeSettings(criteria) {
     "settings.ini": SETTINGS,
     "other.bin": `\0${HOOK}\0`,
     "plain.txt": "plain",
+    "db.txt": DB,
   });
   const step = modelStep("a", { done_when: "The mode is new", ...(criteria && { criteria }) });
   const run = await stack.client.wait(await stack.client.submit(goalOf(step), { workspace }));
@@ -93,6 +102,15 @@ async function save(source, env) {
   return { file, stderr, recording: JSON.parse(readFileSync(file, "utf8")) };
 }
 
+async function expectRefusal(source, reason, options) {
+  const file = join(folderWith(), "run.json");
+  const { code, stderr } = await stack.cli(["replay", source, "--save", file], options);
+  expect([code, stderr, existsSync(file)]).toEqual([2, expect.stringMatching(reason), false]);
+}
+
+const runOn = async (files, goal) =>
+  stack.client.wait(await stack.client.submit(goal, { workspace: folderWith(files) }));
+
 test("the critic's diff hides the config's secrets, also those that only the executor has", async () => {
   const run = await changeSettings();
   expect(sectionOf(stack.requestsTo("critic")[0], "diff")[0]).toContain(
@@ -118,7 +136,7 @@ test("a saved replay has no secret in its files, though the shell lacks the vari
   const files = await filesIn(recording);
   expect(files).toContain("mode = new\ntoken = [secret SHOP_TOKEN]\n");
   expect(files).not.toMatch(ANY_SECRET);
-  expect(stderr).toContain("SHOP_TOKEN is not set");
+  expect(stderr).not.toContain("does not replay");
   expect((await stack.cli(["replay", file])).stdout).toContain("went as recorded");
 });
 
@@ -135,22 +153,31 @@ test("a saved replay of parallel steps, one of which writes a secret, still play
     await stack.client.submit(goalOf(...["a", "b", "c"].map(written)), { workspace }),
   );
   expect(run.status).toBe("succeeded");
-  const { file, recording } = await save(run.run_id);
+  const { file, recording } = await save(run.run_id, EXECUTORS);
   expect(JSON.stringify(recording) + (await filesIn(recording))).not.toMatch(ANY_SECRET);
   expect((await stack.cli(["replay", file])).stdout).toContain("went as recorded");
 });
 
 test("a secret that a goal brought in is in no saved replay, export or live replay", async () => {
-  const env = { SHOP_TOKEN: TOKEN };
+  const env = EXECUTORS;
   stack.script({
     executor: (request) => afterCalling(request, ["ledger__look", { key: TOKEN }]),
     critic: (request) => verdictOf(request, "accept", `It used ${TOKEN}`),
   });
   const step = modelStep("a", { done_when: "It has looked", inputs: ["/input"] });
   const { run_id } = await stack.run({ ...goalOf(step), input: { token: TOKEN, hook: HOOK } });
-  const { file, recording, stderr } = await save(run_id, env);
+  for (const args of [
+    ["replay", run_id, "--live", "critic"],
+    ["export", "--out", folderWith()],
+  ])
+    expect(await stack.cli(args)).toMatchObject({ code: 2, stderr: expect.stringContaining("SHOP_TOKEN") });
+  await expectRefusal(run_id, /SHOP_TOKEN/);
+  // Only the executor's journal says that these two hold secrets.
+  await expectRefusal(run_id, /\bDB\b/, { env: { SHOP_TOKEN: TOKEN } });
+  await expectRefusal(run_id, /SHOP_TOKEN/, { env: { DB, SHOP_TOKEN: "" } });
+
+  const { file, recording } = await save(run_id, env);
   expect(JSON.stringify(recording)).not.toMatch(ANY_SECRET);
-  expect(stderr).not.toContain("is not set");
   expect((await stack.cli(["replay", file])).stdout).toContain("went as recorded");
 
   const out = folderWith();
@@ -163,6 +190,54 @@ test("a secret that a goal brought in is in no saved replay, export or live repl
   await stack.cli(["replay", run_id, "--live", "critic"], { env });
   expect(stack.model.requests).toHaveLength(1);
   expect(JSON.stringify(stack.model.requests)).not.toMatch(ANY_SECRET);
+});
+
+test("a run whose executor gave no result is saved without the secrets in its files, UTF-16 ones too", async () => {
+  stack.script({ executor: () => ({ status: 400 }) });
+  const files = { "settings.ini": Buffer.from(`\ufefftoken = ${TOKEN}\n`, "utf16le"), "db.txt": DB };
+  const { run_id } = await runOn(files, goalOf(modelStep("a")));
+  const saved = (await filesIn((await save(run_id)).recording)).replaceAll("\0", "");
+  expect(saved).not.toMatch(ANY_SECRET);
+  expect(saved).toContain("token = [secret SHOP_TOKEN]\n");
+});
+
+test("a run that no executor saw is saved only by a shell that has the config and its variables", async () => {
+  stack.script({ planner: () => ({ status: 400 }) });
+  const { run_id } = await runOn({ "settings.ini": SETTINGS }, { goal: "Change the mode" });
+  await expectRefusal(run_id, /SHOP_TOKEN/);
+  await expectRefusal(run_id, /--config/, { cwd: folderWith(), env: EXECUTORS });
+  expect(await filesIn((await save(run_id, EXECUTORS)).recording)).not.toMatch(ANY_SECRET);
+});
+
+test.for([
+  ["URL-encoded", `mysql://u:${encodeURIComponent(PASSWORD)}@h/d`],
+  ["inside a longer secret", DB],
+  ["escaped for JSON", JSON.stringify({ password: PASSWORD })],
+  ["in base64", Buffer.from(PASSWORD).toString("base64")],
+])(
+  "the critic hides a secret that a file holds only %s, when a command prints it",
+  async ([, held], context) => {
+    need("bwrap", context);
+    // The script stands for any program that decodes the file. Its octal is no form that is searched for.
+    const bytes = [...Buffer.from(PASSWORD)].map((byte) => `\\${byte.toString(8)}`).join("");
+    const criteria = [{ name: "shows", type: "command", expected: "sh decode.sh" }];
+    const run = await runOn(
+      { held, "decode.sh": `printf '${bytes}'` },
+      goalOf(modelStep("a", { done_when: "It is shown", criteria })),
+    );
+    expect(run.steps[0].history[0].verdict.criteria_results[0].actual).toContain("[secret password]");
+    await expectNoSecretsKept(run);
+  },
+);
+
+test("--save says when hiding a secret changes how the run replays", async () => {
+  stack.script({ executor: () => done(`It is ${TOKEN}`) });
+  const criteria = [{ name: "names it", type: "matches_regex", expected: "kettle-[0-9a-f]+" }];
+  const run = await stack.run(goalOf(modelStep("a", { criteria })));
+  expect(run.status).toBe("succeeded");
+  const { stderr } = await save(run.run_id, EXECUTORS);
+  expect(stderr).toMatch(/does not replay as the run did.*recorded: accept\s+replayed: retry/s);
+  expect(stderr).not.toMatch(ANY_SECRET);
 });
 
 test("goals with no scope learn and recall only where the blueprint shares its memory", async () => {

@@ -1,5 +1,6 @@
-import { type BlobStore, ignoreUnreadable } from "@tercet/bus";
+import { type BlobStore, type Environment, ignoreUnreadable } from "@tercet/bus";
 import {
+  canonicalJson,
   checkStored,
   InputError,
   type Json,
@@ -9,7 +10,7 @@ import {
   type SnapshotId,
   secretPlacesIn,
 } from "@tercet/contracts";
-import { Redactor } from "@tercet/runtime";
+import { type Config, Redactor } from "@tercet/runtime";
 import {
   type Difference,
   EMPTY,
@@ -17,20 +18,28 @@ import {
   objectsAddedBy,
   type Repository,
   readManifest,
-  readObjectsHolding,
+  readObjects,
   readSecretsAt,
   type Snapshot,
   withRepository,
 } from "@tercet/workspace";
+import { requireSecrets, secretsOfRecording } from "./unresolved-secrets.ts";
+
+interface RedactionOptions {
+  config: Config;
+  env: Environment;
+  /** Whether to go on though the value of some secret cannot be had. */
+  mayLackSecrets: boolean;
+}
 
 /**
- * The recording with these secrets hidden, and those that the executor found in its files. A snapshot is named by its
- * hash, so one that held a secret is built again and gets a new name. Every part is changed alike, so it still plays.
+ * The recording with the config's secrets hidden. A snapshot is named by its hash, so one that held a secret is built
+ * again and gets a new name. Every part is changed alike, so it still plays.
  */
 export async function redactRecording(
   recording: Recording,
-  secrets: Map<string, string>,
-): Promise<Recording> {
+  { config, env, mayLackSecrets }: RedactionOptions,
+): Promise<{ recording: Recording; hidSecrets: boolean }> {
   const { blobs: given, ...rest } = recording;
   const blobs = blobStoreOf(given);
   const manifests = await manifestsIn(blobs, Object.keys(given));
@@ -38,8 +47,16 @@ export async function redactRecording(
 
   const { redactor, renamed } = await withRepository(blobs, recording.run_id, async (repository) => {
     for (const id of manifests.keys()) await repository.fetch(id);
-    const inFiles = await readSecretsAt(repository, secretPlacesIn(own.flatMap(({ entries }) => entries)));
-    const redactor = new Redactor(new Map([...inFiles, ...secrets]));
+    const places = secretPlacesIn(own.flatMap(({ entries }) => entries));
+    const lines = places.filter(({ encoding }) => encoding === "one_line");
+    const whole = places.filter((place) => !lines.includes(place));
+    const inFiles = {
+      whole: await readSecretsAt(repository, whole),
+      lines: await readSecretsAt(repository, lines),
+    };
+    const { secrets, missing } = secretsOfRecording(recording, { config, env, inFiles });
+    if (!mayLackSecrets) requireSecrets(missing);
+    const redactor = new Redactor(secrets);
     return { redactor, renamed: await redactSnapshots(repository, manifests, redactor) };
   });
 
@@ -55,11 +72,10 @@ export async function redactRecording(
   const text = JSON.stringify({ ...rest, journals }, (_key, value: unknown) =>
     typeof value === "string" && renamed.has(value) ? renamed.get(value)?.id : value,
   );
-  const redacted = checkStored(Recording, {
-    ...Object(redactor.json(parseExactly<Json>(text))),
-    blobs: kept,
-  });
-  if (redacted.ok) return redacted.value;
+  const hidden = redactor.json(parseExactly<Json>(text));
+  const redacted = checkStored(Recording, { ...Object(hidden), blobs: kept });
+  const hidSecrets = canonicalJson(hidden) !== canonicalJson({ ...rest, journals });
+  if (redacted.ok) return { recording: redacted.value, hidSecrets };
   throw new InputError(
     `A secret of the config is so ordinary a word or number that hiding it breaks the recording. Change it, or list it in its server's not_secret.\n${listProblems(redacted.problems.map((problem) => redactor.text(problem)))}`,
   );
@@ -131,12 +147,9 @@ async function redactFiles(
   redactor: Redactor,
 ): Promise<Difference[]> {
   const replacements = new Map<string, string>();
-  for (const [id, data] of await readObjectsHolding(
-    repository,
-    objectsAddedBy(differences),
-    redactor.forms,
-  )) {
+  for await (const [id, data] of readObjects(repository, objectsAddedBy(differences))) {
     const input = redactor.bytes(data);
+    if (input === data) continue;
     replacements.set(id, await repository.git.text(["hash-object", "-w", "--stdin"], { input }));
   }
   return differences.map(({ name, before, after }) => ({

@@ -1,13 +1,53 @@
-import { safe } from "@tercet/contracts";
-import { type Config, unresolvedVariablesOf } from "@tercet/runtime";
-import { tell } from "./terminal/output.ts";
+import type { Environment } from "@tercet/bus";
+import { InputError, isWorkspaceTool, type Recording, secretNamesIn } from "@tercet/contracts";
+import { type Config, secretsOf, unresolvedVariablesOf } from "@tercet/runtime";
 
-/** For a command that saves what runs saw. It cannot search for a secret that this shell does not have. */
-export function tellOfUnresolvedSecrets(config: Config): void {
-  for (const name of unresolvedVariablesOf(config, process.env))
-    tell(
-      safe(
-        `The config's variable ${name} is not set here. If it is a secret that a goal or a model wrote down, set it and save again.`,
-      ),
+/** What the files of a run tell of its executors' secrets: their values, each with its name. */
+interface SecretsInFiles {
+  whole: Map<string, string>;
+  lines: Map<string, string>;
+}
+
+/** Refuses to go on if any are named. A goal or a model can write a secret down, and only its value can find it there. */
+export function requireSecrets(missing: string[]): void {
+  if (missing.length === 0) return;
+  throw new InputError(
+    [
+      `This shell lacks ${[...new Set(missing)].join(", ")}, so the config's secrets cannot be found and hidden. Nothing was written or sent.`,
+      "Set each variable as the services have it, or to nothing if they do not have it, and use their config.",
+      "A variable that holds no secret can be listed in its server's not_secret.",
+    ].join("\n"),
+  );
+}
+
+/** Tool servers come only from a config, so a shell that has none cannot be using the services' own. */
+export function requireConfigOf({ catalogues }: Recording, config: Config): void {
+  const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools);
+  if (config.path === undefined && tools.some(({ name }) => !isWorkspaceTool(name)))
+    throw new InputError(
+      "The services have tool servers, and there is no config here to say what their secrets are. Give theirs with --config.",
     );
+}
+
+/** The secrets to hide in a recording, by value, and the names of those whose values cannot be had. */
+export function secretsOfRecording(
+  { journals }: Recording,
+  { config, env, inFiles }: { config: Config; env: Environment; inFiles: SecretsInFiles },
+): { secrets: Map<string, string>; missing: string[] } {
+  const inShell = secretsOf(config, env);
+  // A value that is known already belongs to a setting, which may have the same name as a variable.
+  const learned = [...inFiles.whole].filter(([value]) => !inShell.has(value));
+  const completed = { ...Object.fromEntries(learned.map(([value, name]) => [name, value])), ...env };
+  const secrets = new Map([...inFiles.whole, ...secretsOf(config, completed)]);
+
+  // The executors may have had another config, or a value for a variable that has a fallback here.
+  const missing = unresolvedVariablesOf(config, completed);
+  const resolved = new Set(secrets.values());
+  for (const name of secretNamesIn(journals.flatMap(({ entries }) => entries))) {
+    if (resolved.has(name)) continue;
+    const value = Object.hasOwn(env, name) && env[name]?.trim();
+    if (value) secrets.set(value, name);
+    else missing.push(name);
+  }
+  return { secrets: new Map([...inFiles.lines, ...secrets]), missing };
 }

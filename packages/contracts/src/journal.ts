@@ -50,7 +50,7 @@ const Turn = z.object({
 });
 export type Turn = z.infer<typeof Turn>;
 
-/** What a model call has used so far. It has no `usage` until the provider has reported some. */
+/** What a model call has used so far. It has no `usage` if the provider has not taken the request on. */
 const Spending = z.object({ usage: CallUsage.optional(), duration_ms: z.number() });
 export type Spending = z.infer<typeof Spending>;
 
@@ -149,6 +149,10 @@ const SecretPlace = z.object({
   object: z.string().regex(/^[0-9a-f]{40}$/),
   start: z.int(),
   end: z.int(),
+  /** How those bytes are read as text. */
+  charset: z.enum(["utf8", "latin1", "utf16le", "utf16be"]).default("utf8"),
+  /** How that text stands for the secret. With `one_line`, it is only a line of a secret that has several. */
+  encoding: z.enum(["plain", "json", "json_in_json", "url", "base64", "one_line"]).default("plain"),
 });
 export type SecretPlace = z.infer<typeof SecretPlace>;
 
@@ -168,7 +172,12 @@ export const JournalEntry = z.discriminatedUnion("type", [
   Compaction,
   /** The accepted files, and those that the attempt starts with. */
   Changes.extend({ type: z.literal("files") }),
-  z.object({ type: z.literal("secrets_in_files"), places: z.array(SecretPlace) }),
+  z.object({
+    type: z.literal("secrets_in_files"),
+    places: z.array(SecretPlace),
+    /** Of all the secrets in the executor's config, in the files or not. Whoever saves the run must have a value for each. */
+    names: z.array(z.string()).optional(),
+  }),
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
   z.object({ type: z.literal("backoff"), reason: z.string() }),
   CallInProgress,
@@ -266,6 +275,10 @@ export function checkpointsIn(entries: readonly JournalEntry[]): (Changes & { to
 
 export function secretPlacesIn(entries: readonly JournalEntry[]): SecretPlace[] {
   return entries.flatMap((entry) => (entry.type === "secrets_in_files" ? entry.places : []));
+}
+
+export function secretNamesIn(entries: readonly JournalEntry[]): string[] {
+  return [...new Set(entries.flatMap((entry) => (entry.type === "secrets_in_files" && entry.names) || []))];
 }
 
 const FROM_THE_RECORD =

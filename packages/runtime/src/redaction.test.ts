@@ -24,3 +24,20 @@ test("a secret that is not ASCII is found in a file's bytes, and the other bytes
   expect(accented.bytes(data)).toEqual(around("[secret KEY]"));
   expect(accented.locate(data)).toMatchObject([{ name: "KEY", start: 2, end: data.length - 1 }]);
 });
+
+test.each([
+  ["little", (text) => Buffer.from(text, "utf16le")],
+  ["big", (text) => Buffer.from(text, "utf16le").swap16()],
+])("a file in %s-endian UTF-16 loses its secrets, and stays in that charset", (_name, encode) => {
+  const data = encode("\ufeffa-long-opaque-value 密=postgres postgresql 密postgres");
+  expect(redactor.bytes(data)).toEqual(
+    encode("\ufeff[secret KEY] 密=[secret PASSWORD] postgresql 密[secret PASSWORD]"),
+  );
+  // As `cat` prints it.
+  expect(redactor.text(String(data)).replaceAll("\0", "")).not.toContain("opaque");
+});
+
+test("a secret of 20,000 characters is hidden", () => {
+  const long = "k3".repeat(10_000);
+  expect(new Redactor(new Map([[long, "KEY"]])).text(`(${long})`)).toBe("([secret KEY])");
+});

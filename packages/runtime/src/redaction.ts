@@ -1,53 +1,74 @@
-import { ExactNumber, isJsonObject, type Json } from "@tercet/contracts";
+import { ExactNumber, isJsonObject, type Json, type SecretPlace } from "@tercet/contracts";
+import { formsOf, inCharset, type SecretForm } from "./secret-forms.ts";
+import { OWN_CREDENTIALS } from "./secrets.ts";
 
-/** A line of a secret that has several, such as a private key, is a secret too. */
-const SHORTEST_LINE = 24;
-/** Anything shorter may be part of an ordinary word or number. */
-const SHORTEST_ANYWHERE = 12;
-
-const placeholder = (name: string | undefined) => `[secret ${name}]`;
+const placeholder = (name: string) => `[secret ${name}]`;
 
 /** Hides known secrets. What a tool server says, or a file holds, passes through this before anything else sees it. */
 export class Redactor {
-  readonly #names = new Map<string, string>();
+  readonly #names: string[];
+  readonly #forms: SecretForm[];
+  /** What replaces each form. It has the form's charset, so that a file in UTF-16 can still be read. */
+  readonly #standIns: Map<string, string>;
   readonly #pattern: RegExp | undefined;
 
   constructor(secrets: Map<string, string>) {
-    for (const [value, name] of secrets) for (const form of formsOf(value)) this.#names.set(form, name);
-    const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    const literals = longestFirst.map(patternOf);
-    this.#pattern = literals.length > 0 ? new RegExp(literals.join("|"), "g") : undefined;
+    this.#names = [...new Set(secrets.values())];
+    this.#forms = [...secrets].flatMap(([value, name]) => formsOf(value, name));
+    this.#standIns = new Map(
+      this.#forms.map(({ literal, name, charset }) => [
+        literal,
+        inCharset(placeholder(name), charset === "utf8" ? "latin1" : charset),
+      ]),
+    );
+    const longestFirst = this.#forms.toSorted((a, b) => b.literal.length - a.literal.length);
+    const patterns = longestFirst.map(({ pattern }) => pattern);
+    this.#pattern = patterns.length > 0 ? new RegExp(patterns.join("|"), "g") : undefined;
+  }
+
+  get hasSecrets(): boolean {
+    return this.#names.length > 0;
+  }
+
+  /** Without the service's own credentials, which no config names. */
+  get namesInConfig(): string[] {
+    return this.#names.filter((name) => !OWN_CREDENTIALS.includes(name));
   }
 
   text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, (form) => placeholder(this.#names.get(form))) : text;
+    return this.#pattern ? text.replace(this.#pattern, (form) => this.#standIns.get(form) ?? "") : text;
   }
 
-  /** Every other byte stays as it is, whatever the encoding. */
+  /** Every other byte stays as it is, whatever the encoding. Bytes that hold no secret are given back themselves. */
   bytes(data: Buffer): Buffer {
+    if (this.locate(data).length === 0) return data;
     return Buffer.from(this.text(data.toString("latin1")), "latin1");
   }
 
-  /** Each form of each secret, as it is searched for. */
-  get forms(): string[] {
-    return [...this.#names.keys()];
-  }
-
-  /** One place for each form that these bytes hold. */
-  locate(data: Buffer): { form: string; name: string; start: number; end: number }[] {
-    const matches = this.#pattern ? [...data.toString("latin1").matchAll(this.#pattern)] : [];
-    return [...new Map(matches.map(({ 0: form, index }) => [form, index]))].map(([form, start]) => ({
-      form,
-      name: this.#names.get(form) ?? "",
-      start,
-      end: start + form.length,
-    }));
+  /**
+   * One place for each form that these bytes hold, with the secret, or the line of one, that it stands for. Each form is
+   * searched for alone, since one secret may be inside another, as a password is in an address.
+   */
+  locate(data: Buffer): (Omit<SecretPlace, "object"> & { value: string })[] {
+    let text: string | undefined;
+    return this.#forms.flatMap(({ literal, pattern, value, ...form }) => {
+      if (!data.includes(literal, 0, "latin1")) return [];
+      text ??= data.toString("latin1");
+      const start = text.search(pattern);
+      if (start < 0) return [];
+      return {
+        ...form,
+        value: form.encoding === "one_line" ? literal : value,
+        start,
+        end: start + literal.length,
+      };
+    });
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
   refusalOf(args: Json): { ok: false; text: string; not_made: true } | undefined {
     const text = JSON.stringify(args);
-    const hidden = [...this.#names.values()].map(placeholder).find((shown) => text.includes(shown));
+    const hidden = this.#names.map(placeholder).find((shown) => text.includes(shown));
     const why = `it would write ${hidden}, which only stands for a value that cannot be shown`;
     return hidden
       ? { ok: false, text: `The call was not made: ${why}. Leave that part as it is.`, not_made: true }
@@ -58,31 +79,10 @@ export class Redactor {
     if (!this.#pattern) return value;
     if (typeof value === "string") return this.text(value);
     if (typeof value === "number" || value instanceof ExactNumber)
-      return this.#names.has(String(value)) ? this.text(String(value)) : value;
+      return this.#standIns.has(String(value)) ? this.text(String(value)) : value;
     if (Array.isArray(value)) return value.map((item) => this.json(item));
     return isJsonObject(value)
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]))
       : value;
   }
-}
-
-function patternOf(form: string): string {
-  const literal = form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  // The end of an escape, such as \n or %3D, is no part of a word.
-  return form.length >= SHORTEST_ANYWHERE ? literal : String.raw`(?<!(?<!\\|%\w)\w)${literal}(?!\w)`;
-}
-
-/** As it is, and as tools commonly echo it: in JSON, in JSON within JSON, in a URL, or in base64. */
-function formsOf(value: string): string[] {
-  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
-  return [
-    value,
-    // As `bytes` and `locate` read it.
-    Buffer.from(value).toString("latin1"),
-    escaped(value),
-    escaped(escaped(value)),
-    encodeURIComponent(value.toWellFormed()),
-    Buffer.from(value).toString("base64").replace(/=+$/, ""),
-    ...value.split(/\r?\n/).filter((line) => line.length >= SHORTEST_LINE),
-  ];
 }

@@ -43,3 +43,9 @@ test("webhooks and repositories have secrets too, and a variable that is missing
   expect([...secretsOf({ parts }, ENV).keys()]).toEqual(["a-signing-value-of-ours", "ghp_123"]);
   expect(unresolvedVariablesOf({ parts }, ENV)).toEqual(["UNSET"]);
 });
+
+test("a variable with a fallback is missed only if it is named as a secret, and one in not_secret never is", () => {
+  const env = { A: "${API_KEY:-}", PASSWORD: "${B:-dev}", C: "${ZONE}", HOST: "${D}", AT: "h/${E}" };
+  const parts = { mcpServers: { shop: { env, not_secret: ["ZONE", "HOST", "AT"] } } };
+  expect(unresolvedVariablesOf({ parts }, {})).toEqual(["API_KEY", "B", "E"]);
+});

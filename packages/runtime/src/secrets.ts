@@ -11,11 +11,13 @@ const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
 const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
-const OWN_CREDENTIALS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+export const OWN_CREDENTIALS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+
+const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
 /** The less a name says, the more its value must look like a secret: hiding a setting would garble results. */
 function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
-  const isNamed = PASSWORD_NAME.test(name) || KEY_NAME.test(name);
+  const isNamed = isNameOfSecret(name);
   // A key in base64 may start with a slash, but it has no dot.
   const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
   if (isPath || SWITCH.test(value)) return false;
@@ -29,16 +31,28 @@ export function secretsOf(config: Config, env: Environment): Map<string, string>
   return secretsIn(secretHoldersIn(config), env);
 }
 
-/** The variables that may hold secrets of the config, and that this environment lacks. */
+/**
+ * The variables that may hold secrets of the config, and that this environment lacks. One with a fallback is rarely a
+ * secret, so it counts only if its name or its setting's says so.
+ */
 export function unresolvedVariablesOf(config: Config, env: Environment): string[] {
-  const written = Object.values(secretHoldersIn(config)).filter(isJsonObject).flatMap(settingsOf);
-  const required = written.flatMap(({ value }) =>
-    [...value.matchAll(VARIABLE)].flatMap(([, name = "", fallback]) =>
-      fallback === undefined ? [name] : [],
-    ),
-  );
-  return [...new Set(required)].filter((name) => env[name] === undefined);
+  const needed = Object.values(secretHoldersIn(config))
+    .filter(isJsonObject)
+    .flatMap((holder) =>
+      settingsOf(holder).flatMap((setting) =>
+        [...setting.value.matchAll(VARIABLE)].flatMap(([written, variable = "", fallback]) => {
+          const names = [setting.name, variable];
+          // A setting's name in not_secret lets only its whole value be shown.
+          const exempting = written === setting.value ? names : [variable];
+          if (exempting.some((name) => exemptNamesOf(holder).includes(name))) return [];
+          return fallback === undefined || names.some(isNameOfSecret) ? [variable] : [];
+        }),
+      ),
+    );
+  return [...new Set(needed)].filter((name) => env[name] === undefined);
 }
+
+const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
 
 /** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
 function secretHoldersIn({ parts }: Config): JsonObject {
@@ -61,7 +75,7 @@ function secretHoldersIn({ parts }: Config): JsonObject {
 export function secretsIn(servers: JsonObject, env: Environment): Map<string, string> {
   const secrets = new Map<string, string>();
   for (const server of Object.values(servers).filter(isJsonObject)) {
-    const exempt = Array.isArray(server.not_secret) ? server.not_secret : [];
+    const exempt = exemptNamesOf(server);
     const all = settingsOf(server).flatMap((setting) => candidatesIn(setting, env));
     const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
     for (const { name, value, mayGuess } of all) {

@@ -1,5 +1,6 @@
 import type { SecretPlace } from "@tercet/contracts";
 import type { Difference } from "./changes.ts";
+import { GitError } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** The contents that these differences bring in, by their ids. */
@@ -7,49 +8,55 @@ export function objectsAddedBy(differences: Difference[]): string[] {
   return [...new Set(differences.flatMap(({ after }) => after?.id ?? []))];
 }
 
-/** The contents of those objects that may hold one of the texts. Git searches, so that the rest are never read here. */
-export async function readObjectsHolding(
-  { git }: Repository,
-  objects: string[],
-  texts: string[],
-): Promise<Map<string, Buffer>> {
-  const found = new Map<string, Buffer>();
-  if (objects.length === 0 || texts.length === 0) return found;
-  // Git searches only trees. In this one, each object is named by its id.
-  const tree = await git.text(["mktree"], {
-    input: asLines(objects.map((id) => `100644 blob ${id}\t${id}`)),
-  });
-  // The texts go in on standard input, since any user can read a process's arguments.
-  const search = ["grep", "--files-with-matches", "-z", "--text", "--fixed-strings", "-f", "-", tree];
-  const hits = await git.fields(search, { input: asLines(texts.map(longestLineOf)), allow: [1] });
-  if (hits.length === 0) return found;
-
-  const batch = await git.bytes(["cat-file", "--batch=%(objectname) %(objectsize)"], {
-    input: asLines(hits),
-  });
-  for (let at = 0; at < batch.length; ) {
-    const start = batch.indexOf("\n", at) + 1;
-    const [id = "", size] = batch.toString("latin1", at, start).split(" ");
-    found.set(id, batch.subarray(start, start + Number(size)));
-    at = start + Number(size) + 1;
+/** Each object with its content, one at a time. `git grep` cannot do the search, since it takes no NUL and so no UTF-16. */
+export async function* readObjects({ git }: Repository, objects: string[]): AsyncIterable<[string, Buffer]> {
+  if (objects.length === 0) return;
+  const input = Buffer.from(`${objects.join("\n")}\n`);
+  let pending: Buffer[] = [];
+  let missingBytes = 0;
+  for await (const chunk of git.stream(["cat-file", "--buffer", "--batch=%(objectname) %(objectsize)"], {
+    input,
+  })) {
+    pending.push(chunk);
+    missingBytes -= chunk.length;
+    if (missingBytes > 0) continue;
+    let rest = Buffer.concat(pending);
+    for (let start = rest.indexOf("\n") + 1; start > 0; start = rest.indexOf("\n") + 1) {
+      const [id = "", size] = rest.toString("latin1", 0, start - 1).split(" ");
+      if (size === "missing") throw new GitError(`The workspace lacks the object ${id}.`);
+      // A newline follows each content.
+      const end = start + Number(size);
+      missingBytes = end + 1 - rest.length;
+      if (missingBytes > 0) break;
+      yield [id, rest.subarray(start, end)];
+      rest = rest.subarray(end + 1);
+    }
+    pending = [rest];
   }
-  return found;
 }
 
-/** The secrets at these places, by value, each with its name. */
+/** The secrets at these places, by value, each with its name. A value is decoded, so that all of its forms follow from it. */
 export async function readSecretsAt(
-  { git }: Repository,
+  repository: Repository,
   places: SecretPlace[],
 ): Promise<Map<string, string>> {
   const secrets = new Map<string, string>();
-  for (const { name, object, start, end } of places) {
-    const data = await git.bytes(["cat-file", "blob", object]);
-    secrets.set(data.toString("utf8", start, end), name);
-  }
+  for await (const [id, data] of readObjects(repository, [...new Set(places.map(({ object }) => object))]))
+    for (const { name, start, end, charset, encoding } of places.filter(({ object }) => object === id))
+      secrets.set(DECODERS[encoding](textOf(data.subarray(start, end), charset)), name);
   return secrets;
 }
 
-const asLines = (lines: string[]) => Buffer.from(`${lines.join("\n")}\n`);
+const textOf = (bytes: Buffer, charset: SecretPlace["charset"]) =>
+  charset === "utf16be" ? Buffer.from(bytes).swap16().toString("utf16le") : bytes.toString(charset);
 
-const longestLineOf = (text: string) =>
-  text.split(/\r?\n/).reduce((longest, line) => (line.length > longest.length ? line : longest));
+const fromJson = (text: string) => String(JSON.parse(`"${text}"`));
+
+const DECODERS: Record<SecretPlace["encoding"], (text: string) => string> = {
+  plain: (text) => text,
+  one_line: (text) => text,
+  json: fromJson,
+  json_in_json: (text) => fromJson(fromJson(text)),
+  url: decodeURIComponent,
+  base64: (text) => Buffer.from(text, "base64").toString(),
+};

@@ -8,6 +8,7 @@ import {
   type RecordedCall,
   resultText,
   type StepWorkspace,
+  secretNamesIn,
   usageIn,
 } from "@tercet/contracts";
 import { AttemptTimeError, type Redactor } from "@tercet/runtime";
@@ -19,7 +20,7 @@ import { runToolLoop } from "./tool-loop.ts";
 import { offering } from "./tools/offering.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
 import { AttemptFiles } from "./workspace/attempt-files.ts";
-import { findSecretPlaces } from "./workspace/secret-places.ts";
+import { journalSecretPlaces } from "./workspace/secret-places.ts";
 
 const EVIDENCE_EXCERPT = 300;
 
@@ -35,21 +36,25 @@ export function execute(
   context: ExecutorContext & { workshop: Workshop; toolbox: Toolbox & { redactor?: Redactor } },
 ): Promise<Outcome> {
   const { workspace } = task;
+  const { journal } = context;
+  const { redactor } = context.toolbox;
+  const journaled = secretNamesIn(journal.entries);
+  const names = redactor?.namesInConfig.filter((name) => !journaled.includes(name)) ?? [];
+  if (names.length > 0) journal.stage({ type: "secrets_in_files", places: [], names });
+
   const offer = { terms: task.tools, access: workspace?.access };
   if (!workspace) return doStep(task, { ...context, toolbox: offering(context.toolbox, offer) });
   return context.workshop.depot.use(task.run_id, async (repository) => {
-    const files = await AttemptFiles.open(repository, workspace, context.journal);
+    const files = await AttemptFiles.open(repository, workspace, journal);
     const toolbox = context.workshop.equip(context.toolbox, files, workspace);
-    const outcome = await doStep(task, { ...context, toolbox: offering(toolbox, offer) }, files).finally(() =>
-      files.close(),
-    );
-    const { redactor } = context.toolbox;
-    if (outcome.type === "result" && redactor) {
-      const judged = [files.accepted, await repository.fetch(outcome.result.files?.to)];
-      const places = await findSecretPlaces(repository, judged, redactor);
-      if (places.length > 0) context.journal.stage({ type: "secrets_in_files", places });
+    // Before the work too, since a worker that dies never comes to the end of it.
+    await journalSecretPlaces(files, { journal, redactor });
+    try {
+      return await doStep(task, { ...context, toolbox: offering(toolbox, offer) }, files);
+    } finally {
+      await files.close();
+      await journalSecretPlaces(files, { journal, redactor });
     }
-    return outcome;
   });
 }
 

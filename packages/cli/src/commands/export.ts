@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { counted, InputError, messageOf, type Role, safe } from "@tercet/contracts";
-import { loadConfig, scrubberFor } from "@tercet/runtime";
+import { loadConfig, scrubberFor, unresolvedVariablesOf } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { type FilterOptions, filterFrom } from "../run-filter.ts";
 import { hasNoRuns, Session } from "../session.ts";
 import { printJson, tell } from "../terminal/output.ts";
-import { tellOfUnresolvedSecrets } from "../unresolved-secrets.ts";
+import { requireSecrets } from "../unresolved-secrets.ts";
 
 interface ExportOptions extends FilterOptions {
   out: string;
@@ -22,6 +22,7 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
     throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
   const counts = { accepted: 0, rejected: 0, unlabelled: 0 };
   const config = redact ? loadConfig(process.env) : undefined;
+  if (config) requireSecrets(unresolvedVariablesOf(config, process.env));
   const wanted = {
     ...filter,
     roles,
@@ -50,7 +51,6 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
     }
   });
   if (!isWhole) return EXIT.interrupted;
-  if (config) tellOfUnresolvedSecrets(config);
   if (json) printJson(counts);
   const left =
     counts.unlabelled > 0

@@ -7,6 +7,7 @@ import {
   InputError,
   isJsonObject,
   type Json,
+  messageOf,
   Name,
   priceOf,
   type Recording,
@@ -14,7 +15,7 @@ import {
 } from "@tercet/contracts";
 import { type Difference, type Live, type Replay, replay } from "@tercet/evaluation";
 import { Claude } from "@tercet/model";
-import { loadConfig, secretsOf, termsIn } from "@tercet/runtime";
+import { loadConfig, termsIn } from "@tercet/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { withPrivateBus } from "../local/private-stack.ts";
@@ -24,7 +25,7 @@ import { redactRecording } from "../recording-redaction.ts";
 import { sessionForRun } from "../session.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 import { oneLine } from "../terminal/style.ts";
-import { tellOfUnresolvedSecrets } from "../unresolved-secrets.ts";
+import { requireConfigOf } from "../unresolved-secrets.ts";
 
 interface ReplayOptions {
   save?: string;
@@ -48,17 +49,22 @@ export async function main(
     : readRecording(source);
   // A live role sends the recording's texts and files to the model.
   const config = save !== undefined || role ? loadConfig(process.env) : undefined;
-  const recording = config ? await redactRecording(whole, secretsOf(config, process.env)) : whole;
-  if (config && save !== undefined) {
+  if (config && isRun) requireConfigOf(whole, config);
+  // Whoever is given a saved file has none of its secrets, and needs none.
+  const mayLackSecrets = !isRun && save === undefined;
+  const { recording, hidSecrets } = config
+    ? await redactRecording(whole, { config, env: process.env, mayLackSecrets })
+    : { recording: whole, hidSecrets: false };
+  if (save !== undefined) {
     saveRecording(recording, save);
-    tellOfUnresolvedSecrets(config);
-    if (json) printJson({ run_id: recording.run_id, file: save });
-    else
+    if (!json)
       tell(
         safe(
           `Saved ${save}. It holds the run's prompts, tool results and files, without the config's secrets.`,
         ),
       );
+    const differences = hidSecrets ? await tellOfDifferencesFromRedaction(whole, recording) : [];
+    if (json) printJson({ run_id: recording.run_id, file: save, differences });
     return EXIT.ok;
   }
 
@@ -73,6 +79,29 @@ export async function main(
   if (json) printJson(result);
   else print(describe(result, role));
   return result.differences.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+/** A check may have matched a secret's own text. The file is saved already, so a replay that cannot run is no failure. */
+async function tellOfDifferencesFromRedaction(
+  whole: Recording,
+  redacted: Recording,
+): Promise<Difference[] | undefined> {
+  const { signal } = interruption();
+  const differencesIn = async (recording: Recording) =>
+    (await withPrivateBus((bus) => replay(recording, { bus, signal }))).differences;
+  try {
+    const differences = await differencesIn(redacted);
+    const [first] = differences;
+    if (!first || (await differencesIn(whole))[0]?.where === first.where) return [];
+    tell(
+      "With its secrets hidden, the file does not replay as the run did. A check or a call depends on a secret's text, so every replay of the file will show this:",
+    );
+    tell(describeDifference(first));
+    return differences;
+  } catch (error) {
+    if (!signal.aborted) tell(safe(`The file could not be replayed to check it. ${messageOf(error)}`));
+    return undefined;
+  }
 }
 
 /** The role has its settings from today's config, if that has the run's blueprint, and otherwise those that it had. */
