@@ -41,3 +41,9 @@ test("a secret of 20,000 characters is hidden", () => {
   const long = "k3".repeat(10_000);
   expect(new Redactor(new Map([[long, "KEY"]])).text(`(${long})`)).toBe("([secret KEY])");
 });
+
+test("a secret is found where it lies across two pieces of a large file", () => {
+  const start = 8 * 2 ** 20 - 5;
+  const data = Buffer.concat([Buffer.alloc(start, " "), Buffer.from("a-long-opaque-value")]);
+  expect(redactor.locate(data)).toMatchObject([{ name: "KEY", start }]);
+});

@@ -2,6 +2,10 @@ import { ExactNumber, isJsonObject, type Json, type SecretPlace } from "@tercet/
 import { formsOf, inCharset, type SecretForm } from "./secret-forms.ts";
 import { OWN_CREDENTIALS } from "./secrets.ts";
 
+const PIECE_BYTES = 8 * 2 ** 20;
+/** Longer than any literal that a pattern can hold. */
+const OVERLAP_BYTES = 2 ** 16;
+
 const placeholder = (name: string) => `[secret ${name}]`;
 
 /** Hides known secrets. What a tool server says, or a file holds, passes through this before anything else sees it. */
@@ -41,7 +45,7 @@ export class Redactor {
 
   /** Every other byte stays as it is, whatever the encoding. Bytes that hold no secret are given back themselves. */
   bytes(data: Buffer): Buffer {
-    if (this.locate(data).length === 0) return data;
+    if (!this.#mayHoldSecret(data)) return data;
     return Buffer.from(this.text(data.toString("latin1")), "latin1");
   }
 
@@ -50,10 +54,9 @@ export class Redactor {
    * searched for alone, since one secret may be inside another, as a password is in an address.
    */
   locate(data: Buffer): (Omit<SecretPlace, "object"> & { value: string })[] {
-    let text: string | undefined;
+    if (!this.#mayHoldSecret(data)) return [];
+    const text = data.toString("latin1");
     return this.#forms.flatMap(({ literal, pattern, value, ...form }) => {
-      if (!data.includes(literal, 0, "latin1")) return [];
-      text ??= data.toString("latin1");
       const start = text.search(pattern);
       if (start < 0) return [];
       return {
@@ -63,6 +66,14 @@ export class Redactor {
         end: start + literal.length,
       };
     });
+  }
+
+  /** In pieces that overlap, since a file may be longer than a string can be. */
+  #mayHoldSecret(data: Buffer): boolean {
+    for (let start = 0; this.#pattern && start < data.length; start += PIECE_BYTES)
+      if (data.toString("latin1", start, start + PIECE_BYTES + OVERLAP_BYTES).search(this.#pattern) >= 0)
+        return true;
+    return false;
   }
 
   /** A model that was shown a placeholder may send it back, in place of the real value. */
