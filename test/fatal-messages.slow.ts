@@ -57,7 +57,7 @@ test("a goal that kills orchestrators is set aside with a failed run, and the go
     "succeeded",
   ]);
   expect(runs[2].reason).toContain("Orchestrators kept dying");
-  expect(stack.deaths).toBe(4);
+  expect(stack.deaths).toBe(5);
 });
 
 test("a report that kills orchestrators is set aside, and its run waits for a person", async () => {
@@ -71,7 +71,7 @@ test("a message is set aside even if telling its run kills orchestrators too", a
   const stack = await supervisedStack('"task_reported"');
   await stack.client.submit(looking("a"));
   expect(await stack.letters()).toMatchObject([{ subject: "tercet.reports.executor" }]);
-  expect(stack.deaths).toBe(6);
+  expect(stack.deaths).toBe(7);
 });
 
 test("a goal that cannot even be quoted leaves a failed run, under an id of its own", async () => {
@@ -108,8 +108,8 @@ test("a schedule's tick that kills orchestrators is missed, and is not sent agai
 test("deaths that are not in a row do not count against a message", async () => {
   let calls = 0;
   const receiver = createServer((_request, response) => {
-    if (++calls > 8) return response.end();
-    if (calls % 2 === 0) return stack.latest("orchestrator").child.kill("SIGKILL");
+    if (++calls > 6) return response.end();
+    if (calls !== 1 && calls !== 4) return stack.latest("orchestrator").child.kill("SIGKILL");
     response.writeHead(503).end();
   });
   onTestFinished(() => void receiver.close().closeAllConnections());
@@ -118,5 +118,5 @@ test("deaths that are not in a row do not count against a message", async () => 
   await stack.run(looking("a"));
   const isSettled = async () => calls > 0 && (await stack.client.status()).unsent_notices === 0;
   await expect.poll(isSettled, { timeout: 110_000 }).toBe(true);
-  expect([calls, await stack.client.deadLetters()]).toEqual([9, []]);
+  expect([calls, await stack.client.deadLetters()]).toEqual([7, []]);
 });

@@ -48,15 +48,20 @@ export function brokenPromises(world) {
       canonicalJson(answer.arguments ?? asked.get(inRun(answer, answer.request_id)).call.arguments),
     );
   // With no identity to tell by, a parallel step's rejected write may be this one in other words.
-  const followsARejection = ({ call, earlier_writes }) =>
+  const followsARejection = ({ call }) =>
     call.tool === "bank__pay" &&
-    earlier_writes.every(
-      ({ arguments: { order } }) =>
-        order !== call.arguments.order &&
-        verdicts.some((one) => one.step_id === order && one.verdict !== "accept"),
-    );
+    ofType("step_parked")
+      .flatMap((parked) => (parked.call.call_id === call.call_id && parked.earlier_writes) || [])
+      .every(
+        ({ arguments: { order } }) =>
+          order !== call.arguments.order &&
+          verdicts.some((one) => one.step_id === order && one.verdict !== "accept"),
+      );
   const afterTheEnd = (event, index) =>
     ofType("run_ended").some((end) => end.subject === event.subject && events.indexOf(end) < index);
+
+  // Faults aim at busy processes, so now and then they all land on one message.
+  const isSetAside = world.read("dead.orchestrator").some(({ reason }) => reason.includes("kept dying"));
 
   const promises = {
     "the run ends, and succeeds": hasSucceeded,
@@ -87,7 +92,9 @@ export function brokenPromises(world) {
       (type) => repeatsIn(ofType(type).map(({ subject }) => subject)).length === 0,
     ),
     "a run fails only for its twist":
-      runs.length === world.goals.length || Object.keys(world.twist).length > 0,
+      runs.length === world.goals.length || Object.keys(world.twist).length > 0 || isSetAside,
+    "no message is set aside until four orchestrators have been lost":
+      !isSetAside || world.orchestratorsStruck >= 4,
     "every write is in a run's record":
       !isDone || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
     "a gated call is made only as it was approved":

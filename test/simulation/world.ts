@@ -45,6 +45,8 @@ export class World {
   ledger = [];
   modelCalls = 0;
   faults = [];
+  /** How many were crashed, frozen or stopped. */
+  orchestratorsStruck = 0;
   #processes = [];
   #claimsSeen = 0;
   /** The tools that an executor was asked for, and lacked. */
@@ -233,6 +235,8 @@ export class World {
       "forgetIds",
     ];
     this.faults.push(random.choose(kinds));
+    if (victim?.service === "orchestrator" && ["crash", "freeze", "stop"].includes(this.faults.at(-1)))
+      this.orchestratorsStruck++;
     faults[this.faults.at(-1)]();
   }
 

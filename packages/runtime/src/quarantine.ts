@@ -7,7 +7,7 @@ export const DEAD_AFTER = 4;
 
 /** Beginning something is not progress. Anything else is, and so is leaving in good order. */
 export function isProgress({ type }: JournalEntry): boolean {
-  return type !== "claim" && type !== "prompt" && type !== "tool_call" && type !== "call_in_progress";
+  return !["claim", "prompt", "tool_call", "call_in_progress", "secrets_in_files"].includes(type);
 }
 
 export function fruitlessClaims(entries: readonly JournalEntry[]): number {

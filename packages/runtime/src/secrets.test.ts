@@ -1,5 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the config's own syntax for variables
+
 import { expect, test } from "vitest";
+import { folderWith } from "../../../test/support/files.ts";
 import { secretsIn, secretsOf, unresolvedVariablesOf } from "./secrets.ts";
 
 const ENV = {
@@ -48,4 +50,14 @@ test("a variable with a fallback is missed only if it is named as a secret, and 
   const env = { A: "${API_KEY:-}", PASSWORD: "${B:-dev}", C: "${ZONE}", HOST: "${D}", AT: "h/${E}" };
   const parts = { mcpServers: { shop: { env, not_secret: ["ZONE", "HOST", "AT"] } } };
   expect(unresolvedVariablesOf({ parts }, {})).toEqual(["API_KEY", "B", "E"]);
+});
+
+test("a service's seed and a local stack's token are secrets, though they are in files", () => {
+  const [seed, token] = [`SU${"A".repeat(56)}`, "t".repeat(48)];
+  const folder = folderWith({
+    "stack-secrets/gateway.token": `${token}\n`,
+    creds: `--- seed ---\r\n${seed}\r\n`,
+  });
+  const found = secretsIn({}, { TERCET_DATA_DIR: folder, NATS_CREDS: `${folder}/creds` });
+  expect(Object.fromEntries(found)).toEqual({ [seed]: "NATS_CREDS", [token]: "gateway.token" });
 });

@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Environment } from "@tercet/bus";
+import { dataDirOf, secretsIn as stackSecretsIn } from "@tercet/bus/server";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/contracts";
 import type { Config } from "./config.ts";
 import { expanded, VARIABLE } from "./expansion.ts";
+import { readTextFile } from "./files.ts";
 
 const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
 const KEY_NAME = /(key|token|credentials?|auth(orization)?|cookie|signature|dsn|[_-]pat)s?$/i;
@@ -11,7 +13,12 @@ const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
 const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
-export const OWN_CREDENTIALS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+const CREDENTIAL_VARIABLES = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+const SEED_FILE_VARIABLES = ["NATS_NKEY", "NATS_CREDS"];
+const GATEWAY_TOKEN = "gateway.token";
+const SEED = /\bSU[A-Z2-7]{56}\b/;
+
+export const OWN_CREDENTIALS = [...CREDENTIAL_VARIABLES, ...SEED_FILE_VARIABLES, GATEWAY_TOKEN];
 
 const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
@@ -83,11 +90,22 @@ export function secretsIn(servers: JsonObject, env: Environment): Map<string, st
       if (!shown.includes(value) && isSecret(name, bare, { mayGuess })) secrets.set(bare, name);
     }
   }
-  for (const name of OWN_CREDENTIALS) {
-    const value = env[name]?.trim() ?? "";
-    if (value.length >= 12) secrets.set(value, name);
-  }
+  for (const [name, value = ""] of ownCredentialsIn(env)) if (value.length >= 12) secrets.set(value, name);
   return secrets;
+}
+
+/** Those in files too, since a tool that may read the project's folder can read a local stack's. */
+function ownCredentialsIn(env: Environment): [name: string, value?: string][] {
+  const local = stackSecretsIn(dataDirOf(env));
+  // A pipe can be read only once, and the connection needs it.
+  const textOf = (path = "") =>
+    existsSync(path) && statSync(path).isFile() ? readTextFile(path).text.trim() : "";
+  const seedFiles: Environment = { ...env, NATS_NKEY: env.NATS_NKEY || local.busSeed };
+  return [
+    ...CREDENTIAL_VARIABLES.map((name): [string, string?] => [name, env[name]?.trim()]),
+    ...SEED_FILE_VARIABLES.map((name): [string, string?] => [name, SEED.exec(textOf(seedFiles[name]))?.[0]]),
+    [GATEWAY_TOKEN, textOf(local.gatewayToken)],
+  ];
 }
 
 interface Named {

@@ -31,10 +31,10 @@ export function settingAsideFatalMessages(handlers: Handlers, context: ServiceCo
   async function tryWithNote(message: QueuedMessage, { kind, choose }: Try): Promise<void> {
     if (message.deliveries === 1) return void (await choose(0)());
     const notes = new HandlingNotes(bus, message, kind);
-    // The first delivery is taken to have been a death too.
-    const deaths = (await notes.names()).length + 1;
+    const deaths = (await notes.names()).length;
     const act = choose(deaths);
-    const leaveQuarantine = deaths >= SUSPECT_AFTER ? await quarantine.enter(signal) : undefined;
+    // The first delivery, which left no note, may have been a death too.
+    const leaveQuarantine = deaths + 1 >= SUSPECT_AFTER ? await quarantine.enter(signal) : undefined;
     try {
       signal.throwIfAborted();
       const noted = notes.add(randomUUID(), { worker }).catch(unlessFull);
@@ -64,8 +64,8 @@ export function settingAsideFatalMessages(handlers: Handlers, context: ServiceCo
       tryWithNote(message, {
         kind: "telling",
         choose: (deaths) => async () => {
-          if (deaths <= 2)
-            await onBurial?.(deaths === 2 ? { ...message, body: new Uint8Array() } : message, reason);
+          if (deaths < 2)
+            await onBurial?.(deaths === 1 ? { ...message, body: new Uint8Array() } : message, reason);
         },
       }),
   });

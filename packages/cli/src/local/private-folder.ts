@@ -24,11 +24,11 @@ const STICKY_BIT = 0o1000;
 
 /** Makes the folder private, gives it a key if it has none, and writes a server config that admits only that key. */
 export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean }): void {
-  const { busSeed, serverConfig } = secretsIn(dataDir);
+  const { busSeed, gatewayToken, serverConfig } = secretsIn(dataDir);
   inPrivateFolder(dataDir, () => {
     const seed = ensureSecret(busSeed, newSeed);
     // Now, so that the services know it as a secret from their start.
-    ensureGatewayToken(dataDir);
+    ensureSecret(gatewayToken, newToken);
     const config = {
       // A user outside any account is in the global one, which is where a data folder's streams are.
       authorization: { users: [{ nkey: publicKeyIn(busSeed, seed) }] },
@@ -41,10 +41,12 @@ export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean 
 /** The token of a gateway that is given no `TERCET_TOKENS`. */
 export function ensureGatewayToken(dataDir: string): string {
   const path = secretsIn(dataDir).gatewayToken;
-  const token = inPrivateFolder(dataDir, () => ensureSecret(path, () => randomBytes(24).toString("hex")));
+  const token = inPrivateFolder(dataDir, () => ensureSecret(path, newToken));
   if (/^[\w-]{24,}$/.test(token)) return token;
   throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
 }
+
+const newToken = () => randomBytes(24).toString("hex");
 
 function publicKeyIn(path: string, seed: string): string {
   try {

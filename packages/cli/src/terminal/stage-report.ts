@@ -55,6 +55,7 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
     case "files":
       return [["started from the accepted files", describeChanges(entry.changed)]];
     case "secrets_in_files":
+      if (entry.places.length === 0) return [];
       return [["found secrets in the files", [...new Set(entry.places.map(({ name }) => name))].join(", ")]];
     case "warning":
       return [["warning", entry.text]];
