@@ -6,6 +6,7 @@ import { Blueprint } from "./blueprint.ts";
 import { checkGoal, decodeGoal, runIdOf } from "./goal.ts";
 import { hashOf } from "./hash.ts";
 import { Name } from "./names.ts";
+import { DEFAULT_PRICES } from "./prices.ts";
 import { parseJson } from "./strict-json.ts";
 import { decodeUnicode } from "./text.ts";
 
@@ -50,7 +51,7 @@ const ENCODINGS = [
   (text) => Buffer.from(Uint32Array.from([...text], (letter) => letter.codePointAt(0)).buffer),
 ];
 
-const terms = { blueprints: new Map([["default", Blueprint.parse({})]]), prices: {} };
+const terms = { blueprints: new Map([["default", Blueprint.parse({})]]), prices: DEFAULT_PRICES };
 
 /** As an orchestrator takes a message in. Whatever it holds, it gets a run, and is admitted or told why not. */
 function expectAnOutcome(body) {
@@ -64,13 +65,14 @@ function expectAnOutcome(body) {
   expect(hashOf(stored.value)).toBe(hashOf(checked.value));
 }
 
-test("a valid goal is read as it was written, in any Unicode encoding, with or without a mark", () => {
+test("a valid goal is read as it was written and admitted, in any Unicode encoding, with or without a mark", () => {
   const encoding = fc.constantFrom(...ENCODINGS);
   fc.assert(
     fc.property(validGoal, encoding, fc.constantFrom("", "\uFEFF", " \r\n"), (goal, encode, start) => {
       const checked = checkGoal(decodeGoal(encode(start + JSON.stringify(goal))).value);
       expect(checked.problems).toBeUndefined();
       expect(hashOf(checked.value)).toBe(hashOf(goal));
+      expect(admitGoal(checked.value, terms).problems).toBeUndefined();
     }),
   );
 });
