@@ -46,6 +46,16 @@ test("a retry waits for its call too, and the third rejection goes to a person",
   expect(story.calls("execute", "a")).toEqual(["step_called a", "execute a:r1:a4"]);
 });
 
+test("a caller may add 100 criteria, and no more", () => {
+  const story = stepped();
+  story.calls("execute", "a");
+  story.executes("a");
+  const criteria = Array.from({ length: 101 }, (_, index) => custom(`added ${index}`));
+  expect(refusal(story, "verify", "a", { criteria })).toContain("at most 100 criteria, and this one has 101");
+  story.calls("verify", "a", { criteria: criteria.slice(1) });
+  expect(story.task("a").step.criteria).toHaveLength(step("a").criteria.length + 100);
+});
+
 test("the caller's criteria join the step's own for one attempt, and cannot replace them", () => {
   const story = stepped();
   story.calls("execute", "a");
