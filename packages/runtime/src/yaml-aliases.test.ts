@@ -25,9 +25,11 @@ test("an alias names the latest anchor before it, and gives a copy", () => {
   const { b, d, e } = read("a: &x 1", "b: *x", "c: &x [12345678901234567890]", "d: *x", "e: *x");
   expect(JSON.stringify([b, d])).toBe("[1,[12345678901234567890]]");
   expect(d).not.toBe(e);
+  expect(read("a: &x k", "*x : 1")).toEqual({ a: "k", k: 1 });
 });
 
 const levels = (count, make) => times(count, (n) => `a${n + 1}: &a${n + 1} ${make(`*a${n}`)}`);
+const NO_KEY = "has a list or a map as a key";
 const TOO_LARGE = /line \d+ has \*a\d+, with which the aliases come to more than the limit of 2,000,000/;
 
 test.each([
@@ -37,7 +39,9 @@ test.each([
     ["a0: &a0 { k: v }", levels(40, (alias) => `{ <<: [${alias}, ${alias}] }`)],
     TOO_LARGE,
   ],
-  ["keys of keys", ["a0: &a0 [k]", levels(40, (alias) => `{ ? ${alias} : ${alias} }`)], TOO_LARGE],
+  ["keys of keys", ["a0: &a0 [k]", levels(20, (alias) => `{ ? ${alias} : 1 }`)], `line 2 ${NO_KEY}`],
+  ["a map as a key", ["a: 1", "b: {{ name }}"], `line 2 ${NO_KEY}`],
+  ["a list as the key of a pair in a list", ["a: [[k]: 1]"], `line 1 ${NO_KEY}`],
   ["long text, 50 times", [`a0: &a0 ${"x".repeat(100_000)}`, `b: [${times(50, () => "*a0")}]`], TOO_LARGE],
   ["a long chain", ["a0: &a0 []", levels(500, (alias) => `[${alias}]`)], "nested beyond the limit of 100"],
   ["a value within itself", ["a: &a", "  b: *a"], "line 2 has *a, within the value that it names"],

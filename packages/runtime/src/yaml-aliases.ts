@@ -1,5 +1,5 @@
 import { withCommas } from "@tercet/contracts";
-import { type Alias, type Document, isAlias, isCollection, isNode, isPair, isScalar } from "yaml";
+import { type Alias, type Document, isAlias, isCollection, isNode, isPair, isScalar, type Node } from "yaml";
 
 const MAX_ADDED_CHARACTERS = 2_000_000;
 const MAX_DEPTH = 100;
@@ -15,7 +15,7 @@ interface Measured {
  * Puts in each alias's place the node that it names. The library's own guard counts aliases, which refuses a long plan
  * whose steps share one anchor. What makes a bomb is the size that they come to, so that is what is limited.
  */
-export function writeOutAliases(document: Document, lineOf: (alias: Alias) => number): void {
+export function writeOutAliases(document: Document, lineOf: (node: Node) => number): void {
   /** An anchor has no measure while its own node is being read. */
   const anchors = new Map<string, { measured?: Measured }>();
   let addedCharacters = 0;
@@ -46,7 +46,13 @@ export function writeOutAliases(document: Document, lineOf: (alias: Alias) => nu
       whole.depth = Math.max(whole.depth, measured.depth + (isPair(node) ? 0 : 1));
       return measured.node;
     };
-    if (isPair(node)) [node.key, node.value] = [include(node.key), include(node.value)];
+    if (isPair(node)) {
+      const { key } = node;
+      [node.key, node.value] = [include(key), include(node.value)];
+      // JSON has no such key. The library would write it out as text, which grows with each level that quotes it.
+      if (isNode(key) && isCollection(node.key))
+        throw new Error(`line ${lineOf(key)} has a list or a map as a key; if it is text, put it in quotes`);
+    }
     if (isCollection(node)) node.items = node.items.map(include);
     anchor.measured = whole;
     return whole;
