@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
+  COSTLY_PATTERN,
   doublingSchema,
   doublingWithDepth,
   nestedLists,
@@ -35,6 +36,7 @@ const listOfTools = JSON.stringify([
   ),
   tool("wide", wideSchema(1_000)),
   tool("nested", { properties: { a: doublingWithDepth("#/properties/a") } }),
+  tool("pay", { type: "object" }, { annotations: {} }),
 ]).replace('"DEEP"', `${'{"not":'.repeat(20_000)}{}${"}".repeat(20_000)}`);
 
 const stack = useStack({
@@ -46,6 +48,19 @@ const stack = useStack({
           inRepository("test/support/costly-server.mjs"),
           join(folderWith({ tools: listOfTools }), "tools"),
         ],
+      },
+    },
+    tools: {
+      costly__nested: { approval: { note: { matches: COSTLY_PATTERN } } },
+      costly__pay: {
+        approval: "never",
+        confirm: {
+          call: { tool: "costly__echo", arguments: { a: { $from: "/arguments/a" } } },
+          made_if: {
+            type: "json_schema",
+            expected: { type: "object", properties: { a: doublingWithDepth("#/properties/a") } },
+          },
+        },
       },
     },
   },
@@ -80,7 +95,7 @@ test("a goal past a limit becomes a failed run that names it, and a wide schema 
 
 test.each([
   ["json_schema", { properties: { a: doublingWithDepth("#/properties/a") } }, nestedLists(40)],
-  ["matches_regex", "0[01]{900}x|0$", unrepeatingText(1_000)],
+  ["matches_regex", `${COSTLY_PATTERN}|0$`, unrepeatingText(2_000)],
   ["contains_text", `${"a".repeat(300)}b${"a".repeat(20_000)}`, "a".repeat(50_000)],
 ])("a %s criterion that is too much work fails, and the critic goes on", async (type, expected, a) => {
   const [costly, ordinary] = await Promise.all([
@@ -114,16 +129,17 @@ test("a planner whose schema is past a limit is told so, and tries again", async
   expect(stack.requestsTo("planner")).toHaveLength(2);
 });
 
-test("a tool whose schema is past a limit is set aside, and its server's others work", async () => {
+test("a tool whose schema cannot be shown to a model is set aside, and its server's others work", async () => {
   const { tools, warnings } = (await stack.client.fleet()).catalogue;
   expect(tools.map(({ name }) => name).filter((name) => name.startsWith("costly"))).toEqual([
+    "costly__doubling",
     "costly__echo",
     "costly__wide",
     "costly__nested",
+    "costly__pay",
   ]);
   expect(warnings.filter((warning) => warning.includes("set aside"))).toEqual([
     expect.stringMatching(/"deep".* nested beyond the limit of 200/),
-    expect.stringMatching(/costly__doubling.* limit of 100,000 schemas/),
     expect.stringMatching(/costly__fanning.* steps of work/),
   ]);
   expect((await stack.run(goalOf(callStep("a", "costly__wide", { p999: { p999: "x" } })))).status).toBe(
@@ -131,14 +147,23 @@ test("a tool whose schema is past a limit is set aside, and its server's others 
   );
 });
 
-test("a call whose arguments cannot be checked is not made", async () => {
-  const run = await stack.run({
-    ...goalOf(callStep("a", "costly__nested", { a: nestedLists(40) })),
-    ...ONCE,
-  });
-  expect((await verdictOf(run)).reason).toContain(
-    "The call was not made: its arguments could not be checked",
-  );
+test("arguments that cannot be checked are left to the tool, but a gate that cannot be checked asks", async () => {
+  const call = (args) => stack.run(goalOf(callStep("a", "costly__nested", args)));
+  expect((await call({ a: nestedLists(40), note: "x" })).status).toBe("succeeded");
+  expect((await call({ note: unrepeatingText(2_000) })).status).toBe("waiting");
+});
+
+test("a confirm whose made_if runs out of steps is a failed read, which shows nothing either way", async () => {
+  const run = await stack.run({ ...goalOf(callStep("a", "costly__pay", { a: nestedLists(40) })), ...ONCE });
+  const journal = (await stack.client.record(run.run_id)).journals.flatMap(({ entries }) => entries);
+  const confirmations = journal.filter(({ type }) => type === "confirmation");
+  expect(confirmations).not.toEqual([]);
+  for (const confirmation of confirmations)
+    expect(confirmation).toMatchObject({
+      ok: false,
+      shows_it_was_made: false,
+      text: expect.stringMatching(/made_if.*could not be checked.*steps of work/),
+    });
 });
 
 test("a tool's output schema is not applied, so its patterns cannot hold the executor", async () => {

@@ -2,12 +2,12 @@ import { Approval, Confirm, findGateReason, matchesTool } from "@tercet/contract
 import { expect, test } from "vitest";
 import { toolsIn } from "../packages/runtime/src/tool-config.ts";
 import { breaksPins } from "../packages/workspace/src/pins.ts";
-import { doublingSchema, unrepeatingText } from "./support/costly.ts";
+import { COSTLY_PATTERN, doublingSchema, unrepeatingText } from "./support/costly.ts";
 
 const STARS = `${"*a".repeat(30)}*b`;
 
 test("a call whose argument cannot be held against its gate's pattern asks", () => {
-  const reason = findGateReason({ note: { matches: "0[01]{900}x" } }, { note: unrepeatingText(1_000) });
+  const reason = findGateReason({ note: { matches: COSTLY_PATTERN } }, { note: unrepeatingText(2_000) });
   expect(reason).toMatch(/^note could not be held against .* steps of work/);
 });
 

@@ -32,3 +32,6 @@ export const nestedLists = (depth) => JSON.parse(`${"[".repeat(depth)}${"]".repe
 
 /** Every binary number in turn, so that a pattern such as `0[01]{200}x` never meets the same state twice. */
 export const unrepeatingText = (numbers) => times(numbers, (index) => index.toString(2)).join("");
+
+/** On such a text, thousands of its parts are under way at each character. */
+export const COSTLY_PATTERN = `0${"[01]{900}".repeat(9)}x`;

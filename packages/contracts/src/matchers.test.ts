@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import {
+  COSTLY_PATTERN,
   doublingSchema,
   doublingWithDepth,
   nestedLists,
@@ -100,7 +101,104 @@ describe("a schema tells what fits from what does not", () => {
   });
 });
 
+describe("a tool's argument that has a default may be left out", () => {
+  const node = { properties: { k: { default: "x" }, next: { $ref: "#/$defs/node" } }, required: ["k"] };
+  test.each([
+    [
+      "behind a recursive reference in a branch",
+      { anyOf: [{ $ref: "#/$defs/node" }, { type: "null" }], $defs: { node } },
+      { next: {} },
+    ],
+    ["at the end of a tuple", { $schema: "draft-07", items: [text, { default: 1 }], minItems: 2 }, ["x"]],
+    [
+      "where it is one of two that exclude each other",
+      { properties: { a: { default: 1 } }, oneOf: [{ required: ["a"] }, { required: ["b"] }] },
+      { b: 1 },
+    ],
+  ])("%s", (_name, schema, value) => {
+    expect(compileToolSchema(schema)(value)).toBeUndefined();
+  });
+});
+
+describe("what cannot be checked of a tool's arguments is left to the tool, and the rest is checked", () => {
+  const $defs = {
+    ...doublingSchema(36).$defs,
+    Pet: { oneOf: [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }] },
+    Cat: { allOf: [{ $ref: "#/$defs/Pet" }, { required: ["lives"] }] },
+    Dog: { allOf: [{ $ref: "#/$defs/Pet" }, { required: ["bark"] }] },
+  };
+  const [tooLarge, notRe2] = ["a{1000}".repeat(11), "^(?!x)"];
+  const testWith = (part) => compileToolSchema({ $defs, properties: { part, name: text } });
+
+  test.each([
+    ["a parent that lists its heirs", { $ref: "#/$defs/Pet" }, { lives: 9 }],
+    ["one of those heirs", { $ref: "#/$defs/Cat" }, { lives: 9 }],
+    ["a pattern past the limit", { pattern: tooLarge }, "x"],
+    ["such a pattern under not", { not: { pattern: tooLarge } }, "x"],
+    ["two patterns of which one must match", { oneOf: [{ pattern: notRe2 }, { pattern: "x" }] }, "x"],
+    [
+      "a pattern as a condition",
+      { if: { pattern: notRe2 }, else: true, ...JSON.parse('{"then":false}') },
+      "x",
+    ],
+    ["a pattern for names", { patternProperties: { [notRe2]: text } }, { x: 1 }],
+    [
+      "names that such a pattern may have evaluated",
+      { allOf: [{ patternProperties: { [notRe2]: true } }], unevaluatedProperties: false },
+      { a: 1 },
+    ],
+    ["more patterns than the limit", { allOf: times(60, (n) => ({ pattern: `x|${n}.{999}` })) }, "x"],
+    ["a deep value", { items: { $ref: "#/properties/part" } }, nestedLists(300)],
+  ])("%s", (_name, schema, part) => {
+    const findMisfit = testWith(schema);
+    expect([findMisfit({ part, name: "x" }), findMisfit({ part, name: 1 })]).toEqual([
+      undefined,
+      "arguments/name must be string",
+    ]);
+  });
+
+  test("an heir's own fields are checked", () => {
+    expect(testWith({ $ref: "#/$defs/Cat" })({ part: {} })).toContain("required property 'lives'");
+  });
+
+  test("once the steps run out, all that remains is left", () => {
+    const findMisfit = testWith({ $ref: "#/$defs/level0" });
+    expect([findMisfit({ part: "x" }), findMisfit({ name: 1 })]).toEqual([
+      undefined,
+      "arguments/name must be string",
+    ]);
+  });
+});
+
 describe("ordinary schemas and patterns are within the limits", () => {
+  const WORDS = ["the", "run", "is", "waiting,", "and", "then", "another", "step", "of", "it", "ends."];
+  const prose = times(12_000, (n) => WORDS[Math.floor(Math.abs(Math.sin(n * n)) * 1e6) % WORDS.length]).join(
+    " ",
+  );
+
+  test.each([
+    [String.raw`(\w+\W+){500,}`, prose.slice(0, 6_000), prose.slice(0, 2_000)],
+    [String.raw`(?:\b\w+\b\W*){300,}`, prose.slice(0, 6_000), prose.slice(0, 1_200)],
+    ["(?is)the.{0,300}zebra", `${prose} the Zebra`, prose],
+    [String.raw`^[\p{L}\p{N}\p{P}\s]{1,1000}$`, "é 1.".repeat(250), `${"é 1.".repeat(250)}é`],
+  ])("the pattern %s on prose", (source, matching, other) => {
+    expect([matching, other].map((given) => compilePattern(source).test(given))).toEqual([true, false]);
+  });
+
+  test("an expression 20 deep, whose kinds are told apart by their last property", () => {
+    const kind = (op) => ({
+      type: "object",
+      properties: { args: { items: { $ref: "#" } }, op: { const: op } },
+    });
+    const expression = times(20, String).reduce((inner) => ({ op: "not", args: [inner] }), "x");
+    expect(compileSchema({ anyOf: [text, ...["and", "or", "not"].map(kind)] })(expression)).toBeUndefined();
+  });
+
+  test("5,000 items that are each one of 250 constants", () => {
+    const items = { oneOf: times(250, (n) => ({ ...text, const: `C${n}`, title: "A country" })) };
+    expect(compileSchema({ items })(times(5_000, (n) => `C${n % 250}`))).toBeUndefined();
+  });
+
   test("one of 5,000 properties that each refer to 5,000 more", () => {
     expect(compileSchema(wideSchema(5_000))({ p4999: { p4999: 1 } })).toBe(
       "output/p4999/p4999 must be string",
@@ -223,18 +321,18 @@ describe("a check that is too much work gives no verdict", () => {
     [
       "doubling for each item",
       { ...doublingSchema(14), $ref: undefined, items: { $ref: "#/$defs/level0" } },
-      times(99, String),
+      times(300, String),
     ],
     ["uniqueItems again and again", doublingSchema(14, { uniqueItems: true }), times(999, (n) => ({ n }))],
     ["a format that backtracks", { format: "url" }, `http://${":".repeat(2_000)}${"@a.bc/".repeat(2_000)} `],
-    ["a pattern with ever new states", { pattern: "0[01]{900}x" }, unrepeatingText(1_000)],
+    ["a pattern with ever new states", { pattern: COSTLY_PATTERN }, unrepeatingText(2_000)],
   ])("%s", (_name, schema, value) => {
     expect(() => compileSchema(schema)(value)).toThrow(OVER_BUDGET);
   });
 
   test("nor does the next, for all that the last one built", () => {
     for (const _try of [1, 2, 3])
-      expect(() => compilePattern("0[01]{900}x").test(unrepeatingText(400))).toThrow(OVER_BUDGET);
+      expect(() => compilePattern(COSTLY_PATTERN).test(unrepeatingText(2_000))).toThrow(OVER_BUDGET);
   });
 
   test("a value that is too deep for a recursive schema", () => {

@@ -11,7 +11,6 @@ import { OverLimitError, WorkBudget } from "./work-budget.ts";
 export { MAX_SCHEMA_DEPTH } from "./json-schema/compile.ts";
 export { compilePattern };
 
-const MATCHES_ANYTHING = "";
 const KEY_EXCERPT = 200;
 const MISFITS_EXCERPT = 4_000;
 
@@ -25,11 +24,21 @@ export function compileSchema(schema: JsonObject, patterns = new PatternPool()):
     listed("output", misfitsOf(compiled, value, { budget }));
 }
 
-/** A tool's schema is not ours to refuse. Unknown keywords, formats, and patterns that are not RE2 are left to the tool. */
-export function compileToolSchema(schema: JsonObject): SchemaTest {
+/**
+ * A tool's schema is not ours to refuse, and the tool checks its arguments too. So unknown keywords, formats, and whatever
+ * cannot be checked within the limits are left to the tool. Only arguments that are known not to fit are given a reason.
+ */
+export function compileToolSchema(schema: JsonObject): (args: Json) => string | undefined {
   const compiled = compile(schema, { isStrict: false, pattern: compilingOnFirstUse() });
-  return (value, budget = WorkBudget.forValue(value)) =>
-    listed("arguments", misfitsOf(compiled, copyOf(value), { budget, fillsDefaults: true }));
+  return (args) => {
+    try {
+      const options = { budget: WorkBudget.forValue(args), fillsDefaults: true, skipsUncheckable: true };
+      return listed("arguments", misfitsOf(compiled, copyOf(args), options));
+    } catch (error) {
+      if (error instanceof OverLimitError) return undefined;
+      throw error;
+    }
+  };
 }
 
 /** Gives the input with the schema's defaults filled in, or all that is wrong with it. */
@@ -62,19 +71,19 @@ const compileStrictly = (schema: JsonObject, patterns: PatternPool) =>
 /** A generated schema may have any number of patterns, of which a call needs few. Only those count. */
 function compilingOnFirstUse(): (source: string) => Pick<CompiledPattern, "test"> {
   const patterns = new PatternPool();
-  const compileOrPass = (source: string): Pick<CompiledPattern, "test"> => {
+  const tryCompiling = (source: string) => {
     try {
       return patterns.compile(source);
     } catch (error) {
-      if (error instanceof OverLimitError) throw error;
-      return patterns.compile(MATCHES_ANYTHING);
+      return new OverLimitError(`RE2 cannot run the pattern: ${messageOf(error)}`);
     }
   };
   return (source) => {
-    let pattern: Pick<CompiledPattern, "test"> | undefined;
+    let pattern: CompiledPattern | OverLimitError | undefined;
     return {
       test(text, budget) {
-        pattern ??= compileOrPass(source);
+        pattern ??= tryCompiling(source);
+        if (pattern instanceof OverLimitError) throw pattern;
         return pattern.test(text, budget);
       },
     };

@@ -5,8 +5,8 @@ const MAX_GROUP_DEPTH = 30;
 /** RE2's own limit, on one count and on the product of nested ones. */
 const MAX_REPETITIONS = 1_000;
 
-/** A class such as `\pL` stands for hundreds of ranges. */
-const UNICODE_CLASS = { size: 50, perRepetition: 3 };
+/** A class such as `\pL` stands for hundreds of ranges, which its repetitions share. */
+const UNICODE_CLASS_SIZE = 50;
 /** So many characters within brackets, or code points whose case is folded, cost as much as one character elsewhere. */
 const BULK = 200;
 
@@ -65,10 +65,9 @@ function sizeWrittenOut(pattern: string): number {
       parts.push({ size: token.length, repetitions: 1 });
     } else if (!IS_NOTHING.test(token)) {
       const unicodeClasses = token.match(/\\p/gi)?.length ?? 0;
-      surcharge += unicodeClasses * UNICODE_CLASS.size;
+      surcharge += unicodeClasses * UNICODE_CLASS_SIZE;
       if (mayFoldCase && token.startsWith("[")) surcharge += codePointsInRanges(token) / BULK;
-      const size = 1 + unicodeClasses * UNICODE_CLASS.perRepetition + Math.floor(token.length / BULK);
-      parts.push({ size, repetitions: 1 });
+      parts.push({ size: 1 + Math.floor(token.length / BULK), repetitions: 1 });
     }
   }
   return Math.ceil(Math.max(pattern.length, joined([outerGroups, parts].flat(2)).size) + surcharge);

@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import picomatch from "picomatch";
-import { RE2JS } from "re2js";
+import { RE2JS, RE2Set } from "re2js";
 import { expect, test } from "vitest";
 import { outcomeOf } from "../../../test/support/arbitraries.ts";
 import { compileGlob } from "./globs.ts";
 import { sizeOfPattern } from "./pattern-size.ts";
+import { PatternWalk } from "./pattern-walk.ts";
 import { compilePattern } from "./patterns.ts";
+import { WorkBudget } from "./work-budget.ts";
 
 const madeOf = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength }).map((chosen) => chosen.join(""));
@@ -38,6 +40,9 @@ const pattern = madeOf(
       "(ab)",
       "(a|b.)",
       "(?i)",
+      "(?m)",
+      "(?s)",
+      "\\B",
       "[",
       "]",
       "[^a]",
@@ -53,14 +58,21 @@ const pattern = madeOf(
   10,
 );
 
-test("a pattern finds what RE2 finds without limits, and its size is not far below that of its program", () => {
+test("a pattern finds what RE2 finds without limits, by automaton or by walk, and its size is not far below that of its program", () => {
   fc.assert(
-    fc.property(pattern, fc.array(madeOf([..."abAé1( \n"], 8), { maxLength: 5 }), (source, texts) => {
+    fc.property(pattern, fc.array(madeOf([..."abAé1( \n😀"], 8), { maxLength: 5 }), (source, texts) => {
       const translated = RE2JS.translateRegExp(source);
       const unlimited = outcomeOf(() => RE2JS.compile(translated)).value;
       if (!unlimited) return void expect(() => compilePattern(source)).toThrow();
       const limited = compilePattern(source);
       expect(texts.map((text) => limited.test(text))).toEqual(texts.map((text) => unlimited.test(text)));
+      const [engine, budget] = [new RE2Set(), new WorkBudget(0)];
+      engine.add(translated);
+      engine.compile();
+      const walk = new PatternWalk(engine.prog, budget);
+      expect(texts.map((text) => walk.isFoundIn(text, budget))).toEqual(
+        texts.map((text) => unlimited.test(text)),
+      );
       expect(unlimited.programSize()).toBeLessThanOrEqual(3 * sizeOfPattern(translated) + 3);
     }),
   );

@@ -1,18 +1,26 @@
 import { RE2JS, RE2Set } from "re2js";
 import { MAX_PATTERN_SIZE, sizeOfPattern } from "./pattern-size.ts";
+import { PatternWalk } from "./pattern-walk.ts";
 import { OverLimitError, WorkBudget, withCommas } from "./work-budget.ts";
 
 const MAX_TOTAL_SIZE = 50_000;
 /** Setting up the engine for any pattern at all costs as much as this many characters do. */
 const LEAST_SIZE = 20;
 /** What building the automaton costs, in steps of a `WorkBudget`. */
-const STEPS = { perCharacter: 25, perTransition: 50, perInstruction: 2, perCharacterClass: 2 };
+const STEPS = { perCharacter: 25, perRange: 0.5, perTransition: 50, perInstruction: 2, perCharacterClass: 2 };
+const STEPS_TO_BUILD_AT_FIRST = 50_000;
+
+/** Leaves the engine in the middle of a text. It is made once, since that may happen for each of many short texts. */
+const AUTOMATON_KEEPS_GROWING = new Error("the automaton keeps growing");
 
 /** A regular expression in RE2 syntax, whose work is counted. */
 class CompiledPattern {
   readonly #size: number;
   readonly #engine = new RE2Set(RE2Set.UNANCHORED, 0, Infinity);
   #budget: WorkBudget | undefined;
+  #walk: PatternWalk | undefined;
+  /** It grows with what is read and walked, so an automaton that would pay for itself is built in the end. */
+  #stepsLeftToBuild = STEPS_TO_BUILD_AT_FIRST;
 
   /** Only parses. The automaton is built when a text needs it. */
   constructor(re2Source: string, size: number) {
@@ -23,12 +31,19 @@ class CompiledPattern {
   /** Whether it is found in the text. Throws when the budget runs out first. */
   test(text: string, budget = new WorkBudget(text.length)): boolean {
     budget.spendOnReading(text);
-    if (!this.#budget) {
-      budget.spend(this.#size * STEPS.perCharacter);
-      this.#compile();
-    }
+    if (!this.#budget) this.#compile(budget);
     this.#budget = budget;
-    return this.#engine.match(text).length > 0;
+    this.#stepsLeftToBuild += text.length;
+    try {
+      return this.#engine.match(text).length > 0;
+    } catch (error) {
+      if (error !== AUTOMATON_KEEPS_GROWING) throw error;
+    }
+    const spentBefore = budget.spent;
+    this.#walk ??= new PatternWalk(this.#engine.prog, budget);
+    const isFound = this.#walk.isFoundIn(text, budget);
+    this.#stepsLeftToBuild += (budget.spent - spentBefore) / 2;
+    return isFound;
   }
 
   /**
@@ -36,27 +51,49 @@ class CompiledPattern {
    * automaton that has yet to be built. So the building is what is counted. The engine was given no limit on memory,
    * since at that limit it would change to a method whose work cannot be seen.
    */
-  #compile(): void {
+  #compile(budget: WorkBudget): void {
+    budget.spend(this.#size * STEPS.perCharacter + rangesIn(this.#engine.regexps) * STEPS.perRange);
     this.#engine.compile();
     const { dfa } = this.#engine;
     const [step, closure] = [dfa.step.bind(dfa), dfa.closure.bind(dfa)];
     dfa.step = (state: AutomatonState, characterClass: number, rune: number, anchor: number) => {
-      if (!state.next) this.#budget?.spend(dfa.numClasses * STEPS.perCharacterClass);
-      if (!state.next?.[characterClass]) this.#budget?.spend(STEPS.perTransition + state.nfaStates.length);
+      if (!state.next?.[characterClass]) {
+        if (this.#stepsLeftToBuild < 0) throw AUTOMATON_KEEPS_GROWING;
+        if (!state.next) this.#spendOnBuilding(dfa.numClasses * STEPS.perCharacterClass);
+        this.#spendOnBuilding(STEPS.perTransition + state.nfaStates.length);
+      }
       return step(state, characterClass, rune, anchor);
     };
     dfa.closure = (instructions: number[], flags: number) => {
       const reached = closure(instructions, flags);
-      this.#budget?.spend(reached.pcs.length * STEPS.perInstruction);
+      this.#spendOnBuilding(reached.pcs.length * STEPS.perInstruction);
       return reached;
     };
     // A set reads on to the end, to find all of its patterns. This one has only one.
     dfa.matchSet = (input: unknown, from: number, anchor: number) =>
       dfa.match(input, from, anchor) ? [0] : [];
   }
+
+  #spendOnBuilding(steps: number): void {
+    this.#stepsLeftToBuild -= steps;
+    this.#budget?.spend(steps);
+  }
 }
 
 export type { CompiledPattern };
+
+interface ParsedPattern {
+  subs: ParsedPattern[];
+  /** The first and the last character of each range. */
+  runes: ArrayLike<number>;
+}
+
+/** To compile a pattern, the engine goes through the ranges of a class once for each of its repetitions. */
+function rangesIn(parsed: ParsedPattern[]): number {
+  const parts = [...parsed];
+  for (const { subs } of parts) parts.push(...subs);
+  return parts.reduce((ranges, { runes }) => ranges + runes.length / 2, 0);
+}
 
 interface AutomatonState {
   nfaStates: number[];

@@ -3,7 +3,7 @@ export class OverLimitError extends Error {
   override name = "OverLimitError";
 }
 
-const BASE_STEPS = 2_000_000;
+const BASE_STEPS = 5_000_000;
 const STEPS_PER_CHARACTER = 25;
 const MAX_STEPS = 30_000_000;
 const CHARACTERS_PER_STEP = 4;
@@ -19,8 +19,8 @@ export class WorkBudget {
   #spent = 0;
 
   /** The allowance grows with the size of what is checked, so that a small value can never cost much. */
-  constructor(charactersToCheck: number) {
-    this.#limit = Math.min(BASE_STEPS + STEPS_PER_CHARACTER * charactersToCheck, MAX_STEPS);
+  constructor(charactersToCheck: number, mostSteps = MAX_STEPS) {
+    this.#limit = Math.min(BASE_STEPS + STEPS_PER_CHARACTER * charactersToCheck, mostSteps);
   }
 
   static forValue(value: unknown): WorkBudget {

@@ -22,15 +22,21 @@ const { value } = fc.letrec((tie) => ({
 }));
 
 /** `unevaluated…`, and `contains` beside a tuple, are left to the examples, because Ajv departs from the drafts there. */
-function schemasOf(isDraft7, reference) {
+function schemasOf(isDraft7, { references, referencesInPlace = [] }) {
   return fc.letrec((tie) => {
+    const referring = (targets) =>
+      targets.length > 0 ? [fc.record({ $ref: fc.constantFrom(...targets) })] : [];
     const schema = fc.oneof(
       { maxDepth: 3, depthIdentifier: "schema" },
       fc.boolean(),
       tie("object"),
       tie("object"),
+      ...referring(referencesInPlace),
     );
-    const part = reference ? fc.oneof(schema, schema, fc.constant({ $ref: reference })) : schema;
+    const part = fc.oneof(schema, schema, ...referring(references));
+    // Ajv leaves out a keyword that cannot fail, and with it the defaults that it would fill in.
+    const mayFail = schema.filter((given) => given !== true);
+    const withDefault = fc.tuple(part, value).map(([given, fallback]) => ({ ...given, default: fallback }));
     const type = fc.constantFrom("null", "boolean", "integer", "number", "string", "array", "object");
     const each = (keywords, given) => keywords.split(" ").map((keyword) => ({ [keyword]: given }));
     const groups = [
@@ -39,8 +45,9 @@ function schemasOf(isDraft7, reference) {
       ...each("minItems maxItems minProperties maxProperties", count),
       ...[{ multipleOf: fc.constantFrom(0.5, 2) }, { pattern }, { uniqueItems: fc.boolean() }],
       { format: fc.constantFrom("date", "email", "int32", "uri") },
-      ...each("allOf anyOf oneOf", few(schema)),
-      ...[{ not: schema }, Object.fromEntries(["if", "then", "else"].map((keyword) => [keyword, schema]))],
+      ...each("allOf oneOf", few(schema)),
+      { anyOf: few(mayFail) },
+      ...[{ not: schema }, Object.fromEntries(["if", "then", "else"].map((keyword) => [keyword, mayFail]))],
       ...each("items additionalProperties propertyNames", part),
       ...[
         { required: few(name) },
@@ -48,9 +55,15 @@ function schemasOf(isDraft7, reference) {
         { patternProperties: byName(part, pattern) },
       ],
       { properties: byName(part), additionalProperties: part },
+      { properties: byName(withDefault) },
+      { properties: byName(withDefault), required: few(name) },
       { dependencies: byName(fc.oneof(few(name), schema)) },
       ...(isDraft7
-        ? [{ items: few(part), additionalItems: part }, { contains: part }]
+        ? [
+            { items: few(part), additionalItems: part },
+            { items: few(withDefault), minItems: count },
+            { contains: part },
+          ]
         : [
             { prefixItems: few(part), items: part },
             { contains: part, minContains: count, maxContains: count },
@@ -70,21 +83,49 @@ function schemasOf(isDraft7, reference) {
   }).object;
 }
 
+/** A definition refers in place only to those before it, so that no circle stays at one value. */
+function schemasWithDefinitions(isDraft7) {
+  const [plain, alias, recursive] = ["#/$defs/plain", "#/$defs/alias", "#/$defs/recursive"];
+  const references = ["#", plain, alias, recursive];
+  const $defs = fc.record({
+    plain: schemasOf(isDraft7, { references: [] }),
+    alias: fc.record({ $ref: fc.constantFrom(plain, recursive) }),
+    recursive: schemasOf(isDraft7, { references, referencesInPlace: [plain] }),
+  });
+  const root = schemasOf(isDraft7, { references, referencesInPlace: [plain, alias, recursive] });
+  return fc.tuple(root, $defs).map(([given, $defs]) => ({ ...given, $defs }));
+}
+
+const DRAFT_7 = { $schema: "http://json-schema.org/draft-07/schema#" };
+const AS_OUTPUT = { compile: compileSchema, options: { allErrors: true } };
+const AS_ARGUMENTS = { compile: compileToolSchema, options: { useDefaults: true, validateFormats: false } };
+
 test.each([
-  ["draft 2020-12", Ajv2020, {}],
-  ["draft 7", Ajv, { $schema: "http://json-schema.org/draft-07/schema#" }],
-])("under %s, a value fits exactly when Ajv says so", (_draft, Oracle, dialect) => {
-  const ajv = new Oracle({ strict: false, validateSchema: false, allErrors: true, meta: false });
+  ["draft 2020-12, an output fits", Ajv2020, {}, AS_OUTPUT],
+  ["draft 7, an output fits", Ajv, DRAFT_7, AS_OUTPUT],
+  ["draft 2020-12, arguments with defaults fit", Ajv2020, {}, AS_ARGUMENTS],
+  ["draft 7, arguments with defaults fit", Ajv, DRAFT_7, AS_ARGUMENTS],
+])("under %s exactly when Ajv says so", (_name, Oracle, dialect, { compile, options }) => {
+  const ajv = new Oracle({ strict: false, validateSchema: false, meta: false, ...options });
   formats(ajv);
   // Its bookkeeping for the `unevaluated…` keywords throws on some schemas that have none.
   ajv.opts.unevaluated = false;
   fc.assert(
-    fc.property(schemasOf(Oracle === Ajv, "#"), fc.array(value, { minLength: 10 }), (given, values) => {
-      const schema = { ...dialect, ...given };
-      const [findMisfit, validate] = [compileSchema(schema), ajv.compile(schema)];
-      ajv.removeSchema(schema);
-      expect(values.filter((one) => !findMisfit(one))).toEqual(values.filter((one) => validate(one)));
-    }),
+    fc.property(
+      schemasWithDefinitions(Oracle === Ajv),
+      fc.array(value, { minLength: 10 }),
+      (given, values) => {
+        const schema = JSON.parse(JSON.stringify({ ...dialect, ...given }));
+        const [findMisfit, validate] = [compile(schema), ajv.compile(schema)];
+        ajv.removeSchema(schema);
+        for (const one of values) {
+          const { value: fits, error } = outcomeOf(() => validate(structuredClone(one)));
+          // Defaults that lead to more defaults overflow its stack.
+          if (error instanceof RangeError) continue;
+          expect({ one, fits: !findMisfit(one) }).toEqual({ one, fits });
+        }
+      },
+    ),
   );
 });
 

@@ -2,13 +2,14 @@ import { roundedCopy } from "../exact-json.ts";
 import { isEmpty, isJsonObject, isNestedBeyond, type Json, type JsonObject } from "../json.ts";
 import { quote } from "../problems.ts";
 import { OverLimitError, withCommas } from "../work-budget.ts";
+import { fillingDefaults } from "./defaults.ts";
 import { FORMAT_KEYWORDS } from "./formats.ts";
 import type { Keyword, KeywordContext } from "./keyword.ts";
 import { LIST_KEYWORDS } from "./list-keywords.ts";
 import { LOGIC_KEYWORDS, REFERENCE_KEYWORDS } from "./logic-keywords.ts";
-import { fillingDefaults, OBJECT_KEYWORDS } from "./object-keywords.ts";
+import { OBJECT_KEYWORDS } from "./object-keywords.ts";
 import { References, type Resource, splitAtFragment } from "./references.ts";
-import { ANY_VALUE_KEYWORDS, LIMIT_KEYWORDS } from "./value-keywords.ts";
+import { EQUALITY_KEYWORDS, LIMIT_KEYWORDS, TYPE_KEYWORDS } from "./value-keywords.ts";
 import { type Check, type CompiledSchema, MAX_NESTED_SCHEMAS, misfit, type Walk } from "./walk.ts";
 
 // A validator that generates code, as Ajv does, cannot be held to a count of its work: a schema of a few kB can make it
@@ -17,12 +18,12 @@ import { type Check, type CompiledSchema, MAX_NESTED_SCHEMAS, misfit, type Walk 
 export const MAX_SCHEMA_DEPTH = 200;
 const MAX_SCHEMAS_FOR_ONE_VALUE = 100_000;
 
+const FOR_ANY_TYPE = { ...TYPE_KEYWORDS, ...REFERENCE_KEYWORDS, ...EQUALITY_KEYWORDS, ...LOGIC_KEYWORDS };
+
 /** In the order in which they are applied. Those that ask what the others evaluated are the last of their type. */
 const KEYWORDS = new Map(
   Object.entries<Keyword>({
-    ...ANY_VALUE_KEYWORDS,
-    ...REFERENCE_KEYWORDS,
-    ...LOGIC_KEYWORDS,
+    ...FOR_ANY_TYPE,
     ...LIMIT_KEYWORDS,
     ...FORMAT_KEYWORDS,
     ...LIST_KEYWORDS,
@@ -69,6 +70,8 @@ class Compiler {
     // The map grows while it is read, so a long chain of references needs no stack.
     for (const [schema, compiled] of this.#compiled)
       if (isJsonObject(schema)) this.#addChecks(schema, compiled);
+    // A tool's schema is not refused for a part that a call may never reach. The walk has limits of its own.
+    if (!this.#options.isStrict) return root;
     const counts = new Map<CompiledSchema, number>();
     for (const compiled of this.#compiled.values()) countInPlace(compiled, counts, 0);
     return root;
@@ -101,7 +104,9 @@ class Compiler {
     const checks = keywords
       .sort((first, second) => first.order - second.order)
       .map(({ name, compile }) => compile(schema[name] ?? null, { ...context, keyword: name }));
-    compiled.checks = [fillingDefaults(schema), ...checks].filter((check) => check !== undefined);
+    // Defaults are filled in for the keywords about lists and objects, and not yet for `oneOf` and its like.
+    checks.splice(keywords.filter(({ name }) => name in FOR_ANY_TYPE).length, 0, fillingDefaults(schema));
+    compiled.checks = checks.filter((check) => check !== undefined);
     compiled.needsEvaluated = keywords.some(({ name }) => name.startsWith("unevaluated"));
   }
 
@@ -121,8 +126,17 @@ class Compiler {
       forPart,
       inPlace,
       referredTo: (reference) => inPlace(this.#references.targetOf(reference, resource)),
+      keepsDefaults: (reference) => this.#keepsDefaults(this.#references.targetOf(reference, resource)),
       dynamicallyReferredTo: (reference) => this.#dynamicTarget(reference, resource),
     };
+  }
+
+  /** Ajv copies a schema with no references into the branch that refers to it, and applies any other on its own terms. */
+  #keepsDefaults(target: Json): boolean {
+    if (!isJsonObject(target) || !this.#references.holdsReference(target)) return false;
+    if (target.$ref === undefined || target === this.#references.root.root) return true;
+    // Where it is only another name for a schema, its own reference decides.
+    return [...KEYWORDS.keys()].some((name) => name !== "$ref" && name in target);
   }
 
   #dynamicTarget(reference: string, from: Resource): (walk: Walk) => CompiledSchema {

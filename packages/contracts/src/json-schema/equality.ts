@@ -6,6 +6,7 @@ import { MAX_NESTED_SCHEMAS } from "./walk.ts";
 
 /** V8 hashes a very long string by its length alone, so a set of such strings would be searched one by one. */
 const LONGEST_KEPT = 1_000;
+const LONGEST_LOOKED_UP_IN_A_STEP = 100;
 const STEPS_PER_PART = 5;
 
 /** The same text for equal values, so that `enum` and `uniqueItems` look a value up, and compare no pairs. */
@@ -32,7 +33,7 @@ export function oneOfValues(allowed: Json[]): (value: Json, budget: WorkBudget) 
   const composite = new Set(allowed.filter(hasParts).map((value) => fingerprintOf(value)));
   return (value, budget) => {
     if (hasParts(value)) return composite.size > 0 && composite.has(fingerprintOf(value, budget));
-    if (typeof value === "string") budget.spendOnReading(value);
+    if (typeof value === "string" && value.length > LONGEST_LOOKED_UP_IN_A_STEP) budget.spendOnReading(value);
     return simple.has(value);
   };
 }

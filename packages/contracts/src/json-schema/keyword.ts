@@ -16,6 +16,8 @@ export interface KeywordContext {
   /** Compiles a schema for the same value. */
   inPlace(schema: Json): CompiledSchema;
   referredTo(reference: string): CompiledSchema;
+  /** Whether the defaults where a reference leads count even when it stands in a branch that need not hold. */
+  keepsDefaults(reference: string): boolean;
   /** Where a `$dynamicRef` leads depends on the resources that the walk has entered. */
   dynamicallyReferredTo(reference: string): (walk: Walk) => CompiledSchema;
   pattern(source: string): Pick<CompiledPattern, "test">;

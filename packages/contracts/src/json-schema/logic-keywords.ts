@@ -2,7 +2,10 @@ import { aList, aString, type Keyword, refuseAsIdle } from "./keyword.ts";
 import { misfit } from "./walk.ts";
 
 const reference: Keyword = (given, context) => {
-  const target = context.referredTo(aString(given, context));
+  const address = aString(given, context);
+  const target = context.referredTo(address);
+  if (context.keepsDefaults(address))
+    return (value, visit) => visit.walk.fitsWithDefaults(target, value, visit);
   return (value, { walk, place, evaluated }) => walk.fits(target, value, place, evaluated);
 };
 
@@ -11,7 +14,7 @@ export const REFERENCE_KEYWORDS: Record<string, Keyword> = {
   $recursiveRef: reference,
   $dynamicRef(given, context) {
     const targetIn = context.dynamicallyReferredTo(aString(given, context));
-    return (value, { walk, place, evaluated }) => walk.fits(targetIn(walk), value, place, evaluated);
+    return (value, visit) => visit.walk.fitsWithDefaults(targetIn(visit.walk), value, visit);
   },
 };
 
@@ -50,7 +53,8 @@ export const LOGIC_KEYWORDS: Record<string, Keyword> = {
     return (value, visit) => {
       const { walk } = visit;
       const before = walk.misfits.length;
-      const fitting = branches.filter((branch) => walk.fitsOnTrial(branch, value, visit)).length;
+      let fitting = 0;
+      for (const branch of branches) if (walk.fitsOnTrial(branch, value, visit) && ++fitting > 1) break;
       if (fitting > 0) walk.forgetMisfitsAfter(before);
       return fitting === 1 || misfit(visit, "must match exactly one schema in oneOf");
     };

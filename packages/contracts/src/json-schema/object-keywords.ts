@@ -4,7 +4,6 @@ import { aList, anObject, type Keyword, type KeywordContext } from "./keyword.ts
 import { type Check, misfit, partFits, type Visit } from "./walk.ts";
 
 const NAME_EXCERPT = 200;
-const STEPS_PER_CHARACTER_OF_DEFAULT = 4;
 
 const onObjects =
   (check: (object: JsonObject, visit: Visit) => boolean): Check =>
@@ -45,7 +44,11 @@ function otherProperties(
 const dependent =
   (compile: (name: string, given: Json, context: KeywordContext) => Check): Keyword =>
   (given, context) => {
-    const checks = Object.entries(anObject(given, context)).map(([name, needs]) => ({
+    // Lists of names come first, so that no default of a schema beside them counts as given.
+    const entries = Object.entries(anObject(given, context)).sort(
+      ([, first], [, second]) => Number(Array.isArray(second)) - Number(Array.isArray(first)),
+    );
+    const checks = entries.map(([name, needs]) => ({
       name,
       check: compile(name, needs, context),
     }));
@@ -62,25 +65,6 @@ function neededNames(name: string, given: Json, context: KeywordContext): Check 
 function neededSchema(_name: string, given: Json, context: KeywordContext): Check {
   const schema = context.inPlace(given);
   return (value, { walk, place, evaluated }) => walk.fits(schema, value, place, evaluated);
-}
-
-/** It comes before the other keywords of its schema, so that they see what it fills in. */
-export function fillingDefaults({ properties }: JsonObject): Check | undefined {
-  const defaults = Object.entries(isJsonObject(properties) ? properties : {}).flatMap(([name, schema]) =>
-    isJsonObject(schema) && schema.default !== undefined
-      ? [{ name, json: JSON.stringify(schema.default) }]
-      : [],
-  );
-  if (defaults.length === 0) return undefined;
-  return onObjects((object, { walk }) =>
-    walk.all(walk.options.fillsDefaults ? defaults : [], ({ name, json }) => {
-      if (Object.hasOwn(object, name)) return true;
-      walk.budget.spend(STEPS_PER_CHARACTER_OF_DEFAULT * (name.length + json.length));
-      // An assignment would set the prototype, if the name is `__proto__`.
-      const property = { value: JSON.parse(json), enumerable: true, writable: true, configurable: true };
-      return Reflect.defineProperty(object, name, property);
-    }),
-  );
 }
 
 export const OBJECT_KEYWORDS: Record<string, Keyword> = {
@@ -113,10 +97,13 @@ export const OBJECT_KEYWORDS: Record<string, Keyword> = {
     const named = Object.entries(anObject(given, context)).map(([name, schema]) => ({
       name,
       schema: context.forPart(schema),
+      isTag: isJsonObject(schema) && (schema.const !== undefined || schema.enum !== undefined),
     }));
+    // A tag rules out the wrong branch of a recursive union before that branch is walked to the bottom.
+    const tagsFirst = named.toSorted((first, second) => Number(second.isTag) - Number(first.isTag));
     return onObjects((object, visit) =>
       visit.walk.all(
-        named,
+        visit.walk.mayReorder ? tagsFirst : named,
         ({ name, schema }) =>
           !Object.hasOwn(object, name) || partFits(schema, object[name] ?? null, name, visit),
       ),

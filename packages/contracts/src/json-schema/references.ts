@@ -9,6 +9,7 @@ const MAX_ADDRESS_LENGTH = 500;
 /** For a schema with no `$id`. Nothing is ever fetched. */
 const ROOT_ADDRESS = "schema:/";
 
+const OF_REFERENCES = new Set(["$ref", "$recursiveRef", "$recursiveAnchor", "$dynamicRef", "$dynamicAnchor"]);
 const HOLD_DATA = new Set(["const", "default", "enum", "examples"]);
 const HOLD_SCHEMAS_BY_NAME = new Set([
   "$defs",
@@ -32,6 +33,7 @@ export class References {
   readonly #byAddress = new Map<string, Resource>();
   readonly #around = new Map<Json, Resource>();
   readonly #dynamicAnchors = new Map<string, JsonObject[]>();
+  readonly #holdsReference = new Map<Json, boolean>();
 
   constructor(schema: JsonObject) {
     const outermost = { address: ROOT_ADDRESS, root: schema, anchors: new Map() };
@@ -59,6 +61,16 @@ export class References {
     if (target === undefined)
       throw new Error(`the reference ${quote(reference)} leads nowhere in the schema`);
     return target;
+  }
+
+  /** At any depth. */
+  holdsReference(part: Json): boolean {
+    if (!hasParts(part)) return false;
+    const holds =
+      this.#holdsReference.get(part) ??
+      Object.entries(part).some(([key, value]) => OF_REFERENCES.has(key) || this.holdsReference(value));
+    this.#holdsReference.set(part, holds);
+    return holds;
   }
 
   withDynamicAnchor(name: string): JsonObject[] {

@@ -17,8 +17,7 @@ const TYPES = new Map<Json, (value: Json) => boolean>([
   ["object", isJsonObject],
 ]);
 
-/** The keywords about a value of any type. */
-export const ANY_VALUE_KEYWORDS: Record<string, Keyword> = {
+export const TYPE_KEYWORDS: Record<string, Keyword> = {
   type(given, { schema }) {
     const names = [...new Set([given].flat())];
     const tests = [...names, ...(schema.nullable === true ? ["null"] : [])].map((name) => {
@@ -35,6 +34,9 @@ export const ANY_VALUE_KEYWORDS: Record<string, Keyword> = {
     aBoolean(given, context);
     return context.schema.type === undefined ? refuseAsIdle(context, "type") : undefined;
   },
+};
+
+export const EQUALITY_KEYWORDS: Record<string, Keyword> = {
   const(given) {
     const isAllowed = oneOfValues([given]);
     return (value, visit) =>

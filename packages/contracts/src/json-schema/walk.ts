@@ -6,6 +6,8 @@ import type { Resource } from "./references.ts";
 /** Well within Node's stack, so that the stack's size never decides a verdict. */
 export const MAX_NESTED_SCHEMAS = 500;
 const MAX_MISFITS = 100;
+/** An error is slow to make, and slow to pass up through each schema that it leaves. */
+const STEPS_TO_SKIP = { perKeyword: 100, perSchemaLeft: 75 };
 
 /** A property's name, or an item's index. */
 export type Key = string | number;
@@ -41,10 +43,12 @@ export interface Misfit {
 }
 
 export interface WalkOptions {
-  /** Fills in the `default` of a property that is left out. It changes the value. */
+  /** Fills in the `default` of a property or a tuple's item that is left out. It changes the value. */
   fillsDefaults?: boolean;
   /** Goes on after the first misfit. */
   findsAll?: boolean;
+  /** A keyword that cannot be applied within the limits passes, unless the steps have run out. */
+  skipsUncheckable?: boolean;
 }
 
 /** One application of a schema to a value. Every schema is applied through here, and so is counted. */
@@ -53,12 +57,20 @@ export class Walk {
   readonly misfits: Misfit[] = [];
   /** Those that the walk has entered and not left, the outermost first. */
   readonly resources: Resource[] = [];
+  /** Those that hold at this point of the walk. */
   options: WalkOptions;
+  readonly #fillsDefaults: boolean;
   #depth = 0;
 
   constructor(budget: WorkBudget, options: WalkOptions) {
     this.budget = budget;
     this.options = options;
+    this.#fillsDefaults = options.fillsDefaults === true;
+  }
+
+  /** Within a branch, where no default can be filled in, the order of the checks decides only how soon it fails. */
+  get mayReorder(): boolean {
+    return this.options === NO_OPTIONS && !this.#fillsDefaults;
   }
 
   fits(schema: CompiledSchema, given: Json, place: Place, evaluatedByParent?: Set<Key>): boolean {
@@ -74,9 +86,13 @@ export class Walk {
     const value = given instanceof ExactNumber ? Number(given.digits) : given;
     const evaluated = evaluatedByParent || schema.needsEvaluated ? new Set<Key>() : undefined;
     const visit = { walk: this, place, evaluated };
+    // A skipped keyword leaves `evaluated` short, so every keyword that would ask for it must be skipped too.
+    const maySkip = this.options.skipsUncheckable && !evaluatedByParent;
     let fits = true;
     for (const check of schema.checks) {
-      fits = check(value, visit) && fits;
+      const passes = maySkip ? this.#applyOrSkip(check, value, visit) : check(value, visit);
+      if (passes === "skipped" && evaluated) break;
+      if (!passes) fits = false;
       if (!fits && !this.options.findsAll) break;
     }
     if (evaluated) this.budget.spend(2 + 4 * evaluated.size);
@@ -87,10 +103,36 @@ export class Walk {
     return fits;
   }
 
-  /** For a schema that need not hold, such as a branch of `anyOf`, and whose defaults therefore do not count. */
+  #applyOrSkip(check: Check, value: Json, visit: Visit): boolean | "skipped" {
+    const { options } = this;
+    const [depth, resources, misfits] = [this.#depth, this.resources.length, this.misfits.length];
+    try {
+      return check(value, visit);
+    } catch (error) {
+      if (!(error instanceof OverLimitError)) throw error;
+      this.budget.spend(STEPS_TO_SKIP.perKeyword + STEPS_TO_SKIP.perSchemaLeft * (this.#depth - depth));
+      [this.options, this.#depth, this.resources.length] = [options, depth, resources];
+      this.forgetMisfitsAfter(misfits);
+      return "skipped";
+    }
+  }
+
+  /**
+   * For a schema that need not hold, such as a branch of `anyOf`. Its defaults do not count. Nothing is skipped within
+   * it, since a branch that wrongly passed could make `oneOf` or `not` fail.
+   */
   fitsOnTrial(schema: CompiledSchema, value: Json, { place, evaluated }: Omit<Visit, "walk">): boolean {
     const { options } = this;
     this.options = NO_OPTIONS;
+    const fits = this.fits(schema, value, place, evaluated);
+    this.options = options;
+    return fits;
+  }
+
+  /** For a schema whose defaults count even within a branch. */
+  fitsWithDefaults(schema: CompiledSchema, value: Json, { place, evaluated }: Visit): boolean {
+    const { options } = this;
+    if (this.#fillsDefaults && !options.fillsDefaults) this.options = ONLY_DEFAULTS;
     const fits = this.fits(schema, value, place, evaluated);
     this.options = options;
     return fits;
@@ -121,6 +163,7 @@ export class Walk {
 }
 
 const NO_OPTIONS: WalkOptions = {};
+const ONLY_DEFAULTS: WalkOptions = { fillsDefaults: true };
 
 export function misfit({ walk, place }: Visit, message: string, detail?: Misfit["detail"]): false {
   if (walk.misfits.length < MAX_MISFITS) walk.misfits.push({ place, message, detail });

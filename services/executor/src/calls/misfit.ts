@@ -1,8 +1,7 @@
-import { compileToolSchema, type JsonObject, messageOf, OverLimitError, type Tool } from "@tercet/contracts";
+import { compileToolSchema, type JsonObject, messageOf, type Tool } from "@tercet/contracts";
 
 type Schemas = Pick<Tool, "input_schema" | "adapted">;
 
-/** Arguments that cannot be checked within the limits do not fit. */
 export function findMisfit(args: JsonObject, tool: Schemas): string | undefined {
   try {
     return compileArgumentTest(tool)(args);
@@ -11,11 +10,8 @@ export function findMisfit(args: JsonObject, tool: Schemas): string | undefined 
   }
 }
 
-/** From the tool's own schema, since the one that a model is shown may allow more. Throws when that is over a limit. */
-export function compileArgumentTest({
-  input_schema,
-  adapted,
-}: Schemas): (args: JsonObject) => string | undefined {
+/** From the tool's own schema, since the one that a model is shown may allow more. */
+function compileArgumentTest({ input_schema, adapted }: Schemas): (args: JsonObject) => string | undefined {
   const tries: [JsonObject, boolean?][] = [
     [input_schema],
     [{ ...input_schema, $schema: "draft-07" }],
@@ -25,9 +21,7 @@ export function compileArgumentTest({
     try {
       const test = compileToolSchema(schema);
       return (args) => test(isWrapped ? { arguments: args } : args);
-    } catch (error) {
-      if (error instanceof OverLimitError) throw error;
-    }
+    } catch {}
   }
   // A schema that cannot be used under either draft, nor once mended, is left to its tool.
   return () => undefined;

@@ -11,7 +11,6 @@ import {
   tokensOf,
 } from "@tercet/contracts";
 import type { ToolConfig } from "@tercet/runtime";
-import { compileArgumentTest } from "../calls/misfit.ts";
 import type { BuiltIn } from "../workspace/definitions.ts";
 import type { Listed } from "./listing.ts";
 import { namer, ownName } from "./naming.ts";
@@ -95,8 +94,6 @@ function definitionOf({ description, inputSchema }: Listed) {
     throw new Error(`its schema is over the limit of ${MAX_SCHEMA_BYTES / 1000} kB`);
   if (/(?<!\\)(\\\\)*\\ud[89a-f]/i.test(text)) throw new Error("its schema holds half a surrogate pair");
   const schemas = { input_schema: inputSchema, adapted: adapt(inputSchema) };
-  // This throws for a schema that no call could be checked against.
-  compileArgumentTest(schemas);
   return { description: excerpt(description, MAX_DESCRIPTION), ...schemas };
 }
 

@@ -14,6 +14,7 @@ import {
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const MAX_REPAIRS = 200;
 const MAX_MERGE_DEPTH = 8;
+const MAX_MERGE_STEPS = 2_000_000;
 
 /** A schema that the model's API takes, or `undefined` if this one will do. Throws if none can be made. */
 export function adapt(original: JsonObject): Tool["adapted"] {
@@ -23,7 +24,7 @@ export function adapt(original: JsonObject): Tool["adapted"] {
   const { $schema: _dialect, ...given } = original;
   const root = withRootKept(given);
   const schema = withoutDeadRefs(
-    repaired({ ...flattened(root, { root, budget: new WorkBudget(0) }, 0), type: "object" }),
+    repaired({ ...flattened(root, { root, budget: new WorkBudget(0, MAX_MERGE_STEPS) }, 0), type: "object" }),
   );
 
   const names = Object.keys(isJsonObject(schema.properties) ? schema.properties : {});

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { Git } from "../../../../packages/workspace/src/git.ts";
-import { unrepeatingText } from "../../../../test/support/costly.ts";
+import { COSTLY_PATTERN, unrepeatingText } from "../../../../test/support/costly.ts";
 import { folderWith } from "../../../../test/support/files.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
 
@@ -49,7 +49,7 @@ test("a pattern on which git's own engine takes gigabytes is answered", async ()
 
 test.each([
   ["(abcdefghijk){1000}", "over the limit of 10,000 characters"],
-  ["0[01]{900}x", "steps of work"],
+  [COSTLY_PATTERN, "steps of work"],
   ["(a*)*\\1", "invalid escape sequence"],
 ])("%j is refused, and never said to match nothing", async (pattern, cause) => {
   await expect(search({ pattern })).rejects.toThrow(cause);
