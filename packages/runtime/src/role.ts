@@ -5,6 +5,7 @@ import {
   type Handler,
   Journal,
   NewerFormatError,
+  NotNowError,
   open,
   type QueuedMessage,
   ReplacedError,
@@ -52,9 +53,12 @@ export interface RoleDefinition<T extends Task> {
   schema: z.ZodType<T>;
   /** A role that changes nothing can begin again after a fault, and so leave a bad conversation behind. */
   afterFault: "carry_on" | "begin_again";
-  /** Throws `LeftToPeerError` if another copy should have the task. Nothing has been claimed yet. */
-  leaveToPeer?(task: T, message: QueuedMessage): Promise<void>;
-  /** Runs again after a crash, with the journal as it was left. An error becomes a fault, for a person. */
+  /** Throws a `NotNowError` to hand the task back, for later or for another copy, with nothing written. */
+  beforeClaim?(task: T, message: QueuedMessage): Promise<void>;
+  /**
+   * Runs again after a crash, with the journal as it was left. A `NotNowError` hands the task back, and any other error
+   * becomes a fault, for a person.
+   */
   perform(task: T, context: TaskContext): Promise<Outcome>;
 }
 
@@ -80,7 +84,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
   async function handle(message: QueuedMessage): Promise<void> {
     const takenAt = performance.now();
     const task = await open(bus, message, definition.schema);
-    await definition.leaveToPeer?.(task, message);
+    await definition.beforeClaim?.(task, message);
     const { run_id, task_id } = task;
     const parent = parseTraceparent(message.headers.traceparent);
     const log = service.log.child({ run_id, trace_id: parent?.trace_id, task_id });
@@ -171,7 +175,8 @@ function perform<T extends Task>(assignment: Assignment<T>, context: TaskContext
       if (error instanceof ReplacedError) throw error;
       if (error instanceof AllowanceError) return { type: "paused" };
       // These say nothing about the task, which another delivery will carry on.
-      if (error instanceof BusError || error instanceof NewerFormatError || context.signal.aborted) {
+      const isPassing = [BusError, NewerFormatError, NotNowError].some((kind) => error instanceof kind);
+      if (isPassing || context.signal.aborted) {
         await context.journal.append({ type: "handed_back" });
         throw error;
       }

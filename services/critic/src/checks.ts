@@ -39,9 +39,14 @@ const STEPS_TO_COMPILE_A_CHARACTER = 10;
 /** Reading on in what the step was given is no evidence of its own. */
 export const succeeded = (call: RecordedCall) => call.result?.ok === true && call.tool !== READ_MORE;
 
-/** Everything that needs no judgement. The checks that hold for every step appear only when they fail. */
-export function runChecks(step: Step, result: Result, evidence: Evidence): Checks {
-  const subject = subjectOf(step, result.output, evidence);
+/**
+ * Everything that needs no judgement. The checks that hold for every step appear only when they fail. If the steps come
+ * to more than `mostSteps`, the work was cut short and the results mean nothing.
+ */
+export function runChecks(step: Step, result: Result, evidence: Evidence, mostSteps?: number): Checks {
+  const stepsToCompile = STEPS_TO_COMPILE_A_CHARACTER * JSON.stringify(step.criteria).length;
+  if (mostSteps !== undefined && stepsToCompile > mostSteps) return { results: [], steps: stepsToCompile };
+  const subject = subjectOf(step, { output: result.output, mostSteps }, evidence);
   const criteria = step.criteria.flatMap((criterion) => {
     if (criterion.type === "custom") return [];
     const expected = "expected" in criterion ? criterion.expected : undefined;
@@ -50,15 +55,16 @@ export function runChecks(step: Step, result: Result, evidence: Evidence): Check
   const { budget, patterns } = subject.limits;
   return {
     results: [...failedGroundRules(result, evidence), ...(evidence.files?.failed_rules ?? []), ...criteria],
-    steps:
-      budget.spent +
-      patterns.stepsToParse +
-      STEPS_TO_COMPILE_A_CHARACTER * JSON.stringify(step.criteria).length,
+    steps: budget.spent + patterns.stepsToParse + stepsToCompile,
   };
 }
 
 /** What a step's criteria are held against. They share one budget of work, so that many cost no more than one can. */
-function subjectOf({ criteria }: Step, output: Json, evidence: Evidence) {
+function subjectOf(
+  { criteria }: Step,
+  { output, mostSteps }: { output: Json; mostSteps?: number },
+  evidence: Evidence,
+) {
   const searchesResults = criteria.some(
     (criterion) => "source" in criterion && criterion.source === "tool_results",
   );
@@ -66,7 +72,7 @@ function subjectOf({ criteria }: Step, output: Json, evidence: Evidence) {
     output: sourceOf([output]),
     tool_results: sourceOf(searchesResults ? toolResults(evidence) : []),
   };
-  const budget = new WorkBudget(sources.output.characters + sources.tool_results.characters);
+  const budget = new WorkBudget(sources.output.characters + sources.tool_results.characters, mostSteps);
   return { output, hasOutput: !isEmpty(output), sources, limits: { budget, patterns: new PatternPool() } };
 }
 

@@ -3,7 +3,7 @@ import { ask, type ConversationContext, roomFor } from "@tercet/model";
 import { type Evidence, runChecks } from "./checks.ts";
 import { briefFor, systemFor } from "./critique-prompt.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
-import { paced } from "./pacing.ts";
+import type { Pacer } from "./pacing.ts";
 
 const VERDICTS = ["accept", "retry", "escalate"] as const;
 const UNSCORED = opinionFormat(VERDICTS);
@@ -12,13 +12,12 @@ const UNSCORED = opinionFormat(VERDICTS);
 export async function critique(
   task: CritiqueTask,
   evidence: Evidence,
-  context: ConversationContext,
+  context: ConversationContext & { pacer?: Pacer },
 ): Promise<Verdict> {
   const { step, result, attempt_number } = task;
   const about = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
-  const { results: checks } = await paced({ runId: task.run_id, signal: context.signal }, () =>
-    runChecks(step, result, evidence),
-  );
+  const check = (mostSteps?: number) => runChecks(step, result, evidence, mostSteps);
+  const { results: checks } = context.pacer?.check(task, check) ?? check();
 
   if (task.checks_only || !needsModel(step)) {
     const failures = describeFailures(checks);

@@ -14,13 +14,16 @@ import { Depot, Sandbox } from "@tercet/workspace";
 import { inSandbox } from "./commands.ts";
 import { judge, type Means } from "./judge.ts";
 import { writeLessons } from "./lessons.ts";
+import { Pacer } from "./pacing.ts";
 
-export function handlers(started: ServiceContext, means: Means): Handlers {
+/** With a pacer, a task may be handed back, so it suits only handlers that work on a queue. */
+export function handlers(started: ServiceContext, means: Means & { pacer?: Pacer }): Handlers {
   const handler = taskHandler(
     {
       role: "critic",
       schema: CriticTask,
       afterFault: "begin_again",
+      beforeClaim: async (task, message) => means.pacer?.admit(task, message, started.stops),
       perform: (task, context) => judge(task, { ...context, ...means }),
     },
     started,
@@ -41,6 +44,7 @@ export const service: ServiceDefinition = {
         depot: new Depot(context.bus.blobs),
         commands: inSandbox(sandbox),
         secrets,
+        pacer: new Pacer(),
       };
       // It backs off on its own, so that a lesson that is rate-limited holds up no verdict.
       const teacher = new Claude();

@@ -1,27 +1,79 @@
-import { afterEach, expect, test, vi } from "vitest";
-import { paced } from "./pacing.ts";
+import { NotNowError } from "@tercet/bus";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { times } from "../../../test/support/costly.ts";
+import { Pacer } from "./pacing.ts";
 
+beforeEach(() => void vi.useFakeTimers({ toFake: ["performance"] }));
 afterEach(() => void vi.useRealTimers());
 
-test("after a costly check its run waits, until it has rested or is cancelled, and other runs do not", async () => {
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
-  const checked = [];
-  const check = (runId, steps, signal = new AbortController().signal) =>
-    paced({ runId, signal }, () => {
-      checked.push(runId);
-      vi.advanceTimersByTime(10);
-      return { steps };
+const STEPS_PER_MS = 20_000;
+const [CHEAP, COSTLY] = [1_000, 6_000_000];
+const message = { sequence: 1, deliveries: 1 };
+const stops = { check: async (runId) => runId === "stopped" };
+
+/** One delivery of a task. Gives how far it got, and when it is to come back. */
+async function deliver(pacer, run_id, steps, meanwhile = async () => {}) {
+  const task = { run_id };
+  let fate = "not claimed";
+  try {
+    await pacer.admit(task, message, stops);
+    fate = "handed back";
+    await meanwhile();
+    pacer.check(task, (mostSteps = Infinity) => {
+      const spent = Math.min(steps, mostSteps + 1);
+      vi.advanceTimersByTime(spent / STEPS_PER_MS);
+      return { steps: spent };
     });
+    return { fate: "checked" };
+  } catch (error) {
+    if (!(error instanceof NotNowError)) throw error;
+    return { fate, delayMs: error.delayMs };
+  }
+}
 
-  await check("costly", 1_000_000);
-  const cancelling = new AbortController();
-  const [next, cancelled] = [check("costly", 1), check("costly", 1, cancelling.signal)];
-  await Promise.all([check("ordinary", 1), check("ordinary", 1)]);
-  cancelling.abort(new Error("Cancelled"));
-  await expect(cancelled).rejects.toThrow("Cancelled");
-  expect(checked).toEqual(["costly", "ordinary", "ordinary"]);
+test("after a costly check, cheap ones go on, and costly ones of any run come back when the rest is over", async () => {
+  const pacer = new Pacer();
+  const fates = [];
+  for (const [runId, steps] of [
+    ["a", COSTLY],
+    ["a", COSTLY],
+    ["ordinary", CHEAP],
+    ["b", COSTLY],
+    ["b", COSTLY],
+  ])
+    fates.push((await deliver(pacer, runId, steps)).fate);
+  expect(fates).toEqual(["checked", "not claimed", "checked", "handed back", "not claimed"]);
 
-  await vi.runAllTimersAsync();
-  await next;
-  expect(checked).toEqual(["costly", "ordinary", "ordinary", "costly"]);
+  vi.advanceTimersByTime((await deliver(pacer, "b", COSTLY)).delayMs);
+  expect(await deliver(pacer, "b", COSTLY)).toEqual({ fate: "checked" });
+});
+
+test("a task that was given its turn keeps it, however long its commands take", async () => {
+  const pacer = new Pacer();
+  await deliver(pacer, "a", COSTLY);
+  vi.advanceTimersByTime(2_000);
+  expect(await deliver(pacer, "a", COSTLY, () => deliver(pacer, "b", COSTLY))).toEqual({ fate: "checked" });
+});
+
+test("a stopped run's task does not wait for a turn", async () => {
+  const pacer = new Pacer();
+  await deliver(pacer, "stopped", COSTLY);
+  await expect(pacer.admit({ run_id: "stopped" }, message, stops)).resolves.toBeUndefined();
+});
+
+test("many costly runs together get a fifth of the time, and a lighter one is not kept behind them", async () => {
+  const pacer = new Pacer();
+  const started = performance.now();
+  const queue = times(80, (n) => ({ runId: `costly ${n % 10}`, steps: COSTLY, dueAt: started }));
+  queue.push({ runId: "lighter", steps: 300_000, dueAt: started + 5_000 });
+  const checked = [];
+  while (queue.length > 0) {
+    const task = queue.sort((first, second) => first.dueAt - second.dueAt).shift();
+    vi.advanceTimersByTime(Math.max(task.dueAt - performance.now(), 0));
+    const { delayMs } = await deliver(pacer, task.runId, task.steps);
+    if (delayMs === undefined) checked.push(task.runId);
+    else queue.push({ ...task, dueAt: performance.now() + delayMs });
+  }
+  expect((79 * COSTLY) / STEPS_PER_MS / (performance.now() - started)).toBeLessThanOrEqual(0.2);
+  expect(checked.indexOf("lighter")).toBeLessThan(20);
 });

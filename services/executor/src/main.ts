@@ -29,8 +29,10 @@ export { equipmentOf, leaveToBetterPeer };
 export function handlers(
   started: ServiceContext,
   means: Pick<ExecutorContext, "model" | "toolbox"> &
-    Partial<Pick<ExecutorContext, "findClaims">> &
-    Pick<RoleDefinition<ExecuteTask>, "leaveToPeer"> & { workshop: Workshop },
+    Partial<Pick<ExecutorContext, "findClaims">> & {
+      workshop: Workshop;
+      leaveToPeer?: RoleDefinition<ExecuteTask>["beforeClaim"];
+    },
   specialists = [DEFAULT_SPECIALIST],
 ): Handlers {
   const handler = taskHandler(
@@ -38,7 +40,7 @@ export function handlers(
       role: "executor",
       schema: ExecuteTask,
       afterFault: "carry_on",
-      leaveToPeer: means.leaveToPeer,
+      beforeClaim: means.leaveToPeer,
       perform: (task, context) =>
         execute(task, { ...context, findClaims: findClaimsOnBus, ...means, allTools: means.toolbox }),
     },
