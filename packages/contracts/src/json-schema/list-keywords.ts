@@ -63,6 +63,7 @@ export const LIST_KEYWORDS: Record<string, Keyword> = {
       const before = walk.misfits.length;
       let found = 0;
       for (const [key, item] of list.entries()) {
+        if (Math.max(found, least) > most) break;
         if (found >= least && most === Infinity && !evaluated) break;
         if (!walk.fitsOnTrial(wanted, item, { place: { parent: place, key } })) continue;
         found++;
