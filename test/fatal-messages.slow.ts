@@ -83,13 +83,17 @@ test("a goal that cannot even be quoted leaves a failed run, under an id of its 
   ]);
 });
 
-test("a run's tick that kills orchestrators is not sent again", async () => {
+test("a run's tick that kills orchestrators is not sent again, and the run fails", async () => {
   const stack = await supervisedStack("request_expired");
   const gated = goalOf(callStep("a", "ledger__erase", { key: "k" }));
-  await stack.client.submit({ ...gated, limits: { max_wait: "1s" } });
+  const runId = await stack.client.submit({ ...gated, limits: { max_wait: "1s" } });
   expect((await stack.letters())[0].subject).toBe("tercet.commands.tick.orchestrator");
   const { streams } = await stack.plain.jetstreamManager();
   expect((await streams.info("tercet_due")).state.messages).toBe(0);
+  expect(await stack.client.show(runId)).toMatchObject({
+    status: "failed",
+    reason: expect.stringContaining("could not be applied"),
+  });
   expect((await stack.run(looking("b"))).status).toBe("succeeded");
 });
 

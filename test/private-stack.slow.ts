@@ -52,7 +52,7 @@ function monitoredServers() {
   };
 }
 
-test("up lets in only those who can read its secrets, shows them nowhere, and keeps them", async () => {
+test("up lets in only those who can read its secrets, shows them nowhere, and never takes an earlier start's token", async () => {
   const user = project({ "g.json": gated });
   const dataDir = join(user.cwd, ".tercet");
   const up = await startUp(user);
@@ -79,8 +79,10 @@ test("up lets in only those who can read its secrets, shows them nowhere, and ke
   for (const secret of secrets) expect(commandsAndEnvironments + up.stdout + up.stderr).not.toContain(secret);
 
   const again = await startUp(user);
-  expect(secretsOf(dataDir)).toEqual(secrets);
-  expect((await apiAt(again.url, secrets[1]).get("/runs/r")).status).toBe(200);
+  const [seed, token] = secretsOf(dataDir);
+  expect(seed).toBe(secrets[0]);
+  expect((await apiAt(again.url, secrets[1]).get("/runs/r")).status).toBe(401);
+  expect((await apiAt(again.url, token).get("/runs/r")).status).toBe(200);
 });
 
 test("a program or command in the folder needs only NATS_URL, and one elsewhere what up printed", async () => {
@@ -143,7 +145,9 @@ test("a damaged secret is named, and a removed one is made anew with the runs ke
   await cli("run", "--file", "g.json");
   const secrets = join(cwd, ".tercet/stack-secrets");
   writeFileSync(join(secrets, "gateway.token"), "");
-  expect(await cli("serve", "gateway")).toMatchObject({
+  const other = await startNatsProcess();
+  onTestFinished(other.stop);
+  expect(await tercet(["serve", "gateway"], { cwd, env: { NATS_URL: other.url } })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("gateway.token does not hold a token"),
   });

@@ -42,9 +42,9 @@ export class NotNowError extends Error {
   }
 }
 
-/** Another copy of the service has a config that suits the message better. */
-export class LeftToPeerError extends NotNowError {
-  override name = "LeftToPeerError";
+/** Nothing has failed: the message is better done by another copy, or a little later. This may happen often, so it is logged once. */
+export class PutBackError extends NotNowError {
+  override name = "PutBackError";
 
   constructor(reason: string, { sequence, deliveries }: QueuedMessage) {
     // The server deals messages out in turn. With equal delays, each could come back to the same copy every time.
@@ -132,10 +132,10 @@ async function settle(bus: Transport, worker: Worker, job: Job): Promise<void> {
     // The server would take a replaced worker's word on a lease that is now another's.
     if (error instanceof ReplacedError) return worker.warn(`${error.message}, from ${message.subject}`);
     if (worker.signal.aborted) return job.delivery.handBack(0);
-    if (!(error instanceof LeftToPeerError))
+    if (!(error instanceof PutBackError))
       worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
     else if (message.deliveries === 1)
-      worker.warn(`Left a message from ${message.subject} to another copy: ${error.message}`);
+      worker.warn(`Put a message from ${message.subject} back in its queue: ${error.message}`);
     const usualDelayMs = Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS);
     job.delivery.handBack(error instanceof NotNowError ? error.delayMs : usualDelayMs);
   } finally {

@@ -1,4 +1,4 @@
-import { LeftToPeerError, type QueuedMessage, type Stops } from "@tercet/bus";
+import { PutBackError, type QueuedMessage, type Stops } from "@tercet/bus";
 
 /** Some ten milliseconds of work. */
 const COSTLY_STEPS = 200_000;
@@ -18,7 +18,7 @@ interface CostlyRun {
   lastSeenAt: number;
 }
 
-class RestingError extends LeftToPeerError {
+class RestingError extends PutBackError {
   override name = "RestingError";
   override readonly delayMs: number;
 

@@ -1,4 +1,4 @@
-import { type BusClock, LeftToPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
+import { type BusClock, type Peers, PutBackError, type QueuedMessage } from "@tercet/bus";
 import { type Catalogue, type ExecuteTask, isOnOffer, type Presence, specialistOf } from "@tercet/contracts";
 
 /**
@@ -47,7 +47,7 @@ export async function leaveToBetterPeer(
     return mayNeedMore && canThink && fit.offered > ownFit.offered;
   });
   if (better)
-    throw new LeftToPeerError(
+    throw new PutBackError(
       `the executor ${better.worker} has tools for step ${task.step.id} that this one lacks`,
       message,
     );

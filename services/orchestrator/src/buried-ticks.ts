@@ -22,18 +22,24 @@ export async function isCopyOfBuriedTick(message: StoredMessage, bus: Transport)
   return (await new HandlingNotes(bus, message, "buried").names()).length > 0;
 }
 
-/** Stops the copies that are queued, and then what sends them. */
+/** Stops the copies that are queued, and then what sends them. A run fails, and a schedule misses that tick. */
 export async function onCommandBuried(
   message: StoredMessage,
   reason: string,
-  { bus, timetable }: Desk,
+  { bus, runs, timetable }: Desk,
 ): Promise<void> {
   const noteBurial = () => new HandlingNotes(bus, message, "buried").add("tick", { worker: "orchestrator" });
   if (message.subject === RUN_TICKS) {
     const { run_id: runId, due_at } = await open(bus, message, Tick);
     await noteBurial();
-    for await (const marker of dueMarkers(bus, { runId }))
-      if (marker.due_at === due_at) await bus.remove(subjects.due(runId), marker.sequence);
+    for await (const marker of dueMarkers(bus, { runId })) {
+      if (marker.due_at !== due_at) continue;
+      // Otherwise it would wait for ever, past its deadline or its request's expiry. Its ending removes the marker.
+      await runs.apply(runId, {
+        type: "abandon",
+        reason: `The run's time limit, ${due_at}, could not be applied: ${reason}`,
+      });
+    }
   }
   if (message.subject === SCHEDULE_TICKS) {
     const { schedule: name, command_id, due_at } = await open(bus, message, Fire);

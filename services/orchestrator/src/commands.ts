@@ -47,7 +47,8 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     const goal = await findQueuedGoal(desk.bus, command.run_id);
     if (goal) {
       const intake = takeIn(goal, desk.terms, desk.bus.clock.timestamp());
-      if (intake.configProblem) await desk.otherConfigs.offer(message, intake.configProblem);
+      if (intake.configProblem)
+        await desk.otherConfigs.putBackUnlessAllDeclined(message, intake.configProblem);
       await begin(intake, { message: goal, desk, opening: cancel({ principal, command }) });
     }
     found(command, await apply());
@@ -64,7 +65,7 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     const command = await open(bus, message, Command);
     const run = found(command, (await loadRun(bus, command.run_id)).run);
     const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, terms) };
-    if (call.problem) await desk.otherConfigs.offer(message, call.problem);
+    if (call.problem) await desk.otherConfigs.putBackUnlessAllDeclined(message, call.problem);
     const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
     if (old?.retried?.command_id !== command.command_id) return;
     const start = startOfRetry(

@@ -6,6 +6,7 @@ import {
   ignoreBusError,
   pause,
   type QueuedMessage,
+  subjects,
   UnreadableError,
 } from "@tercet/bus";
 import { DEAD_AFTER, type Handlers, Quarantine, type ServiceContext, SUSPECT_AFTER } from "@tercet/runtime";
@@ -16,8 +17,8 @@ const REASON = "Orchestrators kept dying or hanging while they had this message,
 
 interface Try {
   kind: "begun" | "telling";
-  /** Given how many tries in a row have not ended. It may throw, which leaves their notes as they are. */
-  choose(deaths: number): () => Promise<unknown>;
+  /** What to do, given how many tries in a row have died. If it throws, their notes stay. */
+  actionAfter(deaths: number): () => Promise<unknown>;
 }
 
 /**
@@ -28,11 +29,11 @@ export function settingAsideFatalMessages(handlers: Handlers, context: ServiceCo
   const { bus, worker, signal, deadline } = context;
   const quarantine = new Quarantine();
 
-  async function tryWithNote(message: QueuedMessage, { kind, choose }: Try): Promise<void> {
-    if (message.deliveries === 1) return void (await choose(0)());
+  async function tryWithNote(message: QueuedMessage, { kind, actionAfter }: Try): Promise<void> {
+    if (message.deliveries === 1) return void (await actionAfter(0)());
     const notes = new HandlingNotes(bus, message, kind);
     const deaths = (await notes.names()).length;
-    const act = choose(deaths);
+    const act = actionAfter(deaths);
     // The first delivery, which left no note, may have been a death too.
     const leaveQuarantine = deaths + 1 >= SUSPECT_AFTER ? await quarantine.enter(signal) : undefined;
     try {
@@ -54,22 +55,27 @@ export function settingAsideFatalMessages(handlers: Handlers, context: ServiceCo
     handle: (message) =>
       tryWithNote(message, {
         kind: "begun",
-        choose(deaths) {
+        actionAfter(deaths) {
           if (deaths >= DEAD_AFTER) throw new UnreadableError(REASON);
           return () => handle(message);
         },
       }),
-    // Telling the run can be as fatal as the message was. So the second try goes without the body, and there is no third.
+    // Telling the run can be as fatal as the message was. So there is no third try, and a goal's second goes without the body.
     onBurial: (message, reason) =>
       tryWithNote(message, {
         kind: "telling",
-        choose: (deaths) => async () => {
-          if (deaths < 2)
-            await onBurial?.(deaths === 1 ? { ...message, body: new Uint8Array() } : message, reason);
+        actionAfter: (deaths) => async () => {
+          if (deaths === 0) await onBurial?.(message, reason);
+          if (deaths === 1) await onBurial?.(withoutGoalBody(message), reason);
         },
       }),
   });
   return Object.fromEntries(Object.entries(handlers).map(([queue, handler]) => [queue, guard(handler)]));
+}
+
+/** A goal's failed run can do without it. A tick's body is small, and is all that names its run. */
+function withoutGoalBody(message: QueuedMessage): QueuedMessage {
+  return message.subject === subjects.goals ? { ...message, body: new Uint8Array() } : message;
 }
 
 /** A full bus must not hold up the messages whose handling makes room. */

@@ -1,6 +1,6 @@
 import { bury, type QueuedMessage, type StoredMessage, type Transport } from "@tercet/bus";
 import { derivedRunId, type EventOf, type RunEvent, type Terms } from "@tercet/contracts";
-import { conflictWith, type Intake, startOfUnread, takeIn } from "./intake.ts";
+import { conflictWith, type Intake, startOfRefusedGoal, takeIn } from "./intake.ts";
 import type { Memory } from "./memory/recall.ts";
 import type { OtherConfigs } from "./other-configs.ts";
 import type { Runs } from "./runs.ts";
@@ -20,7 +20,7 @@ export interface Desk {
 
 export async function onGoal(message: QueuedMessage, desk: Desk): Promise<void> {
   const intake = takeIn(message, desk.terms, desk.bus.clock.timestamp());
-  if (intake.configProblem) await desk.otherConfigs.offer(message, intake.configProblem);
+  if (intake.configProblem) await desk.otherConfigs.putBackUnlessAllDeclined(message, intake.configProblem);
   const run = await begin(intake, { message, desk });
   if (run?.goal_hash !== intake.start.goal_hash)
     await begin(conflictWith(intake, message), { message, desk });
@@ -30,7 +30,7 @@ export async function onGoal(message: QueuedMessage, desk: Desk): Promise<void> 
 export async function onGoalBuried(message: StoredMessage, cause: string, desk: Desk): Promise<void> {
   const reason = `The goal was set aside: ${cause} To see it: tercet dead`;
   const opening: RunEvent[] = [{ type: "failure_called", reason }];
-  const start = startOfUnread(message, desk.terms, desk.bus.clock.timestamp());
+  const start = startOfRefusedGoal(message, desk.terms, desk.bus.clock.timestamp());
   const run = await startRun(start, desk, opening);
   // Its run may have started before the fault, with tasks that nobody has published.
   if (run?.goal_sequence === message.sequence) await desk.runs.apply(run.run_id, { type: "abandon", reason });

@@ -52,7 +52,7 @@ export function handlers(
         handle: (message) => deliverNotice(message, { webhooks, otherConfigs }, context),
       },
     }),
-    ...(memory && { [subjects.learning("*")]: { handle: (message) => learn(message, context) } }),
+    [subjects.learning("*")]: { handle: (message) => learn(message, context) },
   };
   return settingAsideFatalMessages(byQueue, context);
 }

@@ -55,14 +55,18 @@ export function takeIn(message: StoredMessage, terms: Terms, now: string): Intak
       },
     };
   return {
-    start: { ...startOfUnread(message, terms, now), goal_hash },
+    start: { ...startOfRefusedGoal(message, terms, now), goal_hash },
     refusal: `The goal was refused:\n${listProblems(admitted.problems)}`,
     configProblem: checked.ok ? admitted.problems[0] : undefined,
   };
 }
 
 /** For a goal that will not run. It takes the id and the first words, and checks nothing, since checking may be what fails. */
-export function startOfUnread(message: StoredMessage, terms: Terms, now: string): EventOf<"run_started"> {
+export function startOfRefusedGoal(
+  message: StoredMessage,
+  terms: Terms,
+  now: string,
+): EventOf<"run_started"> {
   const decoded = decodeGoal(message.body);
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const text = Goal.shape.goal.safeParse(fields.goal).data ?? decodeUnicode(message.body)?.trim();

@@ -1,4 +1,4 @@
-import { HandlingNotes, LeftToPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
+import { HandlingNotes, type Peers, PutBackError, type QueuedMessage } from "@tercet/bus";
 import type { ServiceContext } from "@tercet/runtime";
 
 /** An orchestrator that announces no hash is of an earlier version, and settles whatever reaches it. */
@@ -20,7 +20,7 @@ export class OtherConfigs {
    * For a message that this config cannot take. Throws, so that it is handed back, unless every other config that is
    * running has declined it too. The caller then refuses it.
    */
-  async offer(message: QueuedMessage, problem: string): Promise<void> {
+  async putBackUnlessAllDeclined(message: QueuedMessage, problem: string): Promise<void> {
     const hashes = (await this.#peers.list()).map(({ config_hash = NO_HASH }) => config_hash);
     const others = hashes.filter((hash) => hash !== this.#ownHash);
     if (others.length === 0) return;
@@ -29,7 +29,7 @@ export class OtherConfigs {
     const declined = await notes.names();
     if (others.every((hash) => declined.includes(hash))) return;
     if (!declined.includes(this.#ownHash)) await notes.add(this.#ownHash, { worker });
-    throw new LeftToPeerError(problem, message);
+    throw new PutBackError(problem, message);
   }
 
   /** The name and events of each webhook that another orchestrator has. A name may come more than once. */

@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
 import {
-  LeftToPeerError,
   lastToken,
   NotNowError,
   open,
+  PutBackError,
   type QueuedMessage,
   UnreadableError,
   withinTime,
@@ -27,7 +27,7 @@ export async function deliverNotice(
   const notice = await open(bus, message, Notice);
   const webhook = webhooks.get(name);
   if (!webhook && (await otherConfigs.webhooks()).some(([other]) => other === name))
-    throw new LeftToPeerError(`the webhook ${name} is not in this orchestrator's config`, message);
+    throw new PutBackError(`the webhook ${name} is not in this orchestrator's config`, message);
   const outcome = webhook
     ? await withinTime(TIMEOUT_MS, deadline, (signal) =>
         post(webhook, notice, { nowMs: bus.clock.now(), signal }),

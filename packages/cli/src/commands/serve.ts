@@ -7,6 +7,7 @@ import { interruption } from "../interruption.ts";
 import { attach } from "../local/attach.ts";
 import { announceConsole } from "../local/console-link.ts";
 import { answerPings } from "../local/hang-watch.ts";
+import { renewGatewayTokenIfAlone } from "../local/peers.ts";
 import { ensureGatewayToken } from "../local/private-folder.ts";
 import { specialistsNamed } from "../specialists.ts";
 import { warn } from "../terminal/output.ts";
@@ -37,6 +38,8 @@ export async function main(
   try {
     if (local) warn(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${local.url}.`);
     await local?.declare({ lasting: true });
+    // The first service to start does it, be it the gateway or not, so that the later ones know the new token as a secret.
+    if (local) renewGatewayTokenIfAlone(local);
     const onReady = (url?: string) => {
       if (process.connected) process.send?.({ url });
       if (url && !(LOCAL_STACK in process.env)) announceConsole(url, process.env);

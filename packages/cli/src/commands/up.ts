@@ -6,7 +6,7 @@ import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach } from "../local/attach.ts";
 import { announceConsole } from "../local/console-link.ts";
-import { joinAsWorkers } from "../local/peers.ts";
+import { joinAsWorkers, renewGatewayTokenIfAlone } from "../local/peers.ts";
 import { startServices, WITH_GATEWAY } from "../local/services.ts";
 import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../preflight.ts";
 import { tell, warn } from "../terminal/output.ts";
@@ -23,7 +23,10 @@ export async function main({ port }: { port: number }): Promise<number> {
         `A stack is already up here, at ${local.url}. Add workers with: tercet serve <service>`,
       );
     }
-    if (local) await joinAsWorkers(local, setup, { lasting: true });
+    if (local) {
+      await joinAsWorkers(local, setup, { lasting: true });
+      renewGatewayTokenIfAlone(local);
+    }
     const services = await startServices({
       env: local?.env ?? process.env,
       names: WITH_GATEWAY,

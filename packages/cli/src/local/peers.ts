@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
+import { dataDirOf } from "@tercet/bus/server";
 import { hashOf, InputError } from "@tercet/contracts";
 import type { Setup } from "../preflight.ts";
 import { warn } from "../terminal/output.ts";
 import type { LocalBus } from "./attach.ts";
+import { renewGatewayToken } from "./private-folder.ts";
 
 /** Workers on one bus share its tasks, so they must have the same tools and the same key. */
 export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: { lasting: boolean }) {
@@ -23,6 +25,11 @@ export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: 
     `Another command is running a local stack here with other tools, blueprints or credentials (${other.config ?? "no config file"}). ` +
       "Wait for it to end, or set TERCET_DATA_DIR to another folder.",
   );
+}
+
+/** Another command that lasts may be a gateway, which goes on using the token that it started with. */
+export function renewGatewayTokenIfAlone({ peers }: LocalBus): void {
+  if (!peers.some(({ lasting }) => lasting)) renewGatewayToken(dataDirOf(process.env));
 }
 
 export function warnOfOtherConfig({ peers }: LocalBus): void {

@@ -46,6 +46,11 @@ export function ensureGatewayToken(dataDir: string): string {
   throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
 }
 
+/** While a gateway is down, anyone may listen on its port and be sent its token. So each start makes the old one worthless. */
+export function renewGatewayToken(dataDir: string): void {
+  inPrivateFolder(dataDir, () => writeWhole(secretsIn(dataDir).gatewayToken, newToken(), renameSync));
+}
+
 const newToken = () => randomBytes(24).toString("hex");
 
 function publicKeyIn(path: string, seed: string): string {

@@ -36,7 +36,7 @@ export type Input =
   | ({ type: "retry"; principal: string; command: Command } & RetryCall)
   | { type: "step"; principal: string; command: StepCall }
   | { type: "label"; principal: string; command: Label }
-  /** The run's own goal has become a dead letter. */
+  /** The run's goal or its tick has become a dead letter, so it cannot go on. */
   | { type: "abandon"; reason: string }
   | { type: "tick"; sent_at: string }
   | { type: "stopped"; tasks: StoppedTask[] };

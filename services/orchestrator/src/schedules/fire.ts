@@ -26,7 +26,7 @@ export async function onFire(message: QueuedMessage, principal: string, desk: De
   const schedule = timetable.schedules.get(name);
   if (!schedule) {
     const problem = `There is no schedule ${name} in this orchestrator's config.`;
-    await desk.otherConfigs.offer(message, problem);
+    await desk.otherConfigs.putBackUnlessAllDeclined(message, problem);
     throw new UnreadableError(problem);
   }
   const { terms } = schedule;
