@@ -31,6 +31,127 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  apps/cli:
+    dependencies:
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../../packages/bus
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@tercet/critic':
+        specifier: workspace:*
+        version: link:../../services/critic
+      '@tercet/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@tercet/executor':
+        specifier: workspace:*
+        version: link:../../services/executor
+      '@tercet/gateway':
+        specifier: workspace:*
+        version: link:../../services/gateway
+      '@tercet/local-stack':
+        specifier: workspace:*
+        version: link:../local-stack
+      '@tercet/model':
+        specifier: workspace:*
+        version: link:../../packages/model
+      '@tercet/orchestrator':
+        specifier: workspace:*
+        version: link:../../services/orchestrator
+      '@tercet/planner':
+        specifier: workspace:*
+        version: link:../../services/planner
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
+      cli-truncate:
+        specifier: 5.1.1
+        version: 5.1.1
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      log-update:
+        specifier: 7.2.0
+        version: 7.2.0
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
+
+  apps/evaluation:
+    dependencies:
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../../packages/bus
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@tercet/critic':
+        specifier: workspace:*
+        version: link:../../services/critic
+      '@tercet/executor':
+        specifier: workspace:*
+        version: link:../../services/executor
+      '@tercet/model':
+        specifier: workspace:*
+        version: link:../../packages/model
+      '@tercet/orchestrator':
+        specifier: workspace:*
+        version: link:../../services/orchestrator
+      '@tercet/planner':
+        specifier: workspace:*
+        version: link:../../services/planner
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@tercet/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  apps/local-stack:
+    dependencies:
+      '@tercet/bus':
+        specifier: workspace:*
+        version: link:../../packages/bus
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   examples/blueprints:
     dependencies:
       '@modelcontextprotocol/server':
@@ -82,67 +203,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
-  packages/cli:
-    dependencies:
-      '@modelcontextprotocol/server':
-        specifier: 2.6.0
-        version: 2.6.0
-      '@tercet/bus':
-        specifier: workspace:*
-        version: link:../bus
-      '@tercet/client':
-        specifier: workspace:*
-        version: link:../client
-      '@tercet/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@tercet/critic':
-        specifier: workspace:*
-        version: link:../../services/critic
-      '@tercet/evaluation':
-        specifier: workspace:*
-        version: link:../evaluation
-      '@tercet/executor':
-        specifier: workspace:*
-        version: link:../../services/executor
-      '@tercet/gateway':
-        specifier: workspace:*
-        version: link:../../services/gateway
-      '@tercet/model':
-        specifier: workspace:*
-        version: link:../model
-      '@tercet/orchestrator':
-        specifier: workspace:*
-        version: link:../../services/orchestrator
-      '@tercet/planner':
-        specifier: workspace:*
-        version: link:../../services/planner
-      '@tercet/runtime':
-        specifier: workspace:*
-        version: link:../runtime
-      '@tercet/workspace':
-        specifier: workspace:*
-        version: link:../workspace
-      cli-truncate:
-        specifier: 5.1.1
-        version: 5.1.1
-      commander:
-        specifier: 14.0.3
-        version: 14.0.3
-      log-update:
-        specifier: 7.2.0
-        version: 7.2.0
-      picomatch:
-        specifier: 4.0.7
-        version: 4.0.7
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
-    devDependencies:
-      '@types/picomatch':
-        specifier: 4.0.2
-        version: 4.0.2
-
   packages/client:
     dependencies:
       '@tercet/bus':
@@ -188,45 +248,6 @@ importers:
       '@types/picomatch':
         specifier: 4.0.2
         version: 4.0.2
-
-  packages/evaluation:
-    dependencies:
-      '@tercet/bus':
-        specifier: workspace:*
-        version: link:../bus
-      '@tercet/client':
-        specifier: workspace:*
-        version: link:../client
-      '@tercet/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@tercet/critic':
-        specifier: workspace:*
-        version: link:../../services/critic
-      '@tercet/executor':
-        specifier: workspace:*
-        version: link:../../services/executor
-      '@tercet/model':
-        specifier: workspace:*
-        version: link:../model
-      '@tercet/orchestrator':
-        specifier: workspace:*
-        version: link:../../services/orchestrator
-      '@tercet/planner':
-        specifier: workspace:*
-        version: link:../../services/planner
-      '@tercet/run':
-        specifier: workspace:*
-        version: link:../run
-      '@tercet/runtime':
-        specifier: workspace:*
-        version: link:../runtime
-      '@tercet/workspace':
-        specifier: workspace:*
-        version: link:../workspace
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/model:
     dependencies:
@@ -490,10 +511,13 @@ importers:
         version: link:../services/critic
       '@tercet/evaluation':
         specifier: workspace:*
-        version: link:../packages/evaluation
+        version: link:../apps/evaluation
       '@tercet/executor':
         specifier: workspace:*
         version: link:../services/executor
+      '@tercet/local-stack':
+        specifier: workspace:*
+        version: link:../apps/local-stack
       '@tercet/orchestrator':
         specifier: workspace:*
         version: link:../services/orchestrator

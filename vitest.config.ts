@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,services}/*/src/**/*.test.ts", "test/**/*.test.ts"],
+    include: ["{apps,packages,services}/*/src/**/*.test.ts", "test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/setup.ts",
     // Limits for a hang, not targets: no test measures speed.

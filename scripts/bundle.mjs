@@ -14,8 +14,8 @@ export async function bundle(root) {
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: {
-      tercet: "packages/cli/src/main.ts",
-      keeper: "packages/cli/src/local/keeper.ts",
+      tercet: "apps/cli/src/main.ts",
+      keeper: "apps/local-stack/src/shared-bus/bus-owner.ts",
       client: "packages/client/src/index.ts",
       contracts: "packages/contracts/src/public.ts",
       "scripted-model": "packages/scripted-model/src/index.ts",

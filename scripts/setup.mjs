@@ -12,7 +12,7 @@ export async function setUp() {
   requireNode(20, 19);
   const lock = ["pnpm-lock.yaml", "pnpm-workspace.yaml"];
   await whenChanged(lock, "node_modules/.tercet-stamp", () => install(root));
-  const sources = ["packages", "services", "examples", "scripts"].flatMap(sourcesUnder);
+  const sources = ["apps", "packages", "services", "examples", "scripts"].flatMap(sourcesUnder);
   await whenChanged([...lock, "package.json", ...sources], "dist/.stamp", async () => {
     console.error("Building Tercet");
     const { bundle } = await import("./bundle.mjs");

@@ -5,7 +5,7 @@ import { workspaceIn } from "@tercet/runtime";
 import { exchangesOf, sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { findWrongs, makeWorld } from "../packages/evaluation/src/suites/world.ts";
+import { findWrongs, makeWorld } from "../apps/evaluation/src/suites/world.ts";
 import { Sandbox } from "../packages/workspace/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch, tercet } from "./support/processes.ts";

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,services}/*/src/**/*.properties.test.ts"],
+    include: ["{apps,packages,services}/*/src/**/*.properties.test.ts"],
     setupFiles: "test/fuzz/setup.ts",
     // The number of cases is the bound.
     testTimeout: 0,

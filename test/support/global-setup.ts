@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { findNatsServer } from "@tercet/bus/server";
+import { findNatsServer } from "@tercet/local-stack";
 import { build } from "esbuild";
 import { setUp } from "../../scripts/setup.mjs";
 import { inRepository } from "./files.ts";

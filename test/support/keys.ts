@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { migrate } from "@tercet/bus/admin";
 import { connect, nkeyAuthenticator } from "nats";
-import { ensureKeys, writeServerConfig } from "../../packages/cli/src/key-folder.ts";
+import { ensureKeys, writeServerConfig } from "../../apps/cli/src/commands/operations/key-folder.ts";
 import { folderWith } from "./files.ts";
 
 /** What `tercet keys` makes, with the client `tester`, and a server config that includes it. */

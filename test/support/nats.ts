@@ -1,4 +1,4 @@
-import { startNatsServer } from "@tercet/bus/server";
+import { startNatsServer } from "@tercet/local-stack";
 import { inject } from "vitest";
 import { folderWith, freePort } from "./files.ts";
 

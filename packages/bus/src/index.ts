@@ -11,6 +11,7 @@ export * from "./journal.ts";
 export * from "./memory.ts";
 export * from "./messages.ts";
 export * from "./nats/connect.ts";
+export { isOlder, OLDEST_SERVER } from "./nats/server-version.ts";
 export * from "./open-requests.ts";
 export * from "./peers.ts";
 export * from "./reading.ts";

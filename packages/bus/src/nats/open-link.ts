@@ -1,11 +1,11 @@
 import { InputError, messageOf } from "@tercet/contracts";
 import { connect, type NatsConnection } from "nats";
 import { type Environment, topologyFrom } from "../environment.ts";
-import { isOlder, OLDEST_SERVER } from "../server/versions.ts";
 import { BusError } from "../transport.ts";
 import { API_ERROR, deniedSubject, isApiError, translate } from "./errors.ts";
 import { importedApi, Link, OWN_API } from "./link.ts";
 import { connectionFrom } from "./options.ts";
+import { isOlder, OLDEST_SERVER } from "./server-version.ts";
 
 export async function openLink(env: Environment, { name }: { name: string }): Promise<Link> {
   const options = connectionFrom(env);

@@ -1,0 +1,26 @@
+import { safe } from "@tercet/contracts";
+import { diagnose } from "../../diagnosis/diagnose.ts";
+import type { Finding } from "../../diagnosis/finding.ts";
+import { EXIT } from "../../process/exit-codes.ts";
+import { print, printJson } from "../../terminal/output.ts";
+import { indent, paintFor } from "../../terminal/style.ts";
+
+const MARKS = { ok: ["green", "✓"], warning: ["yellow", "!"], problem: ["red", "✗"] } as const;
+const TEXT_COLUMN = 15;
+
+export async function main({ json }: { json?: boolean }): Promise<number> {
+  const paint = paintFor(process.stdout);
+  const findings: Finding[] = [];
+  for await (const finding of diagnose(process.env)) {
+    findings.push(finding);
+    const [colour, mark] = MARKS[finding.status];
+    const text = indent(
+      safe([finding.detail, finding.fix].filter(Boolean).join("\n")),
+      TEXT_COLUMN,
+    ).trimStart();
+    if (!json) print(`${paint(colour, mark)} ${finding.check.padEnd(TEXT_COLUMN - 2)}${text}`);
+  }
+  const ok = findings.every(({ status }) => status !== "problem");
+  if (json) printJson({ ok, findings });
+  return ok ? EXIT.ok : EXIT.failed;
+}

@@ -1,0 +1,70 @@
+import { topologyFrom } from "@tercet/bus";
+import { check, InputError, messageOf, Name, orThrow, safe } from "@tercet/contracts";
+import { EXIT } from "../../process/exit-codes.ts";
+import { print, printJson, tell } from "../../terminal/output.ts";
+import { columns } from "../../terminal/style.ts";
+import { ensureKeys, ensureTokens, writeServerConfig } from "./key-folder.ts";
+
+interface KeysOptions {
+  out: string;
+  client?: string[];
+  submitter?: string[];
+  json?: boolean;
+}
+
+export async function main({
+  out,
+  client: clients = [],
+  submitter: submitters = [],
+  json,
+}: KeysOptions): Promise<number> {
+  for (const name of [...clients, ...submitters]) orThrow(check(Name, name, [name]), "A name");
+  const { namespace } = topologyFrom(process.env);
+  const { keys, tokens, config } = inFolder(out, () => {
+    const keys = ensureKeys(out, { clients, submitters });
+    return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace) };
+  });
+
+  if (json) {
+    const identities = keys.map(({ kind, name, path, publicKey }) => ({
+      kind,
+      name,
+      seed_file: path,
+      public_key: publicKey,
+    }));
+    printJson({
+      identities,
+      tokens_file: tokens.path,
+      server_config: config.server,
+      helm_values: config.helm,
+    });
+    return EXIT.ok;
+  }
+  print(
+    safe(
+      columns(
+        [...keys, { kind: "tokens", ...tokens }].map(({ kind, path, isNew }) => [
+          kind,
+          path,
+          isNew ? "new" : "kept",
+        ]),
+      ).join("\n"),
+    ),
+  );
+  tell(
+    safe(`
+Include ${config.server} in nats-server's config, and restart or reload it.
+Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET_TOKENS. With the admin's, run: tercet migrate`),
+  );
+  return EXIT.ok;
+}
+
+function inFolder<T>(folder: string, act: () => T): T {
+  try {
+    return act();
+  } catch (error) {
+    if (error instanceof Error && "syscall" in error)
+      throw new InputError(`Cannot keep keys in ${folder}: ${messageOf(error)}`);
+    throw error;
+  }
+}

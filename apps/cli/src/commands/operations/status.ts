@@ -1,0 +1,39 @@
+import { counted, DEFAULT_SPECIALIST, InputError, nobodyServes } from "@tercet/contracts";
+import { EXIT } from "../../process/exit-codes.ts";
+import { hasNoRuns, Session } from "../../session/session.ts";
+import { print, printJson, warn } from "../../terminal/output.ts";
+import { columns, paintFor } from "../../terminal/style.ts";
+
+export async function main({ json }: { json?: boolean }): Promise<number> {
+  if (hasNoRuns(process.env))
+    throw new InputError("No stack is up here. Start one with tercet up, or set NATS_URL.");
+  const status = await Session.use(({ client }) => client.status());
+  if (json) {
+    printJson(status);
+    return EXIT.ok;
+  }
+  const roles = Object.entries(status.roles);
+  const specialists = Object.entries(status.specialists);
+  const hasOthers = specialists.some(([name]) => name !== DEFAULT_SPECIALIST);
+  const parts = hasOthers ? specialists.map(([name, figures]) => [`  ${name}`, figures] as const) : [];
+  const rows = roles
+    .flatMap((row) => (row[0] === "executor" ? [row, ...parts] : [row]))
+    .map(([role, { workers, slots, in_hand, queued }]) => [
+      role,
+      ...[workers, slots, in_hand, queued].map(String),
+    ]);
+  const [titles = "", ...lines] = columns(
+    [["ROLE", "WORKERS", "SLOTS", "IN HAND", "QUEUED"], ...rows],
+    [1, 2, 3, 4],
+  );
+  const owed = [
+    counted(status.open_requests, "open request"),
+    counted(status.dead_letters, "dead letter"),
+    counted(status.unsent_notices, "unsent webhook call"),
+  ];
+  print([paintFor(process.stdout)("dim", titles), ...lines, "", owed.join(", ")].join("\n"));
+  for (const [role, { workers }] of roles)
+    if (workers === 0) warn(`No ${role} is running. Start one with: tercet serve ${role}`);
+  for (const [name, { workers }] of hasOthers ? specialists : []) if (workers === 0) warn(nobodyServes(name));
+  return EXIT.ok;
+}

@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { counted, InputError, messageOf, type Role, safe } from "@tercet/contracts";
+import { loadConfig, scrubberFor, unresolvedVariablesOf } from "@tercet/runtime";
+import { EXIT } from "../../process/exit-codes.ts";
+import { requireSecrets } from "../../recordings/required-secrets.ts";
+import { hasNoRuns, Session } from "../../session/session.ts";
+import { printJson, tell } from "../../terminal/output.ts";
+import { type FilterOptions, filterFrom } from "./run-filter.ts";
+
+interface ExportOptions extends FilterOptions {
+  out: string;
+  role?: Role[];
+  redact: boolean;
+  json?: boolean;
+}
+
+export async function main({ out, role: roles, redact, json, ...options }: ExportOptions): Promise<number> {
+  const filter = filterFrom(options);
+  if (hasNoRuns(process.env))
+    throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
+  const counts = { accepted: 0, rejected: 0, unlabelled: 0 };
+  const config = redact ? loadConfig(process.env) : undefined;
+  if (config) requireSecrets(unresolvedVariablesOf(config, process.env));
+  const wanted = {
+    ...filter,
+    roles,
+    redact: config && scrubberFor(config, process.env),
+    onUnlabelled: () => void counts.unlabelled++,
+  };
+
+  const isWhole = await Session.use(async ({ client, signal }) => {
+    const files = {
+      accepted: await Draft.open(out, "accepted.jsonl"),
+      rejected: await Draft.open(out, "rejected.jsonl"),
+    };
+    try {
+      for await (const trajectory of client.trajectories(wanted)) {
+        if (signal.aborted) return false;
+        await files[trajectory.label].addLine(trajectory);
+        counts[trajectory.label]++;
+      }
+      const hasEarlier = Object.keys(files).some((name) => existsSync(join(out, `${name}.jsonl`)));
+      if (hasEarlier && counts.accepted + counts.rejected === 0)
+        throw new InputError(`No attempt matches, so the export in ${out} is left as it was.`);
+      for (const file of Object.values(files)) await file.keep();
+      return true;
+    } finally {
+      for (const file of Object.values(files)) await file.close();
+    }
+  });
+  if (!isWhole) return EXIT.interrupted;
+  if (json) printJson(counts);
+  const left =
+    counts.unlabelled > 0
+      ? ` Left out: ${counted(counts.unlabelled, "attempt")} that nothing has judged.`
+      : "";
+  tell(safe(`Wrote ${counts.accepted} accepted and ${counts.rejected} rejected attempts to ${out}.${left}`));
+  return EXIT.ok;
+}
+
+/** Written beside its file, so that an export that is cut short leaves the last one whole. */
+class Draft {
+  readonly #path: string;
+  readonly #handle: FileHandle;
+
+  private constructor(path: string, handle: FileHandle) {
+    this.#path = path;
+    this.#handle = handle;
+  }
+
+  static async open(folder: string, name: string): Promise<Draft> {
+    try {
+      await mkdir(folder, { recursive: true });
+      return new Draft(join(folder, name), await open(join(folder, `${name}.partial`), "w", 0o600));
+    } catch (error) {
+      throw new InputError(`Cannot write to ${folder}: ${messageOf(error)}`);
+    }
+  }
+
+  /** Some readers split lines at separators that JSON lets through, and refuse half a surrogate pair. */
+  addLine(value: unknown): Promise<void> {
+    const line = JSON.stringify(value, (_key, item: unknown) =>
+      typeof item === "string" ? item.toWellFormed() : item,
+    );
+    const escaped = line.replace(
+      /[\x85\u2028\u2029]/g,
+      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+    return this.#handle.appendFile(`${escaped}\n`);
+  }
+
+  keep(): Promise<void> {
+    return rename(`${this.#path}.partial`, this.#path);
+  }
+
+  async close(): Promise<void> {
+    await this.#handle.close();
+    await rm(`${this.#path}.partial`, { force: true });
+  }
+}

@@ -1,0 +1,128 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { type Environment, whenAborted } from "@tercet/bus";
+import type { Client } from "@tercet/client";
+import { counted, InputError, isGatedCall, type RunView } from "@tercet/contracts";
+import {
+  announceConsole,
+  builtFile,
+  WITH_GATEWAY,
+  withoutModelKey,
+  withPrivateStack,
+} from "@tercet/local-stack";
+import { exportsTraces } from "@tercet/runtime";
+import { type Attendant, answerEach } from "../../following/answer-requests.ts";
+import { follow } from "../../following/follow.ts";
+import { readGoalFile } from "../../input/goal-file.ts";
+import { EXIT, exitCodeOf } from "../../process/exit-codes.ts";
+import { interruption } from "../../process/interrupt-signals.ts";
+import { requireCredentials } from "../../session/preflight.ts";
+import { printOutcome } from "../../terminal/outcome.ts";
+import { printJson, tell } from "../../terminal/output.ts";
+import { describeRequest } from "../../terminal/requests.ts";
+import { badge, paintFor } from "../../terminal/style.ts";
+import { openInBrowser } from "./open-browser.ts";
+
+const example = (name: string) => builtFile(`../examples/refunds/${name}`);
+
+const CASES = [
+  { file: "clean.yaml", title: "A clean case" },
+  { file: "messy.yaml", title: "A messy case" },
+  { file: "batch.yaml", title: "Forty refunds" },
+];
+
+const SCRIPTED = `The model in this demo is scripted: a local server plays Claude's part, mistakes included, and
+makes up the token counts. The four services, the bus, the checks and the shop's MCP server are real.
+Add --live to use Claude.`;
+
+export async function main({
+  live,
+  json,
+  open,
+}: {
+  live?: boolean;
+  json?: boolean;
+  open?: boolean;
+}): Promise<number> {
+  if (json && open)
+    throw new InputError("--open shows the runs in the console, and --json prints them. Choose one.");
+  if (live) await requireCredentials("Without --live, the demo needs no key.");
+  const paint = paintFor(process.stderr);
+  tell(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED);
+  const { signal } = interruption();
+  const model = live ? undefined : await startScriptedModel();
+  const env = (folder: string) => ({
+    ...(model?.env ?? process.env),
+    TERCET_CONFIG: example("tercet.yaml"),
+    // The gateway keeps its token there, and the demo must leave nothing behind.
+    TERCET_DATA_DIR: folder,
+    SHOP_OUTBOX: join(folder, "outbox.jsonl"),
+  });
+
+  if (open) {
+    await withPrivateStack({ env, signal, names: WITH_GATEWAY }, (client, folder, url) =>
+      showInConsole(client, { url, env: env(folder), signal }),
+    ).finally(() => model?.stop());
+    return EXIT.ok;
+  }
+
+  const runs: RunView[] = [];
+  await withPrivateStack({ env, signal }, async (client) => {
+    for (const { file, title } of CASES) {
+      tell(`\n${paint("bold", title)}`);
+      const run = await follow(
+        await client.submit(await readGoalFile(example(file))),
+        { client, signal },
+        { attendant: standIn },
+      );
+      if (!run) return;
+      runs.push(run);
+      printOutcome(json ? { ...run, output: null } : run, {});
+      for (const request of run.requests) tell(describeRequest(request, paint));
+    }
+  }).finally(() => model?.stop());
+
+  if (json) printJson(runs);
+  if (signal.aborted) return EXIT.interrupted;
+  if (!exportsTraces(process.env))
+    tell(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
+  return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
+}
+
+async function showInConsole(
+  client: Client,
+  { url, env, signal }: { url: string | undefined; env: Environment; signal: AbortSignal },
+): Promise<void> {
+  if (!url) return;
+  for (const { file } of CASES) await client.submit(await readGoalFile(example(file)));
+  tell("\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.");
+  openInBrowser(announceConsole(url, env));
+  await whenAborted(signal);
+}
+
+/** Plays the person, so that the demo never waits. The shop only writes to a file. */
+const standIn: Attendant = async (request, { client, open }) => {
+  if (!isGatedCall(request)) return [];
+  const calls = open.filter(isGatedCall);
+  const note = `The run waits for a person to approve ${counted(calls.length, "call")}. The demo does that for you.`;
+  tell(`${badge("waiting", paintFor(process.stderr), 9)} ${note}`);
+  await answerEach(client, calls, { choice: "approve" });
+  return calls;
+};
+
+/** The services reach it as they would reach Claude: through the SDK, by its usual variables. */
+async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise<unknown> }> {
+  const child = fork(builtFile("refunds-model.js"), {
+    detached: true,
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  const exited = once(child, "exit");
+  const [url] = await Promise.race([once(child, "message"), exited]);
+  if (typeof url !== "string") throw new Error("The scripted model did not start");
+  return {
+    env: { ...withoutModelKey(process.env), ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "scripted" },
+    stop: () => (child.kill() ? exited : Promise.resolve()),
+  };
+}

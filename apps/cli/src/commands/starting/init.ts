@@ -1,0 +1,26 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { InputError, messageOf, safe } from "@tercet/contracts";
+import { readTextFile, shippedPath } from "@tercet/runtime";
+import { EXIT } from "../../process/exit-codes.ts";
+import { tell } from "../../terminal/output.ts";
+import { commandName } from "../../terminal/run-summary.ts";
+
+export async function main(): Promise<number> {
+  const path = process.env.TERCET_CONFIG || (existsSync("tercet.yml") ? "tercet.yml" : "tercet.yaml");
+  if (/\.json$/i.test(path))
+    throw new InputError(`JSON has no comments, so name a .yaml file in place of ${path}.`);
+  const schema = relative(dirname(resolve(path)), shippedPath("schemas/config.json"));
+  const text = `# yaml-language-server: $schema=${encodeURI(schema)}\n${readTextFile(shippedPath("templates/tercet.yaml")).text}`;
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+  } catch (error) {
+    throw new InputError(
+      existsSync(path)
+        ? `${path} exists already, and is left as it is. Name another file with --config.`
+        : `Cannot write ${path}: ${messageOf(error)}`,
+    );
+  }
+  tell(safe(`Wrote ${path}. Add your tool servers to it, and then check it with: ${commandName()} doctor`));
+  return EXIT.ok;
+}

@@ -1,0 +1,22 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { BusError, whenAborted } from "@tercet/bus";
+import { check, Milliseconds, orThrow } from "@tercet/contracts";
+import { Pipeline } from "../../mcp/pipeline.ts";
+import { serverOf } from "../../mcp/server.ts";
+import { EXIT } from "../../process/exit-codes.ts";
+import { Session } from "../../session/session.ts";
+import { warn } from "../../terminal/output.ts";
+
+export function main({ wait }: { wait: string }): Promise<number> {
+  const waitMs = orThrow(check(Milliseconds, wait, ["--wait"]), "The command");
+  return Session.use(async (session) => {
+    const pipeline = new Pipeline(session, waitMs);
+    const server = serveStdio(() => serverOf(pipeline), { onerror: ({ message }) => warn(message) });
+    const hungUp = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
+    await Promise.race([hungUp, whenAborted(session.signal)]);
+    await server.close();
+    await pipeline.close();
+    if (session.signal.reason instanceof BusError) throw session.signal.reason;
+    return EXIT.ok;
+  });
+}

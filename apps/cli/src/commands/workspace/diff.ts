@@ -1,0 +1,56 @@
+import { describeChanges, safe } from "@tercet/contracts";
+import { EXIT } from "../../process/exit-codes.ts";
+import { sessionForRun } from "../../session/session.ts";
+import { print, printJson, tell } from "../../terminal/output.ts";
+import { columns, oneLine, type Paint, paintFor } from "../../terminal/style.ts";
+
+interface DiffOptions {
+  step?: string;
+  checkpoint?: string;
+  checkpoints?: boolean;
+  json?: boolean;
+}
+
+export function main(runId: string, { checkpoints, json, ...selection }: DiffOptions): Promise<number> {
+  return sessionForRun(runId, async ({ client }) => {
+    if (checkpoints) {
+      const all = (await client.checkpoints(runId)).filter(
+        ({ step_id }) => step_id === (selection.step ?? step_id),
+      );
+      const rows = all.map(({ id, step_id, attempt, tool, changed }) => [
+        id,
+        `${step_id}, attempt ${attempt}`,
+        tool,
+        oneLine(describeChanges(changed)),
+      ]);
+      if (json) printJson(all);
+      else if (rows.length === 0) tell("No call has changed a file.");
+      else print(columns(rows).join("\n"));
+      return EXIT.ok;
+    }
+
+    const { changed, patch } = await client.diff(runId, selection);
+    const text = Buffer.from(patch).toString();
+    if (json) printJson({ changed, patch: text });
+    else if (changed.length === 0) tell("No file has changed.");
+    else if (process.stdout.isTTY) print(forReading(text, paintFor(process.stdout)));
+    // Byte for byte, for git apply.
+    else process.stdout.write(patch);
+    return EXIT.ok;
+  });
+}
+
+const COLOURS = { d: "bold", "@": "cyan", "+": "green", "-": "red" } as const;
+
+function forReading(patch: string, paint: Paint): string {
+  const lines = safe(patch.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm, "The file is binary.\n"))
+    .trimEnd()
+    .split("\n");
+  const colourOf = (line: string) => Object.entries(COLOURS).find(([start]) => line.startsWith(start))?.[1];
+  return lines
+    .map((line) => {
+      const colour = colourOf(line);
+      return colour ? paint(colour, line) : line;
+    })
+    .join("\n");
+}

@@ -1,0 +1,174 @@
+import type { Environment } from "@tercet/bus";
+import {
+  type Blueprint,
+  type Catalogue,
+  counted,
+  isWorkspaceTool,
+  matchesTool,
+  messageOf,
+  modelsOf,
+  nobodyServes,
+  type Presence,
+  priceOf,
+  Service,
+} from "@tercet/contracts";
+import { Claude, NO_CREDENTIALS } from "@tercet/model";
+import { specialistsIn } from "../input/specialist-flag.ts";
+import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "../session/preflight.ts";
+import type { Finding } from "./finding.ts";
+import { type Fleet, inspectFleet } from "./inspect-stack.ts";
+import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
+
+/** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
+export async function* diagnose(env: Environment): AsyncIterable<Finding> {
+  let setup: Setup | undefined;
+  try {
+    setup = readSetup(env);
+    yield {
+      check: "config",
+      status: "ok",
+      detail: setup.config.path ?? "There is no tercet.yaml, so the defaults hold.",
+    };
+  } catch (error) {
+    yield { check: "config", status: "problem", detail: messageOf(error) };
+  }
+
+  let fleet: Fleet = {};
+  try {
+    fleet = await inspectFleet(env, () => setup);
+    const detail = fleet.workers
+      ? "JetStream answers."
+      : "No stack is up. nats-server runs, so commands start their own.";
+    const { storageProblem } = fleet;
+    yield { check: "bus", status: storageProblem ? "problem" : "ok", detail: storageProblem ?? detail };
+  } catch (error) {
+    yield { check: "bus", status: "problem", detail: messageOf(error) };
+  }
+  if (fleet.workers) {
+    // On a bus that stores nothing they cannot announce themselves, and starting more would not help.
+    if (!fleet.storageProblem) yield* checkWorkers(fleet.workers);
+    yield* checkConfigsAgree(fleet.workers);
+    yield* checkClocks(fleet.workers, fleet.clockSkewMs ?? 0);
+  }
+  if (fleet.catalogue) yield* checkTools(fleet.catalogue);
+  if (setup) yield* checkBlueprints(setup, fleet);
+
+  const claude = new Claude();
+  const hasCredentials = await claude.hasCredentials();
+  yield checkCredentials(hasCredentials, fleet.workers);
+  if (hasCredentials && setup) yield* checkModels(claude, setup);
+}
+
+function checkWorkers(workers: Presence[]): Finding[] {
+  return Service.options.map((service): Finding => {
+    const count = workers.filter((worker) => worker.service === service).length;
+    if (count > 0) return { check: "workers", status: "ok", detail: counted(count, service) };
+    return {
+      check: "workers",
+      status: "problem",
+      detail: `No ${service} is running.`,
+      fix: `Start one with: tercet serve ${service}`,
+    };
+  });
+}
+
+function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
+  const fix = "Mend it in the executor's config, and start the executor again.";
+  const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
+  findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
+  const served = tools.filter(({ name }) => !isWorkspaceTool(name)).length;
+  if (served > 0) findings.push({ check: "tools", status: "ok", detail: counted(served, "tool") });
+  else if (problems.length === 0)
+    findings.push({ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS });
+
+  const gated = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
+  if (gated.length === 0) return findings;
+  return [
+    ...findings,
+    { check: "tools", status: "ok", detail: `These ask a person first: ${gated.join(", ")}` },
+  ];
+}
+
+/** A misspelt name in a blueprint would withhold a tool, or leave one ungated, without a word. */
+function* checkBlueprints({ blueprints }: Setup, { workers, catalogues = {} }: Fleet): Iterable<Finding> {
+  const served = workers?.flatMap(({ specialists = [] }) => specialists);
+  for (const name of specialistsIn(blueprints)) {
+    if (served?.length && !served.includes(name))
+      yield { check: "workers", status: "problem", detail: nobodyServes(name) };
+  }
+  const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools.map(({ name }) => name));
+  for (const [name, blueprint] of tools.length > 0 ? blueprints : []) {
+    for (const pattern of toolPatternsIn(blueprint)) {
+      if (isWorkspaceTool(pattern) || tools.some((tool) => matchesTool(pattern, tool))) continue;
+      const detail = `Blueprint ${name} names ${pattern}, which matches no tool.`;
+      yield { check: "blueprints", status: "warning", detail, fix: "To see the tools' names: tercet tools" };
+    }
+  }
+}
+
+function toolPatternsIn({ tools, approvals, executor, specialists }: Blueprint): Set<string> {
+  const lists = [
+    tools,
+    approvals.tools,
+    ...[executor, ...Object.values(specialists)].map((one) => one.tools),
+  ];
+  return new Set(lists.flatMap((patterns = []) => patterns.map((pattern) => pattern.replace(/^!/, ""))));
+}
+
+/** On a lasting stack it is the workers that need a key, and this shell does not. */
+function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
+  const callers = workers.filter(({ service }) => service !== "orchestrator");
+  const lacking = new Set(
+    callers.filter((worker) => !worker.has_model_credentials).map(({ service }) => service),
+  );
+  if (lacking.size > 0) {
+    const detail = `${NO_CREDENTIALS} for: ${[...lacking].join(", ")}.`;
+    return {
+      check: "credentials",
+      status: "problem",
+      detail,
+      fix: "Until then, only runs that need no model will work.",
+    };
+  }
+  if (here) return { check: "credentials", status: "ok", detail: "Claude credentials are set." };
+  if (callers.length > 0) {
+    return {
+      check: "credentials",
+      status: "warning",
+      detail: "The workers have credentials. This shell has none, so the models were not checked.",
+    };
+  }
+  return {
+    check: "credentials",
+    status: "problem",
+    detail: `${NO_CREDENTIALS}.`,
+    fix: "The demo and runbooks work without one.",
+  };
+}
+
+async function* checkModels(claude: Claude, { blueprints, prices }: Setup): AsyncIterable<Finding> {
+  const models = [...blueprints.values()].flatMap(modelsOf);
+  const capped = [...blueprints.values()]
+    .filter(({ limits }) => limits.max_cost_usd !== null)
+    .flatMap(modelsOf);
+  const fix = "Choose a current model in the blueprint.";
+  for (const model of new Set(models)) {
+    try {
+      const lifecycle = await claude.lifecycleOf(model);
+      const detail = `${model} is ${lifecycle}.`;
+      if (lifecycle !== "active")
+        yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
+      else if (priceOf(model, prices) || !capped.includes(model))
+        yield { check: "models", status: "ok", detail };
+      else
+        yield {
+          check: "models",
+          status: "problem",
+          detail: `${model} has no known price, so goals that use it under max_cost_usd are refused.`,
+          fix: `Add it to the config: prices: { ${model}: { input: <USD per million>, output: <USD per million> } }`,
+        };
+    } catch (error) {
+      yield { check: "models", status: "problem", detail: `${model}: ${messageOf(error)}` };
+    }
+  }
+}

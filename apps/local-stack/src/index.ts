@@ -1,0 +1,11 @@
+export { announceConsole } from "./data-folder/console-link.ts";
+export { adoptRun, rememberedConfig } from "./data-folder/paused-runs.ts";
+export { ensureGatewayToken } from "./data-folder/private-folder.ts";
+export { findNatsServer } from "./nats-server/ensure-program.ts";
+export { startNatsServer } from "./nats-server/start-server.ts";
+export { withPrivateBus, withPrivateStack } from "./private-stack.ts";
+export { builtFile } from "./services/bundled-file.ts";
+export { answerPings } from "./services/hang-watch.ts";
+export { type Services, startServices, WITH_GATEWAY, withoutModelKey } from "./services/start-services.ts";
+export { attach, isBusUp, type LocalBus } from "./shared-bus/attach.ts";
+export { joinAsWorkers, renewGatewayTokenIfAlone, warnOfOtherConfig } from "./shared-bus/peers.ts";

@@ -1,0 +1,78 @@
+import { execFile } from "node:child_process";
+import { chmod, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { type Environment, isOlder, OLDEST_SERVER } from "@tercet/bus";
+import { InputError, listProblems, messageOf } from "@tercet/contracts";
+import { fromDebian, fromRelease, type Source } from "./download-sources.ts";
+
+/** Tercet fetches nothing older, since only recent versions get security fixes. */
+const OLDEST_FETCHED_SERVER = "2.15.0";
+
+export interface FindOptions {
+  env: Environment;
+  /** Told before anything is downloaded. */
+  say?: (text: string) => void;
+  sources?: Source[];
+}
+
+/** The path of a nats-server, which is fetched into the user's cache if the machine has none. */
+export async function findNatsServer(options: FindOptions): Promise<string> {
+  const { env, say, sources = [fromDebian, fromRelease()] } = options;
+  if (env.TERCET_NATS_SERVER) {
+    const problem = await problemWith(env.TERCET_NATS_SERVER, OLDEST_SERVER);
+    if (!problem) return env.TERCET_NATS_SERVER;
+    throw new InputError(
+      `TERCET_NATS_SERVER names a program that ${problem}. Name a current nats-server, or unset it to have one fetched.`,
+    );
+  }
+
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+  for (const path of folders.map((folder) => join(folder, "nats-server"))) {
+    if (!(await problemWith(path, OLDEST_SERVER))) return path;
+  }
+
+  const cached = join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "tercet", "nats-server");
+  if (!(await problemWith(cached, OLDEST_FETCHED_SERVER))) return cached;
+
+  const failures: string[] = [];
+  for (const source of sources) {
+    say?.(`Getting nats-server from ${source.name}`);
+    try {
+      await install(source, cached);
+      return cached;
+    } catch (error) {
+      failures.push(`${source.name}: ${messageOf(error).trim().split("\n").at(-1)}`);
+    }
+  }
+  throw new InputError(
+    `Tercet needs nats-server ${OLDEST_SERVER} or later, and could not get it:\n${listProblems(failures)}\n` +
+      'Install it on your PATH ("brew install nats-server", or a release from ' +
+      "https://nats.io/download), or set NATS_URL to a server that has JetStream.",
+  );
+}
+
+/** Only a program that runs reaches the cache, and it arrives whole. */
+async function install(source: Source, destination: string): Promise<void> {
+  await mkdir(dirname(destination), { recursive: true });
+  const scratch = await mkdtemp(`${destination}-download-`);
+  try {
+    const program = await source.fetch(scratch);
+    await chmod(program, 0o755);
+    const problem = await problemWith(program, OLDEST_FETCHED_SERVER);
+    if (problem) throw new Error(`its nats-server ${problem}`);
+    await rename(program, destination);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function problemWith(program: string, oldest: string): Promise<string | undefined> {
+  const printed = await promisify(execFile)(program, ["--version"], { timeout: 10_000 }).catch(
+    () => undefined,
+  );
+  const version = printed?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
+  if (!version) return "does not run";
+  return isOlder(version, oldest) ? `is version ${version}, older than ${oldest}` : undefined;
+}

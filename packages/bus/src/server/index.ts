@@ -1,3 +1,0 @@
-export * from "./data-folder.ts";
-export * from "./find.ts";
-export * from "./start.ts";

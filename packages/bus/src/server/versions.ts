@@ -1,9 +1,0 @@
-/** Older servers cannot flush each write, and their replicas drift apart when a node fails. */
-export const OLDEST_SERVER = "2.10.27";
-
-/** Tercet fetches nothing older, since only recent versions get security fixes. */
-export const OLDEST_FETCHED_SERVER = "2.15.0";
-
-export function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, "en", { numeric: true }) < 0;
-}
