@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { JSON_FLAG, loadWhenRun, wholeNumberUpTo } from "../declaration-parts.ts";
+
+/** The commands that submit a goal and look at runs. */
+export function declareRunCommands(program: Command): void {
+  program
+    .command("run")
+    .description("submit a goal, follow it, and print the answer")
+    .argument("[goal...]", "the goal, as text")
+    .option("--file <file>", "a goal file: JSON, YAML or text, or - for standard input")
+    .option("--blueprint <name>", "one of those in the config")
+    .option("--scope <text>", "whose data this is, for memory")
+    .option("--input <json>", "the goal's input")
+    .option(
+      "--workspace <folder>",
+      "upload this folder for the run to work on; the folder itself is not changed",
+    )
+    .option("--setup <command>", "makes the workspace's ignored files, such as: npm ci")
+    .option("--detach", "print the run's id, and do not follow")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./run.ts")));
+
+  program
+    .command("watch")
+    .description("follow a run, and print its answer")
+    .argument("<run>")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./watch.ts")));
+
+  program
+    .command("list")
+    .description("list runs, the most recently active first")
+    .option("--limit <number>", "how many (default: 30, or all with --json)", wholeNumberUpTo(1e9))
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./list.ts")));
+
+  program
+    .command("show")
+    .description("show a run's steps, attempts, verdicts and requests")
+    .argument("<run>")
+    .option("--full", "also print each stage's full input and output")
+    .option("--step <id>", "only this step")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./show.ts")));
+
+  program
+    .command("events")
+    .description("print a run's log")
+    .argument("<run>")
+    .option("--json", "print one JSON object a line")
+    .action(loadWhenRun(() => import("./events.ts")));
+}

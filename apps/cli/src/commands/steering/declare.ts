@@ -1,0 +1,46 @@
+import { type Command, Option } from "commander";
+import { JSON_FLAG, loadWhenRun } from "../declaration-parts.ts";
+
+/** The commands with which a person decides how a run goes on. */
+export function declareSteeringCommands(program: Command): void {
+  program
+    .command("inbox")
+    .description("list the requests that wait for a person")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./inbox.ts")));
+
+  program
+    .command("answer")
+    .description("answer a run's request, or with --all every call that waits for approval")
+    .argument("[run]", "with --all, every run by default")
+    .argument(
+      "[choice]",
+      "one that the request offers; with --all, approve (the default), deny, skip or retry",
+    )
+    .option("--request <id>", "which request; without it, an approval is shown and confirmed first")
+    .option("--text <text>", "the reply, the reason, or advice for the next try")
+    .option("--arguments <json>", "approve the call with these arguments in place of its own")
+    .addOption(
+      new Option("--all", "list the open calls, and confirm once").conflicts(["request", "arguments"]),
+    )
+    .option("--tool <glob>", "with --all, only calls to these tools")
+    .option("--yes", "with --all, do not ask for confirmation")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./answer.ts")));
+
+  program
+    .command("cancel")
+    .description("stop a run, and keep what was accepted")
+    .argument("<run>")
+    .option("--text <text>", "the reason")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./cancel.ts")));
+
+  program
+    .command("retry")
+    .description("carry on a failed or cancelled run as a new one")
+    .argument("<run>")
+    .option("--detach", "print the new run's id, and do not follow")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./retry.ts")));
+}

@@ -1,0 +1,27 @@
+import { type Command, Option } from "commander";
+import { JSON_FLAG, loadWhenRun } from "../declaration-parts.ts";
+
+/** The commands about the files that a run changed. */
+export function declareWorkspaceCommands(program: Command): void {
+  program
+    .command("diff")
+    .description("show what a run's accepted steps changed in its workspace")
+    .argument("<run>")
+    .option("--step <id>", "what this step's last attempt changed, accepted or not")
+    .addOption(
+      new Option("--checkpoint <id>", "all that differs from the upload at this point").conflicts("step"),
+    )
+    .addOption(new Option("--checkpoints", "list the checkpoints").conflicts("checkpoint"))
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./diff.ts")));
+
+  program
+    .command("apply")
+    .description("write a run's accepted changes to the folder that was uploaded")
+    .argument("<run>")
+    .option("--workspace <folder>", "write to this folder instead")
+    .option("--checkpoint <id>", "write the files as they were at this point")
+    .option("--branch <name>", "commit to a new git branch, and leave the working files alone")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./apply.ts")));
+}
