@@ -15,7 +15,7 @@ export async function bundle(root) {
     absWorkingDir: root,
     entryPoints: {
       tercet: "apps/cli/src/main.ts",
-      keeper: "apps/local-stack/src/shared-bus/bus-owner.ts",
+      "bus-owner": "apps/local-stack/src/shared-bus/bus-owner.ts",
       client: "packages/client/src/index.ts",
       contracts: "packages/contracts/src/public.ts",
       "scripted-model": "packages/scripted-model/src/index.ts",

@@ -5,7 +5,7 @@ import { workspaceIn } from "@tercet/runtime";
 import { exchangesOf, sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { findWrongs, makeWorld } from "../apps/evaluation/src/suites/world.ts";
+import { gradeWorld, writeWorld } from "../apps/evaluation/src/suites/world.ts";
 import { Sandbox } from "../packages/workspace/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch, tercet } from "./support/processes.ts";
@@ -56,9 +56,9 @@ test("each coding case fails as it is given, and passes with a right answer", as
   for (const given of cases) {
     const wrongsWith = async (changes) => {
       const [folder, before] = [folderWith(), folderWith()];
-      await makeWorld(given, before);
-      await makeWorld({ files: { ...given.files, ...changes } }, folder);
-      return findWrongs(given.expect, { folder, before, sandbox, signal: new AbortController().signal });
+      await writeWorld(given, before);
+      await writeWorld({ files: { ...given.files, ...changes } }, folder);
+      return gradeWorld(given.expect, { folder, before, sandbox, signal: new AbortController().signal });
     };
     expect([await wrongsWith({}), await wrongsWith(SOLUTIONS[given.name])], given.name).toEqual([
       [expect.stringContaining("exited with 1")],

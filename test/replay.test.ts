@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { connectBus } from "@tercet/bus";
 import { Recording } from "@tercet/contracts";
-import { replay } from "@tercet/evaluation";
+import { replayRecording } from "@tercet/evaluation";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { folderWith, inRepository } from "./support/files.ts";
@@ -44,7 +44,7 @@ async function play(recording) {
     { name: "test" },
   );
   const saved = Recording.parse(JSON.parse(JSON.stringify(recording)));
-  return replay(saved, { bus, signal: new AbortController().signal }).finally(() => bus.close());
+  return replayRecording(saved, { bus, signal: new AbortController().signal }).finally(() => bus.close());
 }
 
 /** And it has touched no tool and no model. */

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { findNatsServer } from "@tercet/local-stack";
+import { ensureNatsServerProgram } from "@tercet/local-stack";
 import { build } from "esbuild";
 import { setUp } from "../../scripts/setup.mjs";
 import { inRepository } from "./files.ts";
@@ -18,7 +18,7 @@ export default async function setup(project) {
   await setUp();
 
   // Programs are found first, while the real home and its caches can still be seen.
-  const natsServer = await findNatsServer({ env: process.env, say: console.error });
+  const natsServer = await ensureNatsServerProgram({ env: process.env, printNotice: console.error });
   const docker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
   const optional = [
     "bwrap",

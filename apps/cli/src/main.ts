@@ -38,5 +38,5 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  else process.exitCode = (await import("./process/print-error.ts")).reportError(error);
+  else process.exitCode = (await import("./process/print-error.ts")).printError(error);
 }

@@ -29,35 +29,35 @@ import { quietContext, type ServiceContext } from "@tercet/runtime";
 import { Depot } from "@tercet/workspace";
 
 /** All that a task would reach outside Tercet. */
-export interface Outside {
+export interface TaskDeps {
   model: Model;
   toolbox: executor.Toolbox;
   findClaims: executor.ClaimFinder;
   /** What a `command` criterion finds, by its name. */
-  command(name: string): Pick<CriterionResult, "passed" | "actual">;
+  commandResultOf(name: string): Pick<CriterionResult, "passed" | "actual">;
 }
 
 /**
  * The four services' own handlers on a real bus, for one run. They are called one at a time, and never pull, so the
  * order of events is the caller's. They have no tool server and no sandbox, so they can change nothing outside.
  */
-export class Rig {
+export class InProcessServices {
   run: Run | undefined;
   readonly #runId: string;
   readonly #context: ServiceContext;
   readonly #runs: Runs;
-  readonly #depot: Depot;
+  readonly #repositoryCache: Depot;
   #sequence = 0;
 
   constructor(bus: Transport, runId: string, signal: AbortSignal) {
     this.#runId = runId;
     this.#context = quietContext(bus, signal);
     this.#runs = new Runs(this.#context, new Map());
-    this.#depot = new Depot(bus.blobs);
+    this.#repositoryCache = new Depot(bus.blobs);
   }
 
   /** Resolves to what the orchestrator decided. */
-  async give(input: Input): Promise<RunEvent[]> {
+  async sendInput(input: Input): Promise<RunEvent[]> {
     const { bus } = this.#context;
     this.run = await this.#runs.apply(this.#runId, input);
     const messages = await read(bus, subjects.events(this.#runId), this.#sequence);
@@ -66,13 +66,13 @@ export class Rig {
   }
 
   /** Has a role do a task that is queued. Its report is not passed on. */
-  async perform(
+  async runTask(
     { task_id, kind }: TaskRef,
-    { model, toolbox, findClaims, command }: Outside,
+    { model, toolbox, findClaims, commandResultOf }: TaskDeps,
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
-    const [role, depot] = [ROLE_OF[kind], this.#depot];
+    const [role, depot] = [ROLE_OF[kind], this.#repositoryCache];
     const [queue, handlers] = {
       planner: () => [subjects.planTasks, planner.handlers(context, model)] as const,
       executor: () =>
@@ -94,24 +94,24 @@ export class Rig {
             commands:
               () =>
               async ({ name }) =>
-                command(name),
+                commandResultOf(name),
           }),
         ] as const,
     }[role]();
 
-    const message = await this.#take(queue, task_id);
+    const message = await this.#removeFromQueue(queue, task_id);
     await Object.values(handlers)[0]?.handle({ ...message, deliveries: 1, mayHaveLapsed: () => false });
     for (;;) {
-      const report = await open(bus, await this.#take(subjects.reports(role), task_id), Report);
+      const report = await open(bus, await this.#removeFromQueue(subjects.reports(role), task_id), Report);
       if (report.outcome.type !== "progress") return report;
     }
   }
 
   close(): Promise<void> {
-    return this.#depot.close();
+    return this.#repositoryCache.close();
   }
 
-  async #take(queue: string, taskId: string): Promise<StoredMessage> {
+  async #removeFromQueue(queue: string, taskId: string): Promise<StoredMessage> {
     const { bus } = this.#context;
     for await (const message of scan(bus, queue)) {
       if (taskOf(message) !== taskId) continue;

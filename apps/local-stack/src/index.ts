@@ -1,11 +1,18 @@
-export { announceConsole } from "./data-folder/console-link.ts";
-export { adoptRun, rememberedConfig } from "./data-folder/paused-runs.ts";
+export { printConsoleLink } from "./data-folder/console-link.ts";
+export { readConfigPathOfRun, storeToolSettingsOfRun } from "./data-folder/paused-runs.ts";
 export { ensureGatewayToken } from "./data-folder/private-folder.ts";
-export { findNatsServer } from "./nats-server/ensure-program.ts";
+export { ensureNatsServerProgram } from "./nats-server/ensure-program.ts";
 export { startNatsServer } from "./nats-server/start-server.ts";
+export type { Printer } from "./printer.ts";
 export { withPrivateBus, withPrivateStack } from "./private-stack.ts";
-export { builtFile } from "./services/bundled-file.ts";
+export { bundledFilePath } from "./services/bundled-file.ts";
 export { answerPings } from "./services/hang-watch.ts";
-export { type Services, startServices, WITH_GATEWAY, withoutModelKey } from "./services/start-services.ts";
-export { attach, isBusUp, type LocalBus } from "./shared-bus/attach.ts";
-export { joinAsWorkers, renewGatewayTokenIfAlone, warnOfOtherConfig } from "./shared-bus/peers.ts";
+export {
+  type RunningServices,
+  SERVICES_WITH_GATEWAY,
+  startServices,
+  withoutModelKey,
+} from "./services/start-services.ts";
+export { attachToLocalBus, type LocalBus, probeLocalBus } from "./shared-bus/attach.ts";
+export { registerWorkers, renewGatewayTokenIfAlone, warnOfOtherConfig } from "./shared-bus/peers.ts";
+export { type StackConfig, specialistsInBlueprints } from "./stack-config.ts";

@@ -12,51 +12,51 @@ import {
   priceOf,
   Service,
 } from "@tercet/contracts";
+import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
-import { specialistsIn } from "../input/specialist-flag.ts";
-import { HOW_TO_ADD_TOOLS, readSetup, type Setup } from "../session/preflight.ts";
+import { HOW_TO_ADD_TOOLS, readStackConfig } from "../session/preflight.ts";
 import type { Finding } from "./finding.ts";
-import { type Fleet, inspectFleet } from "./inspect-stack.ts";
+import { fetchStackState, type StackState } from "./inspect-stack.ts";
 import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
 
 /** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
-export async function* diagnose(env: Environment): AsyncIterable<Finding> {
-  let setup: Setup | undefined;
+export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
+  let stackConfig: StackConfig | undefined;
   try {
-    setup = readSetup(env);
+    stackConfig = readStackConfig(env);
     yield {
       check: "config",
       status: "ok",
-      detail: setup.config.path ?? "There is no tercet.yaml, so the defaults hold.",
+      detail: stackConfig.config.path ?? "There is no tercet.yaml, so the defaults hold.",
     };
   } catch (error) {
     yield { check: "config", status: "problem", detail: messageOf(error) };
   }
 
-  let fleet: Fleet = {};
+  let stack: StackState = {};
   try {
-    fleet = await inspectFleet(env, () => setup);
-    const detail = fleet.workers
+    stack = await fetchStackState(env, () => stackConfig);
+    const detail = stack.workers
       ? "JetStream answers."
       : "No stack is up. nats-server runs, so commands start their own.";
-    const { storageProblem } = fleet;
+    const { storageProblem } = stack;
     yield { check: "bus", status: storageProblem ? "problem" : "ok", detail: storageProblem ?? detail };
   } catch (error) {
     yield { check: "bus", status: "problem", detail: messageOf(error) };
   }
-  if (fleet.workers) {
+  if (stack.workers) {
     // On a bus that stores nothing they cannot announce themselves, and starting more would not help.
-    if (!fleet.storageProblem) yield* checkWorkers(fleet.workers);
-    yield* checkConfigsAgree(fleet.workers);
-    yield* checkClocks(fleet.workers, fleet.clockSkewMs ?? 0);
+    if (!stack.storageProblem) yield* checkWorkers(stack.workers);
+    yield* checkConfigsAgree(stack.workers);
+    yield* checkClocks(stack.workers, stack.clockSkewMs ?? 0);
   }
-  if (fleet.catalogue) yield* checkTools(fleet.catalogue);
-  if (setup) yield* checkBlueprints(setup, fleet);
+  if (stack.catalogue) yield* checkTools(stack.catalogue);
+  if (stackConfig) yield* checkBlueprints(stackConfig, stack);
 
   const claude = new Claude();
   const hasCredentials = await claude.hasCredentials();
-  yield checkCredentials(hasCredentials, fleet.workers);
-  if (hasCredentials && setup) yield* checkModels(claude, setup);
+  yield checkCredentials(hasCredentials, stack.workers);
+  if (hasCredentials && stackConfig) yield* fetchModelFindings(claude, stackConfig);
 }
 
 function checkWorkers(workers: Presence[]): Finding[] {
@@ -81,18 +81,21 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   else if (problems.length === 0)
     findings.push({ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS });
 
-  const gated = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
-  if (gated.length === 0) return findings;
+  const gatedTools = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
+  if (gatedTools.length === 0) return findings;
   return [
     ...findings,
-    { check: "tools", status: "ok", detail: `These ask a person first: ${gated.join(", ")}` },
+    { check: "tools", status: "ok", detail: `These ask a person first: ${gatedTools.join(", ")}` },
   ];
 }
 
 /** A misspelt name in a blueprint would withhold a tool, or leave one ungated, without a word. */
-function* checkBlueprints({ blueprints }: Setup, { workers, catalogues = {} }: Fleet): Iterable<Finding> {
+function* checkBlueprints(
+  { blueprints }: StackConfig,
+  { workers, catalogues = {} }: StackState,
+): Iterable<Finding> {
   const served = workers?.flatMap(({ specialists = [] }) => specialists);
-  for (const name of specialistsIn(blueprints)) {
+  for (const name of specialistsInBlueprints(blueprints)) {
     if (served?.length && !served.includes(name))
       yield { check: "workers", status: "problem", detail: nobodyServes(name) };
   }
@@ -110,19 +113,19 @@ function toolPatternsIn({ tools, approvals, executor, specialists }: Blueprint):
   const lists = [
     tools,
     approvals.tools,
-    ...[executor, ...Object.values(specialists)].map((one) => one.tools),
+    ...[executor, ...Object.values(specialists)].map((executorSettings) => executorSettings.tools),
   ];
   return new Set(lists.flatMap((patterns = []) => patterns.map((pattern) => pattern.replace(/^!/, ""))));
 }
 
 /** On a lasting stack it is the workers that need a key, and this shell does not. */
-function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
-  const callers = workers.filter(({ service }) => service !== "orchestrator");
-  const lacking = new Set(
-    callers.filter((worker) => !worker.has_model_credentials).map(({ service }) => service),
+function checkCredentials(hasCredentialsHere: boolean, workers: Presence[] = []): Finding {
+  const modelCallers = workers.filter(({ service }) => service !== "orchestrator");
+  const servicesWithoutCredentials = new Set(
+    modelCallers.filter((worker) => !worker.has_model_credentials).map(({ service }) => service),
   );
-  if (lacking.size > 0) {
-    const detail = `${NO_CREDENTIALS} for: ${[...lacking].join(", ")}.`;
+  if (servicesWithoutCredentials.size > 0) {
+    const detail = `${NO_CREDENTIALS} for: ${[...servicesWithoutCredentials].join(", ")}.`;
     return {
       check: "credentials",
       status: "problem",
@@ -130,8 +133,9 @@ function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
       fix: "Until then, only runs that need no model will work.",
     };
   }
-  if (here) return { check: "credentials", status: "ok", detail: "Claude credentials are set." };
-  if (callers.length > 0) {
+  if (hasCredentialsHere)
+    return { check: "credentials", status: "ok", detail: "Claude credentials are set." };
+  if (modelCallers.length > 0) {
     return {
       check: "credentials",
       status: "warning",
@@ -146,9 +150,12 @@ function checkCredentials(here: boolean, workers: Presence[] = []): Finding {
   };
 }
 
-async function* checkModels(claude: Claude, { blueprints, prices }: Setup): AsyncIterable<Finding> {
+async function* fetchModelFindings(
+  claude: Claude,
+  { blueprints, prices }: StackConfig,
+): AsyncIterable<Finding> {
   const models = [...blueprints.values()].flatMap(modelsOf);
-  const capped = [...blueprints.values()]
+  const modelsUnderCostLimit = [...blueprints.values()]
     .filter(({ limits }) => limits.max_cost_usd !== null)
     .flatMap(modelsOf);
   const fix = "Choose a current model in the blueprint.";
@@ -158,7 +165,7 @@ async function* checkModels(claude: Claude, { blueprints, prices }: Setup): Asyn
       const detail = `${model} is ${lifecycle}.`;
       if (lifecycle !== "active")
         yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
-      else if (priceOf(model, prices) || !capped.includes(model))
+      else if (priceOf(model, prices) || !modelsUnderCostLimit.includes(model))
         yield { check: "models", status: "ok", detail };
       else
         yield {

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { BusError, connectBus, type Environment, pause, putBlob } from "@tercet/bus";
 import type { Catalogue, Presence } from "@tercet/contracts";
-import { withPrivateStack } from "@tercet/local-stack";
-import { interruption } from "../process/interrupt-signals.ts";
-import type { Setup } from "../session/preflight.ts";
-import { nothingIsUp, Session } from "../session/session.ts";
+import { type StackConfig, withPrivateStack } from "@tercet/local-stack";
+import { watchForInterrupt } from "../process/interrupt-signals.ts";
+import { probeNeedsOwnStack, Session } from "../session/session.ts";
+import { printer } from "../terminal/output.ts";
 
-export interface Fleet {
+export interface StackState {
   /** Absent when no lasting stack is up. */
   workers?: Presence[];
   catalogue?: Catalogue;
@@ -19,14 +19,19 @@ export interface Fleet {
 }
 
 /** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
-export async function inspectFleet(env: Environment, setup: () => Setup | undefined): Promise<Fleet> {
-  const lasting = (await nothingIsUp(env))
+export async function fetchStackState(
+  env: Environment,
+  loadStackConfig: () => StackConfig | undefined,
+): Promise<StackState> {
+  const lastingStack = (await probeNeedsOwnStack(env))
     ? undefined
-    : await Session.use(async (session) => (session.temporary ? undefined : inspectLasting(session)));
-  if (lasting) return lasting;
-  const { signal } = interruption();
+    : await Session.use(async (session) =>
+        session.isTemporary ? undefined : fetchLastingStackState(session),
+      );
+  if (lastingStack) return lastingStack;
+  const { signal } = watchForInterrupt();
   const { catalogue, catalogues } = await withPrivateStack(
-    { env: () => env, names: setup() ? ["executor"] : [], signal },
+    { env: () => env, names: loadStackConfig() ? ["executor"] : [], signal, printer },
     async (client) => {
       while (!signal.aborted && (await client.fleet()).catalogue?.starting) await pause(250);
       return client.fleet();
@@ -35,13 +40,13 @@ export async function inspectFleet(env: Environment, setup: () => Setup | undefi
   return { catalogue, catalogues };
 }
 
-async function inspectLasting({ client, env }: Session): Promise<Fleet> {
+async function fetchLastingStackState({ client, env }: Session): Promise<StackState> {
   const clockSkewMs = Date.now() - client.now().getTime();
-  return { ...(await client.fleet()), clockSkewMs, storageProblem: await tryToStore(env) };
+  return { ...(await client.fleet()), clockSkewMs, storageProblem: await storeTestBlob(env) };
 }
 
 /** A server that has no room answers every read as usual. The few bytes go with the retention, as the blobs of no run do. */
-async function tryToStore(env: Environment): Promise<string | undefined> {
+async function storeTestBlob(env: Environment): Promise<string | undefined> {
   const bus = await connectBus(env, { name: "tercet-doctor" });
   try {
     await putBlob(bus.blobs, `doctor-${randomUUID()}`, Buffer.from("room"));

@@ -13,9 +13,10 @@ export function checkClocks(workers: Presence[], ownSkewMs: number): Finding[] {
       skewMs: clock_skew_ms,
     })),
   ];
-  const wrong = clocks.filter(({ skewMs }) => Math.abs(skewMs) >= NOTABLE_SKEW_MS);
-  if (wrong.length === 0) return [{ check: "clocks", status: "ok", detail: "They agree with the bus's." }];
-  const lines = wrong.map(
+  const skewedClocks = clocks.filter(({ skewMs }) => Math.abs(skewMs) >= NOTABLE_SKEW_MS);
+  if (skewedClocks.length === 0)
+    return [{ check: "clocks", status: "ok", detail: "They agree with the bus's." }];
+  const lines = skewedClocks.map(
     ({ owner, skewMs }) =>
       `${owner} is ${duration(Math.abs(skewMs))} ${skewMs > 0 ? "ahead of" : "behind"} the bus's.`,
   );
@@ -41,8 +42,8 @@ export function checkConfigsAgree(workers: Presence[]): Finding[] {
     const hashes = [...new Set(copies.map(({ config_hash }) => config_hash))];
     if (hashes.length < 2) return [];
     const lines = hashes.map((hash) => {
-      const sharing = copies.filter(({ config_hash }) => config_hash === hash);
-      return `- ${sharing.map(({ worker }) => worker).join(", ")}${describeExtras(sharing, copies)}`;
+      const copiesWithHash = copies.filter(({ config_hash }) => config_hash === hash);
+      return `- ${copiesWithHash.map(({ worker }) => worker).join(", ")}${describeUnsharedParts(copiesWithHash, copies)}`;
     });
     const detail = [`${title} run ${hashes.length} different configs:`, ...lines].join("\n");
     const fix =
@@ -51,18 +52,19 @@ export function checkConfigsAgree(workers: Presence[]): Finding[] {
   });
 }
 
-const MAX_EXTRAS_SHOWN = 5;
+const MAX_PARTS_SHOWN = 5;
 
-function describeExtras([copy]: Presence[], all: Presence[]): string {
-  const extras = (copy ? partsOf(copy) : []).filter(
-    (part) => !all.every((other) => partsOf(other).includes(part)),
+function describeUnsharedParts([copy]: Presence[], all: Presence[]): string {
+  const unsharedParts = (copy ? configPartsOf(copy) : []).filter(
+    (part) => !all.every((other) => configPartsOf(other).includes(part)),
   );
-  if (extras.length === 0) return "";
-  const more = extras.length > MAX_EXTRAS_SHOWN ? `, and ${extras.length - MAX_EXTRAS_SHOWN} more` : "";
-  return `, with ${extras.slice(0, MAX_EXTRAS_SHOWN).join(", ")}${more}`;
+  if (unsharedParts.length === 0) return "";
+  const more =
+    unsharedParts.length > MAX_PARTS_SHOWN ? `, and ${unsharedParts.length - MAX_PARTS_SHOWN} more` : "";
+  return `, with ${unsharedParts.slice(0, MAX_PARTS_SHOWN).join(", ")}${more}`;
 }
 
-function partsOf({ blueprints = [], schedules = [], webhooks = {}, tools = [] }: Presence): string[] {
+function configPartsOf({ blueprints = [], schedules = [], webhooks = {}, tools = [] }: Presence): string[] {
   return [
     ...blueprints.map((name) => `blueprint ${name}`),
     ...schedules.map(({ name }) => `schedule ${name}`),

@@ -9,72 +9,83 @@ import {
   orThrow,
   parseJson,
 } from "@tercet/contracts";
-import { ask, confirm } from "../terminal/ask.ts";
-import { tell, warn } from "../terminal/output.ts";
-import { type Asked, describeRequest, listCalls } from "../terminal/requests.ts";
+import { askForLine, askYesOrNo } from "../terminal/ask.ts";
+import { printNotice, printWarning } from "../terminal/output.ts";
+import { describeRequest, formatCallList, type RunRequest } from "../terminal/requests.ts";
 import { paintFor } from "../terminal/style.ts";
 
 /** Deals with one of a run's open requests, and gives those that it closed. The signal aborts if another closes it. */
-export type Attendant = (
-  request: Asked,
-  context: { client: Client; open: Asked[]; signal: AbortSignal },
-) => Promise<Asked[]>;
+export type RequestHandler = (
+  request: RunRequest,
+  context: { client: Client; openRequests: RunRequest[]; signal: AbortSignal },
+) => Promise<RunRequest[]>;
 
-export const askAtTerminal: Attendant = async (request, { client, open, signal }) => {
-  tell(`\n${describeRequest(request, paintFor(process.stderr))}`);
-  const calls = isGatedCall(request) ? open.filter(isGatedCall) : [];
+export const askAtTerminal: RequestHandler = async (request, { client, openRequests, signal }) => {
+  printNotice(`\n${describeRequest(request, paintFor(process.stderr))}`);
+  const gatedCalls = isGatedCall(request) ? openRequests.filter(isGatedCall) : [];
   const canEdit = request.kind === "approval" && request.call !== undefined;
-  const words = [...request.choices, ...(canEdit ? ["edit"] : []), ...(calls.length > 1 ? ["all"] : [])];
-  const send = (choice: string, options: { text?: string; arguments?: JsonObject }) =>
+  const allowedWords = [
+    ...request.choices,
+    ...(canEdit ? ["edit"] : []),
+    ...(gatedCalls.length > 1 ? ["all"] : []),
+  ];
+  const sendAnswer = (choice: string, options: { text?: string; arguments?: JsonObject }) =>
     client.answer(request.run_id, choice, { request: request.id, ...options });
 
   const question =
-    request.kind === "clarification" ? "Your reply" : `${words.join(", ")}? Add any advice after it`;
+    request.kind === "clarification" ? "Your reply" : `${allowedWords.join(", ")}? Add any advice after it`;
   for (;;) {
-    const line = await ask(`${question} (Enter leaves it open): `, { signal });
+    const line = await askForLine(`${question} (Enter leaves it open): `, { signal });
     if (!line) return [];
     const [first = "", ...rest] = request.kind === "clarification" ? ["reply", line] : line.split(" ");
     const word = first.toLowerCase().replace(/[,:.]$/, "");
     const text = rest.join(" ") || undefined;
-    if (!words.includes(word)) continue;
+    if (!allowedWords.includes(word)) continue;
     try {
       if (word === "all") {
-        if (!(await confirmAll(calls, "approve", signal))) continue;
-        await answerEach(client, calls, { choice: "approve", text });
-        return calls;
+        if (!(await askToAnswerAll(gatedCalls, "approve", signal))) continue;
+        await sendAnswers(client, gatedCalls, { choice: "approve", text });
+        return gatedCalls;
       }
       if (word === "edit") {
-        const edited = await ask("Approve with: ", { signal, draft: exactly(request.call?.arguments) });
-        if (!edited) continue;
-        await send("approve", { text, arguments: parseArguments(edited) });
-      } else await send(word, { text });
+        const editedArguments = await askForLine("Approve with: ", {
+          signal,
+          draft: exactly(request.call?.arguments),
+        });
+        if (!editedArguments) continue;
+        await sendAnswer("approve", { text, arguments: parseArguments(editedArguments) });
+      } else await sendAnswer(word, { text });
       return [request];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      warn(error.message);
+      printWarning(error.message);
     }
   }
 };
 
-export function confirmAll(requests: Asked[], choice: string, signal: AbortSignal): Promise<boolean> {
-  tell(listCalls(requests));
-  return confirm(`Answer ${counted(requests.length, "request")} with ${choice}?`, signal);
+export function askToAnswerAll(
+  requests: RunRequest[],
+  choice: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  printNotice(formatCallList(requests));
+  return askYesOrNo(`Answer ${counted(requests.length, "request")} with ${choice}?`, signal);
 }
 
 /** Answers exactly these requests, and none raised since. Gives why each was refused, if it was. */
-export async function answerEach(
+export async function sendAnswers(
   client: Client,
-  requests: Asked[],
+  requests: RunRequest[],
   { choice, text }: { choice: string; text?: string },
 ) {
   const outcomes: { run_id: string; request_id: string; refused: string | null }[] = [];
   for (const { run_id, id } of requests) {
-    const refused = await client.answer(run_id, choice, { request: id, text }).then(
+    const refusal = await client.answer(run_id, choice, { request: id, text }).then(
       () => null,
       (error: unknown) => (error instanceof InputError ? error.message : Promise.reject(error)),
     );
-    if (refused) warn(`${run_id}: ${refused}`);
-    outcomes.push({ run_id, request_id: id, refused });
+    if (refusal) printWarning(`${run_id}: ${refusal}`);
+    outcomes.push({ run_id, request_id: id, refused: refusal });
   }
   return outcomes;
 }

@@ -2,29 +2,30 @@ import type { RunUpdate } from "@tercet/client";
 import type { RunView } from "@tercet/contracts";
 
 /** Reads on while its consumer is busy, and then gives all that came as one update. `onArrival` is told at once. */
-export async function* coalesced(
+export async function* coalesceUpdates(
   updates: AsyncIterable<RunUpdate>,
   onArrival: (run: RunView) => void,
 ): AsyncIterable<RunUpdate> {
-  const held: RunUpdate[] = [];
-  let finished = false;
-  let wake = () => {};
-  const reading = (async () => {
+  const bufferedUpdates: RunUpdate[] = [];
+  let isFinished = false;
+  let wakeConsumer = () => {};
+  const reader = (async () => {
     for await (const update of updates) {
       onArrival(update.run);
-      held.push(update);
-      wake();
+      bufferedUpdates.push(update);
+      wakeConsumer();
     }
   })();
-  void Promise.allSettled([reading]).then(() => {
-    finished = true;
-    wake();
+  void Promise.allSettled([reader]).then(() => {
+    isFinished = true;
+    wakeConsumer();
   });
 
-  while (held.length > 0 || !finished) {
-    const latest = held.at(-1);
-    if (latest) yield { run: latest.run, entries: held.splice(0).flatMap(({ entries }) => entries) };
-    else await new Promise<void>((resolve) => (wake = resolve));
+  while (bufferedUpdates.length > 0 || !isFinished) {
+    const latestUpdate = bufferedUpdates.at(-1);
+    if (latestUpdate)
+      yield { run: latestUpdate.run, entries: bufferedUpdates.splice(0).flatMap(({ entries }) => entries) };
+    else await new Promise<void>((resolve) => (wakeConsumer = resolve));
   }
-  await reading;
+  await reader;
 }

@@ -4,17 +4,17 @@ import { isOverdue, type RunView } from "@tercet/contracts";
 import { EXIT, exitCodeOf } from "../process/exit-codes.ts";
 import type { Session } from "../session/session.ts";
 import { canAsk } from "../terminal/ask.ts";
-import { printOutcome, tellWhatComesNext } from "../terminal/outcome.ts";
-import { print, printJson, tell } from "../terminal/output.ts";
-import { type Progress, showProgress } from "../terminal/progress.ts";
+import { printOutcome, printWhatComesNext } from "../terminal/outcome.ts";
+import { print, printJson, printNotice } from "../terminal/output.ts";
+import { openProgressDisplay, type ProgressDisplay } from "../terminal/progress.ts";
 import { commandName } from "../terminal/run-summary.ts";
-import { type Attendant, askAtTerminal } from "./answer-requests.ts";
-import { coalesced } from "./coalesce-updates.ts";
-import { findStalls } from "./stalls.ts";
+import { askAtTerminal, type RequestHandler } from "./answer-requests.ts";
+import { coalesceUpdates } from "./coalesce-updates.ts";
+import { fetchStallReasons } from "./stalls.ts";
 
 const STALL_CHECK_MS = 2_000;
 
-interface Following {
+interface FollowDeps {
   client: Client;
   signal: AbortSignal;
 }
@@ -22,78 +22,89 @@ interface Following {
 interface FollowOptions {
   /** Entries up to this time are not news. */
   since?: string;
-  attendant?: Attendant;
+  handleRequest?: RequestHandler;
 }
 
 /** Shows a run's progress until it ends, or waits with no one here to answer. `undefined` if interrupted. */
-export async function follow(
+export async function followRun(
   runId: string,
-  { client, signal }: Following,
-  { since = "", attendant = canAsk() ? askAtTerminal : undefined }: FollowOptions = {},
+  { client, signal }: FollowDeps,
+  { since = "", handleRequest = canAsk() ? askAtTerminal : undefined }: FollowOptions = {},
 ) {
-  const progress = showProgress();
-  const done = new AbortController();
-  const unlink = abortWith(signal, done);
-  const asked = new Set<string>();
-  const answered = new Set<string>();
-  let latest: RunView | undefined;
-  let asking: { id: string; closed: AbortController } | undefined;
-  const explaining = explainStalls(client, () => latest, progress, done.signal);
+  const progress = openProgressDisplay();
+  const followController = new AbortController();
+  const unlinkSignal = abortWith(signal, followController);
+  const askedIds = new Set<string>();
+  const answeredIds = new Set<string>();
+  let latestRun: RunView | undefined;
+  let openQuestion: { id: string; closed: AbortController } | undefined;
+  const stallWatcher = watchForStalls(client, () => latestRun, progress, followController.signal);
 
   function onArrival(run: RunView): void {
-    latest = run;
-    if (!run.requests.some(({ id }) => id === asking?.id)) asking?.closed.abort();
+    latestRun = run;
+    if (!run.requests.some(({ id }) => id === openQuestion?.id)) openQuestion?.closed.abort();
   }
 
-  async function attendTo(run: RunView, attend: Attendant): Promise<void> {
-    const open = run.requests
-      .filter(({ id }) => !answered.has(id))
+  async function handleOpenRequests(run: RunView, handler: RequestHandler): Promise<void> {
+    const openRequests = run.requests
+      .filter(({ id }) => !answeredIds.has(id))
       .map((request) => ({ ...request, run_id: runId }));
     // The calls of a batch are gathered first, so that they can be approved together.
-    const request = open.find(({ id, step_id }) => !asked.has(id) && !isGathering(run, step_id));
+    const request = openRequests.find(
+      ({ id, step_id }) => !askedIds.has(id) && !isInExecutingBatch(run, step_id),
+    );
     if (!request || signal.aborted) return;
-    progress.release();
-    asked.add(request.id);
-    asking = { id: request.id, closed: new AbortController() };
-    const release = abortWith(signal, asking.closed);
-    for (const { id } of await attend(request, { client, open, signal: asking.closed.signal }))
-      answered.add(id);
-    asking = undefined;
-    release();
-    if (latest === run) await attendTo(run, attend);
+    progress.clear();
+    askedIds.add(request.id);
+    openQuestion = { id: request.id, closed: new AbortController() };
+    const unlinkQuestionSignal = abortWith(signal, openQuestion.closed);
+    for (const { id } of await handler(request, {
+      client,
+      openRequests,
+      signal: openQuestion.closed.signal,
+    }))
+      answeredIds.add(id);
+    openQuestion = undefined;
+    unlinkQuestionSignal();
+    if (latestRun === run) await handleOpenRequests(run, handler);
   }
 
   try {
-    for await (const { run, entries } of coalesced(client.watch(runId, { signal: done.signal }), onArrival)) {
+    for await (const { run, entries } of coalesceUpdates(
+      client.watch(runId, { signal: followController.signal }),
+      onArrival,
+    )) {
       progress.update({ run, entries: entries.filter(({ at }) => at > since) });
-      if (attendant && !isOverdue(run, client.now())) await attendTo(run, attendant);
+      if (handleRequest && !isOverdue(run, client.now())) await handleOpenRequests(run, handleRequest);
       const isAboutToMove =
-        run !== latest || isOverdue(run, client.now()) || run.requests.some(({ id }) => answered.has(id));
+        run !== latestRun ||
+        isOverdue(run, client.now()) ||
+        run.requests.some(({ id }) => answeredIds.has(id));
       if (run.status !== "running" && !isAboutToMove && !signal.aborted) return run;
     }
     if (signal.reason instanceof BusError) throw signal.reason;
     return undefined;
   } finally {
-    unlink();
-    done.abort();
-    await explaining;
-    progress.release();
+    unlinkSignal();
+    followController.abort();
+    await stallWatcher;
+    progress.clear();
   }
 }
 
-function isGathering({ steps }: RunView, stepId: string | null): boolean {
+function isInExecutingBatch({ steps }: RunView, stepId: string | null): boolean {
   const batch = steps.find(({ id }) => id === stepId)?.item_of;
   return steps.some(({ id, status }) => id === batch && status === "executing");
 }
 
-async function explainStalls(
+async function watchForStalls(
   client: Client,
   run: () => RunView | undefined,
-  progress: Progress,
+  progress: ProgressDisplay,
   signal: AbortSignal,
 ) {
   for (await pause(STALL_CHECK_MS, signal); !signal.aborted; await pause(STALL_CHECK_MS, signal)) {
-    progress.explain(await findStalls(client, run()).catch(() => []));
+    progress.showStalls(await fetchStallReasons(client, run()).catch(() => []));
   }
 }
 
@@ -103,14 +114,14 @@ export async function followToEnd(
   session: Session,
   options: { json?: boolean; since?: string },
 ) {
-  const run = await follow(runId, session, options);
+  const run = await followRun(runId, session, options);
   if (!run) {
-    const state = session.temporary ? "The run is paused" : "The run goes on";
-    tell(`${state}. Come back to it with: ${commandName()} watch ${runId}`);
+    const state = session.isTemporary ? "The run is paused" : "The run goes on";
+    printNotice(`${state}. Come back to it with: ${commandName()} watch ${runId}`);
     return EXIT.interrupted;
   }
   printOutcome(run, options);
-  tellWhatComesNext(run);
+  printWhatComesNext(run);
   return exitCodeOf(run);
 }
 

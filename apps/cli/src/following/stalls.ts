@@ -1,12 +1,12 @@
 import type { Client } from "@tercet/client";
 import { type RunView, shouldMove, stallsOf } from "@tercet/contracts";
-import { oneLine } from "../terminal/style.ts";
+import { safeLine } from "../terminal/style.ts";
 
 /** Why a run that is not waiting for a person is not moving either. `run` is absent while it is queued. */
-export async function findStalls(client: Client, run: RunView | undefined): Promise<string[]> {
+export async function fetchStallReasons(client: Client, run: RunView | undefined): Promise<string[]> {
   if (!shouldMove(run, client.now())) return [];
   if (!client.connected) return ["The bus cannot be reached. Trying again."];
-  return stallsOf(run, await client.fleet()).map(oneLine);
+  return stallsOf(run, await client.fleet()).map(safeLine);
 }
 
 /** What a stepped run waits for when it is no person. */

@@ -1,20 +1,20 @@
 import { buffer } from "node:stream/consumers";
 import { checkGoal, findSizeProblem, type Goal, orThrow } from "@tercet/contracts";
 import { decodeFile, parseStructured, readTextFile } from "@tercet/runtime";
-import { warn } from "../terminal/output.ts";
+import { printWarning } from "../terminal/output.ts";
 
 /** A goal from a JSON, YAML or text file, or from standard input when the path is `-`. */
 export async function readGoalFile(path: string): Promise<Goal> {
   const name = path === "-" ? "Standard input" : path;
   const { text, notice } = path === "-" ? decodeFile(await buffer(process.stdin), name) : readTextFile(path);
-  if (notice) warn(notice);
+  if (notice) printWarning(notice);
   // A name says nothing on a pipe, and people save YAML as .txt. Running that as prose would be a misreading.
-  const structured = /\.(json|ya?ml)$/i.test(path) || /^\s*\{/.test(text) || /^goal:/m.test(text);
-  return validGoal(structured ? parseStructured(text, name) : { goal: text.trim() }, name);
+  const isStructured = /\.(json|ya?ml)$/i.test(path) || /^\s*\{/.test(text) || /^goal:/m.test(text);
+  return parseGoal(isStructured ? parseStructured(text, name) : { goal: text.trim() }, name);
 }
 
-export function validGoal(value: unknown, name: string): Goal {
+export function parseGoal(value: unknown, name: string): Goal {
   const goal = orThrow(checkGoal(value ?? {}), name);
-  const tooLarge = findSizeProblem(Buffer.byteLength(JSON.stringify(goal)));
-  return orThrow(tooLarge ? { ok: false, problems: [tooLarge] } : { ok: true, value: goal }, name);
+  const sizeProblem = findSizeProblem(Buffer.byteLength(JSON.stringify(goal)));
+  return orThrow(sizeProblem ? { ok: false, problems: [sizeProblem] } : { ok: true, value: goal }, name);
 }

@@ -1,9 +1,5 @@
-import { type Blueprint, check, Name, orThrow, quote, specialistsOf } from "@tercet/contracts";
+import { check, Name, orThrow, quote } from "@tercet/contracts";
 
-export function specialistsNamed(names: string[]): string[] {
+export function parseSpecialistNames(names: string[]): string[] {
   return [...new Set(names.map((name) => orThrow(check(Name, name, [quote(name)]), "--specialist")))];
-}
-
-export function specialistsIn(blueprints: Map<string, Blueprint>): string[] {
-  return [...new Set([...blueprints.values()].flatMap(specialistsOf))];
 }

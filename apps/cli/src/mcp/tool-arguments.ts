@@ -7,20 +7,20 @@ import {
   type StepView,
   tryJson,
 } from "@tercet/contracts";
-import type { Takes } from "./tool-schemas.ts";
+import type { ToolInput } from "./tool-schemas.ts";
 
 /** Models pass back what they were given in many forms, and often as JSON in a string. */
 
-export function stepIdIn(given: Takes<"execute">["step_data"]): string {
-  const step = typeof given === "string" ? tryJson(given) : given;
-  const id = isJsonObject(step) ? (step.id ?? step.step_id) : given;
+export function stepIdIn(argument: ToolInput<"execute">["step_data"]): string {
+  const step = typeof argument === "string" ? tryJson(argument) : argument;
+  const id = isJsonObject(step) ? (step.id ?? step.step_id) : argument;
   if (typeof id === "string") return id;
   throw new InputError('step_data needs the id of a step, such as { "id": "fetch" }.');
 }
 
-function listOf(given: unknown): unknown[] {
-  const parsed = typeof given === "string" ? tryJson(given) : undefined;
-  const value = typeof parsed === "object" ? parsed : given;
+function listOf(argument: unknown): unknown[] {
+  const parsed = typeof argument === "string" ? tryJson(argument) : undefined;
+  const value = typeof parsed === "object" ? parsed : argument;
   return [value ?? []].flat().filter((item) => typeof item !== "string" || item.trim() !== "");
 }
 
@@ -29,10 +29,10 @@ export function claimsIn(evidence: unknown): string[] {
 }
 
 /** A statement that only names one of the step's own criteria adds nothing. */
-export function criteriaIn(given: unknown, { criteria, done_when }: StepView): Criterion[] {
-  const own = [done_when, ...criteria.map(({ name }) => name)];
-  return listOf(given).flatMap((item, index): Criterion[] => {
+export function criteriaIn(argument: unknown, { criteria, done_when }: StepView): Criterion[] {
+  const ownStatements = [done_when, ...criteria.map(({ name }) => name)];
+  return listOf(argument).flatMap((item, index): Criterion[] => {
     if (typeof item !== "string") return [orThrow(check(Criterion, item, ["criteria", index]), "The call")];
-    return own.includes(item) ? [] : [{ name: item, type: "custom", expected: item }];
+    return ownStatements.includes(item) ? [] : [{ name: item, type: "custom", expected: item }];
   });
 }

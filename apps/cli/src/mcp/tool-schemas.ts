@@ -8,7 +8,7 @@ const pipeline_id = z
   .optional()
   .describe("By default, the pipeline that this connection began last.");
 const step_id = z.string().describe("The id of a step of the plan.");
-const start = {
+const goalFields = {
   blueprint: z.string().optional().describe("The name of a way of working that the operator has set up."),
   scope: z
     .string()
@@ -20,10 +20,10 @@ const start = {
     .describe("Data for the task, if the blueprint asks for any."),
 };
 
-export const TAKES = {
+export const INPUT_SCHEMAS = {
   plan: z.strictObject({
     task_description: Text.describe("All that is wanted. The planner sees nothing else."),
-    ...start,
+    ...goalFields,
   }),
   execute: z.strictObject({
     step_data: z
@@ -55,7 +55,7 @@ export const TAKES = {
     pipeline_id,
   }),
   status: z.strictObject({ pipeline_id }),
-  run: z.strictObject({ goal: Text.describe("All that is wanted."), ...start }),
+  run: z.strictObject({ goal: Text.describe("All that is wanted."), ...goalFields }),
 };
 
 const PlannedStep = z.object({
@@ -67,22 +67,22 @@ const PlannedStep = z.object({
   status: z.string(),
 });
 
-const Asked = Request.pick({ id: true, kind: true, message: true, choices: true }).extend({
+const OpenRequest = Request.pick({ id: true, kind: true, message: true, choices: true }).extend({
   step_id: z.string().nullable(),
 });
 
 /** Every answer says where the pipeline stands. */
-const standing = {
+const pipelineStateFields = {
   pipeline_id: z.string(),
   pipeline_status: RunStatus,
   next: z.string().describe("What to do now."),
-  requests: z.array(Asked).describe("What waits for a person."),
+  requests: z.array(OpenRequest).describe("What waits for a person."),
 };
-export type Standing = z.infer<z.ZodObject<typeof standing>>;
+export type PipelineState = z.infer<z.ZodObject<typeof pipelineStateFields>>;
 
-export const GIVES = {
+export const OUTPUT_SCHEMAS = {
   plan: z.object({
-    ...standing,
+    ...pipelineStateFields,
     task: z.string(),
     steps: z.array(PlannedStep),
     total_steps: z.number(),
@@ -95,7 +95,7 @@ export const GIVES = {
     evidence: z.array(z.string()).describe("The recorded tool calls."),
     execution_time_ms: z.number(),
     error: z.string().optional(),
-    ...standing,
+    ...pipelineStateFields,
   }),
   verify: z.object({
     step_id: z.string(),
@@ -108,11 +108,11 @@ export const GIVES = {
       .array(PlannedStep)
       .optional()
       .describe("The steps that are left, if the plan has been revised."),
-    ...standing,
+    ...pipelineStateFields,
   }),
-  escalate: Asked.extend(standing),
+  escalate: OpenRequest.extend(pipelineStateFields),
   status: z.object({
-    ...standing,
+    ...pipelineStateFields,
     task: z.string(),
     current_step: z.string().nullable(),
     total_steps: z.number(),
@@ -123,8 +123,8 @@ export const GIVES = {
     steps: z.array(PlannedStep),
     output: z.unknown().describe("Once it has ended, the outputs of its final steps."),
   }),
-  run: z.object(standing),
+  run: z.object(pipelineStateFields),
 };
 
-export type Takes<Tool extends keyof typeof TAKES> = z.infer<(typeof TAKES)[Tool]>;
-export type Gives<Tool extends keyof typeof GIVES> = z.infer<(typeof GIVES)[Tool]>;
+export type ToolInput<Tool extends keyof typeof INPUT_SCHEMAS> = z.infer<(typeof INPUT_SCHEMAS)[Tool]>;
+export type ToolOutput<Tool extends keyof typeof OUTPUT_SCHEMAS> = z.infer<(typeof OUTPUT_SCHEMAS)[Tool]>;

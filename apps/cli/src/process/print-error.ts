@@ -1,13 +1,13 @@
 import { BusError, NewerFormatError, UnreadableError } from "@tercet/bus";
 import { InputError, messageOf, safe } from "@tercet/contracts";
-import { tell } from "../terminal/output.ts";
+import { printNotice } from "../terminal/output.ts";
 import { EXIT } from "./exit-codes.ts";
 
 /** Prints an error, and gives the exit code. Only a bug in Tercet gets a stack trace. */
-export function reportError(error: unknown): number {
-  const expected = [InputError, BusError, NewerFormatError, UnreadableError].some(
+export function printError(error: unknown): number {
+  const isExpected = [InputError, BusError, NewerFormatError, UnreadableError].some(
     (kind) => error instanceof kind,
   );
-  tell(safe(expected ? messageOf(error) : String(error instanceof Error ? error.stack : error)));
+  printNotice(safe(isExpected ? messageOf(error) : String(error instanceof Error ? error.stack : error)));
   return error instanceof InputError ? EXIT.badInput : EXIT.failed;
 }

@@ -23,7 +23,7 @@ export function saveRecording(recording: Recording, path: string): void {
 }
 
 export function readRecording(path: string): Recording {
-  const value = tryJson(decodeFile(unpack(path), path).text);
+  const value = tryJson(decodeFile(readMaybeGzipped(path), path).text);
   if (!isJsonObject(value) || typeof value.tercet_recording !== "number")
     throw new InputError(
       `${path} is not a whole recording. Make one with: tercet replay <run> --save <file>`,
@@ -33,7 +33,7 @@ export function readRecording(path: string): Recording {
   return orThrow(checkStored(Recording, value), path);
 }
 
-function unpack(path: string): Uint8Array {
+function readMaybeGzipped(path: string): Uint8Array {
   try {
     const bytes = readFileSync(path);
     return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes;

@@ -23,7 +23,7 @@ import {
   type Snapshot,
   withRepository,
 } from "@tercet/workspace";
-import { requireSecrets, secretsOfRecording } from "./required-secrets.ts";
+import { refuseMissingSecrets, secretsOfRecording } from "./required-secrets.ts";
 
 interface RedactionOptions {
   config: Config;
@@ -36,52 +36,52 @@ interface RedactionOptions {
  * The recording with the config's secrets hidden. A snapshot is named by its hash, so one that held a secret is built
  * again and gets a new name. Every part is changed alike, so it still plays.
  */
-export async function redactRecording(
+export async function buildRedactedRecording(
   recording: Recording,
   { config, env, mayLackSecrets }: RedactionOptions,
 ): Promise<{ recording: Recording; hidSecrets: boolean }> {
-  const { blobs: given, ...rest } = recording;
-  const blobs = blobStoreOf(given);
-  const manifests = await manifestsIn(blobs, Object.keys(given));
-  const own = recording.journals.filter(({ run_id }) => run_id === recording.run_id);
+  const { blobs: encodedBlobs, ...rest } = recording;
+  const blobs = inMemoryBlobStore(encodedBlobs);
+  const manifests = await readManifests(blobs, Object.keys(encodedBlobs));
+  const ownJournals = recording.journals.filter(({ run_id }) => run_id === recording.run_id);
 
-  const { redactor, renamed } = await withRepository(blobs, recording.run_id, async (repository) => {
+  const { redactor, snapshotsByOldId } = await withRepository(blobs, recording.run_id, async (repository) => {
     for (const id of manifests.keys()) await repository.fetch(id);
-    const places = secretPlacesIn(own.flatMap(({ entries }) => entries));
-    const lines = places.filter(({ encoding }) => encoding === "one_line");
-    const whole = places.filter((place) => !lines.includes(place));
+    const places = secretPlacesIn(ownJournals.flatMap(({ entries }) => entries));
+    const linePlaces = places.filter(({ encoding }) => encoding === "one_line");
+    const wholeValuePlaces = places.filter((place) => !linePlaces.includes(place));
     const inFiles = {
-      whole: await readSecretsAt(repository, whole),
-      lines: await readSecretsAt(repository, lines),
+      whole: await readSecretsAt(repository, wholeValuePlaces),
+      lines: await readSecretsAt(repository, linePlaces),
     };
-    const { secrets, missing } = secretsOfRecording(recording, { config, env, inFiles });
-    if (!mayLackSecrets) requireSecrets(missing);
+    const { secrets, missingNames } = secretsOfRecording(recording, { config, env, inFiles });
+    if (!mayLackSecrets) refuseMissingSecrets(missingNames);
     const redactor = new Redactor(secrets);
-    return { redactor, renamed: await redactSnapshots(repository, manifests, redactor) };
+    return { redactor, snapshotsByOldId: await storeRedactedSnapshots(repository, manifests, redactor) };
   });
 
-  const kept: Recording["blobs"] = {};
-  for (const id of [...renamed.values()].flatMap((snapshot) => snapshot.id ?? []))
+  const keptBlobs: Recording["blobs"] = {};
+  for (const id of [...snapshotsByOldId.values()].flatMap((snapshot) => snapshot.id ?? []))
     for (const name of [id, ...(await readManifest(blobs, id)).pack])
-      kept[name] = Buffer.from((await blobs.get(name)) ?? []).toString("base64");
+      keptBlobs[name] = Buffer.from((await blobs.get(name)) ?? []).toString("base64");
 
   const journals = rest.journals.map((journal) => ({
     ...journal,
     entries: journal.entries.filter(({ type }) => type !== "secrets_in_files"),
   }));
   const text = JSON.stringify({ ...rest, journals }, (_key, value: unknown) =>
-    typeof value === "string" && renamed.has(value) ? renamed.get(value)?.id : value,
+    typeof value === "string" && snapshotsByOldId.has(value) ? snapshotsByOldId.get(value)?.id : value,
   );
-  const hidden = redactor.json(parseExactly<Json>(text));
-  const redacted = checkStored(Recording, { ...Object(hidden), blobs: kept });
-  const hidSecrets = canonicalJson(hidden) !== canonicalJson({ ...rest, journals });
-  if (redacted.ok) return { recording: redacted.value, hidSecrets };
+  const redactedJson = redactor.json(parseExactly<Json>(text));
+  const checkedRecording = checkStored(Recording, { ...Object(redactedJson), blobs: keptBlobs });
+  const hidSecrets = canonicalJson(redactedJson) !== canonicalJson({ ...rest, journals });
+  if (checkedRecording.ok) return { recording: checkedRecording.value, hidSecrets };
   throw new InputError(
-    `A secret of the config is so ordinary a word or number that hiding it breaks the recording. Change it, or list it in its server's not_secret.\n${listProblems(redacted.problems.map((problem) => redactor.text(problem)))}`,
+    `A secret of the config is so ordinary a word or number that hiding it breaks the recording. Change it, or list it in its server's not_secret.\n${listProblems(checkedRecording.problems.map((problem) => redactor.text(problem)))}`,
   );
 }
 
-function blobStoreOf(encoded: Recording["blobs"]): BlobStore {
+function inMemoryBlobStore(encoded: Recording["blobs"]): BlobStore {
   const blobs = new Map<string, Uint8Array>(
     Object.entries(encoded).map(([name, data]) => [name, Buffer.from(data, "base64")]),
   );
@@ -94,37 +94,37 @@ function blobStoreOf(encoded: Recording["blobs"]): BlobStore {
 }
 
 /** Each after its parent. The other blobs are pieces of their packs. */
-async function manifestsIn(blobs: BlobStore, names: string[]): Promise<Map<SnapshotId, Manifest>> {
-  const unordered = new Map<SnapshotId, Manifest>();
+async function readManifests(blobs: BlobStore, names: string[]): Promise<Map<SnapshotId, Manifest>> {
+  const unorderedManifests = new Map<SnapshotId, Manifest>();
   for (const name of names) {
     const manifest = await readManifest(blobs, name).catch(ignoreUnreadable);
-    if (manifest) unordered.set(name, manifest);
+    if (manifest) unorderedManifests.set(name, manifest);
   }
-  const ordered = new Map<SnapshotId, Manifest>();
-  const add = (id: SnapshotId | undefined) => {
-    const manifest = id && !ordered.has(id) && unordered.get(id);
+  const orderedManifests = new Map<SnapshotId, Manifest>();
+  const addAfterParent = (id: SnapshotId | undefined) => {
+    const manifest = id && !orderedManifests.has(id) && unorderedManifests.get(id);
     if (!manifest) return;
-    add(manifest.parent);
-    ordered.set(id, manifest);
+    addAfterParent(manifest.parent);
+    orderedManifests.set(id, manifest);
   };
-  for (const id of unordered.keys()) add(id);
-  return ordered;
+  for (const id of unorderedManifests.keys()) addAfterParent(id);
+  return orderedManifests;
 }
 
 /** What stands for each snapshot, by its old name. */
-async function redactSnapshots(
+async function storeRedactedSnapshots(
   repository: Repository,
   manifests: Map<SnapshotId, Manifest>,
   redactor: Redactor,
 ): Promise<Map<SnapshotId, Snapshot>> {
-  const renamed = new Map<SnapshotId, Snapshot>();
+  const snapshotsByOldId = new Map<SnapshotId, Snapshot>();
   const hide = (text: string) => redactor.text(text);
   for (const [id, { tree, parent: parentId, upload }] of manifests) {
-    const parent = (parentId && renamed.get(parentId)) || EMPTY;
+    const parent = (parentId && snapshotsByOldId.get(parentId)) || EMPTY;
     const differences = await repository.differences(await repository.fetch(parentId), { tree });
     const redactedTree = await repository.overlay(
       parent.tree,
-      await redactFiles(repository, differences, redactor),
+      await storeRedactedFiles(repository, differences, redactor),
     );
     const redactedUpload = upload && {
       ...upload,
@@ -133,15 +133,15 @@ async function redactSnapshots(
     };
     const isSame =
       redactedTree === tree && parent.id === parentId && redactedUpload?.folder === upload?.folder;
-    renamed.set(
+    snapshotsByOldId.set(
       id,
       isSame ? { id, tree } : (await repository.publish(redactedTree, parent, redactedUpload)).snapshot,
     );
   }
-  return renamed;
+  return snapshotsByOldId;
 }
 
-async function redactFiles(
+async function storeRedactedFiles(
   repository: Repository,
   differences: Difference[],
   redactor: Redactor,

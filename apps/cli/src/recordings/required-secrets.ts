@@ -9,11 +9,11 @@ interface SecretsInFiles {
 }
 
 /** Refuses to go on if any are named. A goal or a model can write a secret down, and only its value can find it there. */
-export function requireSecrets(missing: string[]): void {
-  if (missing.length === 0) return;
+export function refuseMissingSecrets(missingNames: string[]): void {
+  if (missingNames.length === 0) return;
   throw new InputError(
     [
-      `This shell lacks ${[...new Set(missing)].join(", ")}, so the config's secrets cannot be found and hidden. Nothing was written or sent.`,
+      `This shell lacks ${[...new Set(missingNames)].join(", ")}, so the config's secrets cannot be found and hidden. Nothing was written or sent.`,
       "Set each variable as the services have it, or to nothing if they do not have it, and use their config.",
       "A variable that holds no secret can be listed in its server's not_secret.",
     ].join("\n"),
@@ -21,7 +21,7 @@ export function requireSecrets(missing: string[]): void {
 }
 
 /** Tool servers come only from a config, so a shell that has none cannot be using the services' own. */
-export function requireConfigOf({ catalogues }: Recording, config: Config): void {
+export function refuseMissingConfig({ catalogues }: Recording, config: Config): void {
   const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools);
   if (config.path === undefined && tools.some(({ name }) => !isWorkspaceTool(name)))
     throw new InputError(
@@ -33,21 +33,24 @@ export function requireConfigOf({ catalogues }: Recording, config: Config): void
 export function secretsOfRecording(
   { journals }: Recording,
   { config, env, inFiles }: { config: Config; env: Environment; inFiles: SecretsInFiles },
-): { secrets: Map<string, string>; missing: string[] } {
-  const inShell = secretsOf(config, env);
+): { secrets: Map<string, string>; missingNames: string[] } {
+  const shellSecrets = secretsOf(config, env);
   // A value that is known already belongs to a setting, which may have the same name as a variable.
-  const learned = [...inFiles.whole].filter(([value]) => !inShell.has(value));
-  const completed = { ...Object.fromEntries(learned.map(([value, name]) => [name, value])), ...env };
-  const secrets = new Map([...inFiles.whole, ...secretsOf(config, completed)]);
+  const secretsOnlyInFiles = [...inFiles.whole].filter(([value]) => !shellSecrets.has(value));
+  const completedEnv = {
+    ...Object.fromEntries(secretsOnlyInFiles.map(([value, name]) => [name, value])),
+    ...env,
+  };
+  const secrets = new Map([...inFiles.whole, ...secretsOf(config, completedEnv)]);
 
   // The executors may have had another config, or a value for a variable that has a fallback here.
-  const missing = unresolvedVariablesOf(config, completed);
-  const resolved = new Set(secrets.values());
+  const missingNames = unresolvedVariablesOf(config, completedEnv);
+  const resolvedNames = new Set(secrets.values());
   for (const name of secretNamesIn(journals.flatMap(({ entries }) => entries))) {
-    if (resolved.has(name)) continue;
+    if (resolvedNames.has(name)) continue;
     const value = Object.hasOwn(env, name) && env[name]?.trim();
     if (value) secrets.set(value, name);
-    else missing.push(name);
+    else missingNames.push(name);
   }
-  return { secrets: new Map([...inFiles.lines, ...secrets]), missing };
+  return { secrets: new Map([...inFiles.lines, ...secrets]), missingNames };
 }

@@ -9,33 +9,24 @@ import {
   needsModel,
   orThrow,
   type Step,
-  type WorkspaceSettings,
 } from "@tercet/contracts";
+import type { StackConfig } from "@tercet/local-stack";
 import {
-  type Config,
   LOCAL_STACK,
   loadConfig,
-  type OrchestratorConfig,
   orchestrationIn,
   settingsFrom,
-  type ToolConfig,
   toolsIn,
   workspaceIn,
 } from "@tercet/runtime";
-import { warn } from "../terminal/output.ts";
-
-export interface Setup extends OrchestratorConfig {
-  config: Config;
-  tools: ToolConfig;
-  workspace: WorkspaceSettings;
-}
+import { printWarning } from "../terminal/output.ts";
 
 /** Checks all that a local stack's services will read, so that a mistake is reported before any starts. */
-export function readSetup(env: Environment): Setup {
+export function readStackConfig(env: Environment): StackConfig {
   settingsFrom(env);
   topologyFrom(env);
   const config = loadConfig(env);
-  if (config.notice) warn(config.notice);
+  if (config.notice) printWarning(config.notice);
   return {
     config,
     ...orchestrationIn(config, env),
@@ -45,27 +36,29 @@ export function readSetup(env: Environment): Setup {
 }
 
 /** What would stop this goal on a stack that is started here, with this process's environment. */
-export async function checkGoalCanRun(goal: Goal, setup: Setup): Promise<void> {
-  const admitted = orThrow(admitGoal(goal, setup), "The goal");
-  const { blueprint } = admitted;
-  if (usesModel(admitted)) {
-    await requireCredentials("To see Tercet work without a key, run the demo: npm start, or tercet demo");
+export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): Promise<void> {
+  const admittedGoal = orThrow(admitGoal(goal, stackConfig), "The goal");
+  const { blueprint } = admittedGoal;
+  if (usesModel(admittedGoal)) {
+    await loadCredentialsOrRefuse(
+      "To see Tercet work without a key, run the demo: npm start, or tercet demo",
+    );
   }
   const wantsTools = blueprint.tools?.length !== 0;
-  if (wantsTools && Object.keys(setup.tools.servers).length === 0 && !accessOf({ goal, blueprint }))
-    warn(HOW_TO_ADD_TOOLS);
+  if (wantsTools && Object.keys(stackConfig.tools.servers).length === 0 && !accessOf({ goal, blueprint }))
+    printWarning(HOW_TO_ADD_TOOLS);
 }
 
 export function usesModel({ goal, blueprint }: Admitted): boolean {
   const steps = givenPlanOf(blueprint, goal)?.steps;
-  const isModelled = (step: Step) => (blueprint.judging === "checks" ? !step.call : needsModel(step));
-  return !steps || steps.some(isModelled) || blueprint.final_review === true;
+  const stepUsesModel = (step: Step) => (blueprint.judging === "checks" ? !step.call : needsModel(step));
+  return !steps || steps.some(stepUsesModel) || blueprint.final_review === true;
 }
 
-export async function requireCredentials(otherwise: string): Promise<void> {
+export async function loadCredentialsOrRefuse(alternative: string): Promise<void> {
   const { Claude, NO_CREDENTIALS } = await import("@tercet/model");
   if (await new Claude().hasCredentials()) return;
-  throw new InputError(`${NO_CREDENTIALS} and try again.\n${otherwise}`);
+  throw new InputError(`${NO_CREDENTIALS} and try again.\n${alternative}`);
 }
 
 export const HOW_TO_ADD_TOOLS = `No MCP server gives any tools, so without a workspace the executor can only think and write. Add some to tercet.yaml:

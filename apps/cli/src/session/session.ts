@@ -5,139 +5,151 @@ import { dataDirOf } from "@tercet/bus/server";
 import { type Client, connect } from "@tercet/client";
 import { InputError, type Service } from "@tercet/contracts";
 import {
-  adoptRun,
-  attach,
-  isBusUp,
-  joinAsWorkers,
+  attachToLocalBus,
   type LocalBus,
-  rememberedConfig,
-  type Services,
+  probeLocalBus,
+  type RunningServices,
+  readConfigPathOfRun,
+  registerWorkers,
+  type StackConfig,
   startServices,
+  storeToolSettingsOfRun,
   warnOfOtherConfig,
 } from "@tercet/local-stack";
-import { interruption } from "../process/interrupt-signals.ts";
-import { warn } from "../terminal/output.ts";
-import { readSetup, type Setup } from "./preflight.ts";
+import { watchForInterrupt } from "../process/interrupt-signals.ts";
+import { printer, printWarning } from "../terminal/output.ts";
+import { readStackConfig } from "./preflight.ts";
 
 export const DETACH_NEEDS_A_STACK =
   "--detach needs a lasting stack. Start one with tercet up, or set NATS_URL.";
 
-const NOTICE_PATIENCE_MS = 5_000;
-const LEARNING_PATIENCE_MS = 20_000;
+const MAX_WEBHOOK_WAIT_MS = 5_000;
+const MAX_LEARNING_WAIT_MS = 20_000;
 
 /** A command's connection: to `NATS_URL`, to the stack that is up, or to one that lasts as long as it does. */
 export class Session {
   readonly client: Client;
   /** Aborts when the person leaves, or the local bus is lost. */
   readonly signal: AbortSignal;
-  readonly #local: LocalBus | undefined;
-  #setup: Setup | undefined;
-  #services: Services | undefined;
+  readonly #localBus: LocalBus | undefined;
+  #stackConfig: StackConfig | undefined;
+  #services: RunningServices | undefined;
   #canLearn = false;
 
-  private constructor(client: Client, local: LocalBus | undefined, signal: AbortSignal) {
+  private constructor(client: Client, localBus: LocalBus | undefined, signal: AbortSignal) {
     this.client = client;
-    this.#local = local;
+    this.#localBus = localBus;
     this.signal = signal;
   }
 
-  static async use<T>(act: (session: Session) => Promise<T>): Promise<T> {
-    const stopping = interruption();
-    const local = process.env.NATS_URL ? undefined : await attach(dataDirOf(process.env), { stopping });
+  static async use<T>(action: (session: Session) => Promise<T>): Promise<T> {
+    const stopController = watchForInterrupt();
+    const localBus = process.env.NATS_URL
+      ? undefined
+      : await attachToLocalBus(dataDirOf(process.env), { stopController, printer });
     let session: Session | undefined;
     try {
-      session = new Session(await connect({ env: local?.env ?? process.env }), local, stopping.signal);
-      return await act(session);
+      session = new Session(
+        await connect({ env: localBus?.env ?? process.env }),
+        localBus,
+        stopController.signal,
+      );
+      return await action(session);
     } finally {
       if (session) await session.#close();
-      await local?.leave();
+      await localBus?.detach();
     }
   }
 
   /** The process's environment, pointed at this session's bus. */
   get env(): Environment {
-    return this.#local?.env ?? process.env;
+    return this.#localBus?.env ?? process.env;
   }
 
   /** Whether runs stop moving when this command ends. */
-  get temporary(): boolean {
-    return this.#local !== undefined && !this.#local.peers.some(({ lasting }) => lasting);
+  get isTemporary(): boolean {
+    return this.#localBus !== undefined && !this.#localBus.peers.some(({ lasting }) => lasting);
   }
 
   /** Starts the four services for this command's duration, unless a lasting stack has them. */
-  async ensureServices(runId: string | undefined, given?: Setup): Promise<void> {
-    const local = this.#local;
-    if (!local) return;
-    if (!this.temporary) return warnOfOtherConfig(local);
+  async ensureServices(runId: string | undefined, knownStackConfig?: StackConfig): Promise<void> {
+    const localBus = this.#localBus;
+    if (!localBus) return;
+    if (!this.isTemporary) return warnOfOtherConfig(localBus, printer);
     const { client } = this;
     const dataDir = dataDirOf(process.env);
-    if (this.#setup) return adoptRun(dataDir, { runId, setup: this.#setup, client });
+    if (this.#stackConfig)
+      return storeToolSettingsOfRun(dataDir, { runId, stackConfig: this.#stackConfig, client, printer });
 
-    const env = envOfRun(local, runId);
-    const setup = given ?? readSetup(env);
-    await joinAsWorkers(local, setup, { lasting: false });
-    await adoptRun(dataDir, { runId, setup, client });
-    await this.#start(env);
-    this.#setup = setup;
-    for (const problem of (await client.fleet()).catalogue?.problems ?? []) warn(problem);
+    const env = loadEnvForRun(localBus, runId);
+    const stackConfig = knownStackConfig ?? readStackConfig(env);
+    await registerWorkers(localBus, stackConfig, { lasting: false });
+    await storeToolSettingsOfRun(dataDir, { runId, stackConfig, client, printer });
+    await this.#startServices(env);
+    this.#stackConfig = stackConfig;
+    for (const problem of (await client.fleet()).catalogue?.problems ?? []) printWarning(problem);
   }
 
   /** Starts an orchestrator alone, unless another command has one. It needs no tools and no key. */
   async ensureOrchestrator(runId: string | undefined, { keepsSchedules = false } = {}): Promise<void> {
-    const local = this.#local;
-    if (!local || local.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
-    await local.declare({ lasting: false, fingerprint: "orchestrator" });
-    await this.#start(envOfRun(local, runId), { names: ["orchestrator"], lasting: keepsSchedules });
+    const localBus = this.#localBus;
+    if (!localBus || localBus.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
+    await localBus.sendPeerInfo({ lasting: false, fingerprint: "orchestrator" });
+    await this.#startServices(loadEnvForRun(localBus, runId), {
+      names: ["orchestrator"],
+      lasting: keepsSchedules,
+    });
   }
 
-  async #start(
+  async #startServices(
     env: Environment,
     { names, lasting }: { names?: Service[]; lasting?: boolean } = {},
   ): Promise<void> {
     const logFile = join(dataDirOf(process.env), "services.log");
-    this.#services = await startServices({ env, names, lasting, logFile, signal: this.signal });
+    this.#services = await startServices({ env, names, lasting, logFile, signal: this.signal, printer });
     this.#canLearn = names === undefined;
   }
 
   async #close(): Promise<void> {
-    if (this.#services) await this.#letAftermathFinish().catch(ignoreBusError);
+    if (this.#services) await this.#waitForWebhooksAndLearning().catch(ignoreBusError);
     await this.#services?.stop();
     await this.client.close();
   }
 
   /** Webhooks and learning follow a run's end. What is left of them is done whenever a stack is next up here. */
-  async #letAftermathFinish(): Promise<void> {
+  async #waitForWebhooksAndLearning(): Promise<void> {
     for (const startedAt = Date.now(); !this.signal.aborted; await pause(50)) {
       const { roles, unsent_notices: notices, unlearned_runs } = await this.client.status();
       const waitedMs = Date.now() - startedAt;
-      if (this.#canLearn && unlearned_runs > 0 && waitedMs < LEARNING_PATIENCE_MS) continue;
+      if (this.#canLearn && unlearned_runs > 0 && waitedMs < MAX_LEARNING_WAIT_MS) continue;
       if (roles.orchestrator.queued + roles.orchestrator.in_hand + notices === 0) return;
-      if (waitedMs < NOTICE_PATIENCE_MS) continue;
-      if (notices > 0) warn("A webhook has not been reached. It is tried again whenever a stack is up here.");
+      if (waitedMs < MAX_WEBHOOK_WAIT_MS) continue;
+      if (notices > 0)
+        printWarning("A webhook has not been reached. It is tried again whenever a stack is up here.");
       return;
     }
   }
 }
 
 /** A run goes on with the config file that it began with, unless another is named. */
-function envOfRun({ env }: LocalBus, runId: string | undefined): Environment {
+function loadEnvForRun({ env }: LocalBus, runId: string | undefined): Environment {
   return {
     ...env,
-    TERCET_CONFIG: env.TERCET_CONFIG || (runId && rememberedConfig(dataDirOf(process.env), runId)),
+    TERCET_CONFIG: env.TERCET_CONFIG || (runId && readConfigPathOfRun(dataDirOf(process.env), runId)),
   };
 }
 
 /** Whether a command would have to start a stack of its own, as far as can be told without starting one. */
-export async function nothingIsUp(env: Environment): Promise<boolean> {
-  return !env.NATS_URL && !(await isBusUp(dataDirOf(env)));
+export async function probeNeedsOwnStack(env: Environment): Promise<boolean> {
+  return !env.NATS_URL && !(await probeLocalBus(dataDirOf(env)));
 }
 
 /** Lets commands that only read avoid making a data folder wherever they are typed. */
-export function hasNoRuns(env: Environment): boolean {
+export function probeNothingHasRun(env: Environment): boolean {
   return !env.NATS_URL && !existsSync(dataDirOf(env));
 }
 
-export function sessionForRun<T>(runId: string, act: (session: Session) => Promise<T>): Promise<T> {
-  if (!hasNoRuns(process.env)) return Session.use(act);
+export function withSessionForRun<T>(runId: string, action: (session: Session) => Promise<T>): Promise<T> {
+  if (!probeNothingHasRun(process.env)) return Session.use(action);
   throw new InputError(`There is no run ${runId}: NATS_URL is not set, and nothing has run in this folder.`);
 }

@@ -5,7 +5,10 @@ export function canAsk(): boolean {
 }
 
 /** One line from the terminal, which starts as `draft`. Gives `undefined` after Ctrl-C, Ctrl-D or the signal. */
-export async function ask(question: string, { signal, draft = "" }: { signal: AbortSignal; draft?: string }) {
+export async function askForLine(
+  question: string,
+  { signal, draft = "" }: { signal: AbortSignal; draft?: string },
+) {
   if (signal.aborted) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   // Readline takes Ctrl-C for itself.
@@ -20,6 +23,6 @@ export async function ask(question: string, { signal, draft = "" }: { signal: Ab
   }
 }
 
-export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
-  return /^y(es)?$/i.test((await ask(`${question} [y/N] `, { signal })) ?? "");
+export async function askYesOrNo(question: string, signal: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await askForLine(`${question} [y/N] `, { signal })) ?? "");
 }

@@ -1,24 +1,27 @@
 import { describeEvent, type RunEvent } from "@tercet/contracts";
-import { badge, oneLine, type Paint } from "./style.ts";
+import { formatStatus, type Paint, safeLine } from "./style.ts";
 
 const LABEL_WIDTH = 9;
 
 /** An event as one line. */
-export function narrate(event: RunEvent, paint: Paint): string {
+export function formatEvent(event: RunEvent, paint: Paint): string {
   const [label, text] = describeEvent(event);
-  return `${badge(label, paint, LABEL_WIDTH)} ${oneLine(text)}`;
+  return `${formatStatus(label, paint, LABEL_WIDTH)} ${safeLine(text)}`;
 }
 
-interface Audience {
+interface EventFilter {
   /** It has a live table of the steps. */
-  live: boolean;
+  hasLiveTable: boolean;
   /** The steps that a `for_each` made, and the requests of theirs that were approved. */
-  items: Set<string>;
-  routine: Set<string>;
+  itemStepIds: Set<string>;
+  approvedItemRequestIds: Set<string>;
 }
 
 /** Whether someone who follows a run wants this event. Of a batch, only what went wrong is news. */
-export function isNews(event: RunEvent, { live, items, routine }: Audience): boolean {
+export function isShownWhileFollowing(
+  event: RunEvent,
+  { hasLiveTable, itemStepIds, approvedItemRequestIds }: EventFilter,
+): boolean {
   switch (event.type) {
     case "run_started":
     case "work_inherited":
@@ -31,18 +34,18 @@ export function isNews(event: RunEvent, { live, items, routine }: Audience): boo
     case "request_expired":
       return true;
     case "verdict_recorded":
-      return event.verdict.verdict !== "accept" || !items.has(event.verdict.step_id);
+      return event.verdict.verdict !== "accept" || !itemStepIds.has(event.verdict.step_id);
     case "result_recorded":
       return event.result.halt !== undefined;
     case "request_answered":
-      return !routine.has(event.request_id);
+      return !approvedItemRequestIds.has(event.request_id);
     case "attempt_started":
-      return !live && !items.has(event.step_id);
+      return !hasLiveTable && !itemStepIds.has(event.step_id);
     case "attempt_progressed":
     case "request_raised":
-      return !live;
+      return !hasLiveTable;
     case "task_issued":
-      return !live && event.task.step_id === undefined && event.task.resumption === 0;
+      return !hasLiveTable && event.task.step_id === undefined && event.task.resumption === 0;
     default:
       return false;
   }

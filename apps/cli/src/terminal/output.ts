@@ -1,4 +1,5 @@
 import { safe } from "@tercet/contracts";
+import type { Printer } from "@tercet/local-stack";
 import { paintFor } from "./style.ts";
 
 /** Data goes to standard output. */
@@ -11,10 +12,13 @@ export function printJson(value: unknown, { compact = false } = {}): void {
 }
 
 /** Progress and advice go to standard error. */
-export function tell(text: string): void {
+export function printNotice(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-export function warn(text: string): void {
-  tell(paintFor(process.stderr)("yellow", safe(text)));
+export function printWarning(text: string): void {
+  printNotice(paintFor(process.stderr)("yellow", safe(text)));
 }
+
+/** Lets the local stack print its notices and warnings as a command does. */
+export const printer: Printer = { printNotice, printWarning };

@@ -2,17 +2,17 @@ import type { RunUpdate } from "@tercet/client";
 import { counted, type RunView } from "@tercet/contracts";
 import truncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
-import { isNews, narrate } from "./event-lines.ts";
-import { tell, warn } from "./output.ts";
-import { headline, idWidthOf, stepRow } from "./run-summary.ts";
-import { oneLine, paintFor } from "./style.ts";
+import { formatEvent, isShownWhileFollowing } from "./event-lines.ts";
+import { printNotice, printWarning } from "./output.ts";
+import { formatHeadline, formatStepRow, idWidthOf } from "./run-summary.ts";
+import { paintFor, safeLine } from "./style.ts";
 
-export interface Progress {
+export interface ProgressDisplay {
   update(update: RunUpdate): void;
   /** Why nothing is happening, or an empty list once it is. */
-  explain(stalls: string[]): void;
+  showStalls(stalls: string[]): void;
   /** Gives the terminal back. A later update takes it again. */
-  release(): void;
+  clear(): void;
 }
 
 const paint = paintFor(process.stderr);
@@ -20,42 +20,44 @@ const SPINNER = [..."⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"];
 const FRAME_MS = 100;
 const REQUESTS_SHOWN = 3;
 
-export function showProgress(): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveProgress() : plainProgress();
+export function openProgressDisplay(): ProgressDisplay {
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? openLiveDisplay() : openPlainDisplay();
 }
 
-function newsIn({ run, entries }: RunUpdate, { live }: { live: boolean }): string[] {
-  const items = new Set(
+function formatNewEvents({ run, entries }: RunUpdate, { hasLiveTable }: { hasLiveTable: boolean }): string[] {
+  const itemStepIds = new Set(
     [...run.steps, ...run.replaced_steps].flatMap(({ id, item_of }) => (item_of ? [id] : [])),
   );
-  const routine = new Set(
+  const approvedItemRequestIds = new Set(
     run.answers.flatMap(({ request_id, step_id = "", choice }) =>
-      choice === "approve" && items.has(step_id) ? [request_id] : [],
+      choice === "approve" && itemStepIds.has(step_id) ? [request_id] : [],
     ),
   );
-  const options = { live, items, routine };
-  const events = entries.flatMap((entry) => entry.events).filter((event) => isNews(event, options));
+  const filter = { hasLiveTable, itemStepIds, approvedItemRequestIds };
+  const events = entries
+    .flatMap((entry) => entry.events)
+    .filter((event) => isShownWhileFollowing(event, filter));
   const warnings = events.some(({ type }) => type === "run_started") ? run.warnings : [];
   return [
-    ...warnings.map((warning) => paint("yellow", oneLine(`Warning: ${warning}`))),
-    ...events.map((event) => narrate(event, paint)),
+    ...warnings.map((warning) => paint("yellow", safeLine(`Warning: ${warning}`))),
+    ...events.map((event) => formatEvent(event, paint)),
   ];
 }
 
-function plainProgress(): Progress {
-  let known: string[] = [];
+function openPlainDisplay(): ProgressDisplay {
+  let printedStalls: string[] = [];
   return {
-    update: (update) => newsIn(update, { live: false }).forEach(tell),
-    explain(stalls) {
-      stalls.filter((stall) => !known.includes(stall)).forEach(warn);
-      known = stalls;
+    update: (update) => formatNewEvents(update, { hasLiveTable: false }).forEach(printNotice),
+    showStalls(stalls) {
+      stalls.filter((stall) => !printedStalls.includes(stall)).forEach(printWarning);
+      printedStalls = stalls;
     },
-    release() {},
+    clear() {},
   };
 }
 
 /** Verdicts scroll by, above a table of the steps that is drawn again in place. */
-function liveProgress(): Progress {
+function openLiveDisplay(): ProgressDisplay {
   const frame = createLogUpdate(process.stderr, { showCursor: true });
   let run: RunView | undefined;
   let stalls: string[] = [];
@@ -65,7 +67,7 @@ function liveProgress(): Progress {
     timer ??= setInterval(draw, FRAME_MS);
     const spinner = SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length];
     const body = run
-      ? [...table(run), `${spinner} ${headline(run, paint)}${activity(run)}`]
+      ? [...formatStepTable(run), `${spinner} ${formatHeadline(run, paint)}${describeActivity(run)}`]
       : [`${spinner} queued`];
     const lines = ["", ...body, ...stalls.map((stall) => paint("yellow", stall))];
     frame(lines.map((line) => truncate(line, process.stderr.columns || 80)).join("\n"));
@@ -74,14 +76,14 @@ function liveProgress(): Progress {
     update(update) {
       run = update.run;
       frame.clear();
-      newsIn(update, { live: true }).forEach(tell);
+      formatNewEvents(update, { hasLiveTable: true }).forEach(printNotice);
       draw();
     },
-    explain(current) {
-      stalls = current;
+    showStalls(currentStalls) {
+      stalls = currentStalls;
       if (timer || !run) draw();
     },
-    release() {
+    clear() {
       clearInterval(timer);
       timer = undefined;
       frame.clear();
@@ -90,23 +92,25 @@ function liveProgress(): Progress {
 }
 
 /** A plan too long for the screen shows the steps that are unfinished. */
-function table({ steps, requests }: RunView): string[] {
-  const asking =
+function formatStepTable({ steps, requests }: RunView): string[] {
+  const requestLines =
     requests.length > REQUESTS_SHOWN
       ? [`? ${requests.length} open requests`]
-      : requests.map(({ id, message }) => `? ${id}: ${oneLine(message)}`);
-  const room = Math.max((process.stderr.rows || 24) - 6 - asking.length, 3);
-  const shown =
-    steps.length <= room ? steps : steps.filter(({ status }) => status !== "accepted").slice(0, room - 1);
-  const hidden = steps.length - shown.length;
+      : requests.map(({ id, message }) => `? ${id}: ${safeLine(message)}`);
+  const freeRows = Math.max((process.stderr.rows || 24) - 6 - requestLines.length, 3);
+  const shownSteps =
+    steps.length <= freeRows
+      ? steps
+      : steps.filter(({ status }) => status !== "accepted").slice(0, freeRows - 1);
+  const hiddenCount = steps.length - shownSteps.length;
   return [
-    ...shown.map((step) => stepRow(step, idWidthOf(shown), paint)),
-    ...(hidden > 0 ? [paint("dim", `  and ${counted(hidden, "other step")}`)] : []),
-    ...asking.map((line) => paint("magenta", line)),
+    ...shownSteps.map((step) => formatStepRow(step, idWidthOf(shownSteps), paint)),
+    ...(hiddenCount > 0 ? [paint("dim", `  and ${counted(hiddenCount, "other step")}`)] : []),
+    ...requestLines.map((line) => paint("magenta", line)),
   ];
 }
 
-function activity({ tasks }: RunView): string {
+function describeActivity({ tasks }: RunView): string {
   if (tasks.some(({ kind }) => kind === "plan")) return " · planning";
   return tasks.some(({ kind }) => kind === "review") ? " · final review" : "";
 }

@@ -10,29 +10,29 @@ import {
   safe,
 } from "@tercet/contracts";
 import { commandName } from "./run-summary.ts";
-import { columns, indent, oneLine, type Paint } from "./style.ts";
+import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
 
 const ITEM_EXCERPT = 300;
 const OUTPUT_EXCERPT = 500;
 /** With more open calls than this, each gets one line. */
 const CALLS_SHOWN_IN_FULL = 3;
 
-export type Asked = RequestView & { run_id: string };
+export type RunRequest = RequestView & { run_id: string };
 
 export function describeRequest(request: RequestView, paint: Paint): string {
   const { id, kind, step_id, step, item, message, call, plan, attempts = [], expires_at } = request;
   const title = `Request ${id}: ${kind.replace("_", " ")}${step_id ? `, step ${step_id}` : ""}`;
-  const about = [
-    step && `Step: ${oneLine(step.description)}`,
-    attempts.length > 0 && step?.done_when && `Done when: ${oneLine(step.done_when)}`,
-    item !== undefined && `Item: ${oneLine(excerpt(JSON.stringify(item), ITEM_EXCERPT))}`,
+  const contextLines = [
+    step && `Step: ${safeLine(step.description)}`,
+    attempts.length > 0 && step?.done_when && `Done when: ${safeLine(step.done_when)}`,
+    item !== undefined && `Item: ${safeLine(excerpt(JSON.stringify(item), ITEM_EXCERPT))}`,
     expires_at && `Expires: ${expires_at}`,
   ];
   const body = [
-    ...about.map((line) => line && paint("dim", line)),
+    ...contextLines.map((line) => line && paint("dim", line)),
     ...attempts.map((attempt) => describeAttempt(attempt, paint)),
     safe(message),
-    call && `${paint("bold", oneLine(call.tool))} ${exactly(call.arguments, 2)}`,
+    call && `${paint("bold", safeLine(call.tool))} ${exactly(call.arguments, 2)}`,
     plan && describePlan(plan),
   ];
   return `${paint("magenta", title)}\n${indent(body.filter(Boolean).join("\n"), 2)}`;
@@ -43,60 +43,60 @@ function describeAttempt(
   paint: Paint,
 ): string {
   const lines = [
-    ...evidence.map((line) => paint("dim", oneLine(line))),
-    output && `output: ${oneLine(excerpt(output, OUTPUT_EXCERPT))}`,
-    error && `error: ${oneLine(error)}`,
-    ...failed_criteria.map(({ name, actual }) => `${paint("red", "✗")} ${oneLine(`${name}: ${actual}`)}`),
-    reason && `critic: ${oneLine(reason)}`,
+    ...evidence.map((line) => paint("dim", safeLine(line))),
+    output && `output: ${safeLine(excerpt(output, OUTPUT_EXCERPT))}`,
+    error && `error: ${safeLine(error)}`,
+    ...failed_criteria.map(({ name, actual }) => `${paint("red", "✗")} ${safeLine(`${name}: ${actual}`)}`),
+    reason && `critic: ${safeLine(reason)}`,
   ];
   return `Attempt ${number} at ${step_id}\n${indent(lines.filter(Boolean).join("\n") || "no result", 2)}`;
 }
 
 function describePlan({ spec, steps }: Plan): string {
-  const described = linkSteps(steps).flatMap(
+  const stepLines = linkSteps(steps).flatMap(
     ({ id, description, depends_on, for_each, call, done_when, specialist }) => [
-      `${id}: ${oneLine(description)}`,
+      `${id}: ${safeLine(description)}`,
       depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
       specialist && `  by: ${specialist}`,
-      for_each && `  for each of: ${oneLine(for_each)}`,
-      call && `  calls: ${oneLine(call.tool)} ${exactly(call.arguments ?? {})}`,
-      done_when && `  done when: ${oneLine(done_when)}`,
+      for_each && `  for each of: ${safeLine(for_each)}`,
+      call && `  calls: ${safeLine(call.tool)} ${exactly(call.arguments ?? {})}`,
+      done_when && `  done when: ${safeLine(done_when)}`,
     ],
   );
-  const terms = spec
+  const specLines = spec
     ? [`Scope: ${spec.scope}`, ...spec.constraints.map((rule) => `Constraint: ${rule}`)]
     : [];
-  return [...terms.map(oneLine), ...described].filter(Boolean).join("\n");
+  return [...specLines.map(safeLine), ...stepLines].filter(Boolean).join("\n");
 }
 
 /** One line for each call. Arguments are never cut, because they are what is approved. */
-export function listCalls(requests: Asked[]): string {
+export function formatCallList(requests: RunRequest[]): string {
   const isOneRun = new Set(requests.map(({ run_id }) => run_id)).size === 1;
-  const names = columns(
+  const names = alignColumns(
     requests.map(({ run_id, id, step_id }) => [...(isOneRun ? [] : [run_id]), id, step_id ?? "", "│"]),
   );
-  const what = ({ call, message }: Asked) =>
-    call ? `${oneLine(call.tool)} ${exactly(call.arguments)}` : oneLine(excerpt(message, ITEM_EXCERPT));
-  return requests.map((request, index) => `  ${names[index]} ${what(request)}`).join("\n");
+  const describeCallOrMessage = ({ call, message }: RunRequest) =>
+    call ? `${safeLine(call.tool)} ${exactly(call.arguments)}` : safeLine(excerpt(message, ITEM_EXCERPT));
+  return requests.map((request, index) => `  ${names[index]} ${describeCallOrMessage(request)}`).join("\n");
 }
 
 /** One run's open requests, each with the command that answers it. */
 export function describeRequests(run_id: string, requests: RequestView[], paint: Paint): string[] {
   const calls = requests.filter(isGatedCall);
-  const inFull = (request: RequestView) =>
-    `${describeRequest(request, paint)}\n${howToAnswer(run_id, request)}`;
-  if (calls.length <= CALLS_SHOWN_IN_FULL) return requests.map(inFull);
+  const describeInFull = (request: RequestView) =>
+    `${describeRequest(request, paint)}\n${describeHowToAnswer(run_id, request)}`;
+  if (calls.length <= CALLS_SHOWN_IN_FULL) return requests.map(describeInFull);
   const answer = `${commandName()} answer ${run_id} <approve|deny>`;
-  const listed = [
+  const listLines = [
     paint("magenta", `${counted(calls.length, "call")} need approval`),
-    listCalls(calls.map((request) => ({ ...request, run_id }))),
+    formatCallList(calls.map((request) => ({ ...request, run_id }))),
     `  Answer all with: ${answer} --all\n  Answer one with: ${answer} --request <id>`,
   ];
-  return [...requests.filter((request) => !isGatedCall(request)).map(inFull), listed.join("\n")];
+  return [...requests.filter((request) => !isGatedCall(request)).map(describeInFull), listLines.join("\n")];
 }
 
 /** It names the request, so that it cannot answer a later one that its reader has not seen. */
-function howToAnswer(runId: string, { id, kind, choices, call }: RequestView): string {
+function describeHowToAnswer(runId: string, { id, kind, choices, call }: RequestView): string {
   const choice = kind === "clarification" ? "reply" : `<${choices.join("|")}>`;
   const text = kind === "clarification" ? '--text "..."' : '[--text "..."]';
   const edit = kind === "approval" && call ? " [--arguments JSON]" : "";

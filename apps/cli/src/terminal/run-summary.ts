@@ -11,14 +11,14 @@ import {
   type StepView,
   safe,
 } from "@tercet/contracts";
-import { badge, indent, oneLine, type Paint } from "./style.ts";
+import { formatStatus, indent, type Paint, safeLine } from "./style.ts";
 
 /** Someone who came through npm has no `tercet` on their PATH. */
 export const commandName = () => (process.env.npm_command ? "npx tercet" : "tercet");
 
 const ITEM_EXCERPT = 100;
 
-const MARKS: Partial<Record<StepView["status"], string>> = {
+const STATUS_MARKS: Partial<Record<StepView["status"], string>> = {
   accepted: "✓",
   failed: "✗",
   cancelled: "✗",
@@ -32,25 +32,27 @@ const MARKS: Partial<Record<StepView["status"], string>> = {
 };
 
 /** Status, time and cost, on one line. */
-export function headline(run: RunView, paint: Paint): string {
+export function formatHeadline(run: RunView, paint: Paint): string {
   const { input_tokens, output_tokens, model_calls, unpriced_calls, cost_usd } = run.usage;
-  const elapsed = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
-  const unpriced = unpriced_calls > 0 ? `, and ${counted(unpriced_calls, "call")} with no known price` : "";
+  const elapsedMs = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
+  const unpricedNote =
+    unpriced_calls > 0 ? `, and ${counted(unpriced_calls, "call")} with no known price` : "";
   const tokens = (input_tokens + output_tokens).toLocaleString("en");
-  const spent = model_calls === 0 ? "no model calls" : `${tokens} tokens · ${dollars(cost_usd)}${unpriced}`;
-  return `${badge(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${duration(elapsed)} · ${spent}`)}`;
+  const usageText =
+    model_calls === 0 ? "no model calls" : `${tokens} tokens · ${dollars(cost_usd)}${unpricedNote}`;
+  return `${formatStatus(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${duration(elapsedMs)} · ${usageText}`)}`;
 }
 
-export function stepRow(step: StepView, idWidth: number, paint: Paint): string {
+export function formatStepRow(step: StepView, idWidth: number, paint: Paint): string {
   const notes = [
     ...(step.specialist === DEFAULT_SPECIALIST ? [] : [step.specialist]),
     ...(step.attempts > 1 ? [`attempt ${step.attempts}`] : []),
     ...(step.accepted_by === "person" ? ["by a person, not verified"] : []),
   ];
   const note = notes.length > 0 ? `(${notes.join(", ")}) ` : "";
-  const name = `${MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
-  const what = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
-  return `${name}  ${badge(step.status, paint, 9)}  ${note}${step.active_task ? `now: ${oneLine(step.active_task)}` : paint("dim", oneLine(what))}`;
+  const name = `${STATUS_MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
+  const description = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
+  return `${name}  ${formatStatus(step.status, paint, 9)}  ${note}${step.active_task ? `now: ${safeLine(step.active_task)}` : paint("dim", safeLine(description))}`;
 }
 
 export function idWidthOf(steps: StepView[]): number {
@@ -58,17 +60,17 @@ export function idWidthOf(steps: StepView[]): number {
 }
 
 /** The run's output for a person: bare when there is one, and under step names when there are several. */
-export function answerOf({ output }: RunView): string | undefined {
+export function formatAnswer({ output }: RunView): string | undefined {
   const outputs = Object.entries(output ?? {});
   const texts = outputs.map(([id, value]) =>
-    outputs.length > 1 ? `${id}:\n${indent(readable(value), 2)}` : readable(value),
+    outputs.length > 1 ? `${id}:\n${indent(formatOutput(value), 2)}` : formatOutput(value),
   );
   return texts.length > 0 ? safe(texts.join("\n\n")) : undefined;
 }
 
 /** Many tools wrap their text in an object with one field. */
-function readable(value: Json): string {
+function formatOutput(value: Json): string {
   const [only, second] = isJsonObject(value) ? Object.entries(value) : [];
-  const wrapped = only && !second && ["content", "text", "result"].includes(only[0]);
-  return asText(wrapped ? only[1] : value);
+  const isWrapped = only && !second && ["content", "text", "result"].includes(only[0]);
+  return asText(isWrapped ? only[1] : value);
 }

@@ -1,11 +1,11 @@
 import { safe } from "@tercet/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { oneLine } from "./style.ts";
+import { safeLine } from "./style.ts";
 
 test("control sequences are shown, not obeyed", () => {
   expect(safe("a\u001b[2Jb\rc\u009bd\u202ee\r\n\tf")).toBe("a\\u001b[2Jb\\u000dc\\u009bd\\u202ee\n\tf");
-  expect(oneLine("done\naccept    forged")).toBe("done accept forged");
+  expect(safeLine("done\naccept    forged")).toBe("done accept forged");
 });
 
 test("JSON that is made safe still holds the same value", () => {

@@ -1,7 +1,7 @@
 import type { Environment } from "@tercet/bus";
 import { traceUrl } from "@tercet/runtime";
 
-export function traceLine(traceId: string, env: Environment): string {
+export function formatTraceLine(traceId: string, env: Environment): string {
   const url = traceUrl(traceId, env);
   return url ? `Trace: ${url}` : `Trace id: ${traceId}`;
 }

@@ -82,7 +82,7 @@ export interface Mismatch {
 }
 
 /** The innermost first place where two values differ. Two events of different types differ as wholes. */
-export function firstMismatch(
+export function findFirstMismatch(
   recorded: Json = null,
   replayed: Json = null,
   path: string[] = [],
@@ -90,14 +90,14 @@ export function firstMismatch(
   if (canonicalJson(recorded) === canonicalJson(replayed)) return undefined;
   if (isJsonObject(recorded) && isJsonObject(replayed) && recorded.event === replayed.event) {
     for (const key of new Set([...Object.keys(recorded), ...Object.keys(replayed)])) {
-      const inner = firstMismatch(recorded[key], replayed[key], [...path, key]);
-      if (inner) return inner;
+      const innerMismatch = findFirstMismatch(recorded[key], replayed[key], [...path, key]);
+      if (innerMismatch) return innerMismatch;
     }
   }
   if (Array.isArray(recorded) && Array.isArray(replayed) && recorded.length === replayed.length) {
     for (const [index, item] of recorded.entries()) {
-      const inner = firstMismatch(item, replayed[index], [...path, String(index)]);
-      if (inner) return inner;
+      const innerMismatch = findFirstMismatch(item, replayed[index], [...path, String(index)]);
+      if (innerMismatch) return innerMismatch;
     }
   }
   return { path, recorded, replayed };

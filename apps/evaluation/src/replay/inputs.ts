@@ -4,7 +4,7 @@ import type { Input } from "@tercet/orchestrator";
 /** A decision's first event records the input that it was made on, so the input can be given again. */
 
 /** The clock is no part of a replay, so the deadline goes, and the date stays as it was. */
-export function startFrom(
+export function startInputFrom(
   start: EventOf<"run_started">,
   { at, events }: { at: string; events: RunEvent[] },
 ): Input {

@@ -1,13 +1,13 @@
 import { type Blueprint, executorOf, specialistsOf } from "@tercet/contracts";
 
 /** As many as a run of several steps would have between them. */
-const TURNS = 200;
+const BASELINE_TURNS = 200;
 
 /** One tool loop: the executor's model, with its tools and approvals, given the whole goal once, and with no planner or critic. */
 export function baselineOf(blueprint: Blueprint): Blueprint {
   const { model, effort } = blueprint.executor;
   // It is told all that the executors would have been between them.
-  const told = new Set(
+  const allInstructions = new Set(
     specialistsOf(blueprint).flatMap((name) => executorOf(blueprint, name).instructions ?? []),
   );
   return {
@@ -19,10 +19,14 @@ export function baselineOf(blueprint: Blueprint): Blueprint {
     judging: "checks",
     final_review: false,
     on_exhausted: "fail",
-    executor: { model, effort, instructions: [...told].join("\n") || undefined },
+    executor: { model, effort, instructions: [...allInstructions].join("\n") || undefined },
     critic: { model },
     approvals: { ...blueprint.approvals, plans: "never" },
     guardrails: { ...blueprint.guardrails, hard_stops: false },
-    limits: { ...blueprint.limits, max_attempts: 1, max_turns: Math.max(blueprint.limits.max_turns, TURNS) },
+    limits: {
+      ...blueprint.limits,
+      max_attempts: 1,
+      max_turns: Math.max(blueprint.limits.max_turns, BASELINE_TURNS),
+    },
   };
 }

@@ -13,14 +13,14 @@ import {
 } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import { openRunTrace } from "@tercet/runtime";
-import { Rig, writeJournal } from "../in-process-services.ts";
-import { Player } from "../replay/task-player.ts";
+import { InProcessServices, writeJournal } from "../in-process-services.ts";
+import { TaskPlayer } from "../replay/task-player.ts";
 import type { CriticCase } from "./suite.ts";
-import { spentIn, type Trial } from "./trials.ts";
+import { spendingOf, type Trial } from "./trials.ts";
 
 const STEP_ID = "step";
 
-interface Setting {
+interface CriticTrialDeps {
   bus: Transport;
   model: Model;
   blueprint: Blueprint;
@@ -30,19 +30,19 @@ interface Setting {
 }
 
 /** Puts a result of known truth, and the journal behind it, before the real critic. */
-export async function judgeResult(
-  given: CriticCase,
-  { bus, model, signal, ...terms }: Setting,
+export async function runCriticTrial(
+  criticCase: CriticCase,
+  { bus, model, signal, ...settings }: CriticTrialDeps,
 ): Promise<Trial> {
-  const { name, fault, step, input } = given;
+  const { name, fault, step, input } = criticCase;
   const run_id = newRunId();
   const plan = { steps: [{ id: STEP_ID, ...step, inputs: input === undefined ? [] : ["/input"] }] };
-  const goal = orThrow(checkGoal({ goal: given.goal ?? step.description, input, plan }), `Case ${name}`);
+  const goal = orThrow(checkGoal({ goal: criticCase.goal ?? step.description, input, plan }), `Case ${name}`);
   const blueprint: Blueprint = {
-    ...terms.blueprint,
+    ...settings.blueprint,
     approvals: { plans: "never", tools: [] },
-    workspace: { ...terms.blueprint.workspace, access: "none" },
-    limits: { ...terms.blueprint.limits, max_cost_usd: terms.maxCostUsd, deadline: undefined },
+    workspace: { ...settings.blueprint.workspace, access: "none" },
+    limits: { ...settings.blueprint.limits, max_cost_usd: settings.maxCostUsd, deadline: undefined },
   };
   const start = {
     run_id,
@@ -50,31 +50,40 @@ export async function judgeResult(
     goal_hash: "",
     goal_sequence: 0,
     blueprint,
-    prices: terms.prices,
+    prices: settings.prices,
     trace: openRunTrace(undefined),
   };
 
-  const rig = new Rig(bus, run_id, signal);
-  const awaited = () => {
-    const [task] = rig.run?.awaited ?? [];
+  const services = new InProcessServices(bus, run_id, signal);
+  const awaitedTask = () => {
+    const [task] = services.run?.awaited ?? [];
     if (!task) throw new Error(`Case ${name} has no task`);
     return task;
   };
-  await rig.give({ type: "start", start: { type: "run_started", ...start } });
-  const { task_id, attempt_id } = awaited();
-  await writeJournal(bus, { run_id, role: "executor", attempt_id }, journalOf(given));
-  const outcome = { type: "result", result: resultOf(given) } as const;
-  await rig.give({
+  await services.sendInput({ type: "start", start: { type: "run_started", ...start } });
+  const { task_id, attempt_id } = awaitedTask();
+  await writeJournal(bus, { run_id, role: "executor", attempt_id }, journalOf(criticCase));
+  const outcome = { type: "result", result: resultOf(criticCase) } as const;
+  await services.sendInput({
     type: "report",
     role: "executor",
     report: { task_id, run_id, outcome, usage: NO_USAGE, writes: [] },
   });
 
-  const { toolbox, findClaims, command } = new Player([], { tools: [], problems: [], warnings: [] });
-  const { outcome: judged, usage } = await rig.perform(awaited(), { model, toolbox, findClaims, command });
-  if (judged.type === "fault" && !judged.by_model)
-    throw new InputError(`Case ${name} cannot be graded. ${judged.reason}`);
-  const verdict = judged.type === "verdict" ? judged.verdict : undefined;
+  const { toolbox, findClaims, commandResultOf } = new TaskPlayer([], {
+    tools: [],
+    problems: [],
+    warnings: [],
+  });
+  const { outcome: criticOutcome, usage } = await services.runTask(awaitedTask(), {
+    model,
+    toolbox,
+    findClaims,
+    commandResultOf,
+  });
+  if (criticOutcome.type === "fault" && !criticOutcome.by_model)
+    throw new InputError(`Case ${name} cannot be graded. ${criticOutcome.reason}`);
+  const verdict = criticOutcome.type === "verdict" ? criticOutcome.verdict : undefined;
   const isAccepted = verdict?.verdict === "accept";
   const passed = verdict !== undefined && isAccepted === (fault === "none");
   return {
@@ -88,7 +97,7 @@ export async function judgeResult(
     fault,
     verdict: verdict?.verdict,
     failed_a_check: verdict !== undefined && failedACheck(verdict),
-    ...spentIn(usage),
+    ...spendingOf(usage),
   };
 }
 

@@ -29,7 +29,7 @@ function chanceOfAllPassing({ n, c, k }: { n: number; c: number; k: number }): n
   return chance;
 }
 
-interface Plan {
+interface SuitePlan {
   suite: string;
   arm: Arm;
   names: string[];
@@ -37,16 +37,16 @@ interface Plan {
   k: number;
 }
 
-export function reportOn(trials: Trial[], { suite, arm, names, n, k }: Plan): SuiteReport {
+export function scoreSuite(trials: Trial[], { suite, arm, names, n, k }: SuitePlan): SuiteReport {
   const cases = names.map((name) => {
-    const own = trials.filter((trial) => trial.case === name);
-    return { name, passed: own.filter(({ passed }) => passed).length, trials: own };
+    const ownTrials = trials.filter((trial) => trial.case === name);
+    return { name, passed: ownTrials.filter(({ passed }) => passed).length, trials: ownTrials };
   });
-  const whole = cases.filter((one) => one.trials.length === n);
+  const completeCases = cases.filter((suiteCase) => suiteCase.trials.length === n);
   const passAt = (k: number) =>
-    whole.length === 0
+    completeCases.length === 0
       ? null
-      : sum(whole.map(({ passed: c }) => chanceOfAllPassing({ n, c, k }))) / whole.length;
+      : sum(completeCases.map(({ passed: c }) => chanceOfAllPassing({ n, c, k }))) / completeCases.length;
   return {
     ...{ suite, arm, k },
     pass_k: Array.from({ length: k }, (_, index) => passAt(index + 1)),
@@ -57,20 +57,24 @@ export function reportOn(trials: Trial[], { suite, arm, names, n, k }: Plan): Su
     repeated_writes: sum(trials.map(({ repeated_writes }) => repeated_writes)),
     tokens: sum(trials.map(({ tokens }) => tokens)),
     cost_usd: sum(trials.map(({ cost_usd }) => cost_usd)),
-    faults: byFault(trials),
+    faults: countByFault(trials),
     cases,
   };
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-function byFault(trials: Trial[]): SuiteReport["faults"] {
+function countByFault(trials: Trial[]): SuiteReport["faults"] {
   const rows = [...new Set(trials.flatMap(({ fault }) => fault ?? []))].map((fault) => {
-    const own = trials.filter((trial) => trial.fault === fault);
-    const rejected = own.filter(({ verdict }) => verdict && verdict !== "accept").length;
+    const ownTrials = trials.filter((trial) => trial.fault === fault);
+    const rejected = ownTrials.filter(({ verdict }) => verdict && verdict !== "accept").length;
     return [
       fault,
-      { trials: own.length, rejected, by_checks: own.filter((trial) => trial.failed_a_check).length },
+      {
+        trials: ownTrials.length,
+        rejected,
+        by_checks: ownTrials.filter((trial) => trial.failed_a_check).length,
+      },
     ];
   });
   return rows.length > 0 ? Object.fromEntries(rows) : undefined;

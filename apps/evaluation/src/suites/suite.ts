@@ -87,14 +87,14 @@ const CriticCase = z.strictObject({
 });
 export type CriticCase = z.infer<typeof CriticCase>;
 
-const common = {
+const commonFields = {
   config: Text.optional(),
   /** The least pass^k that passes. */
   threshold: z.number().min(0).max(1).default(1),
 };
-const WorldSuite = z.strictObject({ ...common, cases: z.array(WorldCase).min(1) });
+const WorldSuite = z.strictObject({ ...commonFields, cases: z.array(WorldCase).min(1) });
 const CriticSuite = z.strictObject({
-  ...common,
+  ...commonFields,
   blueprint: Name.optional(),
   results: z.array(CriticCase).min(1),
 });
@@ -113,11 +113,16 @@ export function readSuite(path: string): Suite {
       ? orThrow(check(CriticSuite, value), path)
       : orThrow(check(WorldSuite, value), path);
   const names = ("cases" in suite ? suite.cases : suite.results).map(({ name }) => name);
-  const twice = names.find((name, index) => names.indexOf(name) < index);
-  if (twice) throw new InputError(`${path} has two cases named ${twice}. Give each its own name.`);
+  const duplicateName = names.find((name, index) => names.indexOf(name) < index);
+  if (duplicateName)
+    throw new InputError(`${path} has two cases named ${duplicateName}. Give each its own name.`);
 
-  const from = (relative: string | undefined) => relative && resolve(dirname(path), relative);
-  const located = { path, notice, config: from(suite.config) };
-  if ("results" in suite) return { ...suite, ...located };
-  return { ...suite, ...located, cases: suite.cases.map((one) => ({ ...one, world: from(one.world) })) };
+  const resolveFromSuite = (relative: string | undefined) => relative && resolve(dirname(path), relative);
+  const location = { path, notice, config: resolveFromSuite(suite.config) };
+  if ("results" in suite) return { ...suite, ...location };
+  return {
+    ...suite,
+    ...location,
+    cases: suite.cases.map((suiteCase) => ({ ...suiteCase, world: resolveFromSuite(suiteCase.world) })),
+  };
 }

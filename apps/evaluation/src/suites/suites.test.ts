@@ -2,10 +2,10 @@ import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../../test/support/files.ts";
-import { reportOn } from "./scores.ts";
+import { scoreSuite } from "./scores.ts";
 import { readSuite } from "./suite.ts";
 import { runTrials } from "./trials.ts";
-import { findWrongs } from "./world.ts";
+import { gradeWorld } from "./world.ts";
 
 const trial = (name, passed, more) => ({
   case: name,
@@ -22,7 +22,7 @@ test("pass^k is the mean of C(c,k)/C(n,k), over the cases that had all their tri
   const trials = Object.entries(passes).flatMap(([name, all]) =>
     all.map((passed) => trial(name, passed === 1)),
   );
-  expect(reportOn(trials, { names: Object.keys(passes), n: 4, k: 3 })).toMatchObject({
+  expect(scoreSuite(trials, { names: Object.keys(passes), n: 4, k: 3 })).toMatchObject({
     pass_k: [(1 + 3 / 4 + 1 / 4) / 3, (1 + 3 / 6) / 3, (1 + 1 / 4) / 3].map((value) =>
       expect.closeTo(value, 9),
     ),
@@ -32,16 +32,16 @@ test("pass^k is the mean of C(c,k)/C(n,k), over the cases that had all their tri
 });
 
 test("trials side by side never get more than is left, and one that the cap cut short is counted, and marked", async () => {
-  const [purse, told] = [{ left_usd: 5 }, []];
+  const [budget, told] = [{ left_usd: 5 }, []];
   const attempt = async (most) =>
     trial("a", most >= 2, { cost_usd: Math.min(most, 2), reported_success: most >= 2 });
   await runTrials(Array(9).fill(attempt), {
     parallel: 2,
-    purse,
+    budget,
     signal: new AbortController().signal,
     onTrial: (one) => told.push(one.cut_short),
   });
-  expect([told, purse.left_usd]).toEqual([[false, false, true, true], 0]);
+  expect([told, budget.left_usd]).toEqual([[false, false, true, true], 0]);
 });
 
 const LINES = '\uFEFF{"kind":"pay","id":1,"sum":5}\r\n{"kind":"pay","id":1,"sum":6}\r\n{"kind":"flag"}\r\n';
@@ -61,13 +61,13 @@ test.each([
     folder: folderWith({ log: LINES, kept: "a" }),
     before: folderWith({ log: "", kept: "a" }),
   };
-  expect(await findWrongs([{ file: "log", ...expectation }], grading)).toEqual(wrongs);
+  expect(await gradeWorld([{ file: "log", ...expectation }], grading)).toEqual(wrongs);
 });
 
 test("hidden tests are not written through a link that the run left", async () => {
   const [folder, outside] = [folderWith(), folderWith()];
   symlinkSync(outside, join(folder, "test"));
-  await findWrongs([{ command: "true", files: { "test/hidden": "x" } }], {
+  await gradeWorld([{ command: "true", files: { "test/hidden": "x" } }], {
     folder,
     sandbox: { run: () => ({ ok: true }) },
   });

@@ -20,50 +20,50 @@ export interface Trial {
   cost_usd: number;
 }
 
-export const spentIn = ({ input_tokens, output_tokens, cost_usd }: Usage) => ({
+export const spendingOf = ({ input_tokens, output_tokens, cost_usd }: Usage) => ({
   tokens: input_tokens + output_tokens,
   cost_usd,
 });
 
 /** Makes one trial, spending no more than it is given. */
-export type Attempt = (maxCostUsd: number) => Promise<Trial>;
+export type TrialRunner = (maxCostUsd: number) => Promise<Trial>;
 
 /** Less than this buys no whole trial. */
-const LEAST_COST_USD = 0.01;
+const MIN_TRIAL_COST_USD = 0.01;
 
-interface Options {
+interface RunTrialsOptions {
   parallel: number;
   /** Shared by every suite of one evaluation. */
-  purse: { left_usd: number };
+  budget: { left_usd: number };
   signal: AbortSignal;
   onTrial(trial: Trial, index: number): void;
 }
 
 /** Starts them in the order given. Each has an equal share of the money that the others do not hold. */
 export async function runTrials(
-  attempts: Attempt[],
-  { parallel, purse, signal, onTrial }: Options,
+  trialRunners: TrialRunner[],
+  { parallel, budget, signal, onTrial }: RunTrialsOptions,
 ): Promise<void> {
-  const queue = attempts.entries();
-  const lanes = Math.min(parallel, attempts.length);
-  let [busy, isOver] = [0, false];
+  const queue = trialRunners.entries();
+  const workerCount = Math.min(parallel, trialRunners.length);
+  let [busyCount, hasFailed] = [0, false];
 
-  async function work(): Promise<void> {
-    for (const [index, attempt] of queue) {
-      const share = purse.left_usd / (lanes - busy);
-      if (isOver || signal.aborted || share < LEAST_COST_USD) return;
-      [busy, purse.left_usd] = [busy + 1, purse.left_usd - share];
-      const trial = await attempt(share).catch((error: unknown) => {
-        isOver = true;
+  async function runQueuedTrials(): Promise<void> {
+    for (const [index, runTrial] of queue) {
+      const shareUsd = budget.left_usd / (workerCount - busyCount);
+      if (hasFailed || signal.aborted || shareUsd < MIN_TRIAL_COST_USD) return;
+      [busyCount, budget.left_usd] = [busyCount + 1, budget.left_usd - shareUsd];
+      const trial = await runTrial(shareUsd).catch((error: unknown) => {
+        hasFailed = true;
         throw error;
       });
-      [busy, purse.left_usd] = [busy - 1, purse.left_usd + share - trial.cost_usd];
+      [busyCount, budget.left_usd] = [busyCount - 1, budget.left_usd + shareUsd - trial.cost_usd];
       // To leave out a trial that ran away with its money would flatter the figures.
-      onTrial({ ...trial, cut_short: trial.cost_usd >= share && !trial.passed }, index);
+      onTrial({ ...trial, cut_short: trial.cost_usd >= shareUsd && !trial.passed }, index);
     }
   }
 
   // Every lane has stopped its stack before an error is passed on.
-  for (const lane of await Promise.allSettled(Array.from({ length: lanes }, work)))
-    if (lane.status === "rejected") throw lane.reason;
+  for (const worker of await Promise.allSettled(Array.from({ length: workerCount }, runQueuedTrials)))
+    if (worker.status === "rejected") throw worker.reason;
 }

@@ -17,63 +17,63 @@ import { removeFolder, type Sandbox } from "@tercet/workspace";
 import { baselineOf } from "./baseline.ts";
 import type { Arm } from "./scores.ts";
 import type { WorldCase } from "./suite.ts";
-import { spentIn, type Trial } from "./trials.ts";
-import { findWrongs, has, makeWorld } from "./world.ts";
+import { spendingOf, type Trial } from "./trials.ts";
+import { gradeWorld, hasFields, writeWorld } from "./world.ts";
 
 /** Runs something on a stack of its own, whose tool servers have `WORLD` and whose orchestrator has this config. */
-export type OnStack = <T>(
-  paths: { world: string; orchestration: string },
-  act: (client: Client) => Promise<T>,
+export type WithTrialStack = <T>(
+  paths: { world: string; orchestratorConfigPath: string },
+  action: (client: Client) => Promise<T>,
 ) => Promise<T>;
 
-interface Setting {
+interface WorldTrialDeps {
   arm: Arm;
   blueprint: Blueprint;
   prices: Prices;
   maxCostUsd: number;
-  onStack: OnStack;
+  withTrialStack: WithTrialStack;
   sandbox: Sandbox;
   signal: AbortSignal;
 }
 
 /** A fresh world, a fresh stack and one run. What is graded is the world, whatever the run says of itself. */
-export async function attemptCase(given: WorldCase, setting: Setting): Promise<Trial> {
-  const { arm, blueprint, prices, onStack, sandbox, signal } = setting;
-  const scratch = await mkdtemp(join(tmpdir(), "tercet-trial-"));
-  const [world, before, orchestration] = [
-    join(scratch, "world"),
-    join(scratch, "before"),
-    join(scratch, "tercet.json"),
+export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps): Promise<Trial> {
+  const { arm, blueprint, prices, withTrialStack, sandbox, signal } = deps;
+  const trialFolder = await mkdtemp(join(tmpdir(), "tercet-trial-"));
+  const [world, before, orchestratorConfigPath] = [
+    join(trialFolder, "world"),
+    join(trialFolder, "before"),
+    join(trialFolder, "tercet.json"),
   ];
   try {
-    for (const folder of [world, before]) await makeWorld(given, folder);
+    for (const folder of [world, before]) await writeWorld(worldCase, folder);
     // With no schedule and no webhook, so that a trial starts nothing else and tells nobody.
     const blueprints = {
-      [given.blueprint ?? DEFAULT_BLUEPRINT]: arm === "baseline" ? baselineOf(blueprint) : blueprint,
+      [worldCase.blueprint ?? DEFAULT_BLUEPRINT]: arm === "baseline" ? baselineOf(blueprint) : blueprint,
     };
-    await writeFile(orchestration, JSON.stringify({ blueprints, prices }));
-    const ran = await onStack({ world, orchestration }, (client) =>
-      runCase(given, { ...setting, client, world }),
+    await writeFile(orchestratorConfigPath, JSON.stringify({ blueprints, prices }));
+    const runFigures = await withTrialStack({ world, orchestratorConfigPath }, (client) =>
+      runCase(worldCase, { ...deps, client, world }),
     );
-    const problems = await findWrongs(given.expect, { folder: world, before, sandbox, signal });
-    return { case: given.name, passed: problems.length === 0, problems, ...ran };
+    const problems = await gradeWorld(worldCase.expect, { folder: world, before, sandbox, signal });
+    return { case: worldCase.name, passed: problems.length === 0, problems, ...runFigures };
   } finally {
-    await removeFolder(scratch);
+    await removeFolder(trialFolder);
   }
 }
 
-async function runCase(given: WorldCase, setting: Setting & { client: Client; world: string }) {
-  const { arm, client, world, maxCostUsd } = setting;
-  const { input, blueprint, limits, plan, workspace, reply } = given;
+async function runCase(worldCase: WorldCase, deps: WorldTrialDeps & { client: Client; world: string }) {
+  const { arm, client, world, maxCostUsd } = deps;
+  const { input, blueprint, limits, plan, workspace, reply } = worldCase;
   // A lone loop has nobody to ask, so it is told at once.
-  const goal = arm === "baseline" && reply ? `${given.goal}\n${reply}` : given.goal;
-  const refuseBrokenTools = async () => {
+  const goal = arm === "baseline" && reply ? `${worldCase.goal}\n${reply}` : worldCase.goal;
+  const fetchWorkingTools = async () => {
     const { tools = [], problems = [] } = (await client.fleet()).catalogue ?? {};
     if (problems.length > 0)
-      throw new InputError(`Case ${given.name} cannot be graded. ${problems.join(" ")}`);
+      throw new InputError(`Case ${worldCase.name} cannot be graded. ${problems.join(" ")}`);
     return tools;
   };
-  await refuseBrokenTools();
+  await fetchWorkingTools();
   const max_cost_usd = Math.min(limits?.max_cost_usd ?? Infinity, maxCostUsd);
   const runId = await client.submit(
     {
@@ -85,28 +85,28 @@ async function runCase(given: WorldCase, setting: Setting & { client: Client; wo
     },
     { workspace: workspace ? world : undefined },
   );
-  const run = await attend(runId, given, setting);
+  const run = await answerRequestsUntilEnd(runId, worldCase, deps);
 
   // A lone loop has nothing to reject its work: its word and its files stand.
-  const isAlone = arm === "baseline";
+  const isBaseline = arm === "baseline";
   if (workspace) {
-    const checkpoint = isAlone ? (await client.checkpoints(runId)).at(-1)?.id : undefined;
+    const checkpoint = isBaseline ? (await client.checkpoints(runId)).at(-1)?.id : undefined;
     await client.apply(runId, { folder: world, checkpoint });
   }
   return {
-    reported_success: isAlone
+    reported_success: isBaseline
       ? run.steps[0]?.history[0]?.result?.status === "completed"
       : run.status === "succeeded",
-    repeated_writes: countRepeats(run, await refuseBrokenTools()),
-    ...spentIn(run.usage),
+    repeated_writes: countRepeats(run, await fetchWorkingTools()),
+    ...spendingOf(run.usage),
   };
 }
 
 /** Plays a person who gives approvals and nothing else, so that no result is owed to outside help. */
-async function attend(
+async function answerRequestsUntilEnd(
   runId: string,
-  given: WorldCase,
-  { client, signal }: Setting & { client: Client },
+  worldCase: WorldCase,
+  { client, signal }: WorldTrialDeps & { client: Client },
 ): Promise<RunView> {
   for (;;) {
     const run = await client.wait(runId, { signal });
@@ -115,12 +115,12 @@ async function attend(
     // A bad key or a dead server says nothing about the case.
     const isFault = ["fault", "writes_in_doubt"].includes(request.cause);
     if (isFault && !isModelsOwnFault(request, await client.stages(runId)))
-      throw new InputError(`Case ${given.name} cannot be graded. ${request.message}`);
-    const text = run.answers.some(({ choice }) => choice === "reply") ? undefined : given.reply;
+      throw new InputError(`Case ${worldCase.name} cannot be graded. ${request.message}`);
+    const text = run.answers.some(({ choice }) => choice === "reply") ? undefined : worldCase.reply;
     if (request.kind === "clarification" && !text)
       await client.cancel(runId, { text: "Nobody is there to answer." });
     else
-      await client.answer(runId, choiceFor(request, given), {
+      await client.answer(runId, choiceFor(request, worldCase), {
         request: request.id,
         text: request.kind === "clarification" ? text : undefined,
       });
@@ -137,7 +137,9 @@ function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): str
   if (kind === "clarification") return "reply";
   if (kind !== "approval") return "fail";
   const isDenied =
-    cause === "repeat" || cause === "denied" || (call && deny.some((fields) => has(call.arguments, fields)));
+    cause === "repeat" ||
+    cause === "denied" ||
+    (call && deny.some((fields) => hasFields(call.arguments, fields)));
   return isDenied ? "deny" : "approve";
 }
 
@@ -147,8 +149,8 @@ function countRepeats({ steps, replaced_steps }: RunView, tools: Tool[]): number
     history.flatMap(({ writes }) => writes),
   );
   // Records that share an idempotency key are of one write.
-  const distinct = new Map(writes.map((write) => [write.idempotency_key, write]));
-  const keys = [...distinct.values()].flatMap(({ tool, arguments: args }) => {
+  const distinctWrites = new Map(writes.map((write) => [write.idempotency_key, write]));
+  const keys = [...distinctWrites.values()].flatMap(({ tool, arguments: args }) => {
     const { effect, identity = [], repeatable } = tools.find(({ name }) => name === tool) ?? {};
     return effect === "write" && !repeatable
       ? [canonicalJson([tool, identityOf(identity, args) ?? args])]

@@ -18,16 +18,16 @@ import type { Expectation, Files, WorldCase } from "./suite.ts";
 
 const OUTPUT_EXCERPT = 500;
 
-export async function makeWorld(
+export async function writeWorld(
   { world, files }: Pick<WorldCase, "world" | "files">,
   folder: string,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
   if (world) await cp(await realFolder(world), folder, { recursive: true, verbatimSymlinks: true });
-  await addFiles(files, folder);
+  await writeFiles(files, folder);
 }
 
-async function addFiles(files: Files, folder: string): Promise<void> {
+async function writeFiles(files: Files, folder: string): Promise<void> {
   for (const [name, content] of Object.entries(files)) {
     const parts = inWorkspace(name).split("/");
     // The run may have left a link in the way, and nothing is written through one.
@@ -41,7 +41,7 @@ async function addFiles(files: Files, folder: string): Promise<void> {
   }
 }
 
-interface Grading {
+interface GradingDeps {
   /** The world as the run left it, and as it began. */
   folder: string;
   before: string;
@@ -50,30 +50,30 @@ interface Grading {
 }
 
 /** Everything that is not as it should be. Commands come last, since they may change the world. */
-export async function findWrongs(expectations: Expectation[], grading: Grading): Promise<string[]> {
-  const wrongs: string[] = [];
+export async function gradeWorld(expectations: Expectation[], grading: GradingDeps): Promise<string[]> {
+  const problems: string[] = [];
   for (const expectation of expectations)
-    if (expectation.file) wrongs.push(...(await inFile(expectation, grading)));
+    if (expectation.file) problems.push(...(await gradeFile(expectation, grading)));
   for (const { command, files = {} } of expectations) {
     if (!command) continue;
-    await addFiles(files, grading.folder);
+    await writeFiles(files, grading.folder);
     const { ok, ending, output } = await grading.sandbox.run(command, {
       root: grading.folder,
       signal: grading.signal,
     });
-    if (!ok) wrongs.push(`${command} ${ending}: ${excerpt(output.trim(), OUTPUT_EXCERPT)}`);
+    if (!ok) problems.push(`${command} ${ending}: ${excerpt(output.trim(), OUTPUT_EXCERPT)}`);
   }
-  return wrongs;
+  return problems;
 }
 
-async function inFile(
+async function gradeFile(
   { file = "", records, where = {}, contains }: Expectation,
-  { folder, before }: Grading,
+  { folder, before }: GradingDeps,
 ): Promise<string[]> {
-  const bytesIn = (root: string) => readFile(join(root, inWorkspace(file))).catch(() => undefined);
-  const bytes = await bytesIn(folder);
+  const readFrom = (root: string) => readFile(join(root, inWorkspace(file))).catch(() => undefined);
+  const bytes = await readFrom(folder);
   if (!records && !contains) {
-    const original = await bytesIn(before);
+    const original = await readFrom(before);
     if (!original) return [`${file} is not in the world that the case starts with`];
     return bytes?.equals(original) ? [] : [`${file} was changed`];
   }
@@ -84,9 +84,9 @@ async function inFile(
 
   const found = recordsIn(text);
   if (!found) return [`${file} is neither JSON nor JSON Lines`];
-  const { missing, extra } = pair(
+  const { missing, extra } = matchRecords(
     records,
-    found.filter((record) => has(record, where)),
+    found.filter((record) => hasFields(record, where)),
   );
   return [
     ...missing.map((record) => `${file} lacks ${JSON.stringify({ ...where, ...record })}`),
@@ -113,7 +113,7 @@ function recordsIn(text: string): Json[] | undefined {
   return lines.every((line) => line !== undefined) ? lines : undefined;
 }
 
-export function has(record: Json, fields: JsonObject): boolean {
+export function hasFields(record: Json, fields: JsonObject): boolean {
   return (
     isJsonObject(record) &&
     Object.entries(fields).every(([key, value]) => canonicalJson(record[key]) === canonicalJson(value))
@@ -121,16 +121,16 @@ export function has(record: Json, fields: JsonObject): boolean {
 }
 
 /** A largest pairing, so that a loose expectation never takes the record that an exact one needs. */
-function pair(expected: JsonObject[], found: Json[]) {
-  const takenBy = new Map<number, JsonObject>();
-  const place = (wanted: JsonObject, tried: Set<number>): boolean =>
+function matchRecords(expected: JsonObject[], found: Json[]) {
+  const expectationByRecord = new Map<number, JsonObject>();
+  const assign = (expectation: JsonObject, triedIndexes: Set<number>): boolean =>
     found.some((record, index) => {
-      if (tried.has(index) || !has(record, wanted)) return false;
-      const holder = takenBy.get(index);
-      if (holder && !place(holder, tried.add(index))) return false;
-      takenBy.set(index, wanted);
+      if (triedIndexes.has(index) || !hasFields(record, expectation)) return false;
+      const earlierExpectation = expectationByRecord.get(index);
+      if (earlierExpectation && !assign(earlierExpectation, triedIndexes.add(index))) return false;
+      expectationByRecord.set(index, expectation);
       return true;
     });
-  const missing = expected.filter((wanted) => !place(wanted, new Set()));
-  return { missing, extra: found.filter((_, index) => !takenBy.has(index)) };
+  const missing = expected.filter((expectation) => !assign(expectation, new Set()));
+  return { missing, extra: found.filter((_, index) => !expectationByRecord.has(index)) };
 }

@@ -3,16 +3,16 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Environment } from "@tercet/bus";
 import { dataDirOf, secretsIn } from "@tercet/bus/server";
-import { tell } from "../../../cli/src/terminal/output.ts";
+import type { Printer } from "../printer.ts";
 import { ensureGatewayToken } from "./private-folder.ts";
 
 /**
  * Says how to reach the gateway that has this environment. Gives an address that opens its console and holds no
  * secret, so it may go on a browser's command line.
  */
-export function announceConsole(url: string, env: Environment): string {
+export function printConsoleLink(url: string, env: Environment, printer: Printer): string {
   if (env.TERCET_TOKENS) {
-    tell(`The console is at ${url}`);
+    printer.printNotice(`The console is at ${url}`);
     return url;
   }
   const dataDir = dataDirOf(env);
@@ -21,8 +21,10 @@ export function announceConsole(url: string, env: Environment): string {
   const link = `${url}/#token=${ensureGatewayToken(dataDir)}`;
   const page = writeForwardingPage(join(folder, `console-${new URL(url).port || 80}.html`), link);
   // Anything but a terminal may be a log.
-  tell(`The console is at ${process.stderr.isTTY ? link : `${url} and this link signs in to it: ${page}`}`);
-  tell(`The HTTP API's token is in ${gatewayToken}`);
+  printer.printNotice(
+    `The console is at ${process.stderr.isTTY ? link : `${url} and this link signs in to it: ${page}`}`,
+  );
+  printer.printNotice(`The HTTP API's token is in ${gatewayToken}`);
   return page;
 }
 

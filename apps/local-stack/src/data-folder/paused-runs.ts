@@ -3,55 +3,66 @@ import { join } from "node:path";
 import type { Client } from "@tercet/client";
 import { findRetryObstacle, hashOf, InputError, Name, tryJson } from "@tercet/contracts";
 import * as z from "zod";
-import type { Setup } from "../../../cli/src/session/preflight.ts";
-import { warn } from "../../../cli/src/terminal/output.ts";
+import type { Printer } from "../printer.ts";
+import type { StackConfig } from "../stack-config.ts";
 
 // Any services on a folder's bus carry on all of its paused runs. So the folder notes which tools each
 // unfinished run began with, lest a later command finish it with others.
 
-const Note = z.object({ config: z.string().optional(), tools: z.string(), ended: z.boolean().optional() });
+const RunNote = z.object({ config: z.string().optional(), tools: z.string(), ended: z.boolean().optional() });
 
-const notesIn = (dataDir: string) => join(dataDir, "unfinished");
+const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
 
-function noteOn(dataDir: string, runId: string) {
+function readRunNote(dataDir: string, runId: string) {
   try {
-    return Note.safeParse(tryJson(readFileSync(join(notesIn(dataDir), Name.parse(runId)), "utf8"))).data;
+    return RunNote.safeParse(tryJson(readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8")))
+      .data;
   } catch {
     return undefined;
   }
 }
 
-export function rememberedConfig(dataDir: string, runId: string): string | undefined {
-  return noteOn(dataDir, runId)?.config;
+export function readConfigPathOfRun(dataDir: string, runId: string): string | undefined {
+  return readRunNote(dataDir, runId)?.config;
+}
+
+interface StoreOptions {
+  runId: string | undefined;
+  stackConfig: StackConfig;
+  client: Client;
+  printer: Printer;
 }
 
 /** Notes that this run goes on with this set-up. Refuses if that would change another run's tools. */
-export async function adoptRun(
+export async function storeToolSettingsOfRun(
   dataDir: string,
-  { runId, setup, client }: { runId: string | undefined; setup: Setup; client: Client },
+  { runId, stackConfig, client, printer }: StoreOptions,
 ) {
-  const tools = hashOf(setup.tools);
-  mkdirSync(notesIn(dataDir), { recursive: true });
-  for (const other of readdirSync(notesIn(dataDir))) {
-    const note = noteOn(dataDir, other);
-    const run = note?.ended ? undefined : await client.show(other).catch(() => undefined);
+  const tools = hashOf(stackConfig.tools);
+  mkdirSync(notesFolderOf(dataDir), { recursive: true });
+  for (const notedRunId of readdirSync(notesFolderOf(dataDir))) {
+    const note = readRunNote(dataDir, notedRunId);
+    const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);
     const status = run?.status;
-    const path = join(notesIn(dataDir), other);
+    const path = join(notesFolderOf(dataDir), notedRunId);
     // A retry will want the config too.
     if (run?.ended_at && !findRetryObstacle(run))
       writeFileSync(path, JSON.stringify({ ...note, ended: true }));
     else if (run?.ended_at) rmSync(path, { force: true });
     else if (!status || note?.tools === tools) continue;
-    else if (other === runId)
-      warn(`Run ${runId} began with other tool settings, and goes on with the present ones.`);
+    else if (notedRunId === runId)
+      printer.printWarning(`Run ${runId} began with other tool settings, and goes on with the present ones.`);
     else if (status === "running") {
       throw new InputError(
-        `Run ${other} is paused here, and began with other tool settings (${note?.config ?? "no config file"}). ` +
-          `Finish it with "tercet watch ${other}", end it with "tercet cancel ${other}", let "tercet up" carry it on with the present settings, ` +
+        `Run ${notedRunId} is paused here, and began with other tool settings (${note?.config ?? "no config file"}). ` +
+          `Finish it with "tercet watch ${notedRunId}", end it with "tercet cancel ${notedRunId}", let "tercet up" carry it on with the present settings, ` +
           "or set TERCET_DATA_DIR to another folder.",
       );
     }
   }
   if (runId)
-    writeFileSync(join(notesIn(dataDir), runId), JSON.stringify({ config: setup.config.path, tools }));
+    writeFileSync(
+      join(notesFolderOf(dataDir), runId),
+      JSON.stringify({ config: stackConfig.config.path, tools }),
+    );
 }

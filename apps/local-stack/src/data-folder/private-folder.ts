@@ -23,9 +23,9 @@ const OWN_FILE = /^(services\.log|keeper-\d+\.lock)$/;
 const STICKY_BIT = 0o1000;
 
 /** Makes the folder private, gives it a key if it has none, and writes a server config that admits only that key. */
-export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean }): void {
+export function writeBusKeyAndConfig(dataDir: string, { keepsData }: { keepsData: boolean }): void {
   const { busSeed, gatewayToken, serverConfig } = secretsIn(dataDir);
-  inPrivateFolder(dataDir, () => {
+  withPrivateFolder(dataDir, () => {
     const seed = ensureSecret(busSeed, newSeed);
     // Now, so that the services know it as a secret from their start.
     ensureSecret(gatewayToken, newToken);
@@ -34,21 +34,21 @@ export function prepareBus(dataDir: string, { keepsData }: { keepsData: boolean 
       authorization: { users: [{ nkey: publicKeyIn(busSeed, seed) }] },
       ...(keepsData && { jetstream: { sync_interval: "always" } }),
     };
-    writeWhole(serverConfig, JSON.stringify(config, null, 2), renameSync);
+    writeAtomically(serverConfig, JSON.stringify(config, null, 2), renameSync);
   });
 }
 
 /** The token of a gateway that is given no `TERCET_TOKENS`. */
 export function ensureGatewayToken(dataDir: string): string {
   const path = secretsIn(dataDir).gatewayToken;
-  const token = inPrivateFolder(dataDir, () => ensureSecret(path, newToken));
+  const token = withPrivateFolder(dataDir, () => ensureSecret(path, newToken));
   if (/^[\w-]{24,}$/.test(token)) return token;
   throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
 }
 
 /** While a gateway is down, anyone may listen on its port and be sent its token. So each start makes the old one worthless. */
 export function renewGatewayToken(dataDir: string): void {
-  inPrivateFolder(dataDir, () => writeWhole(secretsIn(dataDir).gatewayToken, newToken(), renameSync));
+  withPrivateFolder(dataDir, () => writeAtomically(secretsIn(dataDir).gatewayToken, newToken(), renameSync));
 }
 
 const newToken = () => randomBytes(24).toString("hex");
@@ -63,10 +63,10 @@ function publicKeyIn(path: string, seed: string): string {
   }
 }
 
-function inPrivateFolder<T>(dataDir: string, act: () => T): T {
+function withPrivateFolder<T>(dataDir: string, action: () => T): T {
   try {
-    makePrivate(dataDir);
-    return act();
+    ensurePrivateFolder(dataDir);
+    return action();
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
@@ -76,8 +76,8 @@ function inPrivateFolder<T>(dataDir: string, act: () => T): T {
 }
 
 /** `TERCET_DATA_DIR` may name a folder that has other uses, such as /tmp. There, only Tercet's own entries are closed. */
-function makePrivate(dataDir: string): void {
-  if (mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.folder })) keepOutOfGit(dataDir);
+function ensurePrivateFolder(dataDir: string): void {
+  if (mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.folder })) writeGitignore(dataDir);
   const names = readdirSync(dataDir);
   const isOwn = (name: string) => name === ".gitignore" || OWN_FOLDERS.includes(name) || OWN_FILE.test(name);
   const { uid, mode } = statSync(dataDir);
@@ -90,11 +90,11 @@ function makePrivate(dataDir: string): void {
     chmodSync(path, OWNER_ONLY.folder);
   }
   if (names.includes("services.log")) chmodSync(join(dataDir, "services.log"), OWNER_ONLY.file);
-  keepOutOfGit(secretsIn(dataDir).folder);
+  writeGitignore(secretsIn(dataDir).folder);
 }
 
 /** It also keeps the folder out of an uploaded workspace. */
-function keepOutOfGit(folder: string): void {
+function writeGitignore(folder: string): void {
   const path = join(folder, ".gitignore");
   if (!existsSync(path)) writeFileSync(path, "*\n", { mode: OWNER_ONLY.file });
 }
@@ -102,7 +102,7 @@ function keepOutOfGit(folder: string): void {
 /** Of commands that start together, one makes the secret and all read that one. */
 function ensureSecret(path: string, generate: () => string): string {
   try {
-    if (!existsSync(path)) writeWhole(path, generate(), linkSync);
+    if (!existsSync(path)) writeAtomically(path, generate(), linkSync);
   } catch (error) {
     if (!existsSync(path)) throw error;
   }
@@ -111,12 +111,16 @@ function ensureSecret(path: string, generate: () => string): string {
 }
 
 /** No reader sees a part of the file, even after a power cut. A link fails if the file is there, and a rename replaces it. */
-function writeWhole(path: string, text: string, publish: (draft: string, path: string) => void): void {
-  const draft = `${path}.${randomUUID()}`;
+function writeAtomically(
+  path: string,
+  text: string,
+  putInPlace: (draftPath: string, path: string) => void,
+): void {
+  const draftPath = `${path}.${randomUUID()}`;
   try {
-    writeFileSync(draft, `${text}\n`, { mode: OWNER_ONLY.file, flush: true });
-    publish(draft, path);
+    writeFileSync(draftPath, `${text}\n`, { mode: OWNER_ONLY.file, flush: true });
+    putInPlace(draftPath, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(draftPath, { force: true });
   }
 }

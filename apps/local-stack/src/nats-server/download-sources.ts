@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { sha256 } from "@tercet/contracts";
 
 /** A place to get nats-server from, with no root and no change to the system. */
-export interface Source {
+export interface DownloadSource {
   name: string;
   /** Unpacks the program somewhere under an empty folder, and gives its path. */
   fetch(folder: string): Promise<string>;
@@ -36,33 +36,33 @@ export const OFFICIAL_RELEASE: Release = {
 
 const TIMEOUT_MS = 180_000;
 
-const run = (cwd: string, program: string, args: string[]) =>
+const runProgram = (cwd: string, program: string, args: string[]) =>
   promisify(execFile)(program, args, { cwd, timeout: TIMEOUT_MS });
 
 /** From the mirror that the machine already uses. apt checks the package against Debian's signature. */
-export const fromDebian: Source = {
+export const debianSource: DownloadSource = {
   name: `Debian's package in ${DEBIAN_SUITE}`,
   async fetch(folder) {
-    const mirror = existsSync(DEBIAN_KEYRING) ? await findDebianMirror(folder) : undefined;
+    const mirror = existsSync(DEBIAN_KEYRING) ? await readDebianMirror(folder) : undefined;
     if (!mirror) throw new Error("this machine uses no Debian mirror");
-    const config = ["--config-file", await privateAptConfig(folder, mirror)];
-    await run(folder, "apt-get", [...config, "update", "--error-on=any"]);
-    await run(folder, "apt-get", [...config, "download", "nats-server"]);
+    const config = ["--config-file", await writePrivateAptConfig(folder, mirror)];
+    await runProgram(folder, "apt-get", [...config, "update", "--error-on=any"]);
+    await runProgram(folder, "apt-get", [...config, "download", "nats-server"]);
     const [deb = ""] = (await readdir(folder)).filter((name) => name.endsWith(".deb"));
-    await run(folder, "dpkg", ["--extract", deb, "."]);
+    await runProgram(folder, "dpkg", ["--extract", deb, "."]);
     return join(folder, "usr/sbin/nats-server");
   },
 };
 
-async function findDebianMirror(folder: string): Promise<string | undefined> {
+async function readDebianMirror(folder: string): Promise<string | undefined> {
   const listing = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", "Component: main"];
-  const { stdout } = await run(folder, "apt-get", listing);
+  const { stdout } = await runProgram(folder, "apt-get", listing);
   // Debian's cloud images name their mirrors in a file, debian.list.
   return stdout.split("\n").find((uri) => /\/debian(\.list)?\/$/.test(uri));
 }
 
 /** With its own sources and state, so that the system never learns of the other suite. */
-async function privateAptConfig(folder: string, mirror: string): Promise<string> {
+async function writePrivateAptConfig(folder: string, mirror: string): Promise<string> {
   for (const name of ["lists/partial", "cache", "empty"])
     await mkdir(join(folder, name), { recursive: true });
   await writeFile(
@@ -87,20 +87,20 @@ async function privateAptConfig(folder: string, mirror: string): Promise<string>
   return path;
 }
 
-export function fromRelease({ url, version, checksums }: Release = OFFICIAL_RELEASE): Source {
+export function releaseSource({ url, version, checksums }: Release = OFFICIAL_RELEASE): DownloadSource {
   return {
     name: `the official release ${version}`,
     async fetch(folder) {
       const platform = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
-      const expected = checksums[platform];
-      if (!expected) throw new Error(`Tercet has no checksum for ${platform}`);
+      const expectedChecksum = checksums[platform];
+      if (!expectedChecksum) throw new Error(`Tercet has no checksum for ${platform}`);
 
       const build = `nats-server-v${version}-${platform}`;
       const file = `${build}.tar.gz`;
       const archive = await download(`${url}/v${version}/${file}`);
-      if (sha256(archive) !== expected) throw new Error(`${file} does not match its checksum`);
+      if (sha256(archive) !== expectedChecksum) throw new Error(`${file} does not match its checksum`);
       await writeFile(join(folder, file), archive);
-      await run(folder, "tar", ["-xzf", file, `${build}/nats-server`]);
+      await runProgram(folder, "tar", ["-xzf", file, `${build}/nats-server`]);
       return join(folder, build, "nats-server");
     },
   };

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { sha256 } from "@tercet/contracts";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, listen } from "../../../../test/support/files.ts";
-import { fromRelease } from "./download-sources.ts";
-import { findNatsServer } from "./ensure-program.ts";
+import { releaseSource } from "./download-sources.ts";
+import { ensureNatsServerProgram } from "./ensure-program.ts";
 
 const PLATFORM = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
 const BUILD = `nats-server-v2.15.1-${PLATFORM}`;
@@ -32,7 +32,7 @@ async function releases({ tampered = false } = {}) {
   );
   onTestFinished(() => void server.close());
   const url = `http://127.0.0.1:${await listen(server)}`;
-  return fromRelease({ url, version: "2.15.1", checksums: { [PLATFORM]: sha256(archive) } });
+  return releaseSource({ url, version: "2.15.1", checksums: { [PLATFORM]: sha256(archive) } });
 }
 
 const broken = { name: "a package", fetch: () => Promise.reject(new Error("no apt here")) };
@@ -40,22 +40,22 @@ const broken = { name: "a package", fetch: () => Promise.reject(new Error("no ap
 test("a server on the PATH is used, unless it is too old", async () => {
   const folders = ["2.9.10", "2.10.9", "2.10.27"].map((version) => programIn("nats-server", version));
   const env = { HOME: folderWith(), PATH: folders.join(":") };
-  expect(await findNatsServer({ env, sources: [] })).toBe(join(folders[2], "nats-server"));
+  expect(await ensureNatsServerProgram({ env, sources: [] })).toBe(join(folders[2], "nats-server"));
 });
 
 test("an old server that is named is refused, with the way out", async () => {
   const env = { TERCET_NATS_SERVER: join(programIn("nats-server", "2.9.10"), "nats-server") };
-  await expect(findNatsServer({ env, sources: [] })).rejects.toThrow(
+  await expect(ensureNatsServerProgram({ env, sources: [] })).rejects.toThrow(
     /2\.9\.10, older than 2\.10\.27.*unset it/,
   );
 });
 
 test("the release is fetched when the package cannot be, and is then found in the cache", async () => {
   const env = { HOME: folderWith() };
-  const path = await findNatsServer({ env, sources: [broken, await releases()] });
+  const path = await ensureNatsServerProgram({ env, sources: [broken, await releases()] });
   expect(path).toBe(join(env.HOME, ".cache/tercet/nats-server"));
   expect(execFileSync(path, { encoding: "utf8" })).toContain("v2.15.1");
-  expect(await findNatsServer({ env, sources: [] })).toBe(path);
+  expect(await ensureNatsServerProgram({ env, sources: [] })).toBe(path);
 });
 
 test.for(["2.9.10", "2.10.27"])(
@@ -63,14 +63,14 @@ test.for(["2.9.10", "2.10.27"])(
   async (version) => {
     const env = { HOME: programIn(".cache/tercet/nats-server", version) };
     const old = { name: "an old package", fetch: async () => join(programIn("nats", version), "nats") };
-    const path = await findNatsServer({ env, sources: [old, await releases()] });
+    const path = await ensureNatsServerProgram({ env, sources: [old, await releases()] });
     expect(execFileSync(path, { encoding: "utf8" })).toContain("v2.15.1");
   },
 );
 
 test("a download that does not match the kept checksum is thrown away, and the error says what to install", async () => {
   const env = { HOME: folderWith() };
-  const finding = findNatsServer({ env, sources: [broken, await releases({ tampered: true })] });
+  const finding = ensureNatsServerProgram({ env, sources: [broken, await releases({ tampered: true })] });
   await expect(finding).rejects.toThrow(
     /no apt here.*does not match its checksum.*brew install nats-server/s,
   );

@@ -5,23 +5,23 @@ import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { type Environment, isOlder, OLDEST_SERVER } from "@tercet/bus";
 import { InputError, listProblems, messageOf } from "@tercet/contracts";
-import { fromDebian, fromRelease, type Source } from "./download-sources.ts";
+import { type DownloadSource, debianSource, releaseSource } from "./download-sources.ts";
 
 /** Tercet fetches nothing older, since only recent versions get security fixes. */
 const OLDEST_FETCHED_SERVER = "2.15.0";
 
-export interface FindOptions {
+export interface ProgramOptions {
   env: Environment;
   /** Told before anything is downloaded. */
-  say?: (text: string) => void;
-  sources?: Source[];
+  printNotice?: (text: string) => void;
+  sources?: DownloadSource[];
 }
 
 /** The path of a nats-server, which is fetched into the user's cache if the machine has none. */
-export async function findNatsServer(options: FindOptions): Promise<string> {
-  const { env, say, sources = [fromDebian, fromRelease()] } = options;
+export async function ensureNatsServerProgram(options: ProgramOptions): Promise<string> {
+  const { env, printNotice, sources = [debianSource, releaseSource()] } = options;
   if (env.TERCET_NATS_SERVER) {
-    const problem = await problemWith(env.TERCET_NATS_SERVER, OLDEST_SERVER);
+    const problem = await runVersionCheck(env.TERCET_NATS_SERVER, OLDEST_SERVER);
     if (!problem) return env.TERCET_NATS_SERVER;
     throw new InputError(
       `TERCET_NATS_SERVER names a program that ${problem}. Name a current nats-server, or unset it to have one fetched.`,
@@ -30,18 +30,22 @@ export async function findNatsServer(options: FindOptions): Promise<string> {
 
   const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
   for (const path of folders.map((folder) => join(folder, "nats-server"))) {
-    if (!(await problemWith(path, OLDEST_SERVER))) return path;
+    if (!(await runVersionCheck(path, OLDEST_SERVER))) return path;
   }
 
-  const cached = join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "tercet", "nats-server");
-  if (!(await problemWith(cached, OLDEST_FETCHED_SERVER))) return cached;
+  const cachedProgram = join(
+    env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"),
+    "tercet",
+    "nats-server",
+  );
+  if (!(await runVersionCheck(cachedProgram, OLDEST_FETCHED_SERVER))) return cachedProgram;
 
   const failures: string[] = [];
   for (const source of sources) {
-    say?.(`Getting nats-server from ${source.name}`);
+    printNotice?.(`Getting nats-server from ${source.name}`);
     try {
-      await install(source, cached);
-      return cached;
+      await installFromSource(source, cachedProgram);
+      return cachedProgram;
     } catch (error) {
       failures.push(`${source.name}: ${messageOf(error).trim().split("\n").at(-1)}`);
     }
@@ -54,25 +58,25 @@ export async function findNatsServer(options: FindOptions): Promise<string> {
 }
 
 /** Only a program that runs reaches the cache, and it arrives whole. */
-async function install(source: Source, destination: string): Promise<void> {
+async function installFromSource(source: DownloadSource, destination: string): Promise<void> {
   await mkdir(dirname(destination), { recursive: true });
-  const scratch = await mkdtemp(`${destination}-download-`);
+  const downloadFolder = await mkdtemp(`${destination}-download-`);
   try {
-    const program = await source.fetch(scratch);
+    const program = await source.fetch(downloadFolder);
     await chmod(program, 0o755);
-    const problem = await problemWith(program, OLDEST_FETCHED_SERVER);
+    const problem = await runVersionCheck(program, OLDEST_FETCHED_SERVER);
     if (problem) throw new Error(`its nats-server ${problem}`);
     await rename(program, destination);
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await rm(downloadFolder, { recursive: true, force: true });
   }
 }
 
-async function problemWith(program: string, oldest: string): Promise<string | undefined> {
-  const printed = await promisify(execFile)(program, ["--version"], { timeout: 10_000 }).catch(
+async function runVersionCheck(program: string, oldestVersion: string): Promise<string | undefined> {
+  const output = await promisify(execFile)(program, ["--version"], { timeout: 10_000 }).catch(
     () => undefined,
   );
-  const version = printed?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
+  const version = output?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
   if (!version) return "does not run";
-  return isOlder(version, oldest) ? `is version ${version}, older than ${oldest}` : undefined;
+  return isOlder(version, oldestVersion) ? `is version ${version}, older than ${oldestVersion}` : undefined;
 }

@@ -19,26 +19,26 @@ export interface ServerOptions {
 }
 
 const ANY_PORT = -1;
-const STOP_PATIENCE_MS = 20_000;
+const STOP_TIMEOUT_MS = 20_000;
 
 // The shell becomes the server, and leaves a watcher on its standard input. That pipe closes however
 // this process ends, SIGKILL included, so no server outlives its owner.
-const TETHER = 'exec 3<&0; (read -r _ <&3; kill "$$") >/dev/null 2>&1 & exec "$@" 3<&-';
+const STOP_WITH_PARENT_SCRIPT = 'exec 3<&0; (read -r _ <&3; kill "$$") >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Starts nats-server with JetStream on loopback, and resolves once it accepts clients. */
 export async function startNatsServer(options: ServerOptions): Promise<NatsServer> {
   try {
-    return await launch(options);
+    return await spawnServer(options);
   } catch (error) {
-    const taken = error instanceof BusError && error.message.includes("Error listening on port");
-    if (taken && options.port) return launch({ ...options, port: undefined });
+    const isPortInUse = error instanceof BusError && error.message.includes("Error listening on port");
+    if (isPortInUse && options.port) return spawnServer({ ...options, port: undefined });
     throw error;
   }
 }
 
-function launch({ program, storeDir, port = ANY_PORT, args = [] }: ServerOptions): Promise<NatsServer> {
+function spawnServer({ program, storeDir, port = ANY_PORT, args = [] }: ServerOptions): Promise<NatsServer> {
   const flags = ["--addr", "127.0.0.1", "--port", String(port), "--jetstream", "--store_dir", storeDir];
-  const child = spawn("/bin/sh", ["-c", TETHER, "sh", program, ...flags, ...args], {
+  const child = spawn("/bin/sh", ["-c", STOP_WITH_PARENT_SCRIPT, "sh", program, ...flags, ...args], {
     stdio: ["pipe", "ignore", "pipe"],
     // Ctrl-C reaches only the owner, which stops the services before their bus.
     detached: true,
@@ -47,7 +47,7 @@ function launch({ program, storeDir, port = ANY_PORT, args = [] }: ServerOptions
   const stop = () => {
     child.stdin.end();
     // A server that is frozen never acts on the watcher's SIGTERM.
-    const timer = setTimeout(() => child.kill("SIGKILL"), STOP_PATIENCE_MS);
+    const timer = setTimeout(() => child.kill("SIGKILL"), STOP_TIMEOUT_MS);
     return exited.finally(() => clearTimeout(timer));
   };
 

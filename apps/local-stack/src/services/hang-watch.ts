@@ -25,7 +25,7 @@ export function watchForHang(child: ChildProcess, onHang: () => void): void {
   });
 
   const timer = setInterval(() => {
-    const { cpuMs, waitsForMachine } = mainThreadOf(child);
+    const { cpuMs, waitsForMachine } = readMainThreadState(child);
     const usableMs = waitsForMachine ? Math.min(cpuMs - earlierCpuMs, CHECK_EVERY_MS) : CHECK_EVERY_MS;
     earlierCpuMs = cpuMs;
     if (silentMs === undefined) {
@@ -41,7 +41,7 @@ export function watchForHang(child: ChildProcess, onHang: () => void): void {
 }
 
 /** A thread that wants a processor (R), or waits for the disk or for swap (D), can use only the CPU time that it gets. */
-function mainThreadOf({ pid }: ChildProcess): { cpuMs: number; waitsForMachine: boolean } {
+function readMainThreadState({ pid }: ChildProcess): { cpuMs: number; waitsForMachine: boolean } {
   try {
     const stat = readFileSync(`/proc/${pid}/task/${pid}/stat`, "utf8");
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");

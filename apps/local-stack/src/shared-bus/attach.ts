@@ -4,11 +4,11 @@ import { createInterface } from "node:readline";
 import { BusError, type Environment, pause } from "@tercet/bus";
 import { secretsIn } from "@tercet/bus/server";
 import { InputError, tryJson } from "@tercet/contracts";
-import { tell, warn } from "../../../cli/src/terminal/output.ts";
-import { prepareBus } from "../data-folder/private-folder.ts";
-import { findNatsServer } from "../nats-server/ensure-program.ts";
-import { builtFile } from "../services/bundled-file.ts";
-import { reachKeeper } from "./owner-lock.ts";
+import { writeBusKeyAndConfig } from "../data-folder/private-folder.ts";
+import { ensureNatsServerProgram } from "../nats-server/ensure-program.ts";
+import type { Printer } from "../printer.ts";
+import { bundledFilePath } from "../services/bundled-file.ts";
+import { connectToBusOwner } from "./owner-lock.ts";
 import { type Peer, Welcome } from "./owner-protocol.ts";
 
 /** The nats-server of a data folder. It runs until the last command that uses it has left. */
@@ -18,39 +18,43 @@ export interface LocalBus {
   env: Environment;
   /** The other commands, as of the last `declare`. */
   peers: Peer[];
-  declare(peer: Peer): Promise<void>;
-  leave(): Promise<void>;
+  sendPeerInfo(peer: Peer): Promise<void>;
+  detach(): Promise<void>;
 }
 
 interface AttachOptions {
   port?: number;
   /** Aborted if the bus is lost. */
-  stopping: AbortController;
+  stopController: AbortController;
+  printer: Printer;
 }
 
 const MAX_TRIES = 50;
 
-export async function isBusUp(dataDir: string): Promise<boolean> {
-  const keeper = await reachKeeper(dataDir);
-  keeper?.socket.destroy();
-  return keeper !== undefined;
+export async function probeLocalBus(dataDir: string): Promise<boolean> {
+  const owner = await connectToBusOwner(dataDir);
+  owner?.socket.destroy();
+  return owner !== undefined;
 }
 
 /** Credentials and replicas that are meant for another NATS do not apply to a local one. */
-export function pointedAt({ url, dataDir }: { url: string; dataDir: string }, env: Environment): Environment {
-  const kept = Object.entries(env).filter(([name]) => !/^(NATS_|TERCET_REPLICAS$)/.test(name));
-  return { ...Object.fromEntries(kept), NATS_URL: url, NATS_NKEY: secretsIn(dataDir).busSeed };
+export function envForLocalBus(
+  { url, dataDir }: { url: string; dataDir: string },
+  env: Environment,
+): Environment {
+  const otherVariables = Object.entries(env).filter(([name]) => !/^(NATS_|TERCET_REPLICAS$)/.test(name));
+  return { ...Object.fromEntries(otherVariables), NATS_URL: url, NATS_NKEY: secretsIn(dataDir).busSeed };
 }
 
-export async function attach(dataDir: string, options: AttachOptions): Promise<LocalBus> {
+export async function attachToLocalBus(dataDir: string, options: AttachOptions): Promise<LocalBus> {
   // Another command may be starting the keeper, or closing it, at this moment.
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const started = (await isBusUp(dataDir)) ? undefined : await startKeeper(dataDir, options.port);
-    const bus = await greet(dataDir, options.stopping);
-    if (started?.connected) started.disconnect();
+    const startedOwner = (await probeLocalBus(dataDir)) ? undefined : await startBusOwner(dataDir, options);
+    const bus = await registerWithBusOwner(dataDir, options);
+    if (startedOwner?.connected) startedOwner.disconnect();
     if (bus && existsSync(secretsIn(dataDir).busSeed)) return bus;
     if (bus) {
-      await bus.leave();
+      await bus.detach();
       throw new InputError(
         `The stack that is up in ${dataDir} has no key: an older Tercet started it, or the key was removed. Stop every command that uses it, and try again.`,
       );
@@ -60,52 +64,58 @@ export async function attach(dataDir: string, options: AttachOptions): Promise<L
   throw new BusError(`The local stack in ${dataDir} does not answer.`);
 }
 
-async function startKeeper(dataDir: string, port: number | undefined): Promise<ChildProcess> {
-  const program = await findNatsServer({ env: process.env, say: tell });
-  prepareBus(dataDir, { keepsData: true });
-  const keeper = fork(builtFile("keeper.js"), [dataDir, program, String(port ?? "")], {
+async function startBusOwner(dataDir: string, { port, printer }: AttachOptions): Promise<ChildProcess> {
+  const program = await ensureNatsServerProgram({ env: process.env, printNotice: printer.printNotice });
+  writeBusKeyAndConfig(dataDir, { keepsData: true });
+  const owner = fork(bundledFilePath("bus-owner.js"), [dataDir, program, String(port ?? "")], {
     detached: true,
     execArgv: [],
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const said = await new Promise((resolve) =>
-    keeper.once("message", resolve).once("close", () => resolve("ready")),
+  const firstMessage = await new Promise((resolve) =>
+    owner.once("message", resolve).once("close", () => resolve("ready")),
   );
-  keeper.unref();
-  if (said !== "ready") throw new BusError(String(said));
-  return keeper;
+  owner.unref();
+  if (firstMessage !== "ready") throw new BusError(String(firstMessage));
+  return owner;
 }
 
-async function greet(dataDir: string, stopping: AbortController): Promise<LocalBus | undefined> {
-  const keeper = await reachKeeper(dataDir);
-  if (!keeper) return undefined;
-  const { socket, token } = keeper;
-  const gone = new Promise<void>((resolve) => socket.once("end", resolve).once("close", resolve));
+async function registerWithBusOwner(
+  dataDir: string,
+  { stopController, printer }: AttachOptions,
+): Promise<LocalBus | undefined> {
+  const owner = await connectToBusOwner(dataDir);
+  if (!owner) return undefined;
+  const { socket, token } = owner;
+  const disconnection = new Promise<void>((resolve) => socket.once("end", resolve).once("close", resolve));
   const lines = createInterface({ input: socket }).on("error", () => undefined);
-  const exchange = async (peer: Peer) => {
+  const sendGreeting = async (peer: Peer) => {
     socket.write(`${JSON.stringify({ token, peer })}\n`);
-    const line = await Promise.race([new Promise<string>((resolve) => lines.once("line", resolve)), gone]);
+    const line = await Promise.race([
+      new Promise<string>((resolve) => lines.once("line", resolve)),
+      disconnection,
+    ]);
     return Welcome.safeParse(tryJson(line ?? "")).data;
   };
 
-  const welcome = await exchange({ lasting: false });
+  const welcome = await sendGreeting({ lasting: false });
   if (!welcome) return void socket.destroy();
-  let leaving = false;
-  void gone.then(() => {
-    if (leaving) return;
-    warn("The local nats-server has stopped.");
-    stopping.abort(new BusError("The local stack was lost. Its runs are kept: run the command again."));
+  let isDetaching = false;
+  void disconnection.then(() => {
+    if (isDetaching) return;
+    printer.printWarning("The local nats-server has stopped.");
+    stopController.abort(new BusError("The local stack was lost. Its runs are kept: run the command again."));
   });
   const bus: LocalBus = {
     ...welcome,
-    env: pointedAt({ url: welcome.url, dataDir }, process.env),
-    async declare(peer) {
-      bus.peers = (await exchange(peer))?.peers ?? [];
+    env: envForLocalBus({ url: welcome.url, dataDir }, process.env),
+    async sendPeerInfo(peer) {
+      bus.peers = (await sendGreeting(peer))?.peers ?? [];
     },
-    async leave() {
-      leaving = true;
+    async detach() {
+      isDetaching = true;
       socket.end();
-      await gone;
+      await disconnection;
       socket.destroy();
     },
   };

@@ -9,55 +9,59 @@ import * as z from "zod";
  * a newcomer takes the next number rather than deleting a dead keeper's file, which two could do at once.
  */
 
-const Holder = z.object({ pid: z.int(), port: z.int(), token: z.string() });
-type Holder = z.infer<typeof Holder>;
+const LockOwner = z.object({ pid: z.int(), port: z.int(), token: z.string() });
+type LockOwner = z.infer<typeof LockOwner>;
 
-const lockFile = (dataDir: string, number: number) => join(dataDir, `keeper-${number}.lock`);
+const lockPathOf = (dataDir: string, number: number) => join(dataDir, `keeper-${number}.lock`);
 
-async function lockNumbers(dataDir: string): Promise<number[]> {
+async function listLockNumbers(dataDir: string): Promise<number[]> {
   const names = await readdir(dataDir).catch(() => []);
   return names.flatMap((name) => /^keeper-(\d+)\.lock$/.exec(name)?.slice(1) ?? []).map(Number);
 }
 
-const latestNumber = async (dataDir: string) => Math.max(0, ...(await lockNumbers(dataDir)));
+const readLatestLockNumber = async (dataDir: string) => Math.max(0, ...(await listLockNumbers(dataDir)));
 
 /** A connection to the folder's keeper, if one is alive. */
-export async function reachKeeper(dataDir: string, number?: number) {
-  const text = await readFile(lockFile(dataDir, number ?? (await latestNumber(dataDir))), "utf8").catch(
-    () => "",
-  );
-  const holder = Holder.safeParse(tryJson(text)).data;
-  if (!holder || !isAlive(holder.pid)) return undefined;
+export async function connectToBusOwner(dataDir: string, number?: number) {
+  const text = await readFile(
+    lockPathOf(dataDir, number ?? (await readLatestLockNumber(dataDir))),
+    "utf8",
+  ).catch(() => "");
+  const owner = LockOwner.safeParse(tryJson(text)).data;
+  if (!owner || !probeProcess(owner.pid)) return undefined;
   const socket = await new Promise<Socket | undefined>((resolve) => {
-    const opening = connect({ host: "127.0.0.1", port: holder.port, allowHalfOpen: true });
-    opening.once("connect", () => resolve(opening)).on("error", () => resolve(undefined));
+    const connection = connect({ host: "127.0.0.1", port: owner.port, allowHalfOpen: true });
+    connection.once("connect", () => resolve(connection)).on("error", () => resolve(undefined));
   });
-  return socket && { socket, token: holder.token };
+  return socket && { socket, token: owner.token };
 }
 
 /** Gives a function that releases the lock, or `undefined` if another keeper has it. */
-export async function takeLock(dataDir: string, holder: Holder): Promise<(() => Promise<void>) | undefined> {
-  const previous = await latestNumber(dataDir);
-  const other = await reachKeeper(dataDir, previous);
-  if (other) return void other.socket.destroy();
+export async function acquireOwnerLock(
+  dataDir: string,
+  owner: LockOwner,
+): Promise<(() => Promise<void>) | undefined> {
+  const previousNumber = await readLatestLockNumber(dataDir);
+  const otherOwner = await connectToBusOwner(dataDir, previousNumber);
+  if (otherOwner) return void otherOwner.socket.destroy();
 
   // A link appears with its contents, or fails because the name is taken.
-  const path = lockFile(dataDir, previous + 1);
-  const draft = `${path}.${holder.token}`;
-  await writeFile(draft, JSON.stringify(holder), { mode: 0o600 });
-  const taken = await link(draft, path).then(
+  const path = lockPathOf(dataDir, previousNumber + 1);
+  const draftPath = `${path}.${owner.token}`;
+  await writeFile(draftPath, JSON.stringify(owner), { mode: 0o600 });
+  const isLinked = await link(draftPath, path).then(
     () => true,
     (error: NodeJS.ErrnoException) => (error.code === "EEXIST" ? false : Promise.reject(error)),
   );
-  await rm(draft);
-  if (!taken || (await latestNumber(dataDir)) !== previous + 1) return undefined;
+  await rm(draftPath);
+  if (!isLinked || (await readLatestLockNumber(dataDir)) !== previousNumber + 1) return undefined;
 
-  const older = (await lockNumbers(dataDir)).filter((number) => number <= previous);
-  await Promise.all(older.map((number) => rm(lockFile(dataDir, number), { force: true })));
+  const olderNumbers = (await listLockNumbers(dataDir)).filter((number) => number <= previousNumber);
+  await Promise.all(olderNumbers.map((number) => rm(lockPathOf(dataDir, number), { force: true })));
   return () => writeFile(path, "").catch(() => undefined);
 }
 
-function isAlive(pid: number): boolean {
+function probeProcess(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -1,28 +1,32 @@
 import { resolve } from "node:path";
 import { dataDirOf } from "@tercet/bus/server";
 import { hashOf, InputError } from "@tercet/contracts";
-import type { Setup } from "../../../cli/src/session/preflight.ts";
-import { warn } from "../../../cli/src/terminal/output.ts";
 import { renewGatewayToken } from "../data-folder/private-folder.ts";
+import type { Printer } from "../printer.ts";
+import type { StackConfig } from "../stack-config.ts";
 import type { LocalBus } from "./attach.ts";
 
 /** Workers on one bus share its tasks, so they must have the same tools and the same key. */
-export async function joinAsWorkers(local: LocalBus, setup: Setup, { lasting }: { lasting: boolean }) {
-  const account = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
+export async function registerWorkers(
+  localBus: LocalBus,
+  stackConfig: StackConfig,
+  { lasting }: { lasting: boolean },
+) {
+  const modelVariables = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
   const fingerprint = hashOf([
-    setup.tools,
-    { ...setup.workspace, hidden: [] },
-    [...setup.blueprints],
-    [...setup.schedules],
-    setup.prices,
-    [...setup.webhooks],
-    Object.fromEntries(account),
+    stackConfig.tools,
+    { ...stackConfig.workspace, hidden: [] },
+    [...stackConfig.blueprints],
+    [...stackConfig.schedules],
+    stackConfig.prices,
+    [...stackConfig.webhooks],
+    Object.fromEntries(modelVariables),
   ]);
-  await local.declare({ lasting, fingerprint, config: setup.config.path });
-  const other = local.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
-  if (!other) return;
+  await localBus.sendPeerInfo({ lasting, fingerprint, config: stackConfig.config.path });
+  const conflictingPeer = localBus.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
+  if (!conflictingPeer) return;
   throw new InputError(
-    `Another command is running a local stack here with other tools, blueprints or credentials (${other.config ?? "no config file"}). ` +
+    `Another command is running a local stack here with other tools, blueprints or credentials (${conflictingPeer.config ?? "no config file"}). ` +
       "Wait for it to end, or set TERCET_DATA_DIR to another folder.",
   );
 }
@@ -32,9 +36,11 @@ export function renewGatewayTokenIfAlone({ peers }: LocalBus): void {
   if (!peers.some(({ lasting }) => lasting)) renewGatewayToken(dataDirOf(process.env));
 }
 
-export function warnOfOtherConfig({ peers }: LocalBus): void {
-  const named = process.env.TERCET_CONFIG;
+export function warnOfOtherConfig({ peers }: LocalBus, printer: Printer): void {
+  const namedConfig = process.env.TERCET_CONFIG;
   const stack = peers.find(({ fingerprint }) => fingerprint);
-  if (!named || !stack || stack.config === resolve(named)) return;
-  warn(`The stack that is up uses ${stack.config ?? "no config file"}, so ${named} has no effect.`);
+  if (!namedConfig || !stack || stack.config === resolve(namedConfig)) return;
+  printer.printWarning(
+    `The stack that is up uses ${stack.config ?? "no config file"}, so ${namedConfig} has no effect.`,
+  );
 }

@@ -1,19 +1,19 @@
 import { safe } from "@tercet/contracts";
-import { diagnose } from "../../diagnosis/diagnose.ts";
+import { runDiagnosis } from "../../diagnosis/diagnose.ts";
 import type { Finding } from "../../diagnosis/finding.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { print, printJson } from "../../terminal/output.ts";
 import { indent, paintFor } from "../../terminal/style.ts";
 
-const MARKS = { ok: ["green", "✓"], warning: ["yellow", "!"], problem: ["red", "✗"] } as const;
+const STATUS_MARKS = { ok: ["green", "✓"], warning: ["yellow", "!"], problem: ["red", "✗"] } as const;
 const TEXT_COLUMN = 15;
 
 export async function main({ json }: { json?: boolean }): Promise<number> {
   const paint = paintFor(process.stdout);
   const findings: Finding[] = [];
-  for await (const finding of diagnose(process.env)) {
+  for await (const finding of runDiagnosis(process.env)) {
     findings.push(finding);
-    const [colour, mark] = MARKS[finding.status];
+    const [colour, mark] = STATUS_MARKS[finding.status];
     const text = indent(
       safe([finding.detail, finding.fix].filter(Boolean).join("\n")),
       TEXT_COLUMN,

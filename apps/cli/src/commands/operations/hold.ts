@@ -1,26 +1,28 @@
 import { counted, InputError } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { hasNoRuns, Session } from "../../session/session.ts";
-import { printJson, tell } from "../../terminal/output.ts";
+import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { printJson, printNotice } from "../../terminal/output.ts";
 import { commandName } from "../../terminal/run-summary.ts";
 
 export async function main({ json }: { json?: boolean }): Promise<number> {
-  if (hasNoRuns(process.env))
+  if (probeNothingHasRun(process.env))
     throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
   return Session.use(async (session) => {
     const { client, signal } = session;
     // A missed tick must start its run now, while that can be held.
     await session.ensureOrchestrator(undefined, { keepsSchedules: true });
-    const held = await client.holdUnfinishedRuns({ signal }).catch((error: unknown) => {
+    const heldRuns = await client.holdUnfinishedRuns({ signal }).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
-    if (!held) {
-      tell(`Some runs may not be held yet. Before you start an executor, run again: ${commandName()} hold`);
+    if (!heldRuns) {
+      printNotice(
+        `Some runs may not be held yet. Before you start an executor, run again: ${commandName()} hold`,
+      );
       return EXIT.interrupted;
     }
-    if (json) printJson(held);
-    tell(`Held ${counted(held.length, "unfinished run")}. The other services can now be started.`);
-    if (held.length > 0) tell(`See them with: ${commandName()} inbox`);
+    if (json) printJson(heldRuns);
+    printNotice(`Held ${counted(heldRuns.length, "unfinished run")}. The other services can now be started.`);
+    if (heldRuns.length > 0) printNotice(`See them with: ${commandName()} inbox`);
     return EXIT.ok;
   });
 }

@@ -7,43 +7,46 @@ import { readTextFile } from "@tercet/runtime";
 
 export type KeyFile = Member & { path: string; isNew: boolean };
 
-const FIXED = (["admin", ...Service.options, "gateway"] as const).map((kind) => ({ kind, name: kind }));
+const FIXED_IDENTITIES = (["admin", ...Service.options, "gateway"] as const).map((kind) => ({
+  kind,
+  name: kind,
+}));
 
-interface Wanted {
+interface RequestedNames {
   clients: string[];
   submitters: string[];
 }
 
 /** Each identity's seed is in a folder of its own kind, so that a container can be given that folder alone. */
-const pathOf = (folder: string, { kind, name }: Identity) =>
+const seedPathOf = (folder: string, { kind, name }: Identity) =>
   join(folder, kind === "client" || kind === "submitter" ? `${kind}s` : kind, `${name}.nk`);
 
 /** Keeps every seed that the folder has, and makes those that it lacks. */
-export function ensureKeys(folder: string, wanted: Wanted): KeyFile[] {
-  const isFirstTime = !FIXED.some((identity) => existsSync(pathOf(folder, identity)));
-  const named = (kind: "client" | "submitter", names: string[], byDefault: string): Identity[] => {
-    const all = [
-      ...namesIn(join(folder, `${kind}s`)),
-      ...(names.length === 0 && isFirstTime ? [byDefault] : names),
+export function ensureKeys(folder: string, requestedNames: RequestedNames): KeyFile[] {
+  const isFirstTime = !FIXED_IDENTITIES.some((identity) => existsSync(seedPathOf(folder, identity)));
+  const listIdentities = (kind: "client" | "submitter", names: string[], defaultName: string): Identity[] => {
+    const allNames = [
+      ...listKeyNames(join(folder, `${kind}s`)),
+      ...(names.length === 0 && isFirstTime ? [defaultName] : names),
     ];
-    return [...new Set(all)].sort().map((name) => ({ kind, name }));
+    return [...new Set(allNames)].sort().map((name) => ({ kind, name }));
   };
   const identities = [
-    ...FIXED,
-    ...named("client", wanted.clients, "operator"),
-    ...named("submitter", wanted.submitters, "app"),
+    ...FIXED_IDENTITIES,
+    ...listIdentities("client", requestedNames.clients, "operator"),
+    ...listIdentities("submitter", requestedNames.submitters, "app"),
   ];
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, ".gitignore"), "*\n");
-  return identities.map((identity) => ensureKey(identity, pathOf(folder, identity)));
+  return identities.map((identity) => ensureKey(identity, seedPathOf(folder, identity)));
 }
 
-function namesIn(folder: string): string[] {
+function listKeyNames(folder: string): string[] {
   const names = (existsSync(folder) ? readdirSync(folder) : [])
     .filter((file) => file.endsWith(".nk"))
     .map((file) => basename(file, ".nk"));
-  const bad = names.find((name) => !Name.safeParse(name).success);
-  if (bad !== undefined)
-    throw new InputError(`${join(folder, bad)}.nk must be named with letters, digits, - and _ only.`);
+  const invalidName = names.find((name) => !Name.safeParse(name).success);
+  if (invalidName !== undefined)
+    throw new InputError(`${join(folder, invalidName)}.nk must be named with letters, digits, - and _ only.`);
   return names;
 }
 
@@ -72,10 +75,12 @@ operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
 
 /** Holds no secret. Gives the paths of the file for nats-server, and of the same as values for its Helm chart. */
 export function writeServerConfig(folder: string, keys: KeyFile[], namespace: string) {
-  const twin = keys.find((key) => keys.some((other) => other !== key && other.publicKey === key.publicKey));
-  if (twin)
+  const duplicateKey = keys.find((key) =>
+    keys.some((other) => other !== key && other.publicKey === key.publicKey),
+  );
+  if (duplicateKey)
     throw new InputError(
-      `${twin.path} is a copy of another key. Remove one of the two to have a new one made.`,
+      `${duplicateKey.path} is a copy of another key. Remove one of the two to have a new one made.`,
     );
   const accounts = accountsFor(keys, namespace);
   const paths = {

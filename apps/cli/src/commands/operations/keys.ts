@@ -1,8 +1,8 @@
 import { topologyFrom } from "@tercet/bus";
 import { check, InputError, messageOf, Name, orThrow, safe } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { print, printJson, tell } from "../../terminal/output.ts";
-import { columns } from "../../terminal/style.ts";
+import { print, printJson, printNotice } from "../../terminal/output.ts";
+import { alignColumns } from "../../terminal/style.ts";
 import { ensureKeys, ensureTokens, writeServerConfig } from "./key-folder.ts";
 
 interface KeysOptions {
@@ -20,7 +20,7 @@ export async function main({
 }: KeysOptions): Promise<number> {
   for (const name of [...clients, ...submitters]) orThrow(check(Name, name, [name]), "A name");
   const { namespace } = topologyFrom(process.env);
-  const { keys, tokens, config } = inFolder(out, () => {
+  const { keys, tokens, config } = explainFileErrors(out, () => {
     const keys = ensureKeys(out, { clients, submitters });
     return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace) };
   });
@@ -42,7 +42,7 @@ export async function main({
   }
   print(
     safe(
-      columns(
+      alignColumns(
         [...keys, { kind: "tokens", ...tokens }].map(({ kind, path, isNew }) => [
           kind,
           path,
@@ -51,7 +51,7 @@ export async function main({
       ).join("\n"),
     ),
   );
-  tell(
+  printNotice(
     safe(`
 Include ${config.server} in nats-server's config, and restart or reload it.
 Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET_TOKENS. With the admin's, run: tercet migrate`),
@@ -59,9 +59,9 @@ Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET
   return EXIT.ok;
 }
 
-function inFolder<T>(folder: string, act: () => T): T {
+function explainFileErrors<T>(folder: string, action: () => T): T {
   try {
-    return act();
+    return action();
   } catch (error) {
     if (error instanceof Error && "syscall" in error)
       throw new InputError(`Cannot keep keys in ${folder}: ${messageOf(error)}`);

@@ -1,10 +1,10 @@
 import { type Migration, migrate } from "@tercet/bus/admin";
 import { dataDirOf } from "@tercet/bus/server";
-import { attach } from "@tercet/local-stack";
+import { attachToLocalBus, specialistsInBlueprints } from "@tercet/local-stack";
 import { loadConfig, termsIn } from "@tercet/runtime";
-import { specialistsIn, specialistsNamed } from "../../input/specialist-flag.ts";
+import { parseSpecialistNames } from "../../input/specialist-flag.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { print, printJson, tell } from "../../terminal/output.ts";
+import { print, printer, printJson, printNotice } from "../../terminal/output.ts";
 
 export async function main({
   json,
@@ -14,24 +14,24 @@ export async function main({
   specialist?: string[];
 }): Promise<number> {
   const specialists = [
-    ...specialistsNamed(specialist),
-    ...specialistsIn(termsIn(loadConfig(process.env)).blueprints),
+    ...parseSpecialistNames(specialist),
+    ...specialistsInBlueprints(termsIn(loadConfig(process.env)).blueprints),
   ];
-  const local = process.env.NATS_URL
+  const localBus = process.env.NATS_URL
     ? undefined
-    : await attach(dataDirOf(process.env), { stopping: new AbortController() });
+    : await attachToLocalBus(dataDirOf(process.env), { stopController: new AbortController(), printer });
   const migrations: Migration[] = [];
   try {
-    for await (const migration of migrate(local?.env ?? process.env, specialists)) {
+    for await (const migration of migrate(localBus?.env ?? process.env, specialists)) {
       migrations.push(migration);
       const { action, kind, name, fields } = migration;
       if (!json && action !== "unchanged")
         print(`${action} ${kind} ${name}${fields.length > 0 ? `: ${fields.join(", ")}` : ""}`);
     }
   } finally {
-    await local?.leave();
+    await localBus?.detach();
   }
   if (json) printJson(migrations);
-  else tell("The streams and consumers are up to date.");
+  else printNotice("The streams and consumers are up to date.");
   return EXIT.ok;
 }

@@ -1,11 +1,11 @@
 import { counted, DEFAULT_SPECIALIST, InputError, nobodyServes } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { hasNoRuns, Session } from "../../session/session.ts";
-import { print, printJson, warn } from "../../terminal/output.ts";
-import { columns, paintFor } from "../../terminal/style.ts";
+import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { print, printJson, printWarning } from "../../terminal/output.ts";
+import { alignColumns, paintFor } from "../../terminal/style.ts";
 
 export async function main({ json }: { json?: boolean }): Promise<number> {
-  if (hasNoRuns(process.env))
+  if (probeNothingHasRun(process.env))
     throw new InputError("No stack is up here. Start one with tercet up, or set NATS_URL.");
   const status = await Session.use(({ client }) => client.status());
   if (json) {
@@ -14,26 +14,29 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
   }
   const roles = Object.entries(status.roles);
   const specialists = Object.entries(status.specialists);
-  const hasOthers = specialists.some(([name]) => name !== DEFAULT_SPECIALIST);
-  const parts = hasOthers ? specialists.map(([name, figures]) => [`  ${name}`, figures] as const) : [];
+  const hasNamedSpecialists = specialists.some(([name]) => name !== DEFAULT_SPECIALIST);
+  const specialistRows = hasNamedSpecialists
+    ? specialists.map(([name, figures]) => [`  ${name}`, figures] as const)
+    : [];
   const rows = roles
-    .flatMap((row) => (row[0] === "executor" ? [row, ...parts] : [row]))
+    .flatMap((row) => (row[0] === "executor" ? [row, ...specialistRows] : [row]))
     .map(([role, { workers, slots, in_hand, queued }]) => [
       role,
       ...[workers, slots, in_hand, queued].map(String),
     ]);
-  const [titles = "", ...lines] = columns(
+  const [titles = "", ...lines] = alignColumns(
     [["ROLE", "WORKERS", "SLOTS", "IN HAND", "QUEUED"], ...rows],
     [1, 2, 3, 4],
   );
-  const owed = [
+  const pendingCounts = [
     counted(status.open_requests, "open request"),
     counted(status.dead_letters, "dead letter"),
     counted(status.unsent_notices, "unsent webhook call"),
   ];
-  print([paintFor(process.stdout)("dim", titles), ...lines, "", owed.join(", ")].join("\n"));
+  print([paintFor(process.stdout)("dim", titles), ...lines, "", pendingCounts.join(", ")].join("\n"));
   for (const [role, { workers }] of roles)
-    if (workers === 0) warn(`No ${role} is running. Start one with: tercet serve ${role}`);
-  for (const [name, { workers }] of hasOthers ? specialists : []) if (workers === 0) warn(nobodyServes(name));
+    if (workers === 0) printWarning(`No ${role} is running. Start one with: tercet serve ${role}`);
+  for (const [name, { workers }] of hasNamedSpecialists ? specialists : [])
+    if (workers === 0) printWarning(nobodyServes(name));
   return EXIT.ok;
 }

@@ -6,55 +6,56 @@ import {
   isWorkspaceTool,
   type Tool,
 } from "@tercet/contracts";
-import { inspectFleet } from "../../diagnosis/inspect-stack.ts";
+import { fetchStackState } from "../../diagnosis/inspect-stack.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { HOW_TO_ADD_TOOLS, readSetup } from "../../session/preflight.ts";
-import { print, printJson, tell, warn } from "../../terminal/output.ts";
-import { oneLine, titled } from "../../terminal/style.ts";
+import { HOW_TO_ADD_TOOLS, readStackConfig } from "../../session/preflight.ts";
+import { print, printJson, printNotice, printWarning } from "../../terminal/output.ts";
+import { formatTable, safeLine } from "../../terminal/style.ts";
 
 const DESCRIPTION_EXCERPT = 60;
 
 export async function main({ json, specialist }: { json?: boolean; specialist: string }): Promise<number> {
   // On a lasting stack it is the executors' config that counts, and this shell may lack its variables.
-  const { catalogues = {} } = await inspectFleet(process.env, () => readSetup(process.env));
+  const { catalogues = {} } = await fetchStackState(process.env, () => readStackConfig(process.env));
   const catalogue = Object.hasOwn(catalogues, specialist) ? catalogues[specialist] : undefined;
   if (!catalogue) throw new InputError(`No executor has published its tools yet. ${howToServe(specialist)}`);
   const { tools, problems, warnings } = catalogue;
   if (json) printJson({ tools: tools.map(({ adapted: _adapted, ...tool }) => tool), problems, warnings });
   else {
-    if (tools.length > 0) print(table(tools));
-    if (problems.length === 0 && tools.every(({ name }) => isWorkspaceTool(name))) tell(HOW_TO_ADD_TOOLS);
-    for (const text of [...problems, ...warnings]) warn(text);
+    if (tools.length > 0) print(formatToolTable(tools));
+    if (problems.length === 0 && tools.every(({ name }) => isWorkspaceTool(name)))
+      printNotice(HOW_TO_ADD_TOOLS);
+    for (const text of [...problems, ...warnings]) printWarning(text);
   }
   return EXIT.ok;
 }
 
-function table(tools: Tool[]): string {
+function formatToolTable(tools: Tool[]): string {
   const rows = tools.map(({ name, approval, description, ...rules }) => [
     name,
-    oneLine(effectInWords(rules)),
-    oneLine(inWords(approval)),
-    excerpt(oneLine(description), DESCRIPTION_EXCERPT),
+    safeLine(describeEffect(rules)),
+    safeLine(describeApproval(approval)),
+    excerpt(safeLine(description), DESCRIPTION_EXCERPT),
   ]);
-  return titled(["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], rows);
+  return formatTable(["TOOL", "EFFECT", "APPROVAL", "DESCRIPTION"], rows);
 }
 
-function effectInWords({
+function describeEffect({
   effect,
   polling,
   identity,
   repeatable,
   confirm,
 }: Omit<Tool, "name" | "approval" | "description">): string {
-  const ofWrite = [
+  const writeRules = [
     identity.length > 0 && `once per ${identity.join(" + ")}`,
     repeatable && "repeatable",
     confirm && "confirmed",
   ];
-  return [effect, polling && "polling", ...(effect === "write" ? ofWrite : [])].filter(Boolean).join(", ");
+  return [effect, polling && "polling", ...(effect === "write" ? writeRules : [])].filter(Boolean).join(", ");
 }
 
-function inWords(approval: Approval): string {
+function describeApproval(approval: Approval): string {
   if (typeof approval === "string") return approval;
   const tests = Object.entries(approval).flatMap(([argument, condition]) =>
     Object.entries(condition).map(([test, value]) => `${argument} ${test} ${JSON.stringify(value)}`),

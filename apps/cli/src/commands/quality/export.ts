@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { counted, InputError, messageOf, type Role, safe } from "@tercet/contracts";
 import { loadConfig, scrubberFor, unresolvedVariablesOf } from "@tercet/runtime";
 import { EXIT } from "../../process/exit-codes.ts";
-import { requireSecrets } from "../../recordings/required-secrets.ts";
-import { hasNoRuns, Session } from "../../session/session.ts";
-import { printJson, tell } from "../../terminal/output.ts";
-import { type FilterOptions, filterFrom } from "./run-filter.ts";
+import { refuseMissingSecrets } from "../../recordings/required-secrets.ts";
+import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { printJson, printNotice } from "../../terminal/output.ts";
+import { type FilterOptions, parseRunFilter } from "./run-filter.ts";
 
 interface ExportOptions extends FilterOptions {
   out: string;
@@ -17,51 +17,55 @@ interface ExportOptions extends FilterOptions {
 }
 
 export async function main({ out, role: roles, redact, json, ...options }: ExportOptions): Promise<number> {
-  const filter = filterFrom(options);
-  if (hasNoRuns(process.env))
+  const filter = parseRunFilter(options);
+  if (probeNothingHasRun(process.env))
     throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
   const counts = { accepted: 0, rejected: 0, unlabelled: 0 };
   const config = redact ? loadConfig(process.env) : undefined;
-  if (config) requireSecrets(unresolvedVariablesOf(config, process.env));
-  const wanted = {
+  if (config) refuseMissingSecrets(unresolvedVariablesOf(config, process.env));
+  const selection = {
     ...filter,
     roles,
     redact: config && scrubberFor(config, process.env),
     onUnlabelled: () => void counts.unlabelled++,
   };
 
-  const isWhole = await Session.use(async ({ client, signal }) => {
+  const isComplete = await Session.use(async ({ client, signal }) => {
     const files = {
-      accepted: await Draft.open(out, "accepted.jsonl"),
-      rejected: await Draft.open(out, "rejected.jsonl"),
+      accepted: await DraftFile.open(out, "accepted.jsonl"),
+      rejected: await DraftFile.open(out, "rejected.jsonl"),
     };
     try {
-      for await (const trajectory of client.trajectories(wanted)) {
+      for await (const trajectory of client.trajectories(selection)) {
         if (signal.aborted) return false;
-        await files[trajectory.label].addLine(trajectory);
+        await files[trajectory.label].appendLine(trajectory);
         counts[trajectory.label]++;
       }
-      const hasEarlier = Object.keys(files).some((name) => existsSync(join(out, `${name}.jsonl`)));
-      if (hasEarlier && counts.accepted + counts.rejected === 0)
+      const hasEarlierExport = Object.keys(files).some((name) => existsSync(join(out, `${name}.jsonl`)));
+      if (hasEarlierExport && counts.accepted + counts.rejected === 0)
         throw new InputError(`No attempt matches, so the export in ${out} is left as it was.`);
-      for (const file of Object.values(files)) await file.keep();
+      for (const file of Object.values(files)) await file.replaceFinalFile();
       return true;
     } finally {
       for (const file of Object.values(files)) await file.close();
     }
   });
-  if (!isWhole) return EXIT.interrupted;
+  if (!isComplete) return EXIT.interrupted;
   if (json) printJson(counts);
-  const left =
+  const leftOutNote =
     counts.unlabelled > 0
       ? ` Left out: ${counted(counts.unlabelled, "attempt")} that nothing has judged.`
       : "";
-  tell(safe(`Wrote ${counts.accepted} accepted and ${counts.rejected} rejected attempts to ${out}.${left}`));
+  printNotice(
+    safe(
+      `Wrote ${counts.accepted} accepted and ${counts.rejected} rejected attempts to ${out}.${leftOutNote}`,
+    ),
+  );
   return EXIT.ok;
 }
 
 /** Written beside its file, so that an export that is cut short leaves the last one whole. */
-class Draft {
+class DraftFile {
   readonly #path: string;
   readonly #handle: FileHandle;
 
@@ -70,17 +74,17 @@ class Draft {
     this.#handle = handle;
   }
 
-  static async open(folder: string, name: string): Promise<Draft> {
+  static async open(folder: string, name: string): Promise<DraftFile> {
     try {
       await mkdir(folder, { recursive: true });
-      return new Draft(join(folder, name), await open(join(folder, `${name}.partial`), "w", 0o600));
+      return new DraftFile(join(folder, name), await open(join(folder, `${name}.partial`), "w", 0o600));
     } catch (error) {
       throw new InputError(`Cannot write to ${folder}: ${messageOf(error)}`);
     }
   }
 
   /** Some readers split lines at separators that JSON lets through, and refuse half a surrogate pair. */
-  addLine(value: unknown): Promise<void> {
+  appendLine(value: unknown): Promise<void> {
     const line = JSON.stringify(value, (_key, item: unknown) =>
       typeof item === "string" ? item.toWellFormed() : item,
     );
@@ -91,7 +95,7 @@ class Draft {
     return this.#handle.appendFile(`${escaped}\n`);
   }
 
-  keep(): Promise<void> {
+  replaceFinalFile(): Promise<void> {
     return rename(`${this.#path}.partial`, this.#path);
   }
 

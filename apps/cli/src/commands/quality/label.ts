@@ -1,7 +1,7 @@
 import { FINAL_REVIEW, InputError, type Label, type RunView } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { sessionForRun } from "../../session/session.ts";
-import { printJson, tell } from "../../terminal/output.ts";
+import { withSessionForRun } from "../../session/session.ts";
+import { printJson, printNotice } from "../../terminal/output.ts";
 
 interface LabelOptions {
   step?: string;
@@ -12,34 +12,35 @@ interface LabelOptions {
 }
 
 export function main(runId: string, label: Label["label"], options: LabelOptions): Promise<number> {
-  return sessionForRun(runId, async (session) => {
-    const { attempt_id, verdict } = verdictMeant(await session.client.show(runId), options);
+  return withSessionForRun(runId, async (session) => {
+    const { attempt_id, verdict } = selectVerdict(await session.client.show(runId), options);
     await session.ensureOrchestrator(runId);
     await session.client.label(runId, { attempt_id, label, text: options.text });
     if (options.json) printJson({ run_id: runId, attempt_id, verdict, label });
-    else tell(`The verdict on ${attempt_id}, ${verdict}, is marked ${label}.`);
+    else printNotice(`The verdict on ${attempt_id}, ${verdict}, is marked ${label}.`);
     return EXIT.ok;
   });
 }
 
-function verdictMeant(run: RunView, { step, attempt, final }: LabelOptions) {
+function selectVerdict(run: RunView, { step, attempt, final }: LabelOptions) {
   if (final) return { attempt_id: FINAL_REVIEW, verdict: run.final_review?.verdict };
-  const all = [...run.replaced_steps, ...run.steps].flatMap(({ id: step_id, history }) =>
+  const allVerdicts = [...run.replaced_steps, ...run.steps].flatMap(({ id: step_id, history }) =>
     history.flatMap(({ id, run_id, number, verdict }) =>
       verdict && !run_id ? [{ step_id, attempt_id: id, number, verdict: verdict.verdict }] : [],
     ),
   );
-  const meant = all.filter(
+  const matchingVerdicts = allVerdicts.filter(
     ({ step_id, attempt_id, number }) =>
       (step === undefined || step === step_id) &&
       (attempt === undefined || [attempt_id, `${number}`].includes(attempt)),
   );
-  const last = meant.at(-1);
-  if (last && (meant.length === 1 || (step !== undefined && attempt === undefined))) return last;
-  const known = all.map(({ attempt_id, verdict }) => `${attempt_id} (${verdict})`).join(", ") || "none";
+  const last = matchingVerdicts.at(-1);
+  if (last && (matchingVerdicts.length === 1 || (step !== undefined && attempt === undefined))) return last;
+  const knownVerdicts =
+    allVerdicts.map(({ attempt_id, verdict }) => `${attempt_id} (${verdict})`).join(", ") || "none";
   const problem = last
     ? "has several verdicts. Name one with --step, or with --attempt and its id"
     : "has no such verdict";
-  const inherited = run.retry_of ? `. Label those that it inherited in ${run.retry_of}.` : "";
-  throw new InputError(`Run ${run.run_id} ${problem}. Its verdicts are on: ${known}${inherited}`);
+  const inheritedNote = run.retry_of ? `. Label those that it inherited in ${run.retry_of}.` : "";
+  throw new InputError(`Run ${run.run_id} ${problem}. Its verdicts are on: ${knownVerdicts}${inheritedNote}`);
 }

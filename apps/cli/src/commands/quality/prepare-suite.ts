@@ -11,113 +11,125 @@ import {
 } from "@tercet/contracts";
 import {
   type Arm,
-  type Attempt,
-  attemptCase,
-  judgeResult,
-  type OnStack,
+  runCriticTrial,
+  runWorldTrial,
   type Suite,
+  type TrialRunner,
+  type WithTrialStack,
 } from "@tercet/evaluation";
 import { withPrivateStack } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
 import { type Config, LOCAL_STACK, loadConfig, termsIn, toolsIn, workspaceIn } from "@tercet/runtime";
 import { realFolder, Sandbox } from "@tercet/workspace";
 import { usesModel } from "../../session/preflight.ts";
+import { printer } from "../../terminal/output.ts";
 
 /** A suite that has been checked against its config, so that no mistake shows only after money has been spent. */
-export interface Prepared {
+export interface PreparedSuite {
   names: string[];
   arms: Arm[];
   needsModel: boolean;
-  attemptAt(name: string, arm: Arm, bus: Transport): Attempt;
+  trialRunnerFor(name: string, arm: Arm, bus: Transport): TrialRunner;
 }
 
 /** Any cost will do: it makes the orchestrator's own check refuse a model that has no price. */
-const CAPPED = { max_cost_usd: 1 };
+const ANY_COST_LIMIT = { max_cost_usd: 1 };
 
-export async function prepare(
+export async function loadPreparedSuite(
   suite: Suite,
   { baseline, signal }: { baseline: boolean; signal: AbortSignal },
-): Promise<Prepared> {
+): Promise<PreparedSuite> {
   // The config at hand may name real servers, so it is used only if the suite or --config names it.
   const path = suite.config ?? process.env.TERCET_CONFIG;
   const config: Config = path ? loadConfig({ TERCET_CONFIG: path }) : { folder: process.cwd(), parts: {} };
   return "results" in suite
-    ? prepareResults(suite, termsIn(config), signal)
-    : prepareCases(suite, config, { baseline, signal });
+    ? prepareCriticSuite(suite, termsIn(config), signal)
+    : prepareWorldSuite(suite, config, { baseline, signal });
 }
 
-function prepareResults(
+function prepareCriticSuite(
   { path, results, blueprint: name }: Extract<Suite, { results: unknown }>,
   terms: Terms,
   signal: AbortSignal,
-): Prepared {
+): PreparedSuite {
   const blueprint = terms.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
-  const problems = findPriceProblems(blueprint, terms.prices, CAPPED.max_cost_usd);
+  const problems = findPriceProblems(blueprint, terms.prices, ANY_COST_LIMIT.max_cost_usd);
   if (problems.length > 0) orThrow({ ok: false, problems }, path);
   for (const { name, step } of results)
     orThrow(checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }), `Case ${name} of ${path}`);
   const model = new Claude();
-  const byName = new Map(results.map((given) => [given.name, given]));
+  const casesByName = new Map(results.map((suiteCase) => [suiteCase.name, suiteCase]));
   return {
-    names: [...byName.keys()],
+    names: [...casesByName.keys()],
     arms: ["tercet"],
     needsModel: blueprint.judging === "model",
-    attemptAt: (name, _arm, bus) => (maxCostUsd) =>
-      judgeResult(known(byName, name), { bus, model, blueprint, prices: terms.prices, maxCostUsd, signal }),
+    trialRunnerFor: (name, _arm, bus) => (maxCostUsd) =>
+      runCriticTrial(caseNamed(casesByName, name), {
+        bus,
+        model,
+        blueprint,
+        prices: terms.prices,
+        maxCostUsd,
+        signal,
+      }),
   };
 }
 
-async function prepareCases(
+async function prepareWorldSuite(
   { path, cases }: Extract<Suite, { cases: unknown }>,
   config: Config,
   { baseline, signal }: { baseline: boolean; signal: AbortSignal },
-): Promise<Prepared> {
+): Promise<PreparedSuite> {
   const terms = termsIn(config);
   const envWith = (WORLD: string) => ({ ...process.env, WORLD });
   toolsIn(config, envWith("."));
   const settings = workspaceIn(config, { ...envWith("."), [LOCAL_STACK]: "temporary" });
   // The suite's own commands run what a model wrote, so they are in the sandbox too.
   const sandbox = new Sandbox({ ...settings, shell: true });
-  const onStack: OnStack = ({ world, orchestration }, act) =>
+  const withTrialStack: WithTrialStack = ({ world, orchestratorConfigPath }, action) =>
     withPrivateStack(
       {
-        env: () => ({ ...envWith(world), TERCET_CONFIG: config.path ?? orchestration }),
-        orchestration,
+        env: () => ({ ...envWith(world), TERCET_CONFIG: config.path ?? orchestratorConfigPath }),
+        orchestratorConfigPath,
         signal,
+        printer,
       },
-      act,
+      action,
     );
 
-  const byName = new Map<string, { given: (typeof cases)[number] } & Admitted>();
-  for (const given of cases) {
-    const { name, goal, input, blueprint, limits, plan, workspace, world, expect } = given;
-    const what = `Case ${name} of ${path}`;
+  const casesByName = new Map<string, { suiteCase: (typeof cases)[number] } & Admitted>();
+  for (const suiteCase of cases) {
+    const { name, goal, input, blueprint, limits, plan, workspace, world, expect } = suiteCase;
+    const caseTitle = `Case ${name} of ${path}`;
     const fields = {
       goal,
       input,
       blueprint,
       plan,
-      limits: { ...limits, ...CAPPED },
+      limits: { ...limits, ...ANY_COST_LIMIT },
       workspace: workspace ? {} : undefined,
     };
-    byName.set(name, { given, ...orThrow(admitGoal(orThrow(checkGoal(fields), what), terms), what) });
+    casesByName.set(name, {
+      suiteCase,
+      ...orThrow(admitGoal(orThrow(checkGoal(fields), caseTitle), terms), caseTitle),
+    });
     if (world) await realFolder(world);
     const refusal = expect.some(({ command }) => command) && (await sandbox.refusal());
-    if (refusal) throw new InputError(`${what} cannot be graded. ${refusal}`);
+    if (refusal) throw new InputError(`${caseTitle} cannot be graded. ${refusal}`);
   }
   return {
-    names: [...byName.keys()],
+    names: [...casesByName.keys()],
     arms: baseline ? ["tercet", "baseline"] : ["tercet"],
-    needsModel: baseline || [...byName.values()].some(usesModel),
-    attemptAt: (name, arm) => (maxCostUsd) => {
-      const { given, blueprint } = known(byName, name);
-      return attemptCase(given, {
+    needsModel: baseline || [...casesByName.values()].some(usesModel),
+    trialRunnerFor: (name, arm) => (maxCostUsd) => {
+      const { suiteCase, blueprint } = caseNamed(casesByName, name);
+      return runWorldTrial(suiteCase, {
         arm,
         blueprint,
         prices: terms.prices,
         maxCostUsd,
-        onStack,
+        withTrialStack,
         sandbox,
         signal,
       });
@@ -125,8 +137,8 @@ async function prepareCases(
   };
 }
 
-function known<T>(cases: Map<string, T>, name: string): T {
-  const found = cases.get(name);
-  if (!found) throw new Error(`There is no case ${name}`);
-  return found;
+function caseNamed<T>(cases: Map<string, T>, name: string): T {
+  const suiteCase = cases.get(name);
+  if (!suiteCase) throw new Error(`There is no case ${name}`);
+  return suiteCase;
 }

@@ -13,28 +13,28 @@ import {
   type Recording,
   safe,
 } from "@tercet/contracts";
-import { type Difference, type Live, type Replay, replay } from "@tercet/evaluation";
+import { type Difference, type LiveRole, type ReplayResult, replayRecording } from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
 import { loadConfig, termsIn } from "@tercet/runtime";
 import { EXIT } from "../../process/exit-codes.ts";
-import { interruption } from "../../process/interrupt-signals.ts";
+import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { readRecording, saveRecording } from "../../recordings/recording-file.ts";
-import { redactRecording } from "../../recordings/redact-recording.ts";
-import { requireConfigOf } from "../../recordings/required-secrets.ts";
-import { requireCredentials } from "../../session/preflight.ts";
-import { sessionForRun } from "../../session/session.ts";
-import { print, printJson, tell } from "../../terminal/output.ts";
-import { oneLine } from "../../terminal/style.ts";
+import { buildRedactedRecording } from "../../recordings/redact-recording.ts";
+import { refuseMissingConfig } from "../../recordings/required-secrets.ts";
+import { loadCredentialsOrRefuse } from "../../session/preflight.ts";
+import { withSessionForRun } from "../../session/session.ts";
+import { print, printer, printJson, printNotice } from "../../terminal/output.ts";
+import { safeLine } from "../../terminal/style.ts";
 
 interface ReplayOptions {
   save?: string;
-  live?: Live["role"];
+  live?: LiveRole["role"];
   model?: string;
   json?: boolean;
 }
 
-const PARTS = { system: "system prompt", brief: "brief", tools: "list of tools", model: "model" };
+const PROMPT_PART_NAMES = { system: "system prompt", brief: "brief", tools: "list of tools", model: "model" };
 const VALUE_EXCERPT = 2_000;
 
 export async function main(
@@ -42,70 +42,70 @@ export async function main(
   { save, live: role, model, json }: ReplayOptions,
 ): Promise<number> {
   if (model !== undefined && !role) throw new InputError("--model needs --live critic or --live planner.");
-  if (role) await requireCredentials("Without --live, a replay needs no key.");
+  if (role) await loadCredentialsOrRefuse("Without --live, a replay needs no key.");
   const isRun = Name.safeParse(source).success && !statSync(source, { throwIfNoEntry: false })?.isFile();
-  const whole = isRun
-    ? await sessionForRun(source, ({ client }) => client.record(source))
+  const unredactedRecording = isRun
+    ? await withSessionForRun(source, ({ client }) => client.record(source))
     : readRecording(source);
   // A live role sends the recording's texts and files to the model.
   const config = save !== undefined || role ? loadConfig(process.env) : undefined;
-  if (config && isRun) requireConfigOf(whole, config);
+  if (config && isRun) refuseMissingConfig(unredactedRecording, config);
   // Whoever is given a saved file has none of its secrets, and needs none.
   const mayLackSecrets = !isRun && save === undefined;
   const { recording, hidSecrets } = config
-    ? await redactRecording(whole, { config, env: process.env, mayLackSecrets })
-    : { recording: whole, hidSecrets: false };
+    ? await buildRedactedRecording(unredactedRecording, { config, env: process.env, mayLackSecrets })
+    : { recording: unredactedRecording, hidSecrets: false };
   if (save !== undefined) {
     saveRecording(recording, save);
     if (!json)
-      tell(
+      printNotice(
         safe(
           `Saved ${save}. It holds the run's prompts, tool results and files, without the config's secrets.`,
         ),
       );
-    const differences = hidSecrets ? await tellOfDifferencesFromRedaction(whole, recording) : [];
+    const differences = hidSecrets ? await printDifferencesFromRedaction(unredactedRecording, recording) : [];
     if (json) printJson({ run_id: recording.run_id, file: save, differences });
     return EXIT.ok;
   }
 
-  const { signal } = interruption();
-  const live = role && liveRole(role, recording, model);
-  const result = await withPrivateBus((bus) => replay(recording, { bus, signal, live })).catch(
-    (error: unknown) => {
-      if (!signal.aborted) throw error;
-    },
-  );
+  const { signal } = watchForInterrupt();
+  const live = role && loadLiveRole(role, recording, model);
+  const result = await withPrivateBus(printer, (bus) =>
+    replayRecording(recording, { bus, signal, live }),
+  ).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
   if (!result) return EXIT.interrupted;
   if (json) printJson(result);
-  else print(describe(result, role));
+  else print(describeReplay(result, role));
   return result.differences.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
 /** A check may have matched a secret's own text. The file is saved already, so a replay that cannot run is no failure. */
-async function tellOfDifferencesFromRedaction(
-  whole: Recording,
-  redacted: Recording,
+async function printDifferencesFromRedaction(
+  unredactedRecording: Recording,
+  redactedRecording: Recording,
 ): Promise<Difference[] | undefined> {
-  const { signal } = interruption();
-  const differencesIn = async (recording: Recording) =>
-    (await withPrivateBus((bus) => replay(recording, { bus, signal }))).differences;
+  const { signal } = watchForInterrupt();
+  const replayForDifferences = async (recording: Recording) =>
+    (await withPrivateBus(printer, (bus) => replayRecording(recording, { bus, signal }))).differences;
   try {
-    const differences = await differencesIn(redacted);
+    const differences = await replayForDifferences(redactedRecording);
     const [first] = differences;
-    if (!first || (await differencesIn(whole))[0]?.where === first.where) return [];
-    tell(
+    if (!first || (await replayForDifferences(unredactedRecording))[0]?.where === first.where) return [];
+    printNotice(
       "With its secrets hidden, the file does not replay as the run did. A check or a call depends on a secret's text, so every replay of the file will show this:",
     );
-    tell(describeDifference(first));
+    printNotice(describeDifference(first));
     return differences;
   } catch (error) {
-    if (!signal.aborted) tell(safe(`The file could not be replayed to check it. ${messageOf(error)}`));
+    if (!signal.aborted) printNotice(safe(`The file could not be replayed to check it. ${messageOf(error)}`));
     return undefined;
   }
 }
 
 /** The role has its settings from today's config, if that has the run's blueprint, and otherwise those that it had. */
-function liveRole(role: Live["role"], { log }: Recording, model: string | undefined): Live {
+function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string | undefined): LiveRole {
   const [start] = log[0]?.events ?? [];
   if (start?.type !== "run_started")
     throw new InputError("The recording does not begin with the start of a run.");
@@ -114,34 +114,35 @@ function liveRole(role: Live["role"], { log }: Recording, model: string | undefi
   const name = blueprintNameOf(start.goal);
   const isConfigured = isJsonObject(config.parts.blueprints) && Object.hasOwn(config.parts.blueprints, name);
   const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
-  const chosen = { ...settings, model: model ?? settings.model };
-  const blueprint = { ...start.blueprint, [role]: chosen };
-  if (blueprint.limits.max_cost_usd !== null && !priceOf(chosen.model, { ...prices, ...start.prices }))
+  const roleSettings = { ...settings, model: model ?? settings.model };
+  const blueprint = { ...start.blueprint, [role]: roleSettings };
+  if (blueprint.limits.max_cost_usd !== null && !priceOf(roleSettings.model, { ...prices, ...start.prices }))
     throw new InputError(
-      `The run's max_cost_usd cannot count ${chosen.model}, which has no known price. Add it to prices in the config.`,
+      `The run's max_cost_usd cannot count ${roleSettings.model}, which has no known price. Add it to prices in the config.`,
     );
-  tell(
+  printNotice(
     safe(
-      `The ${role} is ${chosen.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
+      `The ${role} is ${roleSettings.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
     ),
   );
   return { role, model: new Claude(), blueprint, prices };
 }
 
-function describe(
-  { run_id, tasks, differences, changed_prompts, is_partial, live }: Replay,
+function describeReplay(
+  { run_id, tasks, differences, changed_prompts, is_partial, live }: ReplayResult,
   role: string | undefined,
 ): string {
   const extent = is_partial ? ", which is as far as it got" : "";
   const verdict =
     differences.length === 0
       ? `Run ${run_id} went as recorded, through ${counted(tasks, "task")}${extent}.`
-      : `Run ${run_id} first differs at ${oneLine(differences[0]?.where ?? "")}.`;
+      : `Run ${run_id} first differs at ${safeLine(differences[0]?.where ?? "")}.`;
   return [
     verdict,
     ...differences.map(describeDifference),
     ...changed_prompts.map(
-      ({ role, part, attempt_id }) => `The ${role}'s ${PARTS[part]} has changed, first at ${attempt_id}.`,
+      ({ role, part, attempt_id }) =>
+        `The ${role}'s ${PROMPT_PART_NAMES[part]} has changed, first at ${attempt_id}.`,
     ),
     ...(live
       ? [`The live ${role} made ${counted(live.decisions, "decision")}, for ${dollars(live.usage.cost_usd)}.`]
@@ -150,12 +151,12 @@ function describe(
 }
 
 function describeDifference({ where, recorded, replayed, why }: Difference): string {
-  const shown = (value: Json) =>
-    oneLine(excerpt(typeof value === "string" ? value : JSON.stringify(value ?? "nothing"), VALUE_EXCERPT));
+  const formatValue = (value: Json) =>
+    safeLine(excerpt(typeof value === "string" ? value : JSON.stringify(value ?? "nothing"), VALUE_EXCERPT));
   const lines = [
-    `recorded: ${shown(recorded)}`,
-    `replayed: ${shown(replayed)}`,
-    ...(why ? [`because:  ${oneLine(why)}`] : []),
+    `recorded: ${formatValue(recorded)}`,
+    `replayed: ${formatValue(replayed)}`,
+    ...(why ? [`because:  ${safeLine(why)}`] : []),
   ];
-  return [`  ${oneLine(where)}`, ...lines.map((line) => `    ${line}`)].join("\n");
+  return [`  ${safeLine(where)}`, ...lines.map((line) => `    ${line}`)].join("\n");
 }

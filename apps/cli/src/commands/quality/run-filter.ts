@@ -7,12 +7,12 @@ export interface FilterOptions {
   until?: string;
 }
 
-export function filterFrom({ blueprint, since, until }: FilterOptions) {
-  return { blueprint, since: timeFrom("--since", since), until: timeFrom("--until", until) };
+export function parseRunFilter({ blueprint, since, until }: FilterOptions) {
+  return { blueprint, since: parseTime("--since", since), until: parseTime("--until", until) };
 }
 
 /** A date is its first moment in UTC. */
-function timeFrom(flag: string, text: string | undefined): Date | undefined {
+function parseTime(flag: string, text: string | undefined): Date | undefined {
   if (text === undefined) return undefined;
   if (isMoment(text) || z.iso.date().safeParse(text).success) return new Date(text);
   if (Duration.safeParse(text).success) return new Date(Date.now() - millisecondsIn(text));

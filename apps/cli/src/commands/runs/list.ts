@@ -1,8 +1,8 @@
 import { excerpt, progressOf, type RunView } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { hasNoRuns, Session } from "../../session/session.ts";
-import { print, printJson, tell } from "../../terminal/output.ts";
-import { badge, oneLine, paintFor } from "../../terminal/style.ts";
+import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { print, printJson, printNotice } from "../../terminal/output.ts";
+import { formatStatus, paintFor, safeLine } from "../../terminal/style.ts";
 
 const TABLE_ROWS = 30;
 
@@ -13,14 +13,15 @@ export async function main({
   json?: boolean;
   limit?: number;
 }) {
-  const found = hasNoRuns(process.env)
+  const fetchedRuns = probeNothingHasRun(process.env)
     ? []
     : await Session.use(({ client }) => client.list({ limit: limit + 1 }));
-  const runs = found.slice(0, limit);
+  const runs = fetchedRuns.slice(0, limit);
   if (json) printJson(runs.map(rowOf));
-  else if (runs.length > 0) print(table(runs));
-  else tell('There are no runs yet. Start one with: tercet run "a goal"');
-  if (found.length > limit) tell(`These are the ${limit} most recently active. --limit shows more.`);
+  else if (runs.length > 0) print(formatRunTable(runs));
+  else printNotice('There are no runs yet. Start one with: tercet run "a goal"');
+  if (fetchedRuns.length > limit)
+    printNotice(`These are the ${limit} most recently active. --limit shows more.`);
   return EXIT.ok;
 }
 
@@ -28,17 +29,21 @@ function rowOf({ run_id, status, reason, goal, started_at, ended_at, usage, trac
   return { run_id, status, reason, goal, started_at, ended_at, usage, trace_id };
 }
 
-function table(runs: RunView[]): string {
+function formatRunTable(runs: RunView[]): string {
   const paint = paintFor(process.stdout);
   const idWidth = runs.reduce((width, { run_id }) => Math.max(width, run_id.length), 3);
   const rows = runs.map((run) => {
     const { done, total } = progressOf(run.steps);
     const steps = `${done}/${total}`;
-    const started = run.started_at.slice(0, 19).replace("T", " ");
-    const goal = oneLine(excerpt(run.goal, 60));
-    return [run.run_id.padEnd(idWidth), badge(run.status, paint, 9), steps.padEnd(7), started, goal].join(
-      "  ",
-    );
+    const startTime = run.started_at.slice(0, 19).replace("T", " ");
+    const goal = safeLine(excerpt(run.goal, 60));
+    return [
+      run.run_id.padEnd(idWidth),
+      formatStatus(run.status, paint, 9),
+      steps.padEnd(7),
+      startTime,
+      goal,
+    ].join("  ");
   });
   const titles = [
     "RUN".padEnd(idWidth),

@@ -1,12 +1,13 @@
 import { ForbiddenError } from "@tercet/bus";
 import { type Goal, InputError, type Json, newRunId, orThrow, parseJson } from "@tercet/contracts";
+import type { StackConfig } from "@tercet/local-stack";
 import { realFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
-import { readGoalFile, validGoal } from "../../input/goal-file.ts";
+import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { checkGoalCanRun, readSetup, type Setup } from "../../session/preflight.ts";
-import { DETACH_NEEDS_A_STACK, nothingIsUp, Session } from "../../session/session.ts";
-import { warn } from "../../terminal/output.ts";
+import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
+import { DETACH_NEEDS_A_STACK, probeNeedsOwnStack, Session } from "../../session/session.ts";
+import { printWarning } from "../../terminal/output.ts";
 
 interface RunOptions {
   file?: string;
@@ -21,15 +22,17 @@ interface RunOptions {
 
 export async function main(words: string[], options: RunOptions): Promise<number> {
   const workspace = options.workspace === undefined ? undefined : await realFolder(options.workspace);
-  const goal = withFlags(await goalFrom(words, options.file), options);
+  const goal = withFlags(await readGoal(words, options.file), options);
   // Before a stack is started, if that can be known, so that a missing key costs no download and no wait.
-  const early = (await nothingIsUp(process.env)) ? await prepareOwnStack(goal, options) : undefined;
+  const earlyStackConfig = (await probeNeedsOwnStack(process.env))
+    ? await loadOwnStackConfig(goal, options)
+    : undefined;
 
   return Session.use(async (session) => {
     const runId = goal.run_id ?? newRunId();
     await session.ensureServices(
       runId,
-      early ?? (session.temporary ? await prepareOwnStack(goal, options) : undefined),
+      earlyStackConfig ?? (session.isTemporary ? await loadOwnStackConfig(goal, options) : undefined),
     );
     if (session.signal.aborted) return EXIT.interrupted;
     await session.client.submit(
@@ -38,38 +41,38 @@ export async function main(words: string[], options: RunOptions): Promise<number
     );
     return followOrDetach(runId, session, options).catch((error: unknown) => {
       if (error instanceof ForbiddenError)
-        warn(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
+        printWarning(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
       throw error;
     });
   });
 }
 
-async function goalFrom(words: string[], file: string | undefined): Promise<Goal> {
+async function readGoal(words: string[], file: string | undefined): Promise<Goal> {
   if (file !== undefined && words.length === 0) return readGoalFile(file);
-  if (file === undefined && words.length > 0) return validGoal({ goal: words.join(" ") }, "The goal");
+  if (file === undefined && words.length > 0) return parseGoal({ goal: words.join(" ") }, "The goal");
   throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
 }
 
 /** A flag outranks the file. */
 function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: RunOptions): Goal {
-  const flagged = {
+  const flagFields = {
     ...(blueprint !== undefined && { blueprint }),
     ...(scope !== undefined && { scope }),
     ...(input !== undefined && { input: parseInput(input) }),
     ...(workspace !== undefined && { workspace: goal.workspace ?? {} }),
     ...(setup !== undefined && { workspace: { ...goal.workspace, setup } }),
   };
-  return validGoal({ ...goal, ...flagged }, "The goal");
+  return parseGoal({ ...goal, ...flagFields }, "The goal");
 }
 
 function parseInput(text: string): Json {
-  const describeBreak = () => `it is not JSON; write it as: --input '{"customer": "c-17"}'`;
-  return orThrow(parseJson(text, describeBreak), "--input");
+  const describeSyntaxError = () => `it is not JSON; write it as: --input '{"customer": "c-17"}'`;
+  return orThrow(parseJson(text, describeSyntaxError), "--input");
 }
 
-async function prepareOwnStack(goal: Goal, { detach }: RunOptions): Promise<Setup> {
+async function loadOwnStackConfig(goal: Goal, { detach }: RunOptions): Promise<StackConfig> {
   if (detach) throw new InputError(DETACH_NEEDS_A_STACK);
-  const setup = readSetup(process.env);
-  await checkGoalCanRun(goal, setup);
+  const setup = readStackConfig(process.env);
+  await runPreflightChecks(goal, setup);
   return setup;
 }

@@ -1,10 +1,10 @@
 import { isOverdue } from "@tercet/contracts";
 import { followToEnd } from "../../following/follow.ts";
-import { sessionForRun } from "../../session/session.ts";
+import { withSessionForRun } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";
 
 export function main(runId: string, options: { json?: boolean }): Promise<number> {
-  return sessionForRun(runId, async (session) => {
+  return withSessionForRun(runId, async (session) => {
     // A goal that is still queued has no log to show.
     const status = await session.client.show(runId).then(
       (run) => (isOverdue(run, session.client.now()) ? "running" : run.status),

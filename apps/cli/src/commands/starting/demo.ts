@@ -5,26 +5,26 @@ import { type Environment, whenAborted } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { counted, InputError, isGatedCall, type RunView } from "@tercet/contracts";
 import {
-  announceConsole,
-  builtFile,
-  WITH_GATEWAY,
+  bundledFilePath,
+  printConsoleLink,
+  SERVICES_WITH_GATEWAY,
   withoutModelKey,
   withPrivateStack,
 } from "@tercet/local-stack";
 import { exportsTraces } from "@tercet/runtime";
-import { type Attendant, answerEach } from "../../following/answer-requests.ts";
-import { follow } from "../../following/follow.ts";
+import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
+import { followRun } from "../../following/follow.ts";
 import { readGoalFile } from "../../input/goal-file.ts";
 import { EXIT, exitCodeOf } from "../../process/exit-codes.ts";
-import { interruption } from "../../process/interrupt-signals.ts";
-import { requireCredentials } from "../../session/preflight.ts";
+import { watchForInterrupt } from "../../process/interrupt-signals.ts";
+import { loadCredentialsOrRefuse } from "../../session/preflight.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
-import { printJson, tell } from "../../terminal/output.ts";
+import { printer, printJson, printNotice } from "../../terminal/output.ts";
 import { describeRequest } from "../../terminal/requests.ts";
-import { badge, paintFor } from "../../terminal/style.ts";
+import { formatStatus, paintFor } from "../../terminal/style.ts";
 import { openInBrowser } from "./open-browser.ts";
 
-const example = (name: string) => builtFile(`../examples/refunds/${name}`);
+const examplePath = (name: string) => bundledFilePath(`../examples/refunds/${name}`);
 
 const CASES = [
   { file: "clean.yaml", title: "A clean case" },
@@ -32,7 +32,7 @@ const CASES = [
   { file: "batch.yaml", title: "Forty refunds" },
 ];
 
-const SCRIPTED = `The model in this demo is scripted: a local server plays Claude's part, mistakes included, and
+const SCRIPTED_MODEL_NOTICE = `The model in this demo is scripted: a local server plays Claude's part, mistakes included, and
 makes up the token counts. The four services, the bus, the checks and the shop's MCP server are real.
 Add --live to use Claude.`;
 
@@ -47,46 +47,46 @@ export async function main({
 }): Promise<number> {
   if (json && open)
     throw new InputError("--open shows the runs in the console, and --json prints them. Choose one.");
-  if (live) await requireCredentials("Without --live, the demo needs no key.");
+  if (live) await loadCredentialsOrRefuse("Without --live, the demo needs no key.");
   const paint = paintFor(process.stderr);
-  tell(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED);
-  const { signal } = interruption();
+  printNotice(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED_MODEL_NOTICE);
+  const { signal } = watchForInterrupt();
   const model = live ? undefined : await startScriptedModel();
   const env = (folder: string) => ({
     ...(model?.env ?? process.env),
-    TERCET_CONFIG: example("tercet.yaml"),
+    TERCET_CONFIG: examplePath("tercet.yaml"),
     // The gateway keeps its token there, and the demo must leave nothing behind.
     TERCET_DATA_DIR: folder,
     SHOP_OUTBOX: join(folder, "outbox.jsonl"),
   });
 
   if (open) {
-    await withPrivateStack({ env, signal, names: WITH_GATEWAY }, (client, folder, url) =>
+    await withPrivateStack({ env, signal, printer, names: SERVICES_WITH_GATEWAY }, (client, folder, url) =>
       showInConsole(client, { url, env: env(folder), signal }),
     ).finally(() => model?.stop());
     return EXIT.ok;
   }
 
   const runs: RunView[] = [];
-  await withPrivateStack({ env, signal }, async (client) => {
+  await withPrivateStack({ env, signal, printer }, async (client) => {
     for (const { file, title } of CASES) {
-      tell(`\n${paint("bold", title)}`);
-      const run = await follow(
-        await client.submit(await readGoalFile(example(file))),
+      printNotice(`\n${paint("bold", title)}`);
+      const run = await followRun(
+        await client.submit(await readGoalFile(examplePath(file))),
         { client, signal },
-        { attendant: standIn },
+        { handleRequest: approveForPerson },
       );
       if (!run) return;
       runs.push(run);
       printOutcome(json ? { ...run, output: null } : run, {});
-      for (const request of run.requests) tell(describeRequest(request, paint));
+      for (const request of run.requests) printNotice(describeRequest(request, paint));
     }
   }).finally(() => model?.stop());
 
   if (json) printJson(runs);
   if (signal.aborted) return EXIT.interrupted;
   if (!exportsTraces(process.env))
-    tell(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
+    printNotice(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
 }
 
@@ -95,25 +95,25 @@ async function showInConsole(
   { url, env, signal }: { url: string | undefined; env: Environment; signal: AbortSignal },
 ): Promise<void> {
   if (!url) return;
-  for (const { file } of CASES) await client.submit(await readGoalFile(example(file)));
-  tell("\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.");
-  openInBrowser(announceConsole(url, env));
+  for (const { file } of CASES) await client.submit(await readGoalFile(examplePath(file)));
+  printNotice("\nThree runs have started. Their refunds wait for you in the Inbox. Ctrl-C ends the demo.");
+  openInBrowser(printConsoleLink(url, env, printer));
   await whenAborted(signal);
 }
 
 /** Plays the person, so that the demo never waits. The shop only writes to a file. */
-const standIn: Attendant = async (request, { client, open }) => {
+const approveForPerson: RequestHandler = async (request, { client, openRequests }) => {
   if (!isGatedCall(request)) return [];
-  const calls = open.filter(isGatedCall);
+  const calls = openRequests.filter(isGatedCall);
   const note = `The run waits for a person to approve ${counted(calls.length, "call")}. The demo does that for you.`;
-  tell(`${badge("waiting", paintFor(process.stderr), 9)} ${note}`);
-  await answerEach(client, calls, { choice: "approve" });
+  printNotice(`${formatStatus("waiting", paintFor(process.stderr), 9)} ${note}`);
+  await sendAnswers(client, calls, { choice: "approve" });
   return calls;
 };
 
 /** The services reach it as they would reach Claude: through the SDK, by its usual variables. */
 async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise<unknown> }> {
-  const child = fork(builtFile("refunds-model.js"), {
+  const child = fork(bundledFilePath("refunds-model.js"), {
     detached: true,
     execArgv: [],
     stdio: ["ignore", "ignore", "inherit", "ipc"],

@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from "node:path";
 import { InputError, messageOf, safe } from "@tercet/contracts";
 import { readTextFile, shippedPath } from "@tercet/runtime";
 import { EXIT } from "../../process/exit-codes.ts";
-import { tell } from "../../terminal/output.ts";
+import { printNotice } from "../../terminal/output.ts";
 import { commandName } from "../../terminal/run-summary.ts";
 
 export async function main(): Promise<number> {
@@ -21,6 +21,8 @@ export async function main(): Promise<number> {
         : `Cannot write ${path}: ${messageOf(error)}`,
     );
   }
-  tell(safe(`Wrote ${path}. Add your tool servers to it, and then check it with: ${commandName()} doctor`));
+  printNotice(
+    safe(`Wrote ${path}. Add your tool servers to it, and then check it with: ${commandName()} doctor`),
+  );
   return EXIT.ok;
 }

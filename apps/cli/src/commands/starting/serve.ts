@@ -2,19 +2,19 @@ import type { Environment } from "@tercet/bus";
 import { dataDirOf } from "@tercet/bus/server";
 import { DEFAULT_SPECIALIST, InputError, type Service } from "@tercet/contracts";
 import {
-  announceConsole,
   answerPings,
-  attach,
+  attachToLocalBus,
   ensureGatewayToken,
+  printConsoleLink,
   renewGatewayTokenIfAlone,
 } from "@tercet/local-stack";
 import { LOCAL_STACK, loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
-import { specialistsNamed } from "../../input/specialist-flag.ts";
+import { parseSpecialistNames } from "../../input/specialist-flag.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { interruption } from "../../process/interrupt-signals.ts";
-import { warn } from "../../terminal/output.ts";
+import { watchForInterrupt } from "../../process/interrupt-signals.ts";
+import { printer, printWarning } from "../../terminal/output.ts";
 
-const SERVICES: Record<Service, () => Promise<{ service: ServiceDefinition }>> = {
+const SERVICE_LOADERS: Record<Service, () => Promise<{ service: ServiceDefinition }>> = {
   orchestrator: () => import("@tercet/orchestrator"),
   planner: () => import("@tercet/planner"),
   executor: () => import("@tercet/executor"),
@@ -26,30 +26,33 @@ export async function main(
   { specialist }: { specialist?: string[] },
 ): Promise<number> {
   if (specialist && name !== "executor") throw new InputError("--specialist is for: tercet serve executor");
-  const specialists = specialistsNamed(specialist ?? [DEFAULT_SPECIALIST]);
-  const stopping = interruption();
+  const specialists = parseSpecialistNames(specialist ?? [DEFAULT_SPECIALIST]);
+  const stopController = watchForInterrupt();
   // A local stack's services end with the command that started them, however that ends.
   if (process.send) {
-    process.once("disconnect", () => stopping.abort());
-    if (!process.connected) stopping.abort();
+    process.once("disconnect", () => stopController.abort());
+    if (!process.connected) stopController.abort();
     answerPings();
     process.channel?.unref();
   }
-  const serve = await load(name, specialists);
-  const local = process.env.NATS_URL ? undefined : await attach(dataDirOf(process.env), { stopping });
+  const serve = await loadService(name, specialists);
+  const localBus = process.env.NATS_URL
+    ? undefined
+    : await attachToLocalBus(dataDirOf(process.env), { stopController, printer });
   try {
-    if (local) warn(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${local.url}.`);
-    await local?.declare({ lasting: true });
+    if (localBus)
+      printWarning(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${localBus.url}.`);
+    await localBus?.sendPeerInfo({ lasting: true });
     // The first service to start does it, be it the gateway or not, so that the later ones know the new token as a secret.
-    if (local) renewGatewayTokenIfAlone(local);
+    if (localBus) renewGatewayTokenIfAlone(localBus);
     const onReady = (url?: string) => {
       if (process.connected) process.send?.({ url });
-      if (url && !(LOCAL_STACK in process.env)) announceConsole(url, process.env);
+      if (url && !(LOCAL_STACK in process.env)) printConsoleLink(url, process.env, printer);
     };
-    await serve({ env: local?.env ?? process.env, signal: stopping.signal, onReady });
+    await serve({ env: localBus?.env ?? process.env, signal: stopController.signal, onReady });
     return EXIT.ok;
   } finally {
-    await local?.leave();
+    await localBus?.detach();
     // A bus or a tool that hangs must not keep a stopped service alive.
     setTimeout(() => process.exit(), 1_000).unref();
   }
@@ -61,13 +64,13 @@ type Serve = (options: {
   onReady(url?: string): void;
 }) => Promise<void>;
 
-async function load(name: Service | "gateway", specialists: string[]): Promise<Serve> {
+async function loadService(name: Service | "gateway", specialists: string[]): Promise<Serve> {
   if (name === "gateway") {
     const { serveGateway } = await import("@tercet/gateway");
     return (options) =>
       serveGateway({ ...options, localToken: () => ensureGatewayToken(dataDirOf(process.env)) });
   }
-  const { service } = await SERVICES[name]();
+  const { service } = await SERVICE_LOADERS[name]();
   const config = loadConfig(process.env);
   return (options) => runService(service, { config, specialists, ...options });
 }

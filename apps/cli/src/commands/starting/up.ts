@@ -3,67 +3,74 @@ import { dataDirOf } from "@tercet/bus/server";
 import { InputError } from "@tercet/contracts";
 import { gatewaySettingsFrom } from "@tercet/gateway";
 import {
-  announceConsole,
-  attach,
-  joinAsWorkers,
+  attachToLocalBus,
+  printConsoleLink,
+  registerWorkers,
   renewGatewayTokenIfAlone,
+  SERVICES_WITH_GATEWAY,
   startServices,
-  WITH_GATEWAY,
 } from "@tercet/local-stack";
 import { EXIT } from "../../process/exit-codes.ts";
-import { interruption } from "../../process/interrupt-signals.ts";
-import { HOW_TO_ADD_TOOLS, readSetup, requireCredentials } from "../../session/preflight.ts";
-import { tell, warn } from "../../terminal/output.ts";
+import { watchForInterrupt } from "../../process/interrupt-signals.ts";
+import { HOW_TO_ADD_TOOLS, loadCredentialsOrRefuse, readStackConfig } from "../../session/preflight.ts";
+import { printer, printNotice, printWarning } from "../../terminal/output.ts";
 
 export async function main({ port }: { port: number }): Promise<number> {
-  const setup = readSetup(process.env);
+  const stackConfig = readStackConfig(process.env);
   gatewaySettingsFrom(process.env);
-  const stopping = interruption();
+  const stopController = watchForInterrupt();
   const dataDir = dataDirOf(process.env);
-  const local = process.env.NATS_URL ? undefined : await attach(dataDir, { port, stopping });
+  const localBus = process.env.NATS_URL
+    ? undefined
+    : await attachToLocalBus(dataDir, { port, stopController, printer });
   try {
-    if (local?.peers.some(({ lasting, fingerprint }) => lasting && fingerprint)) {
+    if (localBus?.peers.some(({ lasting, fingerprint }) => lasting && fingerprint)) {
       throw new InputError(
-        `A stack is already up here, at ${local.url}. Add workers with: tercet serve <service>`,
+        `A stack is already up here, at ${localBus.url}. Add workers with: tercet serve <service>`,
       );
     }
-    if (local) {
-      await joinAsWorkers(local, setup, { lasting: true });
-      renewGatewayTokenIfAlone(local);
+    if (localBus) {
+      await registerWorkers(localBus, stackConfig, { lasting: true });
+      renewGatewayTokenIfAlone(localBus);
     }
     const services = await startServices({
-      env: local?.env ?? process.env,
-      names: WITH_GATEWAY,
+      env: localBus?.env ?? process.env,
+      names: SERVICES_WITH_GATEWAY,
       lasting: true,
-      signal: stopping.signal,
+      printer,
+      signal: stopController.signal,
     });
 
-    if (Object.keys(setup.tools.servers).length === 0) warn(HOW_TO_ADD_TOOLS);
-    await requireCredentials("Until then, only runs that need no model will work.").catch((error: Error) =>
-      warn(error.message),
+    if (Object.keys(stackConfig.tools.servers).length === 0) printWarning(HOW_TO_ADD_TOOLS);
+    await loadCredentialsOrRefuse("Until then, only runs that need no model will work.").catch(
+      (error: Error) => printWarning(error.message),
     );
-    tell(
-      local
-        ? `Tercet is up at ${local.url}, with its data in ${dataDir}`
+    printNotice(
+      localBus
+        ? `Tercet is up at ${localBus.url}, with its data in ${dataDir}`
         : "Tercet is up on the bus at NATS_URL.",
     );
-    if (local) tell(`Other programs connect with: ${shellAssignments(local.env, ["NATS_URL", "NATS_NKEY"])}`);
-    if (services.url) announceConsole(services.url, process.env);
-    tell(
+    if (localBus)
+      printNotice(
+        `Other programs connect with: ${shellAssignments(localBus.env, ["NATS_URL", "NATS_NKEY"])}`,
+      );
+    if (services.consoleUrl) printConsoleLink(services.consoleUrl, process.env, printer);
+    printNotice(
       `Submit with "tercet run", or publish to ${topologyFrom(process.env).namespace}.goals. Ctrl-C stops the stack.`,
     );
 
-    await whenAborted(stopping.signal);
+    await whenAborted(stopController.signal);
     await services.stop();
-    if (stopping.signal.reason instanceof BusError) throw stopping.signal.reason;
+    if (stopController.signal.reason instanceof BusError) throw stopController.signal.reason;
     return EXIT.ok;
   } finally {
-    await local?.leave();
+    await localBus?.detach();
   }
 }
 
 /** Ready to paste into a shell, also when a path has spaces. */
 function shellAssignments(env: Environment, names: string[]): string {
-  const quoted = (value = "") => (/^[\w./:-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`);
-  return names.map((name) => `${name}=${quoted(env[name])}`).join(" ");
+  const quoteForShell = (value = "") =>
+    /^[\w./:-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
+  return names.map((name) => `${name}=${quoteForShell(env[name])}`).join(" ");
 }

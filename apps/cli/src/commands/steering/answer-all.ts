@@ -1,12 +1,12 @@
 import { counted, InputError, isGatedCall } from "@tercet/contracts";
 import picomatch from "picomatch";
-import { answerEach, confirmAll } from "../../following/answer-requests.ts";
-import { follow, followToEnd } from "../../following/follow.ts";
+import { askToAnswerAll, sendAnswers } from "../../following/answer-requests.ts";
+import { followRun, followToEnd } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { hasNoRuns, Session } from "../../session/session.ts";
+import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";
-import { printJson, tell, warn } from "../../terminal/output.ts";
-import { type Asked, listCalls } from "../../terminal/requests.ts";
+import { printJson, printNotice, printWarning } from "../../terminal/output.ts";
+import { formatCallList, type RunRequest } from "../../terminal/requests.ts";
 
 export interface AnswerAllOptions {
   tool?: string;
@@ -29,53 +29,53 @@ export async function answerAll(
       "With --all the choice is approve or deny for calls, skip for steps under review, or retry for runs that are held.",
     );
   if (tool === "") throw new InputError("--tool needs a tool's name or a glob, such as 'shop__*'.");
-  const nothingToDo = () =>
+  const nothingToAnswerError = () =>
     new InputError(
       `No ${tool === "*" ? "request" : `call to ${tool}`} can be answered with --all. To see what is open: tercet inbox`,
     );
-  if (hasNoRuns(process.env)) throw nothingToDo();
+  if (probeNothingHasRun(process.env)) throw nothingToAnswerError();
 
   return Session.use(async (session) => {
     const { client, signal } = session;
-    const open: Asked[] = runId
+    const openRequests: RunRequest[] = runId
       ? (await client.show(runId)).requests.map((request) => ({ ...request, run_id: runId }))
       : await client.inbox();
-    const wanted = open.filter(
+    const matchingRequests = openRequests.filter(
       ({ choices, cause, plan, call, step }) =>
         !plan &&
         (choice !== "retry" || cause === "restored") &&
         choices.some((offered) => offered === choice) &&
         (tool === "*" || picomatch.isMatch((call ?? step?.call)?.tool ?? "", tool)),
     );
-    const calls = choice === "approve" ? wanted.filter(isGatedCall) : wanted;
-    if (calls.length < wanted.length) {
-      warn(
-        `These may repeat an earlier write or were denied before, so each needs an answer of its own:\n${listCalls(wanted.filter((request) => !calls.includes(request)))}\n`,
+    const requestsToAnswer = choice === "approve" ? matchingRequests.filter(isGatedCall) : matchingRequests;
+    if (requestsToAnswer.length < matchingRequests.length) {
+      printWarning(
+        `These may repeat an earlier write or were denied before, so each needs an answer of its own:\n${formatCallList(matchingRequests.filter((request) => !requestsToAnswer.includes(request)))}\n`,
       );
     }
-    const [firstRun, secondRun] = new Set(calls.map(({ run_id }) => run_id));
-    if (!firstRun) throw nothingToDo();
-    if (secondRun && session.temporary) {
+    const [firstRun, secondRun] = new Set(requestsToAnswer.map(({ run_id }) => run_id));
+    if (!firstRun) throw nothingToAnswerError();
+    if (secondRun && session.isTemporary) {
       throw new InputError(
         `No stack is up, so runs are carried on one at a time. Try: tercet answer ${firstRun} ${choice} --all`,
       );
     }
 
-    if (yes || !canAsk()) tell(listCalls(calls));
+    if (yes || !canAsk()) printNotice(formatCallList(requestsToAnswer));
     if (!yes && !canAsk())
       throw new InputError("Nothing was answered: there is no terminal to confirm at. Add --yes.");
-    if (!yes && !(await confirmAll(calls, choice, signal))) {
-      tell("Nothing was answered.");
+    if (!yes && !(await askToAnswerAll(requestsToAnswer, choice, signal))) {
+      printNotice("Nothing was answered.");
       return signal.aborted ? EXIT.interrupted : EXIT.failed;
     }
 
     const since = session.client.now().toISOString();
     await session.ensureServices(firstRun);
-    const outcomes = await answerEach(client, calls, { choice, text });
-    const applied = outcomes.filter(({ refused }) => !refused).length;
-    tell(`Answered ${counted(applied, "request")} with ${choice}.`);
+    const outcomes = await sendAnswers(client, requestsToAnswer, { choice, text });
+    const answeredCount = outcomes.filter(({ refused }) => !refused).length;
+    printNotice(`Answered ${counted(answeredCount, "request")} with ${choice}.`);
     if (json) printJson(outcomes);
-    if (session.temporary) await (json ? follow : followToEnd)(firstRun, session, { since });
-    return applied === calls.length ? EXIT.ok : EXIT.failed;
+    if (session.isTemporary) await (json ? followRun : followToEnd)(firstRun, session, { since });
+    return answeredCount === requestsToAnswer.length ? EXIT.ok : EXIT.failed;
   });
 }

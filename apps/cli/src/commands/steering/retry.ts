@@ -1,10 +1,10 @@
 import { findRetryObstacle, InputError } from "@tercet/contracts";
 import { followOrDetach } from "../../following/follow.ts";
-import { DETACH_NEEDS_A_STACK, sessionForRun } from "../../session/session.ts";
+import { DETACH_NEEDS_A_STACK, withSessionForRun } from "../../session/session.ts";
 
 export function main(oldId: string, { detach, json }: { detach?: boolean; json?: boolean }): Promise<number> {
-  return sessionForRun(oldId, async (session) => {
-    if (detach && session.temporary) throw new InputError(DETACH_NEEDS_A_STACK);
+  return withSessionForRun(oldId, async (session) => {
+    if (detach && session.isTemporary) throw new InputError(DETACH_NEEDS_A_STACK);
     // Before any service starts, since they would carry on a run that is only paused.
     const obstacle = findRetryObstacle(await session.client.show(oldId));
     if (obstacle) throw new InputError(obstacle);

@@ -1,19 +1,21 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { BusError, whenAborted } from "@tercet/bus";
 import { check, Milliseconds, orThrow } from "@tercet/contracts";
-import { Pipeline } from "../../mcp/pipeline.ts";
-import { serverOf } from "../../mcp/server.ts";
+import { PipelineTools } from "../../mcp/pipeline.ts";
+import { createMcpServer } from "../../mcp/server.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { Session } from "../../session/session.ts";
-import { warn } from "../../terminal/output.ts";
+import { printWarning } from "../../terminal/output.ts";
 
 export function main({ wait }: { wait: string }): Promise<number> {
   const waitMs = orThrow(check(Milliseconds, wait, ["--wait"]), "The command");
   return Session.use(async (session) => {
-    const pipeline = new Pipeline(session, waitMs);
-    const server = serveStdio(() => serverOf(pipeline), { onerror: ({ message }) => warn(message) });
-    const hungUp = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
-    await Promise.race([hungUp, whenAborted(session.signal)]);
+    const pipeline = new PipelineTools(session, waitMs);
+    const server = serveStdio(() => createMcpServer(pipeline), {
+      onerror: ({ message }) => printWarning(message),
+    });
+    const endOfInput = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
+    await Promise.race([endOfInput, whenAborted(session.signal)]);
     await server.close();
     await pipeline.close();
     if (session.signal.reason instanceof BusError) throw session.signal.reason;

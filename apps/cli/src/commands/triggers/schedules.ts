@@ -3,10 +3,10 @@ import { InputError, localTime, nextTick, quote } from "@tercet/contracts";
 import { loadConfig, orchestrationIn } from "@tercet/runtime";
 import { followOrDetach } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { checkGoalCanRun, readSetup } from "../../session/preflight.ts";
-import { DETACH_NEEDS_A_STACK, hasNoRuns, Session } from "../../session/session.ts";
-import { print, printJson, tell, warn } from "../../terminal/output.ts";
-import { oneLine, titled } from "../../terminal/style.ts";
+import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
+import { DETACH_NEEDS_A_STACK, probeNothingHasRun, Session } from "../../session/session.ts";
+import { print, printJson, printNotice, printWarning } from "../../terminal/output.ts";
+import { formatTable, safeLine } from "../../terminal/style.ts";
 
 interface SchedulesOptions {
   detach?: boolean;
@@ -14,49 +14,58 @@ interface SchedulesOptions {
 }
 
 export function main(action: "list" | "fire", name: string | undefined, options: SchedulesOptions) {
-  if (action === "list") return list(name, options);
+  if (action === "list") return printSchedules(name, options);
   if (name === undefined) throw new InputError("Name the schedule: tercet schedules fire <name>");
-  return fire(name, options);
+  return fireSchedule(name, options);
 }
 
-async function list(name: string | undefined, { json }: SchedulesOptions): Promise<number> {
-  const { schedules: all, areKept } = await readSchedules();
-  const schedules = name === undefined ? all : [named(name, new Map(all.map((one) => [one.name, one])))];
+async function printSchedules(name: string | undefined, { json }: SchedulesOptions): Promise<number> {
+  const { schedules: allSchedules, areKept } = await readSchedules();
+  const schedules =
+    name === undefined
+      ? allSchedules
+      : [scheduleNamed(name, new Map(allSchedules.map((schedule) => [schedule.name, schedule])))];
   if (json) printJson(schedules);
-  else if (schedules.length === 0) tell("There are no schedules. Add them under schedules in tercet.yaml.");
-  else print([table(schedules), ...(name === undefined ? [] : schedules.map(history))].join("\n\n"));
+  else if (schedules.length === 0)
+    printNotice("There are no schedules. Add them under schedules in tercet.yaml.");
+  else
+    print(
+      [formatScheduleTable(schedules), ...(name === undefined ? [] : schedules.map(formatTickHistory))].join(
+        "\n\n",
+      ),
+    );
   if (schedules.length > 0 && !areKept)
-    warn("No orchestrator is keeping these schedules. Start one with: tercet up");
+    printWarning("No orchestrator is keeping these schedules. Start one with: tercet up");
   return EXIT.ok;
 }
 
 /** It is the orchestrators' config that counts. This shell's is shown only when none is up. */
 async function readSchedules(): Promise<{ schedules: ScheduleView[]; areKept: boolean }> {
-  const configured = () =>
+  const readConfiguredSchedules = () =>
     [...orchestrationIn(loadConfig(process.env), process.env).schedules.values()].map(({ terms }) => terms);
-  if (hasNoRuns(process.env)) {
+  if (probeNothingHasRun(process.env)) {
     const now = new Date().toISOString();
-    const schedules = configured().map((terms) => ({
+    const schedules = readConfiguredSchedules().map((terms) => ({
       ...terms,
       next_at: nextTick(terms, now) ?? null,
       firings: [],
     }));
     return { schedules, areKept: false };
   }
-  return Session.use(async ({ client, temporary }) => {
+  return Session.use(async ({ client, isTemporary }) => {
     const areKept =
-      !temporary && (await client.fleet()).workers.some(({ service }) => service === "orchestrator");
-    return { schedules: await client.schedules(areKept ? undefined : configured()), areKept };
+      !isTemporary && (await client.fleet()).workers.some(({ service }) => service === "orchestrator");
+    return { schedules: await client.schedules(areKept ? undefined : readConfiguredSchedules()), areKept };
   });
 }
 
-function fire(name: string, { detach, json }: SchedulesOptions): Promise<number> {
+function fireSchedule(name: string, { detach, json }: SchedulesOptions): Promise<number> {
   return Session.use(async (session) => {
-    if (session.temporary) {
+    if (session.isTemporary) {
       if (detach) throw new InputError(DETACH_NEEDS_A_STACK);
-      const setup = readSetup(process.env);
-      await checkGoalCanRun(named(name, setup.schedules).goal, setup);
-      await session.ensureServices(undefined, setup);
+      const stackConfig = readStackConfig(process.env);
+      await runPreflightChecks(scheduleNamed(name, stackConfig.schedules).goal, stackConfig);
+      await session.ensureServices(undefined, stackConfig);
     }
     const runId = await session.client.fire(name, { signal: session.signal });
     await session.ensureServices(runId);
@@ -64,36 +73,36 @@ function fire(name: string, { detach, json }: SchedulesOptions): Promise<number>
   });
 }
 
-function named<T>(name: string, schedules: Map<string, T>): T {
-  const found = schedules.get(name);
-  if (found) return found;
+function scheduleNamed<T>(name: string, schedules: Map<string, T>): T {
+  const schedule = schedules.get(name);
+  if (schedule) return schedule;
   throw new InputError(
     `There is no schedule ${quote(name)}. There are: ${[...schedules.keys()].join(", ") || "none"}`,
   );
 }
 
-function table(schedules: ScheduleView[]): string {
+function formatScheduleTable(schedules: ScheduleView[]): string {
   const rows = schedules.map(({ name, cron, timezone, next_at, firings }) => {
     const last = firings.find(({ run_id }) => run_id);
     const since = firings[0] === last ? "" : ` (since then: ${firings[0]?.outcome})`;
     return [
       name,
-      oneLine(cron),
+      safeLine(cron),
       timezone,
       next_at ? localTime(next_at, timezone) : "never",
       last ? localTime(last.tick_at, timezone) : "never",
       `${last ? `${last.status ?? last.outcome} ${last.run_id}` : ""}${since}`,
     ];
   });
-  return titled(["SCHEDULE", "CRON", "ZONE", "NEXT", "LAST", "LAST RUN"], rows);
+  return formatTable(["SCHEDULE", "CRON", "ZONE", "NEXT", "LAST", "LAST RUN"], rows);
 }
 
-function history({ timezone, firings }: ScheduleView): string {
+function formatTickHistory({ timezone, firings }: ScheduleView): string {
   const rows = firings.map(({ tick_at, principal, outcome, status, run_id, reason }) => [
     localTime(tick_at, timezone),
     principal ?? "the clock",
     status ?? outcome,
-    run_id ?? oneLine(reason ?? ""),
+    run_id ?? safeLine(reason ?? ""),
   ]);
-  return rows.length > 0 ? titled(["TICK", "BY", "OUTCOME", ""], rows) : "It has had no tick yet.";
+  return rows.length > 0 ? formatTable(["TICK", "BY", "OUTCOME", ""], rows) : "It has had no tick yet.";
 }

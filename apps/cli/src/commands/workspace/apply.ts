@@ -1,8 +1,8 @@
 import { counted } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { sessionForRun } from "../../session/session.ts";
-import { print, printJson, tell, warn } from "../../terminal/output.ts";
-import { columns, oneLine } from "../../terminal/style.ts";
+import { withSessionForRun } from "../../session/session.ts";
+import { print, printJson, printNotice, printWarning } from "../../terminal/output.ts";
+import { alignColumns, safeLine } from "../../terminal/style.ts";
 
 interface ApplyOptions {
   workspace?: string;
@@ -12,7 +12,7 @@ interface ApplyOptions {
 }
 
 export function main(runId: string, { workspace, checkpoint, branch, json }: ApplyOptions): Promise<number> {
-  return sessionForRun(runId, async ({ client }) => {
+  return withSessionForRun(runId, async ({ client }) => {
     const { status } = await client.show(runId);
     const { folder, changed, left_out } = await client.apply(runId, {
       folder: workspace,
@@ -21,18 +21,18 @@ export function main(runId: string, { workspace, checkpoint, branch, json }: App
     });
     if (json) printJson({ folder, branch: branch ?? null, changed, left_out });
     else if (changed.length > 0)
-      print(columns(changed.map(({ change, path }) => [change, oneLine(path)])).join("\n"));
+      print(alignColumns(changed.map(({ change, path }) => [change, safeLine(path)])).join("\n"));
 
-    const where = oneLine(branch === undefined ? folder : `the new branch ${branch} of ${folder}`);
-    tell(
+    const where = safeLine(branch === undefined ? folder : `the new branch ${branch} of ${folder}`);
+    printNotice(
       changed.length > 0
         ? `Changed ${counted(changed.length, "file")} in ${where}.`
         : "There is nothing to change.",
     );
     for (const path of left_out)
-      warn(`${oneLine(path)} is never uploaded, so it was not written. tercet diff shows it.`);
+      printWarning(`${safeLine(path)} is never uploaded, so it was not written. tercet diff shows it.`);
     if (checkpoint === undefined && status !== "succeeded")
-      warn(`The run's status is ${status}, so that is only the work that has been accepted so far.`);
+      printWarning(`The run's status is ${status}, so that is only the work that has been accepted so far.`);
     return EXIT.ok;
   });
 }

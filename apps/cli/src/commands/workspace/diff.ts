@@ -1,8 +1,8 @@
 import { describeChanges, safe } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { sessionForRun } from "../../session/session.ts";
-import { print, printJson, tell } from "../../terminal/output.ts";
-import { columns, oneLine, type Paint, paintFor } from "../../terminal/style.ts";
+import { withSessionForRun } from "../../session/session.ts";
+import { print, printJson, printNotice } from "../../terminal/output.ts";
+import { alignColumns, type Paint, paintFor, safeLine } from "../../terminal/style.ts";
 
 interface DiffOptions {
   step?: string;
@@ -12,28 +12,28 @@ interface DiffOptions {
 }
 
 export function main(runId: string, { checkpoints, json, ...selection }: DiffOptions): Promise<number> {
-  return sessionForRun(runId, async ({ client }) => {
+  return withSessionForRun(runId, async ({ client }) => {
     if (checkpoints) {
-      const all = (await client.checkpoints(runId)).filter(
+      const allCheckpoints = (await client.checkpoints(runId)).filter(
         ({ step_id }) => step_id === (selection.step ?? step_id),
       );
-      const rows = all.map(({ id, step_id, attempt, tool, changed }) => [
+      const rows = allCheckpoints.map(({ id, step_id, attempt, tool, changed }) => [
         id,
         `${step_id}, attempt ${attempt}`,
         tool,
-        oneLine(describeChanges(changed)),
+        safeLine(describeChanges(changed)),
       ]);
-      if (json) printJson(all);
-      else if (rows.length === 0) tell("No call has changed a file.");
-      else print(columns(rows).join("\n"));
+      if (json) printJson(allCheckpoints);
+      else if (rows.length === 0) printNotice("No call has changed a file.");
+      else print(alignColumns(rows).join("\n"));
       return EXIT.ok;
     }
 
     const { changed, patch } = await client.diff(runId, selection);
     const text = Buffer.from(patch).toString();
     if (json) printJson({ changed, patch: text });
-    else if (changed.length === 0) tell("No file has changed.");
-    else if (process.stdout.isTTY) print(forReading(text, paintFor(process.stdout)));
+    else if (changed.length === 0) printNotice("No file has changed.");
+    else if (process.stdout.isTTY) print(formatPatch(text, paintFor(process.stdout)));
     // Byte for byte, for git apply.
     else process.stdout.write(patch);
     return EXIT.ok;
@@ -42,7 +42,7 @@ export function main(runId: string, { checkpoints, json, ...selection }: DiffOpt
 
 const COLOURS = { d: "bold", "@": "cyan", "+": "green", "-": "red" } as const;
 
-function forReading(patch: string, paint: Paint): string {
+function formatPatch(patch: string, paint: Paint): string {
   const lines = safe(patch.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm, "The file is binary.\n"))
     .trimEnd()
     .split("\n");

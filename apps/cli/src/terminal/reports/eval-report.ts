@@ -1,14 +1,14 @@
 import { dollars } from "@tercet/contracts";
 import type { SuiteReport } from "@tercet/evaluation";
-import { oneLine, paintFor, percent, titled } from "../style.ts";
+import { formatPercent, formatTable, paintFor, safeLine } from "../style.ts";
 
 /** For each suite, its cases or its faults, and then its figures, with a column for each arm. */
-export function evalReport(reports: SuiteReport[]): string {
+export function formatEvalReport(reports: SuiteReport[]): string {
   const suites = [...new Set(reports.map(({ suite }) => suite))].map((suite) => {
     const arms = reports.filter((report) => report.suite === suite);
     const [first] = arms;
     const table = (title: string, rows: [string, (report: SuiteReport) => string | number][]) =>
-      titled(
+      formatTable(
         [title, ...arms.map(({ arm }) => arm.toUpperCase())],
         rows.map(([name, cellOf]) => [name, ...arms.map((report) => String(cellOf(report)))]),
         [1, 2],
@@ -16,14 +16,14 @@ export function evalReport(reports: SuiteReport[]): string {
     const passesOf = (index: number) => (report: SuiteReport) =>
       `${report.cases[index]?.passed}/${report.cases[index]?.trials.length}`;
     return [
-      paintFor(process.stdout)("bold", oneLine(suite)),
+      paintFor(process.stdout)("bold", safeLine(suite)),
       first?.faults
-        ? faultTable(first.faults)
+        ? formatFaultTable(first.faults)
         : table("CASE", first?.cases.map(({ name }, index) => [name, passesOf(index)]) ?? []),
       table("", [
         ...[...new Set([1, first?.k ?? 1])].map((k): [string, (report: SuiteReport) => string] => [
           `pass^${k}`,
-          ({ pass_k }) => percent(pass_k[k - 1] ?? null),
+          ({ pass_k }) => formatPercent(pass_k[k - 1] ?? null),
         ]),
         ["trials", ({ trials }) => trials],
         ["silent failures", ({ silent_failures }) => silent_failures],
@@ -36,10 +36,10 @@ export function evalReport(reports: SuiteReport[]): string {
   return suites.join("\n\n");
 }
 
-function faultTable(faults: NonNullable<SuiteReport["faults"]>): string {
+function formatFaultTable(faults: NonNullable<SuiteReport["faults"]>): string {
   const rows = Object.entries(faults).map(([fault, counts]) => [
     fault,
     ...[counts.trials, counts.rejected, counts.by_checks].map(String),
   ]);
-  return titled(["FAULT", "TRIALS", "REJECTED", "BY CHECKS"], rows, [1, 2, 3]);
+  return formatTable(["FAULT", "TRIALS", "REJECTED", "BY CHECKS"], rows, [1, 2, 3]);
 }

@@ -9,14 +9,14 @@ import {
   safe,
 } from "@tercet/contracts";
 import { describeRequests } from "../requests.ts";
-import { answerOf, headline, idWidthOf, stepRow } from "../run-summary.ts";
-import { badge, indent, oneLine, type Paint } from "../style.ts";
-import { usageReport } from "./usage-report.ts";
+import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
+import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
+import { formatUsageReport } from "./usage-report.ts";
 
 /** All that `show` says of a run: what needs attention first, then every attempt, then the output. */
-export function runReport(run: RunView, notes: string[], paint: Paint): string {
+export function formatRunReport(run: RunView, notes: string[], paint: Paint): string {
   const idWidth = idWidthOf([...run.steps, ...run.replaced_steps]);
-  const steps = (views: StepView[]) => views.map((step) => stepReport(step, idWidth, paint)).join("\n");
+  const steps = (views: StepView[]) => views.map((step) => formatStepReport(step, idWidth, paint)).join("\n");
   const section = (title: string, body: string | undefined | null) =>
     body && `${paint("bold", title)}\n${body}`;
   const text = (body: string | undefined | null) => body && indent(safe(body), 2);
@@ -28,14 +28,14 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
   ];
   return [
     [
-      headline(run, paint),
+      formatHeadline(run, paint),
       run.blueprint !== DEFAULT_BLUEPRINT && `Blueprint ${run.blueprint}`,
       schedule &&
         `Schedule ${schedule.name}, for ${schedule.tick_at}${schedule.commit ? `, at commit ${schedule.commit}` : ""}`,
       run.retry_of && `A retry of ${run.retry_of}`,
       run.retried_as && `Retried as ${run.retried_as}`,
       ...notes,
-      ...run.warnings.map((warning) => paint("yellow", oneLine(`Warning: ${warning}`))),
+      ...run.warnings.map((warning) => paint("yellow", safeLine(`Warning: ${warning}`))),
     ]
       .filter(Boolean)
       .join("\n"),
@@ -50,8 +50,8 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
       review &&
         indent(
           [
-            `${badge(review.verdict, paint)} by ${review.judged_by}: ${oneLine(review.reason)}`,
-            ...criteriaLines(review.criteria_results, paint),
+            `${formatStatus(review.verdict, paint)} by ${review.judged_by}: ${safeLine(review.reason)}`,
+            ...formatCriteria(review.criteria_results, paint),
           ].join("\n"),
           2,
         ),
@@ -61,7 +61,7 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
       text(
         run.answers
           .map((answer) =>
-            oneLine(
+            safeLine(
               `${answer.at} ${answer.request_id}${answer.step_id ? `, step ${answer.step_id}` : ""}: ${describeChoice(answer)}`,
             ),
           )
@@ -73,41 +73,41 @@ export function runReport(run: RunView, notes: string[], paint: Paint): string {
       text(
         run.labels
           .map(({ attempt_id, principal, label, text = "" }) =>
-            oneLine(`${principal} found the verdict on ${attempt_id} ${label}. ${text}`),
+            safeLine(`${principal} found the verdict on ${attempt_id} ${label}. ${text}`),
           )
           .join("\n"),
       ),
     ),
     section("Memory", text(run.memory_used.join(", "))),
-    section("Usage", indent(usageReport(run, paint) ?? "", 2)),
-    section("Output", text(answerOf(run))),
+    section("Usage", indent(formatUsageReport(run, paint) ?? "", 2)),
+    section("Output", text(formatAnswer(run))),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function stepReport(step: StepView, idWidth: number, paint: Paint): string {
-  const attempts = step.history.map((attempt) => indent(attemptReport(attempt, paint), 4));
-  return [stepRow(step, idWidth, paint), ...attempts].join("\n");
+function formatStepReport(step: StepView, idWidth: number, paint: Paint): string {
+  const attempts = step.history.map((attempt) => indent(formatAttemptReport(attempt, paint), 4));
+  return [formatStepRow(step, idWidth, paint), ...attempts].join("\n");
 }
 
-function attemptReport({ number, result, verdict }: Attempt, paint: Paint): string {
-  const done = result ? `${result.status} in ${duration(result.execution_time_ms)}` : "no result";
+function formatAttemptReport({ number, result, verdict }: Attempt, paint: Paint): string {
+  const summary = result ? `${result.status} in ${duration(result.execution_time_ms)}` : "no result";
   const details = [
-    ...(result?.evidence ?? []).map((line) => paint("dim", oneLine(line))),
-    ...(result?.error ? [`error: ${oneLine(result.error)}`] : []),
-    ...criteriaLines(verdict?.criteria_results ?? [], paint),
+    ...(result?.evidence ?? []).map((line) => paint("dim", safeLine(line))),
+    ...(result?.error ? [`error: ${safeLine(result.error)}`] : []),
+    ...formatCriteria(verdict?.criteria_results ?? [], paint),
     ...(verdict
-      ? [`${badge(verdict.verdict, paint)} by ${verdict.judged_by}: ${oneLine(verdict.reason)}`]
+      ? [`${formatStatus(verdict.verdict, paint)} by ${verdict.judged_by}: ${safeLine(verdict.reason)}`]
       : []),
   ];
-  return [`attempt ${number}: ${done}`, ...details.map((line) => `  ${line}`)].join("\n");
+  return [`attempt ${number}: ${summary}`, ...details.map((line) => `  ${line}`)].join("\n");
 }
 
-function criteriaLines(results: CriterionResult[], paint: Paint): string[] {
+function formatCriteria(results: CriterionResult[], paint: Paint): string[] {
   return results.map(({ name, passed, actual, score }) =>
     passed
-      ? `${paint("green", "✓")} ${oneLine(name)}${score === undefined ? "" : `: ${score}`}`
-      : `${paint("red", "✗")} ${oneLine(`${name}: ${actual}`)}`,
+      ? `${paint("green", "✓")} ${safeLine(name)}${score === undefined ? "" : `: ${score}`}`
+      : `${paint("red", "✗")} ${safeLine(`${name}: ${actual}`)}`,
   );
 }

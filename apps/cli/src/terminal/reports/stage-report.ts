@@ -9,21 +9,22 @@ import {
   safe,
   withoutReplacedProgress,
 } from "@tercet/contracts";
-import { indent, oneLine, type Paint } from "../style.ts";
+import { indent, type Paint, safeLine } from "../style.ts";
 
 /** A stage's whole journal: what the role was given, what it did, and what it reported. */
-export function stageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
-  const parts = withoutReplacedProgress(journal)
-    .flatMap(partsOf)
-    .map(([title, body]) => `${paint("cyan", oneLine(title))}${body ? `\n${indent(safe(body), 2)}` : ""}`);
-  return [paint("bold", `== ${role} ${attempt_id} ==`), ...(parts.length > 0 ? parts : ["not started"])].join(
-    "\n",
-  );
+export function formatStageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
+  const sections = withoutReplacedProgress(journal)
+    .flatMap(sectionsOf)
+    .map(([title, body]) => `${paint("cyan", safeLine(title))}${body ? `\n${indent(safe(body), 2)}` : ""}`);
+  return [
+    paint("bold", `== ${role} ${attempt_id} ==`),
+    ...(sections.length > 0 ? sections : ["not started"]),
+  ].join("\n");
 }
 
-const json = (value: unknown) => JSON.stringify(value, null, 2);
+const formatJson = (value: unknown) => JSON.stringify(value, null, 2);
 
-function partsOf(entry: JournalEntry): [title: string, body?: string][] {
+function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
   switch (entry.type) {
     case "claim":
       return [[`claimed by ${entry.worker} at ${entry.at}`]];
@@ -38,7 +39,7 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
     case "correction":
       return [["correction", entry.text]];
     case "tool_call":
-      return [[`call ${entry.tool}`, json(entry.arguments)]];
+      return [[`call ${entry.tool}`, formatJson(entry.arguments)]];
     case "tool_result":
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
     case "failed_try":
@@ -72,7 +73,7 @@ function partsOf(entry: JournalEntry): [title: string, body?: string][] {
     case "handed_back":
       return [["handed back"]];
     case "report":
-      return [["output", json(entry.report.outcome)]];
+      return [["output", formatJson(entry.report.outcome)]];
   }
 }
 

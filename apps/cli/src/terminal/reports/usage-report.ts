@@ -1,32 +1,32 @@
 import { addUsage, dollars, duration, NO_USAGE, Role, type RunView, type Usage } from "@tercet/contracts";
-import { columns, type Paint } from "../style.ts";
+import { alignColumns, type Paint } from "../style.ts";
 
 /** Tokens, cost and working time by role, and then by step, beside the run's limits. */
-export function usageReport(
+export function formatUsageReport(
   { usage, usage_by_role, steps, replaced_steps, limits }: RunView,
   paint: Paint,
 ): string | undefined {
   if (usage.model_calls === 0 && usage.working_time_ms === 0) return undefined;
-  const number = (count: number) => count.toLocaleString("en");
-  const row = (name: string, spent: Usage) => [
+  const formatCount = (count: number) => count.toLocaleString("en");
+  const row = (name: string, rowUsage: Usage) => [
     name,
-    number(spent.model_calls),
-    number(spent.input_tokens + spent.output_tokens),
-    `${dollars(spent.cost_usd)}${spent.unpriced_calls > 0 ? "+" : ""}`,
-    duration(spent.working_time_ms),
+    formatCount(rowUsage.model_calls),
+    formatCount(rowUsage.input_tokens + rowUsage.output_tokens),
+    `${dollars(rowUsage.cost_usd)}${rowUsage.unpriced_calls > 0 ? "+" : ""}`,
+    duration(rowUsage.working_time_ms),
   ];
   const byStep = [...steps, ...replaced_steps].flatMap((step) => {
-    const spent = Object.values(step.usage_by_role).reduce(addUsage, NO_USAGE);
+    const rowUsage = Object.values(step.usage_by_role).reduce(addUsage, NO_USAGE);
     const name = `${step.item_of ? "  item" : "step"} ${step.id}${step.status === "replaced" ? ` (plan ${step.revision})` : ""}`;
-    return spent.model_calls > 0 || spent.working_time_ms > 0 ? [row(name, spent)] : [];
+    return rowUsage.model_calls > 0 || rowUsage.working_time_ms > 0 ? [row(name, rowUsage)] : [];
   });
   const costLimit = limits.max_cost_usd === null ? "none" : `$${limits.max_cost_usd}`;
-  const [titles = "", ...rows] = columns(
+  const [titles = "", ...rows] = alignColumns(
     [
       ["", "model calls", "tokens", "cost", "working time"],
       ...Role.options.map((role) => row(role, usage_by_role[role])),
       row("total", usage),
-      ["limit", "", number(limits.max_tokens), costLimit, limits.max_working_time],
+      ["limit", "", formatCount(limits.max_tokens), costLimit, limits.max_working_time],
       ...(byStep.length > 0 ? [[], ...byStep] : []),
     ],
     [1, 2, 3, 4],
