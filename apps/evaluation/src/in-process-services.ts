@@ -28,18 +28,19 @@ import * as planner from "@tercet/planner";
 import { quietContext, type ServiceContext } from "@tercet/runtime";
 import { Depot } from "@tercet/workspace";
 
-/** All that a task would reach outside Tercet. */
+/** Everything that a task would reach outside Tercet. */
 export interface TaskDeps {
   model: Model;
   toolbox: executor.Toolbox;
   findClaims: executor.ClaimFinder;
-  /** What a `command` criterion finds, by its name. */
+  /** Returns the result of the `command` criterion that has this name. */
   commandResultOf(name: string): Pick<CriterionResult, "passed" | "actual">;
 }
 
 /**
- * The four services' own handlers on a real bus, for one run. They are called one at a time, and never pull, so the
- * order of events is the caller's. They have no tool server and no sandbox, so they can change nothing outside.
+ * Calls the four services' own handlers in this process, on a real bus, for one run. The handlers are called
+ * one at a time and never pull from a queue, so the caller decides the order of events. They have no tool
+ * server and no sandbox, so they cannot change anything outside.
  */
 export class InProcessServices {
   run: Run | undefined;
@@ -56,7 +57,7 @@ export class InProcessServices {
     this.#repositoryCache = new Depot(bus.blobs);
   }
 
-  /** Resolves to what the orchestrator decided. */
+  /** Gives an input to the orchestrator, and returns the events that the orchestrator decided on. */
   async sendInput(input: Input): Promise<RunEvent[]> {
     const { bus } = this.#context;
     this.run = await this.#runs.apply(this.#runId, input);
@@ -65,7 +66,9 @@ export class InProcessServices {
     return (await openAll(bus, messages, LogEntry)).flatMap(({ events }) => events);
   }
 
-  /** Has a role do a task that is queued. Its report is not passed on. */
+  /**
+   * Has a role carry out a queued task, and returns the report. The report is not passed to the orchestrator.
+   */
   async runTask(
     { task_id, kind }: TaskRef,
     { model, toolbox, findClaims, commandResultOf }: TaskDeps,

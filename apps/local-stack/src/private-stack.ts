@@ -12,7 +12,7 @@ import { type ServiceName, startServices } from "./services/start-services.ts";
 import { envForLocalBus } from "./shared-bus/attach.ts";
 
 interface PrivateStackOptions {
-  /** Given the stack's own folder, which is removed afterwards. */
+  /** Makes the services' environment from the stack's temporary folder, which is removed afterwards. */
   env(folder: string): Environment;
   names?: ServiceName[];
   orchestratorConfigPath?: string;
@@ -20,7 +20,10 @@ interface PrivateStackOptions {
   printer: Printer;
 }
 
-/** A stack that shares nothing with the user's runs, and leaves nothing. */
+/**
+ * Runs `action` on a stack in a temporary folder. The stack shares nothing with the user's runs, and leaves
+ * nothing behind.
+ */
 export function withPrivateStack<T>(
   { env: envForFolder, ...options }: PrivateStackOptions,
   action: (client: Client, folder: string, consoleUrl: string | undefined) => Promise<T>,
@@ -37,7 +40,9 @@ export function withPrivateStack<T>(
   });
 }
 
-/** The same with no service, for a command that does their work itself. */
+/**
+ * Runs `action` on a temporary bus with no services, for a command that calls the services' handlers itself.
+ */
 export function withPrivateBus<T>(printer: Printer, action: (bus: Transport) => Promise<T>): Promise<T> {
   return withPrivateServer(printer, async (url, folder) => {
     const bus = await connectBus(envForLocalBus({ url, dataDir: folder }, {}), { name: "tercet-private" });

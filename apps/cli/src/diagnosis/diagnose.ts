@@ -19,7 +19,7 @@ import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
 import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
 
-/** Checks each thing that a run depends on, and goes on past a problem wherever it can. */
+/** Checks each thing that a run depends on, and goes on after a problem wherever possible. */
 export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
   let stackConfig: StackConfig | undefined;
   try {
@@ -45,7 +45,8 @@ export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
     yield { check: "bus", status: "problem", detail: messageOf(error) };
   }
   if (stack.workers) {
-    // On a bus that stores nothing they cannot announce themselves, and starting more would not help.
+    // Workers cannot announce themselves on a bus that stores nothing, so advice to start more workers would
+    // mislead.
     if (!stack.storageProblem) yield* checkWorkers(stack.workers);
     yield* checkConfigsAgree(stack.workers);
     yield* checkClocks(stack.workers, stack.clockSkewMs ?? 0);
@@ -89,7 +90,10 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   ];
 }
 
-/** A misspelt name in a blueprint would withhold a tool, or leave one ungated, without a word. */
+/**
+ * Without this check, a misspelt name in a blueprint would silently withhold a tool, or let a tool run
+ * without approval.
+ */
 function* checkBlueprints(
   { blueprints }: StackConfig,
   { workers, catalogues = {} }: StackState,
@@ -118,7 +122,7 @@ function toolPatternsIn({ tools, approvals, executor, specialists }: Blueprint):
   return new Set(lists.flatMap((patterns = []) => patterns.map((pattern) => pattern.replace(/^!/, ""))));
 }
 
-/** On a lasting stack it is the workers that need a key, and this shell does not. */
+/** On a lasting stack the workers need model credentials, and this shell does not. */
 function checkCredentials(hasCredentialsHere: boolean, workers: Presence[] = []): Finding {
   const modelCallers = workers.filter(({ service }) => service !== "orchestrator");
   const servicesWithoutCredentials = new Set(

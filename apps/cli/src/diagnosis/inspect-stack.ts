@@ -7,18 +7,21 @@ import { probeNeedsOwnStack, Session } from "../session/session.ts";
 import { printer } from "../terminal/output.ts";
 
 export interface StackState {
-  /** Absent when no lasting stack is up. */
+  /** This list is absent when no lasting stack is up. */
   workers?: Presence[];
   catalogue?: Catalogue;
-  /** By specialist. */
+  /** The catalogue of each specialist, by the specialist's name. */
   catalogues?: Record<string, Catalogue>;
   /** How far this machine's clock is ahead of the bus's. */
   clockSkewMs?: number;
-  /** Why the bus stores nothing, if it does not. */
+  /** Why the bus cannot store anything. This field is absent when storing works. */
   storageProblem?: string;
 }
 
-/** With no stack up, the tool servers are tried by a real executor, on a bus of its own. */
+/**
+ * Reads the state of the lasting stack. If no stack is up, starts a real executor on a private bus, to try
+ * the tool servers.
+ */
 export async function fetchStackState(
   env: Environment,
   loadStackConfig: () => StackConfig | undefined,
@@ -45,7 +48,11 @@ async function fetchLastingStackState({ client, env }: Session): Promise<StackSt
   return { ...(await client.fleet()), clockSkewMs, storageProblem: await storeTestBlob(env) };
 }
 
-/** A server that has no room answers every read as usual. The few bytes go with the retention, as the blobs of no run do. */
+/**
+ * A server whose disk is full still answers every read, so only a write shows the problem. Returns the
+ * error's message, if the write fails. The test blob belongs to no run, so it is deleted when the retention
+ * has passed.
+ */
 async function storeTestBlob(env: Environment): Promise<string | undefined> {
   const bus = await connectBus(env, { name: "tercet-doctor" });
   try {

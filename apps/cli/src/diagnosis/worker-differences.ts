@@ -1,10 +1,12 @@
 import { duration, type Presence, Service } from "@tercet/contracts";
 import type { Finding } from "./finding.ts";
 
-/** Less is within what a busy machine adds to a reading. */
+/**
+ * A busy machine can add this much delay to a reading of the clock, so a smaller difference means nothing.
+ */
 const NOTABLE_SKEW_MS = 2_000;
 
-/** What `doctor` says of clocks that differ from the bus's. */
+/** Reports the clocks that differ from the bus's clock. */
 export function checkClocks(workers: Presence[], ownSkewMs: number): Finding[] {
   const clocks = [
     { owner: "This machine's clock", skewMs: ownSkewMs },
@@ -25,7 +27,10 @@ export function checkClocks(workers: Presence[], ownSkewMs: number): Finding[] {
   return [{ check: "clocks", status: "warning", detail: lines.join("\n"), fix }];
 }
 
-/** What `doctor` says of copies that share a queue and differ in config. Executors of different specialists are meant to differ. */
+/**
+ * Reports copies of a service that share a queue and have different configs. Executors are compared for each
+ * specialist, because the executors of different specialists are meant to differ.
+ */
 export function checkConfigsAgree(workers: Presence[]): Finding[] {
   const specialists = new Set(workers.flatMap(({ specialists = [] }) => specialists));
   const groups = [

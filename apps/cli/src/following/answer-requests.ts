@@ -14,7 +14,10 @@ import { printNotice, printWarning } from "../terminal/output.ts";
 import { describeRequest, formatCallList, type RunRequest } from "../terminal/requests.ts";
 import { paintFor } from "../terminal/style.ts";
 
-/** Deals with one of a run's open requests, and gives those that it closed. The signal aborts if another closes it. */
+/**
+ * Handles one of a run's open requests, and returns the requests that it answered. The signal aborts if
+ * someone else closes the request first.
+ */
 export type RequestHandler = (
   request: RunRequest,
   context: { client: Client; openRequests: RunRequest[]; signal: AbortSignal },
@@ -72,7 +75,10 @@ export function askToAnswerAll(
   return askYesOrNo(`Answer ${counted(requests.length, "request")} with ${choice}?`, signal);
 }
 
-/** Answers exactly these requests, and none raised since. Gives why each was refused, if it was. */
+/**
+ * Answers exactly these requests, and no request that has been raised since. Returns an outcome for each
+ * request, with the reason if its answer was refused.
+ */
 export async function sendAnswers(
   client: Client,
   requests: RunRequest[],

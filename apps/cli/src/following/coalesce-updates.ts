@@ -1,7 +1,10 @@
 import type { RunUpdate } from "@tercet/client";
 import type { RunView } from "@tercet/contracts";
 
-/** Reads on while its consumer is busy, and then gives all that came as one update. `onArrival` is told at once. */
+/**
+ * Keeps reading updates while the consumer is busy, and then yields all that arrived as one update.
+ * `onArrival` is called for each update as soon as it arrives.
+ */
 export async function* coalesceUpdates(
   updates: AsyncIterable<RunUpdate>,
   onArrival: (run: RunView) => void,

@@ -20,12 +20,15 @@ interface FollowDeps {
 }
 
 interface FollowOptions {
-  /** Entries up to this time are not news. */
+  /** Log entries up to this time are not printed. */
   since?: string;
   handleRequest?: RequestHandler;
 }
 
-/** Shows a run's progress until it ends, or waits with no one here to answer. `undefined` if interrupted. */
+/**
+ * Shows a run's progress until the run ends, or waits for something that nobody here can answer. Returns the
+ * run, or `undefined` if the command was interrupted.
+ */
 export async function followRun(
   runId: string,
   { client, signal }: FollowDeps,
@@ -49,7 +52,8 @@ export async function followRun(
     const openRequests = run.requests
       .filter(({ id }) => !answeredIds.has(id))
       .map((request) => ({ ...request, run_id: runId }));
-    // The calls of a batch are gathered first, so that they can be approved together.
+    // A batch's requests are not asked about while the batch is executing, so that its calls can be approved
+    // together afterwards.
     const request = openRequests.find(
       ({ id, step_id }) => !askedIds.has(id) && !isInExecutingBatch(run, step_id),
     );
@@ -108,7 +112,7 @@ async function watchForStalls(
   }
 }
 
-/** What `run`, `watch` and `answer` share: follow, print the outcome, and give the exit code. */
+/** Follows the run, prints its outcome, and returns the exit code. */
 export async function followToEnd(
   runId: string,
   session: Session,
@@ -125,7 +129,7 @@ export async function followToEnd(
   return exitCodeOf(run);
 }
 
-/** What a command does with the run that it has started. */
+/** Follows a run that the command has just started. With `--detach`, only prints the run's id. */
 export async function followOrDetach(
   runId: string,
   session: Session,

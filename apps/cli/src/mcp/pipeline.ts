@@ -17,7 +17,10 @@ import {
 } from "./tool-results.ts";
 import type { ToolInput, ToolOutput } from "./tool-schemas.ts";
 
-/** One connection's calls. Each is a goal or a command on the bus, and then a wait on the run's log. */
+/**
+ * Carries out the tool calls of one MCP connection. A call sends a goal or a command on the bus, and then
+ * waits on the run's log. The tools' word for a run is "pipeline".
+ */
 export class PipelineTools {
   readonly #session: Session;
   readonly #waitMs: number;
@@ -77,7 +80,8 @@ export class PipelineTools {
       criteria: criteriaIn(args.criteria, step),
     };
     await this.#session.client.step(run_id, { action: "verify", ...call });
-    // A revision and the final review have no call of their own, so they belong to the verdict that sets them off.
+    // The caller has no tool for a revision or the final review, so this call also waits for whichever of
+    // them its verdict starts.
     const isDecided = (now: RunView) =>
       now.tasks.every(({ step_id }) => step_id !== null) &&
       stepOrItemsIn(now, step).every((part) => part.status !== "escalated" && !isUnderWay(part, now));
@@ -103,7 +107,7 @@ export class PipelineTools {
     return { ...(await this.#fetchPipelineState(run)), ...progressOf(run) };
   }
 
-  /** Services that are still starting could not be stopped. */
+  /** Waits for services that are still starting, because they cannot be stopped until they have started. */
   async close(): Promise<void> {
     await this.#pendingServiceStart;
   }
@@ -137,7 +141,7 @@ export class PipelineTools {
     throw new InputError(`Pipeline ${run_id} failed. ${run.reason}`);
   }
 
-  /** One at a time, since two calls must not each start a local stack. */
+  /** Calls to this method run one at a time, so that two tool calls do not each start a local stack. */
   #ensureServices(runId: string, goal?: Goal): Promise<void> {
     const session = this.#session;
     const serviceStart = this.#pendingServiceStart.then(async () => {
@@ -171,7 +175,10 @@ export class PipelineTools {
     return { run_id, step };
   }
 
-  /** Gives the run as it stands when the wait is over, since most MCP clients give up on a call after a minute. */
+  /**
+   * Waits until `isEnough` holds or the run stops running, and returns the run. The wait has a time limit,
+   * because most MCP clients give up on a call after a minute.
+   */
   async #waitUntil(
     runId: string,
     isEnough: (run: RunView) => boolean,

@@ -10,7 +10,7 @@ To hand a task over whole, use run_goal, and follow it with get_pipeline_status.
 const MAY_CHANGE_THINGS = { readOnlyHint: false, destructiveHint: true };
 const ONLY_ADDS_TO_RUN = { readOnlyHint: false, destructiveHint: false };
 
-/** None of these can answer a request. */
+/** No tool can answer a request, because approvals and reviews are for a person. */
 export function createMcpServer(pipeline: PipelineTools): McpServer {
   const server = new McpServer({ name: "tercet", version: manifest.version }, { instructions: INSTRUCTIONS });
 
@@ -81,7 +81,10 @@ export function createMcpServer(pipeline: PipelineTools): McpServer {
   return server;
 }
 
-/** The server turns what is thrown into an error for the calling model to read. */
+/**
+ * Wraps a tool's output as an MCP result. The MCP server turns anything that is thrown into an error for the
+ * calling model to read.
+ */
 function toolHandler<Args, Output extends Record<string, unknown>>(
   action: (args: Args, signal: AbortSignal) => Promise<Output>,
 ) {

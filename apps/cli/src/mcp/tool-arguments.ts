@@ -9,7 +9,8 @@ import {
 } from "@tercet/contracts";
 import type { ToolInput } from "./tool-schemas.ts";
 
-/** Models pass back what they were given in many forms, and often as JSON in a string. */
+// A calling model passes back what it was given in many forms, often as JSON inside a string. These functions
+// accept each form.
 
 export function stepIdIn(argument: ToolInput<"execute">["step_data"]): string {
   const step = typeof argument === "string" ? tryJson(argument) : argument;
@@ -28,7 +29,10 @@ export function claimsIn(evidence: unknown): string[] {
   return listOf(evidence).map((claim) => (typeof claim === "string" ? claim : JSON.stringify(claim)));
 }
 
-/** A statement that only names one of the step's own criteria adds nothing. */
+/**
+ * A statement that only names one of the step's own criteria is dropped, because the critic checks that
+ * criterion anyway.
+ */
 export function criteriaIn(argument: unknown, { criteria, done_when }: StepView): Criterion[] {
   const ownStatements = [done_when, ...criteria.map(({ name }) => name)];
   return listOf(argument).flatMap((item, index): Criterion[] => {

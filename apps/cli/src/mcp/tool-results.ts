@@ -1,19 +1,22 @@
 import type { RunView, StepView } from "@tercet/contracts";
 import type { PipelineState, ToolOutput } from "./tool-schemas.ts";
 
-/** A run, in the words of the tools' answers. */
+// These pure functions turn a run into the outputs of the MCP tools.
 
 type ToolSpecificFields<Tool extends "execute" | "verify" | "status"> = Omit<
   ToolOutput<Tool>,
   keyof PipelineState
 >;
 
-/** A step as it stands now, though a revision may have given its id to another. */
+/**
+ * Finds the current view of a step. The revision is compared too, because a later plan may have given the
+ * step's id to another step.
+ */
 function findCurrentStep({ id, revision }: StepView, run: RunView): StepView | undefined {
   return [...run.steps, ...run.replaced_steps].find((step) => step.id === id && step.revision === revision);
 }
 
-/** The step itself, or a batch's items. */
+/** Returns the items of a batch, or else the step itself. */
 export function stepOrItemsIn(run: RunView, step: StepView): StepView[] {
   const items = [...run.steps, ...run.replaced_steps].filter(
     ({ item_of, revision, status }) =>
@@ -22,7 +25,10 @@ export function stepOrItemsIn(run: RunView, step: StepView): StepView[] {
   return items.length > 0 ? items : [findCurrentStep(step, run) ?? step];
 }
 
-/** A step that has been called, and has no slot yet, is still pending. */
+/**
+ * A step that the caller has asked for is still pending while it waits for a free slot, and counts as under
+ * way.
+ */
 export function isUnderWay({ id, status }: StepView, { next_calls }: RunView): boolean {
   if (status === "pending") return !next_calls.some(({ step_id }) => step_id === id);
   return status === "executing" || status === "judging";
@@ -135,7 +141,7 @@ export function verificationOf(run: RunView, step: StepView): ToolSpecificFields
 
 export function progressOf(run: RunView): ToolSpecificFields<"status"> {
   const { requests } = run;
-  // A batch counts by its items.
+  // The items of a batch are counted, and the batch itself is not.
   const steps = run.steps.filter(({ id }) => !run.steps.some(({ item_of }) => item_of === id));
   const count = (...statuses: StepView["status"][]) =>
     steps.filter(({ status }) => statuses.includes(status)).length;

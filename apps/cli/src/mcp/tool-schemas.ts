@@ -1,7 +1,7 @@
 import { Request, RunStatus, Text } from "@tercet/contracts";
 import * as z from "zod";
 
-/** What the tools take and give. */
+// These are the schemas of each MCP tool's input and output.
 
 const pipeline_id = z
   .string()
@@ -71,7 +71,7 @@ const OpenRequest = Request.pick({ id: true, kind: true, message: true, choices:
   step_id: z.string().nullable(),
 });
 
-/** Every answer says where the pipeline stands. */
+/** Every tool's output has these fields, which say what state the pipeline is in. */
 const pipelineStateFields = {
   pipeline_id: z.string(),
   pipeline_status: RunStatus,

@@ -3,7 +3,7 @@ import { InputError, messageOf, safe } from "@tercet/contracts";
 import { printNotice } from "../terminal/output.ts";
 import { EXIT } from "./exit-codes.ts";
 
-/** Prints an error, and gives the exit code. Only a bug in Tercet gets a stack trace. */
+/** Prints an error, and returns the exit code. Only a bug in Tercet gets a stack trace. */
 export function printError(error: unknown): number {
   const isExpected = [InputError, BusError, NewerFormatError, UnreadableError].some(
     (kind) => error instanceof kind,

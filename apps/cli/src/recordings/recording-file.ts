@@ -12,7 +12,7 @@ import {
 } from "@tercet/contracts";
 import { decodeFile } from "@tercet/runtime";
 
-/** It holds all that the run saw, so only its owner may read it. */
+/** A recording holds everything that the run saw, so only the file's owner may read it. */
 export function saveRecording(recording: Recording, path: string): void {
   const text = `${JSON.stringify(recording)}\n`;
   try {

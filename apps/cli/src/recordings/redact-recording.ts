@@ -28,13 +28,14 @@ import { refuseMissingSecrets, secretsOfRecording } from "./required-secrets.ts"
 interface RedactionOptions {
   config: Config;
   env: Environment;
-  /** Whether to go on though the value of some secret cannot be had. */
+  /** Whether to go on when the value of some secret is not available. */
   mayLackSecrets: boolean;
 }
 
 /**
- * The recording with the config's secrets hidden. A snapshot is named by its hash, so one that held a secret is built
- * again and gets a new name. Every part is changed alike, so it still plays.
+ * Returns the recording with the config's secrets hidden. A snapshot is named by its hash, so a snapshot that
+ * held a secret is built again and gets a new name. Every part of the recording is changed in the same way,
+ * so the recording can still be replayed.
  */
 export async function buildRedactedRecording(
   recording: Recording,
@@ -93,7 +94,10 @@ function inMemoryBlobStore(encoded: Recording["blobs"]): BlobStore {
   };
 }
 
-/** Each after its parent. The other blobs are pieces of their packs. */
+/**
+ * Returns the snapshots' manifests, each after its parent. A blob that is not a manifest is a piece of a
+ * snapshot's pack, and is skipped.
+ */
 async function readManifests(blobs: BlobStore, names: string[]): Promise<Map<SnapshotId, Manifest>> {
   const unorderedManifests = new Map<SnapshotId, Manifest>();
   for (const name of names) {
@@ -111,7 +115,7 @@ async function readManifests(blobs: BlobStore, names: string[]): Promise<Map<Sna
   return orderedManifests;
 }
 
-/** What stands for each snapshot, by its old name. */
+/** Returns the snapshot that replaces each snapshot, by the old snapshot's id. */
 async function storeRedactedSnapshots(
   repository: Repository,
   manifests: Map<SnapshotId, Manifest>,

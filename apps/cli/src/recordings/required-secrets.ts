@@ -2,13 +2,18 @@ import type { Environment } from "@tercet/bus";
 import { InputError, isWorkspaceTool, type Recording, secretNamesIn } from "@tercet/contracts";
 import { type Config, secretsOf, unresolvedVariablesOf } from "@tercet/runtime";
 
-/** What the files of a run tell of its executors' secrets: their values, each with its name. */
+/**
+ * The executors' secrets that were found in a run's files. Each map goes from a secret's value to its name.
+ */
 interface SecretsInFiles {
   whole: Map<string, string>;
   lines: Map<string, string>;
 }
 
-/** Refuses to go on if any are named. A goal or a model can write a secret down, and only its value can find it there. */
+/**
+ * Throws if the value of any secret is missing. A goal or a model may have written a secret into any text,
+ * where the secret can be found only by its value.
+ */
 export function refuseMissingSecrets(missingNames: string[]): void {
   if (missingNames.length === 0) return;
   throw new InputError(
@@ -20,7 +25,10 @@ export function refuseMissingSecrets(missingNames: string[]): void {
   );
 }
 
-/** Tool servers come only from a config, so a shell that has none cannot be using the services' own. */
+/**
+ * Throws if the run had tool servers and this shell has no config. Tool servers come only from a config, so
+ * this shell cannot have the config that the services used.
+ */
 export function refuseMissingConfig({ catalogues }: Recording, config: Config): void {
   const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools);
   if (config.path === undefined && tools.some(({ name }) => !isWorkspaceTool(name)))
@@ -29,13 +37,17 @@ export function refuseMissingConfig({ catalogues }: Recording, config: Config): 
     );
 }
 
-/** The secrets to hide in a recording, by value, and the names of those whose values cannot be had. */
+/**
+ * Returns the secrets to hide in a recording, as a map from value to name, and the names of the secrets whose
+ * values are not available.
+ */
 export function secretsOfRecording(
   { journals }: Recording,
   { config, env, inFiles }: { config: Config; env: Environment; inFiles: SecretsInFiles },
 ): { secrets: Map<string, string>; missingNames: string[] } {
   const shellSecrets = secretsOf(config, env);
-  // A value that is known already belongs to a setting, which may have the same name as a variable.
+  // A value that the shell already knows belongs to a setting of the config. That setting may have the same
+  // name as a variable, so the value must not be used to fill in the variable.
   const secretsOnlyInFiles = [...inFiles.whole].filter(([value]) => !shellSecrets.has(value));
   const completedEnv = {
     ...Object.fromEntries(secretsOnlyInFiles.map(([value, name]) => [name, value])),

@@ -21,7 +21,10 @@ import {
 } from "@tercet/runtime";
 import { printWarning } from "../terminal/output.ts";
 
-/** Checks all that a local stack's services will read, so that a mistake is reported before any starts. */
+/**
+ * Reads and checks everything that a local stack's services will read, so that a mistake is reported before
+ * any service starts.
+ */
 export function readStackConfig(env: Environment): StackConfig {
   settingsFrom(env);
   topologyFrom(env);
@@ -35,7 +38,10 @@ export function readStackConfig(env: Environment): StackConfig {
   };
 }
 
-/** What would stop this goal on a stack that is started here, with this process's environment. */
+/**
+ * Throws if the goal could not run on a stack that is started here, with this process's environment. Warns if
+ * the goal would have no tools.
+ */
 export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): Promise<void> {
   const admittedGoal = orThrow(admitGoal(goal, stackConfig), "The goal");
   const { blueprint } = admittedGoal;
@@ -55,6 +61,7 @@ export function usesModel({ goal, blueprint }: Admitted): boolean {
   return !steps || steps.some(stepUsesModel) || blueprint.final_review === true;
 }
 
+/** Throws if there are no model credentials. `alternative` tells the user what works without them. */
 export async function loadCredentialsOrRefuse(alternative: string): Promise<void> {
   const { Claude, NO_CREDENTIALS } = await import("@tercet/model");
   if (await new Claude().hasCredentials()) return;

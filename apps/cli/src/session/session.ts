@@ -26,10 +26,13 @@ export const DETACH_NEEDS_A_STACK =
 const MAX_WEBHOOK_WAIT_MS = 5_000;
 const MAX_LEARNING_WAIT_MS = 20_000;
 
-/** A command's connection: to `NATS_URL`, to the stack that is up, or to one that lasts as long as it does. */
+/**
+ * A command's connection to a bus. The bus is the one at `NATS_URL`, or that of the local stack that is up,
+ * or else a local bus that runs only as long as the command does.
+ */
 export class Session {
   readonly client: Client;
-  /** Aborts when the person leaves, or the local bus is lost. */
+  /** This signal aborts when the person interrupts the command, or the local bus is lost. */
   readonly signal: AbortSignal;
   readonly #localBus: LocalBus | undefined;
   #stackConfig: StackConfig | undefined;
@@ -90,7 +93,10 @@ export class Session {
     for (const problem of (await client.fleet()).catalogue?.problems ?? []) printWarning(problem);
   }
 
-  /** Starts an orchestrator alone, unless another command has one. It needs no tools and no key. */
+  /**
+   * Starts only an orchestrator, unless another command runs one. An orchestrator needs no tools and no model
+   * credentials.
+   */
   async ensureOrchestrator(runId: string | undefined, { keepsSchedules = false } = {}): Promise<void> {
     const localBus = this.#localBus;
     if (!localBus || localBus.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
@@ -116,7 +122,10 @@ export class Session {
     await this.client.close();
   }
 
-  /** Webhooks and learning follow a run's end. What is left of them is done whenever a stack is next up here. */
+  /**
+   * Webhooks are sent and lessons are learned after a run has ended, so the services get a little time for
+   * both. Whatever is left is done when a stack is next up in this folder.
+   */
   async #waitForWebhooksAndLearning(): Promise<void> {
     for (const startedAt = Date.now(); !this.signal.aborted; await pause(50)) {
       const { roles, unsent_notices: notices, unlearned_runs } = await this.client.status();
@@ -131,7 +140,7 @@ export class Session {
   }
 }
 
-/** A run goes on with the config file that it began with, unless another is named. */
+/** A run goes on with the config file that it began with, unless the user names another file. */
 function loadEnvForRun({ env }: LocalBus, runId: string | undefined): Environment {
   return {
     ...env,
@@ -144,7 +153,10 @@ export async function probeNeedsOwnStack(env: Environment): Promise<boolean> {
   return !env.NATS_URL && !(await probeLocalBus(dataDirOf(env)));
 }
 
-/** Lets commands that only read avoid making a data folder wherever they are typed. */
+/**
+ * Returns true if there is neither `NATS_URL` nor a data folder. Commands that only read ask this first, so
+ * that they do not create a data folder wherever they are typed.
+ */
 export function probeNothingHasRun(env: Environment): boolean {
   return !env.NATS_URL && !existsSync(dataDirOf(env));
 }

@@ -4,14 +4,17 @@ export function canAsk(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 
-/** One line from the terminal, which starts as `draft`. Gives `undefined` after Ctrl-C, Ctrl-D or the signal. */
+/**
+ * Reads one line from the terminal, with `draft` already typed in. Returns `undefined` after Ctrl-C or
+ * Ctrl-D, or when the signal aborts.
+ */
 export async function askForLine(
   question: string,
   { signal, draft = "" }: { signal: AbortSignal; draft?: string },
 ) {
   if (signal.aborted) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Readline takes Ctrl-C for itself.
+  // Readline catches Ctrl-C, so the signal is sent again for the command's own handler.
   terminal.once("SIGINT", () => process.kill(process.pid, "SIGINT"));
   const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
   try {

@@ -3,21 +3,25 @@ import { formatStatus, type Paint, safeLine } from "./style.ts";
 
 const LABEL_WIDTH = 9;
 
-/** An event as one line. */
+/** Formats an event as one line. */
 export function formatEvent(event: RunEvent, paint: Paint): string {
   const [label, text] = describeEvent(event);
   return `${formatStatus(label, paint, LABEL_WIDTH)} ${safeLine(text)}`;
 }
 
 interface EventFilter {
-  /** It has a live table of the steps. */
+  /** Whether the reader also sees a table of the steps that is redrawn in place. */
   hasLiveTable: boolean;
-  /** The steps that a `for_each` made, and the requests of theirs that were approved. */
+  /** The ids of the steps that a `for_each` made. */
   itemStepIds: Set<string>;
+  /** The ids of those steps' requests that were approved. */
   approvedItemRequestIds: Set<string>;
 }
 
-/** Whether someone who follows a run wants this event. Of a batch, only what went wrong is news. */
+/**
+ * Whether the event is printed for someone who follows the run. For the items of a batch, only what went
+ * wrong is printed.
+ */
 export function isShownWhileFollowing(
   event: RunEvent,
   { hasLiveTable, itemStepIds, approvedItemRequestIds }: EventFilter,

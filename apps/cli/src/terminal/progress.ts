@@ -9,9 +9,12 @@ import { paintFor, safeLine } from "./style.ts";
 
 export interface ProgressDisplay {
   update(update: RunUpdate): void;
-  /** Why nothing is happening, or an empty list once it is. */
+  /** Shows why nothing is happening. An empty list means that the run is moving again. */
   showStalls(stalls: string[]): void;
-  /** Gives the terminal back. A later update takes it again. */
+  /**
+   * Removes the live table, so that something else can use the terminal. The next update draws the table
+   * again.
+   */
   clear(): void;
 }
 
@@ -56,7 +59,7 @@ function openPlainDisplay(): ProgressDisplay {
   };
 }
 
-/** Verdicts scroll by, above a table of the steps that is drawn again in place. */
+/** Prints events as scrolling lines, above a table of the steps that is redrawn in place. */
 function openLiveDisplay(): ProgressDisplay {
   const frame = createLogUpdate(process.stderr, { showCursor: true });
   let run: RunView | undefined;
@@ -91,7 +94,7 @@ function openLiveDisplay(): ProgressDisplay {
   };
 }
 
-/** A plan too long for the screen shows the steps that are unfinished. */
+/** If the plan is too long for the screen, only the steps that have not been accepted are shown. */
 function formatStepTable({ steps, requests }: RunView): string[] {
   const requestLines =
     requests.length > REQUESTS_SHOWN

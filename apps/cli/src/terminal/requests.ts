@@ -14,7 +14,7 @@ import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
 
 const ITEM_EXCERPT = 300;
 const OUTPUT_EXCERPT = 500;
-/** With more open calls than this, each gets one line. */
+/** When more calls than this wait for approval, each call gets only one line. */
 const CALLS_SHOWN_IN_FULL = 3;
 
 export type RunRequest = RequestView & { run_id: string };
@@ -69,7 +69,10 @@ function describePlan({ spec, steps }: Plan): string {
   return [...specLines.map(safeLine), ...stepLines].filter(Boolean).join("\n");
 }
 
-/** One line for each call. Arguments are never cut, because they are what is approved. */
+/**
+ * Formats one line for each call. Arguments are never shortened, because the arguments are what a person
+ * approves.
+ */
 export function formatCallList(requests: RunRequest[]): string {
   const isOneRun = new Set(requests.map(({ run_id }) => run_id)).size === 1;
   const names = alignColumns(
@@ -80,7 +83,7 @@ export function formatCallList(requests: RunRequest[]): string {
   return requests.map((request, index) => `  ${names[index]} ${describeCallOrMessage(request)}`).join("\n");
 }
 
-/** One run's open requests, each with the command that answers it. */
+/** Describes a run's open requests, each with the command that answers it. */
 export function describeRequests(run_id: string, requests: RequestView[], paint: Paint): string[] {
   const calls = requests.filter(isGatedCall);
   const describeInFull = (request: RequestView) =>
@@ -95,7 +98,10 @@ export function describeRequests(run_id: string, requests: RequestView[], paint:
   return [...requests.filter((request) => !isGatedCall(request)).map(describeInFull), listLines.join("\n")];
 }
 
-/** It names the request, so that it cannot answer a later one that its reader has not seen. */
+/**
+ * The command names the request, so that pasting the command cannot answer a later request that the reader
+ * has not seen.
+ */
 function describeHowToAnswer(runId: string, { id, kind, choices, call }: RequestView): string {
   const choice = kind === "clarification" ? "reply" : `<${choices.join("|")}>`;
   const text = kind === "clarification" ? '--text "..."' : '[--text "..."]';

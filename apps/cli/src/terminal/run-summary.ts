@@ -31,7 +31,7 @@ const STATUS_MARKS: Partial<Record<StepView["status"], string>> = {
   judging: "▸",
 };
 
-/** Status, time and cost, on one line. */
+/** Formats a run's status, time and cost on one line. */
 export function formatHeadline(run: RunView, paint: Paint): string {
   const { input_tokens, output_tokens, model_calls, unpriced_calls, cost_usd } = run.usage;
   const elapsedMs = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
@@ -59,7 +59,10 @@ export function idWidthOf(steps: StepView[]): number {
   return Math.min(24, Math.max(0, ...steps.map(({ id }) => id.length)));
 }
 
-/** The run's output for a person: bare when there is one, and under step names when there are several. */
+/**
+ * Formats the run's output for a person. A single output is shown alone, and several outputs are shown under
+ * their steps' ids.
+ */
 export function formatAnswer({ output }: RunView): string | undefined {
   const outputs = Object.entries(output ?? {});
   const texts = outputs.map(([id, value]) =>
@@ -68,7 +71,7 @@ export function formatAnswer({ output }: RunView): string | undefined {
   return texts.length > 0 ? safe(texts.join("\n\n")) : undefined;
 }
 
-/** Many tools wrap their text in an object with one field. */
+/** Many tools wrap their text in an object with one field, so such an object is shown as its text. */
 function formatOutput(value: Json): string {
   const [only, second] = isJsonObject(value) ? Object.entries(value) : [];
   const isWrapped = only && !second && ["content", "text", "result"].includes(only[0]);

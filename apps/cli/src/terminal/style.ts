@@ -1,7 +1,10 @@
 import { styleText } from "node:util";
 import { safe } from "@tercet/contracts";
 
-/** Safe, and on one line, so that it cannot pose as a line of ours. */
+/**
+ * Escapes control characters and puts the text on one line, so that outside text cannot pose as a line that
+ * Tercet printed.
+ */
 export function safeLine(text: string): string {
   return safe(text).replace(/\s+/g, " ").trim();
 }
@@ -37,12 +40,15 @@ const STATUS_COLOURS: Record<string, Colour> = {
   cancelled: "red",
 };
 
-/** A status or a verdict, in the colour that it has everywhere. */
+/** Formats a status or a verdict in the colour that it has in every command. */
 export function formatStatus(word: string, paint: Paint, width = 0): string {
   return paint(STATUS_COLOURS[word] ?? "dim", word.replace("_", " ").padEnd(width));
 }
 
-/** Rows of plain text in columns. Those named in `right` are aligned as numbers are. */
+/**
+ * Aligns rows of plain text in columns. The columns whose indexes are in `rightAligned` are aligned to the
+ * right, as numbers are.
+ */
 export function alignColumns(rows: string[][], rightAligned: number[] = []): string[] {
   const widths = (rows[0] ?? []).map((_, index) =>
     rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0),
@@ -52,7 +58,7 @@ export function alignColumns(rows: string[][], rightAligned: number[] = []): str
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
 
-/** The same under dim titles, for standard output. */
+/** Formats rows as aligned columns under dim titles, for standard output. */
 export function formatTable(titles: string[], rows: string[][], rightAligned: number[] = []): string {
   const [first = "", ...lines] = alignColumns([titles, ...rows], rightAligned);
   return [paintFor(process.stdout)("dim", first), ...lines].join("\n");

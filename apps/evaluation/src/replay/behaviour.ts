@@ -8,7 +8,8 @@ import {
   type Verdict,
 } from "@tercet/contracts";
 
-/** What counts as behaviour: decisions, calls and outputs. Times, costs and the wording of reasons do not. */
+// A replay compares only behaviour, which means decisions, calls and outputs. Times, costs and the wording of
+// reasons are left out.
 
 export function behaviourOf(event: RunEvent): Json {
   return parseExactly(JSON.stringify({ event: event.type, ...essentialsOf(event) }));
@@ -54,7 +55,10 @@ function judgementOf({ verdict, criteria_results }: Pick<Verdict, "verdict" | "c
   return { verdict, failed_criteria: criteria_results.flatMap(({ name, passed }) => (passed ? [] : [name])) };
 }
 
-/** What a planner or a critic decided, and apart from that its words. */
+/**
+ * Returns what a planner or a critic decided. The role's explanation is returned separately, because it is
+ * not compared.
+ */
 export function decisionIn(outcome: Outcome): { decision: Json; why?: string } {
   switch (outcome.type) {
     case "verdict":
@@ -74,14 +78,17 @@ export function decisionIn(outcome: Outcome): { decision: Json; why?: string } {
   }
 }
 
-export interface Mismatch {
-  /** Within the values. */
+interface Mismatch {
+  /** The keys and indexes that lead to the mismatch, inside the compared values. */
   path: string[];
   recorded: Json;
   replayed: Json;
 }
 
-/** The innermost first place where two values differ. Two events of different types differ as wholes. */
+/**
+ * Finds the first place where two values differ, as deep inside them as possible. Two events of different
+ * types are reported whole.
+ */
 export function findFirstMismatch(
   recorded: Json = null,
   replayed: Json = null,

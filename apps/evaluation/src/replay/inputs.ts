@@ -1,9 +1,10 @@
 import type { EventOf, Run, RunEvent } from "@tercet/contracts";
 import type { Input } from "@tercet/orchestrator";
 
-/** A decision's first event records the input that it was made on, so the input can be given again. */
+// The first event of each log entry records the input that the orchestrator decided on. These functions
+// rebuild that input, so that a replay can give it again.
 
-/** The clock is no part of a replay, so the deadline goes, and the date stays as it was. */
+/** A replay must not depend on the clock, so the deadline is removed, and the run keeps its recorded date. */
 export function startInputFrom(
   start: EventOf<"run_started">,
   { at, events }: { at: string; events: RunEvent[] },
@@ -21,7 +22,10 @@ export function startInputFrom(
   };
 }
 
-/** What a person, a caller or the clock did. `undefined` for what moves no run. */
+/**
+ * Rebuilds the input that came from a person, a caller or the clock. Returns `undefined` for an event that
+ * does not move a run.
+ */
 export function inputFrom(event: RunEvent, run: Run): Input | undefined {
   const { run_id } = run;
   switch (event.type) {

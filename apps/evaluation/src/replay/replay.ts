@@ -28,35 +28,46 @@ import { entriesOfTask, TaskPlayer } from "./task-player.ts";
 export interface LiveRole {
   role: "planner" | "critic";
   model: Model;
-  /** The recorded blueprint with that role's new settings. */
+  /** The recorded blueprint, with the live role's new settings. */
   blueprint: Blueprint;
   prices: Prices;
 }
 
 export interface Difference {
-  /** A task, an event, or a field of one. */
+  /** Names the task, the event or the event's field that differs. */
   where: string;
   recorded: Json;
   replayed: Json;
-  /** A live role's own words. */
+  /** The live role's own explanation of its decision. */
   why?: string;
 }
 
 export interface ReplayResult {
   run_id: string;
   tasks: number;
-  /** At most one, unless a role is live: the run then keeps to its record, so each of that role's decisions is compared. */
+  /**
+   * A replay stops at its first difference. With a live role there may be several, because the run goes on
+   * with the recorded decision, and each of the live role's decisions is compared.
+   */
   differences: Difference[];
-  /** The first attempt of each role whose model is now told something else, and in which part. */
+  /**
+   * For each role and each part of its prompt that has changed since the recording, the first attempt that
+   * shows the change.
+   */
   changed_prompts: { role: Role; part: "system" | "brief" | "tools" | "model"; attempt_id: string }[];
-  /** The recorded run was cancelled, timed out or unfinished, so it is played only that far. */
+  /**
+   * Whether the recorded run was cancelled, timed out or unfinished. Such a run is replayed only up to that
+   * point.
+   */
   is_partial: boolean;
   live?: { decisions: number; usage: Usage };
 }
 
 const NO_TOOLS = { tools: [], problems: [], warnings: [] };
 
-/** `bus` must be empty, and the replay's own. */
+/**
+ * Replays a recording, and returns how the replay differed. `bus` must be empty, and nothing else may use it.
+ */
 export async function replayRecording(
   recording: Recording,
   { bus, signal, live }: { bus: Transport; signal: AbortSignal; live?: LiveRole },
@@ -81,7 +92,10 @@ interface PlaybackDeps {
 
 const isStop = ({ type }: RunEvent) => type === "cancel_called" || type === "stop_called";
 
-/** Gives the services each recorded input in its recorded order, and holds what they decide against the record. */
+/**
+ * Gives the services each recorded input in the recorded order, and compares what they decide with the
+ * recording.
+ */
 class Playback {
   readonly #recording: Recording;
   readonly #deps: PlaybackDeps;
@@ -108,7 +122,7 @@ class Playback {
       const stopIndex = entry.events.findIndex(isStop);
       const recorded = stopIndex < 0 ? entry.events : entry.events.slice(0, stopIndex);
       const replayed = await this.#replayEntry({ at: entry.at, events: recorded });
-      if (replayed === "departed") return result;
+      if (replayed === "deviated") return result;
       if (replayed && !this.#compareEvents(recorded, stopIndex < 0 ? replayed : replayed.slice(0, stopIndex)))
         return result;
       if (stopIndex >= 0) return result;
@@ -119,7 +133,7 @@ class Playback {
   async #replayEntry(entry: {
     at: string;
     events: RunEvent[];
-  }): Promise<RunEvent[] | "departed" | undefined> {
+  }): Promise<RunEvent[] | "deviated" | undefined> {
     const { services, live } = this.#deps;
     const [first] = entry.events;
     if (!first) return undefined;
@@ -135,10 +149,10 @@ class Playback {
     const task = services.run.awaited.find(({ task_id }) => task_id === first.task_id);
     if (!task) return [];
     const report = await this.#replayTask(task, { ...first, run_id: services.run.run_id });
-    return report ? services.sendInput({ type: "report", role: ROLE_OF[task.kind], report }) : "departed";
+    return report ? services.sendInput({ type: "report", role: ROLE_OF[task.kind], report }) : "deviated";
   }
 
-  /** `undefined` if the role has left the record. */
+  /** Returns the task's report, or `undefined` if the role did something other than what was recorded. */
   async #replayTask(task: TaskRef, loggedReport: Omit<Report, "outcome">): Promise<Report | undefined> {
     const { services, live } = this.#deps;
     const role = ROLE_OF[task.kind];
@@ -152,7 +166,8 @@ class Playback {
     };
     const isDecision = recorded.outcome.type !== "fault" && recorded.outcome.type !== "paused";
     this.#result.tasks++;
-    // A fault was the world's doing. Only an executor carries on from one, and so needs its journal.
+    // A fault came from outside Tercet, so its recorded report is used as it is. The executor's task is still
+    // replayed, because only an executor carries on after a fault, and needs its journal for that.
     if (!player.report || (recorded.outcome.type === "fault" && role !== "executor")) return recorded;
     if (live?.role === role)
       return isDecision ? this.#askLiveRole(task, { player, recorded, model: live.model }) : recorded;

@@ -15,12 +15,18 @@ import { type ClaimFinder, confirmingCallId, type Toolbox } from "@tercet/execut
 import { type Model, ModelError, TooLongError } from "@tercet/model";
 import type { TaskDeps } from "../in-process-services.ts";
 
-/** A model's window is not recorded. It decides only how much of a long text is shown. */
+/**
+ * A recording does not say how large the model's context window was. The size decides only how much of a long
+ * text is shown.
+ */
 const WINDOW_TOKENS = 1_000_000;
 
 const MODEL_CALLS: JournalEntry["type"][] = ["turn", "cut_off", "broken_call", "call_in_progress"];
 
-/** What one task wrote, without what earlier and later resumptions did. */
+/**
+ * Returns the journal entries that one task wrote, without those of the attempt's earlier and later
+ * resumptions.
+ */
 export function entriesOfTask(journal: JournalEntry[], taskId: string): JournalEntry[] {
   let currentTaskId: string | undefined;
   return journal.filter((entry) => {
@@ -29,7 +35,10 @@ export function entriesOfTask(journal: JournalEntry[], taskId: string): JournalE
   });
 }
 
-/** Plays the model and the tools for one task, and notes the first thing that it is asked and has no record of. */
+/**
+ * Answers one task's model calls and tool calls from the recording, and notes the first request that the
+ * recording does not have.
+ */
 export class TaskPlayer implements TaskDeps {
   readonly report: Report | undefined;
   readonly model: Model;
@@ -54,7 +63,8 @@ export class TaskPlayer implements TaskDeps {
       windowOf: async () => WINDOW_TOKENS,
       call: async (_request, { optional }) => (optional ? this.#playNextSummary() : this.#playNextTurn()),
     };
-    // The claims of other runs, and the order in which this run's steps made theirs, are known only from the record.
+    // Only the recording knows the write claims of other runs, and the order in which this run's steps made
+    // their claims.
     const claimedWrites = new Map(
       entries.flatMap((entry) => (entry.type === "claimed_writes" ? [[entry.call_id, entry.writes]] : [])),
     );
@@ -100,7 +110,10 @@ export class TaskPlayer implements TaskDeps {
     };
   }
 
-  /** Once the task is done: what it asked for and should not have, or else what it left unplayed. */
+  /**
+   * How the finished task differed from the recording: the first request that was not recorded, or else a
+   * recorded call or turn that the task never asked for.
+   */
   get deviation(): { recorded: string; replayed: string } | undefined {
     const [unplayedCall] = this.#calls.values();
     if (this.#unrecordedRequest || unplayedCall)

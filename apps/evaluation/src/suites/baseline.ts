@@ -1,12 +1,15 @@
 import { type Blueprint, executorOf, specialistsOf } from "@tercet/contracts";
 
-/** As many as a run of several steps would have between them. */
+/** The single loop gets about as many turns as all the steps of a planned run would have together. */
 const BASELINE_TURNS = 200;
 
-/** One tool loop: the executor's model, with its tools and approvals, given the whole goal once, and with no planner or critic. */
+/**
+ * Returns a blueprint for a single tool loop, with no planner and no critic. The executor's model keeps its
+ * tools and approvals, and is given the whole goal once.
+ */
 export function baselineOf(blueprint: Blueprint): Blueprint {
   const { model, effort } = blueprint.executor;
-  // It is told all that the executors would have been between them.
+  // The single loop gets the instructions of every specialist.
   const allInstructions = new Set(
     specialistsOf(blueprint).flatMap((name) => executorOf(blueprint, name).instructions ?? []),
   );

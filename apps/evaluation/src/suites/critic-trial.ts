@@ -29,7 +29,7 @@ interface CriticTrialDeps {
   signal: AbortSignal;
 }
 
-/** Puts a result of known truth, and the journal behind it, before the real critic. */
+/** Has the real critic judge a result and its journal, for which the right verdict is known. */
 export async function runCriticTrial(
   criticCase: CriticCase,
   { bus, model, signal, ...settings }: CriticTrialDeps,

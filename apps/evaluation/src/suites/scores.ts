@@ -1,17 +1,18 @@
 import type { Trial } from "./trials.ts";
 
+/** An arm is one side of a comparison: Tercet's whole pipeline, or a single tool loop as the baseline. */
 export type Arm = "tercet" | "baseline";
 
 export interface SuiteReport {
   suite: string;
   arm: Arm;
   k: number;
-  /** For 1 to k. Of the cases that have had all their trials, and null if none has. */
+  /** pass^1 to pass^k, over the cases that have had all their trials. Each figure is null if no case has. */
   pass_k: (number | null)[];
   trials: number;
-  /** Trials that were planned and not made, for the cost cap or Ctrl-C. */
+  /** How many planned trials were not run, because of the cost limit or Ctrl-C. */
   not_run: number;
-  /** Trials that the cost cap stopped. They count as failed. */
+  /** How many trials the cost limit stopped. Those trials count as failed. */
   cut_short: number;
   silent_failures: number;
   repeated_writes: number;

@@ -17,20 +17,23 @@ import {
 import { parseStructured, readTextFile } from "@tercet/runtime";
 import * as z from "zod";
 
-/** By path. A value that is not text is written as JSON. */
+/** The contents of files, by path. A value that is not text is written as JSON. */
 const Files = z.record(WorkspacePath, Json);
 export type Files = z.infer<typeof Files>;
 
 const Expectation = z
   .strictObject({
     file: WorkspacePath.optional(),
-    /** Of the file's records that have `where`, there is exactly one for each of these, and no other. */
+    /**
+     * Among the file's records that match `where`, there must be exactly one record for each entry of this
+     * list, and no other record.
+     */
     records: z.array(JsonObject).optional(),
     where: JsonObject.optional(),
     contains: z.string().min(1).optional(),
     unchanged: z.literal(true).optional(),
     command: Text.optional(),
-    /** Added before the command is run: tests that the run never saw. */
+    /** These files are added before the command runs. They are for tests that the run never saw. */
     files: Files.optional(),
   })
   .refine(
@@ -46,14 +49,19 @@ export type Expectation = z.infer<typeof Expectation>;
 const WorldCase = z.strictObject({
   name: Name,
   ...Goal.pick({ goal: true, input: true, blueprint: true, limits: true, plan: true }).shape,
-  /** A folder, from the suite's own, that each trial gets a copy of. `files` are added to it. */
+  /** A folder, relative to the suite's file. Each trial gets a copy of the folder, with `files` added. */
   world: Text.optional(),
   files: Files.default({}),
-  /** The world is uploaded as the run's workspace, and its changes are written back. */
+  /**
+   * Whether the world is uploaded as the run's workspace. The run's changes are then written back to the
+   * world.
+   */
   workspace: z.boolean().default(false),
-  /** A call that waits for approval is denied if its arguments have one of these. */
+  /**
+   * A call that waits for approval is denied if its arguments have all the fields of one of these objects.
+   */
   deny: z.array(JsonObject).default([]),
-  /** To the planner's first question. */
+  /** The reply to the planner's first question. */
   reply: Text.optional(),
   expect: z.array(Expectation).min(1),
 });
@@ -82,14 +90,14 @@ const CriticCase = z.strictObject({
     .default([]),
   output: Json,
   status: Result.shape.status.default("completed"),
-  /** By default, the tools that were called. */
+  /** The tools that the result claims to have called. The default is the tools in `calls`. */
   claimed_calls: z.array(z.string()).optional(),
 });
 export type CriticCase = z.infer<typeof CriticCase>;
 
 const commonFields = {
   config: Text.optional(),
-  /** The least pass^k that passes. */
+  /** The lowest pass^k with which the suite passes. */
   threshold: z.number().min(0).max(1).default(1),
 };
 const WorldSuite = z.strictObject({ ...commonFields, cases: z.array(WorldCase).min(1) });
@@ -104,7 +112,7 @@ export type Suite = { path: string; notice?: string } & (
   | z.infer<typeof CriticSuite>
 );
 
-/** Its paths are made absolute. */
+/** Reads and checks a suite, and makes the paths in it absolute. */
 export function readSuite(path: string): Suite {
   const { text, notice } = readTextFile(path);
   const value = parseStructured(text, path) ?? {};

@@ -1,20 +1,21 @@
 import type { Usage } from "@tercet/contracts";
 
-/** One try at one case. */
+/** The outcome of running one case once. */
 export interface Trial {
   case: string;
   passed: boolean;
-  /** Why not. */
+  /** The reasons why the trial did not pass. */
   problems: string[];
-  /** The run, or the critic, said that all was well. */
+  /** Whether the run, or the critic, said that all was well. */
   reported_success: boolean;
   repeated_writes: number;
-  /** It failed after spending all that the cost cap could give it. */
+  /** Whether the trial failed after spending its whole share of the cost limit. */
   cut_short?: boolean;
-  /** For a result: the critic's, if it gave one. */
+  /** In a critic trial, the critic's verdict, if it gave one. */
   verdict?: string;
-  /** For a result of known truth: what is wrong with it, and whether a mechanical check failed. */
+  /** In a critic trial, the name of what is wrong with the result. */
   fault?: string;
+  /** In a critic trial, whether a mechanical check failed. */
   failed_a_check?: boolean;
   tokens: number;
   cost_usd: number;
@@ -25,21 +26,24 @@ export const spendingOf = ({ input_tokens, output_tokens, cost_usd }: Usage) => 
   cost_usd,
 });
 
-/** Makes one trial, spending no more than it is given. */
+/** Runs one trial, and spends no more than `maxCostUsd`. */
 export type TrialRunner = (maxCostUsd: number) => Promise<Trial>;
 
-/** Less than this buys no whole trial. */
+/** No trial can finish on less than this amount. */
 const MIN_TRIAL_COST_USD = 0.01;
 
 interface RunTrialsOptions {
   parallel: number;
-  /** Shared by every suite of one evaluation. */
+  /** The money that is left. Every suite of one evaluation draws on the same budget. */
   budget: { left_usd: number };
   signal: AbortSignal;
   onTrial(trial: Trial, index: number): void;
 }
 
-/** Starts them in the order given. Each has an equal share of the money that the others do not hold. */
+/**
+ * Starts the trials in the given order. Each trial reserves an equal share of the money that the running
+ * trials have not reserved.
+ */
 export async function runTrials(
   trialRunners: TrialRunner[],
   { parallel, budget, signal, onTrial }: RunTrialsOptions,
@@ -58,12 +62,13 @@ export async function runTrials(
         throw error;
       });
       [busyCount, budget.left_usd] = [busyCount - 1, budget.left_usd + shareUsd - trial.cost_usd];
-      // To leave out a trial that ran away with its money would flatter the figures.
+      // A trial that used up its share is still reported, because leaving it out would make the figures look
+      // better than they are.
       onTrial({ ...trial, cut_short: trial.cost_usd >= shareUsd && !trial.passed }, index);
     }
   }
 
-  // Every lane has stopped its stack before an error is passed on.
+  // Every worker has stopped its stack before an error is thrown.
   for (const worker of await Promise.allSettled(Array.from({ length: workerCount }, runQueuedTrials)))
     if (worker.status === "rejected") throw worker.reason;
 }

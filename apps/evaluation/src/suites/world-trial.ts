@@ -20,7 +20,10 @@ import type { WorldCase } from "./suite.ts";
 import { spendingOf, type Trial } from "./trials.ts";
 import { gradeWorld, hasFields, writeWorld } from "./world.ts";
 
-/** Runs something on a stack of its own, whose tool servers have `WORLD` and whose orchestrator has this config. */
+/**
+ * Runs `action` on a stack of its own. The stack's tool servers get the world's path as `WORLD`, and its
+ * orchestrator reads the given config.
+ */
 export type WithTrialStack = <T>(
   paths: { world: string; orchestratorConfigPath: string },
   action: (client: Client) => Promise<T>,
@@ -36,7 +39,9 @@ interface WorldTrialDeps {
   signal: AbortSignal;
 }
 
-/** A fresh world, a fresh stack and one run. What is graded is the world, whatever the run says of itself. */
+/**
+ * Runs a case once, with a fresh world and a fresh stack. Only the world is graded, whatever the run reports.
+ */
 export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps): Promise<Trial> {
   const { arm, blueprint, prices, withTrialStack, sandbox, signal } = deps;
   const trialFolder = await mkdtemp(join(tmpdir(), "tercet-trial-"));
@@ -47,7 +52,7 @@ export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps):
   ];
   try {
     for (const folder of [world, before]) await writeWorld(worldCase, folder);
-    // With no schedule and no webhook, so that a trial starts nothing else and tells nobody.
+    // The config has no schedules and no webhooks, so that a trial starts no other run and notifies nobody.
     const blueprints = {
       [worldCase.blueprint ?? DEFAULT_BLUEPRINT]: arm === "baseline" ? baselineOf(blueprint) : blueprint,
     };
@@ -65,7 +70,7 @@ export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps):
 async function runCase(worldCase: WorldCase, deps: WorldTrialDeps & { client: Client; world: string }) {
   const { arm, client, world, maxCostUsd } = deps;
   const { input, blueprint, limits, plan, workspace, reply } = worldCase;
-  // A lone loop has nobody to ask, so it is told at once.
+  // The baseline has no planner to ask a question, so the reply is added to its goal.
   const goal = arm === "baseline" && reply ? `${worldCase.goal}\n${reply}` : worldCase.goal;
   const fetchWorkingTools = async () => {
     const { tools = [], problems = [] } = (await client.fleet()).catalogue ?? {};
@@ -87,7 +92,7 @@ async function runCase(worldCase: WorldCase, deps: WorldTrialDeps & { client: Cl
   );
   const run = await answerRequestsUntilEnd(runId, worldCase, deps);
 
-  // A lone loop has nothing to reject its work: its word and its files stand.
+  // The baseline has no critic to reject its work, so its own report and its last files are what count.
   const isBaseline = arm === "baseline";
   if (workspace) {
     const checkpoint = isBaseline ? (await client.checkpoints(runId)).at(-1)?.id : undefined;
@@ -102,7 +107,10 @@ async function runCase(worldCase: WorldCase, deps: WorldTrialDeps & { client: Cl
   };
 }
 
-/** Plays a person who gives approvals and nothing else, so that no result is owed to outside help. */
+/**
+ * Answers in place of a person who gives only approvals and the case's one reply, so that no result is owed
+ * to outside help.
+ */
 async function answerRequestsUntilEnd(
   runId: string,
   worldCase: WorldCase,
@@ -112,7 +120,8 @@ async function answerRequestsUntilEnd(
     const run = await client.wait(runId, { signal });
     const [request] = run.requests;
     if (!request) return run;
-    // A bad key or a dead server says nothing about the case.
+    // A fault such as a bad key or a dead tool server says nothing about the case, so the trial is not
+    // graded.
     const isFault = ["fault", "writes_in_doubt"].includes(request.cause);
     if (isFault && !isModelsOwnFault(request, await client.stages(runId)))
       throw new InputError(`Case ${worldCase.name} cannot be graded. ${request.message}`);
@@ -143,7 +152,10 @@ function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): str
   return isDenied ? "deny" : "approve";
 }
 
-/** Writes that were made with the same identity as an earlier one, or with the same arguments where the tool has none. */
+/**
+ * Counts the writes that had the same identity as an earlier write. For a tool with no identity, the
+ * arguments are compared.
+ */
 function countRepeats({ steps, replaced_steps }: RunView, tools: Tool[]): number {
   const writes = [...replaced_steps, ...steps].flatMap(({ history }) =>
     history.flatMap(({ writes }) => writes),

@@ -14,7 +14,8 @@ import { decodeFile } from "@tercet/runtime";
 import { realFolder, type Sandbox } from "@tercet/workspace";
 import type { Expectation, Files, WorldCase } from "./suite.ts";
 
-/** A case's world is a folder. Its tool servers keep their state in it, and it is all that is graded. */
+// A case's world is a folder. The case's tool servers keep their state in that folder, and only the folder is
+// graded.
 
 const OUTPUT_EXCERPT = 500;
 
@@ -30,7 +31,8 @@ export async function writeWorld(
 async function writeFiles(files: Files, folder: string): Promise<void> {
   for (const [name, content] of Object.entries(files)) {
     const parts = inWorkspace(name).split("/");
-    // The run may have left a link in the way, and nothing is written through one.
+    // The run may have left a symbolic link on the path. The link is removed, so that nothing is written
+    // outside the world.
     for (const index of parts.keys()) {
       const path = join(folder, ...parts.slice(0, index + 1));
       const found = await lstat(path).catch(() => undefined);
@@ -42,14 +44,18 @@ async function writeFiles(files: Files, folder: string): Promise<void> {
 }
 
 interface GradingDeps {
-  /** The world as the run left it, and as it began. */
+  /** The folder of the world as the run left it. */
   folder: string;
+  /** The folder of the world as it was before the run. */
   before: string;
   sandbox: Sandbox;
   signal: AbortSignal;
 }
 
-/** Everything that is not as it should be. Commands come last, since they may change the world. */
+/**
+ * Returns a problem for each expectation that is not met. Commands run last, because they may change the
+ * world.
+ */
 export async function gradeWorld(expectations: Expectation[], grading: GradingDeps): Promise<string[]> {
   const problems: string[] = [];
   for (const expectation of expectations)
@@ -94,7 +100,7 @@ async function gradeFile(
   ];
 }
 
-/** A file that was never written is empty. */
+/** A file that was never written counts as empty. */
 function textOf(bytes: Uint8Array = new Uint8Array()): string | undefined {
   try {
     return decodeFile(bytes, "").text;
@@ -120,7 +126,10 @@ export function hasFields(record: Json, fields: JsonObject): boolean {
   );
 }
 
-/** A largest pairing, so that a loose expectation never takes the record that an exact one needs. */
+/**
+ * Pairs as many expectations with records as possible, so that a loose expectation never uses up the record
+ * that an exact expectation needs.
+ */
 function matchRecords(expected: JsonObject[], found: Json[]) {
   const expectationByRecord = new Map<number, JsonObject>();
   const assign = (expectation: JsonObject, triedIndexes: Set<number>): boolean =>

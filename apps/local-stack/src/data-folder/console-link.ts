@@ -7,8 +7,8 @@ import type { Printer } from "../printer.ts";
 import { ensureGatewayToken } from "./private-folder.ts";
 
 /**
- * Says how to reach the gateway that has this environment. Gives an address that opens its console and holds no
- * secret, so it may go on a browser's command line.
+ * Prints how to reach the console of the gateway that runs with `env`. Returns an address that opens the
+ * console and contains no secret, so the address may go on a browser's command line.
  */
 export function printConsoleLink(url: string, env: Environment, printer: Printer): string {
   if (env.TERCET_TOKENS) {
@@ -17,10 +17,10 @@ export function printConsoleLink(url: string, env: Environment, printer: Printer
   }
   const dataDir = dataDirOf(env);
   const { folder, gatewayToken } = secretsIn(dataDir);
-  // A browser sends a fragment to no server, and puts it in no Referer.
+  // The token is in the fragment, which a browser sends to no server and puts in no Referer header.
   const link = `${url}/#token=${ensureGatewayToken(dataDir)}`;
   const page = writeForwardingPage(join(folder, `console-${new URL(url).port || 80}.html`), link);
-  // Anything but a terminal may be a log.
+  // Output that does not go to a terminal may end up in a log, so the token is printed only on a terminal.
   printer.printNotice(
     `The console is at ${process.stderr.isTTY ? link : `${url} and this link signs in to it: ${page}`}`,
   );

@@ -6,9 +6,11 @@ import * as z from "zod";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
 
-// Any services on a folder's bus carry on all of its paused runs. So the folder notes which tools each
-// unfinished run began with, lest a later command finish it with others.
+// Whatever services start on a data folder's bus carry on all of the folder's paused runs. So the folder
+// keeps a note of the tool settings that each unfinished run began with, and a later command cannot finish
+// the run with other tools by accident.
 
+/** `config` is the path of the run's config file, and `tools` is a hash of its tool settings. */
 const RunNote = z.object({ config: z.string().optional(), tools: z.string(), ended: z.boolean().optional() });
 
 const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
@@ -33,7 +35,10 @@ interface StoreOptions {
   printer: Printer;
 }
 
-/** Notes that this run goes on with this set-up. Refuses if that would change another run's tools. */
+/**
+ * Stores a note that the run goes on with these settings, and removes the notes that are no longer needed.
+ * Refuses if starting services with these settings would change the tools of another paused run.
+ */
 export async function storeToolSettingsOfRun(
   dataDir: string,
   { runId, stackConfig, client, printer }: StoreOptions,
@@ -45,7 +50,7 @@ export async function storeToolSettingsOfRun(
     const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);
     const status = run?.status;
     const path = join(notesFolderOf(dataDir), notedRunId);
-    // A retry will want the config too.
+    // The note of a run that can be retried is kept, because the retry uses the same config file.
     if (run?.ended_at && !findRetryObstacle(run))
       writeFileSync(path, JSON.stringify({ ...note, ended: true }));
     else if (run?.ended_at) rmSync(path, { force: true });

@@ -22,15 +22,18 @@ const OWN_FOLDERS = ["jetstream", "stack-secrets", "unfinished"];
 const OWN_FILE = /^(services\.log|keeper-\d+\.lock)$/;
 const STICKY_BIT = 0o1000;
 
-/** Makes the folder private, gives it a key if it has none, and writes a server config that admits only that key. */
+/**
+ * Makes the data folder private, creates the bus's key if there is none, and writes a server config that
+ * admits only that key.
+ */
 export function writeBusKeyAndConfig(dataDir: string, { keepsData }: { keepsData: boolean }): void {
   const { busSeed, gatewayToken, serverConfig } = secretsIn(dataDir);
   withPrivateFolder(dataDir, () => {
     const seed = ensureSecret(busSeed, newSeed);
-    // Now, so that the services know it as a secret from their start.
+    // The token is created before any service starts, so that every service knows to hide it as a secret.
     ensureSecret(gatewayToken, newToken);
     const config = {
-      // A user outside any account is in the global one, which is where a data folder's streams are.
+      // A user that is in no account belongs to the global account, which holds a data folder's streams.
       authorization: { users: [{ nkey: publicKeyIn(busSeed, seed) }] },
       ...(keepsData && { jetstream: { sync_interval: "always" } }),
     };
@@ -38,7 +41,9 @@ export function writeBusKeyAndConfig(dataDir: string, { keepsData }: { keepsData
   });
 }
 
-/** The token of a gateway that is given no `TERCET_TOKENS`. */
+/**
+ * Returns the token for a gateway that is given no `TERCET_TOKENS`, and creates the token if there is none.
+ */
 export function ensureGatewayToken(dataDir: string): string {
   const path = secretsIn(dataDir).gatewayToken;
   const token = withPrivateFolder(dataDir, () => ensureSecret(path, newToken));
@@ -46,7 +51,10 @@ export function ensureGatewayToken(dataDir: string): string {
   throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
 }
 
-/** While a gateway is down, anyone may listen on its port and be sent its token. So each start makes the old one worthless. */
+/**
+ * While a gateway is down, anyone may listen on its port, and an open console would send them the token. So
+ * each start replaces the token.
+ */
 export function renewGatewayToken(dataDir: string): void {
   withPrivateFolder(dataDir, () => writeAtomically(secretsIn(dataDir).gatewayToken, newToken(), renameSync));
 }
@@ -75,7 +83,10 @@ function withPrivateFolder<T>(dataDir: string, action: () => T): T {
   }
 }
 
-/** `TERCET_DATA_DIR` may name a folder that has other uses, such as /tmp. There, only Tercet's own entries are closed. */
+/**
+ * `TERCET_DATA_DIR` may name a folder that has other uses, such as /tmp. In such a folder, only Tercet's own
+ * entries are made private.
+ */
 function ensurePrivateFolder(dataDir: string): void {
   if (mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.folder })) writeGitignore(dataDir);
   const names = readdirSync(dataDir);
@@ -93,13 +104,16 @@ function ensurePrivateFolder(dataDir: string): void {
   writeGitignore(secretsIn(dataDir).folder);
 }
 
-/** It also keeps the folder out of an uploaded workspace. */
+/** The file keeps the folder out of git, and also out of an uploaded workspace. */
 function writeGitignore(folder: string): void {
   const path = join(folder, ".gitignore");
   if (!existsSync(path)) writeFileSync(path, "*\n", { mode: OWNER_ONLY.file });
 }
 
-/** Of commands that start together, one makes the secret and all read that one. */
+/**
+ * When several commands start together, one command creates the secret, and all of them read that same
+ * secret.
+ */
 function ensureSecret(path: string, generate: () => string): string {
   try {
     if (!existsSync(path)) writeAtomically(path, generate(), linkSync);
@@ -110,7 +124,10 @@ function ensureSecret(path: string, generate: () => string): string {
   return readTextFile(path).text.trim();
 }
 
-/** No reader sees a part of the file, even after a power cut. A link fails if the file is there, and a rename replaces it. */
+/**
+ * No reader sees a part of the file, even after a power cut. For `putInPlace`, `linkSync` fails if the file
+ * exists, and `renameSync` replaces the file.
+ */
 function writeAtomically(
   path: string,
   text: string,

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { sha256 } from "@tercet/contracts";
 
-/** A place to get nats-server from, with no root and no change to the system. */
+/** A place from which nats-server can be downloaded without root, and without changing the system. */
 export interface DownloadSource {
   name: string;
-  /** Unpacks the program somewhere under an empty folder, and gives its path. */
+  /** Unpacks the program somewhere under the given empty folder, and returns the program's path. */
   fetch(folder: string): Promise<string>;
 }
 
@@ -16,14 +16,17 @@ export interface DownloadSource {
 const DEBIAN_SUITE = "forky";
 const DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
-export interface Release {
+interface Release {
   url: string;
   version: string;
-  /** The SHA-256 of each platform's archive. They are kept here, because whoever can change a download can change the list beside it. */
+  /**
+   * The SHA-256 of each platform's archive. The checksums are kept in the source, because whoever can change
+   * a download can also change the list of checksums beside it.
+   */
   checksums: Record<string, string>;
 }
 
-export const OFFICIAL_RELEASE: Release = {
+const OFFICIAL_RELEASE: Release = {
   url: "https://github.com/nats-io/nats-server/releases/download",
   version: "2.15.1",
   checksums: {
@@ -39,7 +42,10 @@ const TIMEOUT_MS = 180_000;
 const runProgram = (cwd: string, program: string, args: string[]) =>
   promisify(execFile)(program, args, { cwd, timeout: TIMEOUT_MS });
 
-/** From the mirror that the machine already uses. apt checks the package against Debian's signature. */
+/**
+ * Downloads from the Debian mirror that the machine already uses. apt checks the package against Debian's
+ * signature.
+ */
 export const debianSource: DownloadSource = {
   name: `Debian's package in ${DEBIAN_SUITE}`,
   async fetch(folder) {
@@ -61,7 +67,7 @@ async function readDebianMirror(folder: string): Promise<string | undefined> {
   return stdout.split("\n").find((uri) => /\/debian(\.list)?\/$/.test(uri));
 }
 
-/** With its own sources and state, so that the system never learns of the other suite. */
+/** Gives apt a source list and state of its own, so that the system's apt never learns of the newer suite. */
 async function writePrivateAptConfig(folder: string, mirror: string): Promise<string> {
   for (const name of ["lists/partial", "cache", "empty"])
     await mkdir(join(folder, name), { recursive: true });
@@ -74,7 +80,8 @@ async function writePrivateAptConfig(folder: string, mirror: string): Promise<st
     `Dir::Etc::SourceParts "${join(folder, "empty")}";`,
     `Dir::State::Lists "${join(folder, "lists")}";`,
     `Dir::Cache "${join(folder, "cache")}";`,
-    // With the system's own, an old nats-server that is installed or pinned would be chosen.
+    // With the system's status and preferences, apt would choose an old nats-server that is installed or
+    // pinned.
     'Dir::State::Status "/dev/null";',
     'Dir::Etc::Preferences "/dev/null";',
     `Dir::Etc::PreferencesParts "${join(folder, "empty")}";`,

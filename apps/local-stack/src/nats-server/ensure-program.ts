@@ -7,17 +7,20 @@ import { type Environment, isOlder, OLDEST_SERVER } from "@tercet/bus";
 import { InputError, listProblems, messageOf } from "@tercet/contracts";
 import { type DownloadSource, debianSource, releaseSource } from "./download-sources.ts";
 
-/** Tercet fetches nothing older, since only recent versions get security fixes. */
+/** Tercet downloads no older version, because only recent versions get security fixes. */
 const OLDEST_FETCHED_SERVER = "2.15.0";
 
-export interface ProgramOptions {
+interface ProgramOptions {
   env: Environment;
-  /** Told before anything is downloaded. */
+  /** Called before anything is downloaded. */
   printNotice?: (text: string) => void;
   sources?: DownloadSource[];
 }
 
-/** The path of a nats-server, which is fetched into the user's cache if the machine has none. */
+/**
+ * Returns the path of a nats-server program. If the machine has none, the program is downloaded into the
+ * user's cache.
+ */
 export async function ensureNatsServerProgram(options: ProgramOptions): Promise<string> {
   const { env, printNotice, sources = [debianSource, releaseSource()] } = options;
   if (env.TERCET_NATS_SERVER) {
@@ -57,7 +60,10 @@ export async function ensureNatsServerProgram(options: ProgramOptions): Promise<
   );
 }
 
-/** Only a program that runs reaches the cache, and it arrives whole. */
+/**
+ * The download is checked in a folder of its own and then renamed, so the cache never holds a partial or
+ * broken program.
+ */
 async function installFromSource(source: DownloadSource, destination: string): Promise<void> {
   await mkdir(dirname(destination), { recursive: true });
   const downloadFolder = await mkdtemp(`${destination}-download-`);
@@ -72,6 +78,10 @@ async function installFromSource(source: DownloadSource, destination: string): P
   }
 }
 
+/**
+ * Runs the program to learn its version. Returns what is wrong with the program, or `undefined` if it can be
+ * used.
+ */
 async function runVersionCheck(program: string, oldestVersion: string): Promise<string | undefined> {
   const output = await promisify(execFile)(program, ["--version"], { timeout: 10_000 }).catch(
     () => undefined,

@@ -9,10 +9,12 @@ export interface NatsServer {
   stop(): Promise<void>;
 }
 
-export interface ServerOptions {
+interface ServerOptions {
   program: string;
   storeDir: string;
-  /** Used if it is free. Otherwise, and by default, the system picks one. */
+  /**
+   * The server listens on this port if the port is free. Otherwise, and by default, the system picks a port.
+   */
   port?: number;
   /** Further arguments for nats-server. */
   args?: string[];
@@ -21,8 +23,9 @@ export interface ServerOptions {
 const ANY_PORT = -1;
 const STOP_TIMEOUT_MS = 20_000;
 
-// The shell becomes the server, and leaves a watcher on its standard input. That pipe closes however
-// this process ends, SIGKILL included, so no server outlives its owner.
+// The shell starts a watcher on its standard input, and then becomes nats-server. That input is a pipe from
+// this process, so it closes however this process ends, even by SIGKILL. The watcher then stops the server,
+// so no server outlives its parent.
 const STOP_WITH_PARENT_SCRIPT = 'exec 3<&0; (read -r _ <&3; kill "$$") >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Starts nats-server with JetStream on loopback, and resolves once it accepts clients. */
@@ -40,7 +43,8 @@ function spawnServer({ program, storeDir, port = ANY_PORT, args = [] }: ServerOp
   const flags = ["--addr", "127.0.0.1", "--port", String(port), "--jetstream", "--store_dir", storeDir];
   const child = spawn("/bin/sh", ["-c", STOP_WITH_PARENT_SCRIPT, "sh", program, ...flags, ...args], {
     stdio: ["pipe", "ignore", "pipe"],
-    // Ctrl-C reaches only the owner, which stops the services before their bus.
+    // In a process group of its own, the server does not get the terminal's Ctrl-C. The services can then be
+    // stopped before their bus.
     detached: true,
   });
   const exited = new Promise<void>((resolve) => child.once("close", () => resolve()));

@@ -1,4 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** A program that is built beside this one. All of the bundle's files share one folder. */
+/**
+ * The path of a file, given relative to the bundle's folder. All the built programs are in that one folder.
+ */
 export const bundledFilePath = (name: string) => fileURLToPath(new URL(name, import.meta.url));

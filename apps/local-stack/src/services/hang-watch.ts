@@ -7,15 +7,19 @@ const CHECK_EVERY_MS = 1_000;
 /** Linux gives CPU time in hundredths of a second. */
 const MS_PER_CPU_TICK = 10;
 
-/** For a service. The answer comes from its event loop, so a blocked loop gives none. */
+/**
+ * A service calls this function to answer its parent's pings. The answer comes from the event loop, so a
+ * service whose loop is blocked does not answer.
+ */
 export function answerPings(): void {
-  // A parent that has gone is noticed by the disconnection.
+  // A failure to send is ignored, because the `disconnect` event already reports that the parent has gone.
   process.on("message", (message) => message === PING && process.send?.(PING, () => undefined));
 }
 
 /**
- * Calls `onHang` once the child has left a ping unanswered for `MAX_SILENCE_MS` of the time that it could have used.
- * Silence is counted in checks and never read off a clock, so a night's sleep, which stops this process too, is one check.
+ * Calls `onHang` once the child has left a ping unanswered for `MAX_SILENCE_MS` of the time in which the
+ * child could have run. Silence is counted in checks, and never read off a clock. When the machine sleeps,
+ * this process stops too, so a whole night counts as one check.
  */
 export function watchForHang(child: ChildProcess, onHang: () => void): void {
   let silentMs: number | undefined;
@@ -40,7 +44,10 @@ export function watchForHang(child: ChildProcess, onHang: () => void): void {
   child.once("exit", () => clearInterval(timer));
 }
 
-/** A thread that wants a processor (R), or waits for the disk or for swap (D), can use only the CPU time that it gets. */
+/**
+ * A thread in state R wants a processor, and a thread in state D waits for the disk or for swap. On a busy
+ * machine such a thread is slow and not hung, so only the CPU time that it gets is counted against it.
+ */
 function readMainThreadState({ pid }: ChildProcess): { cpuMs: number; waitsForMachine: boolean } {
   try {
     const stat = readFileSync(`/proc/${pid}/task/${pid}/stat`, "utf8");

@@ -13,21 +13,24 @@ export type ServiceName = Service | "gateway";
 export const SERVICES_WITH_GATEWAY: ServiceName[] = [...Service.options, "gateway"];
 
 export interface RunningServices {
-  /** The console's, if the gateway is among them. */
+  /** The console's address, if the gateway is one of the services. */
   consoleUrl?: string;
   stop(): Promise<void>;
 }
 
 interface ServicesOptions {
   env: Environment;
-  /** Without one, the services log to standard output. */
+  /** Without a log file, the services log to standard output. */
   logFile?: string;
   names?: ServiceName[];
-  /** A config for the orchestrator alone, which also says which specialists there are. */
+  /**
+   * The path of a config file for the orchestrator alone. Its blueprints also decide which specialists the
+   * executor serves.
+   */
   orchestratorConfigPath?: string;
-  /** Only a stack that lasts keeps its schedules. */
+  /** Whether the stack runs until it is told to stop. Only a lasting stack fires schedules. */
   lasting?: boolean;
-  /** Stops the wait for services that are slow to start. */
+  /** Aborting this signal ends the wait for services that are slow to start. */
   signal: AbortSignal;
   printer: Printer;
 }
@@ -35,10 +38,13 @@ interface ServicesOptions {
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
 const SLOW_WARNING_MS = 3_000;
 const RESTART_DELAY_MS = 1_000;
-/** After the grace period, for a service to close its tool servers and export its traces. */
+/** The time that a service has, after its grace period, to close its tool servers and export its traces. */
 const SHUTDOWN_ALLOWANCE_MS = 30_000;
 
-/** Runs each service as a process of its own, and starts it again if it dies or hangs. Resolves when all are ready. */
+/**
+ * Runs each service as a process of its own, and restarts a service that dies or hangs. Resolves when all the
+ * services are ready.
+ */
 export async function startServices({
   env,
   logFile,
@@ -62,19 +68,20 @@ export async function startServices({
 
   function envOf(name: ServiceName): Environment {
     if (name === "orchestrator") return { ...withoutModelKey(env), TERCET_CONFIG: orchestratorConfigPath };
-    // Open pages find a gateway again only at the same port.
+    // A restarted gateway uses the same port, so that console pages that are open can reconnect.
     return name === "gateway"
       ? { ...withoutModelKey(env), ...(consoleUrl && { TERCET_PORT: new URL(consoleUrl).port || "80" }) }
       : env;
   }
 
   function startService(name: ServiceName): Promise<void> {
-    // In a group of its own, Ctrl-C does not reach it. It stops when this process disconnects or dies.
+    // In a process group of its own, the service does not get the terminal's Ctrl-C. The service stops when
+    // this process disconnects or dies.
     const child = fork(
       bundledFilePath("tercet.js"),
       ["serve", name, ...(name === "executor" ? specialistFlags : [])],
       {
-        // One port cannot serve several processes.
+        // The services cannot all listen on one health port, so none of them does.
         env: {
           ...envOf(name),
           TERCET_HEALTH_PORT: undefined,

@@ -11,33 +11,41 @@ import { bundledFilePath } from "../services/bundled-file.ts";
 import { connectToBusOwner } from "./owner-lock.ts";
 import { type Peer, Welcome } from "./owner-protocol.ts";
 
-/** The nats-server of a data folder. It runs until the last command that uses it has left. */
+/**
+ * A command's attachment to the nats-server of a data folder. The server runs until the last command has
+ * detached.
+ */
 export interface LocalBus {
   url: string;
-  /** The process's environment, pointed at this bus and its key. */
+  /** This process's environment, with `NATS_URL` and `NATS_NKEY` set for this bus. */
   env: Environment;
-  /** The other commands, as of the last `declare`. */
+  /** The other attached commands, as they were at the last `sendPeerInfo`. */
   peers: Peer[];
+  /** Tells the bus owner what this command runs, and refreshes `peers`. */
   sendPeerInfo(peer: Peer): Promise<void>;
   detach(): Promise<void>;
 }
 
 interface AttachOptions {
   port?: number;
-  /** Aborted if the bus is lost. */
+  /** This controller is aborted if the bus is lost. */
   stopController: AbortController;
   printer: Printer;
 }
 
 const MAX_TRIES = 50;
 
+/** Tries to connect to the data folder's bus owner, and returns whether one is running. */
 export async function probeLocalBus(dataDir: string): Promise<boolean> {
   const owner = await connectToBusOwner(dataDir);
   owner?.socket.destroy();
   return owner !== undefined;
 }
 
-/** Credentials and replicas that are meant for another NATS do not apply to a local one. */
+/**
+ * Returns `env` with the local bus's address and key. Credentials and a replica count that are meant for
+ * another NATS are dropped.
+ */
 export function envForLocalBus(
   { url, dataDir }: { url: string; dataDir: string },
   env: Environment,
@@ -46,8 +54,11 @@ export function envForLocalBus(
   return { ...Object.fromEntries(otherVariables), NATS_URL: url, NATS_NKEY: secretsIn(dataDir).busSeed };
 }
 
+/**
+ * Attaches this command to the data folder's nats-server, and starts the server first if it is not running.
+ */
 export async function attachToLocalBus(dataDir: string, options: AttachOptions): Promise<LocalBus> {
-  // Another command may be starting the keeper, or closing it, at this moment.
+  // Another command may be starting the bus owner at this moment, or the bus owner may be stopping.
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const startedOwner = (await probeLocalBus(dataDir)) ? undefined : await startBusOwner(dataDir, options);
     const bus = await registerWithBusOwner(dataDir, options);
@@ -72,6 +83,8 @@ async function startBusOwner(dataDir: string, { port, printer }: AttachOptions):
     execArgv: [],
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
+  // The new process exits without a message if another bus owner won the lock. The caller then connects to
+  // that owner.
   const firstMessage = await new Promise((resolve) =>
     owner.once("message", resolve).once("close", () => resolve("ready")),
   );

@@ -9,8 +9,9 @@ import { type NatsServer, startNatsServer } from "../nats-server/start-server.ts
 import { acquireOwnerLock } from "./owner-lock.ts";
 import { Greeting, type Peer, type Welcome } from "./owner-protocol.ts";
 
-// A small process that runs nats-server on a data folder while some command is connected to it.
-// Commands can then share the bus, and come and go, or be killed, in any order.
+// This file is a program, the bus owner. It runs nats-server on a data folder for as long as some command is
+// connected to the bus owner. No command owns the server, so commands can share the bus, and can start, end
+// or be killed in any order.
 
 const [dataDir = "", program = "", port] = process.argv.slice(2);
 const { serverConfig, busAddress } = secretsIn(dataDir);
@@ -31,7 +32,8 @@ try {
 } catch (error) {
   process.send?.(messageOf(error), () => process.exit(1));
 }
-// The command that started this holds it open until it has connected.
+// The command that started this process keeps the IPC channel open until it has connected, so the server is
+// not stopped as unused before then.
 process.on("disconnect", stopIfUnused).on("SIGTERM", stopServerAndExit);
 if (process.connected)
   await server?.then(
@@ -55,7 +57,8 @@ async function startServer(): Promise<NatsServer> {
 function acceptConnection(socket: Socket): void {
   const removePeer = () => {
     if (peers.delete(socket)) stopIfUnused();
-    // The last to leave waits for this process to end, so nothing is left running when it returns.
+    // The last command's socket stays open until this process ends. That command waits for the socket to
+    // close, so nothing is left running when the command returns.
     if (!isClosing) socket.destroy();
   };
   socket.on("end", removePeer);

@@ -4,14 +4,22 @@ import { join } from "node:path";
 import { tryJson } from "@tercet/contracts";
 import * as z from "zod";
 
-/**
- * Two servers on one store would ruin it, so a data folder has one keeper. Lock files are numbered, and
- * a newcomer takes the next number rather than deleting a dead keeper's file, which two could do at once.
- */
+// Two nats-servers on one store would ruin the store, so only the bus owner that has this lock may start a
+// server.
+//
+// Lock files are numbered, and the highest number counts. When an owner has died, a new owner creates the
+// next number. Deleting the dead owner's file instead would be a race, because a second new owner could
+// delete the first one's new file.
+//
+// proper-lockfile judges a lock by its age, and cannot keep that promise. Measured with version 4.1.2 and
+// its defaults, a frozen owner (SIGSTOP) lost its lock to a second process after 10 s, and a killed owner
+// kept its lock for 10 s. When ten callers raced for a stale lock, more than one won in 23 of 100 rounds.
+// Libraries that use flock need a native addon, which the bundle cannot hold.
 
 const LockOwner = z.object({ pid: z.int(), port: z.int(), token: z.string() });
 type LockOwner = z.infer<typeof LockOwner>;
 
+/** A stack that is already up is found by this name, so the name must not change. */
 const lockPathOf = (dataDir: string, number: number) => join(dataDir, `keeper-${number}.lock`);
 
 async function listLockNumbers(dataDir: string): Promise<number[]> {
@@ -21,7 +29,10 @@ async function listLockNumbers(dataDir: string): Promise<number[]> {
 
 const readLatestLockNumber = async (dataDir: string) => Math.max(0, ...(await listLockNumbers(dataDir)));
 
-/** A connection to the folder's keeper, if one is alive. */
+/**
+ * Connects to the owner that a lock file names, by default the latest. Returns `undefined` if that owner is
+ * not alive.
+ */
 export async function connectToBusOwner(dataDir: string, number?: number) {
   const text = await readFile(
     lockPathOf(dataDir, number ?? (await readLatestLockNumber(dataDir))),
@@ -36,7 +47,7 @@ export async function connectToBusOwner(dataDir: string, number?: number) {
   return socket && { socket, token: owner.token };
 }
 
-/** Gives a function that releases the lock, or `undefined` if another keeper has it. */
+/** Returns a function that releases the lock, or `undefined` if another bus owner has the lock. */
 export async function acquireOwnerLock(
   dataDir: string,
   owner: LockOwner,
@@ -45,7 +56,8 @@ export async function acquireOwnerLock(
   const otherOwner = await connectToBusOwner(dataDir, previousNumber);
   if (otherOwner) return void otherOwner.socket.destroy();
 
-  // A link appears with its contents, or fails because the name is taken.
+  // A hard link appears with its whole contents, or fails because the name is in use. So no reader sees a
+  // half-written lock file.
   const path = lockPathOf(dataDir, previousNumber + 1);
   const draftPath = `${path}.${owner.token}`;
   await writeFile(draftPath, JSON.stringify(owner), { mode: 0o600 });
@@ -58,9 +70,14 @@ export async function acquireOwnerLock(
 
   const olderNumbers = (await listLockNumbers(dataDir)).filter((number) => number <= previousNumber);
   await Promise.all(olderNumbers.map((number) => rm(lockPathOf(dataDir, number), { force: true })));
+  // The file is emptied and not deleted, so that its number is never used again.
   return () => writeFile(path, "").catch(() => undefined);
 }
 
+/**
+ * Returns whether the process exists. Signal 0 only asks, and EPERM means that the process belongs to another
+ * user.
+ */
 function probeProcess(pid: number): boolean {
   try {
     return process.kill(pid, 0);

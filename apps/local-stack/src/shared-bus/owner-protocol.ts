@@ -1,16 +1,22 @@
 import * as z from "zod";
 
-/** A command that is using the local bus. */
+/** What a command that is attached to the local bus says about itself. */
 export const Peer = z.object({
-  /** It serves until it is told to stop, as `up` and `serve` do. */
+  /** Whether the command serves until it is told to stop, as `up` and `serve` do. */
   lasting: z.boolean(),
-  /** Of the settings behind the services that it runs, if it runs a whole stack. */
+  /**
+   * If the command runs a whole stack, a hash of the settings of its services. If the command runs only an
+   * orchestrator, the word "orchestrator".
+   */
   fingerprint: z.string().optional(),
+  /** The path of the command's config file. */
   config: z.string().optional(),
 });
 export type Peer = z.infer<typeof Peer>;
 
-/** Each side writes one line of JSON at a time. */
+/**
+ * A command sends a `Greeting`, and the bus owner answers with a `Welcome`. Each message is one line of JSON.
+ */
 export const Greeting = z.object({ token: z.string(), peer: Peer });
 export const Welcome = z.object({ url: z.string(), peers: z.array(Peer) });
 export type Welcome = z.infer<typeof Welcome>;

@@ -6,7 +6,11 @@ import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
 import type { LocalBus } from "./attach.ts";
 
-/** Workers on one bus share its tasks, so they must have the same tools and the same key. */
+/**
+ * Tells the bus owner that this command runs workers, and refuses if another command's workers have other
+ * settings. All workers on a bus share its tasks, so they must have the same tools, blueprints and model
+ * credentials.
+ */
 export async function registerWorkers(
   localBus: LocalBus,
   stackConfig: StackConfig,
@@ -31,7 +35,10 @@ export async function registerWorkers(
   );
 }
 
-/** Another command that lasts may be a gateway, which goes on using the token that it started with. */
+/**
+ * The token is kept if another lasting command is attached. That command may be a gateway, which goes on
+ * using the token that it started with.
+ */
 export function renewGatewayTokenIfAlone({ peers }: LocalBus): void {
   if (!peers.some(({ lasting }) => lasting)) renewGatewayToken(dataDirOf(process.env));
 }

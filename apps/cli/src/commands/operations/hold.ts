@@ -9,7 +9,8 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
     throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
   return Session.use(async (session) => {
     const { client, signal } = session;
-    // A missed tick must start its run now, while that can be held.
+    // The orchestrator fires schedules, so that a tick that was missed starts its run now, while the run can
+    // still be held.
     await session.ensureOrchestrator(undefined, { keepsSchedules: true });
     const heldRuns = await client.holdUnfinishedRuns({ signal }).catch((error: unknown) => {
       if (!signal.aborted) throw error;

@@ -5,7 +5,7 @@ import { accountsFor, type Identity, type Member, newSeed, publicKeyOf } from "@
 import { InputError, Name, Service } from "@tercet/contracts";
 import { readTextFile } from "@tercet/runtime";
 
-export type KeyFile = Member & { path: string; isNew: boolean };
+type KeyFile = Member & { path: string; isNew: boolean };
 
 const FIXED_IDENTITIES = (["admin", ...Service.options, "gateway"] as const).map((kind) => ({
   kind,
@@ -17,11 +17,14 @@ interface RequestedNames {
   submitters: string[];
 }
 
-/** Each identity's seed is in a folder of its own kind, so that a container can be given that folder alone. */
+/**
+ * Each kind of identity has its seeds in a folder of its own, so that a container can be given only that
+ * folder.
+ */
 const seedPathOf = (folder: string, { kind, name }: Identity) =>
   join(folder, kind === "client" || kind === "submitter" ? `${kind}s` : kind, `${name}.nk`);
 
-/** Keeps every seed that the folder has, and makes those that it lacks. */
+/** Keeps every seed that the folder has, and creates the seeds that are missing. */
 export function ensureKeys(folder: string, requestedNames: RequestedNames): KeyFile[] {
   const isFirstTime = !FIXED_IDENTITIES.some((identity) => existsSync(seedPathOf(folder, identity)));
   const listIdentities = (kind: "client" | "submitter", names: string[], defaultName: string): Identity[] => {
@@ -62,7 +65,7 @@ function ensureKey(identity: Identity, path: string): KeyFile {
   }
 }
 
-/** For `TERCET_TOKENS`. A file that is there is the operator's, and is left as it is. */
+/** Creates the file for `TERCET_TOKENS`. An existing file belongs to the operator, and is left as it is. */
 export function ensureTokens(folder: string): { path: string; isNew: boolean } {
   const path = join(folder, "gateway", "tokens.yaml");
   const isNew = !existsSync(path);
@@ -73,7 +76,10 @@ operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
   return { path, isNew };
 }
 
-/** Holds no secret. Gives the paths of the file for nats-server, and of the same as values for its Helm chart. */
+/**
+ * Writes the accounts twice: as a config file for nats-server, and as values for its Helm chart. Neither file
+ * holds a secret. Returns both paths.
+ */
 export function writeServerConfig(folder: string, keys: KeyFile[], namespace: string) {
   const duplicateKey = keys.find((key) =>
     keys.some((other) => other !== key && other.publicKey === key.publicKey),

@@ -15,7 +15,8 @@ import { formatTable, safeLine } from "../../terminal/style.ts";
 const DESCRIPTION_EXCERPT = 60;
 
 export async function main({ json, specialist }: { json?: boolean; specialist: string }): Promise<number> {
-  // On a lasting stack it is the executors' config that counts, and this shell may lack its variables.
+  // On a lasting stack the tools come from the executors' config. This shell may lack that config's
+  // variables, so the config is read only if no stack is up.
   const { catalogues = {} } = await fetchStackState(process.env, () => readStackConfig(process.env));
   const catalogue = Object.hasOwn(catalogues, specialist) ? catalogues[specialist] : undefined;
   if (!catalogue) throw new InputError(`No executor has published its tools yet. ${howToServe(specialist)}`);

@@ -28,7 +28,8 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
   const { k, trials: trialsPerCase = k, baseline = false, maxCost, parallel, out } = options;
   if (trialsPerCase < k) throw new InputError(`--trials must be at least k, which is ${k}.`);
   const { signal } = watchForInterrupt();
-  // The stack of every trial listens to it.
+  // The stack of every trial listens to this signal, which is more listeners than Node allows without a
+  // warning.
   setMaxListeners(0, signal);
   const matchesCaseFlag = picomatch(options.case || "*");
   const suites = [];
@@ -50,7 +51,8 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
   let failure: unknown;
   for (const { path, names, arms, threshold, trialRunnerFor } of suites) {
     const trialsByArm = arms.map((arm) => ({ arm, trials: [] as Trial[] }));
-    // Case by case, so that a cap that is reached leaves whole cases, and the same ones for both arms.
+    // Trials are ordered by case. If the cost limit is reached, the finished cases are then complete, and are
+    // the same for both arms.
     const plannedTrials = names.flatMap((name) =>
       trialsByArm.flatMap((into) => Array.from({ length: trialsPerCase }, () => ({ name, into }))),
     );
@@ -77,7 +79,7 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
     );
   }
 
-  // What was paid for is reported, however it ended.
+  // The trials that were paid for are reported, however the evaluation ended.
   if (out !== undefined) writeReportFile(out, `${JSON.stringify(reports, null, 2)}\n`, "w");
   if (options.json) printJson(reports);
   else if (reports.some(({ trials }) => trials > 0)) print(formatEvalReport(reports));
@@ -86,6 +88,7 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
   return printShortfalls(reports, maxCost);
 }
 
+/** Warns of each missed threshold, and of trials that the cost limit stopped. Returns the exit code. */
 function printShortfalls(reports: (SuiteReport & { threshold: number })[], maxCost: number): number {
   const notRunCount = reports.reduce((sum, { not_run }) => sum + not_run, 0);
   // The mean of several fractions may miss its threshold by a rounding error alone.

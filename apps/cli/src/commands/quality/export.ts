@@ -64,7 +64,10 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
   return EXIT.ok;
 }
 
-/** Written beside its file, so that an export that is cut short leaves the last one whole. */
+/**
+ * A file that is written under another name and then renamed, so that an interrupted export leaves the
+ * previous export whole.
+ */
 class DraftFile {
   readonly #path: string;
   readonly #handle: FileHandle;
@@ -83,7 +86,10 @@ class DraftFile {
     }
   }
 
-  /** Some readers split lines at separators that JSON lets through, and refuse half a surrogate pair. */
+  /**
+   * Some readers of JSON Lines split lines at Unicode separators that JSON leaves unescaped, and refuse half
+   * of a surrogate pair. So the separators are escaped, and the halves are replaced.
+   */
   appendLine(value: unknown): Promise<void> {
     const line = JSON.stringify(value, (_key, item: unknown) =>
       typeof item === "string" ? item.toWellFormed() : item,

@@ -24,22 +24,26 @@ import { realFolder, Sandbox } from "@tercet/workspace";
 import { usesModel } from "../../session/preflight.ts";
 import { printer } from "../../terminal/output.ts";
 
-/** A suite that has been checked against its config, so that no mistake shows only after money has been spent. */
-export interface PreparedSuite {
+/** A suite that has been checked against its config, so that a mistake shows before any money is spent. */
+interface PreparedSuite {
   names: string[];
   arms: Arm[];
   needsModel: boolean;
   trialRunnerFor(name: string, arm: Arm, bus: Transport): TrialRunner;
 }
 
-/** Any cost will do: it makes the orchestrator's own check refuse a model that has no price. */
+/**
+ * The amount does not matter. Any cost limit makes the orchestrator's own check refuse a model that has no
+ * price.
+ */
 const ANY_COST_LIMIT = { max_cost_usd: 1 };
 
 export async function loadPreparedSuite(
   suite: Suite,
   { baseline, signal }: { baseline: boolean; signal: AbortSignal },
 ): Promise<PreparedSuite> {
-  // The config at hand may name real servers, so it is used only if the suite or --config names it.
+  // The tercet.yaml in the current folder may name real tool servers, so a config is used only if the suite
+  // or --config names it.
   const path = suite.config ?? process.env.TERCET_CONFIG;
   const config: Config = path ? loadConfig({ TERCET_CONFIG: path }) : { folder: process.cwd(), parts: {} };
   return "results" in suite
@@ -85,7 +89,7 @@ async function prepareWorldSuite(
   const envWith = (WORLD: string) => ({ ...process.env, WORLD });
   toolsIn(config, envWith("."));
   const settings = workspaceIn(config, { ...envWith("."), [LOCAL_STACK]: "temporary" });
-  // The suite's own commands run what a model wrote, so they are in the sandbox too.
+  // The suite's grading commands run code that a model wrote, so they run in the sandbox too.
   const sandbox = new Sandbox({ ...settings, shell: true });
   const withTrialStack: WithTrialStack = ({ world, orchestratorConfigPath }, action) =>
     withPrivateStack(

@@ -50,7 +50,8 @@ export async function main(
   // A live role sends the recording's texts and files to the model.
   const config = save !== undefined || role ? loadConfig(process.env) : undefined;
   if (config && isRun) refuseMissingConfig(unredactedRecording, config);
-  // Whoever is given a saved file has none of its secrets, and needs none.
+  // Someone who replays a saved file has none of the run's secrets, and needs none, because they were hidden
+  // when the file was saved.
   const mayLackSecrets = !isRun && save === undefined;
   const { recording, hidSecrets } = config
     ? await buildRedactedRecording(unredactedRecording, { config, env: process.env, mayLackSecrets })
@@ -81,7 +82,11 @@ export async function main(
   return result.differences.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
-/** A check may have matched a secret's own text. The file is saved already, so a replay that cannot run is no failure. */
+/**
+ * Hiding a secret changes the replay if a check matched the secret's own text, so the saved recording is
+ * replayed once to find out. The file is already saved, so the command does not fail if that replay cannot
+ * run.
+ */
 async function printDifferencesFromRedaction(
   unredactedRecording: Recording,
   redactedRecording: Recording,
@@ -104,7 +109,10 @@ async function printDifferencesFromRedaction(
   }
 }
 
-/** The role has its settings from today's config, if that has the run's blueprint, and otherwise those that it had. */
+/**
+ * The live role gets its settings from the present config, if that config has the run's blueprint. Otherwise
+ * the role keeps its recorded settings.
+ */
 function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string | undefined): LiveRole {
   const [start] = log[0]?.events ?? [];
   if (start?.type !== "run_started")

@@ -11,7 +11,7 @@ export function parseRunFilter({ blueprint, since, until }: FilterOptions) {
   return { blueprint, since: parseTime("--since", since), until: parseTime("--until", until) };
 }
 
-/** A date is its first moment in UTC. */
+/** A date without a time means the start of that day in UTC. */
 function parseTime(flag: string, text: string | undefined): Date | undefined {
   if (text === undefined) return undefined;
   if (isMoment(text) || z.iso.date().safeParse(text).success) return new Date(text);

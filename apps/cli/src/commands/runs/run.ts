@@ -23,7 +23,8 @@ interface RunOptions {
 export async function main(words: string[], options: RunOptions): Promise<number> {
   const workspace = options.workspace === undefined ? undefined : await realFolder(options.workspace);
   const goal = withFlags(await readGoal(words, options.file), options);
-  // Before a stack is started, if that can be known, so that a missing key costs no download and no wait.
+  // If no stack is up, the goal is checked before one is started, so that a missing key is reported without a
+  // download or a wait.
   const earlyStackConfig = (await probeNeedsOwnStack(process.env))
     ? await loadOwnStackConfig(goal, options)
     : undefined;
@@ -53,7 +54,7 @@ async function readGoal(words: string[], file: string | undefined): Promise<Goal
   throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
 }
 
-/** A flag outranks the file. */
+/** A flag overrides the same field of the goal file. */
 function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: RunOptions): Goal {
   const flagFields = {
     ...(blueprint !== undefined && { blueprint }),

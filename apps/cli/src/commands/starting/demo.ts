@@ -55,7 +55,7 @@ export async function main({
   const env = (folder: string) => ({
     ...(model?.env ?? process.env),
     TERCET_CONFIG: examplePath("tercet.yaml"),
-    // The gateway keeps its token there, and the demo must leave nothing behind.
+    // The gateway writes its token to the data folder, and the demo must leave nothing behind.
     TERCET_DATA_DIR: folder,
     SHOP_OUTBOX: join(folder, "outbox.jsonl"),
   });
@@ -101,7 +101,10 @@ async function showInConsole(
   await whenAborted(signal);
 }
 
-/** Plays the person, so that the demo never waits. The shop only writes to a file. */
+/**
+ * Approves calls in place of a person, so that the demo never waits. That is harmless, because the demo's
+ * shop only writes to a file.
+ */
 const approveForPerson: RequestHandler = async (request, { client, openRequests }) => {
   if (!isGatedCall(request)) return [];
   const calls = openRequests.filter(isGatedCall);
@@ -111,7 +114,10 @@ const approveForPerson: RequestHandler = async (request, { client, openRequests 
   return calls;
 };
 
-/** The services reach it as they would reach Claude: through the SDK, by its usual variables. */
+/**
+ * The services reach the scripted model as they would reach Claude: through the SDK, with the SDK's usual
+ * variables.
+ */
 async function startScriptedModel(): Promise<{ env: Environment; stop(): Promise<unknown> }> {
   const child = fork(bundledFilePath("refunds-model.js"), {
     detached: true,

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 
 /**
- * Does nothing on a machine with no browser, so say the address as well. Every user of the machine can read a
- * command line, so the address must hold no secret.
+ * This function does nothing on a machine with no browser, so the caller should also print the address. Every
+ * user of the machine can read a command line, so the address must contain no secret.
  */
 export function openInBrowser(url: string): void {
   const program = process.env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");

@@ -28,7 +28,7 @@ export async function main(
   if (specialist && name !== "executor") throw new InputError("--specialist is for: tercet serve executor");
   const specialists = parseSpecialistNames(specialist ?? [DEFAULT_SPECIALIST]);
   const stopController = watchForInterrupt();
-  // A local stack's services end with the command that started them, however that ends.
+  // A local stack's services end with the command that started them, however that command ends.
   if (process.send) {
     process.once("disconnect", () => stopController.abort());
     if (!process.connected) stopController.abort();
@@ -43,7 +43,8 @@ export async function main(
     if (localBus)
       printWarning(`NATS_URL is not set, so the ${name} uses this folder's local bus, at ${localBus.url}.`);
     await localBus?.sendPeerInfo({ lasting: true });
-    // The first service to start does it, be it the gateway or not, so that the later ones know the new token as a secret.
+    // The first service to start renews the token, even if that service is not the gateway. The later
+    // services then know to hide the new token as a secret.
     if (localBus) renewGatewayTokenIfAlone(localBus);
     const onReady = (url?: string) => {
       if (process.connected) process.send?.({ url });

@@ -68,7 +68,7 @@ export async function main({ port }: { port: number }): Promise<number> {
   }
 }
 
-/** Ready to paste into a shell, also when a path has spaces. */
+/** Formats the variables so that they can be pasted into a shell, even when a path has spaces. */
 function shellAssignments(env: Environment, names: string[]): string {
   const quoteForShell = (value = "") =>
     /^[\w./:-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;

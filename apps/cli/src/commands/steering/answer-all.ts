@@ -17,7 +17,7 @@ export interface AnswerAllOptions {
 
 const CHOICES = ["approve", "deny", "skip", "retry"];
 
-/** `words` are a run, a choice, both or neither. */
+/** `words` holds a run's id, a choice, both or neither. */
 export async function answerAll(
   words: string[],
   { tool = "*", yes, text, json }: AnswerAllOptions,

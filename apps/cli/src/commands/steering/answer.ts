@@ -55,7 +55,7 @@ export async function main(
     printNotice(
       `Answered ${request} with ${choice}${call ? `: ${safeLine(call.tool)} ${exactly(args ?? call.arguments)}` : "."}`,
     );
-    // With no lasting stack, the run moves only while this command does.
+    // With no lasting stack, the run moves only while this command is running.
     if (session.isTemporary) await followToEnd(runId, session, { json, since });
     else if (json) printJson(await client.show(runId));
     else printNotice(`Follow the run with: ${commandName()} watch ${runId}`);
@@ -63,7 +63,10 @@ export async function main(
   });
 }
 
-/** The run's one open request may have been raised since its sender last looked, and these let a change be made. */
+/**
+ * Answers to these requests let a write be made. Without `--request`, the open request may be newer than the
+ * one that the user last saw, so the user is shown the request first.
+ */
 const needsConfirmation = ({ kind, cause }: RequestView) =>
   kind === "approval" || kind === "unknown_outcome" || cause === "restored";
 

@@ -4,7 +4,8 @@ import { printOutcome } from "../../terminal/outcome.ts";
 
 export function main(runId: string, { text, json }: { text?: string; json?: boolean }): Promise<number> {
   return withSessionForRun(runId, async (session) => {
-    // Without the roles, which would take up a paused run's tasks before it could be stopped.
+    // The other services are not started, because they would begin a paused run's tasks before the run could
+    // be cancelled.
     await session.ensureOrchestrator(runId);
     const run = await session.client.cancel(runId, { text });
     printOutcome(json ? run : { ...run, output: null }, { json });

@@ -5,7 +5,8 @@ import { DETACH_NEEDS_A_STACK, withSessionForRun } from "../../session/session.t
 export function main(oldId: string, { detach, json }: { detach?: boolean; json?: boolean }): Promise<number> {
   return withSessionForRun(oldId, async (session) => {
     if (detach && session.isTemporary) throw new InputError(DETACH_NEEDS_A_STACK);
-    // Before any service starts, since they would carry on a run that is only paused.
+    // This check comes before any service starts, because the services would carry on a run that is only
+    // paused.
     const obstacle = findRetryObstacle(await session.client.show(oldId));
     if (obstacle) throw new InputError(obstacle);
     await session.ensureServices(oldId);

@@ -39,7 +39,10 @@ async function printSchedules(name: string | undefined, { json }: SchedulesOptio
   return EXIT.ok;
 }
 
-/** It is the orchestrators' config that counts. This shell's is shown only when none is up. */
+/**
+ * The schedules that fire are those in the orchestrators' config. This shell's config is shown only when no
+ * orchestrator is up.
+ */
 async function readSchedules(): Promise<{ schedules: ScheduleView[]; areKept: boolean }> {
   const readConfiguredSchedules = () =>
     [...orchestrationIn(loadConfig(process.env), process.env).schedules.values()].map(({ terms }) => terms);

@@ -34,7 +34,7 @@ export function main(runId: string, { checkpoints, json, ...selection }: DiffOpt
     if (json) printJson({ changed, patch: text });
     else if (changed.length === 0) printNotice("No file has changed.");
     else if (process.stdout.isTTY) print(formatPatch(text, paintFor(process.stdout)));
-    // Byte for byte, for git apply.
+    // A pipe gets the patch byte for byte, so that `git apply` can read it.
     else process.stdout.write(patch);
     return EXIT.ok;
   });

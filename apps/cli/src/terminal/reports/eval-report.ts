@@ -2,7 +2,10 @@ import { dollars } from "@tercet/contracts";
 import type { SuiteReport } from "@tercet/evaluation";
 import { formatPercent, formatTable, paintFor, safeLine } from "../style.ts";
 
-/** For each suite, its cases or its faults, and then its figures, with a column for each arm. */
+/**
+ * Formats two tables for each suite: its cases or its faults, and then its figures, with a column for each
+ * arm.
+ */
 export function formatEvalReport(reports: SuiteReport[]): string {
   const suites = [...new Set(reports.map(({ suite }) => suite))].map((suite) => {
     const arms = reports.filter((report) => report.suite === suite);

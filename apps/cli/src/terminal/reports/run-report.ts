@@ -13,7 +13,9 @@ import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-s
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
 import { formatUsageReport } from "./usage-report.ts";
 
-/** All that `show` says of a run: what needs attention first, then every attempt, then the output. */
+/**
+ * Formats all that `show` says of a run: first what needs attention, then every attempt, and then the output.
+ */
 export function formatRunReport(run: RunView, notes: string[], paint: Paint): string {
   const idWidth = idWidthOf([...run.steps, ...run.replaced_steps]);
   const steps = (views: StepView[]) => views.map((step) => formatStepReport(step, idWidth, paint)).join("\n");

@@ -11,7 +11,7 @@ import {
 } from "@tercet/contracts";
 import { indent, type Paint, safeLine } from "../style.ts";
 
-/** A stage's whole journal: what the role was given, what it did, and what it reported. */
+/** Formats a stage's whole journal: what the role was given, what the role did, and what it reported. */
 export function formatStageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
   const sections = withoutReplacedProgress(journal)
     .flatMap(sectionsOf)

@@ -1,7 +1,7 @@
 import { addUsage, dollars, duration, NO_USAGE, Role, type RunView, type Usage } from "@tercet/contracts";
 import { alignColumns, type Paint } from "../style.ts";
 
-/** Tokens, cost and working time by role, and then by step, beside the run's limits. */
+/** Formats tokens, cost and working time for each role and then for each step, beside the run's limits. */
 export function formatUsageReport(
   { usage, usage_by_role, steps, replaced_steps, limits }: RunView,
   paint: Paint,
