@@ -62,10 +62,10 @@ export class Machines {
     const catalogue = isOld
       ? { ...whole, tools: whole.tools.filter(({ effect }) => effect === "read") }
       : whole;
-    const own = executor.equipmentOf(catalogue, []);
+    const own = executor.advertisedToolsOf(catalogue, []);
     const peers = this.#join(context, { service: "executor", specialists: ["default"], ...own });
     const leaveToPeer = (task, message) =>
-      executor.leaveToBetterPeer({ task, message }, { own, peers, clock: context.bus.clock });
+      executor.putBackIfPeerHasBetterTools({ task, message }, { own, peers, clock: context.bus.clock });
     return { catalogue, leaveToPeer };
   }
 

@@ -265,7 +265,7 @@ export class World {
   #toolboxFor(process, catalogue) {
     return {
       catalogue,
-      reach: async (name) => {
+      waitForTool: async (name) => {
         const tool = catalogue.tools.find((tool) => tool.name === name);
         if (!tool) this.missingTools.push(name);
         return tool;

@@ -32,7 +32,7 @@ import { Depot } from "@tercet/workspace";
 export interface Outside {
   model: Model;
   toolbox: executor.Toolbox;
-  findClaims: executor.ClaimFinder;
+  findClaims: executor.ClaimReader;
   /** What a `command` criterion finds, by its name. */
   command(name: string): Pick<CriterionResult, "passed" | "actual">;
 }
@@ -81,8 +81,8 @@ export class Rig {
           executor.handlers(context, {
             model,
             toolbox,
-            findClaims,
-            workshop: { depot, equip: () => toolbox },
+            readClaims: findClaims,
+            workspaceDeps: { repositories: depot, addWorkspaceTools: () => toolbox },
           }),
         ] as const,
       critic: () =>

@@ -11,7 +11,7 @@ import {
   type Report,
   withoutReplacedProgress,
 } from "@tercet/contracts";
-import { type ClaimFinder, confirmingCallId, type Toolbox } from "@tercet/executor";
+import { type ClaimReader, confirmingCallId, type Toolbox } from "@tercet/executor";
 import { type Model, ModelError, TooLongError } from "@tercet/model";
 import type { Outside } from "../rig.ts";
 
@@ -34,7 +34,7 @@ export class Player implements Outside {
   readonly report: Report | undefined;
   readonly model: Model;
   readonly toolbox: Toolbox;
-  readonly findClaims: ClaimFinder;
+  readonly findClaims: ClaimReader;
   readonly #turns: JournalEntry[];
   readonly #summaries: JournalEntry[];
   readonly #calls: Map<string, RecordedCall>;
@@ -60,15 +60,15 @@ export class Player implements Outside {
     );
     this.findClaims = async ({ call }) => ({
       writes: claimed.get(call.call_id) ?? [],
-      take: async () => true,
+      storeClaimFor: async () => true,
     });
     const confirmations = entries.filter((entry) => entry.type === "confirmation");
     const hasFailed = () => this.#isFault && this.#calls.size + this.#turns.length === 0;
     const unanswered = new Map<string, RecordedCall>();
     this.toolbox = {
       catalogue,
-      started: Promise.resolve(),
-      async reach(name) {
+      whenStarted: Promise.resolve(),
+      async waitForTool(name) {
         if (hasFailed()) throw new Error("The recorded task ended in a fault here.");
         return catalogue.tools.find((tool) => tool.name === name);
       },

@@ -11,34 +11,38 @@ import {
   type ToolResult,
   type ToolUse,
 } from "@tercet/contracts";
-import type { ExecutorContext, Parking } from "../context.ts";
+import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { type Reply, resultOf } from "./replies.ts";
 
-/** A call that has no result yet, as its journal and its task have it. */
+/** A call that has no result yet, together with what the journal and the task say about it. */
 export interface OpenCall {
-  /** As the model or the step asked for it. */
-  asked: ToolUse;
-  /** As it is now to be made. */
+  /** The call as the model or the step asked for it. */
+  originalUse: ToolUse;
+  /** The call as it will be made, with any arguments that a person edited. */
   use: ToolUse;
-  begun: RecordedCall | undefined;
-  /** A person's answer, until a try has used it. */
+  /** The journal's record of the call, if a try at it has begun. */
+  recordedCall: RecordedCall | undefined;
+  /** A person's answer about this call. It is absent once a try has used the answer. */
   ruling: Ruling | undefined;
 }
 
-export function openCallOf(asked: ToolUse, task: ExecuteTask, { journal }: ExecutorContext): OpenCall {
-  const { call_id, tool } = asked;
-  const begun = callsIn(journal.entries).find((call) => call.call_id === call_id);
-  const given = task.ruling;
-  const isUsed = begun?.sent.some(({ request_id }) => request_id === given?.request_id);
-  const ruling = given?.call.call_id === call_id && given.call.tool === tool && !isUsed ? given : undefined;
-  // What a person allowed is what they were shown, or what they wrote in its place.
-  const args = ruling?.arguments ?? (ruling?.call ?? begun ?? asked).arguments;
-  return { asked, use: { call_id, tool, arguments: args }, begun, ruling };
+export function openCallOf(originalUse: ToolUse, task: ExecuteTask, { journal }: ExecutorContext): OpenCall {
+  const { call_id, tool } = originalUse;
+  const recordedCall = callsIn(journal.entries).find((call) => call.call_id === call_id);
+  const taskRuling = task.ruling;
+  const isRulingUsed = recordedCall?.sent.some(({ request_id }) => request_id === taskRuling?.request_id);
+  const ruling =
+    taskRuling?.call.call_id === call_id && taskRuling.call.tool === tool && !isRulingUsed
+      ? taskRuling
+      : undefined;
+  // An approval covers the arguments that the person was shown, or the arguments that the person wrote
+  // instead.
+  const args = ruling?.arguments ?? (ruling?.call ?? recordedCall ?? originalUse).arguments;
+  return { originalUse, use: { call_id, tool, arguments: args }, recordedCall, ruling };
 }
 
-/** The call's entry for the journal. */
-export function entryFor(
-  { asked, use, begun, ruling }: OpenCall,
+export function journalEntryFor(
+  { originalUse, use, recordedCall, ruling }: OpenCall,
   {
     tool,
     idempotency_key,
@@ -49,17 +53,21 @@ export function entryFor(
     type: "tool_call",
     ...use,
     arguments: args,
-    edited_from: canonicalJson(args) === canonicalJson(asked.arguments) ? undefined : asked.arguments,
-    remark: ruling?.choice === "approve" ? ruling.text : begun?.remark,
-    effect: begun?.effect ?? tool?.effect ?? "read",
+    edited_from:
+      canonicalJson(args) === canonicalJson(originalUse.arguments) ? undefined : originalUse.arguments,
+    remark: ruling?.choice === "approve" ? ruling.text : recordedCall?.remark,
+    effect: recordedCall?.effect ?? tool?.effect ?? "read",
     polling: tool?.polling || undefined,
-    idempotency_key: idempotency_key ?? begun?.idempotency_key ?? randomUUID(),
-    request_id: ruling?.request_id ?? begun?.request_id,
+    idempotency_key: idempotency_key ?? recordedCall?.idempotency_key ?? randomUUID(),
+    request_id: ruling?.request_id ?? recordedCall?.request_id,
   };
 }
 
-/** For a call that is not sent. Both entries are stored together, so that a crash cannot leave what looks like a write with no result. */
-export async function answerUnsent(
+/**
+ * Journals a call that is answered without being sent. The call and its result are stored in one append, so
+ * that a crash cannot leave what looks like a write with no result.
+ */
+export async function journalUnsentCall(
   call: ToolCall,
   reply: Reply,
   { journal }: ExecutorContext,
@@ -69,7 +77,11 @@ export async function answerUnsent(
   return result;
 }
 
-export function parkForApproval({ use }: OpenCall, { input_schema }: Tool, because: string): Parking {
+export function approvalRequestFor(
+  { use }: OpenCall,
+  { input_schema }: Tool,
+  because: string,
+): ParkedOutcome {
   return {
     type: "parked",
     kind: "approval",

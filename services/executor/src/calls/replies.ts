@@ -9,56 +9,60 @@ import {
 } from "@tercet/contracts";
 import type { KnownWrite } from "@tercet/run";
 
-/** What a model is told of a call that the tool did not answer itself. */
+// These are the replies that the model gets for a call that the tool did not answer itself.
 
 export type Reply = Omit<ToolResult, "type" | "call_id" | "duration_ms">;
 
-export function refusal(problem: string): Reply {
+export function refusalReply(problem: string): Reply {
   return { ok: false, text: `The call was not made: ${problem}.`, answered_by: "service" };
 }
 
-export function noSuchTool(name: string, { tools, problems }: Catalogue): Reply {
-  const known =
+export function noSuchToolReply(name: string, { tools, problems }: Catalogue): Reply {
+  const toolNames =
     tools.map((tool) => tool.name).join(", ") ||
     "none; see mcpServers, and the blueprint's tools, in tercet.yaml";
-  const text = [`There is no tool ${name}.`, ...problems, `The tools are: ${known}`].join("\n");
+  const text = [`There is no tool ${name}.`, ...problems, `The tools are: ${toolNames}`].join("\n");
   return { ok: false, text, answered_by: "service" };
 }
 
 const withRemark = (text: string, remark: string | undefined) =>
   remark ? `${text} They said: ${remark}` : text;
 
-export function denial({ text, expired }: Ruling): Reply {
-  const word = expired
+export function denialReply({ text, expired }: Ruling): Reply {
+  const message = expired
     ? "Nobody approved this call in time, so it was denied and not made."
     : "A person denied this call, and it was not made.";
-  return { ok: false, text: withRemark(word, text), answered_by: "person" };
+  return { ok: false, text: withRemark(message, text), answered_by: "person" };
 }
 
-/** The journal of a retried run goes when that run's retention is over. */
-export function fromRecord(reply: WriteReply = { text: "Its result is no longer kept." }): Reply {
+/**
+ * The earlier reply may be missing, because a retried run's journal is deleted when that run's retention is
+ * over.
+ */
+export function replyFromRecord(reply: WriteReply = { text: "Its result is no longer kept." }): Reply {
   return { ok: true, ...reply, answered_by: "record" };
 }
 
-export function countedByPerson(write: KnownWrite | undefined, remark: string | undefined): Reply {
+export function replyConfirmedByPerson(write: KnownWrite | undefined, remark: string | undefined): Reply {
   if (write?.outcome === "succeeded" && write.reply && !write.was_confirmed) {
     const note = `This call was not made. A person said that this earlier write stands for it, and its result follows: ${describeCall(write)}.`;
     return { ok: true, ...write.reply, note: withRemark(note, remark), answered_by: "earlier_write" };
   }
-  const word =
+  const message =
     "A person has confirmed that this write was made, so it was not made again. The tool's own reply cannot be shown.";
-  return { ok: true, text: withRemark(word, remark), answered_by: "person" };
+  return { ok: true, text: withRemark(message, remark), answered_by: "person" };
 }
 
-export function countedByConfirm(confirmation: Confirmation | undefined): Reply {
+export function replyConfirmedByRead(confirmation: Confirmation | undefined): Reply {
   const note =
     "The write was made. Its own reply was an error or was lost, and the system has found it with the read that follows.";
-  // Not JSON, so that no pointer takes a field of the read for one of the write's own result.
+  // The text is deliberately not JSON, so that a JSON pointer cannot mistake a field of the read for a field
+  // of the write's own result.
   const text = confirmation ? `${describeCall(confirmation)} returned: ${confirmation.text}` : "";
   return { ok: true, text, note, answered_by: "confirm" };
 }
 
-const IN_DOUBT =
+const IN_DOUBT_NOTE =
   "The write may have been made before this error. Find out with a read if you can. Another call like it is put to a person first.";
 
 export function resultOf(call: ToolCall, reply: Reply, duration_ms = 0): ToolResult {
@@ -72,7 +76,7 @@ export function resultOf(call: ToolCall, reply: Reply, duration_ms = 0): ToolRes
       reply.ok &&
       reply.answered_by === "person" &&
       `These are the arguments that ran: ${JSON.stringify(args)}.`,
-    effect === "write" && wasSent && !reply.ok && !reply.not_made && IN_DOUBT,
+    effect === "write" && wasSent && !reply.ok && !reply.not_made && IN_DOUBT_NOTE,
   ];
   return {
     type: "tool_result",

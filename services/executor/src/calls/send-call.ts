@@ -9,18 +9,24 @@ import {
   type ToolResult,
 } from "@tercet/contracts";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
-import type { ExecutorContext, Parking } from "../context.ts";
-import { type CallOptions, ErrorReply, STOPPED, type Toolbox, type ToolReply } from "../tools/toolbox.ts";
-import type { FoundClaims } from "./claims.ts";
-import { Fence } from "./fence.ts";
+import type { ExecutorContext, ParkedOutcome } from "../context.ts";
+import {
+  type CallOptions,
+  ErrorReply,
+  type Toolbox,
+  type ToolReply,
+  WORKER_STOPPED_REPLY,
+} from "../tools/toolbox.ts";
+import type { FoundClaims } from "../writes/claims.ts";
 import { type Reply, resultOf } from "./replies.ts";
+import { SendGuard } from "./send-guard.ts";
 
-/** For a call that is safe to make again. */
+/** The most tries at a call that is safe to repeat. */
 export const MAX_TRIES = 3;
 
-const CUT_OFF = { ok: false, text: "The call was cut off by a time limit." };
+const CUT_OFF_REPLY = { ok: false, text: "The call was cut off by a time limit." };
 
-export interface ClearedCall {
+export interface CallToSend {
   tool: Tool;
   call: ToolCall;
   task: ExecuteTask;
@@ -29,78 +35,87 @@ export interface ClearedCall {
 }
 
 /** The call has no result yet, and must be decided again from what the journal and the claims now hold. */
-export interface Unfinished {
+export interface UnfinishedCall {
   type: "unfinished";
   rate_limit?: ToolReply["rate_limit"] & { text: string };
 }
 
-export type Progress = ToolResult | Parking | Unfinished;
+export type CallProgress = ToolResult | ParkedOutcome | UnfinishedCall;
 
-/** Journals a call, claims it, and sends it. */
+/** Journals a call, stores its claims if it has any, and sends it to the tool. */
 export async function sendCall(
-  { tool, call, task, timeLimitMs, claims }: ClearedCall,
+  { tool, call, task, timeLimitMs, claims }: CallToSend,
   context: ExecutorContext,
-): Promise<ToolResult | Unfinished> {
+): Promise<ToolResult | UnfinishedCall> {
   const { journal, toolbox, signal, deadline } = context;
-  const started = performance.now();
-  const elapsedMs = () => Math.round(performance.now() - started);
-  const finish = async (reply: Reply, durationMs = elapsedMs()) => {
+  const startedAtMs = performance.now();
+  const elapsedMs = () => Math.round(performance.now() - startedAtMs);
+  const journalResult = async (reply: Reply, durationMs = elapsedMs()) => {
     const result = resultOf(call, reply, durationMs);
     await journal.append(result);
     return result;
   };
-  const failTry = async (failure: "not_made" | "error" | "no_answer", text: string): Promise<Unfinished> => {
+  const journalFailedTry = async (
+    failure: "not_made" | "error" | "no_answer",
+    text: string,
+  ): Promise<UnfinishedCall> => {
     await journal.append({ type: "failed_try", call_id: call.call_id, failure, text });
     return { type: "unfinished" };
   };
   const errorsMeanNotMade = tool.on_error === "not_made";
 
   for (let tries = 1; ; tries++) {
-    const fence = new Fence(task.run_id, context);
-    // The journal comes first, so that whoever finds the claim also finds its call.
-    await fence.record(call);
-    const isClaimed = await claims?.take(call).catch(async (error: unknown) => {
-      if (error instanceof BusError) await failTry("not_made", messageOf(error));
+    const guard = new SendGuard(task.run_id, context);
+    // The call is journaled before it is claimed, so that whoever finds the claim also finds the call.
+    await guard.journalCall(call);
+    const isClaimed = await claims?.storeClaimFor(call).catch(async (error: unknown) => {
+      if (error instanceof BusError) await journalFailedTry("not_made", messageOf(error));
       throw error;
     });
-    if (isClaimed === false) return failTry("not_made", "Another call claimed the same write first.");
+    if (isClaimed === false)
+      return journalFailedTry("not_made", "Another call claimed the same write first.");
 
-    const maySend = outlastsAttempt(call) ? fence.maySend : undefined;
-    if (maySend && !(await maySend())) return finish(STOPPED);
-    const longestMs = millisecondsIn(task.bounds.max_attempt_time);
-    const send = (until: AbortSignal) =>
-      tracedCall(toolbox, { tool, call }, { signal: until, longestMs, maySend });
-    // A change in hand outlasts a time limit and a shutdown, since cutting it short would leave it in doubt.
-    const sending = outlastsAttempt(call)
+    const waitForClearance = outlastsAttempt(call) ? guard.waitForClearance : undefined;
+    if (waitForClearance && !(await waitForClearance())) return journalResult(WORKER_STOPPED_REPLY);
+    const maxTotalMs = millisecondsIn(task.bounds.max_attempt_time);
+    const send = (sendSignal: AbortSignal) =>
+      callToolInSpan(toolbox, { tool, call }, { signal: sendSignal, maxTotalMs, waitForClearance });
+    // A call that changes something is not stopped by the time limit or by the start of a shutdown, because
+    // cutting the call short would leave it in doubt.
+    const pendingReply = outlastsAttempt(call)
       ? send(deadline)
       : withinTime(timeLimitMs - elapsedMs(), signal, send);
-    const reply = await sending.catch((error: unknown): ToolReply | { failure: string } => {
+    const reply = await pendingReply.catch((error: unknown): ToolReply | { failure: string } => {
       if (error instanceof ReplacedError) throw error;
       return error instanceof ErrorReply && errorsMeanNotMade
         ? { ok: false, text: error.message }
         : { failure: messageOf(error) };
     });
 
-    if (reply === "cut_off") return finish(CUT_OFF, timeLimitMs);
+    if (reply === "cut_off") return journalResult(CUT_OFF_REPLY, timeLimitMs);
     if ("failure" in reply) {
       if (call.effect === "write")
-        return failTry("no_answer", deadline.aborted ? "Its worker had to stop." : reply.failure);
+        return journalFailedTry("no_answer", deadline.aborted ? "Its worker had to stop." : reply.failure);
       signal.throwIfAborted();
       if (tries === MAX_TRIES)
-        return finish({ ok: false, text: `The tool did not answer: ${reply.failure}` });
+        return journalResult({ ok: false, text: `The tool did not answer: ${reply.failure}` });
       continue;
     }
-    const { rate_limit, duration_ms, ...said } = reply;
+    const { rate_limit, duration_ms, ...toolReply } = reply;
     if (rate_limit)
-      return { ...(await failTry("not_made", said.text)), rate_limit: { ...rate_limit, text: said.text } };
-    const not_made = said.not_made || (!said.ok && errorsMeanNotMade) || undefined;
-    // The model is told of an error only once `confirm` has looked for the write.
-    if (call.effect === "write" && !said.ok && !not_made && tool.confirm) return failTry("error", said.text);
-    return finish({ ...said, not_made }, duration_ms);
+      return {
+        ...(await journalFailedTry("not_made", toolReply.text)),
+        rate_limit: { ...rate_limit, text: toolReply.text },
+      };
+    const not_made = toolReply.not_made || (!toolReply.ok && errorsMeanNotMade) || undefined;
+    // The model is told of a write's error only after `confirm` has looked for the write.
+    if (call.effect === "write" && !toolReply.ok && !not_made && tool.confirm)
+      return journalFailedTry("error", toolReply.text);
+    return journalResult({ ...toolReply, not_made }, duration_ms);
   }
 }
 
-export function tracedCall(
+export function callToolInSpan(
   toolbox: Toolbox,
   { tool, call }: { tool: Tool; call: ToolCall },
   options: CallOptions,

@@ -2,59 +2,75 @@ import { type Compaction, type ExecuteTask, hashOf, type JournalEntry, type Prom
 import { BYTES_PER_TOKEN, liveEntries } from "@tercet/model";
 import { inSpan } from "@tercet/runtime";
 import type { ExecutorContext } from "../context.ts";
-import { tokenCounter } from "./sizing.ts";
-import { BLANK_SUMMARY, summarise } from "./summary.ts";
+import { BLANK_SUMMARY, writeSummary } from "./summary.ts";
+import { createTokenCounter } from "./token-counter.ts";
 
-/** A pass that saves less than this share is poor, and after two of them compaction pauses. */
-const POOR_SAVING = 0.1;
+/**
+ * A compaction that saves less than this share of the tokens is poor. After two poor compactions in a row,
+ * compaction pauses.
+ */
+const POOR_SAVING_SHARE = 0.1;
+/** A paused compaction resumes when the conversation has grown by this factor. */
 const GROWTH_THAT_RESUMES = 1.25;
-/** Removing duplicates is enough if it leaves no more than this share of the room in use. */
-const ROOMY = 0.75;
+/**
+ * No summary is written if removing duplicates brings the conversation down to this share of the token limit.
+ */
+const COMFORTABLE_SHARE = 0.75;
 const SUMMARY_SHARE = 0.15;
 const LARGEST_SUMMARY_BYTES = 24_000;
-const SMALLEST_DUPLICATE = 200;
+const SMALLEST_DUPLICATE_LENGTH = 200;
 const SMALLEST_EXCERPT_BYTES = 300;
 
-/** Keeps a conversation inside its room. A pass is one journal entry, so one that is cut short never happened. */
+/**
+ * Keeps a conversation under its token limit. Each compaction is one journal entry, so a compaction that is
+ * interrupted leaves no trace.
+ */
 export class Compactor {
   readonly #task: ExecuteTask;
   readonly #prompt: Prompt;
-  readonly #roomTokens: number;
+  readonly #tokenLimit: number;
   readonly #context: ExecutorContext;
 
   constructor(
-    { task, prompt, roomTokens }: { task: ExecuteTask; prompt: Prompt; roomTokens: number },
+    { task, prompt, tokenLimit }: { task: ExecuteTask; prompt: Prompt; tokenLimit: number },
     context: ExecutorContext,
   ) {
     this.#task = task;
     this.#prompt = prompt;
-    this.#roomTokens = roomTokens;
+    this.#tokenLimit = tokenLimit;
     this.#context = context;
   }
 
-  async compactIfNeeded(): Promise<void> {
+  async runIfNeeded(): Promise<void> {
     const { entries } = this.#context.journal;
-    if (!entries.some(({ type }) => type === "turn") || sinceLastTurn(entries).length > 0) return;
-    const tokens = tokenCounter(this.#prompt, entries)(entries);
-    if (tokens >= this.#roomTokens && !isPaused(entries, tokens)) await this.#compact({ forced: false });
+    if (!entries.some(({ type }) => type === "turn") || compactionsSinceLastTurn(entries).length > 0) return;
+    const tokens = createTokenCounter(this.#prompt, entries)(entries);
+    if (tokens >= this.#tokenLimit && !isPaused(entries, tokens))
+      await this.#runCompaction({ forced: false });
   }
 
-  /** After the API has refused a request. Whether there is now a smaller one, which there is only once for a turn. */
-  async compactByForce(): Promise<boolean> {
+  /**
+   * Compacts after the API has refused a request as too long, and resolves to whether the request is worth
+   * sending again. This is done only once for each turn.
+   */
+  async runAfterRefusal(): Promise<boolean> {
     const { entries } = this.#context.journal;
-    if (!entries.some(({ type }) => type === "turn") || sinceLastTurn(entries).some(({ forced }) => forced))
+    if (
+      !entries.some(({ type }) => type === "turn") ||
+      compactionsSinceLastTurn(entries).some(({ forced }) => forced)
+    )
       return false;
-    await this.#compact({ forced: true });
+    await this.#runCompaction({ forced: true });
     return true;
   }
 
-  #compact({ forced }: { forced: boolean }): Promise<void> {
+  #runCompaction({ forced }: { forced: boolean }): Promise<void> {
     return inSpan({ name: "compact" }, async (span) => {
       const { journal } = this.#context;
-      const count = tokenCounter(this.#prompt, journal.entries);
-      const tokens_before = count(journal.entries);
-      const tokensWith = (pass: Compaction) => count([...journal.entries, pass]);
-      let pass: Compaction = {
+      const countTokens = createTokenCounter(this.#prompt, journal.entries);
+      const tokens_before = countTokens(journal.entries);
+      const tokensWith = (compaction: Compaction) => countTokens([...journal.entries, compaction]);
+      let compaction: Compaction = {
         type: "compaction",
         duplicates: duplicatesIn(journal.entries),
         forced,
@@ -63,79 +79,95 @@ export class Compactor {
         duration_ms: 0,
       };
 
-      // A refusal shows that the room is smaller than it was taken to be.
-      const room = forced ? Math.min(this.#roomTokens, tokens_before / 2) : this.#roomTokens;
-      if (tokensWith(pass) > room * ROOMY) {
-        const tokensAfter = (turns: number) => tokensWith({ ...pass, summary: { ...BLANK_SUMMARY, turns } });
-        const all = journal.entries.filter(({ type }) => type === "turn").length;
-        if (tokensAfter(all - 1) - tokensAfter(all) > room)
-          pass.excerpts = excerptsFor(journal.entries, room);
-        const turns = this.#turnsToSummarise(tokensAfter, room);
+      // The API's refusal shows that the real limit is lower than the assumed limit.
+      const targetTokens = forced ? Math.min(this.#tokenLimit, tokens_before / 2) : this.#tokenLimit;
+      if (tokensWith(compaction) > targetTokens * COMFORTABLE_SHARE) {
+        const tokensAfter = (turns: number) =>
+          tokensWith({ ...compaction, summary: { ...BLANK_SUMMARY, turns } });
+        const turnCount = journal.entries.filter(({ type }) => type === "turn").length;
+        if (tokensAfter(turnCount - 1) - tokensAfter(turnCount) > targetTokens)
+          compaction.excerpts = excerptsFor(journal.entries, targetTokens);
+        const turns = this.#turnsToSummarise(tokensAfter, targetTokens);
         const bytes = {
-          given: room * BYTES_PER_TOKEN,
-          summary: Math.min(room * SUMMARY_SHARE * BYTES_PER_TOKEN, LARGEST_SUMMARY_BYTES),
+          given: targetTokens * BYTES_PER_TOKEN,
+          summary: Math.min(targetTokens * SUMMARY_SHARE * BYTES_PER_TOKEN, LARGEST_SUMMARY_BYTES),
         };
         if (turns)
-          pass = { ...pass, ...(await summarise({ task: this.#task, turns, bytes }, this.#context)) };
+          compaction = {
+            ...compaction,
+            ...(await writeSummary({ task: this.#task, turns, maxBytes: bytes }, this.#context)),
+          };
       }
-      if (!forced && !pass.summary && !pass.excerpts && pass.duplicates.length === 0) return;
+      if (!forced && !compaction.summary && !compaction.excerpts && compaction.duplicates.length === 0)
+        return;
 
-      pass.tokens_after = tokensWith(pass);
-      await journal.append(pass);
+      compaction.tokens_after = tokensWith(compaction);
+      await journal.append(compaction);
       span.setAttributes({
         "tercet.tokens.before": tokens_before,
-        "tercet.tokens.after": pass.tokens_after,
-        "tercet.summary.by": pass.summary?.by,
+        "tercet.tokens.after": compaction.tokens_after,
+        "tercet.summary.by": compaction.summary?.by,
       });
     });
   }
 
-  /** Whole turns, so that no call is parted from its result. `undefined` if there are none to add to the summary. */
-  #turnsToSummarise(tokensAfter: (turns: number) => number, room: number): number | undefined {
+  /**
+   * How many turns from the start the summary should replace, or `undefined` if there are no new turns to
+   * summarise. Only whole turns are replaced, so that no call is separated from its result.
+   */
+  #turnsToSummarise(tokensAfter: (turns: number) => number, targetTokens: number): number | undefined {
     const { entries } = this.#context.journal;
-    const done = liveEntries(entries).summary?.turns ?? 0;
-    const all = entries.filter(({ type }) => type === "turn").length;
-    const fixed = tokensAfter(all);
-    const keepTokens = Math.min(this.#task.context.keep_recent_tokens, room / 2);
-    // The last turn's results have not been seen yet, so they go only if even their excerpts would not fit.
-    let turns = tokensAfter(all - 1) - fixed <= room ? all - 1 : all;
-    while (turns > done && turns < all && tokensAfter(turns - 1) - fixed <= keepTokens) turns--;
-    return turns > done ? turns : undefined;
+    const summarisedTurns = liveEntries(entries).summary?.turns ?? 0;
+    const turnCount = entries.filter(({ type }) => type === "turn").length;
+    const fixedTokens = tokensAfter(turnCount);
+    const keepTokens = Math.min(this.#task.context.keep_recent_tokens, targetTokens / 2);
+    // The model has not seen the last turn's results yet, so that turn is summarised only if even excerpts of
+    // its results would not fit.
+    let turns = tokensAfter(turnCount - 1) - fixedTokens <= targetTokens ? turnCount - 1 : turnCount;
+    while (turns > summarisedTurns && turns < turnCount && tokensAfter(turns - 1) - fixedTokens <= keepTokens)
+      turns--;
+    return turns > summarisedTurns ? turns : undefined;
   }
 }
 
-function sinceLastTurn(entries: readonly JournalEntry[]): Compaction[] {
+function compactionsSinceLastTurn(entries: readonly JournalEntry[]): Compaction[] {
   return entries
     .slice(entries.findLastIndex(({ type }) => type === "turn"))
     .filter((entry) => entry.type === "compaction");
 }
 
-/** The last turn's results share half the room. */
-function excerptsFor(entries: readonly JournalEntry[], roomTokens: number): Compaction["excerpts"] {
-  const calls = entries
+/** Divides half of the token limit equally among the last turn's results. */
+function excerptsFor(entries: readonly JournalEntry[], tokenLimit: number): Compaction["excerpts"] {
+  const callIds = entries
     .slice(entries.findLastIndex(({ type }) => type === "turn"))
     .flatMap((entry) => (entry.type === "tool_result" ? [entry.call_id] : []));
-  const share = Math.floor(((roomTokens / 2) * BYTES_PER_TOKEN) / calls.length);
-  return calls.length > 0 ? { calls, bytes: Math.max(share, SMALLEST_EXCERPT_BYTES) } : undefined;
+  const bytesPerResult = Math.floor(((tokenLimit / 2) * BYTES_PER_TOKEN) / callIds.length);
+  return callIds.length > 0
+    ? { calls: callIds, bytes: Math.max(bytesPerResult, SMALLEST_EXCERPT_BYTES) }
+    : undefined;
 }
 
 function isPaused(entries: readonly JournalEntry[], tokens: number): boolean {
   const [earlier, last] = entries.filter((entry) => entry.type === "compaction").slice(-2);
   const wasPoor = ({ tokens_before, tokens_after }: Compaction) =>
-    tokens_after > tokens_before * (1 - POOR_SAVING);
+    tokens_after > tokens_before * (1 - POOR_SAVING_SHARE);
   return Boolean(
     earlier && last && wasPoor(earlier) && wasPoor(last) && tokens < last.tokens_before * GROWTH_THAT_RESUMES,
   );
 }
 
-/** The results that are still sent, and that a later one repeats. */
+/**
+ * The ids of the calls whose results are still sent to the model, although a later call gave the same result.
+ */
 function duplicatesIn(entries: readonly JournalEntry[]): string[] {
   const { live } = liveEntries(entries);
-  const replaced = new Set(live.flatMap((entry) => (entry.type === "compaction" ? entry.duplicates : [])));
+  const alreadyReplaced = new Set(
+    live.flatMap((entry) => (entry.type === "compaction" ? entry.duplicates : [])),
+  );
   const results = live
     .filter((entry) => entry.type === "tool_result")
-    .filter(({ call_id, text }) => text.length >= SMALLEST_DUPLICATE && !replaced.has(call_id))
+    .filter(({ call_id, text }) => text.length >= SMALLEST_DUPLICATE_LENGTH && !alreadyReplaced.has(call_id))
     .map(({ call_id, text, images }) => ({ call_id, hash: hashOf([text, images]) }));
-  const latest = new Map(results.map(({ call_id, hash }) => [hash, call_id]));
-  return results.flatMap(({ call_id, hash }) => (latest.get(hash) === call_id ? [] : [call_id]));
+  const latestCallByHash = new Map(results.map(({ call_id, hash }) => [hash, call_id]));
+  return results.flatMap(({ call_id, hash }) => (latestCallByHash.get(hash) === call_id ? [] : [call_id]));
 }

@@ -25,11 +25,11 @@ import {
 } from "@tercet/model";
 import { writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
-import { ALL_CALLS } from "../paging.ts";
-import { SYSTEM } from "./summary-prompt.ts";
+import { SUMMARY_SYSTEM_PROMPT } from "../prompts/summary.ts";
+import { ALL_CALLS_SOURCE } from "../step/read-more.ts";
 
 const TIME_LIMIT_MS = 180_000;
-const CALL_EXCERPT = 200;
+const CALL_EXCERPT_LENGTH = 200;
 const ANSWER_SCHEMA = answerSchema(Summary);
 
 const NO_SECTIONS: Summary = {
@@ -46,81 +46,100 @@ const NO_SECTIONS: Summary = {
 
 export const BLANK_SUMMARY = { sections: NO_SECTIONS, by: "journal", text: "-" } as const;
 
-interface Job {
+interface SummaryRequest {
   task: ExecuteTask;
-  /** How many turns from the start the summary is to stand for. */
+  /** How many turns, counted from the start, the summary replaces. */
   turns: number;
-  bytes: { given: number; summary: number };
+  /** The size limits of what the summarising model is given, and of the summary itself. */
+  maxBytes: { given: number; summary: number };
 }
 
-/** By a model if it answers, and otherwise from the journal alone: a step never waits for its summary. */
-export async function summarise(
-  job: Job,
+/**
+ * Asks a model for the summary. If the model gives no usable answer, the summary is made from the journal
+ * alone, so a step never waits out an outage for its summary.
+ */
+export async function writeSummary(
+  summaryRequest: SummaryRequest,
   context: ExecutorContext,
 ): Promise<Pick<Compaction, "summary" | "usage" | "duration_ms">> {
   const { entries } = context.journal;
-  const { summary: earlier, live } = liveEntries(entries);
-  const firstKept = entries.filter(({ type }) => type === "turn")[job.turns];
-  const upTo = (some: readonly JournalEntry[]) =>
-    some.slice(0, firstKept ? some.indexOf(firstKept) : undefined);
-  const middle = {
-    earlier: earlier?.sections,
-    entries: upTo(live),
-    next: callsIn(live.slice(upTo(live).length)),
+  const { summary: earlierSummary, live } = liveEntries(entries);
+  const firstKept = entries.filter(({ type }) => type === "turn")[summaryRequest.turns];
+  const beforeKeptTurns = (candidates: readonly JournalEntry[]) =>
+    candidates.slice(0, firstKept ? candidates.indexOf(firstKept) : undefined);
+  const material = {
+    earlierSummary: earlierSummary?.sections,
+    entries: beforeKeptTurns(live),
+    nextCalls: callsIn(live.slice(beforeKeptTurns(live).length)),
   };
 
-  const started = performance.now();
-  const ending = await askModel(job, middle, context);
+  const startedAtMs = performance.now();
+  const ending = await askModel(summaryRequest, material, context);
   const answer = ending?.type === "turn" ? readAnswer(ending, (value) => check(Summary, value)) : undefined;
-  const written = answer?.ok ? answer.value : fromJournal(job, middle);
-  const bounded = Summary.parse(
-    shrink({ ...written, active_task: excerpt(written.active_task, CALL_EXCERPT) }, job.bytes.summary),
+  const fullSummary = answer?.ok ? answer.value : summaryFromJournal(summaryRequest, material);
+  const shortSummary = Summary.parse(
+    shrink(
+      { ...fullSummary, active_task: excerpt(fullSummary.active_task, CALL_EXCERPT_LENGTH) },
+      summaryRequest.maxBytes.summary,
+    ),
   );
 
-  // From the journal, since a write that a summary forgot would be made again.
+  // The list of changes comes from the journal and not from the model, because a write that the summary
+  // forgot would be made again.
   const writes = [
-    ...writesIn(upTo(entries), job.task.attempt_id).map((write) =>
-      excerpt(describeCall(write), CALL_EXCERPT),
+    ...writesIn(beforeKeptTurns(entries), summaryRequest.task.attempt_id).map((write) =>
+      excerpt(describeCall(write), CALL_EXCERPT_LENGTH),
     ),
     ...new Set(
-      checkpointsIn(upTo(entries)).flatMap(({ changed }) =>
+      checkpointsIn(beforeKeptTurns(entries)).flatMap(({ changed }) =>
         changed.map(({ change, path }) => `${change} ${path}`),
       ),
     ),
   ];
-  const remedy = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS}".`;
+  const readMoreHint = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS_SOURCE}".`;
   const text = [
-    sections({ summary: bounded }),
-    sections({ changes_so_far: writes }, { bytes: job.bytes.summary, remedy }),
+    sections({ summary: shortSummary }),
+    sections({ changes_so_far: writes }, { bytes: summaryRequest.maxBytes.summary, remedy: readMoreHint }),
   ].join("\n\n");
   return {
-    summary: { turns: job.turns, sections: bounded, by: answer?.ok ? "model" : "journal", text },
+    summary: {
+      turns: summaryRequest.turns,
+      sections: shortSummary,
+      by: answer?.ok ? "model" : "journal",
+      text,
+    },
     usage: ending?.usage,
-    duration_ms: Math.round(performance.now() - started),
+    duration_ms: Math.round(performance.now() - startedAtMs),
   };
 }
 
-interface Middle {
-  earlier: Summary | undefined;
+interface SummaryMaterial {
+  earlierSummary: Summary | undefined;
   entries: JournalEntry[];
-  next: RecordedCall[];
+  nextCalls: RecordedCall[];
 }
 
-async function askModel({ task, bytes }: Job, { earlier, entries, next }: Middle, context: ExecutorContext) {
+async function askModel(
+  { task, maxBytes }: SummaryRequest,
+  { earlierSummary, entries, nextCalls }: SummaryMaterial,
+  context: ExecutorContext,
+) {
   const timeLimitMs = Math.min(context.meter.admit(), TIME_LIMIT_MS);
   const model = { model: task.context.summary_model ?? task.model.model, effort: "low" } as const;
-  const window = await context.model.windowOf(model.model, context.signal);
-  const given = {
+  const windowTokens = await context.model.windowOf(model.model, context.signal);
+  const sectionValues = {
     step: { description: task.step.description, done_when: task.step.done_when, item: task.item },
     constraints: task.constraints,
-    earlier_summary: earlier,
-    turns: entries.flatMap(asSummarised),
-    next_calls: next.map((call) => excerpt(describeCall(call), CALL_EXCERPT)),
-    most_characters: Math.floor(bytes.summary * 0.8),
+    earlier_summary: earlierSummary,
+    turns: entries.flatMap(describeEntry),
+    next_calls: nextCalls.map((call) => excerpt(describeCall(call), CALL_EXCERPT_LENGTH)),
+    most_characters: Math.floor(maxBytes.summary * 0.8),
   };
-  const text = sections(given, { bytes: Math.min(bytes.given, (window / 2) * BYTES_PER_TOKEN) });
+  const text = sections(sectionValues, {
+    bytes: Math.min(maxBytes.given, (windowTokens / 2) * BYTES_PER_TOKEN),
+  });
   const request = requestFrom(
-    { type: "prompt", model, system: SYSTEM, text, tools: [], answer_schema: ANSWER_SCHEMA },
+    { type: "prompt", model, system: SUMMARY_SYSTEM_PROMPT, text, tools: [], answer_schema: ANSWER_SCHEMA },
     [],
   );
   try {
@@ -133,7 +152,7 @@ async function askModel({ task, bytes }: Job, { earlier, entries, next }: Middle
       onProgress: (spending) => context.journal.append({ type: "call_in_progress", ...spending }),
     });
     if (ending.type !== "broken_call") return ending;
-    // No pass will follow to carry what the call used.
+    // No compaction entry will follow to record this call's usage, so the call is journaled by itself.
     if (ending.cause === "abandoned") {
       await context.journal.append(ending);
       context.signal.throwIfAborted();
@@ -147,44 +166,47 @@ async function askModel({ task, bytes }: Job, { earlier, entries, next }: Middle
   }
 }
 
-function asSummarised(entry: JournalEntry): object[] {
+function describeEntry(entry: JournalEntry): object[] {
   if (entry.type === "turn")
     return entry.content.flatMap(({ type, text }) => (type === "text" ? [{ said: text }] : []));
   if (entry.type === "tool_call") return [{ called: entry.tool, arguments: entry.arguments }];
   return entry.type === "tool_result" ? [{ [entry.ok ? "returned" : "failed"]: resultText(entry) }] : [];
 }
 
-function fromJournal({ task }: Job, { earlier = NO_SECTIONS, entries, next }: Middle): Summary {
+function summaryFromJournal(
+  { task }: SummaryRequest,
+  { earlierSummary = NO_SECTIONS, entries, nextCalls }: SummaryMaterial,
+): Summary {
   const calls = callsIn(entries);
-  const line = (call: RecordedCall) => {
+  const describeCallAndResult = (call: RecordedCall) => {
     const text = call.result ? resultText(call.result) : "";
-    const remedy = () => ` To read it: ${READ_MORE} with source "${call.call_id}" and offset 0.`;
-    return `${excerpt(describeCall(call), CALL_EXCERPT)}: ${cut(text, CALL_EXCERPT, remedy)}`;
+    const readMoreHint = () => ` To read it: ${READ_MORE} with source "${call.call_id}" and offset 0.`;
+    return `${excerpt(describeCall(call), CALL_EXCERPT_LENGTH)}: ${cut(text, CALL_EXCERPT_LENGTH, readMoreHint)}`;
   };
-  const extended = (section: string, added: RecordedCall[]) =>
-    [section, ...added.map(line)].filter(Boolean).join("\n");
-  const latest = next.at(-1) ?? calls.at(-1);
+  const withCalls = (section: string, addedCalls: RecordedCall[]) =>
+    [section, ...addedCalls.map(describeCallAndResult)].filter(Boolean).join("\n");
+  const latestCall = nextCalls.at(-1) ?? calls.at(-1);
   return {
-    ...earlier,
-    active_task: latest ? `Calling ${describeCall(latest)}` : task.step.description,
+    ...earlierSummary,
+    active_task: latestCall ? `Calling ${describeCall(latestCall)}` : task.step.description,
     goal_of_step: task.step.description,
-    completed_actions: extended(
-      earlier.completed_actions,
+    completed_actions: withCalls(
+      earlierSummary.completed_actions,
       calls.filter(({ result }) => result?.ok),
     ),
     current_state:
-      earlier.current_state ||
+      earlierSummary.current_state ||
       "This summary was made mechanically, so it lists calls and has not drawn any findings from them.",
-    blockers: extended(
-      earlier.blockers,
+    blockers: withCalls(
+      earlierSummary.blockers,
       calls.filter(({ result }) => !result?.ok),
     ),
-    decisions: extended(
-      earlier.decisions,
+    decisions: withCalls(
+      earlierSummary.decisions,
       calls.filter(({ request_id }) => request_id),
     ),
     remaining_work:
-      earlier.remaining_work ||
+      earlierSummary.remaining_work ||
       "Read what was left out of these results, where the output needs it. Then do the rest of the step.",
   };
 }

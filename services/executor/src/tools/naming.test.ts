@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { namer } from "./naming.ts";
+import { createToolNamer } from "./naming.ts";
 
 test("a name that needs no change is kept, though another would become it", () => {
   const all = ["a.b", "a_b", "c.d"].map((tool) => ({ server: "s", tool }));
-  expect(all.map(namer(all))).toEqual([expect.stringMatching(/^s__a_b_\w{6}$/), "s__a_b", "s__c_d"]);
+  expect(all.map(createToolNamer(all))).toEqual([
+    expect.stringMatching(/^s__a_b_\w{6}$/),
+    "s__a_b",
+    "s__c_d",
+  ]);
 });
 
 test("any tools get names that the API takes, all different, whatever their order", () => {
@@ -19,10 +23,10 @@ test("any tools get names that the API takes, all different, whatever their orde
   });
   fc.assert(
     fc.property(origins, (all) => {
-      const names = all.map(namer(all));
+      const names = all.map(createToolNamer(all));
       expect(names.filter((name) => !/^[\w-]{1,64}$/.test(name))).toEqual([]);
       expect(new Set(names).size).toBe(all.length);
-      expect(all.map(namer(all.toReversed()))).toEqual(names);
+      expect(all.map(createToolNamer(all.toReversed()))).toEqual(names);
     }),
   );
 });

@@ -2,29 +2,35 @@ import { MAX_TOOL_NAME_LENGTH, READ_MORE, sha256 } from "@tercet/contracts";
 
 const HASH_LENGTH = 6;
 
-interface Origin {
+interface ToolOrigin {
   server: string;
   tool: string;
 }
 
-export const ownName = ({ server, tool }: Origin) => `${server}__${tool}`;
+export const originalNameOf = ({ server, tool }: ToolOrigin) => `${server}__${tool}`;
 
 /**
- * Gives each tool a name that the model's API takes and no other has. One that needs no change keeps its own. The
- * names do not depend on the order of the lists, so every executor gives the same ones.
+ * Returns a function that gives each tool a unique name that the model's API accepts. A name that needs no
+ * change is kept. The names do not depend on the order of the lists, so every executor gives the same names.
  */
-export function namer(all: Origin[]): (origin: Origin) => string {
-  const plain = (origin: Origin) => ownName(origin).replace(/[^\w-]/g, "_");
-  const claims = new Map<string, Origin[]>();
-  for (const origin of all) claims.set(plain(origin), [...(claims.get(plain(origin)) ?? []), origin]);
+export function createToolNamer(origins: ToolOrigin[]): (origin: ToolOrigin) => string {
+  const sanitisedNameOf = (origin: ToolOrigin) => originalNameOf(origin).replace(/[^\w-]/g, "_");
+  const originsByName = new Map<string, ToolOrigin[]>();
+  for (const origin of origins)
+    originsByName.set(sanitisedNameOf(origin), [
+      ...(originsByName.get(sanitisedNameOf(origin)) ?? []),
+      origin,
+    ]);
 
   return (origin) => {
-    const name = plain(origin);
-    const rivals = (claims.get(name) ?? []).filter(
+    const name = sanitisedNameOf(origin);
+    const clashingOrigins = (originsByName.get(name) ?? []).filter(
       ({ server, tool }) => server !== origin.server || tool !== origin.tool,
     );
-    const wins = rivals.every((rival) => ownName(origin) === name && ownName(rival) !== name);
-    if (wins && name.length <= MAX_TOOL_NAME_LENGTH && name !== READ_MORE) return name;
+    const keepsName = clashingOrigins.every(
+      (other) => originalNameOf(origin) === name && originalNameOf(other) !== name,
+    );
+    if (keepsName && name.length <= MAX_TOOL_NAME_LENGTH && name !== READ_MORE) return name;
     const hash = sha256(JSON.stringify([origin.server, origin.tool])).slice(0, HASH_LENGTH);
     return `${name.slice(0, MAX_TOOL_NAME_LENGTH - HASH_LENGTH - 1)}_${hash}`;
   };

@@ -4,26 +4,30 @@ import type { ToolRule } from "@tercet/runtime";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** Later globs outrank earlier ones, and a name outranks all. A tool that had to be renamed answers to both its names. */
+/**
+ * Merges the rules that match a tool. A later glob overrides an earlier glob, and an exact name overrides
+ * every glob. A tool that had to be renamed matches under both of its names.
+ */
 export function ruleFor(names: string[], rules: Record<string, ToolRule>): ToolRule {
-  const globbed = Object.entries(rules).flatMap(([pattern, rule]) =>
+  const matchingRules = Object.entries(rules).flatMap(([pattern, rule]) =>
     names.some((name) => matchesTool(pattern, name)) ? [rule] : [],
   );
-  return Object.assign({}, ...globbed, ...names.toReversed().map((name) => rules[name]));
+  return Object.assign({}, ...matchingRules, ...names.toReversed().map((name) => rules[name]));
 }
 
-/** The operator's rules outrank a server's hints. */
+/** Decides a tool's effect, approval and timeout. The operator's rules override the server's hints. */
 export function policyFor(names: string[], hints: ToolAnnotations, rules: Record<string, ToolRule>) {
   const rule = ruleFor(names, rules);
-  // A tool that is safe to call twice with the same arguments can still pay twice with two different ones.
+  // A tool that is safe to call twice with the same arguments can still pay twice if the arguments differ. So
+  // an `identity` or a `confirm` in the rule overrides the server's idempotent hint.
   const isIdempotent = hints.idempotentHint && !rule.identity?.length && !rule.confirm;
   const effect = rule.effect ?? (hints.readOnlyHint ? "read" : isIdempotent ? "idempotent" : "write");
   // MCP takes a tool to be destructive unless it says otherwise.
-  const harmless = effect === "read" || hints.destructiveHint === false;
+  const isHarmless = effect === "read" || hints.destructiveHint === false;
   return {
     ...rule,
     effect,
-    approval: rule.approval ?? (harmless ? "never" : "always"),
+    approval: rule.approval ?? (isHarmless ? "never" : "always"),
     identity: rule.identity ?? [],
     polling: rule.polling ?? false,
     timeout: rule.timeout ?? DEFAULT_TIMEOUT_MS,

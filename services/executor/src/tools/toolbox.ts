@@ -1,28 +1,31 @@
 import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
 export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images" | "files" | "not_made"> & {
-  /** The server turned the call away for now. It was not made, and may be sent again after a wait. */
+  /** The server rejected the call for now. The call was not made, and may be sent again after a wait. */
   rate_limit?: { retry_after_ms?: number };
-  /** By default, the time that the call was seen to take. */
+  /** If this is absent, the caller measures the call's duration itself. */
   duration_ms?: number;
 };
 
 export interface CallOptions {
   signal: AbortSignal;
-  /** How long a call that keeps reporting progress may go on, if that is longer than its tool's timeout. */
-  longestMs: number;
-  /** A toolbox that has kept a change waiting asks this right before it sends it, and answers `STOPPED` to a no. */
-  maySend?(): Promise<boolean>;
+  /** How long a call that keeps reporting progress may go on, if this is longer than the tool's timeout. */
+  maxTotalMs: number;
+  /**
+   * A toolbox that has kept a change waiting calls this right before sending the change. If the answer is
+   * false, the toolbox replies with `WORKER_STOPPED_REPLY`.
+   */
+  waitForClearance?(): Promise<boolean>;
 }
 
-export const STOPPED = {
+export const WORKER_STOPPED_REPLY = {
   ok: false,
   text: "The call was not made, because its worker had to stop.",
   answered_by: "service",
   not_made: true,
 } as const;
 
-/** The server answered with an error of the protocol in place of a result. The tool may have run. */
+/** The server answered with a protocol error instead of a result. The tool may have run. */
 export class ErrorReply extends Error {
   override name = "ErrorReply";
 }
@@ -30,9 +33,12 @@ export class ErrorReply extends Error {
 export interface Toolbox {
   readonly catalogue: Catalogue;
   /** Resolves when every server has been tried once. */
-  readonly started: Promise<void>;
-  /** The tool of that name, if there is one, once its server is up. Rejects if the server stays down. */
-  reach(name: string, signal: AbortSignal): Promise<Tool | undefined>;
+  readonly whenStarted: Promise<void>;
+  /**
+   * Resolves to the tool of that name, if there is one, once the tool's server is up. Rejects if the server
+   * stays down.
+   */
+  waitForTool(name: string, signal: AbortSignal): Promise<Tool | undefined>;
   /** Resolves with the tool's reply, good or bad. Rejects when it is unknown whether the tool ran. */
   call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply>;
 }

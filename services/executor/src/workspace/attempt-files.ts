@@ -1,57 +1,68 @@
 import { type Changes, checkpointsIn, type JournalWriter, type StepWorkspace } from "@tercet/contracts";
 import { breaksPins, Checkout, changeOf, type Repository, type Snapshot } from "@tercet/workspace";
 
-/** An attempt's files. The journal says what they are, and a folder on this machine is only a copy of that. */
+/**
+ * An attempt's files. The journal says which snapshot is current, and the folder on this machine is only a
+ * copy of that snapshot.
+ */
 export class AttemptFiles {
   readonly repository: Repository;
-  /** The accepted files that the step's changes are measured from. */
-  readonly accepted: Snapshot;
+  /** The accepted files, from which the step's changes are measured. */
+  readonly acceptedSnapshot: Snapshot;
   readonly #journal: JournalWriter;
   #copy: { checkout: Checkout; tree: string | undefined } | undefined;
 
-  private constructor(repository: Repository, accepted: Snapshot, journal: JournalWriter) {
+  private constructor(repository: Repository, acceptedSnapshot: Snapshot, journal: JournalWriter) {
     this.repository = repository;
-    this.accepted = accepted;
+    this.acceptedSnapshot = acceptedSnapshot;
     this.#journal = journal;
   }
 
   static async open(repository: Repository, workspace: StepWorkspace, journal: JournalWriter) {
-    const opening = journal.entries.find((entry) => entry.type === "files");
-    if (opening) return new AttemptFiles(repository, await repository.fetch(opening.from), journal);
+    const firstEntry = journal.entries.find((entry) => entry.type === "files");
+    if (firstEntry) return new AttemptFiles(repository, await repository.fetch(firstEntry.from), journal);
 
     const { tree, base } = await repository.compose(workspace.accepted);
-    const accepted = (await repository.publish(tree, base)).snapshot;
+    const acceptedSnapshot = (await repository.publish(tree, base)).snapshot;
     const { from, to } = workspace.carried ?? {};
-    const rejected = await repository.differences(await repository.fetch(from), await repository.fetch(to));
-    // A change to a pinned file can never be accepted, and a model might not undo it to the byte.
-    const isPinned = breaksPins(workspace.pinned);
-    const kept = rejected.filter((difference) => !isPinned(changeOf(difference)));
+    const carriedDifferences = await repository.differences(
+      await repository.fetch(from),
+      await repository.fetch(to),
+    );
+    // The last attempt's changes are carried over, except those to pinned files. A change to a pinned file
+    // can never be accepted, and a model might not undo it exactly.
+    const breaksAPin = breaksPins(workspace.pinned);
+    const keptDifferences = carriedDifferences.filter((difference) => !breaksAPin(changeOf(difference)));
     const { snapshot, differences } = await repository.publish(
-      await repository.overlay(tree, kept),
-      accepted,
+      await repository.overlay(tree, keptDifferences),
+      acceptedSnapshot,
     );
     await journal.append({
       type: "files",
-      from: accepted.id,
+      from: acceptedSnapshot.id,
       to: snapshot.id,
       changed: differences.map(changeOf),
     });
-    return new AttemptFiles(repository, accepted, journal);
+    return new AttemptFiles(repository, acceptedSnapshot, journal);
   }
 
-  /** Runs something that only reads. */
-  async look<T>(act: (checkout: Checkout, tree: string) => Promise<T>): Promise<T> {
-    const { tree } = await this.#current();
-    return act((await this.#copyOf(tree)).checkout, tree);
+  /** Runs an action that only reads the files. */
+  async runReadOnly<T>(action: (checkout: Checkout, tree: string) => Promise<T>): Promise<T> {
+    const { tree } = await this.#fetchCurrentSnapshot();
+    return action((await this.#openCopyOf(tree)).checkout, tree);
   }
 
-  /** Runs something, and stores the files as it left them. They count once its result is in the journal. */
-  async change<T>(act: (checkout: Checkout, tree: string) => Promise<T>, signal: AbortSignal) {
-    const before = await this.#current();
-    const copy = await this.#copyOf(before.tree);
-    // If this is cut short, the next call starts from a new copy.
+  /**
+   * Runs an action, and stores a snapshot of the files as the action left them. The snapshot becomes current
+   * only when the call's result is in the journal.
+   */
+  async runAndSnapshot<T>(action: (checkout: Checkout, tree: string) => Promise<T>, signal: AbortSignal) {
+    const before = await this.#fetchCurrentSnapshot();
+    const copy = await this.#openCopyOf(before.tree);
+    // The copy is marked as unknown, so that if the action is cut short, the next call starts from a new
+    // copy.
     copy.tree = undefined;
-    const value = await act(copy.checkout, before.tree);
+    const value = await action(copy.checkout, before.tree);
     const { snapshot, differences } = await this.repository.publish(
       await copy.checkout.capture({ signal }),
       before,
@@ -61,10 +72,10 @@ export class AttemptFiles {
     return { value, files: differences.length > 0 ? files : undefined };
   }
 
-  async changes(): Promise<Changes> {
-    const current = await this.#current();
-    const differences = await this.repository.differences(this.accepted, current);
-    return { from: this.accepted.id, to: current.id, changed: differences.map(changeOf) };
+  async loadChanges(): Promise<Changes> {
+    const current = await this.#fetchCurrentSnapshot();
+    const differences = await this.repository.differences(this.acceptedSnapshot, current);
+    return { from: this.acceptedSnapshot.id, to: current.id, changed: differences.map(changeOf) };
   }
 
   async close(): Promise<void> {
@@ -72,11 +83,11 @@ export class AttemptFiles {
     this.#copy = undefined;
   }
 
-  #current(): Promise<Snapshot> {
+  #fetchCurrentSnapshot(): Promise<Snapshot> {
     return this.repository.fetch(checkpointsIn(this.#journal.entries).at(-1)?.to);
   }
 
-  async #copyOf(tree: string) {
+  async #openCopyOf(tree: string) {
     if (this.#copy?.tree === tree) return this.#copy;
     await this.close();
     this.#copy = { checkout: await Checkout.of(this.repository, tree), tree };

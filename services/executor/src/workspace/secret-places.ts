@@ -3,45 +3,50 @@ import type { Redactor } from "@tercet/runtime";
 import { EMPTY, objectsAddedBy, type Repository, readObjects } from "@tercet/workspace";
 import type { AttemptFiles } from "./attempt-files.ts";
 
-type Found = SecretPlace & { value: string };
+type FoundSecret = SecretPlace & { value: string };
 
-// Most of a run's files are the same for all of its attempts, so each content is searched once.
-const searched = new WeakMap<Repository, Map<string, Found[]>>();
+// Most of a run's files are the same in all of its attempts, so each git object is scanned only once.
+const secretsByRepository = new WeakMap<Repository, Map<string, FoundSecret[]>>();
 
 /**
- * Journals one place for each secret that any version of the attempt's files holds. In a deployment only the executor
- * has the tool servers' variables, and the critic, which shows these files to its model, must not be given them.
+ * Journals one place for each secret that is in any version of the attempt's files. The critic shows these
+ * files to its model, and must redact the secrets. In a deployment only the executor has the tool servers'
+ * variables, so the critic is told where a secret is and reads the value from the file.
  */
 export async function journalSecretPlaces(
-  { repository, accepted }: AttemptFiles,
+  { repository, acceptedSnapshot }: AttemptFiles,
   { journal, redactor }: { journal: JournalWriter; redactor: Redactor | undefined },
 ): Promise<void> {
   if (!redactor?.hasSecrets) return;
-  const differences = [await repository.differences(EMPTY, accepted)];
+  const differences = [await repository.differences(EMPTY, acceptedSnapshot)];
   for (const { from, to } of checkpointsIn(journal.entries))
     differences.push(await repository.differences(await repository.fetch(from), await repository.fetch(to)));
 
-  const journaled = new Set(secretPlacesIn(journal.entries).map(keyOf));
-  const found = await findSecrets(repository, objectsAddedBy(differences.flat()), redactor);
-  const places = found
+  const journaledKeys = new Set(secretPlacesIn(journal.entries).map(keyOf));
+  const foundSecrets = await scanForSecrets(repository, objectsAddedBy(differences.flat()), redactor);
+  const places = foundSecrets
     .map(({ value: _value, ...place }) => place)
-    .filter((one) => !journaled.has(keyOf(one)));
+    .filter((place) => !journaledKeys.has(keyOf(place)));
   if (places.length > 0) journal.stage({ type: "secrets_in_files", places });
 }
 
 const keyOf = ({ name, object, start, end, encoding }: SecretPlace) =>
   [name, object, start, end, encoding].join();
 
-/** The first place of each secret. */
-async function findSecrets(repository: Repository, objects: string[], redactor: Redactor): Promise<Found[]> {
-  const known = searched.get(repository) ?? new Map<string, Found[]>();
-  searched.set(repository, known);
-  const unsearched = objects.filter((object) => !known.has(object));
-  for await (const [object, data] of readObjects(repository, unsearched))
-    known.set(
+/** Returns the first place of each secret in these git objects. */
+async function scanForSecrets(
+  repository: Repository,
+  objects: string[],
+  redactor: Redactor,
+): Promise<FoundSecret[]> {
+  const secretsByObject = secretsByRepository.get(repository) ?? new Map<string, FoundSecret[]>();
+  secretsByRepository.set(repository, secretsByObject);
+  const unscannedObjects = objects.filter((object) => !secretsByObject.has(object));
+  for await (const [object, data] of readObjects(repository, unscannedObjects))
+    secretsByObject.set(
       object,
       redactor.locate(data).map((place) => ({ ...place, object })),
     );
-  const places = objects.flatMap((object) => known.get(object) ?? []);
+  const places = objects.flatMap((object) => secretsByObject.get(object) ?? []);
   return [...new Map(places.toReversed().map((place) => [place.value, place])).values()];
 }

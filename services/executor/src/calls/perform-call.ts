@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import { pause } from "@tercet/bus";
+import {
+  type ExecuteTask,
+  findGateReason,
+  type Tool,
+  type ToolResult,
+  type ToolUse,
+} from "@tercet/contracts";
+import { isInDoubt } from "@tercet/run";
+import type { ExecutorContext, ParkedOutcome } from "../context.ts";
+import { PendingWrite } from "../writes/pending-write.ts";
+import { findArgumentProblem } from "./argument-check.ts";
+import {
+  approvalRequestFor,
+  journalEntryFor,
+  journalUnsentCall,
+  type OpenCall,
+  openCallOf,
+} from "./open-call.ts";
+import { denialReply, noSuchToolReply, type Reply, refusalReply } from "./replies.ts";
+import { type CallProgress, sendCall } from "./send-call.ts";
+
+/**
+ * The total time that one call waits for a server that answers 429. After this time the model is told that
+ * the call was not made.
+ */
+const MAX_RATE_LIMIT_WAIT_MS = 300_000;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 30_000;
+
+/**
+ * Gets the result of a call, or parks the call for a person. A tool's failure is a result like any other.
+ * Each pass of the loop starts again from the journal, so a call that has waited is checked against what
+ * happened meanwhile.
+ */
+export async function performCall(
+  originalUse: ToolUse,
+  task: ExecuteTask,
+  context: ExecutorContext,
+): Promise<ToolResult | ParkedOutcome> {
+  const pendingWrite = new PendingWrite(task, context);
+  for (let waits = 0, waitedMs = 0; ; ) {
+    context.signal.throwIfAborted();
+    const progress = await tryCallOnce(
+      openCallOf(originalUse, task, context),
+      { task, pendingWrite },
+      context,
+    );
+    if (progress.type !== "unfinished") return progress;
+    if (!progress.rate_limit) continue;
+
+    const { retry_after_ms, text } = progress.rate_limit;
+    const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** waits++, LONGEST_WAIT_MS);
+    // Even a server that keeps answering "retry at once" gets a pause between tries.
+    const waitMs = Math.max(retry_after_ms ?? backoffMs, backoffMs / 10);
+    waitedMs += waitMs;
+    if (waitedMs > MAX_RATE_LIMIT_WAIT_MS)
+      return journalUnsentCall(
+        journalEntryFor(openCallOf(originalUse, task, context)),
+        refusalReply(text),
+        context,
+      );
+    await pause(waitMs, context.signal);
+  }
+}
+
+/**
+ * Journals a call that the service answers itself, such as `read_more` or a call with unusable arguments. It
+ * is recorded as a read.
+ */
+export function journalServiceReply(
+  use: ToolUse,
+  reply: Reply,
+  context: ExecutorContext,
+): Promise<ToolResult> {
+  return journalUnsentCall(
+    { type: "tool_call", ...use, effect: "read", idempotency_key: randomUUID() },
+    reply,
+    context,
+  );
+}
+
+async function tryCallOnce(
+  openCall: OpenCall,
+  { task, pendingWrite }: { task: ExecuteTask; pendingWrite: PendingWrite },
+  context: ExecutorContext,
+): Promise<CallProgress> {
+  const { toolbox, meter, signal } = context;
+  const { recordedCall, ruling, use } = openCall;
+  if (ruling?.choice === "deny")
+    return journalUnsentCall(journalEntryFor(openCall), denialReply(ruling), context);
+
+  // A write that has begun is always resolved, even if the budget is spent or the tool's server is down.
+  if (recordedCall?.effect === "write" && isInDoubt(recordedCall)) {
+    const tool = await (ruling?.choice === "repeat"
+      ? toolbox.waitForTool(use.tool, signal)
+      : waitForListedTool(use.tool, context));
+    return pendingWrite.decideAndPerform(openCall, { tool, timeLimitMs: Infinity });
+  }
+
+  const timeLimitMs = meter.admit();
+  const tool = await toolbox.waitForTool(use.tool, signal);
+  if (!tool)
+    return journalUnsentCall(
+      journalEntryFor(openCall),
+      noSuchToolReply(use.tool, toolbox.catalogue),
+      context,
+    );
+  const isNew = !recordedCall && !ruling;
+  const argumentProblem = isNew && findArgumentProblem(use.arguments, tool);
+  if (argumentProblem)
+    return journalUnsentCall(journalEntryFor(openCall, { tool }), refusalReply(argumentProblem), context);
+  if ((recordedCall ?? tool).effect === "write" || ruling?.choice === "done")
+    return pendingWrite.decideAndPerform(openCall, { tool, timeLimitMs });
+
+  const approvalReason = isNew && findGateReason(tool.approval, use.arguments);
+  if (approvalReason) return approvalRequestFor(openCall, tool, approvalReason);
+  return sendCall({ tool, call: journalEntryFor(openCall, { tool }), task, timeLimitMs }, context);
+}
+
+async function waitForListedTool(name: string, { toolbox }: ExecutorContext): Promise<Tool | undefined> {
+  const find = () => toolbox.catalogue.tools.find((tool) => tool.name === name);
+  if (!find()) await toolbox.whenStarted;
+  return find();
+}

@@ -1,0 +1,137 @@
+import { subjects } from "@tercet/bus";
+import {
+  callsIn,
+  DEFAULT_SPECIALIST,
+  describeChanges,
+  ExecuteTask,
+  excerpt,
+  hashOf,
+  type Outcome,
+  type RecordedCall,
+  resultText,
+  type StepWorkspace,
+  secretNamesIn,
+  usageIn,
+} from "@tercet/contracts";
+import {
+  AttemptTimeError,
+  type Handlers,
+  type Redactor,
+  type RoleDefinition,
+  type ServiceContext,
+  taskHandler,
+} from "@tercet/runtime";
+import type { Depot } from "@tercet/workspace";
+import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
+import { runCallStep } from "./step/call-step.ts";
+import { fingerprintOf } from "./step/guardrails.ts";
+import { runToolLoop } from "./step/tool-loop.ts";
+import { toolboxForStep } from "./tools/step-toolbox.ts";
+import type { Toolbox } from "./tools/toolbox.ts";
+import { AttemptFiles } from "./workspace/attempt-files.ts";
+import { journalSecretPlaces } from "./workspace/secret-places.ts";
+import { type ClaimReader, readClaimsOnBus } from "./writes/claims.ts";
+
+const EVIDENCE_EXCERPT_LENGTH = 300;
+
+export interface WorkspaceDeps {
+  repositories: Depot;
+  /** Returns the toolbox with the tools added that work on one attempt's files. */
+  addWorkspaceTools(toolbox: Toolbox, files: AttemptFiles, workspace: StepWorkspace): Toolbox;
+}
+
+interface ExecutorDeps extends Pick<ExecutorContext, "model" | "toolbox"> {
+  workspaceDeps: WorkspaceDeps;
+  /** By default, claims are read from the bus. A replay gives the recorded claims instead. */
+  readClaims?: ClaimReader;
+  /** Runs before a task is claimed, and throws to leave the task to another executor. */
+  leaveToPeer?: RoleDefinition<ExecuteTask>["beforeClaim"];
+}
+
+/** The executor's handler, under the subject of each specialist that this executor serves. */
+export function handlers(
+  serviceContext: ServiceContext,
+  deps: ExecutorDeps,
+  specialists = [DEFAULT_SPECIALIST],
+): Handlers {
+  const handler = taskHandler(
+    {
+      role: "executor",
+      schema: ExecuteTask,
+      afterFault: "carry_on",
+      beforeClaim: deps.leaveToPeer,
+      perform: (task, context) =>
+        executeTask(task, { ...context, readClaims: readClaimsOnBus, ...deps, allTools: deps.toolbox }),
+    },
+    serviceContext,
+  );
+  return Object.fromEntries(specialists.map((name) => [subjects.executeTasks(name), handler]));
+}
+
+/** Does one attempt at a step. If the run has a workspace, the attempt gets its own copy of the files. */
+function executeTask(
+  task: ExecuteTask,
+  context: ExecutorContext & { workspaceDeps: WorkspaceDeps; toolbox: Toolbox & { redactor?: Redactor } },
+): Promise<Outcome> {
+  const { workspace } = task;
+  const { journal } = context;
+  const { redactor } = context.toolbox;
+  const journaledNames = secretNamesIn(journal.entries);
+  const names = redactor?.namesInConfig.filter((name) => !journaledNames.includes(name)) ?? [];
+  if (names.length > 0) journal.stage({ type: "secrets_in_files", places: [], names });
+
+  const offer = { terms: task.tools, access: workspace?.access };
+  if (!workspace) return runStep(task, { ...context, toolbox: toolboxForStep(context.toolbox, offer) });
+  return context.workspaceDeps.repositories.use(task.run_id, async (repository) => {
+    const files = await AttemptFiles.open(repository, workspace, journal);
+    const toolbox = context.workspaceDeps.addWorkspaceTools(context.toolbox, files, workspace);
+    // The places of secrets are journaled before the work as well as after it, because a worker that dies
+    // never reaches the end.
+    await journalSecretPlaces(files, { journal, redactor });
+    try {
+      return await runStep(task, { ...context, toolbox: toolboxForStep(toolbox, offer) }, files);
+    } finally {
+      await files.close();
+      await journalSecretPlaces(files, { journal, redactor });
+    }
+  });
+}
+
+/** The result's evidence, file changes and time come from the journal, whatever the model claims. */
+async function runStep(
+  task: ExecuteTask,
+  context: ExecutorContext,
+  attemptFiles?: AttemptFiles,
+): Promise<Outcome> {
+  const { call } = task.step;
+  const ending = await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(
+    failIfOutOfTime,
+  );
+  if ("type" in ending) return ending;
+  const { entries } = context.journal;
+  const files = await attemptFiles?.loadChanges();
+  const changes = files?.changed.length ? [`The step's files: ${describeChanges(files.changed)}`] : [];
+  const result = {
+    step_id: task.step.id,
+    ...ending,
+    files,
+    evidence: [...callsIn(entries).map(evidenceOf), ...changes],
+    calls_hash: call ? undefined : hashOf(callsIn(entries).map(fingerprintOf)),
+    execution_time_ms: usageIn(entries).working_time_ms,
+  };
+  return { type: "result", result };
+}
+
+function failIfOutOfTime(error: unknown): StepEnding {
+  if (error instanceof AttemptTimeError) return failedEnding(error.message);
+  throw error;
+}
+
+function evidenceOf({ tool, arguments: args, result, confirmation }: RecordedCall): string {
+  const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT_LENGTH)}`;
+  if (!result) return `${call} has no recorded result`;
+  const confirmationNote = confirmation
+    ? ` (${confirmation.tool} ${confirmation.shows_it_was_made ? "shows" : "does not show"} the write)`
+    : "";
+  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT_LENGTH)}${confirmationNote}`;
+}

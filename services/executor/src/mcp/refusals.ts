@@ -1,0 +1,75 @@
+import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { messageOf } from "@tercet/contracts";
+
+// These functions recognise the cases in which the protocol shows that a tool never ran. In any other case
+// the tool may have run.
+
+/**
+ * Whether an error is about the tool's result. Servers also use `InvalidParams` for a bad result, after the
+ * tool has run.
+ */
+export function isAboutTheResult(message: string): boolean {
+  return /output (validation|schema)|structured ?content|invalid tools\/call result/i.test(message);
+}
+
+const CODES_BEFORE_TOOL_RUNS: number[] = [
+  ProtocolErrorCode.ParseError,
+  ProtocolErrorCode.MethodNotFound,
+  ProtocolErrorCode.InvalidParams,
+];
+
+export function wasRejectedBeforeRunning(error: unknown): boolean {
+  return (
+    error instanceof ProtocolError &&
+    CODES_BEFORE_TOOL_RUNS.includes(error.code) &&
+    !isAboutTheResult(error.message)
+  );
+}
+
+/**
+ * The official server SDKs report some refusals as a tool's result, with fixed wording. The wording must name
+ * this tool. Otherwise the tool might have had its effect and then passed on a refusal from some other
+ * server.
+ */
+export function isRefusalOfCall(text: string, tool: string): boolean {
+  const message = text.replace(/^MCP error -32602: /, "");
+  const prefixes = [
+    `Input validation error: Invalid arguments for tool ${tool}:`,
+    `Invalid arguments for tool ${tool}:`,
+  ];
+  const exactMessages = [`Tool ${tool} not found`, `Tool ${tool} disabled`, `Unknown tool: ${tool}`];
+  // The Python SDK's message does not name the tool.
+  const isFromPythonServer = /^Input validation error: (?!Invalid arguments for tool )/.test(message);
+  return (
+    isFromPythonServer ||
+    prefixes.some((prefix) => message.startsWith(prefix)) ||
+    exactMessages.includes(message)
+  );
+}
+
+/**
+ * Whether nothing was listening, or the server rejected the HTTP request, as a server does that has forgotten
+ * the session.
+ */
+export function neverReachedTool(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return [400, 401, 403, 404, 405, 406, 413, 415].includes(error.status);
+  return /\b(ECONNREFUSED|ENOTFOUND)\b/.test(error instanceof TypeError ? messageOf(error) : "");
+}
+
+/** The MCP client's own error for a 429 leaves out the headers, which say how long to wait. */
+export class RateLimitError extends Error {
+  override name = "RateLimitError";
+  override message = "the server answered 429, too many requests";
+  readonly retryAfterMs: number | undefined;
+
+  constructor(headers: Headers) {
+    super();
+    const retryAfter = headers.get("retry-after");
+    // A date in Retry-After is by the server's clock, which need not agree with this machine's clock.
+    const nowMs = Date.parse(headers.get("date") ?? "") || Date.now();
+    const waitMs = /^[\d.]+$/.test(retryAfter ?? "")
+      ? Number(retryAfter) * 1000
+      : Date.parse(retryAfter ?? "") - nowMs;
+    this.retryAfterMs = Number.isNaN(waitMs) ? undefined : waitMs;
+  }
+}

@@ -1,0 +1,14 @@
+import { ExactNumber } from "@tercet/contracts";
+import { expect, test } from "vitest";
+import { parseStepAnswer } from "./answer.ts";
+
+test.each([
+  ['{"a": [1]}', { a: [1] }],
+  ["42", 42],
+  ["plain words", "plain words"],
+  ["1.10", "1.10"],
+  ['{"id": 12345678901234567890}', { id: new ExactNumber("12345678901234567890") }],
+])("the output %s becomes %j", (output, value) => {
+  const answer = { output, tool_calls_made: [], files_changed: [], error: "", status: "completed" };
+  expect(parseStepAnswer(answer).value.output).toEqual(value);
+});

@@ -1,0 +1,34 @@
+import { type Checked, check, findUnsafeJson, hasParts, type Json, tryJson } from "@tercet/contracts";
+import { answerSchema } from "@tercet/model";
+import * as z from "zod";
+import type { StepEnding } from "../context.ts";
+
+const Answer = z.object({
+  output: z.string(),
+  tool_calls_made: z.array(z.string()),
+  files_changed: z.array(z.string()),
+  error: z.string(),
+  status: z.enum(["completed", "partial", "failed"]),
+});
+
+export const ANSWER_SCHEMA = answerSchema(Answer);
+
+export function parseStepAnswer(answer: Json): Checked<StepEnding> {
+  const parsed = check(Answer, answer);
+  if (!parsed.ok) return parsed;
+  const { status, output, error, ...claims } = parsed.value;
+  return { ok: true, value: { status, output: parseOutput(output), error: error || undefined, claims } };
+}
+
+/**
+ * An output that is JSON becomes a value. A lone `1.10` or a twenty-digit id stays text, because a number
+ * would not keep its digits.
+ */
+function parseOutput(text: string): Json {
+  const value = tryJson(text);
+  if (value === undefined || value === null || typeof value === "string" || findUnsafeJson(value))
+    return text;
+  return hasParts(value) || String(Number(value)) === text.trim() || typeof value === "boolean"
+    ? value
+    : text;
+}

@@ -1,0 +1,33 @@
+import {
+  callsIn,
+  type ExecuteTask,
+  excerpt,
+  fillReferences,
+  isJsonObject,
+  pointersIn,
+  type Step,
+} from "@tercet/contracts";
+import { performCall } from "../calls/perform-call.ts";
+import { type ExecutorContext, failedEnding, type ParkedOutcome, type StepEnding } from "../context.ts";
+import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
+
+/** Runs a `call` step, which is a single tool call and uses no model. */
+export async function runCallStep(
+  task: ExecuteTask,
+  { tool, arguments: template = {} }: NonNullable<Step["call"]>,
+  context: ExecutorContext,
+): Promise<StepEnding | ParkedOutcome> {
+  const { values } = task;
+  const missingPointers = pointersIn(template).filter((pointer) => !Object.hasOwn(values, pointer));
+  if (missingPointers.length > 0) return failedEnding(`$from finds nothing at ${missingPointers.join(", ")}`);
+  const args = fillReferences(template, values);
+  if (!isJsonObject(args)) return failedEnding("The call's arguments must be an object");
+
+  const [recordedCall] = callsIn(context.journal.entries);
+  const result =
+    recordedCall?.result ?? (await performCall({ call_id: "call", tool, arguments: args }, task, context));
+  if (result.type === "parked") return result;
+  await runConfirmationOfLatestWrite(context);
+  if (!result.ok) return failedEnding(excerpt(result.text, 2_000));
+  return { status: "completed", output: result.structured ?? result.text };
+}

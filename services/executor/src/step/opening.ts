@@ -1,0 +1,65 @@
+import {
+  type Catalogue,
+  type ExecuteTask,
+  isJsonObject,
+  type Prompt,
+  READ_MORE,
+  type ToolUse,
+} from "@tercet/contracts";
+import { BYTES_PER_TOKEN, experienceIn, type Opening, sections, systemPrompt } from "@tercet/model";
+import { EXPERIENCE_PROMPT, STEP_SYSTEM_PROMPT, sectionValuesFor } from "../prompts/step.ts";
+import { ANSWER_SCHEMA } from "./answer.ts";
+import { READ_MORE_TOOL } from "./read-more.ts";
+
+/**
+ * The largest share of the token limit that one tool result may take. The same limit applies to the step's
+ * sections together.
+ */
+const LARGEST_SHARE = 1 / 3;
+/** The step's sections may together be as large as this many tool results. */
+const RESULTS_PER_FIRST_MESSAGE = 4;
+
+/**
+ * Builds everything that a conversation starts with. Once the opening is journaled, none of it can change.
+ */
+export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: number): Opening {
+  const bytesFor = (tokens: number) =>
+    Math.floor(Math.min(tokens, tokenLimit * LARGEST_SHARE) * BYTES_PER_TOKEN);
+  const { max_result_tokens } = task.context;
+  const readMoreHint = (pointer: string, offset: number) =>
+    ` To read on: ${READ_MORE} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
+  const stepSections = sections(sectionValuesFor(task), {
+    bytes: bytesFor(max_result_tokens * RESULTS_PER_FIRST_MESSAGE),
+    remedy: readMoreHint,
+  });
+  const experience = sections(
+    experienceIn(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
+  );
+  const text = `${stepSections}\n\n${experience}`.trimEnd();
+  const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({
+    name,
+    description,
+    input_schema,
+    ...adapted,
+  }));
+  return {
+    model: task.model,
+    system: systemPrompt([STEP_SYSTEM_PROMPT, experience && EXPERIENCE_PROMPT], task.instructions),
+    text,
+    tools: tools.length > 0 || text.includes(READ_MORE) ? [...tools, READ_MORE_TOOL] : [],
+    answer_schema: ANSWER_SCHEMA,
+    max_result_bytes: bytesFor(max_result_tokens),
+  };
+}
+
+/**
+ * Undoes the wrapping of arguments that an adapted schema asks for. A call is approved, recorded and made in
+ * the form that its tool knows.
+ */
+export function unwrapArguments(use: ToolUse, { tools }: Prompt): ToolUse {
+  const innerArguments = use.arguments.arguments;
+  const isWrapped = tools.find(({ name }) => name === use.tool)?.wrapped;
+  return isWrapped && isJsonObject(innerArguments) && Object.keys(use.arguments).length === 1
+    ? { ...use, arguments: innerArguments }
+    : use;
+}

@@ -1,0 +1,67 @@
+import { counted, type ExecuteTask, READ_MORE } from "@tercet/contracts";
+import { type AskedCall, Conversation, roomFor, TooLongError } from "@tercet/model";
+import { journalServiceReply, performCall } from "../calls/perform-call.ts";
+import { refusalReply } from "../calls/replies.ts";
+import { Compactor } from "../compaction/compactor.ts";
+import { type ExecutorContext, failedEnding, type ParkedOutcome, type StepEnding } from "../context.ts";
+import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
+import { parseStepAnswer } from "./answer.ts";
+import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
+import { openingFor, unwrapArguments } from "./opening.ts";
+import { createProgressReporter } from "./progress.ts";
+import { replyToReadMore } from "./read-more.ts";
+
+/**
+ * Runs the model and its tool calls until the step ends or is parked. Each pass reads what comes next from
+ * the journal, so a resumed attempt takes the same path as a new attempt.
+ */
+export async function runToolLoop(
+  task: ExecuteTask,
+  context: ExecutorContext,
+): Promise<StepEnding | ParkedOutcome> {
+  const { journal, toolbox } = context;
+  // A conversation keeps the tools that it began with, so a new conversation waits until every server has
+  // been tried.
+  if (!journal.entries.some(({ type }) => type === "prompt")) await toolbox.whenStarted;
+  const tokenLimit = (await roomFor(task, context)).tokens;
+  const conversation = Conversation.open(openingFor(task, toolbox.catalogue, tokenLimit), context);
+  const { prompt } = conversation;
+  const compactor = new Compactor({ task, prompt, tokenLimit }, context);
+  const reportProgress = createProgressReporter(task, context);
+  const turnLimit = {
+    turns: task.max_turns,
+    failure: `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
+  };
+  const performModelCall = ({ problem, ...use }: AskedCall) => {
+    if (problem) return journalServiceReply(use, refusalReply(problem), context);
+    return use.tool === READ_MORE
+      ? journalServiceReply(use, replyToReadMore(use, { task, prompt, entries: journal.entries }), context)
+      : performCall(unwrapArguments(use, prompt), task, context);
+  };
+
+  for (;;) {
+    await runConfirmationOfLatestWrite(context);
+    const halt = findHalt(journal.entries, task.guardrails);
+    if (halt) return { ...failedEnding(halt.reason), halt };
+
+    // Calls are made one at a time, because the model may rely on the order of its writes.
+    const [use] = conversation.openCalls;
+    const callOutcome = use && (await performModelCall(use));
+    if (callOutcome?.type === "parked") return callOutcome;
+    if (callOutcome) continue;
+
+    const ending = await conversation.conclude(parseStepAnswer, turnLimit);
+    if (ending) return "answer" in ending ? ending.answer : failedEnding(ending.failure);
+
+    await appendWarningIfRepeating(journal, task.guardrails);
+    await compactor.runIfNeeded();
+    await reportProgress();
+    try {
+      await conversation.takeTurn();
+    } catch (error) {
+      if (!(error instanceof TooLongError)) throw error;
+      if (!(await compactor.runAfterRefusal()))
+        return failedEnding(`Compaction could not make the request fit. ${error.message}`);
+    }
+  }
+}
