@@ -90,7 +90,7 @@ export class Rig {
           subjects.critiqueTasks,
           critic.handlers(context, {
             model,
-            depot,
+            repositories: depot,
             commands:
               () =>
               async ({ name }) =>

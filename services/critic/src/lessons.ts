@@ -3,25 +3,28 @@ import { check, type Learning, LessonTask } from "@tercet/contracts";
 import { answerSchema, type Model, ModelError, readAnswer, requestFrom, sections } from "@tercet/model";
 import type { ServiceContext } from "@tercet/runtime";
 import * as z from "zod";
-import { SYSTEM } from "./lessons-prompt.ts";
+import { LESSONS_SYSTEM_PROMPT } from "./prompts/lessons.ts";
 
 const TIME_LIMIT_MS = 120_000;
 
 const Answer = z.object({ lessons: z.array(z.string()) });
 const answer_schema = answerSchema(Answer);
 
-/** One call, since no budget counts it. If it breaks or gives nothing that can be used, there are no lessons, and nobody is asked. */
+/**
+ * Asks the model for lessons from a run's corrected mistakes. Only one call is made, because no budget covers
+ * it. If the call breaks or its answer is unusable, there are no lessons and no person is asked.
+ */
 export async function writeLessons(
   message: StoredMessage,
   model: Model,
   context: ServiceContext,
 ): Promise<void> {
   const { bus, metrics } = context;
-  const { run_id, model: choice, price, mendings } = await open(bus, message, LessonTask);
+  const { run_id, model: modelChoice, price, mendings } = await open(bus, message, LessonTask);
   const log = context.log.child({ run_id });
   const text = sections({ rejections: mendings });
   const request = requestFrom(
-    { type: "prompt", model: choice, system: SYSTEM, text, tools: [], answer_schema },
+    { type: "prompt", model: modelChoice, system: LESSONS_SYSTEM_PROMPT, text, tools: [], answer_schema },
     [],
   );
   try {

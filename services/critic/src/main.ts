@@ -1,35 +1,13 @@
 import { subjects } from "@tercet/bus";
-import { CriticTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
-import {
-  configHashOf,
-  type Handlers,
-  type ServiceContext,
-  type ServiceDefinition,
-  secretsOf,
-  taskHandler,
-  workspaceIn,
-} from "@tercet/runtime";
+import { configHashOf, type ServiceDefinition, secretsOf, workspaceIn } from "@tercet/runtime";
 import { Depot, Sandbox } from "@tercet/workspace";
-import { inSandbox } from "./commands.ts";
-import { judge, type Means } from "./judge.ts";
+import { CheckPacer } from "./checks/check-pacer.ts";
+import { sandboxedCommandRunner } from "./files/commands.ts";
+import { handlers } from "./handler.ts";
 import { writeLessons } from "./lessons.ts";
-import { Pacer } from "./pacing.ts";
 
-/** With a pacer, a task may be handed back, so it suits only handlers that work on a queue. */
-export function handlers(started: ServiceContext, means: Means & { pacer?: Pacer }): Handlers {
-  const handler = taskHandler(
-    {
-      role: "critic",
-      schema: CriticTask,
-      afterFault: "begin_again",
-      beforeClaim: async (task, message) => means.pacer?.admit(task, message, started.stops),
-      perform: (task, context) => judge(task, { ...context, ...means }),
-    },
-    started,
-  );
-  return { [subjects.critiqueTasks]: handler };
-}
+export { handlers };
 
 export const service: ServiceDefinition = {
   name: "critic",
@@ -39,22 +17,23 @@ export const service: ServiceDefinition = {
     const secrets = secretsOf(config, env);
     const config_hash = configHashOf(config.parts.workspace);
     return async (context) => {
-      const means = {
+      const deps = {
         model: new Claude(),
-        depot: new Depot(context.bus.blobs),
-        commands: inSandbox(sandbox),
+        repositories: new Depot(context.bus.blobs),
+        commands: sandboxedCommandRunner(sandbox),
         secrets,
-        pacer: new Pacer(),
+        pacer: new CheckPacer(),
       };
-      // It backs off on its own, so that a lesson that is rate-limited holds up no verdict.
-      const teacher = new Claude();
+      // Lessons have a client with its own backoff, so that a rate limit on a lesson does not delay any
+      // verdict.
+      const lessonModel = new Claude();
       return {
         handlers: {
-          ...handlers(context, means),
-          [subjects.lessonTasks]: { handle: (message) => writeLessons(message, teacher, context) },
+          ...handlers(context, deps),
+          [subjects.lessonTasks]: { handle: (message) => writeLessons(message, lessonModel, context) },
         },
-        status: async () => ({ ...(await means.model.status()), config_hash }),
-        stop: () => means.depot.close(),
+        status: async () => ({ ...(await deps.model.status()), config_hash }),
+        stop: () => deps.repositories.close(),
       };
     };
   },

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { runChecks } from "./checks.ts";
+import { evaluateChecks } from "./mechanical-checks.ts";
 
 const call = (tool, text, { ok = true, effect = "read" } = {}) => ({ tool, effect, result: { ok, text } });
 
 function failures(criterion, { calls = [], earlierCalls = [], ...result }) {
   const step = { criteria: [{ name: "c", ...criterion }] };
-  const { results } = runChecks(
+  const { results } = evaluateChecks(
     step,
     { status: "completed", output: "x", ...result },
     { calls, earlierCalls },

@@ -1,8 +1,8 @@
 import type { ReviewTask } from "@tercet/contracts";
 import { sections } from "@tercet/model";
-import { numbered, type Statement } from "./opinion.ts";
+import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 
-export const SYSTEM = `You are the critic in a system that turns a goal into checked work, and this is the final review. Every step of the plan has been accepted on its own. You decide whether together they give the person what they asked for. You have no tools.
+export const FINAL_REVIEW_SYSTEM_PROMPT = `You are the critic in a system that turns a goal into checked work, and this is the final review. Every step of the plan has been accepted on its own. You decide whether together they give the person what they asked for. You have no tools.
 
 Be sceptical of the plan. It may have left out a part of the goal, lost an item between two steps, or produced outputs that contradict each other.
 
@@ -21,7 +21,11 @@ escalate: "All three certificates were renewed, but the team was never told."
 Goal: archive the five oldest projects. Four were archived. The fifth is under a legal hold, and the last output says that it was left.
 accept: "Four projects are archived. The fifth cannot be, and the report says so."`;
 
-export function briefFor(task: ReviewTask, statements: Statement[], room: { bytes: number }): string {
+export function finalReviewMessageFor(
+  task: ReviewTask,
+  statements: Statement[],
+  sizeLimit: { bytes: number },
+): string {
   const { date, goal, input, clarifications, spec, steps, writes } = task;
   const record = sections(
     {
@@ -36,8 +40,8 @@ export function briefFor(task: ReviewTask, statements: Statement[], room: { byte
       writes_made: writes,
       interventions: task.interventions,
     },
-    room,
+    sizeLimit,
   );
-  // Never cut, since each needs a finding.
-  return `${record}\n\n${sections({ statements: numbered(statements) })}`.trimEnd();
+  // The statements are never shortened, because the model must give a finding for each.
+  return `${record}\n\n${sections({ statements: numberStatements(statements) })}`.trimEnd();
 }

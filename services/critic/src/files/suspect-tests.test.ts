@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findMocksOfChanges } from "./mocks.ts";
+import { findMocksOfChanges } from "./suspect-tests.ts";
 
 test.each([
   ["src/money.ts", "test/a.test.ts", '+vi.mock("../src/money.js", () => ({}));', true],

@@ -1,7 +1,7 @@
 import { NotNowError } from "@tercet/bus";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { times } from "../../../test/support/costly.ts";
-import { Pacer } from "./pacing.ts";
+import { times } from "../../../../test/support/costly.ts";
+import { CheckPacer } from "./check-pacer.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["performance"] }));
 afterEach(() => void vi.useRealTimers());
@@ -19,8 +19,8 @@ async function deliver(pacer, run_id, steps, meanwhile = async () => {}) {
     await pacer.admit(task, message, stops);
     fate = "handed back";
     await meanwhile();
-    pacer.check(task, (mostSteps = Infinity) => {
-      const spent = Math.min(steps, mostSteps + 1);
+    pacer.runCheck(task, (maxSteps = Infinity) => {
+      const spent = Math.min(steps, maxSteps + 1);
       vi.advanceTimersByTime(spent / STEPS_PER_MS);
       return { steps: spent };
     });
@@ -32,7 +32,7 @@ async function deliver(pacer, run_id, steps, meanwhile = async () => {}) {
 }
 
 test("after a costly check, cheap ones go on, and costly ones of any run come back when the rest is over", async () => {
-  const pacer = new Pacer();
+  const pacer = new CheckPacer();
   const fates = [];
   for (const [runId, steps] of [
     ["a", COSTLY],
@@ -49,20 +49,20 @@ test("after a costly check, cheap ones go on, and costly ones of any run come ba
 });
 
 test("a task that was given its turn keeps it, however long its commands take", async () => {
-  const pacer = new Pacer();
+  const pacer = new CheckPacer();
   await deliver(pacer, "a", COSTLY);
   vi.advanceTimersByTime(2_000);
   expect(await deliver(pacer, "a", COSTLY, () => deliver(pacer, "b", COSTLY))).toEqual({ fate: "checked" });
 });
 
 test("a stopped run's task does not wait for a turn", async () => {
-  const pacer = new Pacer();
+  const pacer = new CheckPacer();
   await deliver(pacer, "stopped", COSTLY);
   await expect(pacer.admit({ run_id: "stopped" }, message, stops)).resolves.toBeUndefined();
 });
 
 test("many costly runs together get a fifth of the time, and a lighter one is not kept behind them", async () => {
-  const pacer = new Pacer();
+  const pacer = new CheckPacer();
   const started = performance.now();
   const queue = times(80, (n) => ({ runId: `costly ${n % 10}`, steps: COSTLY, dueAt: started }));
   queue.push({ runId: "lighter", steps: 300_000, dueAt: started + 5_000 });

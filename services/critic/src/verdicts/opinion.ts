@@ -1,7 +1,7 @@
 import { type Checked, type CriterionResult, check, type Json, type Rubric } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
-import { readScores, type Scoring, scoresShape } from "./scoring.ts";
+import { parseScores, type Scoring, scoresShape } from "./scoring.ts";
 
 /** Something that only the model can find true or false. */
 export interface Statement {
@@ -16,29 +16,31 @@ export interface Opinion<V> {
   scoring?: Scoring;
 }
 
-// The findings come first, so that the verdict is written after them.
-const opinionOn = <V extends string>(verdicts: readonly V[], more: z.ZodRawShape = {}) =>
+// The findings come first in the schema, so that the model writes its verdict after them.
+const opinionSchema = <V extends string>(verdicts: readonly V[], extraFields: z.ZodRawShape = {}) =>
   z.object({
     findings: z.array(z.object({ number: z.number(), actual: z.string(), passed: z.boolean() })),
-    ...more,
+    ...extraFields,
     reason: z.string(),
     verdict: z.enum(verdicts),
   });
 
-/** The format of a critic's answer, and a reader that insists on one finding for each statement. */
+/**
+ * Returns the schema of a critic's answer, and a parser that requires exactly one finding for each statement.
+ */
 export function opinionFormat<V extends string>(verdicts: readonly V[], rubric?: Rubric) {
-  const schema = opinionOn(verdicts);
-  const read = (answer: Json, statements: Statement[]): Checked<Opinion<V>> => {
-    const checked = check(schema, answer);
-    if (!checked.ok) return checked;
-    const { findings, reason, verdict } = checked.value;
+  const schema = opinionSchema(verdicts);
+  const parseOpinion = (answer: Json, statements: Statement[]): Checked<Opinion<V>> => {
+    const parsed = check(schema, answer);
+    if (!parsed.ok) return parsed;
+    const { findings, reason, verdict } = parsed.value;
     const results: CriterionResult[] = [];
     const problems = reason.trim() === "" ? ["reason must not be empty"] : [];
-    const scoring = rubric && readScores(answer, rubric);
+    const scoring = rubric && parseScores(answer, rubric);
     if (scoring && !scoring.ok) problems.push(...scoring.problems);
     for (const [index, { name, statement }] of statements.entries()) {
-      const [finding, second] = findings.filter(({ number }) => number === index + 1);
-      if (!finding || second) problems.push(`findings needs exactly one entry for statement ${index + 1}`);
+      const [finding, duplicate] = findings.filter(({ number }) => number === index + 1);
+      if (!finding || duplicate) problems.push(`findings needs exactly one entry for statement ${index + 1}`);
       else
         results.push({
           name,
@@ -52,14 +54,20 @@ export function opinionFormat<V extends string>(verdicts: readonly V[], rubric?:
       ? { ok: false, problems }
       : { ok: true, value: { verdict, reason, results, scoring: scoring?.ok ? scoring.value : undefined } };
   };
-  return { answer_schema: answerSchema(opinionOn(verdicts, rubric && scoresShape(rubric))), read };
+  return {
+    answer_schema: answerSchema(opinionSchema(verdicts, rubric && scoresShape(rubric))),
+    parseOpinion,
+  };
 }
 
-export function numbered(statements: Statement[]) {
+export function numberStatements(statements: Statement[]) {
   return statements.map(({ statement }, index) => ({ number: index + 1, statement }));
 }
 
-/** The failed results in words that the next attempt can act on, or `undefined` if all passed. */
+/**
+ * Describes the failed results in words that the next attempt can act on. Returns `undefined` if all of them
+ * passed.
+ */
 export function describeFailures(results: CriterionResult[]): string | undefined {
   const failures = results
     .filter(({ passed }) => !passed)

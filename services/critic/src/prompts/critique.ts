@@ -1,9 +1,9 @@
 import { type CriterionResult, type CritiqueTask, type RecordedCall, resultText } from "@tercet/contracts";
 import { sections, systemPrompt } from "@tercet/model";
-import { type Evidence, succeeded } from "./checks.ts";
-import { numbered, type Statement } from "./opinion.ts";
+import { type Evidence, isSuccessfulCall } from "../checks/mechanical-checks.ts";
+import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 
-const SYSTEM = `You are the critic in a system that turns a goal into checked work. An executor has done one step of a plan, and you decide whether later work may be built on it. You have no tools, and you mend nothing yourself.
+const CRITIQUE_SYSTEM_PROMPT = `You are the critic in a system that turns a goal into checked work. An executor has done one step of a plan, and you decide whether later work may be built on it. You have no tools, and you mend nothing yourself.
 
 Be sceptical. Executors describe their own work kindly: they report actions that they did not take, do part of a list, and get sums and dates wrong in confident prose. A wrong acceptance reaches the real world, while a wrong rejection costs one more attempt. But reject only for a fault that you can name, and not for style or for work that belongs to another step.
 
@@ -57,36 +57,42 @@ accept: "All six branches have commits within 90 days, so the empty list is righ
 Step: write a two-line apology for a late delivery. There are no calls, and the result is a fitting two-line apology that states no facts beyond its inputs.
 accept: "The step needs no tool, and the text meets its description."`;
 
-const SCORING = `# Scores
+const SCORING_PROMPT = `# Scores
 
 <rubric> names qualities of the work. In "scores", give each a whole number from 0 to 10 for this attempt: 0 is absent or wrong, 5 is passable with plain faults, and 10 is what an expert would not change. Score each quality on its own. In "why", name the passage or the fact that cost it points, and what would mend it, or say that nothing did: the executor reads that. <scored_examples> were scored by the team, and their scale outranks yours.
 
 The system holds your scores against thresholds that you are not shown, and rejects the step if one is too low. So a low score is no reason for your verdict. Choose that as you would with no rubric: a false statement or undone work still means retry, and weak but sound work means accept.`;
 
-const CALLER_CLAIMS = `# Claims of the caller
+const CALLER_CLAIMS_PROMPT = `# Claims of the caller
 
 <caller_claims> is what another program, which drives this run, offers as evidence. Nobody has checked it, and it is no part of the record. It can point you to a fault that the record then shows. It proves no action, and makes up for nothing that the record lacks. Where the two disagree, the record is right: judge by it, and say so in your reason. But if it claims a change that the record lacks, and making that change twice would do harm, escalate, and say that it must be checked first.`;
 
-export function systemFor({ rubric, caller_claims, instructions }: CritiqueTask): string {
-  return systemPrompt([SYSTEM, rubric && SCORING, caller_claims.length > 0 && CALLER_CLAIMS], instructions);
+export function critiqueSystemPromptFor({ rubric, caller_claims, instructions }: CritiqueTask): string {
+  return systemPrompt(
+    [CRITIQUE_SYSTEM_PROMPT, rubric && SCORING_PROMPT, caller_claims.length > 0 && CALLER_CLAIMS_PROMPT],
+    instructions,
+  );
 }
 
-/** With this many, some may be left out, and they are hard to count by eye. */
+/**
+ * With more calls than this, the model is also given counts, because some calls may be left out and a long
+ * list is easy to miscount.
+ */
 const CALLS_WORTH_COUNTING = 20;
 
-interface Case {
+interface CritiqueMaterial {
   evidence: Evidence;
   checks: CriterionResult[];
   statements: Statement[];
 }
 
-export function briefFor(
+export function critiqueMessageFor(
   task: CritiqueTask,
-  { evidence, checks, statements }: Case,
-  room: { bytes: number },
+  { evidence, checks, statements }: CritiqueMaterial,
+  sizeLimit: { bytes: number },
 ): string {
   const { step, result } = task;
-  const supported = [...evidence.calls, ...evidence.earlierCalls].some(succeeded);
+  const hasSuccessfulCall = [...evidence.calls, ...evidence.earlierCalls].some(isSuccessfulCall);
   const record = sections(
     {
       date: task.date,
@@ -100,12 +106,13 @@ export function briefFor(
       dependencies: task.dependencies,
       earlier_feedback: task.feedback,
       writes_made: task.writes,
-      earlier_calls: evidence.earlierCalls.map(shown),
-      calls: evidence.calls.map(shown),
-      call_counts: evidence.calls.length > CALLS_WORTH_COUNTING ? tally(evidence.calls) : undefined,
+      earlier_calls: evidence.earlierCalls.map(describeRecordedCall),
+      calls: evidence.calls.map(describeRecordedCall),
+      call_counts:
+        evidence.calls.length > CALLS_WORTH_COUNTING ? countCallsByTool(evidence.calls) : undefined,
       changed_files: evidence.files?.changed,
       diff: evidence.files?.diffs.map(({ diff }) => diff),
-      suspect_tests: evidence.files?.suspect_tests,
+      suspect_tests: evidence.files?.suspectTests,
       result: {
         status: result.status,
         output: result.output,
@@ -114,22 +121,31 @@ export function briefFor(
         claims: result.claims,
       },
       caller_claims: task.caller_claims,
-      warning: supported
+      warning: hasSuccessfulCall
         ? undefined
         : "No successful tool call supports this output. It is the executor's word alone: accept it only if the step needs no tool, and the output follows from what the step was given.",
-      // A caller could name a check that is sure to pass after anything that it wants believed.
+      // A caller's own checks are shown only if they failed. Otherwise a caller could add a check that is
+      // sure to pass, and name it with any claim that it wants the model to believe.
       checks: checks.filter(({ name, passed }) => !passed || !task.caller_criteria.includes(name)),
     },
-    room,
+    sizeLimit,
   );
   const { criteria = {}, examples } = task.rubric ?? {};
   const rubric = Object.entries(criteria).map(([name, { description }]) => ({ name, description }));
-  // Never cut, since each needs a finding or a score.
-  const questions = sections({ statements: numbered(statements), rubric, scored_examples: examples });
+  // These sections are never shortened, because the model must give a finding or a score for every entry.
+  const questions = sections({ statements: numberStatements(statements), rubric, scored_examples: examples });
   return `${record}\n\n${questions}`.trimEnd();
 }
 
-function shown({ tool, arguments: args, edited_from, remark, result, confirmation, sent }: RecordedCall) {
+function describeRecordedCall({
+  tool,
+  arguments: args,
+  edited_from,
+  remark,
+  result,
+  confirmation,
+  sent,
+}: RecordedCall) {
   const denied = result?.answered_by === "person" && !result.ok ? true : undefined;
   return {
     tool,
@@ -143,17 +159,22 @@ function shown({ tool, arguments: args, edited_from, remark, result, confirmatio
       tool: confirmation.tool,
       arguments: confirmation.arguments,
       result: confirmation.structured ?? confirmation.text,
-      // A read that showed a write even before this one was sent says nothing about it.
-      shows_it_was_made: sent.some((one) => !one.was_absent_before)
+      // If the read already showed a write before this write was sent, the read says nothing about this
+      // write.
+      shows_it_was_made: sent.some((sentCall) => !sentCall.was_absent_before)
         ? "unknown"
         : confirmation.shows_it_was_made,
     },
   };
 }
 
-function tally(calls: RecordedCall[]) {
+function countCallsByTool(calls: RecordedCall[]) {
   return [...new Set(calls.map(({ tool }) => tool))].map((tool) => {
-    const made = calls.filter((call) => call.tool === tool);
-    return { tool, calls: made.length, succeeded: made.filter(({ result }) => result?.ok).length };
+    const callsToTool = calls.filter((call) => call.tool === tool);
+    return {
+      tool,
+      calls: callsToTool.length,
+      succeeded: callsToTool.filter(({ result }) => result?.ok).length,
+    };
   });
 }

@@ -1,0 +1,58 @@
+import { withinTime } from "@tercet/bus";
+import { type CriterionResult, type CritiqueTask, millisecondsIn } from "@tercet/contracts";
+import { cut } from "@tercet/model";
+import type { Redactor } from "@tercet/runtime";
+import { Checkout, Installer, type Repository, type Sandbox, SetupError } from "@tercet/workspace";
+
+const MAX_OUTPUT_BYTES = 4_000;
+
+export type Finding = Pick<CriterionResult, "passed" | "actual">;
+
+/** What a command needs to run on one attempt's files. */
+interface CommandContext {
+  task: CritiqueTask;
+  repository: Repository;
+  trees: { accepted: string; current: string };
+  redactor: Redactor;
+  signal: AbortSignal;
+}
+
+/** Given an attempt's files, returns the function that runs one `command` criterion on them. */
+export type CommandRunnerFactory = (
+  context: CommandContext,
+) => (criterion: { name: string; expected: string }) => Promise<Finding>;
+
+export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
+  return ({ task: { workspace, bounds }, repository, trees, redactor, signal }) => {
+    const installer = workspace?.setup && new Installer(repository, sandbox, workspace.setup);
+
+    // Each command runs on its own copy of the files, so that nothing left by the executor or by another
+    // command can affect the result.
+    async function runCommand(command: string, commandSignal: AbortSignal): Promise<Finding> {
+      const checkout = await Checkout.of(repository, trees.current);
+      try {
+        await installer?.install(checkout, trees, commandSignal);
+        const { ok, ending, output } = await sandbox.run(command, {
+          root: checkout.root,
+          signal: commandSignal,
+        });
+        // Secrets are redacted before the output is shortened, because half of a secret would not be
+        // recognised.
+        return { passed: ok, actual: `it ${ending}: ${cut(redactor.text(output), MAX_OUTPUT_BYTES)}` };
+      } catch (error) {
+        if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };
+        throw error;
+      } finally {
+        await checkout.remove();
+      }
+    }
+
+    return async ({ expected }) => {
+      const limitMs = Math.min(millisecondsIn(bounds.max_attempt_time), bounds.time_left_ms);
+      const finding = await withinTime(limitMs, signal, (commandSignal) =>
+        runCommand(expected, commandSignal),
+      );
+      return finding === "cut_off" ? { passed: false, actual: "it was cut off by a time limit" } : finding;
+    };
+  };
+}

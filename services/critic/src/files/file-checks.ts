@@ -1,0 +1,72 @@
+import {
+  type CriterionResult,
+  type CritiqueTask,
+  canonicalJson,
+  excerpt,
+  type FileChange,
+  inWorkspace,
+  isWorkspaceTool,
+  type RecordedCall,
+  type StepWorkspace,
+} from "@tercet/contracts";
+import { breaksPins } from "@tercet/workspace";
+
+const PATHS_EXCERPT_LENGTH = 1_000;
+
+const formatPaths = (paths: string[]) => excerpt(paths.join(", "), PATHS_EXCERPT_LENGTH);
+
+/** A claim that names a folder covers every file in the folder. */
+const claimCovers = (claim: string, path: string) => `${path}/`.startsWith(`${inWorkspace(claim)}/`);
+
+interface FileFacts {
+  workspace: StepWorkspace;
+  /** The changes that the critic itself found by comparing the snapshots. */
+  changed: FileChange[];
+  calls: RecordedCall[];
+}
+
+/** The checks that apply to the files of every step. Only the checks that fail are returned. */
+export function failedFileChecks(
+  { result }: CritiqueTask,
+  { workspace, changed, calls }: FileFacts,
+): CriterionResult[] {
+  const paths = changed.map(({ path }) => path);
+  const claims = result.claims?.files_changed ?? [];
+  // The model may truthfully claim a file that it changed and then changed back.
+  const touchedPaths = [
+    changed,
+    workspace.carried?.changed,
+    ...calls.map((call) => call.result?.files?.changed),
+  ]
+    .flatMap((changes) => changes ?? [])
+    .map(({ path }) => path);
+  const wroteElsewhere = calls.some(
+    (call) => call.result?.ok && call.effect !== "read" && !isWorkspaceTool(call.tool),
+  );
+  const falseClaims = claims
+    .filter((claim) => !touchedPaths.some((path) => claimCovers(claim, path)))
+    .filter((claim) => !(wroteElsewhere && inWorkspace(claim).startsWith("/")));
+  const allClaims = [...claims, ...workspace.claimed_before];
+  // A `call` step has no model, and so makes no claims.
+  const unclaimedPaths = result.claims
+    ? paths.filter((path) => !allClaims.some((claim) => claimCovers(claim, path)))
+    : [];
+  const brokenPins = changed.filter(breaksPins(workspace.pinned)).map(({ path }) => path);
+
+  const failureByRule = {
+    "the changes were recorded truly":
+      canonicalJson(changed) !== canonicalJson(result.files?.changed ?? []) &&
+      `the files that differ are: ${formatPaths(paths)}`,
+    "a read-only workspace is unchanged":
+      workspace.access === "read" && paths.length > 0 && `changed: ${formatPaths(paths)}`,
+    "claimed files were changed":
+      falseClaims.length > 0 && `claimed, and not changed: ${formatPaths(falseClaims)}`,
+    "changed files were claimed":
+      unclaimedPaths.length > 0 && `changed, and not claimed: ${formatPaths(unclaimedPaths)}`,
+    "pinned files are unchanged":
+      brokenPins.length > 0 && `pinned, and changed or deleted: ${formatPaths(brokenPins)}`,
+  };
+  return Object.entries(failureByRule).flatMap(([name, actual]) =>
+    actual ? [{ name, passed: false, actual }] : [],
+  );
+}
