@@ -15,10 +15,11 @@ import {
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
-import type { Staff } from "./staff.ts";
+import type { CataloguesBySpecialist } from "./catalogues.ts";
 
-// Flatter than the plan's contract, because the API refuses bounds and free-form objects. Each list
-// item ends with a short field, without which a list may stop after one item.
+// A draft is the plan as the model writes it. Its schema is flatter than the plan's contract, because the API
+// refuses bounds and free-form objects. Each list item ends with a short field, because otherwise the model
+// may stop a list after one item.
 const DraftCriterion = z.object({
   name: z.string(),
   type: z.enum([
@@ -55,17 +56,26 @@ const Draft = z.object({
   steps: z.array(DraftStep),
 });
 
-const schemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
-const WITHOUT_SPECIALISTS = schemaWith(DraftStep.omit({ specialist: true }));
+const draftSchemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
+const SCHEMA_WITHOUT_SPECIALISTS = draftSchemaWith(DraftStep.omit({ specialist: true }));
 
-/** A step has a specialist only where there is a choice. */
+/** The schema gives a step a `specialist` only if there is more than one executor to choose from. */
 export function answerSchemaFor({ terms }: PlanTask): JsonObject {
   const names = Object.keys(terms.executors);
-  return names.length > 1 ? schemaWith(DraftStep.extend({ specialist: z.enum(names) })) : WITHOUT_SPECIALISTS;
+  return names.length > 1
+    ? draftSchemaWith(DraftStep.extend({ specialist: z.enum(names) }))
+    : SCHEMA_WITHOUT_SPECIALISTS;
 }
 
-/** The model's answer as an outcome, or every problem that can be found in it at once. */
-export function readDraft(answer: Json, task: PlanTask, staff: Staff): Checked<Outcome> {
+/**
+ * Turns the model's answer into a plan or a question. If the answer is invalid, returns all of its problems
+ * at once.
+ */
+export function parseDraft(
+  answer: Json,
+  task: PlanTask,
+  catalogues: CataloguesBySpecialist,
+): Checked<Outcome> {
   const draft = check(Draft, answer);
   if (!draft.ok) return draft;
   const { question, spec, steps } = draft.value;
@@ -78,7 +88,9 @@ export function readDraft(answer: Json, task: PlanTask, staff: Staff): Checked<O
   const context = { goal: task, keptIds: task.revising?.taken_ids ?? [], terms: task.terms };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
-    ...steps.flatMap((step, index) => toolProblems(step, staff).map((text) => `steps[${index}] ${text}`)),
+    ...steps.flatMap((step, index) =>
+      findToolProblems(step, catalogues).map((text) => `steps[${index}] ${text}`),
+    ),
   ];
   return plan.ok && problems.length === 0
     ? { ok: true, value: { type: "plan", plan: plan.value } }
@@ -116,18 +128,22 @@ function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCrite
   }
 }
 
-function toolProblems({ specialist, must_act, criteria }: z.infer<typeof DraftStep>, staff: Staff): string[] {
-  const tools = staff.get(specialist)?.tools ?? [];
-  const where = staff.size > 1 ? `among the tools of ${specialist}` : "in the catalogue";
-  const required = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
-  const has = (tool: string) => tools.some(({ name }) => name === tool);
-  const uses = (kind: string) => criteria.some(({ type }) => type === kind);
-  if (uses("command") && !has(SHELL)) return [`has a command criterion, which needs ${SHELL} ${where}`];
-  if (uses("file_exists") && !tools.some(({ name }) => isWorkspaceTool(name)))
+function findToolProblems(
+  { specialist, must_act, criteria }: z.infer<typeof DraftStep>,
+  catalogues: CataloguesBySpecialist,
+): string[] {
+  const tools = catalogues.get(specialist)?.tools ?? [];
+  const where = catalogues.size > 1 ? `among the tools of ${specialist}` : "in the catalogue";
+  const requiredTools = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
+  const hasTool = (tool: string) => tools.some(({ name }) => name === tool);
+  const hasCriterion = (kind: string) => criteria.some(({ type }) => type === kind);
+  if (hasCriterion("command") && !hasTool(SHELL))
+    return [`has a command criterion, which needs ${SHELL} ${where}`];
+  if (hasCriterion("file_exists") && !tools.some(({ name }) => isWorkspaceTool(name)))
     return ["has a file_exists criterion, but there is no workspace"];
-  if (must_act && required.length === 0 && !uses("command") && !uses("file_exists"))
+  if (must_act && requiredTools.length === 0 && !hasCriterion("command") && !hasCriterion("file_exists"))
     return ["must act, so it needs a tool_called criterion"];
-  return required
-    .filter((name) => !has(name))
+  return requiredTools
+    .filter((name) => !hasTool(name))
     .map((name) => `requires ${quote(name)}, which is not ${where}; use a tool's exact name`);
 }

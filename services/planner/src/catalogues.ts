@@ -1,0 +1,36 @@
+import { pause, readCatalogue } from "@tercet/bus";
+import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask, toolsOnOffer } from "@tercet/contracts";
+import type { TaskContext } from "@tercet/runtime";
+
+const CATALOGUE_POLL_MS = 250;
+
+/** The tools that each of a run's executors offers, by the name of its specialist. */
+export type CataloguesBySpecialist = Map<string, Catalogue>;
+
+export async function readCatalogues(
+  { terms, workspace }: PlanTask,
+  context: TaskContext,
+): Promise<CataloguesBySpecialist> {
+  const catalogues: CataloguesBySpecialist = new Map();
+  for (const [name, tools] of Object.entries(terms.executors)) {
+    const catalogue = await waitForCatalogue(name, context);
+    const offer = { terms: tools, access: workspace?.access };
+    catalogues.set(name, { ...catalogue, tools: toolsOnOffer(catalogue.tools, offer) });
+  }
+  return catalogues;
+}
+
+/**
+ * If a specialist has never started, it is assumed to have the default executor's tools. Planning then goes
+ * ahead, and only that specialist's steps wait.
+ */
+async function waitForCatalogue(specialist: string, { bus, log, signal }: TaskContext): Promise<Catalogue> {
+  for (let polls = 0; ; polls++) {
+    const catalogue =
+      (await readCatalogue(bus, specialist)) ?? (await readCatalogue(bus, DEFAULT_SPECIALIST));
+    if (catalogue && !catalogue.starting) return catalogue;
+    if (polls === 0) log.warn("Planning waits until an executor has published its tools");
+    await pause(CATALOGUE_POLL_MS, signal);
+    signal.throwIfAborted();
+  }
+}
