@@ -242,7 +242,7 @@ export class World {
 
   #modelFor(process) {
     return {
-      windowOf: async () => 1_000_000,
+      fetchContextWindow: async () => 1_000_000,
       call: async (request, { signal }) => {
         const reply = await script(request);
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);

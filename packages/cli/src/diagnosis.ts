@@ -54,7 +54,7 @@ export async function* diagnose(env: Environment): AsyncIterable<Finding> {
   if (setup) yield* checkBlueprints(setup, fleet);
 
   const claude = new Claude();
-  const hasCredentials = await claude.hasCredentials();
+  const hasCredentials = await claude.checkCredentials();
   yield checkCredentials(hasCredentials, fleet.workers);
   if (hasCredentials && setup) yield* checkModels(claude, setup);
 }
@@ -154,7 +154,7 @@ async function* checkModels(claude: Claude, { blueprints, prices }: Setup): Asyn
   const fix = "Choose a current model in the blueprint.";
   for (const model of new Set(models)) {
     try {
-      const lifecycle = await claude.lifecycleOf(model);
+      const lifecycle = await claude.fetchLifecycle(model);
       const detail = `${model} is ${lifecycle}.`;
       if (lifecycle !== "active")
         yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };

@@ -64,7 +64,7 @@ export function usesModel({ goal, blueprint }: Admitted): boolean {
 
 export async function requireCredentials(otherwise: string): Promise<void> {
   const { Claude, NO_CREDENTIALS } = await import("@tercet/model");
-  if (await new Claude().hasCredentials()) return;
+  if (await new Claude().checkCredentials()) return;
   throw new InputError(`${NO_CREDENTIALS} and try again.\n${otherwise}`);
 }
 

@@ -1,11 +1,17 @@
-export * from "./claude.ts";
-export * from "./conversation.ts";
-export { ModelError, NO_CREDENTIALS, TooLongError } from "./errors.ts";
-export * from "./experience.ts";
-export * from "./fitting.ts";
-export * from "./prompting.ts";
-export { requestFrom } from "./request.ts";
-export * from "./room.ts";
-export type { AskedCall } from "./tool-uses.ts";
-export { liveEntries, messagesFrom } from "./transcript.ts";
-export * from "./weight.ts";
+export { Claude, type Model } from "./api/claude.ts";
+export { ModelError, NO_CREDENTIALS, TooLongError } from "./api/errors.ts";
+export type { AskedCall } from "./api/tool-uses.ts";
+export {
+  askForAnswer,
+  Conversation,
+  type ConversationContext,
+  type Opening,
+  parseAnswer,
+} from "./conversation/conversation.ts";
+export { requestFrom } from "./conversation/request.ts";
+export { fetchSizeLimit } from "./conversation/size-limit.ts";
+export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
+export { chargedBytesOf } from "./prompts/charged-bytes.ts";
+export { experienceSections } from "./prompts/experience.ts";
+export { answerSchema, formatSections, systemPrompt } from "./prompts/format.ts";
+export { BYTES_PER_TOKEN, shortenText, shortenValue } from "./prompts/shorten.ts";

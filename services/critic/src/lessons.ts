@@ -1,6 +1,13 @@
 import { open, type StoredMessage, send, subjects } from "@tercet/bus";
 import { check, type Learning, LessonTask } from "@tercet/contracts";
-import { answerSchema, type Model, ModelError, readAnswer, requestFrom, sections } from "@tercet/model";
+import {
+  answerSchema,
+  formatSections,
+  type Model,
+  ModelError,
+  parseAnswer,
+  requestFrom,
+} from "@tercet/model";
 import type { ServiceContext } from "@tercet/runtime";
 import * as z from "zod";
 import { LESSONS_SYSTEM_PROMPT } from "./prompts/lessons.ts";
@@ -22,7 +29,7 @@ export async function writeLessons(
   const { bus, metrics } = context;
   const { run_id, model: modelChoice, price, mendings } = await open(bus, message, LessonTask);
   const log = context.log.child({ run_id });
-  const text = sections({ rejections: mendings });
+  const text = formatSections({ rejections: mendings });
   const request = requestFrom(
     { type: "prompt", model: modelChoice, system: LESSONS_SYSTEM_PROMPT, text, tools: [], answer_schema },
     [],
@@ -41,7 +48,7 @@ export async function writeLessons(
       context.signal.throwIfAborted();
       throw new ModelError(ending.reason);
     }
-    const answer = readAnswer(ending, (value) => check(Answer, value));
+    const answer = parseAnswer(ending, (value) => check(Answer, value));
     if (!answer.ok) throw new ModelError(answer.problems.join("; "));
     const learning: Learning = { run_id, lessons: answer.value.lessons.map((lesson) => lesson.trim()) };
     await send(bus, subjects.learning("critic"), learning, { owner: run_id });

@@ -1,6 +1,6 @@
 import { subjects } from "@tercet/bus";
 import { type Outcome, PlanTask } from "@tercet/contracts";
-import { ask, type Model, roomFor } from "@tercet/model";
+import { askForAnswer, fetchSizeLimit, type Model } from "@tercet/model";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
 import { readManifest } from "@tercet/workspace";
 import { readCatalogues } from "./catalogues.ts";
@@ -32,8 +32,8 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
   const opening = {
     model: task.model,
     system: planSystemPromptFor(task),
-    text: planMessageFor(task, { catalogues, uploaded: uploadSummary }, await roomFor(task, context)),
+    text: planMessageFor(task, { catalogues, uploaded: uploadSummary }, await fetchSizeLimit(task, context)),
     answer_schema: answerSchemaFor(task),
   };
-  return ask(opening, (answer) => parseDraft(answer, task, catalogues), context);
+  return askForAnswer(opening, (answer) => parseDraft(answer, task, catalogues), context);
 }

@@ -51,8 +51,8 @@ export class Player implements Outside {
     const made = callsIn(entries).filter(reachedItsTool);
     this.#calls = new Map(made.map((call) => [call.call_id, call]));
     this.model = {
-      windowOf: async () => WINDOW_TOKENS,
-      call: async (_request, { optional }) => (optional ? this.#summary() : this.#turn()),
+      fetchContextWindow: async () => WINDOW_TOKENS,
+      call: async (_request, { isOptional: optional }) => (optional ? this.#summary() : this.#turn()),
     };
     // The claims of other runs, and the order in which this run's steps made theirs, are known only from the record.
     const claimed = new Map(

@@ -65,7 +65,7 @@ export class CheckPacer {
    * Only trying a check shows whether the check is costly. So during a rest a check is given only
    * `COSTLY_STEPS`. If that is not enough, the results are dropped, and this throws to put the task back.
    */
-  evaluate<Outcome extends { steps: number }>(
+  runCheck<Outcome extends { steps: number }>(
     task: PacedTask,
     evaluate: (maxSteps?: number) => Outcome,
   ): Outcome {

@@ -1,6 +1,6 @@
 import { withinTime } from "@tercet/bus";
 import { type CriterionResult, type CritiqueTask, millisecondsIn } from "@tercet/contracts";
-import { cut } from "@tercet/model";
+import { shortenText } from "@tercet/model";
 import type { Redactor } from "@tercet/runtime";
 import { Checkout, Installer, type Repository, type Sandbox, SetupError } from "@tercet/workspace";
 
@@ -38,7 +38,10 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
         });
         // Secrets are redacted before the output is shortened, because half of a secret would not be
         // recognised.
-        return { passed: ok, actual: `it ${ending}: ${cut(redactor.text(output), MAX_OUTPUT_BYTES)}` };
+        return {
+          passed: ok,
+          actual: `it ${ending}: ${shortenText(redactor.text(output), MAX_OUTPUT_BYTES)}`,
+        };
       } catch (error) {
         if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };
         throw error;

@@ -1,5 +1,5 @@
 import { type CriterionResult, type CritiqueTask, type RecordedCall, resultText } from "@tercet/contracts";
-import { sections, systemPrompt } from "@tercet/model";
+import { formatSections, systemPrompt } from "@tercet/model";
 import { type Evidence, isSuccessfulCall } from "../checks/mechanical-checks.ts";
 import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 
@@ -93,7 +93,7 @@ export function critiqueMessageFor(
 ): string {
   const { step, result } = task;
   const hasSuccessfulCall = [...evidence.calls, ...evidence.earlierCalls].some(isSuccessfulCall);
-  const record = sections(
+  const record = formatSections(
     {
       date: task.date,
       goal: task.goal,
@@ -133,7 +133,11 @@ export function critiqueMessageFor(
   const { criteria = {}, examples } = task.rubric ?? {};
   const rubric = Object.entries(criteria).map(([name, { description }]) => ({ name, description }));
   // These sections are never shortened, because the model must give a finding or a score for every entry.
-  const questions = sections({ statements: numberStatements(statements), rubric, scored_examples: examples });
+  const questions = formatSections({
+    statements: numberStatements(statements),
+    rubric,
+    scored_examples: examples,
+  });
   return `${record}\n\n${questions}`.trimEnd();
 }
 

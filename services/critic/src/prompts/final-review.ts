@@ -1,5 +1,5 @@
 import type { ReviewTask } from "@tercet/contracts";
-import { sections } from "@tercet/model";
+import { formatSections } from "@tercet/model";
 import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 
 export const FINAL_REVIEW_SYSTEM_PROMPT = `You are the critic in a system that turns a goal into checked work, and this is the final review. Every step of the plan has been accepted on its own. You decide whether together they give the person what they asked for. You have no tools.
@@ -27,7 +27,7 @@ export function finalReviewMessageFor(
   sizeLimit: { bytes: number },
 ): string {
   const { date, goal, input, clarifications, spec, steps, writes } = task;
-  const record = sections(
+  const record = formatSections(
     {
       date,
       goal,
@@ -43,5 +43,5 @@ export function finalReviewMessageFor(
     sizeLimit,
   );
   // The statements are never shortened, because the model must give a finding for each.
-  return `${record}\n\n${sections({ statements: numberStatements(statements) })}`.trimEnd();
+  return `${record}\n\n${formatSections({ statements: numberStatements(statements) })}`.trimEnd();
 }

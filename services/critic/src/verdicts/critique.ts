@@ -1,5 +1,5 @@
 import { type CritiqueTask, hashOf, needsModel, type Step, type Verdict } from "@tercet/contracts";
-import { ask, type ConversationContext, roomFor } from "@tercet/model";
+import { askForAnswer, type ConversationContext, fetchSizeLimit } from "@tercet/model";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateChecks } from "../checks/mechanical-checks.ts";
 import { critiqueMessageFor, critiqueSystemPromptFor } from "../prompts/critique.ts";
@@ -20,7 +20,7 @@ export async function runCritique(
   const { step, result, attempt_number } = task;
   const verdictSubject = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
   const evaluate = (maxSteps?: number) => evaluateChecks(step, result, evidence, maxSteps);
-  const { results: checks } = context.pacer?.evaluate(task, evaluate) ?? evaluate();
+  const { results: checks } = context.pacer?.runCheck(task, evaluate) ?? evaluate();
 
   if (task.checks_only || !needsModel(step)) {
     const failures = describeFailures(checks);
@@ -38,9 +38,13 @@ export async function runCritique(
     ? opinionFormat(VERDICTS, task.rubric)
     : FORMAT_WITHOUT_RUBRIC;
   const statements = statementsOf(step);
-  const text = critiqueMessageFor(task, { evidence, checks, statements }, await roomFor(task, context));
+  const text = critiqueMessageFor(
+    task,
+    { evidence, checks, statements },
+    await fetchSizeLimit(task, context),
+  );
   const opening = { model: task.model, system: critiqueSystemPromptFor(task), text, answer_schema };
-  const opinion = await ask(opening, (answer) => parseOpinion(answer, statements), context);
+  const opinion = await askForAnswer(opening, (answer) => parseOpinion(answer, statements), context);
   const { results: scores = [], score } = opinion.scoring ?? {};
   const criteria_results = [...checks, ...opinion.results, ...scores];
   const modelVerdict = { ...verdictSubject, criteria_results, score, judged_by: "model" } as const;

@@ -1,5 +1,5 @@
 import type { FinalReview, ReviewTask } from "@tercet/contracts";
-import { ask, type ConversationContext, roomFor, systemPrompt } from "@tercet/model";
+import { askForAnswer, type ConversationContext, fetchSizeLimit, systemPrompt } from "@tercet/model";
 import { FINAL_REVIEW_SYSTEM_PROMPT, finalReviewMessageFor } from "../prompts/final-review.ts";
 import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
 
@@ -20,10 +20,10 @@ export async function runFinalReview(task: ReviewTask, context: ConversationCont
   const opening = {
     model: task.model,
     system: systemPrompt([FINAL_REVIEW_SYSTEM_PROMPT], task.instructions),
-    text: finalReviewMessageFor(task, statements, await roomFor(task, context)),
+    text: finalReviewMessageFor(task, statements, await fetchSizeLimit(task, context)),
     answer_schema,
   };
-  const opinion = await ask(opening, (answer) => parseOpinion(answer, statements), context);
+  const opinion = await askForAnswer(opening, (answer) => parseOpinion(answer, statements), context);
   const overrulingFailures = opinion.verdict === "accept" ? describeFailures(opinion.results) : undefined;
   const { verdict, reason } = overrulingFailures
     ? { verdict: "escalate" as const, reason: overrulingFailures }

@@ -15,13 +15,13 @@ import {
 import {
   answerSchema,
   BYTES_PER_TOKEN,
-  cut,
+  formatSections,
   liveEntries,
   ModelError,
-  readAnswer,
+  parseAnswer,
   requestFrom,
-  sections,
-  shrink,
+  shortenText,
+  shortenValue,
 } from "@tercet/model";
 import { writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
@@ -75,10 +75,10 @@ export async function writeSummary(
 
   const startedAtMs = performance.now();
   const ending = await askModel(summaryRequest, material, context);
-  const answer = ending?.type === "turn" ? readAnswer(ending, (value) => check(Summary, value)) : undefined;
+  const answer = ending?.type === "turn" ? parseAnswer(ending, (value) => check(Summary, value)) : undefined;
   const fullSummary = answer?.ok ? answer.value : summaryFromJournal(summaryRequest, material);
   const shortSummary = Summary.parse(
-    shrink(
+    shortenValue(
       { ...fullSummary, active_task: excerpt(fullSummary.active_task, CALL_EXCERPT_LENGTH) },
       summaryRequest.maxBytes.summary,
     ),
@@ -98,8 +98,11 @@ export async function writeSummary(
   ];
   const readMoreHint = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS_SOURCE}".`;
   const text = [
-    sections({ summary: shortSummary }),
-    sections({ changes_so_far: writes }, { bytes: summaryRequest.maxBytes.summary, remedy: readMoreHint }),
+    formatSections({ summary: shortSummary }),
+    formatSections(
+      { changes_so_far: writes },
+      { bytes: summaryRequest.maxBytes.summary, readMoreHint: readMoreHint },
+    ),
   ].join("\n\n");
   return {
     summary: {
@@ -126,7 +129,7 @@ async function askModel(
 ) {
   const timeLimitMs = Math.min(context.meter.admit(), TIME_LIMIT_MS);
   const model = { model: task.context.summary_model ?? task.model.model, effort: "low" } as const;
-  const windowTokens = await context.model.windowOf(model.model, context.signal);
+  const windowTokens = await context.model.fetchContextWindow(model.model, context.signal);
   const sectionValues = {
     step: { description: task.step.description, done_when: task.step.done_when, item: task.item },
     constraints: task.constraints,
@@ -135,7 +138,7 @@ async function askModel(
     next_calls: nextCalls.map((call) => excerpt(describeCall(call), CALL_EXCERPT_LENGTH)),
     most_characters: Math.floor(maxBytes.summary * 0.8),
   };
-  const text = sections(sectionValues, {
+  const text = formatSections(sectionValues, {
     bytes: Math.min(maxBytes.given, (windowTokens / 2) * BYTES_PER_TOKEN),
   });
   const request = requestFrom(
@@ -147,7 +150,7 @@ async function askModel(
       ...context,
       price: task.summary_price,
       timeLimitMs,
-      optional: true,
+      isOptional: true,
       isOnlyTry: true,
       onProgress: (spending) => context.journal.append({ type: "call_in_progress", ...spending }),
     });
@@ -181,7 +184,7 @@ function summaryFromJournal(
   const describeCallAndResult = (call: RecordedCall) => {
     const text = call.result ? resultText(call.result) : "";
     const readMoreHint = () => ` To read it: ${READ_MORE} with source "${call.call_id}" and offset 0.`;
-    return `${excerpt(describeCall(call), CALL_EXCERPT_LENGTH)}: ${cut(text, CALL_EXCERPT_LENGTH, readMoreHint)}`;
+    return `${excerpt(describeCall(call), CALL_EXCERPT_LENGTH)}: ${shortenText(text, CALL_EXCERPT_LENGTH, readMoreHint)}`;
   };
   const withCalls = (section: string, addedCalls: RecordedCall[]) =>
     [section, ...addedCalls.map(describeCallAndResult)].filter(Boolean).join("\n");

@@ -6,7 +6,13 @@ import {
   READ_MORE,
   type ToolUse,
 } from "@tercet/contracts";
-import { BYTES_PER_TOKEN, experienceIn, type Opening, sections, systemPrompt } from "@tercet/model";
+import {
+  BYTES_PER_TOKEN,
+  experienceSections,
+  formatSections,
+  type Opening,
+  systemPrompt,
+} from "@tercet/model";
 import { EXPERIENCE_PROMPT, STEP_SYSTEM_PROMPT, sectionValuesFor } from "../prompts/step.ts";
 import { ANSWER_SCHEMA } from "./answer.ts";
 import { READ_MORE_TOOL } from "./read-more.ts";
@@ -28,12 +34,12 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
   const { max_result_tokens } = task.context;
   const readMoreHint = (pointer: string, offset: number) =>
     ` To read on: ${READ_MORE} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
-  const stepSections = sections(sectionValuesFor(task), {
+  const stepSections = formatSections(sectionValuesFor(task), {
     bytes: bytesFor(max_result_tokens * RESULTS_PER_FIRST_MESSAGE),
-    remedy: readMoreHint,
+    readMoreHint: readMoreHint,
   });
-  const experience = sections(
-    experienceIn(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
+  const experience = formatSections(
+    experienceSections(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
   );
   const text = `${stepSections}\n\n${experience}`.trimEnd();
   const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({

@@ -1,5 +1,5 @@
 import { counted, type ExecuteTask, READ_MORE } from "@tercet/contracts";
-import { type AskedCall, Conversation, roomFor, TooLongError } from "@tercet/model";
+import { type AskedCall, Conversation, fetchSizeLimit, TooLongError } from "@tercet/model";
 import { journalServiceReply, performCall } from "../calls/perform-call.ts";
 import { refusalReply } from "../calls/replies.ts";
 import { Compactor } from "../compaction/compactor.ts";
@@ -23,7 +23,7 @@ export async function runToolLoop(
   // A conversation keeps the tools that it began with, so a new conversation waits until every server has
   // been tried.
   if (!journal.entries.some(({ type }) => type === "prompt")) await toolbox.whenStarted;
-  const tokenLimit = (await roomFor(task, context)).tokens;
+  const tokenLimit = (await fetchSizeLimit(task, context)).tokens;
   const conversation = Conversation.open(openingFor(task, toolbox.catalogue, tokenLimit), context);
   const { prompt } = conversation;
   const compactor = new Compactor({ task, prompt, tokenLimit }, context);
@@ -50,14 +50,14 @@ export async function runToolLoop(
     if (callOutcome?.type === "parked") return callOutcome;
     if (callOutcome) continue;
 
-    const ending = await conversation.conclude(parseStepAnswer, turnLimit);
+    const ending = await conversation.finishOrSendCorrection(parseStepAnswer, turnLimit);
     if (ending) return "answer" in ending ? ending.answer : failedEnding(ending.failure);
 
     await appendWarningIfRepeating(journal, task.guardrails);
     await compactor.runIfNeeded();
     await reportProgress();
     try {
-      await conversation.takeTurn();
+      await conversation.runTurn();
     } catch (error) {
       if (!(error instanceof TooLongError)) throw error;
       if (!(await compactor.runAfterRefusal()))

@@ -1,5 +1,5 @@
 import type { PlanTask } from "@tercet/contracts";
-import { experienceIn, sections, systemPrompt } from "@tercet/model";
+import { experienceSections, formatSections, systemPrompt } from "@tercet/model";
 import type { Manifest } from "@tercet/workspace";
 import type { CataloguesBySpecialist } from "../catalogues.ts";
 
@@ -130,7 +130,7 @@ export function planMessageFor(
     description,
     input_schema,
   }));
-  const mainSections = sections(
+  const mainSections = formatSections(
     {
       catalogue:
         tools.length > 0
@@ -158,7 +158,7 @@ export function planMessageFor(
       why_revise: revising?.reasons,
       denied_plan: task.denied_plan,
       playbooks: task.recalled?.playbooks.map(({ goal, steps }) => ({ goal, steps })),
-      ...experienceIn(task.recalled, (name) => toolsByName.has(name)),
+      ...experienceSections(task.recalled, (name) => toolsByName.has(name)),
     },
     sizeLimit,
   );
@@ -166,5 +166,5 @@ export function planMessageFor(
   const omittedTools = tools
     .map(({ name }) => name)
     .filter((name) => !mainSections.includes(`{"name":"${name}"`));
-  return `${mainSections}\n\n${sections({ more_tools: omittedTools, executors: catalogues.size > 1 ? executors : undefined })}`.trimEnd();
+  return `${mainSections}\n\n${formatSections({ more_tools: omittedTools, executors: catalogues.size > 1 ? executors : undefined })}`.trimEnd();
 }

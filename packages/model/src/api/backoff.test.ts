@@ -16,7 +16,7 @@ async function waits(backoff, count) {
 
 test("one refusal holds back every task for its retry-after, and lets them go apart", async () => {
   const backoff = new Backoff();
-  backoff.fail(0, { reason: "429", retryAfterMs: 8_000 });
+  backoff.recordFailure(0, { reason: "429", retryAfterMs: 8_000 });
   const waited = await waits(backoff, 10);
   expect(Math.min(...waited)).toBeGreaterThanOrEqual(8_000);
   expect(new Set(waited).size).toBeGreaterThan(5);
@@ -25,16 +25,16 @@ test("one refusal holds back every task for its retry-after, and lets them go ap
 
 test("the delay grows with each round of failures, not with each task, up to a ceiling", async () => {
   const backoff = new Backoff();
-  for (let task = 0; task < 16; task++) backoff.fail(0, { reason: "529" });
+  for (let task = 0; task < 16; task++) backoff.recordFailure(0, { reason: "529" });
   expect((await waits(backoff, 1))[0]).toBeLessThan(700);
-  backoff.fail(50, { reason: "529" });
+  backoff.recordFailure(50, { reason: "529" });
   expect((await waits(backoff, 1))[0]).toSatisfy((ms) => ms >= 15_000 && ms <= 37_500);
 });
 
 test("a worker that is stopping waits no longer", async () => {
   const backoff = new Backoff();
   const stopping = new AbortController();
-  backoff.fail(0, { reason: "529", retryAfterMs: 60_000 });
+  backoff.recordFailure(0, { reason: "529", retryAfterMs: 60_000 });
   const waiting = backoff.wait(stopping.signal);
   stopping.abort();
   await expect(waiting).rejects.toThrow("aborted");

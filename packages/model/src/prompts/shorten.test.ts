@@ -1,20 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cut, shrink } from "./fitting.ts";
+import { shortenText, shortenValue } from "./shorten.ts";
 
 test("an excerpt keeps both ends, whole characters, and says where to read on", () => {
-  const excerpt = cut(`start${"😀".repeat(1_000)}end`, 400, (offset) => ` From ${offset}.`);
+  const excerpt = shortenText(`start${"😀".repeat(1_000)}end`, 400, (offset) => ` From ${offset}.`);
   expect(excerpt).toMatch(/^start😀+\n\[Left out: \d+ of 2008 characters\. From \d+\.\]\n😀+end$/u);
 });
 
 test("an excerpt of lines shows no part of one", () => {
   const lines = Array.from({ length: 500 }, (_, n) => `request ${n} was served`);
-  const shown = cut(lines.join("\n"), 1_000).split("\n");
+  const shown = shortenText(lines.join("\n"), 1_000).split("\n");
   expect(shown.filter((line) => !lines.includes(line))).toEqual([expect.stringContaining("[Left out:")]);
 });
 
 test("small parts stay whole beside large ones, and a long list keeps its ends", () => {
-  const { step, output, list } = shrink(
+  const { step, output, list } = shortenValue(
     { step: "Do it", output: "x".repeat(1e6), list: Array.from({ length: 1e4 }, (_, n) => n) },
     2_000,
     (pointer) => ` See ${pointer}.`,
@@ -32,7 +32,7 @@ test("any value comes out near its budget, and unchanged if it fits", () => {
   fc.assert(
     fc.property(large, (calls) => {
       const size = (value) => Buffer.byteLength(JSON.stringify(value));
-      const shrunk = shrink({ calls }, 20_000);
+      const shrunk = shortenValue({ calls }, 20_000);
       if (size({ calls }) <= 20_000) expect(shrunk).toEqual({ calls });
       expect(size(shrunk)).toBeLessThan(26_000);
     }),
@@ -51,7 +51,7 @@ test("so does a value that is wide, or deep", () => {
     [8, 8, 8, 8],
   ]) {
     const rows = Object.values(tree(widths));
-    const shrunk = JSON.stringify(shrink({ rows }, 25_000, (pointer) => ` Read on at ${pointer}.`));
+    const shrunk = JSON.stringify(shortenValue({ rows }, 25_000, (pointer) => ` Read on at ${pointer}.`));
     expect(shrunk.length).toSatisfy((size) => size > 15_000 && size < 29_000);
   }
 });

@@ -10,10 +10,10 @@ import {
   tryJson,
 } from "@tercet/contracts";
 import { AnswerError, type Meter } from "@tercet/runtime";
-import type { CallContext, Model } from "./claude.ts";
-import { ModelError } from "./errors.ts";
+import type { CallContext, Model } from "../api/claude.ts";
+import { ModelError } from "../api/errors.ts";
+import { type AskedCall, toolUsesOf, withUniqueCallIds } from "../api/tool-uses.ts";
 import { requestFrom } from "./request.ts";
-import { type AskedCall, toolUsesOf, withUniqueCallIds } from "./tool-uses.ts";
 
 export type Opening = Omit<Prompt, "type">;
 
@@ -25,20 +25,27 @@ export interface ConversationContext extends CallContext {
 
 const MAX_CORRECTIONS = 2;
 
-/** For a model with no tools: its corrections, and some turns that pause or are discarded. */
+/**
+ * The turn limit for a model with no tools. It allows for the corrections, and for some turns that pause or
+ * are discarded.
+ */
 const MAX_TURNS_TO_ANSWER = 8;
 
-/** The provider may bill each broken stream, so after this many in a row a person decides. */
+/**
+ * The provider may bill each broken stream, so after this many in a row a person decides whether to go on.
+ */
 const MAX_BREAKS = 4;
 
-/** The stop reason of a turn that the API could not hold to its output schema. */
+/** The stop reason of a turn that the API could not make fit its output schema. */
 const SCHEMA_FAILURE = "schema_enforcement_failed";
 const MAX_SCHEMA_FAILURES = 3;
 
-/** Turns after which the model is simply asked again. */
-const UNFINISHED = ["pause_turn", SCHEMA_FAILURE];
+/** After a turn with one of these stop reasons, the model is simply asked again. */
+const UNFINISHED_STOP_REASONS = ["pause_turn", SCHEMA_FAILURE];
 
-/** A conversation whose only state is its journal, so that whoever holds the journal can carry it on. */
+/**
+ * A conversation whose only state is its journal, so that any worker that claims the journal can continue it.
+ */
 export class Conversation {
   readonly prompt: Prompt;
   readonly #context: ConversationContext;
@@ -48,26 +55,30 @@ export class Conversation {
     this.#context = context;
   }
 
-  /** A journal that already has a prompt keeps it: thinking blocks are bound to what came before them. */
+  /**
+   * If the journal already has a prompt, that prompt is used instead of `opening`, because the signatures of
+   * thinking blocks depend on everything before them.
+   */
   static open(opening: Opening, context: ConversationContext): Conversation {
-    const recorded = context.journal.entries.find((entry) => entry.type === "prompt");
-    const prompt = recorded ?? { type: "prompt", ...opening };
-    if (!recorded) context.journal.stage(prompt);
+    const journaledPrompt = context.journal.entries.find((entry) => entry.type === "prompt");
+    const prompt = journaledPrompt ?? { type: "prompt", ...opening };
+    if (!journaledPrompt) context.journal.stage(prompt);
     return new Conversation(prompt, context);
   }
 
   /** The calls of the latest turn that have no result yet, in order. */
   get openCalls(): AskedCall[] {
-    const { turn, after } = this.#latest();
-    const done = new Set(after.map((entry) => entry.type === "tool_result" && entry.call_id));
-    return toolUsesOf(turn).filter((use) => !done.has(use.call_id));
+    const { turn, after } = this.#latestTurn();
+    const answeredCallIds = new Set(after.map((entry) => entry.type === "tool_result" && entry.call_id));
+    return toolUsesOf(turn).filter((use) => !answeredCallIds.has(use.call_id));
   }
 
   /**
-   * The turn is in the journal before anyone acts on it. A last word is stored with its report, or its correction.
-   * A call that gives no turn is journaled too, so the meter has counted it before it admits another.
+   * Gets one turn from the model. A turn is in the journal before anyone acts on it. A final answer is only
+   * staged, and is stored together with the report or correction that follows it. A call that gives no turn
+   * is journaled too, so that the meter has counted its cost before allowing another call.
    */
-  async takeTurn(): Promise<void> {
+  async runTurn(): Promise<void> {
     const { model, journal, meter, signal, log } = this.#context;
     for (;;) {
       const timeLimitMs = meter.admit();
@@ -96,20 +107,23 @@ export class Conversation {
     }
   }
 
-  /** How the conversation ends, if it does. If not, any mistake has been sent back, and another turn is due. */
-  async conclude<T>(
-    read: (answer: Json) => Checked<T>,
+  /**
+   * Resolves to the conversation's answer or failure, if the conversation is over. Otherwise another turn is
+   * due, and if the model's answer was invalid, a correction has been journaled for that turn.
+   */
+  async finishOrSendCorrection<T>(
+    parse: (answer: Json) => Checked<T>,
     limit: { turns: number; failure: string },
   ): Promise<{ answer: T } | { failure: string } | undefined> {
     const { journal } = this.#context;
-    const turn = this.#lastWord();
-    const failure = turn && deadEnd(turn);
+    const turn = this.#finalTurn();
+    const failure = turn && findUnrecoverableFailure(turn);
     if (failure) return { failure };
-    const answer = turn && readAnswer(turn, read);
+    const answer = turn && parseAnswer(turn, parse);
     if (answer?.ok) return { answer: answer.value };
 
-    const recent = this.#sinceLastToolCall();
-    const schemaFailures = recent.filter(
+    const recentEntries = this.#sinceLastToolCall();
+    const schemaFailures = recentEntries.filter(
       (entry) => entry.type === "turn" && entry.stop_reason === SCHEMA_FAILURE,
     );
     if (schemaFailures.length >= MAX_SCHEMA_FAILURES)
@@ -117,7 +131,7 @@ export class Conversation {
         failure: `The Claude API could not hold the model's answer to its schema, ${MAX_SCHEMA_FAILURES} times (${SCHEMA_FAILURE})`,
       };
     const problems = answer && listProblems(answer.problems);
-    if (answer && recent.filter(({ type }) => type === "correction").length >= MAX_CORRECTIONS)
+    if (answer && recentEntries.filter(({ type }) => type === "correction").length >= MAX_CORRECTIONS)
       return {
         failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
       };
@@ -130,10 +144,11 @@ export class Conversation {
     return undefined;
   }
 
-  /** The latest turn, if the model meant it as its last word and has not been corrected. */
-  #lastWord(): Turn | undefined {
-    const { turn, after } = this.#latest();
-    if (!turn || UNFINISHED.includes(turn.stop_reason) || toolUsesOf(turn).length > 0) return undefined;
+  /** The latest turn, if the model meant it as its final answer and no correction has followed it. */
+  #finalTurn(): Turn | undefined {
+    const { turn, after } = this.#latestTurn();
+    if (!turn || UNFINISHED_STOP_REASONS.includes(turn.stop_reason) || toolUsesOf(turn).length > 0)
+      return undefined;
     return after.some((entry) => entry.type === "correction") ? undefined : turn;
   }
 
@@ -142,7 +157,7 @@ export class Conversation {
     return entries.slice(entries.findLastIndex((entry) => entry.type === "tool_result") + 1);
   }
 
-  #latest() {
+  #latestTurn() {
     const { entries } = this.#context.journal;
     const index = entries.findLastIndex((entry) => entry.type === "turn");
     const turn = entries[index];
@@ -154,7 +169,10 @@ function stallsIn(entries: readonly JournalEntry[]): number {
   return entries.filter((entry) => entry.type === "broken_call" && entry.cause === "stalled").length;
 }
 
-/** Since the last turn, or since a person was last asked. A pause for the budget asks nobody. */
+/**
+ * The streams that broke since the last turn, or since a person was last asked. A pause for the budget does
+ * not reset the count, because it asks nobody.
+ */
 function breaksInARow(entries: readonly JournalEntry[]): BrokenCall[] {
   const start = entries.findLastIndex(
     (entry) => entry.type === "turn" || (entry.type === "report" && entry.report.outcome.type !== "paused"),
@@ -165,35 +183,41 @@ function breaksInARow(entries: readonly JournalEntry[]): BrokenCall[] {
     .filter(({ cause }) => cause !== "abandoned");
 }
 
-/** Why no correction can rescue the conversation, if that is so. */
-function deadEnd({ stop_reason, stop_explanation }: Turn): string | undefined {
+/** Returns the reason if no correction can rescue the conversation after this turn. */
+function findUnrecoverableFailure({ stop_reason, stop_explanation }: Turn): string | undefined {
   if (stop_reason === "refusal") return `The model refused: ${stop_explanation ?? "it gave no reason"}`;
   return stop_reason === "model_context_window_exceeded" ? "The model's context window is full" : undefined;
 }
 
-/** The structured answer of a final turn. Nothing is parsed from a turn that did not end by itself. */
-export function readAnswer<T>(turn: Turn, read: (answer: Json) => Checked<T>): Checked<T> {
+/**
+ * Parses the structured answer of a final turn. Nothing is parsed from a turn that the model did not end by
+ * itself.
+ */
+export function parseAnswer<T>(turn: Turn, parse: (answer: Json) => Checked<T>): Checked<T> {
   const problem = (text: string): Checked<T> => ({ ok: false, problems: [text] });
   if (turn.stop_reason === "max_tokens") {
     return problem("it was truncated at the output limit, so none of it was used; make it shorter");
   }
   if (turn.stop_reason !== "end_turn") return problem(`it stopped early (${turn.stop_reason})`);
   const answer = tryJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
-  return answer === undefined ? problem("it must be one JSON object in the given format") : read(answer);
+  return answer === undefined ? problem("it must be one JSON object in the given format") : parse(answer);
 }
 
-/** Asks a model that has no tools for one answer, sending a bad one back with its problems twice at most. */
-export async function ask<T>(
+/**
+ * Asks a model that has no tools for one answer. An invalid answer is sent back with its problems, at most
+ * twice.
+ */
+export async function askForAnswer<T>(
   opening: Omit<Opening, "tools">,
-  read: (answer: Json) => Checked<T>,
+  parse: (answer: Json) => Checked<T>,
   context: ConversationContext,
 ): Promise<T> {
   const conversation = Conversation.open({ ...opening, tools: [] }, context);
   const failure = `The model had not finished an answer after ${MAX_TURNS_TO_ANSWER} turns`;
   for (;;) {
-    const ending = await conversation.conclude(read, { turns: MAX_TURNS_TO_ANSWER, failure });
+    const ending = await conversation.finishOrSendCorrection(parse, { turns: MAX_TURNS_TO_ANSWER, failure });
     if (ending && "answer" in ending) return ending.answer;
     if (ending) throw new AnswerError(ending.failure);
-    await conversation.takeTurn();
+    await conversation.runTurn();
   }
 }

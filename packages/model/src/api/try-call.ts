@@ -11,7 +11,7 @@ import {
   type Turn,
 } from "@tercet/contracts";
 import { contentAttributes, inSpan, SpanKind } from "@tercet/runtime";
-import { describeError, isProvidersError, isTransient } from "./errors.ts";
+import { describeError, isSentByProvider, isTransient } from "./errors.ts";
 import type { StreamWatch } from "./stream-watch.ts";
 import { StreamedArguments } from "./tool-uses.ts";
 import { usageOf } from "./usage.ts";
@@ -19,86 +19,99 @@ import { usageOf } from "./usage.ts";
 export interface TryContext {
   signal: AbortSignal;
   price?: Price;
-  /** Waiting for the provider between tries does not count. */
+  /** Time spent waiting for the provider between tries does not count towards this limit. */
   timeLimitMs?: number;
-  /** Told what the call has used while it is open. The call ends only after this has, and its error is the call's. */
+  /**
+   * Called with what the call has used so far, while the call is open. The call does not end until this has
+   * finished, and an error from this becomes the call's error.
+   */
   onProgress?(spending: Spending): Promise<void>;
 }
 
-interface Try extends TryContext {
+interface TryOptions extends TryContext {
   sdk: Anthropic;
   watch: StreamWatch;
 }
 
-/** The provider did not take the call on, so nothing was spent. */
-export interface NotBegun {
+/** The provider did not accept the call, so nothing was spent. */
+export interface CallNotBegun {
   type: "not_begun";
   error: unknown;
 }
 
-/** How often an open stream is looked at. A call that is over sooner costs no extra write to its journal. */
-const CHECK_MS = 200;
+/**
+ * How often an open stream is checked. A call that ends before the first check costs no extra write to its
+ * journal.
+ */
+const CHECK_EVERY_MS = 200;
 const PROGRESS_EVERY_MS = 10_000;
-/** Most calls have been turned away or have reported their input by now, and so cost no write of an estimate. */
+/**
+ * By this time most calls have been refused or have reported their input tokens, so few calls need an
+ * estimate to be journaled.
+ */
 const ESTIMATE_AFTER_MS = 2_000;
 
-/** Sends a request once. However a call that has begun ends, its ending says what it used. */
+/** Sends a request once. If the call begins, its ending says what it used, however the call ends. */
 export async function tryCall(
   request: MessageCreateParamsBase,
-  attempt: Try,
-): Promise<CallEnding | NotBegun> {
-  const { signal, price, timeLimitMs = Infinity, watch, onProgress } = attempt;
+  tryOptions: TryOptions,
+): Promise<CallEnding | CallNotBegun> {
+  const { signal, price, timeLimitMs = Infinity, watch, onProgress } = tryOptions;
   const spending = () => watch.spending(price);
-  const givenUp = new AbortController();
-  const unlink = abortWith(signal, givenUp);
+  const giveUp = new AbortController();
+  const unlink = abortWith(signal, giveUp);
   let progress = Promise.resolve();
   let lastProgress: { atMs: number; hadUsage: boolean } | undefined;
-  const tellProgress = (told: Spending) => {
-    progress = progress.then(() => onProgress?.(told));
-    progress.catch(() => givenUp.abort());
+  const reportProgress = (spentSoFar: Spending) => {
+    progress = progress.then(() => onProgress?.(spentSoFar));
+    progress.catch(() => giveUp.abort());
   };
-  const checks = setInterval(() => {
-    if (watch.silentMs >= watch.allowedSilenceMs) givenUp.abort();
+  const checkTimer = setInterval(() => {
+    if (watch.silentMs >= watch.allowedSilenceMs) giveUp.abort();
     const { elapsedMs, hasUsage } = watch;
     const dueMs = lastProgress ? lastProgress.atMs + PROGRESS_EVERY_MS : ESTIMATE_AFTER_MS;
     if (elapsedMs < dueMs && (!hasUsage || lastProgress?.hadUsage)) return;
     lastProgress = { atMs: elapsedMs, hadUsage: hasUsage };
-    tellProgress(spending());
-  }, CHECK_MS);
+    reportProgress(spending());
+  }, CHECK_EVERY_MS);
 
   try {
-    const turn = await withinTime(timeLimitMs, givenUp.signal, (limited) =>
-      streamTurn(request, { ...attempt, signal: limited }),
+    const turn = await withinTime(timeLimitMs, giveUp.signal, (limitedSignal) =>
+      streamTurn(request, { ...tryOptions, signal: limitedSignal }),
     );
     return turn === "cut_off" ? { type: "cut_off", ...spending(), duration_ms: timeLimitMs } : turn;
   } catch (error) {
-    const broken = (cause: BrokenCall["cause"], reason: string): BrokenCall => ({
+    const brokenCall = (cause: BrokenCall["cause"], reason: string): BrokenCall => ({
       type: "broken_call",
       cause,
       reason,
       ...spending(),
     });
-    if (signal.aborted) return broken("abandoned", "The run or its worker was stopped.");
+    if (signal.aborted) return brokenCall("abandoned", "The run or its worker was stopped.");
     // Node's fetch and the SDK have limits on silence too, and may reach them first.
-    if (givenUp.signal.aborted || (watch.looksStalled && !isProvidersError(error)))
-      return broken(
+    if (giveUp.signal.aborted || (watch.looksStalled && !isSentByProvider(error)))
+      return brokenCall(
         "stalled",
         `The stream of ${request.model} stalled: it made no progress for ${duration(watch.silentMs)}.`,
       );
-    const hasBegun = watch.hasUsage || (watch.responded && !isProvidersError(error));
+    const hasBegun = watch.hasUsage || (watch.responded && !isSentByProvider(error));
     if (hasBegun)
-      return broken(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
-    // This replaces the estimate, which would otherwise count as a call whose worker died.
-    if (lastProgress) tellProgress({ duration_ms: 0 });
+      return brokenCall(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
+    // A progress entry with no usage replaces the estimate, which would otherwise be counted as a call whose
+    // worker died.
+    if (lastProgress) reportProgress({ duration_ms: 0 });
     return { type: "not_begun", error };
   } finally {
-    clearInterval(checks);
+    clearInterval(checkTimer);
     unlink();
     await progress;
   }
 }
 
-function streamTurn(request: MessageCreateParamsBase, { sdk, watch, signal, price }: Try): Promise<Turn> {
+function streamTurn(
+  request: MessageCreateParamsBase,
+  { sdk, watch, signal, price }: TryOptions,
+): Promise<Turn> {
   const attributes = {
     "gen_ai.operation.name": "chat",
     "gen_ai.provider.name": "anthropic",
@@ -112,18 +125,21 @@ function streamTurn(request: MessageCreateParamsBase, { sdk, watch, signal, pric
     const options = {
       signal,
       middleware: [noteSending],
-      streamIdleTimeout: watch.patience.giveUpWithoutPingsMs,
+      streamIdleTimeout: watch.silenceLimits.giveUpWithoutPingsMs,
     };
     const stream = sdk.messages.stream(request, options).once("connect", () => {
       watch.responded = true;
     });
-    const streamed = new StreamedArguments();
+    const streamedArguments = new StreamedArguments();
     const message = await stream
-      .on("streamEvent", watch.add)
-      .on("streamEvent", streamed.add)
+      .on("streamEvent", watch.recordEvent)
+      .on("streamEvent", streamedArguments.recordEvent)
       .finalMessage()
       .finally(() => watch.hasUsage && span.setAttributes(usageAttributes(watch.spending(price))));
-    const turn = { ...turnOf(message, price, watch.elapsedMs), ...streamed.applyTo(message.content) };
+    const turn = {
+      ...turnOf(message, price, watch.elapsedMs),
+      ...streamedArguments.applyTo(message.content),
+    };
     span.setAttributes({
       "gen_ai.response.finish_reasons": [turn.stop_reason],
       ...contentAttributes(() => ({

@@ -1,7 +1,10 @@
 import type { Recalled } from "@tercet/contracts";
 
-/** The sections in which a role is told of earlier runs. It hears only of the tools that it has. */
-export function experienceIn(
+/**
+ * The values of the sections that tell a role about earlier runs. A role is told only about the flaky tools
+ * that it has.
+ */
+export function experienceSections(
   recalled: Omit<Recalled, "playbooks"> | undefined,
   hasTool: (name: string) => boolean,
 ) {

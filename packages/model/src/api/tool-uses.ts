@@ -15,15 +15,18 @@ import {
 export class StreamedArguments {
   readonly #texts = new Map<number, string>();
 
-  readonly add = (event: MessageStreamEvent): void => {
+  readonly recordEvent = (event: MessageStreamEvent): void => {
     if (event.type === "content_block_delta" && event.delta.type === "input_json_delta")
       this.#texts.set(event.index, (this.#texts.get(event.index) ?? "") + event.delta.partial_json);
   };
 
-  /** The SDK's blocks with these arguments. A gateway that does not stream arguments leaves only the SDK's reading. */
+  /**
+   * Puts the collected arguments into the SDK's blocks. If a gateway does not stream arguments, the SDK's
+   * parsed arguments are kept.
+   */
   applyTo(blocks: object[]): Pick<Turn, "content" | "unusable_calls"> {
     const unusable_calls: NonNullable<Turn["unusable_calls"]> = [];
-    const exact = blocks.map((block, index) => {
+    const exactBlocks = blocks.map((block, index) => {
       if (!("input" in block)) return block;
       const input = tryJson(this.#texts.get(index) ?? "") ?? block.input;
       const unsafe = findUnsafeJson(input);
@@ -31,13 +34,14 @@ export class StreamedArguments {
         unusable_calls.push({ index, reason: problemAt(["arguments", ...unsafe.path], unsafe.message) });
       return { ...block, input };
     });
-    // Through JSON, so that the turn in memory is the one that a resumed attempt reads back.
-    const content = parseExactly<JsonObject[]>(JSON.stringify(exact));
+    // The turn goes through JSON, so that the turn in memory equals the turn that a resumed attempt reads
+    // back.
+    const content = parseExactly<JsonObject[]>(JSON.stringify(exactBlocks));
     return unusable_calls.length > 0 ? { content, unusable_calls } : { content };
   }
 }
 
-/** A call of the model's. `problem` says why it cannot be made as it was asked for. */
+/** A call that the model asked for. `problem` is set if the call cannot be made as asked, and says why. */
 export type AskedCall = ToolUse & { problem?: string };
 
 export function toolUsesOf(turn: Turn | undefined): AskedCall[] {
@@ -51,18 +55,21 @@ export function toolUsesOf(turn: Turn | undefined): AskedCall[] {
   });
 }
 
-/** The journal tells calls apart by their ids, and some gateways number each turn's calls from 0. */
+/**
+ * Renames any call whose id is already used. The journal tells calls apart by their ids, and some gateways
+ * number each turn's calls from 0.
+ */
 export function withUniqueCallIds(turn: Turn, earlier: readonly JournalEntry[]): Turn {
   if (!turn.content.some(({ type }) => type === "tool_use")) return turn;
-  const taken = new Set(
+  const usedIds = new Set(
     earlier.flatMap((entry) => (entry.type === "turn" ? entry.content.map(({ id }) => id) : [])),
   );
   const content = turn.content.map((block) => {
     if (block.type !== "tool_use") return block;
-    const given = String(block.id || "call");
-    let id = given;
-    for (let number = taken.size; taken.has(id); number++) id = `${given}_${number}`;
-    taken.add(id);
+    const originalId = String(block.id || "call");
+    let id = originalId;
+    for (let number = usedIds.size; usedIds.has(id); number++) id = `${originalId}_${number}`;
+    usedIds.add(id);
     return { ...block, id };
   });
   return { ...turn, content };

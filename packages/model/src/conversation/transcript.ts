@@ -8,15 +8,17 @@ import {
   type ToolResult,
   type Turn,
 } from "@tercet/contracts";
-import { split } from "./fitting.ts";
+import { splitAroundOmission } from "../prompts/shorten.ts";
 
-const DUPLICATE = "[Left out: a later call gave exactly the same result.]";
+const DUPLICATE_NOTICE = "[Left out: a later call gave exactly the same result.]";
 
-/** The latest summary, and the entries that it does not stand in for. */
+/**
+ * Returns the latest summary, and the live entries, which are the entries that the summary does not replace.
+ */
 export function liveEntries(entries: readonly JournalEntry[]) {
   const summary = entries
     .filter((entry) => entry.type === "compaction")
-    .findLast((pass) => pass.summary)?.summary;
+    .findLast((compaction) => compaction.summary)?.summary;
   let turns = 0;
   const live = entries.filter((entry) => (entry.type === "turn" ? ++turns : turns) > (summary?.turns ?? 0));
   return { summary, live };
@@ -34,7 +36,8 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     ),
   );
   const compactedAt = live.findLastIndex((entry) => entry.type === "compaction");
-  // The images of the last turn before a compaction have not been seen yet. After a refusal they may be its cause.
+  // A compaction drops images, except those of the last turn, which the model has not seen yet. After the API
+  // has refused a request, those images go too, because they may be the cause.
   const imagesFrom = compactions.at(-1)?.forced
     ? compactedAt
     : live.findLastIndex((entry, index) => entry.type === "turn" && index < compactedAt);
@@ -43,23 +46,25 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
   const messages: Message[] = [{ role: "user", content: opening }];
   const addAsUser = (block: ContentBlockParam) => {
     const last = messages.at(-1);
-    // A turn's results must share one message. Turns stay apart, as their thinking blocks were signed.
+    // All the results of a turn must be in one message. The model's turns are never merged, because their
+    // thinking blocks were signed separately.
     if (last?.role === "user") last.content.push(block);
     else messages.push({ role: "user", content: [block] });
   };
   for (const [index, entry] of live.entries()) {
     if (entry.type === "correction" || entry.type === "warning") addAsUser(textBlock(entry.text));
     if (entry.type === "tool_result") {
-      const shown = duplicates.has(entry.call_id) ? { ...entry, text: DUPLICATE, images: [] } : entry;
+      const result = duplicates.has(entry.call_id) ? { ...entry, text: DUPLICATE_NOTICE, images: [] } : entry;
       const maxBytes = Math.min(
         prompt.max_result_bytes ?? Infinity,
         excerptBytes.get(entry.call_id) ?? Infinity,
       );
-      addAsUser(shownAs(shown, { maxBytes, withImages: index >= imagesFrom }));
+      addAsUser(cachedResultBlock(result, { maxBytes, withImages: index >= imagesFrom }));
     }
     if (entry.type === "turn") {
-      // A thinking block is bound to all that came before it, and a compaction has changed that.
-      const content = replayable(entry).filter(
+      // A thinking block's signature covers everything before the block, so blocks from before a compaction
+      // are no longer valid.
+      const content = resendableBlocksOf(entry).filter(
         ({ type }) => index > compactedAt || !type.includes("thinking"),
       );
       if (content.length > 0) messages.push({ role: "assistant", content });
@@ -68,59 +73,63 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
   return messages;
 }
 
-// The API refuses half a surrogate pair, which a tool leaves when it cuts text.
+// The API refuses half of a surrogate pair, which a tool can leave when it truncates text.
 const textBlock = (text: string) => ({ type: "text", text: text.toWellFormed() }) as const;
 
-interface Showing {
+interface ResultOptions {
   maxBytes: number;
   withImages: boolean;
 }
 
-// Every turn sends every result again, and only a compaction changes how one is shown.
-const shownBefore = new WeakMap<ToolResult, Showing & { block: ContentBlockParam }>();
+// Every turn sends every result again, and only a compaction changes how a result is shown, so the blocks are
+// cached.
+const resultBlockCache = new WeakMap<ToolResult, ResultOptions & { block: ContentBlockParam }>();
 
-function shownAs(result: ToolResult, showing: Showing): ContentBlockParam {
-  const known = shownBefore.get(result);
-  if (known?.maxBytes === showing.maxBytes && known.withImages === showing.withImages) return known.block;
-  const block = resultBlock(result, showing);
-  shownBefore.set(result, { ...showing, block });
+function cachedResultBlock(result: ToolResult, options: ResultOptions): ContentBlockParam {
+  const cached = resultBlockCache.get(result);
+  if (cached?.maxBytes === options.maxBytes && cached.withImages === options.withImages) return cached.block;
+  const block = resultBlock(result, options);
+  resultBlockCache.set(result, { ...options, block });
   return block;
 }
 
-/** What a tool said stands between tags that it cannot close. What stands outside them is the system's word. */
-function resultBlock(result: ToolResult, { maxBytes, withImages }: Showing): ContentBlockParam {
+/**
+ * A tool's text is put between tags that the text cannot close. The model is told that only text outside the
+ * tags is from the system.
+ */
+function resultBlock(result: ToolResult, { maxBytes, withImages }: ResultOptions): ContentBlockParam {
   const { call_id, ok, text, answered_by, images = [] } = result;
-  const remedy = (offset: number) =>
+  const readMoreHint = (offset: number) =>
     ` To read on: ${READ_MORE} with source "${call_id}" and offset ${offset}.`;
-  const isOurs = answered_by === "person";
+  const isFromPerson = answered_by === "person";
   const quoted = (data: string) => {
-    const inert = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
-    return isOurs ? inert : `<tool_output>\n${inert}\n</tool_output>`;
+    const escaped = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
+    return isFromPerson ? escaped : `<tool_output>\n${escaped}\n</tool_output>`;
   };
-  const parts = split(text, maxBytes, remedy);
+  const parts = splitAroundOmission(text, maxBytes, readMoreHint);
   const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];
   if (!withImages && images.length > 0) body.push("[Left out: the images of this result.]");
-  const whole = textBlock([...notesOn(result), ...body].join("\n"));
-  const pictures = (withImages ? images : []).map(
+  const textPart = textBlock([...notesOn(result), ...body].join("\n"));
+  const imageBlocks = (withImages ? images : []).map(
     (image): ImageBlockParam => ({ type: "image", source: { type: "base64", ...image } }),
   );
   return {
     type: "tool_result",
     tool_use_id: call_id,
-    content: pictures.length > 0 ? [whole, ...pictures] : whole.text,
+    content: imageBlocks.length > 0 ? [textPart, ...imageBlocks] : textPart.text,
     is_error: !ok,
   };
 }
 
-/** A turn that was cut off or discarded stays in the journal, and out of the conversation. */
-function replayable({ stop_reason, content }: Turn): ContentBlockParam[] {
+/** A turn that was cut off or discarded stays in the journal, but is not sent to the model again. */
+function resendableBlocksOf({ stop_reason, content }: Turn): ContentBlockParam[] {
   const blocks = content.filter((block) => block.type !== "text" || String(block.text).trim() !== "");
   const has = (type: string) => blocks.some((block) => block.type === type);
-  const whole =
+  const isComplete =
     stop_reason === "tool_use"
       ? has("tool_use")
       : !has("tool_use") && (stop_reason === "pause_turn" || (stop_reason === "end_turn" && has("text")));
-  return whole ? blocks.filter(isBlock) : [];
+  return isComplete ? blocks.filter(isBlock) : [];
 }
 
 function isBlock(block: JsonObject): block is JsonObject & ContentBlockParam {

@@ -1,13 +1,14 @@
 import type { Tool } from "@anthropic-ai/sdk/resources/messages";
 import type { JournalEntry, Prompt, ToolDefinition } from "@tercet/contracts";
-import type { ModelRequest } from "./claude.ts";
+import type { ModelRequest } from "../api/claude.ts";
 import { messagesFrom } from "./transcript.ts";
 
 const MAX_OUTPUT_TOKENS = 32_000;
 
 /**
- * The next request of a conversation, from its journal alone. Each request begins with the one before, unless a
- * compaction came between, which is what the prompt cache and the signatures on thinking blocks both need.
+ * Builds a conversation's next request from its journal alone. Each request begins with the previous request,
+ * unless a compaction came between them. Both the prompt cache and the signatures on thinking blocks depend
+ * on that.
  */
 export function requestFrom(prompt: Prompt, entries: readonly JournalEntry[]): ModelRequest {
   const hasTools = prompt.tools.length > 0;

@@ -8,7 +8,10 @@ export class ModelError extends Error {
   override name = "ModelError";
 }
 
-/** The API refused the request for its size, or for an image in it. A smaller one may do. */
+/**
+ * The API refused the request because of its size or because of an image in it. A smaller request may
+ * succeed.
+ */
 export class TooLongError extends ModelError {
   override name = "TooLongError";
 }
@@ -22,7 +25,7 @@ export function isTooLong(error: unknown): boolean {
 }
 
 /** Whether the provider itself sent this error, as a status or inside a stream. */
-export function isProvidersError(error: unknown): boolean {
+export function isSentByProvider(error: unknown): boolean {
   return (
     error instanceof APIError && !(error instanceof APIConnectionError || error instanceof APIUserAbortError)
   );
@@ -30,14 +33,17 @@ export function isProvidersError(error: unknown): boolean {
 
 const SPEND_LIMITS = ["enforced_spend_limit_reached", "contract_spend_limit_reached"];
 
-const PASSING_STREAM_ERRORS = ["overloaded_error", "rate_limit_error", "api_error", "timeout_error"];
+const TRANSIENT_STREAM_ERRORS = ["overloaded_error", "rate_limit_error", "api_error", "timeout_error"];
 
-/** Whether waiting can help. Once a response has begun, an error that is not the API's own is a broken stream. */
+/**
+ * Whether waiting can help. Once a response has begun, an error that the API did not send means that the
+ * stream broke.
+ */
 export function isTransient(error: unknown, { responded }: { responded: boolean }): boolean {
   if (error instanceof APIConnectionError) return true;
   if (!(error instanceof APIError)) return responded;
   if (SPEND_LIMITS.includes(error.errorCode ?? "")) return false;
-  if (error.status === undefined) return PASSING_STREAM_ERRORS.includes(error.type ?? "api_error");
+  if (error.status === undefined) return TRANSIENT_STREAM_ERRORS.includes(error.type ?? "api_error");
   return [408, 409, 429].includes(error.status) || error.status >= 500;
 }
 
@@ -45,7 +51,7 @@ export function retryAfterMs(error: unknown): number | undefined {
   const headers = error instanceof APIError ? error.headers : undefined;
   const header = headers?.get("retry-after");
   if (!header) return undefined;
-  // A date is by the provider's clock, which need not agree with this machine's.
+  // A date in Retry-After is by the provider's clock, which need not agree with this machine's clock.
   const nowMs = Date.parse(headers?.get("date") ?? "") || Date.now();
   const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;
   return Number.isFinite(ms) ? Math.max(ms, 0) : undefined;
