@@ -1,4 +1,10 @@
-export * from "./reading.ts";
-export * from "./replies.ts";
-export type { ModelRequest } from "./request.ts";
-export * from "./server.ts";
+export type { ModelRequest } from "./api/request-schema.ts";
+export {
+  type Asker,
+  askerOf,
+  type Exchange,
+  exchangesOf,
+  sectionOf,
+} from "./request-contents.ts";
+export type { ErrorReply, Reply, Script, ScriptedCall, TurnReply } from "./script.ts";
+export { type ScriptedModel, startScriptedModel } from "./server.ts";

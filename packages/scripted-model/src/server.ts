@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { parseExactly } from "@tercet/contracts/exact-json";
-import { type Prefix, prefixesOf } from "./prefix.ts";
-import { findRefusal } from "./refusals.ts";
-import type { Script } from "./replies.ts";
-import { ModelRequest } from "./request.ts";
-import { type InputUsage, messageFor, sendError, sendJson, sendStream } from "./responses.ts";
+import { type Prefix, prefixesOf } from "./api/prefix.ts";
+import { findRefusal } from "./api/refusals.ts";
+import { ModelRequest } from "./api/request-schema.ts";
+import { type InputUsage, messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
+import type { Script } from "./script.ts";
 
 export interface ScriptedModel {
-  /** For `ANTHROPIC_BASE_URL`. Any key is accepted. */
+  /** The value for `ANTHROPIC_BASE_URL`. The server accepts any API key. */
   url: string;
   /** Every request that reached the script. */
   requests: ModelRequest[];
@@ -28,17 +28,20 @@ const LIFECYCLES = new Map([
   ["claude-sonnet-4-5", "retired"],
 ]);
 
-/** A Messages API, on loopback by default, that answers from a script, and refuses what the real one refuses. */
+/**
+ * Starts a Messages API server, on loopback by default. The server answers from a script, and refuses the
+ * requests that the real API refuses.
+ */
 export async function startScriptedModel(
   script: Script,
   { port = 0, host = "127.0.0.1", windowTokens = 1_000_000 } = {},
 ): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const refusals: string[] = [];
-  const cached = new Set<string>();
-  const paused = new Set<string>();
+  const cachedPrefixes = new Set<string>();
+  const pausedPrefixes = new Set<string>();
 
-  async function answer(body: string, response: ServerResponse): Promise<void> {
+  async function sendMessageReply(body: string, response: ServerResponse): Promise<void> {
     JSON.parse(body, refuseLoneSurrogates);
     const parsed = ModelRequest.safeParse(parseExactly(body));
     if (!parsed.success)
@@ -52,9 +55,9 @@ export async function startScriptedModel(
     const tokens = prefixes.at(-1)?.tokens ?? 0;
     if (tokens > windowTokens)
       throw new Error(`prompt is too long: ${tokens} tokens > ${windowTokens} maximum`);
-    const prefilled =
-      request.messages.at(-1)?.role === "assistant" && !paused.has(prefixes.at(-2)?.hash ?? "");
-    const refusal = prefilled
+    const isPrefilled =
+      request.messages.at(-1)?.role === "assistant" && !pausedPrefixes.has(prefixes.at(-2)?.hash ?? "");
+    const refusal = isPrefilled
       ? "This model does not support assistant prefill."
       : findRefusal(request, prefixes);
     if (refusal) throw new Error(refusal);
@@ -65,8 +68,11 @@ export async function startScriptedModel(
     const reply = await script(request, hungUp.signal);
     if ("status" in reply) return sendError(response, reply);
     const whole = prefixes.at(-1);
-    if (whole && reply.stop_reason === "pause_turn") paused.add(whole.hash);
-    const message = messageFor(reply, request, { whole, usage: useCache(cached, request, prefixes) });
+    if (whole && reply.stop_reason === "pause_turn") pausedPrefixes.add(whole.hash);
+    const message = messageFor(reply, request, {
+      whole,
+      usage: readAndWriteCache(cachedPrefixes, request, prefixes),
+    });
     if (request.stream) await sendStream(response, message, reply);
     else sendJson(response, 200, message);
   }
@@ -76,7 +82,8 @@ export async function startScriptedModel(
     if (!authorization && !key) return sendError(response, { status: 401, message: "missing API key" });
     if (!version) throw new Error("anthropic-version: header is required");
     const path = incoming.url?.split("?")[0] ?? "";
-    if (incoming.method === "POST" && path === "/v1/messages") return answer(await text(incoming), response);
+    if (incoming.method === "POST" && path === "/v1/messages")
+      return sendMessageReply(await text(incoming), response);
     const id = path.replace("/v1/models/", "");
     const lifecycle = LIFECYCLES.get(id);
     if (!lifecycle) return sendError(response, { status: 404, message: `not found: ${id}` });
@@ -105,19 +112,27 @@ export async function startScriptedModel(
   return { url: `http://${host}:${Object(server.address()).port}`, requests, refusals, close };
 }
 
-/** Reads the longest prefix that was cached before, and writes up to the request's last marker. */
-function useCache(cached: Set<string>, request: ModelRequest, prefixes: Prefix[]): InputUsage {
+/**
+ * Imitates the prompt cache: reads the longest prefix that was cached before, and writes up to the request's
+ * last cache marker.
+ */
+function readAndWriteCache(
+  cachedPrefixes: Set<string>,
+  request: ModelRequest,
+  prefixes: Prefix[],
+): InputUsage {
   const marksSystem = request.system?.some(({ cache_control }) => cache_control);
-  const marked = [marksSystem && prefixes[0], request.cache_control && prefixes.at(-1)].flatMap(
+  const markedPrefixes = [marksSystem && prefixes[0], request.cache_control && prefixes.at(-1)].flatMap(
     (prefix) => prefix || [],
   );
-  const upTo = marked.at(-1)?.tokens ?? 0;
-  const read = prefixes.findLast(({ hash, tokens }) => tokens <= upTo && cached.has(hash))?.tokens ?? 0;
-  for (const { hash } of marked) cached.add(hash);
+  const markedTokens = markedPrefixes.at(-1)?.tokens ?? 0;
+  const readTokens =
+    prefixes.findLast(({ hash, tokens }) => tokens <= markedTokens && cachedPrefixes.has(hash))?.tokens ?? 0;
+  for (const { hash } of markedPrefixes) cachedPrefixes.add(hash);
   return {
-    input_tokens: (prefixes.at(-1)?.tokens ?? 0) - upTo,
-    cache_read_input_tokens: read,
-    cache_creation_input_tokens: upTo - read,
+    input_tokens: (prefixes.at(-1)?.tokens ?? 0) - markedTokens,
+    cache_read_input_tokens: readTokens,
+    cache_creation_input_tokens: markedTokens - readTokens,
   };
 }
 

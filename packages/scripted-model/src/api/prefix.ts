@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ModelRequest } from "./request.ts";
+import type { ModelRequest } from "./request-schema.ts";
 
 export interface Prefix {
   hash: string;
@@ -11,9 +11,12 @@ const IMAGE_TOKENS = 1_500;
 
 export const tokensIn = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
-/** What stands before each message, and last the whole request. Cache markers are no part of it. */
+/**
+ * Returns the prefix before each message, and then the whole request as the last prefix. Cache markers are
+ * not part of a prefix.
+ */
 export function prefixesOf({ system, tools, messages }: ModelRequest): Prefix[] {
-  const running = createHash("sha256");
+  const runningHash = createHash("sha256");
   let tokens = 0;
   return [{ system, tools }, ...messages].map((part) => {
     const text = JSON.stringify(part, (key, value: unknown) => (key === "cache_control" ? undefined : value));
@@ -23,11 +26,11 @@ export function prefixesOf({ system, tools, messages }: ModelRequest): Prefix[] 
         " ".repeat(IMAGE_TOKENS * CHARACTERS_PER_TOKEN),
       ),
     );
-    return { hash: running.update(text).copy().digest("hex"), tokens };
+    return { hash: runningHash.update(text).copy().digest("hex"), tokens };
   });
 }
 
-/** Binds a thinking block to its own text and to everything before it. */
+/** The signature ties a thinking block to its own text and to everything before the block. */
 export function signatureOf(before: Prefix | undefined, thinking: string): string {
   return createHash("sha256").update(`${before?.hash} ${thinking}`).digest("base64");
 }

@@ -1,6 +1,6 @@
 import { parseExactly } from "@tercet/contracts/exact-json";
 import type * as z from "zod";
-import type { Block, ModelRequest } from "./request.ts";
+import type { Block, ModelRequest } from "./api/request-schema.ts";
 
 export type Asker = "planner" | "executor" | "critic" | "final_review" | "summariser" | "teacher";
 
@@ -33,7 +33,10 @@ export interface Exchange {
   text: string;
 }
 
-/** The tool calls so far in a conversation, each with its result, less the tags around it. */
+/**
+ * The tool calls so far in a conversation, each with its result. The `<tool_output>` tags are removed from
+ * the results.
+ */
 export function exchangesOf({ messages }: ModelRequest): Exchange[] {
   const blocks = messages.flatMap(({ content }) => content);
   const uses = new Map(

@@ -11,23 +11,24 @@ const MAX_UNIONS = 16;
 const isSchema = (value: unknown): value is Schema => typeof value === "object" && value !== null;
 const schemasIn = (value: unknown) => (isSchema(value) ? Object.values(value).filter(isSchema) : []);
 
-/** Why structured output would refuse a schema, if it would. */
+/** Returns the reason if the API's structured output would refuse this schema. */
 export function findSchemaFault(root: Schema): string | undefined {
-  let optional = 0;
-  let unions = 0;
+  let optionalFields = 0;
+  let unionFields = 0;
 
-  function visit(schema: Schema, followed: unknown[]): string | undefined {
+  function visit(schema: Schema, followedRefs: unknown[]): string | undefined {
     const unsupported = Object.keys(schema).find((keyword) => !KEYWORDS.has(keyword));
     if (unsupported) return `${unsupported} is not supported`;
     if (Number(schema.minItems ?? 0) > 1) return "minItems above 1 is not supported";
     if ([schema.type].flat().includes("object") && schema.additionalProperties !== false) {
       return "objects must set additionalProperties to false";
     }
-    if (schema.$ref === "#" || followed.includes(schema.$ref)) return "recursive schemas are not supported";
+    if (schema.$ref === "#" || followedRefs.includes(schema.$ref))
+      return "recursive schemas are not supported";
 
     const properties = schemasIn(schema.properties);
-    optional += properties.length - (Array.isArray(schema.required) ? schema.required.length : 0);
-    if (schema.anyOf || Array.isArray(schema.type)) unions++;
+    optionalFields += properties.length - (Array.isArray(schema.required) ? schema.required.length : 0);
+    if (schema.anyOf || Array.isArray(schema.type)) unionFields++;
     const target = isSchema(root.$defs) ? root.$defs[String(schema.$ref).replace("#/$defs/", "")] : undefined;
     const children = [
       ...properties,
@@ -36,7 +37,7 @@ export function findSchemaFault(root: Schema): string | undefined {
       schema.items,
       target,
     ];
-    const path = schema.$ref === undefined ? followed : [...followed, schema.$ref];
+    const path = schema.$ref === undefined ? followedRefs : [...followedRefs, schema.$ref];
     return children
       .filter(isSchema)
       .map((child) => visit(child, path))
@@ -45,7 +46,7 @@ export function findSchemaFault(root: Schema): string | undefined {
 
   const fault =
     visit(root, []) ??
-    (optional > MAX_OPTIONAL ? `more than ${MAX_OPTIONAL} optional fields` : undefined) ??
-    (unions > MAX_UNIONS ? `more than ${MAX_UNIONS} union fields` : undefined);
+    (optionalFields > MAX_OPTIONAL ? `more than ${MAX_OPTIONAL} optional fields` : undefined) ??
+    (unionFields > MAX_UNIONS ? `more than ${MAX_UNIONS} union fields` : undefined);
   return fault && `output_config.format.schema: ${fault}`;
 }

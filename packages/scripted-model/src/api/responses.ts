@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ErrorReply, TurnReply } from "../script.ts";
 import { type Prefix, signatureOf, tokensIn } from "./prefix.ts";
-import type { ErrorReply, TurnReply } from "./replies.ts";
-import type { Block, ModelRequest } from "./request.ts";
+import type { Block, ModelRequest } from "./request-schema.ts";
 
 export interface InputUsage {
   input_tokens: number;
@@ -76,10 +76,10 @@ export function messageFor(
 }
 
 const PING_MS = 100;
-/** The start of the message, and the start of its thinking block. */
+/** These events are the start of the message and the start of its thinking block. */
 const EVENTS_BEFORE_THINKING = 2;
 
-const encoded = (events: { type: string }[]) =>
+const formatEvents = (events: { type: string }[]) =>
   events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 
 export async function sendStream(
@@ -88,14 +88,14 @@ export async function sendStream(
   { interrupt, interrupt_after, thinking_ms }: TurnReply,
 ): Promise<void> {
   const { content, stop_reason, stop_sequence, stop_details, usage } = message;
-  const opening = [
+  const openingEvents = [
     {
       type: "message_start",
       message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
     },
     ...content.flatMap(blockEvents),
   ];
-  const closing = [
+  const closingEvents = [
     {
       type: "message_delta",
       delta: { stop_reason, stop_sequence, stop_details },
@@ -103,14 +103,16 @@ export async function sendStream(
     },
     { type: "message_stop" },
   ];
-  const events: { type: string }[] = interrupt ? opening.slice(0, interrupt_after) : [...opening, ...closing];
+  const events: { type: string }[] = interrupt
+    ? openingEvents.slice(0, interrupt_after)
+    : [...openingEvents, ...closingEvents];
   if (interrupt === "overloaded") events.push(errorBody({ status: 529 }));
   response.writeHead(200, { "content-type": "text/event-stream" });
   if (thinking_ms) {
-    response.write(encoded(events.splice(0, EVENTS_BEFORE_THINKING)));
+    response.write(formatEvents(events.splice(0, EVENTS_BEFORE_THINKING)));
     await sendPings(response, thinking_ms);
   }
-  const body = encoded(events);
+  const body = formatEvents(events);
   if (interrupt === "reset") response.write(body, () => response.socket?.resetAndDestroy());
   else if (interrupt === "silence" || interrupt === "pings") response.write(body);
   else response.end(body);
@@ -119,7 +121,7 @@ export async function sendStream(
 
 async function sendPings(response: ServerResponse, forMs: number): Promise<void> {
   for (const until = performance.now() + forMs; performance.now() < until && !response.destroyed; ) {
-    response.write(encoded([{ type: "ping" }]));
+    response.write(formatEvents([{ type: "ping" }]));
     await sleep(PING_MS);
   }
 }

@@ -1,7 +1,7 @@
-import type { ModelRequest } from "./request.ts";
+import type { ModelRequest } from "./api/request-schema.ts";
 
 export interface ScriptedCall {
-  /** By default, a new one. Some gateways use an id twice. */
+  /** By default each call gets a new id. Set this to imitate a gateway that uses an id twice. */
   id?: string;
   tool: string;
   arguments: Record<string, unknown>;
@@ -17,11 +17,11 @@ export interface TurnReply {
   stop_reason?: string;
   /** Breaks the response, as a provider's faults do. With `silence` and `pings` it stays open and never ends. */
   interrupt?: "overloaded" | "end" | "reset" | "silence" | "pings";
-  /** How many events come before the break. By default, all of the content. */
+  /** How many events are sent before the interruption. By default, all of the content is sent. */
   interrupt_after?: number;
   /** How long the thinking block stays open, with only pings. */
   thinking_ms?: number;
-  /** Reported in place of the request's own count. */
+  /** If this is set, it is reported instead of the request's own token count. */
   input_tokens?: number;
 }
 
@@ -35,5 +35,5 @@ export interface ErrorReply {
 
 export type Reply = TurnReply | ErrorReply;
 
-/** Plays the model. The signal aborts if the client hangs up. */
+/** Decides the model's reply to a request. The signal aborts if the client hangs up. */
 export type Script = (request: ModelRequest, signal: AbortSignal) => Reply | Promise<Reply>;

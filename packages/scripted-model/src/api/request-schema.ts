@@ -52,7 +52,10 @@ export type Message = z.infer<typeof Message>;
 
 const Schema = z.record(z.string(), z.unknown());
 
-/** The part of the Messages API that this server speaks. Like the API, it refuses any other field. */
+/**
+ * The part of the Messages API that this server supports. Like the real API, the server refuses any other
+ * field.
+ */
 export const ModelRequest = z.strictObject({
   model: z.string(),
   max_tokens: z.int().min(1).max(128_000),
