@@ -1,7 +1,7 @@
 import { Approval, Confirm, findGateReason, matchesTool } from "@tercet/contracts";
 import { expect, test } from "vitest";
 import { toolsIn } from "../packages/runtime/src/tool-config.ts";
-import { breaksPins } from "../packages/workspace/src/pins.ts";
+import { breaksPins } from "../packages/workspace/src/paths/pins.ts";
 import { COSTLY_PATTERN, doublingSchema, unrepeatingText } from "./support/costly.ts";
 
 const STARS = `${"*a".repeat(30)}*b`;

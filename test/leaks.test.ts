@@ -91,7 +91,7 @@ function filesIn({ blobs, run_id }) {
   const snapshots = Object.keys(blobs).filter((name) => atob(blobs[name]).startsWith("{"));
   return withRepository(store, run_id, async (repository) => {
     for (const id of snapshots) await repository.fetch(id);
-    return String(await repository.git.bytes(["cat-file", "--batch", "--batch-all-objects"]));
+    return String(await repository.git.run(["cat-file", "--batch", "--batch-all-objects"]));
   });
 }
 

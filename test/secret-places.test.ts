@@ -4,7 +4,7 @@ import { readObjects, readSecretsAt, withRepository } from "../packages/workspac
 
 const SECRET = `pä55@"w(o)rd"/of!the\\db`;
 const inRepository = (act) => withRepository({}, "run", act);
-const store = (repository, input) => repository.git.text(["hash-object", "-w", "--stdin"], { input });
+const store = (repository, input) => repository.git.runForText(["hash-object", "-w", "--stdin"], { input });
 
 const SPELLINGS = [
   SECRET,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { connectBus } from "@tercet/bus";
 import { expect, onTestFinished, test } from "vitest";
-import { Checkout, upload } from "../../packages/workspace/src/index.ts";
+import { Checkout, uploadFolder } from "../../packages/workspace/src/index.ts";
 import { newRepository, sh } from "../../packages/workspace/src/workspace.fixtures.ts";
 import { folderWith } from "../support/files.ts";
 import { migrateAll } from "../support/keys.ts";
@@ -34,8 +34,8 @@ test("a checkpoint after a small edit among 10,000 files", async () => {
   const files = Array.from({ length: 10_000 }, (_, n) => [pathOf(n), `export const n = ${n};\n`.repeat(50)]);
   const plain = folderWith(Object.fromEntries(files));
   const repository = await newRepository({ put });
-  let snapshot = await repository.fetch(await upload(repository, plain));
-  const checkout = await Checkout.of(repository, snapshot.tree);
+  let snapshot = await repository.fetch(await uploadFolder(repository, plain));
+  const checkout = await Checkout.create(repository, snapshot.tree);
   sh(plain, "git init -q; git add -A; git -c user.name=t -c user.email=t@t -c gc.auto=0 commit -qm all");
   const git = (...args) => promisify(execFile)("git", args, { cwd: plain });
 
@@ -45,7 +45,7 @@ test("a checkpoint after a small edit among 10,000 files", async () => {
     bytes = 0;
     const git_ms = await timed(() => git("status").then(() => git("add", "-A")));
     const checkpoint_ms = await timed(async () => {
-      const published = await repository.publish(await checkout.capture(), snapshot);
+      const published = await repository.publish(await checkout.writeTree(), snapshot);
       expect(published.differences.map(({ name }) => name)).toEqual([pathOf(n)]);
       snapshot = published.snapshot;
     });

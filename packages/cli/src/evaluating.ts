@@ -19,7 +19,7 @@ import {
 } from "@tercet/evaluation";
 import { Claude } from "@tercet/model";
 import { type Config, LOCAL_STACK, loadConfig, termsIn, toolsIn, workspaceIn } from "@tercet/runtime";
-import { realFolder, Sandbox } from "@tercet/workspace";
+import { resolveFolder, Sandbox } from "@tercet/workspace";
 import { withPrivateStack } from "./local/private-stack.ts";
 import { usesModel } from "./preflight.ts";
 
@@ -102,8 +102,8 @@ async function prepareCases(
       workspace: workspace ? {} : undefined,
     };
     byName.set(name, { given, ...orThrow(admitGoal(orThrow(checkGoal(fields), what), terms), what) });
-    if (world) await realFolder(world);
-    const refusal = expect.some(({ command }) => command) && (await sandbox.refusal());
+    if (world) await resolveFolder(world);
+    const refusal = expect.some(({ command }) => command) && (await sandbox.probeForRefusal());
     if (refusal) throw new InputError(`${what} cannot be graded. ${refusal}`);
   }
   return {

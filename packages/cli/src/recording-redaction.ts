@@ -13,7 +13,7 @@ import {
 import { type Config, Redactor } from "@tercet/runtime";
 import {
   type Difference,
-  EMPTY,
+  EMPTY_SNAPSHOT,
   type Manifest,
   objectsAddedBy,
   type Repository,
@@ -120,9 +120,9 @@ async function redactSnapshots(
   const renamed = new Map<SnapshotId, Snapshot>();
   const hide = (text: string) => redactor.text(text);
   for (const [id, { tree, parent: parentId, upload }] of manifests) {
-    const parent = (parentId && renamed.get(parentId)) || EMPTY;
-    const differences = await repository.differences(await repository.fetch(parentId), { tree });
-    const redactedTree = await repository.overlay(
+    const parent = (parentId && renamed.get(parentId)) || EMPTY_SNAPSHOT;
+    const differences = await repository.readDifferences(await repository.fetch(parentId), { tree });
+    const redactedTree = await repository.writeTreeWithChanges(
       parent.tree,
       await redactFiles(repository, differences, redactor),
     );
@@ -150,7 +150,7 @@ async function redactFiles(
   for await (const [id, data] of readObjects(repository, objectsAddedBy(differences))) {
     const input = redactor.bytes(data);
     if (input === data) continue;
-    replacements.set(id, await repository.git.text(["hash-object", "-w", "--stdin"], { input }));
+    replacements.set(id, await repository.git.runForText(["hash-object", "-w", "--stdin"], { input }));
   }
   return differences.map(({ name, before, after }) => ({
     name: redactor.text(name),

@@ -17,10 +17,10 @@ import {
   applyToBranch,
   applyToFolder,
   changeOf,
-  neverTravels,
+  isNeverUploaded,
   type Repository,
   readManifest,
-  realFolder,
+  resolveFolder,
   withRepository,
 } from "@tercet/workspace";
 
@@ -74,8 +74,8 @@ export async function readCheckpoints(
 export function diffOf(bus: Transport, run: Run, selection: Selection) {
   return withRepository(bus.blobs, run.run_id, async (repository) => {
     const [from, to] = await treesOf(selection, { bus, run, repository });
-    const changed = (await repository.differences(from, to)).map(changeOf);
-    const patch: Uint8Array = await repository.patch(from.tree, to.tree, { binary: true });
+    const changed = (await repository.readDifferences(from, to)).map(changeOf);
+    const patch: Uint8Array = await repository.readPatch(from.tree, to.tree, { binary: true });
     return { changed, patch };
   });
 }
@@ -89,14 +89,18 @@ export interface Applied {
 
 export function applyOf(bus: Transport, run: Run, { folder: given, branch, checkpoint }: ApplyOptions) {
   return withRepository(bus.blobs, run.run_id, async (repository): Promise<Applied> => {
-    const all = await repository.differences(...(await treesOf({ checkpoint }, { bus, run, repository })));
-    const left_out = all.map((difference) => changeOf(difference).path).filter((path) => neverTravels(path));
-    const differences = all.filter((difference) => !neverTravels(changeOf(difference).path));
+    const all = await repository.readDifferences(
+      ...(await treesOf({ checkpoint }, { bus, run, repository })),
+    );
+    const left_out = all
+      .map((difference) => changeOf(difference).path)
+      .filter((path) => isNeverUploaded(path));
+    const differences = all.filter((difference) => !isNeverUploaded(changeOf(difference).path));
     const uploaded = run.goal.workspace?.snapshot;
     const named = given ?? (uploaded && (await readManifest(bus.blobs, uploaded)).upload?.folder);
     if (named === undefined)
       throw new InputError(`Run ${run.run_id} uploaded no folder. Name one with --workspace.`);
-    const folder = await realFolder(named);
+    const folder = await resolveFolder(named);
     if (branch === undefined)
       return {
         folder,
@@ -115,7 +119,7 @@ async function treesOf(
 ) {
   requireWorkspace(run);
   const [from, to] = await filesOf(selection, bus, run);
-  return [await repository.compose(from), await repository.compose(to)] as const;
+  return [await repository.fetchTreeOf(from), await repository.fetchTreeOf(to)] as const;
 }
 
 const only = (snapshot: SnapshotId | undefined): Files => ({ snapshot, overlays: [] });

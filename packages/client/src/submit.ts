@@ -9,7 +9,7 @@ import {
   orThrow,
   Role,
 } from "@tercet/contracts";
-import { upload, withRepository } from "@tercet/workspace";
+import { uploadFolder, withRepository } from "@tercet/workspace";
 import { RefusedError } from "./errors.ts";
 
 export interface SubmitOptions {
@@ -29,7 +29,7 @@ export async function submitGoal(
   const snapshot =
     folder === undefined
       ? undefined
-      : await withRepository(bus.blobs, runId, (repository) => upload(repository, folder));
+      : await withRepository(bus.blobs, runId, (repository) => uploadFolder(repository, folder));
   const goal = {
     ...checked,
     run_id: runId,

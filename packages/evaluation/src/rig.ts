@@ -26,7 +26,7 @@ import type { Model } from "@tercet/model";
 import { type Input, Runs } from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { quietContext, type ServiceContext } from "@tercet/runtime";
-import { Depot } from "@tercet/workspace";
+import { RepositoryCache } from "@tercet/workspace";
 
 /** All that a task would reach outside Tercet. */
 export interface Outside {
@@ -46,14 +46,14 @@ export class Rig {
   readonly #runId: string;
   readonly #context: ServiceContext;
   readonly #runs: Runs;
-  readonly #depot: Depot;
+  readonly #depot: RepositoryCache;
   #sequence = 0;
 
   constructor(bus: Transport, runId: string, signal: AbortSignal) {
     this.#runId = runId;
     this.#context = quietContext(bus, signal);
     this.#runs = new Runs(this.#context, new Map());
-    this.#depot = new Depot(bus.blobs);
+    this.#depot = new RepositoryCache(bus.blobs);
   }
 
   /** Resolves to what the orchestrator decided. */

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "../../../test/support/files.ts";
-import { Repository } from "./repository.ts";
+import { Repository } from "./snapshots/repository.ts";
 
 export function memoryBlobs() {
   const stored = new Map();
@@ -18,7 +18,10 @@ export const newRepository = (blobs = memoryBlobs()) => Repository.create(folder
 export const sh = (cwd, command) =>
   execFileSync("sh", ["-ec", command], { cwd, encoding: "utf8", stdio: "pipe" });
 
-/** Each file's bytes, one character for each, with a mark for a link or a program. */
+/**
+ * Reads each file's bytes, with one character for each byte. A link is marked with `->` and an executable
+ * file with `*`.
+ */
 export function contentsOf(folder, prefix = "") {
   const entries = readdirSync(join(folder, prefix)).flatMap((child) => {
     const [name, path] = [join(prefix, child), join(folder, prefix, child)];

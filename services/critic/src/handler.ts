@@ -2,7 +2,7 @@ import { readJournal, subjects } from "@tercet/bus";
 import { CriticTask, callsIn, type Outcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
-import type { Depot } from "@tercet/workspace";
+import type { RepositoryCache } from "@tercet/workspace";
 import type { CheckPacer } from "./checks/check-pacer.ts";
 import type { CommandRunnerFactory } from "./files/commands.ts";
 import { runFileInspection } from "./files/inspection.ts";
@@ -11,7 +11,7 @@ import { runFinalReview } from "./verdicts/final-review.ts";
 
 interface CriticDeps {
   model: Model;
-  repositories: Depot;
+  repositories: RepositoryCache;
   commands: CommandRunnerFactory;
   /**
    * The config's secrets that this service can resolve. For any other secret, the executor journals where it

@@ -1,7 +1,7 @@
 import { subjects } from "@tercet/bus";
 import { Claude } from "@tercet/model";
 import { configHashOf, type ServiceDefinition, secretsOf, workspaceIn } from "@tercet/runtime";
-import { Depot, Sandbox } from "@tercet/workspace";
+import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { CheckPacer } from "./checks/check-pacer.ts";
 import { sandboxedCommandRunner } from "./files/commands.ts";
 import { handlers } from "./handler.ts";
@@ -19,7 +19,7 @@ export const service: ServiceDefinition = {
     return async (context) => {
       const deps = {
         model: new Claude(),
-        repositories: new Depot(context.bus.blobs),
+        repositories: new RepositoryCache(context.bus.blobs),
         commands: sandboxedCommandRunner(sandbox),
         secrets,
         pacer: new CheckPacer(),

@@ -21,7 +21,7 @@ import {
   type ServiceContext,
   taskHandler,
 } from "@tercet/runtime";
-import type { Depot } from "@tercet/workspace";
+import type { RepositoryCache } from "@tercet/workspace";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
 import { fingerprintOf } from "./step/guardrails.ts";
@@ -35,7 +35,7 @@ import { type ClaimReader, readClaimsOnBus } from "./writes/claims.ts";
 const EVIDENCE_EXCERPT_LENGTH = 300;
 
 export interface WorkspaceDeps {
-  repositories: Depot;
+  repositories: RepositoryCache;
   /** Returns the toolbox with the tools added that work on one attempt's files. */
   addWorkspaceTools(toolbox: Toolbox, files: AttemptFiles, workspace: StepWorkspace): Toolbox;
 }

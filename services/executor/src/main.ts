@@ -2,7 +2,7 @@ import { Peers, type QueuedMessage } from "@tercet/bus";
 import type { ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import { configHashOf, type ServiceDefinition, toolsIn, workspaceIn } from "@tercet/runtime";
-import { Depot, Sandbox } from "@tercet/workspace";
+import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { handlers, type WorkspaceDeps } from "./handler.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
 import { advertisedToolsOf, putBackIfPeerHasBetterTools } from "./tools/peer-tools.ts";
@@ -26,7 +26,7 @@ export const service: ServiceDefinition = {
       const model = new Claude();
       const toolbox = new McpToolbox(toolConfig, context, await loadWorkspaceTools(sandbox));
       const workspaceDeps: WorkspaceDeps = {
-        repositories: new Depot(context.bus.blobs),
+        repositories: new RepositoryCache(context.bus.blobs),
         addWorkspaceTools: (otherTools, files, workspace) =>
           new WorkspaceToolbox(otherTools, { files, workspace, sandbox, redactor: toolbox.redactor }),
       };

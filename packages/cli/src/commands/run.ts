@@ -1,6 +1,6 @@
 import { ForbiddenError } from "@tercet/bus";
 import { type Goal, InputError, type Json, newRunId, orThrow, parseJson } from "@tercet/contracts";
-import { realFolder } from "@tercet/workspace";
+import { resolveFolder } from "@tercet/workspace";
 import { EXIT } from "../exit-codes.ts";
 import { followOrDetach } from "../follow.ts";
 import { readGoalFile, validGoal } from "../goal-file.ts";
@@ -20,7 +20,7 @@ interface RunOptions {
 }
 
 export async function main(words: string[], options: RunOptions): Promise<number> {
-  const workspace = options.workspace === undefined ? undefined : await realFolder(options.workspace);
+  const workspace = options.workspace === undefined ? undefined : await resolveFolder(options.workspace);
   const goal = withFlags(await goalFrom(words, options.file), options);
   // Before a stack is started, if that can be known, so that a missing key costs no download and no wait.
   const early = (await nothingIsUp(process.env)) ? await prepareOwnStack(goal, options) : undefined;

@@ -11,7 +11,7 @@ import {
   tryJson,
 } from "@tercet/contracts";
 import { decodeFile } from "@tercet/runtime";
-import { realFolder, type Sandbox } from "@tercet/workspace";
+import { resolveFolder, type Sandbox } from "@tercet/workspace";
 import type { Expectation, Files, WorldCase } from "./suite.ts";
 
 /** A case's world is a folder. Its tool servers keep their state in it, and it is all that is graded. */
@@ -23,7 +23,7 @@ export async function makeWorld(
   folder: string,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  if (world) await cp(await realFolder(world), folder, { recursive: true, verbatimSymlinks: true });
+  if (world) await cp(await resolveFolder(world), folder, { recursive: true, verbatimSymlinks: true });
   await addFiles(files, folder);
 }
 

@@ -2,7 +2,7 @@ import { withinTime } from "@tercet/bus";
 import { type CriterionResult, type CritiqueTask, millisecondsIn } from "@tercet/contracts";
 import { shortenText } from "@tercet/model";
 import type { Redactor } from "@tercet/runtime";
-import { Checkout, Installer, type Repository, type Sandbox, SetupError } from "@tercet/workspace";
+import { Checkout, type Repository, type Sandbox, SetupError, SetupInstaller } from "@tercet/workspace";
 
 const MAX_OUTPUT_BYTES = 4_000;
 
@@ -24,12 +24,12 @@ export type CommandRunnerFactory = (
 
 export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
   return ({ task: { workspace, bounds }, repository, trees, redactor, signal }) => {
-    const installer = workspace?.setup && new Installer(repository, sandbox, workspace.setup);
+    const installer = workspace?.setup && new SetupInstaller(repository, sandbox, workspace.setup);
 
     // Each command runs on its own copy of the files, so that nothing left by the executor or by another
     // command can affect the result.
     async function runCommand(command: string, commandSignal: AbortSignal): Promise<Finding> {
-      const checkout = await Checkout.of(repository, trees.current);
+      const checkout = await Checkout.create(repository, trees.current);
       try {
         await installer?.install(checkout, trees, commandSignal);
         const { ok, ending, output } = await sandbox.run(command, {

@@ -23,7 +23,7 @@ export interface FileDiff {
 }
 
 export async function readDiffs(repository: Repository, from: string, to: string): Promise<FileDiff[]> {
-  const diffs = String(await repository.patch(from, to, { maxBytes: MAX_BYTES.all }))
+  const diffs = String(await repository.readPatch(from, to, { maxBytes: MAX_BYTES.all }))
     .split(/^(?=diff --git )/m)
     .filter(Boolean)
     .map((diff) => ({ path: /^diff --git .* "?b\/(.*?)"?$/m.exec(diff)?.[1] ?? "", diff }));
@@ -34,7 +34,7 @@ export async function readDiffs(repository: Repository, from: string, to: string
     .filter(({ diff }) => /^Binary files /m.test(diff))
     .slice(0, MAX_BINARY_FILES_REREAD)) {
     const text = String(
-      await repository.patchAsText(from, to, { path: file.path, maxBytes: MAX_BYTES.binary }),
+      await repository.readTextPatch(from, to, { path: file.path, maxBytes: MAX_BYTES.binary }),
     );
     const binaryCharacters = text.match(/[\0\uFFFD]/g)?.length ?? 0;
     if (binaryCharacters < text.length * BINARY_CHARACTER_SHARE) file.diff = text;

@@ -43,12 +43,14 @@ export async function runFileInspection(
 ): Promise<FileInspection> {
   const { repository, commands, secrets = [], signal } = deps;
   const { workspace, result, step } = task;
-  const { tree: acceptedTree } = await repository.compose(workspace.accepted);
+  const { tree: acceptedTree } = await repository.fetchTreeOf(workspace.accepted);
   const startTree = result.files ? (await repository.fetch(result.files.from)).tree : acceptedTree;
   const currentTree = result.files ? (await repository.fetch(result.files.to)).tree : acceptedTree;
   if (startTree !== acceptedTree)
     throw new Error("The result's changes do not start from the accepted files.");
-  const changed = (await repository.differences({ tree: acceptedTree }, { tree: currentTree })).map(changeOf);
+  const changed = (await repository.readDifferences({ tree: acceptedTree }, { tree: currentTree })).map(
+    changeOf,
+  );
   const redactor = new Redactor(
     new Map([...(await readSecretsAt(repository, secretPlacesIn(journal))), ...secrets]),
   );
@@ -64,7 +66,7 @@ export async function runFileInspection(
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
     if (criterion.type === "file_exists") {
-      const passed = (await repository.entries(currentTree, [inWorkspace(criterion.expected)])) !== "";
+      const passed = (await repository.listEntries(currentTree, [inWorkspace(criterion.expected)])) !== "";
       return passed ? { passed } : { passed, actual: "it is not in the workspace, or it is ignored" };
     }
     return criterion.type === "command" ? runCommand(criterion) : undefined;

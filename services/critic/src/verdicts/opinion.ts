@@ -9,7 +9,7 @@ export interface Statement {
   statement: string;
 }
 
-export interface Opinion<V> {
+interface Opinion<V> {
   verdict: V;
   reason: string;
   results: CriterionResult[];

@@ -26,7 +26,7 @@ export const MAX_TRIES = 3;
 
 const CUT_OFF_REPLY = { ok: false, text: "The call was cut off by a time limit." };
 
-export interface CallToSend {
+interface CallToSend {
   tool: Tool;
   call: ToolCall;
   task: ExecuteTask;
@@ -35,7 +35,7 @@ export interface CallToSend {
 }
 
 /** The call has no result yet, and must be decided again from what the journal and the claims now hold. */
-export interface UnfinishedCall {
+interface UnfinishedCall {
   type: "unfinished";
   rate_limit?: ToolReply["rate_limit"] & { text: string };
 }

@@ -99,10 +99,7 @@ export async function writeSummary(
   const readMoreHint = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS_SOURCE}".`;
   const text = [
     formatSections({ summary: shortSummary }),
-    formatSections(
-      { changes_so_far: writes },
-      { bytes: summaryRequest.maxBytes.summary, readMoreHint: readMoreHint },
-    ),
+    formatSections({ changes_so_far: writes }, { bytes: summaryRequest.maxBytes.summary, readMoreHint }),
   ].join("\n\n");
   return {
     summary: {

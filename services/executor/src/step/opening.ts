@@ -36,7 +36,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     ` To read on: ${READ_MORE} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
   const stepSections = formatSections(sectionValuesFor(task), {
     bytes: bytesFor(max_result_tokens * RESULTS_PER_FIRST_MESSAGE),
-    readMoreHint: readMoreHint,
+    readMoreHint,
   });
   const experience = formatSections(
     experienceSections(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),

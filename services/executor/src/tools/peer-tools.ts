@@ -9,7 +9,7 @@ import { type Catalogue, type ExecuteTask, isOnOffer, type Presence, specialistO
 const UNNAMED_TOOLS_WAIT_MS = 5_000;
 
 /** What an executor tells the other executors about its tools, as part of its presence. */
-export type AdvertisedTools = Pick<Presence, "tools" | "unlisted_servers">;
+type AdvertisedTools = Pick<Presence, "tools" | "unlisted_servers">;
 
 export function advertisedToolsOf({ tools }: Catalogue, servers: string[]): AdvertisedTools {
   const names = tools.map(({ name }) => name);

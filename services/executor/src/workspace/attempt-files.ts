@@ -22,10 +22,10 @@ export class AttemptFiles {
     const firstEntry = journal.entries.find((entry) => entry.type === "files");
     if (firstEntry) return new AttemptFiles(repository, await repository.fetch(firstEntry.from), journal);
 
-    const { tree, base } = await repository.compose(workspace.accepted);
+    const { tree, base } = await repository.fetchTreeOf(workspace.accepted);
     const acceptedSnapshot = (await repository.publish(tree, base)).snapshot;
     const { from, to } = workspace.carried ?? {};
-    const carriedDifferences = await repository.differences(
+    const carriedDifferences = await repository.readDifferences(
       await repository.fetch(from),
       await repository.fetch(to),
     );
@@ -34,7 +34,7 @@ export class AttemptFiles {
     const breaksAPin = breaksPins(workspace.pinned);
     const keptDifferences = carriedDifferences.filter((difference) => !breaksAPin(changeOf(difference)));
     const { snapshot, differences } = await repository.publish(
-      await repository.overlay(tree, keptDifferences),
+      await repository.writeTreeWithChanges(tree, keptDifferences),
       acceptedSnapshot,
     );
     await journal.append({
@@ -64,7 +64,7 @@ export class AttemptFiles {
     copy.tree = undefined;
     const value = await action(copy.checkout, before.tree);
     const { snapshot, differences } = await this.repository.publish(
-      await copy.checkout.capture({ signal }),
+      await copy.checkout.writeTree({ signal }),
       before,
     );
     copy.tree = snapshot.tree;
@@ -74,7 +74,7 @@ export class AttemptFiles {
 
   async loadChanges(): Promise<Changes> {
     const current = await this.#fetchCurrentSnapshot();
-    const differences = await this.repository.differences(this.acceptedSnapshot, current);
+    const differences = await this.repository.readDifferences(this.acceptedSnapshot, current);
     return { from: this.acceptedSnapshot.id, to: current.id, changed: differences.map(changeOf) };
   }
 
@@ -90,7 +90,7 @@ export class AttemptFiles {
   async #openCopyOf(tree: string) {
     if (this.#copy?.tree === tree) return this.#copy;
     await this.close();
-    this.#copy = { checkout: await Checkout.of(this.repository, tree), tree };
+    this.#copy = { checkout: await Checkout.create(this.repository, tree), tree };
     return this.#copy;
   }
 }

@@ -2,7 +2,7 @@ import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { counted, InputError, type JsonObject, quote } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { confined, type Repository, relativePath } from "@tercet/workspace";
+import { type Repository, resolveInsideWorkspace, safeRelativePath } from "@tercet/workspace";
 import * as z from "zod";
 import { gitGrepArguments, matchingLines } from "./search.ts";
 import { decodeFile, replaced, type TextFile } from "./text-file.ts";
@@ -13,7 +13,7 @@ const MAX_LISTING_BYTES = 1024 * 1024;
 /**
  * The files as a tool sees them: on disk under `root`, and as a git `tree` that leaves out the ignored files.
  */
-export interface FileToolContext {
+interface FileToolContext {
   root: string;
   tree: string;
   repository: Repository;
@@ -50,7 +50,9 @@ export const FILE_TOOLS: Record<string, FileTool> = {
       shape: { path, first_line: z.int().min(1).optional(), lines: z.int().min(1).optional() },
     },
     async ({ path, first_line = 1, lines = Infinity }, { root }) => {
-      const fileLines = (await readText(await confined(root, path), path)).text.split(/(?<=\n)/);
+      const fileLines = (await readText(await resolveInsideWorkspace(root, path), path)).text.split(
+        /(?<=\n)/,
+      );
       if (first_line > fileLines.length)
         throw new InputError(`${quote(path)} has ${counted(fileLines.length, "line")}.`);
       return fileLines.slice(first_line - 1, first_line - 1 + lines).join("");
@@ -89,7 +91,7 @@ export const FILE_TOOLS: Record<string, FileTool> = {
       mutates: true,
     },
     async ({ path, content }, { root }) => {
-      const file = await confined(root, path);
+      const file = await resolveInsideWorkspace(root, path);
       if ((await stat(file).catch(() => undefined))?.isFile() === false) throw notAFileError(path);
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, content);
@@ -104,7 +106,7 @@ export const FILE_TOOLS: Record<string, FileTool> = {
       mutates: true,
     },
     async ({ path, ...edit }, { root }) => {
-      const file = await confined(root, path);
+      const file = await resolveInsideWorkspace(root, path);
       const { text, encode } = await readText(file, path);
       await writeFile(file, encode(replaced(text, edit)));
       return `Edited ${path}.`;
@@ -130,10 +132,10 @@ function streamGitOutput(
   path: string,
   { repository, signal }: FileToolContext,
 ): AsyncIterable<Buffer> {
-  const pathspec = relativePath(path) === "." ? [] : [relativePath(path)];
+  const pathspec = safeRelativePath(path) === "." ? [] : [safeRelativePath(path)];
   return repository.git
     .with({ GIT_LITERAL_PATHSPECS: "1" })
-    .stream([...command, "--", ...pathspec], { signal, allow: [1] });
+    .stream([...command, "--", ...pathspec], { signal, allowedExitCodes: [1] });
 }
 
 /** Collects the output as text, and stops reading once the output is over the limit. */

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { Git } from "../../../../packages/workspace/src/git.ts";
+import { Git } from "../../../../packages/workspace/src/git/git.ts";
 import { COSTLY_PATTERN, unrepeatingText } from "../../../../test/support/costly.ts";
 import { folderWith } from "../../../../test/support/files.ts";
 import { FILE_TOOLS } from "./file-tools.ts";

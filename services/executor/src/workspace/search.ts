@@ -5,7 +5,7 @@ import { compilePattern, InputError, messageOf, WorkBudget } from "@tercet/contr
 // So git only lists candidate lines, and the pattern is run here. The candidates are all lines, or for a
 // plain-text pattern the lines that contain the text.
 
-export interface Search {
+interface Search {
   pattern: string;
   ignore_case?: boolean;
 }

@@ -1,6 +1,6 @@
 import { checkpointsIn, type JournalWriter, type SecretPlace, secretPlacesIn } from "@tercet/contracts";
 import type { Redactor } from "@tercet/runtime";
-import { EMPTY, objectsAddedBy, type Repository, readObjects } from "@tercet/workspace";
+import { EMPTY_SNAPSHOT, objectsAddedBy, type Repository, readObjects } from "@tercet/workspace";
 import type { AttemptFiles } from "./attempt-files.ts";
 
 type FoundSecret = SecretPlace & { value: string };
@@ -18,9 +18,11 @@ export async function journalSecretPlaces(
   { journal, redactor }: { journal: JournalWriter; redactor: Redactor | undefined },
 ): Promise<void> {
   if (!redactor?.hasSecrets) return;
-  const differences = [await repository.differences(EMPTY, acceptedSnapshot)];
+  const differences = [await repository.readDifferences(EMPTY_SNAPSHOT, acceptedSnapshot)];
   for (const { from, to } of checkpointsIn(journal.entries))
-    differences.push(await repository.differences(await repository.fetch(from), await repository.fetch(to)));
+    differences.push(
+      await repository.readDifferences(await repository.fetch(from), await repository.fetch(to)),
+    );
 
   const journaledKeys = new Set(secretPlacesIn(journal.entries).map(keyOf));
   const foundSecrets = await scanForSecrets(repository, objectsAddedBy(differences.flat()), redactor);

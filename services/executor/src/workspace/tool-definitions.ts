@@ -17,7 +17,7 @@ export interface BuiltInTools {
  */
 export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools> {
   const { shell, network, timeout } = sandbox.settings;
-  const refusal = await sandbox.refusal();
+  const refusal = await sandbox.probeForRefusal();
   const harmlessPolicy = { effect: "workspace", approval: "never" } as const;
   const fileTools = Object.entries(FILE_TOOLS).map(
     ([name, { description, input_schema }]): Tool => ({

@@ -12,7 +12,7 @@ import {
   type ToolCall,
 } from "@tercet/contracts";
 import type { Redactor } from "@tercet/runtime";
-import { type Checkout, Installer, type Sandbox } from "@tercet/workspace";
+import { type Checkout, type Sandbox, SetupInstaller } from "@tercet/workspace";
 import { type CallOptions, type Toolbox, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
 import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
@@ -35,7 +35,7 @@ export class WorkspaceToolbox implements Toolbox {
   readonly whenStarted: Promise<void>;
   readonly #otherTools: Toolbox;
   readonly #deps: WorkspaceToolboxDeps;
-  readonly #installer: Installer | undefined;
+  readonly #installer: SetupInstaller | undefined;
   #setupProblem: string | undefined;
 
   constructor(toolbox: Toolbox, deps: WorkspaceToolboxDeps) {
@@ -43,7 +43,7 @@ export class WorkspaceToolbox implements Toolbox {
     this.whenStarted = toolbox.whenStarted;
     this.#otherTools = toolbox;
     this.#deps = deps;
-    this.#installer = workspace.setup && new Installer(files.repository, sandbox, workspace.setup);
+    this.#installer = workspace.setup && new SetupInstaller(files.repository, sandbox, workspace.setup);
   }
 
   get catalogue(): Catalogue {
@@ -51,7 +51,7 @@ export class WorkspaceToolbox implements Toolbox {
   }
 
   async waitForTool(name: string, signal: AbortSignal): Promise<Tool | undefined> {
-    const refusal = name === SHELL ? await this.#deps.sandbox.refusal() : undefined;
+    const refusal = name === SHELL ? await this.#deps.sandbox.probeForRefusal() : undefined;
     if (refusal) throw new Error(refusal);
     return this.#otherTools.waitForTool(name, signal);
   }

@@ -1,7 +1,7 @@
 import { BusError, pause, withinTime } from "@tercet/bus";
 import { type Checked, messageOf } from "@tercet/contracts";
 import type { Schedule } from "@tercet/runtime";
-import { type Fetched, GitError, uploadCommit, withRepository } from "@tercet/workspace";
+import { GitError, type UploadedCommit, uploadCommit, withRepository } from "@tercet/workspace";
 import type { Desk } from "../goals.ts";
 
 const TIME_LIMIT_MS = 600_000;
@@ -12,7 +12,7 @@ export async function fetchWorkspace(
   source: NonNullable<Schedule["source"]>,
   runId: string,
   { bus, signal }: Desk,
-): Promise<Checked<Fetched>> {
+): Promise<Checked<UploadedCommit>> {
   const fetch = (until: AbortSignal) =>
     withRepository(bus.blobs, runId, (repository) => uploadCommit(repository, source, until));
 

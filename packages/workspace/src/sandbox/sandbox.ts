@@ -5,29 +5,29 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { LONGEST_TIMER_MS } from "@tercet/bus";
 import { messageOf, type WorkspaceSettings } from "@tercet/contracts";
-import { bubblewrapArguments } from "./bubblewrap.ts";
-import { withoutFirstWord, withoutLastWord } from "./cut-output.ts";
+import { resolveBubblewrapArguments } from "./bubblewrap.ts";
 import { signalGroup } from "./process-group.ts";
+import { withoutFirstWord, withoutLastWord } from "./truncate-output.ts";
 
-/** Of a command's output, this much is kept from each end. */
+/** This many bytes are kept from each end of a command's output. */
 const KEPT_BYTES = 512 * 1024;
 
-export interface CommandOptions {
+interface CommandOptions {
   root: string;
   signal: AbortSignal;
   network?: boolean;
   env?: Record<string, string>;
 }
 
-export interface CommandResult {
+interface CommandResult {
   ok: boolean;
-  /** Such as "exited with 1". */
+  /** How the command ended, such as "exited with 1". */
   ending: string;
   /** Standard output and error together, in order. */
   output: string;
 }
 
-/** Runs shell commands that nobody has read, on one folder. */
+/** Runs untrusted shell commands, each on one folder. */
 export class Sandbox {
   readonly settings: WorkspaceSettings;
   #refusal: Promise<string | undefined> | undefined;
@@ -36,16 +36,19 @@ export class Sandbox {
     this.settings = settings;
   }
 
-  /** Why no command can be run here, if none can. */
-  refusal(): Promise<string | undefined> {
+  /**
+   * Resolves to the reason if no command can be run here. The first call tries the sandbox, and later calls
+   * reuse the answer.
+   */
+  probeForRefusal(): Promise<string | undefined> {
     this.#refusal ??= this.#probe();
     return this.#refusal;
   }
 
   async run(command: string, options: CommandOptions): Promise<CommandResult> {
-    const refusal = await this.refusal();
+    const refusal = await this.probeForRefusal();
     if (refusal) throw new Error(refusal);
-    return this.#start(command, options);
+    return this.#runProcess(command, options);
   }
 
   async #probe(): Promise<string | undefined> {
@@ -53,16 +56,16 @@ export class Sandbox {
       return "Commands are off. To allow them, set workspace: { shell: true } in the config.";
     if (!this.settings.sandbox) return undefined;
     const root = await mkdtemp(join(tmpdir(), "tercet-probe-"));
-    const problem = await this.#start("true", { root, signal: new AbortController().signal })
+    const problem = await this.#runProcess("true", { root, signal: new AbortController().signal })
       .then(({ ok, output }) => (ok ? undefined : output.trim()))
       .catch((error: unknown) => `bubblewrap could not be started: ${messageOf(error)}`)
       .finally(() => rm(root, { recursive: true }));
     if (problem === undefined) return undefined;
-    const remedy = "Install bubblewrap on Linux, and allow user namespaces";
-    return `Commands are refused, because no sandbox works here (${problem}). ${remedy}; or, to run them with all of this service's rights, set workspace: { sandbox: false }.`;
+    const advice = "Install bubblewrap on Linux, and allow user namespaces";
+    return `Commands are refused, because no sandbox works here (${problem}). ${advice}; or, to run them with all of this service's rights, set workspace: { sandbox: false }.`;
   }
 
-  async #start(
+  async #runProcess(
     command: string,
     { root, signal, network = false, env }: CommandOptions,
   ): Promise<CommandResult> {
@@ -70,7 +73,7 @@ export class Sandbox {
     const { sandbox, timeout, ...settings } = this.settings;
     const shell = ["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command];
     const [program = "", ...args] = sandbox
-      ? ["bwrap", ...bubblewrapArguments({ ...settings, root, network }), "--", ...shell]
+      ? ["bwrap", ...resolveBubblewrapArguments({ ...settings, root, network }), "--", ...shell]
       : shell;
     const child = spawn(program, args, {
       cwd: root,
@@ -85,19 +88,19 @@ export class Sandbox {
       stdio: ["ignore", "pipe", "pipe"],
       detached: true,
     });
-    const output = new Ends();
+    const output = new OutputHeadAndTail();
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output.add(chunk));
 
-    let outOfTime = false;
+    let isOutOfTime = false;
     const kill = () => signalGroup(child, "SIGKILL");
-    // Without a sandbox, something that has left the group may hold the pipes open.
+    // Without a sandbox, a process that has left the group may hold the pipes open.
     const abandon = () => {
       kill();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
     };
     const timer = setTimeout(
       () => {
-        outOfTime = true;
+        isOutOfTime = true;
         abandon();
       },
       Math.min(timeout, LONGEST_TIMER_MS),
@@ -109,23 +112,23 @@ export class Sandbox {
       signal.removeEventListener("abort", abandon);
     });
     signal.throwIfAborted();
-    const ending = outOfTime
+    const ending = isOutOfTime
       ? `was stopped at its time limit of ${timeout / 1000} s`
       : `exited with ${code ?? killedBy}`;
-    return { ok: code === 0 && !outOfTime, ending, output: output.text };
+    return { ok: code === 0 && !isOutOfTime, ending, output: output.text };
   }
 }
 
-/** The start and the end of a stream that may have no end. */
-class Ends {
+/** Keeps the beginning and the end of output that may be endless. */
+class OutputHeadAndTail {
   #head = Buffer.alloc(0);
   #tail = Buffer.alloc(0);
   #bytes = 0;
 
   add(chunk: Buffer): void {
-    const room = KEPT_BYTES - this.#head.length;
-    if (room > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, room)]);
-    this.#tail = Buffer.concat([this.#tail, chunk.subarray(room)]).subarray(-KEPT_BYTES);
+    const headBytesLeft = KEPT_BYTES - this.#head.length;
+    if (headBytesLeft > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, headBytesLeft)]);
+    this.#tail = Buffer.concat([this.#tail, chunk.subarray(headBytesLeft)]).subarray(-KEPT_BYTES);
     this.#bytes += chunk.length;
   }
 

@@ -2,21 +2,21 @@ import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "nod
 import { dirname, join } from "node:path";
 import { WORKSPACE_ROOT } from "@tercet/contracts";
 
-const PROGRAMS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
 
-/** Not all of /etc, where services keep their secrets. */
-const SETTINGS = [
+/** Only these parts of /etc are visible, because services keep their secrets in /etc too. */
+const ETC_PATHS = [
   ...["alternatives", "ld.so.cache", "passwd", "group", "hosts", "nsswitch.conf", "resolv.conf"],
   ...["ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust"],
 ].map((name) => join("/etc", name));
 
-/** The Node that runs Tercet, which a version manager may keep in a home folder. */
-const nodeFolders = () => {
+/** The folders of the Node that runs Tercet, which a version manager may keep in a home folder. */
+const resolveNodeFolders = () => {
   const bin = dirname(realpathSync(process.execPath));
   return [bin, join(bin, "../lib"), join(bin, "../include")];
 };
 
-export interface Cell {
+interface SandboxOptions {
   root: string;
   network: boolean;
   readable: string[];
@@ -24,27 +24,31 @@ export interface Cell {
 }
 
 /** The sandbox starts empty, so a path that is not named here does not exist in it. */
-export function bubblewrapArguments({ root, network, readable, hidden }: Cell): string[] {
+export function resolveBubblewrapArguments({ root, network, readable, hidden }: SandboxOptions): string[] {
   const isIn = (folders: string[]) => (path: string) =>
     folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
-  const others = [...SETTINGS, ...nodeFolders(), ...readable].filter((path) => !isIn(PROGRAMS)(path));
-  const mounted = [...PROGRAMS, ...others];
-  const masked = hidden
+  const otherPaths = [...ETC_PATHS, ...resolveNodeFolders(), ...readable].filter(
+    (path) => !isIn(SYSTEM_FOLDERS)(path),
+  );
+  const mountedPaths = [...SYSTEM_FOLDERS, ...otherPaths];
+  const maskedPaths = hidden
     .filter((path) => existsSync(path))
     .map((path) => realpathSync(path))
-    .filter(isIn(mounted));
+    .filter(isIn(mountedPaths));
   return [
     ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
     ...(network ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
-    ...PROGRAMS.flatMap((path) =>
+    ...SYSTEM_FOLDERS.flatMap((path) =>
       lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
         ? ["--symlink", readlinkSync(path), path]
         : ["--ro-bind-try", path, path],
     ),
-    ...others.flatMap((path) => ["--ro-bind-try", path, path]),
-    ...masked.filter((path) => statSync(path).isFile()).flatMap((path) => ["--ro-bind", "/dev/null", path]),
-    ...masked.filter((path) => statSync(path).isDirectory()).flatMap((path) => ["--tmpfs", path]),
+    ...otherPaths.flatMap((path) => ["--ro-bind-try", path, path]),
+    ...maskedPaths
+      .filter((path) => statSync(path).isFile())
+      .flatMap((path) => ["--ro-bind", "/dev/null", path]),
+    ...maskedPaths.filter((path) => statSync(path).isDirectory()).flatMap((path) => ["--tmpfs", path]),
     ...["--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT, "--remount-ro", "/"],
   ];
 }

@@ -2,18 +2,18 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { whenAborted } from "@tercet/bus";
 import { expect, test } from "vitest";
-import { Checkout } from "./checkout.ts";
-import { Installer } from "./setup.ts";
-import { contentsOf, newRepository } from "./workspace.fixtures.ts";
+import { Checkout } from "../snapshots/checkout.ts";
+import { contentsOf, newRepository } from "../workspace.fixtures.ts";
+import { SetupInstaller } from "./setup.ts";
 
 /** Two tasks that need one setup, whose first run lasts until it is aborted. */
 async function twoTasks() {
   const repository = await newRepository();
-  const { tree } = await repository.compose({ overlays: [] });
+  const { tree } = await repository.fetchTreeOf({ overlays: [] });
   const runs = [];
   const sandbox = {
     settings: { setup: true },
-    refusal: async () => undefined,
+    probeForRefusal: async () => undefined,
     async run(_command, { root, signal }) {
       if (runs.push(root) === 1) await whenAborted(signal);
       signal.throwIfAborted();
@@ -22,12 +22,12 @@ async function twoTasks() {
     },
   };
   const keyed = [];
-  const entries = repository.entries.bind(repository);
-  repository.entries = (...args) => entries(...args).finally(() => keyed.push(args));
+  const entries = repository.listEntries.bind(repository);
+  repository.listEntries = (...args) => entries(...args).finally(() => keyed.push(args));
 
   async function begin() {
-    const [checkout, stop] = [await Checkout.of(repository, tree), new AbortController()];
-    const installer = new Installer(repository, sandbox, { command: "make", depends_on: ["Makefile"] });
+    const [checkout, stop] = [await Checkout.create(repository, tree), new AbortController()];
+    const installer = new SetupInstaller(repository, sandbox, { command: "make", depends_on: ["Makefile"] });
     const installing = installer.install(checkout, { accepted: tree, current: tree }, stop.signal);
     return { stop, outcome: installing.then(() => contentsOf(checkout.root), String) };
   }

@@ -2,21 +2,28 @@ import { randomBytes } from "node:crypto";
 import { existsSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith } from "../../../test/support/files.ts";
-import { applyToBranch, applyToFolder, breaksPins, Checkout, confined, upload } from "./index.ts";
-import { contentsOf, memoryBlobs, newRepository, sh } from "./workspace.fixtures.ts";
+import { folderWith } from "../../../../test/support/files.ts";
+import {
+  applyToBranch,
+  applyToFolder,
+  breaksPins,
+  Checkout,
+  resolveInsideWorkspace,
+  uploadFolder,
+} from "../index.ts";
+import { contentsOf, memoryBlobs, newRepository, sh } from "../workspace.fixtures.ts";
 
 /** Uploads on one machine, runs a command on a second, and reads the changes on a third. */
 async function travel(folder, command = "true") {
   const blobs = memoryBlobs();
   const [client, worker, reader] = await Promise.all([1, 2, 3].map(() => newRepository(blobs)));
-  const id = await upload(client, folder);
+  const id = await uploadFolder(client, folder);
   const uploaded = await worker.fetch(id);
-  const checkout = await Checkout.of(worker, uploaded.tree);
+  const checkout = await Checkout.create(worker, uploaded.tree);
   const [arrived, before] = [contentsOf(checkout.root), new Set(blobs.stored.keys())];
   sh(checkout.root, command);
-  const { snapshot } = await worker.publish(await checkout.capture(), uploaded);
-  const differences = await reader.differences(await reader.fetch(id), await reader.fetch(snapshot.id));
+  const { snapshot } = await worker.publish(await checkout.writeTree(), uploaded);
+  const differences = await reader.readDifferences(await reader.fetch(id), await reader.fetch(snapshot.id));
   const added = [...blobs.stored].filter(([name]) => !before.has(name)).map(([, data]) => data);
   return {
     arrived,
@@ -56,9 +63,9 @@ test("a name that is not UTF-8 travels too", async () => {
   const folder = folderWith();
   const repository = await newRepository();
   sh(folder, `echo x >"$(printf 'caf\\351')"`);
-  const differences = await repository.differences(
+  const differences = await repository.readDifferences(
     await repository.fetch(),
-    await repository.fetch(await upload(repository, folder)),
+    await repository.fetch(await uploadFolder(repository, folder)),
   );
   const target = folderWith();
   await applyToFolder(repository, target, differences);
@@ -101,11 +108,11 @@ describe("an upload", () => {
   test("of one folder is one snapshot, however large, and is refused over the limit", async () => {
     const folder = folderWith({ large: randomBytes(9_000_000) });
     const blobs = memoryBlobs();
-    const ids = await Promise.all([1, 2].map(async () => upload(await newRepository(blobs), folder)));
+    const ids = await Promise.all([1, 2].map(async () => uploadFolder(await newRepository(blobs), folder)));
     expect([ids[0], blobs.stored.size]).toEqual([ids[1], 3]);
     await (await newRepository(blobs)).fetch(ids[0]);
     truncateSync(join(folder, "large"), 2 ** 30 + 1);
-    await expect(upload(await newRepository(), folder)).rejects.toThrow("over the limit of 1 GiB");
+    await expect(uploadFolder(await newRepository(), folder)).rejects.toThrow("over the limit of 1 GiB");
   });
 });
 
@@ -118,14 +125,14 @@ test("a checkpoint stores only the change", async () => {
 test("a repository that a command makes is captured as files, and its config is never obeyed", async () => {
   const mark = join(folderWith(), "obeyed");
   const repository = await newRepository();
-  const checkout = await Checkout.of(repository, (await repository.fetch()).tree);
+  const checkout = await Checkout.create(repository, (await repository.fetch()).tree);
   sh(
     checkout.root,
     `git init -q sub; cd sub; echo a >a; git add a; git -c user.name=t -c user.email=t@t commit -qm a
      git config core.fsmonitor 'touch ${mark}'`,
   );
-  await checkout.capture();
-  const copy = await Checkout.of(repository, await checkout.capture());
+  await checkout.writeTree();
+  const copy = await Checkout.create(repository, await checkout.writeTree());
   expect([contentsOf(copy.root), existsSync(mark)]).toEqual([{ "sub/a": "a\n" }, false]);
 });
 
@@ -184,8 +191,8 @@ test("a path cannot leave the workspace", async () => {
     "dir/.git/config",
     "/workspace/../x",
   ])
-    await expect(confined(root, path), path).rejects.toThrow(/outside|no file|no part/);
-  expect(await confined(root, "/workspace/near/new/b")).toBe(join(root, "dir/new/b"));
+    await expect(resolveInsideWorkspace(root, path), path).rejects.toThrow(/outside|no file|no part/);
+  expect(await resolveInsideWorkspace(root, "/workspace/near/new/b")).toBe(join(root, "dir/new/b"));
 });
 
 test("a pin is a file, a folder or a glob, and lets files be added", () => {

@@ -1,19 +1,20 @@
 import { compilePin, type FileChange, inWorkspace, PatternPool, WorkBudget } from "@tercet/contracts";
 
 /**
- * A pin is a path, a folder or a glob. It keeps the files that are there, and lets new ones be added. A change that
- * cannot be held against the globs within the limits counts as breaking them.
+ * Returns a test of whether a change breaks a pin. A pin is a path, a folder or a glob. It protects the files
+ * that exist, and lets new files be added. If the globs cannot be matched within the work limits, the change
+ * counts as breaking a pin.
  */
 export function breaksPins(pins: string[]): (change: FileChange) => boolean {
   const paths = new Set(pins.map(inWorkspace));
-  const isUnder = (path: string) =>
+  const isUnderPinnedPath = (path: string) =>
     paths.has(".") ||
     path.split("/").some((_, index, parts) => paths.has(parts.slice(0, index + 1).join("/")));
-  const fitsGlob = matcherOf([...paths]);
-  return ({ path, change }) => change !== "added" && (isUnder(path) || fitsGlob(path));
+  const matchesPinnedGlob = globMatcherOf([...paths]);
+  return ({ path, change }) => change !== "added" && (isUnderPinnedPath(path) || matchesPinnedGlob(path));
 }
 
-function matcherOf(pins: string[]): (path: string) => boolean {
+function globMatcherOf(pins: string[]): (path: string) => boolean {
   const [patterns, budget] = [new PatternPool(), new WorkBudget(Infinity)];
   let globs: ReturnType<typeof compilePin> | undefined;
   let isPastLimits = false;

@@ -2,12 +2,12 @@ import { type BlobStore, getBlob, UnreadableError } from "@tercet/bus";
 import { SnapshotId, tryJson } from "@tercet/contracts";
 import * as z from "zod";
 
-/** A snapshot is one of these in the object store, and is named by its hash. */
+/** A snapshot is stored in the object store as a manifest. The snapshot's id is the manifest's hash. */
 const Manifest = z.object({
   tree: z.string().regex(/^[0-9a-f]{40}$/),
   /** The snapshot that has all the objects that the pack leaves out. */
   parent: SnapshotId.optional(),
-  /** A git pack, in pieces. */
+  /** The names of the blobs that together make up a git pack. */
   pack: z.array(SnapshotId),
   upload: z
     .object({ folder: z.string().optional(), files: z.int(), first_paths: z.array(z.string()) })

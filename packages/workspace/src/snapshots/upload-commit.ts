@@ -1,11 +1,11 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { SnapshotId } from "@tercet/contracts";
-import { Git } from "./git.ts";
+import { Git } from "../git/git.ts";
 import type { Repository } from "./repository.ts";
-import { upload } from "./upload.ts";
+import { uploadFolder } from "./upload-folder.ts";
 
-export interface Fetched {
+export interface UploadedCommit {
   snapshot: SnapshotId | undefined;
   commit: string;
 }
@@ -15,10 +15,11 @@ export async function uploadCommit(
   repository: Repository,
   { url, ref }: { url: string; ref: string },
   signal: AbortSignal,
-): Promise<Fetched> {
-  // It goes when the repository's folder does.
+): Promise<UploadedCommit> {
+  // This folder is removed together with the repository's folder.
   const folder = await mkdtemp(join(repository.folder, "fetched-"));
-  // In the environment, since a URL may hold a token, and every user can read a command line.
+  // These settings are passed in the environment, because a URL may contain a token and every user can read a
+  // command line.
   const settings = { "remote.origin.url": url, "core.hooksPath": "/dev/null", "core.autocrlf": "false" };
   const git = new Git(folder, {
     ...withSettings(process.env, settings),
@@ -29,11 +30,11 @@ export async function uploadCommit(
     SSH_ASKPASS_REQUIRE: "force",
     SSH_ASKPASS: "false",
   });
-  await git.text(["init", "--quiet", "--template="], { signal });
-  await git.text(["fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", ref], { signal });
-  await git.text(["checkout", "--quiet", "--detach", "FETCH_HEAD"], { signal });
-  const commit = await git.text(["rev-parse", "HEAD"], { signal });
-  return { snapshot: await upload(repository, folder, { isTemporary: true }), commit };
+  await git.runForText(["init", "--quiet", "--template="], { signal });
+  await git.runForText(["fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", ref], { signal });
+  await git.runForText(["checkout", "--quiet", "--detach", "FETCH_HEAD"], { signal });
+  const commit = await git.runForText(["rev-parse", "HEAD"], { signal });
+  return { snapshot: await uploadFolder(repository, folder, { isTemporary: true }), commit };
 }
 
 function withSettings(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { folderWith, listen } from "../../../test/support/files.ts";
-import { need } from "../../../test/support/programs.ts";
+import { folderWith, listen } from "../../../../test/support/files.ts";
+import { need } from "../../../../test/support/programs.ts";
 import { Sandbox } from "./sandbox.ts";
 
 beforeEach((context) => void need("bwrap", context));

@@ -1,4 +1,5 @@
-// A secret is hidden only where it stands whole, so the word that a cut goes through is left out with it.
+// A secret can be redacted only if it is whole. So when output is truncated, the word that the cut goes
+// through is dropped too.
 
 const LONGEST_WORD = 200;
 

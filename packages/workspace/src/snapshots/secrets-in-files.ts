@@ -1,14 +1,17 @@
 import type { SecretPlace } from "@tercet/contracts";
-import type { Difference } from "./changes.ts";
-import { GitError } from "./git.ts";
+import type { Difference } from "../git/differences.ts";
+import { GitError } from "../git/git.ts";
 import type { Repository } from "./repository.ts";
 
-/** The contents that these differences bring in, by their ids. */
+/** The ids of the git objects that these differences add. */
 export function objectsAddedBy(differences: Difference[]): string[] {
   return [...new Set(differences.flatMap(({ after }) => after?.id ?? []))];
 }
 
-/** Each object with its content, one at a time. `git grep` cannot do the search, since it takes no NUL and so no UTF-16. */
+/**
+ * Yields each object's id and content, one object at a time. Callers search the content themselves, because
+ * `git grep` accepts no NUL in a pattern and so cannot find UTF-16 text.
+ */
 export async function* readObjects({ git }: Repository, objects: string[]): AsyncIterable<[string, Buffer]> {
   if (objects.length === 0) return;
   const input = Buffer.from(`${objects.join("\n")}\n`);
@@ -35,7 +38,10 @@ export async function* readObjects({ git }: Repository, objects: string[]): Asyn
   }
 }
 
-/** The secrets at these places, by value, each with its name. A value is decoded, so that all of its forms follow from it. */
+/**
+ * Reads the secrets at these places, as a map from each value to its name. Each value is decoded, so that a
+ * redactor can derive all of its encoded forms.
+ */
 export async function readSecretsAt(
   repository: Repository,
   places: SecretPlace[],

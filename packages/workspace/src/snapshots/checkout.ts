@@ -1,0 +1,144 @@
+import { execFile } from "node:child_process";
+import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { GIT_MODE, indexLines } from "../git/differences.ts";
+import { type Git, GitError, joinFields } from "../git/git.ts";
+import type { Repository } from "./repository.ts";
+
+const GITLINK = "160000";
+const EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+/**
+ * A folder whose files can be written to the repository as a git tree. Git's index and settings for the
+ * folder are kept outside the folder.
+ */
+export class Checkout {
+  readonly root: string;
+  readonly #git: Git;
+  readonly #privateFolder: string;
+
+  private constructor(repository: Repository, privateFolder: string, root: string) {
+    this.root = root;
+    this.#privateFolder = privateFolder;
+    const env = {
+      GIT_WORK_TREE: root,
+      GIT_INDEX_FILE: join(privateFolder, "index"),
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: "core.excludesFile",
+      GIT_CONFIG_VALUE_0: join(privateFolder, "ignored"),
+    };
+    this.#git = repository.git.with(env, root);
+  }
+
+  /** Creates a new folder that holds a tree's files. */
+  static async create(repository: Repository, tree: string): Promise<Checkout> {
+    const privateFolder = repository.newPath();
+    await mkdir(join(privateFolder, "files"), { recursive: true });
+    const checkout = new Checkout(repository, privateFolder, await realpath(join(privateFolder, "files")));
+    await checkout.#git.run(["read-tree", "--reset", "-u", tree]);
+    await checkout.#forgetNestedRepositories();
+    return checkout;
+  }
+
+  /** Opens a user's own folder, which is only ever read. */
+  static async openExisting(repository: Repository, root: string): Promise<Checkout> {
+    const privateFolder = repository.newPath();
+    await mkdir(privateFolder);
+    return new Checkout(repository, privateFolder, root);
+  }
+
+  /** Makes git ignore these paths, in addition to those that .gitignore names. */
+  writeIgnoreList(names: string[]): Promise<void> {
+    const lines = names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}\n`);
+    return writeFile(join(this.#privateFolder, "ignored"), lines.join(""), "latin1");
+  }
+
+  /**
+   * Writes the files as they are now to the repository, and returns the tree's id. Paths that match the git
+   * globs in `except` are left out, whatever any .gitignore says.
+   */
+  async writeTree({
+    except = [],
+    signal,
+  }: {
+    except?: string[];
+    signal?: AbortSignal;
+  } = {}): Promise<string> {
+    const add = () =>
+      this.#git.run(["add", "--all", ...excludingPathspec(except)], { signal, failOnWarning: true });
+    await add().catch(async (error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+      await this.#forgetNestedRepositories();
+      await this.listNewFiles(except);
+      await add();
+    });
+    return this.#git.runForText(["write-tree"]);
+  }
+
+  /** Lists the files that `writeTree` would add, including the files inside a nested repository. */
+  async listNewFiles(except: string[]): Promise<string[]> {
+    for (;;) {
+      const names = await this.#git.runForFields([
+        "ls-files",
+        "-z",
+        "--others",
+        "--exclude-standard",
+        ...excludingPathspec(except),
+      ]);
+      const nestedRepositories = names.filter((name) => name.endsWith("/"));
+      if (nestedRepositories.length === 0) return names;
+      // Git looks inside a nested repository only once the index has a file there, so a placeholder is added.
+      // The next `writeTree` drops the placeholder, because no such file exists.
+      await this.#updateIndex(
+        nestedRepositories.map((name) => `${GIT_MODE.file} ${EMPTY_BLOB_ID}\t${name}.tercet-placeholder`),
+      );
+    }
+  }
+
+  /**
+   * Lists the paths that are in the folder and not in the tree. A name that ends with a slash stands for a
+   * folder and everything in it.
+   */
+  listUntracked({ onlyIgnored = false } = {}): Promise<string[]> {
+    const ignoredFlags = onlyIgnored ? ["--ignored", "--exclude-standard"] : [];
+    return this.#git.runForFields(["ls-files", "-z", "--others", "--directory", ...ignoredFlags]);
+  }
+
+  remove(): Promise<void> {
+    return removeFolder(this.#privateFolder);
+  }
+
+  /**
+   * Removes nested repositories from the index. Git would store none of their files, and would obey their
+   * config, which can name commands to run.
+   */
+  async #forgetNestedRepositories(): Promise<void> {
+    const gitlinks = (await this.#git.runForFields(["ls-files", "-z", "--stage"])).filter((line) =>
+      line.startsWith(GITLINK),
+    );
+    const removals = gitlinks.map((line) => ({
+      name: line.slice(line.indexOf("\t") + 1),
+      before: undefined,
+      after: undefined,
+    }));
+    if (removals.length > 0) await this.#updateIndex(indexLines(removals));
+  }
+
+  async #updateIndex(lines: string[]): Promise<void> {
+    await this.#git.run(["update-index", "-z", "--index-info"], { input: joinFields(lines) });
+  }
+}
+
+// A pattern that starts with plain text makes `git add` fail if the path that it names is ignored. So the
+// first character is put in brackets.
+const excludingPathspec = (except: string[]) => [
+  "--",
+  ...except.map((glob) => `:(exclude,glob)${glob.replace(/^[^*]/, "[$&]")}`),
+];
+
+/** Removes a folder, even if a command has left folders in it that cannot be written to. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = () => rm(folder, { recursive: true, force: true });
+  await remove().catch(() => promisify(execFile)("chmod", ["-R", "u+rwx", folder]).then(remove));
+}
