@@ -11,7 +11,10 @@ import { usageOf } from "./usage.ts";
 const ANSWER = { answer: { n: 1 } };
 
 /** Asks for one answer through the real SDK, from a server that gives these replies in turn. */
-async function asking(replies, { key = "test", text = "Go", entries = [], patience, onModel, ...more } = {}) {
+async function asking(
+  replies,
+  { key = "test", text = "Go", entries = [], silenceLimits, onModel, ...more } = {},
+) {
   const server = await startScriptedModel(() => replies[server.requests.length - 1] ?? replies.at(-1));
   vi.stubEnv("ANTHROPIC_BASE_URL", server.url).stubEnv("ANTHROPIC_API_KEY", key);
   onTestFinished(() => server.close());
@@ -21,7 +24,7 @@ async function asking(replies, { key = "test", text = "Go", entries = [], patien
     stage: (entry) => entries.push(entry),
   };
   const context = {
-    model: new Claude(patience),
+    model: new Claude(silenceLimits),
     journal,
     meter: { admit: () => Infinity },
     log: { warn() {} },
@@ -70,7 +73,12 @@ test.each(["overloaded", "end", "reset"])(
 );
 
 describe("a silent stream", () => {
-  const patience = { showMs: 100, giveUpMs: 600, giveUpWithoutPingsMs: 60_000, quietMsPerToken: 2 };
+  const silenceLimits = {
+    reportStallMs: 100,
+    giveUpMs: 600,
+    giveUpWithoutPingsMs: 60_000,
+    quietMsPerToken: 2,
+  };
 
   /** Also gives each thing that the worker's presence would have said. */
   async function watching(replies, options) {
@@ -79,7 +87,10 @@ describe("a silent stream", () => {
       const timer = setInterval(async () => shown.add((await model.status()).waiting_for_model), 20);
       onTestFinished(() => clearInterval(timer));
     };
-    return { ...(await asking(replies, { patience, onModel, ...options })), shown: [...shown].join("\n") };
+    return {
+      ...(await asking(replies, { silenceLimits, onModel, ...options })),
+      shown: [...shown].join("\n"),
+    };
   }
 
   test.each([
@@ -91,7 +102,7 @@ describe("a silent stream", () => {
     expect(outcome).toEqual({ n: 1 });
     expect(shown).toContain("stream has stalled: claude-sonnet-5-6 shows no progress.");
     expect(brokenCallsIn(entries)[0].cause).toBe("stalled");
-    expect(usageIn(entries).working_time_ms).toBeGreaterThanOrEqual(patience.giveUpMs);
+    expect(usageIn(entries).working_time_ms).toBeGreaterThanOrEqual(silenceLimits.giveUpMs);
   });
 
   test.each([
@@ -100,7 +111,7 @@ describe("a silent stream", () => {
     ["ends before its first event", { ...ANSWER, interrupt: "end", interrupt_after: 0 }],
   ])("that %s is counted as a call, with an estimate of its input", async (_name, reply) => {
     const price = { input: 2, output: 10 };
-    const { entries } = await asking([reply, ANSWER], { patience, price, text: "x".repeat(450_000) });
+    const { entries } = await asking([reply, ANSWER], { silenceLimits, price, text: "x".repeat(450_000) });
     const [{ usage }] = brokenCallsIn(entries);
     expect(usage).toMatchObject({ model_calls: 1, output_tokens: 0, cost_usd: expect.closeTo(0.3, 2) });
     expect(usage.input_tokens).toBeCloseTo(150_000, -3);
@@ -133,7 +144,7 @@ describe("a silent stream", () => {
   });
 
   test("that will not be tried again is waited for until its time limit", async () => {
-    const late = sleep(2 * patience.giveUpMs, ANSWER);
+    const late = sleep(2 * silenceLimits.giveUpMs, ANSWER);
     const { entries, shown } = await watching([late, ANSWER], { isOnlyTry: true });
     expect(brokenCallsIn(entries)).toEqual([]);
     expect(shown).toMatch(/shows no progress\.$/m);
@@ -156,10 +167,10 @@ describe("a silent stream", () => {
 
   test("that stops even pinging while it thinks is given up sooner", async () => {
     const { entries } = await asking([{ ...ANSWER, interrupt: "silence", interrupt_after: 2 }, ANSWER], {
-      patience: { ...patience, giveUpWithoutPingsMs: 300 },
+      silenceLimits: { ...silenceLimits, giveUpWithoutPingsMs: 300 },
     });
     expect(brokenCallsIn(entries)).toMatchObject([{ cause: "stalled" }]);
-    expect(brokenCallsIn(entries)[0].duration_ms).toBeLessThan(32_000 * patience.quietMsPerToken);
+    expect(brokenCallsIn(entries)[0].duration_ms).toBeLessThan(32_000 * silenceLimits.quietMsPerToken);
   });
 
   test("is left to think, and is counted once", async () => {
@@ -171,7 +182,7 @@ describe("a silent stream", () => {
 
   test("that thinks for longer than it may is paid for, and then given longer", async () => {
     const { outcome, entries } = await asking([{ ...ANSWER, thinking_ms: 1_200 }], {
-      patience: { ...patience, quietMsPerToken: 600 / 32_000 },
+      silenceLimits: { ...silenceLimits, quietMsPerToken: 600 / 32_000 },
     });
     expect(outcome).toEqual({ n: 1 });
     expect(brokenCallsIn(entries)[0].usage.output_tokens).toBeGreaterThanOrEqual(30);

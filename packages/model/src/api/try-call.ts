@@ -34,7 +34,7 @@ interface TryOptions extends TryContext {
 }
 
 /** The provider did not accept the call, so nothing was spent. */
-export interface CallNotBegun {
+interface CallNotBegun {
   type: "not_begun";
   error: unknown;
 }

@@ -32,7 +32,7 @@ export async function runToolLoop(
     turns: task.max_turns,
     failure: `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
   };
-  const performModelCall = ({ problem, ...use }: AskedCall) => {
+  const performAskedCall = ({ problem, ...use }: AskedCall) => {
     if (problem) return journalServiceReply(use, refusalReply(problem), context);
     return use.tool === READ_MORE
       ? journalServiceReply(use, replyToReadMore(use, { task, prompt, entries: journal.entries }), context)
@@ -46,7 +46,7 @@ export async function runToolLoop(
 
     // Calls are made one at a time, because the model may rely on the order of its writes.
     const [use] = conversation.openCalls;
-    const callOutcome = use && (await performModelCall(use));
+    const callOutcome = use && (await performAskedCall(use));
     if (callOutcome?.type === "parked") return callOutcome;
     if (callOutcome) continue;
 

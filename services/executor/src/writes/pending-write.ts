@@ -43,7 +43,8 @@ type DecisionOfType<Type extends WriteDecision["type"]> = Extract<WriteDecision,
 export class PendingWrite {
   readonly #task: ExecuteTask;
   readonly #context: ExecutorContext;
-  readonly #keysAlreadyConfirmed = new Set<string>();
+  /** The idempotency keys of the writes that `confirm` has looked for since the last send. */
+  readonly #keysLookedFor = new Set<string>();
   #journaledClaims: ClaimedWrite[] = [];
 
   constructor(task: ExecuteTask, context: ExecutorContext) {
@@ -67,7 +68,7 @@ export class PendingWrite {
       // If the tool is gone, the call cannot be repeated, so the only answer of a person that still applies
       // is `done`.
       ruling: tool || openCall.ruling?.choice === "done" ? openCall.ruling : undefined,
-      looked_for: this.#keysAlreadyConfirmed,
+      looked_for: this.#keysLookedFor,
     });
 
     const inputs = { openCall, tool, timeLimitMs, claims };
@@ -80,7 +81,7 @@ export class PendingWrite {
       }
       case "confirm": {
         const { write } = decision;
-        this.#keysAlreadyConfirmed.add(write.idempotency_key);
+        this.#keysLookedFor.add(write.idempotency_key);
         if (rules.confirm)
           await runAndJournalConfirmation({ confirm: rules.confirm, call_id: call.call_id, write }, context);
         return { type: "unfinished" };
@@ -105,7 +106,7 @@ export class PendingWrite {
     if (because)
       return { ...approvalRequestFor(openCall, tool, because), may_repeat: caution?.may_repeat, covers };
 
-    this.#keysAlreadyConfirmed.clear();
+    this.#keysLookedFor.clear();
     const was_absent_before =
       tool.confirm && (await runConfirmationBeforeWrite(tool.confirm, openCall.use, this.#context));
     const call = { ...journalEntryFor(openCall, { tool, idempotency_key }), was_absent_before };
@@ -151,7 +152,7 @@ export class PendingWrite {
     const writesWithReplies = await Promise.all(
       writesToShow(question).map((write) => loadReplyOf(bus, write)),
     );
-    const confirmation = this.#keysAlreadyConfirmed.size > 0 ? this.#latestConfirmation() : undefined;
+    const confirmation = this.#keysLookedFor.size > 0 ? this.#latestConfirmation() : undefined;
     return {
       type: "parked",
       kind,
