@@ -242,7 +242,7 @@ export class World {
 
   #modelFor(process) {
     return {
-      windowOf: async () => 1_000_000,
+      fetchContextWindow: async () => 1_000_000,
       call: async (request, { signal }) => {
         const reply = await script(request);
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
@@ -265,7 +265,7 @@ export class World {
   #toolboxFor(process, catalogue) {
     return {
       catalogue,
-      reach: async (name) => {
+      waitForTool: async (name) => {
         const tool = catalogue.tools.find((tool) => tool.name === name);
         if (!tool) this.missingTools.push(name);
         return tool;

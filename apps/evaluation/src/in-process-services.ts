@@ -26,13 +26,13 @@ import type { Model } from "@tercet/model";
 import { type Input, Runs } from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { quietContext, type ServiceContext } from "@tercet/runtime";
-import { Depot } from "@tercet/workspace";
+import { RepositoryCache } from "@tercet/workspace";
 
 /** Everything that a task would reach outside Tercet. */
 export interface TaskDeps {
   model: Model;
   toolbox: executor.Toolbox;
-  findClaims: executor.ClaimFinder;
+  readClaims: executor.ClaimReader;
   /** Returns the result of the `command` criterion that has this name. */
   commandResultOf(name: string): Pick<CriterionResult, "passed" | "actual">;
 }
@@ -47,14 +47,14 @@ export class InProcessServices {
   readonly #runId: string;
   readonly #context: ServiceContext;
   readonly #runs: Runs;
-  readonly #repositoryCache: Depot;
+  readonly #repositoryCache: RepositoryCache;
   #sequence = 0;
 
   constructor(bus: Transport, runId: string, signal: AbortSignal) {
     this.#runId = runId;
     this.#context = quietContext(bus, signal);
     this.#runs = new Runs(this.#context, new Map());
-    this.#repositoryCache = new Depot(bus.blobs);
+    this.#repositoryCache = new RepositoryCache(bus.blobs);
   }
 
   /** Gives an input to the orchestrator, and returns the events that the orchestrator decided on. */
@@ -71,7 +71,7 @@ export class InProcessServices {
    */
   async runTask(
     { task_id, kind }: TaskRef,
-    { model, toolbox, findClaims, commandResultOf }: TaskDeps,
+    { model, toolbox, readClaims, commandResultOf }: TaskDeps,
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
@@ -84,8 +84,8 @@ export class InProcessServices {
           executor.handlers(context, {
             model,
             toolbox,
-            findClaims,
-            workshop: { depot, equip: () => toolbox },
+            readClaims: readClaims,
+            workspaceDeps: { repositories: depot, addWorkspaceTools: () => toolbox },
           }),
         ] as const,
       critic: () =>
@@ -93,7 +93,7 @@ export class InProcessServices {
           subjects.critiqueTasks,
           critic.handlers(context, {
             model,
-            depot,
+            repositories: depot,
             commands:
               () =>
               async ({ name }) =>

@@ -1,27 +1,37 @@
 import { open, type StoredMessage, send, subjects } from "@tercet/bus";
 import { check, type Learning, LessonTask } from "@tercet/contracts";
-import { answerSchema, type Model, ModelError, readAnswer, requestFrom, sections } from "@tercet/model";
+import {
+  answerSchema,
+  formatSections,
+  type Model,
+  ModelError,
+  parseAnswer,
+  requestFrom,
+} from "@tercet/model";
 import type { ServiceContext } from "@tercet/runtime";
 import * as z from "zod";
-import { SYSTEM } from "./lessons-prompt.ts";
+import { LESSONS_SYSTEM_PROMPT } from "./prompts/lessons.ts";
 
 const TIME_LIMIT_MS = 120_000;
 
 const Answer = z.object({ lessons: z.array(z.string()) });
 const answer_schema = answerSchema(Answer);
 
-/** One call, since no budget counts it. If it breaks or gives nothing that can be used, there are no lessons, and nobody is asked. */
+/**
+ * Asks the model for lessons from a run's corrected mistakes. Only one call is made, because no budget covers
+ * it. If the call breaks or its answer is unusable, there are no lessons and no person is asked.
+ */
 export async function writeLessons(
   message: StoredMessage,
   model: Model,
   context: ServiceContext,
 ): Promise<void> {
   const { bus, metrics } = context;
-  const { run_id, model: choice, price, mendings } = await open(bus, message, LessonTask);
+  const { run_id, model: modelChoice, price, mendings } = await open(bus, message, LessonTask);
   const log = context.log.child({ run_id });
-  const text = sections({ rejections: mendings });
+  const text = formatSections({ rejections: mendings });
   const request = requestFrom(
-    { type: "prompt", model: choice, system: SYSTEM, text, tools: [], answer_schema },
+    { type: "prompt", model: modelChoice, system: LESSONS_SYSTEM_PROMPT, text, tools: [], answer_schema },
     [],
   );
   try {
@@ -38,7 +48,7 @@ export async function writeLessons(
       context.signal.throwIfAborted();
       throw new ModelError(ending.reason);
     }
-    const answer = readAnswer(ending, (value) => check(Answer, value));
+    const answer = parseAnswer(ending, (value) => check(Answer, value));
     if (!answer.ok) throw new ModelError(answer.problems.join("; "));
     const learning: Learning = { run_id, lessons: answer.value.lessons.map((lesson) => lesson.trim()) };
     await send(bus, subjects.learning("critic"), learning, { owner: run_id });

@@ -55,7 +55,7 @@ export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
   if (stackConfig) yield* checkBlueprints(stackConfig, stack);
 
   const claude = new Claude();
-  const hasCredentials = await claude.hasCredentials();
+  const hasCredentials = await claude.checkCredentials();
   yield checkCredentials(hasCredentials, stack.workers);
   if (hasCredentials && stackConfig) yield* fetchModelFindings(claude, stackConfig);
 }
@@ -165,7 +165,7 @@ async function* fetchModelFindings(
   const fix = "Choose a current model in the blueprint.";
   for (const model of new Set(models)) {
     try {
-      const lifecycle = await claude.lifecycleOf(model);
+      const lifecycle = await claude.fetchLifecycle(model);
       const detail = `${model} is ${lifecycle}.`;
       if (lifecycle !== "active")
         yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };

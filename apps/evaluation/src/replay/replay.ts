@@ -188,7 +188,7 @@ class Playback {
     const { outcome, usage } = await services.runTask(task, {
       model,
       toolbox: player.toolbox,
-      findClaims: player.findClaims,
+      readClaims: player.readClaims,
       commandResultOf: player.commandResultOf,
     });
     if (outcome.type === "fault")

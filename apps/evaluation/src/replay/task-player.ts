@@ -11,7 +11,7 @@ import {
   type Report,
   withoutReplacedProgress,
 } from "@tercet/contracts";
-import { type ClaimFinder, confirmingCallId, type Toolbox } from "@tercet/executor";
+import { type ClaimReader, confirmingCallId, type Toolbox } from "@tercet/executor";
 import { type Model, ModelError, TooLongError } from "@tercet/model";
 import type { TaskDeps } from "../in-process-services.ts";
 
@@ -43,7 +43,7 @@ export class TaskPlayer implements TaskDeps {
   readonly report: Report | undefined;
   readonly model: Model;
   readonly toolbox: Toolbox;
-  readonly findClaims: ClaimFinder;
+  readonly readClaims: ClaimReader;
   readonly #turns: JournalEntry[];
   readonly #summaries: JournalEntry[];
   readonly #calls: Map<string, RecordedCall>;
@@ -60,25 +60,25 @@ export class TaskPlayer implements TaskDeps {
     const madeCalls = callsIn(entries).filter(reachedItsTool);
     this.#calls = new Map(madeCalls.map((call) => [call.call_id, call]));
     this.model = {
-      windowOf: async () => WINDOW_TOKENS,
-      call: async (_request, { optional }) => (optional ? this.#playNextSummary() : this.#playNextTurn()),
+      fetchContextWindow: async () => WINDOW_TOKENS,
+      call: async (_request, { isOptional }) => (isOptional ? this.#playNextSummary() : this.#playNextTurn()),
     };
     // Only the recording knows the write claims of other runs, and the order in which this run's steps made
     // their claims.
     const claimedWrites = new Map(
       entries.flatMap((entry) => (entry.type === "claimed_writes" ? [[entry.call_id, entry.writes]] : [])),
     );
-    this.findClaims = async ({ call }) => ({
+    this.readClaims = async ({ call }) => ({
       writes: claimedWrites.get(call.call_id) ?? [],
-      take: async () => true,
+      storeClaimFor: async () => true,
     });
     const confirmations = entries.filter((entry) => entry.type === "confirmation");
     const hasFailed = () => this.#isFault && this.#calls.size + this.#turns.length === 0;
     const unansweredCalls = new Map<string, RecordedCall>();
     this.toolbox = {
       catalogue,
-      started: Promise.resolve(),
-      async reach(name) {
+      whenStarted: Promise.resolve(),
+      async waitForTool(name) {
         if (hasFailed()) throw new Error("The recorded task ended in a fault here.");
         return catalogue.tools.find((tool) => tool.name === name);
       },

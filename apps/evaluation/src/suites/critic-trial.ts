@@ -70,7 +70,7 @@ export async function runCriticTrial(
     report: { task_id, run_id, outcome, usage: NO_USAGE, writes: [] },
   });
 
-  const { toolbox, findClaims, commandResultOf } = new TaskPlayer([], {
+  const { toolbox, readClaims, commandResultOf } = new TaskPlayer([], {
     tools: [],
     problems: [],
     warnings: [],
@@ -78,7 +78,7 @@ export async function runCriticTrial(
   const { outcome: criticOutcome, usage } = await services.runTask(awaitedTask(), {
     model,
     toolbox,
-    findClaims,
+    readClaims,
     commandResultOf,
   });
   if (criticOutcome.type === "fault" && !criticOutcome.by_model)

@@ -11,7 +11,7 @@ import {
   tryJson,
 } from "@tercet/contracts";
 import { decodeFile } from "@tercet/runtime";
-import { realFolder, type Sandbox } from "@tercet/workspace";
+import { resolveFolder, type Sandbox } from "@tercet/workspace";
 import type { Expectation, Files, WorldCase } from "./suite.ts";
 
 // A case's world is a folder. The case's tool servers keep their state in that folder, and only the folder is
@@ -24,7 +24,7 @@ export async function writeWorld(
   folder: string,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  if (world) await cp(await realFolder(world), folder, { recursive: true, verbatimSymlinks: true });
+  if (world) await cp(await resolveFolder(world), folder, { recursive: true, verbatimSymlinks: true });
   await writeFiles(files, folder);
 }
 

@@ -20,7 +20,7 @@ import {
 import { withPrivateStack } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
 import { type Config, LOCAL_STACK, loadConfig, termsIn, toolsIn, workspaceIn } from "@tercet/runtime";
-import { realFolder, Sandbox } from "@tercet/workspace";
+import { resolveFolder, Sandbox } from "@tercet/workspace";
 import { usesModel } from "../../session/preflight.ts";
 import { printer } from "../../terminal/output.ts";
 
@@ -118,8 +118,8 @@ async function prepareWorldSuite(
       suiteCase,
       ...orThrow(admitGoal(orThrow(checkGoal(fields), caseTitle), terms), caseTitle),
     });
-    if (world) await realFolder(world);
-    const refusal = expect.some(({ command }) => command) && (await sandbox.refusal());
+    if (world) await resolveFolder(world);
+    const refusal = expect.some(({ command }) => command) && (await sandbox.probeForRefusal());
     if (refusal) throw new InputError(`${caseTitle} cannot be graded. ${refusal}`);
   }
   return {

@@ -1,7 +1,7 @@
 import { ForbiddenError } from "@tercet/bus";
 import { type Goal, InputError, type Json, newRunId, orThrow, parseJson } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
-import { realFolder } from "@tercet/workspace";
+import { resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -21,7 +21,7 @@ interface RunOptions {
 }
 
 export async function main(words: string[], options: RunOptions): Promise<number> {
-  const workspace = options.workspace === undefined ? undefined : await realFolder(options.workspace);
+  const workspace = options.workspace === undefined ? undefined : await resolveFolder(options.workspace);
   const goal = withFlags(await readGoal(words, options.file), options);
   // If no stack is up, the goal is checked before one is started, so that a missing key is reported without a
   // download or a wait.

@@ -1,0 +1,171 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
+import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
+import { abortWith, withinTime } from "@tercet/bus";
+import {
+  type BrokenCall,
+  type CallEnding,
+  duration,
+  type Price,
+  type Spending,
+  type Turn,
+} from "@tercet/contracts";
+import { contentAttributes, inSpan, SpanKind } from "@tercet/runtime";
+import { describeError, isSentByProvider, isTransient } from "./errors.ts";
+import type { StreamWatch } from "./stream-watch.ts";
+import { StreamedArguments } from "./tool-uses.ts";
+import { usageOf } from "./usage.ts";
+
+export interface TryContext {
+  signal: AbortSignal;
+  price?: Price;
+  /** Time spent waiting for the provider between tries does not count towards this limit. */
+  timeLimitMs?: number;
+  /**
+   * Called with what the call has used so far, while the call is open. The call does not end until this has
+   * finished, and an error from this becomes the call's error.
+   */
+  onProgress?(spending: Spending): Promise<void>;
+}
+
+interface TryOptions extends TryContext {
+  sdk: Anthropic;
+  watch: StreamWatch;
+}
+
+/** The provider did not accept the call, so nothing was spent. */
+interface CallNotBegun {
+  type: "not_begun";
+  error: unknown;
+}
+
+/**
+ * How often an open stream is checked. A call that ends before the first check costs no extra write to its
+ * journal.
+ */
+const CHECK_EVERY_MS = 200;
+const PROGRESS_EVERY_MS = 10_000;
+/**
+ * By this time most calls have been refused or have reported their input tokens, so few calls need an
+ * estimate to be journaled.
+ */
+const ESTIMATE_AFTER_MS = 2_000;
+
+/** Sends a request once. If the call begins, its ending says what it used, however the call ends. */
+export async function tryCall(
+  request: MessageCreateParamsBase,
+  tryOptions: TryOptions,
+): Promise<CallEnding | CallNotBegun> {
+  const { signal, price, timeLimitMs = Infinity, watch, onProgress } = tryOptions;
+  const spending = () => watch.spending(price);
+  const giveUp = new AbortController();
+  const unlink = abortWith(signal, giveUp);
+  let progress = Promise.resolve();
+  let lastProgress: { atMs: number; hadUsage: boolean } | undefined;
+  const reportProgress = (spentSoFar: Spending) => {
+    progress = progress.then(() => onProgress?.(spentSoFar));
+    progress.catch(() => giveUp.abort());
+  };
+  const checkTimer = setInterval(() => {
+    if (watch.silentMs >= watch.allowedSilenceMs) giveUp.abort();
+    const { elapsedMs, hasUsage } = watch;
+    const dueMs = lastProgress ? lastProgress.atMs + PROGRESS_EVERY_MS : ESTIMATE_AFTER_MS;
+    if (elapsedMs < dueMs && (!hasUsage || lastProgress?.hadUsage)) return;
+    lastProgress = { atMs: elapsedMs, hadUsage: hasUsage };
+    reportProgress(spending());
+  }, CHECK_EVERY_MS);
+
+  try {
+    const turn = await withinTime(timeLimitMs, giveUp.signal, (limitedSignal) =>
+      streamTurn(request, { ...tryOptions, signal: limitedSignal }),
+    );
+    return turn === "cut_off" ? { type: "cut_off", ...spending(), duration_ms: timeLimitMs } : turn;
+  } catch (error) {
+    const brokenCall = (cause: BrokenCall["cause"], reason: string): BrokenCall => ({
+      type: "broken_call",
+      cause,
+      reason,
+      ...spending(),
+    });
+    if (signal.aborted) return brokenCall("abandoned", "The run or its worker was stopped.");
+    // Node's fetch and the SDK have limits on silence too, and may reach them first.
+    if (giveUp.signal.aborted || (watch.looksStalled && !isSentByProvider(error)))
+      return brokenCall(
+        "stalled",
+        `The stream of ${request.model} stalled: it made no progress for ${duration(watch.silentMs)}.`,
+      );
+    const hasBegun = watch.hasUsage || (watch.responded && !isSentByProvider(error));
+    if (hasBegun)
+      return brokenCall(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
+    // A progress entry with no usage replaces the estimate, which would otherwise be counted as a call whose
+    // worker died.
+    if (lastProgress) reportProgress({ duration_ms: 0 });
+    return { type: "not_begun", error };
+  } finally {
+    clearInterval(checkTimer);
+    unlink();
+    await progress;
+  }
+}
+
+function streamTurn(
+  request: MessageCreateParamsBase,
+  { sdk, watch, signal, price }: TryOptions,
+): Promise<Turn> {
+  const attributes = {
+    "gen_ai.operation.name": "chat",
+    "gen_ai.provider.name": "anthropic",
+    "gen_ai.request.model": request.model,
+  };
+  return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
+    const noteSending: Middleware = (sending, next) => {
+      watch.wasSent = true;
+      return next(sending);
+    };
+    const options = {
+      signal,
+      middleware: [noteSending],
+      streamIdleTimeout: watch.silenceLimits.giveUpWithoutPingsMs,
+    };
+    const stream = sdk.messages.stream(request, options).once("connect", () => {
+      watch.responded = true;
+    });
+    const streamedArguments = new StreamedArguments();
+    const message = await stream
+      .on("streamEvent", watch.recordEvent)
+      .on("streamEvent", streamedArguments.recordEvent)
+      .finalMessage()
+      .finally(() => watch.hasUsage && span.setAttributes(usageAttributes(watch.spending(price))));
+    const turn = {
+      ...turnOf(message, price, watch.elapsedMs),
+      ...streamedArguments.applyTo(message.content),
+    };
+    span.setAttributes({
+      "gen_ai.response.finish_reasons": [turn.stop_reason],
+      ...contentAttributes(() => ({
+        "gen_ai.input.messages": JSON.stringify(request.messages.slice(-1)),
+        "gen_ai.output.messages": JSON.stringify([{ role: "assistant", content: turn.content }]),
+      })),
+    });
+    return turn;
+  });
+}
+
+function usageAttributes({ usage }: Spending) {
+  return {
+    "gen_ai.usage.input_tokens": usage?.input_tokens,
+    "gen_ai.usage.output_tokens": usage?.output_tokens,
+    "gen_ai.usage.cache_read.input_tokens": usage?.cache_read_tokens,
+    "gen_ai.usage.cache_write.input_tokens": usage?.cache_write_tokens,
+  };
+}
+
+function turnOf(message: Message, price: Price | undefined, duration_ms: number): Omit<Turn, "content"> {
+  return {
+    type: "turn",
+    stop_reason: message.stop_reason ?? "unknown",
+    stop_explanation: message.stop_details?.explanation ?? undefined,
+    usage: usageOf(message.usage, price),
+    duration_ms,
+  };
+}

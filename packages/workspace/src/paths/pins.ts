@@ -1,0 +1,31 @@
+import { compilePin, type FileChange, inWorkspace, PatternPool, WorkBudget } from "@tercet/contracts";
+
+/**
+ * Returns a test of whether a change breaks a pin. A pin is a path, a folder or a glob. It protects the files
+ * that exist, and lets new files be added. If the globs cannot be matched within the work limits, the change
+ * counts as breaking a pin.
+ */
+export function breaksPins(pins: string[]): (change: FileChange) => boolean {
+  const paths = new Set(pins.map(inWorkspace));
+  const isUnderPinnedPath = (path: string) =>
+    paths.has(".") ||
+    path.split("/").some((_, index, parts) => paths.has(parts.slice(0, index + 1).join("/")));
+  const matchesPinnedGlob = globMatcherOf([...paths]);
+  return ({ path, change }) => change !== "added" && (isUnderPinnedPath(path) || matchesPinnedGlob(path));
+}
+
+function globMatcherOf(pins: string[]): (path: string) => boolean {
+  const [patterns, budget] = [new PatternPool(), new WorkBudget(Infinity)];
+  let globs: ReturnType<typeof compilePin> | undefined;
+  let isPastLimits = false;
+  return (path) => {
+    try {
+      if (isPastLimits) return true;
+      globs ??= pins.flatMap((pin) => compilePin(pin, patterns));
+      return globs.some((glob) => glob.test(path, budget));
+    } catch {
+      isPastLimits = true;
+      return true;
+    }
+  };
+}

@@ -1,0 +1,79 @@
+import { type Checked, type CriterionResult, check, type Json, type Rubric } from "@tercet/contracts";
+import { answerSchema } from "@tercet/model";
+import * as z from "zod";
+import { parseScores, type Scoring, scoresShape } from "./scoring.ts";
+
+/** Something that only the model can find true or false. */
+export interface Statement {
+  name: string;
+  statement: string;
+}
+
+interface Opinion<V> {
+  verdict: V;
+  reason: string;
+  results: CriterionResult[];
+  scoring?: Scoring;
+}
+
+// The findings come first in the schema, so that the model writes its verdict after them.
+const opinionSchema = <V extends string>(verdicts: readonly V[], extraFields: z.ZodRawShape = {}) =>
+  z.object({
+    findings: z.array(z.object({ number: z.number(), actual: z.string(), passed: z.boolean() })),
+    ...extraFields,
+    reason: z.string(),
+    verdict: z.enum(verdicts),
+  });
+
+/**
+ * Returns the schema of a critic's answer, and a parser that requires exactly one finding for each statement.
+ */
+export function opinionFormat<V extends string>(verdicts: readonly V[], rubric?: Rubric) {
+  const schema = opinionSchema(verdicts);
+  const parseOpinion = (answer: Json, statements: Statement[]): Checked<Opinion<V>> => {
+    const parsed = check(schema, answer);
+    if (!parsed.ok) return parsed;
+    const { findings, reason, verdict } = parsed.value;
+    const results: CriterionResult[] = [];
+    const problems = reason.trim() === "" ? ["reason must not be empty"] : [];
+    const scoring = rubric && parseScores(answer, rubric);
+    if (scoring && !scoring.ok) problems.push(...scoring.problems);
+    for (const [index, { name, statement }] of statements.entries()) {
+      const [finding, duplicate] = findings.filter(({ number }) => number === index + 1);
+      if (!finding || duplicate) problems.push(`findings needs exactly one entry for statement ${index + 1}`);
+      else
+        results.push({
+          name,
+          passed: finding.passed,
+          actual: finding.actual,
+          expected: statement,
+          by_model: true,
+        });
+    }
+    return problems.length > 0
+      ? { ok: false, problems }
+      : { ok: true, value: { verdict, reason, results, scoring: scoring?.ok ? scoring.value : undefined } };
+  };
+  return {
+    answer_schema: answerSchema(opinionSchema(verdicts, rubric && scoresShape(rubric))),
+    parseOpinion,
+  };
+}
+
+export function numberStatements(statements: Statement[]) {
+  return statements.map(({ statement }, index) => ({ number: index + 1, statement }));
+}
+
+/**
+ * Describes the failed results in words that the next attempt can act on. Returns `undefined` if all of them
+ * passed.
+ */
+export function describeFailures(results: CriterionResult[]): string | undefined {
+  const failures = results
+    .filter(({ passed }) => !passed)
+    .map(({ name, expected, actual }) => {
+      const wanted = expected === undefined ? "" : `expected ${JSON.stringify(expected)}; `;
+      return `"${name}" (${wanted}${actual})`;
+    });
+  return failures.length > 0 ? `Failed: ${failures.join(", ")}.` : undefined;
+}
