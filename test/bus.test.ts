@@ -30,7 +30,7 @@ import {
 import { Blueprint, Json } from "@tercet/contracts";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Requests } from "../packages/bus/src/nats/requests.ts";
-import { resendDeadLetter } from "../packages/client/src/dead.ts";
+import { resendDeadLetter } from "../packages/client/src/operations/dead-letters.ts";
 import { startBroker } from "./support/broker.ts";
 import { connectPlainly } from "./support/keys.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
@@ -542,7 +542,7 @@ test("a dead letter beyond the payload limit can be sent again", async () => {
     service: "orchestrator",
     reason: "It was too much",
   });
-  await resendDeadLetter(bus, 1, "tester");
+  await resendDeadLetter({ bus, principal: "tester" }, 1);
   expect((await open(bus, await bus.next("reports.critic", 1), Json)) === LARGE).toBe(true);
 });
 

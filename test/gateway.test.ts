@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import Ajv from "ajv/dist/2020.js";
 import { beforeAll, expect, test } from "vitest";
-import { gatewaySettingsFrom } from "../services/gateway/src/settings.ts";
+import { readGatewaySettings } from "../services/gateway/src/settings.ts";
 import { folderWith } from "./support/files.ts";
 import { framesIn, open, startGateway, TOKENS, tokensFile } from "./support/gateway.ts";
 import { callStep, goalOf } from "./support/script.ts";
@@ -191,14 +191,14 @@ test("every route's real reply fits the OpenAPI document", async () => {
 
 test("it serves nothing but loopback without tokens, and a bad file of them is named and not quoted", () => {
   const withTokens = (content) =>
-    gatewaySettingsFrom({ TERCET_TOKENS: join(folderWith({ "t.yaml": content }), "t.yaml") });
-  expect(gatewaySettingsFrom({})).toMatchObject({ host: "127.0.0.1", tokens: undefined });
+    readGatewaySettings({ TERCET_TOKENS: join(folderWith({ "t.yaml": content }), "t.yaml") });
+  expect(readGatewaySettings({})).toMatchObject({ host: "127.0.0.1", tokens: undefined });
   for (const env of [
     { TERCET_HOST: "0.0.0.0" },
     { TERCET_HOST: "::" },
     { TERCET_URLS: "https://tercet.test" },
   ])
-    expect(() => gatewaySettingsFrom(env)).toThrow("without tokens");
+    expect(() => readGatewaySettings(env)).toThrow("without tokens");
   expect(() => withTokens("")).toThrow("needs a token");
   expect(() => withTokens("support-desk: { role: answer, token: short }")).toThrow(
     "support-desk.token must have at least 24",

@@ -1,16 +1,18 @@
+// Users' programs see each of these as an `InputError` or a `BusError`. The gateway gives each its own HTTP status.
+
 import { BusError } from "@tercet/bus";
 import { InputError } from "@tercet/contracts";
 
-// To programs these are an `InputError` or a `BusError`. The gateway gives each a status of its own.
-
 export class NotFoundError extends InputError {}
 
-/** Well formed, but the run's state does not allow it. */
+/** The goal or command is well formed, but the run's state does not allow it. */
 export class RefusedError extends InputError {}
 
-/** Stored, and yet to be applied. */
+/** The bus has stored the command, but no orchestrator has applied it yet. */
 export class QueuedError extends BusError {}
 
-export function noSuchRun(runId: string): InputError {
-  return new NotFoundError(`There is no run ${runId}. To see the runs that there are: tercet list`);
+export function goalConflictError(runId: string): InputError {
+  return new RefusedError(
+    `run_id "${runId}" is in conflict with an earlier, different goal. Choose another id.`,
+  );
 }

@@ -8,8 +8,10 @@ export {
   type RunEvent,
   type RunView,
 } from "@tercet/contracts";
-export { type Client, type ClientOptions, connect, type RunUpdate } from "./client.ts";
-export type { ScheduleView } from "./schedules.ts";
-export type { Stage } from "./stages.ts";
-export type { Stats } from "./stats.ts";
-export type { Trajectory } from "./trajectories/trajectories.ts";
+export type { Client } from "./client.ts";
+export { type ClientOptions, connect } from "./connect.ts";
+export type { Stats } from "./history/stats.ts";
+export type { Trajectory } from "./history/trajectories.ts";
+export type { ScheduleView } from "./operations/schedules.ts";
+export type { RunUpdate } from "./runs/follow-run.ts";
+export type { Stage } from "./runs/stages.ts";

@@ -1,10 +1,11 @@
-// What the gateway builds on, beside the bus. None of it is published.
+// The gateway builds on these functions. Users' programs cannot import them.
 
-export { sendAnswer } from "./answer.ts";
-export { sendCommand } from "./commands.ts";
-export * from "./errors.ts";
-export { diffOf } from "./files.ts";
-export { readInbox } from "./inbox.ts";
-export { firstTasksIn, readStages, Stage } from "./stages.ts";
-export { readStats, Stats } from "./stats.ts";
-export { conflictError, submitGoal } from "./submit.ts";
+export { sendAnswer } from "./commands/answer.ts";
+export { sendCommand } from "./commands/send-command.ts";
+export { goalConflictError, NotFoundError, QueuedError, RefusedError } from "./errors.ts";
+export { submitGoal } from "./goals/submit-goal.ts";
+export { readStats, Stats } from "./history/stats.ts";
+export { readInbox } from "./runs/inbox.ts";
+export { requireRunExists } from "./runs/read-runs.ts";
+export { firstTasksIn, readStages, Stage } from "./runs/stages.ts";
+export { readDiff } from "./workspace/diff.ts";

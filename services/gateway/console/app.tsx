@@ -1,33 +1,34 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Inbox } from "../src/api/commands.ts";
-import type { Caller } from "../src/guards.ts";
-import { CallerContext, token } from "./api.ts";
-import { useResource } from "./hooks.ts";
+import type { Caller } from "../src/access/authenticate.ts";
+import type { RequestPage } from "../src/api/schemas.ts";
+import { storedToken } from "./api/fetch.ts";
+import { CallerContext } from "./api/rights.ts";
+import { useResource } from "./api/use-resource.ts";
+import { LoadStatus } from "./components/notices.tsx";
 import { FleetPage } from "./pages/fleet.tsx";
 import { InboxPage } from "./pages/inbox.tsx";
 import { RunPage } from "./pages/run.tsx";
 import { RunsPage } from "./pages/runs.tsx";
-import { SignIn } from "./pages/sign-in.tsx";
-import { Trouble } from "./parts.tsx";
+import { SignInPage } from "./pages/sign-in.tsx";
 import { Link, useAddress } from "./router.tsx";
 
 export function App() {
   const address = useAddress();
-  const me = useResource<Caller>("/me", 30_000);
-  const caller = me.error?.status === 401 ? undefined : me.data;
+  const callerResource = useResource<Caller>("/me", 30_000);
+  const caller = callerResource.error?.status === 401 ? undefined : callerResource.data;
   const main = useRef<HTMLElement>(null);
-  const shown = useRef(address.pathname);
+  const shownPath = useRef(address.pathname);
   useEffect(() => {
-    // As after a real navigation, the keyboard starts from the top of the new page.
-    if (shown.current === address.pathname) return;
-    shown.current = address.pathname;
+    // The keyboard focus moves to the top of the new page, as it would after a full page load.
+    if (shownPath.current === address.pathname) return;
+    shownPath.current = address.pathname;
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [address.pathname]);
 
   function signOut() {
-    token.clear();
-    me.reload();
+    storedToken.clear();
+    callerResource.reload();
   }
 
   return (
@@ -40,7 +41,7 @@ export function App() {
           <img src="/icon.svg" alt="" width="24" height="24" />
           <span>Tercet</span>
         </Link>
-        {caller && <Sections path={address.pathname} />}
+        {caller && <SectionLinks path={address.pathname} />}
         {caller && (
           <span class="who">
             <span>
@@ -54,24 +55,29 @@ export function App() {
       </header>
       <main id="main" ref={main} tabIndex={-1}>
         {caller && <Page address={address} />}
-        {!caller && (me.error?.status === 401 ? <SignIn onToken={me.reload} /> : <Trouble of={me} />)}
+        {!caller &&
+          (callerResource.error?.status === 401 ? (
+            <SignInPage onToken={callerResource.reload} />
+          ) : (
+            <LoadStatus of={callerResource} />
+          ))}
       </main>
     </CallerContext.Provider>
   );
 }
 
-function Sections({ path }: { path: string }) {
-  const waiting = useResource<Inbox>("/requests?limit=1", 2_000).data?.total;
-  const current = (isIt: boolean) => (isIt ? "page" : undefined);
+function SectionLinks({ path }: { path: string }) {
+  const openRequestCount = useResource<RequestPage>("/requests?limit=1", 2_000).data?.total;
+  const ariaCurrent = (isCurrent: boolean) => (isCurrent ? "page" : undefined);
   return (
     <nav aria-label="Sections">
-      <Link href="/" aria-current={current(path === "/" || path.startsWith("/runs/"))}>
+      <Link href="/" aria-current={ariaCurrent(path === "/" || path.startsWith("/runs/"))}>
         Runs
       </Link>
-      <Link href="/inbox" aria-current={current(path === "/inbox")}>
-        Inbox {waiting ? <span class="count">{waiting}</span> : null}
+      <Link href="/inbox" aria-current={ariaCurrent(path === "/inbox")}>
+        Inbox {openRequestCount ? <span class="count">{openRequestCount}</span> : null}
       </Link>
-      <Link href="/fleet" aria-current={current(path === "/fleet")}>
+      <Link href="/fleet" aria-current={ariaCurrent(path === "/fleet")}>
         Fleet
       </Link>
     </nav>

@@ -1,7 +1,7 @@
 import { render } from "preact";
+import { signInFromLink } from "./api/sign-in-from-link.ts";
 import { App } from "./app.tsx";
-import { signInFromLink } from "./link-token.ts";
 
-// A link that is pasted into an open console changes only the fragment, which loads no page.
+// Pasting a sign-in link into an open console changes only the URL's fragment, so the browser does not reload the page.
 addEventListener("hashchange", async () => (await signInFromLink()) && location.reload());
 void signInFromLink().then(() => render(<App />, document.body));

@@ -19,12 +19,12 @@ export function useAddress(): URL {
 type Query = Record<string, string | number | null | undefined>;
 
 export function withQuery(path: string, query: Query): string {
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+  const parameters = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return parameters.length > 0 ? `${path}?${new URLSearchParams(parameters)}` : path;
 }
 
 /** A click that asks for a new tab is left to the browser. */
-export const follow = (address: string) => (event: MouseEvent) => {
+export const navigateOnClick = (address: string) => (event: MouseEvent) => {
   if (event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   navigate(address);
@@ -34,7 +34,7 @@ type LinkProps = { href: string } & Pick<AnchorHTMLAttributes, "children" | "cla
 
 export function Link({ href, children, ...rest }: LinkProps) {
   return (
-    <a href={href} onClick={follow(href)} {...rest}>
+    <a href={href} onClick={navigateOnClick(href)} {...rest}>
       {children}
     </a>
   );

@@ -5,48 +5,53 @@ import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
 import { InputError, messageOf } from "@tercet/contracts";
 import { connectPatiently, LOCAL_STACK, serveHealth, settingsFrom } from "@tercet/runtime";
 import { pino } from "pino";
+import { createAuthenticator } from "./access/authenticate.ts";
 import { createApp } from "./app.ts";
-import { DEFAULT_PORT, type GatewaySettings, gatewaySettingsFrom } from "./settings.ts";
-import { Store } from "./store.ts";
+import { BusCache } from "./bus-cache.ts";
+import { DEFAULT_PORT, type GatewaySettings, readGatewaySettings } from "./settings.ts";
 
-export { gatewaySettingsFrom };
-
-/** A reader who stops reading holds one reply until the connection has been idle for too long. */
+/** Limits memory, because a caller that stops reading keeps one response in memory until its connection times out. */
 const MAX_CONNECTIONS = 1_024;
-/** Longer than a stream's heartbeat. */
-const IDLE_MS = 60_000;
-/** For the answers in hand to learn their outcome. */
-const LAST_REQUESTS_MS = 6_000;
+/** This must be longer than the heartbeat of an event stream, or quiet streams would be closed. */
+const IDLE_TIMEOUT_MS = 60_000;
+/** When the gateway stops, an answer that is under way gets this long to learn its outcome. */
+const SHUTDOWN_GRACE_MS = 6_000;
 
 interface GatewayOptions {
   env: Environment;
   signal: AbortSignal;
-  /** Gives the one token of a gateway that has no `TERCET_TOKENS`. */
+  /** Returns the gateway's only token. It is called only when `TERCET_TOKENS` is not set. */
   localToken(): string;
   onReady(url: string): void;
 }
 
-/** Serves until the signal aborts. It listens before it has a bus, so that callers are told what is wrong. */
+/** Serves until the signal aborts. The gateway listens before it connects to the bus, so that it can tell callers what is wrong. */
 export async function serveGateway({ env, signal, localToken, onReady }: GatewayOptions): Promise<void> {
-  const settings = gatewaySettingsFrom(env);
+  const settings = readGatewaySettings(env);
   const tokens = settings.tokens ?? { local: { role: "answer", token: localToken() } };
   const { LOG_LEVEL, TERCET_HEALTH_PORT } = settingsFrom(env);
   const log = pino({ level: LOG_LEVEL, base: { service: "gateway" } });
   setMaxListeners(0, signal);
 
-  let connected: Store | undefined;
-  let problem = "The gateway is still connecting to NATS.";
-  const store = () => {
-    if (connected) return connected;
-    throw new BusError(problem);
+  let cache: BusCache | undefined;
+  let connectionProblem = "The gateway is still connecting to NATS.";
+  const requireCache = () => {
+    if (cache) return cache;
+    throw new BusError(connectionProblem);
   };
-  const app = createApp({ settings, tokens, env, log, store, stopping: signal });
-  const server = createServer(getRequestListener(app.fetch)).setTimeout(IDLE_MS);
+  const app = createApp(settings, {
+    env,
+    log,
+    authenticate: createAuthenticator(tokens),
+    requireCache,
+    stopping: signal,
+  });
+  const server = createServer(getRequestListener(app.fetch)).setTimeout(IDLE_TIMEOUT_MS);
   server.maxConnections = MAX_CONNECTIONS;
-  const url = await listen(server, settings, { mayMove: LOCAL_STACK in env });
+  const url = await listen(server, settings, { mayUseAnyPort: LOCAL_STACK in env });
   const findProblem = () => {
     if (signal.aborted) return "stopping";
-    return connected?.bus.status === "connected" ? undefined : "NATS cannot be reached";
+    return cache?.bus.status === "connected" ? undefined : "NATS cannot be reached";
   };
 
   let stopHealth = () => {};
@@ -54,31 +59,31 @@ export async function serveGateway({ env, signal, localToken, onReady }: Gateway
     stopHealth = await serveHealth(TERCET_HEALTH_PORT, { findProblem });
     log.info({ url }, "listening");
     const bus = await connectPatiently("gateway", { env, signal }, (message) => {
-      if (message !== problem) log.warn(message);
-      problem = message;
+      if (message !== connectionProblem) log.warn(message);
+      connectionProblem = message;
     });
     if (!bus) return;
-    connected = new Store(bus);
+    cache = new BusCache(bus);
     log.info({ url }, "ready");
     onReady(url);
     await whenAborted(signal);
   } finally {
     await close(server);
-    await connected?.bus.close();
+    await cache?.bus.close();
     stopHealth();
     log.info("stopped");
   }
 }
 
-/** A local stack takes any free port if the usual one is taken, and none was asked for. */
+/** Resolves to the gateway's URL. With `mayUseAnyPort`, a free port is used if none was set and the default port is taken. */
 async function listen(
   server: Server,
   { host, port }: GatewaySettings,
-  { mayMove }: { mayMove: boolean },
+  { mayUseAnyPort }: { mayUseAnyPort: boolean },
 ): Promise<string> {
-  const on = (number: number) => once(server.listen(number, host), "listening");
-  await on(port ?? DEFAULT_PORT)
-    .catch((error: unknown) => (mayMove && port === undefined ? on(0) : Promise.reject(error)))
+  const listenOn = (portNumber: number) => once(server.listen(portNumber, host), "listening");
+  await listenOn(port ?? DEFAULT_PORT)
+    .catch((error: unknown) => (mayUseAnyPort && port === undefined ? listenOn(0) : Promise.reject(error)))
     .catch((error: unknown) => {
       throw new InputError(
         `The gateway cannot listen (${messageOf(error)}). Check TERCET_HOST and TERCET_PORT.`,
@@ -91,9 +96,9 @@ async function listen(
 async function close(server: Server): Promise<void> {
   const closed = new AbortController();
   server.close(() => closed.abort());
-  // A connection becomes idle when its request has been answered, and would then be kept alive.
-  const closing = setInterval(() => server.closeIdleConnections(), 50);
-  await pause(LAST_REQUESTS_MS, closed.signal);
-  clearInterval(closing);
+  // A connection that is busy now would be kept alive after its response, so idle connections are closed repeatedly.
+  const idleCloseTimer = setInterval(() => server.closeIdleConnections(), 50);
+  await pause(SHUTDOWN_GRACE_MS, closed.signal);
+  clearInterval(idleCloseTimer);
   server.closeAllConnections();
 }

@@ -1,7 +1,7 @@
 import { BusError, type Environment, topologyFrom, whenAborted } from "@tercet/bus";
 import { dataDirOf } from "@tercet/bus/server";
 import { InputError } from "@tercet/contracts";
-import { gatewaySettingsFrom } from "@tercet/gateway";
+import { readGatewaySettings } from "@tercet/gateway/settings";
 import { EXIT } from "../exit-codes.ts";
 import { interruption } from "../interruption.ts";
 import { attach } from "../local/attach.ts";
@@ -13,7 +13,7 @@ import { tell, warn } from "../terminal/output.ts";
 
 export async function main({ port }: { port: number }): Promise<number> {
   const setup = readSetup(process.env);
-  gatewaySettingsFrom(process.env);
+  readGatewaySettings(process.env);
   const stopping = interruption();
   const dataDir = dataDirOf(process.env);
   const local = process.env.NATS_URL ? undefined : await attach(dataDir, { port, stopping });

@@ -1,9 +1,13 @@
 import { counted, describeModelWait, safe } from "@tercet/contracts/wording";
-import type { DeadLetters, Fleet } from "../../src/api/fleet.ts";
-import { useResource } from "../hooks.ts";
-import { Badge, Empty, Facts, Notice, Pager, Time, Trouble, useTitle, Value } from "../parts.tsx";
+import type { DeadLetterPage, Fleet } from "../../src/api/schemas.ts";
+import { useResource } from "../api/use-resource.ts";
+import { Badge } from "../components/badge.tsx";
+import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
+import { Pager } from "../components/pager.tsx";
+import { useTitle } from "../components/use-title.ts";
+import { FactList, JsonValue, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
-import { Quality } from "./quality.tsx";
+import { QualityCharts } from "./quality.tsx";
 
 export function FleetPage({ address }: { address: URL }) {
   useTitle("Fleet");
@@ -11,30 +15,35 @@ export function FleetPage({ address }: { address: URL }) {
   return (
     <>
       <h1>Fleet</h1>
-      <Trouble of={fleet} />
-      {fleet.data && <Workers fleet={fleet.data} />}
-      <Quality address={address} />
-      <Dead address={address} total={fleet.data?.dead_letters} />
+      <LoadStatus of={fleet} />
+      {fleet.data && <WorkerTable fleet={fleet.data} />}
+      <QualityCharts address={address} />
+      <DeadLetterList address={address} total={fleet.data?.dead_letters} />
     </>
   );
 }
 
-function Workers({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
-  const named = Object.keys(specialists).some((name) => name !== "default")
+function WorkerTable({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
+  const specialistStatuses = Object.keys(specialists).some((name) => name !== "default")
     ? Object.entries(specialists)
     : [];
   const rows = Object.entries(roles).flatMap(([name, status]) => {
     const isBackingOff = workers.some(
       ({ service, waiting_for_model }) => service === name && waiting_for_model,
     );
-    const parts = name === "executor" ? named : [];
+    const specialistRows = name === "executor" ? specialistStatuses : [];
     return [
-      { name, ...status, isBackingOff, isPart: false },
-      ...parts.map(([name, status]) => ({ name, ...status, isBackingOff: false, isPart: true })),
+      { name, ...status, isBackingOff, isSpecialist: false },
+      ...specialistRows.map(([name, status]) => ({
+        name,
+        ...status,
+        isBackingOff: false,
+        isSpecialist: true,
+      })),
     ];
   });
-  const troubles = new Set([
-    ...named.flatMap(([name, { workers }]) =>
+  const warnings = new Set([
+    ...specialistStatuses.flatMap(([name, { workers }]) =>
       workers === 0
         ? [`No executor is serving ${name}. Start one with: tercet serve executor --specialist ${name}`]
         : [],
@@ -48,7 +57,7 @@ function Workers({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
   ]);
   return (
     <section class="stack" aria-label="Workers">
-      {[...troubles].map((text) => (
+      {[...warnings].map((text) => (
         <Notice key={text} tone="warn">
           {text}
         </Notice>
@@ -65,9 +74,9 @@ function Workers({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ name, isPart, isBackingOff, workers, slots, in_hand, queued }) => (
-              <tr key={`${isPart} ${name}`}>
-                <th scope="row" class={isPart ? "part" : undefined}>
+            {rows.map(({ name, isSpecialist, isBackingOff, workers, slots, in_hand, queued }) => (
+              <tr key={`${isSpecialist} ${name}`}>
+                <th scope="row" class={isSpecialist ? "part" : undefined}>
                   {name}
                 </th>
                 <td>
@@ -100,12 +109,12 @@ function Workers({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
   );
 }
 
-function Dead({ address, total }: { address: URL; total: number | undefined }) {
-  const dead = useResource<DeadLetters>(
+function DeadLetterList({ address, total }: { address: URL; total: number | undefined }) {
+  const letterPage = useResource<DeadLetterPage>(
     withQuery("/dead-letters", { cursor: address.searchParams.get("cursor") }),
     5_000,
   );
-  const { letters = [], next_cursor = null } = dead.data ?? {};
+  const { letters = [], next_cursor = null } = letterPage.data ?? {};
   return (
     <section class="stack" aria-labelledby="dead">
       <div class="row spread">
@@ -116,7 +125,7 @@ function Dead({ address, total }: { address: URL; total: number | undefined }) {
           </p>
         ) : null}
       </div>
-      {dead.data && letters.length === 0 && <Empty>There are none.</Empty>}
+      {letterPage.data && letters.length === 0 && <EmptyState>There are none.</EmptyState>}
       <ul class="card list" hidden={letters.length === 0}>
         {letters.map(({ id, at, service, subject, reason, run_id, body }) => (
           <li key={id} class="letter stack tight">
@@ -132,11 +141,11 @@ function Dead({ address, total }: { address: URL; total: number | undefined }) {
             <p class="prose">{safe(reason)}</p>
             <details>
               <summary>The message</summary>
-              <Facts
+              <FactList
                 kind="fields"
                 of={[
                   ["Subject", <code key="subject">{safe(subject)}</code>],
-                  ["Body", <Value key="body" of={body} />],
+                  ["Body", <JsonValue key="body" of={body} />],
                 ]}
               />
             </details>

@@ -1,12 +1,14 @@
 import { counted } from "@tercet/contracts/wording";
-import type { Inbox } from "../../src/api/commands.ts";
-import { useResource } from "../hooks.ts";
-import { Empty, Pager, Trouble, useTitle } from "../parts.tsx";
-import { Requests } from "../requests/requests.tsx";
+import type { RequestPage } from "../../src/api/schemas.ts";
+import { useResource } from "../api/use-resource.ts";
+import { EmptyState, LoadStatus } from "../components/notices.tsx";
+import { Pager } from "../components/pager.tsx";
+import { useTitle } from "../components/use-title.ts";
+import { RequestList } from "../requests/request-list.tsx";
 import { withQuery } from "../router.tsx";
 
 export function InboxPage({ address }: { address: URL }) {
-  const inbox = useResource<Inbox>(
+  const inbox = useResource<RequestPage>(
     withQuery("/requests", { cursor: address.searchParams.get("cursor") }),
     2_000,
   );
@@ -18,10 +20,12 @@ export function InboxPage({ address }: { address: URL }) {
         <h1>Inbox</h1>
         {total > 0 && <p class="quiet">{counted(total, "open request")}, the oldest first</p>}
       </div>
-      <Trouble of={inbox} />
-      <Requests key={address.search} items={requests} onAnswered={inbox.reload} />
+      <LoadStatus of={inbox} />
+      <RequestList key={address.search} items={requests} onAnswered={inbox.reload} />
       {inbox.data && requests.length === 0 && (
-        <Empty>{total > 0 ? "There are no more on this page." : "Nothing waits for a person."}</Empty>
+        <EmptyState>
+          {total > 0 ? "There are no more on this page." : "Nothing waits for a person."}
+        </EmptyState>
       )}
       <Pager address={address} next={next_cursor} />
     </>

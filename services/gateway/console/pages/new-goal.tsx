@@ -1,34 +1,34 @@
 import type { Goal, Json } from "@tercet/contracts";
 import { useState } from "preact/hooks";
-import type { Fleet } from "../../src/api/fleet.ts";
-import { ApiError, post } from "../api.ts";
-import { useAction } from "../hooks.ts";
-import { Notice } from "../parts.tsx";
-import { valueTyped } from "../requests/drafts.ts";
+import type { Fleet } from "../../src/api/schemas.ts";
+import { ApiError, postToApi } from "../api/fetch.ts";
+import { useAction } from "../api/use-action.ts";
+import { Notice } from "../components/notices.tsx";
+import { parseTypedJson } from "../requests/arguments-draft.ts";
 import { navigate } from "../router.tsx";
 
-/** `randomUUID` is missing on a page that is served over plain HTTP. */
+/** `crypto.randomUUID` is not used, because it is missing on a page that is served over plain HTTP. */
 const newRunId = () =>
   `run-${[...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
 
-export function NewGoal({ workers }: Pick<Fleet, "workers">) {
+export function NewGoalForm({ workers }: Pick<Fleet, "workers">) {
   const [form, setForm] = useState({ goal: "", blueprint: "", input: "" });
-  // Chosen here, so that pressing again after a lost reply starts no second run.
+  // The browser chooses the run id, so that pressing the button again after a lost reply starts no second run.
   const [runId, setRunId] = useState(newRunId);
   const blueprints = [...new Set(workers.flatMap(({ blueprints = [] }) => blueprints))].filter(
     (name) => name !== "default",
   );
-  const submitting = useAction();
-  const field = (name: keyof typeof form) => ({
+  const submitAction = useAction();
+  const propsOfField = (name: keyof typeof form) => ({
     value: form[name],
     onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
-      setForm((known) => ({ ...known, [name]: value })),
+      setForm((previous) => ({ ...previous, [name]: value })),
   });
 
   async function submit() {
-    const input: Json | undefined = form.input.trim() ? valueTyped(form.input, "The input") : undefined;
+    const input: Json | undefined = form.input.trim() ? parseTypedJson(form.input, "The input") : undefined;
     const goal: Goal = { run_id: runId, goal: form.goal, blueprint: form.blueprint || undefined, input };
-    await post("/runs", goal).catch((error: unknown) => {
+    await postToApi("/runs", goal).catch((error: unknown) => {
       if (!(error instanceof ApiError) || (error.status !== 409 && error.status !== 422)) throw error;
       setRunId(newRunId());
       throw error.status === 409
@@ -45,12 +45,12 @@ export function NewGoal({ workers }: Pick<Fleet, "workers">) {
       class="card stack"
       onSubmit={(event) => {
         event.preventDefault();
-        void submitting.run(submit);
+        void submitAction.run(submit);
       }}
     >
       <label>
         New goal
-        <textarea rows={2} required placeholder="What should be done?" {...field("goal")} />
+        <textarea rows={2} required placeholder="What should be done?" {...propsOfField("goal")} />
       </label>
       <div class="row spread">
         <details class="options">
@@ -58,11 +58,11 @@ export function NewGoal({ workers }: Pick<Fleet, "workers">) {
           <div class="stack">
             <label>
               Input, as JSON
-              <textarea class="code" rows={3} spellcheck={false} {...field("input")} />
+              <textarea class="code" rows={3} spellcheck={false} {...propsOfField("input")} />
             </label>
             <label>
               Blueprint
-              <select {...field("blueprint")}>
+              <select {...propsOfField("blueprint")}>
                 <option value="">default</option>
                 {blueprints.map((name) => (
                   <option key={name}>{name}</option>
@@ -71,11 +71,11 @@ export function NewGoal({ workers }: Pick<Fleet, "workers">) {
             </label>
           </div>
         </details>
-        <button type="submit" class="primary" aria-disabled={submitting.isBusy}>
+        <button type="submit" class="primary" aria-disabled={submitAction.isBusy}>
           Start run
         </button>
       </div>
-      <Notice tone="bad">{submitting.error}</Notice>
+      <Notice tone="bad">{submitAction.error}</Notice>
     </form>
   );
 }

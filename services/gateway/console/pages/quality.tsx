@@ -1,10 +1,10 @@
 import { counted, dollars } from "@tercet/contracts/wording";
-import type { Figures } from "../../src/api/fleet.ts";
-import { useResource } from "../hooks.ts";
-import { Notice, Trouble } from "../parts.tsx";
+import type { StatsReply } from "../../src/api/schemas.ts";
+import { useResource } from "../api/use-resource.ts";
+import { LoadStatus, Notice } from "../components/notices.tsx";
 import { Link, withQuery } from "../router.tsx";
 
-type Stats = Figures["stats"][number];
+type Stats = StatsReply["stats"][number];
 
 const DAYS = 14;
 const DAY_MS = 86_400_000;
@@ -19,16 +19,16 @@ const MEASURES = [
 const sum = (rows: Stats[], amountOf: (row: Stats) => number) =>
   rows.reduce((total, row) => total + amountOf(row), 0);
 
-export function Quality({ address }: { address: URL }) {
+export function QualityCharts({ address }: { address: URL }) {
   const days = Array.from({ length: DAYS }, (_, index) =>
     new Date(Date.now() - (DAYS - 1 - index) * DAY_MS).toISOString().slice(0, 10),
   );
-  const figures = useResource<Figures>(withQuery("/stats", { by: "day", since: days[0] }), 20_000);
-  const all = figures.data?.stats ?? [];
-  const blueprints = [...new Set(all.map(({ blueprint }) => blueprint))];
-  const chosen = address.searchParams.get("blueprint");
-  const rows = all.filter(({ blueprint }) => blueprint === (chosen ?? blueprint));
-  const chart = { days, rows };
+  const statsResource = useResource<StatsReply>(withQuery("/stats", { by: "day", since: days[0] }), 20_000);
+  const allRows = statsResource.data?.stats ?? [];
+  const blueprints = [...new Set(allRows.map(({ blueprint }) => blueprint))];
+  const chosenBlueprint = address.searchParams.get("blueprint");
+  const rows = allRows.filter(({ blueprint }) => blueprint === (chosenBlueprint ?? blueprint));
+  const chartData = { days, rows };
 
   return (
     <section class="stack" aria-labelledby="quality">
@@ -37,52 +37,58 @@ export function Quality({ address }: { address: URL }) {
         {blueprints.length > 1 && (
           <nav class="tabs" aria-label="Blueprints">
             {[null, ...blueprints].map((name) => (
-              <Link key={name} href={withQuery("/fleet", { blueprint: name })} aria-current={name === chosen}>
+              <Link
+                key={name}
+                href={withQuery("/fleet", { blueprint: name })}
+                aria-current={name === chosenBlueprint}
+              >
                 {name ?? "all"}
               </Link>
             ))}
           </nav>
         )}
       </div>
-      <Trouble of={figures} />
+      <LoadStatus of={statsResource} />
       <Notice tone="idle">
-        {figures.data?.reached_limit &&
+        {statsResource.data?.reached_limit &&
           `These are of the latest ${counted(
-            sum(all, ({ runs }) => runs),
+            sum(allRows, ({ runs }) => runs),
             "run",
           )}. For all of them: tercet stats`}
       </Notice>
-      <div class="charts" hidden={!figures.data}>
+      <div class="charts" hidden={!statsResource.data}>
         {MEASURES.map(([measure, title, meaning]) => {
-          const partsOf = (some: Stats[]) =>
-            [sum(some, (row) => row[measure].count), sum(some, (row) => row[measure].of)] as const;
-          const rateOf = (some: Stats[]) =>
-            partsOf(some)[1] > 0 ? partsOf(some)[0] / partsOf(some)[1] : undefined;
-          const caption = `${partsOf(rows).join(" of ")} ${meaning}`;
+          const countAndTotalOf = (someRows: Stats[]) =>
+            [sum(someRows, (row) => row[measure].count), sum(someRows, (row) => row[measure].of)] as const;
+          const rateOf = (someRows: Stats[]) =>
+            countAndTotalOf(someRows)[1] > 0
+              ? countAndTotalOf(someRows)[0] / countAndTotalOf(someRows)[1]
+              : undefined;
+          const caption = `${countAndTotalOf(rows).join(" of ")} ${meaning}`;
           return (
             <Chart
               key={measure}
-              {...chart}
+              {...chartData}
               title={title}
               caption={caption}
-              top={1}
+              maxValue={1}
               measure={rateOf}
               format={(rate) => `${Math.round(rate * 100)}%`}
             />
           );
         })}
         <Chart
-          {...chart}
+          {...chartData}
           title="Runs"
           caption={`${sum(rows, ({ statuses }) => statuses.succeeded ?? 0)} succeeded, ${sum(rows, ({ statuses }) => statuses.failed ?? 0)} failed`}
-          measure={(some) => sum(some, ({ runs }) => runs)}
+          measure={(someRows) => sum(someRows, ({ runs }) => runs)}
           format={String}
         />
         <Chart
-          {...chart}
+          {...chartData}
           title="Cost"
           caption={`${sum(rows, ({ tokens }) => tokens).toLocaleString()} tokens`}
-          measure={(some) => sum(some, ({ cost_usd }) => cost_usd)}
+          measure={(someRows) => sum(someRows, ({ cost_usd }) => cost_usd)}
           format={dollars}
         />
       </div>
@@ -95,37 +101,39 @@ interface ChartProps {
   caption: string;
   days: string[];
   rows: Stats[];
-  /** `undefined` is unknown, which is not zero. */
+  /** Returns `undefined` when the value is unknown. The chart shows that differently from zero. */
   measure(rows: Stats[]): number | undefined;
   format(value: number): string;
-  /** The value of a full bar. By default, the largest. */
-  top?: number;
+  /** The value of a full bar. By default, it is the largest value in the chart. */
+  maxValue?: number;
 }
 
-function Chart({ title, caption, days, rows, measure, format, top }: ChartProps) {
-  const wordsFor = (value: number | undefined) => (value === undefined ? "unknown" : format(value));
+function Chart({ title, caption, days, rows, measure, format, maxValue: top }: ChartProps) {
+  const formatOrUnknown = (value: number | undefined) => (value === undefined ? "unknown" : format(value));
   const bars = days.map((day) => ({ day, value: measure(rows.filter(({ period }) => period === day)) }));
-  const full = top ?? (Math.max(...bars.map(({ value = 0 }) => value)) || 1);
-  const spoken = bars.flatMap(({ day, value }) => (value === undefined ? [] : [`${day}: ${format(value)}`]));
-  const dateOf = (day = "") =>
+  const fullBarValue = top ?? (Math.max(...bars.map(({ value = 0 }) => value)) || 1);
+  const screenReaderLines = bars.flatMap(({ day, value }) =>
+    value === undefined ? [] : [`${day}: ${format(value)}`],
+  );
+  const formatDay = (day = "") =>
     new Date(day).toLocaleDateString(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
   return (
     <figure class="card chart">
       <figcaption>
         <h3>{title}</h3>
-        <strong>{wordsFor(measure(rows))}</strong>
+        <strong>{formatOrUnknown(measure(rows))}</strong>
         <p class="quiet">{caption}</p>
       </figcaption>
-      <div class="bars" role="img" aria-label={`By day. ${spoken.join(", ") || "No figures."}`}>
+      <div class="bars" role="img" aria-label={`By day. ${screenReaderLines.join(", ") || "No figures."}`}>
         {bars.map(({ day, value }) => (
-          <div key={day} title={`${dateOf(day)}: ${wordsFor(value)}`}>
-            {value !== undefined && <div style={{ height: `${(100 * value) / full}%` }} />}
+          <div key={day} title={`${formatDay(day)}: ${formatOrUnknown(value)}`}>
+            {value !== undefined && <div style={{ height: `${(100 * value) / fullBarValue}%` }} />}
           </div>
         ))}
       </div>
       <p class="row spread quiet">
-        <span>{dateOf(days[0])}</span>
-        <span>{dateOf(days.at(-1))}</span>
+        <span>{formatDay(days[0])}</span>
+        <span>{formatDay(days.at(-1))}</span>
       </p>
     </figure>
   );

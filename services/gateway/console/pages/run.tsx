@@ -1,36 +1,43 @@
 import { counted, safe } from "@tercet/contracts/wording";
 import { useEffect, useState } from "preact/hooks";
-import type { QueuedRun, ShownRun } from "../../src/api/runs.ts";
-import { useLog, useResource } from "../hooks.ts";
-import { Badge, Facts, Notice, Trouble, useTitle, Value } from "../parts.tsx";
-import { Requests } from "../requests/requests.tsx";
+import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
+import { useResource } from "../api/use-resource.ts";
+import { useRunLog } from "../api/use-run-log.ts";
+import { Badge } from "../components/badge.tsx";
+import { LoadStatus, Notice } from "../components/notices.tsx";
+import { useTitle } from "../components/use-title.ts";
+import { FactList, JsonValue } from "../components/values.tsx";
+import { RequestList } from "../requests/request-list.tsx";
 import { Activity } from "../run/activity.tsx";
-import { Judgement } from "../run/attempt.tsx";
-import { Header } from "../run/header.tsx";
+import { VerdictSummary } from "../run/attempt.tsx";
+import { RunHeader } from "../run/header.tsx";
 import { PlanSection } from "../run/plan.tsx";
 
-/** The log says nothing when a worker goes, so an open run is also read by the clock. */
+/** Nothing is logged when a worker stops, so an unfinished run is also fetched on a timer to notice a stall. */
 const STALL_CHECK_MS = 3_000;
 
 export function RunPage({ runId, address }: { runId: string; address: URL }) {
   const [hasEnded, setEnded] = useState(false);
-  const shown = useResource<ShownRun | QueuedRun>(`/runs/${runId}`, hasEnded ? undefined : STALL_CHECK_MS);
-  const log = useLog(runId, shown.reload);
-  const run = shown.data?.status === "queued" ? undefined : shown.data;
+  const runResource = useResource<RunDetails | QueuedRun>(
+    `/runs/${runId}`,
+    hasEnded ? undefined : STALL_CHECK_MS,
+  );
+  const log = useRunLog(runId, runResource.reload);
+  const run = runResource.data?.status === "queued" ? undefined : runResource.data;
   useEffect(() => setEnded(Boolean(run?.ended_at)), [run?.ended_at]);
-  useTitle(shown.data ? `${shown.data.status} · ${runId}` : runId);
+  useTitle(runResource.data ? `${runResource.data.status} · ${runId}` : runId);
 
   return (
     <>
       {run ? (
-        <Header run={run} />
+        <RunHeader run={run} />
       ) : (
         <h1>
-          {runId} {shown.data && <Badge word="queued" />}
+          {runId} {runResource.data && <Badge word="queued" />}
         </h1>
       )}
-      <Trouble of={shown} />
-      {[...(shown.data?.stalls ?? []), ...(run?.warnings ?? [])].map((text) => (
+      <LoadStatus of={runResource} />
+      {[...(runResource.data?.stalls ?? []), ...(run?.warnings ?? [])].map((text) => (
         <Notice key={text} tone="warn">
           {text}
         </Notice>
@@ -42,17 +49,17 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
             {run.next_calls.length > 0 &&
               `The run waits for its caller to: ${run.next_calls.map(({ action, step_id }) => `${action} ${step_id}`).join(", ")}.`}
           </Notice>
-          <Requests
+          <RequestList
             title={
               run.requests.length > 0
                 ? `Waiting for you: ${counted(run.requests.length, "request")}`
                 : "Requests"
             }
             items={run.requests.map((request) => ({ ...request, run_id: runId, goal: run.goal }))}
-            onAnswered={shown.reload}
+            onAnswered={runResource.reload}
           />
           <PlanSection run={run} address={address} />
-          <Outcome run={run} />
+          <RunOutcome run={run} />
           <Activity log={log} run={run} />
         </>
       )}
@@ -60,7 +67,7 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
   );
 }
 
-function Outcome({ run: { output, final_review, files_changed } }: { run: ShownRun }) {
+function RunOutcome({ run: { output, final_review, files_changed } }: { run: RunDetails }) {
   const results = Object.entries(output ?? {});
   if (results.length === 0 && !final_review) return null;
   return (
@@ -72,13 +79,13 @@ function Outcome({ run: { output, final_review, files_changed } }: { run: ShownR
             <h3>
               <code>{safe(name)}</code>
             </h3>
-            <Value of={value} />
+            <JsonValue of={value} />
           </div>
         ))}
         {files_changed.length > 0 && (
-          <Facts kind="fields" of={[["Files changed", safe(files_changed.join("\n"))]]} />
+          <FactList kind="fields" of={[["Files changed", safe(files_changed.join("\n"))]]} />
         )}
-        {final_review && <Judgement title="Final review" of={final_review} />}
+        {final_review && <VerdictSummary title="Final review" of={final_review} />}
       </div>
     </section>
   );

@@ -1,12 +1,15 @@
 import type { RunStatus, RunSummary } from "@tercet/contracts";
 import { counted, dollars, safe } from "@tercet/contracts/wording";
-import type { Fleet } from "../../src/api/fleet.ts";
-import type { RunList } from "../../src/api/runs.ts";
-import { useRights } from "../api.ts";
-import { useResource } from "../hooks.ts";
-import { Badge, Empty, Notice, Pager, Progress, Time, Trouble, useTitle } from "../parts.tsx";
+import type { Fleet, RunList } from "../../src/api/schemas.ts";
+import { useRights } from "../api/rights.ts";
+import { useResource } from "../api/use-resource.ts";
+import { Badge } from "../components/badge.tsx";
+import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
+import { Pager } from "../components/pager.tsx";
+import { useTitle } from "../components/use-title.ts";
+import { Progress, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
-import { NewGoal } from "./new-goal.tsx";
+import { NewGoalForm } from "./new-goal.tsx";
 
 const STATUSES: RunStatus[] = ["running", "waiting", "succeeded", "partial", "failed", "cancelled"];
 
@@ -16,14 +19,14 @@ export function RunsPage({ address }: { address: URL }) {
   const list = useResource<RunList>(withQuery("/runs", { status, blueprint, cursor }), 1_500);
   const { maySubmit } = useRights();
   const fleet = useResource<Fleet>("/workers", 5_000).data;
-  const intake = fleet?.roles.orchestrator;
+  const orchestratorStatus = fleet?.roles.orchestrator;
   return (
     <>
       <h1>Runs</h1>
-      {maySubmit && <NewGoal workers={fleet?.workers ?? []} />}
+      {maySubmit && <NewGoalForm workers={fleet?.workers ?? []} />}
       <Notice tone="warn">
-        {intake?.workers === 0 &&
-          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${counted(intake.queued, "message")}. Start one with: tercet serve orchestrator`}
+        {orchestratorStatus?.workers === 0 &&
+          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${counted(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
       </Notice>
       <nav class="tabs" aria-label="Filters">
         {[undefined, ...STATUSES].map((choice) => (
@@ -41,20 +44,20 @@ export function RunsPage({ address }: { address: URL }) {
           </Link>
         )}
       </nav>
-      <Trouble of={list} />
+      <LoadStatus of={list} />
       {list.data?.runs.length === 0 && (
-        <Empty>
+        <EmptyState>
           {list.data.next_cursor !== null
             ? "None among the latest runs. There are older ones."
             : status || blueprint
               ? "No run matches."
               : "There are no runs yet."}
-        </Empty>
+        </EmptyState>
       )}
       {list.data && list.data.runs.length > 0 && (
         <ul class="card list">
           {list.data.runs.map((run) => (
-            <Row key={run.run_id} run={run} status={status} />
+            <RunRow key={run.run_id} run={run} status={status} />
           ))}
         </ul>
       )}
@@ -63,7 +66,7 @@ export function RunsPage({ address }: { address: URL }) {
   );
 }
 
-function Row({ run, status }: { run: RunSummary; status: string | undefined }) {
+function RunRow({ run, status }: { run: RunSummary; status: string | undefined }) {
   return (
     <li class="run-row">
       <Badge word={run.status} />

@@ -1,18 +1,19 @@
 import { useState } from "preact/hooks";
-import { request, token } from "../api.ts";
-import { useAction } from "../hooks.ts";
-import { Notice, useTitle } from "../parts.tsx";
+import { fetchFromApi, storedToken } from "../api/fetch.ts";
+import { useAction } from "../api/use-action.ts";
+import { Notice } from "../components/notices.tsx";
+import { useTitle } from "../components/use-title.ts";
 
-export function SignIn({ onToken }: { onToken(): void }) {
+export function SignInPage({ onToken }: { onToken(): void }) {
   useTitle("Sign in");
-  const [typed, setTyped] = useState("");
-  const signing = useAction();
+  const [typedToken, setTypedToken] = useState("");
+  const signInAction = useAction();
 
   async function signIn() {
-    if (!/^[!-~]+$/.test(typed.trim())) throw new Error("A token is one word, in ASCII.");
-    token.set(typed.trim());
-    await request("/me").catch((error: unknown) => {
-      token.clear();
+    if (!/^[!-~]+$/.test(typedToken.trim())) throw new Error("A token is one word, in ASCII.");
+    storedToken.set(typedToken.trim());
+    await fetchFromApi("/me").catch((error: unknown) => {
+      storedToken.clear();
       throw error;
     });
     onToken();
@@ -23,7 +24,7 @@ export function SignIn({ onToken }: { onToken(): void }) {
       class="card stack narrow"
       onSubmit={(event) => {
         event.preventDefault();
-        void signing.run(signIn);
+        void signInAction.run(signIn);
       }}
     >
       <h1>Sign in</h1>
@@ -40,11 +41,11 @@ export function SignIn({ onToken }: { onToken(): void }) {
           type="password"
           autocomplete="current-password"
           required
-          value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          value={typedToken}
+          onInput={(event) => setTypedToken(event.currentTarget.value)}
         />
       </label>
-      <Notice tone="bad">{signing.error}</Notice>
+      <Notice tone="bad">{signInAction.error}</Notice>
       <button type="submit" class="primary">
         Sign in
       </button>

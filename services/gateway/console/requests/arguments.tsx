@@ -1,19 +1,20 @@
 import type { JsonObject } from "@tercet/contracts";
 import { exactly } from "@tercet/contracts/wording";
 import { useEffect, useRef } from "preact/hooks";
-import { useAction } from "../hooks.ts";
-import { Facts, Notice } from "../parts.tsx";
-import { argumentsOf, type Draft, isNumber, isPlainText, textOf } from "./drafts.ts";
+import { useAction } from "../api/use-action.ts";
+import { Notice } from "../components/notices.tsx";
+import { FactList } from "../components/values.tsx";
+import { type ArgumentsDraft, editableTextOf, isNumber, isPlainText, parseDraft } from "./arguments-draft.ts";
 
-const nameOf = (name: string) => exactly(name).slice(1, -1);
+const escapeName = (name: string) => exactly(name).slice(1, -1);
 
-/** Never cut, because they are what is approved. */
-export function Arguments({ of: args }: { of: JsonObject }) {
+/** The arguments are never shortened, because they are exactly what the person approves. */
+export function ArgumentList({ of: args }: { of: JsonObject }) {
   return (
-    <Facts
+    <FactList
       kind="fields"
       of={Object.entries(args).map(([name, value]) => [
-        nameOf(name),
+        escapeName(name),
         <code key={name}>{exactly(value)}</code>,
       ])}
     />
@@ -26,10 +27,10 @@ export function ArgumentsEditor({
   onChange,
 }: {
   original: JsonObject;
-  draft: Draft;
-  onChange(draft: Draft): void;
+  draft: ArgumentsDraft;
+  onChange(draft: ArgumentsDraft): void;
 }) {
-  const converting = useAction();
+  const convertAction = useAction();
   const editor = useRef<HTMLDivElement>(null);
   const isJson = "json" in draft;
   useEffect(() => editor.current?.querySelector<HTMLElement>("input, textarea")?.focus(), [isJson]);
@@ -52,37 +53,37 @@ export function ArgumentsEditor({
   return (
     <div class="stack tight" ref={editor}>
       {Object.entries(original).map(([name, value]) => {
-        const field = {
+        const fieldProps = {
           class: "code",
-          value: draft.fields.get(name) ?? textOf(value),
+          value: draft.fields.get(name) ?? editableTextOf(value),
           onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
             onChange({ fields: new Map(draft.fields).set(name, currentTarget.value) }),
         };
-        const isShort = !/\n|.{60}/.test(textOf(value));
+        const isShort = !/\n|.{60}/.test(editableTextOf(value));
         return (
-          // biome-ignore lint/a11y/noLabelWithoutControl: either branch is one.
+          // biome-ignore lint/a11y/noLabelWithoutControl: both branches below render a control.
           <label key={name}>
-            {nameOf(name)}
+            {escapeName(name)}
             {!isPlainText(value) && !isNumber(value) && ", as JSON"}
             {isShort ? (
               <input
-                {...field}
+                {...fieldProps}
                 type="text"
                 inputMode={isNumber(value) ? "decimal" : "text"}
                 autocapitalize="off"
               />
             ) : (
-              <textarea {...field} rows={4} />
+              <textarea {...fieldProps} rows={4} />
             )}
           </label>
         );
       })}
-      <Notice tone="bad">{converting.error}</Notice>
+      <Notice tone="bad">{convertAction.error}</Notice>
       <button
         type="button"
         class="plain"
         onClick={() =>
-          converting.run(async () => onChange({ json: exactly(argumentsOf(draft, original), 2) }))
+          convertAction.run(async () => onChange({ json: exactly(parseDraft(draft, original), 2) }))
         }
       >
         Edit as JSON

@@ -1,12 +1,13 @@
 import type { RunEvent, RunView } from "@tercet/contracts";
 import { safe } from "@tercet/contracts/wording";
 import { useState } from "preact/hooks";
-import type { NarratedEntry } from "../../src/api/events.ts";
-import { Badge, Time } from "../parts.tsx";
+import type { DescribedLogEntry } from "../../src/api/schemas.ts";
+import { Badge } from "../components/badge.tsx";
+import { Time } from "../components/values.tsx";
 
-const PAGE = 50;
+const FIRST_PAGE_LINES = 50;
 
-const NEWS: RunEvent["type"][] = [
+const NOTABLE_EVENTS: RunEvent["type"][] = [
   "work_inherited",
   "plan_adopted",
   "step_expanded",
@@ -22,21 +23,22 @@ const NEWS: RunEvent["type"][] = [
   "run_retried",
 ];
 
-export function Activity({ log, run }: { log: NarratedEntry[]; run: RunView }) {
+export function Activity({ log, run }: { log: DescribedLogEntry[]; run: RunView }) {
   const [showsAll, setShowsAll] = useState(false);
-  const [most, setMost] = useState(PAGE);
-  const items = new Set(
+  const [maxLines, setMaxLines] = useState(FIRST_PAGE_LINES);
+  const itemIds = new Set(
     [...run.steps, ...run.replaced_steps].flatMap(({ id, item_of }) => (item_of ? [id] : [])),
   );
-  // Of a batch, only what went wrong is news.
+  // A batch can have many items, so an item's verdict is notable only if the item was not accepted.
   const isRoutine = (event: RunEvent) =>
     event.type === "verdict_recorded" &&
     event.verdict.verdict === "accept" &&
-    items.has(event.verdict.step_id);
-  const isNews = (event: RunEvent | undefined) => event && NEWS.includes(event.type) && !isRoutine(event);
+    itemIds.has(event.verdict.step_id);
+  const isNotable = (event: RunEvent | undefined) =>
+    event && NOTABLE_EVENTS.includes(event.type) && !isRoutine(event);
   const lines = log.flatMap(({ at, events, lines }, entry) =>
     lines.flatMap((line, index) =>
-      showsAll || isNews(events[index]) ? [{ ...line, at, key: `${entry} ${index}` }] : [],
+      showsAll || isNotable(events[index]) ? [{ ...line, at, key: `${entry} ${index}` }] : [],
     ),
   );
   return (
@@ -50,7 +52,7 @@ export function Activity({ log, run }: { log: NarratedEntry[]; run: RunView }) {
       </div>
       <ol class="card list activity" hidden={lines.length === 0}>
         {lines
-          .slice(-most)
+          .slice(-maxLines)
           .reverse()
           .map(({ key, at, label, text }) => (
             <li key={key}>
@@ -60,8 +62,8 @@ export function Activity({ log, run }: { log: NarratedEntry[]; run: RunView }) {
             </li>
           ))}
       </ol>
-      {lines.length > most && (
-        <button type="button" onClick={() => setMost(most * 4)}>
+      {lines.length > maxLines && (
+        <button type="button" onClick={() => setMaxLines(maxLines * 4)}>
           Show earlier
         </button>
       )}

@@ -1,21 +1,22 @@
 import type { Attempt, FinalReview, StepView, Verdict } from "@tercet/contracts";
 import { duration, exactly, safe } from "@tercet/contracts/wording";
 import { useEffect } from "preact/hooks";
-import type { AttemptWork } from "../../src/api/journals.ts";
-import type { ShownRun } from "../../src/api/runs.ts";
-import { useResource } from "../hooks.ts";
-import { Badge, Facts, Notice, spaced, Time, Trouble, Value } from "../parts.tsx";
+import type { AttemptWork, RunDetails } from "../../src/api/schemas.ts";
+import { useResource } from "../api/use-resource.ts";
+import { Badge, underscoresToSpaces } from "../components/badge.tsx";
+import { LoadStatus, Notice } from "../components/notices.tsx";
+import { FactList, JsonValue, Time } from "../components/values.tsx";
 
-const JUDGES = { checks: "mechanical checks", model: "the critic's model", person: "a person" };
+const JUDGE_NAMES = { checks: "mechanical checks", model: "the critic's model", person: "a person" };
 
-export function Attempts({ run, step }: { run: ShownRun; step: StepView }) {
+export function AttemptList({ run, step }: { run: RunDetails; step: StepView }) {
   return step.history.map((attempt) => (
     <AttemptCard
       key={attempt.id}
       runId={run.run_id}
       attempt={attempt}
-      isLive={step.status === "executing" && !attempt.result}
-      stage={step.status}
+      isExecuting={step.status === "executing" && !attempt.result}
+      stepStatus={step.status}
     />
   ));
 }
@@ -23,23 +24,23 @@ export function Attempts({ run, step }: { run: ShownRun; step: StepView }) {
 function AttemptCard({
   runId,
   attempt,
-  isLive,
-  stage,
+  isExecuting,
+  stepStatus,
 }: {
   runId: string;
   attempt: Attempt;
-  isLive: boolean;
-  stage: string;
+  isExecuting: boolean;
+  stepStatus: string;
 }) {
   const { id, number, started_at, result, verdict, overtaken } = attempt;
-  // Tool calls are in the journal and not in the log, so nothing announces them.
+  // Tool calls are in the journal and not in the log, so no event announces them and a running attempt is polled.
   const work = useResource<AttemptWork>(
     `/runs/${attempt.run_id ?? runId}/attempts/${id}`,
-    isLive ? 1_500 : undefined,
+    isExecuting ? 1_500 : undefined,
   );
   const { reload } = work;
   const hasResult = Boolean(result);
-  useEffect(reload, [reload, hasResult, stage]);
+  useEffect(reload, [reload, hasResult, stepStatus]);
   const { calls = [], summary, patch } = work.data ?? {};
 
   return (
@@ -54,16 +55,16 @@ function AttemptCard({
       {attempt.run_id && work.error?.status === 404 ? (
         <Notice tone="idle">{`Its calls went with run ${attempt.run_id}, which is no longer kept.`}</Notice>
       ) : (
-        <Trouble of={work} />
+        <LoadStatus of={work} />
       )}
       <Notice tone="idle">{overtaken}</Notice>
       <Notice tone="warn">{result?.halt?.reason ?? result?.error}</Notice>
       {summary && (
         <details>
           <summary>Active task: {safe(summary.active_task)}</summary>
-          <Facts
+          <FactList
             kind="fields"
-            of={Object.entries(summary).map(([name, text]) => [spaced(name), safe(text)])}
+            of={Object.entries(summary).map(([name, text]) => [underscoresToSpaces(name), safe(text)])}
           />
         </details>
       )}
@@ -71,29 +72,29 @@ function AttemptCard({
         <div>
           <h4>Tool calls</h4>
           {calls.map((call) => (
-            <Call key={call.call_id} call={call} />
+            <ToolCall key={call.call_id} call={call} />
           ))}
         </div>
       )}
       {result && result.evidence.length > 0 && (
         <details>
           <summary>Evidence</summary>
-          <Value of={result.evidence.join("\n")} />
+          <JsonValue of={result.evidence.join("\n")} />
         </details>
       )}
       {result && result.output !== null && (
         <div>
           <h4>Output</h4>
-          <Value of={result.output} />
+          <JsonValue of={result.output} />
         </div>
       )}
       {patch && <Diff patch={patch} />}
-      {verdict && <Judgement title="Verdict" of={verdict} />}
+      {verdict && <VerdictSummary title="Verdict" of={verdict} />}
     </article>
   );
 }
 
-function Call({
+function ToolCall({
   call: { tool, arguments: args, edited_from, result },
 }: {
   call: AttemptWork["calls"][number];
@@ -107,12 +108,12 @@ function Call({
         </code>
         {result && <span class="quiet">{duration(result.duration_ms)}</span>}
       </summary>
-      <Facts
+      <FactList
         kind="fields"
         of={[
-          ["Arguments", <Value key="arguments" of={args} />],
-          ["Before a person's edit", edited_from && <Value of={edited_from} />],
-          ["Result", result && <Value of={result.text} />],
+          ["Arguments", <JsonValue key="arguments" of={args} />],
+          ["Before a person's edit", edited_from && <JsonValue of={edited_from} />],
+          ["Result", result && <JsonValue of={result.text} />],
         ]}
       />
     </details>
@@ -120,7 +121,7 @@ function Call({
 }
 
 function Diff({ patch }: { patch: string }) {
-  const kindOf = (line: string) =>
+  const classOfLine = (line: string) =>
     /^(diff |index |@@|\+\+\+ |--- )/.test(line) ? "quiet" : { "+": "good", "-": "bad" }[line.charAt(0)];
   return (
     <div>
@@ -130,14 +131,14 @@ function Diff({ patch }: { patch: string }) {
           .trimEnd()
           .split("\n")
           .map((line, index) => (
-            <span key={index} class={kindOf(line)}>{`${line}\n`}</span>
+            <span key={index} class={classOfLine(line)}>{`${line}\n`}</span>
           ))}
       </pre>
     </div>
   );
 }
 
-export function Judgement({
+export function VerdictSummary({
   title,
   of: { verdict, reason, judged_by, criteria_results },
 }: {
@@ -149,15 +150,15 @@ export function Judgement({
       <div class="row">
         <b>{title}</b>
         <Badge word={verdict} />
-        <span class="quiet">by {JUDGES[judged_by]}</span>
+        <span class="quiet">by {JUDGE_NAMES[judged_by]}</span>
       </div>
       <p class="prose">{safe(reason)}</p>
-      <Criteria results={criteria_results} />
+      <CriteriaTable results={criteria_results} />
     </div>
   );
 }
 
-export function Criteria({ results }: { results: Verdict["criteria_results"] }) {
+export function CriteriaTable({ results }: { results: Verdict["criteria_results"] }) {
   if (results.length === 0) return null;
   return (
     <table class="criteria">

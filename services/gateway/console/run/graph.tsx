@@ -1,68 +1,68 @@
 import type { StepView } from "@tercet/contracts";
 import { counted, excerpt, safe } from "@tercet/contracts/wording";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { spaced, toneOf } from "../parts.tsx";
-import { follow } from "../router.tsx";
-import { layOut, NODE, type Shape } from "./layout.ts";
+import { toneOf, underscoresToSpaces } from "../components/badge.tsx";
+import { navigateOnClick } from "../router.tsx";
+import { layOut, NODE_SIZE, type PlanShape } from "./graph-layout.ts";
 
 const ID_LENGTH = 18;
-const MOST_ANIMATED = 50;
+const MAX_ANIMATED_NODES = 50;
 /** A graph shrinks this far to fit, and then scrolls. */
-const LEAST_SCALE = 0.8;
-/** With more, the rows below are the way for a keyboard, and it is not made to pass each step twice. */
-const MOST_TAB_STOPS = 12;
+const MIN_SCALE = 0.8;
+/** The Tab key skips a graph with more nodes than this. The rows below the graph lead to the same steps. */
+const MAX_TAB_STOPS = 12;
 
-interface GraphProps {
+interface PlanGraphProps {
   steps: StepView[];
   revision: number;
   selected: string | null;
   addressOf(stepId: string): string;
 }
 
-/** A batch is one node. */
-export function Graph({ steps, revision, selected, addressOf }: GraphProps) {
+/** A batch is drawn as one node, without its items. */
+export function PlanGraph({ steps, revision, selected, addressOf }: PlanGraphProps) {
   const nodes = steps.filter(({ item_of }) => !item_of);
-  const shape = JSON.stringify(nodes.map(({ id, depends_on }) => [id, depends_on]) satisfies Shape);
+  const shape = JSON.stringify(nodes.map(({ id, depends_on }) => [id, depends_on]) satisfies PlanShape);
   const { width, height, places, edges } = useMemo(() => layOut(JSON.parse(shape)), [shape]);
-  const settled = new Set(nodes.filter(({ status }) => status === "accepted").map(({ id }) => id));
+  const acceptedIds = new Set(nodes.filter(({ status }) => status === "accepted").map(({ id }) => id));
 
-  const frame = useRef<HTMLElement>(null);
-  const focus =
-    nodes.find(({ id }) => id === selected) ?? nodes.find(({ id }) => !settled.has(id)) ?? nodes[0];
-  const place = focus && places.get(focus.id);
-  const isSteered = useRef(false);
+  const viewport = useRef<HTMLElement>(null);
+  const centredStep =
+    nodes.find(({ id }) => id === selected) ?? nodes.find(({ id }) => !acceptedIds.has(id)) ?? nodes[0];
+  const centredPosition = centredStep && places.get(centredStep.id);
+  const wasScrolledByHand = useRef(false);
   useEffect(() => {
-    // It keeps up with the work until someone scrolls it.
-    const { current: element } = frame;
-    if (!element || !place || isSteered.current) return;
+    // The graph scrolls to follow the work, until a person scrolls it by hand.
+    const { current: element } = viewport;
+    if (!element || !centredPosition || wasScrolledByHand.current) return;
     const scale = Math.min(element.scrollWidth / width, 1);
     element.scrollTo(
-      (place.x + NODE.width / 2) * scale - element.clientWidth / 2,
-      (place.y + NODE.height / 2) * scale - element.clientHeight / 2,
+      (centredPosition.x + NODE_SIZE.width / 2) * scale - element.clientWidth / 2,
+      (centredPosition.y + NODE_SIZE.height / 2) * scale - element.clientHeight / 2,
     );
-  }, [place, width]);
-  const steer = () => {
-    isSteered.current = true;
+  }, [centredPosition, width]);
+  const stopFollowing = () => {
+    wasScrolledByHand.current = true;
   };
 
   return (
     <section
-      class={nodes.length <= MOST_ANIMATED ? "card graph small" : "card graph"}
-      ref={frame}
+      class={nodes.length <= MAX_ANIMATED_NODES ? "card graph small" : "card graph"}
+      ref={viewport}
       aria-label="The plan as a graph"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll the graph.
       tabIndex={0}
-      onWheel={steer}
-      onPointerDown={steer}
-      onKeyDown={steer}
+      onWheel={stopFollowing}
+      onPointerDown={stopFollowing}
+      onKeyDown={stopFollowing}
     >
-      {/* biome-ignore lint/a11y/noSvgWithoutTitle: its section names it, and a title would hover over every node. */}
+      {/* biome-ignore lint/a11y/noSvgWithoutTitle: the section has the label, and a title would be a tooltip on every node. */}
       <svg
         viewBox={`0 0 ${width} ${height}`}
-        style={{ minWidth: `${width * LEAST_SCALE}px`, maxWidth: `${width}px` }}
+        style={{ minWidth: `${width * MIN_SCALE}px`, maxWidth: `${width}px` }}
       >
         {edges.map(({ from, to, path }) => (
-          <path key={`${from} ${to}`} d={path} class={settled.has(from) ? "edge passed" : "edge"} />
+          <path key={`${from} ${to}`} d={path} class={acceptedIds.has(from) ? "edge passed" : "edge"} />
         ))}
         {nodes.map((step) => {
           const { x, y } = places.get(step.id) ?? { x: 0, y: 0 };
@@ -71,13 +71,13 @@ export function Graph({ steps, revision, selected, addressOf }: GraphProps) {
             <a
               key={step.id}
               href={address}
-              onClick={follow(address)}
+              onClick={navigateOnClick(address)}
               class={`node ${toneOf(step.status)} ${step.status}`}
               aria-current={step.id === selected}
-              tabindex={nodes.length > MOST_TAB_STOPS ? -1 : 0}
+              tabindex={nodes.length > MAX_TAB_STOPS ? -1 : 0}
             >
               <title>{`${step.id}: ${safe(step.description)}`}</title>
-              <rect x={x} y={y} {...NODE} rx={9} />
+              <rect x={x} y={y} {...NODE_SIZE} rx={9} />
               <text x={x + 12} y={y + 23} class="id">
                 {excerpt(step.id, ID_LENGTH)}
               </text>
@@ -92,12 +92,16 @@ export function Graph({ steps, revision, selected, addressOf }: GraphProps) {
   );
 }
 
-function captionOf({ id, status, attempts, revision }: StepView, steps: StepView[], shown: number): string {
+function captionOf(
+  { id, status, attempts, revision }: StepView,
+  steps: StepView[],
+  shownRevision: number,
+): string {
   const items = attempts === 0 ? steps.filter(({ item_of }) => item_of === id) : [];
-  const accepted = items.filter((item) => item.status === "accepted").length;
+  const acceptedCount = items.filter((item) => item.status === "accepted").length;
   const note =
-    (items.length > 0 && `${accepted}/${items.length}`) ||
+    (items.length > 0 && `${acceptedCount}/${items.length}`) ||
     (attempts > 1 && counted(attempts, "attempt")) ||
-    (revision < shown && "kept");
-  return [spaced(status), note].filter(Boolean).join(" · ");
+    (revision < shownRevision && "kept");
+  return [underscoresToSpaces(status), note].filter(Boolean).join(" · ");
 }

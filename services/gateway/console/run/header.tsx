@@ -1,18 +1,20 @@
 import { counted, dollars, duration, excerpt, progressOf, safe } from "@tercet/contracts/wording";
 import { useState } from "preact/hooks";
-import type { Outcome } from "../../src/api/commands.ts";
-import type { ShownRun } from "../../src/api/runs.ts";
-import { post, useRights } from "../api.ts";
-import { useAction } from "../hooks.ts";
-import { Badge, Facts, Notice, Progress, Time, Value } from "../parts.tsx";
+import type { CommandOutcome, RunDetails } from "../../src/api/schemas.ts";
+import { postToApi } from "../api/fetch.ts";
+import { useRights } from "../api/rights.ts";
+import { useAction } from "../api/use-action.ts";
+import { Badge } from "../components/badge.tsx";
+import { Notice } from "../components/notices.tsx";
+import { FactList, JsonValue, Progress, Time } from "../components/values.tsx";
 import { Link } from "../router.tsx";
 
 const TITLE_LENGTH = 300;
 
-/** What was asked, what is happening, and what it has cost. */
-export function Header({ run }: { run: ShownRun }) {
+/** Shows what was asked, what is happening, and what the run has cost. */
+export function RunHeader({ run }: { run: RunDetails }) {
   const { usage, trace_url } = run;
-  const elapsed = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
+  const elapsedMs = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
   const { done, total } = progressOf(run.steps);
   const linkTo = (id: string | null) => id && <Link href={`/runs/${id}`}>{id}</Link>;
   return (
@@ -26,7 +28,7 @@ export function Header({ run }: { run: ShownRun }) {
             />
           )}
           <code class="quiet">{run.run_id}</code>
-          <span class="quiet">{happening(run)}</span>
+          <span class="quiet">{describeCurrentWork(run)}</span>
         </p>
         <div class="row">
           {trace_url && (
@@ -34,17 +36,17 @@ export function Header({ run }: { run: ShownRun }) {
               Trace in Jaeger ↗
             </a>
           )}
-          {!run.ended_at && <Cancel runId={run.run_id} />}
+          {!run.ended_at && <CancelButton runId={run.run_id} />}
         </div>
       </div>
       <h1 class="goal">{safe(excerpt(run.goal, TITLE_LENGTH))}</h1>
       {run.goal.length > TITLE_LENGTH && (
         <details>
           <summary>The whole goal</summary>
-          <Value of={run.goal} />
+          <JsonValue of={run.goal} />
         </details>
       )}
-      <Facts
+      <FactList
         of={[
           ["Steps", <Progress key="steps" done={done} total={total} />],
           [
@@ -52,7 +54,7 @@ export function Header({ run }: { run: ShownRun }) {
             `${dollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""}${run.limits.max_cost_usd === null ? "" : ` of $${run.limits.max_cost_usd}`}`,
           ],
           ["Tokens", (usage.input_tokens + usage.output_tokens).toLocaleString()],
-          ["Time", duration(Math.max(elapsed, 0))],
+          ["Time", duration(Math.max(elapsedMs, 0))],
           ["Started", <Time key="started" at={run.started_at} />],
           ["Blueprint", safe(run.blueprint)],
           ["Scope", run.scope && safe(run.scope)],
@@ -66,32 +68,32 @@ export function Header({ run }: { run: ShownRun }) {
   );
 }
 
-function happening({ tasks, revision }: ShownRun): string {
-  const count = (wanted: string) => tasks.filter(({ kind }) => kind === wanted).length;
+function describeCurrentWork({ tasks, revision }: RunDetails): string {
+  const countTasks = (wantedKind: string) => tasks.filter(({ kind }) => kind === wantedKind).length;
   return [
-    count("plan") > 0 && (revision > 0 ? "revising the plan" : "planning"),
-    count("execute") > 0 && `executing ${counted(count("execute"), "step")}`,
-    count("critique") > 0 && `judging ${counted(count("critique"), "result")}`,
-    count("review") > 0 && "in its final review",
+    countTasks("plan") > 0 && (revision > 0 ? "revising the plan" : "planning"),
+    countTasks("execute") > 0 && `executing ${counted(countTasks("execute"), "step")}`,
+    countTasks("critique") > 0 && `judging ${counted(countTasks("critique"), "result")}`,
+    countTasks("review") > 0 && "in its final review",
   ]
     .filter(Boolean)
     .join(", ");
 }
 
-function Cancel({ runId }: { runId: string }) {
-  const cancelling = useAction();
+function CancelButton({ runId }: { runId: string }) {
+  const cancelAction = useAction();
   const [isQueued, setQueued] = useState(false);
   if (!useRights().maySubmit) return null;
-  async function cancel() {
+  async function sendCancel() {
     if (!confirm(`Cancel ${runId}? What it has already done is not undone.`)) return;
-    setQueued((await post<Outcome>(`/runs/${runId}/cancel`, {})).outcome === "queued");
+    setQueued((await postToApi<CommandOutcome>(`/runs/${runId}/cancel`, {})).outcome === "queued");
   }
   return (
     <>
-      <button type="button" aria-disabled={cancelling.isBusy} onClick={() => cancelling.run(cancel)}>
+      <button type="button" aria-disabled={cancelAction.isBusy} onClick={() => cancelAction.run(sendCancel)}>
         Cancel run
       </button>
-      <Notice tone="bad">{cancelling.error}</Notice>
+      <Notice tone="bad">{cancelAction.error}</Notice>
       <Notice tone="warn">{isQueued && "The cancellation is stored, and waits for an orchestrator."}</Notice>
     </>
   );

@@ -1,19 +1,20 @@
 import type { StepView } from "@tercet/contracts";
 import { safe } from "@tercet/contracts/wording";
-import type { ShownRun } from "../../src/api/runs.ts";
-import { Empty, Facts, Notice } from "../parts.tsx";
+import type { RunDetails } from "../../src/api/schemas.ts";
+import { EmptyState, Notice } from "../components/notices.tsx";
+import { FactList } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
-import { Graph } from "./graph.tsx";
+import { PlanGraph } from "./graph.tsx";
 import { StepRows } from "./steps.tsx";
 
-export function PlanSection({ run, address }: { run: ShownRun; address: URL }) {
-  const asked = Number(address.searchParams.get("plan"));
-  const revision = run.revisions[asked - 1] ? asked : run.revision;
-  // The latest plan has no number in the address, so that a page that shows it moves on with the run.
+export function PlanSection({ run, address }: { run: RunDetails; address: URL }) {
+  const revisionInAddress = Number(address.searchParams.get("plan"));
+  const revision = run.revisions[revisionInAddress - 1] ? revisionInAddress : run.revision;
+  // The address of the latest plan has no revision number, so that the page follows the run to its next revision.
   const addressOf = (plan: number, step?: string) =>
     withQuery(address.pathname, { plan: plan === run.revision ? null : plan, step });
-  const steps = stepsOf(run, revision);
-  const because = run.revisions[revision - 1]?.because ?? [];
+  const steps = stepsOfRevision(run, revision);
+  const revisionReasons = run.revisions[revision - 1]?.because ?? [];
   const selected = address.searchParams.get("step");
   return (
     <section aria-labelledby="plan" class="stack">
@@ -34,16 +35,16 @@ export function PlanSection({ run, address }: { run: ShownRun; address: URL }) {
         )}
       </div>
       <Notice tone="idle">
-        {because.length > 0 &&
-          because
+        {revisionReasons.length > 0 &&
+          revisionReasons
             .map(({ step_id, reason }) => `Revised${step_id ? ` after ${step_id}` : ""}: ${reason}`)
             .join("\n")}
       </Notice>
       {steps.length === 0 ? (
-        <Empty>{run.ended_at ? "The run ended with no plan." : "There is no plan yet."}</Empty>
+        <EmptyState>{run.ended_at ? "The run ended with no plan." : "There is no plan yet."}</EmptyState>
       ) : (
         <>
-          <Graph
+          <PlanGraph
             steps={steps}
             revision={revision}
             selected={selected}
@@ -61,7 +62,7 @@ export function PlanSection({ run, address }: { run: ShownRun; address: URL }) {
       {run.spec && (
         <details>
           <summary>Scope, constraints and acceptance</summary>
-          <Facts
+          <FactList
             kind="fields"
             of={[
               ["Scope", safe(run.spec.scope)],
@@ -75,8 +76,8 @@ export function PlanSection({ run, address }: { run: ShownRun; address: URL }) {
   );
 }
 
-/** Those that a revision brought, and the finished ones that it kept. */
-function stepsOf({ steps, replaced_steps }: ShownRun, revision: number): StepView[] {
+/** Returns the steps that a revision added, and the finished steps that it kept from earlier revisions. */
+function stepsOfRevision({ steps, replaced_steps }: RunDetails, revision: number): StepView[] {
   return [
     ...steps.filter((step) => step.revision <= revision),
     ...replaced_steps.filter((step) => step.revision === revision),

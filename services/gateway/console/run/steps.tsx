@@ -1,14 +1,15 @@
 import type { StepView } from "@tercet/contracts";
 import { counted, dollars, exactly, safe } from "@tercet/contracts/wording";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ShownRun } from "../../src/api/runs.ts";
-import { Badge, Facts } from "../parts.tsx";
+import type { RunDetails } from "../../src/api/schemas.ts";
+import { Badge } from "../components/badge.tsx";
+import { FactList } from "../components/values.tsx";
 import { navigate } from "../router.tsx";
-import { Attempts } from "./attempt.tsx";
+import { AttemptList } from "./attempt.tsx";
 
-interface Listing {
-  run: ShownRun;
-  /** Batches' items included. */
+interface StepListProps {
+  run: RunDetails;
+  /** These include the items of batches. */
   steps: StepView[];
   selected: string | null;
   addressOf(stepId?: string): string;
@@ -19,10 +20,10 @@ const wentWrong = ({ status, history }: StepView) =>
   status === "escalated" ||
   (status !== "accepted" && history.at(-1)?.verdict?.verdict === "escalate");
 
-/** The step in the address is open, or else the first that went wrong. */
-export function StepRows({ batch = null, ...listing }: Listing & { batch?: string | null }) {
-  const { steps, selected } = listing;
-  const first = selected
+/** Opens the step that the address names, or else the first step that went wrong. */
+export function StepRows({ batch = null, ...listProps }: StepListProps & { batch?: string | null }) {
+  const { steps, selected } = listProps;
+  const stepToOpen = selected
     ? steps.find(({ id }) => id === selected)
     : steps.find((step) => step.history.length > 0 && wentWrong(step));
   return (
@@ -33,25 +34,29 @@ export function StepRows({ batch = null, ...listing }: Listing & { batch?: strin
           <StepRow
             key={step.id}
             step={step}
-            isWanted={step === first || step.id === first?.item_of}
-            {...listing}
+            isWanted={step === stepToOpen || step.id === stepToOpen?.item_of}
+            {...listProps}
           />
         ))}
     </ul>
   );
 }
 
-function StepRow({ step, isWanted, ...listing }: Listing & { step: StepView; isWanted: boolean }) {
-  const { run, steps, selected, addressOf } = listing;
-  const [isOpen, setOpen] = useState(isWanted);
+function StepRow({
+  step,
+  isWanted: shouldOpen,
+  ...listProps
+}: StepListProps & { step: StepView; isWanted: boolean }) {
+  const { run, steps, selected, addressOf } = listProps;
+  const [isOpen, setOpen] = useState(shouldOpen);
   const button = useRef<HTMLButtonElement>(null);
   const isSelected = step.id === selected;
   useEffect(() => {
-    if (isWanted) setOpen(true);
+    if (shouldOpen) setOpen(true);
     if (!isSelected || document.activeElement === button.current) return;
     button.current?.focus({ preventScroll: true });
     button.current?.scrollIntoView({ block: "center" });
-  }, [isWanted, isSelected]);
+  }, [shouldOpen, isSelected]);
 
   function toggle() {
     setOpen(!isOpen);
@@ -74,7 +79,7 @@ function StepRow({ step, isWanted, ...listing }: Listing & { step: StepView; isW
       </button>
       {isOpen && (
         <div class="step-body stack">
-          <Facts
+          <FactList
             kind="fields"
             of={[
               ["Task", safe(step.description)],
@@ -91,8 +96,8 @@ function StepRow({ step, isWanted, ...listing }: Listing & { step: StepView; isW
               ["Accepted by", step.accepted_by === "person" && "a person"],
             ]}
           />
-          <Attempts run={run} step={step} />
-          {steps.some(({ item_of }) => item_of === step.id) && <StepRows {...listing} batch={step.id} />}
+          <AttemptList run={run} step={step} />
+          {steps.some(({ item_of }) => item_of === step.id) && <StepRows {...listProps} batch={step.id} />}
         </div>
       )}
     </li>

@@ -1,0 +1,60 @@
+import { BusError, followLog } from "@tercet/bus";
+import { type Command, type Criterion, check, Label, orThrow, StepCall } from "@tercet/contracts";
+import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
+import { type CommandOptions, type CommandSender, sendCommand } from "./send-command.ts";
+
+export type CancelOptions = CommandOptions & { text?: string };
+
+export type StepMove = { step_id: string } & (
+  | { action: "execute" }
+  | { action: "verify"; evidence?: string[]; criteria?: Criterion[] }
+  | { action: "escalate"; reason: string }
+);
+
+export type VerdictLabel = Omit<Label, keyof Command>;
+
+/** A command's schema requires an id. `sendCommand` replaces this placeholder with the real id. */
+const PLACEHOLDER_ID = { command_id: "unsent" };
+
+export async function sendCancel(
+  sender: CommandSender,
+  run_id: string,
+  options: CancelOptions,
+): Promise<void> {
+  await requireRunExists(sender.bus, run_id);
+  await sendCommand(sender, { kind: "cancel", run_id, text: options.text }, options);
+}
+
+/** Resolves to the id of the new run, once that run has started. */
+export async function sendRetry(
+  sender: CommandSender,
+  run_id: string,
+  options: CommandOptions,
+): Promise<string> {
+  await loadStartedRun(sender.bus, run_id);
+  const outcome = await sendCommand(sender, { kind: "retry", run_id }, options);
+  const newId = outcome.type === "run_retried" ? outcome.run_id : "";
+  for await (const _ of followLog(sender.bus, newId, options.signal ?? new AbortController().signal))
+    return newId;
+  throw new BusError(`Run ${newId} has not started yet. Try: tercet watch ${newId}`);
+}
+
+export async function sendStepMove(
+  sender: CommandSender,
+  move: StepMove & { run_id: string },
+  options: CommandOptions,
+): Promise<void> {
+  await requireRunExists(sender.bus, move.run_id);
+  const command = orThrow(check(StepCall, { ...move, ...PLACEHOLDER_ID }), "The call");
+  await sendCommand(sender, { ...command, kind: "step" }, options);
+}
+
+export async function sendLabel(
+  sender: CommandSender,
+  label: VerdictLabel & { run_id: string },
+  options: CommandOptions,
+): Promise<void> {
+  await loadStartedRun(sender.bus, label.run_id);
+  const command = orThrow(check(Label, { ...label, ...PLACEHOLDER_ID }), "The label");
+  await sendCommand(sender, { ...command, kind: "label" }, options);
+}

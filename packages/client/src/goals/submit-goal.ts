@@ -1,0 +1,47 @@
+import { loadRun, subjects, type Transport } from "@tercet/bus";
+import { checkGoal, findSizeProblem, type Goal, hashOf, newRunId, orThrow } from "@tercet/contracts";
+import { goalConflictError } from "../errors.ts";
+import { ignoreForbidden, requireRoomForRun } from "./checks-before-sending.ts";
+
+export interface SubmitOptions {
+  traceparent?: string;
+  /** A folder, which is uploaded as the run's workspace. */
+  workspace?: string;
+}
+
+/** Checks the goal before sending it, because a goal that the orchestrator refuses uses up its run id. */
+export async function submitGoal(
+  bus: Transport,
+  givenGoal: Goal | string,
+  { traceparent, workspace: folder }: SubmitOptions,
+) {
+  const checkedGoal = orThrow(
+    checkGoal(typeof givenGoal === "string" ? { goal: givenGoal } : givenGoal),
+    "The goal",
+  );
+  const runId = checkedGoal.run_id ?? newRunId();
+  const snapshot = folder === undefined ? undefined : await uploadWorkspace(bus, runId, folder);
+  const goal = {
+    ...checkedGoal,
+    run_id: runId,
+    ...(snapshot && { workspace: { ...checkedGoal.workspace, snapshot } }),
+  };
+  const body = Buffer.from(JSON.stringify(goal));
+  const sizeProblem = findSizeProblem(body.length);
+  if (sizeProblem) orThrow({ ok: false, problems: [sizeProblem] }, "The goal");
+
+  const hash = hashOf(goal);
+  const existingRun =
+    checkedGoal.run_id === undefined ? undefined : (await loadRun(bus, runId).catch(ignoreForbidden))?.run;
+  if (existingRun && existingRun.goal_hash !== hash) throw goalConflictError(runId);
+  if (existingRun) return { runId, hash, existingRun };
+  await requireRoomForRun(bus);
+  const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
+  return { runId, hash, sequence: await bus.publish(subjects.goals, body, { headers }) };
+}
+
+/** The code that uploads is imported here, so that a program that uses no workspace does not load it. */
+async function uploadWorkspace(bus: Transport, runId: string, folder: string) {
+  const { uploadFolder } = await import("../workspace/upload.ts");
+  return uploadFolder(bus, runId, folder);
+}

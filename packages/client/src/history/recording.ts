@@ -1,0 +1,80 @@
+import {
+  getBlob,
+  type JournalAddress,
+  readCatalogues,
+  readJournal,
+  readLog,
+  type Transport,
+} from "@tercet/bus";
+import {
+  checkpointsIn,
+  FORMAT_VERSION,
+  InputError,
+  type JournalEntry,
+  type Recording,
+  ROLE_OF,
+  type Run,
+} from "@tercet/contracts";
+import { readManifest } from "@tercet/workspace";
+
+/** A recording is read as one string, which can hold about 500 MB, and base64 makes its blobs a third larger. */
+const MAX_BLOB_BYTES = 256 * 2 ** 20;
+
+export async function readRecording(bus: Transport, run: Run): Promise<Recording> {
+  const { run_id } = run;
+  // The log is read before the journals, so that the journals have everything that the log refers to.
+  const log = await readLog(bus, run_id);
+  const tasks = log.flatMap(({ events }) =>
+    events.flatMap((event) => (event.type === "task_issued" ? [event.task] : [])),
+  );
+  const attempts = [...run.replaced, ...run.steps].flatMap((state) => state.attempts);
+  const addresses: JournalAddress[] = [
+    ...tasks.map(({ kind, attempt_id }) => ({ run_id, role: ROLE_OF[kind], attempt_id })),
+    ...attempts
+      .flatMap(({ writes }) => writes)
+      .map((write) => ({
+        run_id: write.run_id ?? run_id,
+        role: "executor" as const,
+        attempt_id: write.attempt_id,
+      })),
+  ];
+  const journals: Recording["journals"] = [];
+  for (const address of new Map(addresses.map((address) => [JSON.stringify(address), address])).values())
+    journals.push({ ...address, entries: (await readJournal(bus, address)).map(withoutWorkerName) });
+
+  const changes = [
+    ...run.landed,
+    ...attempts.flatMap(({ result }) => result?.files ?? []),
+    ...journals.flatMap((journal) => (journal.run_id === run_id ? checkpointsIn(journal.entries) : [])),
+  ];
+  const snapshots = [run.goal.workspace?.snapshot, ...changes.flatMap(({ from, to }) => [from, to])];
+  const blobs = await readSnapshots(bus, new Set(snapshots.filter((id) => id !== undefined)));
+  return {
+    tercet_recording: FORMAT_VERSION,
+    run_id,
+    log,
+    journals,
+    catalogues: await readCatalogues(bus),
+    blobs,
+  };
+}
+
+const withoutWorkerName = (entry: JournalEntry) =>
+  entry.type === "claim" ? { ...entry, worker: "" } : entry;
+
+async function readSnapshots({ blobs }: Transport, ids: Set<string>): Promise<Record<string, string>> {
+  const base64ByName: Record<string, string> = {};
+  let totalBytes = 0;
+  for (const id of ids) {
+    const { parent, pack } = await readManifest(blobs, id);
+    if (parent) ids.add(parent);
+    for (const name of [id, ...pack]) {
+      const data = await getBlob(blobs, name);
+      totalBytes += data.length;
+      if (totalBytes > MAX_BLOB_BYTES)
+        throw new InputError("The run's workspace is over the limit of 256 MiB for a recording.");
+      base64ByName[name] = Buffer.from(data).toString("base64");
+    }
+  }
+  return base64ByName;
+}

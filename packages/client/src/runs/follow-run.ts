@@ -1,0 +1,48 @@
+import { followLog, type Transport } from "@tercet/bus";
+import { foldEntry, type LogEntry, type Run, type RunView, statusOf, viewOf } from "@tercet/contracts";
+import { goalConflictError } from "../errors.ts";
+import type { RecentSubmissions } from "../goals/recent-submissions.ts";
+import { requireRunExists } from "./read-runs.ts";
+
+export interface RunUpdate {
+  run: RunView;
+  /** The entries that are new since the last update. The first update has the whole log so far. */
+  entries: LogEntry[];
+}
+
+interface FollowOptions {
+  signal: AbortSignal | undefined;
+  submissions: RecentSubmissions;
+}
+
+export async function* watchRun(
+  bus: Transport,
+  runId: string,
+  options: FollowOptions,
+): AsyncIterable<RunUpdate> {
+  for await (const { run, entries } of followRun(bus, runId, options)) yield { run: viewOf(run), entries };
+}
+
+export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
+  for await (const { run } of followRun(bus, runId, options))
+    if (statusOf(run) !== "running") return viewOf(run);
+  throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
+}
+
+/** Throws if this client submitted a goal with this id, and a different goal got the id first. */
+async function* followRun(
+  bus: Transport,
+  runId: string,
+  { signal = new AbortController().signal, submissions }: FollowOptions,
+) {
+  const submission = submissions.remove(runId);
+  await requireRunExists(bus, runId, submission?.sequence);
+  let run: Run | undefined;
+  for await (const entries of followLog(bus, runId, signal)) {
+    run = entries.reduce(foldEntry, run);
+    if (!run) continue;
+    if (submission && submission.hash !== run.goal_hash) throw goalConflictError(runId);
+    yield { run, entries };
+    if (run.ending) return;
+  }
+}

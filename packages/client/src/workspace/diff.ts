@@ -1,0 +1,18 @@
+import type { Transport } from "@tercet/bus";
+import type { FileChange, Run } from "@tercet/contracts";
+import { changeOf, withRepository } from "@tercet/workspace";
+import { type FileSelection, loadSelectedTrees } from "./file-selection.ts";
+
+export interface WorkspaceDiff {
+  changed: FileChange[];
+  /** The same changes, in the form that `git apply` reads. */
+  patch: Uint8Array;
+}
+
+export function readDiff(bus: Transport, run: Run, selection: FileSelection): Promise<WorkspaceDiff> {
+  return withRepository(bus.blobs, run.run_id, async (repository) => {
+    const [from, to] = await loadSelectedTrees(selection, { bus, run, repository });
+    const changed = (await repository.differences(from, to)).map(changeOf);
+    return { changed, patch: await repository.patch(from.tree, to.tree, { binary: true }) };
+  });
+}

@@ -1,0 +1,156 @@
+import type { Choice } from "@tercet/contracts";
+import { isGatedCall, safe } from "@tercet/contracts/wording";
+import { useEffect, useRef } from "preact/hooks";
+import type { AnswerBody } from "../../src/api/schemas.ts";
+import { useRights } from "../api/rights.ts";
+import { useAction } from "../api/use-action.ts";
+import { underscoresToSpaces } from "../components/badge.tsx";
+import { Notice } from "../components/notices.tsx";
+import { Time } from "../components/values.tsx";
+import { Link, withQuery } from "../router.tsx";
+import { ArgumentList, ArgumentsEditor } from "./arguments.tsx";
+import { parseDraft } from "./arguments-draft.ts";
+import { RequestContext } from "./request-context.tsx";
+import type { RequestInput, RequestRow } from "./use-request-rows.ts";
+
+const CHOICE_LABELS: Record<Choice, string> = {
+  approve: "Approve",
+  deny: "Deny",
+  reply: "Reply",
+  retry: "Retry",
+  replan: "Replan",
+  accept: "Accept as it is",
+  skip: "Skip the step",
+  fail: "Fail the run",
+  done: "It was done",
+  repeat: "Repeat the call",
+};
+
+interface RequestCardProps {
+  row: RequestRow;
+  /** The checkbox is absent for a request that cannot be answered together with others. */
+  checkbox?: { checked: boolean; disabled: boolean; onChange(): void };
+  onInput(work: RequestInput): void;
+  sendAnswer(choice: AnswerBody): Promise<void>;
+}
+
+export function RequestCard({
+  row: { request, isOpen, draft, note, answerSummary: answered },
+  checkbox: box,
+  onInput: write,
+  sendAnswer: answer,
+}: RequestCardProps) {
+  const { id, run_id, kind, step_id, call, choices, raised_at } = request;
+  const { mayAnswer } = useRights();
+  const answerAction = useAction();
+  const card = useRef<HTMLElement>(null);
+  const noteField = useRef<HTMLTextAreaElement>(null);
+  const wantsNote = useRef(false);
+  const hasNote = note !== undefined || !isGatedCall(request);
+  useEffect(() => void (hasNote && wantsNote.current && noteField.current?.focus()), [hasNote]);
+
+  async function sendChoice(choice: Choice) {
+    const editedArguments =
+      choice === "approve" && draft && call ? parseDraft(draft, call.arguments) : undefined;
+    await answer({ choice, arguments: editedArguments });
+    // An answered card hides its buttons. The focus moves to the card, so that the keyboard keeps its place.
+    const { activeElement, body } = document;
+    if (activeElement === body || card.current?.contains(activeElement))
+      card.current?.focus({ preventScroll: true });
+  }
+
+  function addNote() {
+    wantsNote.current = true;
+    write({ note: "" });
+  }
+
+  return (
+    <li>
+      <article
+        class={isOpen ? "request" : "request closed"}
+        aria-label={`Request ${id} of ${run_id}`}
+        ref={card}
+        tabIndex={-1}
+      >
+        <div class="stack tight">
+          <div class="row">
+            {box && <input type="checkbox" aria-label={`Select ${id} of ${run_id}`} {...box} />}
+            <span class={`badge ${isOpen ? (isGatedCall(request) ? "person" : "warn") : "idle"}`}>
+              {underscoresToSpaces(kind)}
+            </span>
+            {call && (
+              <code>
+                <b>{safe(call.tool)}</b>
+              </code>
+            )}
+            <span class="quiet">
+              {step_id && (
+                <>
+                  <Link href={withQuery(`/runs/${run_id}`, { step: step_id })}>{step_id}</Link> ·{" "}
+                </>
+              )}
+              <Time at={raised_at} />
+            </span>
+          </div>
+          <fieldset class="stack tight" disabled={!isOpen}>
+            {call &&
+              (draft ? (
+                <ArgumentsEditor
+                  original={call.arguments}
+                  draft={draft}
+                  onChange={(draft) => write({ draft })}
+                />
+              ) : (
+                <ArgumentList of={call.arguments} />
+              ))}
+            <RequestContext request={request} />
+            {mayAnswer && hasNote && (
+              <label>
+                {kind === "clarification" ? "Your reply" : "Note for the run (optional)"}
+                <textarea
+                  rows={2}
+                  ref={noteField}
+                  value={note}
+                  onInput={(event) => write({ note: event.currentTarget.value })}
+                />
+              </label>
+            )}
+          </fieldset>
+          <Notice tone="bad">{answerAction.error}</Notice>
+        </div>
+        <div class="row actions">
+          {mayAnswer && (
+            <>
+              {choices.map((choice) => (
+                <button
+                  key={choice}
+                  type="button"
+                  class={choice === "approve" || choice === "reply" ? "primary" : undefined}
+                  aria-disabled={answerAction.isBusy}
+                  onClick={() => isOpen && answerAction.run(() => sendChoice(choice))}
+                >
+                  {CHOICE_LABELS[choice]}
+                  {choice === "approve" && draft && " as edited"}
+                </button>
+              ))}
+              {kind === "approval" && call && (
+                <button
+                  type="button"
+                  onClick={() => write({ draft: draft ? undefined : { fields: new Map() } })}
+                >
+                  {draft ? "Discard edits" : "Edit"}
+                </button>
+              )}
+              {!hasNote && (
+                <button type="button" onClick={addNote}>
+                  Note
+                </button>
+              )}
+            </>
+          )}
+          <p role="status">{!isOpen && (answered ?? "No longer open")}</p>
+        </div>
+      </article>
+    </li>
+  );
+}

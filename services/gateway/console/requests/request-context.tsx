@@ -1,0 +1,117 @@
+import type { InboxItem, Plan } from "@tercet/contracts";
+import { exactly, excerpt, isGatedCall, safe } from "@tercet/contracts/wording";
+import { FactList, JsonValue, Time } from "../components/values.tsx";
+import { Link, withQuery } from "../router.tsx";
+import { CriteriaTable } from "../run/attempt.tsx";
+
+const ITEM_EXCERPT = 300;
+
+/** Shows everything that a person needs in order to answer a request, other than the call itself. */
+export function RequestContext({ request }: { request: InboxItem }) {
+  const { message, step, item, attempts = [], plan, expires_at, earlier_writes = [] } = request;
+  const stepFacts = (
+    <FactList
+      kind="fields"
+      of={[
+        ["Step", step && safe(step.description)],
+        ["Done when", attempts.length > 0 && step?.done_when && safe(step.done_when)],
+        ["Item", item !== undefined && <code>{excerpt(exactly(item), ITEM_EXCERPT)}</code>],
+        [
+          "Earlier write",
+          earlier_writes.length > 0 &&
+            earlier_writes.map(({ run_id, step_id }, index) => (
+              <div key={index}>
+                <Link href={withQuery(`/runs/${run_id}`, { step: step_id })}>
+                  {step_id} of {run_id}
+                </Link>
+              </div>
+            )),
+        ],
+        ["Why", isGatedCall(request) && safe(message)],
+      ]}
+    />
+  );
+  return (
+    <>
+      {expires_at && (
+        <p class="quiet">
+          Expires <Time at={expires_at} />
+        </p>
+      )}
+      {isGatedCall(request) ? (
+        <details>
+          <summary>About this call</summary>
+          {stepFacts}
+        </details>
+      ) : (
+        <>
+          <p class="prose">{safe(message)}</p>
+          {stepFacts}
+        </>
+      )}
+      {attempts.map(({ step_id, number, evidence, output, error, reason, failed_criteria }, index) => (
+        <details key={`${step_id} ${number}`} open={index === attempts.length - 1}>
+          <summary>
+            Attempt {number} at {step_id}
+          </summary>
+          <FactList
+            kind="fields"
+            of={[
+              ["Evidence", safe(evidence.join("\n"))],
+              ["Output", output && <JsonValue of={output} />],
+              ["Error", error && safe(error)],
+              ["Critic", reason && safe(reason)],
+            ]}
+          />
+          <CriteriaTable results={failed_criteria} />
+        </details>
+      ))}
+      {plan && <ProposedPlan plan={plan} />}
+    </>
+  );
+}
+
+function ProposedPlan({ plan: { spec, steps } }: { plan: Plan }) {
+  return (
+    <>
+      {spec && (
+        <FactList
+          kind="fields"
+          of={[
+            ["Scope", safe(spec.scope)],
+            ["Constraints", safe(spec.constraints.join("\n"))],
+          ]}
+        />
+      )}
+      <ol class="proposal">
+        {steps.map(({ id, description, depends_on = [], specialist, for_each, call, done_when }) => (
+          <li key={id}>
+            <p class="prose">
+              <code>
+                <b>{id}</b>
+              </code>{" "}
+              {safe(description)}
+            </p>
+            <FactList
+              kind="fields"
+              of={[
+                ["After", depends_on.join(", ")],
+                ["By", specialist],
+                ["For each of", for_each && safe(for_each)],
+                [
+                  "Calls",
+                  call && (
+                    <code>
+                      {safe(call.tool)} {exactly(call.arguments ?? {})}
+                    </code>
+                  ),
+                ],
+                ["Done when", done_when && safe(done_when)],
+              ]}
+            />
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import * as z from "zod";
+import { HttpError } from "../http-errors.ts";
+import { TokenRole, type Tokens } from "./tokens.ts";
+
+export const Caller = z.object({ name: z.string().describe("What the log calls it."), role: TokenRole });
+export type Caller = z.infer<typeof Caller>;
+
+/** Returns who sent an Authorization header. Throws a 401 for an unknown token, and a 403 if its role is too low. */
+export type Authenticate = (authorization: string | undefined, neededRole: TokenRole) => Caller;
+
+export function createAuthenticator(tokens: Tokens): Authenticate {
+  // A comparison in constant time needs values of equal length, so digests are compared in place of the tokens.
+  const digestOf = (token: string) => createHash("sha256").update(token).digest();
+  const callers = Object.entries(tokens).map(([name, { role, token }]) => ({
+    name,
+    role,
+    digest: digestOf(token),
+  }));
+
+  return (authorization, neededRole) => {
+    const [, token] = /^Bearer +(\S+)$/i.exec(authorization ?? "") ?? [];
+    if (!token)
+      throw new HttpError(401, "This gateway needs a token. Send the header Authorization: Bearer <token>");
+    const givenDigest = digestOf(token);
+    const caller = callers.find(({ digest }) => timingSafeEqual(digest, givenDigest));
+    if (!caller) throw new HttpError(401, "That token is not one of this gateway's.");
+    const { name, role } = caller;
+    if (TokenRole.options.indexOf(role) < TokenRole.options.indexOf(neededRole))
+      throw new HttpError(
+        403,
+        `This needs the role ${neededRole}, and the token ${name} has the role ${role}.`,
+      );
+    return { name, role };
+  };
+}

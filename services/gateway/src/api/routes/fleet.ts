@@ -1,0 +1,48 @@
+import { deadLetters, listWorkers, readStatus } from "@tercet/bus";
+import { excerpt } from "@tercet/contracts";
+import * as z from "zod";
+import { defineRoute } from "../define-route.ts";
+import { jsonResponse } from "../named-schemas.ts";
+import { pagingParameters } from "../parameters.ts";
+import { DeadLetterPage, Fleet } from "../schemas.ts";
+
+const MAX_LETTER_BODY_LENGTH = 2_000;
+
+export const readWorkersRoute = defineRoute(
+  "read",
+  {
+    operationId: "readWorkers",
+    method: "get",
+    path: "/workers",
+    summary: "Read the workers and backlog of each role and specialist",
+    responses: { 200: jsonResponse("The fleet as it is now.", Fleet) },
+  },
+  async (context) => {
+    const { bus } = context.var.deps.requireCache();
+    const [status, workers] = await Promise.all([readStatus(bus), listWorkers(bus)]);
+    return context.json({ ...status, workers }, 200);
+  },
+);
+
+export const listDeadLettersRoute = defineRoute(
+  "read",
+  {
+    operationId: "listDeadLetters",
+    method: "get",
+    path: "/dead-letters",
+    summary: "List the messages that could not be handled, the oldest first",
+    request: { query: z.strictObject(pagingParameters({ defaultLimit: 50, maxLimit: 200 })) },
+    responses: { 200: jsonResponse("A page of letters.", DeadLetterPage) },
+  },
+  async (context) => {
+    const { limit, cursor } = context.req.valid("query");
+    const { bus } = context.var.deps.requireCache();
+    const letters: DeadLetterPage["letters"] = [];
+    for await (const { headers: _headers, ...letter } of deadLetters(bus, cursor)) {
+      if (letters.length === limit)
+        return context.json({ letters, next_cursor: letters.at(-1)?.id ?? null }, 200);
+      letters.push({ ...letter, body: excerpt(letter.body, MAX_LETTER_BODY_LENGTH) });
+    }
+    return context.json({ letters, next_cursor: null }, 200);
+  },
+);

@@ -1,0 +1,44 @@
+import { type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
+import { readStats, type Stats } from "@tercet/client/internal";
+import type { Run } from "@tercet/contracts";
+import { LRUCache } from "lru-cache";
+
+const MAX_CACHED_RUNS = 500;
+/** A run's state grows with its steps, so the cache is also limited by the number of steps in it. */
+const MAX_CACHED_STEPS = 20_000;
+const STATS_TTL_MS = 15_000;
+
+type StatsQuery = Parameters<typeof readStats>[1];
+
+/** The bus, with caches of runs and statistics. Everything in the caches can be read from the bus again. */
+export class BusCache {
+  readonly bus: Transport;
+  readonly #runs = new LRUCache<string, LoadedRun>({
+    max: MAX_CACHED_RUNS,
+    maxSize: MAX_CACHED_STEPS,
+    sizeCalculation: ({ run }) => 1 + (run?.steps.length ?? 0),
+  });
+  readonly #stats = new LRUCache<string, Promise<Stats[]>>({ max: 32, ttl: STATS_TTL_MS });
+
+  constructor(bus: Transport) {
+    this.bus = bus;
+  }
+
+  /** The run is never stale. The log is read each time, but only from the last entry that the cache has. */
+  readonly loadRun = async (runId: string): Promise<Run | undefined> => {
+    const loaded = await loadRun(this.bus, runId, this.#runs.get(runId) ?? NO_RUN);
+    this.#runs.set(runId, loaded.run && loaded);
+    return loaded.run;
+  };
+
+  /** Statistics come from many logs, so callers who send the same query within a few seconds share one result. */
+  readStats(query: StatsQuery, maxRuns: number): Promise<Stats[]> {
+    const key = JSON.stringify([query, maxRuns]);
+    const cached = this.#stats.get(key);
+    if (cached) return cached;
+    const pendingStats = readStats(this.bus, query, maxRuns);
+    this.#stats.set(key, pendingStats);
+    pendingStats.catch(() => this.#stats.delete(key));
+    return pendingStats;
+  }
+}
