@@ -4,7 +4,7 @@ import { FactList, JsonValue, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
 import { CriteriaTable } from "../run/attempt.tsx";
 
-const ITEM_EXCERPT = 300;
+const MAX_ITEM_LENGTH = 300;
 
 /** Shows everything that a person needs in order to answer a request, other than the call itself. */
 export function RequestContext({ request }: { request: InboxItem }) {
@@ -15,7 +15,7 @@ export function RequestContext({ request }: { request: InboxItem }) {
       of={[
         ["Step", step && safe(step.description)],
         ["Done when", attempts.length > 0 && step?.done_when && safe(step.done_when)],
-        ["Item", item !== undefined && <code>{excerpt(exactly(item), ITEM_EXCERPT)}</code>],
+        ["Item", item !== undefined && <code>{excerpt(exactly(item), MAX_ITEM_LENGTH)}</code>],
         [
           "Earlier write",
           earlier_writes.length > 0 &&

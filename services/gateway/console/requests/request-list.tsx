@@ -10,7 +10,7 @@ import { Link } from "../router.tsx";
 import { RequestCard } from "./request-card.tsx";
 import { type RequestRow, useRequestRows } from "./use-request-rows.ts";
 
-const GOAL_EXCERPT = 200;
+const MAX_GOAL_LENGTH = 200;
 
 interface RequestListProps {
   items: InboxItem[];
@@ -22,7 +22,7 @@ interface RequestListProps {
 export function RequestList({ items, title, onAnswered }: RequestListProps) {
   const { mayAnswer } = useRights();
   const { rows, updateInput, clearClosed } = useRequestRows(items);
-  const [tickedKeys, setTickedKeys] = useState(new Set<string>());
+  const [selectedKeys, setSelectedKeys] = useState(new Set<string>());
   const bulkAction = useAction();
 
   const offersBulk = mayAnswer && rows.filter(({ request }) => isGatedCall(request)).length > 1;
@@ -30,7 +30,7 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
   const selectableRows = rows.filter(
     ({ request, isOpen, draft }) => isOpen && isGatedCall(request) && !draft,
   );
-  const selectedRows = selectableRows.filter(({ key }) => tickedKeys.has(key));
+  const selectedRows = selectableRows.filter(({ key }) => selectedKeys.has(key));
   const closedRows = rows.filter(({ isOpen }) => !isOpen);
 
   async function sendAnswer(
@@ -63,20 +63,20 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
     if (failures.length > 0) throw new Error(failures.join("\n"));
   }
 
-  function setRowsTicked(changedRows: RequestRow[], isTicked: boolean) {
+  function setRowsSelected(changedRows: RequestRow[], isSelected: boolean) {
     const keys = changedRows.map(({ key }) => key);
-    setTickedKeys(
+    setSelectedKeys(
       (previous) =>
-        new Set(isTicked ? [...previous, ...keys] : [...previous].filter((key) => !keys.includes(key))),
+        new Set(isSelected ? [...previous, ...keys] : [...previous].filter((key) => !keys.includes(key))),
     );
   }
 
   function renderCard(row: RequestRow) {
-    const isTicked = selectedRows.includes(row);
+    const isSelected = selectedRows.includes(row);
     const checkbox = {
-      checked: isTicked,
+      checked: isSelected,
       disabled: !selectableRows.includes(row),
-      onChange: () => setRowsTicked([row], !isTicked),
+      onChange: () => setRowsSelected([row], !isSelected),
     };
     return (
       <RequestCard
@@ -107,7 +107,7 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
                 type="checkbox"
                 checked={isAllSelected}
                 indeterminate={selectedRows.length > 0 && !isAllSelected}
-                onChange={() => setRowsTicked(selectableRows, !isAllSelected)}
+                onChange={() => setRowsSelected(selectableRows, !isAllSelected)}
               />
               All {counted(selectableRows.length, "call")}
             </label>
@@ -126,7 +126,7 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
         <section key={key} class="stack tight">
           {!title && (
             <h2 class="of-run">
-              <Link href={`/runs/${request.run_id}`}>{safe(excerpt(request.goal, GOAL_EXCERPT))}</Link>{" "}
+              <Link href={`/runs/${request.run_id}`}>{safe(excerpt(request.goal, MAX_GOAL_LENGTH))}</Link>{" "}
               <code class="quiet">{request.run_id}</code>
             </h2>
           )}

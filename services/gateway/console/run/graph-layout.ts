@@ -15,7 +15,7 @@ interface Point {
   y: number;
 }
 
-export interface Layout {
+interface Layout {
   width: number;
   height: number;
   /** The position of each node's top left corner, by step id. */

@@ -81,7 +81,7 @@ export function referenceTo(schema: z.ZodType): { $ref: string } {
   return { $ref: uriOf(name) };
 }
 
-/** Describes one of a route's responses. The compiler holds the route's handler to the schema. */
+/** Describes one of a route's responses. The compiler checks that the route's handler returns a body of this schema. */
 export function jsonResponse<Body>(description: string, schema: z.ZodType<Body>) {
   // The library takes the body's type from this stand-in, and writes only its `$ref` into the document.
   const standIn: z.ZodType<Body> = z.any().meta(referenceTo(schema));
@@ -92,8 +92,9 @@ export function registerNamedSchemas(openAPIRegistry: OpenAPIHono["openAPIRegist
   const registry = z.registry<{ id: string }>();
   for (const [id, schema] of Object.entries(SCHEMA_BY_NAME)) registry.add(schema, { id });
   const { schemas } = z.toJSONSchema(registry, { ...jsonSchemaOptions({ isMessage: false }), uri: uriOf });
-  for (const [name, { $id, $schema, ...schema }] of Object.entries<
-    object & { $id?: string; $schema?: string }
-  >(schemas))
-    openAPIRegistry.registerComponent("schemas", name, schema);
+  for (const [name, { $id, $schema, ...schema }] of Object.entries(schemas)) {
+    // Zod and the library each have their own type for a JSON Schema, and the two types do not match.
+    const component: object = schema;
+    openAPIRegistry.registerComponent("schemas", name, component);
+  }
 }
