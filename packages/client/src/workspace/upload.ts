@@ -2,7 +2,7 @@ import type { Transport } from "@tercet/bus";
 import type { SnapshotId } from "@tercet/contracts";
 import { upload, withRepository } from "@tercet/workspace";
 
-/** Stores the folder's files on the bus, and resolves to the id of their snapshot. An empty folder has no snapshot. */
+/** Stores the folder's files on the bus, and resolves to the id of their snapshot. */
 export function uploadFolder(bus: Transport, runId: string, folder: string): Promise<SnapshotId | undefined> {
   return withRepository(bus.blobs, runId, (repository) => upload(repository, folder));
 }
