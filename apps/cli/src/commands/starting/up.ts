@@ -1,7 +1,7 @@
 import { BusError, type Environment, topologyFrom, whenAborted } from "@tercet/bus";
 import { dataDirOf } from "@tercet/bus/server";
 import { InputError } from "@tercet/contracts";
-import { gatewaySettingsFrom } from "@tercet/gateway";
+import { readGatewaySettings } from "@tercet/gateway/settings";
 import {
   attachToLocalBus,
   printConsoleLink,
@@ -17,7 +17,7 @@ import { printer, printNotice, printWarning } from "../../terminal/output.ts";
 
 export async function main({ port }: { port: number }): Promise<number> {
   const stackConfig = readStackConfig(process.env);
-  gatewaySettingsFrom(process.env);
+  readGatewaySettings(process.env);
   const stopController = watchForInterrupt();
   const dataDir = dataDirOf(process.env);
   const localBus = process.env.NATS_URL
