@@ -36,12 +36,18 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
       '@tercet/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
@@ -69,6 +75,9 @@ importers:
       '@tercet/planner':
         specifier: workspace:*
         version: link:../../services/planner
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -97,12 +106,18 @@ importers:
 
   apps/evaluation:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
       '@tercet/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
@@ -136,15 +151,24 @@ importers:
 
   apps/local-stack:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
       '@tercet/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -191,11 +215,39 @@ importers:
         specifier: 2026.8.31
         version: 2026.8.31(zod@4.6.7)
 
-  packages/bus:
+  packages/base:
     dependencies:
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../matching
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
+
+  packages/bus:
+    dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../config
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       nats:
         specifier: 2.29.3
         version: 2.29.3
@@ -205,12 +257,21 @@ importers:
 
   packages/client:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       '@tercet/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -218,48 +279,94 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
-  packages/contracts:
+  packages/config:
     dependencies:
-      ajv:
-        specifier: 8.20.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: 3.0.1
-        version: 3.0.1(ajv@8.20.0)
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../matching
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       croner:
         specifier: 11.2.0
         version: 11.2.0
-      lossless-json:
-        specifier: 4.3.3
-        version: 4.3.3
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@tercet/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+
+  packages/contracts:
+    dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../matching
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/matching:
+    dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
+      ajv-formats:
+        specifier: 3.0.1
+        version: 3.0.1(ajv@8.20.0)
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
       re2js:
         specifier: 2.10.0
         version: 2.10.0
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
     devDependencies:
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       '@types/picomatch':
         specifier: 4.0.2
         version: 4.0.2
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
 
   packages/model:
     dependencies:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../bus
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -273,9 +380,28 @@ importers:
 
   packages/run:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../matching
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
 
   packages/runtime:
     dependencies:
@@ -291,9 +417,15 @@ importers:
       '@opentelemetry/sdk-node':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
@@ -303,30 +435,36 @@ importers:
       pino:
         specifier: 10.4.0
         version: 10.4.0
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
 
   packages/scripted-model:
     dependencies:
-      '@tercet/contracts':
+      '@tercet/base':
         specifier: workspace:*
-        version: link:../contracts
+        version: link:../base
       zod:
         specifier: 4.6.7
         version: 4.6.7
 
   packages/workspace:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../matching
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -340,12 +478,21 @@ importers:
 
   services/critic:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../../packages/matching
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model
@@ -367,12 +514,21 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../../packages/matching
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model
@@ -385,9 +541,15 @@ importers:
       '@tercet/workspace':
         specifier: workspace:*
         version: link:../../packages/workspace
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -410,15 +572,24 @@ importers:
       '@hono/zod-openapi':
         specifier: 1.6.3
         version: 1.6.3(hono@4.13.28)(zod@4.6.7)
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
       '@tercet/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -443,12 +614,21 @@ importers:
 
   services/orchestrator:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../../packages/matching
       '@tercet/run':
         specifier: workspace:*
         version: link:../../packages/run
@@ -470,6 +650,9 @@ importers:
 
   services/planner:
     dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../../packages/bus
@@ -479,6 +662,9 @@ importers:
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -500,12 +686,18 @@ importers:
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../packages/base
       '@tercet/bus':
         specifier: workspace:*
         version: link:../packages/bus
       '@tercet/client':
         specifier: workspace:*
         version: link:../packages/client
+      '@tercet/config':
+        specifier: workspace:*
+        version: link:../packages/config
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../packages/contracts
@@ -527,6 +719,9 @@ importers:
       '@tercet/planner':
         specifier: workspace:*
         version: link:../services/planner
+      '@tercet/run':
+        specifier: workspace:*
+        version: link:../packages/run
       '@tercet/runtime':
         specifier: workspace:*
         version: link:../packages/runtime

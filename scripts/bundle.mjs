@@ -17,7 +17,7 @@ export async function bundle(root) {
       tercet: "apps/cli/src/main.ts",
       "bus-owner": "apps/local-stack/src/shared-bus/bus-owner.ts",
       client: "packages/client/src/index.ts",
-      contracts: "packages/contracts/src/public.ts",
+      contracts: "packages/client/src/contracts.ts",
       "scripted-model": "packages/scripted-model/src/index.ts",
       "refunds-shop": "examples/refunds/shop.ts",
       "refunds-model": "examples/refunds/model.ts",

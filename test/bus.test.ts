@@ -1,36 +1,35 @@
+import { Json } from "@tercet/base";
 import {
-  appendClaim,
-  appendToLog,
   BusError,
-  bury,
   ConflictError,
+  checkRunExists,
   connectBus,
-  deadLetters,
+  consumeQueue,
   discardDeadLetter,
-  dueMarkers,
-  follow,
   followLog,
+  followMessages,
   Journal,
   loadRun,
-  markDue,
   NO_RUN,
-  open,
-  ReplacedError,
-  read,
-  readClaims,
+  openMessage,
+  readDeadLetters,
   readJournal,
   readLog,
-  removeLateMarkers,
-  runExists,
-  Sweeper,
+  readMessages,
   scanBackwards,
-  send,
-  work,
+  sendJson,
+  storeDeadLetter,
+  TaskTakenOverError,
 } from "@tercet/bus";
-import { Blueprint, Json } from "@tercet/contracts";
+import { Blueprint } from "@tercet/contracts";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Requests } from "../packages/bus/src/nats/requests.ts";
 import { resendDeadLetter } from "../packages/client/src/operations/dead-letters.ts";
+import { appendClaim, readClaims } from "../services/executor/src/write-claims.ts";
+import { readDueMarkers, storeDueMarker } from "../services/orchestrator/src/due-times/due-markers.ts";
+import { removeLateRequestMarkers } from "../services/orchestrator/src/markers/request-markers.ts";
+import { RetentionSweeper } from "../services/orchestrator/src/retention/retention-sweeper.ts";
+import { appendToLog } from "../services/orchestrator/src/runs/run-log.ts";
 import { startBroker } from "./support/broker.ts";
 import { connectPlainly } from "./support/keys.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
@@ -64,7 +63,7 @@ async function collect(items) {
 function startWorker(bus, handle) {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const working = work(bus, {
+  const working = consumeQueue(bus, {
     service: "planner",
     queue: "tasks.plan",
     slots: 1,
@@ -88,29 +87,29 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     onTestFinished(() => bus.close());
     return bus;
   }
-  const valuesOf = (bus, messages) => Promise.all(messages.map((message) => open(bus, message, Json)));
+  const valuesOf = (bus, messages) => Promise.all(messages.map((message) => openMessage(bus, message, Json)));
 
   test("of many writers who expect the same sequence, one wins", async () => {
     const bus = await freshBus();
     const racers = Array.from({ length: 20 }, (_, n) =>
-      send(bus, "events.r", n, { owner, expectedSequence: 0 }),
+      sendJson(bus, "events.r", n, { owner, expectedSequence: 0 }),
     );
     const lost = (await Promise.allSettled(racers)).filter(({ reason }) => reason instanceof ConflictError);
     expect(lost).toHaveLength(19);
-    expect(await read(bus, "events.r")).toHaveLength(1);
+    expect(await readMessages(bus, "events.r")).toHaveLength(1);
   });
 
   test("subjects are read in order, alone, by wildcard, backwards, and as they grow", async () => {
     const bus = await freshBus();
-    for (const [n, run] of ["a", "b", "a"].entries()) await send(bus, `events.${run}`, n, { owner });
-    expect(await valuesOf(bus, await read(bus, "events.a"))).toEqual([0, 2]);
-    expect(await valuesOf(bus, await read(bus, "events.*", 1))).toEqual([1, 2]);
+    for (const [n, run] of ["a", "b", "a"].entries()) await sendJson(bus, `events.${run}`, n, { owner });
+    expect(await valuesOf(bus, await readMessages(bus, "events.a"))).toEqual([0, 2]);
+    expect(await valuesOf(bus, await readMessages(bus, "events.*", 1))).toEqual([1, 2]);
     expect(await valuesOf(bus, await collect(scanBackwards(bus, "events.*")))).toEqual([2, 1, 0]);
 
     const followed = [];
-    for await (const message of follow(bus, "events.a", 1, never)) {
-      if (followed.push(await open(bus, message, Json)) === 2) break;
-      await send(bus, "events.a", 3, { owner });
+    for await (const message of followMessages(bus, "events.a", 1, never)) {
+      if (followed.push(await openMessage(bus, message, Json)) === 2) break;
+      await sendJson(bus, "events.a", 3, { owner });
     }
     expect(followed).toEqual([2, 3]);
   });
@@ -119,25 +118,27 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     const bus = await freshBus();
     const hints = [];
     bus.onPublish = (_subject, hint) => hints.push(hint) && (() => {});
-    const followed = follow(bus, "events.a", 0, never)[Symbol.asyncIterator]();
+    const followed = followMessages(bus, "events.a", 0, never)[Symbol.asyncIterator]();
     for (const n of [0, 1]) {
       const next = followed.next();
       if (n === 1) hints[0]();
-      await send(bus, "events.a", n, { owner });
-      expect(await open(bus, (await next).value, Json)).toBe(n);
+      await sendJson(bus, "events.a", n, { owner });
+      expect(await openMessage(bus, (await next).value, Json)).toBe(n);
     }
     await followed.return();
-    expect(await new Sweeper(bus).sweep(soon(), never)).toBe(0);
+    expect(await new RetentionSweeper(bus).sweep(soon(), never)).toBe(0);
   });
 
   test.each([1, 2, 3, 4])("an entry that is added before removal %i goes with the next sweep", async (n) => {
     const bus = await freshBus();
     const known = (await storeEndedRun(bus, "r")).at(-1);
-    const sweeper = new Sweeper(interrupted(bus, "remove", n, () => appendToLog(bus, "r", known, REFUSAL)));
+    const sweeper = new RetentionSweeper(
+      interrupted(bus, "remove", n, () => appendToLog(bus, "r", known, REFUSAL)),
+    );
     expect(await sweeper.sweep(soon(), never)).toBeGreaterThan(0);
     expect(await loadRun(bus, "r")).toEqual(NO_RUN);
     await sweeper.sweep(soon(), never);
-    expect(await read(bus, "events.*")).toEqual([]);
+    expect(await readMessages(bus, "events.*")).toEqual([]);
   });
 
   test("a follower that missed some hints catches up, though others keep coming", async () => {
@@ -146,12 +147,12 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     bus.onPublish = (_subject, hint) => hints.push(hint) && (() => {});
     const [followed, stop] = [[], new AbortController()];
     const following = (async () => {
-      for await (const message of follow(bus, "events.a", 0, stop.signal)) followed.push(message);
+      for await (const message of followMessages(bus, "events.a", 0, stop.signal)) followed.push(message);
     })();
-    const sendHeard = () => send(bus, "events.a", 0, { owner }).finally(hints[0]);
+    const sendHeard = () => sendJson(bus, "events.a", 0, { owner }).finally(hints[0]);
     await sendHeard();
     await expect.poll(() => followed).toHaveLength(1);
-    await Promise.all(Array.from({ length: 20 }, () => send(bus, "events.a", 0, { owner })));
+    await Promise.all(Array.from({ length: 20 }, () => sendJson(bus, "events.a", 0, { owner })));
     await expect.poll(async () => (await sendHeard()) - followed.length, { interval: 10 }).toBeLessThan(3);
     stop.abort();
     await following;
@@ -159,34 +160,34 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
   test("a second copy with the same id is dropped", async () => {
     const bus = await freshBus();
-    for (const n of [1, 2]) await send(bus, "tasks.plan", n, { owner, id: "same" });
-    expect(await valuesOf(bus, await read(bus, "tasks.plan"))).toEqual([1]);
+    for (const n of [1, 2]) await sendJson(bus, "tasks.plan", n, { owner, id: "same" });
+    expect(await valuesOf(bus, await readMessages(bus, "tasks.plan"))).toEqual([1]);
   });
 
   test("a value beyond the payload limit travels by reference, and a swapped one is noticed", async () => {
     const bus = await freshBus();
-    await send(bus, "events.r", LARGE, { owner });
-    const [message] = await read(bus, "events.r");
+    await sendJson(bus, "events.r", LARGE, { owner });
+    const [message] = await readMessages(bus, "events.r");
     expect(message.body.length).toBeLessThan(200);
-    expect(await open(bus, message, Json)).toBe(LARGE);
+    expect(await openMessage(bus, message, Json)).toBe(LARGE);
 
     await bus.blobs.put("r/0000", Buffer.from('"swapped"'));
     const forged = { ...message, headers: { ...message.headers, "tercet-blob": "r/0000" } };
-    await expect(open(bus, forged, Json)).rejects.toThrow("does not match its hash");
+    await expect(openMessage(bus, forged, Json)).rejects.toThrow("does not match its hash");
   });
 
   test("a slow handler keeps its lease, and a worker takes no more than its slots", async () => {
     const bus = await freshBus();
-    for (const n of [0, 1]) await send(bus, "tasks.plan", n, { owner });
+    for (const n of [0, 1]) await sendJson(bus, "tasks.plan", n, { owner });
     const deliveries = [];
     const handle = async (message) => {
       const began = Date.now();
-      deliveries.push([await open(bus, message, Json), message.deliveries]);
+      deliveries.push([await openMessage(bus, message, Json), message.deliveries]);
       await expect.poll(() => Date.now() - began).toBeGreaterThan(2 * LEASE_MS);
     };
     // The third is idle, and would be given any message whose lease ran out.
     for (let workers = 0; workers < 3; workers++) startWorker(bus, handle);
-    await expect.poll(() => read(bus, "tasks.plan")).toEqual([]);
+    await expect.poll(() => readMessages(bus, "tasks.plan")).toEqual([]);
     expect(deliveries.sort()).toEqual([
       [0, 1],
       [1, 1],
@@ -195,31 +196,33 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
   test("a lease that is not renewed runs out, and its old holder's acknowledgement still counts", async () => {
     const bus = await freshBus();
-    await send(bus, "tasks.plan", 0, { owner });
+    await sendJson(bus, "tasks.plan", 0, { owner });
     const [first] = await collect(bus.pull("tasks.plan", 1, never));
     await expect.poll(() => collect(bus.pull("tasks.plan", 1, never))).toMatchObject([{ deliveries: 2 }]);
     first.acknowledge();
-    await expect.poll(() => read(bus, "tasks.plan")).toEqual([]);
+    await expect.poll(() => readMessages(bus, "tasks.plan")).toEqual([]);
   });
 
   test("what is unreadable or always fails becomes a dead letter, and an outage or a newer format never does", async () => {
     const bus = await freshBus();
     await bus.publish("tasks.plan", Buffer.from([0xff, 0x00]));
     await bus.publish("tasks.plan", Buffer.from("{}"), { headers: { "Tercet-Format": "2" } });
-    for (const value of ["outage", "bug"]) await send(bus, "tasks.plan", value, { owner });
+    for (const value of ["outage", "bug"]) await sendJson(bus, "tasks.plan", value, { owner });
     startWorker(bus, async (message) => {
-      throw (await open(bus, message, Json)) === "bug" ? new Error("a bug") : new BusError("an outage");
+      throw (await openMessage(bus, message, Json)) === "bug"
+        ? new Error("a bug")
+        : new BusError("an outage");
     });
     await expect
-      .poll(async () => (await read(bus, "tasks.plan")).map(({ sequence }) => sequence))
+      .poll(async () => (await readMessages(bus, "tasks.plan")).map(({ sequence }) => sequence))
       .toEqual([2, 3]);
-    const letters = await collect(deadLetters(bus));
+    const letters = await collect(readDeadLetters(bus));
     expect(letters).toMatchObject([
       { body: "/wA=", encoding: "base64" },
       { body: '"bug"', reason: "a bug" },
     ]);
     await discardDeadLetter(bus, letters[0].id);
-    expect(await collect(deadLetters(bus))).toEqual([letters[1]]);
+    expect(await collect(readDeadLetters(bus))).toEqual([letters[1]]);
   });
 
   describe("a journal", () => {
@@ -245,7 +248,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       await first.append(note);
       expect(await journalOn(bus).claim(claim(4, 9))).toBe("superseded");
       expect(await journalOn(bus).claim(claim(5, 3))).toBe("claimed");
-      await expect(first.append(note)).rejects.toThrow(ReplacedError);
+      await expect(first.append(note)).rejects.toThrow(TaskTakenOverError);
       expect(await typesIn(bus)).toEqual(["claim", "correction", "claim"]);
     });
 
@@ -261,7 +264,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
       journal.stage(note);
       await journalOn(bus).claim(claim(1, 2));
-      await expect(journal.append(note)).rejects.toThrow(ReplacedError);
+      await expect(journal.append(note)).rejects.toThrow(TaskTakenOverError);
       expect(journal.entries).toEqual(await readJournal(bus, address));
     });
 
@@ -299,7 +302,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
   /** Five messages: a journal's, and a log with an entry on each side of its ending. */
   async function storeEndedRun(bus, runId) {
-    await send(bus, `journal.${runId}.executor.a`, {}, { owner: runId });
+    await sendJson(bus, `journal.${runId}.executor.a`, {}, { owner: runId });
     const states = [NO_RUN];
     for (const entry of [startOf(runId), REFUSAL, END, REFUSAL])
       states.push(await appendToLog(bus, runId, states.at(-1), entry));
@@ -322,7 +325,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
   const sweepDyingAfter = (bus, removals) => {
     const dying = interrupted(bus, "remove", removals, () => Promise.reject(new BusError("killed")));
-    return expect(new Sweeper(dying).sweep(soon(), never)).rejects.toThrow("killed");
+    return expect(new RetentionSweeper(dying).sweep(soon(), never)).rejects.toThrow("killed");
   };
 
   test.each([2, 3, 4])(
@@ -333,9 +336,11 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       await sweepDyingAfter(bus, n);
       for (const known of states.slice(0, 2)) expect(await loadRun(bus, "r", known)).toEqual(NO_RUN);
       expect(await readLog(bus, "r")).toEqual([]);
-      expect(await runExists(bus, "r")).toBe(false);
-      expect(await new Sweeper(bus).sweep(soon(), never)).toBe(1);
-      expect([...(await read(bus, "events.*")), ...(await read(bus, "journal.>"))]).toEqual([]);
+      expect(await checkRunExists(bus, "r")).toBe(false);
+      expect(await new RetentionSweeper(bus).sweep(soon(), never)).toBe(1);
+      expect([...(await readMessages(bus, "events.*")), ...(await readMessages(bus, "journal.>"))]).toEqual(
+        [],
+      );
     },
   );
 
@@ -380,8 +385,8 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
         false,
       ]);
     }
-    await new Sweeper(bus).sweep(soon(), never);
-    expect((await read(bus, "claims.*")).map(({ subject }) => subject)).toEqual([
+    await new RetentionSweeper(bus).sweep(soon(), never);
+    expect((await readMessages(bus, "claims.*")).map(({ subject }) => subject)).toEqual([
       "claims.c",
       "claims.d",
       "claims.d",
@@ -397,7 +402,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
 
   test("what follows an ending is a leftover even without its header", async () => {
     const bus = await freshBus();
-    await send(bus, "events.r", REFUSAL, { owner });
+    await sendJson(bus, "events.r", REFUSAL, { owner });
     expect(await loadRun(bus, "r")).toEqual(NO_RUN);
     await expect(appendToLog(bus, "r", NO_RUN, startOf("r"))).rejects.toThrow(ConflictError);
     await appendToLog(bus, "r", NO_RUN, startOf("r"));
@@ -414,17 +419,17 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
   test.each([0, 1, 2])("a reader at entry %i is told of no run if a sweep finishes meanwhile", async (n) => {
     const bus = await freshBus();
     const known = (await storeEndedRun(bus, "r"))[n];
-    const overtaken = interrupted(bus, "next", 1, () => new Sweeper(bus).sweep(soon(), never));
+    const overtaken = interrupted(bus, "next", 1, () => new RetentionSweeper(bus).sweep(soon(), never));
     expect(await loadRun(overtaken, "r", known)).toEqual(NO_RUN);
   });
 
   test("the due marker that stays is the newest, though an outdated one came after the right one", async () => {
     const bus = await freshBus();
     const [outdated, right] = [1, 2].map((log_sequence) => ({ due_at: at, log_sequence }));
-    for (const due of [right, outdated]) await send(bus, "due.r", due, { owner: "r" });
-    for (const due of [right, right, outdated]) await markDue(bus, "r", due);
+    for (const due of [right, outdated]) await sendJson(bus, "due.r", due, { owner: "r" });
+    for (const due of [right, right, outdated]) await storeDueMarker(bus, "r", due);
     const markers = [];
-    for await (const marker of dueMarkers(bus)) markers.push(marker);
+    for await (const marker of readDueMarkers(bus)) markers.push(marker);
     expect(markers).toEqual([{ ...right, run_id: "r", sequence: 3 }]);
   });
 
@@ -439,7 +444,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     for (const entry of [entryOf(start), END, entryOf(retried)])
       known = await appendToLog(bus, "r", known, entry);
     const retry = await appendToLog(bus, "again", NO_RUN, startOf("again"));
-    const sweeper = new Sweeper(bus);
+    const sweeper = new RetentionSweeper(bus);
     expect(await sweeper.sweep(soon(), never)).toBe(0);
     await appendToLog(bus, "again", retry, END);
     expect([await sweeper.sweep(soon(), never), await sweeper.sweep(soon(), never)]).toEqual([1, 1]);
@@ -455,12 +460,15 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       hasStalled = false;
       const slow = interrupted(bus, "next", stalls, async () => {
         hasStalled = true;
-        await new Sweeper(bus).sweep(cutoffMs, never);
+        await new RetentionSweeper(bus).sweep(cutoffMs, never);
         await appendToLog(bus, id, NO_RUN, startOf(id));
-        await send(bus, `journal.${id}.executor.a`, {}, { owner: id });
+        await sendJson(bus, `journal.${id}.executor.a`, {}, { owner: id });
       });
-      await new Sweeper(slow).sweep(cutoffMs, never);
-      const left = [...(await read(bus, `events.${id}`)), ...(await read(bus, `journal.${id}.>`))];
+      await new RetentionSweeper(slow).sweep(cutoffMs, never);
+      const left = [
+        ...(await readMessages(bus, `events.${id}`)),
+        ...(await readMessages(bus, `journal.${id}.>`)),
+      ];
       expect(left).toHaveLength(hasStalled ? 2 : 0);
       for (const { subject, sequence } of left) await bus.remove(subject, sequence);
     }
@@ -470,18 +478,18 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
   test("one sweep removes more runs than it takes at once, and passes over one that it cannot read", async () => {
     const bus = await freshBus();
     await storeEndedRun(bus, "broken");
-    await send(bus, "events.broken", "no entry", { owner });
+    await sendJson(bus, "events.broken", "no entry", { owner });
     await Promise.all(Array.from({ length: 40 }, (_, n) => storeEndedRun(bus, `r${n}`)));
-    expect(await new Sweeper(bus).sweep(soon(), never)).toBe(40);
+    expect(await new RetentionSweeper(bus).sweep(soon(), never)).toBe(40);
   });
 
   test("late markers are removed, however many pages they fill, and one that is ahead of its log stays", async () => {
     const bus = await freshBus();
     await appendToLog(bus, "live", NO_RUN, startOf("live"));
-    await send(bus, "requests.live.q1", {}, { owner });
-    for (let n = 1; n <= 70; n++) await send(bus, `requests.gone${n % 3}.q${n}`, {}, { owner });
-    expect(await removeLateMarkers(bus, 0)).toBe(71);
-    expect(await read(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
+    await sendJson(bus, "requests.live.q1", {}, { owner });
+    for (let n = 1; n <= 70; n++) await sendJson(bus, `requests.gone${n % 3}.q${n}`, {}, { owner });
+    expect(await removeLateRequestMarkers(bus, 0)).toBe(71);
+    expect(await readMessages(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
   });
 
   test("a sweep removes finished runs with all they own, and nothing else", async () => {
@@ -489,22 +497,23 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     const loaded = {};
     for (const run_id of ["ended", "ended-too", "open", "queued"]) {
       loaded[run_id] = await appendToLog(bus, run_id, NO_RUN, startOf(run_id));
-      await send(bus, `journal.${run_id}.executor.a`, LARGE.slice(0, 300_000), { owner: run_id });
+      await sendJson(bus, `journal.${run_id}.executor.a`, LARGE.slice(0, 300_000), { owner: run_id });
       if (run_id !== "open") await appendToLog(bus, run_id, loaded[run_id], END);
     }
-    const strayTask = await send(
+    const strayTask = await sendJson(
       bus,
       "tasks.plan",
       {},
       { owner: "queued", task_id: "queued.planner.@plan:r1:a1.0" },
     );
     const owners = async () => {
-      const subjects = [...(await read(bus, "events.*")), ...(await read(bus, "journal.>"))].map(
-        ({ subject }) => subject.split(".")[1],
-      );
+      const subjects = [
+        ...(await readMessages(bus, "events.*")),
+        ...(await readMessages(bus, "journal.>")),
+      ].map(({ subject }) => subject.split(".")[1]);
       return [...subjects, ...(await bus.blobs.list()).map((blob) => blob.name.split("/")[0])].sort();
     };
-    const sweeper = new Sweeper(bus);
+    const sweeper = new RetentionSweeper(bus);
 
     expect(await sweeper.sweep(Date.now() - 60_000, never)).toBe(0);
     expect(await sweeper.sweep(soon(), never)).toBe(2);
@@ -537,13 +546,13 @@ test("each request gets its own reply, and fails if nobody listens or the connec
 test("a dead letter beyond the payload limit can be sent again", async () => {
   const bus = await BUSES.NATS();
   onTestFinished(() => bus.close());
-  await send(bus, "reports.critic", LARGE, { owner });
-  await bury(bus, await bus.next("reports.critic", 0), {
+  await sendJson(bus, "reports.critic", LARGE, { owner });
+  await storeDeadLetter(bus, await bus.readNext("reports.critic", 0), {
     service: "orchestrator",
     reason: "It was too much",
   });
   await resendDeadLetter({ bus, principal: "tester" }, 1);
-  expect((await open(bus, await bus.next("reports.critic", 1), Json)) === LARGE).toBe(true);
+  expect((await openMessage(bus, await bus.readNext("reports.critic", 1), Json)) === LARGE).toBe(true);
 });
 
 test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {
@@ -554,13 +563,13 @@ test("on a cluster, a task that a full stream refused is stored when it is sent 
   const { config } = await streams.info("tercet_tasks_plan");
   expect(config.num_replicas).toBe(3);
   await streams.update("tercet_tasks_plan", { ...config, max_msgs: 1 });
-  await send(bus, "tasks.plan", "first", { owner });
+  await sendJson(bus, "tasks.plan", "first", { owner });
 
-  const sendSecond = () => send(bus, "tasks.plan", "second", { owner, id: "second" });
+  const sendSecond = () => sendJson(bus, "tasks.plan", "second", { owner, id: "second" });
   await expect(sendSecond()).rejects.toThrow("The bus is full");
   await streams.purge("tercet_tasks_plan");
   await sendSecond();
-  expect(await read(bus, "tasks.plan")).toHaveLength(1);
+  expect(await readMessages(bus, "tasks.plan")).toHaveLength(1);
 });
 
 test("credentials may be in the URL or in variables, and an error never repeats them", async () => {

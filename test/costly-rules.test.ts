@@ -1,13 +1,18 @@
-import { Approval, Confirm, findGateReason, matchesTool } from "@tercet/contracts";
+import { loadToolConfig } from "@tercet/config";
+import { Approval, Confirm } from "@tercet/contracts";
+import { matchesTool } from "@tercet/run";
 import { expect, test } from "vitest";
-import { toolsIn } from "../packages/runtime/src/tool-config.ts";
 import { breaksPins } from "../packages/workspace/src/paths/pins.ts";
+import { findReasonToAskApproval } from "../services/executor/src/approval-rules.ts";
 import { COSTLY_PATTERN, doublingSchema, unrepeatingText } from "./support/costly.ts";
 
 const STARS = `${"*a".repeat(30)}*b`;
 
 test("a call whose argument cannot be held against its gate's pattern asks", () => {
-  const reason = findGateReason({ note: { matches: COSTLY_PATTERN } }, { note: unrepeatingText(2_000) });
+  const reason = findReasonToAskApproval(
+    { note: { matches: COSTLY_PATTERN } },
+    { note: unrepeatingText(2_000) },
+  );
   expect(reason).toMatch(/^note could not be held against .* steps of work/);
 });
 
@@ -15,8 +20,8 @@ test("a rule past a limit is refused in the config, and can still be read where 
   const approval = { note: { matches: "a{1000}".repeat(11) } };
   const confirm = { call: { tool: "t" }, made_if: { type: "json_schema", expected: doublingSchema(36) } };
   for (const rule of [{ approval }, { confirm }]) {
-    const config = { folder: ".", path: "tercet.yaml", parts: { mcpServers: {}, tools: { t: rule } } };
-    expect(() => toolsIn(config, {})).toThrow("tools.t is too costly to check");
+    const config = { folder: ".", path: "tercet.yaml", sections: { mcpServers: {}, tools: { t: rule } } };
+    expect(() => loadToolConfig(config, {})).toThrow("tools.t is too costly to check");
   }
   expect([Approval.safeParse(approval).success, Confirm.safeParse(confirm).success]).toEqual([true, true]);
 });

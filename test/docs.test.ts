@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
 import { readSuite } from "@tercet/evaluation";
+import { checkGoal } from "@tercet/run";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { checkGoal } from "../packages/contracts/src/index.ts";
-import { loadConfig, orchestrationIn, toolsIn } from "../packages/runtime/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch } from "./support/processes.ts";
 import { useStack } from "./support/stack.ts";
@@ -34,7 +34,7 @@ test.each(blocksOf("yaml"))("a goal or config in $page is valid", ({ code }) => 
     return expect(readSuite(join(folderWith({ "s.yaml": code }), "s.yaml")).cases).not.toEqual([]);
   const config = loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": code }), "t.yaml") });
   const env = { SHOP_KEY: "k", CRM_TOKEN: "t", WEBHOOK_SECRET: "s".repeat(32) };
-  expect(() => [orchestrationIn(config, env), toolsIn(config, env)]).not.toThrow();
+  expect(() => [loadOrchestratorConfig(config, env), loadToolConfig(config, env)]).not.toThrow();
 });
 
 test.each(blocksOf("js"))("the program in $page runs", async ({ code }) => {

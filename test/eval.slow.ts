@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseWorkspaceSettings } from "@tercet/config";
 import { readSuite } from "@tercet/evaluation";
-import { workspaceIn } from "@tercet/runtime";
 import { exchangesOf, sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
@@ -50,7 +50,7 @@ test("with a critic that accepts everything, the checks catch the planted faults
 
 test("each coding case fails as it is given, and passes with a right answer", async (context) => {
   need("bwrap", context);
-  const sandbox = new Sandbox(workspaceIn({ parts: { workspace: { shell: true } } }, {}));
+  const sandbox = new Sandbox(parseWorkspaceSettings({ sections: { workspace: { shell: true } } }, {}));
   const cases = readSuite(WORK).cases.filter(({ workspace }) => workspace);
   expect(cases.map(({ name }) => name)).toEqual(Object.keys(SOLUTIONS));
   for (const given of cases) {

@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { connectBus, send, subjects } from "@tercet/bus";
+import { connectBus, sendJson, subjects } from "@tercet/bus";
 import { expect, onTestFinished, test } from "vitest";
 import { framesIn, startGateway } from "./support/gateway.ts";
 import { restartableNats } from "./support/nats.ts";
@@ -76,7 +76,7 @@ test("the log is read no faster than a stream's reader takes it", async () => {
   onTestFinished(() => bus.close());
   const refusal = { type: "command_refused", command_id: "c", principal: "p", reason: "x".repeat(200_000) };
   for (let n = 0; n < 300; n++)
-    await send(
+    await sendJson(
       bus,
       subjects.events(runId),
       { at: new Date().toISOString(), events: [refusal] },

@@ -1,8 +1,9 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectBus, read, send } from "@tercet/bus";
+import { sha256 } from "@tercet/base";
+import { connectBus, readMessages, sendJson } from "@tercet/bus";
 import { connect } from "@tercet/client";
-import { NO_USAGE, sha256 } from "@tercet/contracts";
+import { NO_USAGE } from "@tercet/run";
 import { headers } from "nats";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, freePort } from "./support/files.ts";
@@ -149,7 +150,7 @@ describe("with an executor's key", () => {
       review: { verdict: "accept", reason: "", criteria_results: [], judged_by: "model" },
     };
     const before = await stack.client.show(judging);
-    await send(
+    await sendJson(
       bus,
       "reports.executor",
       { task_id: task.task_id, run_id: judging, outcome, usage: NO_USAGE },
@@ -170,7 +171,7 @@ describe("with an executor's key", () => {
       encoding: "utf8",
     };
     await expect(
-      stack.admin.resendDeadLetter(await send(bus, "dead.executor", letter, { owner: "@dead" })),
+      stack.admin.resendDeadLetter(await sendJson(bus, "dead.executor", letter, { owner: "@dead" })),
     ).rejects.toThrow("No run has an open review");
   });
 
@@ -270,7 +271,7 @@ test("on a bus with one account, what the server was made to store is stepped ov
     for (const subject of ["other", "$JS.API.INFO"]) open.plain.publish(subject, "", { reply });
   }
   await expect.poll(() => open.logs().filter(({ msg }) => msg.includes("nobody published")).length).toBe(3);
-  await expect.poll(() => read(bus, "stop.junked")).toHaveLength(2);
+  await expect.poll(() => readMessages(bus, "stop.junked")).toHaveLength(2);
   expect((await open.run({ run_id: "junked", goal: "Go" })).status).toBe("succeeded");
   expect([(await open.client.list()).length, await open.client.deadLetters()]).toEqual([1, []]);
 });

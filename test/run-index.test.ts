@@ -1,6 +1,9 @@
-import { indexRun, listRuns, searchBackwards, subjects } from "@tercet/bus";
+import { subjects } from "@tercet/bus";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { listRuns } from "../services/gateway/src/list-runs.ts";
+import { searchBackwards } from "../services/gateway/src/search-backwards.ts";
+import { updateRunIndex } from "../services/orchestrator/src/markers/run-index.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 
 const collect = async (source) => {
@@ -35,7 +38,7 @@ test("a run is listed once, in whatever order its rows are written and however o
     started_at: at,
     steps: [],
     requests: [],
-    awaited: [{}],
+    awaited_tasks: [{}],
     usage: { cost_usd: 0 },
   };
   const ended = { ...open, ending: { status: "failed", at } };
@@ -53,7 +56,7 @@ test("a run is listed once, in whatever order its rows are written and however o
     [end, ["unknown", open]],
   ]) {
     const bus = new MemoryBus().connect();
-    for (const [before, run] of changes) await indexRun(bus, before, run);
+    for (const [before, run] of changes) await updateRunIndex(bus, before, run);
     const { runs } = await listRuns(bus, { limit: 10 }, async () => ended);
     expect(runs).toMatchObject([{ run_id: "r", status: "failed" }]);
   }

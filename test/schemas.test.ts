@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { streamOf, subjects } from "@tercet/bus";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { jsonSchemas } from "../packages/runtime/src/json-schemas.ts";
 import { inRepository } from "./support/files.ts";
+import { jsonSchemas } from "./support/published-schemas.ts";
 import { misfitsOf } from "./support/schemas.ts";
 
 const schemas = jsonSchemas();

@@ -1,5 +1,5 @@
+import { Redactor } from "@tercet/config";
 import { expect, test } from "vitest";
-import { Redactor } from "../packages/runtime/src/index.ts";
 import { readObjects, readSecretsAt, withRepository } from "../packages/workspace/src/index.ts";
 
 const SECRET = `pä55@"w(o)rd"/of!the\\db`;

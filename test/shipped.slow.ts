@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
 import { startScriptedModel } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { loadConfig, orchestrationIn, toolsIn } from "../packages/runtime/src/index.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { connectMcp } from "./support/mcp.ts";
 import { descendantsOf, launch, stillRunning, tercet } from "./support/processes.ts";
@@ -93,7 +93,10 @@ test("init writes a config that is valid as it is and with every setting on, and
   const sizes = [lines.join("\n"), switchedOn].map((text) => {
     writeFileSync(path, text);
     expect(misfitsOf("config", parse(text))).toEqual([]);
-    return [orchestrationIn(loadConfig(env), env).blueprints.size, toolsIn(loadConfig(env), env).servers];
+    return [
+      loadOrchestratorConfig(loadConfig(env), env).blueprints.size,
+      loadToolConfig(loadConfig(env), env).servers,
+    ];
   });
   expect(sizes).toMatchObject([
     [1, {}],

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { FORMAT_VERSION, sha256 } from "@tercet/contracts";
+import { sha256 } from "@tercet/base";
+import { FORMAT_VERSION } from "@tercet/contracts";
 import { exchangesOf } from "@tercet/scripted-model";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { folderWith } from "./support/files.ts";

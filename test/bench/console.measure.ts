@@ -1,5 +1,7 @@
-import { appendToLog, connectBus, indexRun, NO_RUN } from "@tercet/bus";
+import { connectBus, NO_RUN } from "@tercet/bus";
 import { expect, onTestFinished, test } from "vitest";
+import { updateRunIndex } from "../../services/orchestrator/src/markers/run-index.ts";
+import { appendToLog } from "../../services/orchestrator/src/runs/run-log.ts";
 import { openBrowser } from "../support/browser.ts";
 import { startGateway } from "../support/gateway.ts";
 import { startNatsProcess } from "../support/nats.ts";
@@ -28,7 +30,7 @@ async function copy(bus, log, run_id) {
   let known = NO_RUN;
   for (const entry of JSON.parse(log.replaceAll("the-original", run_id))) {
     const appended = await appendToLog(bus, run_id, known, entry);
-    await indexRun(bus, known.run, appended.run);
+    await updateRunIndex(bus, known.run, appended.run);
     known = appended;
   }
 }

@@ -1,5 +1,5 @@
-import { BusError, pause } from "@tercet/bus";
-import { InputError } from "@tercet/contracts";
+import { InputError, sleep } from "@tercet/base";
+import { BusError } from "@tercet/bus";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BANK_RULES, openBank } from "../support/bank.ts";
 import { startBroker } from "../support/broker.ts";
@@ -25,7 +25,7 @@ const LOOKING_MS = LATE_MS + 500;
 
 /** The bus is often down, and a careful program simply tries again. */
 async function persistently(act) {
-  for (const giveUpAt = Date.now() + STUCK_MS; ; await pause(200)) {
+  for (const giveUpAt = Date.now() + STUCK_MS; ; await sleep(200)) {
     try {
       return await act();
     } catch (error) {
@@ -81,7 +81,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     }
     const choose = (mayYetBePaid) =>
       answerTo(request, { isPaid: (order) => timesPaid(order) > 0, mayYetBePaid: () => mayYetBePaid });
-    const choice = choose(true) ?? (await pause(LOOKING_MS).then(() => choose(false)));
+    const choice = choose(true) ?? (await sleep(LOOKING_MS).then(() => choose(false)));
     const send = () => client.answer(runId, choice, { request: request.id });
     // It is refused if the request was withdrawn, or if an earlier try got through.
     await persistently(send).catch((error) => expect(error).toBeInstanceOf(InputError));
@@ -121,7 +121,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
   async function customer() {
     while (submitted < RUNS) {
       if (struck < faultsDue() - 1) {
-        await pause(50);
+        await sleep(50);
         continue;
       }
       const { goals, ...work } = caseOf(`run${submitted}`);

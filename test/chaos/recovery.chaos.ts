@@ -1,4 +1,4 @@
-import { pause } from "@tercet/bus";
+import { sleep } from "@tercet/base";
 import { expect, onTestFinished, test } from "vitest";
 import { goalOf, modelStep } from "../support/script.ts";
 import { startStack } from "../support/stack.ts";
@@ -21,7 +21,7 @@ test("how soon work resumes when its worker is lost", async () => {
     await expect.poll(() => stack.requestsTo("executor")).toHaveLength(busy ? 1 : 0);
     await stack.serve("executor");
     // The lease is renewed every third of its length, so the samples are spread over that time.
-    if (signal === "SIGKILL") await pause((sample / SAMPLES) * (LEASE_MS / 3));
+    if (signal === "SIGKILL") await sleep((sample / SAMPLES) * (LEASE_MS / 3));
 
     let resumedAt = 0;
     stack.script({

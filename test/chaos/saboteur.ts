@@ -1,4 +1,4 @@
-import { pause } from "@tercet/bus";
+import { sleep } from "@tercet/base";
 import { vi } from "vitest";
 import { SERVICES } from "../support/stack.ts";
 
@@ -47,7 +47,7 @@ export class Saboteur {
     };
     const blow = blows[kind]?.() ?? this.#partition(victim.machine, kind);
     // It is left alone for a while, so that every freeze is a separate one.
-    this.#healing.push(blow.then(() => pause(500)).then(() => this.#busy.delete(victim.id)));
+    this.#healing.push(blow.then(() => sleep(500)).then(() => this.#busy.delete(victim.id)));
   }
 
   healed() {
@@ -64,7 +64,7 @@ export class Saboteur {
     const delayMs = kind === "slow" ? random.next() * LONGEST_DELAY_MS : undefined;
     const directions = kind === "one_way" ? [random.choose(both)] : both;
     const mends = directions.map(([senders, receivers]) => network.disturb(senders, receivers, delayMs));
-    await pause(random.next() * LONGEST_PARTITION_MS);
+    await sleep(random.next() * LONGEST_PARTITION_MS);
     for (const mend of mends) mend();
   }
 
@@ -91,7 +91,7 @@ export class Saboteur {
     const node = await this.broker.nextVictim(this.random);
     const replace = async () => {
       await node.kill();
-      await pause(this.random.next() * LEASE_MS);
+      await sleep(this.random.next() * LEASE_MS);
       await node.start();
     };
     return { id: "nats", pid: node.running.pid, machine: node.name, replace };
@@ -100,6 +100,6 @@ export class Saboteur {
 
 async function freeze(pid, ms) {
   process.kill(pid, "SIGSTOP");
-  await pause(ms);
+  await sleep(ms);
   process.kill(pid, "SIGCONT");
 }

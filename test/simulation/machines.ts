@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { Peers, PRESENCE_INTERVAL_MS, subjects } from "@tercet/bus";
-import { DEFAULT_PRICES } from "@tercet/contracts";
 import * as executor from "@tercet/executor";
 import { OtherConfigs } from "@tercet/orchestrator";
+import { DEFAULT_PRICES } from "../../packages/config/src/prices.ts";
 import { skewDate } from "../support/skewed-clock.mjs";
 import { FORMAT, json } from "./person.ts";
 

@@ -1,5 +1,5 @@
 import { lastToken, subjects } from "@tercet/bus";
-import { foldEntry, requestViewOf } from "@tercet/contracts";
+import { foldEntry, requestViewOf } from "@tercet/run";
 import { answerTo } from "../support/payments.ts";
 
 export const FORMAT = { headers: { "Tercet-Format": "1" } };

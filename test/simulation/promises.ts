@@ -1,4 +1,5 @@
-import { callsIn, canonicalJson, deadlineFor } from "@tercet/contracts";
+import { canonicalJson } from "@tercet/base";
+import { callsIn, runDeadlineOf } from "@tercet/run";
 import { wasAskedWithoutLooking } from "../support/payments.ts";
 import { NEW_WEBHOOK } from "./machines.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
@@ -22,7 +23,7 @@ export function brokenPromises(world) {
     steps.filter(({ progress, item_ids }) => progress.status === "accepted" && !item_ids),
   );
   const recordedKeys = runs
-    .flatMap(({ steps, replaced }) => [...steps, ...replaced])
+    .flatMap(({ steps, replaced_steps }) => [...steps, ...replaced_steps])
     .flatMap(({ attempts }) =>
       attempts.flatMap(({ writes }) => writes.map(({ idempotency_key }) => idempotency_key)),
     );
@@ -134,7 +135,7 @@ export function brokenPromises(world) {
       world.bus.on("journal.>").every(({ subject, body, stored_at_ms }) => {
         const isPaused = JSON.parse(body).entries.some(({ report }) => report?.outcome.type === "paused");
         return (
-          !isPaused || stored_at_ms >= Date.parse(deadlineFor(world.person.runs.get(subject.split(".")[1])))
+          !isPaused || stored_at_ms >= Date.parse(runDeadlineOf(world.person.runs.get(subject.split(".")[1])))
         );
       }),
     "every goal reaches an orchestrator that has its blueprint": !ofType("run_started").some(

@@ -115,7 +115,7 @@ describe("the simulation catches", () => {
   test("a worker that does not look for a stop", async () => {
     const deaf = (bus) => ({
       ...bus,
-      next: (subject, after) => bus.next(subject, subject.startsWith("stop") ? Infinity : after),
+      readNext: (subject, after) => bus.readNext(subject, subject.startsWith("stop") ? Infinity : after),
     });
     expect(
       await firstBroken(deaf, "every write is in a run's record", ({ twist }) => twist.cancels),
@@ -139,7 +139,7 @@ describe("the simulation catches", () => {
   ])("copies that do not know of each other, where it is promised that %s", async (promise) => {
     const blind = (bus) => ({
       ...bus,
-      next: (subject, after) => bus.next(subject, subject.startsWith("presence") ? Infinity : after),
+      readNext: (subject, after) => bus.readNext(subject, subject.startsWith("presence") ? Infinity : after),
     });
     expect(await firstBroken(blind, promise, ({ machines }) => machines.areMixed)).toBeDefined();
   });

@@ -1,13 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { ignoreBusError, pause, QUEUES, removeLateMarkers, Stops, subjects, work } from "@tercet/bus";
-import { Blueprint, NO_USAGE } from "@tercet/contracts";
+import { sleep } from "@tercet/base";
+import { consumeQueue, ignoreBusError, QUEUES, StopWatcher, subjects } from "@tercet/bus";
+import { Blueprint } from "@tercet/contracts";
 import * as critic from "@tercet/critic";
 import * as executor from "@tercet/executor";
 import * as orchestrator from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
+import { NO_USAGE } from "@tercet/run";
 import { Metrics } from "@tercet/runtime";
 import { vi } from "vitest";
+import { removeLateRequestMarkers } from "../../services/orchestrator/src/markers/request-markers.ts";
 import { BANK_RULES } from "../support/bank.ts";
 import { BANK_TOOLS, outcomeOf } from "../support/bank-server.mjs";
 import { MemoryBus } from "../support/memory-bus.ts";
@@ -109,7 +112,7 @@ export class World {
         idleTicks++;
       }
     }
-    await removeLateMarkers(bus.connect(), 0);
+    await removeLateRequestMarkers(bus.connect(), 0);
     vi.clearAllTimers();
     stopMachines();
     return this;
@@ -147,7 +150,7 @@ export class World {
       worker,
       signal,
       deadline: process.deadline.signal,
-      stops: new Stops(bus),
+      stops: new StopWatcher(bus),
       metrics: new Metrics(service, []),
     };
     // A worker that hears of a stop late, or never, must be safe too.
@@ -158,7 +161,7 @@ export class World {
     const model = this.#modelFor(process);
     const handlers = {
       orchestrator: () =>
-        orchestrator.handlers(
+        orchestrator.createHandlers(
           context,
           ...this.machines.orchestratorSetup(process, context, this.#blueprints),
         ),
@@ -177,7 +180,7 @@ export class World {
     for (const [queue, handler] of Object.entries(handlers).filter(([queue]) =>
       QUEUES[service].includes(queue),
     )) {
-      void work(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
+      void consumeQueue(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
     }
     this.#processes.push(process);
   }
@@ -309,10 +312,10 @@ export class World {
 }
 
 async function ringAlarms({ bus, signal }) {
-  const alarms = new orchestrator.Alarms(bus);
-  for (; !signal.aborted; await pause(ALARM_INTERVAL_MS, signal))
+  const alarms = new orchestrator.DueTimeWatcher(bus);
+  for (; !signal.aborted; await sleep(ALARM_INTERVAL_MS, signal))
     await bus.clock
       .sync()
-      .then(() => alarms.ring())
+      .then(() => alarms.sendDueTicks())
       .catch(ignoreBusError);
 }

@@ -1,4 +1,5 @@
-import { BusClock, ConflictError, pause, streamOf } from "@tercet/bus";
+import { sleep } from "@tercet/base";
+import { BusClock, ConflictError, streamOf } from "@tercet/bus";
 
 const patterns = new Map();
 
@@ -18,7 +19,7 @@ const DIRECT = {
   request: async (effect) => effect(),
   tell: (effect) => effect(),
   async when(isReady, effect, signal) {
-    while (!isReady() && !signal.aborted) await pause(5);
+    while (!isReady() && !signal.aborted) await sleep(5);
     return effect();
   },
   choose: (options) => options[0],

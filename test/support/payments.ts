@@ -1,4 +1,4 @@
-import { sha256 } from "@tercet/contracts";
+import { sha256 } from "@tercet/base";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { calling, callStep, descriptionIn, done, draftStep, goalOf, planOf, verdictOf } from "./script.ts";
 

@@ -1,4 +1,4 @@
-import { Summary } from "@tercet/contracts";
+import { CompactionSummary } from "@tercet/contracts";
 import { askerOf, exchangesOf, sectionOf } from "@tercet/scripted-model";
 
 /** Replies in the formats that the roles ask for, and a script that makes every run succeed. */
@@ -47,7 +47,7 @@ export const descriptionIn = (request) => sectionOf(request, "step").description
 
 export const summaryOf = (more) => ({
   answer: {
-    ...Object.fromEntries(Summary.keyof().options.map((section) => [section, `The ${section}`])),
+    ...Object.fromEntries(CompactionSummary.keyof().options.map((section) => [section, `The ${section}`])),
     ...more,
   },
 });

@@ -1,22 +1,20 @@
 import {
   Journal,
   type JournalAddress,
-  open,
-  openAll,
-  read,
+  openMessage,
+  openMessages,
+  readMessages,
   type StoredMessage,
-  scan,
+  scanMessages,
   subjects,
   type Transport,
-  taskOf,
+  taskIdOfMessage,
 } from "@tercet/bus";
 import {
   type CriterionResult,
   type JournalEntry,
   LogEntry,
   Report,
-  ROLE_OF,
-  type Run,
   type RunEvent,
   type TaskRef,
 } from "@tercet/contracts";
@@ -25,6 +23,7 @@ import * as executor from "@tercet/executor";
 import type { Model } from "@tercet/model";
 import { type Input, Runs } from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
+import { ROLE_OF_TASK, type Run } from "@tercet/run";
 import { quietContext, type ServiceContext } from "@tercet/runtime";
 import { RepositoryCache } from "@tercet/workspace";
 
@@ -61,9 +60,9 @@ export class InProcessServices {
   async sendInput(input: Input): Promise<RunEvent[]> {
     const { bus } = this.#context;
     this.run = await this.#runs.apply(this.#runId, input);
-    const messages = await read(bus, subjects.events(this.#runId), this.#sequence);
+    const messages = await readMessages(bus, subjects.events(this.#runId), this.#sequence);
     this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
-    return (await openAll(bus, messages, LogEntry)).flatMap(({ events }) => events);
+    return (await openMessages(bus, messages, LogEntry)).flatMap(({ events }) => events);
   }
 
   /**
@@ -75,7 +74,7 @@ export class InProcessServices {
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
-    const [role, depot] = [ROLE_OF[kind], this.#repositoryCache];
+    const [role, depot] = [ROLE_OF_TASK[kind], this.#repositoryCache];
     const [queue, handlers] = {
       planner: () => [subjects.planTasks, planner.handlers(context, model)] as const,
       executor: () =>
@@ -103,9 +102,13 @@ export class InProcessServices {
     }[role]();
 
     const message = await this.#removeFromQueue(queue, task_id);
-    await Object.values(handlers)[0]?.handle({ ...message, deliveries: 1, mayHaveLapsed: () => false });
+    await Object.values(handlers)[0]?.handle({ ...message, deliveries: 1, mayHaveLostLease: () => false });
     for (;;) {
-      const report = await open(bus, await this.#removeFromQueue(subjects.reports(role), task_id), Report);
+      const report = await openMessage(
+        bus,
+        await this.#removeFromQueue(subjects.reports(role), task_id),
+        Report,
+      );
       if (report.outcome.type !== "progress") return report;
     }
   }
@@ -116,8 +119,8 @@ export class InProcessServices {
 
   async #removeFromQueue(queue: string, taskId: string): Promise<StoredMessage> {
     const { bus } = this.#context;
-    for await (const message of scan(bus, queue)) {
-      if (taskOf(message) !== taskId) continue;
+    for await (const message of scanMessages(bus, queue)) {
+      if (taskIdOfMessage(message) !== taskId) continue;
       await bus.remove(queue, message.sequence);
       return message;
     }

@@ -1,9 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { connectBus, type Environment, type Transport } from "@tercet/bus";
-import { secretsIn } from "@tercet/bus/server";
+import type { Environment } from "@tercet/base";
+import { connectBus, type Transport } from "@tercet/bus";
 import { type Client, connect } from "@tercet/client";
+import { localStackSecretPaths } from "@tercet/config";
 import { writeBusKeyAndConfig } from "./data-folder/private-folder.ts";
 import { ensureNatsServerProgram } from "./nats-server/ensure-program.ts";
 import { startNatsServer } from "./nats-server/start-server.ts";
@@ -58,7 +59,7 @@ async function withPrivateServer<T>(
   const folder = await mkdtemp(join(tmpdir(), "tercet-"));
   try {
     writeBusKeyAndConfig(folder, { keepsData: false });
-    const args = ["--config", secretsIn(folder).serverConfig];
+    const args = ["--config", localStackSecretPaths(folder).serverConfig];
     const server = await startNatsServer({ program, storeDir: folder, args });
     return await action(server.url, folder).finally(server.stop);
   } finally {

@@ -1,5 +1,6 @@
-import { type Blueprint, specialistsOf, type WorkspaceSettings } from "@tercet/contracts";
-import type { Config, OrchestratorConfig, ToolConfig } from "@tercet/runtime";
+import type { Config, OrchestratorConfig, ToolConfig, WorkspaceSettings } from "@tercet/config";
+import type { Blueprint } from "@tercet/contracts";
+import { specialistsOf } from "@tercet/run";
 
 /** Everything that the services of a local stack read from the config file, already checked. */
 export interface StackConfig extends OrchestratorConfig {

@@ -1,28 +1,85 @@
-export * from "./clock.ts";
-export * from "./dead-letters.ts";
-export * from "./due.ts";
-export * from "./environment.ts";
-export * from "./fleet.ts";
-export * from "./following.ts";
-export * from "./goals.ts";
-export * from "./handling-notes.ts";
-export * from "./hashed-blobs.ts";
-export * from "./journal.ts";
-export * from "./memory.ts";
-export * from "./messages.ts";
-export * from "./nats/connect.ts";
+export { BusClock } from "./clock.ts";
+export {
+  BusError,
+  ConflictError,
+  ForbiddenError,
+  FullError,
+  ignoreBusError,
+  UnreadableError,
+} from "./errors.ts";
+export { Peers } from "./fleet/peers.ts";
+export { announcePresence, listWorkers, PRESENCE_INTERVAL_MS } from "./fleet/presence.ts";
+export { readStatus, Status } from "./fleet/status.ts";
+export { getBlob, putBlob, SHARED_BLOB_OWNER } from "./messages/blobs.ts";
+export { followMessages } from "./messages/following.ts";
+export {
+  ignoreUnreadable,
+  NewerFormatError,
+  openMessage,
+  openMessages,
+  sendBytes,
+  sendJson,
+  taskIdOfMessage,
+} from "./messages/messages.ts";
+export { BACKWARDS_PAGE, readMessages, readUpTo, scanBackwards, scanMessages } from "./messages/reading.ts";
+export { connectBus } from "./nats/connect.ts";
 export { isOlder, OLDEST_SERVER } from "./nats/server-version.ts";
-export * from "./open-requests.ts";
-export * from "./peers.ts";
-export * from "./reading.ts";
-export * from "./retention.ts";
-export * from "./run-index.ts";
-export * from "./run-log.ts";
-export * from "./schedules.ts";
-export * from "./status.ts";
-export * from "./stops.ts";
-export * from "./subjects.ts";
-export * from "./timing.ts";
-export * from "./transport.ts";
-export * from "./worker.ts";
-export * from "./write-claims.ts";
+export { topologyFrom } from "./nats/topology-settings.ts";
+export {
+  discardDeadLetter,
+  readDeadLetters,
+  requireRightToDiscard,
+  type StoredDeadLetter,
+  storeDeadLetter,
+} from "./queues/dead-letters.ts";
+export { checkRunExists, searchQueuedGoals } from "./queues/queued-goals.ts";
+export {
+  consumeQueue,
+  type Handler,
+  LeaveForPeerError,
+  type QueuedMessage,
+  RetryLaterError,
+} from "./queues/worker.ts";
+export { readCatalogue, readCatalogues, storeCatalogue } from "./records/catalogues.ts";
+export {
+  Journal,
+  type JournalAddress,
+  type JournalWriter,
+  readJournal,
+  TaskTakenOverError,
+} from "./records/journal.ts";
+export {
+  HEALTH_WINDOW,
+  type MemoryScope,
+  memorySubjectOf,
+  readMemory,
+  removeMemoryEntry,
+  scopeToken,
+  updateMemoryEntry,
+} from "./records/memory.ts";
+export { readRequestMarkers } from "./records/request-markers.ts";
+export {
+  indexSubjectOf,
+  listUnfinishedRunIds,
+  type RunLoader,
+  UNFINISHED_ROW_STATE,
+} from "./records/run-index.ts";
+export {
+  AFTER_END_HEADER,
+  checkLogExists,
+  ENDED_HEADER,
+  endsItsRun,
+  followLog,
+  isOfEndedRun,
+  type LoadedRun,
+  listRecentRunIds,
+  loadRun,
+  NO_RUN,
+  readLog,
+  readWholeLog,
+  removeLog,
+} from "./records/run-log.ts";
+export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";
+export { RunStoppedError, StopWatcher } from "./records/stops.ts";
+export { isTaskSubject, lastToken, QUEUES, streamOf, subjects } from "./subjects.ts";
+export type { BlobStore, StoredMessage, Transport } from "./transport.ts";

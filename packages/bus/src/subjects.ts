@@ -1,11 +1,4 @@
-import {
-  type CommandKind,
-  DEFAULT_SPECIALIST,
-  type Role,
-  type Service,
-  specialistOf,
-  type Task,
-} from "@tercet/contracts";
+import { type CommandKind, DEFAULT_SPECIALIST, type Role, type Service } from "@tercet/contracts";
 
 /** Every subject, without its namespace.  */
 export const subjects = {
@@ -35,12 +28,6 @@ export const subjects = {
   presence: (service: Service | "*", worker: string) => `presence.${service}.${worker}`,
 };
 
-export function queueOf(task: Task): string {
-  if (task.kind === "plan") return subjects.planTasks;
-  if (task.kind === "execute") return subjects.executeTasks(specialistOf(task.step));
-  return subjects.critiqueTasks;
-}
-
 /** The work queues that each service takes its work from. */
 export const QUEUES: Record<Service, string[]> = {
   orchestrator: [subjects.goals, subjects.command("*", "*"), subjects.reports("*")],
@@ -50,7 +37,7 @@ export const QUEUES: Record<Service, string[]> = {
 };
 
 /** Those that no run waits for, and that are no backlog of work. */
-export const SIDE_QUEUES: Record<Service, string[]> = {
+export const BACKGROUND_QUEUES: Record<Service, string[]> = {
   orchestrator: [subjects.notices("*"), subjects.learning("*")],
   planner: [],
   executor: [],
@@ -62,10 +49,10 @@ export const SIDE_QUEUES: Record<Service, string[]> = {
  * lets any consumer of a work queue acknowledge, and so remove, any message in it.
  */
 export function streamOf(subject: string): string {
-  return subject.split(".", isTask(subject) ? 2 : 1).join("_");
+  return subject.split(".", isTaskSubject(subject) ? 2 : 1).join("_");
 }
 
-export const isTask = (subject: string) => subject.startsWith("tasks.");
+export const isTaskSubject = (subject: string) => subject.startsWith("tasks.");
 
 export function lastToken(subject: string): string {
   return subject.slice(subject.lastIndexOf(".") + 1);

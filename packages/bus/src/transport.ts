@@ -57,14 +57,14 @@ export interface Transport {
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;
   /** The first message after a sequence. The subject may hold wildcards. */
-  next(subject: string, after: number): Promise<StoredMessage | undefined>;
+  readNext(subject: string, after: number): Promise<StoredMessage | undefined>;
   /** The message at a sequence of the subject's stream. */
-  at(subject: string, sequence: number): Promise<StoredMessage | undefined>;
-  stateOf(subject: string): Promise<StreamState>;
+  readAt(subject: string, sequence: number): Promise<StoredMessage | undefined>;
+  readStreamState(subject: string): Promise<StreamState>;
   /** How many messages each subject holds. */
-  counts(filter: string): Promise<Map<string, number>>;
+  countBySubject(filter: string): Promise<Map<string, number>>;
   /** How many of a work queue's messages are lent to workers. */
-  inHand(queue: string): Promise<number>;
+  countDelivered(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;
   /** Tells of a fault that no call fails with, such as an acknowledgement that the broker denied. */
@@ -76,33 +76,4 @@ export interface Transport {
   /** At most `count` messages. May end early. After the signal aborts it gives only what was on its way. */
   pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery>;
   close(): Promise<void>;
-}
-
-/** The bus did not do what was asked, or did not say so. Trying again later may work. */
-export class BusError extends Error {
-  override name = "BusError";
-}
-
-/** Someone else wrote to the subject first. */
-export class ConflictError extends BusError {
-  override name = "ConflictError";
-}
-
-/** The identity that this process connected with may not do that. Trying again will not help. */
-export class ForbiddenError extends BusError {
-  override name = "ForbiddenError";
-}
-
-/** There is no room. Nothing that was stored is dropped to make any. */
-export class FullError extends BusError {
-  override name = "FullError";
-
-  constructor(cause: string, remedy = 'Give NATS more storage, or shorten "retention" in the config.') {
-    super(`The bus is full (${cause}). ${remedy}`);
-  }
-}
-
-/** The message will never make sense, however often it is read. */
-export class UnreadableError extends Error {
-  override name = "UnreadableError";
 }

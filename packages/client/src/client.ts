@@ -1,14 +1,14 @@
 import { readStatus, type Status, type StoredDeadLetter, type Transport } from "@tercet/bus";
-import {
-  type Goal,
-  type InboxItem,
-  type LogEntry,
-  type MemoryEntry,
-  type Recording,
-  type RunView,
-  type ScheduleTerms,
-  viewOf,
+import type {
+  Goal,
+  InboxItem,
+  LogEntry,
+  MemoryEntry,
+  Recording,
+  RunView,
+  ScheduleSettings,
 } from "@tercet/contracts";
+import { runViewOf } from "@tercet/run";
 import { type AnswerOptions, answerRequest } from "./commands/answer.ts";
 import {
   type CancelOptions,
@@ -89,7 +89,7 @@ export class Client {
   // Reading runs
 
   async show(runId: string): Promise<RunView> {
-    return viewOf(await loadStartedRun(this.#bus, runId));
+    return runViewOf(await loadStartedRun(this.#bus, runId));
   }
 
   /** Lists runs, with the most recently active run first. */
@@ -189,7 +189,7 @@ export class Client {
   }
 
   /** Reads the next tick and the last runs of the given schedules. By default, those are the schedules of the running orchestrators. */
-  schedules(schedules?: ScheduleTerms[]): Promise<ScheduleView[]> {
+  schedules(schedules?: ScheduleSettings[]): Promise<ScheduleView[]> {
     return listScheduleViews(this.#bus, schedules);
   }
 

@@ -1,7 +1,8 @@
 import { userInfo } from "node:os";
 import { parse } from "node:path";
-import { connectBus, type Environment } from "@tercet/bus";
-import { check, Name, orThrow } from "@tercet/contracts";
+import { check, type Environment, valueOrThrow } from "@tercet/base";
+import { connectBus } from "@tercet/bus";
+import { Name } from "@tercet/contracts";
 import { Client } from "./client.ts";
 
 export interface ClientOptions {
@@ -15,7 +16,7 @@ export async function connect({
   env = process.env,
   principal = readDefaultPrincipal(env),
 }: ClientOptions = {}): Promise<Client> {
-  orThrow(check(Name, principal, ["principal"]), "The client's principal");
+  valueOrThrow(check(Name, principal, ["principal"]), "The client's principal");
   return new Client(await connectBus(env, { name: "tercet-client" }), principal);
 }
 

@@ -1,7 +1,7 @@
 // Users' programs see each of these as an `InputError` or a `BusError`. The gateway gives each its own HTTP status.
 
+import { InputError } from "@tercet/base";
 import { BusError } from "@tercet/bus";
-import { InputError } from "@tercet/contracts";
 
 export class NotFoundError extends InputError {}
 

@@ -1,13 +1,6 @@
+export { ExactNumber, InputError } from "@tercet/base";
 export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
-export {
-  ExactNumber,
-  type Goal,
-  type InboxItem,
-  InputError,
-  type LogEntry,
-  type RunEvent,
-  type RunView,
-} from "@tercet/contracts";
+export type { Goal, InboxItem, LogEntry, RunEvent, RunView } from "@tercet/contracts";
 export type { Client } from "./client.ts";
 export { type ClientOptions, connect } from "./connect.ts";
 export type { Stats } from "./history/stats.ts";

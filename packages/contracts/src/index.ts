@@ -1,56 +1,130 @@
-export * from "./admission.ts";
-export * from "./approval.ts";
-export * from "./attempt.ts";
-export * from "./blueprint.ts";
-export * from "./check-blueprint.ts";
-export * from "./check-plan.ts";
-export * from "./commands.ts";
-export * from "./compaction.ts";
-export * from "./cron.ts";
-export * from "./duration.ts";
-export * from "./environment.ts";
-export * from "./events.ts";
-export * from "./exact-json.ts";
-export * from "./fold/fold.ts";
-export * from "./globs.ts";
-export * from "./goal.ts";
-export * from "./guardrails.ts";
-export * from "./hash.ts";
-export * from "./journal.ts";
-export * from "./json.ts";
-export * from "./judgement.ts";
-export * from "./labels.ts";
-export * from "./landing.ts";
-export * from "./limits.ts";
-export * from "./matchers.ts";
-export * from "./memory.ts";
-export * from "./names.ts";
-export * from "./narration.ts";
-export * from "./operations.ts";
-export { PatternPool } from "./patterns.ts";
-export * from "./plan.ts";
-export * from "./pointer.ts";
-export * from "./prices.ts";
-export * from "./problems.ts";
-export * from "./recording.ts";
-export * from "./request.ts";
-export * from "./request-view.ts";
-export * from "./rubric.ts";
-export * from "./run.ts";
-export * from "./run-view.ts";
-export * from "./schedule.ts";
-export * from "./stalls.ts";
-export * from "./strict-json.ts";
-export * from "./task.ts";
-export * from "./text.ts";
-export { isTimeZone, localTime } from "./time-zone.ts";
-export * from "./tool-tally.ts";
-export * from "./tool-terms.ts";
-export * from "./tools.ts";
-export * from "./usage.ts";
-export * from "./view.ts";
-export { dollars, duration, exactly, isGatedCall, progressOf, safe } from "./wording.ts";
-export * from "./work-budget.ts";
-export * from "./workspace.ts";
-export * from "./write-rules.ts";
-export * from "./writes.ts";
+export { Blueprint, ExecutorSettings, ModelChoice } from "./blueprints/blueprint.ts";
+export { GuardrailHalt, Guardrails, LoopPattern } from "./blueprints/guardrails.ts";
+export { Price, Prices, Rates } from "./blueprints/prices.ts";
+export { Rubric, Score } from "./blueprints/rubric.ts";
+export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
+export { FORMAT_VERSION } from "./format.ts";
+export { DERIVED_ID_PREFIX, Goal, MAX_GOAL_BYTES } from "./goals/goal.ts";
+export { Budget, COST_LIMIT_ADVICE, isDateTime, Limits } from "./goals/limits.ts";
+export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
+export {
+  FileChange,
+  LandedChange,
+  MAX_WORKSPACE,
+  normalizeWorkspacePath,
+  SHELL_TOOL,
+  SnapshotId,
+  StepWorkspace,
+  WORKSPACE_ROOT,
+  WORKSPACE_SERVER,
+  WorkspaceAccess,
+  WorkspaceChanges,
+  WorkspaceFiles,
+  WorkspacePath,
+  WorkspaceSetup,
+} from "./goals/workspace.ts";
+export { jsonSchemaOptions } from "./json-schema-options.ts";
+export {
+  CorrectedRejection,
+  HealthSample,
+  LearningMessage,
+  MAX_LESSON_LENGTH,
+  MemoryEntry,
+  RecalledMemory,
+} from "./records/memory.ts";
+export {
+  DeadLetter,
+  DueTime,
+  HandlingNote,
+  Presence,
+  StopMarker,
+  WebhookNotice,
+} from "./records/operations.ts";
+export { CronTiming, Firing, ScheduleRecord, ScheduleSettings, ScheduleTick } from "./records/schedule.ts";
+export { Attempt } from "./runs/attempt.ts";
+export {
+  Answer,
+  Cancel,
+  Command,
+  type CommandKind,
+  FireCommand,
+  LabelCommand,
+  StepCommand,
+  TickCommand,
+} from "./runs/commands.ts";
+export {
+  BatchItem,
+  Denial,
+  Ending,
+  Escalation,
+  type EventOf,
+  LogEntry,
+  PlanSource,
+  RunEvent,
+  RunTrace,
+} from "./runs/events.ts";
+export { FINAL_REVIEW_ID, GivenLabel } from "./runs/labels.ts";
+export { Recording } from "./runs/recording.ts";
+export { Choice, GivenAnswer, Request } from "./runs/request.ts";
+export { Compaction, CompactionSummary } from "./tasks/compaction.ts";
+export {
+  type BrokenModelCall,
+  Confirmation,
+  FailedTry,
+  Image,
+  JournalEntry,
+  JournalPage,
+  type ModelCallEnding,
+  type ModelCallSpending,
+  type Prompt,
+  SecretPlace,
+  type TaskClaim,
+  ToolCall,
+  ToolResult,
+  type Turn,
+} from "./tasks/journal.ts";
+export { CriterionResult, FinalReview, Judge, Result, Verdict } from "./tasks/judgement.ts";
+export {
+  AttemptId,
+  Clarification,
+  CriticTask,
+  CritiqueTask,
+  ExecuteTask,
+  IssuedTask,
+  LessonTask,
+  PlanTask,
+  Report,
+  ReviewTask,
+  type Task,
+  TaskLimits,
+  TaskOutcome,
+  TaskRef,
+} from "./tasks/task.ts";
+export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/approval.ts";
+export { ToolTally } from "./tools/tool-tally.ts";
+export {
+  CallDecision,
+  Catalogue,
+  Effect,
+  MAX_TOOL_NAME_LENGTH,
+  PendingCall,
+  READ_MORE_TOOL,
+  Tool,
+  ToolDefinition,
+  ToolUse,
+} from "./tools/tools.ts";
+export { Confirm, compileValueTest, ValueTest, WriteRules } from "./tools/write-rules.ts";
+export {
+  ClaimedWrite,
+  EarlierWrite,
+  RecordedWrite,
+  ShownWrite,
+  WriteClaim,
+  WriteReply,
+} from "./tools/writes.ts";
+export { Duration, Milliseconds } from "./values/duration.ts";
+export { DEFAULT_BLUEPRINT, DEFAULT_SPECIALIST, Name, Role, Service, Text } from "./values/names.ts";
+export { Pointer } from "./values/pointer.ts";
+export { Usage } from "./values/usage.ts";
+export { AttemptSummary, InboxItem, RequestView } from "./views/request-view.ts";
+export { RunStatus, RunSummary, RunView, StepStatus, StepView } from "./views/run-view.ts";

@@ -1,8 +1,88 @@
+export { givenPlanOf, stepPolicyOf } from "./blueprints/given-plan.ts";
+export {
+  blueprintNameOf,
+  executorSettingsOf,
+  hasPlanner,
+  modelsOf,
+  specialistsOf,
+  toolPolicyOf,
+} from "./blueprints/roles.ts";
+export {
+  availableTools,
+  isToolAvailable,
+  isWorkspaceTool,
+  matchesTool,
+  type ToolAccess,
+} from "./blueprints/tool-access.ts";
+export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";
+export { lowerLimits } from "./budget/limits.ts";
+export { findPriceProblems, priceOf } from "./budget/prices.ts";
+export { addUsage, NO_USAGE } from "./budget/usage.ts";
+export { foldEntry, foldEvents } from "./fold/fold.ts";
+export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";
+export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
+export { decodeGoal } from "./goals/decode-goal.ts";
+export { derivedRunId, newRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
+export {
+  callsIn,
+  hasLastingEffect,
+  notesOnResult,
+  type RecordedCall,
+  resultText,
+  tallyCalls,
+} from "./journal/calls.ts";
+export { checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
+export { sumTallies } from "./journal/tool-tallies.ts";
+export { entriesOfTask, usageIn, withoutReplacedProgress } from "./journal/usage.ts";
 export { confirmingCall } from "./ledger/confirm.ts";
-export { decideWrite, type Question, type WriteDecision } from "./ledger/decide-write.ts";
-export { describeQuestion, writesToShow } from "./ledger/describe-question.ts";
+export { decideWrite, type WriteDecision, type WriteQuestion } from "./ledger/decide-write.ts";
+export { describeWriteQuestion, writesToShow } from "./ledger/describe-question.ts";
 export { claimsNeededFor, identityOf, type NeededClaim, type ProposedCall } from "./ledger/identity.ts";
 export { isInDoubt, replyOf, writeOf, writesIn } from "./ledger/journal-writes.ts";
 export type { KnownWrite } from "./ledger/known-writes.ts";
-export { distinctWrites, ledgerFor, writesOf } from "./ledger/run-writes.ts";
-export { findValueMisfit } from "./value-tests.ts";
+export { distinctWrites, ledgerFor, writesOfRun } from "./ledger/run-writes.ts";
+export { findPlanProblems, findStepProblems } from "./plans/check-plan.ts";
+export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
+export { findValueMismatch } from "./plans/value-tests.ts";
+export {
+  failedMechanicalCheck,
+  hasWrongAcceptance,
+  isVerifiedSuccess,
+  labelOn,
+  ownAttempts,
+} from "./state/labels.ts";
+export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
+export {
+  describeClosedRequest,
+  dueTimeOf,
+  isAcceptedOrSkipped,
+  isInherited,
+  itemsOf,
+  memoryUsedBy,
+  needsPlan,
+  type OpenRequest,
+  publishedTasks,
+  type Run,
+  runDeadlineOf,
+  type StepProgress,
+  type StepState,
+  specOf,
+  stepOf,
+  stepOrItsItems,
+  unfinishedDependencies,
+  withoutItems,
+} from "./state/run.ts";
+export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
+export { parseTaskId, ROLE_OF_TASK, stepIdOfAttempt, taskIdOf } from "./tasks/task-ids.ts";
+export { describeCall, describeChanges } from "./views/describe.ts";
+export { describeChoice, describeEvent } from "./views/describe-event.ts";
+export {
+  describeHowToServe,
+  describeMissingExecutor,
+  explainLackOfProgress,
+  isOverdue,
+  shouldBeProgressing,
+} from "./views/lack-of-progress.ts";
+export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
+export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
+export { isGatedCall, progressOf, STREAM_HAS_STALLED } from "./views/wording.ts";

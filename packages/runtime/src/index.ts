@@ -1,28 +1,33 @@
-export * from "./config.ts";
-export { HttpAddress } from "./expansion.ts";
-export * from "./files.ts";
-export * from "./health.ts";
-export * from "./json-schema-options.ts";
-export * from "./meter.ts";
-export * from "./metrics.ts";
+export { serveHealth } from "./lifecycle/health.ts";
+export { connectWithRetries, runService } from "./lifecycle/run-service.ts";
 export {
-  type NoticeType,
-  type OrchestratorConfig,
-  orchestrationIn,
-  termsIn,
-  type Webhook,
-} from "./orchestrator-config.ts";
-export { DEAD_AFTER, Quarantine, SUSPECT_AFTER } from "./quarantine.ts";
-export * from "./redaction.ts";
-export * from "./role.ts";
-export * from "./run-service.ts";
-export type { Schedule } from "./schedule-config.ts";
-export * from "./scrubbing.ts";
-export { secretsOf, unresolvedVariablesOf } from "./secrets.ts";
-export * from "./service.ts";
-export * from "./settings.ts";
-export * from "./spans.ts";
-export { exportsTraces, isTracing } from "./telemetry.ts";
-export { type ToolConfig, type ToolRule, type ToolServer, toolsIn } from "./tool-config.ts";
-export * from "./trace-url.ts";
-export * from "./workspace-config.ts";
+  type Handlers,
+  type Logger,
+  type PeriodicJob,
+  quietContext,
+  type ServiceContext,
+  type ServiceDefinition,
+} from "./lifecycle/service.ts";
+export { serviceSettingsFrom } from "./lifecycle/settings.ts";
+export { AttemptTimeError, BudgetMeter } from "./tasks/budget-meter.ts";
+export { CRASHES_BEFORE_DEAD_LETTER, CRASHES_BEFORE_QUARANTINE, Quarantine } from "./tasks/quarantine.ts";
+export {
+  type RoleDefinition,
+  type TaskContext,
+  taskHandler,
+  UnusableAnswerError,
+} from "./tasks/task-handler.ts";
+export { Metrics } from "./telemetry/metrics.ts";
+export {
+  contentAttributes,
+  exportSpan,
+  type FinishedSpan,
+  formatTraceparent,
+  inSpan,
+  markFailed,
+  openRunTrace,
+  parseTraceparent,
+  SpanKind,
+} from "./telemetry/spans.ts";
+export { exportsTraces, isTracing } from "./telemetry/telemetry.ts";
+export { traceUrl } from "./telemetry/trace-url.ts";

@@ -1,4 +1,4 @@
-import { parseExactly } from "@tercet/contracts/exact-json";
+import { parseExactly } from "@tercet/base";
 import type * as z from "zod";
 import type { Block, ModelRequest } from "./api/request-schema.ts";
 

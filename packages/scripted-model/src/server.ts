@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import { parseExactly } from "@tercet/contracts/exact-json";
+import { parseExactly } from "@tercet/base";
 import { type Prefix, prefixesOf } from "./api/prefix.ts";
 import { findRefusal } from "./api/refusals.ts";
 import { ModelRequest } from "./api/request-schema.ts";

@@ -1,6 +1,7 @@
 import { readJournal, subjects } from "@tercet/bus";
-import { CriticTask, callsIn, type Outcome } from "@tercet/contracts";
+import { CriticTask, type TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
+import { callsIn } from "@tercet/run";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
 import type { RepositoryCache } from "@tercet/workspace";
 import type { CheckPacer } from "./checks/check-pacer.ts";
@@ -41,7 +42,7 @@ export function handlers(
   return { [subjects.critiqueTasks]: handler };
 }
 
-async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): Promise<Outcome> {
+async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): Promise<TaskOutcome> {
   if (task.kind === "review") return { type: "review", review: await runFinalReview(task, context) };
 
   // The critic reads the executor's journals itself, and does not rely on anyone's summary of them.

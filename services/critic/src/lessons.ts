@@ -1,5 +1,6 @@
-import { open, type StoredMessage, send, subjects } from "@tercet/bus";
-import { check, type Learning, LessonTask } from "@tercet/contracts";
+import { check } from "@tercet/base";
+import { openMessage, type StoredMessage, sendJson, subjects } from "@tercet/bus";
+import { type LearningMessage, LessonTask } from "@tercet/contracts";
 import {
   answerSchema,
   formatSections,
@@ -27,7 +28,7 @@ export async function writeLessons(
   context: ServiceContext,
 ): Promise<void> {
   const { bus, metrics } = context;
-  const { run_id, model: modelChoice, price, mendings } = await open(bus, message, LessonTask);
+  const { run_id, model: modelChoice, price, mendings } = await openMessage(bus, message, LessonTask);
   const log = context.log.child({ run_id });
   const text = formatSections({ rejections: mendings });
   const request = requestFrom(
@@ -42,7 +43,7 @@ export async function writeLessons(
       timeLimitMs: TIME_LIMIT_MS,
       isOnlyTry: true,
     });
-    metrics.journaled(ending);
+    metrics.recordJournalEntry(ending);
     if (ending.type === "cut_off") throw new ModelError("The model took too long.");
     if (ending.type === "broken_call") {
       context.signal.throwIfAborted();
@@ -50,8 +51,11 @@ export async function writeLessons(
     }
     const answer = parseAnswer(ending, (value) => check(Answer, value));
     if (!answer.ok) throw new ModelError(answer.problems.join("; "));
-    const learning: Learning = { run_id, lessons: answer.value.lessons.map((lesson) => lesson.trim()) };
-    await send(bus, subjects.learning("critic"), learning, { owner: run_id });
+    const learning: LearningMessage = {
+      run_id,
+      lessons: answer.value.lessons.map((lesson) => lesson.trim()),
+    };
+    await sendJson(bus, subjects.learning("critic"), learning, { owner: run_id });
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     log.warn(`No lessons were written. ${error.message}`);

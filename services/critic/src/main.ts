@@ -1,6 +1,7 @@
 import { subjects } from "@tercet/bus";
+import { configHashOf, loadSecrets, parseWorkspaceSettings } from "@tercet/config";
 import { Claude } from "@tercet/model";
-import { configHashOf, type ServiceDefinition, secretsOf, workspaceIn } from "@tercet/runtime";
+import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { CheckPacer } from "./checks/check-pacer.ts";
 import { sandboxedCommandRunner } from "./files/commands.ts";
@@ -13,9 +14,9 @@ export const service: ServiceDefinition = {
   name: "critic",
   defaultSlots: 16,
   configure(config, env) {
-    const sandbox = new Sandbox(workspaceIn(config, env));
-    const secrets = secretsOf(config, env);
-    const config_hash = configHashOf(config.parts.workspace);
+    const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
+    const secrets = loadSecrets(config, env);
+    const config_hash = configHashOf(config.sections.workspace);
     return async (context) => {
       const deps = {
         model: new Claude(),

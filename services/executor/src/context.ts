@@ -1,4 +1,4 @@
-import type { Outcome, Result } from "@tercet/contracts";
+import type { Result, TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
 import type { Toolbox } from "./tools/toolbox.ts";
@@ -16,6 +16,6 @@ export interface ExecutorContext extends TaskContext {
 /** How the work on a step ended. The service adds the rest of the step's result from the journal. */
 export type StepEnding = Pick<Result, "status" | "output" | "error" | "claims" | "halt">;
 
-export type ParkedOutcome = Extract<Outcome, { type: "parked" }>;
+export type ParkedOutcome = Extract<TaskOutcome, { type: "parked" }>;
 
 export const failedEnding = (error: string): StepEnding => ({ status: "failed", output: null, error });

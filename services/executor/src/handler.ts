@@ -1,22 +1,11 @@
+import { excerpt, hashOf } from "@tercet/base";
 import { subjects } from "@tercet/bus";
-import {
-  callsIn,
-  DEFAULT_SPECIALIST,
-  describeChanges,
-  ExecuteTask,
-  excerpt,
-  hashOf,
-  type Outcome,
-  type RecordedCall,
-  resultText,
-  type StepWorkspace,
-  secretNamesIn,
-  usageIn,
-} from "@tercet/contracts";
+import type { Redactor } from "@tercet/config";
+import { DEFAULT_SPECIALIST, ExecuteTask, type StepWorkspace, type TaskOutcome } from "@tercet/contracts";
+import { callsIn, describeChanges, type RecordedCall, resultText, secretNamesIn, usageIn } from "@tercet/run";
 import {
   AttemptTimeError,
   type Handlers,
-  type Redactor,
   type RoleDefinition,
   type ServiceContext,
   taskHandler,
@@ -72,7 +61,7 @@ export function handlers(
 function executeTask(
   task: ExecuteTask,
   context: ExecutorContext & { workspaceDeps: WorkspaceDeps; toolbox: Toolbox & { redactor?: Redactor } },
-): Promise<Outcome> {
+): Promise<TaskOutcome> {
   const { workspace } = task;
   const { journal } = context;
   const { redactor } = context.toolbox;
@@ -80,7 +69,7 @@ function executeTask(
   const names = redactor?.namesInConfig.filter((name) => !journaledNames.includes(name)) ?? [];
   if (names.length > 0) journal.stage({ type: "secrets_in_files", places: [], names });
 
-  const offer = { terms: task.tools, access: workspace?.access };
+  const offer = { policy: task.tools, access: workspace?.access };
   if (!workspace) return runStep(task, { ...context, toolbox: toolboxForStep(context.toolbox, offer) });
   return context.workspaceDeps.repositories.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, journal);
@@ -102,7 +91,7 @@ async function runStep(
   task: ExecuteTask,
   context: ExecutorContext,
   attemptFiles?: AttemptFiles,
-): Promise<Outcome> {
+): Promise<TaskOutcome> {
   const { call } = task.step;
   const ending = await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(
     failIfOutOfTime,

@@ -1,7 +1,8 @@
 import { Peers, type QueuedMessage } from "@tercet/bus";
+import { configHashOf, loadToolConfig, parseWorkspaceSettings } from "@tercet/config";
 import type { ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
-import { configHashOf, type ServiceDefinition, toolsIn, workspaceIn } from "@tercet/runtime";
+import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { handlers, type WorkspaceDeps } from "./handler.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
@@ -19,9 +20,13 @@ export const service: ServiceDefinition = {
   name: "executor",
   defaultSlots: 16,
   configure(config, env, specialists) {
-    const toolConfig = toolsIn(config, env);
-    const sandbox = new Sandbox(workspaceIn(config, env));
-    const config_hash = configHashOf(config.parts.mcpServers, config.parts.tools, config.parts.workspace);
+    const toolConfig = loadToolConfig(config, env);
+    const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
+    const config_hash = configHashOf(
+      config.sections.mcpServers,
+      config.sections.tools,
+      config.sections.workspace,
+    );
     return async (context) => {
       const model = new Claude();
       const toolbox = new McpToolbox(toolConfig, context, await loadWorkspaceTools(sandbox));
@@ -40,7 +45,7 @@ export const service: ServiceDefinition = {
       const refreshChore = await startPublishingCatalogue(toolbox, { specialists, peers }, context);
       return {
         handlers: handlers(context, { model, toolbox, workspaceDeps, leaveToPeer }, specialists),
-        chores: [refreshChore],
+        periodicJobs: [refreshChore],
         peers,
         status: async () => ({ ...(await model.status()), specialists, ...advertisedTools(), config_hash }),
         stop: async () => void (await Promise.all([toolbox.close(), workspaceDeps.repositories.close()])),

@@ -1,4 +1,5 @@
-import { MAX_GOAL_BYTES, quote } from "@tercet/contracts";
+import { quote } from "@tercet/base";
+import { MAX_GOAL_BYTES } from "@tercet/contracts";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";

@@ -1,6 +1,6 @@
 import { type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
 import { readStats, type Stats } from "@tercet/client/internal";
-import type { Run } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
 import { LRUCache } from "lru-cache";
 
 const MAX_CACHED_RUNS = 500;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { shippedPath } from "@tercet/runtime";
+import { locateShippedFile } from "@tercet/config";
 import type { Hono } from "hono";
 import { etag } from "hono/etag";
 
@@ -13,7 +13,7 @@ const PAGE_PATHS = ["/", "/runs/:run_id", "/inbox", "/fleet"];
 /** The console's files hold no data, so they are served without a token. */
 export function serveConsole(app: Hono): void {
   const serveFile = (path: string, name: string, type: string, status: 200 | 404 = 200) => {
-    const text = readFileSync(shippedPath(`dist/console/${name}`), "utf8");
+    const text = readFileSync(locateShippedFile(`dist/console/${name}`), "utf8");
     const headers = { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" };
     app.get(path, etag(), (context) => context.body(text, status, headers));
   };

@@ -1,6 +1,6 @@
+import { type Checked, InputError } from "@tercet/base";
 import { BusError, ForbiddenError, NewerFormatError, UnreadableError } from "@tercet/bus";
 import { NotFoundError, RefusedError } from "@tercet/client/internal";
-import { type Checked, InputError } from "@tercet/contracts";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import * as z from "zod";
 

@@ -1,9 +1,10 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { BusError, type Environment, pause, whenAborted } from "@tercet/bus";
-import { InputError, messageOf } from "@tercet/contracts";
-import { connectPatiently, LOCAL_STACK, serveHealth, settingsFrom } from "@tercet/runtime";
+import { type Environment, InputError, messageOf, sleep, whenAborted } from "@tercet/base";
+import { BusError } from "@tercet/bus";
+import { LOCAL_STACK_VARIABLE } from "@tercet/config";
+import { connectWithRetries, serveHealth, serviceSettingsFrom } from "@tercet/runtime";
 import { pino } from "pino";
 import { createAuthenticator } from "./access/authenticate.ts";
 import { createApp } from "./app.ts";
@@ -29,7 +30,7 @@ interface GatewayOptions {
 export async function serveGateway({ env, signal, localToken, onReady }: GatewayOptions): Promise<void> {
   const settings = readGatewaySettings(env);
   const tokens = settings.tokens ?? { local: { role: "answer", token: localToken() } };
-  const { LOG_LEVEL, TERCET_HEALTH_PORT } = settingsFrom(env);
+  const { LOG_LEVEL, TERCET_HEALTH_PORT } = serviceSettingsFrom(env);
   const log = pino({ level: LOG_LEVEL, base: { service: "gateway" } });
   setMaxListeners(0, signal);
 
@@ -48,7 +49,7 @@ export async function serveGateway({ env, signal, localToken, onReady }: Gateway
   });
   const server = createServer(getRequestListener(app.fetch)).setTimeout(IDLE_TIMEOUT_MS);
   server.maxConnections = MAX_CONNECTIONS;
-  const url = await listen(server, settings, { mayUseAnyPort: LOCAL_STACK in env });
+  const url = await listen(server, settings, { mayUseAnyPort: LOCAL_STACK_VARIABLE in env });
   const findProblem = () => {
     if (signal.aborted) return "stopping";
     return cache?.bus.status === "connected" ? undefined : "NATS cannot be reached";
@@ -58,7 +59,7 @@ export async function serveGateway({ env, signal, localToken, onReady }: Gateway
   try {
     stopHealth = await serveHealth(TERCET_HEALTH_PORT, { findProblem });
     log.info({ url }, "listening");
-    const bus = await connectPatiently("gateway", { env, signal }, (message) => {
+    const bus = await connectWithRetries("gateway", { env, signal }, (message) => {
       if (message !== connectionProblem) log.warn(message);
       connectionProblem = message;
     });
@@ -98,7 +99,7 @@ async function close(server: Server): Promise<void> {
   server.close(() => closed.abort());
   // A connection that is busy now would be kept alive after its response, so idle connections are closed repeatedly.
   const idleCloseTimer = setInterval(() => server.closeIdleConnections(), 50);
-  await pause(SHUTDOWN_GRACE_MS, closed.signal);
+  await sleep(SHUTDOWN_GRACE_MS, closed.signal);
   clearInterval(idleCloseTimer);
   server.closeAllConnections();
 }

@@ -1,6 +1,5 @@
-import type { Environment } from "@tercet/bus";
-import { InputError, readEnvironment, wholeNumber } from "@tercet/contracts";
-import { HttpAddress } from "@tercet/runtime";
+import { type Environment, InputError, parseEnvironment, wholeNumberText } from "@tercet/base";
+import { HttpAddress } from "@tercet/config";
 import * as z from "zod";
 import { readTokens, type Tokens } from "./access/tokens.ts";
 
@@ -17,7 +16,7 @@ const Origin = z
 
 const Variables = z.object({
   TERCET_HOST: z.string().default("127.0.0.1"),
-  TERCET_PORT: wholeNumber(0, 65_535).optional(),
+  TERCET_PORT: wholeNumberText(0, 65_535).optional(),
   TERCET_TOKENS: z.string().optional(),
   TERCET_URLS: z
     .string()
@@ -43,7 +42,7 @@ export function readGatewaySettings(env: Environment): GatewaySettings {
     TERCET_PORT: port,
     TERCET_TOKENS: tokensPath,
     TERCET_URLS,
-  } = readEnvironment(Variables, env);
+  } = parseEnvironment(Variables, env);
   const urls = TERCET_URLS.map((url) => new URL(url));
   const publicHost = [host, ...urls.map(({ hostname }) => hostname)].find((name) => !isLoopback(name));
   if (publicHost && !tokensPath) {

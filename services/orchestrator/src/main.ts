@@ -1,50 +1,56 @@
-import { Peers, readStatus, removeLateMarkers, Sweeper, subjects } from "@tercet/bus";
+import { Peers, readStatus, subjects } from "@tercet/bus";
 import {
-  type Chore,
   configHashOf,
-  LOCAL_STACK,
+  LOCAL_STACK_VARIABLE,
+  loadOrchestratorConfig,
   type OrchestratorConfig,
-  orchestrationIn,
-  type ServiceContext,
-  type ServiceDefinition,
-} from "@tercet/runtime";
-import { Alarms } from "./alarms.ts";
-import { handlers } from "./handlers.ts";
-import { Memory } from "./memory/recall.ts";
-import { OtherConfigs } from "./other-configs.ts";
-import { Timetable } from "./schedules/timetable.ts";
+} from "@tercet/config";
+import type { PeriodicJob, ServiceContext, ServiceDefinition } from "@tercet/runtime";
+import { DueTimeWatcher } from "./due-times/due-time-watcher.ts";
+import { createHandlers } from "./handlers.ts";
+import { removeLateRequestMarkers } from "./markers/request-markers.ts";
+import { MemoryReader } from "./memory/recall.ts";
+import { OtherConfigs } from "./messages/other-configs.ts";
+import { RetentionSweeper } from "./retention/retention-sweeper.ts";
+import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
 
 export type { Input } from "./rules/decide.ts";
-export { Runs } from "./runs.ts";
-export { Alarms, handlers, OtherConfigs };
+export { Runs } from "./runs/runs.ts";
+export { createHandlers, DueTimeWatcher, OtherConfigs };
 
-const ALARM_INTERVAL_MS = 500;
-const TIDY_INTERVAL_MS = 10_000;
+const TICK_CHECK_INTERVAL_MS = 500;
+const LATE_MARKER_INTERVAL_MS = 10_000;
 
 export const service: ServiceDefinition = {
   name: "orchestrator",
   defaultSlots: 64,
   configure(config, env) {
-    const orchestration = orchestrationIn(config, env);
+    const orchestratorConfig = loadOrchestratorConfig(config, env);
     return async (context) => {
       context.metrics.observeStatus(() => readStatus(context.bus));
-      const alarms = new Alarms(context.bus);
-      const { schedules } = orchestration;
-      const timetable = new Timetable(context, schedules);
+      const dueTimeWatcher = new DueTimeWatcher(context.bus);
+      const { schedules } = orchestratorConfig;
+      const scheduleWatcher = new ScheduleWatcher(context, schedules);
       // A stack that lasts for one command would start work that nobody asked for, and then leave it paused.
-      const keepsTime = env[LOCAL_STACK] !== "temporary";
+      const firesSchedules = env[LOCAL_STACK_VARIABLE] !== "temporary";
       const peers = new Peers(context, "orchestrator");
-      const status = statusOf(orchestration);
+      const status = presenceOf(orchestratorConfig);
       const otherConfigs = new OtherConfigs(context, peers, status.config_hash);
       return {
-        handlers: handlers(context, orchestration, { otherConfigs, timetable, memory: new Memory(context) }),
+        handlers: createHandlers(context, orchestratorConfig, {
+          otherConfigs,
+          scheduleWatcher,
+          memory: new MemoryReader(context),
+        }),
         peers,
         status: async () => status,
-        chores: [
-          { everyMs: ALARM_INTERVAL_MS, run: () => alarms.ring() },
-          ...(keepsTime ? [{ everyMs: ALARM_INTERVAL_MS, run: () => timetable.ring() }] : []),
-          sweeping(orchestration.retentionMs, context),
-          tidyingMarkers(context),
+        periodicJobs: [
+          { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dueTimeWatcher.sendDueTicks() },
+          ...(firesSchedules
+            ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
+            : []),
+          retentionJob(orchestratorConfig.retentionMs, context),
+          lateMarkerJob(context),
         ],
       };
     };
@@ -52,25 +58,25 @@ export const service: ServiceDefinition = {
 };
 
 /** What an orchestrator announces of its config. It holds no address and no secret. */
-export function statusOf({ blueprints, prices, schedules, webhooks, retentionMs }: OrchestratorConfig) {
+export function presenceOf({ blueprints, prices, schedules, webhooks, retentionMs }: OrchestratorConfig) {
   const hooks = [...webhooks];
   const byName = <T>(entries: Iterable<[string, T]>) => Object.fromEntries(entries);
   return {
-    schedules: [...schedules.values()].map(({ terms }) => terms),
+    schedules: [...schedules.values()].map(({ settings: terms }) => terms),
     blueprints: [...blueprints.keys()],
     webhooks: byName(hooks.map(([name, { events }]) => [name, events])),
     config_hash: configHashOf(
       byName(blueprints),
       prices,
-      byName([...schedules].map(([name, { terms, goal }]) => [name, [terms, goal]])),
+      byName([...schedules].map(([name, { settings: terms, goal }]) => [name, [terms, goal]])),
       byName(hooks.map(([name, { url, events }]) => [name, [url, events]])),
       retentionMs,
     ),
   };
 }
 
-function sweeping(retentionMs: number, { bus, log, signal }: ServiceContext): Chore {
-  const sweeper = new Sweeper(bus);
+function retentionJob(retentionMs: number, { bus, log, signal }: ServiceContext): PeriodicJob {
+  const sweeper = new RetentionSweeper(bus);
   return {
     everyMs: Math.min(Math.max(retentionMs / 10, 500), 600_000),
     async run() {
@@ -80,14 +86,14 @@ function sweeping(retentionMs: number, { bus, log, signal }: ServiceContext): Ch
   };
 }
 
-function tidyingMarkers({ bus }: ServiceContext): Chore {
+function lateMarkerJob({ bus }: ServiceContext): PeriodicJob {
   let cursor: number | undefined;
   return {
-    everyMs: TIDY_INTERVAL_MS,
+    everyMs: LATE_MARKER_INTERVAL_MS,
     async run() {
-      cursor = await removeLateMarkers(
+      cursor = await removeLateRequestMarkers(
         bus,
-        cursor ?? (await bus.stateOf(subjects.request("*", "*"))).last_sequence,
+        cursor ?? (await bus.readStreamState(subjects.request("*", "*"))).last_sequence,
       );
     },
   };

@@ -1,5 +1,7 @@
-import { pause, readCatalogue } from "@tercet/bus";
-import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask, toolsOnOffer } from "@tercet/contracts";
+import { sleep } from "@tercet/base";
+import { readCatalogue } from "@tercet/bus";
+import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask } from "@tercet/contracts";
+import { availableTools } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
 
 const CATALOGUE_POLL_MS = 250;
@@ -14,8 +16,8 @@ export async function readCatalogues(
   const catalogues: CataloguesBySpecialist = new Map();
   for (const [name, tools] of Object.entries(terms.executors)) {
     const catalogue = await waitForCatalogue(name, context);
-    const offer = { terms: tools, access: workspace?.access };
-    catalogues.set(name, { ...catalogue, tools: toolsOnOffer(catalogue.tools, offer) });
+    const offer = { policy: tools, access: workspace?.access };
+    catalogues.set(name, { ...catalogue, tools: availableTools(catalogue.tools, offer) });
   }
   return catalogues;
 }
@@ -30,7 +32,7 @@ async function waitForCatalogue(specialist: string, { bus, log, signal }: TaskCo
       (await readCatalogue(bus, specialist)) ?? (await readCatalogue(bus, DEFAULT_SPECIALIST));
     if (catalogue && !catalogue.starting) return catalogue;
     if (polls === 0) log.warn("Planning waits until an executor has published its tools");
-    await pause(CATALOGUE_POLL_MS, signal);
+    await sleep(CATALOGUE_POLL_MS, signal);
     signal.throwIfAborted();
   }
 }

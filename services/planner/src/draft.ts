@@ -1,19 +1,7 @@
-import {
-  type Checked,
-  check,
-  DEFAULT_SPECIALIST,
-  findPlanProblems,
-  isWorkspaceTool,
-  type Json,
-  type JsonObject,
-  type Outcome,
-  Plan,
-  type PlanTask,
-  quote,
-  SHELL,
-  tryJson,
-} from "@tercet/contracts";
+import { type Checked, check, type Json, type JsonObject, quote, tryParseJson } from "@tercet/base";
+import { DEFAULT_SPECIALIST, Plan, type PlanTask, SHELL_TOOL, type TaskOutcome } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
+import { findPlanProblems, isWorkspaceTool } from "@tercet/run";
 import * as z from "zod";
 import type { CataloguesBySpecialist } from "./catalogues.ts";
 
@@ -75,7 +63,7 @@ export function parseDraft(
   answer: Json,
   task: PlanTask,
   catalogues: CataloguesBySpecialist,
-): Checked<Outcome> {
+): Checked<TaskOutcome> {
   const draft = check(Draft, answer);
   if (!draft.ok) return draft;
   const { question, spec, steps } = draft.value;
@@ -85,7 +73,7 @@ export function parseDraft(
   }
 
   const plan = check(Plan, { spec, steps: steps.map(toStep) });
-  const context = { goal: task, keptIds: task.revising?.taken_ids ?? [], terms: task.terms };
+  const context = { goal: task, keptIds: task.revising?.taken_ids ?? [], policy: task.terms };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
     ...steps.flatMap((step, index) =>
@@ -122,7 +110,7 @@ function toCriterion({ name, type, expected, source }: z.infer<typeof DraftCrite
     case "matches_regex":
       return { name, type, expected, source };
     case "json_schema":
-      return { name, type, expected: tryJson(expected) ?? expected };
+      return { name, type, expected: tryParseJson(expected) ?? expected };
     default:
       return { name, type, expected };
   }
@@ -137,8 +125,8 @@ function findToolProblems(
   const requiredTools = criteria.filter(({ type }) => type === "tool_called").map(({ expected }) => expected);
   const hasTool = (tool: string) => tools.some(({ name }) => name === tool);
   const hasCriterion = (kind: string) => criteria.some(({ type }) => type === kind);
-  if (hasCriterion("command") && !hasTool(SHELL))
-    return [`has a command criterion, which needs ${SHELL} ${where}`];
+  if (hasCriterion("command") && !hasTool(SHELL_TOOL))
+    return [`has a command criterion, which needs ${SHELL_TOOL} ${where}`];
   if (hasCriterion("file_exists") && !tools.some(({ name }) => isWorkspaceTool(name)))
     return ["has a file_exists criterion, but there is no workspace"];
   if (must_act && requiredTools.length === 0 && !hasCriterion("command") && !hasCriterion("file_exists"))

@@ -1,5 +1,5 @@
 import { subjects } from "@tercet/bus";
-import { type Outcome, PlanTask } from "@tercet/contracts";
+import { PlanTask, type TaskOutcome } from "@tercet/contracts";
 import { askForAnswer, fetchSizeLimit, type Model } from "@tercet/model";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
 import { readManifest } from "@tercet/workspace";
@@ -25,7 +25,7 @@ export function handlers(serviceContext: ServiceContext, model: Model): Handlers
  * Turns a goal into a complete, valid plan or a question. The model reads a description of the tools, but
  * cannot call them.
  */
-async function writePlan(task: PlanTask, context: TaskContext & { model: Model }): Promise<Outcome> {
+async function writePlan(task: PlanTask, context: TaskContext & { model: Model }): Promise<TaskOutcome> {
   const upload = task.workspace?.upload;
   const catalogues = await readCatalogues(task, context);
   const uploadSummary = upload ? (await readManifest(context.bus.blobs, upload)).upload : undefined;

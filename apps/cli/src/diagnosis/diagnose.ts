@@ -1,19 +1,8 @@
-import type { Environment } from "@tercet/bus";
-import {
-  type Blueprint,
-  type Catalogue,
-  counted,
-  isWorkspaceTool,
-  matchesTool,
-  messageOf,
-  modelsOf,
-  nobodyServes,
-  type Presence,
-  priceOf,
-  Service,
-} from "@tercet/contracts";
+import { countWithNoun, type Environment, messageOf } from "@tercet/base";
+import { type Blueprint, type Catalogue, type Presence, Service } from "@tercet/contracts";
 import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
+import { describeMissingExecutor, isWorkspaceTool, matchesTool, modelsOf, priceOf } from "@tercet/run";
 import { HOW_TO_ADD_TOOLS, readStackConfig } from "../session/preflight.ts";
 import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
@@ -63,7 +52,7 @@ export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
 function checkWorkers(workers: Presence[]): Finding[] {
   return Service.options.map((service): Finding => {
     const count = workers.filter((worker) => worker.service === service).length;
-    if (count > 0) return { check: "workers", status: "ok", detail: counted(count, service) };
+    if (count > 0) return { check: "workers", status: "ok", detail: countWithNoun(count, service) };
     return {
       check: "workers",
       status: "problem",
@@ -78,7 +67,7 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
   findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
   const served = tools.filter(({ name }) => !isWorkspaceTool(name)).length;
-  if (served > 0) findings.push({ check: "tools", status: "ok", detail: counted(served, "tool") });
+  if (served > 0) findings.push({ check: "tools", status: "ok", detail: countWithNoun(served, "tool") });
   else if (problems.length === 0)
     findings.push({ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS });
 
@@ -101,7 +90,7 @@ function* checkBlueprints(
   const served = workers?.flatMap(({ specialists = [] }) => specialists);
   for (const name of specialistsInBlueprints(blueprints)) {
     if (served?.length && !served.includes(name))
-      yield { check: "workers", status: "problem", detail: nobodyServes(name) };
+      yield { check: "workers", status: "problem", detail: describeMissingExecutor(name) };
   }
   const tools = Object.values(catalogues).flatMap((catalogue) => catalogue.tools.map(({ name }) => name));
   for (const [name, blueprint] of tools.length > 0 ? blueprints : []) {

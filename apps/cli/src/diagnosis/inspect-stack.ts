@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { BusError, connectBus, type Environment, pause, putBlob } from "@tercet/bus";
+import { type Environment, sleep } from "@tercet/base";
+import { BusError, connectBus, putBlob } from "@tercet/bus";
 import type { Catalogue, Presence } from "@tercet/contracts";
 import { type StackConfig, withPrivateStack } from "@tercet/local-stack";
 import { watchForInterrupt } from "../process/interrupt-signals.ts";
@@ -36,7 +37,7 @@ export async function fetchStackState(
   const { catalogue, catalogues } = await withPrivateStack(
     { env: () => env, names: loadStackConfig() ? ["executor"] : [], signal, printer },
     async (client) => {
-      while (!signal.aborted && (await client.fleet()).catalogue?.starting) await pause(250);
+      while (!signal.aborted && (await client.fleet()).catalogue?.starting) await sleep(250);
       return client.fleet();
     },
   );

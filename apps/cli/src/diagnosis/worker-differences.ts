@@ -1,4 +1,5 @@
-import { duration, type Presence, Service } from "@tercet/contracts";
+import { formatDuration } from "@tercet/base";
+import { type Presence, Service } from "@tercet/contracts";
 import type { Finding } from "./finding.ts";
 
 /**
@@ -20,7 +21,7 @@ export function checkClocks(workers: Presence[], ownSkewMs: number): Finding[] {
     return [{ check: "clocks", status: "ok", detail: "They agree with the bus's." }];
   const lines = skewedClocks.map(
     ({ owner, skewMs }) =>
-      `${owner} is ${duration(Math.abs(skewMs))} ${skewMs > 0 ? "ahead of" : "behind"} the bus's.`,
+      `${owner} is ${formatDuration(Math.abs(skewMs))} ${skewMs > 0 ? "ahead of" : "behind"} the bus's.`,
   );
   const fix =
     "Runs go by the clock of nats-server's machine. Find out which clock is wrong, and turn on NTP there.";

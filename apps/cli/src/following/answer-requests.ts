@@ -1,14 +1,14 @@
-import type { Client } from "@tercet/client";
 import {
   check,
-  counted,
-  exactly,
+  countWithNoun,
   InputError,
-  isGatedCall,
   JsonObject,
-  orThrow,
-  parseJson,
-} from "@tercet/contracts";
+  parseStrictJson,
+  toVisibleJson,
+  valueOrThrow,
+} from "@tercet/base";
+import type { Client } from "@tercet/client";
+import { isGatedCall } from "@tercet/run";
 import { askForLine, askYesOrNo } from "../terminal/ask.ts";
 import { printNotice, printWarning } from "../terminal/output.ts";
 import { describeRequest, formatCallList, type RunRequest } from "../terminal/requests.ts";
@@ -53,7 +53,7 @@ export const askAtTerminal: RequestHandler = async (request, { client, openReque
       if (word === "edit") {
         const editedArguments = await askForLine("Approve with: ", {
           signal,
-          draft: exactly(request.call?.arguments),
+          draft: toVisibleJson(request.call?.arguments),
         });
         if (!editedArguments) continue;
         await sendAnswer("approve", { text, arguments: parseArguments(editedArguments) });
@@ -72,7 +72,7 @@ export function askToAnswerAll(
   signal: AbortSignal,
 ): Promise<boolean> {
   printNotice(formatCallList(requests));
-  return askYesOrNo(`Answer ${counted(requests.length, "request")} with ${choice}?`, signal);
+  return askYesOrNo(`Answer ${countWithNoun(requests.length, "request")} with ${choice}?`, signal);
 }
 
 /**
@@ -97,6 +97,6 @@ export async function sendAnswers(
 }
 
 export function parseArguments(text: string): JsonObject {
-  const value = orThrow(parseJson(text), "The text of the arguments");
-  return orThrow(check(JsonObject, value, ["arguments"]), "The answer");
+  const value = valueOrThrow(parseStrictJson(text), "The text of the arguments");
+  return valueOrThrow(check(JsonObject, value, ["arguments"]), "The answer");
 }

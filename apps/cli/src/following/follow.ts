@@ -1,6 +1,8 @@
-import { abortWith, BusError, pause } from "@tercet/bus";
+import { forwardAbort, sleep } from "@tercet/base";
+import { BusError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import { isOverdue, type RunView } from "@tercet/contracts";
+import type { RunView } from "@tercet/contracts";
+import { isOverdue } from "@tercet/run";
 import { EXIT, exitCodeOf } from "../process/exit-codes.ts";
 import type { Session } from "../session/session.ts";
 import { canAsk } from "../terminal/ask.ts";
@@ -36,7 +38,7 @@ export async function followRun(
 ) {
   const progress = openProgressDisplay();
   const followController = new AbortController();
-  const unlinkSignal = abortWith(signal, followController);
+  const unlinkSignal = forwardAbort(signal, followController);
   const askedIds = new Set<string>();
   const answeredIds = new Set<string>();
   let latestRun: RunView | undefined;
@@ -61,7 +63,7 @@ export async function followRun(
     progress.clear();
     askedIds.add(request.id);
     openQuestion = { id: request.id, closed: new AbortController() };
-    const unlinkQuestionSignal = abortWith(signal, openQuestion.closed);
+    const unlinkQuestionSignal = forwardAbort(signal, openQuestion.closed);
     for (const { id } of await handler(request, {
       client,
       openRequests,
@@ -107,7 +109,7 @@ async function watchForStalls(
   progress: ProgressDisplay,
   signal: AbortSignal,
 ) {
-  for (await pause(STALL_CHECK_MS, signal); !signal.aborted; await pause(STALL_CHECK_MS, signal)) {
+  for (await sleep(STALL_CHECK_MS, signal); !signal.aborted; await sleep(STALL_CHECK_MS, signal)) {
     progress.showStalls(await fetchStallReasons(client, run()).catch(() => []));
   }
 }

@@ -1,5 +1,6 @@
 import type { Client } from "@tercet/client";
-import { type RunView, shouldMove, stallsOf } from "@tercet/contracts";
+import type { RunView } from "@tercet/contracts";
+import { explainLackOfProgress, shouldBeProgressing } from "@tercet/run";
 import { safeLine } from "../terminal/style.ts";
 
 /**
@@ -7,9 +8,9 @@ import { safeLine } from "../terminal/style.ts";
  * queued.
  */
 export async function fetchStallReasons(client: Client, run: RunView | undefined): Promise<string[]> {
-  if (!shouldMove(run, client.now())) return [];
+  if (!shouldBeProgressing(run, client.now())) return [];
   if (!client.connected) return ["The bus cannot be reached. Trying again."];
-  return stallsOf(run, await client.fleet()).map(safeLine);
+  return explainLackOfProgress(run, await client.fleet()).map(safeLine);
 }
 
 /** Says which calls a stepped run expects from its caller next. */

@@ -1,12 +1,15 @@
 import { buffer } from "node:stream/consumers";
-import { checkGoal, findSizeProblem, type Goal, orThrow } from "@tercet/contracts";
-import { decodeFile, parseStructured, readTextFile } from "@tercet/runtime";
+import { valueOrThrow } from "@tercet/base";
+import { decodeSavedFile, parseStructured, readTextFile } from "@tercet/config";
+import type { Goal } from "@tercet/contracts";
+import { checkGoal, findGoalSizeProblem } from "@tercet/run";
 import { printWarning } from "../terminal/output.ts";
 
 /** Reads a goal from a JSON, YAML or text file, or from standard input when the path is `-`. */
 export async function readGoalFile(path: string): Promise<Goal> {
   const name = path === "-" ? "Standard input" : path;
-  const { text, notice } = path === "-" ? decodeFile(await buffer(process.stdin), name) : readTextFile(path);
+  const { text, notice } =
+    path === "-" ? decodeSavedFile(await buffer(process.stdin), name) : readTextFile(path);
   if (notice) printWarning(notice);
   // Standard input has no file extension, and people save YAML as .txt, so the text is looked at too.
   // Otherwise a structured goal would be run as if it were prose.
@@ -15,7 +18,7 @@ export async function readGoalFile(path: string): Promise<Goal> {
 }
 
 export function parseGoal(value: unknown, name: string): Goal {
-  const goal = orThrow(checkGoal(value ?? {}), name);
-  const sizeProblem = findSizeProblem(Buffer.byteLength(JSON.stringify(goal)));
-  return orThrow(sizeProblem ? { ok: false, problems: [sizeProblem] } : { ok: true, value: goal }, name);
+  const goal = valueOrThrow(checkGoal(value ?? {}), name);
+  const sizeProblem = findGoalSizeProblem(Buffer.byteLength(JSON.stringify(goal)));
+  return valueOrThrow(sizeProblem ? { ok: false, problems: [sizeProblem] } : { ok: true, value: goal }, name);
 }

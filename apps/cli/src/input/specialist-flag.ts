@@ -1,5 +1,6 @@
-import { check, Name, orThrow, quote } from "@tercet/contracts";
+import { check, quote, valueOrThrow } from "@tercet/base";
+import { Name } from "@tercet/contracts";
 
 export function parseSpecialistNames(names: string[]): string[] {
-  return [...new Set(names.map((name) => orThrow(check(Name, name, [quote(name)]), "--specialist")))];
+  return [...new Set(names.map((name) => valueOrThrow(check(Name, name, [quote(name)]), "--specialist")))];
 }

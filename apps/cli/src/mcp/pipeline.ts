@@ -1,5 +1,6 @@
-import { withinTime } from "@tercet/bus";
-import { type Goal, InputError, newRunId, type RunView, type StepView } from "@tercet/contracts";
+import { InputError, runWithTimeLimit } from "@tercet/base";
+import type { Goal, RunView, StepView } from "@tercet/contracts";
+import { newRunId } from "@tercet/run";
 import { fetchStallReasons } from "../following/stalls.ts";
 import { parseGoal } from "../input/goal-file.ts";
 import { readStackConfig, runPreflightChecks } from "../session/preflight.ts";
@@ -185,7 +186,7 @@ export class PipelineTools {
     signal: AbortSignal,
   ): Promise<RunView> {
     let latestRun: RunView | undefined;
-    await withinTime(this.#waitMs, signal, async (waitSignal) => {
+    await runWithTimeLimit(this.#waitMs, signal, async (waitSignal) => {
       for await (const { run } of this.#session.client.watch(runId, { signal: waitSignal })) {
         latestRun = run;
         if (run.status !== "running" || isEnough(run)) return;

@@ -1,26 +1,19 @@
-import {
-  Criterion,
-  check,
-  InputError,
-  isJsonObject,
-  orThrow,
-  type StepView,
-  tryJson,
-} from "@tercet/contracts";
+import { check, InputError, isJsonObject, tryParseJson, valueOrThrow } from "@tercet/base";
+import { Criterion, type StepView } from "@tercet/contracts";
 import type { ToolInput } from "./tool-schemas.ts";
 
 // A calling model passes back what it was given in many forms, often as JSON inside a string. These functions
 // accept each form.
 
 export function stepIdIn(argument: ToolInput<"execute">["step_data"]): string {
-  const step = typeof argument === "string" ? tryJson(argument) : argument;
+  const step = typeof argument === "string" ? tryParseJson(argument) : argument;
   const id = isJsonObject(step) ? (step.id ?? step.step_id) : argument;
   if (typeof id === "string") return id;
   throw new InputError('step_data needs the id of a step, such as { "id": "fetch" }.');
 }
 
 function listOf(argument: unknown): unknown[] {
-  const parsed = typeof argument === "string" ? tryJson(argument) : undefined;
+  const parsed = typeof argument === "string" ? tryParseJson(argument) : undefined;
   const value = typeof parsed === "object" ? parsed : argument;
   return [value ?? []].flat().filter((item) => typeof item !== "string" || item.trim() !== "");
 }
@@ -36,7 +29,8 @@ export function claimsIn(evidence: unknown): string[] {
 export function criteriaIn(argument: unknown, { criteria, done_when }: StepView): Criterion[] {
   const ownStatements = [done_when, ...criteria.map(({ name }) => name)];
   return listOf(argument).flatMap((item, index): Criterion[] => {
-    if (typeof item !== "string") return [orThrow(check(Criterion, item, ["criteria", index]), "The call")];
+    if (typeof item !== "string")
+      return [valueOrThrow(check(Criterion, item, ["criteria", index]), "The call")];
     return ownStatements.includes(item) ? [] : [{ name: item, type: "custom", expected: item }];
   });
 }

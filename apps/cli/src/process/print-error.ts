@@ -1,5 +1,5 @@
+import { escapeControlCharacters, InputError, messageOf } from "@tercet/base";
 import { BusError, NewerFormatError, UnreadableError } from "@tercet/bus";
-import { InputError, messageOf, safe } from "@tercet/contracts";
 import { printNotice } from "../terminal/output.ts";
 import { EXIT } from "./exit-codes.ts";
 
@@ -8,6 +8,10 @@ export function printError(error: unknown): number {
   const isExpected = [InputError, BusError, NewerFormatError, UnreadableError].some(
     (kind) => error instanceof kind,
   );
-  printNotice(safe(isExpected ? messageOf(error) : String(error instanceof Error ? error.stack : error)));
+  printNotice(
+    escapeControlCharacters(
+      isExpected ? messageOf(error) : String(error instanceof Error ? error.stack : error),
+    ),
+  );
   return error instanceof InputError ? EXIT.badInput : EXIT.failed;
 }

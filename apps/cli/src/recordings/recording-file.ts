@@ -1,16 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import {
-  checkStored,
-  FORMAT_VERSION,
+  checkStoredValue,
   InputError,
   isJsonObject,
   messageOf,
-  orThrow,
-  Recording,
-  tryJson,
-} from "@tercet/contracts";
-import { decodeFile } from "@tercet/runtime";
+  tryParseJson,
+  valueOrThrow,
+} from "@tercet/base";
+import { decodeSavedFile } from "@tercet/config";
+import { FORMAT_VERSION, Recording } from "@tercet/contracts";
 
 /** A recording holds everything that the run saw, so only the file's owner may read it. */
 export function saveRecording(recording: Recording, path: string): void {
@@ -23,14 +22,14 @@ export function saveRecording(recording: Recording, path: string): void {
 }
 
 export function readRecording(path: string): Recording {
-  const value = tryJson(decodeFile(readMaybeGzipped(path), path).text);
+  const value = tryParseJson(decodeSavedFile(readMaybeGzipped(path), path).text);
   if (!isJsonObject(value) || typeof value.tercet_recording !== "number")
     throw new InputError(
       `${path} is not a whole recording. Make one with: tercet replay <run> --save <file>`,
     );
   if (value.tercet_recording > FORMAT_VERSION)
     throw new InputError(`${path} was saved by a later version. Upgrade Tercet.`);
-  return orThrow(checkStored(Recording, value), path);
+  return valueOrThrow(checkStoredValue(Recording, value), path);
 }
 
 function readMaybeGzipped(path: string): Uint8Array {

@@ -1,16 +1,16 @@
-import { type BlobStore, type Environment, ignoreUnreadable } from "@tercet/bus";
 import {
   canonicalJson,
-  checkStored,
+  checkStoredValue,
+  type Environment,
   InputError,
   type Json,
   listProblems,
   parseExactly,
-  Recording,
-  type SnapshotId,
-  secretPlacesIn,
-} from "@tercet/contracts";
-import { type Config, Redactor } from "@tercet/runtime";
+} from "@tercet/base";
+import { type BlobStore, ignoreUnreadable } from "@tercet/bus";
+import { type Config, Redactor } from "@tercet/config";
+import { Recording, type SnapshotId } from "@tercet/contracts";
+import { secretPlacesIn } from "@tercet/run";
 import {
   type Difference,
   EMPTY_SNAPSHOT,
@@ -74,7 +74,7 @@ export async function buildRedactedRecording(
     typeof value === "string" && snapshotsByOldId.has(value) ? snapshotsByOldId.get(value)?.id : value,
   );
   const redactedJson = redactor.json(parseExactly<Json>(text));
-  const checkedRecording = checkStored(Recording, { ...Object(redactedJson), blobs: keptBlobs });
+  const checkedRecording = checkStoredValue(Recording, { ...Object(redactedJson), blobs: keptBlobs });
   const hidSecrets = canonicalJson(redactedJson) !== canonicalJson({ ...rest, journals });
   if (checkedRecording.ok) return { recording: checkedRecording.value, hidSecrets };
   throw new InputError(

@@ -1,6 +1,7 @@
-import type { Environment } from "@tercet/bus";
-import { InputError, isWorkspaceTool, type Recording, secretNamesIn } from "@tercet/contracts";
-import { type Config, secretsOf, unresolvedVariablesOf } from "@tercet/runtime";
+import { type Environment, InputError } from "@tercet/base";
+import { type Config, loadSecrets, unresolvedVariablesOf } from "@tercet/config";
+import type { Recording } from "@tercet/contracts";
+import { isWorkspaceTool, secretNamesIn } from "@tercet/run";
 
 /**
  * The executors' secrets that were found in a run's files. Each map goes from a secret's value to its name.
@@ -45,7 +46,7 @@ export function secretsOfRecording(
   { journals }: Recording,
   { config, env, inFiles }: { config: Config; env: Environment; inFiles: SecretsInFiles },
 ): { secrets: Map<string, string>; missingNames: string[] } {
-  const shellSecrets = secretsOf(config, env);
+  const shellSecrets = loadSecrets(config, env);
   // A value that the shell already knows belongs to a setting of the config. That setting may have the same
   // name as a variable, so the value must not be used to fill in the variable.
   const secretsOnlyInFiles = [...inFiles.whole].filter(([value]) => !shellSecrets.has(value));
@@ -53,7 +54,7 @@ export function secretsOfRecording(
     ...Object.fromEntries(secretsOnlyInFiles.map(([value, name]) => [name, value])),
     ...env,
   };
-  const secrets = new Map([...inFiles.whole, ...secretsOf(config, completedEnv)]);
+  const secrets = new Map([...inFiles.whole, ...loadSecrets(config, completedEnv)]);
 
   // The executors may have had another config, or a value for a variable that has a fallback here.
   const missingNames = unresolvedVariablesOf(config, completedEnv);

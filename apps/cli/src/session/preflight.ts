@@ -1,24 +1,16 @@
-import { type Environment, topologyFrom } from "@tercet/bus";
+import { type Environment, InputError, valueOrThrow } from "@tercet/base";
+import { topologyFrom } from "@tercet/bus";
 import {
-  type Admitted,
-  accessOf,
-  admitGoal,
-  type Goal,
-  givenPlanOf,
-  InputError,
-  needsModel,
-  orThrow,
-  type Step,
-} from "@tercet/contracts";
-import type { StackConfig } from "@tercet/local-stack";
-import {
-  LOCAL_STACK,
+  LOCAL_STACK_VARIABLE,
   loadConfig,
-  orchestrationIn,
-  settingsFrom,
-  toolsIn,
-  workspaceIn,
-} from "@tercet/runtime";
+  loadOrchestratorConfig,
+  loadToolConfig,
+  parseWorkspaceSettings,
+} from "@tercet/config";
+import type { Goal, Step } from "@tercet/contracts";
+import type { StackConfig } from "@tercet/local-stack";
+import { type AdmittedGoal, admitGoal, givenPlanOf, needsModel, workspaceAccessOf } from "@tercet/run";
+import { serviceSettingsFrom } from "@tercet/runtime";
 import { printWarning } from "../terminal/output.ts";
 
 /**
@@ -26,15 +18,15 @@ import { printWarning } from "../terminal/output.ts";
  * any service starts.
  */
 export function readStackConfig(env: Environment): StackConfig {
-  settingsFrom(env);
+  serviceSettingsFrom(env);
   topologyFrom(env);
   const config = loadConfig(env);
   if (config.notice) printWarning(config.notice);
   return {
     config,
-    ...orchestrationIn(config, env),
-    tools: toolsIn(config, env),
-    workspace: workspaceIn(config, { ...env, [LOCAL_STACK]: "temporary" }),
+    ...loadOrchestratorConfig(config, env),
+    tools: loadToolConfig(config, env),
+    workspace: parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" }),
   };
 }
 
@@ -43,7 +35,7 @@ export function readStackConfig(env: Environment): StackConfig {
  * the goal would have no tools.
  */
 export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): Promise<void> {
-  const admittedGoal = orThrow(admitGoal(goal, stackConfig), "The goal");
+  const admittedGoal = valueOrThrow(admitGoal(goal, stackConfig), "The goal");
   const { blueprint } = admittedGoal;
   if (usesModel(admittedGoal)) {
     await loadCredentialsOrRefuse(
@@ -51,11 +43,15 @@ export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): 
     );
   }
   const wantsTools = blueprint.tools?.length !== 0;
-  if (wantsTools && Object.keys(stackConfig.tools.servers).length === 0 && !accessOf({ goal, blueprint }))
+  if (
+    wantsTools &&
+    Object.keys(stackConfig.tools.servers).length === 0 &&
+    !workspaceAccessOf({ goal, blueprint })
+  )
     printWarning(HOW_TO_ADD_TOOLS);
 }
 
-export function usesModel({ goal, blueprint }: Admitted): boolean {
+export function usesModel({ goal, blueprint }: AdmittedGoal): boolean {
   const steps = givenPlanOf(blueprint, goal)?.steps;
   const stepUsesModel = (step: Step) => (blueprint.judging === "checks" ? !step.call : needsModel(step));
   return !steps || steps.some(stepUsesModel) || blueprint.final_review === true;

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Environment, ignoreBusError, pause } from "@tercet/bus";
-import { dataDirOf } from "@tercet/bus/server";
+import { type Environment, InputError, sleep } from "@tercet/base";
+import { ignoreBusError } from "@tercet/bus";
 import { type Client, connect } from "@tercet/client";
-import { InputError, type Service } from "@tercet/contracts";
+import { dataDirOf } from "@tercet/config";
+import type { Service } from "@tercet/contracts";
 import {
   attachToLocalBus,
   type LocalBus,
@@ -127,7 +128,7 @@ export class Session {
    * both. Whatever is left is done when a stack is next up in this folder.
    */
   async #waitForWebhooksAndLearning(): Promise<void> {
-    for (const startedAt = Date.now(); !this.signal.aborted; await pause(50)) {
+    for (const startedAt = Date.now(); !this.signal.aborted; await sleep(50)) {
       const { roles, unsent_notices: notices, unlearned_runs } = await this.client.status();
       const waitedMs = Date.now() - startedAt;
       if (this.#canLearn && unlearned_runs > 0 && waitedMs < MAX_LEARNING_WAIT_MS) continue;

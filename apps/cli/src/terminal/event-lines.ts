@@ -1,4 +1,5 @@
-import { describeEvent, type RunEvent } from "@tercet/contracts";
+import type { RunEvent } from "@tercet/contracts";
+import { describeEvent } from "@tercet/run";
 import { formatStatus, type Paint, safeLine } from "./style.ts";
 
 const LABEL_WIDTH = 9;

@@ -1,4 +1,5 @@
-import { counted, type RunView, safe } from "@tercet/contracts";
+import { countWithNoun, escapeControlCharacters } from "@tercet/base";
+import type { RunView } from "@tercet/contracts";
 import { describeNextCalls } from "../following/stalls.ts";
 import { print, printJson, printNotice } from "./output.ts";
 import { describeRequests } from "./requests.ts";
@@ -9,7 +10,7 @@ import { formatTraceLine } from "./trace-link.ts";
 export function printOutcome(run: RunView, { json = false }): void {
   const paint = paintFor(process.stderr);
   printNotice(`\n${formatHeadline(run, paint)}`);
-  if (run.reason) printNotice(safe(run.reason));
+  if (run.reason) printNotice(escapeControlCharacters(run.reason));
   printNotice(paint("dim", formatTraceLine(run.trace_id, process.env)));
   const answer = formatAnswer(run);
   if (json) printJson(run);
@@ -30,7 +31,7 @@ export function printWhatComesNext(run: RunView): void {
 function printChangedFilesAdvice({ run_id, files_changed }: RunView): void {
   const [diff, apply] = ["diff", "apply"].map((command) => `${commandName()} ${command} ${run_id}`);
   printNotice(
-    `\nAccepted steps changed ${counted(files_changed.length, "file")}. To see how: ${diff}\nTo write them to your folder: ${apply}`,
+    `\nAccepted steps changed ${countWithNoun(files_changed.length, "file")}. To see how: ${diff}\nTo write them to your folder: ${apply}`,
   );
 }
 

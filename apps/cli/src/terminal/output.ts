@@ -1,4 +1,4 @@
-import { safe } from "@tercet/contracts";
+import { escapeControlCharacters } from "@tercet/base";
 import type { Printer } from "@tercet/local-stack";
 import { paintFor } from "./style.ts";
 
@@ -8,7 +8,7 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown, { compact = false } = {}): void {
-  print(safe(JSON.stringify(value, null, compact ? undefined : 2)));
+  print(escapeControlCharacters(JSON.stringify(value, null, compact ? undefined : 2)));
 }
 
 /** Progress and advice go to standard error. */
@@ -17,7 +17,7 @@ export function printNotice(text: string): void {
 }
 
 export function printWarning(text: string): void {
-  printNotice(paintFor(process.stderr)("yellow", safe(text)));
+  printNotice(paintFor(process.stderr)("yellow", escapeControlCharacters(text)));
 }
 
 /** Lets the local stack print its notices and warnings as a command does. */

@@ -1,5 +1,6 @@
+import { countWithNoun } from "@tercet/base";
 import type { RunUpdate } from "@tercet/client";
-import { counted, type RunView } from "@tercet/contracts";
+import type { RunView } from "@tercet/contracts";
 import truncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
 import { formatEvent, isShownWhileFollowing } from "./event-lines.ts";
@@ -108,7 +109,7 @@ function formatStepTable({ steps, requests }: RunView): string[] {
   const hiddenCount = steps.length - shownSteps.length;
   return [
     ...shownSteps.map((step) => formatStepRow(step, idWidthOf(shownSteps), paint)),
-    ...(hiddenCount > 0 ? [paint("dim", `  and ${counted(hiddenCount, "other step")}`)] : []),
+    ...(hiddenCount > 0 ? [paint("dim", `  and ${countWithNoun(hiddenCount, "other step")}`)] : []),
     ...requestLines.map((line) => paint("magenta", line)),
   ];
 }

@@ -1,14 +1,6 @@
-import {
-  type AttemptSummary,
-  counted,
-  exactly,
-  excerpt,
-  isGatedCall,
-  linkSteps,
-  type Plan,
-  type RequestView,
-  safe,
-} from "@tercet/contracts";
+import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base";
+import type { AttemptSummary, Plan, RequestView } from "@tercet/contracts";
+import { isGatedCall, linkSteps } from "@tercet/run";
 import { commandName } from "./run-summary.ts";
 import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
 
@@ -31,8 +23,8 @@ export function describeRequest(request: RequestView, paint: Paint): string {
   const body = [
     ...contextLines.map((line) => line && paint("dim", line)),
     ...attempts.map((attempt) => describeAttempt(attempt, paint)),
-    safe(message),
-    call && `${paint("bold", safeLine(call.tool))} ${exactly(call.arguments, 2)}`,
+    escapeControlCharacters(message),
+    call && `${paint("bold", safeLine(call.tool))} ${toVisibleJson(call.arguments, 2)}`,
     plan && describePlan(plan),
   ];
   return `${paint("magenta", title)}\n${indent(body.filter(Boolean).join("\n"), 2)}`;
@@ -59,7 +51,7 @@ function describePlan({ spec, steps }: Plan): string {
       depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
       specialist && `  by: ${specialist}`,
       for_each && `  for each of: ${safeLine(for_each)}`,
-      call && `  calls: ${safeLine(call.tool)} ${exactly(call.arguments ?? {})}`,
+      call && `  calls: ${safeLine(call.tool)} ${toVisibleJson(call.arguments ?? {})}`,
       done_when && `  done when: ${safeLine(done_when)}`,
     ],
   );
@@ -79,7 +71,9 @@ export function formatCallList(requests: RunRequest[]): string {
     requests.map(({ run_id, id, step_id }) => [...(isOneRun ? [] : [run_id]), id, step_id ?? "", "│"]),
   );
   const describeCallOrMessage = ({ call, message }: RunRequest) =>
-    call ? `${safeLine(call.tool)} ${exactly(call.arguments)}` : safeLine(excerpt(message, ITEM_EXCERPT));
+    call
+      ? `${safeLine(call.tool)} ${toVisibleJson(call.arguments)}`
+      : safeLine(excerpt(message, ITEM_EXCERPT));
   return requests.map((request, index) => `  ${names[index]} ${describeCallOrMessage(request)}`).join("\n");
 }
 
@@ -91,7 +85,7 @@ export function describeRequests(run_id: string, requests: RequestView[], paint:
   if (calls.length <= CALLS_SHOWN_IN_FULL) return requests.map(describeInFull);
   const answer = `${commandName()} answer ${run_id} <approve|deny>`;
   const listLines = [
-    paint("magenta", `${counted(calls.length, "call")} need approval`),
+    paint("magenta", `${countWithNoun(calls.length, "call")} need approval`),
     formatCallList(calls.map((request) => ({ ...request, run_id }))),
     `  Answer all with: ${answer} --all\n  Answer one with: ${answer} --request <id>`,
   ];

@@ -1,16 +1,14 @@
 import {
   asText,
-  counted,
-  DEFAULT_SPECIALIST,
-  dollars,
-  duration,
+  countWithNoun,
+  escapeControlCharacters,
   excerpt,
+  formatDollars,
+  formatDuration,
   isJsonObject,
   type Json,
-  type RunView,
-  type StepView,
-  safe,
-} from "@tercet/contracts";
+} from "@tercet/base";
+import { DEFAULT_SPECIALIST, type RunView, type StepView } from "@tercet/contracts";
 import { formatStatus, indent, type Paint, safeLine } from "./style.ts";
 
 /** Someone who came through npm has no `tercet` on their PATH. */
@@ -36,11 +34,11 @@ export function formatHeadline(run: RunView, paint: Paint): string {
   const { input_tokens, output_tokens, model_calls, unpriced_calls, cost_usd } = run.usage;
   const elapsedMs = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
   const unpricedNote =
-    unpriced_calls > 0 ? `, and ${counted(unpriced_calls, "call")} with no known price` : "";
+    unpriced_calls > 0 ? `, and ${countWithNoun(unpriced_calls, "call")} with no known price` : "";
   const tokens = (input_tokens + output_tokens).toLocaleString("en");
   const usageText =
-    model_calls === 0 ? "no model calls" : `${tokens} tokens · ${dollars(cost_usd)}${unpricedNote}`;
-  return `${formatStatus(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${duration(elapsedMs)} · ${usageText}`)}`;
+    model_calls === 0 ? "no model calls" : `${tokens} tokens · ${formatDollars(cost_usd)}${unpricedNote}`;
+  return `${formatStatus(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${formatDuration(elapsedMs)} · ${usageText}`)}`;
 }
 
 export function formatStepRow(step: StepView, idWidth: number, paint: Paint): string {
@@ -68,7 +66,7 @@ export function formatAnswer({ output }: RunView): string | undefined {
   const texts = outputs.map(([id, value]) =>
     outputs.length > 1 ? `${id}:\n${indent(formatOutput(value), 2)}` : formatOutput(value),
   );
-  return texts.length > 0 ? safe(texts.join("\n\n")) : undefined;
+  return texts.length > 0 ? escapeControlCharacters(texts.join("\n\n")) : undefined;
 }
 
 /** Many tools wrap their text in an object with one field, so such an object is shown as its text. */

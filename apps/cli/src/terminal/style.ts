@@ -1,12 +1,12 @@
 import { styleText } from "node:util";
-import { safe } from "@tercet/contracts";
+import { escapeControlCharacters } from "@tercet/base";
 
 /**
  * Escapes control characters and puts the text on one line, so that outside text cannot pose as a line that
  * Tercet printed.
  */
 export function safeLine(text: string): string {
-  return safe(text).replace(/\s+/g, " ").trim();
+  return escapeControlCharacters(text).replace(/\s+/g, " ").trim();
 }
 
 export function indent(text: string, spaces: number): string {

@@ -1,4 +1,4 @@
-import type { Environment } from "@tercet/bus";
+import type { Environment } from "@tercet/base";
 import { traceUrl } from "@tercet/runtime";
 
 export function formatTraceLine(traceId: string, env: Environment): string {

@@ -1,12 +1,5 @@
-import {
-  canonicalJson,
-  isJsonObject,
-  type Json,
-  type Outcome,
-  parseExactly,
-  type RunEvent,
-  type Verdict,
-} from "@tercet/contracts";
+import { canonicalJson, isJsonObject, type Json, parseExactly } from "@tercet/base";
+import type { RunEvent, TaskOutcome, Verdict } from "@tercet/contracts";
 
 // A replay compares only behaviour, which means decisions, calls and outputs. Times, costs and the wording of
 // reasons are left out.
@@ -59,7 +52,7 @@ function judgementOf({ verdict, criteria_results }: Pick<Verdict, "verdict" | "c
  * Returns what a planner or a critic decided. The role's explanation is returned separately, because it is
  * not compared.
  */
-export function decisionIn(outcome: Outcome): { decision: Json; why?: string } {
+export function decisionIn(outcome: TaskOutcome): { decision: Json; why?: string } {
   switch (outcome.type) {
     case "verdict":
       return { decision: outcome.verdict.verdict, why: outcome.verdict.reason };

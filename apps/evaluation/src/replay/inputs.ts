@@ -1,5 +1,6 @@
-import type { EventOf, Run, RunEvent } from "@tercet/contracts";
+import type { EventOf, RunEvent } from "@tercet/contracts";
 import type { Input } from "@tercet/orchestrator";
+import type { Run } from "@tercet/run";
 
 // The first event of each log entry records the input that the orchestrator decided on. These functions
 // rebuild that input, so that a replay can give it again.

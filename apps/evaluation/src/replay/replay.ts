@@ -1,25 +1,18 @@
+import { canonicalJson, hashOf, InputError, type Json } from "@tercet/base";
 import { readJournal, storeCatalogue, type Transport } from "@tercet/bus";
 import {
-  addUsage,
   type Blueprint,
-  canonicalJson,
   DEFAULT_SPECIALIST,
-  hashOf,
-  InputError,
-  type Json,
-  NO_USAGE,
   type Prices,
   type Recording,
   type Report,
-  ROLE_OF,
   type Role,
   type RunEvent,
-  specialistOf,
-  stepOf,
   type TaskRef,
   type Usage,
 } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
+import { addUsage, NO_USAGE, ROLE_OF_TASK, specialistOf, stepOf } from "@tercet/run";
 import { InProcessServices, writeJournal } from "../in-process-services.ts";
 import { behaviourOf, decisionIn, findFirstMismatch } from "./behaviour.ts";
 import { inputFrom, startInputFrom } from "./inputs.ts";
@@ -146,16 +139,18 @@ class Playback {
       const input = inputFrom(first, services.run);
       return input && services.sendInput(input);
     }
-    const task = services.run.awaited.find(({ task_id }) => task_id === first.task_id);
+    const task = services.run.awaited_tasks.find(({ task_id }) => task_id === first.task_id);
     if (!task) return [];
     const report = await this.#replayTask(task, { ...first, run_id: services.run.run_id });
-    return report ? services.sendInput({ type: "report", role: ROLE_OF[task.kind], report }) : "deviated";
+    return report
+      ? services.sendInput({ type: "report", role: ROLE_OF_TASK[task.kind], report })
+      : "deviated";
   }
 
   /** Returns the task's report, or `undefined` if the role did something other than what was recorded. */
   async #replayTask(task: TaskRef, loggedReport: Omit<Report, "outcome">): Promise<Report | undefined> {
     const { services, live } = this.#deps;
-    const role = ROLE_OF[task.kind];
+    const role = ROLE_OF_TASK[task.kind];
     const player = new TaskPlayer(
       entriesOfTask(this.#journalOf(task), task.task_id),
       this.#catalogueFor(task),
@@ -192,13 +187,13 @@ class Playback {
       commandResultOf: player.commandResultOf,
     });
     if (outcome.type === "fault")
-      throw new InputError(`The live ${ROLE_OF[task.kind]} gave no answer. ${outcome.reason}`);
+      throw new InputError(`The live ${ROLE_OF_TASK[task.kind]} gave no answer. ${outcome.reason}`);
     const { live = { decisions: 0, usage }, differences } = this.#result;
     this.#result.live = { decisions: live.decisions + 1, usage: addUsage(live.usage, usage) };
     const [recordedValue, { decision, why }] = [decisionIn(recorded.outcome).decision, decisionIn(outcome)];
     if (findFirstMismatch(recordedValue, decision))
       differences.push({
-        where: `the ${ROLE_OF[task.kind]} at ${task.attempt_id}`,
+        where: `the ${ROLE_OF_TASK[task.kind]} at ${task.attempt_id}`,
         recorded: recordedValue,
         replayed: decision,
         why,
@@ -233,7 +228,7 @@ class Playback {
 
   async #readAndComparePrompts(task: TaskRef): Promise<void> {
     const { attempt_id } = task;
-    const role = ROLE_OF[task.kind];
+    const role = ROLE_OF_TASK[task.kind];
     const replayedJournal = await readJournal(this.#deps.bus, {
       run_id: this.#recording.run_id,
       role,
@@ -260,7 +255,7 @@ class Playback {
   #journalOf({ kind, attempt_id }: TaskRef) {
     const { run_id, journals } = this.#recording;
     const isTaskJournal = (journal: (typeof journals)[number]) =>
-      journal.run_id === run_id && journal.role === ROLE_OF[kind] && journal.attempt_id === attempt_id;
+      journal.run_id === run_id && journal.role === ROLE_OF_TASK[kind] && journal.attempt_id === attempt_id;
     return journals.find(isTaskJournal)?.entries ?? [];
   }
 

@@ -1,18 +1,14 @@
+import { canonicalJson } from "@tercet/base";
 import {
-  type CallEnding,
   type Catalogue,
-  callsIn,
-  canonicalJson,
-  describeCall,
   type JournalEntry,
-  NO_USAGE,
-  READ_MORE,
-  type RecordedCall,
+  type ModelCallEnding,
+  READ_MORE_TOOL,
   type Report,
-  withoutReplacedProgress,
 } from "@tercet/contracts";
 import { type ClaimReader, confirmingCallId, type Toolbox } from "@tercet/executor";
 import { type Model, ModelError, TooLongError } from "@tercet/model";
+import { callsIn, describeCall, NO_USAGE, type RecordedCall, withoutReplacedProgress } from "@tercet/run";
 import type { TaskDeps } from "../in-process-services.ts";
 
 /**
@@ -56,7 +52,7 @@ export class TaskPlayer implements TaskDeps {
     );
     this.#summaries = entries.filter((entry) => entry.type === "compaction" && entry.summary);
     const reachedItsTool = ({ tool, sent, result }: RecordedCall) =>
-      tool !== READ_MORE && (sent.length > 0 || (result !== undefined && !result.answered_by));
+      tool !== READ_MORE_TOOL && (sent.length > 0 || (result !== undefined && !result.answered_by));
     const madeCalls = callsIn(entries).filter(reachedItsTool);
     this.#calls = new Map(madeCalls.map((call) => [call.call_id, call]));
     this.model = {
@@ -136,7 +132,7 @@ export class TaskPlayer implements TaskDeps {
     return !this.report || this.report.outcome.type === "fault";
   }
 
-  #playNextTurn(): CallEnding {
+  #playNextTurn(): ModelCallEnding {
     const next = this.#turns.shift();
     if (next?.type === "turn" || next?.type === "cut_off" || next?.type === "broken_call") return next;
     if (next?.type === "call_in_progress")
@@ -147,7 +143,7 @@ export class TaskPlayer implements TaskDeps {
     throw new ModelError("The record has no further turn.");
   }
 
-  #playNextSummary(): CallEnding {
+  #playNextSummary(): ModelCallEnding {
     const next = this.#summaries.shift();
     if (next?.type !== "compaction") throw new ModelError("The record has no summary.");
     // A call that gave no summary may still have used some of the budget.

@@ -1,4 +1,5 @@
-import { type Blueprint, executorOf, specialistsOf } from "@tercet/contracts";
+import type { Blueprint } from "@tercet/contracts";
+import { executorSettingsOf, specialistsOf } from "@tercet/run";
 
 /** The single loop gets about as many turns as all the steps of a planned run would have together. */
 const BASELINE_TURNS = 200;
@@ -11,7 +12,7 @@ export function baselineOf(blueprint: Blueprint): Blueprint {
   const { model, effort } = blueprint.executor;
   // The single loop gets the instructions of every specialist.
   const allInstructions = new Set(
-    specialistsOf(blueprint).flatMap((name) => executorOf(blueprint, name).instructions ?? []),
+    specialistsOf(blueprint).flatMap((name) => executorSettingsOf(blueprint, name).instructions ?? []),
   );
   return {
     ...blueprint,

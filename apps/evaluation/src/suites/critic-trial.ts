@@ -1,17 +1,8 @@
+import { InputError, valueOrThrow } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import {
-  type Blueprint,
-  checkGoal,
-  failedACheck,
-  InputError,
-  type JournalEntry,
-  NO_USAGE,
-  newRunId,
-  orThrow,
-  type Prices,
-  type Result,
-} from "@tercet/contracts";
+import type { Blueprint, JournalEntry, Prices, Result } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
+import { checkGoal, failedMechanicalCheck, NO_USAGE, newRunId } from "@tercet/run";
 import { openRunTrace } from "@tercet/runtime";
 import { InProcessServices, writeJournal } from "../in-process-services.ts";
 import { TaskPlayer } from "../replay/task-player.ts";
@@ -37,7 +28,10 @@ export async function runCriticTrial(
   const { name, fault, step, input } = criticCase;
   const run_id = newRunId();
   const plan = { steps: [{ id: STEP_ID, ...step, inputs: input === undefined ? [] : ["/input"] }] };
-  const goal = orThrow(checkGoal({ goal: criticCase.goal ?? step.description, input, plan }), `Case ${name}`);
+  const goal = valueOrThrow(
+    checkGoal({ goal: criticCase.goal ?? step.description, input, plan }),
+    `Case ${name}`,
+  );
   const blueprint: Blueprint = {
     ...settings.blueprint,
     approvals: { plans: "never", tools: [] },
@@ -56,7 +50,7 @@ export async function runCriticTrial(
 
   const services = new InProcessServices(bus, run_id, signal);
   const awaitedTask = () => {
-    const [task] = services.run?.awaited ?? [];
+    const [task] = services.run?.awaited_tasks ?? [];
     if (!task) throw new Error(`Case ${name} has no task`);
     return task;
   };
@@ -96,7 +90,7 @@ export async function runCriticTrial(
     repeated_writes: 0,
     fault,
     verdict: verdict?.verdict,
-    failed_a_check: verdict !== undefined && failedACheck(verdict),
+    failed_a_check: verdict !== undefined && failedMechanicalCheck(verdict),
     ...spendingOf(usage),
   };
 }

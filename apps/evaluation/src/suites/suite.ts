@@ -1,20 +1,8 @@
 import { dirname, resolve } from "node:path";
-import {
-  check,
-  Goal,
-  InputError,
-  isJsonObject,
-  Json,
-  JsonObject,
-  Name,
-  needsWorkspace,
-  orThrow,
-  Result,
-  Step,
-  Text,
-  WorkspacePath,
-} from "@tercet/contracts";
-import { parseStructured, readTextFile } from "@tercet/runtime";
+import { check, InputError, isJsonObject, Json, JsonObject, valueOrThrow } from "@tercet/base";
+import { parseStructured, readTextFile } from "@tercet/config";
+import { Goal, Name, Result, Step, Text, WorkspacePath } from "@tercet/contracts";
+import { needsWorkspace } from "@tercet/run";
 import * as z from "zod";
 
 /** The contents of files, by path. A value that is not text is written as JSON. */
@@ -118,8 +106,8 @@ export function readSuite(path: string): Suite {
   const value = parseStructured(text, path) ?? {};
   const suite =
     isJsonObject(value) && "results" in value
-      ? orThrow(check(CriticSuite, value), path)
-      : orThrow(check(WorldSuite, value), path);
+      ? valueOrThrow(check(CriticSuite, value), path)
+      : valueOrThrow(check(WorldSuite, value), path);
   const names = ("cases" in suite ? suite.cases : suite.results).map(({ name }) => name);
   const duplicateName = names.find((name, index) => names.indexOf(name) < index);
   if (duplicateName)

@@ -1,12 +1,11 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { canonicalJson, InputError } from "@tercet/base";
 import type { Client, Stage } from "@tercet/client";
 import {
   type Blueprint,
-  canonicalJson,
   DEFAULT_BLUEPRINT,
-  InputError,
   type Prices,
   type RequestView,
   type RunView,

@@ -4,13 +4,13 @@ import {
   asText,
   canonicalJson,
   excerpt,
-  inWorkspace,
   isJsonObject,
   type Json,
   type JsonObject,
-  tryJson,
-} from "@tercet/contracts";
-import { decodeFile } from "@tercet/runtime";
+  tryParseJson,
+} from "@tercet/base";
+import { decodeSavedFile } from "@tercet/config";
+import { normalizeWorkspacePath } from "@tercet/contracts";
 import { resolveFolder, type Sandbox } from "@tercet/workspace";
 import type { Expectation, Files, WorldCase } from "./suite.ts";
 
@@ -30,7 +30,7 @@ export async function writeWorld(
 
 async function writeFiles(files: Files, folder: string): Promise<void> {
   for (const [name, content] of Object.entries(files)) {
-    const parts = inWorkspace(name).split("/");
+    const parts = normalizeWorkspacePath(name).split("/");
     // The run may have left a symbolic link on the path. The link is removed, so that nothing is written
     // outside the world.
     for (const index of parts.keys()) {
@@ -76,7 +76,8 @@ async function gradeFile(
   { file = "", records, where = {}, contains }: Expectation,
   { folder, before }: GradingDeps,
 ): Promise<string[]> {
-  const readFrom = (root: string) => readFile(join(root, inWorkspace(file))).catch(() => undefined);
+  const readFrom = (root: string) =>
+    readFile(join(root, normalizeWorkspacePath(file))).catch(() => undefined);
   const bytes = await readFrom(folder);
   if (!records && !contains) {
     const original = await readFrom(before);
@@ -103,19 +104,19 @@ async function gradeFile(
 /** A file that was never written counts as empty. */
 function textOf(bytes: Uint8Array = new Uint8Array()): string | undefined {
   try {
-    return decodeFile(bytes, "").text;
+    return decodeSavedFile(bytes, "").text;
   } catch {
     return undefined;
   }
 }
 
 function recordsIn(text: string): Json[] | undefined {
-  const whole = tryJson(text);
+  const whole = tryParseJson(text);
   if (whole !== undefined) return Array.isArray(whole) ? whole : [whole];
   const lines = text
     .split("\n")
     .filter((line) => line.trim() !== "")
-    .map(tryJson);
+    .map(tryParseJson);
   return lines.every((line) => line !== undefined) ? lines : undefined;
 }
 

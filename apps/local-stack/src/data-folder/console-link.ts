@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Environment } from "@tercet/bus";
-import { dataDirOf, secretsIn } from "@tercet/bus/server";
+import type { Environment } from "@tercet/base";
+import { dataDirOf, localStackSecretPaths } from "@tercet/config";
 import type { Printer } from "../printer.ts";
 import { ensureGatewayToken } from "./private-folder.ts";
 
@@ -16,7 +16,7 @@ export function printConsoleLink(url: string, env: Environment, printer: Printer
     return url;
   }
   const dataDir = dataDirOf(env);
-  const { folder, gatewayToken } = secretsIn(dataDir);
+  const { folder, gatewayToken } = localStackSecretPaths(dataDir);
   // The token is in the fragment, which a browser sends to no server and puts in no Referer header.
   const link = `${url}/#token=${ensureGatewayToken(dataDir)}`;
   const page = writeForwardingPage(join(folder, `console-${new URL(url).port || 80}.html`), link);

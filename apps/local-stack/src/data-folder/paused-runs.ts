@@ -1,7 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hashOf, InputError, tryParseJson } from "@tercet/base";
 import type { Client } from "@tercet/client";
-import { findRetryObstacle, hashOf, InputError, Name, tryJson } from "@tercet/contracts";
+import { Name } from "@tercet/contracts";
+import { findRetryObstacle } from "@tercet/run";
 import * as z from "zod";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
@@ -17,8 +19,9 @@ const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
 
 function readRunNote(dataDir: string, runId: string) {
   try {
-    return RunNote.safeParse(tryJson(readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8")))
-      .data;
+    return RunNote.safeParse(
+      tryParseJson(readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8")),
+    ).data;
   } catch {
     return undefined;
   }

@@ -12,10 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import { InputError, messageOf } from "@tercet/base";
 import { newSeed, publicKeyOf } from "@tercet/bus/admin";
-import { secretsIn } from "@tercet/bus/server";
-import { InputError, messageOf } from "@tercet/contracts";
-import { readTextFile } from "@tercet/runtime";
+import { localStackSecretPaths, readTextFile } from "@tercet/config";
 
 const OWNER_ONLY = { folder: 0o700, file: 0o600 };
 const OWN_FOLDERS = ["jetstream", "stack-secrets", "unfinished"];
@@ -27,7 +26,7 @@ const STICKY_BIT = 0o1000;
  * admits only that key.
  */
 export function writeBusKeyAndConfig(dataDir: string, { keepsData }: { keepsData: boolean }): void {
-  const { busSeed, gatewayToken, serverConfig } = secretsIn(dataDir);
+  const { busSeed, gatewayToken, serverConfig } = localStackSecretPaths(dataDir);
   withPrivateFolder(dataDir, () => {
     const seed = ensureSecret(busSeed, newSeed);
     // The token is created before any service starts, so that every service knows to hide it as a secret.
@@ -45,7 +44,7 @@ export function writeBusKeyAndConfig(dataDir: string, { keepsData }: { keepsData
  * Returns the token for a gateway that is given no `TERCET_TOKENS`, and creates the token if there is none.
  */
 export function ensureGatewayToken(dataDir: string): string {
-  const path = secretsIn(dataDir).gatewayToken;
+  const path = localStackSecretPaths(dataDir).gatewayToken;
   const token = withPrivateFolder(dataDir, () => ensureSecret(path, newToken));
   if (/^[\w-]{24,}$/.test(token)) return token;
   throw new InputError(`${path} does not hold a token. Remove it to have a new one made.`);
@@ -56,7 +55,9 @@ export function ensureGatewayToken(dataDir: string): string {
  * each start replaces the token.
  */
 export function renewGatewayToken(dataDir: string): void {
-  withPrivateFolder(dataDir, () => writeAtomically(secretsIn(dataDir).gatewayToken, newToken(), renameSync));
+  withPrivateFolder(dataDir, () =>
+    writeAtomically(localStackSecretPaths(dataDir).gatewayToken, newToken(), renameSync),
+  );
 }
 
 const newToken = () => randomBytes(24).toString("hex");
@@ -101,7 +102,7 @@ function ensurePrivateFolder(dataDir: string): void {
     chmodSync(path, OWNER_ONLY.folder);
   }
   if (names.includes("services.log")) chmodSync(join(dataDir, "services.log"), OWNER_ONLY.file);
-  writeGitignore(secretsIn(dataDir).folder);
+  writeGitignore(localStackSecretPaths(dataDir).folder);
 }
 
 /** The file keeps the folder out of git, and also out of an uploaded workspace. */

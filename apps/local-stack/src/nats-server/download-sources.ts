@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { sha256 } from "@tercet/contracts";
+import { sha256 } from "@tercet/base";
 
 /** A place from which nats-server can be downloaded without root, and without changing the system. */
 export interface DownloadSource {

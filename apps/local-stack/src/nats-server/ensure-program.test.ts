@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { sha256 } from "@tercet/contracts";
+import { sha256 } from "@tercet/base";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, listen } from "../../../../test/support/files.ts";
 import { releaseSource } from "./download-sources.ts";

@@ -3,8 +3,8 @@ import { chmod, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { type Environment, isOlder, OLDEST_SERVER } from "@tercet/bus";
-import { InputError, listProblems, messageOf } from "@tercet/contracts";
+import { type Environment, InputError, listProblems, messageOf } from "@tercet/base";
+import { isOlder, OLDEST_SERVER } from "@tercet/bus";
 import { type DownloadSource, debianSource, releaseSource } from "./download-sources.ts";
 
 /** Tercet downloads no older version, because only recent versions get security fixes. */

@@ -1,8 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
-import { BusError, type Environment, LONGEST_TIMER_MS, pause, whenAborted } from "@tercet/bus";
+import { type Environment, LONGEST_TIMER_MS, sleep, whenAborted } from "@tercet/base";
+import { BusError } from "@tercet/bus";
+import { LOCAL_STACK_VARIABLE, loadAdmissionPolicy, loadConfig } from "@tercet/config";
 import { Service } from "@tercet/contracts";
-import { LOCAL_STACK, loadConfig, settingsFrom, termsIn } from "@tercet/runtime";
+import { serviceSettingsFrom } from "@tercet/runtime";
 import type { Printer } from "../printer.ts";
 import { specialistsInBlueprints } from "../stack-config.ts";
 import { bundledFilePath } from "./bundled-file.ts";
@@ -55,11 +57,14 @@ export async function startServices({
   printer,
 }: ServicesOptions): Promise<RunningServices> {
   const specialistFlags = names.includes("executor")
-    ? specialistsInBlueprints(termsIn(loadConfig({ TERCET_CONFIG: orchestratorConfigPath })).blueprints).map(
-        (name) => `--specialist=${name}`,
-      )
+    ? specialistsInBlueprints(
+        loadAdmissionPolicy(loadConfig({ TERCET_CONFIG: orchestratorConfigPath })).blueprints,
+      ).map((name) => `--specialist=${name}`)
     : [];
-  const stopLimitMs = Math.min(settingsFrom(env).TERCET_GRACE_MS + SHUTDOWN_ALLOWANCE_MS, LONGEST_TIMER_MS);
+  const stopLimitMs = Math.min(
+    serviceSettingsFrom(env).TERCET_GRACE_MS + SHUTDOWN_ALLOWANCE_MS,
+    LONGEST_TIMER_MS,
+  );
   const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
   const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a", 0o600) : process.stdout.fd;
   const children = new Map<ChildProcess, { name: ServiceName; exited: Promise<unknown> }>();
@@ -85,7 +90,7 @@ export async function startServices({
         env: {
           ...envOf(name),
           TERCET_HEALTH_PORT: undefined,
-          [LOCAL_STACK]: lasting ? "lasting" : "temporary",
+          [LOCAL_STACK_VARIABLE]: lasting ? "lasting" : "temporary",
         },
         detached: true,
         execArgv: [],
@@ -119,7 +124,7 @@ export async function startServices({
   async function restart(name: ServiceName, stderrTail: string): Promise<void> {
     if (stopController.signal.aborted) return;
     printer.printWarning(`The ${name} stopped, and is being started again. ${stderrTail.trim()}`);
-    await pause(RESTART_DELAY_MS, stopController.signal);
+    await sleep(RESTART_DELAY_MS, stopController.signal);
     if (!stopController.signal.aborted)
       await startService(name).catch((error: Error) => restart(name, error.message));
   }

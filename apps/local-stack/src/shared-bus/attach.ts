@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { BusError, type Environment, pause } from "@tercet/bus";
-import { secretsIn } from "@tercet/bus/server";
-import { InputError, tryJson } from "@tercet/contracts";
+import { type Environment, InputError, sleep, tryParseJson } from "@tercet/base";
+import { BusError } from "@tercet/bus";
+import { localStackSecretPaths } from "@tercet/config";
 import { writeBusKeyAndConfig } from "../data-folder/private-folder.ts";
 import { ensureNatsServerProgram } from "../nats-server/ensure-program.ts";
 import type { Printer } from "../printer.ts";
@@ -51,7 +51,11 @@ export function envForLocalBus(
   env: Environment,
 ): Environment {
   const otherVariables = Object.entries(env).filter(([name]) => !/^(NATS_|TERCET_REPLICAS$)/.test(name));
-  return { ...Object.fromEntries(otherVariables), NATS_URL: url, NATS_NKEY: secretsIn(dataDir).busSeed };
+  return {
+    ...Object.fromEntries(otherVariables),
+    NATS_URL: url,
+    NATS_NKEY: localStackSecretPaths(dataDir).busSeed,
+  };
 }
 
 /**
@@ -63,14 +67,14 @@ export async function attachToLocalBus(dataDir: string, options: AttachOptions):
     const startedOwner = (await probeLocalBus(dataDir)) ? undefined : await startBusOwner(dataDir, options);
     const bus = await registerWithBusOwner(dataDir, options);
     if (startedOwner?.connected) startedOwner.disconnect();
-    if (bus && existsSync(secretsIn(dataDir).busSeed)) return bus;
+    if (bus && existsSync(localStackSecretPaths(dataDir).busSeed)) return bus;
     if (bus) {
       await bus.detach();
       throw new InputError(
         `The stack that is up in ${dataDir} has no key: an older Tercet started it, or the key was removed. Stop every command that uses it, and try again.`,
       );
     }
-    await pause(50);
+    await sleep(50);
   }
   throw new BusError(`The local stack in ${dataDir} does not answer.`);
 }
@@ -108,7 +112,7 @@ async function registerWithBusOwner(
       new Promise<string>((resolve) => lines.once("line", resolve)),
       disconnection,
     ]);
-    return Welcome.safeParse(tryJson(line ?? "")).data;
+    return Welcome.safeParse(tryParseJson(line ?? "")).data;
   };
 
   const welcome = await sendGreeting({ lasting: false });

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { rm, writeFile } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { secretsIn } from "@tercet/bus/server";
-import { messageOf, tryJson } from "@tercet/contracts";
+import { messageOf, tryParseJson } from "@tercet/base";
+import { localStackSecretPaths } from "@tercet/config";
 import { type NatsServer, startNatsServer } from "../nats-server/start-server.ts";
 import { acquireOwnerLock } from "./owner-lock.ts";
 import { Greeting, type Peer, type Welcome } from "./owner-protocol.ts";
@@ -14,7 +14,7 @@ import { Greeting, type Peer, type Welcome } from "./owner-protocol.ts";
 // or be killed in any order.
 
 const [dataDir = "", program = "", port] = process.argv.slice(2);
-const { serverConfig, busAddress } = secretsIn(dataDir);
+const { serverConfig, busAddress } = localStackSecretPaths(dataDir);
 const token = randomUUID();
 const peers = new Map<Socket, Peer>();
 let server: Promise<NatsServer> | undefined;
@@ -65,7 +65,7 @@ function acceptConnection(socket: Socket): void {
   createInterface({ input: socket })
     .on("error", removePeer)
     .on("line", async (line) => {
-      const greeting = Greeting.safeParse(tryJson(line)).data;
+      const greeting = Greeting.safeParse(tryParseJson(line)).data;
       if (isClosing) return;
       if (greeting?.token !== token || !server) return void socket.destroy();
       const otherPeers = [...peers].flatMap(([other, peer]) => (other === socket ? [] : [peer]));

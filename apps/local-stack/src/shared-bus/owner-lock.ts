@@ -1,7 +1,7 @@
 import { link, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
-import { tryJson } from "@tercet/contracts";
+import { tryParseJson } from "@tercet/base";
 import * as z from "zod";
 
 // Two nats-servers on one store would ruin the store, so only the bus owner that has this lock may start a
@@ -38,7 +38,7 @@ export async function connectToBusOwner(dataDir: string, number?: number) {
     lockPathOf(dataDir, number ?? (await readLatestLockNumber(dataDir))),
     "utf8",
   ).catch(() => "");
-  const owner = LockOwner.safeParse(tryJson(text)).data;
+  const owner = LockOwner.safeParse(tryParseJson(text)).data;
   if (!owner || !probeProcess(owner.pid)) return undefined;
   const socket = await new Promise<Socket | undefined>((resolve) => {
     const connection = connect({ host: "127.0.0.1", port: owner.port, allowHalfOpen: true });

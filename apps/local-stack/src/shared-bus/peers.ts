@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { dataDirOf } from "@tercet/bus/server";
-import { hashOf, InputError } from "@tercet/contracts";
+import { hashOf, InputError } from "@tercet/base";
+import { dataDirOf } from "@tercet/config";
 import { renewGatewayToken } from "../data-folder/private-folder.ts";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";

@@ -3,7 +3,7 @@ import { importedApi, OWN_API } from "./link.ts";
 import { type Identity, type Rights, rightsOf } from "./rights.ts";
 
 export type { Identity };
-export type Member = Identity & { publicKey: string };
+export type KeyHolder = Identity & { publicKey: string };
 
 export function newSeed(): string {
   return Buffer.from(nkeys.createUser().getSeed()).toString();
@@ -13,14 +13,14 @@ export function publicKeyOf(seed: string): string {
   return nkeys.fromSeed(Buffer.from(seed)).getPublicKey();
 }
 
-const GUESTS = ["planner", "executor", "critic", "gateway", "client", "submitter"] as const;
+const KINDS_WITH_OWN_ACCOUNT = ["planner", "executor", "critic", "gateway", "client", "submitter"] as const;
 
 /**
  * The `accounts` of a nats-server config. The streams are in one account, with the admin and the orchestrator.
  * Every other kind has an account of its own, because permissions do not cover reply subjects: within one account,
  * anyone can have the server send an answer to any subject, even to the one that deletes a stream.
  */
-export function accountsFor(members: Member[], namespace: string) {
+export function accountsFor(members: KeyHolder[], namespace: string) {
   const home = namespace.toUpperCase();
   const api = importedApi(namespace);
   const from = (subject: string) => ({ account: home, subject });
@@ -34,7 +34,10 @@ export function accountsFor(members: Member[], namespace: string) {
       }));
 
   // The accounts are the same whoever is in them, because one that a reload adds gets no imports.
-  const guests = GUESTS.map((kind) => ({ kind, ...rightsOf({ kind, name: "*" }, namespace) }));
+  const guests = KINDS_WITH_OWN_ACCOUNT.map((kind) => ({
+    kind,
+    ...rightsOf({ kind, name: "*" }, namespace),
+  }));
   const services = new Set(
     guests.flatMap((rights) => [...rights.publish, ...rights.api.map((call) => `${OWN_API}.${call}`)]),
   );
@@ -43,13 +46,13 @@ export function accountsFor(members: Member[], namespace: string) {
       service,
       response_type: service.includes(".MSG.NEXT.") ? "stream" : undefined,
     })),
-    ...[...new Set(guests.flatMap(({ hear }) => hear))].map((stream) => ({ stream })),
+    ...[...new Set(guests.flatMap(({ subscribe: hear }) => hear))].map((stream) => ({ stream })),
   ];
   const guestAccounts = guests.map(({ kind, ...rights }) => {
     const imports = [
       ...rights.publish.map((subject) => ({ service: from(subject) })),
       ...rights.api.map((call) => ({ service: from(`${OWN_API}.${call}`), to: `${api}.${call}` })),
-      ...rights.hear.map((subject) => ({ stream: from(subject) })),
+      ...rights.subscribe.map((subject) => ({ stream: from(subject) })),
     ];
     return [`${home}_${kind}`, { users: usersOf(kind, api), imports }] as const;
   });
@@ -58,7 +61,7 @@ export function accountsFor(members: Member[], namespace: string) {
 }
 
 /** These keep one client from another's name. For a role they repeat its imports, so that it is told at once what it may not do. */
-function permissionsFor({ publish, api, hear }: Rights, prefix: string) {
+function permissionsFor({ publish, api, subscribe: hear }: Rights, prefix: string) {
   // Asking its own account for streams is how a client learns that it has to use the imported API.
   const probe = api.length > 0 ? [`${OWN_API}.STREAM.NAMES`] : [];
   return {

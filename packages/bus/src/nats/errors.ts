@@ -1,6 +1,7 @@
-import { DEFAULT_SPECIALIST, messageOf } from "@tercet/contracts";
+import { messageOf } from "@tercet/base";
+import { DEFAULT_SPECIALIST } from "@tercet/contracts";
 import { ErrorCode, NatsError } from "nats";
-import { BusError, ConflictError, ForbiddenError, FullError } from "../transport.ts";
+import { BusError, ConflictError, ForbiddenError, FullError } from "../errors.ts";
 
 export const API_ERROR = {
   accountLimit: 10002,
@@ -29,7 +30,7 @@ export function deniedSubject(error: unknown): string | undefined {
 }
 
 /** No error of the NATS client leaves this package. */
-export function translate(error: unknown, action: string): BusError {
+export function toBusError(error: unknown, action: string): BusError {
   if (error instanceof BusError) return error;
   if (isApiError(error, API_ERROR.wrongLastSequence, API_ERROR.wrongLastSequenceInFlight)) {
     return new ConflictError(`Could not ${action}: someone else wrote first`);
@@ -52,18 +53,18 @@ export function translate(error: unknown, action: string): BusError {
       `Could not ${action}: another stream already holds those subjects. Remove it, or use another TERCET_NAMESPACE or TERCET_DATA_DIR.`,
     );
   }
-  const said = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
-  const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(said);
+  const description = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
+  const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(description);
   if (
     isApiError(error, API_ERROR.serverLimit, API_ERROR.storageExceeded) ||
-    (outOfRoom && /no space/.test(said))
+    (outOfRoom && /no space/.test(description))
   )
-    return new FullError(`could not ${action}: ${said}`, AFTER_A_FULL_DISK);
+    return new FullError(`could not ${action}: ${description}`, AFTER_A_FULL_DISK);
   if (outOfRoom || isApiError(error, API_ERROR.accountLimit))
-    return new FullError(`could not ${action}: ${said}`);
+    return new FullError(`could not ${action}: ${description}`);
   const unanswered = error instanceof NatsError && error.code === ErrorCode.NoResponders;
   const why = unanswered
     ? "JetStream did not answer; it may be starting, turned off or out of disk, or lack its streams"
-    : said;
+    : description;
   return new BusError(`Could not ${action}: ${why}`);
 }

@@ -1,6 +1,7 @@
 import { Events, type JetStreamManager, type NatsConnection } from "nats";
-import { BusError, type Transport } from "../transport.ts";
-import { translate } from "./errors.ts";
+import { BusError } from "../errors.ts";
+import type { Transport } from "../transport.ts";
+import { toBusError } from "./errors.ts";
 import { Requests } from "./requests.ts";
 
 export const OWN_API = "$JS.API";
@@ -9,7 +10,7 @@ export const OWN_API = "$JS.API";
 export const importedApi = (namespace: string) => `${namespace}.api`;
 
 /** A connection, whose requests fail as soon as it is lost. The client alone would wait for their timeouts. */
-export class Link {
+export class NatsLink {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
   readonly requests: Requests;
@@ -42,13 +43,13 @@ export class Link {
   }
 
   /** Rejects with a `BusError` that names the action. */
-  ask<T>(action: string, act: () => Promise<T>): Promise<T> {
+  attempt<T>(action: string, act: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const lost = () => reject(new BusError(`Could not ${action}: NATS cannot be reached`));
       if (this.status !== "connected") return lost();
       const stopListening = this.onLoss(lost);
       (async () => act())()
-        .then(resolve, (error: unknown) => reject(translate(error, action)))
+        .then(resolve, (error: unknown) => reject(toBusError(error, action)))
         .finally(stopListening);
     });
   }
@@ -56,7 +57,7 @@ export class Link {
   async #track(): Promise<void> {
     for await (const { type, permissionContext } of this.connection.status()) {
       if (permissionContext) {
-        this.requests.denied(permissionContext);
+        this.requests.rejectDenied(permissionContext);
         for (const listener of this.#onDenied) listener(permissionContext.subject);
       }
       if (type === Events.Reconnect) this.#connected = true;

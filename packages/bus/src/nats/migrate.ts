@@ -1,18 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Environment } from "@tercet/base";
 import type { JetStreamManager } from "nats";
-import { type Environment, type Topology, topologyFrom } from "../environment.ts";
+import { ForbiddenError } from "../errors.ts";
 import { subjects } from "../subjects.ts";
-import { ForbiddenError } from "../transport.ts";
 import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
 import { openLink } from "./open-link.ts";
 import {
   ALL_QUEUES,
   consumerConfig,
   consumerName,
-  findConsumer,
+  fetchConsumerInfo,
   streamConfigs,
   streamName,
 } from "./topology.ts";
+import { type Topology, topologyFrom } from "./topology-settings.ts";
 
 export interface Migration {
   kind: "stream" | "consumer";
@@ -28,16 +29,16 @@ export async function* migrate(env: Environment, specialists: string[] = []): As
   const link = await openLink(env, { name: "tercet-migrate" });
   try {
     for (const config of streamConfigs(topology)) {
-      yield await link.ask(`migrate ${config.name}`, () =>
-        migrateStream(link.manager, config).catch(needAdmin),
+      yield await link.attempt(`migrate ${config.name}`, () =>
+        migrateStream(link.manager, config).catch(rethrowAsNeedingAdmin),
       );
     }
-    const known = await link.ask("list the specialists", () =>
-      specialistQueues(link.manager, topology).catch(needAdmin),
+    const known = await link.attempt("list the specialists", () =>
+      listSpecialistQueues(link.manager, topology).catch(rethrowAsNeedingAdmin),
     );
     for (const queue of new Set([...ALL_QUEUES, ...known, ...specialists.map(subjects.executeTasks)])) {
-      yield await link.ask(`migrate ${consumerName(queue)}`, () =>
-        migrateConsumer(link.manager, queue, topology).catch(needAdmin),
+      yield await link.attempt(`migrate ${consumerName(queue)}`, () =>
+        migrateConsumer(link.manager, queue, topology).catch(rethrowAsNeedingAdmin),
       );
     }
   } finally {
@@ -45,7 +46,10 @@ export async function* migrate(env: Environment, specialists: string[] = []): As
   }
 }
 
-async function specialistQueues({ consumers }: JetStreamManager, { namespace }: Topology): Promise<string[]> {
+async function listSpecialistQueues(
+  { consumers }: JetStreamManager,
+  { namespace }: Topology,
+): Promise<string[]> {
   const queues: string[] = [];
   for await (const { name, config } of consumers.list(streamName(namespace, subjects.executeTasks("*")))) {
     const queue = config.filter_subject?.slice(namespace.length + 1);
@@ -54,7 +58,7 @@ async function specialistQueues({ consumers }: JetStreamManager, { namespace }: 
   return queues;
 }
 
-function needAdmin(error: unknown): never {
+function rethrowAsNeedingAdmin(error: unknown): never {
   throw deniedSubject(error)
     ? new ForbiddenError("This identity may not migrate. Set NATS_NKEY to the admin's key.")
     : error;
@@ -85,7 +89,7 @@ async function migrateConsumer(
     max_ack_pending: config.max_ack_pending,
     ...(topology.leaseMs && { ack_wait: config.ack_wait }),
   };
-  const found = await findConsumer(manager, queue, topology);
+  const found = await fetchConsumerInfo(manager, queue, topology);
   const fields = found ? differences(found.config, wanted) : [];
   if (!found) await manager.consumers.add(stream, config);
   else if (fields.length > 0) await manager.consumers.update(stream, name, wanted);

@@ -1,6 +1,5 @@
 import type { JsMsg } from "nats";
 import { BusClock } from "../clock.ts";
-import type { Topology } from "../environment.ts";
 import { subjects } from "../subjects.ts";
 import type {
   BlobStore,
@@ -11,10 +10,11 @@ import type {
   Transport,
 } from "../transport.ts";
 import { NatsBlobs } from "./blobs.ts";
-import type { Link } from "./link.ts";
+import type { NatsLink } from "./link.ts";
 import { pullBatch } from "./pull.ts";
-import { fetchStored, headersIn, removeStored, store } from "./streams.ts";
-import { consumerName, ensureConsumer, findConsumer, streamName } from "./topology.ts";
+import { fetchStored, headersIn, publishToStream, removeStored } from "./streams.ts";
+import { consumerName, ensureConsumer, fetchConsumerInfo, streamName } from "./topology.ts";
+import type { Topology } from "./topology-settings.ts";
 
 /** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
 const FULL_AT = 0.95;
@@ -24,13 +24,13 @@ export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
   readonly blobs: BlobStore;
-  readonly clock = new BusClock(() => this.#askTime());
-  readonly #link: Link;
+  readonly clock = new BusClock(() => this.#fetchServerTime());
+  readonly #link: NatsLink;
   readonly #topology: Topology;
   /** The lease of each queue that is known to have its consumer. */
   readonly #leases = new Map<string, number>();
 
-  constructor(link: Link, topology: Topology) {
+  constructor(link: NatsLink, topology: Topology) {
     this.namespace = topology.namespace;
     this.maxPayload = link.connection.info?.max_payload ?? Infinity;
     this.blobs = new NatsBlobs(link, topology.namespace);
@@ -44,25 +44,25 @@ export class NatsTransport implements Transport {
   }
 
   async publish(subject: string, body: Uint8Array, options: PublishOptions = {}): Promise<number> {
-    const onWire = this.#onWire(subject);
-    const seq = await this.#link.ask(`store a message on ${onWire}`, () =>
-      store(this.#link, onWire, body, options),
+    const fullSubject = this.#withNamespace(subject);
+    const seq = await this.#link.attempt(`store a message on ${fullSubject}`, () =>
+      publishToStream(this.#link, fullSubject, body, options),
     );
     // A 2.10 cluster remembers the id of a message that it refused, and calls the retry a duplicate of nothing.
     return seq === 0 && options.id ? this.publish(subject, body, { ...options, id: undefined }) : seq;
   }
 
-  next(subject: string, after: number): Promise<StoredMessage | undefined> {
-    return this.#get(subject, { seq: after + 1, next_by_subj: this.#onWire(subject) });
+  readNext(subject: string, after: number): Promise<StoredMessage | undefined> {
+    return this.#get(subject, { seq: after + 1, next_by_subj: this.#withNamespace(subject) });
   }
 
-  at(subject: string, sequence: number): Promise<StoredMessage | undefined> {
+  readAt(subject: string, sequence: number): Promise<StoredMessage | undefined> {
     return this.#get(subject, { seq: sequence });
   }
 
-  async stateOf(subject: string): Promise<StreamState> {
+  async readStreamState(subject: string): Promise<StreamState> {
     const stream = streamName(this.namespace, subject);
-    const { state, config } = await this.#link.ask(`read ${stream}`, () =>
+    const { state, config } = await this.#link.attempt(`read ${stream}`, () =>
       this.#link.manager.streams.info(stream),
     );
     const reaches = (used: number, limit: number) => limit > 0 && used >= limit * FULL_AT;
@@ -70,22 +70,22 @@ export class NatsTransport implements Transport {
     return { first_sequence: state.first_seq, last_sequence: state.last_seq, messages: state.messages, full };
   }
 
-  async counts(filter: string): Promise<Map<string, number>> {
+  async countBySubject(filter: string): Promise<Map<string, number>> {
     const stream = streamName(this.namespace, filter);
-    const { state } = await this.#link.ask(`read ${stream}`, () =>
-      this.#link.manager.streams.info(stream, { subjects_filter: this.#onWire(filter) }),
+    const { state } = await this.#link.attempt(`read ${stream}`, () =>
+      this.#link.manager.streams.info(stream, { subjects_filter: this.#withNamespace(filter) }),
     );
     const counts = Object.entries(state.subjects ?? {});
     return new Map(counts.map(([subject, count]) => [subject.slice(this.namespace.length + 1), count]));
   }
 
-  async inHand(queue: string): Promise<number> {
-    const find = () => findConsumer(this.#link.manager, queue, this.#topology);
-    return (await this.#link.ask(`read ${consumerName(queue)}`, find))?.num_ack_pending ?? 0;
+  async countDelivered(queue: string): Promise<number> {
+    const find = () => fetchConsumerInfo(this.#link.manager, queue, this.#topology);
+    return (await this.#link.attempt(`read ${consumerName(queue)}`, find))?.num_ack_pending ?? 0;
   }
 
   onPublish(subject: string, hint: () => void): () => void {
-    const subscription = this.#link.connection.subscribe(this.#onWire(subject), { callback: hint });
+    const subscription = this.#link.connection.subscribe(this.#withNamespace(subject), { callback: hint });
     return () => subscription.unsubscribe();
   }
 
@@ -102,20 +102,20 @@ export class NatsTransport implements Transport {
 
   remove(subject: string, sequence: number): Promise<void> {
     const stream = streamName(this.namespace, subject);
-    return this.#link.ask(`remove from ${stream}`, () => removeStored(this.#link, stream, sequence));
+    return this.#link.attempt(`remove from ${stream}`, () => removeStored(this.#link, stream, sequence));
   }
 
   async prepare(queue: string): Promise<void> {
-    await this.#leaseOf(queue);
+    await this.#ensureConsumer(queue);
   }
 
   async *pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery> {
-    const leaseMs = await this.#leaseOf(queue);
+    const leaseMs = await this.#ensureConsumer(queue);
     if (signal.aborted) return;
     const batch = { stream: streamName(this.namespace, queue), consumer: consumerName(queue), count };
     try {
       for await (const message of pullBatch(this.#link, batch, signal))
-        yield this.#delivery(message, leaseMs);
+        yield this.#deliveryOf(message, leaseMs);
     } catch (error) {
       // The consumer may be gone, so the next pull looks for it again.
       this.#leases.delete(queue);
@@ -126,26 +126,26 @@ export class NatsTransport implements Transport {
   async close(): Promise<void> {
     const { connection, requests } = this.#link;
     // Acknowledgements may still be waiting to be written.
-    requests.sayAll();
-    await this.#link.ask("flush", () => connection.flush()).catch(() => undefined);
+    requests.flushWrites();
+    await this.#link.attempt("flush", () => connection.flush()).catch(() => undefined);
     await connection.close();
   }
 
   /** Every process asks about the same stream, so that in a cluster they all hear one server's clock. */
-  async #askTime(): Promise<number> {
+  async #fetchServerTime(): Promise<number> {
     const stream = streamName(this.namespace, subjects.stop("*"));
     const ask = async () => {
       const { ts } = await this.#link.manager.streams.info(stream);
       if (!ts) throw new Error("the server did not give it");
       return Date.parse(ts);
     };
-    return this.#link.ask("read the bus's clock", ask);
+    return this.#link.attempt("read the bus's clock", ask);
   }
 
-  async #leaseOf(queue: string): Promise<number> {
+  async #ensureConsumer(queue: string): Promise<number> {
     const ensure = () => ensureConsumer(this.#link.manager, queue, this.#topology);
     const leaseMs =
-      this.#leases.get(queue) ?? (await this.#link.ask(`prepare ${this.#onWire(queue)}`, ensure));
+      this.#leases.get(queue) ?? (await this.#link.attempt(`prepare ${this.#withNamespace(queue)}`, ensure));
     this.#leases.set(queue, leaseMs);
     return leaseMs;
   }
@@ -157,15 +157,16 @@ export class NatsTransport implements Transport {
     // Whoever reads a record is about to compare its times with the clock.
     await this.clock.sync();
     const stream = streamName(this.namespace, subject);
-    const message = await this.#link.ask(`read ${stream}`, () => fetchStored(this.#link, stream, query));
-    return message && { ...message, subject: this.#offWire(message.subject) };
+    const message = await this.#link.attempt(`read ${stream}`, () => fetchStored(this.#link, stream, query));
+    return message && { ...message, subject: this.#withoutNamespace(message.subject) };
   }
 
-  #delivery(message: JsMsg, leaseMs: number): Delivery {
+  #deliveryOf(message: JsMsg, leaseMs: number): Delivery {
     // On a closed connection there is no one to tell, and the lease runs out by itself.
-    const tell = (say: () => void) => this.#link.requests.soon(() => this.status === "closed" || say());
+    const tell = (say: () => void) =>
+      this.#link.requests.enqueueWrite(() => this.status === "closed" || say());
     return {
-      subject: this.#offWire(message.subject),
+      subject: this.#withoutNamespace(message.subject),
       sequence: message.seq,
       stored_at_ms: Math.floor(message.info.timestampNanos / 1e6),
       headers: headersIn(String(message.headers ?? "")),
@@ -178,11 +179,11 @@ export class NatsTransport implements Transport {
     };
   }
 
-  #offWire(subject: string): string {
-    return subject.startsWith(this.#onWire("")) ? subject.slice(this.namespace.length + 1) : "";
+  #withoutNamespace(subject: string): string {
+    return subject.startsWith(this.#withNamespace("")) ? subject.slice(this.namespace.length + 1) : "";
   }
 
-  #onWire(subject: string): string {
+  #withNamespace(subject: string): string {
     return `${this.namespace}.${subject}`;
   }
 }

@@ -1,14 +1,14 @@
-import { InputError, messageOf } from "@tercet/contracts";
+import { type Environment, InputError, messageOf } from "@tercet/base";
 import { connect, type NatsConnection } from "nats";
-import { type Environment, topologyFrom } from "../environment.ts";
-import { BusError } from "../transport.ts";
-import { API_ERROR, deniedSubject, isApiError, translate } from "./errors.ts";
-import { importedApi, Link, OWN_API } from "./link.ts";
-import { connectionFrom } from "./options.ts";
+import { BusError } from "../errors.ts";
+import { API_ERROR, deniedSubject, isApiError, toBusError } from "./errors.ts";
+import { importedApi, NatsLink, OWN_API } from "./link.ts";
+import { loadConnectionOptions } from "./options.ts";
 import { isOlder, OLDEST_SERVER } from "./server-version.ts";
+import { topologyFrom } from "./topology-settings.ts";
 
-export async function openLink(env: Environment, { name }: { name: string }): Promise<Link> {
-  const options = connectionFrom(env);
+export async function openLink(env: Environment, { name }: { name: string }): Promise<NatsLink> {
+  const options = loadConnectionOptions(env);
   const connection = await connect({
     ...options,
     name,
@@ -35,27 +35,31 @@ export async function openLink(env: Environment, { name }: { name: string }): Pr
     );
   }
   try {
-    const apiPrefix = (await hasOwnJetStream(connection))
+    const apiPrefix = (await probeOwnJetStream(connection))
       ? OWN_API
       : importedApi(topologyFrom(env).namespace);
-    return new Link(connection, await connection.jetstreamManager({ apiPrefix, checkAPI: false }), apiPrefix);
+    return new NatsLink(
+      connection,
+      await connection.jetstreamManager({ apiPrefix, checkAPI: false }),
+      apiPrefix,
+    );
   } catch (error) {
     await connection.close();
-    throw translate(error, "use JetStream (nats-server needs --jetstream)");
+    throw toBusError(error, "use JetStream (nats-server needs --jetstream)");
   }
 }
 
 /** A role's account has none, and imports what it may use of another's. */
-async function hasOwnJetStream(connection: NatsConnection): Promise<boolean> {
+async function probeOwnJetStream(connection: NatsConnection): Promise<boolean> {
   try {
     await (await connection.jetstreamManager({ checkAPI: false })).streams.names().next();
   } catch (error) {
     if (isApiError(error, API_ERROR.notEnabledForAccount)) return false;
-    unlessDeniedAList(error);
+    ignoreDeniedStreamList(error);
   }
   return true;
 }
 
-export function unlessDeniedAList(error: unknown): void {
+export function ignoreDeniedStreamList(error: unknown): void {
   if (!deniedSubject(error)?.endsWith(".STREAM.NAMES")) throw error;
 }

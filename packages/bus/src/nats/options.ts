@@ -1,16 +1,15 @@
 import { readFileSync } from "node:fs";
-import { decodeUnicode, InputError, messageOf } from "@tercet/contracts";
+import { decodeText, type Environment, InputError, messageOf } from "@tercet/base";
+import { dataDirOf, localStackSecretPaths } from "@tercet/config";
 import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator, nkeys } from "nats";
-import type { Environment } from "../environment.ts";
-import { dataDirOf, secretsIn } from "../server/data-folder.ts";
 
 const CREDENTIALS = ["NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"];
 const LOOPBACK_URL = /^(nats:\/\/)?(localhost|127\.0\.0\.1)(:(?<port>\d+))?\/?$/;
 const DEFAULT_PORT = 4222;
 
 /** Reads the variables that NATS's own tools read. The servers it gives hold no credentials. */
-export function connectionFrom(given: Environment): ConnectionOptions & { servers: string[] } {
-  const env = withLocalStackKey(given);
+export function loadConnectionOptions(given: Environment): ConnectionOptions & { servers: string[] } {
+  const env = loadLocalStackKey(given);
   if (!env.NATS_URL)
     throw new InputError(
       "NATS_URL is not set. Set it to the bus's address, which tercet up prints for a local stack.",
@@ -36,10 +35,10 @@ export function connectionFrom(given: Environment): ConnectionOptions & { server
 }
 
 /** The data folder's key goes to that folder's running server and to no other, and never in place of the user's own. */
-function withLocalStackKey(env: Environment): Environment {
+function loadLocalStackKey(env: Environment): Environment {
   const loopback = LOOPBACK_URL.exec(env.NATS_URL?.trim() ?? "");
   if (!loopback || CREDENTIALS.some((name) => env[name])) return env;
-  const { busAddress, busSeed } = secretsIn(dataDirOf(env));
+  const { busAddress, busSeed } = localStackSecretPaths(dataDirOf(env));
   const address = `127.0.0.1:${loopback.groups?.port ?? DEFAULT_PORT}`;
   try {
     // By number, because localhost may also be ::1, where someone else could listen.
@@ -73,7 +72,7 @@ function parseUrl(text: string): URL {
 
 function readNamedFile(variable: string, path: string | undefined): string | undefined {
   try {
-    return path ? decodeUnicode(readFileSync(path))?.replaceAll("\r\n", "\n") : undefined;
+    return path ? decodeText(readFileSync(path))?.replaceAll("\r\n", "\n") : undefined;
   } catch (error) {
     throw new InputError(`${variable} must name a readable file: ${messageOf(error)}`);
   }

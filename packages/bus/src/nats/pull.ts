@@ -1,7 +1,7 @@
 import { createInbox, type JsMsg, type Msg, nanos } from "nats";
 import { toJsMsg } from "nats/lib/jetstream/jsmsg.js";
-import { BusError } from "../transport.ts";
-import type { Link } from "./link.ts";
+import { BusError } from "../errors.ts";
+import type { NatsLink } from "./link.ts";
 
 /** Short, because a request that a cluster's leader took with it is noticed only when it should have expired. */
 const EXPIRY_MS = 2_000;
@@ -13,7 +13,7 @@ const STATUS = { noMessages: 404, expired: 408 };
  * those messages would then wait out their leases. This one drains.
  */
 export async function* pullBatch(
-  link: Link,
+  link: NatsLink,
   { stream, consumer, count }: { stream: string; consumer: string; count: number },
   signal: AbortSignal,
 ): AsyncIterable<JsMsg> {

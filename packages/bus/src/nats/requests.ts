@@ -3,7 +3,7 @@ import { createInbox, ErrorCode, type Msg, type MsgHdrs, type NatsConnection, Na
 const TIMEOUT_MS = 5_000;
 const NO_RESPONDERS = 503;
 
-interface Pending {
+interface PendingRequest {
   subject: string;
   resolve(reply: Msg): void;
   reject(error: unknown): void;
@@ -18,7 +18,7 @@ export class Requests {
   readonly #connection: NatsConnection;
   readonly #inbox = createInbox();
   /** By the subject that the reply comes on. */
-  readonly #pending = new Map<string, Pending>();
+  readonly #pending = new Map<string, PendingRequest>();
   readonly #outbox: (() => void)[] = [];
   #sent = 0;
   #listening = false;
@@ -33,7 +33,7 @@ export class Requests {
     return new Promise((resolve, reject) => {
       const timeOut = () => this.#take(reply)?.reject(NatsError.errorForCode(ErrorCode.Timeout));
       this.#pending.set(reply, { subject, resolve, reject, timer: setTimeout(timeOut, TIMEOUT_MS) });
-      this.soon(() => {
+      this.enqueueWrite(() => {
         try {
           this.#listen();
           this.#connection.publish(subject, body, { reply, headers });
@@ -45,16 +45,16 @@ export class Requests {
   }
 
   /** All that is said in one turn of the event loop reaches the socket in one write, and in order. */
-  soon(say: () => void): void {
-    if (this.#outbox.push(say) === 1) setImmediate(() => this.sayAll());
+  enqueueWrite(write: () => void): void {
+    if (this.#outbox.push(write) === 1) setImmediate(() => this.flushWrites());
   }
 
-  sayAll(): void {
-    for (const say of this.#outbox.splice(0)) say();
+  flushWrites(): void {
+    for (const write of this.#outbox.splice(0)) write();
   }
 
   /** The server refuses a subject with no word of which request that was. */
-  denied(context: NonNullable<NatsError["permissionContext"]>): void {
+  rejectDenied(context: NonNullable<NatsError["permissionContext"]>): void {
     const error = NatsError.errorForCode(ErrorCode.PermissionsViolation);
     error.permissionContext = context;
     for (const [reply, { subject }] of this.#pending)
@@ -82,7 +82,7 @@ export class Requests {
     for (const reply of this.#pending.keys()) this.#take(reply)?.reject(error);
   }
 
-  #take(reply: string): Pending | undefined {
+  #take(reply: string): PendingRequest | undefined {
     const pending = this.#pending.get(reply);
     this.#pending.delete(reply);
     clearTimeout(pending?.timer);

@@ -1,5 +1,5 @@
 import type { Role, Service } from "@tercet/contracts";
-import { QUEUES, SIDE_QUEUES, streamOf, subjects } from "../subjects.ts";
+import { BACKGROUND_QUEUES, QUEUES, streamOf, subjects } from "../subjects.ts";
 import { ALL_QUEUES, blobStore, consumerName, streamConfigs, streamName } from "./topology.ts";
 
 export type Identity = { kind: "admin" | Service | "gateway" | "client" | "submitter"; name: string };
@@ -11,7 +11,7 @@ export interface Rights {
   /** Calls to JetStream's API, without the prefix. */
   api: string[];
   /** Whole subjects that it may hear of as they are published. */
-  hear: string[];
+  subscribe: string[];
 }
 
 export function rightsOf(
@@ -39,7 +39,7 @@ export function rightsOf(
   const blobs = blobStore(namespace);
   const puttingBlobs = [`${blobs.prefix}.C.>`, `${blobs.prefix}.M.>`];
   const everyStream = streamConfigs({ namespace }).map((config) => config.name);
-  const overseeing = [
+  const readingEverything = [
     "STREAM.NAMES",
     ...reading(everyStream),
     ...call("CONSUMER.INFO", consumers(ALL_QUEUES)),
@@ -47,7 +47,7 @@ export function rightsOf(
   const announcing = (service: Service) => [subjects.dead(service), subjects.presence(service, "*")];
 
   function role(service: Role, { reads, writes }: { reads: string[]; writes: string[] }): Rights {
-    const queues = [...QUEUES[service], ...SIDE_QUEUES[service]];
+    const queues = [...QUEUES[service], ...BACKGROUND_QUEUES[service]];
     return {
       publish: [
         ...own(
@@ -65,7 +65,7 @@ export function rightsOf(
         ...call("CONSUMER.INFO", consumers(queues)),
         ...call("CONSUMER.MSG.NEXT", consumers(queues)),
       ],
-      hear: own(subjects.stop("*")),
+      subscribe: own(subjects.stop("*")),
     };
   }
 
@@ -80,7 +80,7 @@ export function rightsOf(
     case "critic":
       return role(kind, { reads: [], writes: [subjects.learning(kind)] });
     case "orchestrator": {
-      const queues = [...QUEUES.orchestrator, ...SIDE_QUEUES.orchestrator];
+      const queues = [...QUEUES.orchestrator, ...BACKGROUND_QUEUES.orchestrator];
       const decisions = [
         "tasks.>",
         subjects.events("*"),
@@ -107,7 +107,7 @@ export function rightsOf(
           ...acks(queues),
         ],
         api: [
-          ...overseeing,
+          ...readingEverything,
           ...call("CONSUMER.MSG.NEXT", consumers(queues)),
           ...call("STREAM.MSG.DELETE", [
             ...streams(
@@ -124,7 +124,7 @@ export function rightsOf(
             blobs.stream,
           ]),
         ],
-        hear: [],
+        subscribe: [],
       };
     }
     case "client": {
@@ -133,8 +133,8 @@ export function rightsOf(
       );
       return {
         publish: [...own(subjects.goals, ...commands), ...puttingBlobs],
-        api: [...overseeing, ...call("STREAM.MSG.DELETE", streams("memory"))],
-        hear: own(subjects.events("*"), subjects.schedule("*")),
+        api: [...readingEverything, ...call("STREAM.MSG.DELETE", streams("memory"))],
+        subscribe: own(subjects.events("*"), subjects.schedule("*")),
       };
     }
     case "gateway":
@@ -144,10 +144,10 @@ export function rightsOf(
           ...own(subjects.goals, subjects.command("answer", "*"), subjects.command("cancel", "*")),
           ...puttingBlobs,
         ],
-        api: overseeing,
-        hear: own(subjects.events("*")),
+        api: readingEverything,
+        subscribe: own(subjects.events("*")),
       };
     case "submitter":
-      return { publish: own(subjects.goals), api: [], hear: [] };
+      return { publish: own(subjects.goals), api: [], subscribe: [] };
   }
 }

@@ -1,7 +1,7 @@
 import { type ApiError, headers, type Msg, NatsError } from "nats";
 import type { PublishOptions, StoredMessage } from "../transport.ts";
 import { API_ERROR } from "./errors.ts";
-import type { Link } from "./link.ts";
+import type { NatsLink } from "./link.ts";
 
 // The calls to JetStream that every run makes dozens of. Subjects here are whole, as they are on the wire.
 
@@ -12,8 +12,8 @@ interface Reply {
 }
 
 /** Resolves to the message's sequence. */
-export async function store(
-  link: Link,
+export async function publishToStream(
+  link: NatsLink,
   subject: string,
   body: Uint8Array | string,
   { headers: given = {}, id, expectedSequence }: PublishOptions = {},
@@ -24,19 +24,19 @@ export async function store(
   if (expectedSequence !== undefined)
     sent.set("Nats-Expected-Last-Subject-Sequence", String(expectedSequence));
   const { seq, error } = replyIn(await link.requests.send(subject, body, sent));
-  if (error || seq === undefined) throw failure(error);
+  if (error || seq === undefined) throw toNatsError(error);
   return seq;
 }
 
 export async function fetchStored(
-  link: Link,
+  link: NatsLink,
   stream: string,
   query: { seq: number; next_by_subj?: string },
 ): Promise<StoredMessage | undefined> {
   const subject = `${link.apiPrefix}.STREAM.MSG.GET.${stream}`;
   const { message, error } = replyIn(await link.requests.send(subject, JSON.stringify(query)));
   if (error?.err_code === API_ERROR.noMessage) return undefined;
-  if (!message) throw failure(error);
+  if (!message) throw toNatsError(error);
   return {
     subject: message.subject,
     sequence: message.seq,
@@ -50,11 +50,11 @@ export async function fetchStored(
  * Does nothing if the message has already gone. A purge by subject would take fewer calls, but the server then
  * reads every block of the stream, and stores nothing in it meanwhile.
  */
-export async function removeStored(link: Link, stream: string, seq: number): Promise<void> {
+export async function removeStored(link: NatsLink, stream: string, seq: number): Promise<void> {
   const subject = `${link.apiPrefix}.STREAM.MSG.DELETE.${stream}`;
   const { error } = replyIn(await link.requests.send(subject, JSON.stringify({ seq, no_erase: true })));
   // The server's error for a message that has already gone differs with the reason and the version.
-  if (error && (await fetchStored(link, stream, { seq }))) throw failure(error);
+  if (error && (await fetchStored(link, stream, { seq }))) throw toNatsError(error);
 }
 
 /** Names are put in lower case, and of two values for one name the first stands. */
@@ -71,7 +71,7 @@ export function headersIn(block: string): Record<string, string> {
 
 const replyIn = (message: Msg): Reply => JSON.parse(message.string());
 
-function failure(error: ApiError | undefined): NatsError {
+function toNatsError(error: ApiError | undefined): NatsError {
   const refusal = new NatsError(error?.description ?? "the answer was not JetStream's", `${error?.code}`);
   return Object.assign(refusal, { api_error: error });
 }

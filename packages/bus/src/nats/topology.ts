@@ -7,12 +7,12 @@ import {
   RetentionPolicy,
   type StreamConfig,
 } from "nats";
-import type { Topology } from "../environment.ts";
-import { PRESENCE_TTL_MS } from "../fleet.ts";
-import { HANDLING_NOTE_TTL_MS } from "../handling-notes.ts";
-import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../memory.ts";
-import { QUEUES, SIDE_QUEUES, streamOf, subjects } from "../subjects.ts";
+import { PRESENCE_TTL_MS } from "../fleet/presence.ts";
+import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../records/memory.ts";
+import { BACKGROUND_QUEUES, QUEUES, streamOf, subjects } from "../subjects.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
+import { HANDLING_NOTE_TTL_MS } from "./handling-ttl.ts";
+import type { Topology } from "./topology-settings.ts";
 
 const DEFAULT_LEASE_MS = 15_000;
 
@@ -49,7 +49,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "presence.>": { ...LATEST, max_age: nanos(PRESENCE_TTL_MS) },
 };
 
-export const ALL_QUEUES = [QUEUES, SIDE_QUEUES].flatMap((queues) => Object.values(queues).flat());
+export const ALL_QUEUES = [QUEUES, BACKGROUND_QUEUES].flatMap((queues) => Object.values(queues).flat());
 
 export const streamName = (namespace: string, subject: string) => `${namespace}_${streamOf(subject)}`;
 
@@ -104,7 +104,7 @@ export async function ensureStreams(manager: JetStreamManager, topology: Topolog
     if (!existing.has(config.name)) await manager.streams.add(config);
 }
 
-export function findConsumer(manager: JetStreamManager, queue: string, { namespace }: Topology) {
+export function fetchConsumerInfo(manager: JetStreamManager, queue: string, { namespace }: Topology) {
   return manager.consumers.info(streamName(namespace, queue), consumerName(queue)).catch((error: unknown) => {
     if (isApiError(error, API_ERROR.consumerNotFound, API_ERROR.streamNotFound)) return undefined;
     throw error;
@@ -121,6 +121,6 @@ export async function ensureConsumer(
     await ensureStreams(manager, topology);
     return manager.consumers.add(streamName(topology.namespace, queue), consumerConfig(queue, topology));
   };
-  const { config } = (await findConsumer(manager, queue, topology)) ?? (await create());
+  const { config } = (await fetchConsumerInfo(manager, queue, topology)) ?? (await create());
   return (config.ack_wait ?? nanos(DEFAULT_LEASE_MS)) / 1e6;
 }

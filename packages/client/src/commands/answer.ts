@@ -1,4 +1,5 @@
-import { check, JsonObject, onlyRequest, orThrow } from "@tercet/contracts";
+import { check, JsonObject, valueOrThrow } from "@tercet/base";
+import { idOfOnlyOpenRequest } from "@tercet/run";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
 import { type CommandOptions, type CommandSender, sendCommand } from "./send-command.ts";
 
@@ -17,7 +18,7 @@ export async function answerRequest(
   options: AnswerOptions & { choice: string },
 ): Promise<void> {
   await requireRunExists(sender.bus, runId);
-  const request = options.request ?? onlyRequest(await loadStartedRun(sender.bus, runId));
+  const request = options.request ?? idOfOnlyOpenRequest(await loadStartedRun(sender.bus, runId));
   await sendAnswer(sender, runId, { ...options, request });
 }
 
@@ -27,6 +28,6 @@ export async function sendAnswer(
   options: AnswerOptions & { choice: string; request: string },
 ): Promise<void> {
   const { choice, text, request: request_id } = options;
-  const args = orThrow(check(JsonObject.optional(), options.arguments, ["arguments"]), "The answer");
+  const args = valueOrThrow(check(JsonObject.optional(), options.arguments, ["arguments"]), "The answer");
   await sendCommand(sender, { kind: "answer", run_id, request_id, choice, text, arguments: args }, options);
 }

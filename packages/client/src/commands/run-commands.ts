@@ -1,5 +1,6 @@
+import { check, valueOrThrow } from "@tercet/base";
 import { BusError, followLog } from "@tercet/bus";
-import { type Command, type Criterion, check, Label, orThrow, StepCall } from "@tercet/contracts";
+import { type Command, type Criterion, LabelCommand, StepCommand } from "@tercet/contracts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
 import { type CommandOptions, type CommandSender, sendCommand } from "./send-command.ts";
 
@@ -11,7 +12,7 @@ export type StepMove = { step_id: string } & (
   | { action: "escalate"; reason: string }
 );
 
-export type VerdictLabel = Omit<Label, keyof Command>;
+export type VerdictLabel = Omit<LabelCommand, keyof Command>;
 
 /** A command's schema requires an id. `sendCommand` replaces this placeholder with the real id. */
 const PLACEHOLDER_ID = { command_id: "unsent" };
@@ -45,7 +46,7 @@ export async function sendStepMove(
   options: CommandOptions,
 ): Promise<void> {
   await requireRunExists(sender.bus, move.run_id);
-  const command = orThrow(check(StepCall, { ...move, ...PLACEHOLDER_ID }), "The call");
+  const command = valueOrThrow(check(StepCommand, { ...move, ...PLACEHOLDER_ID }), "The call");
   await sendCommand(sender, { ...command, kind: "step" }, options);
 }
 
@@ -55,6 +56,6 @@ export async function sendLabel(
   options: CommandOptions,
 ): Promise<void> {
   await loadStartedRun(sender.bus, label.run_id);
-  const command = orThrow(check(Label, { ...label, ...PLACEHOLDER_ID }), "The label");
+  const command = valueOrThrow(check(LabelCommand, { ...label, ...PLACEHOLDER_ID }), "The label");
   await sendCommand(sender, { ...command, kind: "label" }, options);
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { followLog, send, subjects, type Transport } from "@tercet/bus";
+import { followLog, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { CommandKind, RunEvent } from "@tercet/contracts";
 import { QueuedError, RefusedError } from "../errors.ts";
 
@@ -23,8 +23,8 @@ export async function sendCommand(
   { signal = AbortSignal.timeout(OUTCOME_TIMEOUT_MS) }: CommandOptions = {},
 ): Promise<RunEvent> {
   const command_id = randomUUID();
-  const { last_sequence } = await bus.stateOf(subjects.events(body.run_id));
-  await send(bus, subjects.command(kind, principal), { ...body, command_id }, { owner: body.run_id });
+  const { last_sequence } = await bus.readStreamState(subjects.events(body.run_id));
+  await sendJson(bus, subjects.command(kind, principal), { ...body, command_id }, { owner: body.run_id });
 
   for await (const entries of followLog(bus, body.run_id, signal, last_sequence)) {
     const outcome = entries

@@ -27,7 +27,7 @@ export async function requireRoomForRun(bus: Transport): Promise<void> {
 
 async function requireRoomInStreams(bus: Transport): Promise<void> {
   const streams = ["events", "journal", "reports", ...Role.options.flatMap((role) => QUEUES[role])];
-  const states = await Promise.all(streams.map((stream) => bus.stateOf(stream)));
+  const states = await Promise.all(streams.map((stream) => bus.readStreamState(stream)));
   const fullStream = streams.find((_, index) => states[index]?.full);
   if (fullStream) throw new FullError(`the stream ${bus.namespace}_${streamOf(fullStream)} is at its limit`);
 }

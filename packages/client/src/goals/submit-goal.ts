@@ -1,5 +1,7 @@
+import { hashOf, valueOrThrow } from "@tercet/base";
 import { loadRun, subjects, type Transport } from "@tercet/bus";
-import { checkGoal, findSizeProblem, type Goal, hashOf, newRunId, orThrow } from "@tercet/contracts";
+import type { Goal } from "@tercet/contracts";
+import { checkGoal, findGoalSizeProblem, newRunId } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import { ignoreForbidden, requireRoomForRun } from "./checks-before-sending.ts";
 
@@ -15,7 +17,7 @@ export async function submitGoal(
   givenGoal: Goal | string,
   { traceparent, workspace: folder }: SubmitOptions,
 ) {
-  const checkedGoal = orThrow(
+  const checkedGoal = valueOrThrow(
     checkGoal(typeof givenGoal === "string" ? { goal: givenGoal } : givenGoal),
     "The goal",
   );
@@ -27,8 +29,8 @@ export async function submitGoal(
     ...(snapshot && { workspace: { ...checkedGoal.workspace, snapshot } }),
   };
   const body = Buffer.from(JSON.stringify(goal));
-  const sizeProblem = findSizeProblem(body.length);
-  if (sizeProblem) orThrow({ ok: false, problems: [sizeProblem] }, "The goal");
+  const sizeProblem = findGoalSizeProblem(body.length);
+  if (sizeProblem) valueOrThrow({ ok: false, problems: [sizeProblem] }, "The goal");
 
   const hash = hashOf(goal);
   const existingRun =

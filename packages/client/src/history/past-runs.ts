@@ -1,5 +1,6 @@
-import { readLog, recentRunIds, type Transport } from "@tercet/bus";
-import { blueprintNameOf, foldEntry, type Run, type RunEvent } from "@tercet/contracts";
+import { listRecentRunIds, readLog, type Transport } from "@tercet/bus";
+import type { RunEvent } from "@tercet/contracts";
+import { blueprintNameOf, foldEntry, type Run } from "@tercet/run";
 
 /** `since` and `until` select runs by when they started. `since` is inclusive, and `until` is not. */
 export interface RunFilter {
@@ -17,7 +18,7 @@ export async function* readPastRuns(
   filter: RunFilter,
 ): AsyncIterable<{ run: Run; events: RunEvent[] }> {
   const [sinceMs, untilMs] = [filter.since?.getTime() ?? 0, filter.until?.getTime() ?? Infinity];
-  for await (const runId of recentRunIds(bus, sinceMs - CLOCK_SKEW_MS)) {
+  for await (const runId of listRecentRunIds(bus, sinceMs - CLOCK_SKEW_MS)) {
     const log = await readLog(bus, runId);
     const run = log.reduce(foldEntry, undefined);
     if (

@@ -1,3 +1,4 @@
+import { InputError } from "@tercet/base";
 import {
   getBlob,
   type JournalAddress,
@@ -6,15 +7,8 @@ import {
   readLog,
   type Transport,
 } from "@tercet/bus";
-import {
-  checkpointsIn,
-  FORMAT_VERSION,
-  InputError,
-  type JournalEntry,
-  type Recording,
-  ROLE_OF,
-  type Run,
-} from "@tercet/contracts";
+import { FORMAT_VERSION, type JournalEntry, type Recording } from "@tercet/contracts";
+import { checkpointsIn, ROLE_OF_TASK, type Run } from "@tercet/run";
 import { readManifest } from "@tercet/workspace";
 
 /** A recording is read as one string, which can hold about 500 MB, and base64 makes its blobs a third larger. */
@@ -27,9 +21,9 @@ export async function readRecording(bus: Transport, run: Run): Promise<Recording
   const tasks = log.flatMap(({ events }) =>
     events.flatMap((event) => (event.type === "task_issued" ? [event.task] : [])),
   );
-  const attempts = [...run.replaced, ...run.steps].flatMap((state) => state.attempts);
+  const attempts = [...run.replaced_steps, ...run.steps].flatMap((state) => state.attempts);
   const addresses: JournalAddress[] = [
-    ...tasks.map(({ kind, attempt_id }) => ({ run_id, role: ROLE_OF[kind], attempt_id })),
+    ...tasks.map(({ kind, attempt_id }) => ({ run_id, role: ROLE_OF_TASK[kind], attempt_id })),
     ...attempts
       .flatMap(({ writes }) => writes)
       .map((write) => ({
@@ -43,7 +37,7 @@ export async function readRecording(bus: Transport, run: Run): Promise<Recording
     journals.push({ ...address, entries: (await readJournal(bus, address)).map(withoutWorkerName) });
 
   const changes = [
-    ...run.landed,
+    ...run.landed_changes,
     ...attempts.flatMap(({ result }) => result?.files ?? []),
     ...journals.flatMap((journal) => (journal.run_id === run_id ? checkpointsIn(journal.entries) : [])),
   ];

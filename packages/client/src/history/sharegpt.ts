@@ -1,4 +1,6 @@
-import { isJsonObject, type JournalEntry, type JsonObject, resultText, type Step } from "@tercet/contracts";
+import { isJsonObject, type JsonObject } from "@tercet/base";
+import type { JournalEntry, Step } from "@tercet/contracts";
+import { resultText } from "@tercet/run";
 
 export interface ShareGptTurn {
   from: "system" | "human" | "gpt" | "tool";

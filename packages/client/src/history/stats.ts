@@ -1,14 +1,6 @@
 import type { Transport } from "@tercet/bus";
-import {
-  blueprintNameOf,
-  ownAttempts,
-  type Run,
-  type RunEvent,
-  RunStatus,
-  sumTallies,
-  ToolTally,
-  viewOf,
-} from "@tercet/contracts";
+import { type RunEvent, RunStatus, ToolTally } from "@tercet/contracts";
+import { blueprintNameOf, ownAttempts, type Run, runViewOf, sumTallies } from "@tercet/run";
 import * as z from "zod";
 import { type RunFilter, readPastRuns } from "./past-runs.ts";
 
@@ -86,7 +78,7 @@ function emptyStats(blueprint: string, period: string | null): Stats {
 }
 
 function addRunToStats(stats: Stats, run: Run, events: RunEvent[]): void {
-  const { status, usage } = viewOf(run);
+  const { status, usage } = runViewOf(run);
   const observations = observationsOf(run, events);
   for (const measure of MEASURES) {
     const of = stats[measure].of + observations[measure].length;

@@ -1,15 +1,5 @@
-import {
-  type Attempt,
-  FINAL_REVIEW,
-  failedACheck,
-  type Judge,
-  labelOn,
-  ownAttempts,
-  type Run,
-  type RunEvent,
-  type StepState,
-  type TaskRef,
-} from "@tercet/contracts";
+import { type Attempt, FINAL_REVIEW_ID, type Judge, type RunEvent, type TaskRef } from "@tercet/contracts";
+import { failedMechanicalCheck, labelOn, ownAttempts, type Run, type StepState } from "@tercet/run";
 
 /** Says whether one attempt by a role was good, and who or what judged it. */
 export interface TrainingLabel {
@@ -56,7 +46,7 @@ function labelOfExecution(stepAttempt: StepAttempt, run: Run): TrainingLabel | u
     verdict &&
     trainingLabel(
       verdict.verdict === "accept",
-      failedACheck(verdict) ? "checks" : verdict.judged_by,
+      failedMechanicalCheck(verdict) ? "checks" : verdict.judged_by,
       verdict.verdict,
     )
   );
@@ -89,7 +79,7 @@ function labelOfFinalReview(task: TaskRef, run: Run, events: RunEvent[]): Traini
   const [next, ...laterEvents] = eventsAfterLastReport(task, events);
   if (next?.type !== "final_review_recorded") return undefined;
   const isLast = !laterEvents.some(({ type }) => type === "final_review_recorded");
-  const label = isLast ? labelOn(run, FINAL_REVIEW) : undefined;
+  const label = isLast ? labelOn(run, FINAL_REVIEW_ID) : undefined;
   return trainingLabel(label !== "wrong", label ? "person" : "model", next.review.verdict);
 }
 
@@ -111,8 +101,8 @@ function labelOfPlan(task: TaskRef, run: Run, events: RunEvent[]): TrainingLabel
       "escalate",
     );
   if (run.ending?.status !== "succeeded") return undefined;
-  if (labelOn(run, FINAL_REVIEW))
-    return trainingLabel(labelOn(run, FINAL_REVIEW) === "right", "person", "accept");
+  if (labelOn(run, FINAL_REVIEW_ID))
+    return trainingLabel(labelOn(run, FINAL_REVIEW_ID) === "right", "person", "accept");
   const judges = run.steps.flatMap(({ progress }) =>
     progress.status === "accepted" ? [progress.accepted_by] : [],
   );

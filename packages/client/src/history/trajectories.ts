@@ -1,5 +1,6 @@
 import { readJournal, type Transport } from "@tercet/bus";
-import { blueprintNameOf, ownAttempts, ROLE_OF, type Role } from "@tercet/contracts";
+import type { Role } from "@tercet/contracts";
+import { blueprintNameOf, ownAttempts, ROLE_OF_TASK } from "@tercet/run";
 import { type RunFilter, readPastRuns } from "./past-runs.ts";
 import { conversationIn, type Redact, type ShareGptTurn } from "./sharegpt.ts";
 import { type TrainingLabel, trainingLabelOf } from "./training-labels.ts";
@@ -40,7 +41,7 @@ export async function* readTrajectories(
     for (const event of events) {
       if (event.type !== "task_issued" || event.task.resumption > 0) continue;
       const { kind, attempt_id, step_id = null } = event.task;
-      const role = ROLE_OF[kind];
+      const role = ROLE_OF_TASK[kind];
       if (!roles.includes(role)) continue;
       const trainingLabel = trainingLabelOf(event.task, run, events);
       if (!trainingLabel) {

@@ -1,23 +1,25 @@
+import { findUnsafeJson, InputError, isJsonObject } from "@tercet/base";
 import {
-  deadLetters,
   discardDeadLetter,
-  FLEET,
-  isTask,
+  isTaskSubject,
   loadRun,
+  readDeadLetters,
   requireRightToDiscard,
+  SHARED_BLOB_OWNER,
   type StoredDeadLetter,
   sendBytes,
   streamOf,
   subjects,
   type Transport,
 } from "@tercet/bus";
-import { decodeGoal, findUnsafeJson, type Goal, InputError, isJsonObject } from "@tercet/contracts";
+import type { Goal } from "@tercet/contracts";
+import { decodeGoal } from "@tercet/run";
 import { sendAnswer } from "../commands/answer.ts";
 import type { CommandSender } from "../commands/send-command.ts";
 
 export async function listDeadLetters(bus: Transport): Promise<StoredDeadLetter[]> {
   const letters: StoredDeadLetter[] = [];
-  for await (const letter of deadLetters(bus)) letters.push(letter);
+  for await (const letter of readDeadLetters(bus)) letters.push(letter);
   return letters;
 }
 
@@ -29,7 +31,7 @@ export async function deleteDeadLetter(bus: Transport, id: number): Promise<unde
 /** Checks the right to remove letters first, so that a letter is never sent again and then left in place. */
 async function readDeadLetterForRemoval(bus: Transport, id: number): Promise<StoredDeadLetter> {
   await requireRightToDiscard(bus);
-  for await (const letter of deadLetters(bus, id - 1)) {
+  for await (const letter of readDeadLetters(bus, id - 1)) {
     if (letter.id === id) return letter;
     break;
   }
@@ -58,7 +60,7 @@ async function republish(bus: Transport, letter: StoredDeadLetter): Promise<stri
   const subject = letter.subject.slice(bus.namespace.length + 1);
   // A task is never published from here, because only the orchestrator knows whether the task is still wanted.
   // Only the orchestrator's letters are trusted, because a role could put any subject in its own letter.
-  if (isTask(subject) || streamOf(subject) === "dead" || letter.service !== "orchestrator") {
+  if (isTaskSubject(subject) || streamOf(subject) === "dead" || letter.service !== "orchestrator") {
     throw new InputError(
       `No run has an open review of this task. To remove the letter: tercet dead drop ${letter.id}`,
     );
@@ -69,7 +71,7 @@ async function republish(bus: Transport, letter: StoredDeadLetter): Promise<stri
     Object.entries(letter.headers).filter(([name]) => !name.startsWith("nats-")),
   );
   if (subject !== subjects.goals) {
-    await sendBytes(bus, subject, originalBody, { owner: letter.run_id ?? FLEET, headers });
+    await sendBytes(bus, subject, originalBody, { owner: letter.run_id ?? SHARED_BLOB_OWNER, headers });
     return letter.run_id;
   }
   const renamedGoal = withNewRunId(originalBody, letter.id);

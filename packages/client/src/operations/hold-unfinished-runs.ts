@@ -1,16 +1,17 @@
+import { InputError, sleep } from "@tercet/base";
 import {
   ForbiddenError,
+  listUnfinishedRunIds,
   listWorkers,
-  openRunIds,
-  pause,
   QUEUES,
   readSchedule,
-  scan,
+  scanMessages,
   subjects,
   type Transport,
-  taskOf,
+  taskIdOfMessage,
 } from "@tercet/bus";
-import { InputError, nextTick, parseTaskId } from "@tercet/contracts";
+import { nextTick } from "@tercet/config";
+import { parseTaskId } from "@tercet/run";
 import { type CommandSender, sendCommand } from "../commands/send-command.ts";
 import { RefusedError } from "../errors.ts";
 import { listAnnouncedSchedules } from "./schedules.ts";
@@ -28,7 +29,7 @@ export async function holdUnfinishedRuns(sender: CommandSender, signal: AbortSig
   await waitForOrchestrators(bus, signal);
 
   const heldRunIds = new Set<string>();
-  const remainingRunIds = (await openRunIds(bus)).values();
+  const remainingRunIds = (await listUnfinishedRunIds(bus)).values();
   const sendRemainingHolds = async () => {
     for (const run_id of remainingRunIds) {
       signal.throwIfAborted();
@@ -40,8 +41,8 @@ export async function holdUnfinishedRuns(sender: CommandSender, signal: AbortSig
   // An orchestrator may still be publishing tasks that it decided on before the hold, so wait before removing the
   // tasks. Removing them loses nothing, because a run publishes its tasks again when it is released.
   await waitForOrchestrators(bus, signal);
-  for await (const task of scan(bus, subjects.executeTasks("*")))
-    if (heldRunIds.has(parseTaskId(taskOf(task))?.run_id ?? ""))
+  for await (const task of scanMessages(bus, subjects.executeTasks("*")))
+    if (heldRunIds.has(parseTaskId(taskIdOfMessage(task))?.run_id ?? ""))
       await bus.remove(task.subject, task.sequence);
   await requireOrchestratorAndNoExecutor(bus);
   return [...heldRunIds];
@@ -76,14 +77,17 @@ async function waitForMissedTicks(bus: Transport, signal: AbortSignal): Promise<
 /** Waits until the orchestrators have handled every message that is in their queues now. */
 async function waitForOrchestrators(bus: Transport, signal: AbortSignal): Promise<void> {
   for (const queue of QUEUES.orchestrator) {
-    const { last_sequence } = await bus.stateOf(queue);
-    await waitUntil(signal, async () => ((await bus.next(queue, 0))?.sequence ?? Infinity) > last_sequence);
+    const { last_sequence } = await bus.readStreamState(queue);
+    await waitUntil(
+      signal,
+      async () => ((await bus.readNext(queue, 0))?.sequence ?? Infinity) > last_sequence,
+    );
   }
 }
 
 async function waitUntil(signal: AbortSignal, checkCondition: () => Promise<boolean>): Promise<void> {
   while (!(await checkCondition())) {
-    await pause(POLL_MS, signal);
+    await sleep(POLL_MS, signal);
     signal.throwIfAborted();
   }
 }

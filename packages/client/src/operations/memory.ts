@@ -1,5 +1,6 @@
-import { forgetEntry, readMemory, scopeToken, subjects, type Transport } from "@tercet/bus";
-import { check, type MemoryEntry, Name, orThrow } from "@tercet/contracts";
+import { check, valueOrThrow } from "@tercet/base";
+import { readMemory, removeMemoryEntry, scopeToken, subjects, type Transport } from "@tercet/bus";
+import { type MemoryEntry, Name } from "@tercet/contracts";
 import * as z from "zod";
 
 /** A field that is left out matches every entry. */
@@ -13,13 +14,13 @@ const FilterNames = z.object({ id: Name.optional(), blueprint: Name.optional() }
 
 /** The entry that was most recently learned or used comes first. */
 export async function listMemoryEntries(bus: Transport, filter: MemoryFilter): Promise<MemoryEntry[]> {
-  const { id = "*", blueprint = "*" } = orThrow(check(FilterNames, filter), "The filter");
+  const { id = "*", blueprint = "*" } = valueOrThrow(check(FilterNames, filter), "The filter");
   const scope = filter.scope === undefined ? "*" : scopeToken(filter.scope);
   return (await readMemory(bus, subjects.memory(blueprint, scope, id))).map(({ entry }) => entry).reverse();
 }
 
 export async function deleteMemoryEntries(bus: Transport, filter: MemoryFilter): Promise<MemoryEntry[]> {
   const entries = await listMemoryEntries(bus, filter);
-  for (const entry of entries) await forgetEntry(bus, entry);
+  for (const entry of entries) await removeMemoryEntry(bus, entry);
   return entries;
 }

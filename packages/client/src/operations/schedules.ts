@@ -1,55 +1,49 @@
 import { randomUUID } from "node:crypto";
+import { InputError, quote } from "@tercet/base";
 import {
   BusError,
-  FLEET,
   followSchedule,
   listWorkers,
   loadRun,
   readSchedule,
-  send,
+  SHARED_BLOB_OWNER,
+  sendJson,
   subjects,
   type Transport,
 } from "@tercet/bus";
-import {
-  type Fire,
-  type Firing,
-  InputError,
-  nextTick,
-  quote,
-  type RunStatus,
-  type ScheduleTerms,
-  viewOf,
-} from "@tercet/contracts";
+import { nextTick } from "@tercet/config";
+import type { FireCommand, Firing, RunStatus, ScheduleSettings } from "@tercet/contracts";
+import { runViewOf } from "@tercet/run";
 import type { CommandOptions, CommandSender } from "../commands/send-command.ts";
 
 /** This wait is long, because the orchestrator fetches a schedule's repository before it starts the run. */
 const START_TIMEOUT_MS = 660_000;
 
-export interface ScheduleView extends ScheduleTerms {
+export interface ScheduleView extends ScheduleSettings {
   next_at: string | null;
   /** The latest firings, newest first. `status` is the status of the firing's run, or null if no such run is stored. */
   firings: (Firing & { status: RunStatus | null })[];
 }
 
 /** Each running orchestrator announces its schedules in its presence. */
-export async function listAnnouncedSchedules(bus: Transport): Promise<ScheduleTerms[]> {
+export async function listAnnouncedSchedules(bus: Transport): Promise<ScheduleSettings[]> {
   const schedules = (await listWorkers(bus)).flatMap(({ schedules = [] }) => schedules);
   return [...new Map(schedules.map((terms) => [terms.name, terms])).values()];
 }
 
 export async function listScheduleViews(
   bus: Transport,
-  givenSchedules?: ScheduleTerms[],
+  givenSchedules?: ScheduleSettings[],
 ): Promise<ScheduleView[]> {
   const schedules = givenSchedules ?? (await listAnnouncedSchedules(bus));
   return Promise.all(schedules.map((terms) => readScheduleView(bus, terms)));
 }
 
-async function readScheduleView(bus: Transport, terms: ScheduleTerms): Promise<ScheduleView> {
+async function readScheduleView(bus: Transport, terms: ScheduleSettings): Promise<ScheduleView> {
   const { firings = [] } = (await readSchedule(bus, terms.name)) ?? {};
   const firingsWithStatus = firings.toReversed().map(async (firing) => {
     const run = firing.run_id ? (await loadRun(bus, firing.run_id)).run : undefined;
-    return { ...firing, status: run ? viewOf(run).status : null };
+    return { ...firing, status: run ? runViewOf(run).status : null };
   });
   return {
     ...terms,
@@ -71,8 +65,8 @@ export async function fireSchedule(
 ): Promise<string> {
   const knownNames = (await listAnnouncedSchedules(bus)).map(({ name }) => name);
   if (!knownNames.includes(schedule)) throw noSuchScheduleError(schedule, knownNames);
-  const fire: Fire = { command_id: randomUUID(), schedule };
-  await send(bus, subjects.command("fire", principal), fire, { owner: FLEET });
+  const fire: FireCommand = { command_id: randomUUID(), schedule };
+  await sendJson(bus, subjects.command("fire", principal), fire, { owner: SHARED_BLOB_OWNER });
 
   for await (const { firings } of followSchedule(bus, schedule, signal)) {
     const { outcome, run_id, reason } =

@@ -1,5 +1,6 @@
 import { followLog, type Transport } from "@tercet/bus";
-import { foldEntry, type LogEntry, type Run, type RunView, statusOf, viewOf } from "@tercet/contracts";
+import type { LogEntry, RunView } from "@tercet/contracts";
+import { foldEntry, type Run, runStatusOf, runViewOf } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import type { RecentSubmissions } from "../goals/recent-submissions.ts";
 import { requireRunExists } from "./read-runs.ts";
@@ -20,12 +21,12 @@ export async function* watchRun(
   runId: string,
   options: FollowOptions,
 ): AsyncIterable<RunUpdate> {
-  for await (const { run, entries } of followRun(bus, runId, options)) yield { run: viewOf(run), entries };
+  for await (const { run, entries } of followRun(bus, runId, options)) yield { run: runViewOf(run), entries };
 }
 
 export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
   for await (const { run } of followRun(bus, runId, options))
-    if (statusOf(run) !== "running") return viewOf(run);
+    if (runStatusOf(run) !== "running") return runViewOf(run);
   throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
 }
 

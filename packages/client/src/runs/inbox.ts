@@ -1,5 +1,6 @@
-import { loadRun, type RunLoader, requestMarkers, type Transport } from "@tercet/bus";
-import { type InboxItem, type Run, requestViewOf } from "@tercet/contracts";
+import { loadRun, type RunLoader, readRequestMarkers, type Transport } from "@tercet/bus";
+import type { InboxItem } from "@tercet/contracts";
+import { type Run, requestViewOf } from "@tercet/run";
 
 /** Reads a page of the open requests of every run. The oldest request comes first. */
 export async function readInbox(
@@ -10,7 +11,7 @@ export async function readInbox(
   const runs = new Map<string, Run | undefined>();
   const markers = [];
   let next_cursor: number | null = null;
-  for await (const marker of requestMarkers(bus, cursor)) {
+  for await (const marker of readRequestMarkers(bus, cursor)) {
     if (markers.length === limit) {
       next_cursor = markers.at(-1)?.sequence ?? null;
       break;

@@ -1,21 +1,14 @@
-import { loadRun, readLog, recentRunIds, runExists, type Transport } from "@tercet/bus";
-import {
-  check,
-  InputError,
-  type LogEntry,
-  Name,
-  orThrow,
-  type Run,
-  type RunView,
-  viewOf,
-} from "@tercet/contracts";
+import { check, InputError, valueOrThrow } from "@tercet/base";
+import { checkRunExists, listRecentRunIds, loadRun, readLog, type Transport } from "@tercet/bus";
+import { type LogEntry, Name, type RunView } from "@tercet/contracts";
+import { type Run, runViewOf } from "@tercet/run";
 import { NotFoundError } from "../errors.ts";
 
-const checkRunId = (runId: string) => orThrow(check(Name, runId, ["run_id"]), "The run's id");
+const checkRunId = (runId: string) => valueOrThrow(check(Name, runId, ["run_id"]), "The run's id");
 
 /** Throws unless the run has started or its goal is queued. `goalSequence` is the goal's place in the queue, if that is known. */
 export async function requireRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<void> {
-  if (!(await runExists(bus, checkRunId(runId), goalSequence)))
+  if (!(await checkRunExists(bus, checkRunId(runId), goalSequence)))
     throw new NotFoundError(`There is no run ${runId}. To see the runs that there are: tercet list`);
 }
 
@@ -40,10 +33,10 @@ export async function readStartedRunLog(bus: Transport, runId: string): Promise<
 /** The most recently active run comes first. */
 export async function listRecentRuns(bus: Transport, limit: number): Promise<RunView[]> {
   const runs: RunView[] = [];
-  for await (const runId of recentRunIds(bus)) {
+  for await (const runId of listRecentRunIds(bus)) {
     if (runs.length >= limit) break;
     const { run } = await loadRun(bus, runId);
-    if (run) runs.push(viewOf(run));
+    if (run) runs.push(runViewOf(run));
   }
   return runs;
 }

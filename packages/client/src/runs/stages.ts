@@ -1,5 +1,6 @@
 import { readJournal, type Transport } from "@tercet/bus";
-import { AttemptId, JournalEntry, type LogEntry, Name, ROLE_OF, Role, TaskRef } from "@tercet/contracts";
+import { AttemptId, JournalEntry, type LogEntry, Name, Role, TaskRef } from "@tercet/contracts";
+import { ROLE_OF_TASK } from "@tercet/run";
 import * as z from "zod";
 
 /** A stage is one role's work on one attempt. */
@@ -22,7 +23,7 @@ export function firstTasksIn(log: LogEntry[]): TaskRef[] {
 export function readStages(bus: Transport, run_id: string, tasks: TaskRef[]): Promise<Stage[]> {
   return Promise.all(
     tasks.map(async ({ kind, step_id = null, attempt_id }) => {
-      const role = ROLE_OF[kind];
+      const role = ROLE_OF_TASK[kind];
       return {
         kind,
         role,

@@ -1,5 +1,7 @@
+import { excerpt, InputError } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import { excerpt, type FileChange, InputError, type Run } from "@tercet/contracts";
+import type { FileChange } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
 import {
   applyToBranch,
   applyToFolder,

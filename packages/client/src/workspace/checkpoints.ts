@@ -1,12 +1,7 @@
+import { InputError } from "@tercet/base";
 import { readJournal, type Transport } from "@tercet/bus";
-import {
-  accessOf,
-  checkpointsIn,
-  type FileChange,
-  InputError,
-  type Run,
-  type SnapshotId,
-} from "@tercet/contracts";
+import type { FileChange, SnapshotId } from "@tercet/contracts";
+import { checkpointsIn, type Run, workspaceAccessOf } from "@tercet/run";
 
 /** A snapshot's id ends in a hash of this length, and a checkpoint's id is the start of that hash. */
 const HASH_LENGTH = 64;
@@ -22,7 +17,7 @@ export interface Checkpoint {
 }
 
 export function requireWorkspace(run: Run): void {
-  if (!accessOf(run))
+  if (!workspaceAccessOf(run))
     throw new InputError(`Run ${run.run_id} has no workspace. To give a run one: tercet run --workspace DIR`);
 }
 
@@ -36,7 +31,7 @@ export async function listCheckpointsWithSnapshots(
   run: Run,
 ): Promise<(Checkpoint & { snapshot: SnapshotId })[]> {
   requireWorkspace(run);
-  const attempts = [...run.replaced, ...run.steps]
+  const attempts = [...run.replaced_steps, ...run.steps]
     .flatMap(({ step, attempts }) => attempts.map((attempt) => ({ step_id: step.id, ...attempt })))
     .sort((a, b) => a.started_at.localeCompare(b.started_at));
   const checkpointsByAttempt = attempts.map(

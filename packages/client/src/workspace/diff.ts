@@ -1,5 +1,6 @@
 import type { Transport } from "@tercet/bus";
-import type { FileChange, Run } from "@tercet/contracts";
+import type { FileChange } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
 import { changeOf, withRepository } from "@tercet/workspace";
 import { type FileSelection, loadSelectedTrees } from "./file-selection.ts";
 

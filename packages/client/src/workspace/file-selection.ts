@@ -1,13 +1,7 @@
+import { InputError, quote } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import {
-  type Attempt,
-  acceptedFiles,
-  type Files,
-  InputError,
-  quote,
-  type Run,
-  type SnapshotId,
-} from "@tercet/contracts";
+import type { Attempt, SnapshotId, WorkspaceFiles } from "@tercet/contracts";
+import { acceptedFiles, type Run } from "@tercet/run";
 import type { Repository } from "@tercet/workspace";
 import { listCheckpointsWithSnapshots, requireWorkspace } from "./checkpoints.ts";
 
@@ -31,13 +25,13 @@ export async function loadSelectedTrees(
   return [await repository.fetchTreeOf(from), await repository.fetchTreeOf(to)] as const;
 }
 
-const filesOfSnapshot = (snapshot: SnapshotId | undefined): Files => ({ snapshot, overlays: [] });
+const filesOfSnapshot = (snapshot: SnapshotId | undefined): WorkspaceFiles => ({ snapshot, overlays: [] });
 
 async function readSelectedFiles(
   { step, attempt, checkpoint }: FileSelection,
   bus: Transport,
   run: Run,
-): Promise<[Files, Files]> {
+): Promise<[WorkspaceFiles, WorkspaceFiles]> {
   if (checkpoint !== undefined) {
     const selectedCheckpoint = (await listCheckpointsWithSnapshots(bus, run)).find(
       ({ id }) => id === checkpoint,
@@ -48,7 +42,7 @@ async function readSelectedFiles(
   }
   if (step === undefined) return [acceptedFiles(run, 0), acceptedFiles(run)];
   const isSelectedAttempt = ({ id }: Attempt) => id === (attempt ?? id);
-  const state = [...run.replaced, ...run.steps].findLast(
+  const state = [...run.replaced_steps, ...run.steps].findLast(
     (candidate) =>
       candidate.step.id === step && (attempt === undefined || candidate.attempts.some(isSelectedAttempt)),
   );

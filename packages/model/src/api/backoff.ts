@@ -1,4 +1,4 @@
-import { pause } from "@tercet/bus";
+import { sleep } from "@tercet/base";
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 30_000;
@@ -23,7 +23,7 @@ export class Backoff {
    */
   async wait(signal: AbortSignal): Promise<number> {
     while (Date.now() < this.#waitUntilMs && !signal.aborted) {
-      await pause(this.#waitUntilMs - Date.now() + Math.random() * this.#spreadMs, signal);
+      await sleep(this.#waitUntilMs - Date.now() + Math.random() * this.#spreadMs, signal);
     }
     signal.throwIfAborted();
     return this.#failures;

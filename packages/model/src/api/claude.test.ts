@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DEFAULT_PRICES, usageIn } from "@tercet/contracts";
+import { usageIn } from "@tercet/run";
 import { sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
+import { DEFAULT_PRICES } from "../../../config/src/prices.ts";
 import { askForAnswer } from "../conversation/conversation.ts";
 import { answerSchema, formatSections } from "../prompts/format.ts";
 import { Claude } from "./claude.ts";

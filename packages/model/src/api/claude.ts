@@ -1,9 +1,9 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
 import type { MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { pause, whenAborted } from "@tercet/bus";
-import { type BrokenCall, type CallEnding, duration, type Presence } from "@tercet/contracts";
-import { STREAM_HAS_STALLED } from "@tercet/contracts/wording";
+import { formatDuration, sleep, whenAborted } from "@tercet/base";
+import type { BrokenModelCall, ModelCallEnding, Presence } from "@tercet/contracts";
+import { STREAM_HAS_STALLED } from "@tercet/run";
 import type { Logger } from "@tercet/runtime";
 import { Backoff, delayAfter } from "./backoff.ts";
 import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
@@ -27,7 +27,7 @@ export interface CallContext extends TryContext {
    */
   isOnlyTry?: boolean;
   /** The latest tries of this same request, if their streams broke. */
-  breaks?: BrokenCall[];
+  breaks?: BrokenModelCall[];
   /** How many times a stream of this conversation has stalled. */
   stalls?: number;
   /** Called when the call begins to wait for the provider. */
@@ -40,7 +40,7 @@ export interface Model {
    * aborts, so that the caller can count its cost and decide whether to pay for another call. Throws
    * `ModelError` if the provider will never accept the call.
    */
-  call(request: ModelRequest, context: CallContext): Promise<CallEnding>;
+  call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding>;
   /** The most input tokens that a model accepts. */
   fetchContextWindow(model: string, signal: AbortSignal): Promise<number>;
 }
@@ -64,7 +64,7 @@ function describeWait({ model, fault, watch }: OpenCall): string | undefined {
   const { allowedSilenceMs } = watch;
   const retryNotice =
     allowedSilenceMs < Infinity
-      ? ` The call is tried again after ${duration(allowedSilenceMs)} of that.`
+      ? ` The call is tried again after ${formatDuration(allowedSilenceMs)} of that.`
       : "";
   return `${STREAM_HAS_STALLED}: ${model} shows no progress${caveat}.${retryNotice}`;
 }
@@ -118,7 +118,7 @@ export class Claude implements Model {
     return { has_model_credentials: await this.checkCredentials(), waiting_for_model };
   }
 
-  call(request: ModelRequest, context: CallContext): Promise<CallEnding> {
+  call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding> {
     const call: OpenCall = { model: request.model };
     this.#openCalls.add(call);
     return this.#callWithBackoff(request, context, call).finally(() => this.#openCalls.delete(call));
@@ -128,14 +128,18 @@ export class Claude implements Model {
    * Tries until the provider accepts the call. The wait has no limit, because an outage costs nothing and is
    * no reason to give up on a run.
    */
-  async #callWithBackoff(request: ModelRequest, context: CallContext, call: OpenCall): Promise<CallEnding> {
+  async #callWithBackoff(
+    request: ModelRequest,
+    context: CallContext,
+    call: OpenCall,
+  ): Promise<ModelCallEnding> {
     const { signal, log, isOptional, isOnlyTry, breaks = [], stalls = 0, onBackoff } = context;
     const backoff = (!isOptional && this.#backoffs.get(request.model)) || new Backoff();
     if (!isOptional) this.#backoffs.set(request.model, backoff);
     call.fault = breaks.at(-1)?.reason ?? backoff.reason;
     // Only a few broken streams in a row are allowed, because each may be billed. Their delay grows twice as
     // fast as usual, so that those few tries outlast a short fault.
-    if (breaks.length > 0) await pause(delayAfter(2 * breaks.length), signal);
+    if (breaks.length > 0) await sleep(delayAfter(2 * breaks.length), signal);
     else if (backoff.reason) await onBackoff?.(backoff.reason);
 
     const silenceLimits = isOnlyTry
@@ -163,7 +167,7 @@ export class Claude implements Model {
       if (failures === 1) await onBackoff?.(reason);
       // Other requests' successes reset the shared delay, so a request that keeps failing also waits by its
       // own count.
-      if (retryAfter === undefined) await pause(delayAfter(failures), signal);
+      if (retryAfter === undefined) await sleep(delayAfter(failures), signal);
     }
   }
 }

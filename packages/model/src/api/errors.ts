@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError, APIUserAbortError, CredentialsError } from "@anthropic-ai/sdk";
-import { messageOf } from "@tercet/contracts";
+import { messageOf } from "@tercet/base";
 
 export const NO_CREDENTIALS = "There are no Claude credentials. Set ANTHROPIC_API_KEY";
 

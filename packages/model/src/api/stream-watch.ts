@@ -4,7 +4,7 @@ import type {
   MessageCreateParamsBase,
   MessageStreamEvent,
 } from "@anthropic-ai/sdk/resources/messages";
-import type { Price, Spending } from "@tercet/contracts";
+import type { ModelCallSpending, Price } from "@tercet/contracts";
 import { chargedBytesOf } from "../prompts/charged-bytes.ts";
 import { BYTES_PER_TOKEN } from "../prompts/shorten.ts";
 import { usageOf } from "./usage.ts";
@@ -134,7 +134,7 @@ export class StreamWatch {
    * What the try has used so far. The provider reports input tokens at the start of a stream and output
    * tokens at the end, so each is estimated until it is reported.
    */
-  spending(price: Price | undefined): Spending {
+  spending(price: Price | undefined): ModelCallSpending {
     const duration_ms = this.elapsedMs;
     if (!this.wasSent) return { duration_ms };
     if (!this.#reportedUsage) {

@@ -2,14 +2,12 @@ import type { MessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
 import {
   findUnsafeJson,
   isJsonObject,
-  type JournalEntry,
   type JsonObject,
   parseExactly,
   problemAt,
-  type ToolUse,
-  type Turn,
-  tryJson,
-} from "@tercet/contracts";
+  tryParseJson,
+} from "@tercet/base";
+import type { JournalEntry, ToolUse, Turn } from "@tercet/contracts";
 
 /** Collects each call's arguments as the model wrote them, because the SDK's parser rounds long numbers. */
 export class StreamedArguments {
@@ -28,7 +26,7 @@ export class StreamedArguments {
     const unusable_calls: NonNullable<Turn["unusable_calls"]> = [];
     const exactBlocks = blocks.map((block, index) => {
       if (!("input" in block)) return block;
-      const input = tryJson(this.#texts.get(index) ?? "") ?? block.input;
+      const input = tryParseJson(this.#texts.get(index) ?? "") ?? block.input;
       const unsafe = findUnsafeJson(input);
       if (unsafe)
         unusable_calls.push({ index, reason: problemAt(["arguments", ...unsafe.path], unsafe.message) });

@@ -1,15 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { abortWith, withinTime } from "@tercet/bus";
-import {
-  type BrokenCall,
-  type CallEnding,
-  duration,
-  type Price,
-  type Spending,
-  type Turn,
-} from "@tercet/contracts";
+import { formatDuration, forwardAbort, runWithTimeLimit } from "@tercet/base";
+import type { BrokenModelCall, ModelCallEnding, ModelCallSpending, Price, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, SpanKind } from "@tercet/runtime";
 import { describeError, isSentByProvider, isTransient } from "./errors.ts";
 import type { StreamWatch } from "./stream-watch.ts";
@@ -25,7 +18,7 @@ export interface TryContext {
    * Called with what the call has used so far, while the call is open. The call does not end until this has
    * finished, and an error from this becomes the call's error.
    */
-  onProgress?(spending: Spending): Promise<void>;
+  onProgress?(spending: ModelCallSpending): Promise<void>;
 }
 
 interface TryOptions extends TryContext {
@@ -55,14 +48,14 @@ const ESTIMATE_AFTER_MS = 2_000;
 export async function tryCall(
   request: MessageCreateParamsBase,
   tryOptions: TryOptions,
-): Promise<CallEnding | CallNotBegun> {
+): Promise<ModelCallEnding | CallNotBegun> {
   const { signal, price, timeLimitMs = Infinity, watch, onProgress } = tryOptions;
   const spending = () => watch.spending(price);
   const giveUp = new AbortController();
-  const unlink = abortWith(signal, giveUp);
+  const unlink = forwardAbort(signal, giveUp);
   let progress = Promise.resolve();
   let lastProgress: { atMs: number; hadUsage: boolean } | undefined;
-  const reportProgress = (spentSoFar: Spending) => {
+  const reportProgress = (spentSoFar: ModelCallSpending) => {
     progress = progress.then(() => onProgress?.(spentSoFar));
     progress.catch(() => giveUp.abort());
   };
@@ -76,12 +69,12 @@ export async function tryCall(
   }, CHECK_EVERY_MS);
 
   try {
-    const turn = await withinTime(timeLimitMs, giveUp.signal, (limitedSignal) =>
+    const turn = await runWithTimeLimit(timeLimitMs, giveUp.signal, (limitedSignal) =>
       streamTurn(request, { ...tryOptions, signal: limitedSignal }),
     );
     return turn === "cut_off" ? { type: "cut_off", ...spending(), duration_ms: timeLimitMs } : turn;
   } catch (error) {
-    const brokenCall = (cause: BrokenCall["cause"], reason: string): BrokenCall => ({
+    const brokenCall = (cause: BrokenModelCall["cause"], reason: string): BrokenModelCall => ({
       type: "broken_call",
       cause,
       reason,
@@ -92,7 +85,7 @@ export async function tryCall(
     if (giveUp.signal.aborted || (watch.looksStalled && !isSentByProvider(error)))
       return brokenCall(
         "stalled",
-        `The stream of ${request.model} stalled: it made no progress for ${duration(watch.silentMs)}.`,
+        `The stream of ${request.model} stalled: it made no progress for ${formatDuration(watch.silentMs)}.`,
       );
     const hasBegun = watch.hasUsage || (watch.responded && !isSentByProvider(error));
     if (hasBegun)
@@ -151,7 +144,7 @@ function streamTurn(
   });
 }
 
-function usageAttributes({ usage }: Spending) {
+function usageAttributes({ usage }: ModelCallSpending) {
   return {
     "gen_ai.usage.input_tokens": usage?.input_tokens,
     "gen_ai.usage.output_tokens": usage?.output_tokens,

@@ -1,15 +1,7 @@
-import {
-  type BrokenCall,
-  type Checked,
-  type JournalEntry,
-  type JournalWriter,
-  type Json,
-  listProblems,
-  type Prompt,
-  type Turn,
-  tryJson,
-} from "@tercet/contracts";
-import { AnswerError, type Meter } from "@tercet/runtime";
+import { type Checked, type Json, listProblems, tryParseJson } from "@tercet/base";
+import type { JournalWriter } from "@tercet/bus";
+import type { BrokenModelCall, JournalEntry, Prompt, Turn } from "@tercet/contracts";
+import { type BudgetMeter, UnusableAnswerError } from "@tercet/runtime";
 import type { CallContext, Model } from "../api/claude.ts";
 import { ModelError } from "../api/errors.ts";
 import { type AskedCall, toolUsesOf, withUniqueCallIds } from "../api/tool-uses.ts";
@@ -20,7 +12,7 @@ export type Opening = Omit<Prompt, "type">;
 export interface ConversationContext extends CallContext {
   model: Model;
   journal: JournalWriter;
-  meter: Meter;
+  meter: BudgetMeter;
 }
 
 const MAX_CORRECTIONS = 2;
@@ -81,7 +73,7 @@ export class Conversation {
   async runTurn(): Promise<void> {
     const { model, journal, meter, signal, log } = this.#context;
     for (;;) {
-      const timeLimitMs = meter.admit();
+      const timeLimitMs = meter.timeAllowedForNextCall();
       const breaks = breaksInARow(journal.entries);
       if (breaks.length >= MAX_BREAKS)
         throw new ModelError(
@@ -173,7 +165,7 @@ function stallsIn(entries: readonly JournalEntry[]): number {
  * The streams that broke since the last turn, or since a person was last asked. A pause for the budget does
  * not reset the count, because it asks nobody.
  */
-function breaksInARow(entries: readonly JournalEntry[]): BrokenCall[] {
+function breaksInARow(entries: readonly JournalEntry[]): BrokenModelCall[] {
   const start = entries.findLastIndex(
     (entry) => entry.type === "turn" || (entry.type === "report" && entry.report.outcome.type !== "paused"),
   );
@@ -199,7 +191,7 @@ export function parseAnswer<T>(turn: Turn, parse: (answer: Json) => Checked<T>):
     return problem("it was truncated at the output limit, so none of it was used; make it shorter");
   }
   if (turn.stop_reason !== "end_turn") return problem(`it stopped early (${turn.stop_reason})`);
-  const answer = tryJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
+  const answer = tryParseJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
   return answer === undefined ? problem("it must be one JSON object in the given format") : parse(answer);
 }
 
@@ -217,7 +209,7 @@ export async function askForAnswer<T>(
   for (;;) {
     const ending = await conversation.finishOrSendCorrection(parse, { turns: MAX_TURNS_TO_ANSWER, failure });
     if (ending && "answer" in ending) return ending.answer;
-    if (ending) throw new AnswerError(ending.failure);
+    if (ending) throw new UnusableAnswerError(ending.failure);
     await conversation.runTurn();
   }
 }

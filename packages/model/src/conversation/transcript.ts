@@ -1,13 +1,13 @@
 import type { ContentBlockParam, ImageBlockParam, MessageParam } from "@anthropic-ai/sdk/resources/messages";
+import type { JsonObject } from "@tercet/base";
 import {
   type JournalEntry,
-  type JsonObject,
-  notesOn,
   type Prompt,
-  READ_MORE,
+  READ_MORE_TOOL,
   type ToolResult,
   type Turn,
 } from "@tercet/contracts";
+import { notesOnResult } from "@tercet/run";
 import { splitAroundOmission } from "../prompts/shorten.ts";
 
 const DUPLICATE_NOTICE = "[Left out: a later call gave exactly the same result.]";
@@ -100,7 +100,7 @@ function cachedResultBlock(result: ToolResult, options: ResultOptions): ContentB
 function resultBlock(result: ToolResult, { maxBytes, withImages }: ResultOptions): ContentBlockParam {
   const { call_id, ok, text, answered_by, images = [] } = result;
   const readMoreHint = (offset: number) =>
-    ` To read on: ${READ_MORE} with source "${call_id}" and offset ${offset}.`;
+    ` To read on: ${READ_MORE_TOOL} with source "${call_id}" and offset ${offset}.`;
   const isFromPerson = answered_by === "person";
   const quoted = (data: string) => {
     const escaped = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
@@ -109,7 +109,7 @@ function resultBlock(result: ToolResult, { maxBytes, withImages }: ResultOptions
   const parts = splitAroundOmission(text, maxBytes, readMoreHint);
   const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];
   if (!withImages && images.length > 0) body.push("[Left out: the images of this result.]");
-  const textPart = textBlock([...notesOn(result), ...body].join("\n"));
+  const textPart = textBlock([...notesOnResult(result), ...body].join("\n"));
   const imageBlocks = (withImages ? images : []).map(
     (image): ImageBlockParam => ({ type: "image", source: { type: "base64", ...image } }),
   );

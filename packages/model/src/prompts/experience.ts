@@ -1,11 +1,11 @@
-import type { Recalled } from "@tercet/contracts";
+import type { RecalledMemory } from "@tercet/contracts";
 
 /**
  * The values of the sections that tell a role about earlier runs. A role is told only about the flaky tools
  * that it has.
  */
 export function experienceSections(
-  recalled: Omit<Recalled, "playbooks"> | undefined,
+  recalled: Omit<RecalledMemory, "playbooks"> | undefined,
   hasTool: (name: string) => boolean,
 ) {
   return {

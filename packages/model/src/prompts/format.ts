@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "@tercet/contracts";
+import { isJsonObject, type JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { type ReadMoreHint, shortenValue } from "./shorten.ts";
 

@@ -1,4 +1,4 @@
-import { isJsonObject } from "@tercet/contracts";
+import { isJsonObject } from "@tercet/base";
 
 /**
  * The estimate is deliberately low, so that a text that fits a limit in bytes also fits the limit in tokens.

@@ -1,12 +1,12 @@
 import {
-  type Confirm,
   fillReferences,
   isJsonObject,
   type JsonObject,
   pointersIn,
-  tokensOf,
+  pointerTokensOf,
   valueAt,
-} from "@tercet/contracts";
+} from "@tercet/base";
+import type { Confirm } from "@tercet/contracts";
 
 /** The read that would show this write, or why there is none. */
 export function confirmingCall(
@@ -15,7 +15,7 @@ export function confirmingCall(
 ): { tool: string; arguments: JsonObject; problem?: string } {
   const values: JsonObject = {};
   for (const pointer of pointersIn(template)) {
-    const value = valueAt({ arguments: written }, tokensOf(pointer));
+    const value = valueAt({ arguments: written }, pointerTokensOf(pointer));
     if (value === undefined) return { tool, arguments: {}, problem: `The write has nothing at ${pointer}.` };
     values[pointer] = value;
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { decideWrite } from "./decide-write.ts";
-import { describeQuestion, writesToShow } from "./describe-question.ts";
+import { describeWriteQuestion, writesToShow } from "./describe-question.ts";
 import { claimsNeededFor } from "./identity.ts";
 import { writesIn } from "./journal-writes.ts";
 
@@ -253,7 +253,7 @@ test("a person is shown the most alike write first, which is the one that done c
     write({ belongs_to: "this_step", arguments: args, call_id }),
   );
   const question = decide(REWORDED, { earlier_writes });
-  const { reason } = describeQuestion(question, { shown: writesToShow(question) });
+  const { reason } = describeWriteQuestion(question, { shown: writesToShow(question) });
   expect(reason).toMatch(/^.*\n- Step earlier of run r made pay {"order":"A-1".*\n(.*\n)+- and 1 more/);
   expect(decide(REWORDED, after("done", REWORDED, { earlier_writes })).write.arguments).toEqual(FIRST);
 });

@@ -1,13 +1,7 @@
-import {
-  callsIn,
-  canonicalJson,
-  hashOf,
-  type JsonObject,
-  type Ruling,
-  stepIdOfAttempt,
-  type ToolUse,
-  type WriteRules,
-} from "@tercet/contracts";
+import { canonicalJson, hashOf, type JsonObject } from "@tercet/base";
+import type { CallDecision, ToolUse, WriteRules } from "@tercet/contracts";
+import { callsIn } from "../journal/calls.ts";
+import { stepIdOfAttempt } from "../tasks/task-ids.ts";
 import { confirmingCall } from "./confirm.ts";
 import { compareIdentities, missingFromIdentity, type ProposedCall } from "./identity.ts";
 import { addressOf, type KnownWrite, knownWrites, type WriteHistory } from "./known-writes.ts";
@@ -29,9 +23,9 @@ export type WriteDecision =
   | { type: "confirm"; write: KnownWrite }
   /** The earlier write stands for this call, which is not made. */
   | { type: "count"; write: KnownWrite | undefined; on_word_of: "person" | "confirm" }
-  | Question;
+  | WriteQuestion;
 
-export interface Question {
+export interface WriteQuestion {
   type: "ask";
   kind: "approval" | "unknown_outcome";
   arguments: JsonObject;
@@ -46,7 +40,7 @@ export interface Question {
 export interface WriteSituation extends WriteHistory {
   rules: WriteRules;
   /** A person's answer about this call, if no try has used it yet. */
-  ruling?: Pick<Ruling, "choice" | "covers">;
+  ruling?: Pick<CallDecision, "choice" | "covers">;
   /** The keys of the writes that `confirm` has just looked for. */
   looked_for: ReadonlySet<string>;
 }
@@ -58,8 +52,8 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
   if (ruling?.choice === "done")
     return { type: "count", write: writeMeantByDone(known, ruling), on_word_of: "person" };
 
-  const unmeant = known.filter((write) => !isMeantToBeRepeated(call, write, situation));
-  const same = unmeant.filter((write) => isSameWrite(call, write, rules));
+  const unintended = known.filter((write) => !isMeantToBeRepeated(call, write, situation));
+  const same = unintended.filter((write) => isSameWrite(call, write, rules));
   const made = same.filter(({ outcome }) => outcome === "succeeded");
   const inDoubt = same.filter(({ outcome }) => outcome === "unknown");
   const isOwn = (write: KnownWrite) =>
@@ -72,12 +66,12 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
   );
   if (unchecked && made.length === 0) return { type: "confirm", write: unchecked };
 
-  const similar = unmeant
+  const similar = unintended
     .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
     .toSorted((a, b) => likeness(call, b) - likeness(call, a));
   const marks = new Map([
-    ...[...inDoubt, ...made].map((write) => [write, markOf(write, "same")] as const),
-    ...similar.map((write) => [write, markOf(write, "similar")] as const),
+    ...[...inDoubt, ...made].map((write) => [write, fingerprintOf(write, "same")] as const),
+    ...similar.map((write) => [write, fingerprintOf(write, "similar")] as const),
   ]);
   const isAnswered = (write: KnownWrite) =>
     write.belongs_to === "this_call"
@@ -94,14 +88,14 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
       type: "make",
       idempotency_key: inDoubt[0]?.idempotency_key,
       is_approved: ruling?.choice === "approve" || wasSentAsItIs,
-      caution: cautionAbout(call, situation),
+      caution: findReasonForCaution(call, situation),
       covers: [...marks.values()],
     };
   }
 
   const recorded = made.find((write) => write.belongs_to === "this_step" && isOwn(write));
   const isCertain = inDoubt.every(({ belongs_to }) => belongs_to === "lost_history");
-  if (recorded && isCertain && !insists(call, situation))
+  if (recorded && isCertain && !modelInsists(call, situation))
     return { type: "answer_from_record", write: recorded };
 
   const [doubted] = inDoubt;
@@ -119,7 +113,7 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
 const OF_THIS_STEP: KnownWrite["belongs_to"][] = ["this_call", "this_attempt", "this_step", "lost_history"];
 
 /** Asking again for what a person edited is asking for the same write. For other work, an identity has the last word. */
-function formsOf(
+function argumentVersionsOf(
   { arguments: args, edited_from, belongs_to }: KnownWrite,
   { identity }: WriteRules,
 ): JsonObject[] {
@@ -128,7 +122,9 @@ function formsOf(
 }
 
 function isIdentical(call: Pick<ToolUse, "arguments">, write: KnownWrite, rules: WriteRules): boolean {
-  return formsOf(write, rules).some((args) => canonicalJson(args) === canonicalJson(call.arguments));
+  return argumentVersionsOf(write, rules).some(
+    (args) => canonicalJson(args) === canonicalJson(call.arguments),
+  );
 }
 
 function sharesIdentity(call: ToolUse, write: KnownWrite, { identity }: WriteRules): boolean {
@@ -165,7 +161,7 @@ function mayBeReworded(call: ToolUse, write: KnownWrite, rules: WriteRules): boo
   const { identity } = rules;
   const { belongs_to, outcome, was_confirmed } = write;
   const isAnother = (args: JsonObject) => compareIdentities(identity, args, call.arguments) === "different";
-  if (belongs_to === "another_item" || formsOf(write, rules).every(isAnother)) return false;
+  if (belongs_to === "another_item" || argumentVersionsOf(write, rules).every(isAnother)) return false;
   const isUnaccepted = belongs_to === "this_step" || belongs_to === "unaccepted_work";
   return identity.length > 0 || isUnaccepted || outcome === "unknown" || Boolean(was_confirmed);
 }
@@ -177,7 +173,7 @@ function likeness(call: ToolUse, write: KnownWrite): number {
 }
 
 /** The model was given this write's result from the record, and has asked for it once more. */
-function insists(call: ToolUse, { entries }: WriteHistory): boolean {
+function modelInsists(call: ToolUse, { entries }: WriteHistory): boolean {
   const asked = canonicalJson([call.tool, call.arguments]);
   return callsIn(entries).some(
     ({ tool, arguments: args, result }) =>
@@ -185,7 +181,10 @@ function insists(call: ToolUse, { entries }: WriteHistory): boolean {
   );
 }
 
-function cautionAbout(call: ToolUse, { task: { denied_calls = [] }, rules: { identity } }: WriteSituation) {
+function findReasonForCaution(
+  call: ToolUse,
+  { task: { denied_calls = [] }, rules: { identity } }: WriteSituation,
+) {
   const missing = missingFromIdentity(identity, call.arguments);
   if (missing.length > 0) {
     const because = `it lacks ${missing.join(" and ")}, which its identity names, so a repeat could not be noticed`;
@@ -198,20 +197,20 @@ function cautionAbout(call: ToolUse, { task: { denied_calls = [] }, rules: { ide
   return isLikeDenied ? { because: "a person denied a call like it" } : undefined;
 }
 
-const nameOf = (write: KnownWrite) => hashOf(addressOf(write)).slice(0, 16);
+const shortIdOf = (write: KnownWrite) => hashOf(addressOf(write)).slice(0, 16);
 
 /** Changes when the write is tried again or its outcome is learned, so that an older answer no longer covers it. */
-function markOf(write: KnownWrite, relation: "same" | "similar"): string {
-  return `${nameOf(write)}.${hashOf([relation, write.arguments, write.outcome, write.claim_sequence]).slice(0, 8)}`;
+function fingerprintOf(write: KnownWrite, relation: "same" | "similar"): string {
+  return `${shortIdOf(write)}.${hashOf([relation, write.arguments, write.outcome, write.claim_sequence]).slice(0, 8)}`;
 }
 
 /** The first that the person was shown. */
 function writeMeantByDone(
   known: KnownWrite[],
-  { covers: [first] = [] }: Pick<Ruling, "covers">,
+  { covers: [first] = [] }: Pick<CallDecision, "covers">,
 ): KnownWrite | undefined {
   return (
-    known.find((write) => first?.startsWith(nameOf(write))) ??
+    known.find((write) => first?.startsWith(shortIdOf(write))) ??
     known.find(({ belongs_to }) => belongs_to === "this_call")
   );
 }

@@ -1,26 +1,22 @@
-import {
-  type Confirmation,
-  describeCall,
-  excerpt,
-  type Parked,
-  type ShownWrite,
-  stepIdOfAttempt,
-  type WriteReply,
-} from "@tercet/contracts";
-import type { Question } from "./decide-write.ts";
+import { excerpt } from "@tercet/base";
+import type { Confirmation, PendingCall, ShownWrite, WriteReply } from "@tercet/contracts";
+import { stepIdOfAttempt } from "../tasks/task-ids.ts";
+import { describeCall } from "../views/describe.ts";
+import type { WriteQuestion } from "./decide-write.ts";
 import type { KnownWrite } from "./known-writes.ts";
 
 const WRITES_SHOWN = 3;
 const REPLY_EXCERPT = 500;
 
 /** The most alike first, because a person who is shown only another order's write will approve. */
-export const writesToShow = ({ same, similar }: Question) => [...same, ...similar].slice(0, WRITES_SHOWN);
+export const writesToShow = ({ same, similar }: WriteQuestion) =>
+  [...same, ...similar].slice(0, WRITES_SHOWN);
 
 /** What a person reads about a possible repeat. `shown` are the question's `writesToShow`, with their replies. */
-export function describeQuestion(
-  question: Question,
+export function describeWriteQuestion(
+  question: WriteQuestion,
   { shown, confirmation }: { shown: KnownWrite[]; confirmation?: Confirmation },
-): Pick<Parked, "reason" | "earlier_writes"> {
+): Pick<PendingCall, "reason" | "earlier_writes"> {
   const more = question.covers.length - shown.length;
   const lines = [
     headline(question),
@@ -33,7 +29,7 @@ export function describeQuestion(
   return { reason: lines.join("\n"), earlier_writes: shown.filter(isShowable).map(asShown) };
 }
 
-function headline({ kind, same }: Question): string {
+function headline({ kind, same }: WriteQuestion): string {
   if (kind === "unknown_outcome") return "It is not known whether this write has been made already.";
   if (same.length > 0 && same.every(({ hidden }) => hidden)) return "This call may repeat an earlier write.";
   return same.length > 0
@@ -41,7 +37,7 @@ function headline({ kind, same }: Question): string {
     : "This call may repeat an earlier write in other words. The most alike is first.";
 }
 
-function adviceOn({ kind, covers, same: [first] }: Question): string {
+function adviceOn({ kind, covers, same: [first] }: WriteQuestion): string {
   if (kind === "unknown_outcome")
     return "Check in the tool's own system. Answer done if it was made, and repeat if it was not.";
   if (first?.hidden)

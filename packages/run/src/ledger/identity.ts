@@ -1,18 +1,9 @@
-import {
-  canonicalJson,
-  type ExecuteTask,
-  hashOf,
-  type JsonObject,
-  pathTo,
-  type ToolCall,
-  type ToolUse,
-  valueAt,
-  type WriteRules,
-} from "@tercet/contracts";
+import { canonicalJson, hashOf, type JsonObject, pathOfArgument, valueAt } from "@tercet/base";
+import type { ExecuteTask, ToolCall, ToolUse, WriteRules } from "@tercet/contracts";
 
 /** 17 and " 17", or a-1 and A-1, may well be one thing. Taking two things for one only costs a question. */
 function spellingOf(name: string, args: JsonObject): string {
-  const value = valueAt(args, pathTo(name)) ?? "";
+  const value = valueAt(args, pathOfArgument(name)) ?? "";
   return (typeof value === "string" ? value : canonicalJson(value)).normalize("NFKC").trim().toLowerCase();
 }
 

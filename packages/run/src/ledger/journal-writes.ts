@@ -1,11 +1,5 @@
-import {
-  callsIn,
-  type JournalEntry,
-  outlastsAttempt,
-  type RecordedCall,
-  type RecordedWrite,
-  type WriteReply,
-} from "@tercet/contracts";
+import type { JournalEntry, RecordedWrite, WriteReply } from "@tercet/contracts";
+import { callsIn, hasLastingEffect, type RecordedCall } from "../journal/calls.ts";
 
 /** A write is in doubt from the moment that it is journaled. An error ends no doubt, since a tool can fail after its effect. */
 export function isInDoubt(call: RecordedCall): boolean {
@@ -17,7 +11,7 @@ const wasMade = ({ result }: RecordedCall) => result?.ok === true && !result.not
 
 /** The write that a call made, may have made, or was given credit for. A result from the record adds none. */
 export function writeOf(call: RecordedCall, attempt_id: string): RecordedWrite | undefined {
-  const isMade = wasMade(call) && outlastsAttempt(call) && call.result?.answered_by !== "record";
+  const isMade = wasMade(call) && hasLastingEffect(call) && call.result?.answered_by !== "record";
   const source = isMade ? call : isInDoubt(call) && call.sent.at(-1);
   if (!source) return undefined;
   const { call_id, idempotency_key, tool, arguments: args, edited_from, was_absent_before } = source;
@@ -43,7 +37,7 @@ export function replyOf({ result, failed_try }: RecordedCall): WriteReply | unde
 }
 
 /** Leaves out each write in doubt that a later record, with the same key, shows to have been made. */
-export function withoutSettledDoubts<Item>(items: Item[], writeIn: (item: Item) => RecordedWrite): Item[] {
+export function withoutResolvedDoubts<Item>(items: Item[], writeIn: (item: Item) => RecordedWrite): Item[] {
   const made = new Set(
     items.map(writeIn).flatMap((write) => (write.outcome === "succeeded" ? [write.idempotency_key] : [])),
   );

@@ -1,14 +1,14 @@
-import {
-  type ClaimedWrite,
-  callsIn,
-  type EarlierWrite,
-  type ExecuteTask,
-  hashOf,
-  type JournalEntry,
-  type RecordedWrite,
-  type ToolUse,
+import { hashOf } from "@tercet/base";
+import type {
+  ClaimedWrite,
+  EarlierWrite,
+  ExecuteTask,
+  JournalEntry,
+  RecordedWrite,
+  ToolUse,
 } from "@tercet/contracts";
-import { replyOf, withoutSettledDoubts, writeOf } from "./journal-writes.ts";
+import { callsIn } from "../journal/calls.ts";
+import { replyOf, withoutResolvedDoubts, writeOf } from "./journal-writes.ts";
 
 /** An earlier write, from whichever record knows of it. */
 export interface KnownWrite
@@ -78,7 +78,7 @@ export function knownWrites(call: ToolUse, { task, entries, claimed }: WriteHist
       entry.type === "confirmation" && entry.shows_it_was_made ? [entry.idempotency_key] : [],
     ),
   );
-  return withoutSettledDoubts([...known.values()], (write) => write)
+  return withoutResolvedDoubts([...known.values()], (write) => write)
     .map(
       (write): KnownWrite =>
         write.outcome === "unknown" && confirmed.has(write.idempotency_key)

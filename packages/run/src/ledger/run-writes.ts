@@ -1,16 +1,7 @@
-import {
-  type Attempt,
-  canonicalJson,
-  type EarlierWrite,
-  type ExecuteTask,
-  isInherited,
-  itemsOf,
-  type RecordedWrite,
-  type Run,
-  type StepState,
-  withoutItems,
-} from "@tercet/contracts";
-import { withoutSettledDoubts } from "./journal-writes.ts";
+import { canonicalJson } from "@tercet/base";
+import type { Attempt, EarlierWrite, ExecuteTask, RecordedWrite } from "@tercet/contracts";
+import { isInherited, itemsOf, type Run, type StepState, withoutItems } from "../state/run.ts";
+import { withoutResolvedDoubts } from "./journal-writes.ts";
 
 export interface RunWrite {
   write: RecordedWrite;
@@ -19,11 +10,11 @@ export interface RunWrite {
 }
 
 /** Every record of a write in a run and in the runs that it retries. */
-export function writesOf(run: Run): RunWrite[] {
-  const all = [...run.replaced, ...run.steps].flatMap((by) =>
+export function writesOfRun(run: Run): RunWrite[] {
+  const all = [...run.replaced_steps, ...run.steps].flatMap((by) =>
     by.attempts.flatMap((attempt) => attempt.writes.map((write) => ({ write, by, attempt }))),
   );
-  return withoutSettledDoubts(all, ({ write }) => write);
+  return withoutResolvedDoubts(all, ({ write }) => write);
 }
 
 /** For a list that people or models read. A write that was counted for a second step stands in it once. */
@@ -39,7 +30,7 @@ type StepLedger = Pick<
 /** What the executor needs from the run's log in order to decide about a step's writes. */
 export function ledgerFor(run: Run, state: StepState): StepLedger {
   const ownerOf = ownerFinder(run, state);
-  const earlier_writes = writesOf(run).flatMap((earlier): EarlierWrite[] => {
+  const earlier_writes = writesOfRun(run).flatMap((earlier): EarlierWrite[] => {
     const { write, by, attempt } = earlier;
     if (attempt === state.attempts.at(-1)) return [];
     const belongs_to = ownerOf(earlier);

@@ -1,4 +1,4 @@
-import { InputError, listProblems, quote } from "@tercet/contracts";
+import { InputError, listProblems, quote } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, indexLines, type TreeEntry } from "../git/differences.ts";
 import { decodePath, Git, GitError, joinFields } from "../git/git.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "../snapshots/repository.ts";

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { posix } from "node:path";
-import { InputError, listProblems } from "@tercet/contracts";
+import { InputError, listProblems } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, type TreeEntry } from "../git/differences.ts";
 import { decodePath, pathInside } from "../git/git.ts";
 import { safeRelativePath } from "../paths/confinement.ts";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
 
 export class GitError extends Error {
   override name = "GitError";

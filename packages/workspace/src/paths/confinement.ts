@@ -1,13 +1,14 @@
 import { lstat, realpath } from "node:fs/promises";
 import { basename, dirname, join, posix, sep } from "node:path";
-import { InputError, inWorkspace, quote } from "@tercet/contracts";
+import { InputError, quote } from "@tercet/base";
+import { normalizeWorkspacePath } from "@tercet/contracts";
 
 /**
  * Returns a path relative to the workspace's root. Throws if the path leads outside the workspace or into
  * .git.
  */
 export function safeRelativePath(given: string): string {
-  const path = inWorkspace(given);
+  const path = normalizeWorkspacePath(given);
   if (posix.isAbsolute(path) || path.split("/")[0] === ".." || path.includes("\0"))
     throw new InputError(`${quote(given)} is outside the workspace. Give a path from its root.`);
   if (path.split("/").some((part) => part.toLowerCase() === ".git"))

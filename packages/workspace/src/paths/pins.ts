@@ -1,4 +1,5 @@
-import { compilePin, type FileChange, inWorkspace, PatternPool, WorkBudget } from "@tercet/contracts";
+import { type FileChange, normalizeWorkspacePath } from "@tercet/contracts";
+import { compilePin, PatternPool, WorkBudget } from "@tercet/matching";
 
 /**
  * Returns a test of whether a change breaks a pin. A pin is a path, a folder or a glob. It protects the files
@@ -6,7 +7,7 @@ import { compilePin, type FileChange, inWorkspace, PatternPool, WorkBudget } fro
  * counts as breaking a pin.
  */
 export function breaksPins(pins: string[]): (change: FileChange) => boolean {
-  const paths = new Set(pins.map(inWorkspace));
+  const paths = new Set(pins.map(normalizeWorkspacePath));
   const isUnderPinnedPath = (path: string) =>
     paths.has(".") ||
     path.split("/").some((_, index, parts) => paths.has(parts.slice(0, index + 1).join("/")));

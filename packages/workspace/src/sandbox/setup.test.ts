@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { whenAborted } from "@tercet/bus";
+import { whenAborted } from "@tercet/base";
 import { expect, test } from "vitest";
 import { Checkout } from "../snapshots/checkout.ts";
 import { contentsOf, newRepository } from "../workspace.fixtures.ts";

@@ -1,7 +1,7 @@
 import { constants, cp, lstat, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { whenAborted } from "@tercet/bus";
-import type { Setup } from "@tercet/contracts";
+import { whenAborted } from "@tercet/base";
+import type { WorkspaceSetup } from "@tercet/contracts";
 import { decodePath } from "../git/git.ts";
 import { resolveInsideWorkspace } from "../paths/confinement.ts";
 import { Checkout, removeFolder } from "../snapshots/checkout.ts";
@@ -45,10 +45,10 @@ const setupOutputCaches = new WeakMap<Repository, Map<string, Promise<SetupOutpu
 export class SetupInstaller {
   readonly #repository: Repository;
   readonly #sandbox: Sandbox;
-  readonly #setup: Setup;
+  readonly #setup: WorkspaceSetup;
   readonly #installed = new WeakMap<Checkout, { setupOutput: SetupOutput; copied: string[] }>();
 
-  constructor(repository: Repository, sandbox: Sandbox, setup: Setup) {
+  constructor(repository: Repository, sandbox: Sandbox, setup: WorkspaceSetup) {
     this.#repository = repository;
     this.#sandbox = sandbox;
     this.#setup = setup;

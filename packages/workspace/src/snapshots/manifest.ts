@@ -1,5 +1,6 @@
+import { tryParseJson } from "@tercet/base";
 import { type BlobStore, getBlob, UnreadableError } from "@tercet/bus";
-import { SnapshotId, tryJson } from "@tercet/contracts";
+import { SnapshotId } from "@tercet/contracts";
 import * as z from "zod";
 
 /** A snapshot is stored in the object store as a manifest. The snapshot's id is the manifest's hash. */
@@ -16,7 +17,7 @@ const Manifest = z.object({
 export type Manifest = z.infer<typeof Manifest>;
 
 export async function readManifest(blobs: BlobStore, id: SnapshotId): Promise<Manifest> {
-  const manifest = Manifest.safeParse(tryJson(Buffer.from(await getBlob(blobs, id)).toString())).data;
+  const manifest = Manifest.safeParse(tryParseJson(Buffer.from(await getBlob(blobs, id)).toString())).data;
   if (!manifest) throw new UnreadableError(`${id} is not a snapshot of a workspace.`);
   return manifest;
 }

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import type { BlobStore } from "@tercet/bus";
-import { getBlob, putBlob } from "@tercet/bus";
-import { type Files, InputError, MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
+import { type BlobStore, getBlob, putBlob } from "@tercet/bus";
+import { MAX_WORKSPACE, type SnapshotId, type WorkspaceFiles } from "@tercet/contracts";
 import { type Difference, indexLines, isFileDifference, readTreeDifferences } from "../git/differences.ts";
 import { Git, joinFields } from "../git/git.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
@@ -174,7 +174,7 @@ export class Repository {
   /**
    * Fetches a snapshot and applies its overlays. Returns the resulting tree, and the snapshot as its base.
    */
-  async fetchTreeOf({ snapshot, overlays }: Files): Promise<{ tree: string; base: Snapshot }> {
+  async fetchTreeOf({ snapshot, overlays }: WorkspaceFiles): Promise<{ tree: string; base: Snapshot }> {
     const base = await this.fetch(snapshot);
     let { tree } = base;
     for (const { from, to } of overlays)

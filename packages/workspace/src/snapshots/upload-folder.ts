@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { InputError, MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
+import { MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
 import picomatch from "picomatch";
 import { decodePath, Git, GitError, pathInside } from "../git/git.ts";
 import { Checkout } from "./checkout.ts";

@@ -1,4 +1,4 @@
-import { NotNowError } from "@tercet/bus";
+import { RetryLaterError } from "@tercet/bus";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { times } from "../../../../test/support/costly.ts";
 import { CheckPacer } from "./check-pacer.ts";
@@ -26,7 +26,7 @@ async function deliver(pacer, run_id, steps, meanwhile = async () => {}) {
     });
     return { fate: "checked" };
   } catch (error) {
-    if (!(error instanceof NotNowError)) throw error;
+    if (!(error instanceof RetryLaterError)) throw error;
     return { fate, delayMs: error.delayMs };
   }
 }

@@ -1,4 +1,4 @@
-import { PutBackError, type QueuedMessage, type Stops } from "@tercet/bus";
+import { LeaveForPeerError, type QueuedMessage, type StopWatcher } from "@tercet/bus";
 
 /** A check that takes more steps than this is costly. This many steps take about ten milliseconds. */
 const COSTLY_STEPS = 200_000;
@@ -21,7 +21,7 @@ interface CostlyRun {
   lastSeenAt: number;
 }
 
-class RestingError extends PutBackError {
+class RestingError extends LeaveForPeerError {
   override name = "RestingError";
   override readonly delayMs: number;
 
@@ -47,7 +47,7 @@ export class CheckPacer {
    * Runs before a task is claimed. Throws to put the task back if its run is known to be costly and it is not
    * that run's turn.
    */
-  async admit(task: PacedTask, message: QueuedMessage, stops: Pick<Stops, "check">): Promise<void> {
+  async admit(task: PacedTask, message: QueuedMessage, stops: Pick<StopWatcher, "check">): Promise<void> {
     const now = performance.now();
     const costlyRun = this.#costlyRuns.get(task.run_id);
     const restLeftMs = Math.max(this.#restLeftMs(task), this.#nextTurnAt - now);

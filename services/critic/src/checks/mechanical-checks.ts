@@ -1,19 +1,13 @@
+import { asText, excerpt, isEmpty, type Json } from "@tercet/base";
 import {
-  asText,
   type Criterion,
   type CriterionResult,
-  excerpt,
-  isEmpty,
-  type Json,
-  outlastsAttempt,
-  PatternPool,
-  READ_MORE,
-  type RecordedCall,
+  READ_MORE_TOOL,
   type Result,
   type Step,
-  WorkBudget,
 } from "@tercet/contracts";
-import { findValueMisfit } from "@tercet/run";
+import { PatternPool, WorkBudget } from "@tercet/matching";
+import { findValueMismatch, hasLastingEffect, type RecordedCall } from "@tercet/run";
 import type { Finding } from "../files/commands.ts";
 import type { FileInspection } from "../files/inspection.ts";
 
@@ -40,7 +34,8 @@ const STEPS_TO_COMPILE_A_CHARACTER = 10;
  * A call to `read_more` does not count, because it only shows more of what the step already had and so is no
  * evidence.
  */
-export const isSuccessfulCall = (call: RecordedCall) => call.result?.ok === true && call.tool !== READ_MORE;
+export const isSuccessfulCall = (call: RecordedCall) =>
+  call.result?.ok === true && call.tool !== READ_MORE_TOOL;
 
 /**
  * Evaluates every check that needs no model. The standard checks, which apply to every step, appear in the
@@ -142,7 +137,7 @@ function evaluateCriterion(
       const { source = "output" } = criterion;
       const { values, preview } = sources[source];
       for (const value of values) {
-        const mismatch = findValueMisfit(criterion, value, limits);
+        const mismatch = findValueMismatch(criterion, value, limits);
         if (!mismatch) return { passed: true };
         if (mismatch.unchecked) return { passed: false, actual: mismatch.reason };
       }
@@ -154,7 +149,7 @@ function evaluateCriterion(
         evidence.files?.findings.get(criterion.name) ?? { passed: false, actual: "the run has no workspace" }
       );
     case "json_schema": {
-      const mismatch = findValueMisfit(criterion, output, limits);
+      const mismatch = findValueMismatch(criterion, output, limits);
       return mismatch ? { passed: false, actual: mismatch.reason } : { passed: true };
     }
     case "tool_called": {
@@ -172,7 +167,7 @@ function evaluateCriterion(
  * because it must not be made again.
  */
 function searchableToolResults({ calls, earlierCalls }: Evidence): Json[] {
-  return [...earlierCalls.filter(outlastsAttempt), ...calls]
+  return [...earlierCalls.filter(hasLastingEffect), ...calls]
     .filter(isSuccessfulCall)
     .flatMap(({ result }) => [result?.text ?? null, result?.structured ?? null]);
 }

@@ -1,7 +1,7 @@
-import { withinTime } from "@tercet/bus";
-import { type CriterionResult, type CritiqueTask, millisecondsIn } from "@tercet/contracts";
+import { millisecondsIn, runWithTimeLimit } from "@tercet/base";
+import type { Redactor } from "@tercet/config";
+import type { CriterionResult, CritiqueTask } from "@tercet/contracts";
 import { shortenText } from "@tercet/model";
-import type { Redactor } from "@tercet/runtime";
 import { Checkout, type Repository, type Sandbox, SetupError, SetupInstaller } from "@tercet/workspace";
 
 const MAX_OUTPUT_BYTES = 4_000;
@@ -52,7 +52,7 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
 
     return async ({ expected }) => {
       const limitMs = Math.min(millisecondsIn(bounds.max_attempt_time), bounds.time_left_ms);
-      const finding = await withinTime(limitMs, signal, (commandSignal) =>
+      const finding = await runWithTimeLimit(limitMs, signal, (commandSignal) =>
         runCommand(expected, commandSignal),
       );
       return finding === "cut_off" ? { passed: false, actual: "it was cut off by a time limit" } : finding;

@@ -1,14 +1,12 @@
+import { canonicalJson, excerpt } from "@tercet/base";
 import {
   type CriterionResult,
   type CritiqueTask,
-  canonicalJson,
-  excerpt,
   type FileChange,
-  inWorkspace,
-  isWorkspaceTool,
-  type RecordedCall,
+  normalizeWorkspacePath,
   type StepWorkspace,
 } from "@tercet/contracts";
+import { isWorkspaceTool, type RecordedCall } from "@tercet/run";
 import { breaksPins } from "@tercet/workspace";
 
 const PATHS_EXCERPT_LENGTH = 1_000;
@@ -16,7 +14,8 @@ const PATHS_EXCERPT_LENGTH = 1_000;
 const formatPaths = (paths: string[]) => excerpt(paths.join(", "), PATHS_EXCERPT_LENGTH);
 
 /** A claim that names a folder covers every file in the folder. */
-const claimCovers = (claim: string, path: string) => `${path}/`.startsWith(`${inWorkspace(claim)}/`);
+const claimCovers = (claim: string, path: string) =>
+  `${path}/`.startsWith(`${normalizeWorkspacePath(claim)}/`);
 
 interface FileFacts {
   workspace: StepWorkspace;
@@ -45,7 +44,7 @@ export function failedFileChecks(
   );
   const falseClaims = claims
     .filter((claim) => !touchedPaths.some((path) => claimCovers(claim, path)))
-    .filter((claim) => !(wroteElsewhere && inWorkspace(claim).startsWith("/")));
+    .filter((claim) => !(wroteElsewhere && normalizeWorkspacePath(claim).startsWith("/")));
   const allClaims = [...claims, ...workspace.claimed_before];
   // A `call` step has no model, and so makes no claims.
   const unclaimedPaths = result.claims

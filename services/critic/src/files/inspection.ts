@@ -1,15 +1,14 @@
+import { Redactor } from "@tercet/config";
 import {
   type Criterion,
   type CriterionResult,
   type CritiqueTask,
-  callsIn,
   type FileChange,
-  inWorkspace,
   type JournalEntry,
+  normalizeWorkspacePath,
   type StepWorkspace,
-  secretPlacesIn,
 } from "@tercet/contracts";
-import { Redactor } from "@tercet/runtime";
+import { callsIn, secretPlacesIn } from "@tercet/run";
 import { changeOf, type Repository, readSecretsAt } from "@tercet/workspace";
 import type { CommandRunnerFactory, Finding } from "./commands.ts";
 import { type FileDiff, readDiffs } from "./diffs.ts";
@@ -66,7 +65,8 @@ export async function runFileInspection(
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
     if (criterion.type === "file_exists") {
-      const passed = (await repository.listEntries(currentTree, [inWorkspace(criterion.expected)])) !== "";
+      const passed =
+        (await repository.listEntries(currentTree, [normalizeWorkspacePath(criterion.expected)])) !== "";
       return passed ? { passed } : { passed, actual: "it is not in the workspace, or it is ignored" };
     }
     return criterion.type === "command" ? runCommand(criterion) : undefined;

@@ -1,5 +1,6 @@
-import { type CriterionResult, type CritiqueTask, type RecordedCall, resultText } from "@tercet/contracts";
+import type { CriterionResult, CritiqueTask } from "@tercet/contracts";
 import { formatSections, systemPrompt } from "@tercet/model";
+import { type RecordedCall, resultText } from "@tercet/run";
 import { type Evidence, isSuccessfulCall } from "../checks/mechanical-checks.ts";
 import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 

@@ -1,5 +1,7 @@
-import { type CritiqueTask, hashOf, needsModel, type Step, type Verdict } from "@tercet/contracts";
+import { hashOf } from "@tercet/base";
+import type { CritiqueTask, Step, Verdict } from "@tercet/contracts";
 import { askForAnswer, type ConversationContext, fetchSizeLimit } from "@tercet/model";
+import { needsModel } from "@tercet/run";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateChecks } from "../checks/mechanical-checks.ts";
 import { critiqueMessageFor, critiqueSystemPromptFor } from "../prompts/critique.ts";

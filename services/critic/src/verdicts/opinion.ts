@@ -1,4 +1,5 @@
-import { type Checked, type CriterionResult, check, type Json, type Rubric } from "@tercet/contracts";
+import { type Checked, check, type Json } from "@tercet/base";
+import type { CriterionResult, Rubric } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
 import { parseScores, type Scoring, scoresShape } from "./scoring.ts";

@@ -1,4 +1,5 @@
-import { type Checked, type CriterionResult, check, type Json, type Rubric, Score } from "@tercet/contracts";
+import { type Checked, check, type Json } from "@tercet/base";
+import { type CriterionResult, type Rubric, Score } from "@tercet/contracts";
 import * as z from "zod";
 
 /**

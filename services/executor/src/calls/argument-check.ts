@@ -1,4 +1,6 @@
-import { compileToolSchema, type JsonObject, messageOf, type Tool } from "@tercet/contracts";
+import { type JsonObject, messageOf } from "@tercet/base";
+import type { Tool } from "@tercet/contracts";
+import { compileToolSchema } from "@tercet/matching";
 
 type ToolSchemas = Pick<Tool, "input_schema" | "adapted">;
 

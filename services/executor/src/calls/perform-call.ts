@@ -1,13 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { pause } from "@tercet/bus";
-import {
-  type ExecuteTask,
-  findGateReason,
-  type Tool,
-  type ToolResult,
-  type ToolUse,
-} from "@tercet/contracts";
+import { sleep } from "@tercet/base";
+import type { ExecuteTask, Tool, ToolResult, ToolUse } from "@tercet/contracts";
 import { isInDoubt } from "@tercet/run";
+import { findReasonToAskApproval } from "../approval-rules.ts";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { PendingWrite } from "../writes/pending-write.ts";
 import { findArgumentProblem } from "./argument-check.ts";
@@ -61,7 +56,7 @@ export async function performCall(
         refusalReply(text),
         context,
       );
-    await pause(waitMs, context.signal);
+    await sleep(waitMs, context.signal);
   }
 }
 
@@ -99,7 +94,7 @@ async function tryCallOnce(
     return pendingWrite.decideAndPerform(openCall, { tool, timeLimitMs: Infinity });
   }
 
-  const timeLimitMs = meter.admit();
+  const timeLimitMs = meter.timeAllowedForNextCall();
   const tool = await toolbox.waitForTool(use.tool, signal);
   if (!tool)
     return journalUnsentCall(
@@ -114,7 +109,7 @@ async function tryCallOnce(
   if ((recordedCall ?? tool).effect === "write" || ruling?.choice === "done")
     return pendingWrite.decideAndPerform(openCall, { tool, timeLimitMs });
 
-  const approvalReason = isNew && findGateReason(tool.approval, use.arguments);
+  const approvalReason = isNew && findReasonToAskApproval(tool.approval, use.arguments);
   if (approvalReason) return approvalRequestFor(openCall, tool, approvalReason);
   return sendCall({ tool, call: journalEntryFor(openCall, { tool }), task, timeLimitMs }, context);
 }

@@ -1,13 +1,12 @@
-import {
-  type Catalogue,
-  type Confirmation,
-  describeCall,
-  type Ruling,
-  type ToolCall,
-  type ToolResult,
-  type WriteReply,
+import type {
+  CallDecision,
+  Catalogue,
+  Confirmation,
+  ToolCall,
+  ToolResult,
+  WriteReply,
 } from "@tercet/contracts";
-import type { KnownWrite } from "@tercet/run";
+import { describeCall, type KnownWrite } from "@tercet/run";
 
 // These are the replies that the model gets for a call that the tool did not answer itself.
 
@@ -28,7 +27,7 @@ export function noSuchToolReply(name: string, { tools, problems }: Catalogue): R
 const withRemark = (text: string, remark: string | undefined) =>
   remark ? `${text} They said: ${remark}` : text;
 
-export function denialReply({ text, expired }: Ruling): Reply {
+export function denialReply({ text, expired }: CallDecision): Reply {
   const message = expired
     ? "Nobody approved this call in time, so it was denied and not made."
     : "A person denied this call, and it was not made.";

@@ -1,13 +1,7 @@
-import { BusError, ReplacedError, withinTime } from "@tercet/bus";
-import {
-  type ExecuteTask,
-  messageOf,
-  millisecondsIn,
-  outlastsAttempt,
-  type Tool,
-  type ToolCall,
-  type ToolResult,
-} from "@tercet/contracts";
+import { messageOf, millisecondsIn, runWithTimeLimit } from "@tercet/base";
+import { BusError, TaskTakenOverError } from "@tercet/bus";
+import type { ExecuteTask, Tool, ToolCall, ToolResult } from "@tercet/contracts";
+import { hasLastingEffect } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import {
@@ -75,18 +69,18 @@ export async function sendCall(
     if (isClaimed === false)
       return journalFailedTry("not_made", "Another call claimed the same write first.");
 
-    const waitForClearance = outlastsAttempt(call) ? guard.waitForClearance : undefined;
+    const waitForClearance = hasLastingEffect(call) ? guard.waitForClearance : undefined;
     if (waitForClearance && !(await waitForClearance())) return journalResult(WORKER_STOPPED_REPLY);
     const maxTotalMs = millisecondsIn(task.bounds.max_attempt_time);
     const send = (sendSignal: AbortSignal) =>
       callToolInSpan(toolbox, { tool, call }, { signal: sendSignal, maxTotalMs, waitForClearance });
     // A call that changes something is not stopped by the time limit or by the start of a shutdown, because
     // cutting the call short would leave it in doubt.
-    const pendingReply = outlastsAttempt(call)
+    const pendingReply = hasLastingEffect(call)
       ? send(deadline)
-      : withinTime(timeLimitMs - elapsedMs(), signal, send);
+      : runWithTimeLimit(timeLimitMs - elapsedMs(), signal, send);
     const reply = await pendingReply.catch((error: unknown): ToolReply | { failure: string } => {
-      if (error instanceof ReplacedError) throw error;
+      if (error instanceof TaskTakenOverError) throw error;
       return error instanceof ErrorReply && errorsMeanNotMade
         ? { ok: false, text: error.message }
         : { failure: messageOf(error) };

@@ -1,4 +1,5 @@
-import { ignoreBusError, pause } from "@tercet/bus";
+import { sleep } from "@tercet/base";
+import { ignoreBusError } from "@tercet/bus";
 import type { ToolCall } from "@tercet/contracts";
 import type { ExecutorContext } from "../context.ts";
 
@@ -48,7 +49,7 @@ export class SendGuard {
       const isStopped = await stops.check(this.#runId).catch(ignoreBusError);
       if (isStopped) return false;
       this.#hasPassedStopCheck = isStopped === false;
-      if (!this.#hasPassedStopCheck) await pause(STOP_RETRY_MS, deadline);
+      if (!this.#hasPassedStopCheck) await sleep(STOP_RETRY_MS, deadline);
     }
     return false;
   };

@@ -1,4 +1,5 @@
-import { type Compaction, type ExecuteTask, hashOf, type JournalEntry, type Prompt } from "@tercet/contracts";
+import { hashOf } from "@tercet/base";
+import type { Compaction, ExecuteTask, JournalEntry, Prompt } from "@tercet/contracts";
 import { BYTES_PER_TOKEN, liveEntries } from "@tercet/model";
 import { inSpan } from "@tercet/runtime";
 import type { ExecutorContext } from "../context.ts";

@@ -1,16 +1,10 @@
+import { check, excerpt } from "@tercet/base";
 import {
   type Compaction,
-  callsIn,
-  check,
-  checkpointsIn,
-  describeCall,
+  CompactionSummary,
   type ExecuteTask,
-  excerpt,
   type JournalEntry,
-  READ_MORE,
-  type RecordedCall,
-  resultText,
-  Summary,
+  READ_MORE_TOOL,
 } from "@tercet/contracts";
 import {
   answerSchema,
@@ -23,16 +17,16 @@ import {
   shortenText,
   shortenValue,
 } from "@tercet/model";
-import { writesIn } from "@tercet/run";
+import { callsIn, checkpointsIn, describeCall, type RecordedCall, resultText, writesIn } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
 import { SUMMARY_SYSTEM_PROMPT } from "../prompts/summary.ts";
 import { ALL_CALLS_SOURCE } from "../step/read-more.ts";
 
 const TIME_LIMIT_MS = 180_000;
 const CALL_EXCERPT_LENGTH = 200;
-const ANSWER_SCHEMA = answerSchema(Summary);
+const ANSWER_SCHEMA = answerSchema(CompactionSummary);
 
-const NO_SECTIONS: Summary = {
+const NO_SECTIONS: CompactionSummary = {
   active_task: "",
   goal_of_step: "",
   constraints: "",
@@ -75,9 +69,10 @@ export async function writeSummary(
 
   const startedAtMs = performance.now();
   const ending = await askModel(summaryRequest, material, context);
-  const answer = ending?.type === "turn" ? parseAnswer(ending, (value) => check(Summary, value)) : undefined;
+  const answer =
+    ending?.type === "turn" ? parseAnswer(ending, (value) => check(CompactionSummary, value)) : undefined;
   const fullSummary = answer?.ok ? answer.value : summaryFromJournal(summaryRequest, material);
-  const shortSummary = Summary.parse(
+  const shortSummary = CompactionSummary.parse(
     shortenValue(
       { ...fullSummary, active_task: excerpt(fullSummary.active_task, CALL_EXCERPT_LENGTH) },
       summaryRequest.maxBytes.summary,
@@ -96,7 +91,7 @@ export async function writeSummary(
       ),
     ),
   ];
-  const readMoreHint = () => ` To see them: ${READ_MORE} with source "${ALL_CALLS_SOURCE}".`;
+  const readMoreHint = () => ` To see them: ${READ_MORE_TOOL} with source "${ALL_CALLS_SOURCE}".`;
   const text = [
     formatSections({ summary: shortSummary }),
     formatSections({ changes_so_far: writes }, { bytes: summaryRequest.maxBytes.summary, readMoreHint }),
@@ -114,7 +109,7 @@ export async function writeSummary(
 }
 
 interface SummaryMaterial {
-  earlierSummary: Summary | undefined;
+  earlierSummary: CompactionSummary | undefined;
   entries: JournalEntry[];
   nextCalls: RecordedCall[];
 }
@@ -124,7 +119,7 @@ async function askModel(
   { earlierSummary, entries, nextCalls }: SummaryMaterial,
   context: ExecutorContext,
 ) {
-  const timeLimitMs = Math.min(context.meter.admit(), TIME_LIMIT_MS);
+  const timeLimitMs = Math.min(context.meter.timeAllowedForNextCall(), TIME_LIMIT_MS);
   const model = { model: task.context.summary_model ?? task.model.model, effort: "low" } as const;
   const windowTokens = await context.model.fetchContextWindow(model.model, context.signal);
   const sectionValues = {
@@ -176,11 +171,11 @@ function describeEntry(entry: JournalEntry): object[] {
 function summaryFromJournal(
   { task }: SummaryRequest,
   { earlierSummary = NO_SECTIONS, entries, nextCalls }: SummaryMaterial,
-): Summary {
+): CompactionSummary {
   const calls = callsIn(entries);
   const describeCallAndResult = (call: RecordedCall) => {
     const text = call.result ? resultText(call.result) : "";
-    const readMoreHint = () => ` To read it: ${READ_MORE} with source "${call.call_id}" and offset 0.`;
+    const readMoreHint = () => ` To read it: ${READ_MORE_TOOL} with source "${call.call_id}" and offset 0.`;
     return `${excerpt(describeCall(call), CALL_EXCERPT_LENGTH)}: ${shortenText(text, CALL_EXCERPT_LENGTH, readMoreHint)}`;
   };
   const withCalls = (section: string, addedCalls: RecordedCall[]) =>

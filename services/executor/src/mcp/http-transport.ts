@@ -1,5 +1,5 @@
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
-import type { ToolServer } from "@tercet/runtime";
+import type { ToolServer } from "@tercet/config";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { withSourceKept } from "./exact-numbers.ts";
 import { RateLimitError } from "./refusals.ts";

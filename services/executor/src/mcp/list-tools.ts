@@ -1,6 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
-import { isNestedBeyond, Json, JsonObject, MAX_SCHEMA_DEPTH, quote, valueAt } from "@tercet/contracts";
-import type { Redactor } from "@tercet/runtime";
+import { isNestedBeyond, Json, JsonObject, quote, valueAt } from "@tercet/base";
+import type { Redactor } from "@tercet/config";
+import { MAX_SCHEMA_DEPTH } from "@tercet/matching";
 import * as z from "zod";
 import { exactField } from "./exact-numbers.ts";
 

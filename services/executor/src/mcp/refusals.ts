@@ -1,5 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
-import { messageOf } from "@tercet/contracts";
+import { messageOf } from "@tercet/base";
 
 // These functions recognise the cases in which the protocol shows that a tool never ran. In any other case
 // the tool may have run.

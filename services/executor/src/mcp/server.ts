@@ -1,7 +1,8 @@
 import { Client, ProtocolError, type Transport } from "@modelcontextprotocol/client";
-import { LONGEST_TIMER_MS, pause } from "@tercet/bus";
-import { excerpt, messageOf, type ToolCall } from "@tercet/contracts";
-import type { Logger, Redactor, ToolServer } from "@tercet/runtime";
+import { excerpt, LONGEST_TIMER_MS, messageOf, sleep } from "@tercet/base";
+import type { Redactor, ToolServer } from "@tercet/config";
+import type { ToolCall } from "@tercet/contracts";
+import type { Logger } from "@tercet/runtime";
 import manifest from "../../../../package.json" with { type: "json" };
 import { type CallOptions, ErrorReply, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import { createHttpTransport } from "./http-transport.ts";
@@ -73,7 +74,7 @@ export class McpServer {
   }
 
   async waitForConnection(signal: AbortSignal): Promise<Client> {
-    for (const giveUpAt = Date.now() + WAIT_FOR_SERVER_MS; ; await pause(RECONNECT_DELAY_MS, signal)) {
+    for (const giveUpAt = Date.now() + WAIT_FOR_SERVER_MS; ; await sleep(RECONNECT_DELAY_MS, signal)) {
       const client = await this.connect();
       if (client) return client;
       signal.throwIfAborted();

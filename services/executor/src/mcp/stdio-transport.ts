@@ -8,7 +8,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import type { ToolServer } from "@tercet/runtime";
+import type { ToolServer } from "@tercet/config";
 import { signalGroup } from "@tercet/workspace";
 import { withSourceKept } from "./exact-numbers.ts";
 

@@ -1,4 +1,4 @@
-import { Redactor } from "@tercet/runtime";
+import { Redactor } from "@tercet/config";
 import { expect, test } from "vitest";
 import { toolReplyFrom as readReply } from "./tool-reply.ts";
 

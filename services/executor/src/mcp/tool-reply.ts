@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import type { Redactor } from "@tercet/config";
 import type { Image } from "@tercet/contracts";
-import type { Redactor } from "@tercet/runtime";
 import type { ToolReply } from "../tools/toolbox.ts";
 import { exactField } from "./exact-numbers.ts";
 

@@ -1,4 +1,4 @@
-import { ExactNumber } from "@tercet/contracts";
+import { ExactNumber } from "@tercet/base";
 import { expect, test } from "vitest";
 import { parseStepAnswer } from "./answer.ts";
 

@@ -1,4 +1,4 @@
-import { type Checked, check, findUnsafeJson, hasParts, type Json, tryJson } from "@tercet/contracts";
+import { type Checked, check, findUnsafeJson, isListOrObject, type Json, tryParseJson } from "@tercet/base";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
 import type { StepEnding } from "../context.ts";
@@ -25,10 +25,10 @@ export function parseStepAnswer(answer: Json): Checked<StepEnding> {
  * would not keep its digits.
  */
 function parseOutput(text: string): Json {
-  const value = tryJson(text);
+  const value = tryParseJson(text);
   if (value === undefined || value === null || typeof value === "string" || findUnsafeJson(value))
     return text;
-  return hasParts(value) || String(Number(value)) === text.trim() || typeof value === "boolean"
+  return isListOrObject(value) || String(Number(value)) === text.trim() || typeof value === "boolean"
     ? value
     : text;
 }

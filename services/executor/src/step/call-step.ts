@@ -1,12 +1,6 @@
-import {
-  callsIn,
-  type ExecuteTask,
-  excerpt,
-  fillReferences,
-  isJsonObject,
-  pointersIn,
-  type Step,
-} from "@tercet/contracts";
+import { excerpt, fillReferences, isJsonObject, pointersIn } from "@tercet/base";
+import type { ExecuteTask, Step } from "@tercet/contracts";
+import { callsIn } from "@tercet/run";
 import { performCall } from "../calls/perform-call.ts";
 import { type ExecutorContext, failedEnding, type ParkedOutcome, type StepEnding } from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";

@@ -1,10 +1,10 @@
+import { hashOf } from "@tercet/base";
+import type { JournalWriter } from "@tercet/bus";
 import {
+  type GuardrailHalt,
   type Guardrails,
-  type Halt,
-  hashOf,
   type JournalEntry,
-  type JournalWriter,
-  Pattern,
+  LoopPattern,
   type ToolCall,
   type ToolResult,
 } from "@tercet/contracts";
@@ -45,7 +45,7 @@ const countFailuresLike =
 const isRepeat = (a: FinishedCall | undefined, b: FinishedCall | undefined) =>
   a !== undefined && a.fingerprint === b?.fingerprint && a.resultHash === b.resultHash;
 
-const RULES: Record<Pattern, PatternRule> = {
+const RULES: Record<LoopPattern, PatternRule> = {
   same_call_fails: {
     count: countFailuresLike((a, b) => a.fingerprint === b.fingerprint),
     describe: ({ tool }, times) =>
@@ -132,7 +132,7 @@ function finishedCallsIn(entries: readonly JournalEntry[]): FinishedCall[] {
 
 function findPatternAtLimit(calls: FinishedCall[], limits: Guardrails, level: "warn" | "halt") {
   const latestCall = calls.at(-1);
-  for (const pattern of Pattern.options) {
+  for (const pattern of LoopPattern.options) {
     const times = latestCall ? RULES[pattern].count(latestCall, calls) : 0;
     // A single successful call is not a repetition, however low the threshold is set.
     const threshold = Math.max(limits[pattern][level], pattern.endsWith("fails") ? 1 : 2);
@@ -146,7 +146,7 @@ const indexOfLastTurn = (entries: readonly JournalEntry[], before = entries.leng
   entries.findLastIndex(({ type }, index) => type === "turn" && index < before);
 
 /** Returns the halt that ends the attempt, if the latest call has taken a pattern to its limit. */
-export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): Halt | undefined {
+export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): GuardrailHalt | undefined {
   const lastTurnIndex = indexOfLastTurn(entries);
   if (!limits.hard_stops || entries.findLastIndex(({ type }) => type === "tool_result") < lastTurnIndex)
     return undefined;

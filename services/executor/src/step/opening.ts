@@ -1,9 +1,9 @@
+import { isJsonObject } from "@tercet/base";
 import {
   type Catalogue,
   type ExecuteTask,
-  isJsonObject,
   type Prompt,
-  READ_MORE,
+  READ_MORE_TOOL,
   type ToolUse,
 } from "@tercet/contracts";
 import {
@@ -15,7 +15,7 @@ import {
 } from "@tercet/model";
 import { EXPERIENCE_PROMPT, STEP_SYSTEM_PROMPT, sectionValuesFor } from "../prompts/step.ts";
 import { ANSWER_SCHEMA } from "./answer.ts";
-import { READ_MORE_TOOL } from "./read-more.ts";
+import { READ_MORE_DEFINITION } from "./read-more.ts";
 
 /**
  * The largest share of the token limit that one tool result may take. The same limit applies to the step's
@@ -33,7 +33,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     Math.floor(Math.min(tokens, tokenLimit * LARGEST_SHARE) * BYTES_PER_TOKEN);
   const { max_result_tokens } = task.context;
   const readMoreHint = (pointer: string, offset: number) =>
-    ` To read on: ${READ_MORE} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
+    ` To read on: ${READ_MORE_TOOL} with source ${JSON.stringify(pointer)} and offset ${offset}.`;
   const stepSections = formatSections(sectionValuesFor(task), {
     bytes: bytesFor(max_result_tokens * RESULTS_PER_FIRST_MESSAGE),
     readMoreHint,
@@ -52,7 +52,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     model: task.model,
     system: systemPrompt([STEP_SYSTEM_PROMPT, experience && EXPERIENCE_PROMPT], task.instructions),
     text,
-    tools: tools.length > 0 || text.includes(READ_MORE) ? [...tools, READ_MORE_TOOL] : [],
+    tools: tools.length > 0 || text.includes(READ_MORE_TOOL) ? [...tools, READ_MORE_DEFINITION] : [],
     answer_schema: ANSWER_SCHEMA,
     max_result_bytes: bytesFor(max_result_tokens),
   };

@@ -1,6 +1,7 @@
-import { ignoreBusError, send, subjects } from "@tercet/bus";
-import { type ExecuteTask, NO_USAGE, type Report } from "@tercet/contracts";
+import { ignoreBusError, sendJson, subjects } from "@tercet/bus";
+import type { ExecuteTask, Report } from "@tercet/contracts";
 import { liveEntries } from "@tercet/model";
+import { NO_USAGE } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
 
 /**
@@ -21,7 +22,7 @@ export function createProgressReporter(
       number: summary.turns,
       active_task: summary.sections.active_task,
     } as const;
-    await send(
+    await sendJson(
       bus,
       subjects.reports("executor"),
       { task_id, run_id, outcome, usage: NO_USAGE } satisfies Report,

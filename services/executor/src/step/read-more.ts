@@ -1,20 +1,14 @@
+import { asText, check, excerpt, Json, pointerTokensOf, valueAt } from "@tercet/base";
 import {
-  asText,
-  callsIn,
-  check,
-  describeCall,
   type ExecuteTask,
-  excerpt,
   type JournalEntry,
-  Json,
   type Prompt,
-  READ_MORE,
+  READ_MORE_TOOL,
   type ToolDefinition,
   type ToolUse,
-  tokensOf,
-  valueAt,
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
+import { callsIn, describeCall } from "@tercet/run";
 import * as z from "zod";
 import type { Reply } from "../calls/replies.ts";
 import { sectionValuesFor } from "../prompts/step.ts";
@@ -27,8 +21,8 @@ const PageRequest = z.object({
   offset: z.number().default(0).describe("0 for the beginning"),
 });
 
-export const READ_MORE_TOOL: ToolDefinition = {
-  name: READ_MORE,
+export const READ_MORE_DEFINITION: ToolDefinition = {
+  name: READ_MORE_TOOL,
   description: `Reads one page of something that was left out. Give the source and the offset that the notice names. The source "${ALL_CALLS_SOURCE}" lists this attempt's calls, each with the source of its result.`,
   input_schema: answerSchema(PageRequest),
 };
@@ -62,10 +56,10 @@ export function replyToReadMore(
 
 function textAt(source: string, task: ExecuteTask, entries: readonly JournalEntry[]): string | undefined {
   if (source.startsWith("/")) {
-    const value = valueAt(Json.parse(sectionValuesFor(task)), tokensOf(source));
+    const value = valueAt(Json.parse(sectionValuesFor(task)), pointerTokensOf(source));
     return value === undefined ? undefined : asText(value);
   }
-  const calls = callsIn(entries).filter(({ tool }) => tool !== READ_MORE || source !== ALL_CALLS_SOURCE);
+  const calls = callsIn(entries).filter(({ tool }) => tool !== READ_MORE_TOOL || source !== ALL_CALLS_SOURCE);
   if (source !== ALL_CALLS_SOURCE) return calls.find(({ call_id }) => call_id === source)?.result?.text;
   return calls
     .map(

@@ -1,4 +1,5 @@
-import { counted, type ExecuteTask, READ_MORE } from "@tercet/contracts";
+import { countWithNoun } from "@tercet/base";
+import { type ExecuteTask, READ_MORE_TOOL } from "@tercet/contracts";
 import { type AskedCall, Conversation, fetchSizeLimit, TooLongError } from "@tercet/model";
 import { journalServiceReply, performCall } from "../calls/perform-call.ts";
 import { refusalReply } from "../calls/replies.ts";
@@ -30,11 +31,11 @@ export async function runToolLoop(
   const reportProgress = createProgressReporter(task, context);
   const turnLimit = {
     turns: task.max_turns,
-    failure: `The attempt reached its limit of ${counted(task.max_turns, "turn")} (max_turns) without an answer`,
+    failure: `The attempt reached its limit of ${countWithNoun(task.max_turns, "turn")} (max_turns) without an answer`,
   };
   const performAskedCall = ({ problem, ...use }: AskedCall) => {
     if (problem) return journalServiceReply(use, refusalReply(problem), context);
-    return use.tool === READ_MORE
+    return use.tool === READ_MORE_TOOL
       ? journalServiceReply(use, replyToReadMore(use, { task, prompt, entries: journal.entries }), context)
       : performCall(unwrapArguments(use, prompt), task, context);
   };

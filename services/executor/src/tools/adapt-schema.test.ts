@@ -1,4 +1,4 @@
-import { compileToolSchema } from "@tercet/contracts";
+import { compileToolSchema } from "@tercet/matching";
 import { expect, test } from "vitest";
 import { adaptSchemaForModel } from "./adapt-schema.ts";
 

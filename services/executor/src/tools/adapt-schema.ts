@@ -1,15 +1,15 @@
 import {
   canonicalJson,
-  findSchemaFlaw,
   isJsonObject,
   type Json,
   type JsonObject,
   parseExactly,
-  type Tool,
-  tokensOf,
+  pointerTokensOf,
   valueAt,
-  WorkBudget,
-} from "@tercet/contracts";
+} from "@tercet/base";
+import type { Tool } from "@tercet/contracts";
+import { WorkBudget } from "@tercet/matching";
+import { findInvalidPlaceInSchema } from "../meta-schema.ts";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const MAX_REPAIRS = 200;
@@ -67,7 +67,8 @@ function flattenRoot(schema: JsonObject, mergeContext: MergeContext, depth: numb
         budget.spend(JSON.stringify(flat).length);
         return flat;
       });
-  const target = typeof $ref === "string" && $ref.startsWith("#") ? valueAt(root, tokensOf($ref)) : undefined;
+  const target =
+    typeof $ref === "string" && $ref.startsWith("#") ? valueAt(root, pointerTokensOf($ref)) : undefined;
   const requiredBranches = [ownKeywords, ...branches(target), ...branches(allOf)];
   const choices = [...branches(anyOf), ...branches(oneOf)];
 
@@ -101,9 +102,9 @@ function flattenRoot(schema: JsonObject, mergeContext: MergeContext, depth: numb
 function repairSchema(original: JsonObject): JsonObject {
   const schema = parseExactly<JsonObject>(JSON.stringify(original));
   for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
-    const flaw = findSchemaFlaw(schema);
+    const flaw = findInvalidPlaceInSchema(schema);
     if (flaw === undefined) return schema;
-    const path = tokensOf(flaw);
+    const path = pointerTokensOf(flaw);
     while (path.length > 1 && !isJsonObject(valueAt(schema, path.slice(0, -1)))) path.pop();
     const [parent, key] = [valueAt(schema, path.slice(0, -1)), path.at(-1)];
     if (!isJsonObject(parent) || key === undefined) break;
@@ -127,7 +128,7 @@ function withRootBranchesCopied(schema: JsonObject): JsonObject {
 
 function withoutDeadRefs(schema: JsonObject): JsonObject {
   const leadsSomewhere = (ref: string) =>
-    /^#(\/|$)/.test(ref) && valueAt(schema, tokensOf(ref)) !== undefined;
+    /^#(\/|$)/.test(ref) && valueAt(schema, pointerTokensOf(ref)) !== undefined;
   return mapRefs(schema, (ref) => (leadsSomewhere(ref) ? ref : undefined));
 }
 

@@ -1,16 +1,7 @@
-import {
-  type Catalogue,
-  excerpt,
-  isJsonObject,
-  isWorkspaceTool,
-  matchesTool,
-  messageOf,
-  pathTo,
-  pointersIn,
-  type Tool,
-  tokensOf,
-} from "@tercet/contracts";
-import type { ToolConfig } from "@tercet/runtime";
+import { excerpt, isJsonObject, messageOf, pathOfArgument, pointersIn, pointerTokensOf } from "@tercet/base";
+import type { ToolConfig } from "@tercet/config";
+import type { Catalogue, Tool } from "@tercet/contracts";
+import { isWorkspaceTool, matchesTool } from "@tercet/run";
 import type { ListedTool } from "../mcp/list-tools.ts";
 import type { McpServer } from "../mcp/server.ts";
 import type { BuiltInTools } from "../workspace/tool-definitions.ts";
@@ -127,16 +118,16 @@ function findRuleProblems({
   const { properties } = adapted && !adapted.wrapped ? adapted.input_schema : input_schema;
   const isMissing = (argument = "") => !isJsonObject(properties) || !Object.hasOwn(properties, argument);
   const unknownIdentityArguments =
-    effect === "write" ? identity.filter((argument) => isMissing(pathTo(argument)[0])) : [];
+    effect === "write" ? identity.filter((argument) => isMissing(pathOfArgument(argument)[0])) : [];
   const pointers = effect === "write" ? pointersIn(confirm?.call.arguments ?? null) : [];
   const unknownConfirmPointers = pointers.filter(
-    (pointer) => tokensOf(pointer).length > 1 && isMissing(tokensOf(pointer)[1]),
+    (pointer) => pointerTokensOf(pointer).length > 1 && isMissing(pointerTokensOf(pointer)[1]),
   );
   const isUnused = effect === "idempotent" && (identity.length > 0 || confirm);
   const unknownApprovalArguments =
     typeof approval === "string"
       ? []
-      : Object.keys(approval).filter((argument) => isMissing(pathTo(argument)[0]));
+      : Object.keys(approval).filter((argument) => isMissing(pathOfArgument(argument)[0]));
   return [
     ...unknownIdentityArguments.map(
       (argument) =>

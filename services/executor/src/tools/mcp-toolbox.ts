@@ -1,5 +1,6 @@
+import { Redactor, type ToolConfig } from "@tercet/config";
 import type { Catalogue, Tool, ToolCall } from "@tercet/contracts";
-import { type Logger, Redactor, type ToolConfig } from "@tercet/runtime";
+import type { Logger } from "@tercet/runtime";
 import { McpServer } from "../mcp/server.ts";
 import type { BuiltInTools } from "../workspace/tool-definitions.ts";
 import { catalogueOf, type ToolRoutes } from "./catalogue.ts";

@@ -1,5 +1,6 @@
-import { type BusClock, type Peers, PutBackError, type QueuedMessage } from "@tercet/bus";
-import { type Catalogue, type ExecuteTask, isOnOffer, type Presence, specialistOf } from "@tercet/contracts";
+import { type BusClock, LeaveForPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
+import type { Catalogue, ExecuteTask, Presence } from "@tercet/contracts";
+import { isToolAvailable, specialistOf } from "@tercet/run";
 
 /**
  * How long a first attempt is left for an executor whose extra tools the step does not name. The wait is
@@ -51,7 +52,7 @@ export async function putBackIfPeerHasBetterTools(
     return mayNeedMore && canReachModel && peerCounts.offered > ownCounts.offered;
   });
   if (betterPeer)
-    throw new PutBackError(
+    throw new LeaveForPeerError(
       `the executor ${betterPeer.worker} has tools for step ${task.step.id} that this one lacks`,
       message,
     );
@@ -65,15 +66,15 @@ function countUsefulTools(
   advertised: AdvertisedTools,
   task: ExecuteTask,
 ): { named: number; offered: number } {
-  const offer = { terms: task.tools, access: task.workspace?.access };
+  const offer = { policy: task.tools, access: task.workspace?.access };
   const { tools = [] } = advertised;
   const named = [...possibleToolNamesIn(task)].filter(
-    (name) => mayHaveTool(advertised, name) && isOnOffer(name, offer),
+    (name) => mayHaveTool(advertised, name) && isToolAvailable(name, offer),
   );
   return {
     // A tool that is listed counts twice, so it outranks a tool that a starting server only may have.
     named: named.length + named.filter((name) => tools.includes(name)).length,
-    offered: task.step.call ? 0 : tools.filter((name) => isOnOffer(name, offer)).length,
+    offered: task.step.call ? 0 : tools.filter((name) => isToolAvailable(name, offer)).length,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/client";
-import { matchesTool } from "@tercet/contracts";
-import type { ToolRule } from "@tercet/runtime";
+import type { ToolRule } from "@tercet/config";
+import { matchesTool } from "@tercet/run";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 

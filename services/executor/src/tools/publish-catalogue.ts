@@ -1,6 +1,7 @@
-import { ignoreBusError, type Peers, pause, readCatalogue, storeCatalogue } from "@tercet/bus";
+import { sleep } from "@tercet/base";
+import { ignoreBusError, type Peers, readCatalogue, storeCatalogue } from "@tercet/bus";
 import type { Catalogue } from "@tercet/contracts";
-import type { Chore, ServiceContext } from "@tercet/runtime";
+import type { PeriodicJob, ServiceContext } from "@tercet/runtime";
 import type { McpToolbox } from "./mcp-toolbox.ts";
 import { mayHaveTool } from "./peer-tools.ts";
 
@@ -15,7 +16,7 @@ export async function startPublishingCatalogue(
   toolbox: McpToolbox,
   { specialists, peers }: { specialists: string[]; peers: Peers },
   { bus, log, signal }: ServiceContext,
-): Promise<Chore> {
+): Promise<PeriodicJob> {
   let loggedCatalogue: string | undefined;
   /**
    * For each specialist, this executor's tools and the other executors' configs at the time when this
@@ -60,7 +61,7 @@ export async function startPublishingCatalogue(
     for (const problem of [...catalogue.problems, ...catalogue.warnings]) log.warn(problem);
   }
 
-  await Promise.race([toolbox.whenStarted, pause(STARTUP_WAIT_MS, signal)]);
+  await Promise.race([toolbox.whenStarted, sleep(STARTUP_WAIT_MS, signal)]);
   await publish().catch(ignoreBusError);
   return { everyMs: 5_000, run: () => toolbox.connectAndListTools().then(publish) };
 }

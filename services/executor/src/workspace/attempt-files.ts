@@ -1,4 +1,6 @@
-import { type Changes, checkpointsIn, type JournalWriter, type StepWorkspace } from "@tercet/contracts";
+import type { JournalWriter } from "@tercet/bus";
+import type { StepWorkspace, WorkspaceChanges } from "@tercet/contracts";
+import { checkpointsIn } from "@tercet/run";
 import { breaksPins, Checkout, changeOf, type Repository, type Snapshot } from "@tercet/workspace";
 
 /**
@@ -68,11 +70,11 @@ export class AttemptFiles {
       before,
     );
     copy.tree = snapshot.tree;
-    const files: Changes = { from: before.id, to: snapshot.id, changed: differences.map(changeOf) };
+    const files: WorkspaceChanges = { from: before.id, to: snapshot.id, changed: differences.map(changeOf) };
     return { value, files: differences.length > 0 ? files : undefined };
   }
 
-  async loadChanges(): Promise<Changes> {
+  async loadChanges(): Promise<WorkspaceChanges> {
     const current = await this.#fetchCurrentSnapshot();
     const differences = await this.repository.readDifferences(this.acceptedSnapshot, current);
     return { from: this.acceptedSnapshot.id, to: current.id, changed: differences.map(changeOf) };

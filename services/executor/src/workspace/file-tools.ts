@@ -1,6 +1,6 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { counted, InputError, type JsonObject, quote } from "@tercet/contracts";
+import { countWithNoun, InputError, type JsonObject, quote } from "@tercet/base";
 import { answerSchema } from "@tercet/model";
 import { type Repository, resolveInsideWorkspace, safeRelativePath } from "@tercet/workspace";
 import * as z from "zod";
@@ -54,7 +54,7 @@ export const FILE_TOOLS: Record<string, FileTool> = {
         /(?<=\n)/,
       );
       if (first_line > fileLines.length)
-        throw new InputError(`${quote(path)} has ${counted(fileLines.length, "line")}.`);
+        throw new InputError(`${quote(path)} has ${countWithNoun(fileLines.length, "line")}.`);
       return fileLines.slice(first_line - 1, first_line - 1 + lines).join("");
     },
   ),
@@ -124,7 +124,7 @@ async function readText(file: string, path: string): Promise<TextFile> {
     throw new InputError(`${quote(path)} is over the limit of 8 MiB. Search it instead.`);
   const decoded = decodeFile(await readFile(file));
   if (decoded) return decoded;
-  throw new InputError(`${quote(path)} is a binary file of ${counted(stats.size, "byte")}.`);
+  throw new InputError(`${quote(path)} is a binary file of ${countWithNoun(stats.size, "byte")}.`);
 }
 
 function streamGitOutput(

@@ -1,5 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
-import { compilePattern, InputError, messageOf, WorkBudget } from "@tercet/contracts";
+import { InputError, messageOf } from "@tercet/base";
+import { compilePattern, WorkBudget } from "@tercet/matching";
 
 // Git's own regex engine can use gigabytes on a pattern of twenty characters, and its work cannot be counted.
 // So git only lists candidate lines, and the pattern is run here. The candidates are all lines, or for a

@@ -1,5 +1,7 @@
-import { checkpointsIn, type JournalWriter, type SecretPlace, secretPlacesIn } from "@tercet/contracts";
-import type { Redactor } from "@tercet/runtime";
+import type { JournalWriter } from "@tercet/bus";
+import type { Redactor } from "@tercet/config";
+import type { SecretPlace } from "@tercet/contracts";
+import { checkpointsIn, secretPlacesIn } from "@tercet/run";
 import { EMPTY_SNAPSHOT, objectsAddedBy, type Repository, readObjects } from "@tercet/workspace";
 import type { AttemptFiles } from "./attempt-files.ts";
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { InputError } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
 
 export interface TextFile {
   /** Without a byte order mark. */

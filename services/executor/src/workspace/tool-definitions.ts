@@ -1,4 +1,4 @@
-import { SHELL, type Tool, WORKSPACE_ROOT, WORKSPACE_SERVER } from "@tercet/contracts";
+import { SHELL_TOOL, type Tool, WORKSPACE_ROOT, WORKSPACE_SERVER } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import type { Sandbox } from "@tercet/workspace";
 import * as z from "zod";
@@ -29,7 +29,7 @@ export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools
     }),
   );
   const shellTool: Tool = {
-    name: SHELL,
+    name: SHELL_TOOL,
     description: [
       `Runs a command with sh in the workspace's root${sandbox.settings.sandbox ? `, ${WORKSPACE_ROOT}` : ""}, and gives its output. It fails unless it exits with 0.`,
       `Only changes to the workspace last: no process, variable or other file does. There is no git history${network ? "" : " and no network"}.`,

@@ -1,17 +1,8 @@
+import { InputError, type JsonObject, messageOf } from "@tercet/base";
 import { BusError } from "@tercet/bus";
-import {
-  type Catalogue,
-  describeChanges,
-  InputError,
-  isWorkspaceTool,
-  type JsonObject,
-  messageOf,
-  SHELL,
-  type StepWorkspace,
-  type Tool,
-  type ToolCall,
-} from "@tercet/contracts";
-import type { Redactor } from "@tercet/runtime";
+import type { Redactor } from "@tercet/config";
+import { type Catalogue, SHELL_TOOL, type StepWorkspace, type Tool, type ToolCall } from "@tercet/contracts";
+import { describeChanges, isWorkspaceTool } from "@tercet/run";
 import { type Checkout, type Sandbox, SetupInstaller } from "@tercet/workspace";
 import { type CallOptions, type Toolbox, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
@@ -51,7 +42,7 @@ export class WorkspaceToolbox implements Toolbox {
   }
 
   async waitForTool(name: string, signal: AbortSignal): Promise<Tool | undefined> {
-    const refusal = name === SHELL ? await this.#deps.sandbox.probeForRefusal() : undefined;
+    const refusal = name === SHELL_TOOL ? await this.#deps.sandbox.probeForRefusal() : undefined;
     if (refusal) throw new Error(refusal);
     return this.#otherTools.waitForTool(name, signal);
   }

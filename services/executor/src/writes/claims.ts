@@ -1,17 +1,9 @@
-import { appendClaim, pause, readClaims, readJournal, type StoredClaim } from "@tercet/bus";
-import {
-  type ClaimedWrite,
-  callsIn,
-  type ExecuteTask,
-  hashOf,
-  type JournalEntry,
-  stepIdOfAttempt,
-  type ToolCall,
-  type ToolUse,
-  timeAfter,
-} from "@tercet/contracts";
-import { type NeededClaim, replyOf, writeOf } from "@tercet/run";
+import { hashOf, sleep, timeAfter } from "@tercet/base";
+import { readJournal } from "@tercet/bus";
+import type { ClaimedWrite, ExecuteTask, JournalEntry, ToolCall, ToolUse } from "@tercet/contracts";
+import { callsIn, type NeededClaim, replyOf, stepIdOfAttempt, writeOf } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
+import { appendClaim, readClaims, type StoredClaim } from "../write-claims.ts";
 
 /** The earlier writes that hold a claim which a new call also needs. */
 export interface FoundClaims {
@@ -110,7 +102,7 @@ async function readJournalOnceCallEnds(
   for (let delayMs = FIRST_POLL_MS; ; delayMs = Math.min(2 * delayMs, LONGEST_POLL_MS)) {
     const entries = await readJournal(bus, { run_id, role: "executor", attempt_id });
     if (!isBeingMade(entries, call_id) || bus.clock.now() >= giveUpAtMs) return entries;
-    await pause(delayMs, signal);
+    await sleep(delayMs, signal);
     signal.throwIfAborted();
   }
 }

@@ -1,15 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { pause } from "@tercet/bus";
-import {
-  type Confirm,
-  type Confirmation,
-  callsIn,
-  type JsonObject,
-  messageOf,
-  type ToolCall,
-  type ToolUse,
-} from "@tercet/contracts";
-import { confirmingCall, findValueMisfit } from "@tercet/run";
+import { type JsonObject, messageOf, sleep } from "@tercet/base";
+import type { Confirm, Confirmation, ToolCall, ToolUse } from "@tercet/contracts";
+import { callsIn, confirmingCall, findValueMismatch } from "@tercet/run";
 import { callToolInSpan, MAX_TRIES } from "../calls/send-call.ts";
 import type { ExecutorContext } from "../context.ts";
 import type { ToolReply } from "../tools/toolbox.ts";
@@ -37,7 +29,7 @@ async function runConfirmingRead(
   const use = { call_id: confirmingCallId({ call_id, idempotency_key }), ...readCall };
   const { ok, text, structured } = problem ? failedReply(problem) : await sendReadWithRetries(use, context);
   const values = ok ? [text, structured].filter((value) => value !== undefined) : [];
-  const mismatches = values.map((value) => findValueMisfit(confirm.made_if, value));
+  const mismatches = values.map((value) => findValueMismatch(confirm.made_if, value));
   const shows_it_was_made = mismatches.includes(undefined);
   // If the read's result could not be checked against `made_if`, the read proves nothing either way.
   const uncheckedMismatch = shows_it_was_made
@@ -121,6 +113,6 @@ async function sendReadWithRetries(use: ToolUse, { allTools, signal }: ExecutorC
     }
     signal.throwIfAborted();
     if (tries === MAX_TRIES) return reply;
-    await pause(Math.min(reply.rate_limit?.retry_after_ms ?? RETRY_MS, LONGEST_WAIT_MS), signal);
+    await sleep(Math.min(reply.rate_limit?.retry_after_ms ?? RETRY_MS, LONGEST_WAIT_MS), signal);
   }
 }

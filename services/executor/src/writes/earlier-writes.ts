@@ -1,12 +1,6 @@
 import { readJournal, type Transport } from "@tercet/bus";
-import {
-  callsIn,
-  type EarlierWrite,
-  type ExecuteTask,
-  type RecordedCall,
-  type RecordedWrite,
-} from "@tercet/contracts";
-import { type KnownWrite, replyOf, writeOf } from "@tercet/run";
+import type { EarlierWrite, ExecuteTask, RecordedWrite } from "@tercet/contracts";
+import { callsIn, type KnownWrite, type RecordedCall, replyOf, writeOf } from "@tercet/run";
 
 // The run's log has only a summary of each earlier write. These functions read the rest from the write's
 // journal.

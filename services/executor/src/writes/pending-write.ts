@@ -1,21 +1,15 @@
-import {
-  type ClaimedWrite,
-  canonicalJson,
-  type ExecuteTask,
-  findGateReason,
-  type Tool,
-  type ToolCall,
-  type WriteRules,
-} from "@tercet/contracts";
+import { canonicalJson } from "@tercet/base";
+import type { ClaimedWrite, ExecuteTask, Tool, ToolCall, WriteRules } from "@tercet/contracts";
 import {
   claimsNeededFor,
   decideWrite,
-  describeQuestion,
+  describeWriteQuestion,
   type ProposedCall,
-  type Question,
   type WriteDecision,
+  type WriteQuestion,
   writesToShow,
 } from "@tercet/run";
+import { findReasonToAskApproval } from "../approval-rules.ts";
 import { approvalRequestFor, journalEntryFor, journalUnsentCall, type OpenCall } from "../calls/open-call.ts";
 import { replyConfirmedByPerson, replyConfirmedByRead, replyFromRecord, resultOf } from "../calls/replies.ts";
 import { type CallProgress, sendCall } from "../calls/send-call.ts";
@@ -102,7 +96,7 @@ export class PendingWrite {
     const because =
       !is_approved &&
       !openCall.recordedCall &&
-      (caution?.because ?? findGateReason(tool.approval, openCall.use.arguments));
+      (caution?.because ?? findReasonToAskApproval(tool.approval, openCall.use.arguments));
     if (because)
       return { ...approvalRequestFor(openCall, tool, because), may_repeat: caution?.may_repeat, covers };
 
@@ -137,7 +131,7 @@ export class PendingWrite {
   }
 
   async #askPerson(
-    question: Question,
+    question: WriteQuestion,
     { openCall: { use, recordedCall }, tool }: DecisionInputs,
   ): Promise<CallProgress> {
     const { bus, journal } = this.#context;
@@ -157,7 +151,7 @@ export class PendingWrite {
       type: "parked",
       kind,
       call: { ...use, arguments: question.arguments },
-      ...describeQuestion(question, { shown: writesWithReplies, confirmation }),
+      ...describeWriteQuestion(question, { shown: writesWithReplies, confirmation }),
       covers,
       ...(kind === "approval" && { may_repeat: true, input_schema: tool?.input_schema }),
     };

@@ -1,4 +1,4 @@
-import { parseExactly } from "@tercet/contracts/exact-json";
+import { parseExactly } from "@tercet/base/browser";
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, fetchFromApi } from "./fetch.ts";
 import { pause, RETRY_MS } from "./retry.ts";

@@ -1,4 +1,4 @@
-import { parseExactly } from "@tercet/contracts/exact-json";
+import { parseExactly } from "@tercet/base/browser";
 import { createParser } from "eventsource-parser";
 import { useEffect, useState } from "preact/hooks";
 import type { DescribedLogEntry } from "../../src/api/schemas.ts";

@@ -1,4 +1,4 @@
-import { safe } from "@tercet/contracts/wording";
+import { escapeControlCharacters } from "@tercet/base/browser";
 import type { ComponentChildren } from "preact";
 import type { Resource } from "../api/use-resource.ts";
 
@@ -12,7 +12,7 @@ export function Notice({
   if (!children) return null;
   return (
     <p class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
-      {typeof children === "string" ? safe(children) : children}
+      {typeof children === "string" ? escapeControlCharacters(children) : children}
     </p>
   );
 }

@@ -1,5 +1,4 @@
-import type { Json } from "@tercet/contracts";
-import { exactly, excerpt, safe } from "@tercet/contracts/wording";
+import { escapeControlCharacters, excerpt, type Json, toVisibleJson } from "@tercet/base/browser";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
@@ -9,7 +8,7 @@ const PREVIEW_PATTERN = /^(.{0,600}(\n|$)){0,12}.{0,600}/;
 /** Shows a string as plain text, and any other value as JSON. */
 export function JsonValue({ of: value }: { of: Json }) {
   const [showsAll, setShowsAll] = useState(false);
-  const text = typeof value === "string" ? safe(value) : exactly(value, 2);
+  const text = typeof value === "string" ? escapeControlCharacters(value) : toVisibleJson(value, 2);
   const preview = PREVIEW_PATTERN.exec(text)?.[0] ?? "";
   const isCut = !showsAll && preview.length < text.length;
   return (

@@ -1,4 +1,5 @@
-import { counted, describeModelWait, safe } from "@tercet/contracts/wording";
+import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
+import { describeModelWait } from "@tercet/run/wording";
 import type { DeadLetterPage, Fleet } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge } from "../components/badge.tsx";
@@ -121,7 +122,7 @@ function DeadLetterList({ address, total }: { address: URL; total: number | unde
         <h2 id="dead">Dead letters</h2>
         {total ? (
           <p class="quiet">
-            {counted(total, "letter")}. To send or drop one: <code>tercet dead</code>
+            {countWithNoun(total, "letter")}. To send or drop one: <code>tercet dead</code>
           </p>
         ) : null}
       </div>
@@ -130,21 +131,22 @@ function DeadLetterList({ address, total }: { address: URL; total: number | unde
         {letters.map(({ id, at, service, subject, reason, run_id, body }) => (
           <li key={id} class="letter stack tight">
             <p class="quiet">
-              Letter {id} · {safe(service)} · <Time at={at} />
+              Letter {id} · {escapeControlCharacters(service)} · <Time at={at} />
               {run_id && (
                 <>
                   {" "}
-                  · <Link href={`/runs/${encodeURIComponent(run_id)}`}>{safe(run_id)}</Link>
+                  ·{" "}
+                  <Link href={`/runs/${encodeURIComponent(run_id)}`}>{escapeControlCharacters(run_id)}</Link>
                 </>
               )}
             </p>
-            <p class="prose">{safe(reason)}</p>
+            <p class="prose">{escapeControlCharacters(reason)}</p>
             <details>
               <summary>The message</summary>
               <FactList
                 kind="fields"
                 of={[
-                  ["Subject", <code key="subject">{safe(subject)}</code>],
+                  ["Subject", <code key="subject">{escapeControlCharacters(subject)}</code>],
                   ["Body", <JsonValue key="body" of={body} />],
                 ]}
               />

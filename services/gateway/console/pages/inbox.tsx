@@ -1,4 +1,4 @@
-import { counted } from "@tercet/contracts/wording";
+import { countWithNoun } from "@tercet/base/browser";
 import type { RequestPage } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { EmptyState, LoadStatus } from "../components/notices.tsx";
@@ -18,7 +18,7 @@ export function InboxPage({ address }: { address: URL }) {
     <>
       <div class="row spread">
         <h1>Inbox</h1>
-        {total > 0 && <p class="quiet">{counted(total, "open request")}, the oldest first</p>}
+        {total > 0 && <p class="quiet">{countWithNoun(total, "open request")}, the oldest first</p>}
       </div>
       <LoadStatus of={inbox} />
       <RequestList key={address.search} items={requests} onAnswered={inbox.reload} />

@@ -1,4 +1,5 @@
-import type { Goal, Json } from "@tercet/contracts";
+import type { Json } from "@tercet/base/browser";
+import type { Goal } from "@tercet/contracts";
 import { useState } from "preact/hooks";
 import type { Fleet } from "../../src/api/schemas.ts";
 import { ApiError, postToApi } from "../api/fetch.ts";

@@ -1,4 +1,4 @@
-import { counted, dollars } from "@tercet/contracts/wording";
+import { countWithNoun, formatDollars } from "@tercet/base/browser";
 import type { StatsReply } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { LoadStatus, Notice } from "../components/notices.tsx";
@@ -51,7 +51,7 @@ export function QualityCharts({ address }: { address: URL }) {
       <LoadStatus of={statsResource} />
       <Notice tone="idle">
         {statsResource.data?.reached_limit &&
-          `These are of the latest ${counted(
+          `These are of the latest ${countWithNoun(
             sum(allRows, ({ runs }) => runs),
             "run",
           )}. For all of them: tercet stats`}
@@ -89,7 +89,7 @@ export function QualityCharts({ address }: { address: URL }) {
           title="Cost"
           caption={`${sum(rows, ({ tokens }) => tokens).toLocaleString()} tokens`}
           measure={(someRows) => sum(someRows, ({ cost_usd }) => cost_usd)}
-          format={dollars}
+          format={formatDollars}
         />
       </div>
     </section>

@@ -1,4 +1,4 @@
-import { counted, safe } from "@tercet/contracts/wording";
+import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
 import { useEffect, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
@@ -52,7 +52,7 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
           <RequestList
             title={
               run.requests.length > 0
-                ? `Waiting for you: ${counted(run.requests.length, "request")}`
+                ? `Waiting for you: ${countWithNoun(run.requests.length, "request")}`
                 : "Requests"
             }
             items={run.requests.map((request) => ({ ...request, run_id: runId, goal: run.goal }))}
@@ -77,13 +77,16 @@ function RunOutcome({ run: { output, final_review, files_changed } }: { run: Run
         {results.map(([name, value]) => (
           <div key={name}>
             <h3>
-              <code>{safe(name)}</code>
+              <code>{escapeControlCharacters(name)}</code>
             </h3>
             <JsonValue of={value} />
           </div>
         ))}
         {files_changed.length > 0 && (
-          <FactList kind="fields" of={[["Files changed", safe(files_changed.join("\n"))]]} />
+          <FactList
+            kind="fields"
+            of={[["Files changed", escapeControlCharacters(files_changed.join("\n"))]]}
+          />
         )}
         {final_review && <VerdictSummary title="Final review" of={final_review} />}
       </div>

@@ -1,5 +1,5 @@
+import { countWithNoun, escapeControlCharacters, formatDollars } from "@tercet/base/browser";
 import type { RunStatus, RunSummary } from "@tercet/contracts";
-import { counted, dollars, safe } from "@tercet/contracts/wording";
 import type { Fleet, RunList } from "../../src/api/schemas.ts";
 import { useRights } from "../api/rights.ts";
 import { useResource } from "../api/use-resource.ts";
@@ -26,7 +26,7 @@ export function RunsPage({ address }: { address: URL }) {
       {maySubmit && <NewGoalForm workers={fleet?.workers ?? []} />}
       <Notice tone="warn">
         {orchestratorStatus?.workers === 0 &&
-          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${counted(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
+          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${countWithNoun(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
       </Notice>
       <nav class="tabs" aria-label="Filters">
         {[undefined, ...STATUSES].map((choice) => (
@@ -40,7 +40,7 @@ export function RunsPage({ address }: { address: URL }) {
         ))}
         {blueprint && (
           <Link href={withQuery("/", { status })} aria-current>
-            blueprint {safe(blueprint)} ✕
+            blueprint {escapeControlCharacters(blueprint)} ✕
           </Link>
         )}
       </nav>
@@ -71,18 +71,20 @@ function RunRow({ run, status }: { run: RunSummary; status: string | undefined }
     <li class="run-row">
       <Badge word={run.status} />
       <div class="what">
-        <Link href={`/runs/${run.run_id}`}>{safe(run.goal)}</Link>
+        <Link href={`/runs/${run.run_id}`}>{escapeControlCharacters(run.goal)}</Link>
         <p class="quiet">
           <code>{run.run_id}</code> ·{" "}
-          <Link href={withQuery("/", { status, blueprint: run.blueprint })}>{safe(run.blueprint)}</Link> ·{" "}
-          <Time at={run.started_at} />
+          <Link href={withQuery("/", { status, blueprint: run.blueprint })}>
+            {escapeControlCharacters(run.blueprint)}
+          </Link>{" "}
+          · <Time at={run.started_at} />
           {run.open_requests > 0 && (
-            <span class="asks person"> · {counted(run.open_requests, "open request")}</span>
+            <span class="asks person"> · {countWithNoun(run.open_requests, "open request")}</span>
           )}
         </p>
       </div>
       <Progress done={run.steps_done} total={run.steps_total} />
-      <span class="cost">{dollars(run.cost_usd)}</span>
+      <span class="cost">{formatDollars(run.cost_usd)}</span>
     </li>
   );
 }

@@ -1,13 +1,17 @@
-import type { Json, JsonObject } from "@tercet/contracts";
-import { ExactNumber } from "@tercet/contracts/exact-json";
-import { parseJson } from "@tercet/contracts/strict-json";
-import { exactly, safe } from "@tercet/contracts/wording";
+import {
+  ExactNumber,
+  escapeControlCharacters,
+  type Json,
+  type JsonObject,
+  parseStrictJson,
+  toVisibleJson,
+} from "@tercet/base/browser";
 
 /** A call's arguments while a person edits them, either as one text for each argument or as one JSON text. */
 export type ArgumentsDraft = { fields: Map<string, string> } | { json: string };
 
 export function parseTypedJson(text: string, subject: string): Json {
-  const parsed = parseJson(text);
+  const parsed = parseStrictJson(text);
   if (!parsed.ok) throw new Error(`${subject} is not valid: ${parsed.problems.join("; ")}`);
   return parsed.value;
 }
@@ -16,9 +20,12 @@ export const isNumber = (value: Json) => typeof value === "number" || value inst
 
 /** A string with invisible or control characters is not plain text. It is edited as JSON, which shows those characters as escapes. */
 export const isPlainText = (value: Json | undefined): value is string =>
-  typeof value === "string" && exactly(value) === JSON.stringify(value) && safe(value) === value;
+  typeof value === "string" &&
+  toVisibleJson(value) === JSON.stringify(value) &&
+  escapeControlCharacters(value) === value;
 
-export const editableTextOf = (value: Json | undefined) => (isPlainText(value) ? value : exactly(value, 2));
+export const editableTextOf = (value: Json | undefined) =>
+  isPlainText(value) ? value : toVisibleJson(value, 2);
 
 export function parseDraft(draft: ArgumentsDraft, original: JsonObject): JsonObject {
   if ("json" in draft) {

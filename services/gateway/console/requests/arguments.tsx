@@ -1,12 +1,11 @@
-import type { JsonObject } from "@tercet/contracts";
-import { exactly } from "@tercet/contracts/wording";
+import { type JsonObject, toVisibleJson } from "@tercet/base/browser";
 import { useEffect, useRef } from "preact/hooks";
 import { useAction } from "../api/use-action.ts";
 import { Notice } from "../components/notices.tsx";
 import { FactList } from "../components/values.tsx";
 import { type ArgumentsDraft, editableTextOf, isNumber, isPlainText, parseDraft } from "./arguments-draft.ts";
 
-const escapeName = (name: string) => exactly(name).slice(1, -1);
+const escapeName = (name: string) => toVisibleJson(name).slice(1, -1);
 
 /** The arguments are never shortened, because they are exactly what the person approves. */
 export function ArgumentList({ of: args }: { of: JsonObject }) {
@@ -15,7 +14,7 @@ export function ArgumentList({ of: args }: { of: JsonObject }) {
       kind="fields"
       of={Object.entries(args).map(([name, value]) => [
         escapeName(name),
-        <code key={name}>{exactly(value)}</code>,
+        <code key={name}>{toVisibleJson(value)}</code>,
       ])}
     />
   );
@@ -83,7 +82,7 @@ export function ArgumentsEditor({
         type="button"
         class="plain"
         onClick={() =>
-          convertAction.run(async () => onChange({ json: exactly(parseDraft(draft, original), 2) }))
+          convertAction.run(async () => onChange({ json: toVisibleJson(parseDraft(draft, original), 2) }))
         }
       >
         Edit as JSON

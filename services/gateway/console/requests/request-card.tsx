@@ -1,5 +1,6 @@
+import { escapeControlCharacters } from "@tercet/base/browser";
 import type { Choice } from "@tercet/contracts";
-import { isGatedCall, safe } from "@tercet/contracts/wording";
+import { isGatedCall } from "@tercet/run/wording";
 import { useEffect, useRef } from "preact/hooks";
 import type { AnswerBody } from "../../src/api/schemas.ts";
 import { useRights } from "../api/rights.ts";
@@ -80,7 +81,7 @@ export function RequestCard({
             </span>
             {call && (
               <code>
-                <b>{safe(call.tool)}</b>
+                <b>{escapeControlCharacters(call.tool)}</b>
               </code>
             )}
             <span class="quiet">

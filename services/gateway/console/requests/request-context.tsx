@@ -1,5 +1,6 @@
+import { escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base/browser";
 import type { InboxItem, Plan } from "@tercet/contracts";
-import { exactly, excerpt, isGatedCall, safe } from "@tercet/contracts/wording";
+import { isGatedCall } from "@tercet/run/wording";
 import { FactList, JsonValue, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
 import { CriteriaTable } from "../run/attempt.tsx";
@@ -13,9 +14,9 @@ export function RequestContext({ request }: { request: InboxItem }) {
     <FactList
       kind="fields"
       of={[
-        ["Step", step && safe(step.description)],
-        ["Done when", attempts.length > 0 && step?.done_when && safe(step.done_when)],
-        ["Item", item !== undefined && <code>{excerpt(exactly(item), MAX_ITEM_LENGTH)}</code>],
+        ["Step", step && escapeControlCharacters(step.description)],
+        ["Done when", attempts.length > 0 && step?.done_when && escapeControlCharacters(step.done_when)],
+        ["Item", item !== undefined && <code>{excerpt(toVisibleJson(item), MAX_ITEM_LENGTH)}</code>],
         [
           "Earlier write",
           earlier_writes.length > 0 &&
@@ -27,7 +28,7 @@ export function RequestContext({ request }: { request: InboxItem }) {
               </div>
             )),
         ],
-        ["Why", isGatedCall(request) && safe(message)],
+        ["Why", isGatedCall(request) && escapeControlCharacters(message)],
       ]}
     />
   );
@@ -45,7 +46,7 @@ export function RequestContext({ request }: { request: InboxItem }) {
         </details>
       ) : (
         <>
-          <p class="prose">{safe(message)}</p>
+          <p class="prose">{escapeControlCharacters(message)}</p>
           {stepFacts}
         </>
       )}
@@ -57,10 +58,10 @@ export function RequestContext({ request }: { request: InboxItem }) {
           <FactList
             kind="fields"
             of={[
-              ["Evidence", safe(evidence.join("\n"))],
+              ["Evidence", escapeControlCharacters(evidence.join("\n"))],
               ["Output", output && <JsonValue of={output} />],
-              ["Error", error && safe(error)],
-              ["Critic", reason && safe(reason)],
+              ["Error", error && escapeControlCharacters(error)],
+              ["Critic", reason && escapeControlCharacters(reason)],
             ]}
           />
           <CriteriaTable results={failed_criteria} />
@@ -78,8 +79,8 @@ function ProposedPlan({ plan: { spec, steps } }: { plan: Plan }) {
         <FactList
           kind="fields"
           of={[
-            ["Scope", safe(spec.scope)],
-            ["Constraints", safe(spec.constraints.join("\n"))],
+            ["Scope", escapeControlCharacters(spec.scope)],
+            ["Constraints", escapeControlCharacters(spec.constraints.join("\n"))],
           ]}
         />
       )}
@@ -90,23 +91,23 @@ function ProposedPlan({ plan: { spec, steps } }: { plan: Plan }) {
               <code>
                 <b>{id}</b>
               </code>{" "}
-              {safe(description)}
+              {escapeControlCharacters(description)}
             </p>
             <FactList
               kind="fields"
               of={[
                 ["After", depends_on.join(", ")],
                 ["By", specialist],
-                ["For each of", for_each && safe(for_each)],
+                ["For each of", for_each && escapeControlCharacters(for_each)],
                 [
                   "Calls",
                   call && (
                     <code>
-                      {safe(call.tool)} {exactly(call.arguments ?? {})}
+                      {escapeControlCharacters(call.tool)} {toVisibleJson(call.arguments ?? {})}
                     </code>
                   ),
                 ],
-                ["Done when", done_when && safe(done_when)],
+                ["Done when", done_when && escapeControlCharacters(done_when)],
               ]}
             />
           </li>

@@ -1,5 +1,6 @@
+import { countWithNoun, escapeControlCharacters, excerpt } from "@tercet/base/browser";
 import type { InboxItem } from "@tercet/contracts";
-import { counted, excerpt, isGatedCall, safe } from "@tercet/contracts/wording";
+import { isGatedCall } from "@tercet/run/wording";
 import { useState } from "preact/hooks";
 import type { AnswerBody, CommandOutcome } from "../../src/api/schemas.ts";
 import { ApiError, postToApi } from "../api/fetch.ts";
@@ -109,7 +110,7 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
                 indeterminate={selectedRows.length > 0 && !isAllSelected}
                 onChange={() => setRowsSelected(selectableRows, !isAllSelected)}
               />
-              All {counted(selectableRows.length, "call")}
+              All {countWithNoun(selectableRows.length, "call")}
             </label>
             <div class="row">
               <button type="button" class="primary" {...bulkButtonProps("approve")}>
@@ -126,7 +127,9 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
         <section key={key} class="stack tight">
           {!title && (
             <h2 class="of-run">
-              <Link href={`/runs/${request.run_id}`}>{safe(excerpt(request.goal, MAX_GOAL_LENGTH))}</Link>{" "}
+              <Link href={`/runs/${request.run_id}`}>
+                {escapeControlCharacters(excerpt(request.goal, MAX_GOAL_LENGTH))}
+              </Link>{" "}
               <code class="quiet">{request.run_id}</code>
             </h2>
           )}
@@ -135,7 +138,7 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
       ))}
       {closedRows.length > 0 && (
         <button type="button" class="plain" onClick={clearClosed}>
-          Clear {counted(closedRows.length, "closed request")}
+          Clear {countWithNoun(closedRows.length, "closed request")}
         </button>
       )}
     </div>

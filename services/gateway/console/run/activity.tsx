@@ -1,5 +1,5 @@
+import { escapeControlCharacters } from "@tercet/base/browser";
 import type { RunEvent, RunView } from "@tercet/contracts";
-import { safe } from "@tercet/contracts/wording";
 import { useState } from "preact/hooks";
 import type { DescribedLogEntry } from "../../src/api/schemas.ts";
 import { Badge } from "../components/badge.tsx";
@@ -58,7 +58,7 @@ export function Activity({ log, run }: { log: DescribedLogEntry[]; run: RunView 
             <li key={key}>
               <Time at={at} clock />
               <Badge word={label} />
-              <span class="prose">{safe(text)}</span>
+              <span class="prose">{escapeControlCharacters(text)}</span>
             </li>
           ))}
       </ol>

@@ -1,5 +1,5 @@
+import { escapeControlCharacters, formatDuration, toVisibleJson } from "@tercet/base/browser";
 import type { Attempt, FinalReview, StepView, Verdict } from "@tercet/contracts";
-import { duration, exactly, safe } from "@tercet/contracts/wording";
 import { useEffect } from "preact/hooks";
 import type { AttemptWork, RunDetails } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
@@ -49,7 +49,7 @@ function AttemptCard({
         <h3>Attempt {number}</h3>
         <span class="quiet">
           <Time at={started_at} clock />
-          {result && ` · ${duration(result.execution_time_ms)} · ${result.status}`}
+          {result && ` · ${formatDuration(result.execution_time_ms)} · ${result.status}`}
         </span>
       </div>
       {attempt.run_id && work.error?.status === 404 ? (
@@ -61,10 +61,13 @@ function AttemptCard({
       <Notice tone="warn">{result?.halt?.reason ?? result?.error}</Notice>
       {summary && (
         <details>
-          <summary>Active task: {safe(summary.active_task)}</summary>
+          <summary>Active task: {escapeControlCharacters(summary.active_task)}</summary>
           <FactList
             kind="fields"
-            of={Object.entries(summary).map(([name, text]) => [underscoresToSpaces(name), safe(text)])}
+            of={Object.entries(summary).map(([name, text]) => [
+              underscoresToSpaces(name),
+              escapeControlCharacters(text),
+            ])}
           />
         </details>
       )}
@@ -104,9 +107,9 @@ function ToolCall({
       <summary>
         <Badge word={result ? (result.ok ? "ok" : "failed") : "no result"} />
         <code class="what">
-          <b>{safe(tool)}</b> {exactly(args)}
+          <b>{escapeControlCharacters(tool)}</b> {toVisibleJson(args)}
         </code>
-        {result && <span class="quiet">{duration(result.duration_ms)}</span>}
+        {result && <span class="quiet">{formatDuration(result.duration_ms)}</span>}
       </summary>
       <FactList
         kind="fields"
@@ -127,7 +130,7 @@ function Diff({ patch }: { patch: string }) {
     <div>
       <h4>Diff</h4>
       <pre class="diff">
-        {safe(patch)
+        {escapeControlCharacters(patch)
           .trimEnd()
           .split("\n")
           .map((line, index) => (
@@ -152,7 +155,7 @@ export function VerdictSummary({
         <Badge word={verdict} />
         <span class="quiet">by {JUDGE_NAMES[judged_by]}</span>
       </div>
-      <p class="prose">{safe(reason)}</p>
+      <p class="prose">{escapeControlCharacters(reason)}</p>
       <CriteriaTable results={criteria_results} />
     </div>
   );
@@ -180,18 +183,18 @@ export function CriteriaTable({ results }: { results: Verdict["criteria_results"
               >
                 {passed ? "✓" : "✗"}
               </span>
-              {safe(name)}
+              {escapeControlCharacters(name)}
             </td>
             <td data-label="Expected">
               {expected === undefined
                 ? ""
                 : typeof expected === "string"
-                  ? safe(expected)
-                  : exactly(expected)}
+                  ? escapeControlCharacters(expected)
+                  : toVisibleJson(expected)}
             </td>
             <td data-label="Actual">
               {score !== undefined && `${score}/10 `}
-              {safe(actual)}
+              {escapeControlCharacters(actual)}
             </td>
           </tr>
         ))}

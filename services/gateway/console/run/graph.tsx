@@ -1,5 +1,5 @@
+import { countWithNoun, escapeControlCharacters, excerpt } from "@tercet/base/browser";
 import type { StepView } from "@tercet/contracts";
-import { counted, excerpt, safe } from "@tercet/contracts/wording";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { toneOf, underscoresToSpaces } from "../components/badge.tsx";
 import { navigateOnClick } from "../router.tsx";
@@ -76,7 +76,7 @@ export function PlanGraph({ steps, revision, selected, addressOf }: PlanGraphPro
               aria-current={step.id === selected}
               tabindex={nodes.length > MAX_TAB_STOPS ? -1 : 0}
             >
-              <title>{`${step.id}: ${safe(step.description)}`}</title>
+              <title>{`${step.id}: ${escapeControlCharacters(step.description)}`}</title>
               <rect x={x} y={y} {...NODE_SIZE} rx={9} />
               <text x={x + 12} y={y + 23} class="id">
                 {excerpt(step.id, ID_LENGTH)}
@@ -101,7 +101,7 @@ function captionOf(
   const acceptedCount = items.filter((item) => item.status === "accepted").length;
   const note =
     (items.length > 0 && `${acceptedCount}/${items.length}`) ||
-    (attempts > 1 && counted(attempts, "attempt")) ||
+    (attempts > 1 && countWithNoun(attempts, "attempt")) ||
     (revision < shownRevision && "kept");
   return [underscoresToSpaces(status), note].filter(Boolean).join(" · ");
 }

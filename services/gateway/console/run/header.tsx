@@ -1,4 +1,11 @@
-import { counted, dollars, duration, excerpt, progressOf, safe } from "@tercet/contracts/wording";
+import {
+  countWithNoun,
+  escapeControlCharacters,
+  excerpt,
+  formatDollars,
+  formatDuration,
+} from "@tercet/base/browser";
+import { progressOf } from "@tercet/run/wording";
 import { useState } from "preact/hooks";
 import type { CommandOutcome, RunDetails } from "../../src/api/schemas.ts";
 import { postToApi } from "../api/fetch.ts";
@@ -39,7 +46,7 @@ export function RunHeader({ run }: { run: RunDetails }) {
           {!run.ended_at && <CancelButton runId={run.run_id} />}
         </div>
       </div>
-      <h1 class="goal">{safe(excerpt(run.goal, TITLE_LENGTH))}</h1>
+      <h1 class="goal">{escapeControlCharacters(excerpt(run.goal, TITLE_LENGTH))}</h1>
       {run.goal.length > TITLE_LENGTH && (
         <details>
           <summary>The whole goal</summary>
@@ -51,13 +58,13 @@ export function RunHeader({ run }: { run: RunDetails }) {
           ["Steps", <Progress key="steps" done={done} total={total} />],
           [
             "Cost",
-            `${dollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""}${run.limits.max_cost_usd === null ? "" : ` of $${run.limits.max_cost_usd}`}`,
+            `${formatDollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""}${run.limits.max_cost_usd === null ? "" : ` of $${run.limits.max_cost_usd}`}`,
           ],
           ["Tokens", (usage.input_tokens + usage.output_tokens).toLocaleString()],
-          ["Time", duration(Math.max(elapsedMs, 0))],
+          ["Time", formatDuration(Math.max(elapsedMs, 0))],
           ["Started", <Time key="started" at={run.started_at} />],
-          ["Blueprint", safe(run.blueprint)],
-          ["Scope", run.scope && safe(run.scope)],
+          ["Blueprint", escapeControlCharacters(run.blueprint)],
+          ["Scope", run.scope && escapeControlCharacters(run.scope)],
           ["Schedule", run.schedule?.name],
           ["Retry of", linkTo(run.retry_of)],
           ["Retried as", linkTo(run.retried_as)],
@@ -72,8 +79,8 @@ function describeCurrentWork({ tasks, revision }: RunDetails): string {
   const countTasks = (wantedKind: string) => tasks.filter(({ kind }) => kind === wantedKind).length;
   return [
     countTasks("plan") > 0 && (revision > 0 ? "revising the plan" : "planning"),
-    countTasks("execute") > 0 && `executing ${counted(countTasks("execute"), "step")}`,
-    countTasks("critique") > 0 && `judging ${counted(countTasks("critique"), "result")}`,
+    countTasks("execute") > 0 && `executing ${countWithNoun(countTasks("execute"), "step")}`,
+    countTasks("critique") > 0 && `judging ${countWithNoun(countTasks("critique"), "result")}`,
     countTasks("review") > 0 && "in its final review",
   ]
     .filter(Boolean)

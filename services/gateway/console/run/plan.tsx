@@ -1,5 +1,5 @@
+import { escapeControlCharacters } from "@tercet/base/browser";
 import type { StepView } from "@tercet/contracts";
-import { safe } from "@tercet/contracts/wording";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { EmptyState, Notice } from "../components/notices.tsx";
 import { FactList } from "../components/values.tsx";
@@ -65,9 +65,9 @@ export function PlanSection({ run, address }: { run: RunDetails; address: URL })
           <FactList
             kind="fields"
             of={[
-              ["Scope", safe(run.spec.scope)],
-              ["Constraints", safe(run.spec.constraints.join("\n"))],
-              ["Acceptance", safe(run.spec.acceptance.join("\n"))],
+              ["Scope", escapeControlCharacters(run.spec.scope)],
+              ["Constraints", escapeControlCharacters(run.spec.constraints.join("\n"))],
+              ["Acceptance", escapeControlCharacters(run.spec.acceptance.join("\n"))],
             ]}
           />
         </details>

@@ -1,5 +1,5 @@
+import { countWithNoun, escapeControlCharacters, formatDollars, toVisibleJson } from "@tercet/base/browser";
 import type { StepView } from "@tercet/contracts";
-import { counted, dollars, exactly, safe } from "@tercet/contracts/wording";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { Badge } from "../components/badge.tsx";
@@ -71,28 +71,30 @@ function StepRow({
         <span class="what">
           <code>{step.id}</code>{" "}
           <span class="quiet">
-            {safe(step.active_task ?? (step.item_of ? exactly(step.item) : step.description))}
+            {escapeControlCharacters(
+              step.active_task ?? (step.item_of ? toVisibleJson(step.item) : step.description),
+            )}
           </span>
         </span>
-        <span class="quiet tries">{step.attempts > 1 && counted(step.attempts, "attempt")}</span>
-        <span class="cost">{cost > 0 && dollars(cost)}</span>
+        <span class="quiet tries">{step.attempts > 1 && countWithNoun(step.attempts, "attempt")}</span>
+        <span class="cost">{cost > 0 && formatDollars(cost)}</span>
       </button>
       {isOpen && (
         <div class="step-body stack">
           <FactList
             kind="fields"
             of={[
-              ["Task", safe(step.description)],
-              ["Item", step.item_of && <code>{exactly(step.item)}</code>],
+              ["Task", escapeControlCharacters(step.description)],
+              ["Item", step.item_of && <code>{toVisibleJson(step.item)}</code>],
               ["After", step.depends_on.join(", ")],
               ["Specialist", step.specialist !== "default" && step.specialist],
-              ["Done when", step.done_when && safe(step.done_when)],
+              ["Done when", step.done_when && escapeControlCharacters(step.done_when)],
               [
                 "Criteria",
                 !step.history.some(({ verdict }) => verdict) &&
-                  safe(step.criteria.map(({ name }) => name).join("\n")),
+                  escapeControlCharacters(step.criteria.map(({ name }) => name).join("\n")),
               ],
-              ["Reason", step.reason && safe(step.reason)],
+              ["Reason", step.reason && escapeControlCharacters(step.reason)],
               ["Accepted by", step.accepted_by === "person" && "a person"],
             ]}
           />

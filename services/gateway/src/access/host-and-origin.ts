@@ -1,4 +1,4 @@
-import { quote } from "@tercet/contracts";
+import { quote } from "@tercet/base";
 import type { MiddlewareHandler } from "hono";
 import { HttpError } from "../http-errors.ts";
 import { type GatewaySettings, isLoopback } from "../settings.ts";

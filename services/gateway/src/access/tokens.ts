@@ -1,5 +1,6 @@
-import { check, InputError, messageOf, Name, orThrow } from "@tercet/contracts";
-import { parseStructured, readTextFile } from "@tercet/runtime";
+import { check, InputError, messageOf, valueOrThrow } from "@tercet/base";
+import { parseStructured, readTextFile } from "@tercet/config";
+import { Name } from "@tercet/contracts";
 import * as z from "zod";
 
 const MIN_TOKEN_LENGTH = 24;
@@ -31,7 +32,7 @@ export type Tokens = z.infer<typeof Tokens>;
 export function readTokens(path: string): Tokens {
   const { text } = readTextFile(path);
   try {
-    return orThrow(check(Tokens, parseStructured(text, path) ?? {}), path);
+    return valueOrThrow(check(Tokens, parseStructured(text, path) ?? {}), path);
   } catch (error) {
     // A parser's error may quote the file, and errors end up in logs. So whatever could be a token is removed.
     const [heading = "", ...otherLines] = messageOf(error).split("\n");

@@ -1,5 +1,5 @@
 import type { RouteConfig, RouteHandler } from "@hono/zod-openapi";
-import type { Environment } from "@tercet/bus";
+import type { Environment } from "@tercet/base";
 import type { Logger } from "@tercet/runtime";
 import type { Context, MiddlewareHandler } from "hono";
 import * as z from "zod";

@@ -1,4 +1,5 @@
-import { pause, type Transport } from "@tercet/bus";
+import { sleep } from "@tercet/base";
+import type { Transport } from "@tercet/bus";
 
 /** A heartbeat keeps proxies from closing a quiet stream, and lets the reader notice a dead stream. */
 const HEARTBEAT_MS = 10_000;
@@ -45,7 +46,7 @@ async function* readChunksWithHeartbeats(events: Events, bus: Transport): AsyncG
     yield "retry: 1000\n\n";
     for (let nextEvent = events.next(); bus.status === "connected"; ) {
       const timer = new AbortController();
-      const result = await Promise.race([nextEvent, pause(HEARTBEAT_MS, timer.signal)]).finally(() =>
+      const result = await Promise.race([nextEvent, sleep(HEARTBEAT_MS, timer.signal)]).finally(() =>
         timer.abort(),
       );
       if (result?.done) return;

@@ -1,7 +1,7 @@
 // Request bodies do not go through the library's validator, because that validator uses `JSON.parse`. `JSON.parse`
 // rounds long numbers and keeps the last of two equal keys, so an approved call could differ from the one that was sent.
 
-import { check, decodeUnicode, parseJson } from "@tercet/contracts";
+import { check, decodeText, parseStrictJson } from "@tercet/base";
 import type { HonoRequest } from "hono";
 import type * as z from "zod";
 import { HttpError, orBadRequest } from "../http-errors.ts";
@@ -16,8 +16,8 @@ export async function readJsonBody<Body>(request: HonoRequest, schema: z.ZodType
   // A form on another site cannot send this content type, so requiring it keeps such forms out.
   if (!/^application\/json\s*(;|$)/i.test(request.header("content-type") ?? ""))
     throw new HttpError(415, "Send JSON, with the header Content-Type: application/json");
-  const text = decodeUnicode(new Uint8Array(await request.arrayBuffer()));
+  const text = decodeText(new Uint8Array(await request.arrayBuffer()));
   if (text === undefined) throw new HttpError(400, "The body is not Unicode text. Send it as UTF-8.");
-  const json = orBadRequest(parseJson(text.trim() || "{}"), "The body");
+  const json = orBadRequest(parseStrictJson(text.trim() || "{}"), "The body");
   return orBadRequest(check(schema, json), "The body");
 }

@@ -10,6 +10,7 @@ import {
   Goal,
   InboxItem,
   JournalEntry,
+  jsonSchemaOptions,
   Plan,
   RequestView,
   Result,
@@ -20,7 +21,6 @@ import {
   Usage,
   Verdict,
 } from "@tercet/contracts";
-import { jsonSchemaOptions } from "@tercet/runtime";
 import * as z from "zod";
 import { Caller } from "../access/authenticate.ts";
 import { ErrorBody } from "../http-errors.ts";

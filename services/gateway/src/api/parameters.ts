@@ -1,15 +1,16 @@
-import { check, Name, quote, wholeNumber } from "@tercet/contracts";
+import { check, quote, wholeNumberText } from "@tercet/base";
+import { Name } from "@tercet/contracts";
 import type { HonoRequest } from "hono";
 import * as z from "zod";
 import { HttpError, orBadRequest } from "../http-errors.ts";
 
 export const RunPath = z.object({ run_id: Name });
 
-export const Cursor = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+export const Cursor = wholeNumberText(0, Number.MAX_SAFE_INTEGER);
 
 export function pagingParameters({ defaultLimit, maxLimit }: { defaultLimit: number; maxLimit: number }) {
   return {
-    limit: wholeNumber(1, maxLimit).prefault(String(defaultLimit)).describe(`At most ${maxLimit}.`),
+    limit: wholeNumberText(1, maxLimit).prefault(String(defaultLimit)).describe(`At most ${maxLimit}.`),
     cursor: Cursor.optional().describe("The next_cursor of the page before."),
   };
 }

@@ -6,6 +6,7 @@ import {
   Answer,
   Cancel,
   Choice,
+  CompactionSummary,
   DeadLetter,
   InboxItem,
   LogEntry,
@@ -13,7 +14,6 @@ import {
   Presence,
   RunSummary,
   RunView,
-  Summary,
   ToolUse,
 } from "@tercet/contracts";
 import * as z from "zod";
@@ -53,7 +53,7 @@ export const AttemptWork = z.object({
         .nullable(),
     }),
   ),
-  summary: Summary.nullable().describe("The latest, for an attempt that was compacted."),
+  summary: CompactionSummary.nullable().describe("The latest, for an attempt that was compacted."),
   patch: z.string().nullable().describe("The beginning of what it changed in the workspace."),
 });
 export type AttemptWork = z.infer<typeof AttemptWork>;

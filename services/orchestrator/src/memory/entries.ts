@@ -1,13 +1,7 @@
-import type { Shelf } from "@tercet/bus";
-import {
-  DEFAULT_BLUEPRINT,
-  excerpt,
-  type Goal,
-  hashOf,
-  type MemoryEntry,
-  type Run,
-  withoutItems,
-} from "@tercet/contracts";
+import { excerpt, hashOf } from "@tercet/base";
+import type { MemoryScope } from "@tercet/bus";
+import { DEFAULT_BLUEPRINT, type Goal, type MemoryEntry } from "@tercet/contracts";
+import { type Run, withoutItems } from "@tercet/run";
 
 /** How entries are made, and when they have had their day. */
 
@@ -17,23 +11,30 @@ const USES_KEPT = 20;
 /** So many of the last few runs that were given an entry did not succeed. */
 const UNHELPFUL_AT = { failures: 3, of: 5 };
 
-export const shelfOf = ({ blueprint = DEFAULT_BLUEPRINT, scope }: Goal): Shelf => ({ blueprint, scope });
+export const memoryScopeOf = ({ blueprint = DEFAULT_BLUEPRINT, scope }: Goal): MemoryScope => ({
+  blueprint,
+  scope,
+});
 
 /** What a run recalls and learns. Goals with no scope may be different customers', unless their blueprint says otherwise. */
-export function memoryOf({ goal, blueprint: { memory } }: Pick<Run, "goal" | "blueprint">) {
-  const hasShelf = goal.scope !== undefined || memory.shared;
-  return { ...memory, lessons: hasShelf && memory.lessons, playbooks: hasShelf && memory.playbooks };
+export function memorySettingsOf({ goal, blueprint: { memory } }: Pick<Run, "goal" | "blueprint">) {
+  const hasMemoryScope = goal.scope !== undefined || memory.shared;
+  return {
+    ...memory,
+    lessons: hasMemoryScope && memory.lessons,
+    playbooks: hasMemoryScope && memory.playbooks,
+  };
 }
 
-export const cueOf = ({ goal }: Goal) => excerpt(goal, GOAL_EXCERPT);
+export const searchTextOf = ({ goal }: Goal) => excerpt(goal, GOAL_EXCERPT);
 
 /** The id follows from the content, so that learning a thing twice stores it once. */
 function newEntry({ goal, run_id, ending }: Run, content: unknown) {
-  const id = hashOf([shelfOf(goal), content]).slice(0, 12);
+  const id = hashOf([memoryScopeOf(goal), content]).slice(0, 12);
   return {
     id,
-    ...shelfOf(goal),
-    goal: cueOf(goal),
+    ...memoryScopeOf(goal),
+    goal: searchTextOf(goal),
     source_run_id: run_id,
     learned_at: ending?.at ?? "",
     uses: [],
@@ -53,7 +54,7 @@ export function lessonOf(run: Run, text: string): MemoryEntry {
 }
 
 /** The entry with the run's ending on its record, or `undefined` if it has now proved unhelpful. */
-export function afterUse(entry: MemoryEntry, { run_id, ending }: Run): MemoryEntry | undefined {
+export function withUseRecorded(entry: MemoryEntry, { run_id, ending }: Run): MemoryEntry | undefined {
   if (!ending || entry.uses.some((use) => use.run_id === run_id)) return entry;
   const uses = [...entry.uses, { run_id, status: ending.status, at: ending.at }].slice(-USES_KEPT);
   const latest = uses.filter(({ status }) => status !== "cancelled").slice(-UNHELPFUL_AT.of);

@@ -1,38 +1,33 @@
+import { canonicalJson, excerpt, isListOrObject } from "@tercet/base";
 import {
   type Attempt,
-  canonicalJson,
-  excerpt,
-  hasParts,
-  isWorkspaceTool,
-  labelOn,
+  type CorrectedRejection,
   MAX_LESSON_LENGTH,
-  type Mending,
-  type Run,
   type Step,
-  type StepState,
   type Verdict,
 } from "@tercet/contracts";
+import { isWorkspaceTool, labelOn, type Run, type StepState } from "@tercet/run";
 import { STOP_WORDS, wordsIn } from "./words.ts";
 
 /** What a lesson may be made from, and what it may not say. */
 
-const MAX_MENDINGS = 10;
+const MAX_CORRECTED_REJECTIONS = 10;
 const FAULT_EXCERPT = 1_000;
 /** This many words in a row are a quotation. */
 const QUOTED_WORDS = 7;
 /** From a tool, whose text anyone may have written, so are this many that all carry meaning. */
-const SAYING_WORDS = 3;
+const QUOTED_MEANINGFUL_WORDS = 3;
 
-function mendedSteps(run: Run): StepState[] {
+function correctedSteps(run: Run): StepState[] {
   return run.steps.filter(
     ({ step, revision, attempts }) => !step.call && revision > 0 && attempts.length > 1,
   );
 }
 
-export function mendingsOf(run: Run): Mending[] {
+export function correctedRejectionsOf(run: Run): CorrectedRejection[] {
   const toolsOf = (attempt: Attempt | undefined) => attempt?.tools?.map(({ tool }) => tool) ?? [];
-  const all = mendedSteps(run).flatMap(({ step, attempts }) =>
-    attempts.flatMap((attempt): Mending[] => {
+  const all = correctedSteps(run).flatMap(({ step, attempts }) =>
+    attempts.flatMap((attempt): CorrectedRejection[] => {
       const { id, verdict } = attempt;
       if (verdict?.verdict !== "retry" || mayBeAnOutage(attempt) || labelOn(run, id) === "wrong") return [];
       const faults = faultsIn(verdict, step).map((fault) => excerpt(fault, FAULT_EXCERPT));
@@ -42,9 +37,9 @@ export function mendingsOf(run: Run): Mending[] {
     }),
   );
   // The items of a batch are often rejected alike.
-  return [...new Map(all.map((mending) => [canonicalJson(mending), mending])).values()].slice(
+  return [...new Map(all.map((rejection) => [canonicalJson(rejection), rejection])).values()].slice(
     0,
-    MAX_MENDINGS,
+    MAX_CORRECTED_REJECTIONS,
   );
 }
 
@@ -67,7 +62,7 @@ function faultsIn({ reason, criteria_results, judged_by, overruled }: Verdict, {
 
 const phraseOf = (words: string[]) => ` ${words.join(" ")} `;
 
-function runsOf(words: string[], length: number): string[][] {
+function wordSequencesOf(words: string[], length: number): string[][] {
   return words.slice(length - 1).map((_, start) => words.slice(start, start + length));
 }
 
@@ -86,27 +81,27 @@ export function withoutLeaks(lessons: string[], run: Run, toolOutputs: string[])
   const [brief = [], outputs = []] = [told, toolOutputs].map((texts) =>
     texts.map((text) => phraseOf(wordsIn(text))),
   );
-  const quotes = (sources: string[], runs: string[][]) =>
-    runs.map(phraseOf).some((phrase) => sources.some((source) => source.includes(phrase)));
+  const quotes = (sources: string[], sequences: string[][]) =>
+    sequences.map(phraseOf).some((phrase) => sources.some((source) => source.includes(phrase)));
   const descriptions = plans.flatMap(({ plan }) => plan.steps.map(({ description }) => description));
   const whole = [goal.goal, ...descriptions].map(wordsIn).filter((words) => words.length > 1);
 
   return lessons.filter((lesson) => {
     const words = wordsIn(lesson);
-    const sayings = runsOf(words, SAYING_WORDS).filter(
-      (saying) => !saying.some((word) => STOP_WORDS.has(word)),
+    const meaningfulSequences = wordSequencesOf(words, QUOTED_MEANINGFUL_WORDS).filter(
+      (sequence) => !sequence.some((word) => STOP_WORDS.has(word)),
     );
     return (
       words.length > 0 &&
       lesson.length <= MAX_LESSON_LENGTH &&
-      !quotes([...brief, ...outputs], [...runsOf(words, QUOTED_WORDS), ...valuesIn(lesson)]) &&
-      !quotes(outputs, [...sayings, words]) &&
+      !quotes([...brief, ...outputs], [...wordSequencesOf(words, QUOTED_WORDS), ...valuesIn(lesson)]) &&
+      !quotes(outputs, [...meaningfulSequences, words]) &&
       !quotes([phraseOf(words)], whole)
     );
   });
 }
 
 function stringsIn(value: unknown): string[] {
-  if (hasParts(value)) return Object.values(value).flatMap(stringsIn);
+  if (isListOrObject(value)) return Object.values(value).flatMap(stringsIn);
   return value === undefined ? [] : [String(value)];
 }

@@ -1,12 +1,12 @@
-import { tallyCalls } from "@tercet/contracts";
+import { tallyCalls } from "@tercet/run";
 import { expect, test } from "vitest";
 import { Story, step } from "../rules/rules.fixtures.ts";
-import { mendingsOf, withoutLeaks } from "./lessons.ts";
-import { choose } from "./search.ts";
+import { correctedRejectionsOf, withoutLeaks } from "./lessons.ts";
+import { chooseRelevantEntries } from "./search.ts";
 
 const lesson = (id, goal, more) => ({ kind: "lesson", id, goal, text: `Lesson ${id}`, uses: [], ...more });
 const chosen = (entries, goal, tokens = 2_000) =>
-  Object.values(choose(entries, goal, tokens))
+  Object.values(chooseRelevantEntries(entries, goal, tokens))
     .flat()
     .map(({ id }) => id);
 
@@ -63,7 +63,7 @@ test("a failed check reaches the teacher by its type, without what it found", ()
   const criteria_results = [{ name: "c", passed: false, actual: "raw output" }];
   story.judges("a", "retry", { reason: "Failed: raw output", overruled: true, criteria_results });
   story.ends("a", "accept");
-  expect(mendingsOf(story.run).map(({ faults }) => faults)).toEqual([
+  expect(correctedRejectionsOf(story.run).map(({ faults }) => faults)).toEqual([
     ["It failed a check of the type output_exists."],
   ]);
 });

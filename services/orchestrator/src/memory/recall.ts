@@ -1,14 +1,16 @@
-import { pause, readMemory, subjectIn } from "@tercet/bus";
-import { type EventOf, givenPlanOf, messageOf, type Recalled } from "@tercet/contracts";
+import { messageOf, sleep } from "@tercet/base";
+import { memorySubjectOf, readMemory } from "@tercet/bus";
+import type { EventOf, RecalledMemory } from "@tercet/contracts";
+import { givenPlanOf } from "@tercet/run";
 import type { ServiceContext } from "@tercet/runtime";
-import { cueOf, memoryOf, shelfOf } from "./entries.ts";
-import { choose } from "./search.ts";
+import { memoryScopeOf, memorySettingsOf, searchTextOf } from "./entries.ts";
+import { chooseRelevantEntries } from "./search.ts";
 import { ToolHealth } from "./tool-health.ts";
 
-const PATIENCE_MS = 2_000;
+const RECALL_TIMEOUT_MS = 2_000;
 
 /** What a new run is told of earlier ones. */
-export class Memory {
+export class MemoryReader {
   readonly #context: Pick<ServiceContext, "bus" | "log">;
   readonly #health: ToolHealth;
 
@@ -18,10 +20,10 @@ export class Memory {
   }
 
   /** A run starts without it, rather than wait or fail. */
-  async recall(start: EventOf<"run_started">): Promise<Recalled | undefined> {
+  async recall(start: EventOf<"run_started">): Promise<RecalledMemory | undefined> {
     const done = new AbortController();
-    const late = pause(PATIENCE_MS, done.signal).then(() => "it took too long");
-    const found = await Promise.race([this.#find(start).catch(messageOf), late]).finally(() => done.abort());
+    const late = sleep(RECALL_TIMEOUT_MS, done.signal).then(() => "it took too long");
+    const found = await Promise.race([this.#read(start).catch(messageOf), late]).finally(() => done.abort());
     if (typeof found !== "string") return Object.values(found).flat().length > 0 ? found : undefined;
     this.#context.log.warn(
       { run_id: start.run_id, trace_id: start.trace.trace_id },
@@ -30,13 +32,13 @@ export class Memory {
     return undefined;
   }
 
-  async #find({ goal, blueprint }: EventOf<"run_started">): Promise<Recalled> {
-    const memory = memoryOf({ goal, blueprint });
-    const flaky_tools = await this.#health.flakyTools();
+  async #read({ goal, blueprint }: EventOf<"run_started">): Promise<RecalledMemory> {
+    const memory = memorySettingsOf({ goal, blueprint });
+    const flaky_tools = await this.#health.readFlakyTools();
     if (!memory.lessons && !memory.playbooks) return { flaky_tools, playbooks: [], lessons: [] };
-    const stored = await readMemory(this.#context.bus, subjectIn(shelfOf(goal)));
+    const stored = await readMemory(this.#context.bus, memorySubjectOf(memoryScopeOf(goal)));
     const wanted = { lesson: memory.lessons, playbook: memory.playbooks && !givenPlanOf(blueprint, goal) };
     const entries = stored.map(({ entry }) => entry).filter(({ kind }) => wanted[kind]);
-    return { flaky_tools, ...choose(entries, cueOf(goal), memory.max_tokens) };
+    return { flaky_tools, ...chooseRelevantEntries(entries, searchTextOf(goal), memory.max_tokens) };
   }
 }

@@ -1,9 +1,9 @@
-import type { MemoryEntry, Recalled } from "@tercet/contracts";
+import type { MemoryEntry, RecalledMemory } from "@tercet/contracts";
 import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import { STOP_WORDS, wordsIn } from "./words.ts";
 
-const MOST = { playbook: 2, lesson: 5 };
+const MAX_CHOSEN = { playbook: 2, lesson: 5 };
 /** Of the words of the longer of two goals, this share must be in both. Any two texts share a word. */
 const LEAST_OVERLAP = 0.3;
 /** A low estimate, so that the budget holds for any language. */
@@ -18,11 +18,11 @@ const termsIn = (text: string) => [
 ];
 
 /** The best few of the entries whose goals are like this one, within a budget. */
-export function choose(
+export function chooseRelevantEntries(
   entries: MemoryEntry[],
   goal: string,
   maxTokens: number,
-): Pick<Recalled, "playbooks" | "lessons"> {
+): Pick<RecalledMemory, "playbooks" | "lessons"> {
   const chosen: MemoryEntry[] = [];
   let room = maxTokens * BYTES_PER_TOKEN;
   // Lessons are short, and a long playbook must not crowd them out.
@@ -35,7 +35,7 @@ export function choose(
       const bytes = Buffer.byteLength(
         JSON.stringify(entry.kind === "lesson" ? entry.text : [entry.goal, entry.steps]),
       );
-      if (bytes > room || fitting.length === MOST[kind]) continue;
+      if (bytes > room || fitting.length === MAX_CHOSEN[kind]) continue;
       room -= bytes;
       fitting.push(entry);
     }

@@ -1,13 +1,14 @@
-import { HEALTH_WINDOW, ignoreUnreadable, open, scan, send, subjects, type Transport } from "@tercet/bus";
 import {
-  HealthSample,
-  isWorkspaceTool,
-  Name,
-  ownAttempts,
-  type Run,
-  sumTallies,
-  type ToolTally,
-} from "@tercet/contracts";
+  HEALTH_WINDOW,
+  ignoreUnreadable,
+  openMessage,
+  scanMessages,
+  sendJson,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
+import { HealthSample, Name, type ToolTally } from "@tercet/contracts";
+import { isWorkspaceTool, ownAttempts, type Run, sumTallies } from "@tercet/run";
 
 const FLAKY_AT = { failures: 3, share: 0.25 };
 
@@ -21,7 +22,12 @@ export async function recordHealth(bus: Transport, run: Run): Promise<void> {
   const { run_id, ending } = run;
   for (const tally of serverCallsOf(run)) {
     const id = `${run_id}.${run.trace.span_id}.${tally.tool}`;
-    await send(bus, subjects.health(tally.tool), { ...tally, run_id, at: ending?.at }, { owner: run_id, id });
+    await sendJson(
+      bus,
+      subjects.health(tally.tool),
+      { ...tally, run_id, at: ending?.at },
+      { owner: run_id, id },
+    );
   }
 }
 
@@ -36,7 +42,7 @@ export class ToolHealth {
     this.#bus = bus;
   }
 
-  async flakyTools(): Promise<ToolTally[]> {
+  async readFlakyTools(): Promise<ToolTally[]> {
     this.#reading ??= this.#readNew().finally(() => {
       this.#reading = undefined;
     });
@@ -48,8 +54,8 @@ export class ToolHealth {
   }
 
   async #readNew(): Promise<void> {
-    for await (const message of scan(this.#bus, subjects.health("*"), this.#cursor)) {
-      const sample = await open(this.#bus, message, HealthSample).catch(ignoreUnreadable);
+    for await (const message of scanMessages(this.#bus, subjects.health("*"), this.#cursor)) {
+      const sample = await openMessage(this.#bus, message, HealthSample).catch(ignoreUnreadable);
       this.#cursor = message.sequence;
       if (!sample) continue;
       const others = (this.#samples.get(sample.tool) ?? []).filter(({ run_id }) => run_id !== sample.run_id);

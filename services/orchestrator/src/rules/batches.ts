@@ -1,24 +1,13 @@
-import {
-  canonicalJson,
-  isSettled,
-  itemsOf,
-  type Json,
-  type Judge,
-  MAX_STEPS,
-  quote,
-  type Run,
-  type RunEvent,
-  type StepState,
-  stepOf,
-  tokensOf,
-} from "@tercet/contracts";
-import { asData, outputOf, resolve } from "../values.ts";
+import { canonicalJson, type Json, pointerTokensOf, quote } from "@tercet/base";
+import { type Judge, MAX_STEPS, type RunEvent } from "@tercet/contracts";
+import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "@tercet/run";
+import { outputOf, parseIfJsonText, resolvePointer } from "../tasks/pointer-values.ts";
 
 /** This many escalated items, when fewer were accepted, put the step itself in doubt. */
-const ESCALATIONS_THAT_HALT = 3;
+const ESCALATIONS_THAT_STOP_A_BATCH = 3;
 
 /** Makes a step of each item, once the list is there. */
-export function expand(run: Run, state: StepState, pointer: string): RunEvent {
+export function expandBatch(run: Run, state: StepState, pointer: string): RunEvent {
   const step_id = state.step.id;
   const refuse = (problem: string): RunEvent => {
     const reason = `Step ${step_id} cannot start: for_each ${pointer} ${problem}.`;
@@ -28,11 +17,11 @@ export function expand(run: Run, state: StepState, pointer: string): RunEvent {
       reason,
     };
   };
-  const [root, source] = tokensOf(pointer);
+  const [root, source] = pointerTokensOf(pointer);
   if (root === "steps" && stepOf(run, source).progress.status === "skipped") {
     return { type: "step_skipped", step_id, reason: `Its list was to come from ${source}.` };
   }
-  const list = asData(resolve(run, state, pointer));
+  const list = parseIfJsonText(resolvePointer(run, state, pointer));
   if (!Array.isArray(list))
     return refuse(list === undefined ? "finds nothing" : `finds ${quote(list)}, which is not a list`);
 
@@ -64,9 +53,9 @@ function nameItems(run: Run, stepId: string, list: Json[]) {
 }
 
 /** A batch whose items are all settled is accepted, as surely as its least surely checked item. */
-export function gatherBatch(run: Run): RunEvent[] {
+export function finishBatch(run: Run): RunEvent[] {
   const done = run.steps.find(
-    (state) => state.progress.status === "expanded" && itemsOf(run, state).every(isSettled),
+    (state) => state.progress.status === "expanded" && itemsOf(run, state).every(isAcceptedOrSkipped),
   );
   if (!done) return [];
   const items = itemsOf(run, done);
@@ -80,11 +69,11 @@ export function gatherBatch(run: Run): RunEvent[] {
 }
 
 /** One item's escalation waits for the others to finish, so that a bad item costs them nothing. */
-export function holdsBackEscalation(run: Run, { batch }: StepState): boolean {
+export function shouldDelayEscalation(run: Run, { batch }: StepState): boolean {
   if (!batch) return false;
   const items = itemsOf(run, stepOf(run, batch.step_id));
   const count = (status: string) => items.filter(({ progress }) => progress.status === status).length;
   const escalated = count("escalated");
-  if (escalated >= ESCALATIONS_THAT_HALT && escalated > count("accepted")) return false;
-  return escalated + items.filter(isSettled).length < items.length;
+  if (escalated >= ESCALATIONS_THAT_STOP_A_BATCH && escalated > count("accepted")) return false;
+  return escalated + items.filter(isAcceptedOrSkipped).length < items.length;
 }

@@ -1,21 +1,20 @@
+import { formatDollars } from "@tercet/base";
+import type { Budget, RunEvent } from "@tercet/contracts";
 import {
-  type Budget,
-  budgetBy,
   budgetOf,
-  dollars,
-  firstSpent,
-  isSettled,
-  leftOf,
+  buildBudget,
+  findExhaustedBudget,
+  isAcceptedOrSkipped,
   type Run,
-  type RunEvent,
-} from "@tercet/contracts";
+  remainingBudget,
+} from "@tercet/run";
 
 export function budgetLeft(run: Run): Budget {
-  return leftOf(budgetOf(run.blueprint.limits), run.usage);
+  return remainingBudget(budgetOf(run.blueprint.limits), run.usage);
 }
 
 export function hasFreeSlot(run: Run): boolean {
-  return run.awaited.length < run.blueprint.limits.max_parallel_steps;
+  return run.awaited_tasks.length < run.blueprint.limits.max_parallel_steps;
 }
 
 /**
@@ -26,25 +25,25 @@ export function nextAllowance(run: Run): Budget | undefined {
   const { max_parallel_steps } = run.blueprint.limits;
   if (!hasFreeSlot(run)) return undefined;
   const left = budgetLeft(run);
-  const free = budgetBy((field) =>
-    run.awaited.reduce((rest, { allowance }) => rest - allowance[field], left[field]),
+  const free = buildBudget((field) =>
+    run.awaited_tasks.reduce((rest, { allowance }) => rest - allowance[field], left[field]),
   );
-  if (firstSpent(free)) return undefined;
+  if (findExhaustedBudget(free)) return undefined;
 
-  const unfinished = run.steps.filter((state) => !isSettled(state)).length;
-  const shares = Math.max(Math.min(max_parallel_steps, unfinished) - run.awaited.length, 1);
-  return budgetBy((field) => free[field] / shares);
+  const unfinished = run.steps.filter((state) => !isAcceptedOrSkipped(state)).length;
+  const shares = Math.max(Math.min(max_parallel_steps, unfinished) - run.awaited_tasks.length, 1);
+  return buildBudget((field) => free[field] / shares);
 }
 
 export function failAtLimit(run: Run): RunEvent[] {
-  const spent = firstSpent(budgetLeft(run));
+  const spent = findExhaustedBudget(budgetLeft(run));
   // A verdict on its way may yet finish the run.
-  if (!spent || run.awaited.some(({ kind }) => kind === "critique")) return [];
+  if (!spent || run.awaited_tasks.some(({ kind }) => kind === "critique")) return [];
   const { max_tokens, max_cost_usd, max_working_time } = run.blueprint.limits;
   const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
   const reasons = {
     tokens: `The run has used ${input_tokens + output_tokens} tokens, and its max_tokens is ${max_tokens}.`,
-    cost_usd: `The run has cost ${dollars(cost_usd)}, and its max_cost_usd is ${max_cost_usd}.`,
+    cost_usd: `The run has cost ${formatDollars(cost_usd)}, and its max_cost_usd is ${max_cost_usd}.`,
     working_time_ms: `The run has worked for ${(working_time_ms / 1000).toFixed(1)}s, and its max_working_time is ${max_working_time}.`,
   };
   return [{ type: "failure_called", reason: reasons[spent] }];

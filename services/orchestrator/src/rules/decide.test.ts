@@ -1,4 +1,4 @@
-import { NO_USAGE } from "@tercet/contracts";
+import { NO_USAGE } from "@tercet/run";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Story, step } from "./rules.fixtures.ts";
@@ -334,7 +334,7 @@ test("whatever roles and people say, a run is never stuck, never succeeds falsel
       const pick = (options) => options[dice.next().value % options.length];
       const story = new Story({ ...blueprint, input: [1, 2] });
       for (let moves = 0; moves < 60 && !story.run.ending; moves++) {
-        const open = [...story.run.awaited, ...story.run.requests];
+        const open = [...story.run.awaited_tasks, ...story.run.requests];
         expect(open).not.toEqual([]);
         const { kind, step_id, id, choices } = pick(open);
         if (dice.next().value % 200 === 0) {
@@ -356,7 +356,7 @@ test("whatever roles and people say, a run is never stuck, never succeeds falsel
         else if (kind === "critique") story.judges(step_id, pick(["accept", "accept", "retry", "escalate"]));
         else story.reviews(pick(["accept", "escalate"]));
 
-        expect(story.run.awaited.length).toBeLessThanOrEqual(blueprint.limits.max_parallel_steps);
+        expect(story.run.awaited_tasks.length).toBeLessThanOrEqual(blueprint.limits.max_parallel_steps);
         story.give(pick(story.inputs.filter(({ type }) => type !== "tick")));
         expect(story.events).toEqual([]);
       }

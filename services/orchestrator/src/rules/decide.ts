@@ -1,30 +1,29 @@
-import {
-  type Answer,
-  type Cancel,
-  type Command,
-  type EventOf,
-  foldEntry,
-  type Label,
-  type Report,
-  type Role,
-  type Run,
-  type RunEvent,
-  type StepCall,
+import type {
+  Answer,
+  Cancel,
+  Command,
+  EventOf,
+  LabelCommand,
+  Report,
+  Role,
+  RunEvent,
+  StepCommand,
 } from "@tercet/contracts";
-import { onAnswer } from "./answers.ts";
-import { gatherBatch } from "./batches.ts";
+import { foldEntry, type Run } from "@tercet/run";
+import { finishBatch } from "./batches.ts";
 import { failAtLimit } from "./budget.ts";
-import { judgeHeldStep, onStepCall } from "./calls.ts";
-import { type Clock, whatIsDue } from "./clock.ts";
-import { conclude, windDown } from "./endings.ts";
-import { onHold } from "./holds.ts";
-import { issueDeferred, withdraw } from "./issue.ts";
-import { onLabel } from "./labels.ts";
-import { seekPlan } from "./plans.ts";
+import { onAnswer } from "./commands/answers.ts";
+import { onLabel } from "./commands/labels.ts";
+import { onHold } from "./commands/restored-runs.ts";
+import { onRetry, type RetryTarget } from "./commands/retries.ts";
+import { judgeUnverifiedResult, onStepCommand } from "./commands/stepped-runs.ts";
+import { onCancel, onStopped, type StoppedTask } from "./commands/stopping.ts";
+import { applyDueTimes, type DecisionTime } from "./due-times.ts";
+import { finishCompletedRun, finishFailingRun } from "./endings.ts";
+import { requestPlanIfNeeded } from "./plans.ts";
 import { onReport } from "./reports.ts";
-import { onRetry, type RetryCall } from "./retries.ts";
-import { startReadyStep, unstickStep } from "./steps.ts";
-import { onCancel, onStopped, type StoppedTask } from "./stopping.ts";
+import { resolveBlockedStep, startReadyStep } from "./steps.ts";
+import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
 
 export type Input =
   /** `opening` is what is known of the run before any rule is applied to it. */
@@ -33,9 +32,9 @@ export type Input =
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
   | { type: "cancel"; principal: string; command: Cancel }
   | { type: "hold"; principal: string; command: Command }
-  | ({ type: "retry"; principal: string; command: Command } & RetryCall)
-  | { type: "step"; principal: string; command: StepCall }
-  | { type: "label"; principal: string; command: Label }
+  | ({ type: "retry"; principal: string; command: Command } & RetryTarget)
+  | { type: "step"; principal: string; command: StepCommand }
+  | { type: "label"; principal: string; command: LabelCommand }
   /** The run's goal or its tick has become a dead letter, so it cannot go on. */
   | { type: "abandon"; reason: string }
   | { type: "tick"; sent_at: string }
@@ -49,14 +48,18 @@ export function decide(before: Run | undefined, input: Input, at: string): RunEv
   const decided: RunEvent[] = [];
   const clock = { now: at, tick: input.type === "tick" ? input.sent_at : undefined };
   let run = before;
-  for (let events = react(run, input, clock); events.length > 0; events = run ? advance(run, clock) : []) {
+  for (
+    let events = eventsForInput(run, input, clock);
+    events.length > 0;
+    events = run ? eventsFromState(run, clock) : []
+  ) {
     decided.push(...events);
     run = foldEntry(run, { at, events });
   }
   return decided;
 }
 
-function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
+function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime): RunEvent[] {
   if (input.type === "start") return run ? [] : [input.start, ...(input.opening ?? [])];
   if (!run || ("command" in input && run.command_ids.includes(input.command.command_id))) return [];
   switch (input.type) {
@@ -71,41 +74,49 @@ function react(run: Run | undefined, input: Input, clock: Clock): RunEvent[] {
     case "retry":
       return onRetry(run, input);
     case "step":
-      return onStepCall(run, input);
+      return onStepCommand(run, input);
     case "label":
       return onLabel(run, input);
     case "abandon":
-      return run.stop || run.ending ? [] : [{ type: "stop_called", status: "failed", reason: input.reason }];
+      return run.pending_stop || run.ending
+        ? []
+        : [{ type: "stop_called", status: "failed", reason: input.reason }];
     case "tick":
-      return whatIsDue(run, clock);
+      return applyDueTimes(run, clock);
     case "stopped":
       return onStopped(run, input.tasks);
   }
 }
 
 // Looks only at the state, never at what just happened, so no path can leave a step behind.
-function advance(run: Run, clock: Clock): RunEvent[] {
-  if (run.stop || run.ending) return withdraw(run.requests, "The run was stopped.");
-  for (const rule of run.failure === undefined ? WHILE_RUNNING : WHILE_FAILING) {
+function eventsFromState(run: Run, clock: DecisionTime): RunEvent[] {
+  if (run.pending_stop || run.ending) return withdrawRequests(run.requests, "The run was stopped.");
+  for (const rule of run.pending_failure === undefined ? WHILE_RUNNING : WHILE_FAILING) {
     const events = rule(run, clock);
     if (events.length > 0) return events;
   }
   return [];
 }
 
-type Rule = (run: Run, clock: Clock) => RunEvent[];
+type Rule = (run: Run, clock: DecisionTime) => RunEvent[];
 
 // In order of rank: the first rule that gives events is applied, and then all are asked again. Stuck steps
 // come before any replan, which would otherwise sweep them away unhandled.
 const WHILE_RUNNING: Rule[] = [
-  whatIsDue,
-  gatherBatch,
-  conclude,
+  applyDueTimes,
+  finishBatch,
+  finishCompletedRun,
   failAtLimit,
   issueDeferred,
-  judgeHeldStep,
-  unstickStep,
-  seekPlan,
+  judgeUnverifiedResult,
+  resolveBlockedStep,
+  requestPlanIfNeeded,
   startReadyStep,
 ];
-const WHILE_FAILING: Rule[] = [whatIsDue, gatherBatch, issueDeferred, judgeHeldStep, windDown];
+const WHILE_FAILING: Rule[] = [
+  applyDueTimes,
+  finishBatch,
+  issueDeferred,
+  judgeUnverifiedResult,
+  finishFailingRun,
+];

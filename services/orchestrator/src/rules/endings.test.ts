@@ -1,4 +1,4 @@
-import { NO_USAGE } from "@tercet/contracts";
+import { NO_USAGE } from "@tercet/run";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Story, step } from "./rules.fixtures.ts";
@@ -53,7 +53,8 @@ describe("budgets", () => {
             limits: { max_tokens, max_parallel_steps },
           });
           while (!story.run.ending) {
-            const { step_id, allowance } = story.run.awaited[dice.next().value % story.run.awaited.length];
+            const { step_id, allowance } =
+              story.run.awaited_tasks[dice.next().value % story.run.awaited_tasks.length];
             let input_tokens = 0;
             while (input_tokens < allowance.tokens) input_tokens += dice.next().value;
             story.report(step_id, { type: "paused" }, using({ input_tokens }));

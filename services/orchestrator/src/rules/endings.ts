@@ -1,60 +1,57 @@
+import { countWithNoun, excerpt, type JsonObject, listProblems } from "@tercet/base";
+import type { Ending, RunEvent } from "@tercet/contracts";
 import {
-  counted,
   describeCall,
-  type Ending,
-  excerpt,
-  isSettled,
-  type JsonObject,
-  listProblems,
+  distinctWrites,
+  isAcceptedOrSkipped,
   needsPlan,
   type Run,
-  type RunEvent,
   withoutItems,
-} from "@tercet/contracts";
-import { distinctWrites, writesOf } from "@tercet/run";
+  writesOfRun,
+} from "@tercet/run";
 import { nextAllowance } from "./budget.ts";
-import { isIdle, issueRunTask, withdraw } from "./issue.ts";
+import { isIdle, issueRunLevelTask, withdrawRequests } from "./tasks-and-requests.ts";
 
 const CALL_EXCERPT = 300;
 
 /** A run succeeds only when every step was accepted. */
-export function conclude(run: Run): RunEvent[] {
-  if (needsPlan(run) || !isIdle(run) || !run.steps.every(isSettled)) return [];
+export function finishCompletedRun(run: Run): RunEvent[] {
+  if (needsPlan(run) || !isIdle(run) || !run.steps.every(isAcceptedOrSkipped)) return [];
 
   const skipped = run.steps.flatMap(({ step, progress }) =>
     progress.status === "skipped" ? [`Step ${step.id} was skipped. ${progress.reason}`] : [],
   );
-  if (skipped.length > 0) return [end(run, "partial", skipped.join("\n"))];
+  if (skipped.length > 0) return [endRun(run, "partial", skipped.join("\n"))];
 
   const { final_review, judging } = run.blueprint;
   const wantsReview = final_review ?? (judging === "model" && run.plans.at(-1)?.source === "planner");
-  if (!wantsReview || run.final_review?.verdict === "accept") return [end(run, "succeeded")];
-  return nextAllowance(run) ? [issueRunTask(run, "review")] : [];
+  if (!wantsReview || run.final_review?.verdict === "accept") return [endRun(run, "succeeded")];
+  return nextAllowance(run) ? [issueRunLevelTask(run, "review")] : [];
 }
 
 /** A failing run waits for the attempts in hand, so that its record names everything that was done. */
-export function windDown(run: Run): RunEvent[] {
-  const { requests, awaited, steps, failure: reason = "" } = run;
-  if (requests.length > 0) return withdraw(requests, "The run is failing.");
+export function finishFailingRun(run: Run): RunEvent[] {
+  const { requests, awaited_tasks: awaited, steps, pending_failure: reason = "" } = run;
+  if (requests.length > 0) return withdrawRequests(requests, "The run is failing.");
   // No worker has a held run's tasks, so they would be waited for in vain.
-  if (run.is_held) return [{ type: "stop_called", status: "failed", reason }];
+  if (run.is_held_after_restore) return [{ type: "stop_called", status: "failed", reason }];
   if (awaited.length > 0) return [];
   const needsJournals = steps.some(
-    ({ progress }) => progress.status === "stalled" && progress.writes_in_doubt,
+    ({ progress }) => progress.status === "task_faulted" && progress.writes_in_doubt,
   );
-  return [needsJournals ? { type: "stop_called", status: "failed", reason } : end(run, "failed", reason)];
+  return [needsJournals ? { type: "stop_called", status: "failed", reason } : endRun(run, "failed", reason)];
 }
 
-export function end(run: Run, status: Ending["status"], reason?: string): RunEvent {
+export function endRun(run: Run, status: Ending["status"], reason?: string): RunEvent {
   return {
     type: "run_ended",
     status,
-    reason: reason && [reason, ...haltsIn(run, reason), ...looseEnds(run)].join("\n"),
-    output: outputOf(run),
+    reason: reason && [reason, ...describeHalts(run, reason), ...describeWritesToCheck(run)].join("\n"),
+    output: runOutputOf(run),
   };
 }
 
-function haltsIn({ steps }: Run, reason: string): string[] {
+function describeHalts({ steps }: Run, reason: string): string[] {
   return steps.flatMap(({ step, progress, attempts }) => {
     const halt =
       progress.status === "accepted" ? undefined : attempts.findLast(({ result }) => result)?.result?.halt;
@@ -63,24 +60,26 @@ function haltsIn({ steps }: Run, reason: string): string[] {
 }
 
 /** The writes that someone may have to see to. */
-function looseEnds(run: Run): string[] {
-  const made = writesOf(run);
+function describeWritesToCheck(run: Run): string[] {
+  const made = writesOfRun(run);
   const unknown = distinctWrites(made.filter(({ write }) => write.outcome === "unknown"));
   const unchecked = distinctWrites(
-    made.filter(({ write, by }) => write.outcome === "succeeded" && run.steps.includes(by) && !isSettled(by)),
+    made.filter(
+      ({ write, by }) => write.outcome === "succeeded" && run.steps.includes(by) && !isAcceptedOrSkipped(by),
+    ),
   );
   const listed = listProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
   return [
     ...unknown.map((write) => `It is not known whether this write happened: ${describeCall(write)}`),
     ...(unchecked.length > 0
-      ? [`Steps that were not accepted made ${counted(unchecked.length, "write")}:\n${listed}`]
+      ? [`Steps that were not accepted made ${countWithNoun(unchecked.length, "write")}:\n${listed}`]
       : []),
   ];
 }
 
 /** The accepted outputs that no accepted step built on. */
-function outputOf(run: Run): JsonObject {
-  const accepted = withoutItems(run.steps.filter(isSettled)).flatMap(({ step, progress }) =>
+function runOutputOf(run: Run): JsonObject {
+  const accepted = withoutItems(run.steps.filter(isAcceptedOrSkipped)).flatMap(({ step, progress }) =>
     progress.status === "accepted" ? [{ step, output: progress.output }] : [],
   );
   const used = new Set(accepted.flatMap(({ step }) => step.depends_on));

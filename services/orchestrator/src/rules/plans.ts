@@ -1,59 +1,53 @@
+import { canonicalJson, countWithNoun, listProblems } from "@tercet/base";
+import type { Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
 import {
-  canonicalJson,
-  counted,
   findPlanProblems,
   givenPlanOf,
   hasPlanner,
-  isSettled,
-  listProblems,
+  isAcceptedOrSkipped,
   needsPlan,
-  type Plan,
-  type Request,
   type Run,
-  type RunEvent,
-  type Step,
   type StepState,
   specialistOf,
-  stepTermsOf,
-  type TaskRef,
-} from "@tercet/contracts";
-import { isIdle, issueRunTask, raise, withdraw } from "./issue.ts";
+  stepPolicyOf,
+} from "@tercet/run";
+import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tasks-and-requests.ts";
 
 export function callReplan(stepId: string | undefined, reason: string, { by_person = false } = {}): RunEvent {
   return { type: "replan_called", step_id: stepId, reason, by_person };
 }
 
 /** A revision replaces the step that such a request is about. Whether a write happened still matters. */
-export function isMootAfterEscalation({ kind, cause, step_id }: Omit<Request, "id">): boolean {
+export function isObsoleteAfterEscalation({ kind, cause, step_id }: Omit<Request, "id">): boolean {
   return step_id !== undefined && (kind === "approval" || cause === "attempts" || cause === "fault");
 }
 
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */
-export function seekPlan(run: Run): RunEvent[] {
+export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!needsPlan(run)) return [];
-  const moot = run.requests.filter(isMootAfterEscalation);
-  if (moot.length > 0) return withdraw(moot, "The plan is being revised.");
+  const obsolete = run.requests.filter(isObsoleteAfterEscalation);
+  if (obsolete.length > 0) return withdrawRequests(obsolete, "The plan is being revised.");
   if (!isIdle(run)) return [];
 
   const given = givenPlan(run);
-  if (given) return [propose(run, given)];
+  if (given) return [adoptOrAskApproval(run, given)];
   if (!hasPlanner(run.blueprint))
     return [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
   const { max_replans } = run.blueprint.limits;
   const usedUp = run.plans.length > max_replans && !run.escalations.some(({ by_person }) => by_person);
   if (usedUp)
-    return [askInsteadOfReplanning(run, `The limit of ${counted(max_replans, "replan")} is used up.`)];
-  return [issueRunTask(run, "plan")];
+    return [askInsteadOfReplanning(run, `The limit of ${countWithNoun(max_replans, "replan")} is used up.`)];
+  return [issueRunLevelTask(run, "plan")];
 }
 
 export function onPlan(run: Run, plan: Plan): RunEvent[] {
-  const keptIds = run.steps.filter(isSettled).map(({ step }) => step.id);
-  const problems = findPlanProblems(plan, { goal: run.goal, keptIds, terms: stepTermsOf(run.blueprint) });
+  const keptIds = run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id);
+  const problems = findPlanProblems(plan, { goal: run.goal, keptIds, policy: stepPolicyOf(run.blueprint) });
   if (problems.length > 0) return [askAboutPlanner(run, `Its plan is not valid:\n${listProblems(problems)}`)];
   if (repeatsEarlierPlan(run, plan, keptIds)) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
   }
-  return [propose(run, plan)];
+  return [adoptOrAskApproval(run, plan)];
 }
 
 /** The goal's or the blueprint's own plan, until it has been adopted. */
@@ -61,13 +55,13 @@ function givenPlan(run: Run): Plan | undefined {
   return run.plans.length === 0 ? givenPlanOf(run.blueprint, run.goal) : undefined;
 }
 
-function propose(run: Run, plan: Plan): RunEvent {
-  if (run.blueprint.approvals.plans === "never") return adopt(run, plan);
+function adoptOrAskApproval(run: Run, plan: Plan): RunEvent {
+  if (run.blueprint.approvals.plans === "never") return adoptPlan(run, plan);
   const message = `May this ${run.plans.length === 0 ? "plan" : "revised plan"} be carried out?`;
-  return raise(run, { kind: "approval", cause: "plan", message, choices: ["approve", "deny"], plan });
+  return raiseRequest(run, { kind: "approval", cause: "plan", message, choices: ["approve", "deny"], plan });
 }
 
-export function adopt(run: Run, plan: Plan): RunEvent {
+export function adoptPlan(run: Run, plan: Plan): RunEvent {
   const writer = run.goal.plan ? "goal" : "blueprint";
   return {
     type: "plan_adopted",
@@ -83,12 +77,14 @@ export function onPlanDenied(run: Run, { text, said }: { text?: string; said: st
 }
 
 export function onQuestion(run: Run, question: string): RunEvent[] {
-  return [raise(run, { kind: "clarification", cause: "question", message: question, choices: ["reply"] })];
+  return [
+    raiseRequest(run, { kind: "clarification", cause: "question", message: question, choices: ["reply"] }),
+  ];
 }
 
 export function askAboutPlanner(run: Run, reason: string, task?: TaskRef): RunEvent {
   const message = `The planner could not make a plan. ${reason}`;
-  return raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"], task });
+  return raiseRequest(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"], task });
 }
 
 export function escalatedSteps(run: Run): StepState[] {
@@ -99,7 +95,7 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
   const steps = escalatedSteps(run);
   const reasons = run.escalations.map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
   const canAccept = steps.every(({ attempts }) => attempts.at(-1)?.result);
-  return raise(run, {
+  return raiseRequest(run, {
     kind: "review",
     cause: "replans",
     step_id: steps[0]?.step.id,

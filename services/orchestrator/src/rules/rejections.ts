@@ -1,14 +1,6 @@
-import {
-  type Attempt,
-  canonicalJson,
-  executorOf,
-  type Result,
-  type Run,
-  type RunEvent,
-  stepOf,
-  type TaskRef,
-  type Verdict,
-} from "@tercet/contracts";
+import { canonicalJson } from "@tercet/base";
+import type { Attempt, Result, RunEvent, TaskRef, Verdict } from "@tercet/contracts";
+import { executorSettingsOf, type Run, stepOf } from "@tercet/run";
 
 interface Rejection {
   task: TaskRef;
@@ -30,24 +22,24 @@ export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
     return giveUp(`Its write may have been made, though the tool reported an error: ${result.error}`);
   if (step.call && wasDenied) return giveUp(result.error ?? verdict.reason);
 
-  const reason = withHalt(result, verdict.reason);
+  const reason = withHaltReason(result, verdict.reason);
   const hasAttemptsLeft = attempts.length < attempt_limit;
   const { same_attempt, hard_stops } = run.blueprint.guardrails;
-  if (!same_attempt || !hard_stops || !repeats(attempts.at(-2), rejection))
+  if (!same_attempt || !hard_stops || !repeatsEarlierAttempt(attempts.at(-2), rejection))
     return hasAttemptsLeft ? [] : giveUp(reason);
   // A model that repeats itself is what a stronger one is kept for.
-  if (hasAttemptsLeft && executorOf(run.blueprint, step.specialist).last_attempt)
+  if (hasAttemptsLeft && executorSettingsOf(run.blueprint, step.specialist).last_attempt)
     return [{ type: "step_reopened", step_id: step.id, attempt_limit: attempts.length + 1 }];
   return giveUp(`Its last two attempts made the same calls and were rejected alike. ${reason}`);
 }
 
 /** The critic's words may not say why an attempt was halted. */
-export function withHalt({ halt }: Result, reason: string): string {
+export function withHaltReason({ halt }: Result, reason: string): string {
   return !halt || reason.includes(halt.reason) ? reason : `${halt.reason} ${reason}`;
 }
 
 /** A model words a rejection anew each time, so the same faults in the same output count as the same. */
-function repeats(earlier: Attempt | undefined, { result, verdict }: Rejection): boolean {
+function repeatsEarlierAttempt(earlier: Attempt | undefined, { result, verdict }: Rejection): boolean {
   if (
     earlier?.overtaken ||
     !result.calls_hash ||

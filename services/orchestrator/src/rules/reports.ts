@@ -1,22 +1,19 @@
-import {
-  type FinalReview,
-  foldEvents,
-  hashOf,
-  type Outcome,
-  type Report,
-  type Result,
-  ROLE_OF,
-  type Role,
-  type Run,
-  type RunEvent,
-  stepOf,
-  type TaskRef,
-  type Verdict,
+import { hashOf } from "@tercet/base";
+import type {
+  FinalReview,
+  Report,
+  Result,
+  Role,
+  RunEvent,
+  TaskOutcome,
+  TaskRef,
+  Verdict,
 } from "@tercet/contracts";
-import { issueCritique, raise, resume } from "./issue.ts";
-import { accept } from "./landing.ts";
+import { foldEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
+import { acceptStep } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
-import { afterRejection, withHalt } from "./rejections.ts";
+import { afterRejection, withHaltReason } from "./rejections.ts";
+import { issueCritique, raiseRequest, resumeTask } from "./tasks-and-requests.ts";
 
 /** A report counts only for a task that is awaited, and only from the role that was given it. */
 export function onReport(
@@ -24,8 +21,8 @@ export function onReport(
   role: Role,
   { task_id, outcome, usage, writes, tools }: Report,
 ): RunEvent[] {
-  const task = before.awaited.find((awaited) => awaited.task_id === task_id);
-  if (!task || ROLE_OF[task.kind] !== role || before.stop) return [];
+  const task = before.awaited_tasks.find((awaited) => awaited.task_id === task_id);
+  if (!task || ROLE_OF_TASK[task.kind] !== role || before.pending_stop) return [];
   if (outcome.type === "progress") return onProgress(before, task, outcome);
   const reported: RunEvent = { type: "task_reported", task_id, usage, writes, tools };
   // What follows may need the slot and the allowance that this task had.
@@ -46,8 +43,8 @@ function onProgress(
   return isNews ? [{ type: "attempt_progressed", step_id, number, active_task }] : [];
 }
 
-function onOutcome(run: Run, task: TaskRef, outcome: Outcome): RunEvent[] {
-  if (outcome.type === "paused") return [resume(run, task)];
+function onOutcome(run: Run, task: TaskRef, outcome: TaskOutcome): RunEvent[] {
+  if (outcome.type === "paused") return [resumeTask(run, task)];
   if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
   if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
   if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
@@ -81,11 +78,11 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
       if (result.status !== "completed" || verdict.criteria_results.some(({ passed }) => !passed)) {
         return onFault(run, task, "It accepted a result that failed a check.");
       }
-      return [recorded, accept(run, stepOf(run, step_id), verdict.judged_by)];
+      return [recorded, acceptStep(run, stepOf(run, step_id), verdict.judged_by)];
     case "retry":
       return [recorded, ...afterRejection(run, { task, result, verdict })];
     case "escalate":
-      return [recorded, { type: "step_escalated", step_id, reason: withHalt(result, reason) }];
+      return [recorded, { type: "step_escalated", step_id, reason: withHaltReason(result, reason) }];
   }
 }
 
@@ -104,7 +101,13 @@ function onFault(run: Run, task: TaskRef, reason: string, writes_in_doubt = fals
   if (task.step_id === undefined) {
     const message = `The critic could not make the final review. ${reason}`;
     return [
-      raise(run, { kind: "review", cause: "fault", message, choices: ["retry", "accept", "fail"], task }),
+      raiseRequest(run, {
+        kind: "review",
+        cause: "fault",
+        message,
+        choices: ["retry", "accept", "fail"],
+        task,
+      }),
     ];
   }
   const work = task.kind === "execute" ? "The executor could not finish" : "The critic could not judge";

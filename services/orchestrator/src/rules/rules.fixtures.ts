@@ -1,8 +1,10 @@
-import { Blueprint, foldEntry, hashOf, NO_USAGE, ROLE_OF, stepOf, viewOf } from "@tercet/contracts";
-import { taskFor } from "../tasks.ts";
+import { hashOf } from "@tercet/base";
+import { Blueprint } from "@tercet/contracts";
+import { foldEntry, NO_USAGE, ROLE_OF_TASK, runViewOf, stepOf } from "@tercet/run";
+import { taskFor } from "../tasks/task-message.ts";
+import { inheritanceEventsFrom } from "./commands/retries.ts";
+import { tasksWithUnreadJournals } from "./commands/stopping.ts";
 import { decide } from "./decide.ts";
-import { inheritanceFrom } from "./retries.ts";
-import { openTasks } from "./stopping.ts";
 
 export const step = (id, ...depends_on) => ({
   id,
@@ -38,11 +40,15 @@ export class Story {
       blueprint: Blueprint.parse(blueprint),
       trace: { trace_id: "t", span_id: "s", sampled: true },
     };
-    this.opening = this.give({ type: "start", start, opening: retrying && inheritanceFrom(retrying.run) });
+    this.opening = this.give({
+      type: "start",
+      start,
+      opening: retrying && inheritanceEventsFrom(retrying.run),
+    });
   }
 
   get view() {
-    return viewOf(this.run);
+    return runViewOf(this.run);
   }
 
   give(input) {
@@ -53,7 +59,7 @@ export class Story {
   }
 
   awaited(stepId) {
-    return this.run.awaited.find(({ step_id }) => step_id === stepId);
+    return this.run.awaited_tasks.find(({ step_id }) => step_id === stepId);
   }
 
   task(stepId) {
@@ -63,7 +69,7 @@ export class Story {
   report(stepId, outcome, { role, ...more } = {}) {
     const { task_id, kind } = this.awaited(stepId);
     const report = { task_id, run_id: "r", outcome, usage: NO_USAGE, writes: [], ...more };
-    return this.give({ type: "report", role: role ?? ROLE_OF[kind], report });
+    return this.give({ type: "report", role: role ?? ROLE_OF_TASK[kind], report });
   }
 
   plans(...steps) {
@@ -119,7 +125,7 @@ export class Story {
   halts(writes = []) {
     return this.give({
       type: "stopped",
-      tasks: openTasks(this.run).map((task) => ({ task, usage: NO_USAGE, writes })),
+      tasks: tasksWithUnreadJournals(this.run).map((task) => ({ task, usage: NO_USAGE, writes })),
     });
   }
 

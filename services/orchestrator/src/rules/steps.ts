@@ -1,41 +1,39 @@
+import { canonicalJson, countWithNoun } from "@tercet/base";
+import type { Choice, Request, RunEvent, ToolUse } from "@tercet/contracts";
 import {
-  type Choice,
-  canonicalJson,
-  counted,
   describeCall,
-  isSettled,
+  isAcceptedOrSkipped,
   needsPlan,
-  type Request,
   type Run,
-  type RunEvent,
   type StepState,
-  type ToolUse,
-  unsettledDependencies,
-} from "@tercet/contracts";
-import { expand, holdsBackEscalation } from "./batches.ts";
+  unfinishedDependencies,
+} from "@tercet/run";
+import { expandBatch, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
-import { issueTask, raise } from "./issue.ts";
-import { callReplan, isMootAfterEscalation } from "./plans.ts";
+import { callReplan, isObsoleteAfterEscalation } from "./plans.ts";
+import { issueTask, raiseRequest } from "./tasks-and-requests.ts";
 
 /** Deals with the first step that cannot go on by itself and has not been dealt with. */
-export function unstickStep(run: Run): RunEvent[] {
+export function resolveBlockedStep(run: Run): RunEvent[] {
   for (const state of run.steps) {
-    const events = unstick(run, state);
+    const events = eventsForBlockedStep(run, state);
     if (events.length > 0) return events;
   }
   return [];
 }
 
-function unstick(run: Run, state: StepState): RunEvent[] {
+function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
   const { step, progress, attempts } = state;
   const step_id = step.id;
   const ask = (request: Omit<Request, "id">) => {
     const asked = run.requests.some((open) => open.step_id === step_id);
-    return asked || (needsPlan(run) && isMootAfterEscalation(request)) ? [] : [raise(run, request)];
+    return asked || (needsPlan(run) && isObsoleteAfterEscalation(request))
+      ? []
+      : [raiseRequest(run, request)];
   };
 
   switch (progress.status) {
-    case "parked": {
+    case "awaiting_call_decision": {
       const { kind, call, task, reason, may_repeat, covers } = progress;
       const approving: Choice[] =
         may_repeat && covers?.length ? ["approve", "deny", "done"] : ["approve", "deny"];
@@ -47,28 +45,28 @@ function unstick(run: Run, state: StepState): RunEvent[] {
       const cause = may_repeat ? "repeat" : denial ? "denied" : "call";
       return ask({ kind, cause, step_id, message: `${reason}${warning}`, choices, call, task });
     }
-    case "stalled": {
+    case "task_faulted": {
       const review = { ...reviewOf(state), message: progress.reason, task: progress.task };
       if (!progress.writes_in_doubt) return ask({ ...review, cause: "fault" });
       // Only resuming the attempt can tell what it wrote, so the run cannot go on without it.
       return ask({ ...review, cause: "writes_in_doubt", choices: ["retry", "fail"] });
     }
-    case "referred": {
+    case "sent_to_person_by_caller": {
       const { choices, ...review } = reviewOf(state);
       // Skipping it would let its dependants start before the steps that it waits for.
-      const isEarly = unsettledDependencies(run, state).length > 0;
+      const isEarly = unfinishedDependencies(run, state).length > 0;
       const others = choices.filter((choice) => choice !== "retry" && (choice !== "skip" || !isEarly));
       return ask({ ...review, cause: "caller", message: progress.reason, choices: ["retry", ...others] });
     }
     case "escalated": {
       const isCalled = run.escalations.some((escalation) => escalation.step_id === step_id);
-      return isCalled || (!needsPlan(run) && holdsBackEscalation(run, state))
+      return isCalled || (!needsPlan(run) && shouldDelayEscalation(run, state))
         ? []
         : [callReplan(step_id, progress.reason)];
     }
     case "exhausted": {
       const times = attempts.filter(({ overtaken }) => !overtaken).length;
-      const rejected = times > 0 ? `Step ${step_id} was rejected ${counted(times, "time")}. ` : "";
+      const rejected = times > 0 ? `Step ${step_id} was rejected ${countWithNoun(times, "time")}. ` : "";
       const reason = `${rejected}${progress.reason}`;
       // A caller can bring about rejections, and must not get past a step by them.
       const on_exhausted = run.goal.stepped ? "human" : run.blueprint.on_exhausted;
@@ -103,15 +101,15 @@ function reviewOf({ step, attempts }: StepState) {
 
 export function startReadyStep(run: Run): RunEvent[] {
   if (needsPlan(run) || !nextAllowance(run)) return [];
-  const settled = new Set(run.steps.filter(isSettled).map(({ step }) => step.id));
+  const finished = new Set(run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id));
   const ready = run.steps.find(
-    ({ step, progress, is_called }) =>
+    ({ step, progress, is_execute_requested: is_called }) =>
       progress.status === "pending" &&
       (!run.goal.stepped || is_called || step.for_each) &&
-      step.depends_on.every((id) => settled.has(id)),
+      step.depends_on.every((id) => finished.has(id)),
   );
   if (!ready) return [];
-  return ready.step.for_each ? [expand(run, ready, ready.step.for_each)] : startAttempt(run, ready);
+  return ready.step.for_each ? [expandBatch(run, ready, ready.step.for_each)] : startAttempt(run, ready);
 }
 
 function startAttempt(run: Run, { step, revision, attempts }: StepState): RunEvent[] {

@@ -1,7 +1,7 @@
-import { lastTick, nextTick } from "@tercet/contracts";
+import { lastTick, nextTick } from "@tercet/config";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { onCall, onTicks } from "./firings.ts";
+import { onManualFire, onTicks } from "./firings.ts";
 
 const iso = (time) => new Date(time).toISOString();
 const termsOf = (cron, more) => ({
@@ -120,7 +120,9 @@ test("overlap holds for ticks and calls, and the record stays small without forg
   expect(record.firings.map(({ outcome }) => outcome)).toEqual(["started", ...Array(20).fill("skipped")]);
 
   const call = { principal: "ops", stamp: "1", sent_at: iso(0), unfinished: "old" };
-  expect(onCall(record, terms, call).firings.at(-1).reason).toContain("Run old had not ended");
-  expect(onCall(record, { ...terms, overlap: "allow" }, call)).toMatchObject({ through: record.through });
-  expect(onCall(record, { ...terms, overlap: "allow" }, call).firings.at(-1).run_id).toBe("auto-s-1");
+  expect(onManualFire(record, terms, call).firings.at(-1).reason).toContain("Run old had not ended");
+  expect(onManualFire(record, { ...terms, overlap: "allow" }, call)).toMatchObject({
+    through: record.through,
+  });
+  expect(onManualFire(record, { ...terms, overlap: "allow" }, call).firings.at(-1).run_id).toBe("auto-s-1");
 });

@@ -1,10 +1,9 @@
+import { lastTick, nextTick } from "@tercet/config";
 import {
   DERIVED_ID_PREFIX,
   type Firing,
-  lastTick,
-  nextTick,
   type ScheduleRecord,
-  type ScheduleTerms,
+  type ScheduleSettings,
 } from "@tercet/contracts";
 
 /** The rules of a schedule. Like those of a run, they are given the time, and do nothing but decide. */
@@ -13,7 +12,7 @@ import {
 const LATE_MS = 60_000;
 const FIRINGS_KEPT = 20;
 
-export interface Call {
+export interface FireInput {
   command_id: string;
   /** When the bus stored the command, so that a wait in the queue makes no tick late. */
   sent_at: string;
@@ -25,37 +24,41 @@ export interface Call {
 /** Deals with every tick after a time. However many they are, only the last can become a run. */
 export function onTicks(
   record: ScheduleRecord,
-  terms: ScheduleTerms,
+  settings: ScheduleSettings,
   after: string,
-  call: Call,
+  input: FireInput,
 ): ScheduleRecord {
-  const { command_id, sent_at, decided_at } = call;
-  const first = nextTick(terms, after);
-  const last = lastTick(terms, after, sent_at);
+  const { command_id, sent_at, decided_at } = input;
+  const first = nextTick(settings, after);
+  const last = lastTick(settings, after, sent_at);
   if (!first || !last) return record;
 
-  const isRun = terms.missed === "latest" || Date.parse(sent_at) - Date.parse(last) <= LATE_MS;
-  const lastMissed = isRun ? lastTick(terms, after, new Date(Date.parse(last) - 1).toISOString()) : last;
+  const isRun = settings.missed === "latest" || Date.parse(sent_at) - Date.parse(last) <= LATE_MS;
+  const lastMissed = isRun ? lastTick(settings, after, new Date(Date.parse(last) - 1).toISOString()) : last;
   const reason = `No orchestrator took it in time${lastMissed === first ? "" : `, nor those up to ${lastMissed}`}.`;
   const stamp = last.replace(/[-:]|\.000/g, "");
   return withFirings({ ...record, through: last }, [
     ...(lastMissed ? [{ command_id, decided_at, tick_at: first, outcome: "missed" as const, reason }] : []),
-    ...(isRun ? [{ tick_at: last, ...firingOf(terms, stamp, call) }] : []),
+    ...(isRun ? [{ tick_at: last, ...firingOf(settings, stamp, input) }] : []),
   ]);
 }
 
 /** A run beside the ticks, which it leaves as they are. */
-export function onCall(
+export function onManualFire(
   record: ScheduleRecord,
-  terms: ScheduleTerms,
-  call: Call & { principal: string; stamp: string },
+  settings: ScheduleSettings,
+  input: FireInput & { principal: string; stamp: string },
 ) {
-  const { principal, sent_at, stamp } = call;
-  return withFirings(record, [{ tick_at: sent_at, principal, ...firingOf(terms, stamp, call) }]);
+  const { principal, sent_at, stamp } = input;
+  return withFirings(record, [{ tick_at: sent_at, principal, ...firingOf(settings, stamp, input) }]);
 }
 
-function firingOf({ name, overlap }: ScheduleTerms, stamp: string, call: Call): Omit<Firing, "tick_at"> {
-  const { command_id, decided_at, unfinished } = call;
+function firingOf(
+  { name, overlap }: ScheduleSettings,
+  stamp: string,
+  input: FireInput,
+): Omit<Firing, "tick_at"> {
+  const { command_id, decided_at, unfinished } = input;
   return overlap === "skip" && unfinished
     ? {
         command_id,
@@ -74,7 +77,7 @@ export function onStarted(record: ScheduleRecord, runId: string): ScheduleRecord
 }
 
 /** A tick that has become a dead letter is missed, unless its run had started, and the schedule goes on to the next. */
-export function onSetAside(record: ScheduleRecord, firing: Omit<Firing, "outcome">): ScheduleRecord {
+export function onTickDeadLetter(record: ScheduleRecord, firing: Omit<Firing, "outcome">): ScheduleRecord {
   const isOwn = ({ command_id }: Firing) => command_id === firing.command_id;
   const through = new Date(Math.max(Date.parse(firing.tick_at), Date.parse(record.through))).toISOString();
   const firings = record.firings.filter((other) => !isOwn(other) || other.outcome !== "starting");

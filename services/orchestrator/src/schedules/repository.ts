@@ -1,8 +1,8 @@
-import { BusError, pause, withinTime } from "@tercet/bus";
-import { type Checked, messageOf } from "@tercet/contracts";
-import type { Schedule } from "@tercet/runtime";
+import { type Checked, messageOf, runWithTimeLimit, sleep } from "@tercet/base";
+import { BusError } from "@tercet/bus";
+import type { Schedule } from "@tercet/config";
 import { GitError, type UploadedCommit, uploadCommit, withRepository } from "@tercet/workspace";
-import type { Desk } from "../goals.ts";
+import type { OrchestratorDeps } from "../messages/goals.ts";
 
 const TIME_LIMIT_MS = 600_000;
 const RETRY_DELAYS_MS = [1_000, 4_000];
@@ -11,14 +11,14 @@ const RETRY_DELAYS_MS = [1_000, 4_000];
 export async function fetchWorkspace(
   source: NonNullable<Schedule["source"]>,
   runId: string,
-  { bus, signal }: Desk,
+  { bus, signal }: OrchestratorDeps,
 ): Promise<Checked<UploadedCommit>> {
   const fetch = (until: AbortSignal) =>
     withRepository(bus.blobs, runId, (repository) => uploadCommit(repository, source, until));
 
   for (let tries = 0; ; tries++) {
     try {
-      const value = await withinTime(TIME_LIMIT_MS, signal, fetch);
+      const value = await runWithTimeLimit(TIME_LIMIT_MS, signal, fetch);
       return value === "cut_off"
         ? { ok: false, problems: ["it took over 10 minutes."] }
         : { ok: true, value };
@@ -27,7 +27,7 @@ export async function fetchWorkspace(
       const delayMs = error instanceof GitError ? RETRY_DELAYS_MS[tries] : undefined;
       if (delayMs === undefined)
         return { ok: false, problems: [withoutSecrets(messageOf(error), source.secrets)] };
-      await pause(delayMs, signal);
+      await sleep(delayMs, signal);
     }
   }
 }

@@ -1,5 +1,5 @@
+import { excerpt, InputError } from "@tercet/base";
 import type { StoredDeadLetter } from "@tercet/bus";
-import { excerpt, InputError } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";

@@ -1,4 +1,4 @@
-import { safe } from "@tercet/contracts";
+import { escapeControlCharacters } from "@tercet/base";
 import { runDiagnosis } from "../../diagnosis/diagnose.ts";
 import type { Finding } from "../../diagnosis/finding.ts";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -15,7 +15,7 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
     findings.push(finding);
     const [colour, mark] = STATUS_MARKS[finding.status];
     const text = indent(
-      safe([finding.detail, finding.fix].filter(Boolean).join("\n")),
+      escapeControlCharacters([finding.detail, finding.fix].filter(Boolean).join("\n")),
       TEXT_COLUMN,
     ).trimStart();
     if (!json) print(`${paint(colour, mark)} ${finding.check.padEnd(TEXT_COLUMN - 2)}${text}`);

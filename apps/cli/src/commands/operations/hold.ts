@@ -1,4 +1,4 @@
-import { counted, InputError } from "@tercet/contracts";
+import { countWithNoun, InputError } from "@tercet/base";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { printJson, printNotice } from "../../terminal/output.ts";
@@ -22,7 +22,9 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
       return EXIT.interrupted;
     }
     if (json) printJson(heldRuns);
-    printNotice(`Held ${counted(heldRuns.length, "unfinished run")}. The other services can now be started.`);
+    printNotice(
+      `Held ${countWithNoun(heldRuns.length, "unfinished run")}. The other services can now be started.`,
+    );
     if (heldRuns.length > 0) printNotice(`See them with: ${commandName()} inbox`);
     return EXIT.ok;
   });

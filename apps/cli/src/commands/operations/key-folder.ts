@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { accountsFor, type Identity, type Member, newSeed, publicKeyOf } from "@tercet/bus/admin";
-import { InputError, Name, Service } from "@tercet/contracts";
-import { readTextFile } from "@tercet/runtime";
+import { InputError } from "@tercet/base";
+import { accountsFor, type Identity, type KeyHolder, newSeed, publicKeyOf } from "@tercet/bus/admin";
+import { readTextFile } from "@tercet/config";
+import { Name, Service } from "@tercet/contracts";
 
-type KeyFile = Member & { path: string; isNew: boolean };
+type KeyFile = KeyHolder & { path: string; isNew: boolean };
 
 const FIXED_IDENTITIES = (["admin", ...Service.options, "gateway"] as const).map((kind) => ({
   kind,

@@ -1,5 +1,6 @@
+import { check, escapeControlCharacters, InputError, messageOf, valueOrThrow } from "@tercet/base";
 import { topologyFrom } from "@tercet/bus";
-import { check, InputError, messageOf, Name, orThrow, safe } from "@tercet/contracts";
+import { Name } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
 import { alignColumns } from "../../terminal/style.ts";
@@ -18,7 +19,7 @@ export async function main({
   submitter: submitters = [],
   json,
 }: KeysOptions): Promise<number> {
-  for (const name of [...clients, ...submitters]) orThrow(check(Name, name, [name]), "A name");
+  for (const name of [...clients, ...submitters]) valueOrThrow(check(Name, name, [name]), "A name");
   const { namespace } = topologyFrom(process.env);
   const { keys, tokens, config } = explainFileErrors(out, () => {
     const keys = ensureKeys(out, { clients, submitters });
@@ -41,7 +42,7 @@ export async function main({
     return EXIT.ok;
   }
   print(
-    safe(
+    escapeControlCharacters(
       alignColumns(
         [...keys, { kind: "tokens", ...tokens }].map(({ kind, path, isNew }) => [
           kind,
@@ -52,7 +53,7 @@ export async function main({
     ),
   );
   printNotice(
-    safe(`
+    escapeControlCharacters(`
 Include ${config.server} in nats-server's config, and restart or reload it.
 Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET_TOKENS. With the admin's, run: tercet migrate`),
   );

@@ -1,7 +1,6 @@
 import { type Migration, migrate } from "@tercet/bus/admin";
-import { dataDirOf } from "@tercet/bus/server";
+import { dataDirOf, loadAdmissionPolicy, loadConfig } from "@tercet/config";
 import { attachToLocalBus, specialistsInBlueprints } from "@tercet/local-stack";
-import { loadConfig, termsIn } from "@tercet/runtime";
 import { parseSpecialistNames } from "../../input/specialist-flag.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { print, printer, printJson, printNotice } from "../../terminal/output.ts";
@@ -15,7 +14,7 @@ export async function main({
 }): Promise<number> {
   const specialists = [
     ...parseSpecialistNames(specialist),
-    ...specialistsInBlueprints(termsIn(loadConfig(process.env)).blueprints),
+    ...specialistsInBlueprints(loadAdmissionPolicy(loadConfig(process.env)).blueprints),
   ];
   const localBus = process.env.NATS_URL
     ? undefined

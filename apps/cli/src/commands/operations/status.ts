@@ -1,4 +1,6 @@
-import { counted, DEFAULT_SPECIALIST, InputError, nobodyServes } from "@tercet/contracts";
+import { countWithNoun, InputError } from "@tercet/base";
+import { DEFAULT_SPECIALIST } from "@tercet/contracts";
+import { describeMissingExecutor } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printWarning } from "../../terminal/output.ts";
@@ -29,14 +31,14 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
     [1, 2, 3, 4],
   );
   const pendingCounts = [
-    counted(status.open_requests, "open request"),
-    counted(status.dead_letters, "dead letter"),
-    counted(status.unsent_notices, "unsent webhook call"),
+    countWithNoun(status.open_requests, "open request"),
+    countWithNoun(status.dead_letters, "dead letter"),
+    countWithNoun(status.unsent_notices, "unsent webhook call"),
   ];
   print([paintFor(process.stdout)("dim", titles), ...lines, "", pendingCounts.join(", ")].join("\n"));
   for (const [role, { workers }] of roles)
     if (workers === 0) printWarning(`No ${role} is running. Start one with: tercet serve ${role}`);
   for (const [name, { workers }] of hasNamedSpecialists ? specialists : [])
-    if (workers === 0) printWarning(nobodyServes(name));
+    if (workers === 0) printWarning(describeMissingExecutor(name));
   return EXIT.ok;
 }

@@ -1,11 +1,6 @@
-import {
-  type Approval,
-  excerpt,
-  howToServe,
-  InputError,
-  isWorkspaceTool,
-  type Tool,
-} from "@tercet/contracts";
+import { excerpt, InputError } from "@tercet/base";
+import type { Approval, Tool } from "@tercet/contracts";
+import { describeHowToServe, isWorkspaceTool } from "@tercet/run";
 import { fetchStackState } from "../../diagnosis/inspect-stack.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { HOW_TO_ADD_TOOLS, readStackConfig } from "../../session/preflight.ts";
@@ -19,7 +14,8 @@ export async function main({ json, specialist }: { json?: boolean; specialist: s
   // variables, so the config is read only if no stack is up.
   const { catalogues = {} } = await fetchStackState(process.env, () => readStackConfig(process.env));
   const catalogue = Object.hasOwn(catalogues, specialist) ? catalogues[specialist] : undefined;
-  if (!catalogue) throw new InputError(`No executor has published its tools yet. ${howToServe(specialist)}`);
+  if (!catalogue)
+    throw new InputError(`No executor has published its tools yet. ${describeHowToServe(specialist)}`);
   const { tools, problems, warnings } = catalogue;
   if (json) printJson({ tools: tools.map(({ adapted: _adapted, ...tool }) => tool), problems, warnings });
   else {

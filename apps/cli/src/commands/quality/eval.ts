@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { writeFileSync } from "node:fs";
-import { counted, InputError, messageOf } from "@tercet/contracts";
+import { countWithNoun, InputError, messageOf } from "@tercet/base";
 import { readSuite, runTrials, type SuiteReport, scoreSuite, type Trial } from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
 import picomatch from "picomatch";
@@ -101,12 +101,12 @@ function printShortfalls(reports: (SuiteReport & { threshold: number })[], maxCo
     );
   if (notRunCount > 0)
     printWarning(
-      `--max-cost ${maxCost} did not stretch to ${counted(notRunCount, "trial")}, so the figures are not whole.`,
+      `--max-cost ${maxCost} did not stretch to ${countWithNoun(notRunCount, "trial")}, so the figures are not whole.`,
     );
   const cutShortCount = reports.reduce((sum, { cut_short }) => sum + cut_short, 0);
   if (cutShortCount > 0)
     printWarning(
-      `${counted(cutShortCount, "trial")} used up a share of --max-cost ${maxCost}, and failed. Raise it, or lower --parallel.`,
+      `${countWithNoun(cutShortCount, "trial")} used up a share of --max-cost ${maxCost}, and failed. Raise it, or lower --parallel.`,
     );
   return belowThreshold.length + notRunCount + cutShortCount === 0 ? EXIT.ok : EXIT.failed;
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { counted, InputError, messageOf, type Role, safe } from "@tercet/contracts";
-import { loadConfig, scrubberFor, unresolvedVariablesOf } from "@tercet/runtime";
+import { countWithNoun, escapeControlCharacters, InputError, messageOf } from "@tercet/base";
+import { loadConfig, loadScrubber, unresolvedVariablesOf } from "@tercet/config";
+import type { Role } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { refuseMissingSecrets } from "../../recordings/required-secrets.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
@@ -26,7 +27,7 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
   const selection = {
     ...filter,
     roles,
-    redact: config && scrubberFor(config, process.env),
+    redact: config && loadScrubber(config, process.env),
     onUnlabelled: () => void counts.unlabelled++,
   };
 
@@ -54,10 +55,10 @@ export async function main({ out, role: roles, redact, json, ...options }: Expor
   if (json) printJson(counts);
   const leftOutNote =
     counts.unlabelled > 0
-      ? ` Left out: ${counted(counts.unlabelled, "attempt")} that nothing has judged.`
+      ? ` Left out: ${countWithNoun(counts.unlabelled, "attempt")} that nothing has judged.`
       : "";
   printNotice(
-    safe(
+    escapeControlCharacters(
       `Wrote ${counts.accepted} accepted and ${counts.rejected} rejected attempts to ${out}.${leftOutNote}`,
     ),
   );

@@ -1,4 +1,5 @@
-import { FINAL_REVIEW, InputError, type Label, type RunView } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
+import { FINAL_REVIEW_ID, type LabelCommand, type RunView } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { printJson, printNotice } from "../../terminal/output.ts";
@@ -11,7 +12,7 @@ interface LabelOptions {
   json?: boolean;
 }
 
-export function main(runId: string, label: Label["label"], options: LabelOptions): Promise<number> {
+export function main(runId: string, label: LabelCommand["label"], options: LabelOptions): Promise<number> {
   return withSessionForRun(runId, async (session) => {
     const { attempt_id, verdict } = selectVerdict(await session.client.show(runId), options);
     await session.ensureOrchestrator(runId);
@@ -23,7 +24,7 @@ export function main(runId: string, label: Label["label"], options: LabelOptions
 }
 
 function selectVerdict(run: RunView, { step, attempt, final }: LabelOptions) {
-  if (final) return { attempt_id: FINAL_REVIEW, verdict: run.final_review?.verdict };
+  if (final) return { attempt_id: FINAL_REVIEW_ID, verdict: run.final_review?.verdict };
   const allVerdicts = [...run.replaced_steps, ...run.steps].flatMap(({ id: step_id, history }) =>
     history.flatMap(({ id, run_id, number, verdict }) =>
       verdict && !run_id ? [{ step_id, attempt_id: id, number, verdict: verdict.verdict }] : [],

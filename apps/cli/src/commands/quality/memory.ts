@@ -1,5 +1,6 @@
+import { countWithNoun, excerpt, InputError } from "@tercet/base";
 import type { Client } from "@tercet/client";
-import { counted, excerpt, InputError, type MemoryEntry } from "@tercet/contracts";
+import type { MemoryEntry } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -48,7 +49,7 @@ export async function main(
     : Session.use(({ client }) => fetchOrForget(client)));
 
   if (json) printJson(entries);
-  else if (action === "forget") printNotice(`Forgot ${counted(entries.length, "item")}.`);
+  else if (action === "forget") printNotice(`Forgot ${countWithNoun(entries.length, "item")}.`);
   else if (entries.length === 0)
     printNotice(
       "Nothing is remembered. A blueprint asks for it with: memory: { lessons: true, playbooks: true }. Its goals then need a scope, unless it also has shared: true.",

@@ -1,14 +1,14 @@
+import { InputError, valueOrThrow } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import {
-  type Admitted,
-  admitGoal,
-  checkGoal,
-  DEFAULT_BLUEPRINT,
-  findPriceProblems,
-  InputError,
-  orThrow,
-  type Terms,
-} from "@tercet/contracts";
+  type Config,
+  LOCAL_STACK_VARIABLE,
+  loadAdmissionPolicy,
+  loadConfig,
+  loadToolConfig,
+  parseWorkspaceSettings,
+} from "@tercet/config";
+import { DEFAULT_BLUEPRINT } from "@tercet/contracts";
 import {
   type Arm,
   runCriticTrial,
@@ -19,7 +19,13 @@ import {
 } from "@tercet/evaluation";
 import { withPrivateStack } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
-import { type Config, LOCAL_STACK, loadConfig, termsIn, toolsIn, workspaceIn } from "@tercet/runtime";
+import {
+  type AdmissionPolicy,
+  type AdmittedGoal,
+  admitGoal,
+  checkGoal,
+  findPriceProblems,
+} from "@tercet/run";
 import { resolveFolder, Sandbox } from "@tercet/workspace";
 import { usesModel } from "../../session/preflight.ts";
 import { printer } from "../../terminal/output.ts";
@@ -45,23 +51,26 @@ export async function loadPreparedSuite(
   // The tercet.yaml in the current folder may name real tool servers, so a config is used only if the suite
   // or --config names it.
   const path = suite.config ?? process.env.TERCET_CONFIG;
-  const config: Config = path ? loadConfig({ TERCET_CONFIG: path }) : { folder: process.cwd(), parts: {} };
+  const config: Config = path ? loadConfig({ TERCET_CONFIG: path }) : { folder: process.cwd(), sections: {} };
   return "results" in suite
-    ? prepareCriticSuite(suite, termsIn(config), signal)
+    ? prepareCriticSuite(suite, loadAdmissionPolicy(config), signal)
     : prepareWorldSuite(suite, config, { baseline, signal });
 }
 
 function prepareCriticSuite(
   { path, results, blueprint: name }: Extract<Suite, { results: unknown }>,
-  terms: Terms,
+  terms: AdmissionPolicy,
   signal: AbortSignal,
 ): PreparedSuite {
   const blueprint = terms.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
   const problems = findPriceProblems(blueprint, terms.prices, ANY_COST_LIMIT.max_cost_usd);
-  if (problems.length > 0) orThrow({ ok: false, problems }, path);
+  if (problems.length > 0) valueOrThrow({ ok: false, problems }, path);
   for (const { name, step } of results)
-    orThrow(checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }), `Case ${name} of ${path}`);
+    valueOrThrow(
+      checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }),
+      `Case ${name} of ${path}`,
+    );
   const model = new Claude();
   const casesByName = new Map(results.map((suiteCase) => [suiteCase.name, suiteCase]));
   return {
@@ -85,10 +94,10 @@ async function prepareWorldSuite(
   config: Config,
   { baseline, signal }: { baseline: boolean; signal: AbortSignal },
 ): Promise<PreparedSuite> {
-  const terms = termsIn(config);
+  const terms = loadAdmissionPolicy(config);
   const envWith = (WORLD: string) => ({ ...process.env, WORLD });
-  toolsIn(config, envWith("."));
-  const settings = workspaceIn(config, { ...envWith("."), [LOCAL_STACK]: "temporary" });
+  loadToolConfig(config, envWith("."));
+  const settings = parseWorkspaceSettings(config, { ...envWith("."), [LOCAL_STACK_VARIABLE]: "temporary" });
   // The suite's grading commands run code that a model wrote, so they run in the sandbox too.
   const sandbox = new Sandbox({ ...settings, shell: true });
   const withTrialStack: WithTrialStack = ({ world, orchestratorConfigPath }, action) =>
@@ -102,7 +111,7 @@ async function prepareWorldSuite(
       action,
     );
 
-  const casesByName = new Map<string, { suiteCase: (typeof cases)[number] } & Admitted>();
+  const casesByName = new Map<string, { suiteCase: (typeof cases)[number] } & AdmittedGoal>();
   for (const suiteCase of cases) {
     const { name, goal, input, blueprint, limits, plan, workspace, world, expect } = suiteCase;
     const caseTitle = `Case ${name} of ${path}`;
@@ -116,7 +125,7 @@ async function prepareWorldSuite(
     };
     casesByName.set(name, {
       suiteCase,
-      ...orThrow(admitGoal(orThrow(checkGoal(fields), caseTitle), terms), caseTitle),
+      ...valueOrThrow(admitGoal(valueOrThrow(checkGoal(fields), caseTitle), terms), caseTitle),
     });
     if (world) await resolveFolder(world);
     const refusal = expect.some(({ command }) => command) && (await sandbox.probeForRefusal());

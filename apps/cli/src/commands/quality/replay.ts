@@ -1,22 +1,20 @@
 import { statSync } from "node:fs";
 import {
-  blueprintNameOf,
-  counted,
-  dollars,
+  countWithNoun,
+  escapeControlCharacters,
   excerpt,
+  formatDollars,
   InputError,
   isJsonObject,
   type Json,
   messageOf,
-  Name,
-  priceOf,
-  type Recording,
-  safe,
-} from "@tercet/contracts";
+} from "@tercet/base";
+import { loadAdmissionPolicy, loadConfig } from "@tercet/config";
+import { Name, type Recording } from "@tercet/contracts";
 import { type Difference, type LiveRole, type ReplayResult, replayRecording } from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
-import { loadConfig, termsIn } from "@tercet/runtime";
+import { blueprintNameOf, priceOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { readRecording, saveRecording } from "../../recordings/recording-file.ts";
@@ -60,7 +58,7 @@ export async function main(
     saveRecording(recording, save);
     if (!json)
       printNotice(
-        safe(
+        escapeControlCharacters(
           `Saved ${save}. It holds the run's prompts, tool results and files, without the config's secrets.`,
         ),
       );
@@ -104,7 +102,8 @@ async function printDifferencesFromRedaction(
     printNotice(describeDifference(first));
     return differences;
   } catch (error) {
-    if (!signal.aborted) printNotice(safe(`The file could not be replayed to check it. ${messageOf(error)}`));
+    if (!signal.aborted)
+      printNotice(escapeControlCharacters(`The file could not be replayed to check it. ${messageOf(error)}`));
     return undefined;
   }
 }
@@ -118,9 +117,10 @@ function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string 
   if (start?.type !== "run_started")
     throw new InputError("The recording does not begin with the start of a run.");
   const config = loadConfig(process.env);
-  const { blueprints, prices } = termsIn(config);
+  const { blueprints, prices } = loadAdmissionPolicy(config);
   const name = blueprintNameOf(start.goal);
-  const isConfigured = isJsonObject(config.parts.blueprints) && Object.hasOwn(config.parts.blueprints, name);
+  const isConfigured =
+    isJsonObject(config.sections.blueprints) && Object.hasOwn(config.sections.blueprints, name);
   const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
   const roleSettings = { ...settings, model: model ?? settings.model };
   const blueprint = { ...start.blueprint, [role]: roleSettings };
@@ -129,7 +129,7 @@ function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string 
       `The run's max_cost_usd cannot count ${roleSettings.model}, which has no known price. Add it to prices in the config.`,
     );
   printNotice(
-    safe(
+    escapeControlCharacters(
       `The ${role} is ${roleSettings.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
     ),
   );
@@ -143,7 +143,7 @@ function describeReplay(
   const extent = is_partial ? ", which is as far as it got" : "";
   const verdict =
     differences.length === 0
-      ? `Run ${run_id} went as recorded, through ${counted(tasks, "task")}${extent}.`
+      ? `Run ${run_id} went as recorded, through ${countWithNoun(tasks, "task")}${extent}.`
       : `Run ${run_id} first differs at ${safeLine(differences[0]?.where ?? "")}.`;
   return [
     verdict,
@@ -153,7 +153,9 @@ function describeReplay(
         `The ${role}'s ${PROMPT_PART_NAMES[part]} has changed, first at ${attempt_id}.`,
     ),
     ...(live
-      ? [`The live ${role} made ${counted(live.decisions, "decision")}, for ${dollars(live.usage.cost_usd)}.`]
+      ? [
+          `The live ${role} made ${countWithNoun(live.decisions, "decision")}, for ${formatDollars(live.usage.cost_usd)}.`,
+        ]
       : []),
   ].join("\n");
 }

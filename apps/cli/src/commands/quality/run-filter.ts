@@ -1,4 +1,5 @@
-import { Duration, InputError, isMoment, millisecondsIn, quote } from "@tercet/contracts";
+import { InputError, millisecondsIn, quote } from "@tercet/base";
+import { Duration, isDateTime } from "@tercet/contracts";
 import * as z from "zod";
 
 export interface FilterOptions {
@@ -14,7 +15,7 @@ export function parseRunFilter({ blueprint, since, until }: FilterOptions) {
 /** A date without a time means the start of that day in UTC. */
 function parseTime(flag: string, text: string | undefined): Date | undefined {
   if (text === undefined) return undefined;
-  if (isMoment(text) || z.iso.date().safeParse(text).success) return new Date(text);
+  if (isDateTime(text) || z.iso.date().safeParse(text).success) return new Date(text);
   if (Duration.safeParse(text).success) return new Date(Date.now() - millisecondsIn(text));
   const forms = "a date such as 2030-01-31, a moment such as 2030-01-31T17:00:00Z, or a time ago such as 7d";
   throw new InputError(`${flag} must be ${forms}, not ${quote(text)}.`);

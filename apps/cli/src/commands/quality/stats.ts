@@ -1,5 +1,5 @@
+import { countWithNoun, formatDollars, formatDuration } from "@tercet/base";
 import type { Stats } from "@tercet/client";
-import { counted, dollars, duration } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -41,12 +41,12 @@ function describeStats(stats: Stats, by: StatsOptions["by"]): string {
   const title = `${blueprint}${period ? `, ${by === "day" ? "" : `${by} of `}${period}` : ""}`;
   const endings = Object.entries(statuses).map(([status, count]) => `${count} ${status}`);
   const unpricedNote =
-    unpriced_calls > 0 ? `, without ${counted(unpriced_calls, "call")} of no known price` : "";
+    unpriced_calls > 0 ? `, without ${countWithNoun(unpriced_calls, "call")} of no known price` : "";
   const rows = [
     ...MEASURES.map(([measure, meaning]) => {
       const { count, of, rate } = stats[measure];
       const verdictCountNote =
-        measure === "verification_accuracy" ? `, of ${counted(stats.verdicts, "verdict")} in all` : "";
+        measure === "verification_accuracy" ? `, of ${countWithNoun(stats.verdicts, "verdict")} in all` : "";
       return [
         measure.replace("_", " "),
         formatPercent(rate),
@@ -55,13 +55,13 @@ function describeStats(stats: Stats, by: StatsOptions["by"]): string {
     }),
     [
       "cost",
-      dollars(cost_usd),
-      `${dollars(cost_usd / runs)} a run, ${stats.tokens.toLocaleString("en")} tokens in all${unpricedNote}`,
+      formatDollars(cost_usd),
+      `${formatDollars(cost_usd / runs)} a run, ${stats.tokens.toLocaleString("en")} tokens in all${unpricedNote}`,
     ],
     [
       "median time",
-      median_time_ms === null ? "unknown" : duration(median_time_ms),
-      `${duration(stats.working_time_ms / runs)} of work a run`,
+      median_time_ms === null ? "unknown" : formatDuration(median_time_ms),
+      `${formatDuration(stats.working_time_ms / runs)} of work a run`,
     ],
   ];
   const calls = tools
@@ -71,10 +71,10 @@ function describeStats(stats: Stats, by: StatsOptions["by"]): string {
       `${calls}`,
       `${failures}`,
       formatPercent(failure_rate),
-      duration(time_ms / calls),
+      formatDuration(time_ms / calls),
     ]);
   return [
-    `${paintFor(process.stdout)("bold", title)}: ${counted(runs, "run")} (${endings.join(", ")})`,
+    `${paintFor(process.stdout)("bold", title)}: ${countWithNoun(runs, "run")} (${endings.join(", ")})`,
     indent(alignColumns(rows, [1]).join("\n"), 2),
     ...(calls.length > 0
       ? ["", indent(formatTable(["TOOL", "CALLS", "FAILED", "RATE", "MEAN"], calls, [1, 2, 3, 4]), 2)]

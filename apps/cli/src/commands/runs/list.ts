@@ -1,4 +1,6 @@
-import { excerpt, progressOf, type RunView } from "@tercet/contracts";
+import { excerpt } from "@tercet/base";
+import type { RunView } from "@tercet/contracts";
+import { progressOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";

@@ -1,6 +1,8 @@
+import { InputError, type Json, parseStrictJson, valueOrThrow } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
-import { type Goal, InputError, type Json, newRunId, orThrow, parseJson } from "@tercet/contracts";
+import type { Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
+import { newRunId } from "@tercet/run";
 import { resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
@@ -68,7 +70,7 @@ function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: Ru
 
 function parseInput(text: string): Json {
   const describeSyntaxError = () => `it is not JSON; write it as: --input '{"customer": "c-17"}'`;
-  return orThrow(parseJson(text, describeSyntaxError), "--input");
+  return valueOrThrow(parseStrictJson(text, describeSyntaxError), "--input");
 }
 
 async function loadOwnStackConfig(goal: Goal, { detach }: RunOptions): Promise<StackConfig> {

@@ -1,4 +1,5 @@
-import { InputError, type RunView } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
+import type { RunView } from "@tercet/contracts";
 import { describeNextCalls, fetchStallReasons } from "../../following/stalls.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { type Session, withSessionForRun } from "../../session/session.ts";

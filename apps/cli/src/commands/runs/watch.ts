@@ -1,4 +1,4 @@
-import { isOverdue } from "@tercet/contracts";
+import { isOverdue } from "@tercet/run";
 import { followToEnd } from "../../following/follow.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";

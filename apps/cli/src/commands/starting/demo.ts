@@ -1,9 +1,9 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { type Environment, whenAborted } from "@tercet/bus";
+import { countWithNoun, type Environment, InputError, whenAborted } from "@tercet/base";
 import type { Client } from "@tercet/client";
-import { counted, InputError, isGatedCall, type RunView } from "@tercet/contracts";
+import type { RunView } from "@tercet/contracts";
 import {
   bundledFilePath,
   printConsoleLink,
@@ -11,6 +11,7 @@ import {
   withoutModelKey,
   withPrivateStack,
 } from "@tercet/local-stack";
+import { isGatedCall } from "@tercet/run";
 import { exportsTraces } from "@tercet/runtime";
 import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
 import { followRun } from "../../following/follow.ts";
@@ -108,7 +109,7 @@ async function showInConsole(
 const approveForPerson: RequestHandler = async (request, { client, openRequests }) => {
   if (!isGatedCall(request)) return [];
   const calls = openRequests.filter(isGatedCall);
-  const note = `The run waits for a person to approve ${counted(calls.length, "call")}. The demo does that for you.`;
+  const note = `The run waits for a person to approve ${countWithNoun(calls.length, "call")}. The demo does that for you.`;
   printNotice(`${formatStatus("waiting", paintFor(process.stderr), 9)} ${note}`);
   await sendAnswers(client, calls, { choice: "approve" });
   return calls;

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { InputError, messageOf, safe } from "@tercet/contracts";
-import { readTextFile, shippedPath } from "@tercet/runtime";
+import { escapeControlCharacters, InputError, messageOf } from "@tercet/base";
+import { locateShippedFile, readTextFile } from "@tercet/config";
 import { EXIT } from "../../process/exit-codes.ts";
 import { printNotice } from "../../terminal/output.ts";
 import { commandName } from "../../terminal/run-summary.ts";
@@ -10,8 +10,8 @@ export async function main(): Promise<number> {
   const path = process.env.TERCET_CONFIG || (existsSync("tercet.yml") ? "tercet.yml" : "tercet.yaml");
   if (/\.json$/i.test(path))
     throw new InputError(`JSON has no comments, so name a .yaml file in place of ${path}.`);
-  const schema = relative(dirname(resolve(path)), shippedPath("schemas/config.json"));
-  const text = `# yaml-language-server: $schema=${encodeURI(schema)}\n${readTextFile(shippedPath("templates/tercet.yaml")).text}`;
+  const schema = relative(dirname(resolve(path)), locateShippedFile("schemas/config.json"));
+  const text = `# yaml-language-server: $schema=${encodeURI(schema)}\n${readTextFile(locateShippedFile("templates/tercet.yaml")).text}`;
   try {
     writeFileSync(path, text, { flag: "wx" });
   } catch (error) {
@@ -22,7 +22,9 @@ export async function main(): Promise<number> {
     );
   }
   printNotice(
-    safe(`Wrote ${path}. Add your tool servers to it, and then check it with: ${commandName()} doctor`),
+    escapeControlCharacters(
+      `Wrote ${path}. Add your tool servers to it, and then check it with: ${commandName()} doctor`,
+    ),
   );
   return EXIT.ok;
 }

@@ -1,6 +1,6 @@
-import type { Environment } from "@tercet/bus";
-import { dataDirOf } from "@tercet/bus/server";
-import { DEFAULT_SPECIALIST, InputError, type Service } from "@tercet/contracts";
+import { type Environment, InputError } from "@tercet/base";
+import { dataDirOf, LOCAL_STACK_VARIABLE, loadConfig } from "@tercet/config";
+import { DEFAULT_SPECIALIST, type Service } from "@tercet/contracts";
 import {
   answerPings,
   attachToLocalBus,
@@ -8,7 +8,7 @@ import {
   printConsoleLink,
   renewGatewayTokenIfAlone,
 } from "@tercet/local-stack";
-import { LOCAL_STACK, loadConfig, runService, type ServiceDefinition } from "@tercet/runtime";
+import { runService, type ServiceDefinition } from "@tercet/runtime";
 import { parseSpecialistNames } from "../../input/specialist-flag.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
@@ -48,7 +48,7 @@ export async function main(
     if (localBus) renewGatewayTokenIfAlone(localBus);
     const onReady = (url?: string) => {
       if (process.connected) process.send?.({ url });
-      if (url && !(LOCAL_STACK in process.env)) printConsoleLink(url, process.env, printer);
+      if (url && !(LOCAL_STACK_VARIABLE in process.env)) printConsoleLink(url, process.env, printer);
     };
     await serve({ env: localBus?.env ?? process.env, signal: stopController.signal, onReady });
     return EXIT.ok;

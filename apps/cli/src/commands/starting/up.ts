@@ -1,6 +1,6 @@
-import { BusError, type Environment, topologyFrom, whenAborted } from "@tercet/bus";
-import { dataDirOf } from "@tercet/bus/server";
-import { InputError } from "@tercet/contracts";
+import { type Environment, InputError, whenAborted } from "@tercet/base";
+import { BusError, topologyFrom } from "@tercet/bus";
+import { dataDirOf } from "@tercet/config";
 import { readGatewaySettings } from "@tercet/gateway/settings";
 import {
   attachToLocalBus,

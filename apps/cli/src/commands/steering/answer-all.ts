@@ -1,4 +1,5 @@
-import { counted, InputError, isGatedCall } from "@tercet/contracts";
+import { countWithNoun, InputError } from "@tercet/base";
+import { isGatedCall } from "@tercet/run";
 import picomatch from "picomatch";
 import { askToAnswerAll, sendAnswers } from "../../following/answer-requests.ts";
 import { followRun, followToEnd } from "../../following/follow.ts";
@@ -73,7 +74,7 @@ export async function answerAll(
     await session.ensureServices(firstRun);
     const outcomes = await sendAnswers(client, requestsToAnswer, { choice, text });
     const answeredCount = outcomes.filter(({ refused }) => !refused).length;
-    printNotice(`Answered ${counted(answeredCount, "request")} with ${choice}.`);
+    printNotice(`Answered ${countWithNoun(answeredCount, "request")} with ${choice}.`);
     if (json) printJson(outcomes);
     if (session.isTemporary) await (json ? followRun : followToEnd)(firstRun, session, { since });
     return answeredCount === requestsToAnswer.length ? EXIT.ok : EXIT.failed;

@@ -1,4 +1,6 @@
-import { exactly, InputError, onlyRequest, type RequestView } from "@tercet/contracts";
+import { InputError, toVisibleJson } from "@tercet/base";
+import type { RequestView } from "@tercet/contracts";
+import { idOfOnlyOpenRequest } from "@tercet/run";
 import { parseArguments } from "../../following/answer-requests.ts";
 import { followToEnd } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -37,7 +39,7 @@ export async function main(
   return withSessionForRun(runId, async (session) => {
     const { client } = session;
     const runBefore = await client.show(runId);
-    const request = options.request ?? onlyRequest(runBefore);
+    const request = options.request ?? idOfOnlyOpenRequest(runBefore);
     const unconfirmedRequest =
       options.request === undefined ? runBefore.requests.find(needsConfirmation) : undefined;
     if (
@@ -53,7 +55,7 @@ export async function main(
 
     const call = runBefore.requests.find(({ id }) => id === request)?.call;
     printNotice(
-      `Answered ${request} with ${choice}${call ? `: ${safeLine(call.tool)} ${exactly(args ?? call.arguments)}` : "."}`,
+      `Answered ${request} with ${choice}${call ? `: ${safeLine(call.tool)} ${toVisibleJson(args ?? call.arguments)}` : "."}`,
     );
     // With no lasting stack, the run moves only while this command is running.
     if (session.isTemporary) await followToEnd(runId, session, { json, since });

@@ -1,5 +1,5 @@
+import { excerpt, formatDuration } from "@tercet/base";
 import type { InboxItem } from "@tercet/client";
-import { duration, excerpt } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -21,6 +21,6 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
 function describeRun(runId: string, requests: InboxItem[]): string {
   const paint = paintFor(process.stdout);
   const { goal = "", raised_at = "" } = requests[0] ?? {};
-  const details = `· waiting ${duration(Math.max(Date.now() - Date.parse(raised_at), 0))} · ${safeLine(excerpt(goal, 100))}`;
+  const details = `· waiting ${formatDuration(Math.max(Date.now() - Date.parse(raised_at), 0))} · ${safeLine(excerpt(goal, 100))}`;
   return `${paint("bold", runId)} ${paint("dim", details)}\n${indent(describeRequests(runId, requests, paint).join("\n\n"), 2)}`;
 }

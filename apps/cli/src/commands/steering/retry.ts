@@ -1,4 +1,5 @@
-import { findRetryObstacle, InputError } from "@tercet/contracts";
+import { InputError } from "@tercet/base";
+import { findRetryObstacle } from "@tercet/run";
 import { followOrDetach } from "../../following/follow.ts";
 import { DETACH_NEEDS_A_STACK, withSessionForRun } from "../../session/session.ts";
 

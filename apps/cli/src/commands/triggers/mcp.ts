@@ -1,6 +1,7 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { BusError, whenAborted } from "@tercet/bus";
-import { check, Milliseconds, orThrow } from "@tercet/contracts";
+import { check, valueOrThrow, whenAborted } from "@tercet/base";
+import { BusError } from "@tercet/bus";
+import { Milliseconds } from "@tercet/contracts";
 import { PipelineTools } from "../../mcp/pipeline.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -8,7 +9,7 @@ import { Session } from "../../session/session.ts";
 import { printWarning } from "../../terminal/output.ts";
 
 export function main({ wait }: { wait: string }): Promise<number> {
-  const waitMs = orThrow(check(Milliseconds, wait, ["--wait"]), "The command");
+  const waitMs = valueOrThrow(check(Milliseconds, wait, ["--wait"]), "The command");
   return Session.use(async (session) => {
     const pipeline = new PipelineTools(session, waitMs);
     const server = serveStdio(() => createMcpServer(pipeline), {

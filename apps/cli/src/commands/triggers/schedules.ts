@@ -1,6 +1,6 @@
+import { InputError, quote } from "@tercet/base";
 import type { ScheduleView } from "@tercet/client";
-import { InputError, localTime, nextTick, quote } from "@tercet/contracts";
-import { loadConfig, orchestrationIn } from "@tercet/runtime";
+import { loadConfig, loadOrchestratorConfig, localTime, nextTick } from "@tercet/config";
 import { followOrDetach } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
@@ -45,7 +45,9 @@ async function printSchedules(name: string | undefined, { json }: SchedulesOptio
  */
 async function readSchedules(): Promise<{ schedules: ScheduleView[]; areKept: boolean }> {
   const readConfiguredSchedules = () =>
-    [...orchestrationIn(loadConfig(process.env), process.env).schedules.values()].map(({ terms }) => terms);
+    [...loadOrchestratorConfig(loadConfig(process.env), process.env).schedules.values()].map(
+      ({ settings: terms }) => terms,
+    );
   if (probeNothingHasRun(process.env)) {
     const now = new Date().toISOString();
     const schedules = readConfiguredSchedules().map((terms) => ({

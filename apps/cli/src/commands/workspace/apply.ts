@@ -1,4 +1,4 @@
-import { counted } from "@tercet/contracts";
+import { countWithNoun } from "@tercet/base";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { print, printJson, printNotice, printWarning } from "../../terminal/output.ts";
@@ -26,7 +26,7 @@ export function main(runId: string, { workspace, checkpoint, branch, json }: App
     const where = safeLine(branch === undefined ? folder : `the new branch ${branch} of ${folder}`);
     printNotice(
       changed.length > 0
-        ? `Changed ${counted(changed.length, "file")} in ${where}.`
+        ? `Changed ${countWithNoun(changed.length, "file")} in ${where}.`
         : "There is nothing to change.",
     );
     for (const path of left_out)

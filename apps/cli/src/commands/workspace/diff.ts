@@ -1,4 +1,5 @@
-import { describeChanges, safe } from "@tercet/contracts";
+import { escapeControlCharacters } from "@tercet/base";
+import { describeChanges } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -43,7 +44,9 @@ export function main(runId: string, { checkpoints, json, ...selection }: DiffOpt
 const COLOURS = { d: "bold", "@": "cyan", "+": "green", "-": "red" } as const;
 
 function formatPatch(patch: string, paint: Paint): string {
-  const lines = safe(patch.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm, "The file is binary.\n"))
+  const lines = escapeControlCharacters(
+    patch.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm, "The file is binary.\n"),
+  )
     .trimEnd()
     .split("\n");
   const colourOf = (line: string) => Object.entries(COLOURS).find(([start]) => line.startsWith(start))?.[1];

@@ -1,4 +1,4 @@
-import { dollars } from "@tercet/contracts";
+import { formatDollars } from "@tercet/base";
 import type { SuiteReport } from "@tercet/evaluation";
 import { formatPercent, formatTable, paintFor, safeLine } from "../style.ts";
 
@@ -32,7 +32,7 @@ export function formatEvalReport(reports: SuiteReport[]): string {
         ["silent failures", ({ silent_failures }) => silent_failures],
         ["repeated writes", ({ repeated_writes }) => repeated_writes],
         ["tokens", ({ tokens }) => tokens.toLocaleString("en")],
-        ["cost", ({ cost_usd }) => dollars(cost_usd)],
+        ["cost", ({ cost_usd }) => formatDollars(cost_usd)],
       ]),
     ].join("\n\n");
   });

@@ -1,13 +1,12 @@
+import { escapeControlCharacters, formatDuration } from "@tercet/base";
 import {
   type Attempt,
   type CriterionResult,
   DEFAULT_BLUEPRINT,
-  describeChoice,
-  duration,
   type RunView,
   type StepView,
-  safe,
 } from "@tercet/contracts";
+import { describeChoice } from "@tercet/run";
 import { describeRequests } from "../requests.ts";
 import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
@@ -21,7 +20,7 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
   const steps = (views: StepView[]) => views.map((step) => formatStepReport(step, idWidth, paint)).join("\n");
   const section = (title: string, body: string | undefined | null) =>
     body && `${paint("bold", title)}\n${body}`;
-  const text = (body: string | undefined | null) => body && indent(safe(body), 2);
+  const text = (body: string | undefined | null) => body && indent(escapeControlCharacters(body), 2);
   const { spec, schedule, final_review: review } = run;
   const specLines = spec && [
     spec.scope,
@@ -94,7 +93,7 @@ function formatStepReport(step: StepView, idWidth: number, paint: Paint): string
 }
 
 function formatAttemptReport({ number, result, verdict }: Attempt, paint: Paint): string {
-  const summary = result ? `${result.status} in ${duration(result.execution_time_ms)}` : "no result";
+  const summary = result ? `${result.status} in ${formatDuration(result.execution_time_ms)}` : "no result";
   const details = [
     ...(result?.evidence ?? []).map((line) => paint("dim", safeLine(line))),
     ...(result?.error ? [`error: ${safeLine(result.error)}`] : []),

@@ -1,21 +1,17 @@
+import { countWithNoun, escapeControlCharacters, type JsonObject } from "@tercet/base";
 import type { Stage } from "@tercet/client";
-import {
-  counted,
-  describeCall,
-  describeChanges,
-  type JournalEntry,
-  type JsonObject,
-  resultText,
-  safe,
-  withoutReplacedProgress,
-} from "@tercet/contracts";
+import type { JournalEntry } from "@tercet/contracts";
+import { describeCall, describeChanges, resultText, withoutReplacedProgress } from "@tercet/run";
 import { indent, type Paint, safeLine } from "../style.ts";
 
 /** Formats a stage's whole journal: what the role was given, what the role did, and what it reported. */
 export function formatStageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
   const sections = withoutReplacedProgress(journal)
     .flatMap(sectionsOf)
-    .map(([title, body]) => `${paint("cyan", safeLine(title))}${body ? `\n${indent(safe(body), 2)}` : ""}`);
+    .map(
+      ([title, body]) =>
+        `${paint("cyan", safeLine(title))}${body ? `\n${indent(escapeControlCharacters(body), 2)}` : ""}`,
+    );
   return [
     paint("bold", `== ${role} ${attempt_id} ==`),
     ...(sections.length > 0 ? sections : ["not started"]),
@@ -52,7 +48,7 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
         ],
       ];
     case "claimed_writes":
-      return [[`found ${counted(entry.writes.length, "earlier write")} with the same claim`]];
+      return [[`found ${countWithNoun(entry.writes.length, "earlier write")} with the same claim`]];
     case "files":
       return [["started from the accepted files", describeChanges(entry.changed)]];
     case "secrets_in_files":

@@ -1,4 +1,6 @@
-import { addUsage, dollars, duration, NO_USAGE, Role, type RunView, type Usage } from "@tercet/contracts";
+import { formatDollars, formatDuration } from "@tercet/base";
+import { Role, type RunView, type Usage } from "@tercet/contracts";
+import { addUsage, NO_USAGE } from "@tercet/run";
 import { alignColumns, type Paint } from "../style.ts";
 
 /** Formats tokens, cost and working time for each role and then for each step, beside the run's limits. */
@@ -12,8 +14,8 @@ export function formatUsageReport(
     name,
     formatCount(rowUsage.model_calls),
     formatCount(rowUsage.input_tokens + rowUsage.output_tokens),
-    `${dollars(rowUsage.cost_usd)}${rowUsage.unpriced_calls > 0 ? "+" : ""}`,
-    duration(rowUsage.working_time_ms),
+    `${formatDollars(rowUsage.cost_usd)}${rowUsage.unpriced_calls > 0 ? "+" : ""}`,
+    formatDuration(rowUsage.working_time_ms),
   ];
   const byStep = [...steps, ...replaced_steps].flatMap((step) => {
     const rowUsage = Object.values(step.usage_by_role).reduce(addUsage, NO_USAGE);

@@ -1,6 +1,16 @@
-import { endsItsRun, follow, openAll, type StoredMessage, scan, subjects, type Transport } from "@tercet/bus";
+import { check, excerpt } from "@tercet/base";
+import {
+  endsItsRun,
+  followMessages,
+  openMessages,
+  type StoredMessage,
+  scanMessages,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
 import { requireRunExists } from "@tercet/client/internal";
-import { check, describeEvent, excerpt, LogEntry } from "@tercet/contracts";
+import { LogEntry } from "@tercet/contracts";
+import { describeEvent } from "@tercet/run";
 import * as z from "zod";
 import { orBadRequest } from "../../http-errors.ts";
 import { defineRoute } from "../define-route.ts";
@@ -43,12 +53,12 @@ export const followRunRoute = defineRoute(
     const subject = subjects.events(run_id);
     const hasSeenEnding = await scanForEndingUpTo(bus, subject, after);
     // A browser's EventSource reconnects whenever a stream ends. The status 204 tells it to stop.
-    if (hasSeenEnding && !(await bus.next(subject, after))) return new Response(null, { status: 204 });
+    if (hasSeenEnding && !(await bus.readNext(subject, after))) return new Response(null, { status: 204 });
 
     return createEventStreamResponse(bus, (readerLeft) => {
       const signal = AbortSignal.any([readerLeft, context.var.deps.stopping]);
       const messages = hasSeenEnding
-        ? scan(bus, subject, after)
+        ? scanMessages(bus, subject, after)
         : followUntilRunEnds(bus, { subject, after, signal });
       return readEvents(bus, messages);
     });
@@ -58,7 +68,7 @@ export const followRunRoute = defineRoute(
 /** Resolves to whether the run ended at or before this sequence number of its log. */
 async function scanForEndingUpTo(bus: Transport, subject: string, sequence: number): Promise<boolean> {
   if (sequence === 0) return false;
-  for await (const message of scan(bus, subject)) {
+  for await (const message of scanMessages(bus, subject)) {
     if (message.sequence > sequence) break;
     if (endsItsRun(message)) return true;
   }
@@ -69,10 +79,10 @@ async function* followUntilRunEnds(
   bus: Transport,
   { subject, after, signal }: { subject: string; after: number; signal: AbortSignal },
 ) {
-  for await (const message of follow(bus, subject, after, signal)) {
+  for await (const message of followMessages(bus, subject, after, signal)) {
     yield message;
     // A label or a retry is logged after the run's ending, so the log may already hold later entries.
-    if (endsItsRun(message)) return yield* scan(bus, subject, message.sequence);
+    if (endsItsRun(message)) return yield* scanMessages(bus, subject, message.sequence);
   }
 }
 
@@ -81,7 +91,7 @@ async function* readEvents(
   messages: AsyncIterable<StoredMessage>,
 ): AsyncGenerator<ServerSentEvent, void> {
   for await (const message of messages) {
-    for (const entry of await openAll(bus, [message], LogEntry)) {
+    for (const entry of await openMessages(bus, [message], LogEntry)) {
       const lines = entry.events
         .map(describeEvent)
         .map(([label, text]) => ({ label, text: excerpt(text, MAX_LINE_LENGTH) }));

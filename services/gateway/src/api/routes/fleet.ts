@@ -1,5 +1,5 @@
-import { deadLetters, listWorkers, readStatus } from "@tercet/bus";
-import { excerpt } from "@tercet/contracts";
+import { excerpt } from "@tercet/base";
+import { listWorkers, readDeadLetters, readStatus } from "@tercet/bus";
 import * as z from "zod";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
@@ -38,7 +38,7 @@ export const listDeadLettersRoute = defineRoute(
     const { limit, cursor } = context.req.valid("query");
     const { bus } = context.var.deps.requireCache();
     const letters: DeadLetterPage["letters"] = [];
-    for await (const { headers: _headers, ...letter } of deadLetters(bus, cursor)) {
+    for await (const { headers: _headers, ...letter } of readDeadLetters(bus, cursor)) {
       if (letters.length === limit)
         return context.json({ letters, next_cursor: letters.at(-1)?.id ?? null }, 200);
       letters.push({ ...letter, body: excerpt(letter.body, MAX_LETTER_BODY_LENGTH) });

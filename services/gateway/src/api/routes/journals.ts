@@ -1,15 +1,8 @@
+import { excerpt } from "@tercet/base";
 import { readJournal, readLog } from "@tercet/bus";
 import { firstTasksIn, NotFoundError, readDiff, readStages, requireRunExists } from "@tercet/client/internal";
-import {
-  AttemptId,
-  callsIn,
-  excerpt,
-  type JournalEntry,
-  Name,
-  ROLE_OF,
-  Role,
-  resultText,
-} from "@tercet/contracts";
+import { AttemptId, type JournalEntry, Name, Role } from "@tercet/contracts";
+import { callsIn, ROLE_OF_TASK, resultText } from "@tercet/run";
 import * as z from "zod";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
@@ -43,7 +36,7 @@ export const readJournalRoute = defineRoute(
     await requireRunExists(bus, run_id);
     const tasks = firstTasksIn(await readLog(bus, run_id))
       .filter((task) => step_id === undefined || task.step_id === step_id)
-      .filter((task) => role === undefined || ROLE_OF[task.kind] === role);
+      .filter((task) => role === undefined || ROLE_OF_TASK[task.kind] === role);
     const end = cursor + limit;
     const stages = await readStages(bus, run_id, tasks.slice(cursor, end));
     return context.json({ stages, next_cursor: end < tasks.length ? end : null }, 200);
@@ -66,7 +59,7 @@ export const readAttemptRoute = defineRoute(
     const run = await loadRun(run_id);
     const hasAttemptId = ({ id }: { id: string }) => id === attempt_id;
     const stepState =
-      run && [...run.replaced, ...run.steps].findLast(({ attempts }) => attempts.some(hasAttemptId));
+      run && [...run.replaced_steps, ...run.steps].findLast(({ attempts }) => attempts.some(hasAttemptId));
     if (!run || !stepState) throw new NotFoundError(`Run ${run_id} has no attempt ${attempt_id}.`);
 
     const attempt = stepState.attempts.find(hasAttemptId);

@@ -19,7 +19,7 @@ export const listRequestsRoute = defineRoute(
   async (context) => {
     const { bus, loadRun } = context.var.deps.requireCache();
     const page = await readInbox(bus, context.req.valid("query"), loadRun);
-    const { messages: total } = await bus.stateOf(subjects.request("*", "*"));
+    const { messages: total } = await bus.readStreamState(subjects.request("*", "*"));
     return context.json({ ...page, total }, 200);
   },
 );

@@ -1,8 +1,9 @@
-import { listRuns } from "@tercet/bus";
 import { requireRunExists } from "@tercet/client/internal";
-import { Name, RunStatus, viewOf } from "@tercet/contracts";
+import { Name, RunStatus } from "@tercet/contracts";
+import { runViewOf } from "@tercet/run";
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
+import { listRuns } from "../../list-runs.ts";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters, RunPath } from "../parameters.ts";
@@ -52,7 +53,7 @@ export const readRunRoute = defineRoute(
       await requireRunExists(bus, run_id);
       return context.json(await readQueuedRun(bus, run_id), 202);
     }
-    const view = viewOf(run);
+    const view = runViewOf(run);
     const trace_url = (run.trace.sampled && traceUrl(view.trace_id, context.var.deps.env)) || null;
     return context.json({ ...view, stalls: await readStalls(bus, view), trace_url }, 200);
   },

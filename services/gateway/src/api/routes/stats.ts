@@ -1,4 +1,5 @@
-import { Name, wholeNumber } from "@tercet/contracts";
+import { wholeNumberText } from "@tercet/base";
+import { Name } from "@tercet/contracts";
 import * as z from "zod";
 import { HttpError } from "../../http-errors.ts";
 import { defineRoute } from "../define-route.ts";
@@ -25,7 +26,7 @@ export const readStatsRoute = defineRoute(
         since: DateOrTime.optional(),
         until: DateOrTime.optional(),
         by: z.enum(["day", "week", "month"]).optional(),
-        limit: wholeNumber(1, 5_000)
+        limit: wholeNumberText(1, 5_000)
           .prefault("500")
           .describe("How many of the most recently active runs are counted."),
       }),

@@ -1,6 +1,8 @@
-import { findQueuedGoal, followLog, type Transport } from "@tercet/bus";
+import { hashOf } from "@tercet/base";
+import { followLog, searchQueuedGoals, type Transport } from "@tercet/bus";
 import { goalConflictError, submitGoal } from "@tercet/client/internal";
-import { checkGoal, decodeGoal, Goal, hashOf, type Run, RunSummary, summaryOf } from "@tercet/contracts";
+import { Goal, RunSummary } from "@tercet/contracts";
+import { checkGoal, decodeGoal, type Run, runSummaryOf } from "@tercet/run";
 import * as z from "zod";
 import type { BusCache } from "../../bus-cache.ts";
 import { HttpError, orBadRequest } from "../../http-errors.ts";
@@ -44,7 +46,7 @@ export const submitGoalRoute = defineRoute(
     }
     if (run.goal_hash !== hash) throw goalConflictError(runId);
     if (run.refused) throw refusedGoalError(run);
-    return context.json(summaryOf(run), existingRun ? 200 : 201);
+    return context.json(runSummaryOf(run), existingRun ? 200 : 201);
   },
 );
 
@@ -55,7 +57,7 @@ async function waitForRunToStart(cache: BusCache, runId: string): Promise<Run | 
 
 /** When several queued goals have the same run id, the first of them will get the id. */
 async function readHashOfFirstQueuedGoal(bus: Transport, runId: string): Promise<string | undefined> {
-  const message = await findQueuedGoal(bus, runId);
+  const message = await searchQueuedGoals(bus, runId);
   const decoded = message && decodeGoal(message.body);
   return decoded?.ok ? hashOf(decoded.value) : undefined;
 }

@@ -1,0 +1,39 @@
+export { type Environment, parseEnvironment, wholeNumberText } from "./environment.ts";
+export { check, checkStoredValue, problemAt } from "./errors/check.ts";
+export { type Checked, InputError, listProblems, valueOrThrow } from "./errors/input-error.ts";
+export { messageOf } from "./errors/message-of.ts";
+export {
+  ExactNumber,
+  mayNeedExactNumbers,
+  parseExactly,
+  roundedCopy,
+  wouldBeRounded,
+} from "./json/exact-numbers.ts";
+export { hashOf, sha256 } from "./json/hash.ts";
+export {
+  asText,
+  canonicalJson,
+  findUnsafeJson,
+  isEmpty,
+  isJsonObject,
+  isListOrObject,
+  isNestedBeyond,
+  Json,
+  JsonObject,
+  tryParseJson,
+} from "./json/json.ts";
+export {
+  fillReferences,
+  pathOfArgument,
+  pointersIn,
+  pointerTokensOf,
+  referencesIn,
+  valueAt,
+} from "./json/pointer.ts";
+export { parseStrictJson } from "./json/strict-json.ts";
+export { decodeText } from "./text/decode.ts";
+export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
+export { excerpt, quote } from "./text/excerpt.ts";
+export { countWithNoun, formatDollars, formatDuration, withCommas } from "./text/format.ts";
+export { DURATION_PATTERN, millisecondsIn, timeAfter } from "./time/durations.ts";
+export { forwardAbort, LONGEST_TIMER_MS, runWithTimeLimit, sleep, whenAborted } from "./time/waiting.ts";

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { ExactNumber, parseExactly } from "./exact-numbers.ts";
+
+export type Json = null | boolean | number | ExactNumber | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+const MAX_JSON_DEPTH = 64;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return isListOrObject(value) && !Array.isArray(value);
+}
+
+/** Whether it is a list or an object. */
+export function isListOrObject(value: unknown): value is Json[] | JsonObject {
+  return typeof value === "object" && value !== null && !(value instanceof ExactNumber);
+}
+
+// Everything these see has come out of a JSON parser. Walking it again would cost time and drop
+// keys named `__proto__`.
+export const Json = z.custom<Json>((value) => value !== undefined, "is required");
+export const JsonObject = z
+  .custom<JsonObject>(isJsonObject, "must be an object, such as { key: value }")
+  .meta({ type: "object" });
+
+/** The parsed value, or `undefined` when the text is not JSON. */
+export function tryParseJson(text: string): Json | undefined {
+  // Most of what is not JSON is prose, and an exception costs more than parsing does.
+  if (!/^\s*[-\d"[{tfn]/.test(text)) return undefined;
+  try {
+    return parseExactly(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, function (this: Record<string, unknown>, key, item: unknown) {
+    // A replacer is given what `toJSON` made of a value, and only its holder still has the value itself.
+    if (!isJsonObject(item) || this[key] instanceof ExactNumber) return item;
+    return Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** A string as it is, and anything else as indented JSON. */
+export function asText(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+}
+
+export function isEmpty(value: Json): boolean {
+  if (typeof value === "string") return value.trim() === "";
+  return value === null || (isListOrObject(value) && Object.keys(value).length === 0);
+}
+
+export function isNestedBeyond(value: Json, levels: number): boolean {
+  return (
+    isListOrObject(value) &&
+    (levels === 0 || Object.values(value).some((part) => isNestedBeyond(part, levels - 1)))
+  );
+}
+
+/** The first place where a value is nested too deeply, or holds a JavaScript number too large to be exact. */
+export function findUnsafeJson(
+  value: unknown,
+  path: string[] = [],
+): { path: string[]; message: string } | undefined {
+  if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    return { path, message: "is a number so large that it may already have been rounded; put it in quotes" };
+  }
+  if (!isListOrObject(value)) return undefined;
+  if (path.length >= MAX_JSON_DEPTH) {
+    return { path: path.slice(0, 1), message: `is nested beyond the limit of ${MAX_JSON_DEPTH}; flatten it` };
+  }
+  for (const [key, item] of Object.entries(value)) {
+    const found = findUnsafeJson(item, [...path, key]);
+    if (found) return found;
+  }
+  return undefined;
+}

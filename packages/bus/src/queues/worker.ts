@@ -1,0 +1,154 @@
+import { messageOf, sleep } from "@tercet/base";
+import type { Service } from "@tercet/contracts";
+import { BusError, UnreadableError } from "../errors.ts";
+import { isServerReply, NewerFormatError } from "../messages/messages.ts";
+import { TaskTakenOverError } from "../records/journal.ts";
+import { streamOf } from "../subjects.ts";
+import type { Delivery, StoredMessage, Transport } from "../transport.ts";
+import { storeDeadLetter } from "./dead-letters.ts";
+
+/** A queued message, as a handler sees it. */
+export interface QueuedMessage extends StoredMessage {
+  deliveries: number;
+  /** Whether it was asked for more than a lease ago, as it was by a worker that has been frozen since. */
+  mayHaveLostLease(): boolean;
+}
+
+export interface Handler {
+  /** May run more than once for one message. Returning acknowledges it. */
+  handle(message: QueuedMessage): Promise<void>;
+  /** Tells whoever waits for a message that it has become a dead letter. */
+  onDeadLetter?(message: QueuedMessage, reason: string): Promise<unknown>;
+}
+
+export interface QueueWorker extends Handler {
+  service: Service;
+  queue: string;
+  slots: number;
+  /** Aborts when the process should take no more. */
+  signal: AbortSignal;
+  warn(text: string): void;
+  /** Told why the queue cannot be consumed, or `undefined` once it can. */
+  onHealth(problem: string | undefined): void;
+}
+
+/** Something outside Tercet is in the way. The message comes back after the delay, however often that takes. */
+export class RetryLaterError extends Error {
+  override name = "NotNowError";
+  readonly delayMs: number;
+
+  constructor(message: string, delayMs: number) {
+    super(message);
+    this.delayMs = delayMs;
+  }
+}
+
+/** Nothing has failed: the message is better done by another copy, or a little later. This may happen often, so it is logged once. */
+export class LeaveForPeerError extends RetryLaterError {
+  override name = "PutBackError";
+
+  constructor(reason: string, { sequence, deliveries }: QueuedMessage) {
+    // The server deals messages out in turn. With equal delays, each could come back to the same copy every time.
+    super(reason, Math.min(50 * deliveries, 1_000) + ((37 * sequence * deliveries) % 50));
+  }
+}
+
+/** A message in hand. Its delivery is replaced if the server hands the message over again. */
+interface Job {
+  delivery: Delivery;
+  askedAtMs: number;
+  done?: Promise<void>;
+}
+
+const PULL_RETRY_MS = 250;
+const LONGEST_REDELIVERY_DELAY_MS = 5_000;
+const TRIES_BEFORE_DEAD_LETTER = 5;
+
+/**
+ * Works on a queue until the signal aborts and the messages in hand are settled. It pulls only as
+ * many as it has free slots, because a message that waits in a buffer outlives its lease.
+ */
+export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise<void> {
+  const { queue, slots, signal } = worker;
+  const jobs = new Map<string, Job>();
+  let onFreeSlot = () => {};
+
+  function startJob(delivery: Delivery, askedAtMs: number): void {
+    const key = `${delivery.sequence} ${delivery.stored_at_ms}`;
+    const running = jobs.get(key);
+    if (running) {
+      // After an outage the lease has run out, though this worker never stopped.
+      running.delivery = delivery;
+    } else if (signal.aborted) {
+      delivery.handBack(0);
+    } else {
+      const job: Job = { delivery, askedAtMs };
+      jobs.set(key, job);
+      job.done = acknowledgeOrRetry(bus, worker, job).then(() => {
+        jobs.delete(key);
+        onFreeSlot();
+      });
+    }
+  }
+
+  while (!signal.aborted) {
+    if (jobs.size >= slots) await new Promise<void>((resolve) => (onFreeSlot = resolve));
+    try {
+      await bus.prepare(queue);
+      worker.onHealth(undefined);
+      const askedAtMs = Date.now();
+      for await (const delivery of bus.pull(queue, slots - jobs.size, signal)) startJob(delivery, askedAtMs);
+    } catch (error) {
+      worker.onHealth(messageOf(error));
+      await sleep(PULL_RETRY_MS, signal);
+    }
+  }
+  await Promise.all([...jobs.values()].map(({ done }) => done));
+}
+
+/** The one place where a message's fate is decided. Never rejects. */
+async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job): Promise<void> {
+  // The server can be made to store its own replies, and messages of other streams, in a queue.
+  if (streamOf(job.delivery.subject) !== streamOf(worker.queue) || isServerReply(job.delivery)) {
+    worker.warn(`Dropped a message in ${worker.queue} that nobody published there`);
+    return job.delivery.acknowledge();
+  }
+  const message = {
+    ...job.delivery,
+    mayHaveLostLease: () => Date.now() - job.askedAtMs > job.delivery.lease_ms,
+  };
+  const heartbeat = setInterval(() => job.delivery.extend(), message.lease_ms / 3);
+  try {
+    await bus.clock.sync();
+    await worker.handle(message).catch(async (error: unknown) => {
+      if (worker.signal.aborted || !shouldDeadLetter(error, message)) throw error;
+      worker.warn(`Dead letter from ${message.subject}: ${messageOf(error)}`);
+      await storeDeadLetter(bus, message, { service: worker.service, reason: messageOf(error) });
+      await worker.onDeadLetter?.(message, messageOf(error)).catch((failure: unknown) => {
+        if (failure instanceof BusError) throw failure;
+      });
+    });
+    job.delivery.acknowledge();
+  } catch (error) {
+    // The server would take a replaced worker's word on a lease that is now another's.
+    if (error instanceof TaskTakenOverError) return worker.warn(`${error.message}, from ${message.subject}`);
+    if (worker.signal.aborted) return job.delivery.handBack(0);
+    if (!(error instanceof LeaveForPeerError))
+      worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
+    else if (message.deliveries === 1)
+      worker.warn(`Put a message from ${message.subject} back in its queue: ${error.message}`);
+    const usualDelayMs = Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS);
+    job.delivery.handBack(error instanceof RetryLaterError ? error.delayMs : usualDelayMs);
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+/** An outage, a takeover or an old version is no fault of the message, however long it lasts. */
+function shouldDeadLetter(error: unknown, { deliveries }: QueuedMessage): boolean {
+  if (error instanceof UnreadableError) return true;
+  const isTemporary = [BusError, TaskTakenOverError, NewerFormatError, RetryLaterError].some(
+    (kind) => error instanceof kind,
+  );
+  return !isTemporary && deliveries >= TRIES_BEFORE_DEAD_LETTER;
+}

@@ -1,0 +1,13 @@
+import { scanMessages } from "../messages/reading.ts";
+import { lastToken, subjects } from "../subjects.ts";
+import type { Transport } from "../transport.ts";
+
+/** The oldest first. */
+export async function* readRequestMarkers(bus: Transport, after = 0) {
+  for await (const { subject, sequence } of scanMessages(bus, subjects.request("*", "*"), after))
+    yield { run_id: runIdIn(subject), request_id: lastToken(subject), sequence };
+}
+
+function runIdIn(subject: string): string {
+  return subject.split(".")[1] ?? "";
+}

@@ -1,0 +1,57 @@
+import { sleep } from "@tercet/base";
+import { StopMarker } from "@tercet/contracts";
+import { ignoreBusError } from "../errors.ts";
+import { followMessages } from "../messages/following.ts";
+import { openMessages } from "../messages/messages.ts";
+import { readMessages } from "../messages/reading.ts";
+import { lastToken, subjects } from "../subjects.ts";
+import type { Transport } from "../transport.ts";
+
+const RETRY_MS = 250;
+
+export class RunStoppedError extends Error {
+  override name = "StoppedError";
+  override message = "The run was stopped.";
+}
+
+/** Tells a worker's tasks when their runs are stopped. Listening makes that quick, and `check` makes it sure. */
+export class StopWatcher {
+  readonly #bus: Transport;
+  readonly #watchers = new Set<{ runId: string; onStop(): void }>();
+
+  constructor(bus: Transport) {
+    this.#bus = bus;
+  }
+
+  /** Gives a function that stops watching. */
+  watch(runId: string, onStop: () => void): () => void {
+    const watcher = { runId, onStop };
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Asks the stream's leader whether a run is stopped, and tells its watchers if so. */
+  async check(runId: string): Promise<boolean> {
+    const stops = await openMessages(
+      this.#bus,
+      await readMessages(this.#bus, subjects.stop(runId)),
+      StopMarker,
+    );
+    if (stops.length === 0) return false;
+    for (const watcher of this.#watchers) if (watcher.runId === runId) watcher.onStop();
+    return true;
+  }
+
+  async listen(signal: AbortSignal): Promise<void> {
+    for (; !signal.aborted; await sleep(RETRY_MS, signal)) await this.#follow(signal).catch(ignoreBusError);
+  }
+
+  async #follow(signal: AbortSignal): Promise<void> {
+    const watchedRunIds = () => new Set([...this.#watchers].map(({ runId }) => runId));
+    const { last_sequence } = await this.#bus.readStreamState(subjects.stop("*"));
+    for (const runId of watchedRunIds()) await this.check(runId);
+    for await (const { subject } of followMessages(this.#bus, subjects.stop("*"), last_sequence, signal)) {
+      if (watchedRunIds().has(lastToken(subject))) await this.check(lastToken(subject));
+    }
+  }
+}

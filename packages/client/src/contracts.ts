@@ -1,0 +1,21 @@
+// What users may import. All of it stays supported, so it is far less than the services share.
+
+export { ExactNumber } from "@tercet/base";
+export type { RequestView, RunStatus, RunView, StepStatus, StepView } from "@tercet/contracts";
+export {
+  Answer,
+  Cancel,
+  Command,
+  Criterion,
+  FORMAT_VERSION,
+  Goal,
+  JournalEntry,
+  LogEntry,
+  Plan,
+  Request,
+  Result,
+  RunEvent,
+  Step,
+  Verdict,
+} from "@tercet/contracts";
+export { checkGoal } from "@tercet/run";

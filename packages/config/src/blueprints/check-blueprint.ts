@@ -1,0 +1,57 @@
+import { messageOf, quote } from "@tercet/base";
+import { type Blueprint, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contracts";
+import { compileInputSchema, OverLimitError } from "@tercet/matching";
+import { findPlanProblems, givenPlanOf, hasPlanner, stepPolicyOf } from "@tercet/run";
+
+/** What a schema cannot see: keys that contradict each other, and names that lead nowhere. */
+export function findBlueprintProblems(blueprint: Blueprint): string[] {
+  const { plan, step, specialists, critic, judging, on_exhausted } = blueprint;
+  const conflicts = {
+    "step needs planning: none": step && !plan && hasPlanner(blueprint),
+    "step and plan cannot both hold; remove one": step && plan,
+    "on_exhausted cannot be replan, since there is no planner":
+      on_exhausted === "replan" && !hasPlanner(blueprint),
+    "critic.rubric needs a model to score it, and judging is checks": critic.rubric && judging === "checks",
+    [`specialists.${DEFAULT_SPECIALIST} is the executor itself; choose another name`]: Object.hasOwn(
+      specialists,
+      DEFAULT_SPECIALIST,
+    ),
+  };
+  return [
+    ...Object.entries(conflicts).flatMap(([flaw, holds]) => (holds ? [flaw] : [])),
+    ...findOwnPlanProblems(blueprint),
+    ...findInputSchemaProblems(blueprint),
+    ...(critic.rubric ? findRubricProblems(critic.rubric) : []),
+  ];
+}
+
+function findOwnPlanProblems(blueprint: Blueprint): string[] {
+  const plan = givenPlanOf(blueprint, { goal: "any" });
+  const context = { keptIds: [], policy: stepPolicyOf(blueprint) };
+  return (plan ? findPlanProblems(plan, context) : []).map((problem) =>
+    blueprint.plan ? `plan.${problem}` : problem.replace("steps[0]", "step"),
+  );
+}
+
+function findInputSchemaProblems({ input }: Blueprint): string[] {
+  try {
+    if (input) compileInputSchema(input);
+    return [];
+  } catch (error) {
+    const flaw = error instanceof OverLimitError ? "is too costly to check" : "is not a valid JSON Schema";
+    return [`input ${flaw}: ${messageOf(error)}`];
+  }
+}
+
+function findRubricProblems({ criteria, examples }: Rubric): string[] {
+  const names = Object.keys(criteria);
+  if (names.length === 0) return ["critic.rubric.criteria needs at least one criterion"];
+  return examples.flatMap(({ scores }, index) =>
+    Object.keys(scores)
+      .filter((name) => !names.includes(name))
+      .map(
+        (name) =>
+          `critic.rubric.examples[${index}] scores ${quote(name)}, which is not one of: ${names.join(", ")}`,
+      ),
+  );
+}

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { check, type Environment, hashOf, Json, valueOrThrow } from "@tercet/base";
+import * as z from "zod";
+import { parseStructured } from "./files/structured.ts";
+import { readTextFile } from "./files/text.ts";
+
+// Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
+// not stop another from starting.
+export const ConfigSections = z.strictObject({
+  mcpServers: Json.optional(),
+  tools: Json.optional(),
+  workspace: Json.optional(),
+  blueprints: Json.optional(),
+  schedules: Json.optional(),
+  prices: Json.optional(),
+  webhooks: Json.optional(),
+  retention: Json.optional(),
+});
+
+export interface Config {
+  /** Absent when there is no file. */
+  path?: string;
+  /** What relative paths in the file start from. */
+  folder: string;
+  sections: z.infer<typeof ConfigSections>;
+  notice?: string;
+}
+
+/** Reads `TERCET_CONFIG`, which `--config` sets, or else `tercet.yaml` if the working folder has one. */
+export function loadConfig(env: Environment): Config {
+  const named = env.TERCET_CONFIG || ["tercet.yaml", "tercet.yml"].find((name) => existsSync(name));
+  if (!named) return { folder: process.cwd(), sections: {} };
+  const { text, notice } = readTextFile(named);
+  const parts = valueOrThrow(check(ConfigSections, parseStructured(text, named) ?? {}), named);
+  return { path: resolve(named), folder: dirname(resolve(named)), sections: parts, notice };
+}
+
+/** Short, since it is only compared with other copies' and shown by `doctor`. */
+export function configHashOf(...parts: unknown[]): string {
+  return hashOf(parts.map((part) => part ?? null)).slice(0, 12);
+}
+
+/** Checks a value from the config, naming its problems by their whole path in the file. */
+export function parseConfigSection<T>(
+  config: Config,
+  path: string[],
+  schema: z.ZodType<T>,
+  value: unknown,
+): T {
+  return valueOrThrow(check(schema, value ?? {}, path), config.path ?? "The config");
+}

@@ -1,0 +1,25 @@
+export { type Config, configHashOf, loadConfig } from "./config-file.ts";
+export { dataDirOf, localStackSecretPaths } from "./data-folder.ts";
+export { locateShippedFile } from "./files/shipped.ts";
+export { parseStructured } from "./files/structured.ts";
+export { decodeSavedFile, readTextFile } from "./files/text.ts";
+export { lastTick, nextTick } from "./schedules/cron.ts";
+export type { Schedule } from "./schedules/schedule-config.ts";
+export { localTime } from "./schedules/time-zone.ts";
+export { loadSecrets, unresolvedVariablesOf } from "./secrets/find-secrets.ts";
+export { Redactor } from "./secrets/redaction.ts";
+export { loadScrubber } from "./secrets/scrubbing.ts";
+export {
+  loadAdmissionPolicy,
+  loadOrchestratorConfig,
+  type NoticeType,
+  type OrchestratorConfig,
+  type Webhook,
+} from "./sections/orchestrator-config.ts";
+export { loadToolConfig, type ToolConfig, type ToolRule, type ToolServer } from "./sections/tool-config.ts";
+export {
+  LOCAL_STACK_VARIABLE,
+  parseWorkspaceSettings,
+  type WorkspaceSettings,
+} from "./sections/workspace-config.ts";
+export { HttpAddress } from "./variables.ts";

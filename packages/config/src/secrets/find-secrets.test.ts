@@ -1,0 +1,63 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the config's own syntax for variables
+
+import { expect, test } from "vitest";
+import { folderWith } from "../../../../test/support/files.ts";
+import { loadSecrets, loadServerSecrets, unresolvedVariablesOf } from "./find-secrets.ts";
+
+const ENV = {
+  API_TOKEN: "t0ken!",
+  ANY: "a-long-opaque-value",
+  REGION: "eu-west-1",
+  FOLDER: "/home/someone/notes",
+  AWS_KEY: "/K7MDENG/bPxRfiCY",
+  GITHUB_PAT: "ghp_123",
+};
+
+test.each([
+  [{ env: { SHOP_KEY: "literal", MODE: "production-mode" } }, ["literal"]],
+  [
+    { env: { A: "${API_TOKEN}", B: "${ANY}", C: "${REGION}", D: "${FOLDER}", KEY: "/etc/key.pem" } },
+    ["t0ken!", "a-long-opaque-value"],
+  ],
+  [{ env: { USE_AUTH: "false", MAX_TOKENS: "100000", PROJECT_KEY: "PROJ", PASSWORD: "1234" } }, ["1234"]],
+  [{ env: { KEY: "${AWS_KEY}", HEADERS: '{"Authorization": "Bearer ntn_123"}' } }, [ENV.AWS_KEY, "ntn_123"]],
+  [{ env: { PGPASSWORD: "postgres", B: "${ANY}" }, not_secret: ["PGPASSWORD", "ANY"] }, []],
+  [{ headers: { Authorization: "Bearer abcdef", Accept: "application/json" } }, ["abcdef"]],
+  [{ url: "https://h.example/mcp?api_key=abcdef&page=123456" }, ["abcdef"]],
+  [
+    { args: ["--token", "abcdef", "--api-key=ghijkl", "${ANY}", "postgres://u:p%40ss@h.example/db"] },
+    ["abcdef", "ghijkl", "p%40ss", "p@ss"],
+  ],
+  [
+    { args: ["-e", "GITHUB_TOKEN=ghp_456", "--header", "Authorization: Bearer abcdef", "${GITHUB_PAT}"] },
+    ["ghp_456", "abcdef", "ghp_123"],
+  ],
+])("%j has the secrets %j", (server, secrets) => {
+  expect([...loadServerSecrets({ server }, ENV).keys()]).toEqual(secrets);
+});
+
+test("webhooks and repositories have secrets too, and a variable that is missing is named", () => {
+  const parts = {
+    webhooks: { desk: { url: "https://h.example/hook", secret: "a-signing-value-of-ours" } },
+    schedules: { night: { workspace: { repository: "https://x:${GITHUB_PAT}@h.example/${REGION}.git" } } },
+    mcpServers: { shop: { env: { TOKEN: "${UNSET}", MODE: "${ALSO_UNSET:-fast}" } } },
+  };
+  expect([...loadSecrets({ sections: parts }, ENV).keys()]).toEqual(["a-signing-value-of-ours", "ghp_123"]);
+  expect(unresolvedVariablesOf({ sections: parts }, ENV)).toEqual(["UNSET"]);
+});
+
+test("a variable with a fallback is missed only if it is named as a secret, and one in not_secret never is", () => {
+  const env = { A: "${API_KEY:-}", PASSWORD: "${B:-dev}", C: "${ZONE}", HOST: "${D}", AT: "h/${E}" };
+  const parts = { mcpServers: { shop: { env, not_secret: ["ZONE", "HOST", "AT"] } } };
+  expect(unresolvedVariablesOf({ sections: parts }, {})).toEqual(["API_KEY", "B", "E"]);
+});
+
+test("a service's seed and a local stack's token are secrets, though they are in files", () => {
+  const [seed, token] = [`SU${"A".repeat(56)}`, "t".repeat(48)];
+  const folder = folderWith({
+    "stack-secrets/gateway.token": `${token}\n`,
+    creds: `--- seed ---\r\n${seed}\r\n`,
+  });
+  const found = loadServerSecrets({}, { TERCET_DATA_DIR: folder, NATS_CREDS: `${folder}/creds` });
+  expect(Object.fromEntries(found)).toEqual({ [seed]: "NATS_CREDS", [token]: "gateway.token" });
+});

@@ -1,0 +1,152 @@
+import { existsSync, statSync } from "node:fs";
+import { type Environment, isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/base";
+import type { Config } from "../config-file.ts";
+import { dataDirOf, localStackSecretPaths as stackSecretsIn } from "../data-folder.ts";
+import { readTextFile } from "../files/text.ts";
+import { textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
+
+const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
+const KEY_NAME = /(key|token|credentials?|auth(orization)?|cookie|signature|dsn|[_-]pat)s?$/i;
+const PATH = /^(~|\.{0,2})\/[\w .@/-]*$/;
+const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
+const SCHEME = /^(Bearer|Basic|Token) +/i;
+/** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
+const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
+const CREDENTIAL_VARIABLES = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+const SEED_FILE_VARIABLES = ["NATS_NKEY", "NATS_CREDS"];
+const GATEWAY_TOKEN = "gateway.token";
+const SEED = /\bSU[A-Z2-7]{56}\b/;
+
+export const OWN_CREDENTIALS = [...CREDENTIAL_VARIABLES, ...SEED_FILE_VARIABLES, GATEWAY_TOKEN];
+
+const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
+
+/** The less a name says, the more its value must look like a secret: hiding a setting would garble results. */
+function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
+  const isNamed = isNameOfSecret(name);
+  // A key in base64 may start with a slash, but it has no dot.
+  const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
+  if (isPath || SWITCH.test(value)) return false;
+  if (PASSWORD_NAME.test(name)) return value.length >= 4;
+  if (KEY_NAME.test(name) && /\D/.test(value)) return value.length >= 6;
+  return (isNamed || mayGuess) && value.length >= 12;
+}
+
+/** The config's secrets, as far as this environment can resolve them. By value, each with a name to show in its place. */
+export function loadSecrets(config: Config, env: Environment): Map<string, string> {
+  return loadServerSecrets(secretHoldersIn(config), env);
+}
+
+/**
+ * The variables that may hold secrets of the config, and that this environment lacks. One with a fallback is rarely a
+ * secret, so it counts only if its name or its setting's says so.
+ */
+export function unresolvedVariablesOf(config: Config, env: Environment): string[] {
+  const needed = Object.values(secretHoldersIn(config))
+    .filter(isJsonObject)
+    .flatMap((holder) =>
+      settingsOf(holder).flatMap((setting) =>
+        [...setting.value.matchAll(VARIABLE_REFERENCE)].flatMap(([written, variable = "", fallback]) => {
+          const names = [setting.name, variable];
+          // A setting's name in not_secret lets only its whole value be shown.
+          const exempting = written === setting.value ? names : [variable];
+          if (exempting.some((name) => exemptNamesOf(holder).includes(name))) return [];
+          return fallback === undefined || names.some(isNameOfSecret) ? [variable] : [];
+        }),
+      ),
+    );
+  return [...new Set(needed)].filter((name) => env[name] === undefined);
+}
+
+const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
+
+/** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
+function secretHoldersIn({ sections: parts }: Config): JsonObject {
+  const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
+  const webhooks = entriesOf(parts.webhooks).map(([name, hook]) => [
+    `webhooks.${name}`,
+    {
+      url: valueAt(hook, ["url"]) ?? "",
+      env: { [`webhooks.${name}.secret`]: valueAt(hook, ["secret"]) ?? "" },
+    },
+  ]);
+  const repositories = entriesOf(parts.schedules).map(([name, schedule]) => [
+    `schedules.${name}`,
+    { args: [valueAt(schedule, ["workspace", "repository"]) ?? ""] },
+  ]);
+  return Object.fromEntries([...webhooks, ...repositories, ...entriesOf(parts.mcpServers)]);
+}
+
+/** The values in these servers' settings that must never be shown, and the service's own credentials. */
+export function loadServerSecrets(servers: JsonObject, env: Environment): Map<string, string> {
+  const secrets = new Map<string, string>();
+  for (const server of Object.values(servers).filter(isJsonObject)) {
+    const exempt = exemptNamesOf(server);
+    const all = settingsOf(server).flatMap((setting) => candidatesIn(setting, env));
+    const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
+    for (const { name, value, mayGuess } of all) {
+      const bare = value.trim().replace(SCHEME, "");
+      if (!shown.includes(value) && isSecret(name, bare, { mayGuess })) secrets.set(bare, name);
+    }
+  }
+  for (const [name, value = ""] of readOwnCredentials(env)) if (value.length >= 12) secrets.set(value, name);
+  return secrets;
+}
+
+/** Those in files too, since a tool that may read the project's folder can read a local stack's. */
+function readOwnCredentials(env: Environment): [name: string, value?: string][] {
+  const local = stackSecretsIn(dataDirOf(env));
+  // A pipe can be read only once, and the connection needs it.
+  const readTextIfFile = (path = "") =>
+    existsSync(path) && statSync(path).isFile() ? readTextFile(path).text.trim() : "";
+  const seedFiles: Environment = { ...env, NATS_NKEY: env.NATS_NKEY || local.busSeed };
+  return [
+    ...CREDENTIAL_VARIABLES.map((name): [string, string?] => [name, env[name]?.trim()]),
+    ...SEED_FILE_VARIABLES.map((name): [string, string?] => [
+      name,
+      SEED.exec(readTextIfFile(seedFiles[name]))?.[0],
+    ]),
+    [GATEWAY_TOKEN, readTextIfFile(local.gatewayToken)],
+  ];
+}
+
+interface NamedSetting {
+  name: string;
+  value: string;
+  /** Whether a long value is taken for a secret, whatever its name. */
+  mayGuess: boolean;
+}
+
+/** As they are written, with their variables. An argument is named by the flag before it. */
+function settingsOf({ env, headers, url, args }: JsonObject): NamedSetting[] {
+  const tables = [env, headers, { url: url ?? "" }].filter(isJsonObject).flatMap(Object.entries<Json>);
+  const words = (Array.isArray(args) ? args : []).map(String);
+  return [
+    ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
+    ...words.map((word, index) => {
+      const [, flag = words[index - 1] ?? "", value = word] = /^(--?[\w-]+)=(.*)$/s.exec(word) ?? [];
+      return { name: /^-[\w-]+$/.test(flag) && !value.startsWith("--") ? flag : "", value, mayGuess: false };
+    }),
+  ];
+}
+
+/** The setting itself, each variable in it, and whatever has a name inside it. */
+function candidatesIn({ name, value: written, mayGuess }: NamedSetting, env: Environment): NamedSetting[] {
+  const value = textWithVariables(env).safeParse(written).data ?? "";
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  const passwords = url ? [url.password, ...new URLSearchParams(`p=${url.password}`).values()] : [];
+  const pairs = [
+    [name, value],
+    ...passwords.map((password) => ["password", password]),
+    ...(url?.searchParams ?? []),
+    ...[...value.matchAll(PAIR)].map((match) => match.slice(1)),
+  ];
+  return [
+    ...pairs.map(([name = "", value = ""]) => ({ name, value, mayGuess: false })),
+    ...[...written.matchAll(VARIABLE_REFERENCE)].map(([, name = ""]) => ({
+      name,
+      value: env[name] ?? "",
+      mayGuess,
+    })),
+  ];
+}

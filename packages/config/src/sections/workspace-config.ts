@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import type { Environment } from "@tercet/base";
+import { Milliseconds, Text } from "@tercet/contracts";
+import * as z from "zod";
+import { type Config, parseConfigSection } from "../config-file.ts";
+import { dataDirOf, localStackSecretPaths } from "../data-folder.ts";
+import { textWithVariables } from "../variables.ts";
+
+/** Set by a local stack for its services, whose operator is the person at the keyboard: `lasting` or `temporary`. */
+export const LOCAL_STACK_VARIABLE = "TERCET_LOCAL_STACK";
+
+const CREDENTIAL_FILES = ["NATS_CREDS", "NATS_NKEY", "NATS_KEY", "TERCET_TOKENS"];
+
+export function workspaceSchema(env: Environment, folder: string) {
+  return z.strictObject({
+    shell: z
+      .boolean()
+      .default(Boolean(env[LOCAL_STACK_VARIABLE]))
+      .describe("Whether steps may run commands. On in a local stack."),
+    setup: z.boolean().default(true),
+    network: z.boolean().default(false),
+    sandbox: z.boolean().default(true),
+    timeout: Milliseconds.prefault("10m"),
+    env: z.record(Text, textWithVariables(env)).default({}),
+    readable: z
+      .array(
+        textWithVariables(env)
+          .pipe(Text)
+          .transform((path) => resolve(folder, path)),
+      )
+      .default([]),
+  });
+}
+
+/** The part of the config that the executor and the critic share. */
+export function parseWorkspaceSettings(config: Config, env: Environment): WorkspaceSettings {
+  const schema = workspaceSchema(env, config.folder);
+  const secrets = [
+    localStackSecretPaths(dataDirOf(env)).folder,
+    ...CREDENTIAL_FILES.map((name) => env[name]),
+  ];
+  const hidden = [config.path, ...secrets].flatMap((path) => path || []);
+  return { ...parseConfigSection(config, ["workspace"], schema, config.sections.workspace), hidden };
+}
+
+/** What the operator lets commands do. */
+export interface WorkspaceSettings {
+  shell: boolean;
+  setup: boolean;
+  network: boolean;
+  sandbox: boolean;
+  timeout: number;
+  env: Record<string, string>;
+  readable: string[];
+  /** The service's own config and credentials. */
+  hidden: string[];
+}

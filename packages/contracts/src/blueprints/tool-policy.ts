@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { Name } from "../values/names.ts";
+
+/** Names or globs. One that starts with `!` leaves tools out. */
+export const ToolPatterns = z.array(z.string().regex(/^!?[^!\s]\S*$/, "must be a tool's name or a glob"));
+
+/** What a blueprint makes of the executors' tools. It can narrow and gate them, and never do the opposite. */
+export const ToolPolicy = z.object({
+  /** A tool must be in each of these lists. */
+  allowed: z.array(ToolPatterns),
+  gated: ToolPatterns,
+});
+export type ToolPolicy = z.infer<typeof ToolPolicy>;
+
+/** What a blueprint allows a step. */
+export const StepPolicy = z.object({
+  /** By specialist, the default one included. */
+  executors: z.record(Name, ToolPolicy),
+  checks_only: z.boolean(),
+});
+export type StepPolicy = z.infer<typeof StepPolicy>;

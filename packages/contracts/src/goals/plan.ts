@@ -1,0 +1,58 @@
+import { JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { Name, Text } from "../values/names.ts";
+import { Pointer } from "../values/pointer.ts";
+import { WorkspacePath } from "./workspace.ts";
+
+export const MAX_STEPS = 500;
+
+export const Criterion = z.discriminatedUnion("type", [
+  z.strictObject({ name: Text, type: z.literal("output_exists") }),
+  z.strictObject({
+    name: Text,
+    type: z.enum(["contains_text", "matches_regex"]),
+    expected: z.string().min(1),
+    source: z.enum(["output", "tool_results"]).optional(),
+  }),
+  z.strictObject({ name: Text, type: z.literal("json_schema"), expected: JsonObject }),
+  z.strictObject({ name: Text, type: z.literal("tool_called"), expected: Text }),
+  z.strictObject({ name: Text, type: z.literal("file_exists"), expected: WorkspacePath }),
+  z.strictObject({ name: Text, type: z.literal("command"), expected: Text }),
+  z.strictObject({ name: Text, type: z.literal("custom"), expected: Text }),
+]);
+export type Criterion = z.infer<typeof Criterion>;
+
+export const Step = z.strictObject({
+  id: Name,
+  description: Text,
+  depends_on: z.array(Name).optional().describe("By default, the step before."),
+  for_each: Pointer.optional().describe("A list. The step is done once for each of its items."),
+  inputs: z.array(Pointer).optional().describe("The values that the executor's model is shown."),
+  call: z
+    .strictObject({ tool: Text, arguments: JsonObject.optional() })
+    .optional()
+    .describe("One tool, run with no model."),
+  done_when: Text.optional().describe("A statement that the critic's model must find true."),
+  criteria: z
+    .array(Criterion)
+    .min(1, "needs at least one criterion, such as { name: answered, type: output_exists }"),
+  pinned: z
+    .array(WorkspacePath)
+    .optional()
+    .describe("Files, folders or globs that the step may not change or delete."),
+  specialist: Name.optional().describe("One of the blueprint's."),
+  estimated_time_ms: z.number().nonnegative().optional(),
+});
+export type Step = z.infer<typeof Step>;
+
+export const Spec = z.strictObject({ scope: Text, constraints: z.array(Text), acceptance: z.array(Text) });
+export type Spec = z.infer<typeof Spec>;
+
+export const Plan = z.strictObject({
+  spec: Spec.optional(),
+  steps: z.array(Step).min(1).max(MAX_STEPS, `is over the limit of ${MAX_STEPS} steps; split the goal`),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const LinkedStep = Step.extend({ depends_on: z.array(Name) });
+export type LinkedStep = z.infer<typeof LinkedStep>;

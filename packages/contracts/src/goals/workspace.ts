@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { Text } from "../values/names.ts";
+
+export const MAX_WORKSPACE = { bytes: 2 ** 30, files: 100_000 };
+
+/** Where commands find the workspace. */
+export const WORKSPACE_ROOT = "/workspace";
+
+/** The name of a blob: the run that stored it, and its SHA-256. Where one is absent, there are no files. */
+export const SnapshotId = z.string().regex(/^[\w-]+\/[0-9a-f]{64}$/, "must be the id of an uploaded folder");
+export type SnapshotId = z.infer<typeof SnapshotId>;
+
+export const FileChange = z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) });
+export type FileChange = z.infer<typeof FileChange>;
+
+const SnapshotRange = z.object({ from: SnapshotId.optional(), to: SnapshotId.optional() });
+
+/** What a step did to the accepted files that it started from. */
+export const WorkspaceChanges = SnapshotRange.extend({ changed: z.array(FileChange) });
+export type WorkspaceChanges = z.infer<typeof WorkspaceChanges>;
+
+/** A snapshot, with changes to other files laid over it. Putting them together takes git, so the rules never do. */
+export const WorkspaceFiles = z.object({ snapshot: SnapshotId.optional(), overlays: z.array(SnapshotRange) });
+export type WorkspaceFiles = z.infer<typeof WorkspaceFiles>;
+
+/** An accepted change, and how many had landed when its attempt started. */
+export const LandedChange = WorkspaceChanges.extend({ step_id: z.string(), built_on: z.int() });
+export type LandedChange = z.infer<typeof LandedChange>;
+
+const LOCK_FILES = [
+  ...["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"],
+  ...["pyproject.toml", "requirements.txt", "poetry.lock", "uv.lock"],
+  ...["Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum"],
+];
+
+/** A path as the workspace lists it. One that leads out still starts with `/` or `..`. */
+export function normalizeWorkspacePath(path: string): string {
+  const isRooted = `${path}/`.startsWith(`${WORKSPACE_ROOT}/`);
+  const parts: string[] = [];
+  for (const part of path.slice(isRooted ? WORKSPACE_ROOT.length : 0).split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return path.startsWith("/") && !isRooted ? `/${parts.join("/")}` : parts.join("/") || ".";
+}
+
+export const WorkspacePath = Text.refine(
+  (path) => !/^(\/|\.\.(\/|$))|\0/.test(normalizeWorkspacePath(path)),
+  "must be a path inside the workspace, from its root",
+);
+
+/** Makes the ignored files, and is run again when one of the files that it depends on changes. */
+export const WorkspaceSetup = z.object({ command: Text, depends_on: z.array(WorkspacePath) });
+export type WorkspaceSetup = z.infer<typeof WorkspaceSetup>;
+
+export const BlueprintWorkspace = z.strictObject({
+  /** Unset, it is `write` for a goal that has a workspace, and otherwise `none`. */
+  access: z.enum(["none", "read", "write"]).optional(),
+  setup: Text.optional(),
+  setup_depends_on: z.array(WorkspacePath).min(1).default(LOCK_FILES),
+  pinned: z.array(WorkspacePath).default([]),
+});
+
+export const GoalWorkspace = z.strictObject({ snapshot: SnapshotId.optional(), setup: Text.optional() });
+
+export const WorkspaceAccess = z.enum(["read", "write"]);
+export type WorkspaceAccess = z.infer<typeof WorkspaceAccess>;
+
+/** The files of one attempt. */
+export const StepWorkspace = z.object({
+  access: WorkspaceAccess,
+  accepted: WorkspaceFiles,
+  /** The rejected attempt that this one continues. */
+  carried: WorkspaceChanges.optional(),
+  /** What that attempt, and those that it continued, said that they changed. */
+  claimed_before: z.array(z.string()),
+  pinned: z.array(z.string()),
+  setup: WorkspaceSetup.optional(),
+});
+export type StepWorkspace = z.infer<typeof StepWorkspace>;
+
+export const WORKSPACE_SERVER = "workspace";
+export const SHELL_TOOL = `${WORKSPACE_SERVER}__shell`;

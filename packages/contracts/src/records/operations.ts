@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { Name, Service, Timestamp } from "../values/names.ts";
+import { ScheduleSettings } from "./schedule.ts";
+
+/** A message that could not be handled, kept whole. */
+export const DeadLetter = z.object({
+  at: Timestamp,
+  subject: z.string(),
+  reason: z.string(),
+  run_id: z.string().optional(),
+  /** Set for a task or a report. */
+  task_id: z.string().optional(),
+  headers: z.record(z.string(), z.string()),
+  body: z.string(),
+  /** `base64` when the body is not UTF-8. */
+  encoding: z.enum(["utf8", "base64"]),
+});
+export type DeadLetter = z.infer<typeof DeadLetter>;
+
+/** A process announcing itself. The announcement expires unless it is repeated. */
+export const Presence = z.object({
+  service: Service,
+  worker: z.string(),
+  slots: z.int(),
+  /** Absent for a service that calls no model. */
+  has_model_credentials: z.boolean().optional(),
+  /** The provider's fault that this worker is waiting out. */
+  waiting_for_model: z.string().optional(),
+  /** Those that an executor serves. It has its slots for each. */
+  specialists: z.array(Name).optional(),
+  /** Those that an orchestrator keeps. */
+  schedules: z.array(ScheduleSettings).optional(),
+  /** Those that an orchestrator has. */
+  blueprints: z.array(Name).optional(),
+  /** The events that each of an orchestrator's webhooks is told of. */
+  webhooks: z.record(Name, z.array(z.string())).optional(),
+  /** Those that an executor has. */
+  tools: z.array(z.string()).optional(),
+  /** An executor's tool servers that have yet to list any tools. */
+  unlisted_servers: z.array(z.string()).optional(),
+  /** Of the parts of the config that this service reads. Absent for one that reads none. */
+  config_hash: Name.optional(),
+  /** How far its machine's clock is ahead of the bus's. */
+  clock_skew_ms: z.number().optional(),
+  leaving: z.boolean(),
+});
+export type Presence = z.infer<typeof Presence>;
+
+/** An orchestrator's note on a queued message. Its subject says what it means. */
+export const HandlingNote = z.object({ worker: z.string() });
+export type HandlingNote = z.infer<typeof HandlingNote>;
+
+/** Tells the roles to do nothing more for a run. */
+export const StopMarker = z.object({ reason: z.string() });
+
+/** When the clock will next change a run, so that it can be found without reading every log. */
+export const DueTime = z.object({
+  /** The entry of the run's log as of which this holds. */
+  log_sequence: z.number(),
+  due_at: Timestamp.optional(),
+});
+export type DueTime = z.infer<typeof DueTime>;
+
+/** A webhook call that has yet to be made. */
+export const WebhookNotice = z.object({
+  /** The same each time that one event is told. */
+  id: z.string(),
+  /** The exact text that is sent and signed. */
+  body: z.string(),
+});
+export type WebhookNotice = z.infer<typeof WebhookNotice>;

@@ -1,0 +1,175 @@
+import { Json, JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { Blueprint } from "../blueprints/blueprint.ts";
+import { Prices } from "../blueprints/prices.ts";
+import { Goal } from "../goals/goal.ts";
+import { LinkedStep, Plan } from "../goals/plan.ts";
+import { LandedChange } from "../goals/workspace.ts";
+import { RecalledMemory } from "../records/memory.ts";
+import { ScheduleTick } from "../records/schedule.ts";
+import { FinalReview, Judge, Result, Verdict } from "../tasks/judgement.ts";
+import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
+import { ToolTally } from "../tools/tool-tally.ts";
+import { PendingCall, ToolUse } from "../tools/tools.ts";
+import { RecordedWrite } from "../tools/writes.ts";
+import { Name, Timestamp } from "../values/names.ts";
+import { Usage } from "../values/usage.ts";
+import { Attempt } from "./attempt.ts";
+import { CallerEvidence, LabelCommand } from "./commands.ts";
+import { Choice, Request } from "./request.ts";
+
+/** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
+export const RunTrace = z.object({
+  trace_id: z.string(),
+  span_id: z.string(),
+  parent_span_id: z.string().optional(),
+  sampled: z.boolean(),
+});
+export type RunTrace = z.infer<typeof RunTrace>;
+
+export const Ending = z.object({
+  status: z.enum(["succeeded", "partial", "failed", "cancelled"]),
+  reason: z.string().optional(),
+  output: JsonObject,
+});
+export type Ending = z.infer<typeof Ending>;
+
+/** Which `for_each` step made a step, and for which item. */
+export const BatchItem = z.object({ step_id: Name, item: Json });
+export type BatchItem = z.infer<typeof BatchItem>;
+
+/** A step of the run that is being retried. */
+const InheritedStep = z.object({
+  step: LinkedStep,
+  batch: BatchItem.optional(),
+  item_ids: z.array(Name).optional(),
+  /** 1 if it is still to be done, and otherwise 0. */
+  revision: z.int(),
+  attempts: z.array(Attempt),
+  guidance: z.array(z.string()),
+  progress: z.discriminatedUnion("status", [
+    z.object({ status: z.literal("accepted"), output: Json, accepted_by: Judge }),
+    z.object({ status: z.enum(["skipped", "escalated"]), reason: z.string() }),
+    z.object({ status: z.enum(["pending", "expanded"]) }),
+  ]),
+});
+
+export const Escalation = z.object({ step_id: Name.optional(), reason: z.string(), by_person: z.boolean() });
+export type Escalation = z.infer<typeof Escalation>;
+
+export const Denial = z.object({ step_id: Name.optional(), call: ToolUse, text: z.string().optional() });
+export type Denial = z.infer<typeof Denial>;
+
+export const PlanSource = z.enum(["goal", "blueprint", "planner"]);
+export type PlanSource = z.infer<typeof PlanSource>;
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const stepAndReason = { step_id: Name, reason: z.string() };
+const commandFields = { command_id: Name, principal: z.string() };
+const usageAndWrites = { usage: Usage, writes: z.array(RecordedWrite).optional() };
+
+export const RunEvent = z.discriminatedUnion("type", [
+  event("run_started", {
+    run_id: Name,
+    goal: Goal,
+    goal_hash: z.string(),
+    /** The sequence in the acknowledgement that the goal's publisher got. */
+    goal_sequence: z.number(),
+    blueprint: Blueprint,
+    /** Of the blueprint's models. */
+    prices: Prices,
+    trace: RunTrace,
+    /** What the roles are told is today. By default, the date in UTC when it started. */
+    date: z.iso.date().optional(),
+    recalled: RecalledMemory.optional(),
+    schedule: ScheduleTick.optional(),
+    /** The goal was not valid, and only an excerpt of it is here. */
+    refused: z.boolean().optional(),
+  }),
+  event("work_inherited", {
+    retry_of: Name,
+    adopted: z.object({ plan: Plan, source: PlanSource, because: z.array(Escalation) }).optional(),
+    steps: z.array(InheritedStep),
+    replaced: z.array(InheritedStep),
+    clarifications: z.array(Clarification),
+    denials: z.array(Denial),
+    landed: z.array(LandedChange).optional(),
+    may_have_lost_writes: z.boolean().optional(),
+  }),
+
+  event("task_deferred", { task: TaskRef }),
+  event("task_issued", { task: IssuedTask }),
+  event("task_reported", { task_id: z.string(), ...usageAndWrites, tools: z.array(ToolTally).optional() }),
+  /** Its run was stopped, so this is read from its journal. */
+  event("task_stopped", { task: TaskRef, ...usageAndWrites }),
+
+  event("plan_adopted", { revision: z.int(), plan: Plan, source: PlanSource }),
+  event("replan_called", Escalation.shape),
+  event("replan_dropped", {}),
+
+  /** An id that the run already has is an item that an earlier plan finished. */
+  event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
+  event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
+  event("attempt_progressed", { step_id: Name, number: z.int(), active_task: z.string() }),
+  event("result_recorded", { result: Result }),
+  event("verdict_recorded", { verdict: Verdict }),
+  event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
+  event("step_overtaken", stepAndReason),
+  event("step_escalated", stepAndReason),
+  event("step_exhausted", stepAndReason),
+  event("step_stalled", { ...stepAndReason, task: TaskRef, writes_in_doubt: z.boolean() }),
+  event("step_parked", { step_id: Name, task: TaskRef, ...PendingCall.shape }),
+  /** Its result waits for the caller to ask for a verdict. */
+  event("step_held", { step_id: Name }),
+  event("step_referred", stepAndReason),
+  event("step_skipped", stepAndReason),
+  event("step_reopened", { step_id: Name, attempt_limit: z.int() }),
+  event("final_review_recorded", { review: FinalReview }),
+
+  /** `steps` are those that the call moves: the step, a batch's items, or none if they had moved already. */
+  event("step_called", {
+    ...commandFields,
+    action: z.enum(["execute", "verify", "escalate"]),
+    step_id: Name,
+    steps: z.array(Name),
+    caller: CallerEvidence.optional(),
+    /** For `escalate`, in the caller's words. */
+    reason: z.string().optional(),
+    /** Added to the request that is open for the step. */
+    remark: z.string().optional(),
+  }),
+
+  event("request_raised", { request: Request }),
+  event("request_withdrawn", { request_id: Name, reason: z.string() }),
+  event("request_answered", {
+    request_id: Name,
+    ...commandFields,
+    choice: Choice,
+    text: z.string().optional(),
+    arguments: JsonObject.optional(),
+  }),
+  event("request_expired", { request_id: Name }),
+  event("verdict_labelled", {
+    ...commandFields,
+    ...LabelCommand.pick({ attempt_id: true, label: true, text: true }).shape,
+  }),
+  event("command_refused", { ...commandFields, reason: z.string() }),
+
+  /** It was restored from a backup. No task is published until a person releases it. */
+  event("run_held", commandFields),
+  event("run_released", { may_have_lost_writes: z.boolean() }),
+
+  event("failure_called", { reason: z.string() }),
+  event("cancel_called", { ...commandFields, text: z.string().optional() }),
+  event("stop_called", { status: Ending.shape.status, reason: z.string() }),
+  event("run_ended", Ending.shape),
+  event("run_retried", { ...commandFields, run_id: Name }),
+]);
+export type RunEvent = z.infer<typeof RunEvent>;
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+
+/** One decision of the orchestrator, and one message in a run's log. */
+export const LogEntry = z.object({ at: Timestamp, events: z.array(RunEvent) });
+export type LogEntry = z.infer<typeof LogEntry>;

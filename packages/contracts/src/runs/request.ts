@@ -1,0 +1,61 @@
+import { JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { Plan } from "../goals/plan.ts";
+import { TaskRef } from "../tasks/task.ts";
+import { CallDecision, PendingCall, ToolUse } from "../tools/tools.ts";
+import { Name, Timestamp } from "../values/names.ts";
+
+export const Choice = z.enum([
+  "reply",
+  "retry",
+  "replan",
+  "accept",
+  "skip",
+  "fail",
+  ...CallDecision.shape.choice.options,
+]);
+export type Choice = z.infer<typeof Choice>;
+
+/** Something that only a person can settle. */
+export const Request = z.object({
+  id: Name,
+  kind: z.enum(["review", "clarification", ...PendingCall.shape.kind.options]),
+  cause: z.enum([
+    "question",
+    "attempts",
+    "caller",
+    "replans",
+    "fault",
+    "call",
+    "repeat",
+    "denied",
+    "plan",
+    "writes_in_doubt",
+    "restored",
+  ]),
+  step_id: Name.optional(),
+  message: z.string(),
+  choices: z.array(Choice),
+  /** The call that is in question. */
+  call: ToolUse.optional(),
+  /** The plan that is to be approved. */
+  plan: Plan.optional(),
+  /** The task that could not be finished. */
+  task: TaskRef.optional(),
+});
+export type Request = z.infer<typeof Request>;
+
+/** How a request was closed, unless it was withdrawn. */
+export const GivenAnswer = z.object({
+  request_id: Name,
+  kind: Request.shape.kind,
+  step_id: Name.optional(),
+  attempt_id: z.string().optional(),
+  call: ToolUse.optional().describe("As it was shown."),
+  choice: z.enum([...Choice.options, "expired"]),
+  principal: z.string().optional().describe("Absent when it expired."),
+  at: Timestamp,
+  text: z.string().optional(),
+  arguments: JsonObject.optional(),
+});
+export type GivenAnswer = z.infer<typeof GivenAnswer>;

@@ -1,0 +1,198 @@
+import { Json, JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { ModelChoice } from "../blueprints/blueprint.ts";
+import { LoopPattern } from "../blueprints/guardrails.ts";
+import { WorkspaceChanges } from "../goals/workspace.ts";
+import { Effect, ToolDefinition, ToolUse } from "../tools/tools.ts";
+import { ClaimedWrite } from "../tools/writes.ts";
+import { Timestamp } from "../values/names.ts";
+import { Usage } from "../values/usage.ts";
+import { Compaction } from "./compaction.ts";
+import { Report } from "./task.ts";
+
+const TaskClaim = z.object({
+  type: z.literal("claim"),
+  task_id: z.string(),
+  /** Of two copies of one task, the one with the higher stream sequence does the work. */
+  task_sequence: z.number(),
+  delivery: z.number(),
+  worker: z.string(),
+  at: Timestamp,
+});
+export type TaskClaim = z.infer<typeof TaskClaim>;
+
+/** Everything a conversation starts with, so that it can be carried on unchanged. */
+const Prompt = z.object({
+  type: z.literal("prompt"),
+  model: ModelChoice,
+  system: z.string(),
+  text: z.string(),
+  tools: z.array(ToolDefinition),
+  answer_schema: JsonObject,
+  /** A longer tool result is shown as an excerpt. */
+  max_result_bytes: z.int().optional(),
+});
+export type Prompt = z.infer<typeof Prompt>;
+
+const CallUsage = Usage.omit({ working_time_ms: true });
+
+const Turn = z.object({
+  type: z.literal("turn"),
+  /** Content blocks as the API sent them. Thinking blocks must go back unchanged. */
+  content: z.array(JsonObject),
+  /** The calls whose arguments could not be read exactly, by their place in `content`. They are not made. */
+  unusable_calls: z.array(z.object({ index: z.int(), reason: z.string() })).optional(),
+  stop_reason: z.string(),
+  stop_explanation: z.string().optional(),
+  usage: CallUsage,
+  duration_ms: z.number(),
+});
+export type Turn = z.infer<typeof Turn>;
+
+/** What a model call has used so far. It has no `usage` if the provider has not taken the request on. */
+const ModelCallSpending = z.object({ usage: CallUsage.optional(), duration_ms: z.number() });
+export type ModelCallSpending = z.infer<typeof ModelCallSpending>;
+
+/** A model call is still open. This counts until the next entry about the call replaces it, which a worker that dies never writes. */
+const ModelCallInProgress = ModelCallSpending.extend({ type: z.literal("call_in_progress") });
+
+/** A model call that began and gave no turn. */
+const BrokenModelCall = ModelCallSpending.extend({
+  type: z.literal("broken_call"),
+  /** `refused` is an error that another try would not mend. `abandoned` means that the run or the worker stopped. */
+  cause: z.enum(["broke", "stalled", "refused", "abandoned"]),
+  reason: z.string(),
+});
+export type BrokenModelCall = z.infer<typeof BrokenModelCall>;
+
+/** A model call that ran into a time limit. */
+const CutOffModelCall = ModelCallSpending.extend({ type: z.literal("cut_off") });
+
+/** How one model call ended. */
+export type ModelCallEnding = Turn | BrokenModelCall | z.infer<typeof CutOffModelCall>;
+
+/** What the service told the model about an answer that it could not use. */
+const Correction = z.object({ type: z.literal("correction"), text: z.string() });
+
+export const ToolCall = ToolUse.extend({
+  type: z.literal("tool_call"),
+  effect: Effect,
+  polling: z.boolean().optional(),
+  /** The same each time this call is made again. */
+  idempotency_key: z.string(),
+  /** The request whose answer let it be made. */
+  request_id: z.string().optional(),
+  /** What was asked for, when a person changed it. `arguments` is always what was sent. */
+  edited_from: JsonObject.optional(),
+  /** What the person wrote when they let it be made. */
+  remark: z.string().optional(),
+  /** The tool's `confirm` did not show this write just before it was sent. */
+  was_absent_before: z.boolean().optional(),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Image = z.object({
+  media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+  data: z.string(),
+});
+export type Image = z.infer<typeof Image>;
+
+export const ToolResult = z.object({
+  type: z.literal("tool_result"),
+  call_id: z.string(),
+  ok: z.boolean(),
+  text: z.string(),
+  structured: Json.optional(),
+  images: z.array(Image).optional(),
+  /** What the call did to the workspace. */
+  files: WorkspaceChanges.optional(),
+  /**
+   * Set when the tool was not called. The result is then that of this step's earlier attempt, that of another write
+   * which a person counted for this call, what `confirm` found, a person's word, or the service's own.
+   */
+  answered_by: z.enum(["record", "earlier_write", "confirm", "person", "service"]).optional(),
+  /** The call is known to have changed nothing. */
+  not_made: z.boolean().optional(),
+  /** From the service, to whoever reads the result. No check searches it. */
+  note: z.string().optional(),
+  duration_ms: z.number(),
+});
+export type ToolResult = z.infer<typeof ToolResult>;
+
+/** One try at a call has failed, and the call is not over. */
+export const FailedTry = z.object({
+  type: z.literal("failed_try"),
+  call_id: z.string(),
+  failure: z.enum(["not_made", "error", "no_answer"]),
+  text: z.string(),
+});
+export type FailedTry = z.infer<typeof FailedTry>;
+
+/** The service's own read, by a tool's `confirm`, on behalf of the call that is named. */
+export const Confirmation = ToolUse.extend({
+  type: z.literal("confirmation"),
+  /** Of the write that was looked for. Absent for the look before a write is sent. */
+  idempotency_key: z.string().optional(),
+  ok: z.boolean(),
+  text: z.string(),
+  structured: Json.optional(),
+  shows_it_was_made: z.boolean(),
+  duration_ms: z.number(),
+});
+export type Confirmation = z.infer<typeof Confirmation>;
+
+/** Where the workspace's files hold a secret of the executor's. Whoever has the files can then hide it, without being told it. */
+export const SecretPlace = z.object({
+  name: z.string(),
+  /** A git blob, and a range of its bytes. */
+  object: z.string().regex(/^[0-9a-f]{40}$/),
+  start: z.int(),
+  end: z.int(),
+  /** How those bytes are read as text. */
+  charset: z.enum(["utf8", "latin1", "utf16le", "utf16be"]).default("utf8"),
+  /** How that text stands for the secret. With `one_line`, it is only a line of a secret that has several. */
+  encoding: z.enum(["plain", "json", "json_in_json", "url", "base64", "one_line"]).default("plain"),
+});
+export type SecretPlace = z.infer<typeof SecretPlace>;
+
+export const JournalEntry = z.discriminatedUnion("type", [
+  TaskClaim,
+  Prompt,
+  Turn,
+  Correction,
+  ToolCall,
+  ToolResult,
+  FailedTry,
+  Confirmation,
+  /** What the claims on the bus showed when a call was decided. A replay has no other way to know. */
+  z.object({ type: z.literal("claimed_writes"), call_id: z.string(), writes: z.array(ClaimedWrite) }),
+  /** What the service told the model when it was going round. */
+  z.object({ type: z.literal("warning"), pattern: LoopPattern, text: z.string() }),
+  Compaction,
+  /** The accepted files, and those that the attempt starts with. */
+  WorkspaceChanges.extend({ type: z.literal("files") }),
+  z.object({
+    type: z.literal("secrets_in_files"),
+    places: z.array(SecretPlace),
+    /** Of all the secrets in the executor's config, in the files or not. Whoever saves the run must have a value for each. */
+    names: z.array(z.string()).optional(),
+  }),
+  /** The model's provider or the bus is at fault, and the worker is waiting it out. */
+  z.object({ type: z.literal("backoff"), reason: z.string() }),
+  ModelCallInProgress,
+  BrokenModelCall,
+  CutOffModelCall,
+  /** The worker left in good order, so its claim does not count against the task. */
+  z.object({ type: z.literal("handed_back") }),
+  z.object({ type: z.literal("report"), report: Report }),
+]);
+export type JournalEntry = z.infer<typeof JournalEntry>;
+
+/** One message on a journal's subject. Its entries are stored together or not at all. */
+export const JournalPage = z.object({
+  /** Lets a writer whose acknowledgement was lost recognise its own page. */
+  id: z.string(),
+  at: Timestamp,
+  entries: z.array(JournalEntry),
+});
+export type JournalPage = z.infer<typeof JournalPage>;

@@ -1,0 +1,250 @@
+import { Json, JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { ModelChoice } from "../blueprints/blueprint.ts";
+import { Guardrails } from "../blueprints/guardrails.ts";
+import { Price } from "../blueprints/prices.ts";
+import { Rubric } from "../blueprints/rubric.ts";
+import { StepPolicy, ToolPolicy } from "../blueprints/tool-policy.ts";
+import { Budget } from "../goals/limits.ts";
+import { Plan, Spec, Step } from "../goals/plan.ts";
+import { FileChange, SnapshotId, StepWorkspace, WorkspaceAccess } from "../goals/workspace.ts";
+import { CorrectedRejection, RecalledMemory } from "../records/memory.ts";
+import { ToolTally } from "../tools/tool-tally.ts";
+import { CallDecision, PendingCall, ToolUse } from "../tools/tools.ts";
+import { EarlierWrite, RecordedWrite, Write } from "../tools/writes.ts";
+import { Duration } from "../values/duration.ts";
+import { Name, Timestamp } from "../values/names.ts";
+import { Usage } from "../values/usage.ts";
+import { ContextSettings } from "./compaction.ts";
+import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
+
+/** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
+export const AttemptId = z.string().regex(/^[\w@:-]+$/);
+
+/** What the log keeps of a task. The rest is read from the run's state when the task is published. */
+export const TaskRef = z.object({
+  task_id: z.string(),
+  kind: z.enum(["plan", "execute", "critique", "review"]),
+  attempt_id: AttemptId,
+  /** How many times this work was taken up before. */
+  resumption: z.int(),
+  step_id: Name.optional(),
+  ruling: CallDecision.optional(),
+});
+export type TaskRef = z.infer<typeof TaskRef>;
+
+/** A task, and the part of the run's budget that is set aside for it until it reports. */
+export const IssuedTask = TaskRef.extend({ allowance: Budget });
+export type IssuedTask = z.infer<typeof IssuedTask>;
+
+/** What a task may spend. */
+export const TaskLimits = z.object({
+  /** No call starts once this is spent. */
+  allowance: Budget,
+  /** All the working time that the run has left. A call that outlasts it is cut off. */
+  time_left_ms: z.number(),
+  max_attempt_time: Duration,
+  deadline: Timestamp.optional(),
+});
+export type TaskLimits = z.infer<typeof TaskLimits>;
+
+export const Clarification = z.object({ question: z.string(), reply: z.string() });
+export type Clarification = z.infer<typeof Clarification>;
+
+const commonTaskFields = {
+  task_id: z.string(),
+  run_id: Name,
+  attempt_id: AttemptId,
+  date: z.iso.date(),
+  model: ModelChoice,
+  /** The blueprint's, for this role. */
+  instructions: z.string().optional(),
+  price: Price.optional(),
+  bounds: TaskLimits,
+  context: ContextSettings,
+};
+
+// The executor's task is the one without these.
+const aboutGoal = { goal: z.string(), clarifications: z.array(Clarification) };
+
+const aboutStep = {
+  step: Step,
+  attempt_number: z.int(),
+  constraints: z.array(z.string()),
+  /** What each of the step's pointers reaches. A pointer that reaches nothing is absent. */
+  values: JsonObject,
+  /** The one item of a `for_each` that this step is about. */
+  item: Json.optional(),
+  /** A dependency that was skipped has no output, and a skipped item is left out of its list. */
+  dependencies: z.array(
+    z.object({ step_id: Name, output: Json.optional(), skipped_items: z.array(Json).optional() }),
+  ),
+  feedback: z.array(z.object({ from: z.enum(["critic", "person", "system"]), text: z.string() })),
+  /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
+  writes: z.array(Write),
+  workspace: StepWorkspace.optional(),
+  /** Set if this step is scored. */
+  rubric: Rubric.optional(),
+};
+
+const PastAttempts = z.object({ last_result: Result.optional(), rejections: z.array(z.string()) });
+
+const KeptStep = z.object({
+  id: Name,
+  /** An item of a batch that was left unfinished has these two in place of a description. */
+  item_of: Name.optional(),
+  item: Json.optional(),
+  description: z.string().optional(),
+  status: z.enum(["accepted", "skipped"]),
+  accepted_by: Judge.optional(),
+  output: Json.optional(),
+});
+
+export const PlanTask = z.object({
+  kind: z.literal("plan"),
+  ...commonTaskFields,
+  ...aboutGoal,
+  input: Json.optional(),
+  terms: StepPolicy,
+  recalled: RecalledMemory.optional(),
+  /** What each is for. */
+  specialists: z.record(Name, z.string()),
+  workspace: z
+    .object({
+      access: WorkspaceAccess,
+      upload: SnapshotId.optional(),
+      pinned: z.array(z.string()),
+      setup: z.string().optional(),
+      /** By accepted steps, in order. */
+      changed: z.array(FileChange),
+    })
+    .optional(),
+  revising: z
+    .object({
+      reasons: z.array(z.string()),
+      spec: Spec.optional(),
+      kept: z.array(KeptStep),
+      /** Those of `kept`, and of their items. */
+      taken_ids: z.array(Name),
+      unfinished: z.array(
+        z.object({
+          step: Step,
+          ...PastAttempts.shape,
+          items: z.array(z.object({ id: Name, item: Json, ...PastAttempts.shape })).optional(),
+        }),
+      ),
+      writes: z.array(Write),
+    })
+    .optional(),
+  /** The last plan that was proposed, if a person turned it down. Their reason is the last clarification. */
+  denied_plan: Plan.optional(),
+});
+export type PlanTask = z.infer<typeof PlanTask>;
+
+export const ExecuteTask = z.object({
+  kind: z.literal("execute"),
+  ...commonTaskFields,
+  ...aboutStep,
+  previous_output: Json.optional(),
+  tools: ToolPolicy,
+  /** Never a playbook, which is a goal and a plan. */
+  recalled: RecalledMemory.omit({ playbooks: true }).optional(),
+  max_turns: z.int(),
+  guardrails: Guardrails,
+  summary_price: Price.optional(),
+  // The rest is for the ledger of writes, and no model is shown it.
+  scope: z.string().optional(),
+  earlier_writes: z.array(EarlierWrite),
+  /** The other steps in which the plan's author wrote this very call, and so meant it to be made again. */
+  identical_step_ids: z.array(Name).optional(),
+  /** The calls of this step that a person denied, or that nobody approved in time. */
+  denied_calls: z.array(ToolUse).optional(),
+  /** The run was restored from a backup, and may have written since that was taken. */
+  may_have_lost_writes: z.boolean().optional(),
+  ruling: CallDecision.optional(),
+});
+export type ExecuteTask = z.infer<typeof ExecuteTask>;
+
+export const CritiqueTask = z.object({
+  kind: z.literal("critique"),
+  ...commonTaskFields,
+  ...aboutGoal,
+  ...aboutStep,
+  result: Result,
+  checks_only: z.boolean(),
+  /** What the caller of a stepped run says. It proves nothing. */
+  caller_claims: z.array(z.string()),
+  /** The names of the step's criteria that it added. */
+  caller_criteria: z.array(z.string()),
+  earlier_attempt_ids: z.array(AttemptId),
+  /** The descriptions of the steps that will be given this one's output. */
+  dependants: z.array(z.string()),
+});
+export type CritiqueTask = z.infer<typeof CritiqueTask>;
+
+export const ReviewTask = z.object({
+  kind: z.literal("review"),
+  ...commonTaskFields,
+  ...aboutGoal,
+  input: Json.optional(),
+  spec: Spec.optional(),
+  revised_because: z.array(z.string()),
+  dropped_steps: z.array(
+    z.object({ description: z.string(), item: Json.optional(), last_rejection: z.string().optional() }),
+  ),
+  /** Each call that a person denied or changed, in words. */
+  interventions: z.array(z.string()),
+  steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
+  writes: z.array(Write),
+});
+export type ReviewTask = z.infer<typeof ReviewTask>;
+
+export const CriticTask = z.discriminatedUnion("kind", [CritiqueTask, ReviewTask]);
+export type CriticTask = z.infer<typeof CriticTask>;
+
+/** Comes after its run has ended, so nothing waits for it, and it has no journal. */
+export const LessonTask = z.object({
+  run_id: Name,
+  model: ModelChoice,
+  price: Price.optional(),
+  mendings: z.array(CorrectedRejection),
+});
+export type LessonTask = z.infer<typeof LessonTask>;
+
+export type Task = PlanTask | ExecuteTask | CriticTask;
+
+export const TaskOutcome = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("plan"), plan: Plan }),
+  z.object({ type: z.literal("question"), question: z.string() }),
+  z.object({ type: z.literal("result"), result: Result }),
+  z.object({ type: z.literal("verdict"), verdict: Verdict }),
+  z.object({ type: z.literal("review"), review: FinalReview }),
+  PendingCall.extend({ type: z.literal("parked") }),
+  /** The task goes on. `number` counts up within an attempt, so that a late copy changes nothing. */
+  z.object({ type: z.literal("progress"), number: z.int(), active_task: z.string() }),
+  /** The task's allowance is spent. It is resumed if the run has any budget left. */
+  z.object({ type: z.literal("paused") }),
+  /** Why there is none of the above. It goes to a person, and uses up no attempt. */
+  z.object({
+    type: z.literal("fault"),
+    reason: z.string(),
+    by_model: z
+      .boolean()
+      .optional()
+      .describe("The model was reached, and gave no answer that could be used."),
+  }),
+]);
+export type TaskOutcome = z.infer<typeof TaskOutcome>;
+
+export const Report = z.object({
+  task_id: z.string(),
+  run_id: Name,
+  outcome: TaskOutcome,
+  /** Of this task alone. */
+  usage: Usage,
+  /** Of the whole attempt so far. Absent when the task was given up without its journal being read. */
+  writes: z.array(RecordedWrite).optional(),
+  /** Of this task alone. */
+  tools: z.array(ToolTally).optional(),
+});
+export type Report = z.infer<typeof Report>;

@@ -1,0 +1,37 @@
+import { Json, JsonObject } from "@tercet/base";
+import * as z from "zod";
+import { Step } from "../goals/plan.ts";
+import { Request } from "../runs/request.ts";
+import { CriterionResult } from "../tasks/judgement.ts";
+import { ShownWrite } from "../tools/writes.ts";
+import { Name, Timestamp } from "../values/names.ts";
+
+export const AttemptSummary = z.object({
+  step_id: Name,
+  number: z.int(),
+  evidence: z.array(z.string()),
+  output: z.string().nullable().describe("The beginning of it."),
+  error: z.string().nullable(),
+  reason: z.string().nullable().describe("The critic's."),
+  failed_criteria: z.array(CriterionResult),
+});
+export type AttemptSummary = z.infer<typeof AttemptSummary>;
+
+/** A request, with all that a person needs in order to answer it. */
+export const RequestView = Request.omit({ task: true }).extend({
+  step_id: Name.nullable(),
+  raised_at: Timestamp,
+  expires_at: Timestamp.nullable(),
+  step: Step.optional(),
+  item: Json.optional().describe("For a step that a for_each made."),
+  attempts: z.array(AttemptSummary).optional().describe("For a review."),
+  input_schema: JsonObject.optional().describe("For the approval of a call."),
+  earlier_writes: z
+    .array(ShownWrite)
+    .optional()
+    .describe("Those of its own scope that the call may repeat, the most alike first."),
+});
+export type RequestView = z.infer<typeof RequestView>;
+
+export const InboxItem = RequestView.extend({ run_id: Name, goal: z.string() });
+export type InboxItem = z.infer<typeof InboxItem>;

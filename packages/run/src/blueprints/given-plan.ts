@@ -1,0 +1,23 @@
+import type { Blueprint, Goal, Plan, StepPolicy } from "@tercet/contracts";
+import { hasPlanner, specialistsOf, toolPolicyOf } from "./roles.ts";
+
+/** The id of the step that a goal is when there is no planner. */
+const ONLY_STEP_ID = "goal";
+
+export function stepPolicyOf(blueprint: Blueprint): StepPolicy {
+  return {
+    executors: Object.fromEntries(
+      specialistsOf(blueprint).map((name) => [name, toolPolicyOf(blueprint, name)]),
+    ),
+    checks_only: blueprint.judging === "checks",
+  };
+}
+
+/** The plan that a run starts with, unless the planner is to make it. */
+export function givenPlanOf(blueprint: Blueprint, goal: Goal): Plan | undefined {
+  const written = goal.plan ?? blueprint.plan;
+  if (written || hasPlanner(blueprint)) return written;
+  const { criteria = [{ name: "has output", type: "output_exists" }], ...terms } = blueprint.step ?? {};
+  const inputs = goal.input === undefined ? [] : ["/input"];
+  return { steps: [{ id: ONLY_STEP_ID, description: goal.goal, inputs, criteria, ...terms }] };
+}

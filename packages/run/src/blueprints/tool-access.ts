@@ -1,0 +1,55 @@
+import { type Tool, type ToolPolicy, WORKSPACE_SERVER, type WorkspaceAccess } from "@tercet/contracts";
+import { type CompiledPattern, compileGlob, MAX_GLOB_LENGTH, WorkBudget } from "@tercet/matching";
+import { LRUCache } from "lru-cache";
+import picomatch from "picomatch";
+
+/** Names are too short for a glob to use up a budget, so keeping these changes no verdict. */
+const compiledGlobs = new LRUCache<string, CompiledPattern>({
+  max: 200,
+  memoMethod: (glob) => compileGlob(glob),
+});
+
+export function matchesTool(pattern: string, name: string): boolean {
+  if (pattern === name) return true;
+  // Stars are what backtracks. An operator's glob with other syntax may use negation, which RE2 lacks.
+  const isPlain = /^[\w*?-]+$/.test(pattern) && pattern.length <= MAX_GLOB_LENGTH;
+  return isPlain
+    ? compiledGlobs.memo(pattern).test(name, new WorkBudget(Infinity))
+    : picomatch.isMatch(name, pattern);
+}
+
+/** A list that only leaves tools out starts from all of them. */
+export function isToolListed(name: string, patterns: string[]): boolean {
+  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
+  const included = patterns.filter((pattern) => !pattern.startsWith("!"));
+  const matches = (pattern: string) => matchesTool(pattern, name);
+  return (included.length > 0 ? included.some(matches) : excluded.length > 0) && !excluded.some(matches);
+}
+
+export function isToolAllowed(name: string, { allowed }: ToolPolicy): boolean {
+  return allowed.every((patterns) => isToolListed(name, patterns));
+}
+
+export interface ToolAccess {
+  policy: ToolPolicy;
+  access: WorkspaceAccess | undefined;
+}
+
+export function isToolAvailable(name: string, { policy: terms, access }: ToolAccess): boolean {
+  return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, terms);
+}
+
+/** The tools as one executor of one run has them. */
+export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
+  return tools
+    .filter(({ name }) => isToolAvailable(name, offer))
+    .map((tool) => (isToolListed(tool.name, offer.policy.gated) ? { ...tool, approval: "always" } : tool));
+}
+
+export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
+
+/** Whether a run with this access to its workspace, or with none, has the tool. */
+export function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
+  if (!isWorkspaceTool(name) || access === "write") return true;
+  return access === "read" && /__(read|list|search)$/.test(name);
+}

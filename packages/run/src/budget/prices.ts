@@ -1,0 +1,21 @@
+import type { Blueprint, Price, Prices } from "@tercet/contracts";
+import { modelsOf } from "../blueprints/roles.ts";
+
+export function priceOf(model: string, prices: Prices): Price | undefined {
+  return Object.hasOwn(prices, model) ? prices[model] : undefined;
+}
+
+/** The models that would escape a cost limit, which is by default the blueprint's own. */
+export function findPriceProblems(
+  blueprint: Blueprint,
+  prices: Prices,
+  maxCostUsd = blueprint.limits.max_cost_usd,
+): string[] {
+  if (maxCostUsd === null) return [];
+  return modelsOf(blueprint)
+    .filter((model) => !priceOf(model, prices))
+    .map(
+      (model) =>
+        `max_cost_usd cannot count ${model}, which has no known price; add it to prices in the config, or give the blueprint limits: { max_cost_usd: none } and the goal no cost limit`,
+    );
+}

@@ -1,0 +1,68 @@
+import { timeAfter } from "@tercet/base";
+import type { GivenAnswer, Request } from "@tercet/contracts";
+import { type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+import { describeCall } from "../views/describe.ts";
+
+export function withOpenRequest(run: Run, request: Request, at: string): Run {
+  const { max_wait } = run.blueprint.limits;
+  const opened = { ...request, raised_at: at, expires_at: max_wait && timeAfter(at, max_wait) };
+  return { ...run, requests: [...run.requests, opened], requests_raised: run.requests_raised + 1 };
+}
+
+export function withoutRequest(run: Run, requestId: string): Run {
+  return { ...run, requests: run.requests.filter(({ id }) => id !== requestId) };
+}
+
+export function withAnsweredRequest(run: Run, answer: Omit<GivenAnswer, "kind">): Run {
+  const request = run.requests.find(({ id }) => id === answer.request_id);
+  if (!request) return run;
+  const given = {
+    ...answer,
+    kind: request.kind,
+    step_id: request.step_id,
+    attempt_id: request.task?.attempt_id,
+    call: request.call,
+  };
+  return withoutRequest(
+    { ...withTextOfAnswer(run, request, given), answers: [...run.answers, given] },
+    request.id,
+  );
+}
+
+/** Keeps what a person said for whichever role does the work again. */
+function withTextOfAnswer(run: Run, request: Request, { choice, text }: GivenAnswer): Run {
+  const { step_id, message, call, plan } = request;
+  const guide = (advice: string) => {
+    const concerned = stepsThatRequestIsAbout(run, request);
+    return {
+      ...run,
+      steps: run.steps.map((state) =>
+        concerned.includes(state) ? { ...state, guidance: [...state.guidance, advice] } : state,
+      ),
+    };
+  };
+  if (call && choice === "deny") {
+    return {
+      ...guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()),
+      denials: [...run.denials, { step_id, call, text }],
+    };
+  }
+  if (!text || !["reply", "retry", "deny"].includes(choice)) return run;
+  if (step_id !== undefined) return guide(text);
+  const clarification = { question: message, reply: plan ? `No. ${text}` : text };
+  return {
+    ...run,
+    clarifications: [...run.clarifications, clarification],
+    denied_plan: plan ?? run.denied_plan,
+  };
+}
+
+/** A gated call that someone has spoken up about is no longer one to approve with the rest. */
+export function withRemark(run: Run, stepId: string, remark: string): Run {
+  const requests = run.requests.map((request) => {
+    if (request.step_id !== stepId || request.message.includes(remark)) return request;
+    const cause = request.cause === "call" ? "caller" : request.cause;
+    return { ...request, cause, message: `${request.message}\n${remark}` };
+  });
+  return { ...run, requests };
+}

@@ -1,0 +1,48 @@
+import type { Attempt, EventOf } from "@tercet/contracts";
+import { type Run, type StepProgress, type StepState, stepOf } from "../state/run.ts";
+import { withRemark } from "./requests.ts";
+
+export function withStepEnded(state: StepState, at: string): StepState {
+  return state.ended_at ? state : { ...withAttemptsEnded(state, at), ended_at: at };
+}
+
+export function withAttemptsEnded(state: StepState, at: string): StepState {
+  return { ...state, attempts: state.attempts.map((attempt) => ({ ended_at: at, ...attempt })) };
+}
+
+export function withStep(run: Run, id: string | undefined, change: (state: StepState) => StepState): Run {
+  return { ...run, steps: run.steps.map((state) => (state.step.id === id ? change(state) : state)) };
+}
+
+export function withProgress(run: Run, id: string | undefined, progress: StepProgress): Run {
+  return withStep(run, id, (state) => ({ ...state, progress }));
+}
+
+export function withAttempt(run: Run, id: string | undefined, change: Partial<Attempt>): Run {
+  return withStep(run, id, (state) => ({
+    ...state,
+    attempts: state.attempts.map((attempt) =>
+      attempt === state.attempts.at(-1) ? { ...attempt, ...change } : attempt,
+    ),
+  }));
+}
+
+export function withLandedChanges(run: Run, step_id: string): Run {
+  const { result, built_on = 0 } = stepOf(run, step_id).attempts.at(-1) ?? {};
+  if (!result?.files?.changed.length) return run;
+  return { ...run, landed_changes: [...run.landed_changes, { ...result.files, step_id, built_on }] };
+}
+
+export function withStepCommand(
+  run: Run,
+  { action, step_id, steps, caller, remark }: EventOf<"step_called">,
+): Run {
+  if (action === "escalate") return remark ? withRemark(run, step_id, remark) : run;
+  return steps.reduce(
+    (noted, id) =>
+      action === "verify"
+        ? withAttempt(noted, id, { caller })
+        : withStep(noted, id, (state) => ({ ...state, is_execute_requested: true })),
+    run,
+  );
+}

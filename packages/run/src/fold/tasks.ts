@@ -1,0 +1,55 @@
+import type { IssuedTask, Report, TaskRef } from "@tercet/contracts";
+import { addUsage, NO_USAGE } from "../budget/usage.ts";
+import { sumTallies } from "../journal/tool-tallies.ts";
+import { type Run, stepOf, type UsageByRole } from "../state/run.ts";
+import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
+import { withAttempt, withProgress, withStep } from "./steps.ts";
+
+const without = <T extends TaskRef>(tasks: T[], { task_id }: TaskRef) =>
+  tasks.filter((task) => task.task_id !== task_id);
+
+export function withDeferredTask(run: Run, task: TaskRef): Run {
+  return withStepInProgress({ ...run, deferred_tasks: [...run.deferred_tasks, task] }, task);
+}
+
+export function withIssuedTask(run: Run, task: IssuedTask): Run {
+  const run_tasks =
+    task.step_id === undefined && task.resumption === 0
+      ? [...run.run_level_tasks, task]
+      : run.run_level_tasks;
+  return withStepInProgress(
+    {
+      ...run,
+      awaited_tasks: [...run.awaited_tasks, task],
+      deferred_tasks: without(run.deferred_tasks, task),
+      run_level_tasks: run_tasks,
+    },
+    task,
+  );
+}
+
+function withStepInProgress(run: Run, { step_id, kind }: TaskRef): Run {
+  return withProgress(run, step_id, { status: kind === "execute" ? "executing" : "judging" });
+}
+
+/** The task is no longer awaited, and what it spent and wrote is on the record. */
+export function finishTask(
+  run: Run,
+  task: TaskRef,
+  { usage, writes, tools }: Pick<Report, "usage" | "writes" | "tools">,
+): Run {
+  const role = ROLE_OF_TASK[task.kind];
+  const charge = (sums: UsageByRole) => ({ ...sums, [role]: addUsage(sums[role] ?? NO_USAGE, usage) });
+  const charged = {
+    ...withStep(run, task.step_id, (state) => ({ ...state, usage: charge(state.usage) })),
+    awaited_tasks: without(run.awaited_tasks, task),
+    usage: addUsage(run.usage, usage),
+    usage_by_role: charge(run.usage_by_role),
+  };
+  if (task.kind !== "execute" || !writes) return charged;
+  const earlier = stepOf(run, task.step_id).attempts.at(-1)?.tools ?? [];
+  return withAttempt(charged, task.step_id, {
+    writes,
+    ...(tools && { tools: sumTallies([...earlier, ...tools]) }),
+  });
+}

@@ -1,0 +1,23 @@
+import { type Checked, check } from "@tercet/base";
+import { Goal, MAX_GOAL_BYTES } from "@tercet/contracts";
+import { findPlanProblems } from "../plans/check-plan.ts";
+
+export function checkGoal(value: unknown): Checked<Goal> {
+  const checked = check(Goal, value);
+  if (!checked.ok) return checked;
+  const { run_id, workspace } = checked.value;
+  if (workspace?.snapshot?.startsWith(`${run_id}/`) === false)
+    return {
+      ok: false,
+      problems: ["workspace.snapshot was uploaded for another run_id; upload the folder again"],
+    };
+  if (!checked.value.plan) return checked;
+  const problems = findPlanProblems(checked.value.plan, { goal: checked.value, keptIds: [] });
+  return problems.length === 0 ? checked : { ok: false, problems: problems.map((text) => `plan.${text}`) };
+}
+
+export function findGoalSizeProblem(bytes: number): string | undefined {
+  if (bytes <= MAX_GOAL_BYTES) return undefined;
+  const size = `${Math.ceil(bytes / 1024)} KiB, over the limit of ${MAX_GOAL_BYTES / 1024} KiB`;
+  return `the goal is ${size}; shorten goal and input, and let a tool fetch large data`;
+}

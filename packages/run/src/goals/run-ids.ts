@@ -1,0 +1,22 @@
+import { isJsonObject } from "@tercet/base";
+import { DERIVED_ID_PREFIX, Goal } from "@tercet/contracts";
+import { decodeGoal } from "./decode-goal.ts";
+
+export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
+
+interface StoredGoal {
+  body: Uint8Array;
+  sequence: number;
+  stored_at_ms: number;
+}
+
+/** The run that a goal on the bus belongs to, whether or not the goal is valid. */
+export function runIdOfGoalMessage(stored: StoredGoal, decoded = decodeGoal(stored.body)): string {
+  const given = decoded.ok && isJsonObject(decoded.value) ? decoded.value.run_id : undefined;
+  return Goal.shape.run_id.safeParse(given).data ?? derivedRunId(stored);
+}
+
+/** The same on every delivery. The time keeps it unique if the stream is ever made anew. */
+export function derivedRunId({ sequence, stored_at_ms }: StoredGoal, kind: "" | "retry-" = ""): string {
+  return `${DERIVED_ID_PREFIX}${kind}${sequence}-${stored_at_ms.toString(36)}`;
+}

@@ -1,0 +1,79 @@
+import type {
+  Confirmation,
+  FailedTry,
+  JournalEntry,
+  ToolCall,
+  ToolResult,
+  ToolTally,
+} from "@tercet/contracts";
+import { sumTallies } from "./tool-tallies.ts";
+
+export type RecordedCall = ToolCall & {
+  result?: ToolResult;
+  /** The tries that may have reached the tool and had their effect. */
+  sent: ToolCall[];
+  /** Of its latest try. */
+  failed_try?: FailedTry;
+  /** The latest look for a write that had been sent. */
+  confirmation?: Confirmation;
+};
+
+/** Each call with its result. A call that was made again after an interruption counts once. */
+export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
+  const calls = new Map<string, RecordedCall>();
+  for (const entry of entries) {
+    if (!("call_id" in entry)) continue;
+    const call = calls.get(entry.call_id);
+    if (entry.type === "tool_call")
+      calls.set(entry.call_id, {
+        ...entry,
+        sent: [...(call?.sent ?? []), entry],
+        confirmation: call?.confirmation,
+      });
+    if (!call) continue;
+    if (entry.type === "tool_result") call.result = entry;
+    if (entry.type === "failed_try") call.failed_try = entry;
+    if (entry.type === "confirmation" && entry.idempotency_key) call.confirmation = entry;
+    if (provesTryWasNotMade(entry)) call.sent.pop();
+  }
+  return [...calls.values()];
+}
+
+const provesTryWasNotMade = (entry: JournalEntry) =>
+  entry.type === "tool_result"
+    ? entry.not_made || entry.answered_by
+    : entry.type === "failed_try" && entry.failure === "not_made";
+
+export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
+  const tallies = entries
+    .filter(({ type }) => type !== "backoff")
+    .flatMap((entry, index, kept): ToolTally[] => {
+      if (entry.type !== "tool_call") return [];
+      const next = kept[index + 1];
+      const result = next?.type === "tool_result" ? next : undefined;
+      // A try that never reached the tool, or whose worker died or left, says nothing of the tool.
+      const wasLeft = next?.type === "claim" || next?.type === "handed_back";
+      if (wasLeft || result?.answered_by || (next?.type === "failed_try" && next.failure === "not_made"))
+        return [];
+      return [
+        { tool: entry.tool, calls: 1, failures: Number(!result?.ok), time_ms: result?.duration_ms ?? 0 },
+      ];
+    });
+  return sumTallies(tallies);
+}
+
+/** A change to the workspace is no write: it goes when its attempt does. */
+export const hasLastingEffect = ({ effect }: Pick<ToolCall, "effect">) =>
+  effect === "write" || effect === "idempotent";
+
+const FROM_THE_RECORD =
+  "[Answered from the record: this exact call succeeded earlier, and was not made again.]";
+
+/** A result as models and people are shown it. */
+export function resultText(result: ToolResult): string {
+  return [...notesOnResult(result), result.text].join("\n");
+}
+
+export function notesOnResult({ answered_by, note }: ToolResult): string[] {
+  return [...(answered_by === "record" ? [FROM_THE_RECORD] : []), ...(note ? [`[${note}]`] : [])];
+}

@@ -1,0 +1,210 @@
+import { excerpt, type Json, messageOf, pointerTokensOf, quote, referencesIn, valueAt } from "@tercet/base";
+import {
+  type Criterion,
+  DEFAULT_SPECIALIST,
+  type LinkedStep,
+  MAX_STEPS,
+  MAX_TOOL_NAME_LENGTH,
+  normalizeWorkspacePath,
+  type Plan,
+  Pointer,
+  type Step,
+  type StepPolicy,
+} from "@tercet/contracts";
+import { compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
+import { isToolAllowed } from "../blueprints/tool-access.ts";
+import { linkSteps } from "./steps.ts";
+
+/** What is absent is not known yet, and is not checked. */
+export interface PlanContext {
+  /** Its input is what `/input` pointers must reach. */
+  goal?: { input?: Json };
+  policy?: StepPolicy;
+  /** Steps that a revision keeps. New steps may depend on them, and may not reuse their ids. */
+  keptIds: string[];
+}
+
+const CAUSE_EXCERPT = 500;
+
+type Graph = Map<string, string[]>;
+
+/** What a schema cannot see: the graph, the pointers, and whether patterns and schemas compile. */
+export function findPlanProblems(plan: Plan, { goal, policy, keptIds }: PlanContext): string[] {
+  const steps = linkSteps(plan.steps);
+  const graph: Graph = new Map(keptIds.map((id) => [id, []]));
+  for (const step of steps) graph.set(step.id, [...new Set(step.depends_on)]);
+
+  const patterns = new PatternPool();
+  const problems = steps.flatMap((step, index) =>
+    [
+      ...findIdProblems(step, steps.slice(0, index), keptIds),
+      ...step.depends_on
+        .filter((id) => !graph.has(id))
+        .map((id) => `depends_on names ${quote(id)}, which is not a step; use the id of a step in the plan`),
+      ...findPointerProblems(step, graph, goal),
+      ...findStepProblems(step, policy, patterns),
+    ].map((problem) => `steps[${index}].${problem}`),
+  );
+  const cycle = findCycle(graph);
+  if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
+  // A kept step may be one of these items, so the exact count waits until each list is expanded.
+  const count = Math.max(
+    steps.reduce((sum, step) => sum + countStepsWithItems(step, goal?.input), 0),
+    graph.size - steps.filter((step) => step.for_each).length,
+  );
+  if (count > MAX_STEPS)
+    problems.push(`steps come to ${count} with their items or those kept, over the limit of ${MAX_STEPS}`);
+  return problems;
+}
+
+/** What is wrong with a step whatever the plan around it. The steps of one plan share their `patterns`. */
+export function findStepProblems(
+  step: Step,
+  policy: StepPolicy | undefined,
+  patterns = new PatternPool(),
+): string[] {
+  const names = new Set<string>();
+  return [
+    ...step.criteria.flatMap((criterion, position) => {
+      const field = `criteria[${position}]`;
+      if (names.has(criterion.name))
+        return [`${field}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];
+      names.add(criterion.name);
+      return findCriterionProblems(criterion, `${field}.expected`, patterns);
+    }),
+    ...(step.pinned ?? []).flatMap((pin, position) =>
+      findCompileProblems({ field: `pinned[${position}]`, kind: "glob", patterns }, () =>
+        compilePin(normalizeWorkspacePath(pin), patterns),
+      ),
+    ),
+    ...(policy ? findPolicyProblems(step, policy) : []),
+  ];
+}
+
+function findPolicyProblems(
+  { specialist = DEFAULT_SPECIALIST, call, criteria }: Step,
+  policy: StepPolicy,
+): string[] {
+  const tools = Object.hasOwn(policy.executors, specialist) ? policy.executors[specialist] : undefined;
+  if (!tools) {
+    const known = Object.keys(policy.executors).join(", ");
+    return [`specialist ${quote(specialist)} is not in the blueprint; use one of: ${known}`];
+  }
+  const forbidden = (field: string, tool: string) => {
+    // This comes first, so that the blueprint's globs are never run on a long text.
+    if (tool.length > MAX_TOOL_NAME_LENGTH)
+      return [
+        `${field} is ${quote(tool)}, and no tool's name has more than ${MAX_TOOL_NAME_LENGTH} characters`,
+      ];
+    return isToolAllowed(tool, tools)
+      ? []
+      : [`${field} is ${quote(tool)}, which the blueprint does not let this step use`];
+  };
+  return [
+    ...(call ? forbidden("call.tool", call.tool) : []),
+    ...criteria.flatMap((criterion, position) => {
+      if (criterion.type === "tool_called")
+        return forbidden(`criteria[${position}].expected`, criterion.expected);
+      return criterion.type === "custom" && policy.checks_only
+        ? [`criteria[${position}] is custom, and the blueprint judges by checks alone; use another type`]
+        : [];
+    }),
+  ];
+}
+
+/** A list that a step puts out is counted when it is there. */
+function countStepsWithItems({ for_each = "" }: LinkedStep, input: Json | undefined): number {
+  const [root, ...rest] = pointerTokensOf(for_each);
+  const list = root === "input" && valueAt(input, rest);
+  return Array.isArray(list) ? list.length : 1;
+}
+
+function findIdProblems({ id }: LinkedStep, earlier: LinkedStep[], keptIds: string[]): string[] {
+  if (keptIds.includes(id))
+    return [`id ${quote(id)} belongs to a finished step; leave it out or use a new id`];
+  const duplicate = earlier.some((step) => step.id === id);
+  return duplicate ? [`id ${quote(id)} is a duplicate; give each step its own id`] : [];
+}
+
+function findPointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["goal"]): string[] {
+  let ancestors: Set<string> | undefined;
+  const unreachable = (field: string, pointer: string): string[] => {
+    const [root, ...rest] = pointerTokensOf(pointer);
+    const subject = `${field} points to ${quote(pointer)}`;
+    if (root === "item") {
+      if (field === "for_each") return [`${subject}; point it to a list under /input or /steps/<id>`];
+      return step.for_each ? [] : [`${subject}, but the step has no for_each`];
+    }
+    if (root === "input") {
+      if (!goal) return [];
+      const value = valueAt(goal.input, rest);
+      if (value === undefined) return [`${subject}, which is not in the goal's input`];
+      return field === "for_each" && !Array.isArray(value) ? [`${subject}, which is not a list`] : [];
+    }
+    const source = rest[0] ?? "";
+    ancestors ??= ancestorsOf(step.id, graph);
+    if (ancestors.has(source)) return [];
+    return [`${subject}, but the step does not wait for ${quote(source)}; add that to depends_on`];
+  };
+  return [
+    ...(step.for_each ? unreachable("for_each", step.for_each) : []),
+    ...(step.inputs ?? []).flatMap((pointer) => unreachable("inputs", pointer)),
+    ...referencesIn(step.call?.arguments ?? null).flatMap((reference) => {
+      const pointer = Pointer.safeParse(reference.$from);
+      if (pointer.success && Object.keys(reference).length === 1) {
+        return unreachable("call.arguments", pointer.data);
+      }
+      return [
+        `call.arguments has ${quote(reference)}; write only { "$from": "/input/...", "/steps/<id>/..." or "/item/..." }`,
+      ];
+    }),
+  ];
+}
+
+function findCriterionProblems(criterion: Criterion, field: string, patterns: PatternPool): string[] {
+  if (criterion.type === "json_schema")
+    return findCompileProblems({ field, kind: "JSON Schema", patterns }, () =>
+      compileSchema(criterion.expected, patterns),
+    );
+  if (criterion.type !== "matches_regex") return [];
+  const kind = "regular expression (RE2 syntax: no lookaround or backreferences)";
+  return findCompileProblems({ field, kind, patterns }, () => patterns.compile(criterion.expected));
+}
+
+function findCompileProblems(
+  { field, kind, patterns }: { field: string; kind: string; patterns: PatternPool },
+  compile: () => void,
+): string[] {
+  // The plan has been refused for that already, and the rest is not worth reading.
+  if (patterns.isFull) return [];
+  try {
+    compile();
+    return [];
+  } catch (error) {
+    const cause = excerpt(messageOf(error), CAUSE_EXCERPT);
+    return error instanceof OverLimitError
+      ? [`${field} is too costly to check: ${cause}; simplify it`]
+      : [`${field} is not a valid ${kind}: ${cause}`];
+  }
+}
+
+function ancestorsOf(id: string, graph: Graph): Set<string> {
+  const ancestors = new Set(graph.get(id));
+  for (const ancestor of ancestors) for (const next of graph.get(ancestor) ?? []) ancestors.add(next);
+  return ancestors;
+}
+
+function findCycle(graph: Graph): string[] | undefined {
+  const cleared = new Set<string>();
+  const visit = (ids: Iterable<string>, path: string[]): string[] | undefined => {
+    for (const id of ids) {
+      if (cleared.has(id)) continue;
+      if (path.includes(id)) return [...path.slice(path.indexOf(id)), id];
+      const cycle = visit(graph.get(id) ?? [], [...path, id]);
+      if (cycle) return cycle;
+      cleared.add(id);
+    }
+    return undefined;
+  };
+  return visit(graph.keys(), []);
+}

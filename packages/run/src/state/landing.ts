@@ -1,0 +1,42 @@
+import type { Attempt, Blueprint, Goal, WorkspaceAccess, WorkspaceFiles } from "@tercet/contracts";
+import type { Run } from "./run.ts";
+
+export function workspaceAccessOf({
+  goal,
+  blueprint,
+}: {
+  goal: Goal;
+  blueprint: Blueprint;
+}): WorkspaceAccess | undefined {
+  const { access = goal.workspace ? "write" : "none" } = blueprint.workspace;
+  return access === "none" ? undefined : access;
+}
+
+/** The files once so many changes had landed. The last of them has all but those that landed while it was made. */
+export function acceptedFiles({ goal, landed_changes: landed }: Run, count = landed.length): WorkspaceFiles {
+  const last = landed[count - 1];
+  if (!last) return { snapshot: goal.workspace?.snapshot, overlays: [] };
+  const overlays = landed.slice(last.built_on, count - 1).map(({ from, to }) => ({ from, to }));
+  return { snapshot: last.to, overlays };
+}
+
+/** The paths that an attempt changed, and that others have since: the same file, or a file and a folder of one name. */
+export function findConflictingPaths(
+  { landed_changes: landed }: Run,
+  { result, built_on = 0 }: Attempt,
+  count = landed.length,
+): string[] {
+  const taken = new Set(
+    landed.slice(built_on, count).flatMap(({ changed }) => changed.map(({ path }) => path)),
+  );
+  const folders = new Set([...taken].flatMap(foldersOf));
+  return (result?.files?.changed ?? [])
+    .map(({ path }) => path)
+    .filter(
+      (path) => taken.has(path) || folders.has(path) || foldersOf(path).some((folder) => taken.has(folder)),
+    );
+}
+
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}

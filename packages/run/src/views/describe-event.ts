@@ -1,0 +1,114 @@
+import { countWithNoun } from "@tercet/base";
+import type { GivenAnswer, RunEvent } from "@tercet/contracts";
+import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
+import { describeCall } from "./describe.ts";
+
+/** An event in words, which the terminal and the console share. The text is not yet safe for either. */
+export function describeEvent(event: RunEvent): [label: string, text: string] {
+  switch (event.type) {
+    case "run_started":
+      return ["run", `${event.run_id}: ${event.goal.goal}`];
+    case "work_inherited": {
+      const kept = event.steps.filter(({ progress }) => progress.status === "accepted");
+      return ["keep", `${countWithNoun(kept.length, "accepted step")} of ${event.retry_of}`];
+    }
+    case "task_deferred":
+      return ["deferred", event.task.task_id];
+    case "task_stopped":
+      return ["stopped", event.task.task_id];
+    case "step_expanded":
+      return ["batch", `${event.step_id}: ${countWithNoun(event.items.length, "item")}`];
+    case "task_issued": {
+      const { kind, attempt_id } = event.task;
+      const work = { plan: "a plan", review: "the final review", execute: attempt_id, critique: attempt_id }[
+        kind
+      ];
+      return ["task", `${work}, for the ${ROLE_OF_TASK[kind]}`];
+    }
+    case "task_reported":
+      return ["report", `${event.task_id}, after ${countWithNoun(event.usage.model_calls, "model call")}`];
+    case "plan_adopted": {
+      const ids = event.plan.steps.map(({ id }) => id);
+      return [
+        event.revision === 1 ? "plan" : "replan",
+        `${countWithNoun(ids.length, "step")}: ${ids.join(", ")}`,
+      ];
+    }
+    case "replan_called":
+      return ["revise", event.reason];
+    case "replan_dropped":
+      return ["keep", "The plan stays as it is."];
+    case "attempt_started":
+      return ["start", event.number === 1 ? event.step_id : `${event.step_id}, attempt ${event.number}`];
+    case "attempt_progressed":
+      return ["doing", `${event.step_id}: ${event.active_task}`];
+    case "result_recorded":
+      if (event.result.halt) return ["halted", `${event.result.step_id}: ${event.result.halt.reason}`];
+      return ["result", `${event.result.step_id}: ${event.result.status}. ${event.result.error ?? ""}`];
+    case "verdict_recorded":
+      return [event.verdict.verdict, `${event.verdict.step_id}: ${event.verdict.reason}`];
+    case "step_accepted":
+      return ["accepted", `${event.step_id}, by ${event.accepted_by}`];
+    case "step_overtaken":
+    case "step_escalated":
+    case "step_exhausted":
+    case "step_stalled":
+    case "step_parked":
+    case "step_referred":
+    case "step_skipped":
+      return [event.type.replace("step_", ""), `${event.step_id}: ${event.reason}`];
+    case "step_held":
+      return ["held", `${event.step_id}: its result waits for the caller to ask for a verdict.`];
+    case "step_called":
+      return ["called", `${event.step_id}: ${event.action}, by ${event.principal}`];
+    case "step_reopened":
+      return ["reopened", `${event.step_id}, up to attempt ${event.attempt_limit}`];
+    case "final_review_recorded":
+      return [event.review.verdict, `final review: ${event.review.reason}`];
+    case "request_raised": {
+      const { id, kind, cause, call, message } = event.request;
+      const gated = kind === "approval" && cause === "call";
+      return ["request", `${id}, ${kind}: ${gated ? "" : message} ${call ? describeCall(call) : ""}`];
+    }
+    case "request_expired":
+      return ["expired", `${event.request_id}: nobody answered in time.`];
+    case "request_withdrawn":
+      return ["withdrawn", `${event.request_id}: ${event.reason}`];
+    case "request_answered":
+      return ["answer", `${event.request_id}: ${describeChoice(event)}`];
+    case "verdict_labelled":
+      return [
+        "label",
+        `${event.principal} found the verdict on ${event.attempt_id} ${event.label}. ${event.text ?? ""}`,
+      ];
+    case "run_held":
+      return ["held", `by ${event.principal}, after a backup was restored.`];
+    case "run_released":
+      return [
+        "released",
+        event.may_have_lost_writes ? "Each write is checked before it is made." : "It goes on as usual.",
+      ];
+    case "cancel_called":
+      return ["cancel", `by ${event.principal}. ${event.text ?? ""}`];
+    case "stop_called":
+      return ["stopping", event.reason];
+    case "run_retried":
+      return ["retried", `by ${event.principal}, as ${event.run_id}`];
+    case "command_refused":
+      return ["refused", `a command from ${event.principal}: ${event.reason}`];
+    case "failure_called":
+      return ["failing", event.reason];
+    case "run_ended":
+      return [event.status, event.reason ?? ""];
+  }
+}
+
+export function describeChoice({
+  principal,
+  choice,
+  text = "",
+  arguments: args,
+}: Omit<GivenAnswer, "kind" | "at">): string {
+  if (choice === "expired") return "nobody answered in time.";
+  return `${principal} chose ${choice}${args ? `, with the arguments ${JSON.stringify(args)}` : ""}. ${text}`;
+}

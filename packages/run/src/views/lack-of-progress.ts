@@ -1,0 +1,64 @@
+import {
+  type Catalogue,
+  DEFAULT_SPECIALIST,
+  type Presence,
+  type RunView,
+  type Service,
+} from "@tercet/contracts";
+import { describeModelWait } from "./wording.ts";
+
+/** The clock has decided something that no orchestrator has recorded yet. */
+export const isOverdue = ({ due_at }: RunView, now: Date) => due_at !== null && new Date(due_at) <= now;
+
+/** Whether it is the services' turn, and no person's. `run` is absent while it is queued. */
+export const shouldBeProgressing = (run: RunView | undefined, now: Date) =>
+  !run || run.status === "running" || isOverdue(run, now);
+
+/** Why a run that should move does not. */
+export function explainLackOfProgress(
+  run: RunView | undefined,
+  { workers, catalogue }: { workers: Presence[]; catalogue: Catalogue | undefined },
+): string[] {
+  const needed = new Set<Service>(["orchestrator", ...(run?.tasks ?? []).map(({ role }) => role)]);
+  const missing = [...needed].filter(
+    (service) => service !== "executor" && !workers.some((worker) => worker.service === service),
+  );
+  const stalls = [
+    ...missing.map((service) => `No ${service} is running. Start one with: tercet serve ${service}`),
+    ...describeUnservedSteps(run, workers),
+  ];
+  for (const service of needed) {
+    const reason = workers.find(
+      (worker) => worker.service === service && worker.waiting_for_model,
+    )?.waiting_for_model;
+    if (reason) stalls.push(describeModelWait(service, reason));
+  }
+  if (needed.has("planner") && !catalogue) {
+    stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
+  }
+  if (catalogue?.starting) stalls.push("A tool server is still starting.");
+  return stalls;
+}
+
+function describeUnservedSteps(run: RunView | undefined, workers: Presence[]): string[] {
+  const served = new Set(workers.flatMap(({ specialists = [] }) => specialists));
+  const waiting = new Map<string, string[]>();
+  for (const { specialist, step_id } of run?.tasks ?? []) {
+    if (specialist && step_id && !served.has(specialist))
+      waiting.set(specialist, [...(waiting.get(specialist) ?? []), step_id]);
+  }
+  return [...waiting].map(
+    ([specialist, ids]) =>
+      `${ids.length > 1 ? "Steps" : "Step"} ${ids.join(", ")} cannot start. ${describeMissingExecutor(specialist)}`,
+  );
+}
+
+export function describeHowToServe(specialist: string): string {
+  const flag = specialist === DEFAULT_SPECIALIST ? "" : ` --specialist ${specialist}`;
+  return `Start one with: tercet serve executor${flag}`;
+}
+
+export function describeMissingExecutor(specialist: string): string {
+  const absence = specialist === DEFAULT_SPECIALIST ? "running for ordinary steps" : `serving ${specialist}`;
+  return `No executor is ${absence}. ${describeHowToServe(specialist)}`;
+}

@@ -1,0 +1,55 @@
+import { asText, excerpt, InputError } from "@tercet/base";
+import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
+import { describeClosedRequest, type OpenRequest, type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+
+const OUTPUT_EXCERPT = 2_000;
+
+export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
+  const state = run.steps.find(({ step }) => step.id === request.step_id);
+  const parked = state?.progress.status === "awaiting_call_decision" ? state.progress : undefined;
+  return {
+    ...request,
+    step_id: request.step_id ?? null,
+    expires_at: request.expires_at ?? null,
+    step: state?.step,
+    item: state?.batch?.item,
+    attempts:
+      request.kind === "review"
+        ? stepsThatRequestIsAbout(run, request).flatMap(({ step, attempts }) =>
+            attempts.map((attempt) => attemptSummaryOf(step.id, attempt)),
+          )
+        : undefined,
+    input_schema: parked?.input_schema,
+    earlier_writes: parked?.earlier_writes,
+  };
+}
+
+function attemptSummaryOf(step_id: string, { number, result, verdict }: Attempt): AttemptSummary {
+  const output = result?.output ?? null;
+  return {
+    step_id,
+    number,
+    evidence: result?.evidence ?? [],
+    output: output === null ? null : excerpt(asText(output), OUTPUT_EXCERPT),
+    error: result?.error ?? null,
+    reason: verdict?.reason ?? null,
+    failed_criteria: verdict?.criteria_results.filter(({ passed }) => !passed) ?? [],
+  };
+}
+
+/** The request that an answer means when it names none. */
+export function idOfOnlyOpenRequest({
+  run_id,
+  requests,
+  answers,
+}: Pick<Run, "run_id" | "answers"> & { requests: { id: string; step_id?: string | null }[] }): string {
+  const [request, second] = requests;
+  if (!request) {
+    throw new InputError(
+      [`Run ${run_id} has no open request.`, ...answers.slice(-1).map(describeClosedRequest)].join(" "),
+    );
+  }
+  if (!second) return request.id;
+  const open = requests.map(({ id, step_id }) => (step_id ? `${id} (step ${step_id})` : id)).join(", ");
+  throw new InputError(`Run ${run_id} has several open requests: ${open}. Name one with --request.`);
+}

@@ -1,0 +1,163 @@
+import { excerpt } from "@tercet/base";
+import type { Role, RunStatus, RunSummary, RunView, StepStatus, StepView, Usage } from "@tercet/contracts";
+import { blueprintNameOf } from "../blueprints/roles.ts";
+import { findPriceProblems } from "../budget/prices.ts";
+import { addUsage, NO_USAGE } from "../budget/usage.ts";
+import { specialistOf } from "../plans/steps.ts";
+import {
+  dueTimeOf,
+  isAcceptedOrSkipped,
+  itemsOf,
+  memoryUsedBy,
+  needsPlan,
+  publishedTasks,
+  type Run,
+  type StepState,
+  specOf,
+  stepOf,
+  type UsageByRole,
+  unfinishedDependencies,
+} from "../state/run.ts";
+import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
+import { requestViewOf } from "./request-view.ts";
+
+const GOAL_EXCERPT = 200;
+
+export function runViewOf(run: Run): RunView {
+  return {
+    run_id: run.run_id,
+    goal: run.goal.goal,
+    status: runStatusOf(run),
+    reason: run.ending?.reason ?? null,
+    output: run.ending?.output ?? null,
+    started_at: run.started_at,
+    ended_at: run.ending?.at ?? null,
+    blueprint: blueprintNameOf(run.goal),
+    scope: run.goal.scope ?? null,
+    schedule: run.schedule ?? null,
+    limits: run.blueprint.limits,
+    due_at: dueTimeOf(run) ?? null,
+    warnings: run.refused ? [] : findPriceProblems(run.blueprint, run.prices),
+    retry_of: run.retry_of ?? null,
+    retried_as: run.retried?.run_id ?? null,
+    revision: run.plans.length,
+    revisions: run.plans.map(({ source, because }) => ({ source, because })),
+    spec: specOf(run) ?? null,
+    steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
+    replaced_steps: run.replaced_steps.map((state) => stepView(state, "replaced")),
+    files_changed: [...new Set(run.landed_changes.flatMap(({ changed }) => changed.map(({ path }) => path)))],
+    final_review: run.final_review ?? null,
+    requests: run.requests.map((request) => requestViewOf(run, request)),
+    answers: run.answers,
+    labels: run.labels,
+    memory_used: memoryUsedBy(run),
+    tasks: publishedTasks(run).map(({ kind, step_id }) => ({
+      kind,
+      role: ROLE_OF_TASK[kind],
+      step_id: step_id ?? null,
+      specialist: kind === "execute" ? specialistOf(stepOf(run, step_id).step) : null,
+    })),
+    next_calls: nextStepCommands(run),
+    usage: run.usage,
+    usage_by_role: sumByRole([run.usage_by_role]),
+    trace_id: run.trace.trace_id,
+  };
+}
+
+export function runSummaryOf(run: Run): RunSummary {
+  const steps = run.steps.filter(({ item_ids }) => !item_ids);
+  return {
+    run_id: run.run_id,
+    goal: excerpt(run.goal.goal, GOAL_EXCERPT),
+    status: runStatusOf(run),
+    blueprint: blueprintNameOf(run.goal),
+    started_at: run.started_at,
+    ended_at: run.ending?.at ?? null,
+    steps_done: steps.filter(isAcceptedOrSkipped).length,
+    steps_total: steps.length,
+    open_requests: run.requests.length,
+    cost_usd: run.usage.cost_usd,
+  };
+}
+
+export function runStatusOf(run: Run): RunStatus {
+  if (run.ending) return run.ending.status;
+  const isStuck = publishedTasks(run).length === 0 && run.requests.length + nextStepCommands(run).length > 0;
+  return isStuck ? "waiting" : "running";
+}
+
+function nextStepCommands(run: Run): RunView["next_calls"] {
+  if (
+    !run.goal.stepped ||
+    run.pending_stop ||
+    run.ending ||
+    run.pending_failure !== undefined ||
+    needsPlan(run)
+  )
+    return [];
+  return run.steps.flatMap((state): RunView["next_calls"] => {
+    const { step, progress, is_execute_requested: is_called } = state;
+    if (progress.status === "awaiting_verify_command") return [{ action: "verify", step_id: step.id }];
+    const isReady = progress.status === "pending" && unfinishedDependencies(run, state).length === 0;
+    return isReady && !is_called && !step.for_each ? [{ action: "execute", step_id: step.id }] : [];
+  });
+}
+
+function stepStatus(state: StepState, run: Run): StepStatus {
+  const { status } = state.progress;
+  const isAboutIt = ({ step_id }: { step_id?: string }) => step_id === state.step.id;
+  if (status === "accepted" || status === "skipped") return status;
+  if (run.ending) {
+    if (state.attempts.length === 0 && status === "pending") return "not_run";
+    return run.ending.status === "cancelled" ? "cancelled" : "failed";
+  }
+  if (run.requests.some(isAboutIt)) return "waiting";
+  if (run.deferred_tasks.some(isAboutIt)) return "pending";
+  if (status === "awaiting_verify_command") return "unverified";
+  if (status === "sent_to_person_by_caller") return "waiting";
+  if (status !== "expanded")
+    return status === "exhausted" || status === "task_faulted" || status === "awaiting_call_decision"
+      ? "failed"
+      : status;
+
+  const items = new Set(itemsOf(run, state).map((item) => stepStatus(item, run)));
+  if (items.has("executing") || items.has("judging")) return "executing";
+  return (["waiting", "unverified", "escalated"] as const).find((shared) => items.has(shared)) ?? "pending";
+}
+
+function stepView(state: StepState, status: StepStatus, items: StepState[] = []): StepView {
+  const { step, revision, batch, progress, attempts } = state;
+  const accepted = progress.status === "accepted" ? progress : undefined;
+  return {
+    id: step.id,
+    description: step.description,
+    depends_on: step.depends_on,
+    specialist: specialistOf(step),
+    done_when: step.done_when ?? null,
+    criteria: step.criteria,
+    estimated_time_ms: step.estimated_time_ms ?? null,
+    revision,
+    item_of: batch?.step_id ?? null,
+    item: batch?.item ?? null,
+    status,
+    reason: "reason" in progress ? progress.reason : null,
+    active_task: status === "executing" ? (attempts.at(-1)?.progress?.active_task ?? null) : null,
+    attempts: attempts.filter(({ overtaken }) => !overtaken).length,
+    accepted_by: accepted?.accepted_by ?? null,
+    output: accepted?.output ?? null,
+    history: attempts,
+    usage_by_role: sumByRole([state, ...items].map(({ usage }) => usage)),
+  };
+}
+
+function sumByRole(parts: UsageByRole[]): Record<Role, Usage> {
+  const of = (role: Role) => parts.reduce((sum, part) => addUsage(sum, part[role] ?? {}), NO_USAGE);
+  return { planner: of("planner"), executor: of("executor"), critic: of("critic") };
+}
+
+/** A run is retried once. Two runs that each carried it on would each make its remaining writes. */
+export function findRetryObstacle({ run_id, status, retried_as }: RunView): string | undefined {
+  if (retried_as) return `Run ${run_id} was already retried, as ${retried_as}. Follow or retry that one.`;
+  if (status === "failed" || status === "cancelled") return undefined;
+  return `Only a failed or cancelled run can be retried, and the status of ${run_id} is ${status}.`;
+}

@@ -1,0 +1,20 @@
+// The console bundles this file, so it imports nothing that runs.
+import type { RequestView, StepView } from "@tercet/contracts";
+
+/** A call that waits only because its tool is gated. One that may be a repeat, or was denied before, needs a look of its own. */
+export const isGatedCall = ({ kind, cause }: RequestView) => kind === "approval" && cause === "call";
+
+/** As a run's summary counts them: a batch is its items, and a skipped step is done. */
+export function progressOf(steps: StepView[]): { done: number; total: number } {
+  const batches = new Set(steps.map(({ item_of }) => item_of));
+  const counting = steps.filter(({ id }) => !batches.has(id));
+  const done = counting.filter(({ status }) => status === "accepted" || status === "skipped");
+  return { done: done.length, total: counting.length };
+}
+
+/** Begins the reason of a worker whose call is silent and still open. Any other reason is a fault that it is backing off from. */
+export const STREAM_HAS_STALLED = "The model's stream has stalled";
+
+export function describeModelWait(service: string, reason: string): string {
+  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
+}

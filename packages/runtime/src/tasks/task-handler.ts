@@ -1,0 +1,236 @@
+import { forwardAbort, messageOf } from "@tercet/base";
+import {
+  BusError,
+  type Handler,
+  Journal,
+  type JournalWriter,
+  NewerFormatError,
+  openMessage,
+  type QueuedMessage,
+  RetryLaterError,
+  RunStoppedError,
+  sendJson,
+  storeDeadLetter,
+  subjects,
+  TaskTakenOverError,
+  taskIdOfMessage,
+} from "@tercet/bus";
+import type { JournalEntry, Price, Report, Role, Task, TaskOutcome } from "@tercet/contracts";
+import { entriesOfTask, faultReportForDeadLetter, tallyCalls, usageIn, writesIn } from "@tercet/run";
+import type * as z from "zod";
+import type { ServiceContext } from "../lifecycle/service.ts";
+import { inSpan, markFailed, parseTraceparent, SpanKind } from "../telemetry/spans.ts";
+import { AllowanceSpentError, BudgetMeter } from "./budget-meter.ts";
+import {
+  CRASHES_BEFORE_DEAD_LETTER,
+  CRASHES_BEFORE_QUARANTINE,
+  countClaimsWithoutProgress,
+  isProgress,
+  Quarantine,
+} from "./quarantine.ts";
+
+/** Its `signal` and `deadline` both abort, too, when the task's run is stopped. */
+export interface TaskContext extends ServiceContext {
+  /** The work so far, with what earlier resumptions wrote. */
+  journal: JournalWriter;
+  meter: BudgetMeter;
+  price: Price | undefined;
+}
+
+/** A fault that is the model's own, and not that of the API or of a service. */
+export class UnusableAnswerError extends Error {
+  override name = "AnswerError";
+}
+
+export interface RoleDefinition<T extends Task> {
+  role: Role;
+  schema: z.ZodType<T>;
+  /** A role that changes nothing can begin again after a fault, and so leave a bad conversation behind. */
+  afterFault: "carry_on" | "begin_again";
+  /** Throws a `NotNowError` to hand the task back, for later or for another copy, with nothing written. */
+  beforeClaim?(task: T, message: QueuedMessage): Promise<void>;
+  /**
+   * Runs again after a crash, with the journal as it was left. A `NotNowError` hands the task back, and any other error
+   * becomes a fault, for a person.
+   */
+  perform(task: T, context: TaskContext): Promise<TaskOutcome>;
+}
+
+interface Assignment<T extends Task> extends RoleDefinition<T> {
+  task: T;
+  message: QueuedMessage;
+}
+
+/** What the planner, executor and critic all do with a task: claim, perform, record, report. */
+export function taskHandler<T extends Task>(definition: RoleDefinition<T>, service: ServiceContext): Handler {
+  const { bus } = service;
+  const { role } = definition;
+  const quarantine = new Quarantine();
+
+  const sendReport = (report: Report) =>
+    sendJson(bus, subjects.reports(role), report, { owner: report.run_id, task_id: report.task_id });
+
+  async function reportDeadLetter(message: QueuedMessage, reason: string): Promise<void> {
+    const fault = faultReportForDeadLetter(taskIdOfMessage(message), reason);
+    if (fault) await sendReport(fault.report);
+  }
+
+  async function handle(message: QueuedMessage): Promise<void> {
+    const takenAt = performance.now();
+    const task = await openMessage(bus, message, definition.schema);
+    await definition.beforeClaim?.(task, message);
+    const { run_id, task_id } = task;
+    const parent = parseTraceparent(message.headers.traceparent);
+    const log = service.log.child({ run_id, trace_id: parent?.trace_id, task_id });
+    const destination = `${bus.namespace}.${message.subject}`;
+    const attributes = {
+      "messaging.system": "nats",
+      "messaging.operation.name": "process",
+      "messaging.operation.type": "process",
+      "messaging.destination.name": destination,
+      "messaging.message.id": task_id,
+    };
+
+    const span = { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes };
+    const report = await inSpan(span, () =>
+      claimAndWork({ ...definition, task, message }, { ...service, log }, quarantine),
+    );
+    if (!report) return log.debug("a later copy has this task");
+    // Outside the span, which must end before the report can close its parent.
+    await sendReport(report);
+    service.metrics.recordReport(report.outcome.type, performance.now() - takenAt);
+    log.info({ outcome: report.outcome.type }, "reported");
+  }
+
+  return { handle, onDeadLetter: reportDeadLetter };
+}
+
+/** A task that was finished before gives the report that it gave then. */
+async function claimAndWork<T extends Task>(
+  assignment: Assignment<T>,
+  service: ServiceContext,
+  quarantine: Quarantine,
+) {
+  const { role, task, message } = assignment;
+  const { run_id, task_id, attempt_id } = task;
+  const { bus, worker, signal, deadline } = service;
+  let leaveQuarantine: (() => void) | undefined;
+  const journal = new Journal(
+    bus,
+    { run_id, role, attempt_id },
+    {
+      deadline,
+      onAppend(entries) {
+        for (const entry of entries) service.metrics.recordJournalEntry(entry);
+        if (entries.some(isProgress)) leaveQuarantine?.();
+      },
+    },
+  );
+  const ownJournal = journal.filtered((entries) => entriesOfTask(entries, task_id));
+
+  try {
+    const claim = { task_id, task_sequence: message.sequence, delivery: message.deliveries, worker };
+    const claimOutcome = await journal.claim(
+      { type: "claim", ...claim, at: bus.clock.timestamp() },
+      async () => {
+        if (wasDeliveredToAnotherWorker(message, ownJournal)) throw new TaskTakenOverError();
+        if (countClaimsWithoutProgress(ownJournal.entries) >= CRASHES_BEFORE_QUARANTINE)
+          leaveQuarantine ??= await quarantine.enter(signal);
+        signal.throwIfAborted();
+      },
+    );
+    if (claimOutcome !== "claimed") return journal.reportOf(task_id);
+
+    const conversationJournal =
+      assignment.afterFault === "carry_on" ? journal : journal.filtered(sinceLastFault);
+    const meter = new BudgetMeter(task.bounds, { attempt: conversationJournal, task: ownJournal }, bus.clock);
+    const context = { ...service, journal: conversationJournal, meter, price: task.price };
+    const isDead = countClaimsWithoutProgress(ownJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
+    const outcome = await (isDead ? deadLetterTask(assignment, context) : performInSpan(assignment, context));
+    const writes = writesIn(journal.entries, attempt_id);
+    const tallies = tallyCalls(ownJournal.entries);
+    const tools = tallies.length > 0 ? tallies : undefined;
+    const report: Report = { task_id, run_id, outcome, usage: usageIn(ownJournal.entries), writes, tools };
+    await journal.append({ type: "report", report });
+    return report;
+  } finally {
+    leaveQuarantine?.();
+  }
+}
+
+function performInSpan<T extends Task>(
+  assignment: Assignment<T>,
+  context: TaskContext,
+): Promise<TaskOutcome> {
+  const { role, task } = assignment;
+  const attributes = {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.provider.name": "anthropic",
+    "gen_ai.agent.name": role,
+    "gen_ai.conversation.id": task.run_id,
+  };
+  return inSpan({ name: `invoke_agent ${role}`, attributes }, async (span) => {
+    try {
+      return await runUnlessStopped(task.run_id, context, (watched) => assignment.perform(task, watched));
+    } catch (error) {
+      if (error instanceof TaskTakenOverError) throw error;
+      if (error instanceof AllowanceSpentError) return { type: "paused" };
+      // These say nothing about the task, which another delivery will carry on.
+      const isTemporary = [BusError, NewerFormatError, RetryLaterError].some((kind) => error instanceof kind);
+      if (isTemporary || context.signal.aborted) {
+        await context.journal.append({ type: "handed_back" });
+        throw error;
+      }
+      markFailed(span, "fault");
+      return { type: "fault", reason: messageOf(error), by_model: error instanceof UnusableAnswerError };
+    }
+  });
+}
+
+function sinceLastFault(entries: readonly JournalEntry[]): readonly JournalEntry[] {
+  const last = entries.findLastIndex(
+    (entry) => entry.type === "report" && entry.report.outcome.type !== "paused",
+  );
+  return entries.slice(last + 1);
+}
+
+async function runUnlessStopped<T>(
+  runId: string,
+  context: TaskContext,
+  act: (context: TaskContext) => Promise<T>,
+): Promise<T> {
+  const [signal, deadline] = [new AbortController(), new AbortController()];
+  const undo = [
+    forwardAbort(context.signal, signal),
+    forwardAbort(context.deadline, deadline),
+    context.stops.watch(runId, () => {
+      for (const controller of [signal, deadline]) controller.abort(new RunStoppedError());
+    }),
+  ];
+  try {
+    if (await context.stops.check(runId)) throw new RunStoppedError();
+    return await act({ ...context, signal: signal.signal, deadline: deadline.signal });
+  } finally {
+    for (const release of undo) release();
+  }
+}
+
+async function deadLetterTask<T extends Task>(
+  { role, message }: Assignment<T>,
+  { bus, log }: TaskContext,
+): Promise<TaskOutcome> {
+  const reason = `${CRASHES_BEFORE_DEAD_LETTER} workers in a row died or hung on this task, so it is now a dead letter.`;
+  log.warn(reason);
+  await storeDeadLetter(bus, message, { service: role, reason });
+  return { type: "fault", reason };
+}
+
+/** A worker that was frozen wakes with deliveries in its buffer, and must not take them back from a live one. */
+function wasDeliveredToAnotherWorker(message: QueuedMessage, { entries }: JournalWriter): boolean {
+  const latest = entries.findLast((entry) => entry.type === "claim");
+  return (
+    latest?.task_sequence === message.sequence &&
+    latest.delivery > message.deliveries &&
+    message.mayHaveLostLease()
+  );
+}

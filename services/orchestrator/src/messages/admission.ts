@@ -1,0 +1,160 @@
+import {
+  type Checked,
+  decodeText,
+  excerpt,
+  findUnsafeJson,
+  hashOf,
+  isJsonObject,
+  type Json,
+  listProblems,
+  sha256,
+} from "@tercet/base";
+import { type StoredMessage, subjects } from "@tercet/bus";
+import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, isDateTime } from "@tercet/contracts";
+import {
+  type AdmissionPolicy,
+  type AdmittedGoal,
+  admitGoal,
+  checkGoal,
+  decodeGoal,
+  derivedRunId,
+  findGoalSizeProblem,
+  findStepProblems,
+  isAcceptedOrSkipped,
+  lowerLimits,
+  modelsOf,
+  type Run,
+  runIdOfGoalMessage,
+  stepPolicyOf,
+} from "@tercet/run";
+import { openRunTrace, parseTraceparent } from "@tercet/runtime";
+
+/** How a run starts. A goal that is refused starts one too, so that its sender can find out why. */
+export interface Admission {
+  start: EventOf<"run_started">;
+  refusal?: string;
+  /** Set if the goal is valid in itself, so that an orchestrator with another config might take it. */
+  configProblem?: string;
+}
+
+export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy, now: string): Admission {
+  const decoded = decodeGoal(message.body);
+  const tooLarge = findGoalSizeProblem(message.body.length);
+  const read: Checked<Json> = tooLarge ? { ok: false, problems: [tooLarge] } : decoded;
+  const checked = read.ok ? checkGoal(read.value) : read;
+  const admitted = checked.ok ? admitGoal(checked.value, policy) : checked;
+  // The hash is of the goal as it was sent, which is what its sender can compare.
+  const goal_hash = checked.ok ? hashOf(checked.value) : sha256(message.body);
+  if (admitted.ok)
+    return {
+      start: {
+        ...startEventOf(
+          admitted.value,
+          { run_id: runIdOfGoalMessage(message, decoded), message, now },
+          policy,
+        ),
+        goal_hash,
+      },
+    };
+  return {
+    start: { ...startEventOfRefusedGoal(message, policy, now), goal_hash },
+    refusal: `The goal was refused:\n${listProblems(admitted.problems)}`,
+    configProblem: checked.ok ? admitted.problems[0] : undefined,
+  };
+}
+
+/** For a goal that will not run. It takes the id and the first words, and checks nothing, since checking may be what fails. */
+export function startEventOfRefusedGoal(
+  message: StoredMessage,
+  policy: AdmissionPolicy,
+  now: string,
+): EventOf<"run_started"> {
+  const decoded = decodeGoal(message.body);
+  const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
+  const text = Goal.shape.goal.safeParse(fields.goal).data ?? decodeText(message.body)?.trim();
+  const goal = { goal: excerpt(text || "(no text)", 200) };
+  const start = startEventOf(
+    { goal, blueprint: defaultBlueprintIn(policy) },
+    { run_id: runIdOfGoalMessage(message, decoded), message, now },
+    policy,
+  );
+  // A client sends a goal with its defaults filled in, so this is the hash that it expects.
+  const goal_hash = decoded.ok && !findUnsafeJson(fields) ? hashOf(fields) : sha256(message.body);
+  return { ...start, goal_hash, refused: true };
+}
+
+const defaultBlueprintIn = ({ blueprints }: AdmissionPolicy) =>
+  blueprints.get(DEFAULT_BLUEPRINT) ?? Blueprint.parse({});
+
+/** The run that records a goal whose id already belongs to another. */
+export function admissionOfConflictingGoal({ start }: Admission, message: StoredMessage): Admission {
+  return {
+    start: {
+      ...start,
+      run_id: derivedRunId(message),
+      goal: { goal: excerpt(start.goal.goal, 200) },
+      refused: true,
+    },
+    refusal: `The goal was refused: run_id "${start.run_id}" is in conflict with an earlier, different goal; choose another id.`,
+  };
+}
+
+/** Whether today's blueprint would take an old run's goal, and the steps that it left unfinished. */
+export function findRetryProblem({ goal, steps }: Run, policy: AdmissionPolicy): string | undefined {
+  const admitted = admitGoal(goal, policy);
+  if (!admitted.ok) return admitted.problems[0];
+  const allowed = stepPolicyOf(admitted.value.blueprint);
+  return steps
+    .filter((state) => !isAcceptedOrSkipped(state))
+    .flatMap(({ step }) =>
+      findStepProblems(step, allowed).map((problem) => `Step ${step.id}: ${problem}`),
+    )[0];
+}
+
+/**
+ * The same goal under today's blueprint and a whole new budget. A deadline that has passed is left behind, and so
+ * is the caller of a stepped run, who knows nothing of the new one.
+ */
+export function startEventOfRetry(old: Run, origin: RunOrigin, policy: AdmissionPolicy) {
+  const { run_id: _id, stepped: _stepped, limits: { deadline, ...limits } = {}, ...rest } = old.goal;
+  const hasPassed = isDateTime(deadline) && Date.parse(deadline ?? "") <= origin.message.stored_at_ms;
+  const goal = { ...rest, limits: hasPassed ? limits : { ...limits, deadline } };
+  const admitted = admitGoal(goal, policy);
+  // The retry is on record by now, so it starts even if the config has changed since it was checked.
+  const start = startEventOf(
+    admitted.ok ? admitted.value : { goal, blueprint: old.blueprint },
+    origin,
+    policy,
+  );
+  return { ...start, schedule: old.schedule };
+}
+
+interface RunOrigin {
+  run_id: string;
+  /** The goal or the command that starts the run. */
+  message: StoredMessage;
+  /** By the bus's clock. */
+  now: string;
+}
+
+export function startEventOf(
+  { goal, blueprint }: AdmittedGoal,
+  { run_id, message, now }: RunOrigin,
+  { prices }: AdmissionPolicy,
+): EventOf<"run_started"> {
+  const models = modelsOf(blueprint);
+  return {
+    type: "run_started",
+    run_id,
+    goal,
+    goal_hash: hashOf(goal),
+    // No acknowledgement of a goal leads to a run that a command starts.
+    goal_sequence: message.subject === subjects.goals ? message.sequence : 0,
+    blueprint: {
+      ...blueprint,
+      limits: lowerLimits(blueprint.limits, goal.limits ?? {}, now),
+    },
+    prices: Object.fromEntries(Object.entries(prices).filter(([model]) => models.includes(model))),
+    trace: openRunTrace(parseTraceparent(message.headers.traceparent)),
+  };
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { sleep } from "@tercet/base";
+import {
+  FullError,
+  type Handler,
+  ignoreBusError,
+  type QueuedMessage,
+  subjects,
+  UnreadableError,
+} from "@tercet/bus";
+import {
+  CRASHES_BEFORE_DEAD_LETTER,
+  CRASHES_BEFORE_QUARANTINE,
+  type Handlers,
+  Quarantine,
+  type ServiceContext,
+} from "@tercet/runtime";
+import { HandlingNotes } from "./handling-notes.ts";
+
+const RETRY_MS = 200;
+
+const REASON = "Orchestrators kept dying or hanging while they had this message, so it is now a dead letter.";
+
+interface NotedTry {
+  kind: "begun" | "telling";
+  /** What to do, given how many tries in a row have died. If it throws, their notes stay. */
+  actionAfter(crashes: number): () => Promise<unknown>;
+}
+
+/**
+ * Sets aside a message that keeps killing orchestrators, as a role does with a task. Each try leaves a note on the bus,
+ * and one that ends in any way clears them all. A first delivery leaves none, which spares nearly every message the cost.
+ */
+export function withFatalMessageGuard(handlers: Handlers, context: ServiceContext): Handlers {
+  const { bus, worker, signal, deadline } = context;
+  const quarantine = new Quarantine();
+
+  async function tryWithNote(message: QueuedMessage, { kind, actionAfter }: NotedTry): Promise<void> {
+    if (message.deliveries === 1) return void (await actionAfter(0)());
+    const notes = new HandlingNotes(bus, message, kind);
+    const crashes = (await notes.readNames()).length;
+    const act = actionAfter(crashes);
+    // The first delivery, which left no note, may have been a death too.
+    const leaveQuarantine =
+      crashes + 1 >= CRASHES_BEFORE_QUARANTINE ? await quarantine.enter(signal) : undefined;
+    try {
+      signal.throwIfAborted();
+      const noted = notes.add(randomUUID(), { worker }).catch(ignoreFullBus);
+      await noted.then(act).finally(() => clear(notes));
+    } finally {
+      leaveQuarantine?.();
+    }
+  }
+
+  /** It waits out an outage, because a note that stays would count against the message. */
+  async function clear(notes: HandlingNotes): Promise<void> {
+    const tryToClear = () => notes.clear().then(() => true, ignoreBusError);
+    while (!(await tryToClear()) && !deadline.aborted) await sleep(RETRY_MS, deadline);
+  }
+
+  const guard = ({ handle, onDeadLetter: onBurial }: Handler): Handler => ({
+    handle: (message) =>
+      tryWithNote(message, {
+        kind: "begun",
+        actionAfter(crashes) {
+          if (crashes >= CRASHES_BEFORE_DEAD_LETTER) throw new UnreadableError(REASON);
+          return () => handle(message);
+        },
+      }),
+    // Telling the run can be as fatal as the message was. So there is no third try, and a goal's second goes without the body.
+    onDeadLetter: (message, reason) =>
+      tryWithNote(message, {
+        kind: "telling",
+        actionAfter: (crashes) => async () => {
+          if (crashes === 0) await onBurial?.(message, reason);
+          if (crashes === 1) await onBurial?.(withoutGoalBody(message), reason);
+        },
+      }),
+  });
+  return Object.fromEntries(Object.entries(handlers).map(([queue, handler]) => [queue, guard(handler)]));
+}
+
+/** A goal's failed run can do without it. A tick's body is small, and is all that names its run. */
+function withoutGoalBody(message: QueuedMessage): QueuedMessage {
+  return message.subject === subjects.goals ? { ...message, body: new Uint8Array() } : message;
+}
+
+/** A full bus must not hold up the messages whose handling makes room. */
+function ignoreFullBus(error: unknown): void {
+  if (!(error instanceof FullError)) throw error;
+}

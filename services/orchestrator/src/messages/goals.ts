@@ -1,0 +1,69 @@
+import { type QueuedMessage, type StoredMessage, storeDeadLetter, type Transport } from "@tercet/bus";
+import type { EventOf, RunEvent } from "@tercet/contracts";
+import { type AdmissionPolicy, derivedRunId } from "@tercet/run";
+import type { MemoryReader } from "../memory/recall.ts";
+import type { Runs } from "../runs/runs.ts";
+import type { ScheduleWatcher } from "../schedules/schedule-watcher.ts";
+import {
+  type Admission,
+  admissionOfConflictingGoal,
+  admitGoalMessage,
+  startEventOfRefusedGoal,
+} from "./admission.ts";
+import type { OtherConfigs } from "./other-configs.ts";
+
+/** What it takes to deal with a goal or a command. */
+export interface OrchestratorDeps {
+  bus: Transport;
+  runs: Runs;
+  policy: AdmissionPolicy;
+  otherConfigs: OtherConfigs;
+  scheduleWatcher: ScheduleWatcher;
+  memory?: MemoryReader;
+  /** Aborts when the process is asked to stop. */
+  signal: AbortSignal;
+}
+
+export async function onGoal(message: QueuedMessage, deps: OrchestratorDeps): Promise<void> {
+  const admission = admitGoalMessage(message, deps.policy, deps.bus.clock.timestamp());
+  if (admission.configProblem)
+    await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);
+  const run = await startOrRefuseRun(admission, { message, desk: deps });
+  if (run?.goal_hash !== admission.start.goal_hash)
+    await startOrRefuseRun(admissionOfConflictingGoal(admission, message), { message, desk: deps });
+}
+
+/** Leaves a failed run, so that the goal's sender learns what became of it. */
+export async function onGoalDeadLetter(
+  message: StoredMessage,
+  cause: string,
+  deps: OrchestratorDeps,
+): Promise<void> {
+  const reason = `The goal was set aside: ${cause} To see it: tercet dead`;
+  const opening: RunEvent[] = [{ type: "failure_called", reason }];
+  const start = startEventOfRefusedGoal(message, deps.policy, deps.bus.clock.timestamp());
+  const run = await startRun(start, deps, opening);
+  // Its run may have started before the fault, with tasks that nobody has published.
+  if (run?.goal_sequence === message.sequence) await deps.runs.apply(run.run_id, { type: "abandon", reason });
+  else if (run?.goal_hash !== start.goal_hash)
+    await startRun({ ...start, run_id: derivedRunId(message) }, deps, opening);
+}
+
+export async function startOrRefuseRun(
+  { start, refusal }: Admission,
+  { message, desk: deps, opening }: { message: StoredMessage; desk: OrchestratorDeps; opening?: RunEvent[] },
+) {
+  const { run_id } = start;
+  if (!refusal) return startRun(start, deps, opening);
+  await storeDeadLetter(deps.bus, message, { service: "orchestrator", reason: refusal, run_id });
+  return startRun(start, deps, [{ type: "failure_called", reason: refusal }]);
+}
+
+export async function startRun(
+  start: EventOf<"run_started">,
+  { runs, memory }: OrchestratorDeps,
+  opening?: RunEvent[],
+) {
+  const recalled = start.refused ? undefined : await memory?.recall(start);
+  return runs.apply(start.run_id, { type: "start", start: { ...start, recalled }, opening });
+}

@@ -1,0 +1,118 @@
+import { canonicalJson, type JsonObject, quote } from "@tercet/base";
+import { type Answer, CallDecision, type Choice, type Request, type RunEvent } from "@tercet/contracts";
+import {
+  describeClosedRequest,
+  foldEvents,
+  type Run,
+  requestViewOf,
+  type StepState,
+  stepOf,
+} from "@tercet/run";
+import { hasExpired } from "../due-times.ts";
+import { acceptStep } from "../landing.ts";
+import { adoptPlan, callReplan, escalatedSteps, onPlanDenied } from "../plans.ts";
+import { resumeTask } from "../tasks-and-requests.ts";
+import { findEditProblem } from "./edited-arguments.ts";
+import { releaseRun } from "./restored-runs.ts";
+
+interface AnswerInput {
+  principal: string;
+  command: Answer;
+  /** When the bus stored it. An answer that was in time stays so while it is queued. */
+  sent_at: string;
+}
+
+/** The first answer closes a request, so of several at once exactly one is applied. */
+export function onAnswer(run: Run, { principal, command, sent_at }: AnswerInput): RunEvent[] {
+  const { command_id, request_id, arguments: edited } = command;
+  const refuse = (reason: string): RunEvent[] => [{ type: "command_refused", command_id, principal, reason }];
+
+  const request = run.requests.find(({ id }) => id === request_id);
+  if (!request) return refuse(whyNotOpen(run, request_id));
+  if (hasExpired(request, sent_at)) return refuse(`Request ${request.id} expired at ${request.expires_at}.`);
+  const choice = request.choices.find((offered) => offered === command.choice);
+  if (!choice) return refuse(`Request ${request.id} takes one of: ${request.choices.join(", ")}.`);
+  const text = command.text?.trim() || undefined;
+  if (choice === "reply" && !text) return refuse("A reply needs text.");
+  const problem = edited && findEditProblem(requestViewOf(run, request), choice, edited);
+  if (problem) return refuse(problem);
+
+  const args = canonicalJson(edited) === canonicalJson(request.call?.arguments) ? undefined : edited;
+  const said = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
+  return [
+    { type: "request_answered", request_id, command_id, choice, text, arguments: args, principal },
+    ...consequences(run, request, { choice, text, arguments: args, said }),
+  ];
+}
+
+function whyNotOpen(run: Run, requestId: string): string {
+  const earlier = run.answers.find(({ request_id }) => request_id === requestId);
+  if (earlier) return describeClosedRequest(earlier);
+  const ending = run.ending ?? run.pending_stop;
+  return `Request ${quote(requestId)} is not open: ${ending ? `the run's status is ${ending.status}` : "it was withdrawn or never raised"}.`;
+}
+
+interface PersonsChoice {
+  choice: Choice;
+  text?: string;
+  arguments?: JsonObject;
+  said: string;
+}
+
+function consequences(run: Run, request: Request, decision: PersonsChoice): RunEvent[] {
+  const { choice, said } = decision;
+  const question = request.cause === "restored" ? "It was restored from a backup." : request.message;
+  if (choice === "fail") return [{ type: "failure_called", reason: `${question}\n${said}` }];
+  if (request.cause === "restored") return [releaseRun(choice)];
+
+  const { id: request_id, call, task, plan } = request;
+  if (call && task) {
+    const { progress } = stepOf(run, task.step_id);
+    const covers = progress.status === "awaiting_call_decision" ? progress.covers : undefined;
+    return [
+      resumeTask(run, { ...task, ruling: CallDecision.parse({ request_id, call, covers, ...decision }) }),
+    ];
+  }
+  if (plan) return choice === "approve" ? [adoptPlan(run, plan)] : onPlanDenied(run, decision);
+  if (request.cause === "replans") {
+    if (choice === "replan") return [callReplan(undefined, said, { by_person: true })];
+    const steps = escalatedSteps(run);
+    const events = steps.length > 0 ? [] : [acceptRun(said)];
+    // One after another, since what the first lands may clash with the next.
+    for (const state of steps) events.push(...consequencesForStep(foldEvents(run, events), state, decision));
+    return [{ type: "replan_dropped" }, ...events];
+  }
+  if (request.step_id !== undefined) return consequencesForStep(run, stepOf(run, request.step_id), decision);
+  // After a reply or a retry, the run finds by itself that it still lacks a plan or a final review.
+  return choice === "accept" ? [acceptRun(said)] : [];
+}
+
+function consequencesForStep(run: Run, state: StepState, { choice, said }: PersonsChoice): RunEvent[] {
+  const { step, progress, attempts } = state;
+  const step_id = step.id;
+  const reason = `${"reason" in progress ? progress.reason : ""}\n${said}`;
+  switch (choice) {
+    case "accept":
+      return [acceptStep(run, state, "person")];
+    case "skip":
+      return [{ type: "step_skipped", step_id, reason }];
+    case "replan":
+      return [{ type: "step_escalated", step_id, reason }, callReplan(step_id, reason, { by_person: true })];
+    default:
+      if (progress.status === "task_faulted") return [resumeTask(run, progress.task)];
+      return [
+        {
+          type: "step_reopened",
+          step_id,
+          attempt_limit: attempts.length + run.blueprint.limits.max_attempts,
+        },
+      ];
+  }
+}
+
+function acceptRun(reason: string): RunEvent {
+  return {
+    type: "final_review_recorded",
+    review: { verdict: "accept", reason, criteria_results: [], judged_by: "person" },
+  };
+}

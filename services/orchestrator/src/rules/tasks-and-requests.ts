@@ -1,0 +1,61 @@
+import type { Budget, Request, RunEvent, TaskRef } from "@tercet/contracts";
+import { buildBudget, hasPlanner, needsModel, type Run, type StepState, stepOf, taskIdOf } from "@tercet/run";
+import { stepToJudge } from "../tasks/step-settings.ts";
+import { hasFreeSlot, nextAllowance } from "./budget.ts";
+
+/** The events that ask for something: a task of a role, or an answer of a person. */
+
+/** A task that has no slot or no budget yet is deferred. */
+export function issueTask(
+  run: Run,
+  { kind, attempt_id, resumption, step_id, ruling }: Omit<TaskRef, "task_id">,
+): RunEvent {
+  const named = { kind, attempt_id, resumption, step_id, ruling };
+  const task = { ...named, task_id: taskIdOf(run.run_id, named) };
+  const allowance = allowanceFor(run, task);
+  return allowance ? { type: "task_issued", task: { ...task, allowance } } : { type: "task_deferred", task };
+}
+
+export function issueCritique(run: Run, { step, attempts }: StepState): RunEvent {
+  const attempt_id = attempts.at(-1)?.id ?? "";
+  return issueTask(run, { kind: "critique", step_id: step.id, attempt_id, resumption: 0 });
+}
+
+/** The same work again, on the same journal. */
+export function resumeTask(run: Run, task: TaskRef): RunEvent {
+  return issueTask(run, { ...task, resumption: task.resumption + 1 });
+}
+
+export function issueDeferred(run: Run): RunEvent[] {
+  const task = run.deferred_tasks.find((deferred) => allowanceFor(run, deferred));
+  return task ? [issueTask(run, task)] : [];
+}
+
+/** A failing run does nothing more, but still has what it has done judged. Checks alone need no budget. */
+function allowanceFor(run: Run, { kind, step_id }: TaskRef): Budget | undefined {
+  if (kind !== "critique") return run.pending_failure === undefined ? nextAllowance(run) : undefined;
+  if (run.blueprint.judging === "model" && needsModel(stepToJudge(stepOf(run, step_id))))
+    return nextAllowance(run);
+  return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
+}
+
+/** Planning and the final review belong to no step. Each try has a journal of its own. */
+export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {
+  const prefix = kind === "plan" ? `@plan:r${run.plans.length + 1}:` : `@final:r${run.plans.length}:`;
+  const tries = run.run_level_tasks.filter(({ attempt_id }) => attempt_id.startsWith(prefix)).length;
+  return issueTask(run, { kind, attempt_id: `${prefix}a${tries + 1}`, resumption: 0 });
+}
+
+/** Ids count up, and are never used again. Raise one request, fold, then raise the next. */
+export function raiseRequest(run: Run, request: Omit<Request, "id">): RunEvent {
+  const choices = request.choices.filter((choice) => choice !== "replan" || hasPlanner(run.blueprint));
+  return { type: "request_raised", request: { id: `q${run.requests_raised + 1}`, ...request, choices } };
+}
+
+export function withdrawRequests(requests: Request[], reason: string): RunEvent[] {
+  return requests.map(({ id }) => ({ type: "request_withdrawn", request_id: id, reason }));
+}
+
+export function isIdle(run: Run): boolean {
+  return run.awaited_tasks.length === 0 && run.deferred_tasks.length === 0 && run.requests.length === 0;
+}

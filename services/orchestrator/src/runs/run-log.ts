@@ -1,0 +1,37 @@
+import {
+  AFTER_END_HEADER,
+  ConflictError,
+  ENDED_HEADER,
+  type LoadedRun,
+  loadRun,
+  readWholeLog,
+  removeLog,
+  sendJson,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
+import type { LogEntry } from "@tercet/contracts";
+import { foldEntry, type Run } from "@tercet/run";
+
+/** Throws `ConflictError` if the log has grown since `known` was loaded. */
+export async function appendToLog(bus: Transport, runId: string, known: LoadedRun, entry: LogEntry) {
+  const run = foldEntry(known.run, entry);
+  const headers = run?.ending && { [known.run?.ending ? AFTER_END_HEADER : ENDED_HEADER]: run.ending.status };
+  const options = { owner: runId, expectedSequence: known.sequence, headers };
+  try {
+    return { run, sequence: await sendJson(bus, subjects.events(runId), entry, options) };
+  } catch (error) {
+    // What is left of an earlier run with this id would be in the way of every try.
+    const leftover =
+      error instanceof ConflictError && !known.run && (await readWholeLog(bus, runId)).leftover;
+    if (leftover) await removeLog(bus, leftover);
+    throw error;
+  }
+}
+
+/** The run that carries this one on, through however many retries. `undefined` if that has not started yet, or is gone. */
+export async function loadLatestRetry(bus: Transport, run: Run): Promise<Run | undefined> {
+  if (!run.retried) return run;
+  const { run: retry } = await loadRun(bus, run.retried.run_id);
+  return retry && loadLatestRetry(bus, retry);
+}

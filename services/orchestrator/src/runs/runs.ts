@@ -1,0 +1,98 @@
+import { ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
+import type { Webhook } from "@tercet/config";
+import type { RunEvent } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
+import { exportSpan, isTracing, type Logger, type Metrics, type ServiceContext } from "@tercet/runtime";
+import { LRUCache } from "lru-cache";
+import type { OtherConfigs } from "../messages/other-configs.ts";
+import { decide, type Input } from "../rules/decide.ts";
+import { type PublishDeps, publishChanges } from "./publish.ts";
+import { appendToLog } from "./run-log.ts";
+import { stopTasks } from "./stop-tasks.ts";
+import { spansClosed } from "./tracing.ts";
+
+const CACHED_RUNS = 5_000;
+
+/** The shell around the rules: load, decide, append, publish. It keeps nothing that the log does not. */
+export class Runs {
+  readonly #bus: Transport;
+  readonly #log: Logger;
+  readonly #metrics: Metrics;
+  readonly #publishDeps: PublishDeps;
+  readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
+  readonly #latestApply = new Map<string, Promise<unknown>>();
+
+  constructor(
+    { bus, log, metrics }: ServiceContext,
+    webhooks: Map<string, Webhook>,
+    otherConfigs?: OtherConfigs,
+  ) {
+    this.#bus = bus;
+    this.#log = log;
+    this.#metrics = metrics;
+    this.#publishDeps = { bus, webhooks, otherConfigs };
+  }
+
+  /** Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. */
+  apply(runId: string, input: Input): Promise<Run | undefined> {
+    // Taking turns only saves lost races within this process. The conditional append is the guarantee.
+    const applied = Promise.allSettled([this.#latestApply.get(runId)]).then(async () => {
+      const run = await this.#apply(runId, input);
+      return run?.pending_stop && !run.ending ? this.#apply(runId, await stopTasks(this.#bus, run)) : run;
+    });
+    this.#latestApply.set(runId, applied);
+    return applied.finally(() => {
+      if (this.#latestApply.get(runId) === applied) this.#latestApply.delete(runId);
+    });
+  }
+
+  async #apply(runId: string, input: Input): Promise<Run | undefined> {
+    const deps = this.#publishDeps;
+    let known = this.#cache.get(runId) ?? NO_RUN;
+    for (let confirmed = false; ; confirmed = true) {
+      const at = this.#bus.clock.timestamp();
+      const events = decide(known.run, input, at);
+
+      if (events.length > 0) {
+        const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
+        if (appended?.run) {
+          this.#remember(runId, appended);
+          this.#recordTelemetry(known.run, appended.run, events);
+          await publishChanges(deps, {
+            before: known.run,
+            run: appended.run,
+            sequence: appended.sequence,
+          });
+          return appended.run;
+        }
+      } else if (confirmed) {
+        // Whoever recorded this input may have died before publishing.
+        if (known.run)
+          await publishChanges(deps, { before: "unknown", run: known.run, sequence: known.sequence });
+        return known.run;
+      }
+      // The race was lost, or a state that may be stale said to do nothing.
+      known = await loadRun(this.#bus, runId, known);
+    }
+  }
+
+  #remember(runId: string, loaded: LoadedRun): void {
+    if (loaded.run?.awaited_tasks.length) this.#cache.set(runId, loaded);
+    else this.#cache.delete(runId);
+  }
+
+  #recordTelemetry(before: Run | undefined, run: Run, decided: RunEvent[]): void {
+    for (const event of decided) this.#metrics.recordEvent(event);
+    const events = decided.map(({ type }) => type);
+    this.#log.info(
+      { run_id: run.run_id, trace_id: run.trace.trace_id, events },
+      run.ending?.status ?? "decided",
+    );
+    if (isTracing()) for (const span of spansClosed(before, run)) exportSpan(span);
+  }
+}
+
+function ignoreConflict(error: unknown): undefined {
+  if (error instanceof ConflictError) return undefined;
+  throw error;
+}

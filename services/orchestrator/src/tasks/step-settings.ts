@@ -1,0 +1,64 @@
+import { canonicalJson } from "@tercet/base";
+import type { Criterion, ModelChoice, Rubric, Step, TaskRef } from "@tercet/contracts";
+import {
+  executorSettingsOf,
+  ROLE_OF_TASK,
+  type Run,
+  type StepState,
+  stepOf,
+  withoutItems,
+} from "@tercet/run";
+
+/** Who does a task, and what a step is held to, as the run's blueprint has it. */
+
+export function modelAndInstructionsFor(
+  run: Run,
+  { kind, step_id }: Pick<TaskRef, "kind" | "step_id">,
+): { model: ModelChoice; instructions?: string } {
+  const { model, effort, instructions } =
+    kind === "execute" ? executorFor(run, stepOf(run, step_id)) : run.blueprint[ROLE_OF_TASK[kind]];
+  return { model: { model, effort }, instructions };
+}
+
+function executorFor({ blueprint }: Run, { step, attempts, attempt_limit }: StepState) {
+  const executor = executorSettingsOf(blueprint, step.specialist);
+  const stronger = attempts.length >= attempt_limit && executor.last_attempt;
+  return stronger ? { ...stronger, instructions: executor.instructions } : executor;
+}
+
+export function dependantsOf(run: Run, { step, batch }: StepState): StepState[] {
+  const plannedId = batch?.step_id ?? step.id;
+  return withoutItems(run.steps).filter((other) => other.step.depends_on.includes(plannedId));
+}
+
+/** A step that is one call has no author to score. */
+export function rubricFor(run: Run, state: StepState): Rubric | undefined {
+  const { rubric } = run.blueprint.critic;
+  if (!rubric || state.step.call) return undefined;
+  return rubric.applies_to === "all_steps" || dependantsOf(run, state).length === 0 ? rubric : undefined;
+}
+
+/** With what the caller of a stepped run added for the last attempt. */
+export function stepToJudge({ step, attempts }: StepState): Step {
+  return withCriteria(step, attempts.at(-1)?.caller?.criteria ?? []);
+}
+
+/** Adds those that are new. None can take the place of one of the step's own. */
+export function withCriteria(step: Step, more: Criterion[]): Step {
+  if (more.length === 0) return step;
+  const criteria = [...step.criteria];
+  const [tests, names] = [new Set(criteria.map(testOf)), new Set(criteria.map(({ name }) => name))];
+  for (const criterion of more) {
+    if (tests.has(testOf(criterion))) continue;
+    let { name } = criterion;
+    while (names.has(name)) name = `${name} (added)`;
+    tests.add(testOf(criterion));
+    names.add(name);
+    criteria.push({ ...criterion, name });
+  }
+  return { ...step, criteria };
+}
+
+function testOf({ name: _name, ...test }: Criterion): string {
+  return canonicalJson({ source: "output", ...test });
+}

@@ -1,0 +1,70 @@
+import { createHmac } from "node:crypto";
+import { messageOf, runWithTimeLimit } from "@tercet/base";
+import {
+  LeaveForPeerError,
+  lastToken,
+  openMessage,
+  type QueuedMessage,
+  RetryLaterError,
+  UnreadableError,
+} from "@tercet/bus";
+import type { Webhook } from "@tercet/config";
+import { WebhookNotice } from "@tercet/contracts";
+import type { ServiceContext } from "@tercet/runtime";
+import type { OtherConfigs } from "../messages/other-configs.ts";
+
+const TIMEOUT_MS = 10_000;
+const FIRST_DELAY_MS = 500;
+const LONGEST_DELAY_MS = 600_000;
+const GIVE_UP_AFTER_MS = 3 * 86_400_000;
+
+/** A notice names its webhook, and never an address: that comes from this orchestrator's config. */
+export async function deliverNotice(
+  message: QueuedMessage,
+  { webhooks, otherConfigs }: { webhooks: Map<string, Webhook>; otherConfigs: OtherConfigs },
+  { bus, deadline }: ServiceContext,
+): Promise<void> {
+  const name = lastToken(message.subject);
+  const notice = await openMessage(bus, message, WebhookNotice);
+  const webhook = webhooks.get(name);
+  if (!webhook && (await otherConfigs.listWebhooks()).some(([other]) => other === name))
+    throw new LeaveForPeerError(`the webhook ${name} is not in this orchestrator's config`, message);
+  const outcome = webhook
+    ? await runWithTimeLimit(TIMEOUT_MS, deadline, (signal) =>
+        post(webhook, notice, { nowMs: bus.clock.now(), signal }),
+      ).catch(messageOf)
+    : "it is not in this orchestrator's config";
+  if (outcome === undefined) return;
+
+  const problem = `The webhook ${name} was not told: ${outcome === "cut_off" ? "it did not answer in time" : outcome}`;
+  const ageMs = bus.clock.now() - message.stored_at_ms;
+  if (ageMs > GIVE_UP_AFTER_MS) throw new UnreadableError(problem);
+  // Waiting for as long again doubles the delay. The count of deliveries would not do, since passing a notice on adds to it.
+  throw new RetryLaterError(problem, Math.min(Math.max(ageMs, FIRST_DELAY_MS), LONGEST_DELAY_MS));
+}
+
+/** Signed as the Standard Webhooks specification says. Gives what went wrong, if anything did. */
+async function post(
+  { url, secret }: Webhook,
+  { id, body }: WebhookNotice,
+  { nowMs, signal }: { nowMs: number; signal: AbortSignal },
+): Promise<string | undefined> {
+  const timestamp = String(Math.floor(nowMs / 1000));
+  const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice("whsec_".length), "base64") : secret;
+  const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
+  const response = await fetch(url, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      "webhook-id": id,
+      "webhook-timestamp": timestamp,
+      "webhook-signature": `v1,${signature}`,
+    },
+    body,
+    // A redirect would be an address that the operator did not give.
+    redirect: "manual",
+    signal,
+  });
+  await response.body?.cancel();
+  return response.ok ? undefined : `it answered ${response.status}`;
+}

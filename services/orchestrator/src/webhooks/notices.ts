@@ -1,0 +1,40 @@
+import { sha256 } from "@tercet/base";
+import type { NoticeType } from "@tercet/config";
+import { type Run, requestViewOf } from "@tercet/run";
+
+/** Its body is made only if a webhook wants it. */
+export interface PendingNotice {
+  type: NoticeType;
+  run_id: string;
+  id: string;
+  body(): string;
+}
+
+/** What webhooks may be told of the change from one state of a run to another. */
+export function noticesBetween(before: Run | undefined, run: Run): PendingNotice[] {
+  const { run_id, ending, usage } = run;
+  const about = { run_id, goal: run.goal.goal, trace_id: run.trace.trace_id };
+  const notice = (type: NoticeType, key: string, timestamp: string, data: () => object): PendingNotice => ({
+    type,
+    run_id,
+    id: `msg_${sha256(`${run_id} ${run.trace.span_id} ${key}`).slice(0, 32)}`,
+    body: () => JSON.stringify({ type, timestamp, data: { ...about, ...data() } }),
+  });
+  const raised = run.requests.filter(({ id }) => !before?.requests.some((request) => request.id === id));
+  return [
+    ...raised.map((request) =>
+      notice("request_raised", request.id, request.raised_at, () => ({
+        request: requestViewOf(run, request),
+      })),
+    ),
+    ...(ending && !before?.ending
+      ? [
+          notice("run_ended", "end", ending.at, () => ({
+            status: ending.status,
+            reason: ending.reason ?? null,
+            usage,
+          })),
+        ]
+      : []),
+  ];
+}

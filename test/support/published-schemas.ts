@@ -1,0 +1,146 @@
+import { isJsonObject, type Json, type JsonObject } from "@tercet/base";
+import {
+  Answer,
+  Approval,
+  Blueprint,
+  Cancel,
+  Catalogue,
+  Command,
+  CriticTask,
+  DeadLetter,
+  DueTime,
+  Duration,
+  ExecuteTask,
+  FireCommand,
+  Goal,
+  HandlingNote,
+  HealthSample,
+  JournalPage,
+  jsonSchemaOptions,
+  LabelCommand,
+  LearningMessage,
+  LessonTask,
+  LogEntry,
+  MemoryEntry,
+  Name,
+  PlanTask,
+  Presence,
+  Prices,
+  Report,
+  RunSummary,
+  ScheduleRecord,
+  StepCommand,
+  StopMarker,
+  Text,
+  TickCommand,
+  WebhookNotice,
+  WriteClaim,
+} from "@tercet/contracts";
+import * as z from "zod";
+import { Extends, REPLACED_WHOLE } from "../../packages/config/src/blueprints/load-blueprints.ts";
+import type { ConfigSections } from "../../packages/config/src/config-file.ts";
+import { schedulesSchema } from "../../packages/config/src/schedules/schedule-config.ts";
+import { webhookSchema } from "../../packages/config/src/sections/orchestrator-config.ts";
+import {
+  httpServerSchema,
+  stdioServerSchema,
+  toolRuleSchema,
+} from "../../packages/config/src/sections/tool-config.ts";
+import { workspaceSchema } from "../../packages/config/src/sections/workspace-config.ts";
+
+/** By their subjects, less the namespace and the names in them. */
+const MESSAGES = {
+  "commands.answer": Answer,
+  "commands.cancel": Cancel,
+  "commands.hold": Command,
+  "commands.retry": Command,
+  "commands.step": StepCommand,
+  "commands.label": LabelCommand,
+  "commands.fire": FireCommand,
+  "commands.tick": TickCommand,
+  "tasks.plan": PlanTask,
+  "tasks.execute": ExecuteTask,
+  "tasks.critique": CriticTask,
+  "tasks.lessons": LessonTask,
+  reports: Report,
+  learning: LearningMessage,
+  memory: MemoryEntry,
+  health: HealthSample,
+  handling: HandlingNote,
+  events: LogEntry,
+  journal: JournalPage,
+  claims: WriteClaim,
+  stop: StopMarker,
+  due: DueTime,
+  requests: z.object({}),
+  index: RunSummary,
+  schedules: ScheduleRecord,
+  notices: WebhookNotice,
+  dead: DeadLetter,
+  catalogue: Catalogue,
+  presence: Presence,
+};
+
+const CONFIG_PARTS: Record<keyof z.infer<typeof ConfigSections>, z.ZodType> = {
+  mcpServers: z
+    .record(Name, z.union([stdioServerSchema({}, "."), httpServerSchema({})]))
+    .describe("The servers whose tools the executor has."),
+  tools: z.record(Text, toolRuleSchema(Approval)).describe("Rules for tools, by name or glob."),
+  workspace: workspaceSchema({}, ".").describe("What commands may do on the executor and the critic."),
+  blueprints: z
+    .record(Name, z.union([Extends, z.any().meta({ $ref: "#/$defs/blueprint" })]))
+    .describe("How runs are conducted."),
+  schedules: schedulesSchema({}).describe("Goals that start by the clock."),
+  prices: Prices.describe("By model, in USD per million tokens."),
+  webhooks: z.record(Name, webhookSchema({})).describe("Who is told of requests and endings."),
+  retention: Duration.describe("How long a run is kept after it ends. By default, 30d."),
+};
+
+const FILE = { $schema: z.string().optional() };
+
+/** Every published schema, by its path in `schemas/`. */
+export function jsonSchemas(): Record<string, JsonObject> {
+  const { $schema = null, ...whole } = schemaOf(Blueprint.extend({ ...FILE, extends: Extends.optional() }));
+  const blueprint = asOverride(whole, REPLACED_WHOLE);
+  const messages = Object.entries(MESSAGES).map(([subject, schema]) => [
+    `messages/${subject}.json`,
+    schemaOf(schema, { isMessage: true }),
+  ]);
+  return {
+    "config.json": {
+      ...schemaOf(z.strictObject({ ...FILE, ...CONFIG_PARTS }).partial()),
+      $defs: { blueprint },
+    },
+    "blueprint.json": { $schema, ...blueprint },
+    "goal.json": schemaOf(Goal.extend(FILE)),
+    ...Object.fromEntries(messages),
+  };
+}
+
+function schemaOf(schema: z.ZodType, { isMessage = false } = {}): JsonObject {
+  return JSON.parse(JSON.stringify(z.toJSONSchema(schema, jsonSchemaOptions({ isMessage }))));
+}
+
+/** A blueprint that extends another may leave out any key, or remove it with null. */
+function asOverride({ required: _required, ...schema }: JsonObject, whole: string[] = []): JsonObject {
+  const loosen = (value: Json, key = ""): Json => {
+    if (!isJsonObject(value)) return value;
+    const inner = value.type === "object" && !whole.includes(key) ? asOverride(value) : value;
+    if (typeof inner.type !== "string") return inner;
+    return {
+      ...inner,
+      type: [inner.type, "null"],
+      ...(Array.isArray(inner.enum) && { enum: [...inner.enum, null] }),
+    };
+  };
+  const { properties, additionalProperties } = schema;
+  return {
+    ...schema,
+    ...(isJsonObject(properties) && {
+      properties: Object.fromEntries(
+        Object.entries(properties).map(([key, value]) => [key, loosen(value, key)]),
+      ),
+    }),
+    ...(additionalProperties && { additionalProperties: loosen(additionalProperties) }),
+  };
+}
