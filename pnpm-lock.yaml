@@ -217,22 +217,15 @@ importers:
 
   packages/base:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@tercet/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@tercet/matching':
-        specifier: workspace:*
-        version: link:../matching
-      '@tercet/run':
-        specifier: workspace:*
-        version: link:../run
 
   packages/bus:
     dependencies:
@@ -305,10 +298,6 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@tercet/runtime':
-        specifier: workspace:*
-        version: link:../runtime
 
   packages/contracts:
     dependencies:
@@ -337,12 +326,6 @@ importers:
         specifier: 2.10.0
         version: 2.10.0
     devDependencies:
-      '@tercet/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@tercet/run':
-        specifier: workspace:*
-        version: link:../run
       '@types/picomatch':
         specifier: 4.0.2
         version: 4.0.2
@@ -1009,6 +992,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@grpc/grpc-js@1.14.7':
     resolution: {integrity: sha512-W4W/fcBMGRVtG6dW2c7cw2mnpS3hvbBd+oQXjh2iYFTZDk1JJmcNqkM5KSaPubQpamlUUurrlb7G1s9NJeERmQ==}
@@ -3064,6 +3056,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@exodus/bytes@1.16.0': {}
 
   '@grpc/grpc-js@1.14.7':
     dependencies:

@@ -2,13 +2,7 @@ export { type Environment, parseEnvironment, wholeNumberText } from "./environme
 export { check, checkStoredValue, problemAt } from "./errors/check.ts";
 export { type Checked, InputError, listProblems, valueOrThrow } from "./errors/input-error.ts";
 export { messageOf } from "./errors/message-of.ts";
-export {
-  ExactNumber,
-  mayNeedExactNumbers,
-  parseExactly,
-  roundedCopy,
-  wouldBeRounded,
-} from "./json/exact-numbers.ts";
+export { ExactNumber, wouldBeRounded } from "./json/exact-numbers.ts";
 export { hashOf, sha256 } from "./json/hash.ts";
 export {
   asText,
@@ -20,8 +14,8 @@ export {
   isNestedBeyond,
   Json,
   JsonObject,
-  tryParseJson,
 } from "./json/json.ts";
+export { mayNeedExactNumbers, parseExactly, roundedCopy, tryParseJson } from "./json/parse.ts";
 export {
   fillReferences,
   pathOfArgument,

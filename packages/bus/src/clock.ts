@@ -1,6 +1,6 @@
 /** Machines' clocks drift apart by far less than a millisecond in this time. */
 const READING_LASTS_MS = 30_000;
-/** A reading that took longer says little, and is soon taken again. */
+/** A reading that took longer than this is too inexact to keep, and is soon repeated. */
 const EXACT_ENOUGH_MS = 250;
 const RETRY_MS = 1_000;
 
@@ -10,7 +10,7 @@ const RETRY_MS = 1_000;
  */
 export class BusClock {
   readonly #askBroker: () => Promise<number>;
-  /** The broker's time and the machine's, each less the monotonic timer, as of the last reading. */
+  /** The broker's time and the machine's time at the last reading, each minus the monotonic timer. */
   #origins: { busMs: number; machineMs: number } | undefined;
   #readAgainAtMs = 0;
   #reading: Promise<void> | undefined;
@@ -50,8 +50,8 @@ export class BusClock {
     this.#readAgainAtMs = askedAtMs + RETRY_MS;
     const brokerMs = await this.#askBroker();
     const answeredAtMs = performance.now();
-    // The broker read its clock at some moment between the two. What was believed stands unless that proves it wrong.
-    // Otherwise the earliest time that fits is taken, since to act late is safer than to act early.
+    // The broker read its clock at some moment between the question and the answer. The current estimate is kept if it
+    // fits that interval. Otherwise the earliest time that fits is used, since acting late is safer than acting early.
     const [earliestMs, latestMs] = [brokerMs - answeredAtMs, brokerMs + 1 - askedAtMs];
     const believedMs = this.#origins?.busMs ?? machineMs;
     const busMs = believedMs >= earliestMs && believedMs <= latestMs ? believedMs : earliestMs;

@@ -36,7 +36,7 @@ export const QUEUES: Record<Service, string[]> = {
   critic: [subjects.critiqueTasks],
 };
 
-/** Those that no run waits for, and that are no backlog of work. */
+/** Queues that no run waits for, and that do not count as backlog. */
 export const BACKGROUND_QUEUES: Record<Service, string[]> = {
   orchestrator: [subjects.notices("*"), subjects.learning("*")],
   planner: [],

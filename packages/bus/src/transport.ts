@@ -11,7 +11,7 @@ export interface StoredMessage {
   body: Uint8Array;
 }
 
-/** A queued message, lent to this worker until the lease runs out. */
+/** A queued message that this worker has until its lease runs out, after which the server delivers it again. */
 export interface Delivery extends StoredMessage {
   /** Counts from 1, and starts again if the consumer is made anew. It says nothing about the work. */
   deliveries: number;
@@ -63,7 +63,7 @@ export interface Transport {
   readStreamState(subject: string): Promise<StreamState>;
   /** How many messages each subject holds. */
   countBySubject(filter: string): Promise<Map<string, number>>;
-  /** How many of a work queue's messages are lent to workers. */
+  /** How many of a work queue's messages have been delivered to workers, and not yet acknowledged. */
   countDelivered(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;

@@ -1,6 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the config's own syntax for variables
 import { join } from "node:path";
-import { serviceSettingsFrom } from "@tercet/runtime";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../test/support/files.ts";
 import { loadConfig } from "./config-file.ts";
@@ -95,11 +94,4 @@ test.each([
 ])("%s is refused", (text, problem) => {
   const readAll = () => [loadOrchestratorConfig(load(text), {}), loadToolConfig(load(text), {})];
   expect(readAll).toThrow(problem);
-});
-
-test("a bad setting is named, and an empty one is unset", () => {
-  expect(() => serviceSettingsFrom({ TERCET_CONCURRENCY: "many" })).toThrow(
-    "TERCET_CONCURRENCY must be a whole number",
-  );
-  expect(serviceSettingsFrom({ TERCET_GRACE_MS: "" }).TERCET_GRACE_MS).toBe(25_000);
 });

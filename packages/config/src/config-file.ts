@@ -5,8 +5,8 @@ import * as z from "zod";
 import { parseStructured } from "./files/structured.ts";
 import { readTextFile } from "./files/text.ts";
 
-// Each part stays unread until its service asks for it, so that one role's secrets and mistakes do
-// not stop another from starting.
+// Each section is checked only when a service asks for it, so that one role's mistakes and missing secrets do not stop
+// another role from starting.
 export const ConfigSections = z.strictObject({
   mcpServers: Json.optional(),
   tools: Json.optional(),

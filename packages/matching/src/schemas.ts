@@ -28,8 +28,9 @@ export function compileSchema(schema: JsonObject, patterns = new PatternPool()):
 }
 
 /**
- * A tool's schema is not ours to refuse, and the tool checks its arguments too. So unknown keywords, formats, and whatever
- * cannot be checked within the limits are left to the tool. Only arguments that are known not to fit are given a reason.
+ * Tercet cannot refuse a tool's schema, and the tool checks its own arguments anyway. So unknown keywords, formats,
+ * and anything too costly to check are left to the tool. The test gives a reason only for arguments that are known not
+ * to fit.
  */
 export function compileToolSchema(schema: JsonObject): (args: Json) => string | undefined {
   const compiled = compile(schema, { isStrict: false, pattern: compilingOnFirstUse() });
@@ -71,7 +72,10 @@ export function compileInputSchema(schema: JsonObject): InputTest {
 const compileStrictly = (schema: JsonObject, patterns: PatternPool) =>
   compile(schema, { isStrict: true, pattern: (source) => patterns.compile(source) });
 
-/** A generated schema may have any number of patterns, of which a call needs few. Only those count. */
+/**
+ * A generated schema may have any number of patterns, of which one call needs few. Only the patterns that are used
+ * count towards the limit.
+ */
 function compilingOnFirstUse(): (source: string) => Pick<CompiledPattern, "test"> {
   const patterns = new PatternPool();
   const tryCompiling = (source: string) => {
@@ -117,7 +121,9 @@ function listMismatches(subject: string, mismatches: Mismatch[]): string | undef
   return text;
 }
 
-/** A goal's sender may never have seen the schema, so this names the stray field, and the values that would do. */
+/**
+ * A goal's sender may never have seen the schema, so the message names the unknown field, or lists the allowed values.
+ */
 function describeInputMismatch({
   place,
   message,

@@ -1,3 +1,4 @@
+import { ExactNumber } from "@tercet/base";
 import { expect, test } from "vitest";
 import { findReasonToAskApproval } from "./approval-rules.ts";
 
@@ -22,4 +23,15 @@ test.each([
   [{ path: { matches: "^/etc" } }, { path: "/tmp/etc" }, undefined],
 ])("%j of %j: %s", (approval, args, reason) => {
   expect(findReasonToAskApproval(approval, args)).toBe(reason);
+});
+
+test("a gate compares all the digits", () => {
+  const ID = new ExactNumber("1234567890123456789");
+  const asks = (condition, digits) =>
+    findReasonToAskApproval({ n: condition }, { n: new ExactNumber(digits) });
+  expect(asks({ above: 100 }, "100.00000000000000000001")).toBe("n is above 100");
+  expect(asks({ above: 100 }, "99.99999999999999999999")).toBeUndefined();
+  expect(asks({ below: 0 }, "-1e-400")).toBe("n is below 0");
+  expect(asks({ one_of: [ID.digits] }, ID.digits)).toBe(`n is ${ID}`);
+  expect(asks({ one_of: [ID.digits] }, "1234567890123456788")).toBeUndefined();
 });

@@ -12,7 +12,10 @@ import type { Approval, Condition } from "@tercet/contracts";
 import { compilePattern } from "@tercet/matching";
 import { compareNumber } from "lossless-json";
 
-/** Why a call with these arguments needs approval, if it does. Any one test is enough. */
+/**
+ * Why a call with these arguments needs approval, or `undefined` if it needs none. One condition that is met is
+ * enough.
+ */
 export function findReasonToAskApproval(approval: Approval, args: JsonObject): string | undefined {
   if (typeof approval === "string") return approval === "always" ? "every call to this tool does" : undefined;
   for (const [argument, condition] of Object.entries(approval)) {
@@ -22,7 +25,10 @@ export function findReasonToAskApproval(approval: Approval, args: JsonObject): s
   return undefined;
 }
 
-/** A value that cannot be tested asks too: a tool may well read "5000", or have a default for what is missing. */
+/**
+ * A value that cannot be tested also needs approval. A tool may read the text "5000" as a number, or have a default
+ * for a missing argument.
+ */
 function findMetCondition(
   { above, below, one_of, none_of, matches }: Condition,
   value: Json | undefined,

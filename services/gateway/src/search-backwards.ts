@@ -1,8 +1,8 @@
 import { BACKWARDS_PAGE, type StoredMessage, scanMessages, type Transport } from "@tercet/bus";
 
 /**
- * The same for the messages that a filter matches. The server searches only forwards, so this reads one window
- * after another, wider where matches are few and narrower where they are many.
+ * The messages that a filter matches, newest first. The server searches only forwards, so this reads one window of
+ * sequences after another. The window widens where matches are few, and narrows where they are many.
  */
 export async function* searchBackwards(
   bus: Transport,

@@ -1,10 +1,8 @@
-import { compileInputSchema, compileSchema, compileToolSchema } from "@tercet/matching";
-import { checkGoal, decodeGoal } from "@tercet/run";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findReasonToAskApproval } from "../../../../services/executor/src/approval-rules.ts";
-import { ExactNumber, parseExactly } from "./exact-numbers.ts";
+import { ExactNumber } from "./exact-numbers.ts";
 import { canonicalJson } from "./json.ts";
+import { parseExactly } from "./parse.ts";
 
 const ID = new ExactNumber("1234567890123456789");
 
@@ -51,28 +49,4 @@ test("a long number is no excuse for what is not JSON", () => {
 
 test("nothing but a number can be made one", () => {
   expect(() => new ExactNumber('1,"admin":true')).toThrow("is not a number");
-});
-
-test("a gate compares all the digits", () => {
-  const asks = (condition, digits) =>
-    findReasonToAskApproval({ n: condition }, { n: new ExactNumber(digits) });
-  expect(asks({ above: 100 }, "100.00000000000000000001")).toBe("n is above 100");
-  expect(asks({ above: 100 }, "99.99999999999999999999")).toBeUndefined();
-  expect(asks({ below: 0 }, "-1e-400")).toBe("n is below 0");
-  expect(asks({ one_of: [ID.digits] }, ID.digits)).toBe(`n is ${ID}`);
-  expect(asks({ one_of: [ID.digits] }, "1234567890123456788")).toBeUndefined();
-});
-
-test("a schema takes a long number for a number, and filling in defaults leaves it whole", () => {
-  const id = { type: "integer", maximum: new ExactNumber("9223372036854775807") };
-  const schema = { type: "object", properties: { id, kind: { default: "order" } } };
-  expect(compileToolSchema(schema)({ id: ID })).toBeUndefined();
-  expect(compileSchema({ type: "object" })(ID)).toContain("must be object");
-  expect(compileInputSchema(schema)({ id: ID }).value).toEqual({ id: ID, kind: "order" });
-  expect(compileInputSchema({ properties: { id: { default: ID } } })({}).problems[0]).toContain("rounded");
-});
-
-test("a limit that was printed with 17 digits is an ordinary number", () => {
-  const { value } = decodeGoal(Buffer.from('{"goal":"Go","limits":{"max_cost_usd":0.10000000000000001}}'));
-  expect(checkGoal(value).value.limits).toEqual({ max_cost_usd: 0.1 });
 });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ExactNumber, parseExactly } from "./exact-numbers.ts";
+import { ExactNumber } from "./exact-numbers.ts";
 
 export type Json = null | boolean | number | ExactNumber | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -21,17 +21,6 @@ export const Json = z.custom<Json>((value) => value !== undefined, "is required"
 export const JsonObject = z
   .custom<JsonObject>(isJsonObject, "must be an object, such as { key: value }")
   .meta({ type: "object" });
-
-/** The parsed value, or `undefined` when the text is not JSON. */
-export function tryParseJson(text: string): Json | undefined {
-  // Most of what is not JSON is prose, and an exception costs more than parsing does.
-  if (!/^\s*[-\d"[{tfn]/.test(text)) return undefined;
-  try {
-    return parseExactly(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {

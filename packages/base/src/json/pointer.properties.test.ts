@@ -1,4 +1,3 @@
-import { Pointer } from "@tercet/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anyJson, anyText } from "../../../../test/support/arbitraries.ts";
@@ -18,7 +17,7 @@ const partsOf = (value, path = []) => [
 test("any keys can be written as a pointer, and read back", () => {
   fc.assert(
     fc.property(fc.array(anyText), (tokens) => {
-      const pointer = Pointer.parse(pointerTo(["input", ...tokens]));
+      const pointer = pointerTo(["input", ...tokens]);
       expect(pointerTokensOf(pointer)).toEqual(["input", ...tokens]);
     }),
   );

@@ -1,11 +1,9 @@
-// The console bundles this file, so it imports no schema.
-
 import type { Checked } from "../errors/input-error.ts";
 import { messageOf } from "../errors/message-of.ts";
 import { toVisibleJson } from "../text/escape.ts";
 import { excerpt } from "../text/excerpt.ts";
-import { parseExactly } from "./exact-numbers.ts";
 import type { Json } from "./json.ts";
+import { parseExactly } from "./parse.ts";
 
 const KEY_EXCERPT = 100;
 

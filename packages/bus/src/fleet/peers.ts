@@ -44,7 +44,10 @@ export class Peers {
     await this.list();
   }
 
-  /** For a copy that has just announced itself. Resolves once every copy with another config counts on it. */
+  /**
+   * Called after this copy has announced itself. Resolves once every copy with another config has had time to see the
+   * announcement.
+   */
   async waitToBeKnown(configHash: string | undefined, signal: AbortSignal): Promise<void> {
     if ((await this.list()).some(({ config_hash }) => config_hash !== configHash))
       await sleep(FRESH_MS, signal);

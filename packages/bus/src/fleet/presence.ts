@@ -14,7 +14,10 @@ export async function announcePresence(bus: Transport, presence: Presence): Prom
   });
 }
 
-/** An announcement that cannot be read, as one of a later version may not be, hides no other. */
+/**
+ * The workers that have announced themselves lately. An announcement that cannot be read, such as one from a later
+ * version, is skipped.
+ */
 export async function listWorkers(bus: Transport): Promise<Presence[]> {
   const latest = new Map<string, Presence>();
   for (const message of await readMessages(bus, subjects.presence("*", "*"))) {

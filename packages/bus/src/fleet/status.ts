@@ -31,7 +31,7 @@ export async function readStatus(bus: Transport): Promise<Status> {
   const sum = async (amounts: Promise<number>[]) => (await Promise.all(amounts)).reduce((a, b) => a + b, 0);
 
   async function readRoleStatus(workers: Presence[], queues: string[], stored: number): Promise<RoleStatus> {
-    // The server goes on counting what a dead worker held.
+    // The server still counts the messages of a dead worker as delivered, so none counts when there is no worker.
     const delivered = workers.length > 0 ? await sum(queues.map((queue) => bus.countDelivered(queue))) : 0;
     const in_hand = Math.min(delivered, stored);
     return {

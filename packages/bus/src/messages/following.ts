@@ -49,7 +49,8 @@ export async function* followMessages(
         yield message;
         if (unread > 0 || Date.now() >= trustedUntil) continue;
       } else trustedUntil = message === null ? 0 : Date.now() + LONGEST_POLL_MS;
-      // What was heard of and is not there yet is still being stored, or else was refused.
+      // A message that was announced and cannot be read yet is either still being stored, or was refused by the
+      // server.
       const soonMs = unread > 0 ? SHORTEST_POLL_MS * 2 ** misses++ : Infinity;
       if (soonMs > LONGEST_POLL_MS) [unread, misses] = [0, 0];
       if (await waitForNews(Math.min(soonMs, pollMs))) trustedUntil = 0;

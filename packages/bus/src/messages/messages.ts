@@ -12,7 +12,7 @@ const BLOB_HEADER = "Tercet-Blob";
 /** Well under the server's default payload limit of 1 MiB. */
 const MAX_INLINE_BYTES = 256 * 1024;
 
-/** A later version wrote the message, and one like it must read it. */
+/** A later version of Tercet wrote the message, and only such a version can read it. */
 export class NewerFormatError extends Error {
   override name = "NewerFormatError";
 }
@@ -51,7 +51,7 @@ export function blobNameOf(message: StoredMessage): string | undefined {
   return message.headers[BLOB_HEADER.toLowerCase()];
 }
 
-/** The task that a task or report is, which can be told even when its body cannot be read. */
+/** The task id of a task or a report. It is in a header, so it is known even when the body cannot be read. */
 export function taskIdOfMessage(message: StoredMessage): string | undefined {
   return message.headers[TASK_HEADER.toLowerCase()];
 }
@@ -73,7 +73,10 @@ export function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-/** Anyone who may ask the server something may have the answer sent to a subject of ours. */
+/**
+ * Recognises a reply from the server itself. Any client that may send the server a request can have the reply stored
+ * on one of Tercet's subjects.
+ */
 export function isServerReply(message: StoredMessage): boolean {
   const start = Buffer.from(message.body.subarray(0, 200)).toString();
   return (

@@ -2,7 +2,6 @@ import { nkeys } from "nats";
 import { importedApi, OWN_API } from "./link.ts";
 import { type Identity, type Rights, rightsOf } from "./rights.ts";
 
-export type { Identity };
 export type KeyHolder = Identity & { publicKey: string };
 
 export function newSeed(): string {
@@ -60,7 +59,10 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
   return { [home]: { jetstream: "enabled", users, exports }, ...Object.fromEntries(guestAccounts) };
 }
 
-/** These keep one client from another's name. For a role they repeat its imports, so that it is told at once what it may not do. */
+/**
+ * Permissions stop one client from publishing under another's name. For a role they repeat what its account imports,
+ * so that a forbidden request fails at once and does not time out.
+ */
 function permissionsFor({ publish, api, subscribe: hear }: Rights, prefix: string) {
   // Asking its own account for streams is how a client learns that it has to use the imported API.
   const probe = api.length > 0 ? [`${OWN_API}.STREAM.NAMES`] : [];

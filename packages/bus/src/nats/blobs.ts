@@ -60,7 +60,7 @@ export class NatsBlobs implements BlobStore {
     });
   }
 
-  /** Of several under one name, the one whose hash the name ends in. */
+  /** If several blobs are stored under one name, this returns the blob whose hash matches the name. */
   get(name: string): Promise<Uint8Array | undefined> {
     return this.#link.attempt(`read ${name}`, async () => {
       let first: Uint8Array | undefined;

@@ -39,7 +39,8 @@ export function toBusError(error: unknown, action: string): BusError {
   if (denied && /\.(STREAM|CONSUMER)\.(DURABLE\.)?CREATE\./.test(denied)) {
     const [, specialist = DEFAULT_SPECIALIST] = /\.tasks\.execute\.([\w-]+)$/.exec(action) ?? [];
     const flag = specialist === DEFAULT_SPECIALIST ? "" : ` --specialist ${specialist}`;
-    // Not forbidden for good: a service that starts before the migration waits for it.
+    // This is not a `ForbiddenError`, because a service that starts before the migration must wait for it and try
+    // again.
     return new BusError(
       `Could not ${action}: a stream or consumer is missing, and only an admin may create it. Run: tercet migrate${flag}`,
     );

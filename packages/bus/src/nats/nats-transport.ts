@@ -1,4 +1,4 @@
-import type { JsMsg } from "nats";
+import type { Msg } from "nats";
 import { BusClock } from "../clock.ts";
 import { subjects } from "../subjects.ts";
 import type {
@@ -9,6 +9,7 @@ import type {
   StreamState,
   Transport,
 } from "../transport.ts";
+import { ACK_BODIES, deliveryInfoOf } from "./acks.ts";
 import { NatsBlobs } from "./blobs.ts";
 import type { NatsLink } from "./link.ts";
 import { pullBatch } from "./pull.ts";
@@ -16,7 +17,9 @@ import { fetchStored, headersIn, publishToStream, removeStored } from "./streams
 import { consumerName, ensureConsumer, fetchConsumerInfo, streamName } from "./topology.ts";
 import type { Topology } from "./topology-settings.ts";
 
-/** The share of a limit at which a stream counts as full, so that the runs in hand have room to end. */
+/**
+ * The share of its limit at which a stream counts as full, so that the runs that have started still have room to end.
+ */
 const FULL_AT = 0.95;
 const WARN_EVERY_MS = 60_000;
 
@@ -161,21 +164,19 @@ export class NatsTransport implements Transport {
     return message && { ...message, subject: this.#withoutNamespace(message.subject) };
   }
 
-  #deliveryOf(message: JsMsg, leaseMs: number): Delivery {
+  #deliveryOf(message: Msg, leaseMs: number): Delivery {
     // On a closed connection there is no one to tell, and the lease runs out by itself.
-    const tell = (say: () => void) =>
-      this.#link.requests.enqueueWrite(() => this.status === "closed" || say());
+    const reply = (body: string) =>
+      this.#link.requests.enqueueWrite(() => this.status === "closed" || message.respond(body));
     return {
+      ...deliveryInfoOf(message),
       subject: this.#withoutNamespace(message.subject),
-      sequence: message.seq,
-      stored_at_ms: Math.floor(message.info.timestampNanos / 1e6),
       headers: headersIn(String(message.headers ?? "")),
       body: message.data,
-      deliveries: message.info.deliveryCount,
       lease_ms: leaseMs,
-      extend: () => tell(() => message.working()),
-      acknowledge: () => tell(() => message.ack()),
-      handBack: (delayMs) => tell(() => message.nak(delayMs)),
+      extend: () => reply(ACK_BODIES.inProgress),
+      acknowledge: () => reply(ACK_BODIES.ack),
+      handBack: (delayMs) => reply(ACK_BODIES.nak(delayMs)),
     };
   }
 

@@ -49,7 +49,10 @@ export async function openLink(env: Environment, { name }: { name: string }): Pr
   }
 }
 
-/** A role's account has none, and imports what it may use of another's. */
+/**
+ * Whether this account has JetStream itself. A role's account does not, and imports the parts of the API that it may
+ * use.
+ */
 async function probeOwnJetStream(connection: NatsConnection): Promise<boolean> {
   try {
     await (await connection.jetstreamManager({ checkAPI: false })).streams.names().next();

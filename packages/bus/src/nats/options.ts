@@ -41,7 +41,8 @@ function loadLocalStackKey(env: Environment): Environment {
   const { busAddress, busSeed } = localStackSecretPaths(dataDirOf(env));
   const address = `127.0.0.1:${loopback.groups?.port ?? DEFAULT_PORT}`;
   try {
-    // By number, because localhost may also be ::1, where someone else could listen.
+    // The address is given as 127.0.0.1, because localhost may also mean ::1, where another program could be
+    // listening.
     return readFileSync(busAddress, "utf8") === address
       ? { ...env, NATS_URL: address, NATS_NKEY: busSeed }
       : env;

@@ -1,22 +1,24 @@
-import { createInbox, type JsMsg, type Msg, nanos } from "nats";
-import { toJsMsg } from "nats/lib/jetstream/jsmsg.js";
+import { createInbox, type Msg, nanos } from "nats";
 import { BusError } from "../errors.ts";
 import type { NatsLink } from "./link.ts";
 
-/** Short, because a request that a cluster's leader took with it is noticed only when it should have expired. */
+/**
+ * The expiry is short because a request that was lost with a cluster's leader is noticed only when it should have
+ * expired.
+ */
 const EXPIRY_MS = 2_000;
 const LATE_MS = 1_000;
 const STATUS = { noMessages: 404, expired: 408 };
 
 /**
- * One request for a batch. The client's own `fetch` drops what is on its way when it is stopped, and
- * those messages would then wait out their leases. This one drains.
+ * Asks for one batch of messages. The client's own `fetch` unsubscribes when it is stopped, which drops the messages
+ * that are on their way, and those would then wait out their leases. This function drains its subscription instead.
  */
 export async function* pullBatch(
   link: NatsLink,
   { stream, consumer, count }: { stream: string; consumer: string; count: number },
   signal: AbortSignal,
-): AsyncIterable<JsMsg> {
+): AsyncIterable<Msg> {
   const { connection } = link;
   if (link.status !== "connected") throw new BusError("NATS cannot be reached");
   const inbox = createInbox();
@@ -44,7 +46,7 @@ export async function* pullBatch(
         problem = problemIn(reply);
         break;
       }
-      yield toJsMsg(reply);
+      yield reply;
     }
   } finally {
     clearTimeout(late);

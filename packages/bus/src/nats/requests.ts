@@ -44,7 +44,7 @@ export class Requests {
     });
   }
 
-  /** All that is said in one turn of the event loop reaches the socket in one write, and in order. */
+  /** All the writes that are queued in one turn of the event loop reach the socket together, and in order. */
   enqueueWrite(write: () => void): void {
     if (this.#outbox.push(write) === 1) setImmediate(() => this.flushWrites());
   }
@@ -53,7 +53,9 @@ export class Requests {
     for (const write of this.#outbox.splice(0)) write();
   }
 
-  /** The server refuses a subject with no word of which request that was. */
+  /**
+   * The server names the subject that it refused, but not the request. So every pending request on that subject fails.
+   */
   rejectDenied(context: NonNullable<NatsError["permissionContext"]>): void {
     const error = NatsError.errorForCode(ErrorCode.PermissionsViolation);
     error.permissionContext = context;

@@ -10,7 +10,7 @@ export interface Rights {
   publish: string[];
   /** Calls to JetStream's API, without the prefix. */
   api: string[];
-  /** Whole subjects that it may hear of as they are published. */
+  /** Whole subjects that it may subscribe to. */
   subscribe: string[];
 }
 
@@ -138,7 +138,7 @@ export function rightsOf(
       };
     }
     case "gateway":
-      // It speaks under the names of its tokens.
+      // The gateway sends commands under the names of its tokens, so it may use any name.
       return {
         publish: [
           ...own(subjects.goals, subjects.command("answer", "*"), subjects.command("cancel", "*")),

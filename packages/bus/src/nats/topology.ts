@@ -11,10 +11,11 @@ import { PRESENCE_TTL_MS } from "../fleet/presence.ts";
 import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../records/memory.ts";
 import { BACKGROUND_QUEUES, QUEUES, streamOf, subjects } from "../subjects.ts";
 import { API_ERROR, isApiError } from "./errors.ts";
-import { HANDLING_NOTE_TTL_MS } from "./handling-ttl.ts";
 import type { Topology } from "./topology-settings.ts";
 
 const DEFAULT_LEASE_MS = 15_000;
+/** Long enough for a supervisor that restarts slowly, and for a deployment that is switched off over a weekend. */
+const HANDLING_NOTE_TTL_MS = 7 * 86_400_000;
 
 // A stream that is full refuses what is new. It never drops what is old.
 const LOG = { discard: DiscardPolicy.New };
@@ -111,7 +112,7 @@ export function fetchConsumerInfo(manager: JetStreamManager, queue: string, { na
   });
 }
 
-/** Gives the lease that the consumer has. */
+/** Creates the queue's consumer if it is missing. Resolves to the consumer's lease, in milliseconds. */
 export async function ensureConsumer(
   manager: JetStreamManager,
   queue: string,

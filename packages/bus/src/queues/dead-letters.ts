@@ -30,7 +30,8 @@ export async function storeDeadLetter(
   original: StoredMessage,
   { service, reason, run_id }: DeadLetterCause,
 ): Promise<void> {
-  // A blob goes with its run, and the letter may outlive that.
+  // A large body is copied into the letter, because its blob is removed with its run, and the letter may be kept
+  // longer.
   const message = await loadFullMessage(bus, original);
   const task_id = taskIdOfMessage(message);
   const encoding = isUtf8(message.body) ? "utf8" : "base64";
@@ -58,7 +59,7 @@ export async function* readDeadLetters(bus: Transport, after = 0): AsyncIterable
   }
 }
 
-/** Listed all the same, so that it can be dropped. */
+/** A letter that cannot be read is still listed, so that an operator can drop it. */
 function asUnreadableLetter({ subject, stored_at_ms, headers, body }: StoredMessage): DeadLetter {
   const at = new Date(stored_at_ms).toISOString();
   return {
@@ -76,11 +77,11 @@ export async function discardDeadLetter(bus: Transport, id: number): Promise<voi
   if (!message) return;
   await bus.remove(message.subject, id);
   const blob = blobNameOf(message);
-  // Whoever wrote the letter may have named any blob.
+  // The writer of the letter could have named any blob, so only a blob that belongs to dead letters is removed.
   if (blob?.startsWith(`${DEAD_LETTER_BLOB_OWNER}/`)) await bus.blobs.remove(blob);
 }
 
-/** Throws unless this identity may remove letters. No letter has the sequence that it tries. */
+/** Throws unless this identity may remove dead letters. It tries to remove a sequence that no letter has. */
 export async function requireRightToDiscard(bus: Transport): Promise<void> {
   await bus.remove(subjects.dead("*"), Number.MAX_SAFE_INTEGER).catch((error: unknown) => {
     throw error instanceof ForbiddenError

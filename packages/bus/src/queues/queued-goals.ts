@@ -10,7 +10,10 @@ export async function searchQueuedGoals(bus: Transport, runId: string): Promise<
   return undefined;
 }
 
-/** As a log, or as a goal that is still queued. Its sender knows the goal's sequence, and is spared the search. */
+/**
+ * Whether the run has a log, or its goal is still queued. A sender who knows the goal's sequence can give it, to avoid
+ * searching the queue.
+ */
 export async function checkRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<boolean> {
   if (goalSequence) {
     const found =

@@ -10,7 +10,7 @@ import { storeDeadLetter } from "./dead-letters.ts";
 /** A queued message, as a handler sees it. */
 export interface QueuedMessage extends StoredMessage {
   deliveries: number;
-  /** Whether it was asked for more than a lease ago, as it was by a worker that has been frozen since. */
+  /** Whether the message was pulled more than a lease ago, as happens when the worker's process was frozen. */
   mayHaveLostLease(): boolean;
 }
 
@@ -43,7 +43,10 @@ export class RetryLaterError extends Error {
   }
 }
 
-/** Nothing has failed: the message is better done by another copy, or a little later. This may happen often, so it is logged once. */
+/**
+ * Nothing has failed, but another copy of the service is better placed to handle the message, or this copy will be
+ * shortly. This may happen often, so it is logged only once.
+ */
 export class LeaveForPeerError extends RetryLaterError {
   override name = "PutBackError";
 
@@ -53,7 +56,7 @@ export class LeaveForPeerError extends RetryLaterError {
   }
 }
 
-/** A message in hand. Its delivery is replaced if the server hands the message over again. */
+/** A message that is being handled. Its delivery is replaced if the server delivers the message again. */
 interface Job {
   delivery: Delivery;
   askedAtMs: number;
@@ -65,8 +68,8 @@ const LONGEST_REDELIVERY_DELAY_MS = 5_000;
 const TRIES_BEFORE_DEAD_LETTER = 5;
 
 /**
- * Works on a queue until the signal aborts and the messages in hand are settled. It pulls only as
- * many as it has free slots, because a message that waits in a buffer outlives its lease.
+ * Handles a queue's messages until the signal aborts and the running handlers have finished. It pulls only as many
+ * messages as it has free slots, because a message that waits in a buffer outlives its lease.
  */
 export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise<void> {
   const { queue, slots, signal } = worker;
@@ -130,7 +133,8 @@ async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job)
     });
     job.delivery.acknowledge();
   } catch (error) {
-    // The server would take a replaced worker's word on a lease that is now another's.
+    // The message is left alone, because the server would accept this worker's ack or nak even though another worker
+    // now has the lease.
     if (error instanceof TaskTakenOverError) return worker.warn(`${error.message}, from ${message.subject}`);
     if (worker.signal.aborted) return job.delivery.handBack(0);
     if (!(error instanceof LeaveForPeerError))

@@ -30,7 +30,10 @@ export async function readJournal(bus: Transport, address: JournalAddress): Prom
 }
 
 interface JournalOptions {
-  /** An append waits for a bus that is down or full until this aborts. What it holds exists nowhere else. */
+  /**
+   * While the bus is down or full, an append keeps trying until this signal aborts, because its entries exist nowhere
+   * else.
+   */
   deadline: AbortSignal;
   onAppend?(entries: JournalEntry[]): void;
 }
@@ -51,8 +54,8 @@ export class Journal implements JournalWriter {
   }
 
   /**
-   * Becomes the writer, unless the task was finished or a later copy of it has the journal.
-   * `beforeClaiming` may make it wait or give way, in the light of what the journal holds.
+   * Makes this worker the journal's writer, unless the task is finished or a later copy of the task has claimed it.
+   * `beforeClaiming` can inspect the journal, and may wait or throw.
    */
   async claim(
     claim: TaskClaim,
@@ -71,7 +74,7 @@ export class Journal implements JournalWriter {
 
   async append(...added: JournalEntry[]): Promise<void> {
     const entries = [...this.#staged, ...added];
-    // They come back with their page, once that is known to be stored.
+    // The staged entries are taken out here, and added again once their page is known to be stored.
     this.entries.length -= this.#staged.length;
     this.#staged = [];
     if (!(await this.#write(entries))) throw new TaskTakenOverError();
@@ -100,7 +103,10 @@ export class Journal implements JournalWriter {
     };
   }
 
-  /** Whether these entries are now the journal's last. If not, another's are, and have been read. */
+  /**
+   * Resolves to true if these entries are now the journal's last. Otherwise another writer was first, and its entries
+   * have been read.
+   */
   async #write(entries: JournalEntry[]): Promise<boolean> {
     const page: JournalPage = { id: randomUUID(), at: this.#bus.clock.timestamp(), entries };
     const { deadline } = this.#options;
@@ -115,7 +121,7 @@ export class Journal implements JournalWriter {
     }
   }
 
-  /** Gives `undefined` when only junk stood in the way. */
+  /** Resolves to `undefined` when the conflict was only with messages that Tercet did not write. */
   async #tryToWrite(page: JournalPage): Promise<boolean | undefined> {
     const subject = subjectOf(this.#address);
     try {
@@ -135,7 +141,10 @@ export class Journal implements JournalWriter {
     }
   }
 
-  /** A conflict with nothing to read is an append still on its way, unless the journal itself has gone. */
+  /**
+   * A conflict with no new message to read means that another append is still being stored, or that the journal has
+   * been removed.
+   */
   async #checkNotLost(subject: string, conflict: ConflictError): Promise<never> {
     const gone = this.#sequence > 0 && !(await this.#bus.readNext(subject, this.#sequence - 1));
     throw gone ? new TaskTakenOverError() : conflict;
@@ -147,6 +156,9 @@ export interface JournalWriter {
   readonly entries: readonly JournalEntry[];
   /** Resolves once these, and whatever was staged before them, are stored. */
   append(...entries: JournalEntry[]): Promise<void>;
-  /** Adds an entry that is stored with the next append. Every act begins with an append, so none rests on what a crash could lose. */
+  /**
+   * Adds an entry that is stored with the next append. Every action on the outside world starts with an append, so no
+   * action depends on an entry that a crash could lose.
+   */
   stage(entry: JournalEntry): void;
 }

@@ -15,7 +15,7 @@ export const MAX_MEMORY_ENTRIES = 100_000;
 /** What "lately" means for a tool: this many of the runs that called it, within this time. */
 export const HEALTH_WINDOW = { runs: 20, ms: DAY_MS };
 
-/** The entries of one blueprint and scope. No run reads from another shelf than its own. */
+/** The blueprint and scope that memory entries belong to. A run reads only the entries of its own. */
 export type MemoryScope = Pick<MemoryEntry, "blueprint" | "scope">;
 
 /** A scope is any text, so its hash stands in the subject. */
@@ -33,7 +33,7 @@ export interface StoredMemoryEntry {
 
 /** The least recently learned or used first. */
 export async function readMemory(bus: Transport, filter: string): Promise<StoredMemoryEntry[]> {
-  // One that is used meanwhile moves to the end, and is met twice.
+  // An entry that is used during the scan moves to the end of the stream, and is read twice.
   const found = new Map<string, StoredMemoryEntry>();
   for await (const message of scanMessages(bus, filter)) {
     const entry = await openMessage(bus, message, MemoryEntry).catch(ignoreUnreadable);
@@ -44,7 +44,7 @@ export async function readMemory(bus: Transport, filter: string): Promise<Stored
   return [...found.values()];
 }
 
-/** `change` is asked again if another writer was first. It gives `undefined` to remove the entry. */
+/** `change` is called again if another writer was first. It returns `undefined` to remove the entry. */
 export async function updateMemoryEntry(
   bus: Transport,
   subject: string,
@@ -60,7 +60,7 @@ export async function updateMemoryEntry(
           owner: SHARED_BLOB_OWNER,
           expectedSequence: sequence,
         }));
-      // Another writer may have moved it, so this goes round until it is seen to be gone.
+      // Another writer may have stored the entry again, so the loop continues until a read finds it gone.
       await bus.remove(subject, sequence);
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;

@@ -35,12 +35,13 @@ export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Pr
 }
 
 /**
- * Removes the log that an entry is in, or resolves to false if the entry has gone. The order is strictly oldest
- * first: if a subject's newest message goes before the others, nats-server 2.10 may take the subject for empty.
+ * Removes the log that an entry is in, or resolves to false if the entry has gone. The oldest message goes first.
+ * Readers treat a log with no first entry as missing, so they never see half a run. Also, nats-server 2.10 may take a
+ * subject for empty if its newest message goes before the others.
  */
 export async function removeLog(bus: Transport, { subject, sequence }: StoredMessage): Promise<boolean> {
   const messages = await readMessages(bus, subject);
-  // Once the entry has gone the id may be free, and these another run's.
+  // If the entry has gone, its run id may have been used again, and these messages would be another run's.
   if (!(await bus.readAt(subject, sequence))) return false;
   for (const message of messages) await bus.remove(subject, message.sequence);
   return true;
@@ -49,7 +50,7 @@ export async function removeLog(bus: Transport, { subject, sequence }: StoredMes
 interface WholeLog {
   entries: LogEntry[];
   sequence: number;
-  /** An entry of a log whose removal has begun. Such a log counts as having none. */
+  /** Set when the log's removal has begun, to an entry that is still there. Such a log is treated as empty. */
   leftover?: StoredMessage;
 }
 
@@ -59,8 +60,7 @@ export async function readWholeLog(bus: Transport, runId: string): Promise<Whole
   // Its removal may have begun, or finished, while it was being read.
   if (first && !(await bus.readAt(first.subject, first.sequence))) return readWholeLog(bus, runId);
   const entries = await openMessages(bus, messages, LogEntry);
-  const isTail = messages.some(isOfEndedRun) || entries.every(mayFollowAnEnding);
-  const leftover = isTail && !startsItsRun(entries[0]) ? messages.at(-1) : undefined;
+  const leftover = messages.some(isOfEndedRun) && !startsItsRun(entries[0]) ? messages.at(-1) : undefined;
   return { entries: leftover ? [] : entries, sequence, leftover };
 }
 
@@ -74,11 +74,6 @@ export async function checkLogExists(bus: Transport, runId: string): Promise<boo
 
 function startsItsRun(entry: LogEntry | undefined): boolean {
   return entry?.events[0]?.type === "run_started";
-}
-
-/** A stored log may have such entries without their header. */
-function mayFollowAnEnding({ events }: LogEntry): boolean {
-  return events.every(({ type }) => ["run_retried", "verdict_labelled", "command_refused"].includes(type));
 }
 
 export function endsItsRun(message: StoredMessage): boolean {

@@ -3,7 +3,9 @@ import { type Blueprint, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contrac
 import { compileInputSchema, OverLimitError } from "@tercet/matching";
 import { findPlanProblems, givenPlanOf, hasPlanner, stepPolicyOf } from "@tercet/run";
 
-/** What a schema cannot see: keys that contradict each other, and names that lead nowhere. */
+/**
+ * Finds the mistakes that the zod schema cannot see: keys that contradict each other, and names that refer to nothing.
+ */
 export function findBlueprintProblems(blueprint: Blueprint): string[] {
   const { plan, step, specialists, critic, judging, on_exhausted } = blueprint;
   const conflicts = {

@@ -21,7 +21,7 @@ import { findBlueprintProblems } from "./check-blueprint.ts";
 
 const SHIPPED_PREFIX = "tercet:";
 
-/** Half of one plan or schema and half of another would be neither. */
+/** These keys are never merged, because a mixture of two plans or two schemas would make no sense. */
 export const REPLACED_WHOLE = ["plan", "input"];
 
 export const Extends = Text.describe(
@@ -30,9 +30,9 @@ export const Extends = Text.describe(
 
 /** A blueprint as it is written, before what it extends is added. */
 interface BlueprintSource {
-  /** Names it in errors, and tells it from every other. */
+  /** Names the blueprint in errors, and is unique among blueprints. */
   label: string;
-  /** The file that it is in, which its paths start from, and where in that. */
+  /** The file that the blueprint is in. Relative paths start from there, and `path` is its place within the file. */
   file: string;
   path: string[];
   written: Json;

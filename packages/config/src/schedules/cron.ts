@@ -16,8 +16,9 @@ function cronOf({ cron, timezone }: CronTiming): Cron {
 /** The first tick after a time, or `undefined` if there will never be one. */
 export function nextTick({ cron, timezone }: CronTiming, after: string): string | undefined {
   if (isEveryHour(cron)) return cronOf({ cron, timezone }).nextRun(new Date(after))?.toISOString();
-  // Croner takes some patterns with set hours for intervals, which it doubles or drops when the clocks change.
-  // So it is only asked for readings of a clock, and each reading has one moment.
+  // Croner treats some patterns with fixed hours as intervals, and doubles or drops their ticks when the clocks
+  // change. So Croner is asked only for wall-clock times, in UTC, and each of those is then converted to one moment in
+  // the zone.
   const clock = cronOf({ cron, timezone: "UTC" });
   const afterMs = Date.parse(after);
   for (
@@ -50,7 +51,7 @@ export function lastTick(timing: CronTiming, after: string, until: string): stri
 }
 
 export function findCronProblem(cron: string): string | undefined {
-  // Croner would take a date, too, as one tick.
+  // Croner would also accept a single date as a pattern.
   if (!/^(@\w+|\S+( +\S+){4,5})$/.test(cron.trim()) || cron.includes(":"))
     return 'must have five fields, from minute to day of the week, such as "30 2 * * MON-FRI"';
   try {

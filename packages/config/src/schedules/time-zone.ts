@@ -24,12 +24,12 @@ export function localTime(time: string | number, timeZone: string): string {
   return formatOf(timeZone).format(new Date(time));
 }
 
-/** What a zone's clocks show at a moment, to the second, as if that were UTC. */
+/** The wall-clock time in a zone at a moment, to the second, expressed as if it were a time in UTC. */
 export function wallClockTimeAt(ms: number, timeZone: string): number {
   return Date.parse(`${localTime(ms, timeZone).replace(" ", "T")}Z`);
 }
 
-/** When the clocks first show a reading, or jump over it. */
+/** The first moment at which a zone's clocks show a wall-clock time, or jump over it. */
 export function momentOfWallClockTime(reading: number, timeZone: string): number {
   const candidates = [reading - DAY_MS, reading + DAY_MS].map(
     (near) => reading - (wallClockTimeAt(near, timeZone) - near),

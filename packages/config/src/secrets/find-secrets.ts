@@ -21,7 +21,10 @@ export const OWN_CREDENTIALS = [...CREDENTIAL_VARIABLES, ...SEED_FILE_VARIABLES,
 
 const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
-/** The less a name says, the more its value must look like a secret: hiding a setting would garble results. */
+/**
+ * The less a name suggests a secret, the more its value must look like one, because hiding an ordinary setting would
+ * garble results.
+ */
 function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
   const isNamed = isNameOfSecret(name);
   // A key in base64 may start with a slash, but it has no dot.

@@ -25,7 +25,7 @@ export interface OrchestratorConfig extends AdmissionPolicy {
   retentionMs: number;
 }
 
-/** The part that needs nothing from the environment. */
+/** The blueprints and prices, which need no environment variables. */
 export function loadAdmissionPolicy(config: Config): AdmissionPolicy {
   const prices = {
     ...DEFAULT_PRICES,

@@ -16,16 +16,16 @@ const LOOP_PATTERNS = {
 export const LoopPattern = z.object(LOOP_PATTERNS).keyof();
 export type LoopPattern = z.infer<typeof LoopPattern>;
 
-/** How often an attempt may go round before its model is warned, and before it is halted. */
+/** How many times an attempt may repeat itself before its model is warned, and before the attempt is halted. */
 export const Guardrails = z.strictObject({
   ...LOOP_PATTERNS,
   /** Whether a step is given up when a retry repeats the attempt before it. */
   same_attempt: z.boolean().default(true),
-  /** Without them there are only warnings. */
+  /** When this is false, the model is warned and never halted. */
   hard_stops: z.boolean().default(true),
 });
 export type Guardrails = z.infer<typeof Guardrails>;
 
-/** Its reason names tools and counts and quotes nothing, so it may stand in a trace. */
+/** Why a guardrail ended an attempt. The reason has only tool names and counts, so it is safe to put in a trace. */
 export const GuardrailHalt = z.object({ pattern: LoopPattern, reason: z.string() });
 export type GuardrailHalt = z.infer<typeof GuardrailHalt>;

@@ -4,7 +4,10 @@ import { Name } from "../values/names.ts";
 /** Names or globs. One that starts with `!` leaves tools out. */
 export const ToolPatterns = z.array(z.string().regex(/^!?[^!\s]\S*$/, "must be a tool's name or a glob"));
 
-/** What a blueprint makes of the executors' tools. It can narrow and gate them, and never do the opposite. */
+/**
+ * How a blueprint restricts the executors' tools. It can remove tools and add approvals, but never add a tool or
+ * remove an approval.
+ */
 export const ToolPolicy = z.object({
   /** A tool must be in each of these lists. */
   allowed: z.array(ToolPatterns),

@@ -6,7 +6,9 @@ export const MAX_WORKSPACE = { bytes: 2 ** 30, files: 100_000 };
 /** Where commands find the workspace. */
 export const WORKSPACE_ROOT = "/workspace";
 
-/** The name of a blob: the run that stored it, and its SHA-256. Where one is absent, there are no files. */
+/**
+ * The name of a snapshot's blob: the run that stored it, and its SHA-256. An absent id stands for an empty workspace.
+ */
 export const SnapshotId = z.string().regex(/^[\w-]+\/[0-9a-f]{64}$/, "must be the id of an uploaded folder");
 export type SnapshotId = z.infer<typeof SnapshotId>;
 
@@ -19,7 +21,10 @@ const SnapshotRange = z.object({ from: SnapshotId.optional(), to: SnapshotId.opt
 export const WorkspaceChanges = SnapshotRange.extend({ changed: z.array(FileChange) });
 export type WorkspaceChanges = z.infer<typeof WorkspaceChanges>;
 
-/** A snapshot, with changes to other files laid over it. Putting them together takes git, so the rules never do. */
+/**
+ * A snapshot, with changes to other files laid over it. Combining them needs git, so the rules only describe the
+ * combination.
+ */
 export const WorkspaceFiles = z.object({ snapshot: SnapshotId.optional(), overlays: z.array(SnapshotRange) });
 export type WorkspaceFiles = z.infer<typeof WorkspaceFiles>;
 
@@ -33,7 +38,7 @@ const LOCK_FILES = [
   ...["Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum"],
 ];
 
-/** A path as the workspace lists it. One that leads out still starts with `/` or `..`. */
+/** A path relative to the workspace's root. A path that leads out of the workspace still starts with `/` or `..`. */
 export function normalizeWorkspacePath(path: string): string {
   const isRooted = `${path}/`.startsWith(`${WORKSPACE_ROOT}/`);
   const parts: string[] = [];
@@ -49,7 +54,10 @@ export const WorkspacePath = Text.refine(
   "must be a path inside the workspace, from its root",
 );
 
-/** Makes the ignored files, and is run again when one of the files that it depends on changes. */
+/**
+ * A command that creates the files that git ignores, such as installed packages. It runs again when a file that it
+ * depends on changes.
+ */
 export const WorkspaceSetup = z.object({ command: Text, depends_on: z.array(WorkspacePath) });
 export type WorkspaceSetup = z.infer<typeof WorkspaceSetup>;
 

@@ -22,7 +22,7 @@ const entry = {
   id: Name,
   blueprint: Name,
   scope: z.string().optional(),
-  /** The beginning of the goal that it was learned from, by which it is found. */
+  /** The beginning of the goal that the entry was learned from. New goals are compared with this text. */
   goal: z.string(),
   source_run_id: Name,
   learned_at: Timestamp,
@@ -42,7 +42,7 @@ const Lesson = z.object({ kind: z.literal("lesson"), ...entry, text: z.string() 
 export const MemoryEntry = z.discriminatedUnion("kind", [Playbook, Lesson]);
 export type MemoryEntry = z.infer<typeof MemoryEntry>;
 
-/** What a run is told of earlier ones. It is fixed in its log when it starts. */
+/** What a run is told about earlier runs. It is stored in the run's log at the start, and never changes. */
 export const RecalledMemory = z.object({
   flaky_tools: z.array(ToolTally),
   playbooks: z.array(Playbook.pick({ id: true, goal: true, steps: true })),
@@ -54,11 +54,17 @@ export type RecalledMemory = z.infer<typeof RecalledMemory>;
 export const HealthSample = ToolTally.extend({ run_id: Name, at: Timestamp });
 export type HealthSample = z.infer<typeof HealthSample>;
 
-/** From an orchestrator, a run has ended. From a critic, these are its lessons. */
+/**
+ * An orchestrator sends this when a run has ended. The critic sends it, with `lessons`, when it has written the run's
+ * lessons.
+ */
 export const LearningMessage = z.object({ run_id: Name, lessons: z.array(z.string()).optional() });
 export type LearningMessage = z.infer<typeof LearningMessage>;
 
-/** A rejection that was mended, with nothing in it from the goal, the plan or a tool but what the critic chose to say. */
+/**
+ * A rejection that a later attempt corrected. It holds the critic's own words and tool names, and no other text from
+ * the goal, the plan or a tool.
+ */
 export const CorrectedRejection = z.object({
   faults: z.array(z.string()),
   tools_when_rejected: z.array(z.string()),

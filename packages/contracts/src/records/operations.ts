@@ -26,19 +26,19 @@ export const Presence = z.object({
   has_model_credentials: z.boolean().optional(),
   /** The provider's fault that this worker is waiting out. */
   waiting_for_model: z.string().optional(),
-  /** Those that an executor serves. It has its slots for each. */
+  /** The specialists that an executor serves. It has `slots` for each of them. */
   specialists: z.array(Name).optional(),
-  /** Those that an orchestrator keeps. */
+  /** The schedules in an orchestrator's config. */
   schedules: z.array(ScheduleSettings).optional(),
-  /** Those that an orchestrator has. */
+  /** The blueprints in an orchestrator's config. */
   blueprints: z.array(Name).optional(),
   /** The events that each of an orchestrator's webhooks is told of. */
   webhooks: z.record(Name, z.array(z.string())).optional(),
-  /** Those that an executor has. */
+  /** The tools that an executor has. */
   tools: z.array(z.string()).optional(),
   /** An executor's tool servers that have yet to list any tools. */
   unlisted_servers: z.array(z.string()).optional(),
-  /** Of the parts of the config that this service reads. Absent for one that reads none. */
+  /** A hash of the config sections that this service reads. It is absent for a service that reads none. */
   config_hash: Name.optional(),
   /** How far its machine's clock is ahead of the bus's. */
   clock_skew_ms: z.number().optional(),
@@ -53,9 +53,12 @@ export type HandlingNote = z.infer<typeof HandlingNote>;
 /** Tells the roles to do nothing more for a run. */
 export const StopMarker = z.object({ reason: z.string() });
 
-/** When the clock will next change a run, so that it can be found without reading every log. */
+/**
+ * A run's next deadline or expiry. It is stored apart from the log, so that due runs can be found without reading
+ * every log.
+ */
 export const DueTime = z.object({
-  /** The entry of the run's log as of which this holds. */
+  /** The log entry that this due time was worked out from. */
   log_sequence: z.number(),
   due_at: Timestamp.optional(),
 });
@@ -63,7 +66,7 @@ export type DueTime = z.infer<typeof DueTime>;
 
 /** A webhook call that has yet to be made. */
 export const WebhookNotice = z.object({
-  /** The same each time that one event is told. */
+  /** Every try at sending one event has the same id. */
   id: z.string(),
   /** The exact text that is sent and signed. */
   body: z.string(),

@@ -13,16 +13,16 @@ export const ScheduleSettings = CronTiming.extend({
 });
 export type ScheduleSettings = z.infer<typeof ScheduleSettings>;
 
-/** What a run knows of the tick that started it. */
+/** The schedule and the tick that started a run. */
 export const ScheduleTick = z.object({
   name: Name,
   tick_at: Timestamp,
-  /** Of the repository that was fetched. */
+  /** The commit that was fetched from the schedule's repository. */
   commit: z.string().optional(),
 });
 export type ScheduleTick = z.infer<typeof ScheduleTick>;
 
-/** What became of a tick, or of a person's call to fire. */
+/** What became of one tick of a schedule, or of one `fire` command from a person. */
 export const Firing = z.object({
   command_id: Name,
   tick_at: Timestamp,
@@ -36,11 +36,14 @@ export const Firing = z.object({
 });
 export type Firing = z.infer<typeof Firing>;
 
-/** Each schedule has one, which is replaced on condition that nobody else has. So each tick is decided once. */
+/**
+ * The stored state of one schedule. It is replaced by a conditional write, so only one orchestrator decides about each
+ * tick.
+ */
 export const ScheduleRecord = CronTiming.extend({
   /** Every tick up to this time has been dealt with. */
   through: Timestamp,
-  /** The latest ones, oldest first. The last that has a run is always kept. */
+  /** The latest firings, oldest first. The last firing that started a run is always kept. */
   firings: z.array(Firing),
 });
 export type ScheduleRecord = z.infer<typeof ScheduleRecord>;

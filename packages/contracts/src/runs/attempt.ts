@@ -7,19 +7,25 @@ import { CallerEvidence } from "./commands.ts";
 
 export const Attempt = z.object({
   id: z.string(),
-  /** Set on one that a retry inherited: the run that made it, and has its journal. Ids are unique only within a run. */
+  /**
+   * Set on an attempt that a retried run inherited. It names the run that made the attempt and has its journal, since
+   * attempt ids are unique only within a run.
+   */
   run_id: Name.optional(),
   number: z.int(),
   started_at: Timestamp,
   ended_at: Timestamp.optional(),
   /** How many changes to the workspace had landed when it started. */
   built_on: z.int().optional(),
-  /** Why it was dropped, though it was good. It does not count as one of the step's attempts. */
+  /**
+   * Set when the attempt was accepted, but other work had changed the same files first. Such an attempt does not count
+   * towards `max_attempts`.
+   */
   overtaken: z.string().optional(),
-  /** From its latest summary. */
+  /** What the attempt was doing at its latest compaction summary. */
   progress: z.object({ number: z.int(), active_task: z.string() }).optional(),
   result: Result.optional(),
-  /** Set when the caller of a stepped run asked for its verdict. */
+  /** Set when the caller of a stepped run has asked for a verdict on this attempt. */
   caller: CallerEvidence.optional(),
   verdict: Verdict.optional(),
   tools: z.array(ToolTally).optional(),

@@ -3,13 +3,19 @@ import * as z from "zod";
 import { Criterion } from "../goals/plan.ts";
 import { Name, Text, Timestamp } from "../values/names.ts";
 
-/** Each is logged once in its run, as applied or refused. That is how its sender learns the outcome. */
+/**
+ * The fields of every command. A command is logged once in its run, as applied or refused, and its sender reads the
+ * outcome there.
+ */
 export const Command = z.object({ command_id: Name, run_id: Name });
 export type Command = z.infer<typeof Command>;
 
 export const Answer = Command.extend({
   request_id: z.string(),
-  /** Any word, so that a wrong one is refused in the run's log, where its sender looks. */
+  /**
+   * Any text is accepted here, so that a wrong choice is refused in the run's log, where the sender looks for the
+   * outcome.
+   */
   choice: z.string(),
   text: z.string().optional(),
   /** With `approve`: all the arguments that the call is to have. */
@@ -20,11 +26,11 @@ export type Answer = z.infer<typeof Answer>;
 export const Cancel = Command.extend({ text: z.string().optional() });
 export type Cancel = z.infer<typeof Cancel>;
 
-/** What the caller of a stepped run brings to a verdict. */
+/** What the caller of a stepped run may add when it asks for a verdict. */
 export const CallerEvidence = z.object({
   /** Shown to the critic as claims, beside the journal. */
   evidence: z.array(z.string()).default([]),
-  /** Beside the step's own, and for this attempt alone. */
+  /** Checked in addition to the step's own criteria, for this attempt only. */
   criteria: z.array(Criterion).default([]),
 });
 export type CallerEvidence = z.infer<typeof CallerEvidence>;
@@ -39,7 +45,9 @@ export const StepCommand = z.discriminatedUnion("action", [
 ]);
 export type StepCommand = z.infer<typeof StepCommand>;
 
-/** A person's word on one verdict. A later one takes its place. */
+/**
+ * A person's opinion of whether one verdict was right. A later label for the same verdict replaces the earlier label.
+ */
 export const LabelCommand = Command.extend({
   /** Of the attempt that was judged, or `@final` for the final review. */
   attempt_id: z.string(),
@@ -52,12 +60,12 @@ export type LabelCommand = z.infer<typeof LabelCommand>;
 export const FireCommand = z.object({
   command_id: Name,
   schedule: Name,
-  /** From an orchestrator: a tick has come. Without it, the run is one beside the ticks. */
+  /** Set by an orchestrator when a tick of the schedule has come. A command without it starts an extra run by hand. */
   due_at: Timestamp.optional(),
 });
 export type FireCommand = z.infer<typeof FireCommand>;
 
-/** From an orchestrator to any of them: this run's due time has come. */
+/** An orchestrator sends this to the orchestrators' own queue when a run's deadline or a request's expiry has come. */
 export const TickCommand = z.object({ run_id: Name, due_at: Timestamp });
 export type TickCommand = z.infer<typeof TickCommand>;
 

@@ -38,12 +38,12 @@ export type Ending = z.infer<typeof Ending>;
 export const BatchItem = z.object({ step_id: Name, item: Json });
 export type BatchItem = z.infer<typeof BatchItem>;
 
-/** A step of the run that is being retried. */
+/** A step that a new run takes over from the run that it retries. */
 const InheritedStep = z.object({
   step: LinkedStep,
   batch: BatchItem.optional(),
   item_ids: z.array(Name).optional(),
-  /** 1 if it is still to be done, and otherwise 0. */
+  /** 1 for a step that the new run must still do, and 0 for a step that is kept as it is. */
   revision: z.int(),
   attempts: z.array(Attempt),
   guidance: z.array(z.string()),
@@ -78,14 +78,14 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** The sequence in the acknowledgement that the goal's publisher got. */
     goal_sequence: z.number(),
     blueprint: Blueprint,
-    /** Of the blueprint's models. */
+    /** The prices of the blueprint's models when the run started. */
     prices: Prices,
     trace: RunTrace,
     /** What the roles are told is today. By default, the date in UTC when it started. */
     date: z.iso.date().optional(),
     recalled: RecalledMemory.optional(),
     schedule: ScheduleTick.optional(),
-    /** The goal was not valid, and only an excerpt of it is here. */
+    /** Set when the goal was refused. `goal` then holds only an excerpt of what was sent. */
     refused: z.boolean().optional(),
   }),
   event("work_inherited", {
@@ -102,33 +102,46 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("task_deferred", { task: TaskRef }),
   event("task_issued", { task: IssuedTask }),
   event("task_reported", { task_id: z.string(), ...usageAndWrites, tools: z.array(ToolTally).optional() }),
-  /** Its run was stopped, so this is read from its journal. */
+  /**
+   * The run was stopped before the task reported, so the orchestrator read the task's usage and writes from its
+   * journal.
+   */
   event("task_stopped", { task: TaskRef, ...usageAndWrites }),
 
   event("plan_adopted", { revision: z.int(), plan: Plan, source: PlanSource }),
   event("replan_called", Escalation.shape),
   event("replan_dropped", {}),
 
-  /** An id that the run already has is an item that an earlier plan finished. */
+  /**
+   * A `for_each` step became one step for each item. An id that the run already has belongs to an item that an earlier
+   * plan finished.
+   */
   event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
   event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
   event("attempt_progressed", { step_id: Name, number: z.int(), active_task: z.string() }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
+  /** The attempt was good, but other work changed the same files first, so the step is done again. */
   event("step_overtaken", stepAndReason),
   event("step_escalated", stepAndReason),
   event("step_exhausted", stepAndReason),
+  /** The executor or the critic reported a fault in place of a result or a verdict. */
   event("step_stalled", { ...stepAndReason, task: TaskRef, writes_in_doubt: z.boolean() }),
+  /** A tool call needs a person's decision before the attempt can go on. */
   event("step_parked", { step_id: Name, task: TaskRef, ...PendingCall.shape }),
-  /** Its result waits for the caller to ask for a verdict. */
+  /** In a stepped run, the step has a result and waits for a `verify` command. */
   event("step_held", { step_id: Name }),
+  /** The caller of a stepped run asked for a person to decide about the step. */
   event("step_referred", stepAndReason),
   event("step_skipped", stepAndReason),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),
   event("final_review_recorded", { review: FinalReview }),
 
-  /** `steps` are those that the call moves: the step, a batch's items, or none if they had moved already. */
+  /**
+   * A command in a stepped run. `steps` lists the steps that it affects: the named step, a batch's items, or none if
+   * the command repeats an earlier one.
+   */
   event("step_called", {
     ...commandFields,
     action: z.enum(["execute", "verify", "escalate"]),
@@ -157,12 +170,14 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("command_refused", { ...commandFields, reason: z.string() }),
 
-  /** It was restored from a backup. No task is published until a person releases it. */
+  /** The run was restored from a backup. None of its tasks is published until a person releases it. */
   event("run_held", commandFields),
   event("run_released", { may_have_lost_writes: z.boolean() }),
 
+  /** The run will fail once its running attempts have been judged. */
   event("failure_called", { reason: z.string() }),
   event("cancel_called", { ...commandFields, text: z.string().optional() }),
+  /** The run will end as soon as the roles have been told to stop, and their journals read. */
   event("stop_called", { status: Ending.shape.status, reason: z.string() }),
   event("run_ended", Ending.shape),
   event("run_retried", { ...commandFields, run_id: Name }),

@@ -2,8 +2,7 @@ import * as z from "zod";
 import { Timestamp } from "../values/names.ts";
 import { LabelCommand } from "./commands.ts";
 
-/** What a run's record says of the quality of its own work. */
-
+/** The attempt id by which a label refers to a run's final review. */
 export const FINAL_REVIEW_ID = "@final";
 
 export const GivenLabel = LabelCommand.pick({ attempt_id: true, label: true, text: true }).extend({

@@ -16,7 +16,7 @@ export const Choice = z.enum([
 ]);
 export type Choice = z.infer<typeof Choice>;
 
-/** Something that only a person can settle. */
+/** A decision that the run needs from a person. */
 export const Request = z.object({
   id: Name,
   kind: z.enum(["review", "clarification", ...PendingCall.shape.kind.options]),

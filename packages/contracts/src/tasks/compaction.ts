@@ -27,10 +27,10 @@ export const CompactionSummary = z.object({
 });
 export type CompactionSummary = z.infer<typeof CompactionSummary>;
 
-/** Changes what the model is sent from here on. It removes nothing from the journal. */
+/** Shortens what the model is sent in later requests. The journal itself keeps every entry. */
 export const Compaction = z.object({
   type: z.literal("compaction"),
-  /** Calls whose results a later one repeats. */
+  /** The ids of the calls whose results are left out because a later call gave the same result. */
   duplicates: z.array(z.string()),
   /** Results of the last turn that would not fit together, and how much of each is shown. */
   excerpts: z.object({ calls: z.array(z.string()), bytes: z.int() }).optional(),
@@ -43,7 +43,7 @@ export const Compaction = z.object({
       text: z.string(),
     })
     .optional(),
-  /** The API had refused the request. */
+  /** The compaction was made because the API had refused a request as too long. */
   forced: z.boolean(),
   tokens_before: z.number(),
   tokens_after: z.number(),

@@ -49,17 +49,20 @@ const Turn = z.object({
 });
 export type Turn = z.infer<typeof Turn>;
 
-/** What a model call has used so far. It has no `usage` if the provider has not taken the request on. */
+/** What a model call has used so far. `usage` is absent until the provider has accepted the request. */
 const ModelCallSpending = z.object({ usage: CallUsage.optional(), duration_ms: z.number() });
 export type ModelCallSpending = z.infer<typeof ModelCallSpending>;
 
-/** A model call is still open. This counts until the next entry about the call replaces it, which a worker that dies never writes. */
+/**
+ * The usage of a model call that has not ended. The next entry about the same call replaces it. If the worker dies
+ * first, this entry is what counts.
+ */
 const ModelCallInProgress = ModelCallSpending.extend({ type: z.literal("call_in_progress") });
 
 /** A model call that began and gave no turn. */
 const BrokenModelCall = ModelCallSpending.extend({
   type: z.literal("broken_call"),
-  /** `refused` is an error that another try would not mend. `abandoned` means that the run or the worker stopped. */
+  /** `refused` is an error that another try would not fix. `abandoned` means that the run or the worker was stopped. */
   cause: z.enum(["broke", "stalled", "refused", "abandoned"]),
   reason: z.string(),
 });
@@ -80,11 +83,11 @@ export const ToolCall = ToolUse.extend({
   polling: z.boolean().optional(),
   /** The same each time this call is made again. */
   idempotency_key: z.string(),
-  /** The request whose answer let it be made. */
+  /** The request in which a person allowed this call. */
   request_id: z.string().optional(),
   /** What was asked for, when a person changed it. `arguments` is always what was sent. */
   edited_from: JsonObject.optional(),
-  /** What the person wrote when they let it be made. */
+  /** What the person wrote when they allowed the call. */
   remark: z.string().optional(),
   /** The tool's `confirm` did not show this write just before it was sent. */
   was_absent_before: z.boolean().optional(),
@@ -107,19 +110,20 @@ export const ToolResult = z.object({
   /** What the call did to the workspace. */
   files: WorkspaceChanges.optional(),
   /**
-   * Set when the tool was not called. The result is then that of this step's earlier attempt, that of another write
-   * which a person counted for this call, what `confirm` found, a person's word, or the service's own.
+   * Set when the tool was not called, to say where the result came from: an earlier attempt of this step (`record`),
+   * another write that a person counted for this call (`earlier_write`), the tool's `confirm` read, a person's answer,
+   * or the service itself.
    */
   answered_by: z.enum(["record", "earlier_write", "confirm", "person", "service"]).optional(),
   /** The call is known to have changed nothing. */
   not_made: z.boolean().optional(),
-  /** From the service, to whoever reads the result. No check searches it. */
+  /** A remark from the service to the reader of the result. Criteria do not search it. */
   note: z.string().optional(),
   duration_ms: z.number(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
-/** One try at a call has failed, and the call is not over. */
+/** One try at a tool call failed, and the call has no result yet. It may be tried again, or put to a person. */
 export const FailedTry = z.object({
   type: z.literal("failed_try"),
   call_id: z.string(),
@@ -128,10 +132,10 @@ export const FailedTry = z.object({
 });
 export type FailedTry = z.infer<typeof FailedTry>;
 
-/** The service's own read, by a tool's `confirm`, on behalf of the call that is named. */
+/** A read that the service made, following a tool's `confirm` rule, for the call that `call_id` names. */
 export const Confirmation = ToolUse.extend({
   type: z.literal("confirmation"),
-  /** Of the write that was looked for. Absent for the look before a write is sent. */
+  /** The key of the write that the read looked for. It is absent for the read that is made before a write is sent. */
   idempotency_key: z.string().optional(),
   ok: z.boolean(),
   text: z.string(),
@@ -141,7 +145,10 @@ export const Confirmation = ToolUse.extend({
 });
 export type Confirmation = z.infer<typeof Confirmation>;
 
-/** Where the workspace's files hold a secret of the executor's. Whoever has the files can then hide it, without being told it. */
+/**
+ * Where a file in the workspace holds one of the executor's secrets. A reader who has the files can then hide the
+ * secret without being told its value.
+ */
 export const SecretPlace = z.object({
   name: z.string(),
   /** A git blob, and a range of its bytes. */
@@ -164,9 +171,12 @@ export const JournalEntry = z.discriminatedUnion("type", [
   ToolResult,
   FailedTry,
   Confirmation,
-  /** What the claims on the bus showed when a call was decided. A replay has no other way to know. */
+  /**
+   * The earlier writes that the claims on the bus showed when a call was decided. A replay has no bus, and reads them
+   * here.
+   */
   z.object({ type: z.literal("claimed_writes"), call_id: z.string(), writes: z.array(ClaimedWrite) }),
-  /** What the service told the model when it was going round. */
+  /** The warning that a guardrail gave the model when it was repeating itself. */
   z.object({ type: z.literal("warning"), pattern: LoopPattern, text: z.string() }),
   Compaction,
   /** The accepted files, and those that the attempt starts with. */
@@ -174,7 +184,10 @@ export const JournalEntry = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("secrets_in_files"),
     places: z.array(SecretPlace),
-    /** Of all the secrets in the executor's config, in the files or not. Whoever saves the run must have a value for each. */
+    /**
+     * The names of all the secrets in the executor's config, whether or not the files hold them. Saving the run as a
+     * recording needs a value for each.
+     */
     names: z.array(z.string()).optional(),
   }),
   /** The model's provider or the bus is at fault, and the worker is waiting it out. */
@@ -182,7 +195,7 @@ export const JournalEntry = z.discriminatedUnion("type", [
   ModelCallInProgress,
   BrokenModelCall,
   CutOffModelCall,
-  /** The worker left in good order, so its claim does not count against the task. */
+  /** The worker returned the task to the queue on purpose, so its claim does not count as a crash. */
   z.object({ type: z.literal("handed_back") }),
   z.object({ type: z.literal("report"), report: Report }),
 ]);

@@ -4,7 +4,7 @@ import { GuardrailHalt } from "../blueprints/guardrails.ts";
 import { WorkspaceChanges } from "../goals/workspace.ts";
 import { Name } from "../values/names.ts";
 
-/** What the executor's model says it did. The critic holds it against the journal. */
+/** What the executor's model says that it did. The critic checks these claims against the journal. */
 export const ExecutorClaims = z.object({
   tool_calls_made: z.array(z.string()),
   files_changed: z.array(z.string()),
@@ -20,11 +20,14 @@ export const Result = z.object({
   execution_time_ms: z.number(),
   error: z.string().optional(),
   claims: ExecutorClaims.optional(),
-  /** What really differs from the accepted files. It lands if the result is accepted. */
+  /** How the attempt's files differ from the accepted files. The changes are applied if the result is accepted. */
   files: WorkspaceChanges.optional(),
   /** Set when a guardrail ended the attempt. */
   halt: GuardrailHalt.optional(),
-  /** Of the tools and arguments of a model's calls, in order. */
+  /**
+   * A hash of the tools and arguments of the model's calls, in order. It shows when a retry has repeated the attempt
+   * before it.
+   */
   calls_hash: z.string().optional(),
 });
 export type Result = z.infer<typeof Result>;
@@ -34,9 +37,9 @@ export const CriterionResult = z.object({
   passed: z.boolean(),
   actual: z.string().optional(),
   expected: Json.optional(),
-  /** A model found this, and no mechanical check. */
+  /** Set when the critic's model, and not a mechanical check, produced this finding. */
   by_model: z.boolean().optional(),
-  /** Of a rubric's criterion, from 0 to 10. */
+  /** The score of a rubric's criterion, from 0 to 10. */
   score: z.number().optional(),
 });
 export type CriterionResult = z.infer<typeof CriterionResult>;

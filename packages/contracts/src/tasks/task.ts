@@ -26,7 +26,7 @@ export const TaskRef = z.object({
   task_id: z.string(),
   kind: z.enum(["plan", "execute", "critique", "review"]),
   attempt_id: AttemptId,
-  /** How many times this work was taken up before. */
+  /** How many times this attempt was resumed before, such as after an approval. */
   resumption: z.int(),
   step_id: Name.optional(),
   ruling: CallDecision.optional(),
@@ -64,7 +64,7 @@ const commonTaskFields = {
   context: ContextSettings,
 };
 
-// The executor's task is the one without these.
+// The executor's tasks lack these fields, because its model never sees the goal.
 const aboutGoal = { goal: z.string(), clarifications: z.array(Clarification) };
 
 const aboutStep = {
@@ -91,7 +91,7 @@ const PastAttempts = z.object({ last_result: Result.optional(), rejections: z.ar
 
 const KeptStep = z.object({
   id: Name,
-  /** An item of a batch that was left unfinished has these two in place of a description. */
+  /** A finished item of an unfinished batch has `item_of` and `item` in place of a description. */
   item_of: Name.optional(),
   item: Json.optional(),
   description: z.string().optional(),
@@ -107,7 +107,7 @@ export const PlanTask = z.object({
   input: Json.optional(),
   terms: StepPolicy,
   recalled: RecalledMemory.optional(),
-  /** What each is for. */
+  /** The description of each specialist, by its name. */
   specialists: z.record(Name, z.string()),
   workspace: z
     .object({
@@ -115,7 +115,7 @@ export const PlanTask = z.object({
       upload: SnapshotId.optional(),
       pinned: z.array(z.string()),
       setup: z.string().optional(),
-      /** By accepted steps, in order. */
+      /** The files that accepted steps have changed, in order. */
       changed: z.array(FileChange),
     })
     .optional(),
@@ -124,7 +124,7 @@ export const PlanTask = z.object({
       reasons: z.array(z.string()),
       spec: Spec.optional(),
       kept: z.array(KeptStep),
-      /** Those of `kept`, and of their items. */
+      /** The ids of the kept steps and of their items, which new steps may not use. */
       taken_ids: z.array(Name),
       unfinished: z.array(
         z.object({
@@ -147,7 +147,7 @@ export const ExecuteTask = z.object({
   ...aboutStep,
   previous_output: Json.optional(),
   tools: ToolPolicy,
-  /** Never a playbook, which is a goal and a plan. */
+  /** The executor is never given a playbook, because a playbook shows a goal and a plan. */
   recalled: RecalledMemory.omit({ playbooks: true }).optional(),
   max_turns: z.int(),
   guardrails: Guardrails,
@@ -172,9 +172,9 @@ export const CritiqueTask = z.object({
   ...aboutStep,
   result: Result,
   checks_only: z.boolean(),
-  /** What the caller of a stepped run says. It proves nothing. */
+  /** The evidence that the caller of a stepped run offers. The critic treats it as unproved. */
   caller_claims: z.array(z.string()),
-  /** The names of the step's criteria that it added. */
+  /** The names of the criteria that the caller added to the step. */
   caller_criteria: z.array(z.string()),
   earlier_attempt_ids: z.array(AttemptId),
   /** The descriptions of the steps that will be given this one's output. */
@@ -224,7 +224,7 @@ export const TaskOutcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("progress"), number: z.int(), active_task: z.string() }),
   /** The task's allowance is spent. It is resumed if the run has any budget left. */
   z.object({ type: z.literal("paused") }),
-  /** Why there is none of the above. It goes to a person, and uses up no attempt. */
+  /** The task could not be done. The fault goes to a person, and uses up none of the step's attempts. */
   z.object({
     type: z.literal("fault"),
     reason: z.string(),

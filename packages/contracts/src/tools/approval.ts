@@ -31,7 +31,10 @@ export const FixedApproval = z.enum(
 export const Approval = z.union([FixedApproval, ApprovalConditions]);
 export type Approval = z.infer<typeof Approval>;
 
-/** The limits are for the config to apply, since a stored rule must be read whatever its size. */
+/**
+ * A pattern that is too large still counts as valid here. The config loader enforces the limit, because a rule that is
+ * already stored must stay readable.
+ */
 function isValidPattern(pattern: string): boolean {
   try {
     return Boolean(compilePattern(pattern));

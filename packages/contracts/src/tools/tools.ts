@@ -7,7 +7,7 @@ import { ShownWrite } from "./writes.ts";
 export const Effect = z.enum(["read", "idempotent", "workspace", "write"]);
 export type Effect = z.infer<typeof Effect>;
 
-/** The longest that the model's API is safe with. A server's longer one is cut. */
+/** The longest tool name that the model's API is known to accept. A longer name from a server is shortened. */
 export const MAX_TOOL_NAME_LENGTH = 64;
 
 /** The executor's own tool, with which its model reads what an excerpt left out. */
@@ -25,9 +25,9 @@ export type ToolDefinition = z.infer<typeof ToolDefinition>;
 
 /** Its `input_schema` is the tool's own, which calls are checked against. */
 export const Tool = ToolDefinition.omit({ wrapped: true }).extend({
-  /** What a model is shown in its place, when the API would refuse it. */
+  /** The schema that the model is shown, when the API would refuse the tool's own schema. */
   adapted: ToolDefinition.pick({ input_schema: true, wrapped: true }).optional(),
-  /** It is meant to be asked the same thing again and again. */
+  /** The tool is meant to be called repeatedly with the same arguments, so the guardrails allow that. */
   polling: z.boolean().optional(),
   effect: Effect,
   approval: Approval,
@@ -40,7 +40,7 @@ export const Catalogue = z.object({
   tools: z.array(Tool),
   /** Servers that could not be reached, and rules that do not fit. */
   problems: z.array(z.string()),
-  /** Tools that were set aside. */
+  /** The tools that were left out, and why. */
   warnings: z.array(z.string()).default([]),
   /** Some server has yet to answer for the first time, so planning waits. */
   starting: z.boolean().optional(),
@@ -51,33 +51,39 @@ export type Catalogue = z.infer<typeof Catalogue>;
 export const ToolUse = z.object({ call_id: z.string(), tool: z.string(), arguments: JsonObject });
 export type ToolUse = z.infer<typeof ToolUse>;
 
-/** A call that cannot go on without a person. Its attempt waits, and holds no worker. */
+/**
+ * A tool call that needs a person's decision. The attempt is parked meanwhile: it keeps its journal, and occupies no
+ * worker.
+ */
 export const PendingCall = z.object({
   kind: z.enum(["approval", "unknown_outcome"]),
   call: ToolUse,
   reason: z.string(),
   may_repeat: z.boolean().optional(),
-  /** Those that the call may repeat, the most alike first. A write of another scope is not among them. */
+  /** The earlier writes that the call may repeat, the most similar first. Writes of other scopes are left out. */
   earlier_writes: z.array(ShownWrite).optional(),
-  /** A mark for each earlier write that the request is about, as that write stood. */
+  /**
+   * A fingerprint of each earlier write that the request is about. The person's decision covers only those writes, in
+   * that state.
+   */
   covers: z.array(z.string()).optional(),
   /** What edited arguments must fit. */
   input_schema: JsonObject.optional(),
 });
 export type PendingCall = z.infer<typeof PendingCall>;
 
-/** What a person decided about a parked call. It is used once. */
+/** What a person decided about a pending call. A decision allows one try. */
 export const CallDecision = z.object({
   request_id: z.string(),
-  /** As it was shown. The ruling covers no other. */
+  /** The call as the person saw it. The decision covers no other call. */
   call: ToolUse,
   choice: z.enum(["approve", "deny", "done", "repeat"]),
   text: z.string().optional(),
   /** To be used in place of the call's own. */
   arguments: JsonObject.optional(),
-  /** From the parked call. A write that is not among these needs an answer of its own. */
+  /** The fingerprints from the pending call. An earlier write that is not among them needs a new decision. */
   covers: PendingCall.shape.covers,
-  /** A denial because nobody answered. */
+  /** Set when the call is denied because nobody answered in time. */
   expired: z.boolean().optional(),
 });
 export type CallDecision = z.infer<typeof CallDecision>;

@@ -32,7 +32,7 @@ export const Confirm = z.strictObject({
     try {
       compileValueTest(test);
     } catch (error) {
-      // The limits are for the config to apply, since a stored rule must be read whatever its size.
+      // The config loader enforces the limit on size, because a rule that is already stored must stay readable.
       if (error instanceof OverLimitError) return;
       context.addIssue({ code: "custom", path: ["expected"], message: `is not valid: ${messageOf(error)}` });
     }

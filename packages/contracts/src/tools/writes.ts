@@ -18,7 +18,9 @@ export const RecordedWrite = Write.extend({
   run_id: z.string().optional(),
   attempt_id: z.string(),
   call_id: z.string(),
-  /** Records with the same key are of one write: a try that was in doubt, and what settled it. */
+  /**
+   * Records with the same key are about one write, such as a try that was in doubt and the later try that succeeded.
+   */
   idempotency_key: z.string(),
   /** Its tool's `confirm` did not show it just before it was sent. So if that read shows a write now, it is this one. */
   was_absent_before: z.boolean().optional(),
@@ -27,7 +29,7 @@ export type RecordedWrite = z.infer<typeof RecordedWrite>;
 
 /** A write from a run's log, as one step sees it. */
 export const EarlierWrite = RecordedWrite.extend({
-  /** Whose it is. Work that was not accepted is the one that is asked about most, and so the default. */
+  /** Whose work the write was. The default is the kind that is treated with the most caution. */
   belongs_to: z
     .enum(["this_step", "unaccepted_work", "another_item", "other_work"])
     .default("unaccepted_work"),
@@ -44,10 +46,13 @@ export type WriteReply = z.infer<typeof WriteReply>;
 
 /** A write that was found through its claim on the bus. */
 export const ClaimedWrite = RecordedWrite.extend({
-  /** Of its latest claim. Each try makes a new one. */
+  /** The sequence of the write's latest claim. Each try at a write makes a new claim. */
   claim_sequence: z.number(),
   reply: WriteReply.optional(),
-  /** Why all else about it is left out. Its outcome is then given as `succeeded`, whatever it was. */
+  /**
+   * Set when the write's details may not or cannot be shown. Its outcome is then given as `succeeded`, whatever it
+   * was.
+   */
   hidden: z.enum(["other_scope", "no_longer_kept"]).optional(),
 });
 export type ClaimedWrite = z.infer<typeof ClaimedWrite>;

@@ -32,7 +32,10 @@ export function compileGlob(glob: string, patterns = new PatternPool()): Compile
 
 const isGlob = (text: string) => /[*?[{(|]/.test(text);
 
-/** What a pin covers as a glob: the files that match it, and all that is in the folders that do. */
+/**
+ * The patterns for a pinned path that is a glob: the files that match it, and everything inside the folders that match
+ * it.
+ */
 export function compilePin(path: string, patterns: PatternPool): CompiledPattern[] {
   return isGlob(path) ? [path, `${path}/**`].map((glob) => compileGlob(glob, patterns)) : [];
 }

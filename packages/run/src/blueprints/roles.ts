@@ -12,7 +12,7 @@ export function hasPlanner({ planning, plan }: Blueprint): boolean {
   return planning ? planning === "model" : !plan;
 }
 
-/** The default one first. */
+/** The names of the blueprint's specialists, with the default specialist first. */
 export function specialistsOf({ specialists }: Blueprint): string[] {
   return [DEFAULT_SPECIALIST, ...Object.keys(specialists)];
 }

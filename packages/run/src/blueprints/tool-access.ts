@@ -3,7 +3,10 @@ import { type CompiledPattern, compileGlob, MAX_GLOB_LENGTH, WorkBudget } from "
 import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
 
-/** Names are too short for a glob to use up a budget, so keeping these changes no verdict. */
+/**
+ * Tool names are too short for a glob to use up its work budget, so caching the compiled globs cannot change any
+ * result.
+ */
 const compiledGlobs = new LRUCache<string, CompiledPattern>({
   max: 200,
   memoMethod: (glob) => compileGlob(glob),
@@ -11,7 +14,8 @@ const compiledGlobs = new LRUCache<string, CompiledPattern>({
 
 export function matchesTool(pattern: string, name: string): boolean {
   if (pattern === name) return true;
-  // Stars are what backtracks. An operator's glob with other syntax may use negation, which RE2 lacks.
+  // Only stars can make a glob slow, so plain globs go through RE2. A glob with other syntax may use negation, which
+  // RE2 lacks.
   const isPlain = /^[\w*?-]+$/.test(pattern) && pattern.length <= MAX_GLOB_LENGTH;
   return isPlain
     ? compiledGlobs.memo(pattern).test(name, new WorkBudget(Infinity))
@@ -39,7 +43,7 @@ export function isToolAvailable(name: string, { policy: terms, access }: ToolAcc
   return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, terms);
 }
 
-/** The tools as one executor of one run has them. */
+/** The tools that one specialist may use in one run, with the blueprint's approvals applied. */
 export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
   return tools
     .filter(({ name }) => isToolAvailable(name, offer))

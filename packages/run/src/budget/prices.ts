@@ -5,7 +5,7 @@ export function priceOf(model: string, prices: Prices): Price | undefined {
   return Object.hasOwn(prices, model) ? prices[model] : undefined;
 }
 
-/** The models that would escape a cost limit, which is by default the blueprint's own. */
+/** Names each of the blueprint's models that has no price, and whose cost a limit could therefore not count. */
 export function findPriceProblems(
   blueprint: Blueprint,
   prices: Prices,

@@ -23,7 +23,7 @@ export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run |
   }, run);
 }
 
-/** For a rule that looks ahead. The times in the state that it gives mean nothing. */
+/** Lets a rule see the state that some events would lead to. The times in that state are meaningless. */
 export function foldEvents(run: Run, events: RunEvent[]): Run {
   return foldEntry(run, { at: run.started_at, events }) ?? run;
 }
@@ -52,7 +52,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
   };
 }
 
-// Records what was decided, and decides nothing: a change to the rules cannot change an old run.
+// The fold only records decisions and makes none, so a change to the rules cannot change the state of an old run.
 function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>, at: string): Run {
   switch (event.type) {
     case "work_inherited":

@@ -35,7 +35,7 @@ export function withAdoptedPlan(
   };
 }
 
-/** The items stand after their step, in the order of its list. */
+/** The item steps are placed right after their `for_each` step, in the order of its list. */
 export function withBatchItems(run: Run, { step_id, items }: EventOf<"step_expanded">): Run {
   const parent = stepOf(run, step_id);
   const { for_each: _list, ...template } = parent.step;
@@ -63,7 +63,8 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
   const stateOf = (given: (typeof event.steps)[number]) => ({
     ...newStepState(run, given.step, given.revision),
     ...given,
-    // The event names the run only of an attempt that is older still.
+    // An attempt without a `run_id` was made by the run that is being retried. One from a still earlier run already
+    // names that run.
     attempts: given.attempts.map((attempt) => ({ ...attempt, run_id: attempt.run_id ?? retry_of })),
   });
   return {

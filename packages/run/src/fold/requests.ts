@@ -57,7 +57,10 @@ function withTextOfAnswer(run: Run, request: Request, { choice, text }: GivenAns
   };
 }
 
-/** A gated call that someone has spoken up about is no longer one to approve with the rest. */
+/**
+ * Adds a caller's remark to the step's open request. The request's cause changes too, so that the call is left out of
+ * a bulk approval.
+ */
 export function withRemark(run: Run, stepId: string, remark: string): Run {
   const requests = run.requests.map((request) => {
     if (request.step_id !== stepId || request.message.includes(remark)) return request;

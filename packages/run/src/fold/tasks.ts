@@ -32,7 +32,7 @@ function withStepInProgress(run: Run, { step_id, kind }: TaskRef): Run {
   return withProgress(run, step_id, { status: kind === "execute" ? "executing" : "judging" });
 }
 
-/** The task is no longer awaited, and what it spent and wrote is on the record. */
+/** Removes the task from the awaited tasks, and records its usage and its writes. */
 export function finishTask(
   run: Run,
   task: TaskRef,

@@ -7,7 +7,7 @@ import { findPlanProblems } from "../plans/check-plan.ts";
 import { needsWorkspace } from "../plans/steps.ts";
 import { workspaceAccessOf } from "../state/landing.ts";
 
-/** What an orchestrator holds a goal to. */
+/** The parts of an orchestrator's config that decide whether a goal may run. */
 export interface AdmissionPolicy {
   /** There is always a default one. */
   blueprints: Map<string, Blueprint>;
@@ -20,7 +20,7 @@ export interface AdmittedGoal {
   blueprint: Blueprint;
 }
 
-/** Whether a goal that is valid in itself can run under the blueprint that it names. */
+/** Checks that a well-formed goal can run under the blueprint that it names. */
 export function admitGoal(given: Goal, { blueprints, prices }: AdmissionPolicy): Checked<AdmittedGoal> {
   const { blueprint: name = DEFAULT_BLUEPRINT } = given;
   const blueprint = blueprints.get(name);

@@ -3,7 +3,7 @@ import { Blueprint, Name } from "@tercet/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anyJson, anyText, damaged } from "../../../../test/support/arbitraries.ts";
-import { DEFAULT_PRICES } from "../../../config/src/prices.ts";
+import { modelsOf } from "../blueprints/roles.ts";
 import { admitGoal } from "./admit-goal.ts";
 import { checkGoal } from "./check-goal.ts";
 import { decodeGoal } from "./decode-goal.ts";
@@ -45,18 +45,19 @@ const validGoal = fc.record(
 
 const ENCODINGS = [
   (text) => Buffer.from(text),
-  (text) => Buffer.from(text, "utf16le"),
-  (text) => Buffer.from(text, "utf16le").swap16(),
-  (text) => Buffer.from(Uint32Array.from([...text], (letter) => letter.codePointAt(0)).buffer),
+  (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
+  (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
 ];
 
-const terms = { blueprints: new Map([["default", Blueprint.parse({})]]), prices: DEFAULT_PRICES };
+const blueprint = Blueprint.parse({});
+const prices = Object.fromEntries(modelsOf(blueprint).map((model) => [model, { input: 1, output: 1 }]));
+const policy = { blueprints: new Map([["default", blueprint]]), prices };
 
 /** As an orchestrator takes a message in. Whatever it holds, it gets a run, and is admitted or told why not. */
 function expectAnOutcome(body) {
   const decoded = decodeGoal(body);
   const checked = decoded.ok ? checkGoal(decoded.value) : decoded;
-  const admitted = checked.ok ? admitGoal(checked.value, terms) : checked;
+  const admitted = checked.ok ? admitGoal(checked.value, policy) : checked;
   expect(Name.safeParse(runIdOfGoalMessage({ body, sequence: 1, stored_at_ms: 1 }, decoded)).success).toBe(
     true,
   );
@@ -73,7 +74,7 @@ test("a valid goal is read as it was written and admitted, in any Unicode encodi
       const checked = checkGoal(decodeGoal(encode(start + JSON.stringify(goal))).value);
       expect(checked.problems).toBeUndefined();
       expect(hashOf(checked.value)).toBe(hashOf(goal));
-      expect(admitGoal(checked.value, terms).problems).toBeUndefined();
+      expect(admitGoal(checked.value, policy).problems).toBeUndefined();
     }),
   );
 });

@@ -94,11 +94,17 @@ describe("a message body", () => {
     ["text", Buffer.from("  Café [1]\r\n")],
     ["JSON after a BOM", Buffer.from('\uFEFF {"goal":"Café [1]"}')],
     ["UTF-16", utf16('\uFEFF{"goal":"Café [1]"}')],
-    ["UTF-16 with no BOM", utf16("Café [1]")],
     ["big-endian UTF-16", utf16("\uFEFFCafé [1]").swap16()],
-    ["UTF-32", Buffer.from(Uint32Array.from("\uFEFFCafé [1]", (letter) => letter.codePointAt(0)).buffer)],
   ])("may be %s", (_name, body) => {
     expect(decodeGoal(body)).toEqual({ ok: true, value: { goal: "Café [1]" } });
+  });
+
+  test.each([
+    ["UTF-16 with no BOM", utf16("Cafe [1]")],
+    ["UTF-32", Buffer.from(Uint32Array.from("\uFEFFCafé [1]", (letter) => letter.codePointAt(0)).buffer)],
+    ["Windows-1252", Buffer.from("Café [1]", "latin1")],
+  ])("is refused, and not guessed at, when it is %s", (_name, body) => {
+    expect(decodeGoal(body).problems[0]).toContain("send it as UTF-8");
   });
 
   test("is refused when it is broken JSON, repeats a field, or is not text", () => {
@@ -116,4 +122,9 @@ test("a stored message may carry fields that a later version added", () => {
     colour: "x",
   };
   expect(checkStoredValue(Goal, stored)).toEqual({ ok: true, value: planned(step("a")) });
+});
+
+test("a limit that was printed with 17 digits is an ordinary number", () => {
+  const { value } = decodeGoal(Buffer.from('{"goal":"Go","limits":{"max_cost_usd":0.10000000000000001}}'));
+  expect(checkGoal(value).value.limits).toEqual({ max_cost_usd: 0.1 });
 });

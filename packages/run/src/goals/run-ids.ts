@@ -16,7 +16,10 @@ export function runIdOfGoalMessage(stored: StoredGoal, decoded = decodeGoal(stor
   return Goal.shape.run_id.safeParse(given).data ?? derivedRunId(stored);
 }
 
-/** The same on every delivery. The time keeps it unique if the stream is ever made anew. */
+/**
+ * An id for a run whose goal has none. Every delivery of the message gives the same id, and the time keeps it unique
+ * if the stream is ever created again.
+ */
 export function derivedRunId({ sequence, stored_at_ms }: StoredGoal, kind: "" | "retry-" = ""): string {
   return `${DERIVED_ID_PREFIX}${kind}${sequence}-${stored_at_ms.toString(36)}`;
 }

@@ -12,9 +12,9 @@ export type RecordedCall = ToolCall & {
   result?: ToolResult;
   /** The tries that may have reached the tool and had their effect. */
   sent: ToolCall[];
-  /** Of its latest try. */
+  /** Set if the call's latest try failed. */
   failed_try?: FailedTry;
-  /** The latest look for a write that had been sent. */
+  /** The latest `confirm` read that was made after the write had been sent. */
   confirmation?: Confirmation;
 };
 
@@ -62,7 +62,10 @@ export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
   return sumTallies(tallies);
 }
 
-/** A change to the workspace is no write: it goes when its attempt does. */
+/**
+ * Whether the call changes something outside Tercet. A change to the workspace does not, since it is dropped if its
+ * attempt is not accepted.
+ */
 export const hasLastingEffect = ({ effect }: Pick<ToolCall, "effect">) =>
   effect === "write" || effect === "idempotent";
 

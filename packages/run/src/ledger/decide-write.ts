@@ -9,13 +9,16 @@ import { addressOf, type KnownWrite, knownWrites, type WriteHistory } from "./kn
 export type WriteDecision =
   | {
       type: "make";
-      /** That of the write in doubt which this call repeats. */
+      /** Set when the call repeats a write in doubt, to that write's key. */
       idempotency_key?: string;
       /** A person has allowed these very arguments, so the tool's gate has no more to ask. */
       is_approved: boolean;
       /** Why the call needs approval even if its tool has no gate. */
       caution?: { because: string; may_repeat?: true };
-      /** The marks that an approval must bring back, so that what has been answered is not asked again. */
+      /**
+       * The fingerprints of the earlier writes that a person has decided about. An approval repeats them, so that they
+       * are not asked about again.
+       */
       covers: string[];
     }
   | { type: "answer_from_record"; write: KnownWrite }
@@ -31,9 +34,9 @@ export interface WriteQuestion {
   arguments: JsonObject;
   /** The writes that the call would repeat, with those in doubt first. */
   same: KnownWrite[];
-  /** Those that it may be another wording of, the most alike first. */
+  /** The writes that the call may be a rewording of, the most similar first. */
   similar: KnownWrite[];
-  /** A mark for each of them, which the answer brings back. */
+  /** A fingerprint of each of those writes. The person's decision repeats them. */
   covers: string[];
 }
 
@@ -45,7 +48,10 @@ export interface WriteSituation extends WriteHistory {
   looked_for: ReadonlySet<string>;
 }
 
-/** The one rule about writes, which `docs/writes.md` gives as a table. The tool's gate comes after it. */
+/**
+ * The one rule about writes, which `docs/reference/writes.md` gives as a table. The tool's approval rule is applied
+ * after it.
+ */
 export function decideWrite(call: ProposedCall, situation: WriteSituation): WriteDecision {
   const { rules, ruling, looked_for } = situation;
   const known = knownWrites(call, situation);
@@ -112,7 +118,10 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
 
 const OF_THIS_STEP: KnownWrite["belongs_to"][] = ["this_call", "this_attempt", "this_step", "lost_history"];
 
-/** Asking again for what a person edited is asking for the same write. For other work, an identity has the last word. */
+/**
+ * The arguments by which a write is recognised. Asking again for the arguments that a person edited counts as the same
+ * write, except that another step's write with an identity is recognised only as it was sent.
+ */
 function argumentVersionsOf(
   { arguments: args, edited_from, belongs_to }: KnownWrite,
   { identity }: WriteRules,
@@ -142,21 +151,24 @@ function isSameWrite(call: ProposedCall, write: KnownWrite, rules: WriteRules): 
   );
 }
 
-/** A read cannot tell one write from another that it would show too, be that an earlier one or a later one. */
+/** A `confirm` read proves nothing if another write, earlier or later, would make the same read succeed. */
 function canBeConfirmed(write: KnownWrite, known: KnownWrite[], { confirm }: WriteRules): boolean {
   if (!confirm || !write.was_absent_before) return false;
   const readFor = ({ arguments: args }: KnownWrite) => canonicalJson(confirmingCall(confirm, args));
   return !known.some((other) => other.outcome === "succeeded" && readFor(other) === readFor(write));
 }
 
-/** The two exceptions. Neither holds against an identity, nor for a call whose own outcome is in doubt. */
+/**
+ * A repeat is intended if the tool is `repeatable`, or if a person wrote the same call in two steps. Neither applies
+ * to writes with the same identity, nor to a call whose own outcome is in doubt.
+ */
 function isMeantToBeRepeated(call: ToolUse, write: KnownWrite, { rules, task }: WriteSituation): boolean {
   const isThisCall = write.belongs_to === "this_call" || write.belongs_to === "lost_history";
   if (isThisCall || write.hidden || sharesIdentity(call, write, rules)) return false;
   return Boolean(rules.repeatable || task.identical_step_ids?.includes(stepIdOfAttempt(write.attempt_id)));
 }
 
-/** Without an identity to tell by, a call in other words cannot be told from a new one. */
+/** Without an identity, a reworded repeat of a write cannot be told from a new write. */
 function mayBeReworded(call: ToolUse, write: KnownWrite, rules: WriteRules): boolean {
   const { identity } = rules;
   const { belongs_to, outcome, was_confirmed } = write;
@@ -204,7 +216,7 @@ function fingerprintOf(write: KnownWrite, relation: "same" | "similar"): string 
   return `${shortIdOf(write)}.${hashOf([relation, write.arguments, write.outcome, write.claim_sequence]).slice(0, 8)}`;
 }
 
-/** The first that the person was shown. */
+/** The answer `done` refers to the first earlier write that the person was shown. */
 function writeMeantByDone(
   known: KnownWrite[],
   { covers: [first] = [] }: Pick<CallDecision, "covers">,

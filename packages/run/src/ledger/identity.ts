@@ -1,7 +1,10 @@
 import { canonicalJson, hashOf, type JsonObject, pathOfArgument, valueAt } from "@tercet/base";
 import type { ExecuteTask, ToolCall, ToolUse, WriteRules } from "@tercet/contracts";
 
-/** 17 and " 17", or a-1 and A-1, may well be one thing. Taking two things for one only costs a question. */
+/**
+ * 17 and " 17", or a-1 and A-1, may well name the same thing. Mistaking two things for one only costs a question to a
+ * person.
+ */
 function spellingOf(name: string, args: JsonObject): string {
   const value = valueAt(args, pathOfArgument(name)) ?? "";
   return (typeof value === "string" ? value : canonicalJson(value)).normalize("NFKC").trim().toLowerCase();

@@ -51,7 +51,7 @@ export function knownWrites(call: ToolUse, { task, entries, claimed }: WriteHist
   for (const write of task.earlier_writes) add({ ...write, run_id: write.run_id ?? run_id });
   for (const write of claimed.toReversed()) {
     const found: KnownWrite = { ...write, run_id: write.run_id ?? "", belongs_to: "other_work" };
-    // The log knows whose it is, and the claim's journal has the later word on its outcome.
+    // The run's log knows whose work the write was, and the claim's journal has the more recent outcome.
     const { belongs_to, idempotency_key } = known.get(addressOf(found)) ?? found;
     add({ ...found, belongs_to, idempotency_key });
   }

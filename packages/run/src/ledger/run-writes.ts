@@ -36,7 +36,8 @@ export function ledgerFor(run: Run, state: StepState): StepLedger {
     const belongs_to = ownerOf(earlier);
     const mattersOnlyIfSame =
       belongs_to === "another_item" || (belongs_to === "other_work" && write.outcome === "succeeded");
-    // Their claims on the bus stand for these. Listing them would make each task of a long plan as long as the plan.
+    // These writes are found through their claims on the bus. Listing them too would make each task of a long plan as
+    // long as the plan.
     const isOfThisPlan = by.revision === state.revision && !isInherited(attempt);
     return mattersOnlyIfSame && isOfThisPlan ? [] : [{ ...write, belongs_to }];
   });

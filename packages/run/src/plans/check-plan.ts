@@ -15,9 +15,9 @@ import { compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/
 import { isToolAllowed } from "../blueprints/tool-access.ts";
 import { linkSteps } from "./steps.ts";
 
-/** What is absent is not known yet, and is not checked. */
+/** What a plan is checked against. A field is left out when it is not known yet, and its checks are then skipped. */
 export interface PlanContext {
-  /** Its input is what `/input` pointers must reach. */
+  /** Pointers that start with `/input` must reach a value in this goal's input. */
   goal?: { input?: Json };
   policy?: StepPolicy;
   /** Steps that a revision keeps. New steps may depend on them, and may not reuse their ids. */
@@ -28,7 +28,10 @@ const CAUSE_EXCERPT = 500;
 
 type Graph = Map<string, string[]>;
 
-/** What a schema cannot see: the graph, the pointers, and whether patterns and schemas compile. */
+/**
+ * Finds the mistakes that the zod schema cannot see: in the dependencies, in the pointers, and in patterns and schemas
+ * that do not compile.
+ */
 export function findPlanProblems(plan: Plan, { goal, policy, keptIds }: PlanContext): string[] {
   const steps = linkSteps(plan.steps);
   const graph: Graph = new Map(keptIds.map((id) => [id, []]));
@@ -47,7 +50,8 @@ export function findPlanProblems(plan: Plan, { goal, policy, keptIds }: PlanCont
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
-  // A kept step may be one of these items, so the exact count waits until each list is expanded.
+  // A step that a revision keeps may turn out to be an item of a new batch, so the exact count is checked later, when
+  // each list is expanded.
   const count = Math.max(
     steps.reduce((sum, step) => sum + countStepsWithItems(step, goal?.input), 0),
     graph.size - steps.filter((step) => step.for_each).length,
@@ -112,7 +116,7 @@ function findPolicyProblems(
   ];
 }
 
-/** A list that a step puts out is counted when it is there. */
+/** A list in the goal's input is counted now. A list that another step outputs counts as one step until it exists. */
 function countStepsWithItems({ for_each = "" }: LinkedStep, input: Json | undefined): number {
   const [root, ...rest] = pointerTokensOf(for_each);
   const list = root === "input" && valueAt(input, rest);
@@ -175,7 +179,7 @@ function findCompileProblems(
   { field, kind, patterns }: { field: string; kind: string; patterns: PatternPool },
   compile: () => void,
 ): string[] {
-  // The plan has been refused for that already, and the rest is not worth reading.
+  // The plan's patterns are already over their shared limit, and an earlier problem says so.
   if (patterns.isFull) return [];
   try {
     compile();

@@ -8,7 +8,7 @@ export function labelOn(
   return labels.find(({ attempt_id }) => attempt_id === attemptId)?.label;
 }
 
-/** Those that a retry inherited belong to the run before it. */
+/** The attempts that this run made, without those that it inherited from a run that it retries. */
 export function ownAttempts(run: Run): { state: StepState; attempt: Attempt }[] {
   return [...run.replaced_steps, ...run.steps]
     .flatMap((state) => state.attempts.map((attempt) => ({ state, attempt })))
@@ -25,7 +25,10 @@ export function hasWrongAcceptance(run: Run): boolean {
   );
 }
 
-/** It succeeded, on no person's mere say, and nobody has since found an acceptance wrong. */
+/**
+ * The run succeeded, the critic accepted every part of it without a person overriding, and nobody has since labelled
+ * an acceptance wrong.
+ */
 export function isVerifiedSuccess(run: Run): boolean {
   return (
     run.ending?.status === "succeeded" &&

@@ -12,7 +12,10 @@ export function workspaceAccessOf({
   return access === "none" ? undefined : access;
 }
 
-/** The files once so many changes had landed. The last of them has all but those that landed while it was made. */
+/**
+ * The workspace after the first `count` accepted changes. The last change's snapshot already has every earlier change,
+ * apart from those accepted while its attempt ran, which become overlays.
+ */
 export function acceptedFiles({ goal, landed_changes: landed }: Run, count = landed.length): WorkspaceFiles {
   const last = landed[count - 1];
   if (!last) return { snapshot: goal.workspace?.snapshot, overlays: [] };
@@ -20,7 +23,10 @@ export function acceptedFiles({ goal, landed_changes: landed }: Run, count = lan
   return { snapshot: last.to, overlays };
 }
 
-/** The paths that an attempt changed, and that others have since: the same file, or a file and a folder of one name. */
+/**
+ * The paths that both this attempt and work accepted since it started have changed. A file also conflicts with a
+ * folder of the same name.
+ */
 export function findConflictingPaths(
   { landed_changes: landed }: Run,
   { result, built_on = 0 }: Attempt,

@@ -31,16 +31,29 @@ import { deadlineOf } from "../budget/limits.ts";
 
 export type UsageByRole = Partial<Record<Role, Usage>>;
 
+/** Where a step stands, in more detail than users see. `views/run-view.ts` maps each status to a `StepStatus`. */
 export type StepProgress =
-  | { status: "pending" | "executing" | "judging" | "expanded" | "awaiting_verify_command" }
-  | { status: "escalated" | "exhausted" | "sent_to_person_by_caller" | "skipped"; reason: string }
-  | { status: "task_faulted"; reason: string; task: TaskRef; writes_in_doubt: boolean }
+  | { status: "pending" | "executing" | "judging" }
+  /** A `for_each` step has been split into its items, and waits for them. */
+  | { status: "expanded" }
+  /** In a stepped run, the step has a result and its caller has not asked for a verdict. Set by `step_held`. */
+  | { status: "awaiting_verify_command" }
+  /** One of the attempt's tool calls needs a person's decision. Set by `step_parked`. */
   | ({ status: "awaiting_call_decision"; task: TaskRef } & PendingCall)
+  /** The executor or the critic could not do its task, and a person must decide. Set by `step_stalled`. */
+  | { status: "task_faulted"; reason: string; task: TaskRef; writes_in_doubt: boolean }
+  /** The caller of a stepped run has asked for a person. Set by `step_referred`. */
+  | { status: "sent_to_person_by_caller"; reason: string }
+  /** The step cannot succeed as it is written, so the plan must be revised. */
+  | { status: "escalated"; reason: string }
+  /** The step has no attempts left, and the blueprint's `on_exhausted` decides what follows. */
+  | { status: "exhausted"; reason: string }
+  | { status: "skipped"; reason: string }
   | { status: "accepted"; output: Json; accepted_by: Judge };
 
 export interface StepState {
   step: LinkedStep;
-  /** The plan that brought this step, or 0 if a retried run did. */
+  /** The revision of the plan that added this step, or 0 for a step that was inherited from a retried run. */
   revision: number;
   /** Set on each step that a `for_each` made. */
   batch?: BatchItem;
@@ -49,7 +62,7 @@ export interface StepState {
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
-  /** In a stepped run: its caller has asked for the next attempt. */
+  /** In a stepped run, the caller has sent an `execute` command for the next attempt. */
   is_execute_requested?: boolean;
   /** What people wrote when they answered `retry`, and the calls that they denied. */
   guidance: string[];
@@ -85,11 +98,11 @@ export interface Run {
   replaced_steps: StepState[];
   /** The accepted changes to the workspace, in order. */
   landed_changes: LandedChange[];
-  /** Why the plan must be revised. While there is any, no step starts. */
+  /** The reasons why the plan must be revised. No step starts while there are any. */
   escalations: Escalation[];
-  /** Until another is adopted. */
+  /** The last plan that a person denied. It is cleared when a plan is adopted. */
   denied_plan?: Plan;
-  /** Of the current plan. */
+  /** The final review of the current plan. */
   final_review?: FinalReview;
 
   /** Issued, and not yet reported. */
@@ -99,33 +112,40 @@ export interface Run {
   /** Every planning and final review task so far. */
   run_level_tasks: TaskRef[];
 
-  /** The open ones. */
+  /** The requests that are still open. */
   requests: OpenRequest[];
   answers: GivenAnswer[];
-  /** Those of retried runs too. */
+  /** The calls that people denied, in this run and in the runs that it retries. */
   denials: Denial[];
   requests_raised: number;
   clarifications: Clarification[];
-  /** The last one for each verdict that has any. */
+  /** The latest label of each verdict that has been labelled. */
   labels: GivenLabel[];
   /** Every command that was applied or refused, so that a second copy does nothing. */
   command_ids: string[];
 
   usage: Usage;
   usage_by_role: UsageByRole;
-  /** It was restored from a backup, and none of its tasks is published until a person releases it. */
+  /** The run was restored from a backup, and none of its tasks is published until a person releases it. */
   is_held_after_restore?: boolean;
   times_held_after_restore?: number;
-  /** It may have written after that backup was taken, so each of its writes is in doubt before it is made. */
+  /**
+   * The run may have made writes after the backup was taken, so each write is treated as in doubt before it is made.
+   */
   may_have_lost_writes?: boolean;
-  /** Why the run will fail, once the attempts in hand have been judged. */
+  /**
+   * Why the run is going to fail. No new work starts, but the attempts that are running are finished and judged first.
+   */
   pending_failure?: string;
-  /** How the run will end, once the roles have been told to stop and their journals have been read. */
+  /**
+   * The run is being stopped at once, by a cancel or a deadline, and will end with this status. The orchestrator first
+   * tells the roles to stop, and reads their journals.
+   */
   pending_stop?: { status: Ending["status"]; reason: string };
   ending?: Ending & { at: string };
 }
 
-/** Accepted or skipped: its dependants may start, and a revision keeps it. */
+/** The steps that depend on such a step may start, and a revised plan keeps it. */
 export function isAcceptedOrSkipped({ progress }: StepState): boolean {
   return progress.status === "accepted" || progress.status === "skipped";
 }
@@ -165,7 +185,7 @@ export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;
 }
 
-/** The ids of the steps that it still waits for. */
+/** The ids of the dependencies that a step still waits for. */
 export function unfinishedDependencies(run: Run, { step }: StepState): string[] {
   return step.depends_on.filter((id) => !isAcceptedOrSkipped(stepOf(run, id)));
 }
@@ -178,7 +198,7 @@ export function runDeadlineOf(run: Run): string | undefined {
   return deadlineOf(run.blueprint.limits, run.started_at);
 }
 
-/** When the clock alone will next change the run. */
+/** The run's deadline or the expiry of an open request, whichever comes first. */
 export function dueTimeOf(run: Run): string | undefined {
   if (run.pending_stop || run.ending) return undefined;
   const times = [runDeadlineOf(run), ...run.requests.map(({ expires_at }) => expires_at)];

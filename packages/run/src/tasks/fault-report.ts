@@ -2,7 +2,10 @@ import type { Report } from "@tercet/contracts";
 import { NO_USAGE } from "../budget/usage.ts";
 import { parseTaskId } from "./task-ids.ts";
 
-/** For a task whose message, or whose report, has become a dead letter. Its run would otherwise wait for ever. */
+/**
+ * The report to send for a task whose message, or whose report, has become a dead letter. Without it the run would
+ * wait for ever.
+ */
 export function faultReportForDeadLetter(taskId: string | undefined, reason: string) {
   const address = parseTaskId(taskId);
   if (!taskId || !address) return undefined;

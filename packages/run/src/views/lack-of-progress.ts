@@ -7,14 +7,14 @@ import {
 } from "@tercet/contracts";
 import { describeModelWait } from "./wording.ts";
 
-/** The clock has decided something that no orchestrator has recorded yet. */
+/** The run's deadline or a request's expiry has passed, and no orchestrator has recorded that yet. */
 export const isOverdue = ({ due_at }: RunView, now: Date) => due_at !== null && new Date(due_at) <= now;
 
-/** Whether it is the services' turn, and no person's. `run` is absent while it is queued. */
+/** Whether the run waits for the services, and not for a person. `run` is absent while its goal is still queued. */
 export const shouldBeProgressing = (run: RunView | undefined, now: Date) =>
   !run || run.status === "running" || isOverdue(run, now);
 
-/** Why a run that should move does not. */
+/** The reasons why a run that should be progressing is not, such as a role that has no worker. */
 export function explainLackOfProgress(
   run: RunView | undefined,
   { workers, catalogue }: { workers: Presence[]; catalogue: Catalogue | undefined },

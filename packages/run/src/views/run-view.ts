@@ -155,7 +155,10 @@ function sumByRole(parts: UsageByRole[]): Record<Role, Usage> {
   return { planner: of("planner"), executor: of("executor"), critic: of("critic") };
 }
 
-/** A run is retried once. Two runs that each carried it on would each make its remaining writes. */
+/**
+ * Why a run cannot be retried. A run can be retried only once, because two retries would each make its remaining
+ * writes.
+ */
 export function findRetryObstacle({ run_id, status, retried_as }: RunView): string | undefined {
   if (retried_as) return `Run ${run_id} was already retried, as ${retried_as}. Follow or retry that one.`;
   if (status === "failed" || status === "cancelled") return undefined;

@@ -1,7 +1,10 @@
-// The console bundles this file, so it imports nothing that runs.
+// The console bundles this file, so it imports only types.
 import type { RequestView, StepView } from "@tercet/contracts";
 
-/** A call that waits only because its tool is gated. One that may be a repeat, or was denied before, needs a look of its own. */
+/**
+ * A call that waits only because its tool needs approval. A call that may be a repeat, or was denied before, is never
+ * approved in bulk.
+ */
 export const isGatedCall = ({ kind, cause }: RequestView) => kind === "approval" && cause === "call";
 
 /** As a run's summary counts them: a batch is its items, and a skipped step is done. */
@@ -12,7 +15,10 @@ export function progressOf(steps: StepView[]): { done: number; total: number } {
   return { done: done.length, total: counting.length };
 }
 
-/** Begins the reason of a worker whose call is silent and still open. Any other reason is a fault that it is backing off from. */
+/**
+ * How `waiting_for_model` begins when a model call is still open but sends nothing. Any other reason is an error, from
+ * which the worker is backing off.
+ */
 export const STREAM_HAS_STALLED = "The model's stream has stalled";
 
 export function describeModelWait(service: string, reason: string): string {

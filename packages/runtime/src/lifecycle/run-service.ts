@@ -26,7 +26,7 @@ import { serviceSettingsFrom } from "./settings.ts";
 export interface ServeOptions {
   config: Config;
   env: Environment;
-  /** Those that an executor serves. */
+  /** The specialists that an executor serves. */
   specialists: string[];
   signal: AbortSignal;
   /** Called when the service first consumes. */
@@ -35,10 +35,10 @@ export interface ServeOptions {
 
 const MANY_SLOTS = 500;
 const CONNECT_RETRY_MS = 250;
-/** After the grace period, for recording how the call in hand ended. */
+/** The time allowed after the grace period for recording how an unfinished call ended. */
 const FINAL_RECORDING_MS = 3_000;
 
-/** Runs a service until the signal aborts and its work in hand is finished or handed back. */
+/** Runs a service until the signal aborts and the messages that it is handling are finished or handed back. */
 export async function runService(service: ServiceDefinition, options: ServeOptions): Promise<void> {
   const { config, env, signal } = options;
   const settings = serviceSettingsFrom(env);
@@ -49,7 +49,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   const worker = `${hostname().replace(/[^\w-]/g, "-")}-${process.pid}-${randomBytes(2).toString("hex")}`;
   const log = pino({ level: settings.LOG_LEVEL, base: { service: service.name, worker } });
   const deadline = abortAfterDelay(signal, settings.TERCET_GRACE_MS);
-  // Every task in hand listens to them.
+  // Every running task listens to these two signals.
   setMaxListeners(0, signal, deadline);
   void whenAborted(signal).then(() => log.info("stopping"));
   if (config.notice) log.warn(config.notice);
@@ -71,7 +71,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     bus.onWarning((text) => log.warn(text));
     metrics.observeClock(bus.clock);
     const context = { bus, log, worker, signal, deadline, metrics, stops: new StopWatcher(bus) };
-    // Until the very end, because a write in hand is cut short by a stop and not by a shutdown.
+    // The watcher runs until the very end, because only a stopped run may cut a write short, and a shutdown may not.
     if (service.name !== "orchestrator")
       context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
     started = await start(context);

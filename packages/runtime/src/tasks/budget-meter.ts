@@ -12,7 +12,7 @@ export class AttemptTimeError extends Error {
   override name = "AttemptTimeError";
 }
 
-/** Holds a task to its bounds. It counts from the journal, so the count survives the worker. */
+/** Keeps a task within its limits. It counts usage from the journal, so the count survives a worker's death. */
 export class BudgetMeter {
   readonly #bounds: TaskLimits;
   readonly #journals: Record<"attempt" | "task", JournalWriter>;

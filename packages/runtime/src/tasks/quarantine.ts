@@ -1,11 +1,14 @@
 import { whenAborted } from "@tercet/base";
 import type { JournalEntry } from "@tercet/contracts";
 
-/** After this many claims in a row that came to nothing, a task may be what is killing its workers. */
+/** After this many claims in a row without progress, a task may be what is killing its workers. */
 export const CRASHES_BEFORE_QUARANTINE = 2;
 export const CRASHES_BEFORE_DEAD_LETTER = 4;
 
-/** Beginning something is not progress. Anything else is, and so is leaving in good order. */
+/**
+ * An entry that only records the start of something is not progress. Any other entry is, including a worker's handing
+ * the task back.
+ */
 export function isProgress({ type }: JournalEntry): boolean {
   return !["claim", "prompt", "tool_call", "call_in_progress", "secrets_in_files"].includes(type);
 }
@@ -15,8 +18,8 @@ export function countClaimsWithoutProgress(entries: readonly JournalEntry[]): nu
 }
 
 /**
- * A task that kills its worker takes that worker's other tasks with it, and they come back together.
- * So a process runs one suspect at a time, and the innocent ones get the chance to show progress.
+ * When a task kills its worker, that worker's other tasks are delivered again together with it. So a process runs only
+ * one such suspect task at a time, which lets the harmless tasks show progress.
  */
 export class Quarantine {
   #free: Promise<unknown> = Promise.resolve();

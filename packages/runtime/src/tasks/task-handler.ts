@@ -45,13 +45,16 @@ export class UnusableAnswerError extends Error {
 export interface RoleDefinition<T extends Task> {
   role: Role;
   schema: z.ZodType<T>;
-  /** A role that changes nothing can begin again after a fault, and so leave a bad conversation behind. */
+  /**
+   * A role that changes nothing can start a new conversation after a fault, in case the old conversation was the
+   * cause.
+   */
   afterFault: "carry_on" | "begin_again";
-  /** Throws a `NotNowError` to hand the task back, for later or for another copy, with nothing written. */
+  /** Throws a `RetryLaterError` to hand the task back, for later or for another copy, before anything is journaled. */
   beforeClaim?(task: T, message: QueuedMessage): Promise<void>;
   /**
-   * Runs again after a crash, with the journal as it was left. A `NotNowError` hands the task back, and any other error
-   * becomes a fault, for a person.
+   * Runs again after a crash, with the journal as it was left. A `RetryLaterError` hands the task back, and any other
+   * error becomes a fault for a person to decide about.
    */
   perform(task: T, context: TaskContext): Promise<TaskOutcome>;
 }
@@ -225,7 +228,9 @@ async function deadLetterTask<T extends Task>(
   return { type: "fault", reason };
 }
 
-/** A worker that was frozen wakes with deliveries in its buffer, and must not take them back from a live one. */
+/**
+ * A worker that was frozen wakes with deliveries in its buffer. It must not take those tasks back from a live worker.
+ */
 function wasDeliveredToAnotherWorker(message: QueuedMessage, { entries }: JournalWriter): boolean {
   const latest = entries.findLast((entry) => entry.type === "claim");
   return (

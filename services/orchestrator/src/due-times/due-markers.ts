@@ -11,7 +11,7 @@ import { DueTime } from "@tercet/contracts";
 
 export type DueMarker = DueTime & { run_id: string; sequence: number };
 
-/** A marker may be out of date, so it only says which log to read. */
+/** A marker may be out of date, so it only says which run's log to read. */
 export async function* readDueMarkers(
   bus: Transport,
   { runId = "*", after = 0 } = {},
@@ -31,8 +31,8 @@ async function openDueMarker(bus: Transport, message: StoredMessage): Promise<Du
 }
 
 /**
- * Marks a run's due time if it has one, and then removes the markers of its earlier states. Orchestrators may do this in
- * any order: the worst that a slow one can do is to leave a marker too many.
+ * Stores a marker for the run's due time, if it has one, and then removes the markers of its earlier states.
+ * Orchestrators may do this in any order. At worst, a slow orchestrator leaves one marker too many.
  */
 export async function storeDueMarker(bus: Transport, runId: string, due: DueTime): Promise<void> {
   const found: DueMarker[] = [];

@@ -5,12 +5,12 @@ const RESEND_TICK_MS = 5_000;
 const STALE_ENTRIES_ALLOWED = 1_000;
 
 /**
- * Sends a tick for each run whose due time has come, until its marker is gone. It reads each marker once, so
- * a run that waits costs two numbers here, and no work.
+ * Sends a tick for each run whose due time has come, until its marker is gone. Each marker is read once, so a waiting
+ * run costs two numbers in memory and no work.
  */
 export class DueTimeWatcher {
   readonly #bus: Transport;
-  /** When to ring, by the marker's sequence. */
+  /** When to send the next tick, by the marker's sequence. */
   readonly #tickTimes = new Map<number, number>();
   #cursor = 0;
   #earliestMs = Infinity;
@@ -32,7 +32,8 @@ export class DueTimeWatcher {
 
   async #readNewMarkers(): Promise<void> {
     const { last_sequence, messages } = await this.#bus.readStreamState(subjects.due("*"));
-    // Most requests are answered long before they are due, and their alarms would pile up.
+    // Most requests are answered long before they expire, so their entries would pile up unless the map were rebuilt
+    // now and then.
     if (last_sequence < this.#cursor || this.#tickTimes.size > 2 * messages + STALE_ENTRIES_ALLOWED) {
       this.#tickTimes.clear();
       this.#cursor = 0;
@@ -47,7 +48,10 @@ export class DueTimeWatcher {
     this.#cursor = Math.max(this.#cursor, last_sequence);
   }
 
-  /** Through the queue, so that a crash halfway is mended as it is for any input. The id makes one of many. */
+  /**
+   * The tick goes through the queue, so that it is delivered again after a crash like any other input. The id lets the
+   * server drop the copies that other orchestrators send.
+   */
   async #sendTick(sequence: number): Promise<void> {
     const marker = await readDueMarkerAt(this.#bus, sequence);
     if (!marker) return void this.#tickTimes.delete(sequence);
@@ -64,8 +68,8 @@ export class DueTimeWatcher {
 }
 
 /**
- * The time that a tick stands for, which is the same on every delivery, so that a second one finds nothing to do. A tick
- * that the bus's clock does not bear out stands for none, and is sent again when its time has come.
+ * The time that a tick stands for. It is the same on every delivery, so a second delivery finds nothing to do. A tick
+ * that is early by the bus's clock gives `undefined`, and is sent again when it is due.
  */
 export function timeOfTick(
   { stored_at_ms }: StoredMessage,

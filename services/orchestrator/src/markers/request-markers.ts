@@ -10,7 +10,7 @@ import {
 } from "@tercet/bus";
 import type { Run } from "@tercet/run";
 
-/** Each open request has a marker, so that requests can be counted and found without reading every log. */
+// Each open request has a marker, so that requests can be counted and found without reading every log.
 
 const MARKERS_AT_ONCE = 32;
 
@@ -31,7 +31,7 @@ export async function updateRequestMarkers(bus: Transport, before: Run | undefin
   }
 }
 
-/** Ids count up, so one beyond those raised belongs to a later state than this. */
+/** Request ids count up, so an id that this state has not raised yet belongs to a later state, and is not closed. */
 function isClosed({ requests, requests_raised }: Run, requestId: string): boolean {
   return Number(requestId.slice(1)) <= requests_raised && !requests.some(({ id }) => id === requestId);
 }

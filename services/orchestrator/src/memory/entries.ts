@@ -3,12 +3,11 @@ import type { MemoryScope } from "@tercet/bus";
 import { DEFAULT_BLUEPRINT, type Goal, type MemoryEntry } from "@tercet/contracts";
 import { type Run, withoutItems } from "@tercet/run";
 
-/** How entries are made, and when they have had their day. */
-
+/** Only the beginning of a goal is stored and searched. */
 const GOAL_EXCERPT = 1_000;
 const MAX_PLAYBOOK_BYTES = 16_000;
 const USES_KEPT = 20;
-/** So many of the last few runs that were given an entry did not succeed. */
+/** An entry is removed when this many of the last few runs that were given it did not succeed. */
 const UNHELPFUL_AT = { failures: 3, of: 5 };
 
 export const memoryScopeOf = ({ blueprint = DEFAULT_BLUEPRINT, scope }: Goal): MemoryScope => ({

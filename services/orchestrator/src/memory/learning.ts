@@ -30,7 +30,7 @@ import { lessonOf, memoryScopeOf, memorySettingsOf, playbookOf, withUseRecorded 
 import { correctedRejectionsOf, withoutLeaks } from "./lessons.ts";
 import { recordHealth, serverCallsOf } from "./tool-health.ts";
 
-/** All of this happens on queues of its own, after a run has ended. Each part is safe to repeat. */
+// All of this happens on queues of its own, after a run has ended. Each part is safe to repeat.
 
 const MAX_ENTRIES_PER_SCOPE = 100;
 /** An old run's goal may be sent again, and that must not bring back what has been forgotten since. */
@@ -106,7 +106,7 @@ async function readToolOutputs(bus: Transport, run: Run): Promise<string[]> {
   return outputs;
 }
 
-/** A full shelf gives up what has gone unused the longest. */
+/** A scope that is full drops the entries that have gone unused for longest. */
 async function storeEntries(bus: Transport, run: Run, entries: MemoryEntry[]): Promise<void> {
   if (entries.length === 0) return;
   for (const entry of entries)
@@ -130,7 +130,10 @@ async function checkStillVerified(bus: Transport, run: Run): Promise<boolean> {
   return true;
 }
 
-/** After a label. Nothing ties a lesson to one rejection, so a wrong one takes all the run's lessons. */
+/**
+ * Removes what was learned from a run that has been labelled wrong. A lesson is not tied to one rejection, so one
+ * wrong rejection removes all of the run's lessons.
+ */
 export async function removeEntriesLabelledWrong(bus: Transport, labelled: Run): Promise<void> {
   if (!labelled.labels.some(({ label }) => label === "wrong")) return;
   const run = await loadLatestRetry(bus, labelled);

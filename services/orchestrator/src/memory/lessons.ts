@@ -9,13 +9,16 @@ import {
 import { isWorkspaceTool, labelOn, type Run, type StepState } from "@tercet/run";
 import { STOP_WORDS, wordsIn } from "./words.ts";
 
-/** What a lesson may be made from, and what it may not say. */
+// What a lesson may be made from, and what it may not say.
 
 const MAX_CORRECTED_REJECTIONS = 10;
 const FAULT_EXCERPT = 1_000;
 /** This many words in a row are a quotation. */
 const QUOTED_WORDS = 7;
-/** From a tool, whose text anyone may have written, so are this many that all carry meaning. */
+/**
+ * Anyone may have written a tool's output, so this many meaningful words in a row from it already count as a
+ * quotation.
+ */
 const QUOTED_MEANINGFUL_WORDS = 3;
 
 function correctedSteps(run: Run): StepState[] {
@@ -43,7 +46,10 @@ export function correctedRejectionsOf(run: Run): CorrectedRejection[] {
   );
 }
 
-/** A server's failure cannot be told from a wrong argument, so neither teaches. Nor does an attempt that gave no answer. */
+/**
+ * A tool server's failure cannot be told from a wrong argument, so no lesson is drawn from either. Nor is one drawn
+ * from an attempt that gave no answer.
+ */
 function mayBeAnOutage({ tools = [], result }: Attempt): boolean {
   return !result?.claims || tools.some(({ tool, failures }) => failures > 0 && !isWorkspaceTool(tool));
 }

@@ -9,7 +9,7 @@ import { ToolHealth } from "./tool-health.ts";
 
 const RECALL_TIMEOUT_MS = 2_000;
 
-/** What a new run is told of earlier ones. */
+/** Finds what a new run is told about earlier runs. */
 export class MemoryReader {
   readonly #context: Pick<ServiceContext, "bus" | "log">;
   readonly #health: ToolHealth;
@@ -19,7 +19,7 @@ export class MemoryReader {
     this.#health = new ToolHealth(context.bus);
   }
 
-  /** A run starts without it, rather than wait or fail. */
+  /** If memory is slow or fails, the run starts without it. */
   async recall(start: EventOf<"run_started">): Promise<RecalledMemory | undefined> {
     const done = new AbortController();
     const late = sleep(RECALL_TIMEOUT_MS, done.signal).then(() => "it took too long");

@@ -63,7 +63,10 @@ export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy
   };
 }
 
-/** For a goal that will not run. It takes the id and the first words, and checks nothing, since checking may be what fails. */
+/**
+ * The start event for a goal that will not run. It keeps the id and the first words, and checks nothing, because
+ * checking may be what crashes.
+ */
 export function startEventOfRefusedGoal(
   message: StoredMessage,
   policy: AdmissionPolicy,
@@ -112,8 +115,8 @@ export function findRetryProblem({ goal, steps }: Run, policy: AdmissionPolicy):
 }
 
 /**
- * The same goal under today's blueprint and a whole new budget. A deadline that has passed is left behind, and so
- * is the caller of a stepped run, who knows nothing of the new one.
+ * The start event for a retry: the same goal, under today's blueprint and with a new budget. A deadline that has
+ * passed is dropped. A stepped run becomes an ordinary run, because its caller does not know about the retry.
  */
 export function startEventOfRetry(old: Run, origin: RunOrigin, policy: AdmissionPolicy) {
   const { run_id: _id, stepped: _stepped, limits: { deadline, ...limits } = {}, ...rest } = old.goal;

@@ -65,7 +65,10 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
     return requireRun(command, await runs.apply(command.run_id, { type: "hold", principal, command }));
   },
 
-  /** The old run's log names the new one first, which is what makes it the only one. */
+  /**
+   * The old run's log names the new run before that run starts. This conditional append ensures that there is only one
+   * retry.
+   */
   async retry(message, principal, deps) {
     const { bus, runs, policy: terms } = deps;
     const command = await openMessage(bus, message, Command);

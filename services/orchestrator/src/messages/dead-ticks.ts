@@ -6,8 +6,8 @@ import { updateSchedule } from "../schedules/update-schedule.ts";
 import type { OrchestratorDeps } from "./goals.ts";
 import { HandlingNotes } from "./handling-notes.ts";
 
-// Orchestrators send a run's tick, and a schedule's, again and again until it has taken effect. One that is fatal
-// would so come back for ever, each time as a new message.
+// Orchestrators keep sending a run's or a schedule's tick until it has taken effect. A tick that kills orchestrators
+// would therefore come back for ever, each time as a new message, unless its dead letter is noted.
 
 const RUN_TICKS = subjects.command("tick", "orchestrator");
 const SCHEDULE_TICKS = subjects.command("fire", "orchestrator");
@@ -17,7 +17,10 @@ export async function checkTickWasDeadLettered(message: StoredMessage, bus: Tran
   return (await new HandlingNotes(bus, message, "buried").readNames()).length > 0;
 }
 
-/** Stops the copies that are queued, and then what sends them. A run fails, and a schedule misses that tick. */
+/**
+ * When a tick becomes a dead letter, its queued copies are dropped and no more are sent: the run fails, or the
+ * schedule misses that tick.
+ */
 export async function onCommandDeadLetter(
   message: StoredMessage,
   reason: string,

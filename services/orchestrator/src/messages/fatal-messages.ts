@@ -23,13 +23,14 @@ const REASON = "Orchestrators kept dying or hanging while they had this message,
 
 interface NotedTry {
   kind: "begun" | "telling";
-  /** What to do, given how many tries in a row have died. If it throws, their notes stay. */
+  /** Chooses what to do, given how many tries in a row have crashed. If it throws, the notes of those tries stay. */
   actionAfter(crashes: number): () => Promise<unknown>;
 }
 
 /**
- * Sets aside a message that keeps killing orchestrators, as a role does with a task. Each try leaves a note on the bus,
- * and one that ends in any way clears them all. A first delivery leaves none, which spares nearly every message the cost.
+ * Turns a message that keeps killing orchestrators into a dead letter, as a role does with a task. Each try leaves a
+ * note on the bus, and a try that ends in any way clears all the notes. A first delivery leaves no note, so nearly all
+ * messages cost nothing extra.
  */
 export function withFatalMessageGuard(handlers: Handlers, context: ServiceContext): Handlers {
   const { bus, worker, signal, deadline } = context;
@@ -67,7 +68,8 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
           return () => handle(message);
         },
       }),
-    // Telling the run can be as fatal as the message was. So there is no third try, and a goal's second goes without the body.
+    // Telling the run about the dead letter can crash just as the message did. So the second try leaves out a goal's
+    // body, and there is no third.
     onDeadLetter: (message, reason) =>
       tryWithNote(message, {
         kind: "telling",

@@ -12,7 +12,7 @@ import {
 } from "./admission.ts";
 import type { OtherConfigs } from "./other-configs.ts";
 
-/** What it takes to deal with a goal or a command. */
+/** What the handlers of goals and commands need. */
 export interface OrchestratorDeps {
   bus: Transport;
   runs: Runs;

@@ -13,13 +13,16 @@ import type { HandlingNote } from "@tercet/contracts";
 
 /**
  * - `begun`: an orchestrator is working on the message.
- * - `telling`: an orchestrator is telling its run that it has become a dead letter.
- * - `declined`: a config cannot take it.
- * - `buried`: it has become a dead letter. This note holds for every message with the same body.
+ * - `telling`: an orchestrator is telling the run that the message has become a dead letter.
+ * - `declined`: an orchestrator's config cannot handle the message.
+ * - `buried`: the message has become a dead letter. This note holds for every message with the same body.
  */
 export type NoteKind = "begun" | "telling" | "declined" | "buried";
 
-/** What orchestrators tell each other about one queued message, which has no journal as a task has. */
+/**
+ * Notes that orchestrators leave for each other about one queued message. A task has a journal for this purpose, and
+ * other messages do not.
+ */
 export class HandlingNotes {
   readonly #bus: Transport;
   readonly #subjectOf: (name: string) => string;

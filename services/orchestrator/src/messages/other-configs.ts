@@ -2,7 +2,7 @@ import { LeaveForPeerError, type Peers, type QueuedMessage } from "@tercet/bus";
 import type { ServiceContext } from "@tercet/runtime";
 import { HandlingNotes } from "./handling-notes.ts";
 
-/** An orchestrator that announces no hash is of an earlier version, and settles whatever reaches it. */
+/** Stands for an orchestrator of an earlier release, which announces no hash and never leaves a message for a peer. */
 const NO_HASH = "none";
 
 /** What an orchestrator does about the copies that run beside it with another config, as they do while one is rolled out. */

@@ -37,7 +37,7 @@ export class ClaimSweeper {
     const bus = this.#bus;
     const { subject, sequence } = message;
     const opened = await openMessages(bus, [message], WriteClaim).catch(ignoreUnreadable);
-    // One that cannot be read may be a later version's.
+    // A claim that cannot be read may be from a later version, and is kept.
     if (!opened) return;
     const [claim] = opened;
     const expiresAtMs = claim?.expires_at ? Date.parse(claim.expires_at) : 0;

@@ -73,7 +73,10 @@ export class RetentionSweeper {
     return [...endings.values()];
   }
 
-  /** A retry builds on the snapshots of the run that it carries on. */
+  /**
+   * A retry uses the workspace snapshots of the run that it continues, so that run is kept for as long as the retry
+   * is.
+   */
   async #checkRetryNeedsItsFiles(ending: StoredMessage): Promise<boolean> {
     const { subject, sequence } = ending;
     if (endsItsRun(ending) && !(await this.#bus.readNext(subject, sequence))) return false;
@@ -105,7 +108,7 @@ export class RetentionSweeper {
     // Another sweeper may have finished first, and the id have been used again.
     if (!(await bus.readAt(ending.subject, ending.sequence))) return false;
     for (const { subject, sequence } of records) await bus.remove(subject, sequence);
-    // Last, so that a sweep that is cut short finds the run again.
+    // The log is removed last, so that a sweep that is interrupted finds the run again.
     return removeLog(bus, ending);
   }
 

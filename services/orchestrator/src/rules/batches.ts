@@ -3,7 +3,10 @@ import { type Judge, MAX_STEPS, type RunEvent } from "@tercet/contracts";
 import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "@tercet/run";
 import { outputOf, parseIfJsonText, resolvePointer } from "../tasks/pointer-values.ts";
 
-/** This many escalated items, when fewer were accepted, put the step itself in doubt. */
+/**
+ * When this many items have escalated, and fewer were accepted, the step itself is probably wrong, and the batch does
+ * not go on.
+ */
 const ESCALATIONS_THAT_STOP_A_BATCH = 3;
 
 /** Makes a step of each item, once the list is there. */
@@ -52,7 +55,10 @@ function nameItems(run: Run, stepId: string, list: Json[]) {
   }));
 }
 
-/** A batch whose items are all settled is accepted, as surely as its least surely checked item. */
+/**
+ * Accepts a batch once all its items are accepted or skipped. The batch counts as accepted by a person if any item
+ * was, or else by a model if any item was.
+ */
 export function finishBatch(run: Run): RunEvent[] {
   const done = run.steps.find(
     (state) => state.progress.status === "expanded" && itemsOf(run, state).every(isAcceptedOrSkipped),

@@ -100,8 +100,8 @@ function eventsFromState(run: Run, clock: DecisionTime): RunEvent[] {
 
 type Rule = (run: Run, clock: DecisionTime) => RunEvent[];
 
-// In order of rank: the first rule that gives events is applied, and then all are asked again. Stuck steps
-// come before any replan, which would otherwise sweep them away unhandled.
+// The order matters. The first rule that gives events is applied, and then all are asked again from the top. Blocked
+// steps come before planning, because a new plan would replace them before they were dealt with.
 const WHILE_RUNNING: Rule[] = [
   applyDueTimes,
   finishBatch,

@@ -2,13 +2,16 @@ import type { RunEvent } from "@tercet/contracts";
 import { type OpenRequest, type Run, runDeadlineOf } from "@tercet/run";
 import { resumeTask } from "./tasks-and-requests.ts";
 
-/** `tick` is set when the input is one. */
+/** The time of a decision. `tick` is set only when the input is a tick. */
 export interface DecisionTime {
   now: string;
   tick?: string;
 }
 
-/** The deadline, or else the first request that has expired. Only a tick knows that no timely answer is queued. */
+/**
+ * Applies the deadline, or else the first expiry. A request expires only on a tick, because only the tick's handler
+ * has checked that no earlier answer is still queued.
+ */
 export function applyDueTimes(run: Run, { now, tick }: DecisionTime): RunEvent[] {
   if (run.pending_stop || run.ending) return [];
   const deadline = runDeadlineOf(run);

@@ -29,7 +29,7 @@ export function finishCompletedRun(run: Run): RunEvent[] {
   return nextAllowance(run) ? [issueRunLevelTask(run, "review")] : [];
 }
 
-/** A failing run waits for the attempts in hand, so that its record names everything that was done. */
+/** A failing run waits for its running attempts, so that its record names everything that was done. */
 export function finishFailingRun(run: Run): RunEvent[] {
   const { requests, awaited_tasks: awaited, steps, pending_failure: reason = "" } = run;
   if (requests.length > 0) return withdrawRequests(requests, "The run is failing.");
@@ -59,7 +59,7 @@ function describeHalts({ steps }: Run, reason: string): string[] {
   });
 }
 
-/** The writes that someone may have to see to. */
+/** Lists the writes that a person may have to check or undo. */
 function describeWritesToCheck(run: Run): string[] {
   const made = writesOfRun(run);
   const unknown = distinctWrites(made.filter(({ write }) => write.outcome === "unknown"));

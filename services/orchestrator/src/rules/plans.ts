@@ -17,7 +17,10 @@ export function callReplan(stepId: string | undefined, reason: string, { by_pers
   return { type: "replan_called", step_id: stepId, reason, by_person };
 }
 
-/** A revision replaces the step that such a request is about. Whether a write happened still matters. */
+/**
+ * A revised plan replaces the step that such a request is about. A question about whether a write happened still needs
+ * its answer.
+ */
 export function isObsoleteAfterEscalation({ kind, cause, step_id }: Omit<Request, "id">): boolean {
   return step_id !== undefined && (kind === "approval" || cause === "attempts" || cause === "fault");
 }
@@ -71,7 +74,10 @@ export function adoptPlan(run: Run, plan: Plan): RunEvent {
   };
 }
 
-/** With a reason to go on, the planner tries again. The run finds by itself that it still lacks a plan. */
+/**
+ * If the person gave a reason, the planner tries again. No event is needed for that, because the run still lacks a
+ * plan.
+ */
 export function onPlanDenied(run: Run, { text, said }: { text?: string; said: string }): RunEvent[] {
   return text && !givenPlan(run) ? [] : [{ type: "failure_called", reason: `The plan was denied. ${said}` }];
 }

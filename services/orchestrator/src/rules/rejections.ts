@@ -27,7 +27,7 @@ export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
   const { same_attempt, hard_stops } = run.blueprint.guardrails;
   if (!same_attempt || !hard_stops || !repeatsEarlierAttempt(attempts.at(-2), rejection))
     return hasAttemptsLeft ? [] : giveUp(reason);
-  // A model that repeats itself is what a stronger one is kept for.
+  // The blueprint has a stronger model for the last attempt, so the next attempt becomes the last.
   if (hasAttemptsLeft && executorSettingsOf(run.blueprint, step.specialist).last_attempt)
     return [{ type: "step_reopened", step_id: step.id, attempt_limit: attempts.length + 1 }];
   return giveUp(`Its last two attempts made the same calls and were rejected alike. ${reason}`);

@@ -13,7 +13,10 @@ import { nextAllowance } from "./budget.ts";
 import { callReplan, isObsoleteAfterEscalation } from "./plans.ts";
 import { issueTask, raiseRequest } from "./tasks-and-requests.ts";
 
-/** Deals with the first step that cannot go on by itself and has not been dealt with. */
+/**
+ * Finds the first step that cannot go on by itself, and asks a person, calls for a new plan, or applies
+ * `on_exhausted`.
+ */
 export function resolveBlockedStep(run: Run): RunEvent[] {
   for (const state of run.steps) {
     const events = eventsForBlockedStep(run, state);
@@ -68,7 +71,7 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
       const times = attempts.filter(({ overtaken }) => !overtaken).length;
       const rejected = times > 0 ? `Step ${step_id} was rejected ${countWithNoun(times, "time")}. ` : "";
       const reason = `${rejected}${progress.reason}`;
-      // A caller can bring about rejections, and must not get past a step by them.
+      // The caller of a stepped run can cause rejections, and must not be able to skip a step that way.
       const on_exhausted = run.goal.stepped ? "human" : run.blueprint.on_exhausted;
       if (on_exhausted === "human") return ask({ ...reviewOf(state), cause: "attempts", message: reason });
       if (on_exhausted === "replan") return [{ type: "step_escalated", step_id, reason }];

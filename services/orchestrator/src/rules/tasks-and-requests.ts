@@ -3,7 +3,7 @@ import { buildBudget, hasPlanner, needsModel, type Run, type StepState, stepOf, 
 import { stepToJudge } from "../tasks/step-settings.ts";
 import { hasFreeSlot, nextAllowance } from "./budget.ts";
 
-/** The events that ask for something: a task of a role, or an answer of a person. */
+// Builders of the events that ask for something: a task for a role, or a request to a person.
 
 /** A task that has no slot or no budget yet is deferred. */
 export function issueTask(

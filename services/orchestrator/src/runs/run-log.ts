@@ -29,7 +29,9 @@ export async function appendToLog(bus: Transport, runId: string, known: LoadedRu
   }
 }
 
-/** The run that carries this one on, through however many retries. `undefined` if that has not started yet, or is gone. */
+/**
+ * The last run in this run's chain of retries. It is `undefined` if that run has not started yet, or has been removed.
+ */
 export async function loadLatestRetry(bus: Transport, run: Run): Promise<Run | undefined> {
   if (!run.retried) return run;
   const { run: retry } = await loadRun(bus, run.retried.run_id);

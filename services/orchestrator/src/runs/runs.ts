@@ -35,7 +35,8 @@ export class Runs {
 
   /** Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. */
   apply(runId: string, input: Input): Promise<Run | undefined> {
-    // Taking turns only saves lost races within this process. The conditional append is the guarantee.
+    // Inputs for one run wait for each other only to avoid lost races within this process. The conditional append is
+    // the real guarantee.
     const applied = Promise.allSettled([this.#latestApply.get(runId)]).then(async () => {
       const run = await this.#apply(runId, input);
       return run?.pending_stop && !run.ending ? this.#apply(runId, await stopTasks(this.#bus, run)) : run;

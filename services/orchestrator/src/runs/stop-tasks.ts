@@ -5,8 +5,8 @@ import { type StoppedTask, tasksWithUnreadJournals } from "../rules/commands/sto
 import type { Input } from "../rules/decide.ts";
 
 /**
- * The stop is stored first, and the journals are read after. A worker records a write first, and looks for a
- * stop after. So every write is either never made or found here.
+ * Tells the roles to stop a run, and then reads the journals of its open tasks. A worker journals a write before it
+ * looks for a stop. So every write is either never made, or found here.
  */
 export async function stopTasks(bus: Transport, run: Run): Promise<Input> {
   await publishStop(bus, run.run_id, run.pending_stop?.reason ?? "");

@@ -34,7 +34,7 @@ export async function onFire(
     throw new UnreadableError(problem);
   }
   const { settings: terms } = schedule;
-  // Nobody else can move a schedule on by naming a tick.
+  // Only an orchestrator may name a tick, so that no client can make a schedule skip ahead.
   const isTick = due_at !== undefined && principal === "orchestrator";
   const sent_at = isTick ? timeOfTick(message, due_at, bus) : new Date(message.stored_at_ms).toISOString();
   if (!sent_at) return;

@@ -6,7 +6,7 @@ import {
   type ScheduleSettings,
 } from "@tercet/contracts";
 
-/** The rules of a schedule. Like those of a run, they are given the time, and do nothing but decide. */
+// The rules of a schedule. Like those of a run, they are given the time, and do nothing but decide.
 
 /** A tick that is noticed later than this was missed. */
 const LATE_MS = 60_000;
@@ -43,7 +43,7 @@ export function onTicks(
   ]);
 }
 
-/** A run beside the ticks, which it leaves as they are. */
+/** A run that a person starts by hand. It does not affect the schedule's ticks. */
 export function onManualFire(
   record: ScheduleRecord,
   settings: ScheduleSettings,

@@ -11,7 +11,7 @@ export class ScheduleWatcher {
   readonly schedules: Map<string, Schedule>;
   readonly #bus: Transport;
   readonly #startedAt: string;
-  /** Nothing is read for a schedule until then. */
+  /** When to next read each schedule's record. */
   readonly #lookAtMs = new Map<string, number>();
 
   constructor({ bus }: Pick<ServiceContext, "bus">, schedules = new Map<string, Schedule>()) {
@@ -20,7 +20,10 @@ export class ScheduleWatcher {
     this.schedules = schedules;
   }
 
-  /** Times that were never in force have no missed ticks. Two configs meet like this during a rolling upgrade. */
+  /**
+   * The time after which ticks count. If the cron pattern or the zone has changed, as in a rolling upgrade, ticks from
+   * before this orchestrator started are not counted as missed.
+   */
   ticksCountAfter(record: ScheduleRecord, timing: CronTiming): string {
     return isSame(record, timing) || record.through > this.#startedAt ? record.through : this.#startedAt;
   }
@@ -57,7 +60,7 @@ export class ScheduleWatcher {
     });
   }
 
-  /** The id makes one message of those that all the orchestrators send. */
+  /** Every orchestrator sends the tick, and the id lets the server drop the copies. */
   async #sendTick(fire: FireCommand): Promise<void> {
     const id = `${fire.schedule}.${fire.command_id}.${Math.floor(this.#bus.clock.now() / RESEND_TICK_MS)}`;
     await sendJson(this.#bus, subjects.command("fire", "orchestrator"), fire, {

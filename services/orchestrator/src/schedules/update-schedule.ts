@@ -8,7 +8,7 @@ import {
 } from "@tercet/bus";
 import type { ScheduleRecord } from "@tercet/contracts";
 
-/** `change` is asked again if another writer was first. Giving back the same record writes nothing. */
+/** `change` is called again if another writer was first. If it returns the same record, nothing is written. */
 export async function updateSchedule(
   bus: Transport,
   name: string,

@@ -9,8 +9,7 @@ import {
   withoutItems,
 } from "@tercet/run";
 
-/** Who does a task, and what a step is held to, as the run's blueprint has it. */
-
+/** The model and the instructions that the run's blueprint gives to a task. */
 export function modelAndInstructionsFor(
   run: Run,
   { kind, step_id }: Pick<TaskRef, "kind" | "step_id">,
@@ -31,19 +30,19 @@ export function dependantsOf(run: Run, { step, batch }: StepState): StepState[] 
   return withoutItems(run.steps).filter((other) => other.step.depends_on.includes(plannedId));
 }
 
-/** A step that is one call has no author to score. */
+/** A `call` step has no output of a model to score. */
 export function rubricFor(run: Run, state: StepState): Rubric | undefined {
   const { rubric } = run.blueprint.critic;
   if (!rubric || state.step.call) return undefined;
   return rubric.applies_to === "all_steps" || dependantsOf(run, state).length === 0 ? rubric : undefined;
 }
 
-/** With what the caller of a stepped run added for the last attempt. */
+/** The step, with the criteria that the caller of a stepped run added for the last attempt. */
 export function stepToJudge({ step, attempts }: StepState): Step {
   return withCriteria(step, attempts.at(-1)?.caller?.criteria ?? []);
 }
 
-/** Adds those that are new. None can take the place of one of the step's own. */
+/** Adds the criteria that the step does not have yet. An added criterion never replaces one of the step's own. */
 export function withCriteria(step: Step, more: Criterion[]): Step {
   if (more.length === 0) return step;
   const criteria = [...step.criteria];

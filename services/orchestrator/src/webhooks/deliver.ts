@@ -39,7 +39,8 @@ export async function deliverNotice(
   const problem = `The webhook ${name} was not told: ${outcome === "cut_off" ? "it did not answer in time" : outcome}`;
   const ageMs = bus.clock.now() - message.stored_at_ms;
   if (ageMs > GIVE_UP_AFTER_MS) throw new UnreadableError(problem);
-  // Waiting for as long again doubles the delay. The count of deliveries would not do, since passing a notice on adds to it.
+  // Waiting for as long as the notice is old doubles the delay each time. The count of deliveries would not work,
+  // since leaving a notice for a peer raises it too.
   throw new RetryLaterError(problem, Math.min(Math.max(ageMs, FIRST_DELAY_MS), LONGEST_DELAY_MS));
 }
 

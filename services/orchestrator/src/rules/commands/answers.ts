@@ -22,7 +22,7 @@ interface AnswerInput {
   sent_at: string;
 }
 
-/** The first answer closes a request, so of several at once exactly one is applied. */
+/** The first answer closes a request, so if several arrive at once, exactly one is applied. */
 export function onAnswer(run: Run, { principal, command, sent_at }: AnswerInput): RunEvent[] {
   const { command_id, request_id, arguments: edited } = command;
   const refuse = (reason: string): RunEvent[] => [{ type: "command_refused", command_id, principal, reason }];

@@ -2,8 +2,7 @@ import type { Choice, Command, RunEvent } from "@tercet/contracts";
 import type { Run } from "@tercet/run";
 import { raiseRequest } from "../tasks-and-requests.ts";
 
-/** A run that was restored from a backup knows nothing of what it did after that was taken. */
-
+/** A run that was restored from a backup has no record of what it did after the backup was taken. */
 const QUESTION = `This run was restored from a backup, and may have gone on after that was taken.
 - retry: carry on, and check each write before it is made, with the tool's confirm or by asking.
 - accept: carry on as usual, because the run is known to have written nothing since.

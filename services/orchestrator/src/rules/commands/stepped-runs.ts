@@ -15,7 +15,7 @@ import {
 import { withCriteria } from "../../tasks/step-settings.ts";
 import { issueCritique } from "../tasks-and-requests.ts";
 
-/** In a stepped run the caller says when a step is done and when it is judged. It has no say in anything else. */
+// In a stepped run the caller decides when a step is executed and when it is judged, and nothing else.
 
 const MAX_ADDED_CRITERIA = 100;
 
@@ -24,7 +24,10 @@ interface StepCommandInput {
   command: StepCommand;
 }
 
-/** The steps that a call moves, or why it is refused. One that repeats an earlier call moves none. */
+/**
+ * The steps that a command affects, or the reason why it is refused. A command that repeats an earlier command affects
+ * no step.
+ */
 type StepsOrRefusal = StepState[] | string;
 
 export function onStepCommand(run: Run, { principal, command }: StepCommandInput): RunEvent[] {
@@ -96,7 +99,7 @@ function findStepsToVerify(run: Run, state: StepState, criteria: Criterion[]): S
   const problems = findStepProblems(step, stepPolicyOf(run.blueprint));
   if (needsWorkspace(step) && !workspaceAccessOf(run))
     problems.push("a criterion needs a workspace, and the run has none");
-  // It would be a shell for a caller whose blueprint may give none.
+  // A command criterion would give the caller a shell, which its blueprint may not allow.
   if (step.criteria.slice(state.step.criteria.length).some(({ type }) => type === "command"))
     problems.push("a caller cannot add a command criterion");
   if (problems.length > 0) return `With these criteria, step ${id} is not valid:\n${listProblems(problems)}`;
@@ -117,7 +120,7 @@ function findStepsToVerify(run: Run, state: StepState, criteria: Criterion[]): S
     : [];
 }
 
-/** A result that a person sent back unjudged never will. */
+/** A result that a person sent back before it was judged never goes to the critic. */
 function hasGoneToTheCritic(state: StepState): boolean {
   const { progress, attempts } = state;
   const { result, verdict } = attempts.at(-1) ?? {};

@@ -2,7 +2,7 @@ import type { Cancel, EventOf, RunEvent, TaskRef } from "@tercet/contracts";
 import { foldEvents, type Run } from "@tercet/run";
 import { endRun } from "../endings.ts";
 
-/** A run is stopped in two decisions. Between them the shell publishes the stop, and then reads the journals. */
+// A run is stopped in two decisions. Between them the shell publishes the stop, and then reads the journals.
 
 export type StoppedTask = Omit<EventOf<"task_stopped">, "type">;
 
