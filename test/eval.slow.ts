@@ -40,7 +40,7 @@ test("with a critic that accepts everything, the checks catch the planted faults
   const { env } = await modelOf({});
   const { code, reports } = await evaluate([CRITIC, "-k", "1"], { env });
   const rows = Object.entries(reports[0].faults);
-  const docs = readFileSync(inRepository("docs/evaluation.md"), "utf8");
+  const docs = readFileSync(inRepository("docs/guides/evaluation.md"), "utf8");
   for (const [fault, { trials, rejected, by_checks }] of rows) {
     expect(rejected).toBe(by_checks);
     expect(docs).toMatch(new RegExp(`\\| \`${fault}\`[^|]*\\| ${trials} +\\| ${by_checks} `));

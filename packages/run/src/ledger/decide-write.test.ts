@@ -65,7 +65,7 @@ function outcome(args, given) {
 /** The situation once a person has answered the question that it raises. */
 const after = (choice, args, given) => ({ ...given, ruling: { choice, covers: decide(args, given).covers } });
 
-/** By the first two cells of each row of the table in docs/writes.md. */
+/** By the first two cells of each row of the table in docs/reference/writes.md. */
 const TABLE = {
   "was made by an earlier attempt of this step | is identical": [
     [
@@ -151,7 +151,7 @@ const TABLE = {
 };
 
 test("the table here has the rows of the one in the docs", () => {
-  const page = readFileSync(new URL("../../../../docs/writes.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../docs/reference/writes.md", import.meta.url), "utf8");
   const rows = /^\| The earlier write .*?\n\n/ms.exec(page)[0].trim().split("\n").slice(2);
   const openingOf = (row) =>
     row

@@ -51,7 +51,7 @@ export interface WriteSituation extends WriteHistory {
   looked_for: ReadonlySet<string>;
 }
 
-/** The one rule about writes, which `docs/writes.md` gives as a table. The tool's gate comes after it. */
+/** The one rule about writes, which `docs/reference/writes.md` gives as a table. The tool's gate comes after it. */
 export function decideWrite(call: ProposedCall, situation: WriteSituation): WriteDecision {
   const { rules, ruling, looked_for } = situation;
   const known = knownWrites(call, situation);
