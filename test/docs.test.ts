@@ -1,43 +1,37 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Checks every Markdown page: its links, its YAML, and its programs. docs.slow.ts runs the commands of the guides,
+// and describes the titles and notes that a block may have.
+import { join } from "node:path";
 import { readSuite } from "@tercet/evaluation";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { checkGoal } from "../packages/contracts/src/index.ts";
 import { loadConfig, orchestrationIn, toolsIn } from "../packages/runtime/src/index.ts";
+import { findBrokenLinks, findPages } from "../scripts/markdown.mjs";
+import { readBlocks } from "./docs/blocks.ts";
 import { folderWith, inRepository } from "./support/files.ts";
 import { launch } from "./support/processes.ts";
 import { useStack } from "./support/stack.ts";
 
 const stack = useStack();
 
-const pages = [
-  "README.md",
-  "CONTRIBUTING.md",
-  ...readdirSync(inRepository("docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-  ...readdirSync(inRepository("examples")).map((name) => `examples/${name}/README.md`),
-].map((page) => ({ page, text: readFileSync(inRepository(page), "utf8") }));
+const pages = findPages(inRepository(""));
+const blocks = pages.flatMap(readBlocks).filter(({ skip }) => !skip);
 
-const blocksOf = (language) =>
-  pages.flatMap(({ page, text }) =>
-    [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => ({
-      page,
-      code,
-    })),
-  );
+// A block with a title may need the files beside it, so it is checked by the commands of its page that use it.
+const excerptsIn = (wanted) => blocks.filter(({ language, file }) => language === wanted && !file);
 
-test.each(blocksOf("yaml"))("a goal or config in $page is valid", ({ code }) => {
+test.each(excerptsIn("yaml"))("a goal, suite or config in $page is valid", ({ code }) => {
   if ("goal" in parse(code)) return expect(checkGoal(parse(code)).problems).toBeUndefined();
   if ("cases" in parse(code))
     return expect(readSuite(join(folderWith({ "s.yaml": code }), "s.yaml")).cases).not.toEqual([]);
   const config = loadConfig({ TERCET_CONFIG: join(folderWith({ "t.yaml": code }), "t.yaml") });
-  const env = { SHOP_KEY: "k", CRM_TOKEN: "t", WEBHOOK_SECRET: "s".repeat(32) };
+  const env = Object.fromEntries(
+    [...code.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, "s".repeat(32)]),
+  );
   expect(() => [orchestrationIn(config, env), toolsIn(config, env)]).not.toThrow();
 });
 
-test.each(blocksOf("js"))("the program in $page runs", async ({ code }) => {
+test.each(excerptsIn("js"))("the program in $page runs", async ({ code }) => {
   const options = { cwd: inRepository(""), env: stack.env, input: code };
   expect(await launch(process.execPath, ["--input-type=module"], options).done).toMatchObject({
     code: 0,
@@ -45,7 +39,28 @@ test.each(blocksOf("js"))("the program in $page runs", async ({ code }) => {
   });
 });
 
-test.each(pages)("every link in $page leads somewhere", ({ page, text }) => {
-  const targets = [...text.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(inRepository(join(dirname(page), target))))).toEqual([]);
+test.each(pages)("every link in %s leads to a file or a section", (page) => {
+  expect(findBrokenLinks(inRepository(""), page)).toEqual([]);
+});
+
+test("a link is broken if its file or its section is missing, or if it leaves the folder", () => {
+  const root = folderWith({
+    "outside.md": "",
+    "package/docs/deep/b.md": "# The `run` command, twice\n\n## Notes\n\n## Notes\n\n```sh\n# Comment\n```\n",
+    "package/a.md": [
+      "# Top",
+      "[ok](#top) [ok](docs) [ok](https://example.com/x#y) `[code](nowhere.md)`",
+      "[ok](docs/deep/b.md#the-run-command-twice) [ok](docs/deep/b.md#notes-1)",
+      "[no](#bottom) [no](docs/deep/b.md#comment) [no](../outside.md) ![no](gone.png)",
+      "| Table |\n| - |\n| [no](c.md) |",
+    ].join("\n\n"),
+  });
+  expect(findPages(join(root, "package"))).toEqual(["a.md", "docs/deep/b.md"]);
+  expect(findBrokenLinks(join(root, "package"), "a.md")).toEqual([
+    "#bottom",
+    "docs/deep/b.md#comment",
+    "../outside.md",
+    "gone.png",
+    "c.md",
+  ]);
 });
