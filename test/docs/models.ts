@@ -1,4 +1,5 @@
-import { afterCalling, descriptionIn, draftStep, planOf } from "../support/script.ts";
+import { exchangesOf } from "@tercet/scripted-model";
+import { afterCalling, calling, descriptionIn, done, draftStep, planOf } from "../support/script.ts";
 
 /** How the scripted model plays the roles for a page. A page or a role that is left out is agreeable. */
 export const MODELS = {
@@ -8,5 +9,11 @@ export const MODELS = {
       descriptionIn(request) === "Do find"
         ? afterCalling(request, ["stock__find_lowest", {}])
         : afterCalling(request, ["stock__place_order", { item: "coffee beans", quantity: 20 }]),
+  },
+  "docs/guides/schedules.md": {
+    executor: (request) =>
+      exchangesOf(request).length === 0
+        ? calling("workspace__read", { path: "pay.js" })
+        : done(JSON.stringify({ summary: "Read pay.js.", findings: [] })),
   },
 };
