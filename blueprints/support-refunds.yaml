@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/blueprint.json
 # Refunds with your shop's tools. Put the policy in the goal, or extend this and replace the instructions.
 # Give the paying tool an `identity` in the config, such as [order_id], so that a second refund of an order, in any run,
-# waits for a person. Give it a `confirm` too, so that a lost reply needs nobody. See docs/safe-write-tools.md.
+# waits for a person. Give it a `confirm` too, so that a lost reply needs nobody. See docs/guides/safe-write-tools.md.
 
 planner:
   instructions: |

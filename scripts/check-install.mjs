@@ -5,6 +5,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { findBrokenLinks, findPages } from "./markdown.mjs";
 import { root, setUp } from "./setup.mjs";
 
 await setUp();
@@ -17,19 +18,28 @@ const env = Object.fromEntries(
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 
+/** @param {string} installed */
+function checkLinks(installed) {
+  const pages = findPages(installed);
+  assert.ok(pages.includes("docs/tutorial.md"), "The package must carry the manual.");
+  const broken = pages.flatMap((page) => findBrokenLinks(installed, page).map((link) => `${page}: ${link}`));
+  assert.deepEqual(broken, [], `These links lead out of the installed package:\n${broken.join("\n")}`);
+}
+
 /** @param {string} name @param {string} source */
 function check(name, source) {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
   run(project, "npm", "install", "--no-audit", "--no-fund", source);
+  checkLinks(join(project, "node_modules/tercet"));
   assert.match(run(project, "npx", "--no", "tercet", "demo"), /39 orders refunded/);
 
   copyFileSync(join(root, "test/install/program.ts"), join(project, "program.ts"));
   run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "program.ts");
   assert.equal(run(project, process.execPath, "program.js"), "Refund it: InputError\n");
   console.log(
-    `Installed from ${name}: the demo runs, and the client and the contracts import with their types.`,
+    `Installed from ${name}: the links of its docs work, the demo runs, and the client and the contracts import with their types.`,
   );
 }
 

@@ -21,6 +21,8 @@
  *   <!-- test: skip, because it needs Docker -->  The block is not run. This also keeps docs.test.ts from checking a
  *                                                 `yaml` or `js` block.
  *
+ * Put `needs a model` on or before the block that starts the services, since they read the key when they start.
+ *
  * Write the usual ports: 4222 for NATS, 7333 for the gateway, 16686 and 4318 for Jaeger, and 8080 for a server of the
  * page's own. The test replaces each with a port of its own, so that a page never reaches a stack of the developer's.
  */
