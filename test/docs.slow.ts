@@ -13,7 +13,7 @@
  *
  * A comment before an `sh` block changes how it is played. A block may have several, each on a line of its own.
  *
- *   <!-- test: exits with 3 -->                   The block's last command must end with this status.
+ *   <!-- test: exits with 3 -->                   The block must end with this status, at its first failing command.
  *   <!-- test: keeps running, ready at "text" -->  For a second terminal. The page goes on once the text is printed.
  *   <!-- test: eventually -->                     The block is repeated until it passes.
  *   <!-- test: needs a model -->                  From here on there is an API key, for the page's script in docs/models.ts.
