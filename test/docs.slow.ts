@@ -13,13 +13,15 @@
  *
  * A comment before an `sh` block changes how it is played. A block may have several, each on a line of its own.
  *
- *   <!-- test: exits with 3 -->                   The block's last command must end with this status.
+ *   <!-- test: exits with 3 -->                   The block must end with this status, at its first failing command.
  *   <!-- test: keeps running, ready at "text" -->  For a second terminal. The page goes on once the text is printed.
  *   <!-- test: eventually -->                     The block is repeated until it passes.
  *   <!-- test: needs a model -->                  From here on there is an API key, for the page's script in docs/models.ts.
  *   <!-- test: starts Jaeger -->                  The test starts a real Jaeger in place of the block.
  *   <!-- test: skip, because it needs Docker -->  The block is not run. This also keeps docs.test.ts from checking a
  *                                                 `yaml` or `js` block.
+ *
+ * Put `needs a model` on or before the block that starts the services, since they read the key when they start.
  *
  * Write the usual ports: 4222 for NATS, 7333 for the gateway, 16686 and 4318 for Jaeger, and 8080 for a server of the
  * page's own. The test replaces each with a port of its own, so that a page never reaches a stack of the developer's.
