@@ -1,0 +1,28 @@
+import { exchangesOf } from "@tercet/scripted-model";
+import { afterCalling, calling, descriptionIn, done, draftStep, planOf } from "../support/script.ts";
+
+/** How the scripted model plays the roles for a page. A page or a role that is left out is agreeable. */
+export const MODELS = {
+  "docs/guides/evaluation.md": {
+    executor: (request) =>
+      request.tools?.some(({ name }) => name === "files__write_file")
+        ? afterCalling(request, [
+            "files__write_file",
+            { path: "refunds.json", content: '[{"order_id": "A-1", "amount_usd": 20}]' },
+          ])
+        : undefined,
+  },
+  "docs/tutorial.md": {
+    planner: () => planOf(draftStep("find"), draftStep("order", { depends_on: ["find"] })),
+    executor: (request) =>
+      descriptionIn(request) === "Do find"
+        ? afterCalling(request, ["stock__find_lowest", {}])
+        : afterCalling(request, ["stock__place_order", { item: "coffee beans", quantity: 20 }]),
+  },
+  "docs/guides/schedules.md": {
+    executor: (request) =>
+      exchangesOf(request).length === 0
+        ? calling("workspace__read", { path: "pay.js" })
+        : done(JSON.stringify({ summary: "Read pay.js.", findings: [] })),
+  },
+};
