@@ -11,7 +11,8 @@ import {
   resolveFolder,
   withRepository,
 } from "@tercet/workspace";
-import { type FileSelection, loadSelectedTrees } from "./file-selection.ts";
+import type { FileSelection } from "./file-selection.ts";
+import { loadSelectedTrees } from "./selected-trees.ts";
 
 const MAX_COMMIT_SUBJECT_LENGTH = 72;
 

@@ -2,7 +2,8 @@ import type { Transport } from "@tercet/bus";
 import type { FileChange } from "@tercet/contracts";
 import type { Run } from "@tercet/run";
 import { changeOf, withRepository } from "@tercet/workspace";
-import { type FileSelection, loadSelectedTrees } from "./file-selection.ts";
+import type { FileSelection } from "./file-selection.ts";
+import { loadSelectedTrees } from "./selected-trees.ts";
 
 export interface WorkspaceDiff {
   changed: FileChange[];

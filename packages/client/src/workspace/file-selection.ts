@@ -1,9 +1,15 @@
 import { InputError, quote } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import type { Attempt, SnapshotId, WorkspaceFiles } from "@tercet/contracts";
-import { acceptedFiles, type Run } from "@tercet/run";
-import type { Repository } from "@tercet/workspace";
-import { listCheckpointsWithSnapshots, requireWorkspace } from "./checkpoints.ts";
+import {
+  type Attempt,
+  acceptedFiles,
+  type Files,
+  InputError,
+  quote,
+  type Run,
+  type SnapshotId,
+} from "@tercet/contracts";
+import { listCheckpointsWithSnapshots } from "./checkpoints.ts";
 
 /** Says which of a run's changes are meant. An empty selection means all the accepted work. */
 export interface FileSelection {
@@ -15,19 +21,10 @@ export interface FileSelection {
   checkpoint?: string;
 }
 
-/** Resolves to the git trees before and after the selected changes. */
-export async function loadSelectedTrees(
-  selection: FileSelection,
-  { bus, run, repository }: { bus: Transport; run: Run; repository: Repository },
-) {
-  requireWorkspace(run);
-  const [from, to] = await readSelectedFiles(selection, bus, run);
-  return [await repository.fetchTreeOf(from), await repository.fetchTreeOf(to)] as const;
-}
+const filesOfSnapshot = (snapshot: SnapshotId | undefined): Files => ({ snapshot, overlays: [] });
 
-const filesOfSnapshot = (snapshot: SnapshotId | undefined): WorkspaceFiles => ({ snapshot, overlays: [] });
-
-async function readSelectedFiles(
+/** Resolves to the files before and after the selected changes. */
+export async function readSelectedFiles(
   { step, attempt, checkpoint }: FileSelection,
   bus: Transport,
   run: Run,
