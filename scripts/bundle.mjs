@@ -4,6 +4,26 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 /**
+ * `@hono/zod-openapi` passes all of `z` to a function that reads only `z.ZodType`. That would keep every locale of zod,
+ * about 430 KB, in the chunk that each service and each user's program loads. So that package gets a `z` with one member.
+ * @type {import("esbuild").Plugin}
+ */
+const narrowZodForOpenApi = {
+  name: "narrow-zod-for-openapi",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^zod$/ }, ({ importer, namespace, resolveDir }) =>
+      namespace === "file" && /@hono[\\/]zod-openapi[\\/]/.test(importer)
+        ? { path: "narrow-zod", namespace: "narrow-zod", pluginData: resolveDir }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: "narrow-zod" }, ({ pluginData: resolveDir }) => ({
+      contents: 'import { ZodType } from "zod"; export const z = { ZodType };',
+      resolveDir,
+    }));
+  },
+};
+
+/**
  * Bundles the programs with their dependencies. A local stack starts six Node processes, and each
  * loads a few files in place of thousands.
  * @param {string} root
@@ -35,6 +55,7 @@ export async function bundle(root) {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
+    plugins: [narrowZodForOpenApi],
     sourcemap: true,
     sourcesContent: false,
     metafile: true,
