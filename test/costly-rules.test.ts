@@ -3,7 +3,7 @@ import { Approval, Confirm } from "@tercet/contracts";
 import { matchesTool } from "@tercet/run";
 import { expect, test } from "vitest";
 import { breaksPins } from "../packages/workspace/src/paths/pins.ts";
-import { findReasonToAskApproval } from "../services/executor/src/approval-rules.ts";
+import { findReasonToAskApproval } from "../services/executor/src/calls/approval-rules.ts";
 import { COSTLY_PATTERN, doublingSchema, unrepeatingText } from "./support/costly.ts";
 
 const STARS = `${"*a".repeat(30)}*b`;

@@ -1,11 +1,11 @@
 // Checks every Markdown page: its links, its YAML, and its programs. docs.slow.ts runs the commands of the guides,
 // and describes the titles and notes that a block may have.
 import { join } from "node:path";
+import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
 import { readSuite } from "@tercet/evaluation";
 import { checkGoal } from "@tercet/run";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
 import { findBrokenLinks, findPages } from "../scripts/markdown.mjs";
 import { readBlocks } from "./docs/blocks.ts";
 import { folderWith, inRepository } from "./support/files.ts";

@@ -25,7 +25,7 @@ const ALLOWED = [
 
 let findings;
 const rulesBrokenBy = (file) =>
-  findings.filter((line) => line.includes(`file=${file},`)).map((line) => /title=([^,]+)/.exec(line)[1]);
+  findings.filter((line) => line.includes(`/${file},`)).map((line) => /title=([^,]+)/.exec(line)[1]);
 
 beforeAll(() => {
   const { vcs: _vcs, ...config } = JSON.parse(readFileSync(inRepository("biome.json"), "utf8"));

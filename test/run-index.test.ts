@@ -1,8 +1,8 @@
 import { subjects } from "@tercet/bus";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { listRuns } from "../services/gateway/src/list-runs.ts";
-import { searchBackwards } from "../services/gateway/src/search-backwards.ts";
+import { listRuns } from "../services/gateway/src/run-list/list-runs.ts";
+import { searchBackwards } from "../services/gateway/src/run-list/search-backwards.ts";
 import { updateRunIndex } from "../services/orchestrator/src/markers/run-index.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 

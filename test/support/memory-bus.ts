@@ -107,10 +107,10 @@ export class MemoryBus {
       maxPayload: 1024 * 1024,
       clock: new BusClock(() => request(() => Date.now())),
       publish: (subject, body, options) => request(() => this.store(subject, body, options)),
-      next: (filter, after) => request(() => this.on(filter).find(({ sequence }) => sequence > after)),
-      at: (subject, at) =>
+      readNext: (filter, after) => request(() => this.on(filter).find(({ sequence }) => sequence > after)),
+      readAt: (subject, at) =>
         request(() => this.stream(subject).messages.find(({ sequence }) => sequence === at)),
-      stateOf: (subject) =>
+      readStreamState: (subject) =>
         request(() => {
           const { messages, last } = this.stream(subject);
           return {
@@ -120,7 +120,8 @@ export class MemoryBus {
             full: false,
           };
         }),
-      inHand: (queue) => request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
+      countDelivered: (queue) =>
+        request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
       onPublish: (filter, hint) => {
         const listener = { filter, hint };
         this.listeners.add(listener);

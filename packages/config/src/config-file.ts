@@ -24,16 +24,15 @@ export interface Config {
   /** What relative paths in the file start from. */
   folder: string;
   sections: z.infer<typeof ConfigSections>;
-  notice?: string;
 }
 
 /** Reads `TERCET_CONFIG`, which `--config` sets, or else `tercet.yaml` if the working folder has one. */
 export function loadConfig(env: Environment): Config {
   const named = env.TERCET_CONFIG || ["tercet.yaml", "tercet.yml"].find((name) => existsSync(name));
   if (!named) return { folder: process.cwd(), sections: {} };
-  const { text, notice } = readTextFile(named);
-  const parts = valueOrThrow(check(ConfigSections, parseStructured(text, named) ?? {}), named);
-  return { path: resolve(named), folder: dirname(resolve(named)), sections: parts, notice };
+  const text = readTextFile(named);
+  const sections = valueOrThrow(check(ConfigSections, parseStructured(text, named) ?? {}), named);
+  return { path: resolve(named), folder: dirname(resolve(named)), sections };
 }
 
 /** Short, since it is only compared with other copies' and shown by `doctor`. */

@@ -3,14 +3,11 @@ import { valueOrThrow } from "@tercet/base";
 import { decodeSavedFile, parseStructured, readTextFile } from "@tercet/config";
 import type { Goal } from "@tercet/contracts";
 import { checkGoal, findGoalSizeProblem } from "@tercet/run";
-import { printWarning } from "../terminal/output.ts";
 
 /** Reads a goal from a JSON, YAML or text file, or from standard input when the path is `-`. */
 export async function readGoalFile(path: string): Promise<Goal> {
   const name = path === "-" ? "Standard input" : path;
-  const { text, notice } =
-    path === "-" ? decodeSavedFile(await buffer(process.stdin), name) : readTextFile(path);
-  if (notice) printWarning(notice);
+  const text = path === "-" ? decodeSavedFile(await buffer(process.stdin), name) : readTextFile(path);
   // Standard input has no file extension, and people save YAML as .txt, so the text is looked at too.
   // Otherwise a structured goal would be run as if it were prose.
   const isStructured = /\.(json|ya?ml)$/i.test(path) || /^\s*\{/.test(text) || /^goal:/m.test(text);

@@ -22,7 +22,7 @@ export function saveRecording(recording: Recording, path: string): void {
 }
 
 export function readRecording(path: string): Recording {
-  const value = tryParseJson(decodeSavedFile(readMaybeGzipped(path), path).text);
+  const value = tryParseJson(decodeSavedFile(readMaybeGzipped(path), path));
   if (!isJsonObject(value) || typeof value.tercet_recording !== "number")
     throw new InputError(
       `${path} is not a whole recording. Make one with: tercet replay <run> --save <file>`,

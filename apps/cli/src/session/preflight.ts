@@ -21,7 +21,6 @@ export function readStackConfig(env: Environment): StackConfig {
   serviceSettingsFrom(env);
   topologyFrom(env);
   const config = loadConfig(env);
-  if (config.notice) printWarning(config.notice);
   return {
     config,
     ...loadOrchestratorConfig(config, env),

@@ -95,14 +95,11 @@ const CriticSuite = z.strictObject({
   results: z.array(CriticCase).min(1),
 });
 
-export type Suite = { path: string; notice?: string } & (
-  | z.infer<typeof WorldSuite>
-  | z.infer<typeof CriticSuite>
-);
+export type Suite = { path: string } & (z.infer<typeof WorldSuite> | z.infer<typeof CriticSuite>);
 
 /** Reads and checks a suite, and makes the paths in it absolute. */
 export function readSuite(path: string): Suite {
-  const { text, notice } = readTextFile(path);
+  const text = readTextFile(path);
   const value = parseStructured(text, path) ?? {};
   const suite =
     isJsonObject(value) && "results" in value
@@ -114,7 +111,7 @@ export function readSuite(path: string): Suite {
     throw new InputError(`${path} has two cases named ${duplicateName}. Give each its own name.`);
 
   const resolveFromSuite = (relative: string | undefined) => relative && resolve(dirname(path), relative);
-  const location = { path, notice, config: resolveFromSuite(suite.config) };
+  const location = { path, config: resolveFromSuite(suite.config) };
   if ("results" in suite) return { ...suite, ...location };
   return {
     ...suite,

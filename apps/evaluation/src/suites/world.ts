@@ -104,7 +104,7 @@ async function gradeFile(
 /** A file that was never written counts as empty. */
 function textOf(bytes: Uint8Array = new Uint8Array()): string | undefined {
   try {
-    return decodeSavedFile(bytes, "").text;
+    return decodeSavedFile(bytes, "");
   } catch {
     return undefined;
   }

@@ -122,7 +122,7 @@ function ensureSecret(path: string, generate: () => string): string {
     if (!existsSync(path)) throw error;
   }
   chmodSync(path, OWNER_ONLY.file);
-  return readTextFile(path).text.trim();
+  return readTextFile(path).trim();
 }
 
 /**

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { decodeText, type Environment, InputError, messageOf } from "@tercet/base";
-import { dataDirOf, localStackSecretPaths } from "@tercet/config";
+import { type Environment, InputError, messageOf } from "@tercet/base";
+import { dataDirOf, decodeSavedFile, localStackSecretPaths } from "@tercet/config";
 import { type ConnectionOptions, credsAuthenticator, nkeyAuthenticator, nkeys } from "nats";
 
 const CREDENTIALS = ["NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"];
@@ -73,7 +73,7 @@ function parseUrl(text: string): URL {
 
 function readNamedFile(variable: string, path: string | undefined): string | undefined {
   try {
-    return path ? decodeText(readFileSync(path))?.replaceAll("\r\n", "\n") : undefined;
+    return path ? decodeSavedFile(readFileSync(path), path) : undefined;
   } catch (error) {
     throw new InputError(`${variable} must name a readable file: ${messageOf(error)}`);
   }

@@ -44,6 +44,6 @@ export async function submitGoal(
 
 /** The code that uploads is imported here, so that a program that uses no workspace does not load it. */
 async function uploadWorkspace(bus: Transport, runId: string, folder: string) {
-  const { uploadFolder } = await import("../workspace/upload.ts");
-  return uploadFolder(bus, runId, folder);
+  const { uploadWorkspace } = await import("../workspace/upload.ts");
+  return uploadWorkspace(bus, runId, folder);
 }

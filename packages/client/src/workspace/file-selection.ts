@@ -1,14 +1,8 @@
 import { InputError, quote } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import {
-  type Attempt,
-  acceptedFiles,
-  type Files,
-  InputError,
-  quote,
-  type Run,
-  type SnapshotId,
-} from "@tercet/contracts";
+import type { Attempt, SnapshotId } from "@tercet/contracts";
+import { acceptedFiles, type Run } from "@tercet/run";
+import type { Files } from "../../../../apps/evaluation/src/suites/suite.ts";
 import { listCheckpointsWithSnapshots } from "./checkpoints.ts";
 
 /** Says which of a run's changes are meant. An empty selection means all the accepted work. */

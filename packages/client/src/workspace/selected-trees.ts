@@ -1,5 +1,5 @@
 import type { Transport } from "@tercet/bus";
-import type { Run } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
 import type { Repository } from "@tercet/workspace";
 import { requireWorkspace } from "./checkpoints.ts";
 import { type FileSelection, readSelectedFiles } from "./file-selection.ts";

@@ -121,7 +121,7 @@ function loadExtendedSource(
 }
 
 function readBlueprintFile(path: string): BlueprintSource {
-  const written = Json.parse(parseStructured(readTextFile(path).text, path) ?? {});
+  const written = Json.parse(parseStructured(readTextFile(path), path) ?? {});
   return { label: path, file: path, path: [], written };
 }
 

@@ -6,23 +6,24 @@ const TEXT = "goal: Café costs 5 €\ninput: 1\n";
 
 test.each([
   ["a BOM", Buffer.from(`\uFEFF${TEXT}`)],
+  ["two BOMs", Buffer.from(`\uFEFF\uFEFF${TEXT}`)],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le").swap16()],
   ["CRLF", Buffer.from(TEXT.replaceAll("\n", "\r\n"))],
   ["CR", Buffer.from(TEXT.replaceAll("\n", "\r"))],
   ["UTF-16 and CRLF", Buffer.from(`\uFEFF${TEXT.replaceAll("\n", "\r\n")}`, "utf16le")],
 ])("a file saved with %s reads like a clean one", (_name, bytes) => {
-  expect(decodeSavedFile(bytes, "f")).toEqual({ text: TEXT, notice: undefined });
+  expect(decodeSavedFile(bytes, "f")).toBe(TEXT);
 });
 
-test("Windows-1252 is read, and the guess is reported", () => {
-  const { text, notice } = decodeSavedFile(Buffer.from(TEXT.replace("€", "\x80"), "latin1"), "f");
-  expect(text).toBe(TEXT);
-  expect(notice).toContain("Windows-1252");
-});
-
-test("an encoding that cannot be told is refused, not guessed", () => {
-  const cyrillic = Buffer.from([0x67, 0x3a, 0x20, 0xcf, 0xf0, 0xe8, 0xe2, 0xe5, 0xf2]);
-  expect(() => decodeSavedFile(cyrillic, "goal.yaml")).toThrow(
-    "goal.yaml is not text in a known encoding. Save it as UTF-8.",
+test.each([
+  ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
+  ["UTF-8 with one stray byte", Buffer.concat([Buffer.from(TEXT), Buffer.from([0xe9])])],
+  ["UTF-16 with no BOM", Buffer.from("goal: Go", "utf16le")],
+  ["UTF-16 that is cut short", Buffer.from(`\uFEFF${TEXT}`, "utf16le").subarray(0, -1)],
+  ["UTF-32", Buffer.from(Uint32Array.from(`\uFEFF${TEXT}`, (letter) => letter.codePointAt(0)).buffer)],
+])("a file in %s is refused, and not guessed at", (_name, bytes) => {
+  expect(() => decodeSavedFile(bytes, "goal.yaml")).toThrow(
+    "goal.yaml is not UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.",
   );
 });
 

@@ -101,7 +101,7 @@ function readOwnCredentials(env: Environment): [name: string, value?: string][] 
   const local = stackSecretsIn(dataDirOf(env));
   // A pipe can be read only once, and the connection needs it.
   const readTextIfFile = (path = "") =>
-    existsSync(path) && statSync(path).isFile() ? readTextFile(path).text.trim() : "";
+    existsSync(path) && statSync(path).isFile() ? readTextFile(path).trim() : "";
   const seedFiles: Environment = { ...env, NATS_NKEY: env.NATS_NKEY || local.busSeed };
   return [
     ...CREDENTIAL_VARIABLES.map((name): [string, string?] => [name, env[name]?.trim()]),

@@ -27,7 +27,7 @@ async function asking(
   const context = {
     model: new Claude(silenceLimits),
     journal,
-    meter: { admit: () => Infinity },
+    meter: { timeAllowedForNextCall: () => Infinity },
     log: { warn() {} },
     signal: new AbortController().signal,
     ...more,
@@ -121,7 +121,7 @@ describe("a silent stream", () => {
   test("that a time limit cuts off before its headers is counted too", async () => {
     const limits = [300, Infinity];
     const { entries } = await asking([new Promise(() => {}), ANSWER], {
-      meter: { admit: () => limits.shift() },
+      meter: { timeAllowedForNextCall: () => limits.shift() },
     });
     expect(entries.find(({ type }) => type === "cut_off").usage).toMatchObject({ model_calls: 1 });
   });

@@ -1,6 +1,6 @@
 import type { Usage as ApiUsage } from "@anthropic-ai/sdk/resources/messages";
 import type { Price, Rates, Turn } from "@tercet/contracts";
-import { ratesFor } from "../rates.ts";
+import { ratesFor } from "./rates.ts";
 
 const CACHE_WRITE_FACTOR = 1.25;
 // This factor is assumed from earlier models, and is used when a price gives no rate for cache reads.

@@ -52,7 +52,6 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   // Every running task listens to these two signals.
   setMaxListeners(0, signal, deadline);
   void whenAborted(signal).then(() => log.info("stopping"));
-  if (config.notice) log.warn(config.notice);
 
   const finished = new AbortController();
   let bus: Transport | undefined;

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { sleep } from "@tercet/base";
 import type { ExecuteTask, Tool, ToolResult, ToolUse } from "@tercet/contracts";
 import { isInDoubt } from "@tercet/run";
-import { findReasonToAskApproval } from "../approval-rules.ts";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { PendingWrite } from "../writes/pending-write.ts";
+import { findReasonToAskApproval } from "./approval-rules.ts";
 import { findArgumentProblem } from "./argument-check.ts";
 import {
   approvalRequestFor,

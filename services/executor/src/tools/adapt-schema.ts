@@ -9,7 +9,7 @@ import {
 } from "@tercet/base";
 import type { Tool } from "@tercet/contracts";
 import { WorkBudget } from "@tercet/matching";
-import { findInvalidPlaceInSchema } from "../meta-schema.ts";
+import { findInvalidPlaceInSchema } from "./meta-schema.ts";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const MAX_REPAIRS = 200;

@@ -5,7 +5,7 @@ import { answerSchema } from "@tercet/model";
 import { type Repository, resolveInsideWorkspace, safeRelativePath } from "@tercet/workspace";
 import * as z from "zod";
 import { gitGrepArguments, matchingLines } from "./search.ts";
-import { decodeFile, replaced, type TextFile } from "./text-file.ts";
+import { decodeFile, replaceText, type TextFile } from "./text-file.ts";
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_LISTING_BYTES = 1024 * 1024;
@@ -108,7 +108,7 @@ export const FILE_TOOLS: Record<string, FileTool> = {
     async ({ path, ...edit }, { root }) => {
       const file = await resolveInsideWorkspace(root, path);
       const { text, encode } = await readText(file, path);
-      await writeFile(file, encode(replaced(text, edit)));
+      await writeFile(file, encode(replaceText(text, edit)));
       return `Edited ${path}.`;
     },
   ),

@@ -1,45 +1,27 @@
-import { isUtf8 } from "node:buffer";
-import { InputError } from "@tercet/base";
+import { decodeText, getBOMEncoding, InputError } from "@tercet/base";
 
 export interface TextFile {
   /** Without a byte order mark. */
   text: string;
-  /** Other text, in the same encoding and with the same mark. */
+  /** Encodes other text as this file was encoded, so that an edit changes no bytes but its own. */
   encode(text: string): Buffer;
 }
 
-const MARKED = [
-  { mark: [0xef, 0xbb, 0xbf], encoding: "utf8", swap: false },
-  { mark: [0xff, 0xfe], encoding: "utf16le", swap: false },
-  { mark: [0xfe, 0xff], encoding: "utf16le", swap: true },
-] as const;
-
-/** `undefined` for a binary file. Encoding the same text gives the same bytes, so an edit changes only its own. */
+/** Gives `undefined` for a binary file, and for text in an encoding that `decodeText` does not read. */
 export function decodeFile(bytes: Buffer): TextFile | undefined {
-  for (const { mark, encoding, swap } of MARKED) {
-    const body = Buffer.from(bytes.subarray(mark.length));
-    const isWhole = encoding === "utf8" ? isUtf8(body) : body.length % 2 === 0;
-    if (!isWhole || !mark.every((byte, index) => bytes[index] === byte)) continue;
-    const ordered = (data: Buffer) => (swap ? data.swap16() : data);
-    return {
-      text: ordered(body).toString(encoding),
-      encode: (text) => Buffer.concat([Buffer.from(mark), ordered(Buffer.from(text, encoding))]),
-    };
-  }
-  if (bytes.includes(0)) return undefined;
-  return isUtf8(bytes)
-    ? { text: bytes.toString(), encode: (text) => Buffer.from(text) }
-    : { text: bytes.toString("latin1"), encode: asLatin1 };
+  const text = decodeText(bytes);
+  return text === undefined ? undefined : { text, encode: (edited) => encodeLike(bytes, edited) };
 }
 
-function asLatin1(text: string): Buffer {
-  const bytes = Buffer.from(text, "latin1");
-  if (bytes.toString("latin1") === text) return bytes;
-  throw new InputError("The file is not UTF-8, and its encoding lacks a character of new_text.");
+function encodeLike(original: Buffer, text: string): Buffer {
+  const markedEncoding = getBOMEncoding(original);
+  if (!markedEncoding) return Buffer.from(text);
+  const bytes = Buffer.from(`\uFEFF${text}`, markedEncoding === "utf-8" ? "utf8" : "utf16le");
+  return markedEncoding === "utf-16be" ? bytes.swap16() : bytes;
 }
 
-/** A model writes \n, whatever the file has. */
-export function replaced(
+/** A model writes `\n` whatever line endings the file has, so its text is converted for a file with CRLF. */
+export function replaceText(
   text: string,
   { old_text, new_text, all }: { old_text: string; new_text: string; all?: boolean },
 ) {

@@ -3,7 +3,7 @@ import { readJournal } from "@tercet/bus";
 import type { ClaimedWrite, ExecuteTask, JournalEntry, ToolCall, ToolUse } from "@tercet/contracts";
 import { callsIn, type NeededClaim, replyOf, stepIdOfAttempt, writeOf } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
-import { appendClaim, readClaims, type StoredClaim } from "../write-claims.ts";
+import { appendClaim, readClaims, type StoredClaim } from "./claim-store.ts";
 
 /** The earlier writes that hold a claim which a new call also needs. */
 export interface FoundClaims {

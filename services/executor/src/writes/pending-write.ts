@@ -9,7 +9,7 @@ import {
   type WriteQuestion,
   writesToShow,
 } from "@tercet/run";
-import { findReasonToAskApproval } from "../approval-rules.ts";
+import { findReasonToAskApproval } from "../calls/approval-rules.ts";
 import { approvalRequestFor, journalEntryFor, journalUnsentCall, type OpenCall } from "../calls/open-call.ts";
 import { replyConfirmedByPerson, replyConfirmedByRead, replyFromRecord, resultOf } from "../calls/replies.ts";
 import { type CallProgress, sendCall } from "../calls/send-call.ts";

@@ -30,7 +30,7 @@ const Tokens = z
 export type Tokens = z.infer<typeof Tokens>;
 
 export function readTokens(path: string): Tokens {
-  const { text } = readTextFile(path);
+  const text = readTextFile(path);
   try {
     return valueOrThrow(check(Tokens, parseStructured(text, path) ?? {}), path);
   } catch (error) {

@@ -5,7 +5,11 @@ import { workspaceFor } from "./workspace.ts";
 const changing = (path, to) => ({ to, changed: [{ path, change: "modified" }] });
 
 function workspaceOf(attempts, landed) {
-  const run = { goal: { workspace: { snapshot: "upload" } }, blueprint: Blueprint.parse({}), landed };
+  const run = {
+    goal: { workspace: { snapshot: "upload" } },
+    blueprint: Blueprint.parse({}),
+    landed_changes: landed,
+  };
   return workspaceFor(run, { step: {}, attempts });
 }
 

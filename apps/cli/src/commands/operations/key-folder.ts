@@ -58,7 +58,7 @@ function ensureKey(identity: Identity, path: string): KeyFile {
   const isNew = !existsSync(path);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (isNew) writeFileSync(path, `${newSeed()}\n`, { mode: 0o600, flag: "wx" });
-  const seed = readTextFile(path).text.trim();
+  const seed = readTextFile(path).trim();
   try {
     return { ...identity, path, isNew, publicKey: publicKeyOf(seed) };
   } catch {

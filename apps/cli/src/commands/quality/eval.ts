@@ -35,7 +35,6 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
   const suites = [];
   for (const path of paths) {
     const suite = readSuite(path);
-    if (suite.notice) printWarning(suite.notice);
     const preparedSuite = await loadPreparedSuite(suite, { baseline, signal });
     const names = preparedSuite.names.filter((name) => matchesCaseFlag(name));
     if (names.length > 0)

@@ -11,7 +11,7 @@ export async function main(): Promise<number> {
   if (/\.json$/i.test(path))
     throw new InputError(`JSON has no comments, so name a .yaml file in place of ${path}.`);
   const schema = relative(dirname(resolve(path)), locateShippedFile("schemas/config.json"));
-  const text = `# yaml-language-server: $schema=${encodeURI(schema)}\n${readTextFile(locateShippedFile("templates/tercet.yaml")).text}`;
+  const text = `# yaml-language-server: $schema=${encodeURI(schema)}\n${readTextFile(locateShippedFile("templates/tercet.yaml"))}`;
   try {
     writeFileSync(path, text, { flag: "wx" });
   } catch (error) {

@@ -3,7 +3,7 @@ import { Name, RunStatus } from "@tercet/contracts";
 import { runViewOf } from "@tercet/run";
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
-import { listRuns } from "../../list-runs.ts";
+import { listRuns } from "../../run-list/list-runs.ts";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters, RunPath } from "../parameters.ts";
