@@ -1,5 +1,6 @@
 // Checks every Markdown page: its links, its YAML, and its programs. docs.slow.ts runs the commands of the guides,
 // and describes the titles and notes that a block may have.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
 import { readSuite } from "@tercet/evaluation";
@@ -41,6 +42,13 @@ test.each(excerptsIn("js"))("the program in $page runs", async ({ code }) => {
 
 test.each(pages)("every link in %s leads to a file or a section", (page) => {
   expect(findBrokenLinks(inRepository(""), page)).toEqual([]);
+});
+
+test.each(pages)("every source path that %s names exists", (page) => {
+  const named = readFileSync(inRepository(page), "utf8").matchAll(
+    /`((?:apps|packages|services)\/[\w./-]+|test\/[\w./-]+\.ts)`/g,
+  );
+  expect([...named].map(([, path]) => path).filter((path) => !existsSync(inRepository(path)))).toEqual([]);
 });
 
 test("a link is broken if its file or its section is missing, or if it leaves the folder", () => {

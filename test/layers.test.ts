@@ -23,7 +23,7 @@ const ALLOWED = [
   ["NATS in the bus", "packages/bus/src/nats.ts", "nats"],
 ];
 
-let findings;
+let findings = [];
 const rulesBrokenBy = (file) =>
   findings.filter((line) => line.includes(`/${file},`)).map((line) => /title=([^,]+)/.exec(line)[1]);
 

@@ -1,8 +1,7 @@
 import { InputError, quote } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import type { Attempt, SnapshotId } from "@tercet/contracts";
+import type { Attempt, SnapshotId, WorkspaceFiles } from "@tercet/contracts";
 import { acceptedFiles, type Run } from "@tercet/run";
-import type { Files } from "../../../../apps/evaluation/src/suites/suite.ts";
 import { listCheckpointsWithSnapshots } from "./checkpoints.ts";
 
 /** Says which of a run's changes are meant. An empty selection means all the accepted work. */
@@ -15,7 +14,7 @@ export interface FileSelection {
   checkpoint?: string;
 }
 
-const filesOfSnapshot = (snapshot: SnapshotId | undefined): Files => ({ snapshot, overlays: [] });
+const filesOfSnapshot = (snapshot: SnapshotId | undefined): WorkspaceFiles => ({ snapshot, overlays: [] });
 
 /** Resolves to the files before and after the selected changes. */
 export async function readSelectedFiles(

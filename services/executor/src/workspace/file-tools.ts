@@ -124,7 +124,9 @@ async function readText(file: string, path: string): Promise<TextFile> {
     throw new InputError(`${quote(path)} is over the limit of 8 MiB. Search it instead.`);
   const decoded = decodeFile(await readFile(file));
   if (decoded) return decoded;
-  throw new InputError(`${quote(path)} is a binary file of ${countWithNoun(stats.size, "byte")}.`);
+  throw new InputError(
+    `${quote(path)} is a binary file of ${countWithNoun(stats.size, "byte")}, or text that is not UTF-8. To read or edit such text, first convert it to UTF-8, as with iconv.`,
+  );
 }
 
 function streamGitOutput(

@@ -17,7 +17,8 @@ export async function readJsonBody<Body>(request: HonoRequest, schema: z.ZodType
   if (!/^application\/json\s*(;|$)/i.test(request.header("content-type") ?? ""))
     throw new HttpError(415, "Send JSON, with the header Content-Type: application/json");
   const text = decodeText(new Uint8Array(await request.arrayBuffer()));
-  if (text === undefined) throw new HttpError(400, "The body is not Unicode text. Send it as UTF-8.");
+  if (text === undefined)
+    throw new HttpError(400, "The body is not UTF-8, nor UTF-16 with a byte order mark. Send it as UTF-8.");
   const json = orBadRequest(parseStrictJson(text.trim() || "{}"), "The body");
   return orBadRequest(check(schema, json), "The body");
 }
