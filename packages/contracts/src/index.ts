@@ -103,7 +103,7 @@ export {
 export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/approval.ts";
 export { ToolTally } from "./tools/tool-tally.ts";
 export {
-  CallDecision,
+  CallRuling,
   Catalogue,
   Effect,
   MAX_TOOL_NAME_LENGTH,

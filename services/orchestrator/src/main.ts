@@ -62,13 +62,13 @@ export function presenceOf({ blueprints, prices, schedules, webhooks, retentionM
   const hooks = [...webhooks];
   const byName = <T>(entries: Iterable<[string, T]>) => Object.fromEntries(entries);
   return {
-    schedules: [...schedules.values()].map(({ settings: terms }) => terms),
+    schedules: [...schedules.values()].map(({ settings }) => settings),
     blueprints: [...blueprints.keys()],
     webhooks: byName(hooks.map(([name, { events }]) => [name, events])),
     config_hash: configHashOf(
       byName(blueprints),
       prices,
-      byName([...schedules].map(([name, { settings: terms, goal }]) => [name, [terms, goal]])),
+      byName([...schedules].map(([name, { settings, goal }]) => [name, [settings, goal]])),
       byName(hooks.map(([name, { url, events }]) => [name, [url, events]])),
       retentionMs,
     ),

@@ -45,7 +45,7 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
       service,
       response_type: service.includes(".MSG.NEXT.") ? "stream" : undefined,
     })),
-    ...[...new Set(guests.flatMap(({ subscribe: hear }) => hear))].map((stream) => ({ stream })),
+    ...[...new Set(guests.flatMap(({ subscribe }) => subscribe))].map((stream) => ({ stream })),
   ];
   const guestAccounts = guests.map(({ kind, ...rights }) => {
     const imports = [
@@ -63,11 +63,11 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
  * Permissions stop one client from publishing under another's name. For a role they repeat what its account imports,
  * so that a forbidden request fails at once and does not time out.
  */
-function permissionsFor({ publish, api, subscribe: hear }: Rights, prefix: string) {
+function permissionsFor({ publish, api, subscribe }: Rights, prefix: string) {
   // Asking its own account for streams is how a client learns that it has to use the imported API.
   const probe = api.length > 0 ? [`${OWN_API}.STREAM.NAMES`] : [];
   return {
     publish: { allow: [...new Set([...publish, ...probe, ...api.map((call) => `${prefix}.${call}`)])] },
-    subscribe: { allow: ["_INBOX.>", ...hear] },
+    subscribe: { allow: ["_INBOX.>", ...subscribe] },
   };
 }

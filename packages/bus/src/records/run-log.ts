@@ -8,7 +8,7 @@ import type { StoredMessage, Transport } from "../transport.ts";
 
 /** Marks the entry that ends a run, so that it can be found without opening every entry. */
 export const ENDED_HEADER = "Tercet-Ended";
-/** Marks each entry after that one, such as a label, so that the last of a half-removed log can be found too. */
+/** Marks each entry after the ending, such as a label, so that what remains of a half-removed log can be found too. */
 export const AFTER_END_HEADER = "Tercet-After-End";
 
 /** A run's state, and the last sequence of its log that went into it. */

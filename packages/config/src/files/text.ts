@@ -22,6 +22,6 @@ export function decodeSavedFile(bytes: Uint8Array, name: string): string {
   const text = decodeText(bytes);
   if (text === undefined)
     throw new InputError(`${name} is not UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.`);
-  // Joining files with `cat` can leave a second byte order mark, and DOS tools end a file with Ctrl-Z.
+  // Some tools add a byte order mark to a file that already has one, and DOS tools end a file with Ctrl-Z.
   return text.replace(/^\uFEFF+|\cZ\s*$/g, "").replace(/\r\n?/g, "\n");
 }

@@ -64,20 +64,20 @@ export function unresolvedVariablesOf(config: Config, env: Environment): string[
 const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
 
 /** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
-function secretHoldersIn({ sections: parts }: Config): JsonObject {
+function secretHoldersIn({ sections }: Config): JsonObject {
   const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
-  const webhooks = entriesOf(parts.webhooks).map(([name, hook]) => [
+  const webhooks = entriesOf(sections.webhooks).map(([name, hook]) => [
     `webhooks.${name}`,
     {
       url: valueAt(hook, ["url"]) ?? "",
       env: { [`webhooks.${name}.secret`]: valueAt(hook, ["secret"]) ?? "" },
     },
   ]);
-  const repositories = entriesOf(parts.schedules).map(([name, schedule]) => [
+  const repositories = entriesOf(sections.schedules).map(([name, schedule]) => [
     `schedules.${name}`,
     { args: [valueAt(schedule, ["workspace", "repository"]) ?? ""] },
   ]);
-  return Object.fromEntries([...webhooks, ...repositories, ...entriesOf(parts.mcpServers)]);
+  return Object.fromEntries([...webhooks, ...repositories, ...entriesOf(sections.mcpServers)]);
 }
 
 /** The values in these servers' settings that must never be shown, and the service's own credentials. */

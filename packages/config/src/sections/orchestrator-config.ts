@@ -35,17 +35,17 @@ export function loadAdmissionPolicy(config: Config): AdmissionPolicy {
 }
 
 export function loadOrchestratorConfig(config: Config, env: Environment): OrchestratorConfig {
-  const { sections: parts } = config;
-  const terms = loadAdmissionPolicy(config);
+  const { sections } = config;
+  const policy = loadAdmissionPolicy(config);
   return {
-    ...terms,
-    schedules: parseSchedules(config, env, terms),
+    ...policy,
+    schedules: parseSchedules(config, env, policy),
     webhooks: new Map(
       Object.entries(
-        parseConfigSection(config, ["webhooks"], z.record(Name, webhookSchema(env)), parts.webhooks),
+        parseConfigSection(config, ["webhooks"], z.record(Name, webhookSchema(env)), sections.webhooks),
       ),
     ),
-    retentionMs: parseConfigSection(config, ["retention"], Milliseconds, parts.retention ?? "30d"),
+    retentionMs: parseConfigSection(config, ["retention"], Milliseconds, sections.retention ?? "30d"),
   };
 }
 

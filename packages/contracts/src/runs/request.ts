@@ -2,7 +2,7 @@ import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Plan } from "../goals/plan.ts";
 import { TaskRef } from "../tasks/task.ts";
-import { CallDecision, PendingCall, ToolUse } from "../tools/tools.ts";
+import { CallRuling, PendingCall, ToolUse } from "../tools/tools.ts";
 import { Name, Timestamp } from "../values/names.ts";
 
 export const Choice = z.enum([
@@ -12,7 +12,7 @@ export const Choice = z.enum([
   "accept",
   "skip",
   "fail",
-  ...CallDecision.shape.choice.options,
+  ...CallRuling.shape.choice.options,
 ]);
 export type Choice = z.infer<typeof Choice>;
 

@@ -10,7 +10,7 @@ import { Plan, Spec, Step } from "../goals/plan.ts";
 import { FileChange, SnapshotId, StepWorkspace, WorkspaceAccess } from "../goals/workspace.ts";
 import { CorrectedRejection, RecalledMemory } from "../records/memory.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
-import { CallDecision, PendingCall, ToolUse } from "../tools/tools.ts";
+import { CallRuling, PendingCall, ToolUse } from "../tools/tools.ts";
 import { EarlierWrite, RecordedWrite, Write } from "../tools/writes.ts";
 import { Duration } from "../values/duration.ts";
 import { Name, Timestamp } from "../values/names.ts";
@@ -29,7 +29,7 @@ export const TaskRef = z.object({
   /** How many times this attempt was resumed before, such as after an approval. */
   resumption: z.int(),
   step_id: Name.optional(),
-  ruling: CallDecision.optional(),
+  ruling: CallRuling.optional(),
 });
 export type TaskRef = z.infer<typeof TaskRef>;
 
@@ -161,7 +161,7 @@ export const ExecuteTask = z.object({
   denied_calls: z.array(ToolUse).optional(),
   /** The run was restored from a backup, and may have written since that was taken. */
   may_have_lost_writes: z.boolean().optional(),
-  ruling: CallDecision.optional(),
+  ruling: CallRuling.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;
 

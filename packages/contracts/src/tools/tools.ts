@@ -73,7 +73,7 @@ export const PendingCall = z.object({
 export type PendingCall = z.infer<typeof PendingCall>;
 
 /** What a person decided about a pending call. A decision allows one try. */
-export const CallDecision = z.object({
+export const CallRuling = z.object({
   request_id: z.string(),
   /** The call as the person saw it. The decision covers no other call. */
   call: ToolUse,
@@ -86,4 +86,4 @@ export const CallDecision = z.object({
   /** Set when the call is denied because nobody answered in time. */
   expired: z.boolean().optional(),
 });
-export type CallDecision = z.infer<typeof CallDecision>;
+export type CallRuling = z.infer<typeof CallRuling>;

@@ -17,17 +17,21 @@ import { LOGIC_KEYWORDS, REFERENCE_KEYWORDS } from "./logic-keywords.ts";
 import { OBJECT_KEYWORDS } from "./object-keywords.ts";
 import { References, type Resource, splitAtFragment } from "./references.ts";
 import { EQUALITY_KEYWORDS, LIMIT_KEYWORDS, TYPE_KEYWORDS } from "./value-keywords.ts";
-import { type Check, type CompiledSchema, MAX_NESTED_SCHEMAS, misfit, type Walk } from "./walk.ts";
+import { type Check, type CompiledSchema, MAX_NESTED_SCHEMAS, recordMismatch, type Walk } from "./walk.ts";
 
-// A validator that generates code, as Ajv does, cannot be held to a count of its work: a schema of a few kB can make it
-// compile for minutes, or run for ever. This one makes a closure for each keyword, once, and counts as it applies them.
+// The work of a validator that generates code, as Ajv does, cannot be counted: a schema of a few kB can make it
+// compile for minutes, or run for ever. This validator makes one closure for each keyword, and counts each time that
+// it applies one.
 
 export const MAX_SCHEMA_DEPTH = 200;
 const MAX_SCHEMAS_FOR_ONE_VALUE = 100_000;
 
 const FOR_ANY_TYPE = { ...TYPE_KEYWORDS, ...REFERENCE_KEYWORDS, ...EQUALITY_KEYWORDS, ...LOGIC_KEYWORDS };
 
-/** In the order in which they are applied. Those that ask what the others evaluated are the last of their type. */
+/**
+ * The keywords, in the order in which they are applied. The `unevaluated…` keywords depend on the others, so they come
+ * last for their type.
+ */
 const KEYWORDS = new Map(
   Object.entries<Keyword>({
     ...FOR_ANY_TYPE,
@@ -56,7 +60,7 @@ export function compile(schema: JsonObject, options: CompileOptions): CompiledSc
   return new Compiler(roundedCopy(schema), options).compileAll();
 }
 
-const fitsNothing: Check = (_value, visit) => misfit(visit, "boolean schema is false");
+const fitsNothing: Check = (_value, visit) => recordMismatch(visit, "boolean schema is false");
 
 class Compiler {
   readonly #options: CompileOptions;
@@ -138,11 +142,14 @@ class Compiler {
     };
   }
 
-  /** Ajv copies a schema with no references into the branch that refers to it, and applies any other on its own terms. */
+  /**
+   * Ajv inlines a referenced schema that has no references of its own, so its defaults follow the rules of the branch
+   * that refers to it. Ajv applies any other referenced schema separately, with its defaults.
+   */
   #keepsDefaults(target: Json): boolean {
     if (!isJsonObject(target) || !this.#references.holdsReference(target)) return false;
     if (target.$ref === undefined || target === this.#references.root.root) return true;
-    // Where it is only another name for a schema, its own reference decides.
+    // If the target holds nothing but a reference, the schema that it refers to decides.
     return [...KEYWORDS.keys()].some((name) => name !== "$ref" && name in target);
   }
 
@@ -167,7 +174,10 @@ class Compiler {
 
 const BEING_COUNTED = 0;
 
-/** How many schemas one value may be held against. References can double that at each level, or never end. */
+/**
+ * Counts the schemas that one value may be checked against. References can double that number at each level, or never
+ * end.
+ */
 function countInPlace(schema: CompiledSchema, counts: Map<CompiledSchema, number>, depth: number): number {
   const known = counts.get(schema);
   if (known === BEING_COUNTED)

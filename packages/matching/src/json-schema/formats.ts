@@ -1,7 +1,7 @@
 import { quote } from "@tercet/base";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { aString, type Keyword, refuseAsIdle } from "./keyword.ts";
-import { misfit } from "./walk.ts";
+import { recordMismatch } from "./walk.ts";
 
 interface Format {
   type?: string;
@@ -21,7 +21,10 @@ const FORMATS = new Map(
 
 const STEPS_PER_TEST = 10;
 
-/** The formats are JavaScript regular expressions. Only that of `url` reads a text again and again: from each `:` and `@`. */
+/**
+ * The formats are JavaScript regular expressions. Only the expression for `url` reads a text more than once: again
+ * from each `:` and `@`.
+ */
 function stepsToTest(name: string, text: string): number {
   const occurrences = (mark: string) => (name === "url" ? text.split(mark).length : 1);
   return STEPS_PER_TEST + text.length * occurrences(":") * occurrences("@");
@@ -38,7 +41,8 @@ const format: Keyword = (given, context) => {
     if (typeof value !== type) return true;
     if (typeof value === "string") visit.walk.budget.spend(stepsToTest(name, value));
     return (
-      (validate instanceof RegExp ? validate.test(String(value)) : validate(value)) || misfit(visit, message)
+      (validate instanceof RegExp ? validate.test(String(value)) : validate(value)) ||
+      recordMismatch(visit, message)
     );
   };
 };
@@ -54,7 +58,7 @@ const formatBound =
       if (typeof value !== "string") return true;
       visit.walk.budget.spend(3 * STEPS_PER_TEST + value.length + limit.length);
       const order = compare(value, limit);
-      return order === undefined || holds(order) || misfit(visit, `should be ${sign} ${limit}`);
+      return order === undefined || holds(order) || recordMismatch(visit, `should be ${sign} ${limit}`);
     };
   };
 

@@ -8,7 +8,9 @@ export interface KeywordContext {
   /** The schema that the keyword stands in. */
   schema: JsonObject;
   isDraft7: boolean;
-  /** What would have no effect is refused, since a misspelling must not let every value pass. */
+  /**
+   * In strict mode, a keyword that would have no effect is refused, since a misspelling must not let every value pass.
+   */
   isStrict: boolean;
   /** Compiles a schema for a part of the value. */
   forPart(schema: Json): CompiledSchema;

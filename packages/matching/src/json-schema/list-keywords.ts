@@ -1,7 +1,7 @@
 import type { Json } from "@tercet/base";
 import { fingerprintOf } from "./equality.ts";
 import { aBoolean, aList, aNumber, type Keyword, type KeywordContext, refuseAsIdle } from "./keyword.ts";
-import { type Check, misfit, partFits, type Visit } from "./walk.ts";
+import { type Check, partFits, recordMismatch, type Visit } from "./walk.ts";
 
 const onLists =
   (check: (list: Json[], visit: Visit) => boolean): Check =>
@@ -18,13 +18,13 @@ const firstItems: Keyword = (given, context) => {
   );
 };
 
-/** Holds against one schema the items that nothing else has dealt with. */
+/** Checks against one schema all the items that no other keyword has evaluated. */
 function otherItems(given: Json, context: KeywordContext, isTaken: (index: number, visit: Visit) => boolean) {
   const schema = context.forPart(given);
   return onLists((list, visit) =>
     visit.walk.all(list.keys(), (index) => {
       if (isTaken(index, visit)) return true;
-      if (given === false) return misfit(visit, `must NOT have more than ${index} items`);
+      if (given === false) return recordMismatch(visit, `must NOT have more than ${index} items`);
       return partFits(schema, list[index] ?? null, index, visit);
     }),
   );
@@ -69,8 +69,8 @@ export const LIST_KEYWORDS: Record<string, Keyword> = {
         found++;
         evaluated?.add(key);
       }
-      walk.forgetMisfitsAfter(before);
-      return (found >= least && found <= most) || misfit(visit, message);
+      walk.forgetMismatchesAfter(before);
+      return (found >= least && found <= most) || recordMismatch(visit, message);
     });
   },
   maxContains: containsLimit,
@@ -85,7 +85,10 @@ export const LIST_KEYWORDS: Record<string, Keyword> = {
         indexes.set(fingerprint, index);
         return (
           earlier === undefined ||
-          misfit(visit, `must NOT have duplicate items (items ## ${earlier} and ${index} are identical)`)
+          recordMismatch(
+            visit,
+            `must NOT have duplicate items (items ## ${earlier} and ${index} are identical)`,
+          )
         );
       });
     });

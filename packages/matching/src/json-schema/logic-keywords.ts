@@ -1,5 +1,5 @@
 import { aList, aString, type Keyword, refuseAsIdle } from "./keyword.ts";
-import { misfit } from "./walk.ts";
+import { recordMismatch } from "./walk.ts";
 
 const reference: Keyword = (given, context) => {
   const address = aString(given, context);
@@ -29,8 +29,8 @@ export const LOGIC_KEYWORDS: Record<string, Keyword> = {
       const { walk, place } = visit;
       const before = walk.mismatches.length;
       const fits = walk.fitsOnTrial(forbidden, value, { place });
-      walk.forgetMisfitsAfter(before);
-      return !fits || misfit(visit, "must NOT be valid");
+      walk.forgetMismatchesAfter(before);
+      return !fits || recordMismatch(visit, "must NOT be valid");
     };
   },
   anyOf(given, context) {
@@ -44,8 +44,8 @@ export const LOGIC_KEYWORDS: Record<string, Keyword> = {
         // Every branch that fits adds to what is evaluated.
         if (fits && !evaluated) break;
       }
-      if (fits) walk.forgetMisfitsAfter(before);
-      return fits || misfit(visit, "must match a schema in anyOf");
+      if (fits) walk.forgetMismatchesAfter(before);
+      return fits || recordMismatch(visit, "must match a schema in anyOf");
     };
   },
   oneOf(given, context) {
@@ -55,8 +55,8 @@ export const LOGIC_KEYWORDS: Record<string, Keyword> = {
       const before = walk.mismatches.length;
       let fitting = 0;
       for (const branch of branches) if (walk.fitsOnTrial(branch, value, visit) && ++fitting > 1) break;
-      if (fitting > 0) walk.forgetMisfitsAfter(before);
-      return fitting === 1 || misfit(visit, "must match exactly one schema in oneOf");
+      if (fitting > 0) walk.forgetMismatchesAfter(before);
+      return fitting === 1 || recordMismatch(visit, "must match exactly one schema in oneOf");
     };
   },
   allOf(given, context) {
@@ -73,10 +73,10 @@ export const LOGIC_KEYWORDS: Record<string, Keyword> = {
       const { walk, place, evaluated } = visit;
       const before = walk.mismatches.length;
       const holds = walk.fitsOnTrial(condition, value, visit);
-      walk.forgetMisfitsAfter(before);
+      walk.forgetMismatchesAfter(before);
       return (
         walk.fits(holds ? ifItFits : ifNot, value, place, evaluated) ||
-        misfit(visit, holds ? 'must match "then" schema' : 'must match "else" schema')
+        recordMismatch(visit, holds ? 'must match "then" schema' : 'must match "else" schema')
       );
     };
   },

@@ -1,6 +1,6 @@
 import { asText, excerpt, isJsonObject, type Json, type JsonObject } from "@tercet/base";
 import { aList, anObject, type Keyword, type KeywordContext } from "./keyword.ts";
-import { type Check, misfit, partFits, type Visit } from "./walk.ts";
+import { type Check, partFits, recordMismatch, type Visit } from "./walk.ts";
 
 const NAME_EXCERPT = 200;
 
@@ -17,12 +17,13 @@ function requiring(names: Json[], describe: (name: string) => string): Check {
   return onObjects((object, visit) =>
     visit.walk.all(
       wanted,
-      ({ message, detail }) => Object.hasOwn(object, detail.missing) || misfit(visit, message, detail),
+      ({ message, detail }) =>
+        Object.hasOwn(object, detail.missing) || recordMismatch(visit, message, detail),
     ),
   );
 }
 
-/** Holds against one schema the properties that nothing else has dealt with. */
+/** Checks against one schema all the properties that no other keyword has evaluated. */
 function otherProperties(
   given: Json,
   context: KeywordContext,
@@ -33,13 +34,13 @@ function otherProperties(
   return onObjects((object, visit) =>
     visit.walk.all(visit.walk.keysOf(object), (key) => {
       if (isTaken(key, visit)) return true;
-      if (given === false) return misfit(visit, message, { stray: key });
+      if (given === false) return recordMismatch(visit, message, { stray: key });
       return partFits(schema, object[key] ?? null, key, visit);
     }),
   );
 }
 
-/** A keyword that says, for each of some properties, what else must hold when that one is there. */
+/** A keyword such as `dependentRequired`, which says what else must be true when a given property is present. */
 const dependent =
   (compile: (name: string, given: Json, context: KeywordContext) => Check): Keyword =>
   (given, context) => {
@@ -75,7 +76,7 @@ export const OBJECT_KEYWORDS: Record<string, Keyword> = {
       const { walk, place } = visit;
       return walk.all(
         walk.keysOf(object),
-        (key) => walk.fits(schema, key, place) || misfit(visit, "property name must be valid"),
+        (key) => walk.fits(schema, key, place) || recordMismatch(visit, "property name must be valid"),
       );
     });
   },
@@ -98,7 +99,8 @@ export const OBJECT_KEYWORDS: Record<string, Keyword> = {
       schema: context.forPart(schema),
       isTag: isJsonObject(schema) && (schema.const !== undefined || schema.enum !== undefined),
     }));
-    // A tag rules out the wrong branch of a recursive union before that branch is walked to the bottom.
+    // Checking a tag, such as a `const`, first rules out the wrong branch of a recursive union before that branch is
+    // walked to the bottom.
     const tagsFirst = named.toSorted((first, second) => Number(second.isTag) - Number(first.isTag));
     return onObjects((object, visit) =>
       visit.walk.all(

@@ -1,7 +1,7 @@
 import { excerpt, isJsonObject, type Json, quote } from "@tercet/base";
 import { oneOfValues } from "./equality.ts";
 import { aBoolean, aList, aNumber, aString, type Keyword, refuseAsIdle } from "./keyword.ts";
-import { misfit, type Walk } from "./walk.ts";
+import { recordMismatch, type Walk } from "./walk.ts";
 
 const PATTERN_EXCERPT = 200;
 
@@ -25,7 +25,7 @@ export const TYPE_KEYWORDS: Record<string, Keyword> = {
     });
     if (tests.length === 0) return undefined;
     const message = `must be ${names}`;
-    return (value, visit) => tests.some((test) => test(value)) || misfit(visit, message);
+    return (value, visit) => tests.some((test) => test(value)) || recordMismatch(visit, message);
   },
   // From OpenAPI 3.0, out of which many tools' schemas are made.
   nullable(given, context) {
@@ -38,7 +38,7 @@ export const EQUALITY_KEYWORDS: Record<string, Keyword> = {
   const(given) {
     const isAllowed = oneOfValues([given]);
     return (value, visit) =>
-      isAllowed(value, visit.walk.budget) || misfit(visit, "must be equal to constant");
+      isAllowed(value, visit.walk.budget) || recordMismatch(visit, "must be equal to constant");
   },
   enum(given, context) {
     const detail = { allowed: aList(given, context) };
@@ -46,11 +46,14 @@ export const EQUALITY_KEYWORDS: Record<string, Keyword> = {
     const isAllowed = oneOfValues(detail.allowed);
     return (value, visit) =>
       isAllowed(value, visit.walk.budget) ||
-      misfit(visit, "must be equal to one of the allowed values", detail);
+      recordMismatch(visit, "must be equal to one of the allowed values", detail);
   },
 };
 
-/** A keyword that holds some measure of a value against a number. A value of another type has no such measure. */
+/**
+ * A keyword that compares some measure of a value, such as its length, with a number. A value of another type has no
+ * such measure, and passes.
+ */
 function limit(
   measure: (value: Json, walk: Walk) => number | undefined,
   holds: (measured: number, limit: number) => boolean,
@@ -61,7 +64,7 @@ function limit(
     const message = describe(bound);
     return (value, visit) => {
       const measured = measure(value, visit.walk);
-      return measured === undefined || holds(measured, bound) || misfit(visit, message);
+      return measured === undefined || holds(measured, bound) || recordMismatch(visit, message);
     };
   };
 }
@@ -109,6 +112,6 @@ export const LIMIT_KEYWORDS: Record<string, Keyword> = {
     const pattern = context.pattern(source);
     const message = `must match pattern "${excerpt(source, PATTERN_EXCERPT)}"`;
     return (value, visit) =>
-      typeof value !== "string" || pattern.test(value, visit.walk.budget) || misfit(visit, message);
+      typeof value !== "string" || pattern.test(value, visit.walk.budget) || recordMismatch(visit, message);
   },
 };

@@ -11,14 +11,14 @@ const STEPS_TO_SKIP = { perKeyword: 100, perSchemaLeft: 75 };
 /** A property's name, or an item's index. */
 export type Key = string | number;
 
-/** Where in the whole value a part is. The whole value itself has none. */
+/** Where a part is within the whole value. The whole value itself has no place. */
 export type Place = { parent: Place; key: Key } | undefined;
 
 /** One schema, applied to one part of the value. */
 export interface Visit {
   walk: Walk;
   place: Place;
-  /** The keys that some keyword has dealt with. It is kept only where an `unevaluated…` keyword will ask. */
+  /** The keys that some keyword has evaluated. They are recorded only where an `unevaluated…` keyword needs them. */
   evaluated?: Set<Key>;
 }
 
@@ -44,7 +44,7 @@ export interface Mismatch {
 export interface WalkOptions {
   /** Fills in the `default` of a property or a tuple's item that is left out. It changes the value. */
   fillsDefaults?: boolean;
-  /** Goes on after the first misfit. */
+  /** Goes on after the first mismatch. */
   findsAll?: boolean;
   /** A keyword that cannot be applied within the limits passes, unless the steps have run out. */
   skipsUncheckable?: boolean;
@@ -54,9 +54,9 @@ export interface WalkOptions {
 export class Walk {
   readonly budget: WorkBudget;
   readonly mismatches: Mismatch[] = [];
-  /** Those that the walk has entered and not left, the outermost first. */
+  /** The schema resources that the walk has entered and not left, the outermost first. */
   readonly resources: Resource[] = [];
-  /** Those that hold at this point of the walk. */
+  /** The options that apply at this point of the walk. */
   options: WalkOptions;
   readonly #fillsDefaults: boolean;
   #depth = 0;
@@ -104,14 +104,14 @@ export class Walk {
 
   #applyOrSkip(check: Check, value: Json, visit: Visit): boolean | "skipped" {
     const { options } = this;
-    const [depth, resources, misfits] = [this.#depth, this.resources.length, this.mismatches.length];
+    const [depth, resources, mismatchCount] = [this.#depth, this.resources.length, this.mismatches.length];
     try {
       return check(value, visit);
     } catch (error) {
       if (!(error instanceof OverLimitError)) throw error;
       this.budget.spend(STEPS_TO_SKIP.perKeyword + STEPS_TO_SKIP.perSchemaLeft * (this.#depth - depth));
       [this.options, this.#depth, this.resources.length] = [options, depth, resources];
-      this.forgetMisfitsAfter(misfits);
+      this.forgetMismatchesAfter(mismatchCount);
       return "skipped";
     }
   }
@@ -137,7 +137,7 @@ export class Walk {
     return fits;
   }
 
-  /** Like `Array.every`, but it goes on when all misfits are wanted. */
+  /** Like `Array.every`, but it goes on after a failure when all mismatches are wanted. */
   all<Item>(items: Iterable<Item>, fits: (item: Item) => boolean): boolean {
     let allFit = true;
     for (const item of items) {
@@ -155,8 +155,8 @@ export class Walk {
     return keys;
   }
 
-  /** Drops the misfits after the first so many, when the branches that found them turn out not to matter. */
-  forgetMisfitsAfter(count: number): void {
+  /** Drops all but the first so many mismatches, when the branches that found the others turn out not to matter. */
+  forgetMismatchesAfter(count: number): void {
     while (this.mismatches.length > count) this.mismatches.pop();
   }
 }
@@ -164,7 +164,7 @@ export class Walk {
 const NO_OPTIONS: WalkOptions = {};
 const ONLY_DEFAULTS: WalkOptions = { fillsDefaults: true };
 
-export function misfit({ walk, place }: Visit, message: string, detail?: Mismatch["detail"]): false {
+export function recordMismatch({ walk, place }: Visit, message: string, detail?: Mismatch["detail"]): false {
   if (walk.mismatches.length < MAX_MISFITS) walk.mismatches.push({ place, message, detail });
   return false;
 }

@@ -17,7 +17,7 @@ export function stepPolicyOf(blueprint: Blueprint): StepPolicy {
 export function givenPlanOf(blueprint: Blueprint, goal: Goal): Plan | undefined {
   const written = goal.plan ?? blueprint.plan;
   if (written || hasPlanner(blueprint)) return written;
-  const { criteria = [{ name: "has output", type: "output_exists" }], ...terms } = blueprint.step ?? {};
+  const { criteria = [{ name: "has output", type: "output_exists" }], ...stepFields } = blueprint.step ?? {};
   const inputs = goal.input === undefined ? [] : ["/input"];
-  return { steps: [{ id: ONLY_STEP_ID, description: goal.goal, inputs, criteria, ...terms }] };
+  return { steps: [{ id: ONLY_STEP_ID, description: goal.goal, inputs, criteria, ...stepFields }] };
 }

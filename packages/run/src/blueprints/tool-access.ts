@@ -39,8 +39,8 @@ export interface ToolAccess {
   access: WorkspaceAccess | undefined;
 }
 
-export function isToolAvailable(name: string, { policy: terms, access }: ToolAccess): boolean {
-  return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, terms);
+export function isToolAvailable(name: string, { policy, access }: ToolAccess): boolean {
+  return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, policy);
 }
 
 /** The tools that one specialist may use in one run, with the blueprint's approvals applied. */

@@ -140,12 +140,12 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "step_called":
       return withStepCommand(run, event);
     case "step_stalled": {
-      const { type: _type, step_id, ...stalled } = event;
-      return withProgress(run, step_id, { status: "task_faulted", ...stalled });
+      const { type: _type, step_id, ...fault } = event;
+      return withProgress(run, step_id, { status: "task_faulted", ...fault });
     }
     case "step_parked": {
-      const { type: _type, step_id, ...parked } = event;
-      return withProgress(run, step_id, { status: "awaiting_call_decision", ...parked });
+      const { type: _type, step_id, ...pendingCall } = event;
+      return withProgress(run, step_id, { status: "awaiting_call_ruling", ...pendingCall });
     }
     case "step_reopened":
       return withStep(run, event.step_id, (state) => ({

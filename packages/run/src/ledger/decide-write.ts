@@ -1,5 +1,5 @@
 import { canonicalJson, hashOf, type JsonObject } from "@tercet/base";
-import type { CallDecision, ToolUse, WriteRules } from "@tercet/contracts";
+import type { CallRuling, ToolUse, WriteRules } from "@tercet/contracts";
 import { callsIn } from "../journal/calls.ts";
 import { stepIdOfAttempt } from "../tasks/task-ids.ts";
 import { confirmingCall } from "./confirm.ts";
@@ -43,7 +43,7 @@ export interface WriteQuestion {
 export interface WriteSituation extends WriteHistory {
   rules: WriteRules;
   /** A person's answer about this call, if no try has used it yet. */
-  ruling?: Pick<CallDecision, "choice" | "covers">;
+  ruling?: Pick<CallRuling, "choice" | "covers">;
   /** The keys of the writes that `confirm` has just looked for. */
   looked_for: ReadonlySet<string>;
 }
@@ -75,15 +75,15 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
   const similar = unintended
     .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
     .toSorted((a, b) => likeness(call, b) - likeness(call, a));
-  const marks = new Map([
+  const fingerprints = new Map([
     ...[...inDoubt, ...made].map((write) => [write, fingerprintOf(write, "same")] as const),
     ...similar.map((write) => [write, fingerprintOf(write, "similar")] as const),
   ]);
   const isAnswered = (write: KnownWrite) =>
     write.belongs_to === "this_call"
       ? ruling?.choice === "repeat"
-      : ruling?.covers?.includes(marks.get(write) ?? "");
-  if ([...marks.keys()].every(isAnswered)) {
+      : ruling?.covers?.includes(fingerprints.get(write) ?? "");
+  if ([...fingerprints.keys()].every(isAnswered)) {
     // Saying that a write was not made allows that write again, and no other call about the same thing.
     const wasSentAsItIs = inDoubt.some(
       (write) =>
@@ -95,7 +95,7 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
       idempotency_key: inDoubt[0]?.idempotency_key,
       is_approved: ruling?.choice === "approve" || wasSentAsItIs,
       caution: findReasonForCaution(call, situation),
-      covers: [...marks.values()],
+      covers: [...fingerprints.values()],
     };
   }
 
@@ -112,7 +112,7 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
     arguments: doubted && isIdentical(call, doubted, rules) ? doubted.arguments : call.arguments,
     same: [...inDoubt, ...made],
     similar,
-    covers: [...marks.values()],
+    covers: [...fingerprints.values()],
   };
 }
 
@@ -219,7 +219,7 @@ function fingerprintOf(write: KnownWrite, relation: "same" | "similar"): string 
 /** The answer `done` refers to the first earlier write that the person was shown. */
 function writeMeantByDone(
   known: KnownWrite[],
-  { covers: [first] = [] }: Pick<CallDecision, "covers">,
+  { covers: [first] = [] }: Pick<CallRuling, "covers">,
 ): KnownWrite | undefined {
   return (
     known.find((write) => first?.startsWith(shortIdOf(write))) ??

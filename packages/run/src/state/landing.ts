@@ -16,10 +16,10 @@ export function workspaceAccessOf({
  * The workspace after the first `count` accepted changes. The last change's snapshot already has every earlier change,
  * apart from those accepted while its attempt ran, which become overlays.
  */
-export function acceptedFiles({ goal, landed_changes: landed }: Run, count = landed.length): WorkspaceFiles {
-  const last = landed[count - 1];
+export function acceptedFiles({ goal, landed_changes }: Run, count = landed_changes.length): WorkspaceFiles {
+  const last = landed_changes[count - 1];
   if (!last) return { snapshot: goal.workspace?.snapshot, overlays: [] };
-  const overlays = landed.slice(last.built_on, count - 1).map(({ from, to }) => ({ from, to }));
+  const overlays = landed_changes.slice(last.built_on, count - 1).map(({ from, to }) => ({ from, to }));
   return { snapshot: last.to, overlays };
 }
 
@@ -28,12 +28,12 @@ export function acceptedFiles({ goal, landed_changes: landed }: Run, count = lan
  * folder of the same name.
  */
 export function findConflictingPaths(
-  { landed_changes: landed }: Run,
+  { landed_changes }: Run,
   { result, built_on = 0 }: Attempt,
-  count = landed.length,
+  count = landed_changes.length,
 ): string[] {
   const taken = new Set(
-    landed.slice(built_on, count).flatMap(({ changed }) => changed.map(({ path }) => path)),
+    landed_changes.slice(built_on, count).flatMap(({ changed }) => changed.map(({ path }) => path)),
   );
   const folders = new Set([...taken].flatMap(foldersOf));
   return (result?.files?.changed ?? [])

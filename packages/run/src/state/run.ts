@@ -39,7 +39,7 @@ export type StepProgress =
   /** In a stepped run, the step has a result and its caller has not asked for a verdict. Set by `step_held`. */
   | { status: "awaiting_verify_command" }
   /** One of the attempt's tool calls needs a person's decision. Set by `step_parked`. */
-  | ({ status: "awaiting_call_decision"; task: TaskRef } & PendingCall)
+  | ({ status: "awaiting_call_ruling"; task: TaskRef } & PendingCall)
   /** The executor or the critic could not do its task, and a person must decide. Set by `step_stalled`. */
   | { status: "task_faulted"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   /** The caller of a stepped run has asked for a person. Set by `step_referred`. */

@@ -23,7 +23,7 @@ export function explainLackOfProgress(
   const missing = [...needed].filter(
     (service) => service !== "executor" && !workers.some((worker) => worker.service === service),
   );
-  const stalls = [
+  const reasons = [
     ...missing.map((service) => `No ${service} is running. Start one with: tercet serve ${service}`),
     ...describeUnservedSteps(run, workers),
   ];
@@ -31,13 +31,15 @@ export function explainLackOfProgress(
     const reason = workers.find(
       (worker) => worker.service === service && worker.waiting_for_model,
     )?.waiting_for_model;
-    if (reason) stalls.push(describeModelWait(service, reason));
+    if (reason) reasons.push(describeModelWait(service, reason));
   }
   if (needed.has("planner") && !catalogue) {
-    stalls.push("Planning waits for an executor to publish its tools. Start one with: tercet serve executor");
+    reasons.push(
+      "Planning waits for an executor to publish its tools. Start one with: tercet serve executor",
+    );
   }
-  if (catalogue?.starting) stalls.push("A tool server is still starting.");
-  return stalls;
+  if (catalogue?.starting) reasons.push("A tool server is still starting.");
+  return reasons;
 }
 
 function describeUnservedSteps(run: RunView | undefined, workers: Presence[]): string[] {

@@ -6,7 +6,7 @@ const OUTPUT_EXCERPT = 2_000;
 
 export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
   const state = run.steps.find(({ step }) => step.id === request.step_id);
-  const parked = state?.progress.status === "awaiting_call_decision" ? state.progress : undefined;
+  const pendingCall = state?.progress.status === "awaiting_call_ruling" ? state.progress : undefined;
   return {
     ...request,
     step_id: request.step_id ?? null,
@@ -19,8 +19,8 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
             attempts.map((attempt) => attemptSummaryOf(step.id, attempt)),
           )
         : undefined,
-    input_schema: parked?.input_schema,
-    earlier_writes: parked?.earlier_writes,
+    input_schema: pendingCall?.input_schema,
+    earlier_writes: pendingCall?.earlier_writes,
   };
 }
 

@@ -96,10 +96,12 @@ function nextStepCommands(run: Run): RunView["next_calls"] {
   )
     return [];
   return run.steps.flatMap((state): RunView["next_calls"] => {
-    const { step, progress, is_execute_requested: is_called } = state;
+    const { step, progress, is_execute_requested } = state;
     if (progress.status === "awaiting_verify_command") return [{ action: "verify", step_id: step.id }];
     const isReady = progress.status === "pending" && unfinishedDependencies(run, state).length === 0;
-    return isReady && !is_called && !step.for_each ? [{ action: "execute", step_id: step.id }] : [];
+    return isReady && !is_execute_requested && !step.for_each
+      ? [{ action: "execute", step_id: step.id }]
+      : [];
   });
 }
 
@@ -116,7 +118,7 @@ function stepStatus(state: StepState, run: Run): StepStatus {
   if (status === "awaiting_verify_command") return "unverified";
   if (status === "sent_to_person_by_caller") return "waiting";
   if (status !== "expanded")
-    return status === "exhausted" || status === "task_faulted" || status === "awaiting_call_decision"
+    return status === "exhausted" || status === "task_faulted" || status === "awaiting_call_ruling"
       ? "failed"
       : status;
 

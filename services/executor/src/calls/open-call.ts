@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { canonicalJson, type JsonObject } from "@tercet/base";
-import type { CallDecision, ExecuteTask, Tool, ToolCall, ToolResult, ToolUse } from "@tercet/contracts";
+import type { CallRuling, ExecuteTask, Tool, ToolCall, ToolResult, ToolUse } from "@tercet/contracts";
 import { callsIn, type RecordedCall } from "@tercet/run";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { type Reply, resultOf } from "./replies.ts";
@@ -14,7 +14,7 @@ export interface OpenCall {
   /** The journal's record of the call, if a try at it has begun. */
   recordedCall: RecordedCall | undefined;
   /** A person's answer about this call. It is absent once a try has used the answer. */
-  ruling: CallDecision | undefined;
+  ruling: CallRuling | undefined;
 }
 
 export function openCallOf(originalUse: ToolUse, task: ExecuteTask, { journal }: ExecutorContext): OpenCall {

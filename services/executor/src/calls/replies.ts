@@ -1,5 +1,5 @@
 import type {
-  CallDecision,
+  CallRuling,
   Catalogue,
   Confirmation,
   ToolCall,
@@ -27,7 +27,7 @@ export function noSuchToolReply(name: string, { tools, problems }: Catalogue): R
 const withRemark = (text: string, remark: string | undefined) =>
   remark ? `${text} They said: ${remark}` : text;
 
-export function denialReply({ text, expired }: CallDecision): Reply {
+export function denialReply({ text, expired }: CallRuling): Reply {
   const message = expired
     ? "Nobody approved this call in time, so it was denied and not made."
     : "A person denied this call, and it was not made.";

@@ -84,14 +84,14 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
 
   const playbook = memorySettingsOf(run).playbooks ? playbookOf(run) : undefined;
   if (playbook) await storeEntries(bus, run, [playbook]);
-  const mendings = memorySettingsOf(run).lessons ? correctedRejectionsOf(run) : [];
-  if (mendings.length === 0 || findExhaustedBudget(budgetLeft(run))) return;
+  const corrected = memorySettingsOf(run).lessons ? correctedRejectionsOf(run) : [];
+  if (corrected.length === 0 || findExhaustedBudget(budgetLeft(run))) return;
   const { model } = blueprint.critic;
   const task: LessonTask = {
     run_id,
     model: { model, effort: "low" },
     price: priceOf(model, run.prices),
-    mendings,
+    mendings: corrected,
   };
   await sendJson(bus, subjects.lessonTasks, task, { owner: run_id, id: `${run_id}.${trace.span_id}` });
 }

@@ -54,7 +54,10 @@ function mayBeAnOutage({ tools = [], result }: Attempt): boolean {
   return !result?.claims || tools.some(({ tool, failures }) => failures > 0 && !isWorkspaceTool(tool));
 }
 
-/** The critic's own words. A check is named by its type alone, since its result quotes outputs and its terms are the plan's. */
+/**
+ * What was wrong, in the critic's own words. A failed check is named only by its type, because its result quotes
+ * outputs, and its expected value comes from the plan.
+ */
 function faultsIn({ reason, criteria_results, judged_by, overruled }: Verdict, { criteria }: Step): string[] {
   const failed = criteria_results.filter(({ passed }) => !passed);
   const findings = failed.map(({ name, actual, by_model }) => {

@@ -53,7 +53,7 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
         await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);
       await startOrRefuseRun(admission, {
         message: goal,
-        desk: deps,
+        deps,
         opening: cancelEvents({ principal, command }),
       });
     }
@@ -70,17 +70,17 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
    * retry.
    */
   async retry(message, principal, deps) {
-    const { bus, runs, policy: terms } = deps;
+    const { bus, runs, policy } = deps;
     const command = await openMessage(bus, message, Command);
     const run = requireRun(command, (await loadRun(bus, command.run_id)).run);
-    const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, terms) };
+    const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, policy) };
     if (call.problem) await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, call.problem);
     const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
     if (old?.retried?.command_id !== command.command_id) return;
     const start = startEventOfRetry(
       old,
       { run_id: old.retried.run_id, message, now: bus.clock.timestamp() },
-      terms,
+      policy,
     );
     await startRun(start, deps, inheritanceEventsFrom(old));
   },

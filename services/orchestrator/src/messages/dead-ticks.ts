@@ -24,7 +24,7 @@ export async function checkTickWasDeadLettered(message: StoredMessage, bus: Tran
 export async function onCommandDeadLetter(
   message: StoredMessage,
   reason: string,
-  { bus, runs, scheduleWatcher: timetable }: OrchestratorDeps,
+  { bus, runs, scheduleWatcher }: OrchestratorDeps,
 ): Promise<void> {
   const noteDeadLetter = () =>
     new HandlingNotes(bus, message, "buried").add("tick", { worker: "orchestrator" });
@@ -42,12 +42,12 @@ export async function onCommandDeadLetter(
   }
   if (message.subject === SCHEDULE_TICKS) {
     const { schedule: name, command_id, due_at } = await openMessage(bus, message, FireCommand);
-    const settings = timetable.schedules.get(name)?.settings;
+    const settings = scheduleWatcher.schedules.get(name)?.settings;
     // Nobody sends the ticks of a schedule that no config has.
     if (!settings || !due_at) return;
     await noteDeadLetter();
     const firing = { command_id, tick_at: due_at, decided_at: bus.clock.timestamp(), reason };
-    await updateSchedule(bus, name, (record = timetable.emptyRecord(settings)) =>
+    await updateSchedule(bus, name, (record = scheduleWatcher.emptyRecord(settings)) =>
       onTickDeadLetter(record, firing),
     );
   }

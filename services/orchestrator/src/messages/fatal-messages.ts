@@ -59,7 +59,7 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
     while (!(await tryToClear()) && !deadline.aborted) await sleep(RETRY_MS, deadline);
   }
 
-  const guard = ({ handle, onDeadLetter: onBurial }: Handler): Handler => ({
+  const guard = ({ handle, onDeadLetter }: Handler): Handler => ({
     handle: (message) =>
       tryWithNote(message, {
         kind: "begun",
@@ -74,8 +74,8 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
       tryWithNote(message, {
         kind: "telling",
         actionAfter: (crashes) => async () => {
-          if (crashes === 0) await onBurial?.(message, reason);
-          if (crashes === 1) await onBurial?.(withoutGoalBody(message), reason);
+          if (crashes === 0) await onDeadLetter?.(message, reason);
+          if (crashes === 1) await onDeadLetter?.(withoutGoalBody(message), reason);
         },
       }),
   });

@@ -28,9 +28,9 @@ export async function onGoal(message: QueuedMessage, deps: OrchestratorDeps): Pr
   const admission = admitGoalMessage(message, deps.policy, deps.bus.clock.timestamp());
   if (admission.configProblem)
     await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);
-  const run = await startOrRefuseRun(admission, { message, desk: deps });
+  const run = await startOrRefuseRun(admission, { message, deps });
   if (run?.goal_hash !== admission.start.goal_hash)
-    await startOrRefuseRun(admissionOfConflictingGoal(admission, message), { message, desk: deps });
+    await startOrRefuseRun(admissionOfConflictingGoal(admission, message), { message, deps });
 }
 
 /** Leaves a failed run, so that the goal's sender learns what became of it. */
@@ -51,7 +51,7 @@ export async function onGoalDeadLetter(
 
 export async function startOrRefuseRun(
   { start, refusal }: Admission,
-  { message, desk: deps, opening }: { message: StoredMessage; desk: OrchestratorDeps; opening?: RunEvent[] },
+  { message, deps, opening }: { message: StoredMessage; deps: OrchestratorDeps; opening?: RunEvent[] },
 ) {
   const { run_id } = start;
   if (!refusal) return startRun(start, deps, opening);

@@ -31,11 +31,11 @@ export function finishCompletedRun(run: Run): RunEvent[] {
 
 /** A failing run waits for its running attempts, so that its record names everything that was done. */
 export function finishFailingRun(run: Run): RunEvent[] {
-  const { requests, awaited_tasks: awaited, steps, pending_failure: reason = "" } = run;
+  const { requests, awaited_tasks, steps, pending_failure: reason = "" } = run;
   if (requests.length > 0) return withdrawRequests(requests, "The run is failing.");
   // No worker has a held run's tasks, so they would be waited for in vain.
   if (run.is_held_after_restore) return [{ type: "stop_called", status: "failed", reason }];
-  if (awaited.length > 0) return [];
+  if (awaited_tasks.length > 0) return [];
   const needsJournals = steps.some(
     ({ progress }) => progress.status === "task_faulted" && progress.writes_in_doubt,
   );

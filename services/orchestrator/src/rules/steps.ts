@@ -36,7 +36,7 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
   };
 
   switch (progress.status) {
-    case "awaiting_call_decision": {
+    case "awaiting_call_ruling": {
       const { kind, call, task, reason, may_repeat, covers } = progress;
       const approving: Choice[] =
         may_repeat && covers?.length ? ["approve", "deny", "done"] : ["approve", "deny"];
@@ -106,9 +106,9 @@ export function startReadyStep(run: Run): RunEvent[] {
   if (needsPlan(run) || !nextAllowance(run)) return [];
   const finished = new Set(run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id));
   const ready = run.steps.find(
-    ({ step, progress, is_execute_requested: is_called }) =>
+    ({ step, progress, is_execute_requested }) =>
       progress.status === "pending" &&
-      (!run.goal.stepped || is_called || step.for_each) &&
+      (!run.goal.stepped || is_execute_requested || step.for_each) &&
       step.depends_on.every((id) => finished.has(id)),
   );
   if (!ready) return [];

@@ -18,13 +18,13 @@ export async function stopTasks(bus: Transport, run: Run): Promise<Input> {
 
 async function readStoppedTask(
   bus: Transport,
-  { run_id, awaited_tasks: awaited }: Run,
+  { run_id, awaited_tasks }: Run,
   task: TaskRef,
 ): Promise<StoppedTask> {
   const { task_id, attempt_id } = task;
   try {
     const entries = await readJournal(bus, { run_id, role: ROLE_OF_TASK[task.kind], attempt_id });
-    const isUncounted = awaited.some((other) => other.task_id === task_id);
+    const isUncounted = awaited_tasks.some((other) => other.task_id === task_id);
     return {
       task,
       usage: isUncounted ? usageIn(entriesOfTask(entries, task_id)) : NO_USAGE,

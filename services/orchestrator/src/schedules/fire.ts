@@ -25,28 +25,28 @@ export async function onFire(
   principal: string,
   deps: OrchestratorDeps,
 ): Promise<void> {
-  const { bus, scheduleWatcher: timetable } = deps;
+  const { bus, scheduleWatcher } = deps;
   const { command_id, schedule: name, due_at } = await openMessage(bus, message, FireCommand);
-  const schedule = timetable.schedules.get(name);
+  const schedule = scheduleWatcher.schedules.get(name);
   if (!schedule) {
     const problem = `There is no schedule ${name} in this orchestrator's config.`;
     await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, problem);
     throw new UnreadableError(problem);
   }
-  const { settings: terms } = schedule;
+  const { settings } = schedule;
   // Only an orchestrator may name a tick, so that no client can make a schedule skip ahead.
   const isTick = due_at !== undefined && principal === "orchestrator";
   const sent_at = isTick ? timeOfTick(message, due_at, bus) : new Date(message.stored_at_ms).toISOString();
   if (!sent_at) return;
   const isOwn = (firing: Firing) => firing.command_id === command_id;
 
-  const decided = await updateSchedule(bus, name, async (record = timetable.emptyRecord(terms)) => {
+  const decided = await updateSchedule(bus, name, async (record = scheduleWatcher.emptyRecord(settings)) => {
     if (record.firings.some(isOwn)) return record;
     const unfinished = await loadUnfinishedRunId(record, deps);
     const call = { command_id, sent_at, decided_at: bus.clock.timestamp(), unfinished };
     return isTick
-      ? onTicks(record, terms, timetable.ticksCountAfter(record, terms), call)
-      : onManualFire(record, terms, {
+      ? onTicks(record, settings, scheduleWatcher.ticksCountAfter(record, settings), call)
+      : onManualFire(record, settings, {
           ...call,
           principal,
           stamp: `${message.sequence}-${message.stored_at_ms.toString(36)}`,
@@ -84,7 +84,7 @@ interface Start {
 
 /** A repository that cannot be fetched makes a failed run, which webhooks and alerts then tell of. */
 async function startScheduled(
-  { settings: terms, goal, blueprint, source }: Schedule,
+  { settings, goal, blueprint, source }: Schedule,
   { tick_at, ...origin }: Start,
   deps: OrchestratorDeps,
 ) {
@@ -99,8 +99,8 @@ async function startScheduled(
       { ...origin, now: deps.bus.clock.timestamp() },
       deps.policy,
     ),
-    date: localTime(tick_at, terms.timezone).slice(0, 10),
-    schedule: { name: terms.name, tick_at, commit },
+    date: localTime(tick_at, settings.timezone).slice(0, 10),
+    schedule: { name: settings.name, tick_at, commit },
   };
   if (!fetched || fetched.ok) return startRun(start, deps);
   const reason = `The schedule's repository could not be fetched: ${fetched.problems.join(" ")}`;

@@ -34,12 +34,12 @@ export class ScheduleWatcher {
   }
 
   async sendDueTicks(): Promise<void> {
-    for (const [name, { settings: terms }] of this.schedules) {
+    for (const [name, { settings }] of this.schedules) {
       const lookAtMs = this.#lookAtMs.get(name);
       if (lookAtMs !== undefined && this.#bus.clock.now() < lookAtMs) continue;
       const known = lookAtMs === undefined ? undefined : await readSchedule(this.#bus, name);
-      const record = known ?? (await this.#register(name, terms));
-      const due_at = nextTick(terms, this.ticksCountAfter(record, terms));
+      const record = known ?? (await this.#register(name, settings));
+      const due_at = nextTick(settings, this.ticksCountAfter(record, settings));
       const dueMs = due_at ? Date.parse(due_at) : Infinity;
       if (dueMs <= this.#bus.clock.now())
         await this.#sendTick({ command_id: `tick-${dueMs}`, schedule: name, due_at });

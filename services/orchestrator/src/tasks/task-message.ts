@@ -196,7 +196,7 @@ function valuesFor(run: Run, state: StepState): JsonObject {
 }
 
 function revisionOf(run: Run): PlanTask["revising"] {
-  const settled = run.steps.filter(isAcceptedOrSkipped);
+  const finished = run.steps.filter(isAcceptedOrSkipped);
   const tried = (state: StepState) => ({
     last_result: state.attempts.findLast(({ result }) => result)?.result,
     rejections: rejectionsOf(state),
@@ -210,8 +210,8 @@ function revisionOf(run: Run): PlanTask["revising"] {
   return {
     reasons: run.escalations.map(({ step_id, reason }) => (step_id ? `Step ${step_id}: ${reason}` : reason)),
     spec: specOf(run),
-    kept: withoutItems(settled).map(asKeptStep),
-    taken_ids: settled.map(({ step }) => step.id),
+    kept: withoutItems(finished).map(asKeptStep),
+    taken_ids: finished.map(({ step }) => step.id),
     unfinished: withoutItems(run.steps)
       .filter((state) => !isAcceptedOrSkipped(state))
       .map((state) => ({ step: state.step, ...tried(state), items: state.item_ids && itemsLeft(state) })),

@@ -18,16 +18,16 @@ export function workspaceToPlan(run: Run): PlanTask["workspace"] {
 export function workspaceFor(run: Run, { step, attempts }: StepState): StepWorkspace | undefined {
   const access = workspaceAccessOf(run);
   if (!access) return undefined;
-  const terms = run.blueprint.workspace;
-  const command = run.goal.workspace?.setup ?? terms.setup;
+  const settings = run.blueprint.workspace;
+  const command = run.goal.workspace?.setup ?? settings.setup;
   const continued = continuedBy(run, attempts);
   return {
     access,
     accepted: acceptedFiles(run, attempts.at(-1)?.built_on ?? 0),
     carried: continued.at(-1)?.result?.files,
     claimed_before: continued.flatMap(({ result }) => result?.claims?.files_changed ?? []),
-    pinned: [...terms.pinned, ...(step.pinned ?? [])],
-    setup: command === undefined ? undefined : { command, depends_on: terms.setup_depends_on },
+    pinned: [...settings.pinned, ...(step.pinned ?? [])],
+    setup: command === undefined ? undefined : { command, depends_on: settings.setup_depends_on },
   };
 }
 

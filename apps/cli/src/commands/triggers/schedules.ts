@@ -46,7 +46,7 @@ async function printSchedules(name: string | undefined, { json }: SchedulesOptio
 async function readSchedules(): Promise<{ schedules: ScheduleView[]; areKept: boolean }> {
   const readConfiguredSchedules = () =>
     [...loadOrchestratorConfig(loadConfig(process.env), process.env).schedules.values()].map(
-      ({ settings: terms }) => terms,
+      ({ settings }) => settings,
     );
   if (probeNothingHasRun(process.env)) {
     const now = new Date().toISOString();

@@ -1,5 +1,5 @@
 import { canonicalJson, type JsonObject, quote } from "@tercet/base";
-import { type Answer, CallDecision, type Choice, type Request, type RunEvent } from "@tercet/contracts";
+import { type Answer, CallRuling, type Choice, type Request, type RunEvent } from "@tercet/contracts";
 import {
   describeClosedRequest,
   foldEvents,
@@ -68,9 +68,9 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   const { id: request_id, call, task, plan } = request;
   if (call && task) {
     const { progress } = stepOf(run, task.step_id);
-    const covers = progress.status === "awaiting_call_decision" ? progress.covers : undefined;
+    const covers = progress.status === "awaiting_call_ruling" ? progress.covers : undefined;
     return [
-      resumeTask(run, { ...task, ruling: CallDecision.parse({ request_id, call, covers, ...decision }) }),
+      resumeTask(run, { ...task, ruling: CallRuling.parse({ request_id, call, covers, ...decision }) }),
     ];
   }
   if (plan) return choice === "approve" ? [adoptPlan(run, plan)] : onPlanDenied(run, decision);
