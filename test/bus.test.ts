@@ -237,7 +237,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       at,
     });
     const note = { type: "correction", text: "note" };
-    const journalOn = (bus) => new Journal(bus, address, { deadline: never });
+    const journalOn = (bus) => new Journal(bus, address, { giveUpSignal: never });
     const typesIn = async (bus) => (await readJournal(bus, address)).map(({ type }) => type);
 
     test("has one writer: a later claim stops the earlier, and junk stops no one", async () => {

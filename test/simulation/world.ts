@@ -139,17 +139,17 @@ export class World {
       worker,
       state: "up",
       stopping: new AbortController(),
-      deadline: new AbortController(),
+      giveUp: new AbortController(),
     };
     const { signal } = process.stopping;
-    setMaxListeners(0, signal, process.deadline.signal);
+    setMaxListeners(0, signal, process.giveUp.signal);
     const bus = this.sabotage(this.bus.connect(this.scheduler.wireFor(process)), service);
     const context = {
       bus,
       log: silent,
       worker,
       signal,
-      deadline: process.deadline.signal,
+      giveUpSignal: process.giveUp.signal,
       stops: new StopWatcher(bus),
       metrics: new Metrics(service, []),
     };
@@ -220,7 +220,7 @@ export class World {
       },
       stop: () => {
         victim.stopping.abort();
-        later(() => victim.deadline.abort());
+        later(() => victim.giveUp.abort());
         this.#start(victim);
       },
       duplicate: () =>

@@ -133,5 +133,5 @@ export async function writeJournal(
   address: JournalAddress,
   entries: JournalEntry[],
 ): Promise<void> {
-  await new Journal(bus, address, { deadline: AbortSignal.abort() }).append(...entries);
+  await new Journal(bus, address, { giveUpSignal: AbortSignal.abort() }).append(...entries);
 }

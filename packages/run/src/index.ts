@@ -18,7 +18,7 @@ export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./b
 export { lowerLimits } from "./budget/limits.ts";
 export { findPriceProblems, priceOf } from "./budget/prices.ts";
 export { addUsage, NO_USAGE } from "./budget/usage.ts";
-export { foldEntry, foldEvents } from "./fold/fold.ts";
+export { foldEntry, previewEvents } from "./fold/fold.ts";
 export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";
 export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
 export { decodeGoal } from "./goals/decode-goal.ts";

@@ -34,7 +34,7 @@ export interface QueueWorker extends Handler {
 
 /** Something outside Tercet is in the way. The message comes back after the delay, however often that takes. */
 export class RetryLaterError extends Error {
-  override name = "NotNowError";
+  override name = "RetryLaterError";
   readonly delayMs: number;
 
   constructor(message: string, delayMs: number) {
@@ -48,7 +48,7 @@ export class RetryLaterError extends Error {
  * shortly. This may happen often, so it is logged only once.
  */
 export class LeaveForPeerError extends RetryLaterError {
-  override name = "PutBackError";
+  override name = "LeaveForPeerError";
 
   constructor(reason: string, { sequence, deliveries }: QueuedMessage) {
     // The server deals messages out in turn. With equal delays, each could come back to the same copy every time.
@@ -111,7 +111,8 @@ export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise
 
 /** The one place where a message's fate is decided. Never rejects. */
 async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job): Promise<void> {
-  // The server can be made to store its own replies, and messages of other streams, in a queue.
+  // A client can name a queue as the reply subject of a request. The server then stores its reply there, or a message
+  // from another stream.
   if (streamOf(job.delivery.subject) !== streamOf(worker.queue) || isServerReply(job.delivery)) {
     worker.warn(`Dropped a message in ${worker.queue} that nobody published there`);
     return job.delivery.acknowledge();

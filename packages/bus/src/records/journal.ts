@@ -15,7 +15,7 @@ export interface JournalAddress {
 
 /** Another worker has the task. This one must stop at once, and leave the lease alone. */
 export class TaskTakenOverError extends Error {
-  override name = "ReplacedError";
+  override name = "TaskTakenOverError";
   override message = "Another worker has taken over this task";
 }
 
@@ -34,7 +34,7 @@ interface JournalOptions {
    * While the bus is down or full, an append keeps trying until this signal aborts, because its entries exist nowhere
    * else.
    */
-  deadline: AbortSignal;
+  giveUpSignal: AbortSignal;
   onAppend?(entries: JournalEntry[]): void;
 }
 
@@ -109,14 +109,14 @@ export class Journal implements JournalWriter {
    */
   async #write(entries: JournalEntry[]): Promise<boolean> {
     const page: JournalPage = { id: randomUUID(), at: this.#bus.clock.timestamp(), entries };
-    const { deadline } = this.#options;
+    const { giveUpSignal } = this.#options;
     for (;;) {
       try {
         const isLast = await this.#tryToWrite(page);
         if (isLast !== undefined) return isLast;
       } catch (error) {
-        if (!(error instanceof BusError) || deadline.aborted) throw error;
-        await sleep(RETRY_MS, deadline);
+        if (!(error instanceof BusError) || giveUpSignal.aborted) throw error;
+        await sleep(RETRY_MS, giveUpSignal);
       }
     }
   }

@@ -10,7 +10,7 @@ import type { Transport } from "../transport.ts";
 const RETRY_MS = 250;
 
 export class RunStoppedError extends Error {
-  override name = "StoppedError";
+  override name = "RunStoppedError";
   override message = "The run was stopped.";
 }
 

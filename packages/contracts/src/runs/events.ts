@@ -43,7 +43,10 @@ const InheritedStep = z.object({
   step: LinkedStep,
   batch: BatchItem.optional(),
   item_ids: z.array(Name).optional(),
-  /** 1 for a step that the new run must still do, and 0 for a step that is kept as it is. */
+  /**
+   * The plan revision that the step belongs to in the new run. It is 1 for a step that must still be done, and 0 for a
+   * step that is kept as it is.
+   */
   revision: z.int(),
   attempts: z.array(Attempt),
   guidance: z.array(z.string()),
@@ -70,6 +73,10 @@ const stepAndReason = { step_id: Name, reason: z.string() };
 const commandFields = { command_id: Name, principal: z.string() };
 const usageAndWrites = { usage: Usage, writes: z.array(RecordedWrite).optional() };
 
+/**
+ * Everything that a run's log can record. These names are stored, and so never change. In them, `called` means "called
+ * for": `cancel_called` records that someone asked for a cancellation.
+ */
 export const RunEvent = z.discriminatedUnion("type", [
   event("run_started", {
     run_id: Name,
@@ -81,7 +88,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** The prices of the blueprint's models when the run started. */
     prices: Prices,
     trace: RunTrace,
-    /** What the roles are told is today. By default, the date in UTC when it started. */
+    /** The date that the models are given as today's. By default, it is the date in UTC when the run started. */
     date: z.iso.date().optional(),
     recalled: RecalledMemory.optional(),
     schedule: ScheduleTick.optional(),
@@ -126,13 +133,15 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_overtaken", stepAndReason),
   event("step_escalated", stepAndReason),
   event("step_exhausted", stepAndReason),
-  /** The executor or the critic reported a fault in place of a result or a verdict. */
+  /**
+   * The executor or the critic reported a fault, and no result or verdict. The step's status becomes `task_faulted`.
+   */
   event("step_stalled", { ...stepAndReason, task: TaskRef, writes_in_doubt: z.boolean() }),
-  /** A tool call needs a person's decision before the attempt can go on. */
+  /** A tool call needs a person's decision. The step's status becomes `awaiting_call_ruling`. */
   event("step_parked", { step_id: Name, task: TaskRef, ...PendingCall.shape }),
-  /** In a stepped run, the step has a result and waits for a `verify` command. */
+  /** In a stepped run, the step has a result. Its status becomes `awaiting_verify_command`. */
   event("step_held", { step_id: Name }),
-  /** The caller of a stepped run asked for a person to decide about the step. */
+  /** The caller of a stepped run asked for a person. The step's status becomes `sent_to_person_by_caller`. */
   event("step_referred", stepAndReason),
   event("step_skipped", stepAndReason),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),

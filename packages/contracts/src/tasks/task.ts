@@ -24,6 +24,7 @@ export const AttemptId = z.string().regex(/^[\w@:-]+$/);
 /** What the log keeps of a task. The rest is read from the run's state when the task is published. */
 export const TaskRef = z.object({
   task_id: z.string(),
+  /** `critique` judges one attempt, and `review` is the critic's final review of the run. */
   kind: z.enum(["plan", "execute", "critique", "review"]),
   attempt_id: AttemptId,
   /** How many times this attempt was resumed before, such as after an approval. */

@@ -24,7 +24,7 @@ export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run |
 }
 
 /** Lets a rule see the state that some events would lead to. The times in that state are meaningless. */
-export function foldEvents(run: Run, events: RunEvent[]): Run {
+export function previewEvents(run: Run, events: RunEvent[]): Run {
   return foldEntry(run, { at: run.started_at, events }) ?? run;
 }
 

@@ -145,7 +145,7 @@ export interface Run {
   ending?: Ending & { at: string };
 }
 
-/** The steps that depend on such a step may start, and a revised plan keeps it. */
+/** An accepted or skipped step lets the steps that depend on it start, and is kept when the plan is revised. */
 export function isAcceptedOrSkipped({ progress }: StepState): boolean {
   return progress.status === "accepted" || progress.status === "skipped";
 }
@@ -166,7 +166,7 @@ export function itemsOf(run: Run, { item_ids }: StepState): StepState[] {
   return run.steps.filter(({ step }) => ids.has(step.id));
 }
 
-/** The steps as plans name them: without the items that a `for_each` step among them stands for. */
+/** Leaves out a batch's items when their `for_each` step is in the list too. */
 export function withoutItems(steps: StepState[]): StepState[] {
   const itemIds = new Set(steps.flatMap(({ item_ids = [] }) => item_ids));
   return steps.filter(({ step }) => !itemIds.has(step.id));
@@ -210,11 +210,15 @@ export function describeClosedRequest({ request_id, choice, principal, at }: Giv
   return `Request ${request_id} was already answered: ${principal} chose ${choice} at ${at}.`;
 }
 
-/** A review that takes the place of a replan is about every step that called for one. */
+/**
+ * A request is about one step, except for a review that is raised because the plan cannot be revised. That review is
+ * about every escalated step.
+ */
 export function stepsThatRequestIsAbout({ steps }: Run, { cause, step_id }: Request): StepState[] {
   return steps.filter(({ step, progress }) =>
     cause === "replans" ? progress.status === "escalated" : step.id === step_id,
   );
 }
 
+/** Only an attempt that was inherited from a retried run records the id of its run. */
 export const isInherited = ({ run_id }: Attempt) => run_id !== undefined;

@@ -48,9 +48,9 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   if (slots >= MANY_SLOTS) setFlagsFromString("--heap-growing-percent=40");
   const worker = `${hostname().replace(/[^\w-]/g, "-")}-${process.pid}-${randomBytes(2).toString("hex")}`;
   const log = pino({ level: settings.LOG_LEVEL, base: { service: service.name, worker } });
-  const deadline = abortAfterDelay(signal, settings.TERCET_GRACE_MS);
+  const giveUpSignal = abortAfterDelay(signal, settings.TERCET_GRACE_MS);
   // Every running task listens to these two signals.
-  setMaxListeners(0, signal, deadline);
+  setMaxListeners(0, signal, giveUpSignal);
   void whenAborted(signal).then(() => log.info("stopping"));
 
   const finished = new AbortController();
@@ -69,13 +69,13 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     if (!bus) return;
     bus.onWarning((text) => log.warn(text));
     metrics.observeClock(bus.clock);
-    const context = { bus, log, worker, signal, deadline, metrics, stops: new StopWatcher(bus) };
+    const context = { bus, log, worker, signal, giveUpSignal, metrics, stops: new StopWatcher(bus) };
     // The watcher runs until the very end, because only a stopped run may cut a write short, and a shutdown may not.
     if (service.name !== "orchestrator")
       context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
     started = await start(context);
     const serving = serve(started, { ...context, name: service.name, slots, readiness });
-    await Promise.race([serving, whenAborted(abortAfterDelay(deadline, FINAL_RECORDING_MS))]);
+    await Promise.race([serving, whenAborted(abortAfterDelay(giveUpSignal, FINAL_RECORDING_MS))]);
   } finally {
     finished.abort();
     await Promise.all([started?.stop?.(), bus?.close()]);

@@ -17,8 +17,8 @@ export interface ServiceContext {
   worker: string;
   /** Aborts when the process is asked to stop. */
   signal: AbortSignal;
-  /** Aborts when the grace period after that is over. */
-  deadline: AbortSignal;
+  /** Aborts when the grace period after that request is over, and unfinished work must be given up. */
+  giveUpSignal: AbortSignal;
 }
 
 /** For a program that does a service's work itself, and keeps no logs or metrics. */
@@ -31,7 +31,7 @@ export function quietContext(bus: Transport, signal: AbortSignal): ServiceContex
     metrics,
     worker: "local",
     signal,
-    deadline: signal,
+    giveUpSignal: signal,
   };
 }
 

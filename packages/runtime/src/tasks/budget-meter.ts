@@ -5,7 +5,7 @@ import { findExhaustedBudget, remainingBudget, usageIn } from "@tercet/run";
 
 /** The task may spend no more. Whether its run may is for the orchestrator to say. */
 export class AllowanceSpentError extends Error {
-  override name = "AllowanceError";
+  override name = "AllowanceSpentError";
 }
 
 export class AttemptTimeError extends Error {

@@ -29,7 +29,7 @@ import {
   Quarantine,
 } from "./quarantine.ts";
 
-/** Its `signal` and `deadline` both abort, too, when the task's run is stopped. */
+/** Its `signal` and `giveUpSignal` both abort, too, when the task's run is stopped. */
 export interface TaskContext extends ServiceContext {
   /** The work so far, with what earlier resumptions wrote. */
   journal: JournalWriter;
@@ -39,7 +39,7 @@ export interface TaskContext extends ServiceContext {
 
 /** A fault that is the model's own, and not that of the API or of a service. */
 export class UnusableAnswerError extends Error {
-  override name = "AnswerError";
+  override name = "UnusableAnswerError";
 }
 
 export interface RoleDefinition<T extends Task> {
@@ -98,7 +98,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
     const report = await inSpan(span, () =>
       claimAndWork({ ...definition, task, message }, { ...service, log }, quarantine),
     );
-    if (!report) return log.debug("a later copy has this task");
+    if (!report) return log.debug("a later copy of this task's message has claimed it");
     // Outside the span, which must end before the report can close its parent.
     await sendReport(report);
     service.metrics.recordReport(report.outcome.type, performance.now() - takenAt);
@@ -116,28 +116,28 @@ async function claimAndWork<T extends Task>(
 ) {
   const { role, task, message } = assignment;
   const { run_id, task_id, attempt_id } = task;
-  const { bus, worker, signal, deadline } = service;
+  const { bus, worker, signal, giveUpSignal } = service;
   let leaveQuarantine: (() => void) | undefined;
   const journal = new Journal(
     bus,
     { run_id, role, attempt_id },
     {
-      deadline,
+      giveUpSignal,
       onAppend(entries) {
         for (const entry of entries) service.metrics.recordJournalEntry(entry);
         if (entries.some(isProgress)) leaveQuarantine?.();
       },
     },
   );
-  const ownJournal = journal.filtered((entries) => entriesOfTask(entries, task_id));
+  const taskJournal = journal.filtered((entries) => entriesOfTask(entries, task_id));
 
   try {
     const claim = { task_id, task_sequence: message.sequence, delivery: message.deliveries, worker };
     const claimOutcome = await journal.claim(
       { type: "claim", ...claim, at: bus.clock.timestamp() },
       async () => {
-        if (wasDeliveredToAnotherWorker(message, ownJournal)) throw new TaskTakenOverError();
-        if (countClaimsWithoutProgress(ownJournal.entries) >= CRASHES_BEFORE_QUARANTINE)
+        if (wasDeliveredToAnotherWorker(message, taskJournal)) throw new TaskTakenOverError();
+        if (countClaimsWithoutProgress(taskJournal.entries) >= CRASHES_BEFORE_QUARANTINE)
           leaveQuarantine ??= await quarantine.enter(signal);
         signal.throwIfAborted();
       },
@@ -146,14 +146,20 @@ async function claimAndWork<T extends Task>(
 
     const conversationJournal =
       assignment.afterFault === "carry_on" ? journal : journal.filtered(sinceLastFault);
-    const meter = new BudgetMeter(task.bounds, { attempt: conversationJournal, task: ownJournal }, bus.clock);
+    const meter = new BudgetMeter(
+      task.bounds,
+      { attempt: conversationJournal, task: taskJournal },
+      bus.clock,
+    );
     const context = { ...service, journal: conversationJournal, meter, price: task.price };
-    const isDead = countClaimsWithoutProgress(ownJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
-    const outcome = await (isDead ? deadLetterTask(assignment, context) : performInSpan(assignment, context));
+    const hasCrashedTooOften = countClaimsWithoutProgress(taskJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
+    const outcome = await (hasCrashedTooOften
+      ? deadLetterTask(assignment, context)
+      : performInSpan(assignment, context));
     const writes = writesIn(journal.entries, attempt_id);
-    const tallies = tallyCalls(ownJournal.entries);
+    const tallies = tallyCalls(taskJournal.entries);
     const tools = tallies.length > 0 ? tallies : undefined;
-    const report: Report = { task_id, run_id, outcome, usage: usageIn(ownJournal.entries), writes, tools };
+    const report: Report = { task_id, run_id, outcome, usage: usageIn(taskJournal.entries), writes, tools };
     await journal.append({ type: "report", report });
     return report;
   } finally {
@@ -202,17 +208,17 @@ async function runUnlessStopped<T>(
   context: TaskContext,
   act: (context: TaskContext) => Promise<T>,
 ): Promise<T> {
-  const [signal, deadline] = [new AbortController(), new AbortController()];
+  const [signal, giveUpSignal] = [new AbortController(), new AbortController()];
   const undo = [
     forwardAbort(context.signal, signal),
-    forwardAbort(context.deadline, deadline),
+    forwardAbort(context.giveUpSignal, giveUpSignal),
     context.stops.watch(runId, () => {
-      for (const controller of [signal, deadline]) controller.abort(new RunStoppedError());
+      for (const controller of [signal, giveUpSignal]) controller.abort(new RunStoppedError());
     }),
   ];
   try {
     if (await context.stops.check(runId)) throw new RunStoppedError();
-    return await act({ ...context, signal: signal.signal, deadline: deadline.signal });
+    return await act({ ...context, signal: signal.signal, giveUpSignal: giveUpSignal.signal });
   } finally {
     for (const release of undo) release();
   }

@@ -41,7 +41,7 @@ export async function sendCall(
   { tool, call, task, timeLimitMs, claims }: CallToSend,
   context: ExecutorContext,
 ): Promise<ToolResult | UnfinishedCall> {
-  const { journal, toolbox, signal, deadline } = context;
+  const { journal, toolbox, signal, giveUpSignal } = context;
   const startedAtMs = performance.now();
   const elapsedMs = () => Math.round(performance.now() - startedAtMs);
   const journalResult = async (reply: Reply, durationMs = elapsedMs()) => {
@@ -77,7 +77,7 @@ export async function sendCall(
     // A call that changes something is not stopped by the time limit or by the start of a shutdown, because
     // cutting the call short would leave it in doubt.
     const pendingReply = hasLastingEffect(call)
-      ? send(deadline)
+      ? send(giveUpSignal)
       : runWithTimeLimit(timeLimitMs - elapsedMs(), signal, send);
     const reply = await pendingReply.catch((error: unknown): ToolReply | { failure: string } => {
       if (error instanceof TaskTakenOverError) throw error;
@@ -89,7 +89,10 @@ export async function sendCall(
     if (reply === "cut_off") return journalResult(CUT_OFF_REPLY, timeLimitMs);
     if ("failure" in reply) {
       if (call.effect === "write")
-        return journalFailedTry("no_answer", deadline.aborted ? "Its worker had to stop." : reply.failure);
+        return journalFailedTry(
+          "no_answer",
+          giveUpSignal.aborted ? "Its worker had to stop." : reply.failure,
+        );
       signal.throwIfAborted();
       if (tries === MAX_TRIES)
         return journalResult({ ok: false, text: `The tool did not answer: ${reply.failure}` });

@@ -38,8 +38,8 @@ export class SendGuard {
    * is waited out, because giving up would leave a write in doubt that was never made.
    */
   readonly waitForClearance = async (): Promise<boolean> => {
-    const { stops, journal, deadline } = this.#context;
-    while (!deadline.aborted) {
+    const { stops, journal, giveUpSignal } = this.#context;
+    while (!giveUpSignal.aborted) {
       if (Math.abs(Date.now() - this.#appendedAtMs) > this.#checkLifetimeMs) {
         this.#checkLifetimeMs = Math.min(2 * this.#checkLifetimeMs, 16 * FIRST_CHECK_LIFETIME_MS);
         this.#appendedAtMs = Date.now();
@@ -49,7 +49,7 @@ export class SendGuard {
       const isStopped = await stops.check(this.#runId).catch(ignoreBusError);
       if (isStopped) return false;
       this.#hasPassedStopCheck = isStopped === false;
-      if (!this.#hasPassedStopCheck) await sleep(STOP_RETRY_MS, deadline);
+      if (!this.#hasPassedStopCheck) await sleep(STOP_RETRY_MS, giveUpSignal);
     }
     return false;
   };

@@ -33,7 +33,7 @@ interface NotedTry {
  * messages cost nothing extra.
  */
 export function withFatalMessageGuard(handlers: Handlers, context: ServiceContext): Handlers {
-  const { bus, worker, signal, deadline } = context;
+  const { bus, worker, signal, giveUpSignal } = context;
   const quarantine = new Quarantine();
 
   async function tryWithNote(message: QueuedMessage, { kind, actionAfter }: NotedTry): Promise<void> {
@@ -56,7 +56,7 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
   /** It waits out an outage, because a note that stays would count against the message. */
   async function clear(notes: HandlingNotes): Promise<void> {
     const tryToClear = () => notes.clear().then(() => true, ignoreBusError);
-    while (!(await tryToClear()) && !deadline.aborted) await sleep(RETRY_MS, deadline);
+    while (!(await tryToClear()) && !giveUpSignal.aborted) await sleep(RETRY_MS, giveUpSignal);
   }
 
   const guard = ({ handle, onDeadLetter }: Handler): Handler => ({

@@ -16,7 +16,7 @@ import { onAnswer } from "./commands/answers.ts";
 import { onLabel } from "./commands/labels.ts";
 import { onHold } from "./commands/restored-runs.ts";
 import { onRetry, type RetryTarget } from "./commands/retries.ts";
-import { judgeUnverifiedResult, onStepCommand } from "./commands/stepped-runs.ts";
+import { issueCritiqueOfUnverifiedResult, onStepCommand } from "./commands/stepped-runs.ts";
 import { onCancel, onStopped, type StoppedTask } from "./commands/stopping.ts";
 import { applyDueTimes, type DecisionTime } from "./due-times.ts";
 import { finishCompletedRun, finishFailingRun } from "./endings.ts";
@@ -26,7 +26,7 @@ import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
 
 export type Input =
-  /** `opening` is what is known of the run before any rule is applied to it. */
+  /** `opening` has the events that are logged together with `run_started`, such as the work that a retry inherits. */
   | { type: "start"; start: EventOf<"run_started">; opening?: RunEvent[] }
   | { type: "report"; role: Role; report: Report }
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
@@ -108,7 +108,7 @@ const WHILE_RUNNING: Rule[] = [
   finishCompletedRun,
   failAtLimit,
   issueDeferred,
-  judgeUnverifiedResult,
+  issueCritiqueOfUnverifiedResult,
   resolveBlockedStep,
   requestPlanIfNeeded,
   startReadyStep,
@@ -117,6 +117,6 @@ const WHILE_FAILING: Rule[] = [
   applyDueTimes,
   finishBatch,
   issueDeferred,
-  judgeUnverifiedResult,
+  issueCritiqueOfUnverifiedResult,
   finishFailingRun,
 ];

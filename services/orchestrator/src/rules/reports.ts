@@ -9,7 +9,7 @@ import type {
   TaskRef,
   Verdict,
 } from "@tercet/contracts";
-import { foldEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
+import { previewEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
 import { acceptStep } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
 import { afterRejection, withHaltReason } from "./rejections.ts";
@@ -26,7 +26,7 @@ export function onReport(
   if (outcome.type === "progress") return onProgress(before, task, outcome);
   const reported: RunEvent = { type: "task_reported", task_id, usage, writes, tools };
   // What follows may need the slot and the allowance that this task had.
-  const run = foldEvents(before, [reported]);
+  const run = previewEvents(before, [reported]);
   const inDoubt = task.kind === "execute" && (writes?.some((write) => write.outcome === "unknown") ?? true);
   const consequences =
     outcome.type === "fault" ? onFault(run, task, outcome.reason, inDoubt) : onOutcome(run, task, outcome);

@@ -50,7 +50,7 @@ export class Runs {
   async #apply(runId: string, input: Input): Promise<Run | undefined> {
     const deps = this.#publishDeps;
     let known = this.#cache.get(runId) ?? NO_RUN;
-    for (let confirmed = false; ; confirmed = true) {
+    for (let isFreshFromLog = false; ; isFreshFromLog = true) {
       const at = this.#bus.clock.timestamp();
       const events = decide(known.run, input, at);
 
@@ -66,7 +66,7 @@ export class Runs {
           });
           return appended.run;
         }
-      } else if (confirmed) {
+      } else if (isFreshFromLog) {
         // Whoever recorded this input may have died before publishing.
         if (known.run)
           await publishChanges(deps, { before: "unknown", run: known.run, sequence: known.sequence });

@@ -115,7 +115,9 @@ export function taskFor(
         spec: specOf(run),
         revised_because,
         dropped_steps: run.replaced_steps
-          .filter((state) => (!state.batch || state.attempts.length > 0) && !wasRedone(run, state))
+          .filter(
+            (state) => (!state.batch || state.attempts.length > 0) && !hasStepWithSameDescription(run, state),
+          )
           .map((state) => ({
             description: state.step.description,
             item: state.batch?.item,
@@ -129,7 +131,7 @@ export function taskFor(
   }
 }
 
-function wasRedone(run: Run, { step, batch }: StepState): boolean {
+function hasStepWithSameDescription(run: Run, { step, batch }: StepState): boolean {
   const isSame = (other: StepState) => other.step.description === step.description && !other.batch && !batch;
   return run.steps.some(isSame);
 }
@@ -219,6 +221,7 @@ function revisionOf(run: Run): PlanTask["revising"] {
   };
 }
 
+/** For a step that is accepted or skipped. */
 function asKeptStep({ step: { id, description }, batch, progress }: StepState) {
   const what = batch ? { id, item_of: batch.step_id, item: batch.item } : { id, description };
   return progress.status === "accepted" ? { ...what, ...progress } : { ...what, status: "skipped" as const };

@@ -22,7 +22,7 @@ const GIVE_UP_AFTER_MS = 3 * 86_400_000;
 export async function deliverNotice(
   message: QueuedMessage,
   { webhooks, otherConfigs }: { webhooks: Map<string, Webhook>; otherConfigs: OtherConfigs },
-  { bus, deadline }: ServiceContext,
+  { bus, giveUpSignal }: ServiceContext,
 ): Promise<void> {
   const name = lastToken(message.subject);
   const notice = await openMessage(bus, message, WebhookNotice);
@@ -30,7 +30,7 @@ export async function deliverNotice(
   if (!webhook && (await otherConfigs.listWebhooks()).some(([other]) => other === name))
     throw new LeaveForPeerError(`the webhook ${name} is not in this orchestrator's config`, message);
   const outcome = webhook
-    ? await runWithTimeLimit(TIMEOUT_MS, deadline, (signal) =>
+    ? await runWithTimeLimit(TIMEOUT_MS, giveUpSignal, (signal) =>
         post(webhook, notice, { nowMs: bus.clock.now(), signal }),
       ).catch(messageOf)
     : "it is not in this orchestrator's config";

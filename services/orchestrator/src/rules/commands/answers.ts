@@ -2,7 +2,7 @@ import { canonicalJson, type JsonObject, quote } from "@tercet/base";
 import { type Answer, CallRuling, type Choice, type Request, type RunEvent } from "@tercet/contracts";
 import {
   describeClosedRequest,
-  foldEvents,
+  previewEvents,
   type Run,
   requestViewOf,
   type StepState,
@@ -79,7 +79,8 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
     const steps = escalatedSteps(run);
     const events = steps.length > 0 ? [] : [acceptRun(said)];
     // One after another, since what the first lands may clash with the next.
-    for (const state of steps) events.push(...consequencesForStep(foldEvents(run, events), state, decision));
+    for (const state of steps)
+      events.push(...consequencesForStep(previewEvents(run, events), state, decision));
     return [{ type: "replan_dropped" }, ...events];
   }
   if (request.step_id !== undefined) return consequencesForStep(run, stepOf(run, request.step_id), decision);

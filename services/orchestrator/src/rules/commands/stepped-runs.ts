@@ -53,7 +53,7 @@ export function onStepCommand(run: Run, { principal, command }: StepCommandInput
 }
 
 /** Before a revision or a failure, every result is judged, whether or not its caller has asked. */
-export function judgeUnverifiedResult(run: Run): RunEvent[] {
+export function issueCritiqueOfUnverifiedResult(run: Run): RunEvent[] {
   const cannotWait = needsPlan(run) || run.pending_failure !== undefined;
   const unverified = run.steps.find(
     ({ progress, attempts }) =>

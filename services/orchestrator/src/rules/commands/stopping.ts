@@ -1,5 +1,5 @@
 import type { Cancel, EventOf, RunEvent, TaskRef } from "@tercet/contracts";
-import { foldEvents, type Run } from "@tercet/run";
+import { previewEvents, type Run } from "@tercet/run";
 import { endRun } from "../endings.ts";
 
 // A run is stopped in two decisions. Between them the shell publishes the stop, and then reads the journals.
@@ -50,5 +50,5 @@ export function onStopped(run: Run, tasks: StoppedTask[]): RunEvent[] {
     run.pending_failure === undefined || run.pending_failure === reason
       ? []
       : [`It was already failing: ${run.pending_failure}`];
-  return [...events, endRun(foldEvents(run, events), status, [reason, ...earlier, ...unread].join("\n"))];
+  return [...events, endRun(previewEvents(run, events), status, [reason, ...earlier, ...unread].join("\n"))];
 }
