@@ -25,7 +25,7 @@ export {
   valueAt,
 } from "./json/pointer.ts";
 export { parseStrictJson } from "./json/strict-json.ts";
-export { decodeText, getBOMEncoding } from "./text/decode.ts";
+export { decodeText, markedEncodingOf } from "./text/decode.ts";
 export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
 export { excerpt, quote } from "./text/excerpt.ts";
 export { countWithNoun, formatDollars, formatDuration, withCommas } from "./text/format.ts";

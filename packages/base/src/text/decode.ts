@@ -1,6 +1,8 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
-export { getBOMEncoding };
+/** The encoding that the bytes' byte order mark names, if they start with one. */
+export const markedEncodingOf = (bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" | null =>
+  getBOMEncoding(bytes);
 
 /**
  * Decodes UTF-8, or UTF-16 that starts with a byte order mark, as Windows programs save it. Gives `undefined` for

@@ -1,4 +1,4 @@
-import { decodeText, getBOMEncoding, InputError } from "@tercet/base";
+import { decodeText, InputError, markedEncodingOf } from "@tercet/base";
 
 export interface TextFile {
   /** Without a byte order mark. */
@@ -14,7 +14,7 @@ export function decodeFile(bytes: Buffer): TextFile | undefined {
 }
 
 function encodeLike(original: Buffer, text: string): Buffer {
-  const markedEncoding = getBOMEncoding(original);
+  const markedEncoding = markedEncodingOf(original);
   if (!markedEncoding) return Buffer.from(text);
   const bytes = Buffer.from(`\uFEFF${text}`, markedEncoding === "utf-8" ? "utf8" : "utf16le");
   return markedEncoding === "utf-16be" ? bytes.swap16() : bytes;
