@@ -542,16 +542,9 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
-      picomatch:
-        specifier: 4.0.7
-        version: 4.0.7
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@types/picomatch':
-        specifier: 4.0.2
-        version: 4.0.2
 
   services/gateway:
     dependencies:

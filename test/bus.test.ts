@@ -2,7 +2,6 @@ import { Json } from "@tercet/base";
 import {
   BusError,
   ConflictError,
-  checkRunExists,
   connectBus,
   consumeQueue,
   discardDeadLetter,
@@ -12,6 +11,7 @@ import {
   loadRun,
   NO_RUN,
   openMessage,
+  probeRunExists,
   readDeadLetters,
   readJournal,
   readLog,
@@ -336,7 +336,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       await sweepDyingAfter(bus, n);
       for (const known of states.slice(0, 2)) expect(await loadRun(bus, "r", known)).toEqual(NO_RUN);
       expect(await readLog(bus, "r")).toEqual([]);
-      expect(await checkRunExists(bus, "r")).toBe(false);
+      expect(await probeRunExists(bus, "r")).toBe(false);
       expect(await new RetentionSweeper(bus).sweep(soon(), never)).toBe(1);
       expect([...(await readMessages(bus, "events.*")), ...(await readMessages(bus, "journal.>"))]).toEqual(
         [],

@@ -65,7 +65,7 @@ export class Machines {
     const own = executor.advertisedToolsOf(catalogue, []);
     const peers = this.#join(context, { service: "executor", specialists: ["default"], ...own });
     const leaveToPeer = (task, message) =>
-      executor.putBackIfPeerHasBetterTools({ task, message }, { own, peers, clock: context.bus.clock });
+      executor.leaveForPeerWithBetterTools({ task, message }, { own, peers, clock: context.bus.clock });
     return { catalogue, leaveToPeer };
   }
 

@@ -165,16 +165,16 @@ export class World {
           context,
           ...this.machines.orchestratorSetup(process, context, this.#blueprints),
         ),
-      planner: () => planner.handlers(context, model),
+      planner: () => planner.createHandlers(context, model),
       executor: () => {
         const { catalogue, leaveToPeer } = this.machines.executorSetup(process, context);
-        return executor.handlers(context, {
+        return executor.createHandlers(context, {
           model,
           toolbox: this.#toolboxFor(process, catalogue),
           leaveToPeer,
         });
       },
-      critic: () => critic.handlers(context, { model }),
+      critic: () => critic.createHandlers(context, { model }),
     }[service]();
     // Notices stay in their queue, where they can be counted.
     for (const [queue, handler] of Object.entries(handlers).filter(([queue]) =>

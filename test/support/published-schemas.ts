@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "@tercet/base";
+import { isJsonObject, type Json, type JsonObject, jsonSchemaOptions } from "@tercet/base";
 import {
   Answer,
   Approval,
@@ -16,7 +16,6 @@ import {
   HandlingNote,
   HealthSample,
   JournalPage,
-  jsonSchemaOptions,
   LabelCommand,
   LearningMessage,
   LessonTask,

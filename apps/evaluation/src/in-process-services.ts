@@ -74,25 +74,25 @@ export class InProcessServices {
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
-    const [role, depot] = [ROLE_OF_TASK[kind], this.#repositoryCache];
+    const [role, repositories] = [ROLE_OF_TASK[kind], this.#repositoryCache];
     const [queue, handlers] = {
-      planner: () => [subjects.planTasks, planner.handlers(context, model)] as const,
+      planner: () => [subjects.planTasks, planner.createHandlers(context, model)] as const,
       executor: () =>
         [
           subjects.executeTasks("*"),
-          executor.handlers(context, {
+          executor.createHandlers(context, {
             model,
             toolbox,
             readClaims: readClaims,
-            workspaceDeps: { repositories: depot, addWorkspaceTools: () => toolbox },
+            workspaceDeps: { repositories, addWorkspaceTools: () => toolbox },
           }),
         ] as const,
       critic: () =>
         [
           subjects.critiqueTasks,
-          critic.handlers(context, {
+          critic.createHandlers(context, {
             model,
-            repositories: depot,
+            repositories,
             commands:
               () =>
               async ({ name }) =>

@@ -1,6 +1,6 @@
 export { type Environment, parseEnvironment, wholeNumberText } from "./environment.ts";
 export { check, checkStoredValue, problemAt } from "./errors/check.ts";
-export { type Checked, InputError, listProblems, valueOrThrow } from "./errors/input-error.ts";
+export { type Checked, formatProblems, InputError, valueOrThrow } from "./errors/input-error.ts";
 export { messageOf } from "./errors/message-of.ts";
 export { ExactNumber, wouldBeRounded } from "./json/exact-numbers.ts";
 export { hashOf, sha256 } from "./json/hash.ts";
@@ -15,6 +15,7 @@ export {
   Json,
   JsonObject,
 } from "./json/json.ts";
+export { jsonSchemaOptions } from "./json/json-schema-options.ts";
 export { mayNeedExactNumbers, parseExactly, roundedCopy, tryParseJson } from "./json/parse.ts";
 export {
   fillReferences,
@@ -29,5 +30,6 @@ export { decodeText, markedEncodingOf } from "./text/decode.ts";
 export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
 export { excerpt, quote } from "./text/excerpt.ts";
 export { countWithNoun, formatDollars, formatDuration, withCommas } from "./text/format.ts";
+export { isDateTime } from "./time/date-time.ts";
 export { DURATION_PATTERN, millisecondsIn, timeAfter } from "./time/durations.ts";
 export { forwardAbort, LONGEST_TIMER_MS, runWithTimeLimit, sleep, whenAborted } from "./time/waiting.ts";

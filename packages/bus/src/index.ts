@@ -32,7 +32,7 @@ export {
   type StoredDeadLetter,
   storeDeadLetter,
 } from "./queues/dead-letters.ts";
-export { checkRunExists, searchQueuedGoals } from "./queues/queued-goals.ts";
+export { probeRunExists, searchQueuedGoals } from "./queues/queued-goals.ts";
 export {
   consumeQueue,
   type Handler,
@@ -66,7 +66,6 @@ export {
 } from "./records/run-index.ts";
 export {
   AFTER_END_HEADER,
-  checkLogExists,
   ENDED_HEADER,
   endsItsRun,
   followLog,
@@ -75,9 +74,9 @@ export {
   listRecentRunIds,
   loadRun,
   NO_RUN,
+  probeLogExists,
   readLog,
   readWholeLog,
-  removeLog,
 } from "./records/run-log.ts";
 export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";
 export { RunStoppedError, StopWatcher } from "./records/stops.ts";

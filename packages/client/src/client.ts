@@ -172,7 +172,7 @@ export class Client {
 
   /** Reads everything that `tercet replay` needs. Nothing in the recording is redacted. */
   async record(runId: string): Promise<Recording> {
-    const { readRecording } = await import("./history/recording.ts");
+    const { readRunAsRecording: readRecording } = await import("./history/recording.ts");
     return readRecording(this.#bus, await loadStartedRun(this.#bus, runId));
   }
 

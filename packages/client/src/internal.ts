@@ -1,8 +1,9 @@
-// The gateway builds on these functions. Users' programs cannot import them.
+// The gateway and the apps build on these functions. Users' programs cannot import them.
 
 export { sendAnswer } from "./commands/answer.ts";
 export { sendCommand } from "./commands/send-command.ts";
 export { goalConflictError, NotFoundError, QueuedError, RefusedError } from "./errors.ts";
+export { newRunId } from "./goals/new-run-id.ts";
 export { submitGoal } from "./goals/submit-goal.ts";
 export { readStats, Stats } from "./history/stats.ts";
 export { readInbox } from "./runs/inbox.ts";

@@ -7,7 +7,7 @@ export function dataDirOf(env: Environment): string {
 
 /** The paths of what lets a program into the local stack of a data folder. */
 export function localStackSecretPaths(dataDir: string) {
-  // Not "secrets", which a data folder that has other uses may well have.
+  // The folder is not called `secrets`, because a data folder that has other uses may already have one.
   const folder = join(dataDir, "stack-secrets");
   return {
     folder,

@@ -5,7 +5,7 @@ export { Rubric, Score } from "./blueprints/rubric.ts";
 export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
 export { FORMAT_VERSION } from "./format.ts";
 export { DERIVED_ID_PREFIX, Goal, MAX_GOAL_BYTES } from "./goals/goal.ts";
-export { Budget, COST_LIMIT_ADVICE, isDateTime, Limits } from "./goals/limits.ts";
+export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
 export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
 export {
   FileChange,
@@ -23,7 +23,6 @@ export {
   WorkspacePath,
   WorkspaceSetup,
 } from "./goals/workspace.ts";
-export { jsonSchemaOptions } from "./json-schema-options.ts";
 export {
   CorrectedRejection,
   HealthSample,

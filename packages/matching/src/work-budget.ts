@@ -19,8 +19,8 @@ export class WorkBudget {
   #spent = 0;
 
   /** The allowance grows with the size of what is checked, so that a small value can never cost much. */
-  constructor(charactersToCheck: number, mostSteps = MAX_STEPS) {
-    this.#limit = Math.min(BASE_STEPS + STEPS_PER_CHARACTER * charactersToCheck, mostSteps);
+  constructor(charactersToCheck: number, maxSteps = MAX_STEPS) {
+    this.#limit = Math.min(BASE_STEPS + STEPS_PER_CHARACTER * charactersToCheck, maxSteps);
   }
 
   static forValue(value: unknown): WorkBudget {

@@ -22,7 +22,7 @@ export { foldEntry, previewEvents } from "./fold/fold.ts";
 export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";
 export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
 export { decodeGoal } from "./goals/decode-goal.ts";
-export { derivedRunId, newRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
+export { derivedRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
 export {
   callsIn,
   hasLastingEffect,

@@ -25,7 +25,7 @@ interface CriticDeps {
  * The critic's handler, under its subject. A pacer may put a task back in its queue, so give a pacer only to
  * handlers that work on a queue.
  */
-export function handlers(
+export function createHandlers(
   serviceContext: ServiceContext,
   deps: CriticDeps & { pacer?: CheckPacer },
 ): Handlers {

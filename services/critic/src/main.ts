@@ -5,10 +5,10 @@ import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { CheckPacer } from "./checks/check-pacer.ts";
 import { sandboxedCommandRunner } from "./files/commands.ts";
-import { handlers } from "./handler.ts";
+import { createHandlers } from "./handler.ts";
 import { writeLessons } from "./lessons.ts";
 
-export { handlers };
+export { createHandlers };
 
 export const service: ServiceDefinition = {
   name: "critic",
@@ -30,7 +30,7 @@ export const service: ServiceDefinition = {
       const lessonModel = new Claude();
       return {
         handlers: {
-          ...handlers(context, deps),
+          ...createHandlers(context, deps),
           [subjects.lessonTasks]: { handle: (message) => writeLessons(message, lessonModel, context) },
         },
         status: async () => ({ ...(await deps.model.status()), config_hash }),

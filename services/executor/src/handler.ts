@@ -13,7 +13,7 @@ import {
 import type { RepositoryCache } from "@tercet/workspace";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
-import { fingerprintOf } from "./step/guardrails.ts";
+import { callFingerprintOf } from "./step/guardrails.ts";
 import { runToolLoop } from "./step/tool-loop.ts";
 import { toolboxForStep } from "./tools/step-toolbox.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
@@ -38,7 +38,7 @@ interface ExecutorDeps extends Pick<ExecutorContext, "model" | "toolbox"> {
 }
 
 /** The executor's handler, under the subject of each specialist that this executor serves. */
-export function handlers(
+export function createHandlers(
   serviceContext: ServiceContext,
   deps: ExecutorDeps,
   specialists = [DEFAULT_SPECIALIST],
@@ -105,7 +105,7 @@ async function runStep(
     ...ending,
     files,
     evidence: [...callsIn(entries).map(evidenceOf), ...changes],
-    calls_hash: call ? undefined : hashOf(callsIn(entries).map(fingerprintOf)),
+    calls_hash: call ? undefined : hashOf(callsIn(entries).map(callFingerprintOf)),
     execution_time_ms: usageIn(entries).working_time_ms,
   };
   return { type: "result", result };

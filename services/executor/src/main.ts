@@ -4,9 +4,9 @@ import type { ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
-import { handlers, type WorkspaceDeps } from "./handler.ts";
+import { createHandlers, type WorkspaceDeps } from "./handler.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
-import { advertisedToolsOf, putBackIfPeerHasBetterTools } from "./tools/peer-tools.ts";
+import { advertisedToolsOf, leaveForPeerWithBetterTools } from "./tools/peer-tools.ts";
 import { startPublishingCatalogue } from "./tools/publish-catalogue.ts";
 import { loadWorkspaceTools } from "./workspace/tool-definitions.ts";
 import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
@@ -14,7 +14,7 @@ import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 export type { Toolbox } from "./tools/toolbox.ts";
 export type { ClaimReader } from "./writes/claims.ts";
 export { confirmingCallId } from "./writes/confirm.ts";
-export { advertisedToolsOf, handlers, putBackIfPeerHasBetterTools };
+export { advertisedToolsOf, createHandlers, leaveForPeerWithBetterTools };
 
 export const service: ServiceDefinition = {
   name: "executor",
@@ -38,13 +38,13 @@ export const service: ServiceDefinition = {
       const peers = new Peers(context, "executor");
       const advertisedTools = () => advertisedToolsOf(toolbox.catalogue, Object.keys(toolConfig.servers));
       const leaveToPeer = (task: ExecuteTask, message: QueuedMessage) =>
-        putBackIfPeerHasBetterTools(
+        leaveForPeerWithBetterTools(
           { task, message },
           { own: advertisedTools(), peers, clock: context.bus.clock },
         );
       const refreshChore = await startPublishingCatalogue(toolbox, { specialists, peers }, context);
       return {
-        handlers: handlers(context, { model, toolbox, workspaceDeps, leaveToPeer }, specialists),
+        handlers: createHandlers(context, { model, toolbox, workspaceDeps, leaveToPeer }, specialists),
         periodicJobs: [refreshChore],
         peers,
         status: async () => ({ ...(await model.status()), specialists, ...advertisedTools(), config_hash }),

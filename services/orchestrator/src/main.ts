@@ -58,7 +58,7 @@ export const service: ServiceDefinition = {
 };
 
 /** What an orchestrator announces of its config. It holds no address and no secret. */
-export function presenceOf({ blueprints, prices, schedules, webhooks, retentionMs }: OrchestratorConfig) {
+function presenceOf({ blueprints, prices, schedules, webhooks, retentionMs }: OrchestratorConfig) {
   const hooks = [...webhooks];
   const byName = <T>(entries: Iterable<[string, T]>) => Object.fromEntries(entries);
   return {

@@ -9,7 +9,7 @@ const CATALOGUE_POLL_MS = 250;
 /** The tools that each of a run's executors offers, by the name of its specialist. */
 export type CataloguesBySpecialist = Map<string, Catalogue>;
 
-export async function readCatalogues(
+export async function waitForAllowedCatalogues(
   { terms, workspace }: PlanTask,
   context: TaskContext,
 ): Promise<CataloguesBySpecialist> {

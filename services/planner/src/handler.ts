@@ -3,12 +3,12 @@ import { PlanTask, type TaskOutcome } from "@tercet/contracts";
 import { askForAnswer, fetchSizeLimit, type Model } from "@tercet/model";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
 import { readManifest } from "@tercet/workspace";
-import { readCatalogues } from "./catalogues.ts";
+import { waitForAllowedCatalogues } from "./catalogues.ts";
 import { answerSchemaFor, parseDraft } from "./draft.ts";
 import { planMessageFor, planSystemPromptFor } from "./prompts/plan.ts";
 
 /** The planner's handler, under its subject. */
-export function handlers(serviceContext: ServiceContext, model: Model): Handlers {
+export function createHandlers(serviceContext: ServiceContext, model: Model): Handlers {
   const handler = taskHandler(
     {
       role: "planner",
@@ -27,7 +27,7 @@ export function handlers(serviceContext: ServiceContext, model: Model): Handlers
  */
 async function writePlan(task: PlanTask, context: TaskContext & { model: Model }): Promise<TaskOutcome> {
   const upload = task.workspace?.upload;
-  const catalogues = await readCatalogues(task, context);
+  const catalogues = await waitForAllowedCatalogues(task, context);
   const uploadSummary = upload ? (await readManifest(context.bus.blobs, upload)).upload : undefined;
   const opening = {
     model: task.model,

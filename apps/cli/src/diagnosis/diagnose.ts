@@ -44,7 +44,7 @@ export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
   if (stackConfig) yield* checkBlueprints(stackConfig, stack);
 
   const claude = new Claude();
-  const hasCredentials = await claude.checkCredentials();
+  const hasCredentials = await claude.probeCredentials();
   yield checkCredentials(hasCredentials, stack.workers);
   if (hasCredentials && stackConfig) yield* fetchModelFindings(claude, stackConfig);
 }

@@ -31,7 +31,7 @@ interface FollowOptions {
  * Shows a run's progress until the run ends, or waits for something that nobody here can answer. Returns the
  * run, or `undefined` if the command was interrupted.
  */
-export async function followRun(
+export async function showRunProgress(
   runId: string,
   { client, signal }: FollowDeps,
   { since = "", handleRequest = canAsk() ? askAtTerminal : undefined }: FollowOptions = {},
@@ -120,7 +120,7 @@ export async function followToEnd(
   session: Session,
   options: { json?: boolean; since?: string },
 ) {
-  const run = await followRun(runId, session, options);
+  const run = await showRunProgress(runId, session, options);
   if (!run) {
     const state = session.isTemporary ? "The run is paused" : "The run goes on";
     printNotice(`${state}. Come back to it with: ${commandName()} watch ${runId}`);

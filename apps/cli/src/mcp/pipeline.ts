@@ -1,6 +1,6 @@
 import { InputError, runWithTimeLimit } from "@tercet/base";
+import { newRunId } from "@tercet/client/internal";
 import type { Goal, RunView, StepView } from "@tercet/contracts";
-import { newRunId } from "@tercet/run";
 import { fetchStallReasons } from "../following/stalls.ts";
 import { parseGoal } from "../input/goal-file.ts";
 import { readStackConfig, runPreflightChecks } from "../session/preflight.ts";

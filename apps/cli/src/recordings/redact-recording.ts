@@ -2,9 +2,9 @@ import {
   canonicalJson,
   checkStoredValue,
   type Environment,
+  formatProblems,
   InputError,
   type Json,
-  listProblems,
   parseExactly,
 } from "@tercet/base";
 import { type BlobStore, ignoreUnreadable } from "@tercet/bus";
@@ -78,7 +78,7 @@ export async function buildRedactedRecording(
   const hidSecrets = canonicalJson(redactedJson) !== canonicalJson({ ...rest, journals });
   if (checkedRecording.ok) return { recording: checkedRecording.value, hidSecrets };
   throw new InputError(
-    `A secret of the config is so ordinary a word or number that hiding it breaks the recording. Change it, or list it in its server's not_secret.\n${listProblems(checkedRecording.problems.map((problem) => redactor.text(problem)))}`,
+    `A secret of the config is so ordinary a word or number that hiding it breaks the recording. Change it, or list it in its server's not_secret.\n${formatProblems(checkedRecording.problems.map((problem) => redactor.text(problem)))}`,
   );
 }
 

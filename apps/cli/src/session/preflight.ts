@@ -59,7 +59,7 @@ export function usesModel({ goal, blueprint }: AdmittedGoal): boolean {
 /** Throws if there are no model credentials. `alternative` tells the user what works without them. */
 export async function loadCredentialsOrRefuse(alternative: string): Promise<void> {
   const { Claude, NO_CREDENTIALS } = await import("@tercet/model");
-  if (await new Claude().checkCredentials()) return;
+  if (await new Claude().probeCredentials()) return;
   throw new InputError(`${NO_CREDENTIALS} and try again.\n${alternative}`);
 }
 

@@ -19,7 +19,7 @@ export function startInputFrom(
   return {
     type: "start",
     start: { ...start, blueprint, date: start.date ?? at.slice(0, 10) },
-    opening: end < 0 ? rest : rest.slice(0, end),
+    initialEvents: end < 0 ? rest : rest.slice(0, end),
   };
 }
 

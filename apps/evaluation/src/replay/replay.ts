@@ -16,7 +16,7 @@ import { addUsage, NO_USAGE, ROLE_OF_TASK, specialistOf, stepOf } from "@tercet/
 import { InProcessServices, writeJournal } from "../in-process-services.ts";
 import { behaviourOf, decisionIn, findFirstMismatch } from "./behaviour.ts";
 import { inputFrom, startInputFrom } from "./inputs.ts";
-import { entriesOfTask, TaskPlayer } from "./task-player.ts";
+import { recordedEntriesOfTask, TaskPlayer } from "./task-player.ts";
 
 export interface LiveRole {
   role: "planner" | "critic";
@@ -152,7 +152,7 @@ class Playback {
     const { services, live } = this.#deps;
     const role = ROLE_OF_TASK[task.kind];
     const player = new TaskPlayer(
-      entriesOfTask(this.#journalOf(task), task.task_id),
+      recordedEntriesOfTask(this.#journalOf(task), task.task_id),
       this.#catalogueFor(task),
     );
     const recorded = player.report ?? {

@@ -23,7 +23,7 @@ const MODEL_CALLS: JournalEntry["type"][] = ["turn", "cut_off", "broken_call", "
  * Returns the journal entries that one task wrote, without those of the attempt's earlier and later
  * resumptions.
  */
-export function entriesOfTask(journal: JournalEntry[], taskId: string): JournalEntry[] {
+export function recordedEntriesOfTask(journal: JournalEntry[], taskId: string): JournalEntry[] {
   let currentTaskId: string | undefined;
   return journal.filter((entry) => {
     if (entry.type === "claim") currentTaskId = entry.task_id;

@@ -1,8 +1,9 @@
 import { InputError, valueOrThrow } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
+import { newRunId } from "@tercet/client/internal";
 import type { Blueprint, JournalEntry, Prices, Result } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
-import { checkGoal, failedMechanicalCheck, NO_USAGE, newRunId } from "@tercet/run";
+import { checkGoal, failedMechanicalCheck, NO_USAGE } from "@tercet/run";
 import { openRunTrace } from "@tercet/runtime";
 import { InProcessServices, writeJournal } from "../in-process-services.ts";
 import { TaskPlayer } from "../replay/task-player.ts";

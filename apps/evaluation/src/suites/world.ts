@@ -85,7 +85,8 @@ async function gradeFile(
     return bytes?.equals(original) ? [] : [`${file} was changed`];
   }
   const text = textOf(bytes);
-  if (text === undefined) return [`${file} is not text`];
+  if (text === undefined)
+    return [`${file} cannot be graded, since it is not UTF-8 text. Have it written as UTF-8.`];
   if (!records)
     return contains && text.includes(contains) ? [] : [`${file} lacks ${JSON.stringify(contains)}`];
 

@@ -3,7 +3,7 @@ import { chmod, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { type Environment, InputError, listProblems, messageOf } from "@tercet/base";
+import { type Environment, formatProblems, InputError, messageOf } from "@tercet/base";
 import { isOlder, OLDEST_SERVER } from "@tercet/bus";
 import { type DownloadSource, debianSource, releaseSource } from "./download-sources.ts";
 
@@ -54,7 +54,7 @@ export async function ensureNatsServerProgram(options: ProgramOptions): Promise<
     }
   }
   throw new InputError(
-    `Tercet needs nats-server ${OLDEST_SERVER} or later, and could not get it:\n${listProblems(failures)}\n` +
+    `Tercet needs nats-server ${OLDEST_SERVER} or later, and could not get it:\n${formatProblems(failures)}\n` +
       'Install it on your PATH ("brew install nats-server", or a release from ' +
       "https://nats.io/download), or set NATS_URL to a server that has JetStream.",
   );

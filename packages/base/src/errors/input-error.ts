@@ -8,7 +8,7 @@ export class InputError extends Error {
 
 const MAX_PROBLEMS_LISTED = 20;
 
-export function listProblems(problems: string[]): string {
+export function formatProblems(problems: string[]): string {
   const more = problems.length - MAX_PROBLEMS_LISTED;
   const lines = [...problems.slice(0, MAX_PROBLEMS_LISTED), ...(more > 0 ? [`and ${more} more`] : [])];
   return lines.map((line) => `- ${line}`).join("\n");
@@ -16,5 +16,5 @@ export function listProblems(problems: string[]): string {
 
 export function valueOrThrow<T>(checked: Checked<T>, what: string): T {
   if (checked.ok) return checked.value;
-  throw new InputError(`${what} is not valid:\n${listProblems(checked.problems)}`);
+  throw new InputError(`${what} is not valid:\n${formatProblems(checked.problems)}`);
 }

@@ -1,6 +1,6 @@
 import { runIdOfGoalMessage } from "@tercet/run";
 import { scanMessages } from "../messages/reading.ts";
-import { checkLogExists } from "../records/run-log.ts";
+import { probeLogExists } from "../records/run-log.ts";
 import { subjects } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
@@ -14,7 +14,7 @@ export async function searchQueuedGoals(bus: Transport, runId: string): Promise<
  * Whether the run has a log, or its goal is still queued. A sender who knows the goal's sequence can give it, to avoid
  * searching the queue.
  */
-export async function checkRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<boolean> {
+export async function probeRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<boolean> {
   if (goalSequence) {
     const found =
       (await bus.readAt(subjects.goals, goalSequence)) || (await bus.readNext(subjects.events(runId), 0));
@@ -22,8 +22,8 @@ export async function checkRunExists(bus: Transport, runId: string, goalSequence
   }
   // The goal may leave the queue while we look there, so the log is read on both sides.
   return (
-    (await checkLogExists(bus, runId)) ||
+    (await probeLogExists(bus, runId)) ||
     Boolean(await searchQueuedGoals(bus, runId)) ||
-    checkLogExists(bus, runId)
+    probeLogExists(bus, runId)
   );
 }

@@ -11,13 +11,15 @@ export const UNFINISHED_ROW_STATE = "open";
 
 export type RunLoader = (runId: string) => Promise<Run | undefined>;
 
-/** A refused goal may have named anything. */
+/**
+ * A refused goal's blueprint may not be a valid subject token, so such a run is indexed under the default blueprint.
+ */
 const blueprintToken = ({ goal }: Run) => Name.safeParse(goal.blueprint).data ?? DEFAULT_BLUEPRINT;
 
 export const indexSubjectOf = (run: Run, state = run.ending?.status ?? UNFINISHED_ROW_STATE) =>
   subjects.index(state, blueprintToken(run), run.run_id);
 
-/** It may also name a run that has only just ended. */
+/** The result may include a run that has only just ended. */
 export async function listUnfinishedRunIds(bus: Transport): Promise<string[]> {
   const runIds: string[] = [];
   for await (const { subject } of scanMessages(bus, subjects.index(UNFINISHED_ROW_STATE, "*", "*")))

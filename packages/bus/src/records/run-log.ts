@@ -34,19 +34,6 @@ export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Pr
   };
 }
 
-/**
- * Removes the log that an entry is in, or resolves to false if the entry has gone. The oldest message goes first.
- * Readers treat a log with no first entry as missing, so they never see half a run. Also, nats-server 2.10 may take a
- * subject for empty if its newest message goes before the others.
- */
-export async function removeLog(bus: Transport, { subject, sequence }: StoredMessage): Promise<boolean> {
-  const messages = await readMessages(bus, subject);
-  // If the entry has gone, its run id may have been used again, and these messages would be another run's.
-  if (!(await bus.readAt(subject, sequence))) return false;
-  for (const message of messages) await bus.remove(subject, message.sequence);
-  return true;
-}
-
 interface WholeLog {
   entries: LogEntry[];
   sequence: number;
@@ -65,7 +52,7 @@ export async function readWholeLog(bus: Transport, runId: string): Promise<Whole
 }
 
 /** What is left of a half-removed log does not count. */
-export async function checkLogExists(bus: Transport, runId: string): Promise<boolean> {
+export async function probeLogExists(bus: Transport, runId: string): Promise<boolean> {
   const first = await bus.readNext(subjects.events(runId), 0);
   if (!first) return false;
   const entry = await openMessage(bus, first, LogEntry).catch(ignoreUnreadable);

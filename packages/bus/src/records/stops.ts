@@ -14,7 +14,7 @@ export class RunStoppedError extends Error {
   override message = "The run was stopped.";
 }
 
-/** Tells a worker's tasks when their runs are stopped. Listening makes that quick, and `check` makes it sure. */
+/** Tells a worker's tasks when their runs are stopped. Listening makes that quick, and `probeStopped` makes it sure. */
 export class StopWatcher {
   readonly #bus: Transport;
   readonly #watchers = new Set<{ runId: string; onStop(): void }>();
@@ -31,7 +31,7 @@ export class StopWatcher {
   }
 
   /** Asks the stream's leader whether a run is stopped, and tells its watchers if so. */
-  async check(runId: string): Promise<boolean> {
+  async probeStopped(runId: string): Promise<boolean> {
     const stops = await openMessages(
       this.#bus,
       await readMessages(this.#bus, subjects.stop(runId)),
@@ -49,9 +49,9 @@ export class StopWatcher {
   async #follow(signal: AbortSignal): Promise<void> {
     const watchedRunIds = () => new Set([...this.#watchers].map(({ runId }) => runId));
     const { last_sequence } = await this.#bus.readStreamState(subjects.stop("*"));
-    for (const runId of watchedRunIds()) await this.check(runId);
+    for (const runId of watchedRunIds()) await this.probeStopped(runId);
     for await (const { subject } of followMessages(this.#bus, subjects.stop("*"), last_sequence, signal)) {
-      if (watchedRunIds().has(lastToken(subject))) await this.check(lastToken(subject));
+      if (watchedRunIds().has(lastToken(subject))) await this.probeStopped(lastToken(subject));
     }
   }
 }

@@ -1,9 +1,10 @@
 import { hashOf, valueOrThrow } from "@tercet/base";
 import { loadRun, subjects, type Transport } from "@tercet/bus";
 import type { Goal } from "@tercet/contracts";
-import { checkGoal, findGoalSizeProblem, newRunId } from "@tercet/run";
+import { checkGoal, findGoalSizeProblem } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import { ignoreForbidden, requireRoomForRun } from "./checks-before-sending.ts";
+import { newRunId } from "./new-run-id.ts";
 
 export interface SubmitOptions {
   traceparent?: string;
@@ -22,7 +23,7 @@ export async function submitGoal(
     "The goal",
   );
   const runId = checkedGoal.run_id ?? newRunId();
-  const snapshot = folder === undefined ? undefined : await uploadWorkspace(bus, runId, folder);
+  const snapshot = folder === undefined ? undefined : await importAndUploadWorkspace(bus, runId, folder);
   const goal = {
     ...checkedGoal,
     run_id: runId,
@@ -43,7 +44,7 @@ export async function submitGoal(
 }
 
 /** The code that uploads is imported here, so that a program that uses no workspace does not load it. */
-async function uploadWorkspace(bus: Transport, runId: string, folder: string) {
+async function importAndUploadWorkspace(bus: Transport, runId: string, folder: string) {
   const { uploadWorkspace } = await import("../workspace/upload.ts");
   return uploadWorkspace(bus, runId, folder);
 }

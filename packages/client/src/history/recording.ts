@@ -14,7 +14,7 @@ import { readManifest } from "@tercet/workspace";
 /** A recording is read as one string, which can hold about 500 MB, and base64 makes its blobs a third larger. */
 const MAX_BLOB_BYTES = 256 * 2 ** 20;
 
-export async function readRecording(bus: Transport, run: Run): Promise<Recording> {
+export async function readRunAsRecording(bus: Transport, run: Run): Promise<Recording> {
   const { run_id } = run;
   // The log is read before the journals, so that the journals have everything that the log refers to.
   const log = await readLog(bus, run_id);

@@ -66,9 +66,9 @@ function ignoreEndedRun(error: unknown): void {
 
 async function waitForMissedTicks(bus: Transport, signal: AbortSignal): Promise<void> {
   const now = bus.clock.timestamp();
-  for (const terms of await listAnnouncedSchedules(bus)) {
+  for (const settings of await listAnnouncedSchedules(bus)) {
     await waitUntil(signal, async () => {
-      const dueAt = nextTick(terms, (await readSchedule(bus, terms.name))?.through ?? now);
+      const dueAt = nextTick(settings, (await readSchedule(bus, settings.name))?.through ?? now);
       return !dueAt || dueAt > now;
     });
   }

@@ -28,7 +28,7 @@ export interface ScheduleView extends ScheduleSettings {
 /** Each running orchestrator announces its schedules in its presence. */
 export async function listAnnouncedSchedules(bus: Transport): Promise<ScheduleSettings[]> {
   const schedules = (await listWorkers(bus)).flatMap(({ schedules = [] }) => schedules);
-  return [...new Map(schedules.map((terms) => [terms.name, terms])).values()];
+  return [...new Map(schedules.map((settings) => [settings.name, settings])).values()];
 }
 
 export async function listScheduleViews(
@@ -36,18 +36,18 @@ export async function listScheduleViews(
   givenSchedules?: ScheduleSettings[],
 ): Promise<ScheduleView[]> {
   const schedules = givenSchedules ?? (await listAnnouncedSchedules(bus));
-  return Promise.all(schedules.map((terms) => readScheduleView(bus, terms)));
+  return Promise.all(schedules.map((settings) => readScheduleView(bus, settings)));
 }
 
-async function readScheduleView(bus: Transport, terms: ScheduleSettings): Promise<ScheduleView> {
-  const { firings = [] } = (await readSchedule(bus, terms.name)) ?? {};
+async function readScheduleView(bus: Transport, settings: ScheduleSettings): Promise<ScheduleView> {
+  const { firings = [] } = (await readSchedule(bus, settings.name)) ?? {};
   const firingsWithStatus = firings.toReversed().map(async (firing) => {
     const run = firing.run_id ? (await loadRun(bus, firing.run_id)).run : undefined;
     return { ...firing, status: run ? runViewOf(run).status : null };
   });
   return {
-    ...terms,
-    next_at: nextTick(terms, bus.clock.timestamp()) ?? null,
+    ...settings,
+    next_at: nextTick(settings, bus.clock.timestamp()) ?? null,
     firings: await Promise.all(firingsWithStatus),
   };
 }

@@ -1,5 +1,5 @@
 import { check, InputError, valueOrThrow } from "@tercet/base";
-import { checkRunExists, listRecentRunIds, loadRun, readLog, type Transport } from "@tercet/bus";
+import { listRecentRunIds, loadRun, probeRunExists, readLog, type Transport } from "@tercet/bus";
 import { type LogEntry, Name, type RunView } from "@tercet/contracts";
 import { type Run, runViewOf } from "@tercet/run";
 import { NotFoundError } from "../errors.ts";
@@ -8,7 +8,7 @@ const checkRunId = (runId: string) => valueOrThrow(check(Name, runId, ["run_id"]
 
 /** Throws unless the run has started or its goal is queued. `goalSequence` is the goal's place in the queue, if that is known. */
 export async function requireRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<void> {
-  if (!(await checkRunExists(bus, checkRunId(runId), goalSequence)))
+  if (!(await probeRunExists(bus, checkRunId(runId), goalSequence)))
     throw new NotFoundError(`There is no run ${runId}. To see the runs that there are: tercet list`);
 }
 

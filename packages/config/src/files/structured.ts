@@ -1,6 +1,6 @@
 import { ExactNumber, InputError, isJsonObject, messageOf, wouldBeRounded } from "@tercet/base";
 import { type Document, type Node, parseDocument, visit } from "yaml";
-import { writeOutAliases } from "./yaml-aliases.ts";
+import { expandAliases } from "./yaml-aliases.ts";
 
 /** Parses YAML, or JSON when the name ends in `.json`. A repeated key is an error in both. */
 export function parseStructured(text: string, name: string): unknown {
@@ -17,7 +17,7 @@ export function parseStructured(text: string, name: string): unknown {
     correctMisreadings(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
-    writeOutAliases(document, (alias) => lineOf(alias, text));
+    expandAliases(document, (alias) => lineOf(alias, text));
     const value: unknown = document.toJS();
     // It tells an editor what the file is, and says nothing to us.
     if (isJsonObject(value)) delete value.$schema;

@@ -17,7 +17,7 @@ export function readTextFile(path: string): string {
   }
 }
 
-/** The one place where a file that a person saved becomes text, with `\n` line endings and no byte order mark. */
+/** Decodes a config, goal or suite file, giving `\n` line endings and no byte order mark. */
 export function decodeSavedFile(bytes: Uint8Array, name: string): string {
   const text = decodeText(bytes);
   if (text === undefined)

@@ -15,7 +15,7 @@ interface Measured {
  * Puts in each alias's place the node that it names. The library's own guard counts aliases, which refuses a long plan
  * whose steps share one anchor. What makes a bomb is the size that they come to, so that is what is limited.
  */
-export function writeOutAliases(document: Document, lineOf: (node: Node) => number): void {
+export function expandAliases(document: Document, lineOf: (node: Node) => number): void {
   /** An anchor has no measure while its own node is being read. */
   const anchors = new Map<string, { measured?: Measured }>();
   let addedCharacters = 0;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type Environment, valueAt, valueOrThrow } from "@tercet/base";
-import { Goal, isDateTime, Name, ScheduleSettings, Text } from "@tercet/contracts";
+import { type Environment, isDateTime, valueAt, valueOrThrow } from "@tercet/base";
+import { Goal, Name, ScheduleSettings, Text } from "@tercet/contracts";
 import { type AdmissionPolicy, type AdmittedGoal, admitGoal, checkGoal } from "@tercet/run";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";

@@ -25,7 +25,7 @@ const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.te
  * The less a name suggests a secret, the more its value must look like one, because hiding an ordinary setting would
  * garble results.
  */
-function isSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
+function probeIsSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
   const isNamed = isNameOfSecret(name);
   // A key in base64 may start with a slash, but it has no dot.
   const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
@@ -89,7 +89,7 @@ export function loadServerSecrets(servers: JsonObject, env: Environment): Map<st
     const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
     for (const { name, value, mayGuess } of all) {
       const bare = value.trim().replace(SCHEME, "");
-      if (!shown.includes(value) && isSecret(name, bare, { mayGuess })) secrets.set(bare, name);
+      if (!shown.includes(value) && probeIsSecret(name, bare, { mayGuess })) secrets.set(bare, name);
     }
   }
   for (const [name, value = ""] of readOwnCredentials(env)) if (value.length >= 12) secrets.set(value, name);

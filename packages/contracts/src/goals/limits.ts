@@ -1,9 +1,6 @@
+import { isDateTime } from "@tercet/base";
 import * as z from "zod";
 import { Duration } from "../values/duration.ts";
-
-const DateTime = z.iso.datetime({ offset: true });
-
-export const isDateTime = (text: string | undefined) => DateTime.safeParse(text).success;
 
 const DEADLINE_ADVICE =
   "must be a time after the start, such as 2h, or a moment with its zone, such as 2030-01-31T17:00:00Z";

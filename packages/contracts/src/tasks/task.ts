@@ -30,6 +30,7 @@ export const TaskRef = z.object({
   /** How many times this attempt was resumed before, such as after an approval. */
   resumption: z.int(),
   step_id: Name.optional(),
+  /** Set when the task resumes an attempt after a person has decided about its parked call. */
   ruling: CallRuling.optional(),
 });
 export type TaskRef = z.infer<typeof TaskRef>;
@@ -61,6 +62,7 @@ const commonTaskFields = {
   /** The blueprint's, for this role. */
   instructions: z.string().optional(),
   price: Price.optional(),
+  /** What the task may spend, and for how long. */
   bounds: TaskLimits,
   context: ContextSettings,
 };
@@ -106,6 +108,7 @@ export const PlanTask = z.object({
   ...commonTaskFields,
   ...aboutGoal,
   input: Json.optional(),
+  /** What the blueprint allows the plan's steps. */
   terms: StepPolicy,
   recalled: RecalledMemory.optional(),
   /** The description of each specialist, by its name. */
@@ -208,6 +211,7 @@ export const LessonTask = z.object({
   run_id: Name,
   model: ModelChoice,
   price: Price.optional(),
+  /** The rejections that the lessons are to be drawn from. */
   mendings: z.array(CorrectedRejection),
 });
 export type LessonTask = z.infer<typeof LessonTask>;

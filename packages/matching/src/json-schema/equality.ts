@@ -8,10 +8,10 @@ const LONGEST_LOOKED_UP_IN_A_STEP = 100;
 const STEPS_PER_PART = 5;
 
 /** The same text for equal values, so that `enum` and `uniqueItems` look a value up, and compare no pairs. */
-export function fingerprintOf(value: Json, budget?: WorkBudget, depth = 0): string {
+export function valueFingerprintOf(value: Json, budget?: WorkBudget, depth = 0): string {
   if (depth > MAX_NESTED_SCHEMAS)
     throw new OverLimitError(`it compares values that are nested beyond the limit of ${MAX_NESTED_SCHEMAS}`);
-  const within = (part: Json | undefined) => fingerprintOf(part ?? null, budget, depth + 1);
+  const within = (part: Json | undefined) => valueFingerprintOf(part ?? null, budget, depth + 1);
   let text: string;
   if (Array.isArray(value)) text = `[${value.map(within)}]`;
   else if (isListOrObject(value))
@@ -28,9 +28,9 @@ export function fingerprintOf(value: Json, budget?: WorkBudget, depth = 0): stri
 /** Whether a value is one of these. */
 export function oneOfValues(allowed: Json[]): (value: Json, budget: WorkBudget) => boolean {
   const simple = new Set<Json>(allowed.filter((value) => !isListOrObject(value)));
-  const composite = new Set(allowed.filter(isListOrObject).map((value) => fingerprintOf(value)));
+  const composite = new Set(allowed.filter(isListOrObject).map((value) => valueFingerprintOf(value)));
   return (value, budget) => {
-    if (isListOrObject(value)) return composite.size > 0 && composite.has(fingerprintOf(value, budget));
+    if (isListOrObject(value)) return composite.size > 0 && composite.has(valueFingerprintOf(value, budget));
     if (typeof value === "string" && value.length > LONGEST_LOOKED_UP_IN_A_STEP) budget.spendOnReading(value);
     return simple.has(value);
   };

@@ -1,5 +1,5 @@
 import type { Json } from "@tercet/base";
-import { fingerprintOf } from "./equality.ts";
+import { valueFingerprintOf } from "./equality.ts";
 import { aBoolean, aList, aNumber, type Keyword, type KeywordContext, refuseAsIdle } from "./keyword.ts";
 import { type Check, partFits, recordMismatch, type Visit } from "./walk.ts";
 
@@ -80,7 +80,7 @@ export const LIST_KEYWORDS: Record<string, Keyword> = {
     return onLists((list, visit) => {
       const indexes = new Map<string, number>();
       return list.every((item, index) => {
-        const fingerprint = fingerprintOf(item, visit.walk.budget);
+        const fingerprint = valueFingerprintOf(item, visit.walk.budget);
         const earlier = indexes.get(fingerprint);
         indexes.set(fingerprint, index);
         return (

@@ -99,7 +99,7 @@ export class Claude implements Model {
     return window || ASSUMED_WINDOW_TOKENS;
   }
 
-  async checkCredentials(): Promise<boolean> {
+  async probeCredentials(): Promise<boolean> {
     if (this.#sdk.apiKey || this.#sdk.authToken) return true;
     return Boolean(await defaultCredentials({ baseURL: this.#sdk.baseURL, fetch }).catch(() => null));
   }
@@ -115,7 +115,7 @@ export class Claude implements Model {
 
   async status(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">> {
     const waiting_for_model = [...this.#openCalls].map(describeWait).find(Boolean);
-    return { has_model_credentials: await this.checkCredentials(), waiting_for_model };
+    return { has_model_credentials: await this.probeCredentials(), waiting_for_model };
   }
 
   call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding> {

@@ -1,4 +1,4 @@
-import { type Checked, type Json, listProblems, tryParseJson } from "@tercet/base";
+import { type Checked, formatProblems, type Json, tryParseJson } from "@tercet/base";
 import type { JournalWriter } from "@tercet/bus";
 import type { BrokenModelCall, JournalEntry, Prompt, Turn } from "@tercet/contracts";
 import { type BudgetMeter, UnusableAnswerError } from "@tercet/runtime";
@@ -122,7 +122,7 @@ export class Conversation {
       return {
         failure: `The Claude API could not hold the model's answer to its schema, ${MAX_SCHEMA_FAILURES} times (${SCHEMA_FAILURE})`,
       };
-    const problems = answer && listProblems(answer.problems);
+    const problems = answer && formatProblems(answer.problems);
     if (answer && recentEntries.filter(({ type }) => type === "correction").length >= MAX_CORRECTIONS)
       return {
         failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,

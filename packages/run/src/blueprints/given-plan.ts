@@ -1,7 +1,7 @@
 import type { Blueprint, Goal, Plan, StepPolicy } from "@tercet/contracts";
 import { hasPlanner, specialistsOf, toolPolicyOf } from "./roles.ts";
 
-/** The id of the step that a goal is when there is no planner. */
+/** With no planner, the goal runs as a single step with this id. */
 const ONLY_STEP_ID = "goal";
 
 export function stepPolicyOf(blueprint: Blueprint): StepPolicy {

@@ -53,7 +53,7 @@ export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
 export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
 
 /** Whether a run with this access to its workspace, or with none, has the tool. */
-export function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
+function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
   if (!isWorkspaceTool(name) || access === "write") return true;
   return access === "read" && /__(read|list|search)$/.test(name);
 }

@@ -1,5 +1,5 @@
-import { millisecondsIn, timeAfter } from "@tercet/base";
-import { isDateTime, Limits } from "@tercet/contracts";
+import { isDateTime, millisecondsIn, timeAfter } from "@tercet/base";
+import { Limits } from "@tercet/contracts";
 
 export function deadlineOf({ deadline }: Partial<Limits>, startedAt: string): string | undefined {
   if (deadline === undefined) return undefined;

@@ -13,7 +13,7 @@ export function withDeferredTask(run: Run, task: TaskRef): Run {
 }
 
 export function withIssuedTask(run: Run, task: IssuedTask): Run {
-  const run_tasks =
+  const run_level_tasks =
     task.step_id === undefined && task.resumption === 0
       ? [...run.run_level_tasks, task]
       : run.run_level_tasks;
@@ -22,7 +22,7 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
       ...run,
       awaited_tasks: [...run.awaited_tasks, task],
       deferred_tasks: without(run.deferred_tasks, task),
-      run_level_tasks: run_tasks,
+      run_level_tasks,
     },
     task,
   );

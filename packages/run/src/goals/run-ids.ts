@@ -2,8 +2,6 @@ import { isJsonObject } from "@tercet/base";
 import { DERIVED_ID_PREFIX, Goal } from "@tercet/contracts";
 import { decodeGoal } from "./decode-goal.ts";
 
-export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
-
 interface StoredGoal {
   body: Uint8Array;
   sequence: number;

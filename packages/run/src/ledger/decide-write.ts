@@ -76,8 +76,8 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
     .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
     .toSorted((a, b) => likeness(call, b) - likeness(call, a));
   const fingerprints = new Map([
-    ...[...inDoubt, ...made].map((write) => [write, fingerprintOf(write, "same")] as const),
-    ...similar.map((write) => [write, fingerprintOf(write, "similar")] as const),
+    ...[...inDoubt, ...made].map((write) => [write, writeFingerprintOf(write, "same")] as const),
+    ...similar.map((write) => [write, writeFingerprintOf(write, "similar")] as const),
   ]);
   const isAnswered = (write: KnownWrite) =>
     write.belongs_to === "this_call"
@@ -212,7 +212,7 @@ function findReasonForCaution(
 const shortIdOf = (write: KnownWrite) => hashOf(addressOf(write)).slice(0, 16);
 
 /** Changes when the write is tried again or its outcome is learned, so that an older answer no longer covers it. */
-function fingerprintOf(write: KnownWrite, relation: "same" | "similar"): string {
+function writeFingerprintOf(write: KnownWrite, relation: "same" | "similar"): string {
   return `${shortIdOf(write)}.${hashOf([relation, write.arguments, write.outcome, write.claim_sequence]).slice(0, 8)}`;
 }
 

@@ -8,7 +8,7 @@ import type { KnownWrite } from "./known-writes.ts";
 const WRITES_SHOWN = 3;
 const REPLY_EXCERPT = 500;
 
-/** The most alike first, because a person who is shown only another order's write will approve. */
+/** The most similar writes come first, because a person who saw only an unrelated write would approve a real repeat. */
 export const writesToShow = ({ same, similar }: WriteQuestion) =>
   [...same, ...similar].slice(0, WRITES_SHOWN);
 

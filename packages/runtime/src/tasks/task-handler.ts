@@ -217,7 +217,7 @@ async function runUnlessStopped<T>(
     }),
   ];
   try {
-    if (await context.stops.check(runId)) throw new RunStoppedError();
+    if (await context.stops.probeStopped(runId)) throw new RunStoppedError();
     return await act({ ...context, signal: signal.signal, giveUpSignal: giveUpSignal.signal });
   } finally {
     for (const release of undo) release();

@@ -1,4 +1,4 @@
-import { InputError, listProblems, quote } from "@tercet/base";
+import { formatProblems, InputError, quote } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, indexLines, type TreeEntry } from "../git/differences.ts";
 import { decodePath, Git, GitError, joinFields } from "../git/git.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "../snapshots/repository.ts";
@@ -57,7 +57,7 @@ export async function applyToBranch(repository: Repository, differences: Differe
   }
   if (conflicts.length > 0) {
     throw new InputError(
-      `No branch was made, because HEAD does not have these as they were uploaded:\n${listProblems(conflicts)}\n` +
+      `No branch was made, because HEAD does not have these as they were uploaded:\n${formatProblems(conflicts)}\n` +
         "Commit or check out what was uploaded, or apply without --branch.",
     );
   }

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { posix } from "node:path";
-import { InputError, listProblems } from "@tercet/base";
+import { formatProblems, InputError } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, type TreeEntry } from "../git/differences.ts";
 import { decodePath, pathInside } from "../git/git.ts";
 import { safeRelativePath } from "../paths/confinement.ts";
@@ -36,7 +36,7 @@ export async function applyToFolder(repository: Repository, folder: string, diff
   if (conflicts.length > 0) {
     const advice = "Undo those changes, or use --branch and merge.";
     throw new InputError(
-      `Nothing was written, because these have changed in ${folder} since the upload:\n${listProblems([...new Set(conflicts)])}\n${advice}`,
+      `Nothing was written, because these have changed in ${folder} since the upload:\n${formatProblems([...new Set(conflicts)])}\n${advice}`,
     );
   }
 

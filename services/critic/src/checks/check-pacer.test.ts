@@ -9,7 +9,7 @@ afterEach(() => void vi.useRealTimers());
 const STEPS_PER_MS = 20_000;
 const [CHEAP, COSTLY] = [1_000, 6_000_000];
 const message = { sequence: 1, deliveries: 1 };
-const stops = { check: async (runId) => runId === "stopped" };
+const stops = { probeStopped: async (runId) => runId === "stopped" };
 
 /** One delivery of a task. Gives how far it got, and when it is to come back. */
 async function deliver(pacer, run_id, steps, meanwhile = async () => {}) {

@@ -21,8 +21,8 @@ interface CostlyRun {
   lastSeenAt: number;
 }
 
-class RestingError extends LeaveForPeerError {
-  override name = "RestingError";
+class CostlyCheckDeferredError extends LeaveForPeerError {
+  override name = "CostlyCheckDeferredError";
   override readonly delayMs: number;
 
   constructor(message: QueuedMessage, restLeftMs: number) {
@@ -47,7 +47,11 @@ export class CheckPacer {
    * Runs before a task is claimed. Throws to put the task back if its run is known to be costly and it is not
    * that run's turn.
    */
-  async admit(task: PacedTask, message: QueuedMessage, stops: Pick<StopWatcher, "check">): Promise<void> {
+  async admit(
+    task: PacedTask,
+    message: QueuedMessage,
+    stops: Pick<StopWatcher, "probeStopped">,
+  ): Promise<void> {
     const now = performance.now();
     const costlyRun = this.#costlyRuns.get(task.run_id);
     const restLeftMs = Math.max(this.#restLeftMs(task), this.#nextTurnAt - now);
@@ -56,8 +60,8 @@ export class CheckPacer {
     if (costlyRun) costlyRun.lastSeenAt = now;
     // A stopped run's task is let through, because it ends before any check and its run is waiting for it to
     // end.
-    if (costlyRun && !hasTurn && !(await stops.check(task.run_id)))
-      throw new RestingError(message, restLeftMs);
+    if (costlyRun && !hasTurn && !(await stops.probeStopped(task.run_id)))
+      throw new CostlyCheckDeferredError(message, restLeftMs);
     this.#admittedTasks.set(task, { message, hasTurn });
   }
 
@@ -72,7 +76,7 @@ export class CheckPacer {
     const { message, hasTurn } = this.#admittedTasks.get(task) ?? {};
     const isLimited = message !== undefined && !hasTurn && this.#restLeftMs(task) > 0;
     if (isLimited && this.#costlyRuns.has(task.run_id))
-      throw new RestingError(message, this.#restLeftMs(task));
+      throw new CostlyCheckDeferredError(message, this.#restLeftMs(task));
 
     const startedAt = performance.now();
     const outcome = evaluate(isLimited ? COSTLY_STEPS : undefined);
@@ -81,7 +85,7 @@ export class CheckPacer {
       return outcome;
     }
     this.#recordCostlyCheck(task, startedAt);
-    if (isLimited) throw new RestingError(message, this.#restLeftMs(task));
+    if (isLimited) throw new CostlyCheckDeferredError(message, this.#restLeftMs(task));
     return outcome;
   }
 

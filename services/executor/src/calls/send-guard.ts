@@ -46,7 +46,7 @@ export class SendGuard {
         this.#hasPassedStopCheck = false;
         await journal.append();
       } else if (this.#hasPassedStopCheck) return true;
-      const isStopped = await stops.check(this.#runId).catch(ignoreBusError);
+      const isStopped = await stops.probeStopped(this.#runId).catch(ignoreBusError);
       if (isStopped) return false;
       this.#hasPassedStopCheck = isStopped === false;
       if (!this.#hasPassedStopCheck) await sleep(STOP_RETRY_MS, giveUpSignal);

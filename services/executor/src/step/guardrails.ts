@@ -98,7 +98,7 @@ function roundsOf(calls: FinishedCall[], length: number): number {
 // Results may be large, and every result is examined again on every turn, so their hashes are cached.
 const finishedCallCache = new WeakMap<ToolResult, FinishedCall>();
 
-export const fingerprintOf = ({ tool, arguments: args, edited_from }: ToolCall) =>
+export const callFingerprintOf = ({ tool, arguments: args, edited_from }: ToolCall) =>
   hashOf([tool, edited_from ?? args]);
 
 function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
@@ -108,7 +108,7 @@ function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
   return {
     tool,
     isPolling: polling,
-    fingerprint: fingerprintOf(call),
+    fingerprint: callFingerprintOf(call),
     resultHash: hashOf([ok, text, structured, images]),
     hasFailed: !ok,
     isRead,

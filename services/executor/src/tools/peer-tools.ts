@@ -30,7 +30,7 @@ export function mayHaveTool({ tools = [], unlisted_servers = [] }: AdvertisedToo
  * while a new tool is being rolled out. All executors rank each other in the same way, so the best executor
  * never puts the task back.
  */
-export async function putBackIfPeerHasBetterTools(
+export async function leaveForPeerWithBetterTools(
   { task, message }: { task: ExecuteTask; message: QueuedMessage },
   { own, peers, clock }: { own: AdvertisedTools; peers: Peers; clock: BusClock },
 ): Promise<void> {

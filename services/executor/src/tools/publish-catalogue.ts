@@ -9,7 +9,7 @@ import { mayHaveTool } from "./peer-tools.ts";
 const STARTUP_WAIT_MS = 5_000;
 
 /**
- * Publishes the catalogue on the bus. Returns a chore that restarts the servers that are down and keeps the
+ * Publishes the catalogue on the bus. Returns a periodic job that restarts the servers that are down and keeps the
  * published catalogue up to date.
  */
 export async function startPublishingCatalogue(

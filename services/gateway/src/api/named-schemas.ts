@@ -4,13 +4,13 @@
 // @hono/zod-openapi throws on `Json`, which is a `z.custom`, and cannot name a schema that is nested in a contract.
 
 import type { OpenAPIHono } from "@hono/zod-openapi";
+import { jsonSchemaOptions } from "@tercet/base";
 import {
   Attempt,
   Criterion,
   Goal,
   InboxItem,
   JournalEntry,
-  jsonSchemaOptions,
   Plan,
   RequestView,
   Result,

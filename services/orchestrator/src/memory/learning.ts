@@ -36,7 +36,7 @@ const MAX_ENTRIES_PER_SCOPE = 100;
 /** An old run's goal may be sent again, and that must not bring back what has been forgotten since. */
 const LEARN_WITHIN_MS = 60_000;
 
-/** If the bus will not take it, the run is simply not learned from. */
+/** Queues an ended run for learning. If the bus refuses the message, nothing is learned from the run. */
 export async function queueLearning(bus: Transport, run: Run): Promise<void> {
   const { run_id, ending, trace } = run;
   if (!ending || bus.clock.now() - Date.parse(ending.at) > LEARN_WITHIN_MS) return;
@@ -53,7 +53,7 @@ export async function onLearningMessage(message: StoredMessage, { bus, log }: Se
   const { run } = await loadRun(bus, run_id);
   if (!run?.ending) return;
   if (message.subject === subjects.learning("orchestrator")) return learnFromRun(bus, run);
-  if (!(await checkStillVerified(bus, run)) || !memorySettingsOf(run).lessons) return;
+  if (!(await probeStillVerified(bus, run)) || !memorySettingsOf(run).lessons) return;
 
   const kept = withoutLeaks(
     lessons.slice(0, correctedRejectionsOf(run).length),
@@ -80,7 +80,7 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
       memorySubjectOf(memoryScopeOf(goal), id),
       (entry) => entry && withUseRecorded(entry, run),
     );
-  if (!(await checkStillVerified(bus, run))) return;
+  if (!(await probeStillVerified(bus, run))) return;
 
   const playbook = memorySettingsOf(run).playbooks ? playbookOf(run) : undefined;
   if (playbook) await storeEntries(bus, run, [playbook]);
@@ -119,7 +119,7 @@ async function storeEntries(bus: Transport, run: Run, entries: MemoryEntry[]): P
 }
 
 /** An acceptance that a retry inherited is labelled in the run that gave it. */
-async function checkStillVerified(bus: Transport, run: Run): Promise<boolean> {
+async function probeStillVerified(bus: Transport, run: Run): Promise<boolean> {
   if (!isVerifiedSuccess(run)) return false;
   for (let earlier = run; earlier.retry_of; ) {
     const loaded = (await loadRun(bus, earlier.retry_of)).run;
@@ -138,7 +138,7 @@ export async function removeEntriesLabelledWrong(bus: Transport, labelled: Run):
   if (!labelled.labels.some(({ label }) => label === "wrong")) return;
   const run = await loadLatestRetry(bus, labelled);
   if (!run) return;
-  const isSound = await checkStillVerified(bus, run);
+  const isSound = await probeStillVerified(bus, run);
   for (const { entry } of await readMemory(bus, memorySubjectOf(memoryScopeOf(run.goal)))) {
     const isMistaken = !isSound || (entry.kind === "lesson" && run === labelled);
     if (entry.source_run_id === run.run_id && isMistaken) await removeMemoryEntry(bus, entry);

@@ -3,14 +3,15 @@ import {
   decodeText,
   excerpt,
   findUnsafeJson,
+  formatProblems,
   hashOf,
+  isDateTime,
   isJsonObject,
   type Json,
-  listProblems,
   sha256,
 } from "@tercet/base";
 import { type StoredMessage, subjects } from "@tercet/bus";
-import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, isDateTime } from "@tercet/contracts";
+import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal } from "@tercet/contracts";
 import {
   type AdmissionPolicy,
   type AdmittedGoal,
@@ -58,7 +59,7 @@ export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy
     };
   return {
     start: { ...startEventOfRefusedGoal(message, policy, now), goal_hash },
-    refusal: `The goal was refused:\n${listProblems(admitted.problems)}`,
+    refusal: `The goal was refused:\n${formatProblems(admitted.problems)}`,
     configProblem: checked.ok ? admitted.problems[0] : undefined,
   };
 }
@@ -151,7 +152,8 @@ export function startEventOf(
     run_id,
     goal,
     goal_hash: hashOf(goal),
-    // No acknowledgement of a goal leads to a run that a command starts.
+    // `goal_sequence` lets a sender find its run from the publish acknowledgement. A run that a command starts has no
+    // such acknowledgement, so it gets 0.
     goal_sequence: message.subject === subjects.goals ? message.sequence : 0,
     blueprint: {
       ...blueprint,

@@ -12,7 +12,7 @@ import { HandlingNotes } from "./handling-notes.ts";
 const RUN_TICKS = subjects.command("tick", "orchestrator");
 const SCHEDULE_TICKS = subjects.command("fire", "orchestrator");
 
-export async function checkTickWasDeadLettered(message: StoredMessage, bus: Transport): Promise<boolean> {
+export async function probeTickWasDeadLettered(message: StoredMessage, bus: Transport): Promise<boolean> {
   if (message.subject !== RUN_TICKS && message.subject !== SCHEDULE_TICKS) return false;
   return (await new HandlingNotes(bus, message, "buried").readNames()).length > 0;
 }

@@ -82,7 +82,9 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
   return Object.fromEntries(Object.entries(handlers).map(([queue, handler]) => [queue, guard(handler)]));
 }
 
-/** A goal's failed run can do without it. A tick's body is small, and is all that names its run. */
+/**
+ * Drops a goal's body, which may be what causes the crash. A tick keeps its body, since only the body names its run.
+ */
 function withoutGoalBody(message: QueuedMessage): QueuedMessage {
   return message.subject === subjects.goals ? { ...message, body: new Uint8Array() } : message;
 }

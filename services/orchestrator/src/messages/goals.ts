@@ -40,21 +40,25 @@ export async function onGoalDeadLetter(
   deps: OrchestratorDeps,
 ): Promise<void> {
   const reason = `The goal was set aside: ${cause} To see it: tercet dead`;
-  const opening: RunEvent[] = [{ type: "failure_called", reason }];
+  const initialEvents: RunEvent[] = [{ type: "failure_called", reason }];
   const start = startEventOfRefusedGoal(message, deps.policy, deps.bus.clock.timestamp());
-  const run = await startRun(start, deps, opening);
+  const run = await startRun(start, deps, initialEvents);
   // Its run may have started before the fault, with tasks that nobody has published.
   if (run?.goal_sequence === message.sequence) await deps.runs.apply(run.run_id, { type: "abandon", reason });
   else if (run?.goal_hash !== start.goal_hash)
-    await startRun({ ...start, run_id: derivedRunId(message) }, deps, opening);
+    await startRun({ ...start, run_id: derivedRunId(message) }, deps, initialEvents);
 }
 
 export async function startOrRefuseRun(
   { start, refusal }: Admission,
-  { message, deps, opening }: { message: StoredMessage; deps: OrchestratorDeps; opening?: RunEvent[] },
+  {
+    message,
+    deps,
+    initialEvents,
+  }: { message: StoredMessage; deps: OrchestratorDeps; initialEvents?: RunEvent[] },
 ) {
   const { run_id } = start;
-  if (!refusal) return startRun(start, deps, opening);
+  if (!refusal) return startRun(start, deps, initialEvents);
   await storeDeadLetter(deps.bus, message, { service: "orchestrator", reason: refusal, run_id });
   return startRun(start, deps, [{ type: "failure_called", reason: refusal }]);
 }
@@ -62,8 +66,8 @@ export async function startOrRefuseRun(
 export async function startRun(
   start: EventOf<"run_started">,
   { runs, memory }: OrchestratorDeps,
-  opening?: RunEvent[],
+  initialEvents?: RunEvent[],
 ) {
   const recalled = start.refused ? undefined : await memory?.recall(start);
-  return runs.apply(start.run_id, { type: "start", start: { ...start, recalled }, opening });
+  return runs.apply(start.run_id, { type: "start", start: { ...start, recalled }, initialEvents });
 }

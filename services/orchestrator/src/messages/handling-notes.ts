@@ -12,6 +12,8 @@ import {
 import type { HandlingNote } from "@tercet/contracts";
 
 /**
+ * These words are stored in subjects, so they must not change.
+ *
  * - `begun`: an orchestrator is working on the message.
  * - `telling`: an orchestrator is telling the run that the message has become a dead letter.
  * - `declined`: an orchestrator's config cannot handle the message.

@@ -4,7 +4,6 @@ import {
   isOfEndedRun,
   lastToken,
   loadRun,
-  removeLog,
   type StoredMessage,
   scanMessages,
   subjects,
@@ -13,6 +12,7 @@ import {
 } from "@tercet/bus";
 import { Name } from "@tercet/contracts";
 import { parseTaskId, runIdOfGoalMessage, workspaceAccessOf } from "@tercet/run";
+import { removeLog } from "../runs/run-log.ts";
 import { ClaimSweeper } from "./claim-sweeper.ts";
 
 /** Allows for a copy of a task that a slow orchestrator published after its run had ended. */

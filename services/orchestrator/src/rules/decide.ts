@@ -26,8 +26,8 @@ import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
 
 export type Input =
-  /** `opening` has the events that are logged together with `run_started`, such as the work that a retry inherits. */
-  | { type: "start"; start: EventOf<"run_started">; opening?: RunEvent[] }
+  /** `initialEvents` has the events that are logged together with `run_started`, such as the work that a retry inherits. */
+  | { type: "start"; start: EventOf<"run_started">; initialEvents?: RunEvent[] }
   | { type: "report"; role: Role; report: Report }
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
   | { type: "cancel"; principal: string; command: Cancel }
@@ -60,7 +60,7 @@ export function decide(before: Run | undefined, input: Input, at: string): RunEv
 }
 
 function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime): RunEvent[] {
-  if (input.type === "start") return run ? [] : [input.start, ...(input.opening ?? [])];
+  if (input.type === "start") return run ? [] : [input.start, ...(input.initialEvents ?? [])];
   if (!run || ("command" in input && run.command_ids.includes(input.command.command_id))) return [];
   switch (input.type) {
     case "report":

@@ -1,4 +1,4 @@
-import { countWithNoun, excerpt, type JsonObject, listProblems } from "@tercet/base";
+import { countWithNoun, excerpt, formatProblems, type JsonObject } from "@tercet/base";
 import type { Ending, RunEvent } from "@tercet/contracts";
 import {
   describeCall,
@@ -68,7 +68,7 @@ function describeWritesToCheck(run: Run): string[] {
       ({ write, by }) => write.outcome === "succeeded" && run.steps.includes(by) && !isAcceptedOrSkipped(by),
     ),
   );
-  const listed = listProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
+  const listed = formatProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));
   return [
     ...unknown.map((write) => `It is not known whether this write happened: ${describeCall(write)}`),
     ...(unchecked.length > 0

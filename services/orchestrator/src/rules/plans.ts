@@ -1,4 +1,4 @@
-import { canonicalJson, countWithNoun, listProblems } from "@tercet/base";
+import { canonicalJson, countWithNoun, formatProblems } from "@tercet/base";
 import type { Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
 import {
   findPlanProblems,
@@ -13,7 +13,11 @@ import {
 } from "@tercet/run";
 import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tasks-and-requests.ts";
 
-export function callReplan(stepId: string | undefined, reason: string, { by_person = false } = {}): RunEvent {
+export function replanEvent(
+  stepId: string | undefined,
+  reason: string,
+  { by_person = false } = {},
+): RunEvent {
   return { type: "replan_called", step_id: stepId, reason, by_person };
 }
 
@@ -46,7 +50,8 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
 export function onPlan(run: Run, plan: Plan): RunEvent[] {
   const keptIds = run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id);
   const problems = findPlanProblems(plan, { goal: run.goal, keptIds, policy: stepPolicyOf(run.blueprint) });
-  if (problems.length > 0) return [askAboutPlanner(run, `Its plan is not valid:\n${listProblems(problems)}`)];
+  if (problems.length > 0)
+    return [askAboutPlanner(run, `Its plan is not valid:\n${formatProblems(problems)}`)];
   if (repeatsEarlierPlan(run, plan, keptIds)) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
   }
@@ -78,8 +83,13 @@ export function adoptPlan(run: Run, plan: Plan): RunEvent {
  * If the person gave a reason, the planner tries again. No event is needed for that, because the run still lacks a
  * plan.
  */
-export function onPlanDenied(run: Run, { text, said }: { text?: string; said: string }): RunEvent[] {
-  return text && !givenPlan(run) ? [] : [{ type: "failure_called", reason: `The plan was denied. ${said}` }];
+export function onPlanDenied(
+  run: Run,
+  { text, answerSummary }: { text?: string; answerSummary: string },
+): RunEvent[] {
+  return text && !givenPlan(run)
+    ? []
+    : [{ type: "failure_called", reason: `The plan was denied. ${answerSummary}` }];
 }
 
 export function onQuestion(run: Run, question: string): RunEvent[] {
@@ -105,7 +115,7 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
     kind: "review",
     cause: "replans",
     step_id: steps[0]?.step.id,
-    message: `${why}${steps.length > 1 ? " The answer applies to each of these steps." : ""}\n${listProblems(reasons)}`,
+    message: `${why}${steps.length > 1 ? " The answer applies to each of these steps." : ""}\n${formatProblems(reasons)}`,
     choices:
       steps.length === 0
         ? ["replan", "accept", "fail"]

@@ -43,7 +43,7 @@ export class Story {
     this.opening = this.give({
       type: "start",
       start,
-      opening: retrying && inheritanceEventsFrom(retrying.run),
+      initialEvents: retrying && inheritanceEventsFrom(retrying.run),
     });
   }
 

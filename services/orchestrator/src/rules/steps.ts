@@ -10,7 +10,7 @@ import {
 } from "@tercet/run";
 import { expandBatch, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
-import { callReplan, isObsoleteAfterEscalation } from "./plans.ts";
+import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
 import { issueTask, raiseRequest } from "./tasks-and-requests.ts";
 
 /**
@@ -65,7 +65,7 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
       const isCalled = run.escalations.some((escalation) => escalation.step_id === step_id);
       return isCalled || (!needsPlan(run) && shouldDelayEscalation(run, state))
         ? []
-        : [callReplan(step_id, progress.reason)];
+        : [replanEvent(step_id, progress.reason)];
     }
     case "exhausted": {
       const times = attempts.filter(({ overtaken }) => !overtaken).length;
@@ -96,7 +96,7 @@ function findDenial({ denials }: Run, stepId: string, { tool, arguments: args }:
 
 function reviewOf({ step, attempts }: StepState) {
   const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
-  // A list that could not be used would be the same list again.
+  // `retry` is not offered for a `for_each` step whose list was unusable, since the list would be the same again.
   const repeatable: Choice[] = step.for_each ? [] : ["retry"];
   const choices: Choice[] = [...repeatable, "replan", ...acceptable, "skip", "fail"];
   return { kind: "review", step_id: step.id, choices } as const;

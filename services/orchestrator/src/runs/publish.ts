@@ -73,7 +73,7 @@ function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<numb
   return sendJson(bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
 }
 
-export function queueOf(task: Task): string {
+function queueOf(task: Task): string {
   if (task.kind === "plan") return subjects.planTasks;
   if (task.kind === "execute") return subjects.executeTasks(specialistOf(task.step));
   return subjects.critiqueTasks;

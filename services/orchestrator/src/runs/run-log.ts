@@ -4,8 +4,9 @@ import {
   ENDED_HEADER,
   type LoadedRun,
   loadRun,
+  readMessages,
   readWholeLog,
-  removeLog,
+  type StoredMessage,
   sendJson,
   subjects,
   type Transport,
@@ -36,4 +37,17 @@ export async function loadLatestRetry(bus: Transport, run: Run): Promise<Run | u
   if (!run.retried) return run;
   const { run: retry } = await loadRun(bus, run.retried.run_id);
   return retry && loadLatestRetry(bus, retry);
+}
+
+/**
+ * Removes the log that an entry is in, or resolves to false if the entry has gone. The oldest message goes first.
+ * Readers treat a log with no first entry as missing, so they never see half a run. Also, nats-server 2.10 may take a
+ * subject for empty if its newest message goes before the others.
+ */
+export async function removeLog(bus: Transport, { subject, sequence }: StoredMessage): Promise<boolean> {
+  const messages = await readMessages(bus, subject);
+  // If the entry has gone, its run id may have been used again, and these messages would be another run's.
+  if (!(await bus.readAt(subject, sequence))) return false;
+  for (const message of messages) await bus.remove(subject, message.sequence);
+  return true;
 }

@@ -36,6 +36,6 @@ async function readStoppedTask(
   }
 }
 
-export async function publishStop(bus: Transport, runId: string, reason: string): Promise<void> {
+async function publishStop(bus: Transport, runId: string, reason: string): Promise<void> {
   await sendJson(bus, subjects.stop(runId), { reason }, { owner: runId });
 }

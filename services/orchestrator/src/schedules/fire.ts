@@ -1,7 +1,7 @@
 import {
-  checkLogExists,
   loadRun,
   openMessage,
+  probeLogExists,
   type QueuedMessage,
   type StoredMessage,
   UnreadableError,
@@ -89,7 +89,7 @@ async function startScheduled(
   deps: OrchestratorDeps,
 ) {
   const { run_id } = origin;
-  const hasStarted = await checkLogExists(deps.bus, run_id);
+  const hasStarted = await probeLogExists(deps.bus, run_id);
   const fetched = source && !hasStarted ? await fetchWorkspace(source, run_id, deps) : undefined;
   const { snapshot, commit } = fetched?.ok ? fetched.value : {};
   const workspace = goal.workspace && { ...goal.workspace, snapshot };

@@ -84,11 +84,11 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
   else if (reports.some(({ trials }) => trials > 0)) print(formatEvalReport(reports));
   if (signal.aborted) return EXIT.interrupted;
   if (failure !== undefined) throw failure;
-  return printShortfalls(reports, maxCost);
+  return reportShortfalls(reports, maxCost);
 }
 
 /** Warns of each missed threshold, and of trials that the cost limit stopped. Returns the exit code. */
-function printShortfalls(reports: (SuiteReport & { threshold: number })[], maxCost: number): number {
+function reportShortfalls(reports: (SuiteReport & { threshold: number })[], maxCost: number): number {
   const notRunCount = reports.reduce((sum, { not_run }) => sum + not_run, 0);
   // The mean of several fractions may miss its threshold by a rounding error alone.
   const belowThreshold = reports.filter(

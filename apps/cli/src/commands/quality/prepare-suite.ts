@@ -59,12 +59,12 @@ export async function loadPreparedSuite(
 
 function prepareCriticSuite(
   { path, results, blueprint: name }: Extract<Suite, { results: unknown }>,
-  terms: AdmissionPolicy,
+  policy: AdmissionPolicy,
   signal: AbortSignal,
 ): PreparedSuite {
-  const blueprint = terms.blueprints.get(name ?? DEFAULT_BLUEPRINT);
+  const blueprint = policy.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
-  const problems = findPriceProblems(blueprint, terms.prices, ANY_COST_LIMIT.max_cost_usd);
+  const problems = findPriceProblems(blueprint, policy.prices, ANY_COST_LIMIT.max_cost_usd);
   if (problems.length > 0) valueOrThrow({ ok: false, problems }, path);
   for (const { name, step } of results)
     valueOrThrow(
@@ -82,7 +82,7 @@ function prepareCriticSuite(
         bus,
         model,
         blueprint,
-        prices: terms.prices,
+        prices: policy.prices,
         maxCostUsd,
         signal,
       }),
@@ -94,7 +94,7 @@ async function prepareWorldSuite(
   config: Config,
   { baseline, signal }: { baseline: boolean; signal: AbortSignal },
 ): Promise<PreparedSuite> {
-  const terms = loadAdmissionPolicy(config);
+  const policy = loadAdmissionPolicy(config);
   const envWith = (WORLD: string) => ({ ...process.env, WORLD });
   loadToolConfig(config, envWith("."));
   const settings = parseWorkspaceSettings(config, { ...envWith("."), [LOCAL_STACK_VARIABLE]: "temporary" });
@@ -125,7 +125,7 @@ async function prepareWorldSuite(
     };
     casesByName.set(name, {
       suiteCase,
-      ...valueOrThrow(admitGoal(valueOrThrow(checkGoal(fields), caseTitle), terms), caseTitle),
+      ...valueOrThrow(admitGoal(valueOrThrow(checkGoal(fields), caseTitle), policy), caseTitle),
     });
     if (world) await resolveFolder(world);
     const refusal = expect.some(({ command }) => command) && (await sandbox.probeForRefusal());
@@ -140,7 +140,7 @@ async function prepareWorldSuite(
       return runWorldTrial(suiteCase, {
         arm,
         blueprint,
-        prices: terms.prices,
+        prices: policy.prices,
         maxCostUsd,
         withTrialStack,
         sandbox,

@@ -1,5 +1,5 @@
-import { InputError, millisecondsIn, quote } from "@tercet/base";
-import { Duration, isDateTime } from "@tercet/contracts";
+import { InputError, isDateTime, millisecondsIn, quote } from "@tercet/base";
+import { Duration } from "@tercet/contracts";
 import * as z from "zod";
 
 export interface FilterOptions {

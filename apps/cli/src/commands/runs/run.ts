@@ -1,8 +1,8 @@
 import { InputError, type Json, parseStrictJson, valueOrThrow } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
+import { newRunId } from "@tercet/client/internal";
 import type { Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
-import { newRunId } from "@tercet/run";
 import { resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";

@@ -14,7 +14,7 @@ import {
 import { isGatedCall } from "@tercet/run";
 import { exportsTraces } from "@tercet/runtime";
 import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
-import { followRun } from "../../following/follow.ts";
+import { showRunProgress } from "../../following/follow.ts";
 import { readGoalFile } from "../../input/goal-file.ts";
 import { EXIT, exitCodeOf } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
@@ -72,7 +72,7 @@ export async function main({
   await withPrivateStack({ env, signal, printer }, async (client) => {
     for (const { file, title } of CASES) {
       printNotice(`\n${paint("bold", title)}`);
-      const run = await followRun(
+      const run = await showRunProgress(
         await client.submit(await readGoalFile(examplePath(file))),
         { client, signal },
         { handleRequest: approveForPerson },

@@ -2,7 +2,7 @@ import { countWithNoun, InputError } from "@tercet/base";
 import { isGatedCall } from "@tercet/run";
 import picomatch from "picomatch";
 import { askToAnswerAll, sendAnswers } from "../../following/answer-requests.ts";
-import { followRun, followToEnd } from "../../following/follow.ts";
+import { followToEnd, showRunProgress } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";
@@ -76,7 +76,7 @@ export async function answerAll(
     const answeredCount = outcomes.filter(({ refused }) => !refused).length;
     printNotice(`Answered ${countWithNoun(answeredCount, "request")} with ${choice}.`);
     if (json) printJson(outcomes);
-    if (session.isTemporary) await (json ? followRun : followToEnd)(firstRun, session, { since });
+    if (session.isTemporary) await (json ? showRunProgress : followToEnd)(firstRun, session, { since });
     return answeredCount === requestsToAnswer.length ? EXIT.ok : EXIT.failed;
   });
 }

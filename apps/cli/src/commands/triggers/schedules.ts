@@ -50,9 +50,9 @@ async function readSchedules(): Promise<{ schedules: ScheduleView[]; areKept: bo
     );
   if (probeNothingHasRun(process.env)) {
     const now = new Date().toISOString();
-    const schedules = readConfiguredSchedules().map((terms) => ({
-      ...terms,
-      next_at: nextTick(terms, now) ?? null,
+    const schedules = readConfiguredSchedules().map((settings) => ({
+      ...settings,
+      next_at: nextTick(settings, now) ?? null,
       firings: [],
     }));
     return { schedules, areKept: false };

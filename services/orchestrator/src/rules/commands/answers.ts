@@ -10,7 +10,7 @@ import {
 } from "@tercet/run";
 import { hasExpired } from "../due-times.ts";
 import { acceptStep } from "../landing.ts";
-import { adoptPlan, callReplan, escalatedSteps, onPlanDenied } from "../plans.ts";
+import { adoptPlan, escalatedSteps, onPlanDenied, replanEvent } from "../plans.ts";
 import { resumeTask } from "../tasks-and-requests.ts";
 import { findEditProblem } from "./edited-arguments.ts";
 import { releaseRun } from "./restored-runs.ts";
@@ -38,10 +38,10 @@ export function onAnswer(run: Run, { principal, command, sent_at }: AnswerInput)
   if (problem) return refuse(problem);
 
   const args = canonicalJson(edited) === canonicalJson(request.call?.arguments) ? undefined : edited;
-  const said = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
+  const answerSummary = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
   return [
     { type: "request_answered", request_id, command_id, choice, text, arguments: args, principal },
-    ...consequences(run, request, { choice, text, arguments: args, said }),
+    ...consequences(run, request, { choice, text, arguments: args, answerSummary }),
   ];
 }
 
@@ -56,13 +56,13 @@ interface PersonsChoice {
   choice: Choice;
   text?: string;
   arguments?: JsonObject;
-  said: string;
+  answerSummary: string;
 }
 
 function consequences(run: Run, request: Request, decision: PersonsChoice): RunEvent[] {
-  const { choice, said } = decision;
+  const { choice, answerSummary } = decision;
   const question = request.cause === "restored" ? "It was restored from a backup." : request.message;
-  if (choice === "fail") return [{ type: "failure_called", reason: `${question}\n${said}` }];
+  if (choice === "fail") return [{ type: "failure_called", reason: `${question}\n${answerSummary}` }];
   if (request.cause === "restored") return [releaseRun(choice)];
 
   const { id: request_id, call, task, plan } = request;
@@ -75,9 +75,9 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   }
   if (plan) return choice === "approve" ? [adoptPlan(run, plan)] : onPlanDenied(run, decision);
   if (request.cause === "replans") {
-    if (choice === "replan") return [callReplan(undefined, said, { by_person: true })];
+    if (choice === "replan") return [replanEvent(undefined, answerSummary, { by_person: true })];
     const steps = escalatedSteps(run);
-    const events = steps.length > 0 ? [] : [acceptRun(said)];
+    const events = steps.length > 0 ? [] : [acceptRun(answerSummary)];
     // One after another, since what the first lands may clash with the next.
     for (const state of steps)
       events.push(...consequencesForStep(previewEvents(run, events), state, decision));
@@ -85,20 +85,24 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   }
   if (request.step_id !== undefined) return consequencesForStep(run, stepOf(run, request.step_id), decision);
   // After a reply or a retry, the run finds by itself that it still lacks a plan or a final review.
-  return choice === "accept" ? [acceptRun(said)] : [];
+  return choice === "accept" ? [acceptRun(answerSummary)] : [];
 }
 
-function consequencesForStep(run: Run, state: StepState, { choice, said }: PersonsChoice): RunEvent[] {
+function consequencesForStep(
+  run: Run,
+  state: StepState,
+  { choice, answerSummary }: PersonsChoice,
+): RunEvent[] {
   const { step, progress, attempts } = state;
   const step_id = step.id;
-  const reason = `${"reason" in progress ? progress.reason : ""}\n${said}`;
+  const reason = `${"reason" in progress ? progress.reason : ""}\n${answerSummary}`;
   switch (choice) {
     case "accept":
       return [acceptStep(run, state, "person")];
     case "skip":
       return [{ type: "step_skipped", step_id, reason }];
     case "replan":
-      return [{ type: "step_escalated", step_id, reason }, callReplan(step_id, reason, { by_person: true })];
+      return [{ type: "step_escalated", step_id, reason }, replanEvent(step_id, reason, { by_person: true })];
     default:
       if (progress.status === "task_faulted") return [resumeTask(run, progress.task)];
       return [

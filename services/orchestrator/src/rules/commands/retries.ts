@@ -8,7 +8,7 @@ import {
   type StepState,
   specOf,
 } from "@tercet/run";
-import { callReplan } from "../plans.ts";
+import { replanEvent } from "../plans.ts";
 
 export interface RetryTarget {
   /** The id that the new run is to have. */
@@ -56,7 +56,7 @@ export function inheritanceEventsFrom(old: Run): RunEvent[] {
   };
   // An escalated step calls for its replan by itself.
   const ofWholeRun = old.escalations.filter(({ step_id }) => step_id === undefined);
-  return [inherited, ...ofWholeRun.map(({ reason }) => callReplan(undefined, reason))];
+  return [inherited, ...ofWholeRun.map(({ reason }) => replanEvent(undefined, reason))];
 }
 
 /** A step that escalated should not succeed as it is written, so it is not simply tried again. */

@@ -1,4 +1,4 @@
-import { listProblems, quote } from "@tercet/base";
+import { formatProblems, quote } from "@tercet/base";
 import type { Criterion, RunEvent, StepCommand } from "@tercet/contracts";
 import {
   findStepProblems,
@@ -102,7 +102,8 @@ function findStepsToVerify(run: Run, state: StepState, criteria: Criterion[]): S
   // A command criterion would give the caller a shell, which its blueprint may not allow.
   if (step.criteria.slice(state.step.criteria.length).some(({ type }) => type === "command"))
     problems.push("a caller cannot add a command criterion");
-  if (problems.length > 0) return `With these criteria, step ${id} is not valid:\n${listProblems(problems)}`;
+  if (problems.length > 0)
+    return `With these criteria, step ${id} is not valid:\n${formatProblems(problems)}`;
 
   const parts = stepOrItsItems(run, state);
   const unasked = parts

@@ -1,0 +1,5 @@
+import * as z from "zod";
+
+const DateTime = z.iso.datetime({ offset: true });
+
+export const isDateTime = (text: string | undefined) => DateTime.safeParse(text).success;

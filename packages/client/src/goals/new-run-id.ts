@@ -1,0 +1,1 @@
+export const newRunId = () => `run-${crypto.randomUUID().slice(-12)}`;
