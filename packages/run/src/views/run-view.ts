@@ -117,10 +117,11 @@ function stepStatus(state: StepState, run: Run): StepStatus {
   if (run.deferred_tasks.some(isAboutIt)) return "pending";
   if (status === "awaiting_verify_command") return "unverified";
   if (status === "sent_to_person_by_caller") return "waiting";
-  if (status !== "expanded")
-    return status === "exhausted" || status === "task_faulted" || status === "awaiting_call_ruling"
-      ? "failed"
-      : status;
+  if (status === "exhausted") return "failed";
+  // The step's request was withdrawn, because the plan is being revised or because the run is about to end.
+  if (status === "task_faulted" || status === "awaiting_call_ruling")
+    return run.pending_stop || run.pending_failure !== undefined ? "failed" : "pending";
+  if (status !== "expanded") return status;
 
   const items = new Set(itemsOf(run, state).map((item) => stepStatus(item, run)));
   if (items.has("executing") || items.has("judging")) return "executing";

@@ -130,6 +130,16 @@ describe("a parked call", () => {
     expect(story.ends("b", "escalate").slice(2)).toEqual(["request_withdrawn q1", "plan @plan:r2:a1"]);
   });
 
+  test.each([
+    ["an approval", (story) => parks(story, "approval")],
+    ["the review of a fault", (story) => story.faults("a")],
+  ])("a step whose request, %s, is withdrawn for a revision has not failed", (_name, raise) => {
+    const story = new Story({ steps: [step("a"), step("b")] });
+    raise(story);
+    story.ends("b", "escalate");
+    expect(story.view.steps.map(({ status }) => status)).toEqual(["pending", "escalated"]);
+  });
+
   test("an unknown outcome is settled before any replan", () => {
     const story = new Story({ steps: [step("a"), step("b")] });
     story.ends("b", "escalate");
