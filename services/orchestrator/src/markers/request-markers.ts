@@ -10,8 +10,6 @@ import {
 } from "@tercet/bus";
 import type { Run } from "@tercet/run";
 
-// Each open request has a marker, so that requests can be counted and found without reading every log.
-
 const MARKERS_AT_ONCE = 32;
 
 /** Brings the markers from one state of a run to a later one. With no earlier state, it reads what is there. */

@@ -24,7 +24,7 @@ import { inheritanceEventsFrom } from "../rules/commands/retries.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
 import { onFire } from "../schedules/fire.ts";
 import { admitGoalMessage, findRetryProblem, startEventOfRetry } from "./admission.ts";
-import { probeTickWasDeadLettered } from "./dead-ticks.ts";
+import { probeIsNeedlessTick } from "./dead-ticks.ts";
 import { type OrchestratorDeps, startOrRefuseRun, startRun } from "./goals.ts";
 
 type CommandHandler = (message: QueuedMessage, principal: string, deps: OrchestratorDeps) => Promise<unknown>;
@@ -118,7 +118,7 @@ export async function onCommand(message: QueuedMessage, deps: OrchestratorDeps):
       `${message.subject} is not a command; use ${subjects.command("answer", "<principal>")}, or cancel, retry, step, label or fire in place of answer.`,
     );
   }
-  if (!(await probeTickWasDeadLettered(message, deps.bus))) await known[1](message, principal, deps);
+  if (!(await probeIsNeedlessTick(message, deps.bus))) await known[1](message, principal, deps);
 }
 
 function requireRun({ run_id }: Command, run: Run | undefined): Run {

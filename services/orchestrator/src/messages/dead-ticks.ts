@@ -1,4 +1,4 @@
-import { openMessage, type StoredMessage, subjects, type Transport } from "@tercet/bus";
+import { openMessage, type StoredMessage, scanMessages, subjects, type Transport } from "@tercet/bus";
 import { FireCommand, TickCommand } from "@tercet/contracts";
 import { readDueMarkers } from "../due-times/due-markers.ts";
 import { onTickDeadLetter } from "../schedules/firings.ts";
@@ -12,9 +12,32 @@ import { HandlingNotes } from "./handling-notes.ts";
 const RUN_TICKS = subjects.command("tick", "orchestrator");
 const SCHEDULE_TICKS = subjects.command("fire", "orchestrator");
 
-export async function probeTickWasDeadLettered(message: StoredMessage, bus: Transport): Promise<boolean> {
+/** A fatal tick stays at the head of its queue, so a short search finds it, and a long queue costs no more. */
+const QUEUED_TICKS_SEARCHED = 8;
+
+/** Whether the message is a copy of a tick that is a dead letter, or that is still queued ahead of it. */
+export async function probeIsNeedlessTick(message: StoredMessage, bus: Transport): Promise<boolean> {
   if (message.subject !== RUN_TICKS && message.subject !== SCHEDULE_TICKS) return false;
+  // The queue is read first, because a tick is noted as a dead letter before it leaves the queue.
+  if (await probeEarlierCopyIsQueued(message, bus)) return true;
   return (await new HandlingNotes(bus, message, "buried").readNames()).length > 0;
+}
+
+/**
+ * Crashes are counted for each message. If every copy of a fatal tick were tried, the crashes would be spread over
+ * ever new copies, and no copy might reach the count at which it becomes a dead letter.
+ */
+async function probeEarlierCopyIsQueued(
+  { subject, sequence, body }: StoredMessage,
+  bus: Transport,
+): Promise<boolean> {
+  let searched = 0;
+  for await (const queued of scanMessages(bus, subject)) {
+    if (queued.sequence >= sequence) break;
+    if (Buffer.compare(queued.body, body) === 0) return true;
+    if (++searched === QUEUED_TICKS_SEARCHED) break;
+  }
+  return false;
 }
 
 /**
