@@ -118,7 +118,10 @@ test("a machine that wakes from sleep keeps its services, even if they wake afte
   await sleep(3_000);
   for (const pid of family) process.kill(pid, "SIGCONT");
   expect((await user.cli("run", "--file", "g.json")).code).toBe(0);
-  expect([up.stderr.includes("killed"), stillRunning(family).length]).toEqual([false, family.length]);
+  expect(
+    [up.stderr.includes("killed"), stillRunning(family).length],
+    `up exited with ${up.code}:\n${up.stderr}`,
+  ).toEqual([false, family.length]);
   await up.stop();
 });
 
