@@ -51,7 +51,15 @@ export function inputFrom(event: RunEvent, run: Run): Input | undefined {
       } = event;
       return { type: "step", principal, command: { run_id, command_id, action, step_id, ...caller, reason } };
     }
+    // A replay does not give these commands to the rules again.
+    case "cancel_called":
+    case "command_refused":
+    case "run_retried":
+    case "verdict_labelled":
+      return undefined;
     default:
+      // The event of a new command fails this check until it has a case, so that no replay leaves it out unnoticed.
+      event satisfies { type: string; command_id?: never };
       return undefined;
   }
 }
