@@ -8,7 +8,7 @@ const ROLES = { planner, executor, critic, final_review: finalReview };
 // Each part works from the request alone, as a model would, so other orders give another outcome.
 const script: Script = (request) => {
   const asker = askerOf(request);
-  if (!asker || asker === "summariser" || asker === "teacher")
+  if (!asker || asker === "summariser" || asker === "teacher" || asker === "write_check")
     throw new Error("The refund script plays only the planner, executor and critic.");
   return ROLES[asker](request);
 };

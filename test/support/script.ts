@@ -10,6 +10,8 @@ export const draftStep = (id, more = {}) => ({
   for_each: "",
   inputs: [],
   pinned: [],
+  writes: ["*"],
+  then_plan: false,
   done_when: `${id} is done`,
   must_act: false,
   criteria: [{ name: "has output", type: "output_exists", expected: "", source: "output" }],
@@ -43,6 +45,16 @@ export function verdictOf(request, verdict, reason = `The verdict is ${verdict}`
   return { answer: { findings, reason, verdict } };
 }
 
+export function writeVerdictOf(request, verdict, more = {}) {
+  const calls = sectionOf(request, "proposed_calls").map(({ number, tool }) => ({
+    summary: `It calls ${tool}.`,
+    number,
+  }));
+  return {
+    answer: { calls, changed_nothing: [], harm: "", reason: `The verdict is ${verdict}`, verdict, ...more },
+  };
+}
+
 export const descriptionIn = (request) => sectionOf(request, "step").description;
 
 export const summaryOf = (more) => ({
@@ -58,6 +70,7 @@ const AGREEABLE = {
   planner: () => planOf(draftStep("only")),
   executor: (request) => done(`Did: ${descriptionIn(request)}`),
   critic: (request) => verdictOf(request, "accept"),
+  write_check: (request) => writeVerdictOf(request, "accept"),
   final_review: (request) => verdictOf(request, "accept"),
 };
 

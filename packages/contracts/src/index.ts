@@ -82,8 +82,17 @@ export {
   ToolResult,
   type Turn,
 } from "./tasks/journal.ts";
-export { CriterionResult, FinalReview, Judge, Result, Verdict } from "./tasks/judgement.ts";
 export {
+  CriterionResult,
+  FinalReview,
+  Judge,
+  Result,
+  Verdict,
+  WriteCheck,
+  WriteVerdict,
+} from "./tasks/judgement.ts";
+export {
+  type AboutRun,
   AttemptId,
   Clarification,
   CriticTask,
@@ -98,6 +107,7 @@ export {
   TaskLimits,
   TaskOutcome,
   TaskRef,
+  WriteCheckTask,
 } from "./tasks/task.ts";
 export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/approval.ts";
 export { ToolTally } from "./tools/tool-tally.ts";
@@ -118,6 +128,7 @@ export {
   EarlierWrite,
   RecordedWrite,
   ShownWrite,
+  Write,
   WriteClaim,
   WriteReply,
 } from "./tools/writes.ts";

@@ -9,6 +9,7 @@ export {
   parseAnswer,
 } from "./conversation/conversation.ts";
 export { requestFrom } from "./conversation/request.ts";
+export { askOneOfSeveral } from "./conversation/several-conversations.ts";
 export { fetchSizeLimit } from "./conversation/size-limit.ts";
 export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
 export { chargedBytesOf } from "./prompts/charged-bytes.ts";

@@ -9,6 +9,7 @@ export {
 } from "./blueprints/roles.ts";
 export {
   availableTools,
+  isAllowedByWrites,
   isToolAvailable,
   isWorkspaceTool,
   matchesTool,
@@ -34,6 +35,7 @@ export {
 export { checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
 export { sumTallies } from "./journal/tool-tallies.ts";
 export { entriesOfTask, usageIn, withoutReplacedProgress } from "./journal/usage.ts";
+export { findWriteCheckEnding, findWriteCheckOf, isSameCall } from "./journal/write-checks.ts";
 export { confirmingCall } from "./ledger/confirm.ts";
 export { decideWrite, type WriteDecision, type WriteQuestion } from "./ledger/decide-write.ts";
 export { describeWriteQuestion, writesToShow } from "./ledger/describe-question.ts";
@@ -41,7 +43,8 @@ export { claimsNeededFor, identityOf, type NeededClaim, type ProposedCall } from
 export { isInDoubt, replyOf, writeOf, writesIn } from "./ledger/journal-writes.ts";
 export type { KnownWrite } from "./ledger/known-writes.ts";
 export { distinctWrites, ledgerFor, writesOfRun } from "./ledger/run-writes.ts";
-export { findPlanProblems, findStepProblems } from "./plans/check-plan.ts";
+export { findChecksProblems, findPlanProblems, findStepProblems } from "./plans/check-plan.ts";
+export { checksOf, mergeCriteria } from "./plans/criteria.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
 export {
@@ -52,6 +55,7 @@ export {
   ownAttempts,
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
+export { countReplans, isContinuation, policyForNextPlan, wasPlannedFrom } from "./state/revisions.ts";
 export {
   describeClosedRequest,
   dueTimeOf,
@@ -73,8 +77,21 @@ export {
   withoutItems,
 } from "./state/run.ts";
 export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
-export { parseTaskId, ROLE_OF_TASK, stepIdOfAttempt, taskIdOf } from "./tasks/task-ids.ts";
-export { describeCall, describeChanges } from "./views/describe.ts";
+export {
+  attemptIdOfTask,
+  parseTaskId,
+  ROLE_OF_TASK,
+  stepIdOfAttempt,
+  taskIdOf,
+  writeCheckIdOf,
+} from "./tasks/task-ids.ts";
+export {
+  describeCall,
+  describeChanges,
+  describeCriterion,
+  describeStoppedWrites,
+  describeStoppedWritesOf,
+} from "./views/describe.ts";
 export { describeChoice, describeEvent } from "./views/describe-event.ts";
 export {
   describeHowToServe,
@@ -85,4 +102,4 @@ export {
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
-export { isGatedCall, progressOf, STREAM_HAS_STALLED } from "./views/wording.ts";
+export { describeWhatForcedVerdict, isGatedCall, progressOf, STREAM_HAS_STALLED } from "./views/wording.ts";

@@ -2,12 +2,14 @@ import { parseExactly } from "@tercet/base";
 import type * as z from "zod";
 import type { Block, ModelRequest } from "./api/request-schema.ts";
 
-export type Asker = "planner" | "executor" | "critic" | "final_review" | "summariser" | "teacher";
+export type Asker =
+  "planner" | "executor" | "critic" | "write_check" | "final_review" | "summariser" | "teacher";
 
 /** Which of Tercet's prompts a request carries. */
 export function askerOf({ system }: ModelRequest): Asker | undefined {
   const opening = system?.[0]?.text.split("\n", 1)[0] ?? "";
   if (opening.includes("this is the final review")) return "final_review";
+  if (opening.includes("this is the write check")) return "write_check";
   return (["planner", "executor", "critic", "summariser", "teacher"] as const).find((role) =>
     opening.startsWith(`You are the ${role}`),
   );

@@ -1,14 +1,15 @@
-import { readJournal, subjects } from "@tercet/bus";
+import { subjects } from "@tercet/bus";
 import { CriticTask, type TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
-import { callsIn } from "@tercet/run";
 import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
 import type { RepositoryCache } from "@tercet/workspace";
 import type { CheckPacer } from "./checks/check-pacer.ts";
+import { loadAttemptEvidence, loadRunEvidence, readStepRecord } from "./evidence/load-evidence.ts";
 import type { CommandRunnerFactory } from "./files/commands.ts";
-import { runFileInspection } from "./files/inspection.ts";
+import { EvidenceTooLargeError } from "./verdicts/ask-in-parts.ts";
 import { runCritique } from "./verdicts/critique.ts";
 import { runFinalReview } from "./verdicts/final-review.ts";
+import { runWriteCheck } from "./verdicts/write-check.ts";
 
 interface CriticDeps {
   model: Model;
@@ -43,27 +44,25 @@ export function createHandlers(
 }
 
 async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): Promise<TaskOutcome> {
-  if (task.kind === "review") return { type: "review", review: await runFinalReview(task, context) };
-
-  // The critic reads the executor's journals itself, and does not rely on anyone's summary of them.
-  const [journal = [], ...earlierJournals] = await Promise.all(
-    [task.attempt_id, ...task.earlier_attempt_ids].map((attempt_id) =>
-      readJournal(context.bus, { run_id: task.run_id, role: "executor", attempt_id }),
-    ),
-  );
-  const calls = callsIn(journal);
-  const { workspace } = task;
-  const files =
-    workspace &&
-    (await context.repositories.use(task.run_id, (repository) =>
-      runFileInspection({ ...task, workspace }, journal, { ...context, repository }),
-    ));
-  return {
-    type: "verdict",
-    verdict: await runCritique(
-      task,
-      { calls, earlierCalls: earlierJournals.flatMap(callsIn), files },
-      context,
-    ),
-  };
+  try {
+    switch (task.kind) {
+      case "write_check": {
+        const { record } = await readStepRecord(context.bus, task, task.proposing_attempt_id);
+        return { type: "write_check", check: await runWriteCheck(task, record, context) };
+      }
+      case "critique":
+        return {
+          type: "verdict",
+          verdict: await runCritique(task, await loadAttemptEvidence(task, context), context),
+        };
+      case "review":
+        return {
+          type: "review",
+          review: await runFinalReview(task, await loadRunEvidence(task, context), context),
+        };
+    }
+  } catch (error) {
+    if (error instanceof EvidenceTooLargeError) return { type: "evidence_too_large", reason: error.message };
+    throw error;
+  }
 }

@@ -18,4 +18,10 @@ export type StepEnding = Pick<Result, "status" | "output" | "error" | "claims" |
 
 export type ParkedOutcome = Extract<TaskOutcome, { type: "parked" }>;
 
+/** The call may be neither made nor put to a person until the critic has checked it. */
+export const NEEDS_WRITE_CHECK = { type: "needs_write_check" } as const;
+export type NeedsWriteCheck = typeof NEEDS_WRITE_CHECK;
+
+export type ProposalOutcome = Extract<TaskOutcome, { type: "proposed_writes" }>;
+
 export const failedEnding = (error: string): StepEnding => ({ status: "failed", output: null, error });

@@ -69,7 +69,7 @@ function executeTask(
   const names = redactor?.namesInConfig.filter((name) => !journaledNames.includes(name)) ?? [];
   if (names.length > 0) journal.stage({ type: "secrets_in_files", places: [], names });
 
-  const offer = { policy: task.tools, access: workspace?.access };
+  const offer = { policy: task.tools, access: workspace?.access, writes: task.step.writes };
   if (!workspace) return runStep(task, { ...context, toolbox: toolboxForStep(context.toolbox, offer) });
   return context.workspaceDeps.repositories.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, journal);

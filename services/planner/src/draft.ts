@@ -1,7 +1,14 @@
 import { type Checked, check, type Json, type JsonObject, quote, tryParseJson } from "@tercet/base";
-import { DEFAULT_SPECIALIST, Plan, type PlanTask, SHELL_TOOL, type TaskOutcome } from "@tercet/contracts";
+import {
+  DEFAULT_SPECIALIST,
+  Plan,
+  type PlanTask,
+  SHELL_TOOL,
+  type TaskOutcome,
+  type Tool,
+} from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { findPlanProblems, isWorkspaceTool } from "@tercet/run";
+import { findPlanProblems, isAllowedByWrites, isWorkspaceTool, matchesTool } from "@tercet/run";
 import * as z from "zod";
 import type { CataloguesBySpecialist } from "./catalogues.ts";
 
@@ -32,6 +39,9 @@ const DraftStep = z.object({
   for_each: z.string(),
   inputs: z.array(z.string()),
   pinned: z.array(z.string()),
+  keeps_changes_of: z.string().default(""),
+  writes: z.array(z.string()),
+  then_plan: z.boolean().default(false),
   done_when: z.string(),
   must_act: z.boolean(),
   criteria: z.array(DraftCriterion),
@@ -44,15 +54,26 @@ const Draft = z.object({
   steps: z.array(DraftStep),
 });
 
+const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true });
 const draftSchemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
-const SCHEMA_WITHOUT_SPECIALISTS = draftSchemaWith(DraftStep.omit({ specialist: true }));
+const PLAIN_SCHEMA = draftSchemaWith(PlainStep);
 
-/** The schema gives a step a `specialist` only if there is more than one executor to choose from. */
-export function answerSchemaFor({ terms }: PlanTask): JsonObject {
-  const names = Object.keys(terms.executors);
-  return names.length > 1
-    ? draftSchemaWith(DraftStep.extend({ specialist: z.enum(names) }))
-    : SCHEMA_WITHOUT_SPECIALISTS;
+/** The schema has `specialist` and `keeps_changes_of` only if there is something to choose. */
+export function answerSchemaFor(task: PlanTask): JsonObject {
+  const [specialists, idsWithChanges] = [Object.keys(task.terms.executors), idsWithChangesIn(task)];
+  if (specialists.length === 1 && idsWithChanges.length === 0) return PLAIN_SCHEMA;
+  return draftSchemaWith(
+    PlainStep.extend({
+      ...(specialists.length > 1 && { specialist: z.enum(specialists) }),
+      ...(idsWithChanges.length > 0 && { keeps_changes_of: z.enum(["", ...idsWithChanges]) }),
+    }),
+  );
+}
+
+function idsWithChangesIn({ revising }: PlanTask): string[] {
+  return (revising?.unfinished ?? []).flatMap(({ step, unaccepted_changes }) =>
+    unaccepted_changes ? [step.id] : [],
+  );
 }
 
 /**
@@ -73,11 +94,18 @@ export function parseDraft(
   }
 
   const plan = check(Plan, { spec, steps: steps.map(toStep) });
-  const context = { goal: task, keptIds: task.revising?.taken_ids ?? [], policy: task.terms };
+  const context = {
+    goal: task,
+    keptIds: task.revising?.taken_ids ?? [],
+    idsWithChanges: idsWithChangesIn(task),
+    policy: task.terms,
+  };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
     ...steps.flatMap((step, index) =>
-      findToolProblems(step, catalogues).map((text) => `steps[${index}] ${text}`),
+      [...findToolProblems(step, catalogues), ...(plan.ok ? findWritesProblems(step, catalogues) : [])].map(
+        (text) => `steps[${index}] ${text}`,
+      ),
     ),
   ];
   return plan.ok && problems.length === 0
@@ -90,6 +118,8 @@ function toStep({
   specialist,
   for_each,
   pinned,
+  then_plan,
+  keeps_changes_of,
   criteria,
   ...step
 }: z.infer<typeof DraftStep>) {
@@ -98,6 +128,8 @@ function toStep({
     ...(specialist !== DEFAULT_SPECIALIST && { specialist }),
     ...(for_each !== "" && { for_each }),
     ...(pinned.length > 0 && { pinned }),
+    ...(then_plan && { then_plan }),
+    ...(keeps_changes_of !== "" && { keeps_changes_of }),
     criteria: criteria.map(toCriterion),
   };
 }
@@ -134,4 +166,22 @@ function findToolProblems(
   return requiredTools
     .filter((name) => !hasTool(name))
     .map((name) => `requires ${quote(name)}, which is not ${where}; use a tool's exact name`);
+}
+
+/** A mistake in `writes` would take away a tool that the step needs, and would show only when the step fails. */
+function findWritesProblems(
+  { specialist, writes, criteria }: z.infer<typeof DraftStep>,
+  catalogues: CataloguesBySpecialist,
+): string[] {
+  const tools = catalogues.get(specialist)?.tools ?? [];
+  const unknown = writes.filter(
+    (pattern) => !/^(!|\*$)/.test(pattern) && !tools.some(({ name }) => matchesTool(pattern, name)),
+  );
+  const isRequired = ({ name }: Tool) =>
+    criteria.some(({ type, expected }) => type === "tool_called" && expected === name);
+  const missing = tools.filter((tool) => isRequired(tool) && !isAllowedByWrites(tool, writes));
+  return [
+    ...unknown.map((pattern) => `has ${quote(pattern)} in writes, which matches none of its tools`),
+    ...missing.map(({ name }) => `requires ${quote(name)}, which changes things; add it to writes`),
+  ];
 }

@@ -9,7 +9,14 @@ import {
 } from "@tercet/config";
 import type { Goal, Step } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
-import { type AdmittedGoal, admitGoal, givenPlanOf, needsModel, workspaceAccessOf } from "@tercet/run";
+import {
+  type AdmittedGoal,
+  admitGoal,
+  checksOf,
+  givenPlanOf,
+  needsModel,
+  workspaceAccessOf,
+} from "@tercet/run";
 import { serviceSettingsFrom } from "@tercet/runtime";
 import { printWarning } from "../terminal/output.ts";
 
@@ -53,7 +60,12 @@ export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): 
 export function usesModel({ goal, blueprint }: AdmittedGoal): boolean {
   const steps = givenPlanOf(blueprint, goal)?.steps;
   const stepUsesModel = (step: Step) => (blueprint.judging === "checks" ? !step.call : needsModel(step));
-  return !steps || steps.some(stepUsesModel) || blueprint.final_review === true;
+  return (
+    !steps ||
+    steps.some(stepUsesModel) ||
+    blueprint.final_review === true ||
+    checksOf({ goal, blueprint }).some(({ type }) => type === "custom")
+  );
 }
 
 /** Throws if there are no model credentials. `alternative` tells the user what works without them. */

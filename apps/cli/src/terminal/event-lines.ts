@@ -33,6 +33,7 @@ export function isShownWhileFollowing(
     case "plan_adopted":
     case "step_expanded":
     case "final_review_recorded":
+    case "person_called":
     case "step_skipped":
     case "step_overtaken":
     case "request_withdrawn":
@@ -40,6 +41,8 @@ export function isShownWhileFollowing(
       return true;
     case "verdict_recorded":
       return event.verdict.verdict !== "accept" || !itemStepIds.has(event.verdict.step_id);
+    case "write_check_recorded":
+      return event.check.verdict !== "accept" || !itemStepIds.has(event.step_id);
     case "result_recorded":
       return event.result.halt !== undefined;
     case "request_answered":

@@ -12,7 +12,7 @@ const CALLS_SHOWN_IN_FULL = 3;
 export type RunRequest = RequestView & { run_id: string };
 
 export function describeRequest(request: RequestView, paint: Paint): string {
-  const { id, kind, step_id, step, item, message, call, plan, attempts = [], expires_at } = request;
+  const { id, kind, step_id, step, item, message, call, summary, plan, attempts = [], expires_at } = request;
   const title = `Request ${id}: ${kind.replace("_", " ")}${step_id ? `, step ${step_id}` : ""}`;
   const contextLines = [
     step && `Step: ${safeLine(step.description)}`,
@@ -25,17 +25,19 @@ export function describeRequest(request: RequestView, paint: Paint): string {
     ...attempts.map((attempt) => describeAttempt(attempt, paint)),
     escapeControlCharacters(message),
     call && `${paint("bold", safeLine(call.tool))} ${toVisibleJson(call.arguments, 2)}`,
+    summary && `Critic: ${safeLine(summary)}`,
     plan && describePlan(plan),
   ];
   return `${paint("magenta", title)}\n${indent(body.filter(Boolean).join("\n"), 2)}`;
 }
 
 function describeAttempt(
-  { step_id, number, evidence, output, error, reason, failed_criteria }: AttemptSummary,
+  { step_id, number, evidence, output, error, reason, stopped_writes, failed_criteria }: AttemptSummary,
   paint: Paint,
 ): string {
   const lines = [
     ...evidence.map((line) => paint("dim", safeLine(line))),
+    ...stopped_writes.map(safeLine),
     output && `output: ${safeLine(excerpt(output, OUTPUT_EXCERPT))}`,
     error && `error: ${safeLine(error)}`,
     ...failed_criteria.map(({ name, actual }) => `${paint("red", "✗")} ${safeLine(`${name}: ${actual}`)}`),
@@ -46,12 +48,17 @@ function describeAttempt(
 
 function describePlan({ spec, steps }: Plan): string {
   const stepLines = linkSteps(steps).flatMap(
-    ({ id, description, depends_on, for_each, call, done_when, specialist }) => [
+    ({ id, description, depends_on, for_each, call, writes, then_plan, criteria, done_when, specialist }) => [
       `${id}: ${safeLine(description)}`,
       depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
       specialist && `  by: ${specialist}`,
       for_each && `  for each of: ${safeLine(for_each)}`,
       call && `  calls: ${safeLine(call.tool)} ${toVisibleJson(call.arguments ?? {})}`,
+      writes && `  may change things with: ${writes.join(", ") || "nothing"}`,
+      then_plan && "  then the rest is planned from its output",
+      ...criteria.map(
+        (criterion) => criterion.type === "command" && `  must pass: ${safeLine(criterion.expected)}`,
+      ),
       done_when && `  done when: ${safeLine(done_when)}`,
     ],
   );
@@ -62,7 +69,7 @@ function describePlan({ spec, steps }: Plan): string {
 }
 
 /**
- * Formats one line for each call. Arguments are never shortened, because the arguments are what a person
+ * Formats one line for each call, and one for the critic's sentence about it. Arguments are never shortened, because the arguments are what a person
  * approves.
  */
 export function formatCallList(requests: RunRequest[]): string {
@@ -74,7 +81,14 @@ export function formatCallList(requests: RunRequest[]): string {
     call
       ? `${safeLine(call.tool)} ${toVisibleJson(call.arguments)}`
       : safeLine(excerpt(message, ITEM_EXCERPT));
-  return requests.map((request, index) => `  ${names[index]} ${describeCallOrMessage(request)}`).join("\n");
+  return requests
+    .flatMap((request, index) => [
+      `  ${names[index]} ${describeCallOrMessage(request)}`,
+      ...(request.summary
+        ? [`  ${"│".padStart(names[index]?.length ?? 0)} ${safeLine(request.summary)}`]
+        : []),
+    ])
+    .join("\n");
 }
 
 /** Describes a run's open requests, each with the command that answers it. */

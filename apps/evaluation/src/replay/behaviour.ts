@@ -29,6 +29,12 @@ function essentialsOf(event: RunEvent): object {
     }
     case "verdict_recorded":
       return { step_id: event.verdict.step_id, ...judgementOf(event.verdict) };
+    case "writes_proposed":
+      return { step_id: event.step_id, calls: event.calls };
+    case "write_check_recorded":
+      return { step_id: event.step_id, verdict: event.check.verdict };
+    case "person_called":
+      return { step_id: event.step_id, cause: event.cause };
     case "final_review_recorded":
       return judgementOf(event.review);
     case "request_raised": {
@@ -56,6 +62,8 @@ export function decisionIn(outcome: TaskOutcome): { decision: Json; why?: string
   switch (outcome.type) {
     case "verdict":
       return { decision: outcome.verdict.verdict, why: outcome.verdict.reason };
+    case "write_check":
+      return { decision: outcome.check.verdict, why: outcome.check.reason };
     case "review":
       return { decision: outcome.review.verdict, why: outcome.review.reason };
     case "plan":

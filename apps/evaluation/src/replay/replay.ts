@@ -3,6 +3,7 @@ import { readJournal, storeCatalogue, type Transport } from "@tercet/bus";
 import {
   type Blueprint,
   DEFAULT_SPECIALIST,
+  type JournalEntry,
   type Prices,
   type Recording,
   type Report,
@@ -85,6 +86,13 @@ interface PlaybackDeps {
 
 const isStop = ({ type }: RunEvent) => type === "cancel_called" || type === "stop_called";
 
+function wasReadInParts(journal: JournalEntry[], { outcome }: Report): boolean {
+  return (
+    outcome.type === "evidence_too_large" ||
+    journal.some((entry) => entry.type === "prompt" && entry.text.startsWith("<part>"))
+  );
+}
+
 /**
  * Gives the services each recorded input in the recorded order, and compares what they decide with the
  * recording.
@@ -166,6 +174,9 @@ class Playback {
     if (!player.report || (recorded.outcome.type === "fault" && role !== "executor")) return recorded;
     if (live?.role === role)
       return isDecision ? this.#askLiveRole(task, { player, recorded, model: live.model }) : recorded;
+    // A recording has neither the model's window nor all of a command's output, and those decide where evidence is cut.
+    if (role === "critic" && wasReadInParts(this.#journalOf(task), recorded))
+      return this.#aboutReplayedResult(task, recorded);
 
     const report = await services.runTask(task, player);
     await this.#readAndComparePrompts(task);
@@ -198,9 +209,14 @@ class Playback {
         replayed: decision,
         why,
       });
+    return this.#aboutReplayedResult(task, recorded);
+  }
 
-    if (recorded.outcome.type !== "verdict" || !services.run) return recorded;
-    const result_hash = hashOf(stepOf(services.run, task.step_id).attempts.at(-1)?.result);
+  /** A verdict names the hash of its result, and a replayed result differs from the recorded one in its times. */
+  #aboutReplayedResult(task: TaskRef, recorded: Report): Report {
+    const { run } = this.#deps.services;
+    if (recorded.outcome.type !== "verdict" || !run) return recorded;
+    const result_hash = hashOf(stepOf(run, task.step_id).attempts.at(-1)?.result);
     return {
       ...recorded,
       outcome: { type: "verdict", verdict: { ...recorded.outcome.verdict, result_hash } },

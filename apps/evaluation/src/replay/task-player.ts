@@ -123,7 +123,9 @@ export class TaskPlayer implements TaskDeps {
 
   readonly commandResultOf = (name: string) => {
     const outcome = this.report?.outcome;
-    const results = outcome?.type === "verdict" ? outcome.verdict.criteria_results : [];
+    const judgement =
+      outcome?.type === "verdict" ? outcome.verdict : outcome?.type === "review" ? outcome.review : undefined;
+    const results = judgement?.criteria_results ?? [];
     const { passed = false, actual } = results.find((result) => result.name === name) ?? {};
     return { passed, actual };
   };

@@ -24,7 +24,7 @@ export function baselineOf(blueprint: Blueprint): Blueprint {
     final_review: false,
     on_exhausted: "fail",
     executor: { model, effort, instructions: [...allInstructions].join("\n") || undefined },
-    critic: { model },
+    critic: { model, check_writes: false },
     approvals: { ...blueprint.approvals, plans: "never" },
     guardrails: { ...blueprint.guardrails, hard_stops: false },
     limits: {

@@ -38,7 +38,7 @@ export function conversationIn(
   const toolNameByCallId = new Map<string, string>();
   for (const entry of entries) {
     if (entry.type === "prompt") {
-      // A second prompt means that the role started again after a fault, so the earlier turns are dropped.
+      // A second prompt starts a new conversation, after a fault or for the next part of long evidence. Only the last is kept.
       turns.length = 0;
       const tools = entry.tools.map(({ name, description, input_schema }) => ({
         name,

@@ -1,5 +1,14 @@
 import { type Attempt, FINAL_REVIEW_ID, type Judge, type RunEvent, type TaskRef } from "@tercet/contracts";
-import { failedMechanicalCheck, labelOn, ownAttempts, type Run, type StepState } from "@tercet/run";
+import {
+  attemptIdOfTask,
+  failedMechanicalCheck,
+  isContinuation,
+  labelOn,
+  ownAttempts,
+  type Run,
+  type StepState,
+  writeCheckIdOf,
+} from "@tercet/run";
 
 /** Says whether one attempt by a role was good, and who or what judged it. */
 export interface TrainingLabel {
@@ -23,7 +32,14 @@ const trainingLabel = (
 export function trainingLabelOf(task: TaskRef, run: Run, events: RunEvent[]): TrainingLabel | undefined {
   if (task.kind === "plan") return labelOfPlan(task, run, events);
   if (task.kind === "review") return labelOfFinalReview(task, run, events);
-  const stepAttempt = ownAttempts(run).find(({ attempt }) => attempt.id === task.attempt_id);
+  const stepAttempt = ownAttempts(run).find(({ attempt }) => attempt.id === attemptIdOfTask(task));
+  if (task.kind === "write_check") {
+    const checks = stepAttempt?.attempt.write_checks ?? [];
+    const check = checks.find(
+      ({ number }) => writeCheckIdOf(attemptIdOfTask(task), number) === task.attempt_id,
+    );
+    return check && trainingLabel(true, "model", check.verdict);
+  }
   return stepAttempt && (task.kind === "execute" ? labelOfExecution : labelOfVerdict)(stepAttempt, run);
 }
 
@@ -37,11 +53,12 @@ function wasAcceptedByPerson({ state: { progress, attempts }, attempt }: StepAtt
 }
 
 function labelOfExecution(stepAttempt: StepAttempt, run: Run): TrainingLabel | undefined {
-  const { id, verdict } = stepAttempt.attempt;
+  const { id, verdict, write_checks } = stepAttempt.attempt;
   const label = labelOn(run, id);
   if (verdict && label)
     return trainingLabel((verdict.verdict === "accept") === (label === "right"), "person", verdict.verdict);
   if (wasAcceptedByPerson(stepAttempt)) return trainingLabel(true, "person", verdict?.verdict);
+  if (write_checks?.at(-1)?.verdict === "escalate") return trainingLabel(false, "model", "escalate");
   return (
     verdict &&
     trainingLabel(
@@ -86,14 +103,15 @@ function labelOfFinalReview(task: TaskRef, run: Run, events: RunEvent[]): Traini
 /** A plan is good if it carried its run to success, and bad if it was denied or had to be revised. */
 function labelOfPlan(task: TaskRef, run: Run, events: RunEvent[]): TrainingLabel | undefined {
   const [next, ...laterEvents] = eventsAfterLastReport(task, events);
-  const request = next?.type === "request_raised" && next.request.cause === "plan" ? next.request : undefined;
+  const request = next?.type === "request_raised" && next.request.plan ? next.request : undefined;
   const answer = run.answers.find(({ request_id }) => request_id === request?.id);
   if (answer?.choice === "deny") return trainingLabel(false, "person");
   const adopted =
     answer?.choice === "approve" ? laterEvents.find(({ type }) => type === "plan_adopted") : next;
   if (adopted?.type !== "plan_adopted") return undefined;
 
-  const revision = run.plans[adopted.revision];
+  // A plan that only looked first shares the label of the plan that continues it.
+  const revision = run.plans.slice(adopted.revision).find(({ because }) => !isContinuation(because));
   if (revision)
     return trainingLabel(
       false,

@@ -1,7 +1,7 @@
 import { messageOf, quote } from "@tercet/base";
 import { type Blueprint, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contracts";
 import { compileInputSchema, OverLimitError } from "@tercet/matching";
-import { findPlanProblems, givenPlanOf, hasPlanner, stepPolicyOf } from "@tercet/run";
+import { findChecksProblems, findPlanProblems, givenPlanOf, hasPlanner, stepPolicyOf } from "@tercet/run";
 
 /**
  * Finds the mistakes that the zod schema cannot see: keys that contradict each other, and names that refer to nothing.
@@ -22,6 +22,7 @@ export function findBlueprintProblems(blueprint: Blueprint): string[] {
   return [
     ...Object.entries(conflicts).flatMap(([flaw, holds]) => (holds ? [flaw] : [])),
     ...findOwnPlanProblems(blueprint),
+    ...findChecksProblems(blueprint.checks, stepPolicyOf(blueprint)),
     ...findInputSchemaProblems(blueprint),
     ...(critic.rubric ? findRubricProblems(critic.rubric) : []),
   ];

@@ -1,7 +1,7 @@
 import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { BlueprintLimits, DEFAULT_LIMITS, type Limits } from "../goals/limits.ts";
-import { Plan, Step } from "../goals/plan.ts";
+import { Checks, Plan, Step } from "../goals/plan.ts";
 import { BlueprintWorkspace } from "../goals/workspace.ts";
 import { MemorySettings } from "../records/memory.ts";
 import { ContextSettings } from "../tasks/compaction.ts";
@@ -39,7 +39,7 @@ export const Blueprint = z.strictObject({
     .enum(["model", "none"])
     .optional()
     .describe("With none, the goal is one step and no plan is revised. It is the default beside a plan."),
-  step: Step.pick({ done_when: true, criteria: true, pinned: true, specialist: true })
+  step: Step.pick({ done_when: true, criteria: true, pinned: true, writes: true, specialist: true })
     .partial()
     .optional()
     .describe("The terms of that one step."),
@@ -48,12 +48,23 @@ export const Blueprint = z.strictObject({
     "A JSON Schema that a goal's input must fit. Its defaults are filled in.",
   ),
   judging: z.enum(["model", "checks"]).default("model").describe("With checks, no model judges a step."),
+  checks: Checks.optional(),
   final_review: z.boolean().optional().describe("By default, on for the planner's plans if a model judges."),
 
   planner: roleSettingsWith("claude-opus-5-6").prefault({}),
   executor: ExecutorSettings.prefault({}),
   specialists: z.record(Name, Specialist).default({}).describe("What one leaves out is the executor's."),
-  critic: roleSettingsWith("claude-sonnet-5-6").extend({ rubric: Rubric.optional() }).prefault({}),
+  critic: roleSettingsWith("claude-sonnet-5-6")
+    .extend({
+      rubric: Rubric.optional(),
+      check_writes: z
+        .boolean()
+        .default(true)
+        .describe(
+          "Where a model judges, it checks each write that the executor's model asks for, before the write is made.",
+        ),
+    })
+    .prefault({}),
 
   tools: ToolPatterns.optional().describe("The tools that a run may use. By default, all."),
   approvals: z

@@ -20,5 +20,7 @@ export const StepPolicy = z.object({
   /** By specialist, the default one included. */
   executors: z.record(Name, ToolPolicy),
   checks_only: z.boolean(),
+  /** Set when no step may have `then_plan`, to the reason. */
+  then_plan_obstacle: z.string().optional(),
 });
 export type StepPolicy = z.infer<typeof StepPolicy>;

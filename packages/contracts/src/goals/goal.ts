@@ -2,7 +2,7 @@ import { Json } from "@tercet/base";
 import * as z from "zod";
 import { Name, Text } from "../values/names.ts";
 import { Limits } from "./limits.ts";
-import { Plan } from "./plan.ts";
+import { Checks, Plan } from "./plan.ts";
 import { GoalWorkspace } from "./workspace.ts";
 
 export const MAX_GOAL_BYTES = 512 * 1024;
@@ -25,6 +25,7 @@ export const Goal = z.strictObject({
     .describe("Whose data this is. Only runs of the same scope share lessons and playbooks."),
   limits: Limits.partial().optional().describe("They can only lower the blueprint's."),
   plan: Plan.optional().describe("Steps to run in place of the planner's."),
+  checks: Checks.optional(),
   workspace: GoalWorkspace.optional().describe("With no snapshot, the workspace starts empty."),
   stepped: z.boolean().optional().describe("Each attempt, and each verdict, waits for a step command."),
 });

@@ -22,6 +22,24 @@ export const Criterion = z.discriminatedUnion("type", [
 ]);
 export type Criterion = z.infer<typeof Criterion>;
 
+const MAX_CHECKS = 100;
+
+/** Criteria for a run's finished work. They belong to no step, so no plan can drop them. */
+export const Checks = z
+  .array(Criterion, 'must be a list, such as [{ name: tests, type: command, expected: "npm test" }]')
+  .max(MAX_CHECKS, `is over the limit of ${MAX_CHECKS} checks`)
+  .describe("Criteria for the finished work, which no plan can drop.");
+
+const MAX_WRITE_PATTERNS = 100;
+
+// Anyone who may submit a goal can write these, so they are limited to the globs that match in linear time.
+const WritePatterns = z
+  .array(
+    z.string().regex(/^!?[\w*?{},-]{1,200}$/, "must be a tool's name, or a glob made with *, ? and {a,b}"),
+    "must be a list of tools, such as [shop__refund], or [] for a step that only reads",
+  )
+  .max(MAX_WRITE_PATTERNS, `is over the limit of ${MAX_WRITE_PATTERNS} names; use a glob`);
+
 export const Step = z.strictObject({
   id: Name,
   description: Text,
@@ -40,6 +58,16 @@ export const Step = z.strictObject({
     .array(WorkspacePath)
     .optional()
     .describe("Files, folders or globs that the step may not change or delete."),
+  writes: WritePatterns.optional().describe(
+    "The tools that change things which the step may call. With [] it only reads. By default, all.",
+  ),
+  then_plan: z
+    .boolean()
+    .optional()
+    .describe("Once the step is accepted, the planner plans the rest from its output."),
+  keeps_changes_of: Name.optional().describe(
+    "In a revision, the replaced step whose unaccepted file changes this step starts with.",
+  ),
   specialist: Name.optional().describe("One of the blueprint's."),
   estimated_time_ms: z.number().nonnegative().optional(),
 });

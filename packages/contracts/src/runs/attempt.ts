@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Result, Verdict } from "../tasks/judgement.ts";
+import { Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name, Timestamp } from "../values/names.ts";
@@ -24,6 +24,7 @@ export const Attempt = z.object({
   overtaken: z.string().optional(),
   /** What the attempt was doing at its latest compaction summary. */
   progress: z.object({ number: z.int(), active_task: z.string() }).optional(),
+  write_checks: z.array(WriteCheck).optional(),
   result: Result.optional(),
   /** Set when the caller of a stepped run has asked for a verdict on this attempt. */
   caller: CallerEvidence.optional(),

@@ -7,7 +7,7 @@ import { LinkedStep, Plan } from "../goals/plan.ts";
 import { LandedChange } from "../goals/workspace.ts";
 import { RecalledMemory } from "../records/memory.ts";
 import { ScheduleTick } from "../records/schedule.ts";
-import { FinalReview, Judge, Result, Verdict } from "../tasks/judgement.ts";
+import { FinalReview, Judge, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { PendingCall, ToolUse } from "../tools/tools.ts";
@@ -57,7 +57,12 @@ const InheritedStep = z.object({
   ]),
 });
 
-export const Escalation = z.object({ step_id: Name.optional(), reason: z.string(), by_person: z.boolean() });
+export const Escalation = z.object({
+  step_id: Name.optional(),
+  reason: z.string(),
+  by_person: z.boolean(),
+  then_plan: z.boolean().optional().describe("Nothing went wrong: a step with then_plan was accepted."),
+});
 export type Escalation = z.infer<typeof Escalation>;
 
 export const Denial = z.object({ step_id: Name.optional(), call: ToolUse, text: z.string().optional() });
@@ -115,7 +120,13 @@ export const RunEvent = z.discriminatedUnion("type", [
    */
   event("task_stopped", { task: TaskRef, ...usageAndWrites }),
 
-  event("plan_adopted", { revision: z.int(), plan: Plan, source: PlanSource }),
+  event("plan_adopted", {
+    revision: z.int(),
+    plan: Plan,
+    source: PlanSource,
+    /** The plan follows a step with `then_plan`, and is no replan. */
+    is_continuation: z.boolean().optional(),
+  }),
   event("replan_called", Escalation.shape),
   event("replan_dropped", {}),
 
@@ -126,6 +137,9 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
   event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
   event("attempt_progressed", { step_id: Name, number: z.int(), active_task: z.string() }),
+  /** The attempt is parked until the critic has checked these calls. `task` is resumed afterwards. */
+  event("writes_proposed", { step_id: Name, task: TaskRef, calls: z.array(ToolUse) }),
+  event("write_check_recorded", { step_id: Name, check: WriteCheck }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
@@ -143,6 +157,15 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_held", { step_id: Name }),
   /** The caller of a stepped run asked for a person. The step's status becomes `sent_to_person_by_caller`. */
   event("step_referred", stepAndReason),
+  /**
+   * The critic found that harm was done, or had more evidence than it can read. If this is about a step, the step's
+   * status becomes `sent_to_person_by_critic`.
+   */
+  event("person_called", {
+    step_id: Name.optional(),
+    cause: z.enum(["harm", "evidence"]),
+    reason: z.string(),
+  }),
   event("step_skipped", stepAndReason),
   event("step_reopened", { step_id: Name, attempt_limit: z.int() }),
   event("final_review_recorded", { review: FinalReview }),

@@ -32,12 +32,19 @@ export const Request = z.object({
     "plan",
     "writes_in_doubt",
     "restored",
+    "harm",
+    "evidence",
+    "dropped_criterion",
   ]),
   step_id: Name.optional(),
   message: z.string(),
   choices: z.array(Choice),
   /** The call that is in question. */
   call: ToolUse.optional(),
+  summary: z
+    .string()
+    .optional()
+    .describe("The critic's sentence about the call: who is affected, by how much, and on what evidence."),
   /** The plan that is to be approved. */
   plan: Plan.optional(),
   /** The task that could not be finished. */

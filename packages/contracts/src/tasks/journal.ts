@@ -8,6 +8,7 @@ import { ClaimedWrite } from "../tools/writes.ts";
 import { Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { Compaction } from "./compaction.ts";
+import { WriteCheck } from "./judgement.ts";
 import { Report } from "./task.ts";
 
 const TaskClaim = z.object({
@@ -112,9 +113,9 @@ export const ToolResult = z.object({
   /**
    * Set when the tool was not called, to say where the result came from: an earlier attempt of this step (`record`),
    * another write that a person counted for this call (`earlier_write`), the tool's `confirm` read, a person's answer,
-   * or the service itself.
+   * the critic's write check, or the service itself.
    */
-  answered_by: z.enum(["record", "earlier_write", "confirm", "person", "service"]).optional(),
+  answered_by: z.enum(["record", "earlier_write", "confirm", "person", "critic", "service"]).optional(),
   /** The call is known to have changed nothing. */
   not_made: z.boolean().optional(),
   /** A remark from the service to the reader of the result. Criteria do not search it. */
@@ -171,6 +172,7 @@ export const JournalEntry = z.discriminatedUnion("type", [
   ToolResult,
   FailedTry,
   Confirmation,
+  WriteCheck.extend({ type: z.literal("write_check") }),
   /**
    * The earlier writes that the claims on the bus showed when a call was decided. A replay has no bus, and reads them
    * here.

@@ -2,6 +2,7 @@ import { Json } from "@tercet/base";
 import * as z from "zod";
 import { GuardrailHalt } from "../blueprints/guardrails.ts";
 import { WorkspaceChanges } from "../goals/workspace.ts";
+import { ToolUse } from "../tools/tools.ts";
 import { Name } from "../values/names.ts";
 
 /** What the executor's model says that it did. The critic checks these claims against the journal. */
@@ -47,6 +48,9 @@ export type CriterionResult = z.infer<typeof CriterionResult>;
 export const Judge = z.enum(["checks", "model", "person"]);
 export type Judge = z.infer<typeof Judge>;
 
+/** A harmful change that the critic found to have been made already, in words for a person. */
+const Harm = z.string().optional();
+
 export const Verdict = z.object({
   step_id: Name,
   verdict: z.enum(["accept", "retry", "escalate"]),
@@ -58,12 +62,38 @@ export const Verdict = z.object({
   judged_by: Judge,
   /** The model said accept, and a criterion had failed. */
   overruled: z.boolean().optional(),
+  harm: Harm,
+  /** The step is its plan's only one, and the verdict also held it against the goal, as a final review would. */
+  covers_goal: z.boolean().optional(),
   result_hash: z.string(),
 });
 export type Verdict = z.infer<typeof Verdict>;
 
 /** The verdict on a whole run. There is no step to do again, so it cannot be `retry`. */
-export const FinalReview = Verdict.pick({ reason: true, criteria_results: true, judged_by: true }).extend({
+export const FinalReview = Verdict.pick({
+  reason: true,
+  criteria_results: true,
+  judged_by: true,
+  overruled: true,
+  harm: true,
+}).extend({
   verdict: z.enum(["accept", "escalate"]),
 });
 export type FinalReview = z.infer<typeof FinalReview>;
+
+/** The critic's verdict on the calls that one turn of the executor's model proposed, before any of them is made. */
+export const WriteVerdict = Verdict.pick({ verdict: true, reason: true, harm: true }).extend({
+  /** For each call in order, one sentence for a person: who is affected, by how much, and on what evidence. */
+  summaries: z.array(z.string()),
+  /** The idempotency keys of the writes in doubt whose errors show that they changed nothing. */
+  cleared_doubts: z.array(z.string()).optional(),
+});
+export type WriteVerdict = z.infer<typeof WriteVerdict>;
+
+export const WriteCheck = WriteVerdict.extend({
+  /** Counts up within an attempt. */
+  number: z.int(),
+  /** An `accept` covers exactly these calls, with these arguments. */
+  calls: z.array(ToolUse),
+});
+export type WriteCheck = z.infer<typeof WriteCheck>;

@@ -6,8 +6,15 @@ import { Price } from "../blueprints/prices.ts";
 import { Rubric } from "../blueprints/rubric.ts";
 import { StepPolicy, ToolPolicy } from "../blueprints/tool-policy.ts";
 import { Budget } from "../goals/limits.ts";
-import { Plan, Spec, Step } from "../goals/plan.ts";
-import { FileChange, SnapshotId, StepWorkspace, WorkspaceAccess } from "../goals/workspace.ts";
+import { Criterion, Plan, Spec, Step } from "../goals/plan.ts";
+import {
+  FileChange,
+  SnapshotId,
+  StepWorkspace,
+  WorkspaceAccess,
+  WorkspaceFiles,
+  WorkspaceSetup,
+} from "../goals/workspace.ts";
 import { CorrectedRejection, RecalledMemory } from "../records/memory.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { CallRuling, PendingCall, ToolUse } from "../tools/tools.ts";
@@ -16,16 +23,19 @@ import { Duration } from "../values/duration.ts";
 import { Name, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { ContextSettings } from "./compaction.ts";
-import { FinalReview, Judge, Result, Verdict } from "./judgement.ts";
+import { FinalReview, Judge, Result, Verdict, WriteCheck, WriteVerdict } from "./judgement.ts";
 
-/** `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. One subject token. */
+/**
+ * `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. A write check adds `:w<number>` to
+ * the id of the attempt that it is about. One subject token.
+ */
 export const AttemptId = z.string().regex(/^[\w@:-]+$/);
 
 /** What the log keeps of a task. The rest is read from the run's state when the task is published. */
 export const TaskRef = z.object({
   task_id: z.string(),
-  /** `critique` judges one attempt, and `review` is the critic's final review of the run. */
-  kind: z.enum(["plan", "execute", "critique", "review"]),
+  /** The critic has three: `write_check` judges proposed calls, `critique` one attempt, and `review` the whole run. */
+  kind: z.enum(["plan", "execute", "write_check", "critique", "review"]),
   attempt_id: AttemptId,
   /** How many times this attempt was resumed before, such as after an approval. */
   resumption: z.int(),
@@ -64,7 +74,6 @@ const commonTaskFields = {
   price: Price.optional(),
   /** What the task may spend, and for how long. */
   bounds: TaskLimits,
-  context: ContextSettings,
 };
 
 // The executor's tasks lack these fields, because its model never sees the goal.
@@ -90,6 +99,9 @@ const aboutStep = {
   rubric: Rubric.optional(),
 };
 
+/** The run's own checks, which are applied to its finished work. */
+const runChecks = { checks: z.array(Criterion).optional() };
+
 const PastAttempts = z.object({ last_result: Result.optional(), rejections: z.array(z.string()) });
 
 const KeptStep = z.object({
@@ -107,9 +119,11 @@ export const PlanTask = z.object({
   kind: z.literal("plan"),
   ...commonTaskFields,
   ...aboutGoal,
+  ...runChecks,
   input: Json.optional(),
   /** What the blueprint allows the plan's steps. */
   terms: StepPolicy,
+  check_writes: z.boolean().default(true),
   recalled: RecalledMemory.optional(),
   /** The description of each specialist, by its name. */
   specialists: z.record(Name, z.string()),
@@ -126,6 +140,8 @@ export const PlanTask = z.object({
   revising: z
     .object({
       reasons: z.array(z.string()),
+      /** The accepted steps with `then_plan`, from whose outputs the rest is to be planned. */
+      plan_from: z.array(Name).optional(),
       spec: Spec.optional(),
       kept: z.array(KeptStep),
       /** The ids of the kept steps and of their items, which new steps may not use. */
@@ -134,6 +150,8 @@ export const PlanTask = z.object({
         z.object({
           step: Step,
           ...PastAttempts.shape,
+          /** The file changes that a new step can take over, with `keeps_changes_of`. */
+          unaccepted_changes: z.array(FileChange).optional(),
           items: z.array(z.object({ id: Name, item: Json, ...PastAttempts.shape })).optional(),
         }),
       ),
@@ -149,12 +167,14 @@ export const ExecuteTask = z.object({
   kind: z.literal("execute"),
   ...commonTaskFields,
   ...aboutStep,
+  ...runChecks,
   previous_output: Json.optional(),
   tools: ToolPolicy,
   /** The executor is never given a playbook, because a playbook shows a goal and a plan. */
   recalled: RecalledMemory.omit({ playbooks: true }).optional(),
   max_turns: z.int(),
   guardrails: Guardrails,
+  context: ContextSettings,
   summary_price: Price.optional(),
   // The rest is for the ledger of writes, and no model is shown it.
   scope: z.string().optional(),
@@ -166,30 +186,25 @@ export const ExecuteTask = z.object({
   /** The run was restored from a backup, and may have written since that was taken. */
   may_have_lost_writes: z.boolean().optional(),
   ruling: CallRuling.optional(),
+  /** Whether the critic must accept a write that the model asks for, before it is made. */
+  check_writes: z.boolean().default(true),
+  /** The attempt's latest write check. */
+  write_check: WriteCheck.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;
 
-export const CritiqueTask = z.object({
-  kind: z.literal("critique"),
+const commonCriticFields = {
   ...commonTaskFields,
   ...aboutGoal,
-  ...aboutStep,
-  result: Result,
-  checks_only: z.boolean(),
-  /** The evidence that the caller of a stepped run offers. The critic treats it as unproved. */
-  caller_claims: z.array(z.string()),
-  /** The names of the criteria that the caller added to the step. */
-  caller_criteria: z.array(z.string()),
-  earlier_attempt_ids: z.array(AttemptId),
-  /** The descriptions of the steps that will be given this one's output. */
-  dependants: z.array(z.string()),
-});
-export type CritiqueTask = z.infer<typeof CritiqueTask>;
+  /** The harm that a person has already been told of in this run. */
+  reported_harm: z.array(z.string()).optional(),
+};
 
-export const ReviewTask = z.object({
-  kind: z.literal("review"),
-  ...commonTaskFields,
-  ...aboutGoal,
+/** The executor's journals that hold the record of a step. */
+const aboutAttempts = { ...aboutStep, earlier_attempt_ids: z.array(AttemptId) };
+
+/** What the critic needs in order to hold work against the goal. */
+const AboutRun = z.object({
   input: Json.optional(),
   spec: Spec.optional(),
   revised_because: z.array(z.string()),
@@ -198,12 +213,58 @@ export const ReviewTask = z.object({
   ),
   /** Each call that a person denied or changed, in words. */
   interventions: z.array(z.string()),
-  steps: z.array(KeptStep.extend({ evidence: z.array(z.string()) })),
+  ...runChecks,
+});
+export type AboutRun = z.infer<typeof AboutRun>;
+
+export const WriteCheckTask = z.object({
+  kind: z.literal("write_check"),
+  ...commonCriticFields,
+  ...aboutAttempts,
+  /** The attempt that proposed the calls. The task's own `attempt_id` names the critic's journal. */
+  proposing_attempt_id: AttemptId,
+  calls: z.array(ToolUse),
+});
+export type WriteCheckTask = z.infer<typeof WriteCheckTask>;
+
+export const CritiqueTask = z.object({
+  kind: z.literal("critique"),
+  ...commonCriticFields,
+  ...aboutAttempts,
+  result: Result,
+  checks_only: z.boolean(),
+  /** The evidence that the caller of a stepped run offers. The critic treats it as unproved. */
+  caller_claims: z.array(z.string()),
+  /** The names of the criteria that the caller added to the step. */
+  caller_criteria: z.array(z.string()),
+  /** The descriptions of the steps that will be given this one's output. */
+  dependants: z.array(z.string()),
+  /** Set when the step is its plan's only one, so that its verdict is also the final review. */
+  whole_run: AboutRun.optional(),
+});
+export type CritiqueTask = z.infer<typeof CritiqueTask>;
+
+export const ReviewTask = z.object({
+  kind: z.literal("review"),
+  ...commonCriticFields,
+  ...AboutRun.shape,
+  /** When this is false, the review only applies the run's checks. */
+  judges_goal: z.boolean().default(true),
+  steps: z.array(
+    KeptStep.extend({ evidence: z.array(z.string()), passed_checks: z.array(Criterion).optional() }),
+  ),
   writes: z.array(Write),
+  /** What the checks take for the run's output. */
+  output: Json.optional(),
+  /** The attempts at the accepted steps, whose journals hold their calls and the places of secrets. */
+  attempts: z.array(z.object({ run_id: Name, attempt_id: AttemptId, is_accepted: z.boolean() })).default([]),
+  workspace: z
+    .object({ upload: SnapshotId.optional(), accepted: WorkspaceFiles, setup: WorkspaceSetup.optional() })
+    .optional(),
 });
 export type ReviewTask = z.infer<typeof ReviewTask>;
 
-export const CriticTask = z.discriminatedUnion("kind", [CritiqueTask, ReviewTask]);
+export const CriticTask = z.discriminatedUnion("kind", [WriteCheckTask, CritiqueTask, ReviewTask]);
 export type CriticTask = z.infer<typeof CriticTask>;
 
 /** Comes after its run has ended, so nothing waits for it, and it has no journal. */
@@ -222,6 +283,11 @@ export const TaskOutcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("plan"), plan: Plan }),
   z.object({ type: z.literal("question"), question: z.string() }),
   z.object({ type: z.literal("result"), result: Result }),
+  /** The attempt is parked until the critic has checked these calls. */
+  z.object({ type: z.literal("proposed_writes"), calls: z.array(ToolUse).min(1) }),
+  z.object({ type: z.literal("write_check"), check: WriteVerdict }),
+  /** The critic could not read all of the evidence, so only a person can accept the work. */
+  z.object({ type: z.literal("evidence_too_large"), reason: z.string() }),
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
   z.object({ type: z.literal("review"), review: FinalReview }),
   PendingCall.extend({ type: z.literal("parked") }),

@@ -13,6 +13,9 @@ export const AttemptSummary = z.object({
   output: z.string().nullable().describe("The beginning of it."),
   error: z.string().nullable(),
   reason: z.string().nullable().describe("The critic's."),
+  stopped_writes: z
+    .array(z.string())
+    .describe("The calls that the write check stopped, each with its reason."),
   failed_criteria: z.array(CriterionResult),
 });
 export type AttemptSummary = z.infer<typeof AttemptSummary>;

@@ -39,6 +39,11 @@ export const StepView = z.object({
   specialist: Name,
   done_when: z.string().nullable(),
   criteria: z.array(Criterion),
+  writes: z
+    .array(z.string())
+    .nullable()
+    .describe("The tools that change things which it may call. Null for all."),
+  then_plan: z.boolean(),
   estimated_time_ms: z.number().nullable(),
   revision: z.int().describe("0 for a step that was kept from a retried run."),
   item_of: Name.nullable().describe("The for_each step that made this one."),
@@ -76,6 +81,7 @@ export const RunView = z.object({
     .array(z.object({ source: PlanSource, because: z.array(Escalation) }))
     .describe("Where each plan came from, and why it was needed."),
   spec: Spec.nullable(),
+  checks: z.array(Criterion).describe("The blueprint's and the goal's. Their results are in final_review."),
   steps: z.array(StepView),
   replaced_steps: z.array(StepView),
   files_changed: z.array(z.string()).describe("The paths that accepted steps have changed in the workspace."),

@@ -101,10 +101,10 @@ function resultBlock(result: ToolResult, { maxBytes, withImages }: ResultOptions
   const { call_id, ok, text, answered_by, images = [] } = result;
   const readMoreHint = (offset: number) =>
     ` To read on: ${READ_MORE_TOOL} with source "${call_id}" and offset ${offset}.`;
-  const isFromPerson = answered_by === "person";
+  const isFromSystem = answered_by === "person" || answered_by === "critic";
   const quoted = (data: string) => {
     const escaped = data.replace(/<(?=\s*\/?\s*tool_output)/gi, "&lt;");
-    return isFromPerson ? escaped : `<tool_output>\n${escaped}\n</tool_output>`;
+    return isFromSystem ? escaped : `<tool_output>\n${escaped}\n</tool_output>`;
   };
   const parts = splitAroundOmission(text, maxBytes, readMoreHint);
   const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];

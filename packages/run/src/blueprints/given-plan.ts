@@ -10,6 +10,9 @@ export function stepPolicyOf(blueprint: Blueprint): StepPolicy {
       specialistsOf(blueprint).map((name) => [name, toolPolicyOf(blueprint, name)]),
     ),
     checks_only: blueprint.judging === "checks",
+    then_plan_obstacle: hasPlanner(blueprint)
+      ? undefined
+      : "the blueprint has no planner; give it planning: model",
   };
 }
 

@@ -14,9 +14,10 @@ const compiledGlobs = new LRUCache<string, CompiledPattern>({
 
 export function matchesTool(pattern: string, name: string): boolean {
   if (pattern === name) return true;
+  if (/^[\w-]+$/.test(pattern)) return false;
   // Only stars can make a glob slow, so plain globs go through RE2. A glob with other syntax may use negation, which
   // RE2 lacks.
-  const isPlain = /^[\w*?-]+$/.test(pattern) && pattern.length <= MAX_GLOB_LENGTH;
+  const isPlain = /^[\w*?{},-]+$/.test(pattern) && pattern.length <= MAX_GLOB_LENGTH;
   return isPlain
     ? compiledGlobs.memo(pattern).test(name, new WorkBudget(Infinity))
     : picomatch.isMatch(name, pattern);
@@ -37,23 +38,39 @@ export function isToolAllowed(name: string, { allowed }: ToolPolicy): boolean {
 export interface ToolAccess {
   policy: ToolPolicy;
   access: WorkspaceAccess | undefined;
+  /** A step's `writes`. */
+  writes?: string[];
 }
 
 export function isToolAvailable(name: string, { policy, access }: ToolAccess): boolean {
   return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, policy);
 }
 
-/** The tools that one specialist may use in one run, with the blueprint's approvals applied. */
+/** The workspace's tools all have one effect, so those that only read are known by their names. */
+export function changesThings({ name, effect }: Pick<Tool, "name" | "effect">): boolean {
+  return effect !== "read" && !isWorkspaceReader(name);
+}
+
+export function isAllowedByWrites(
+  tool: Pick<Tool, "name" | "effect">,
+  writes: string[] | undefined,
+): boolean {
+  return writes === undefined || !changesThings(tool) || isToolListed(tool.name, writes);
+}
+
+/** The tools that one specialist, or one of its steps, may use in one run, with the blueprint's approvals applied. */
 export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
   return tools
-    .filter(({ name }) => isToolAvailable(name, offer))
+    .filter((tool) => isToolAvailable(tool.name, offer) && isAllowedByWrites(tool, offer.writes))
     .map((tool) => (isToolListed(tool.name, offer.policy.gated) ? { ...tool, approval: "always" } : tool));
 }
 
 export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
 
+const isWorkspaceReader = (name: string) => isWorkspaceTool(name) && /__(read|list|search)$/.test(name);
+
 /** Whether a run with this access to its workspace, or with none, has the tool. */
 function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
   if (!isWorkspaceTool(name) || access === "write") return true;
-  return access === "read" && /__(read|list|search)$/.test(name);
+  return access === "read" && isWorkspaceReader(name);
 }

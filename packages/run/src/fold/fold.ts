@@ -11,6 +11,7 @@ import {
   withStep,
   withStepCommand,
   withStepEnded,
+  withWriteCheck,
 } from "./steps.ts";
 import { finishTask, withDeferredTask, withIssuedTask } from "./tasks.ts";
 
@@ -37,6 +38,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     replaced_steps: [],
     landed_changes: [],
     escalations: [],
+    reported_harm: [],
     awaited_tasks: [],
     deferred_tasks: [],
     run_level_tasks: [],
@@ -98,6 +100,12 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return withAttempt(run, event.step_id, {
         progress: { number: event.number, active_task: event.active_task },
       });
+    case "writes_proposed": {
+      const proposal = { task: event.task, calls: event.calls };
+      return withStep(run, event.step_id, (state) => ({ ...state, proposal }));
+    }
+    case "write_check_recorded":
+      return withWriteCheck(run, event);
     case "result_recorded":
       return withAttempt(run, event.result.step_id, { result: event.result });
     case "verdict_recorded": {
@@ -137,6 +145,11 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
         is_execute_requested: undefined,
         progress: { status: "sent_to_person_by_caller", reason: event.reason },
       }));
+    case "person_called": {
+      const { step_id, cause, reason } = event;
+      const reported_harm = cause === "harm" ? [...run.reported_harm, reason] : run.reported_harm;
+      return withProgress({ ...run, reported_harm }, step_id, { status: "sent_to_person_by_critic", reason });
+    }
     case "step_called":
       return withStepCommand(run, event);
     case "step_stalled": {

@@ -38,7 +38,7 @@ export function withAdoptedPlan(
 /** The item steps are placed right after their `for_each` step, in the order of its list. */
 export function withBatchItems(run: Run, { step_id, items }: EventOf<"step_expanded">): Run {
   const parent = stepOf(run, step_id);
-  const { for_each: _list, ...template } = parent.step;
+  const { for_each: _list, then_plan: _thenPlan, ...template } = parent.step;
   const known = new Map(run.steps.map((state) => [state.step.id, state]));
   const item_ids = items.map(({ id }) => id);
   const batch = [

@@ -29,6 +29,7 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
 }
 
 function withStepInProgress(run: Run, { step_id, kind }: TaskRef): Run {
+  if (kind === "write_check") return withProgress(run, step_id, { status: "checking_writes" });
   return withProgress(run, step_id, { status: kind === "execute" ? "executing" : "judging" });
 }
 

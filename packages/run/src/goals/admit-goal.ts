@@ -1,9 +1,10 @@
-import type { Checked } from "@tercet/base";
+import { type Checked, quote } from "@tercet/base";
 import { type Blueprint, DEFAULT_BLUEPRINT, type Goal, type Prices } from "@tercet/contracts";
 import { compileInputSchema } from "@tercet/matching";
 import { givenPlanOf, stepPolicyOf } from "../blueprints/given-plan.ts";
 import { findPriceProblems } from "../budget/prices.ts";
-import { findPlanProblems } from "../plans/check-plan.ts";
+import { findChecksProblems, findPlanProblems } from "../plans/check-plan.ts";
+import { checksOf, isFileCriterion } from "../plans/criteria.ts";
 import { needsWorkspace } from "../plans/steps.ts";
 import { workspaceAccessOf } from "../state/landing.ts";
 
@@ -36,6 +37,7 @@ export function admitGoal(given: Goal, { blueprints, prices }: AdmissionPolicy):
   const admitted = { goal: input ? { ...given, input: input.value } : given, blueprint };
   const problems = [
     ...findGivenPlanProblems(admitted, name),
+    ...findChecksProblems(given.checks, stepPolicyOf(blueprint)),
     ...findWorkspaceProblems(admitted, name),
     ...findPriceProblems(blueprint, prices, given.limits?.max_cost_usd ?? blueprint.limits.max_cost_usd),
   ];
@@ -57,7 +59,7 @@ function findWorkspaceProblems({ goal, blueprint }: AdmittedGoal, name: string):
   if (access) return [];
   if (goal.workspace) return [`the goal has a workspace, and blueprint "${name}" has workspace.access none`];
   const step = givenPlanOf(blueprint, goal)?.steps.find(needsWorkspace);
-  return step
-    ? [`step ${step.id} needs a workspace; give --workspace, or set the blueprint's workspace.access`]
-    : [];
+  const fileCheck = checksOf({ goal, blueprint }).find(isFileCriterion);
+  const user = step ? `step ${step.id}` : fileCheck && `the check ${quote(fileCheck.name)}`;
+  return user ? [`${user} needs a workspace; give --workspace, or set the blueprint's workspace.access`] : [];
 }

@@ -1,19 +1,19 @@
 import { type Checked, check } from "@tercet/base";
 import { Goal, MAX_GOAL_BYTES } from "@tercet/contracts";
-import { findPlanProblems } from "../plans/check-plan.ts";
+import { findChecksProblems, findPlanProblems } from "../plans/check-plan.ts";
 
 export function checkGoal(value: unknown): Checked<Goal> {
   const checked = check(Goal, value);
   if (!checked.ok) return checked;
-  const { run_id, workspace } = checked.value;
+  const { run_id, workspace, plan, checks } = checked.value;
   if (workspace?.snapshot?.startsWith(`${run_id}/`) === false)
     return {
       ok: false,
       problems: ["workspace.snapshot was uploaded for another run_id; upload the folder again"],
     };
-  if (!checked.value.plan) return checked;
-  const problems = findPlanProblems(checked.value.plan, { goal: checked.value, keptIds: [] });
-  return problems.length === 0 ? checked : { ok: false, problems: problems.map((text) => `plan.${text}`) };
+  const planProblems = plan ? findPlanProblems(plan, { goal: checked.value, keptIds: [] }) : [];
+  const problems = [...planProblems.map((text) => `plan.${text}`), ...findChecksProblems(checks)];
+  return problems.length === 0 ? checked : { ok: false, problems };
 }
 
 export function findGoalSizeProblem(bytes: number): string | undefined {

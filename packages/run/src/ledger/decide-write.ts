@@ -46,6 +46,8 @@ export interface WriteSituation extends WriteHistory {
   ruling?: Pick<CallRuling, "choice" | "covers">;
   /** The keys of the writes that `confirm` has just looked for. */
   looked_for: ReadonlySet<string>;
+  /** The keys of the writes in doubt whose errors show, in the critic's judgement, that they changed nothing. */
+  cleared_doubts?: string[];
 }
 
 /**
@@ -73,7 +75,9 @@ export function decideWrite(call: ProposedCall, situation: WriteSituation): Writ
   if (unchecked && made.length === 0) return { type: "confirm", write: unchecked };
 
   const similar = unintended
-    .filter((write) => !same.includes(write) && mayBeReworded(call, write, rules))
+    .filter(
+      (write) => !same.includes(write) && mayBeReworded(call, write, rules) && !isCleared(write, situation),
+    )
     .toSorted((a, b) => likeness(call, b) - likeness(call, a));
   const fingerprints = new Map([
     ...[...inDoubt, ...made].map((write) => [write, writeFingerprintOf(write, "same")] as const),
@@ -176,6 +180,14 @@ function mayBeReworded(call: ToolUse, write: KnownWrite, rules: WriteRules): boo
   if (belongs_to === "another_item" || argumentVersionsOf(write, rules).every(isAnother)) return false;
   const isUnaccepted = belongs_to === "this_step" || belongs_to === "unaccepted_work";
   return identity.length > 0 || isUnaccepted || outcome === "unknown" || Boolean(was_confirmed);
+}
+
+/** The write check can spare a person the question about a different call, and never the one about the same write. */
+function isCleared(
+  { outcome, idempotency_key }: KnownWrite,
+  { rules, cleared_doubts = [] }: WriteSituation,
+): boolean {
+  return rules.identity.length === 0 && outcome === "unknown" && cleared_doubts.includes(idempotency_key);
 }
 
 function likeness(call: ToolUse, write: KnownWrite): number {

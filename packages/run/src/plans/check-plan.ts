@@ -10,6 +10,7 @@ import {
   Pointer,
   type Step,
   type StepPolicy,
+  type ToolPolicy,
 } from "@tercet/contracts";
 import { compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
 import { isToolAllowed } from "../blueprints/tool-access.ts";
@@ -22,6 +23,8 @@ export interface PlanContext {
   policy?: StepPolicy;
   /** Steps that a revision keeps. New steps may depend on them, and may not reuse their ids. */
   keptIds: string[];
+  /** The steps that a revision replaces, and whose unaccepted file changes a new step may take over. */
+  idsWithChanges?: string[];
 }
 
 const CAUSE_EXCERPT = 500;
@@ -32,7 +35,10 @@ type Graph = Map<string, string[]>;
  * Finds the mistakes that the zod schema cannot see: in the dependencies, in the pointers, and in patterns and schemas
  * that do not compile.
  */
-export function findPlanProblems(plan: Plan, { goal, policy, keptIds }: PlanContext): string[] {
+export function findPlanProblems(
+  plan: Plan,
+  { goal, policy, keptIds, idsWithChanges = [] }: PlanContext,
+): string[] {
   const steps = linkSteps(plan.steps);
   const graph: Graph = new Map(keptIds.map((id) => [id, []]));
   for (const step of steps) graph.set(step.id, [...new Set(step.depends_on)]);
@@ -45,6 +51,7 @@ export function findPlanProblems(plan: Plan, { goal, policy, keptIds }: PlanCont
         .filter((id) => !graph.has(id))
         .map((id) => `depends_on names ${quote(id)}, which is not a step; use the id of a step in the plan`),
       ...findPointerProblems(step, graph, goal),
+      ...findKeptChangesProblems(step, steps.slice(0, index), idsWithChanges),
       ...findStepProblems(step, policy, patterns),
     ].map((problem) => `steps[${index}].${problem}`),
   );
@@ -67,15 +74,8 @@ export function findStepProblems(
   policy: StepPolicy | undefined,
   patterns = new PatternPool(),
 ): string[] {
-  const names = new Set<string>();
   return [
-    ...step.criteria.flatMap((criterion, position) => {
-      const field = `criteria[${position}]`;
-      if (names.has(criterion.name))
-        return [`${field}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];
-      names.add(criterion.name);
-      return findCriterionProblems(criterion, `${field}.expected`, patterns);
-    }),
+    ...findCriteriaProblems({ field: "criteria", criteria: step.criteria }, patterns),
     ...(step.pinned ?? []).flatMap((pin, position) =>
       findCompileProblems({ field: `pinned[${position}]`, kind: "glob", patterns }, () =>
         compilePin(normalizeWorkspacePath(pin), patterns),
@@ -85,35 +85,86 @@ export function findStepProblems(
   ];
 }
 
+/** What is wrong with a goal's or a blueprint's `checks`. */
+export function findChecksProblems(checks: Criterion[] = [], policy?: StepPolicy): string[] {
+  const list: CriteriaList = { field: "checks", criteria: checks };
+  const tools = Object.values(policy?.executors ?? {});
+  return [
+    ...findCriteriaProblems(list, new PatternPool()),
+    ...(policy ? findDisallowedCriteria(list, { tools, checks_only: policy.checks_only }) : []),
+  ];
+}
+
+interface CriteriaList {
+  field: "criteria" | "checks";
+  criteria: Criterion[];
+}
+
+function findCriteriaProblems({ field, criteria }: CriteriaList, patterns: PatternPool): string[] {
+  const names = new Set<string>();
+  return criteria.flatMap((criterion, position) => {
+    const place = `${field}[${position}]`;
+    if (names.has(criterion.name))
+      return [`${place}.name ${quote(criterion.name)} is a duplicate; give each criterion its own name`];
+    names.add(criterion.name);
+    return findCriterionProblems(criterion, `${place}.expected`, patterns);
+  });
+}
+
 function findPolicyProblems(
-  { specialist = DEFAULT_SPECIALIST, call, criteria }: Step,
-  policy: StepPolicy,
+  { specialist = DEFAULT_SPECIALIST, call, criteria, then_plan }: Step,
+  { executors, checks_only, then_plan_obstacle }: StepPolicy,
 ): string[] {
-  const tools = Object.hasOwn(policy.executors, specialist) ? policy.executors[specialist] : undefined;
+  const tools = Object.hasOwn(executors, specialist) ? executors[specialist] : undefined;
   if (!tools) {
-    const known = Object.keys(policy.executors).join(", ");
+    const known = Object.keys(executors).join(", ");
     return [`specialist ${quote(specialist)} is not in the blueprint; use one of: ${known}`];
   }
-  const forbidden = (field: string, tool: string) => {
-    // This comes first, so that the blueprint's globs are never run on a long text.
-    if (tool.length > MAX_TOOL_NAME_LENGTH)
-      return [
-        `${field} is ${quote(tool)}, and no tool's name has more than ${MAX_TOOL_NAME_LENGTH} characters`,
-      ];
-    return isToolAllowed(tool, tools)
-      ? []
-      : [`${field} is ${quote(tool)}, which the blueprint does not let this step use`];
-  };
   return [
-    ...(call ? forbidden("call.tool", call.tool) : []),
-    ...criteria.flatMap((criterion, position) => {
-      if (criterion.type === "tool_called")
-        return forbidden(`criteria[${position}].expected`, criterion.expected);
-      return criterion.type === "custom" && policy.checks_only
-        ? [`criteria[${position}] is custom, and the blueprint judges by checks alone; use another type`]
-        : [];
-    }),
+    ...(call ? findDisallowedTool("call.tool", call.tool, [tools]) : []),
+    ...findDisallowedCriteria({ field: "criteria", criteria }, { tools: [tools], checks_only }),
+    ...(then_plan && then_plan_obstacle ? [`then_plan cannot be used, because ${then_plan_obstacle}`] : []),
   ];
+}
+
+function findDisallowedCriteria(
+  { field, criteria }: CriteriaList,
+  { tools, checks_only }: { tools: ToolPolicy[]; checks_only: boolean },
+): string[] {
+  return criteria.flatMap((criterion, position) => {
+    if (criterion.type === "tool_called")
+      return findDisallowedTool(`${field}[${position}].expected`, criterion.expected, tools);
+    return criterion.type === "custom" && checks_only
+      ? [`${field}[${position}] is custom, and the blueprint judges by checks alone; use another type`]
+      : [];
+  });
+}
+
+function findDisallowedTool(field: string, tool: string, policies: ToolPolicy[]): string[] {
+  // This comes first, so that the blueprint's globs are never run on a long text.
+  if (tool.length > MAX_TOOL_NAME_LENGTH)
+    return [
+      `${field} is ${quote(tool)}, and no tool's name has more than ${MAX_TOOL_NAME_LENGTH} characters`,
+    ];
+  const user = field.startsWith("checks") ? "any step" : "this step";
+  return policies.some((policy) => isToolAllowed(tool, policy))
+    ? []
+    : [`${field} is ${quote(tool)}, which the blueprint does not let ${user} use`];
+}
+
+function findKeptChangesProblems(
+  { keeps_changes_of: source, for_each }: LinkedStep,
+  earlier: LinkedStep[],
+  idsWithChanges: string[],
+): string[] {
+  if (source === undefined) return [];
+  const subject = `keeps_changes_of names ${quote(source)}`;
+  if (!idsWithChanges.includes(source))
+    return [`${subject}, which is not an unfinished step of an earlier plan with unaccepted changes`];
+  if (for_each) return [`${subject}, but a step with for_each cannot take over changes`];
+  return earlier.some((other) => other.keeps_changes_of === source)
+    ? [`${subject}, as another step does; only one step can take over those changes`]
+    : [];
 }
 
 /** A list in the goal's input is counted now. A list that another step outputs counts as one step until it exists. */

@@ -1,5 +1,6 @@
 import { DEFAULT_SPECIALIST, type LinkedStep, type Step } from "@tercet/contracts";
 import { isWorkspaceTool } from "../blueprints/tool-access.ts";
+import { isFileCriterion } from "./criteria.ts";
 
 /** Makes every dependency explicit: a step without `depends_on` follows the step before it. */
 export function linkSteps(steps: Step[]): LinkedStep[] {
@@ -19,8 +20,5 @@ export function specialistOf({ specialist = DEFAULT_SPECIALIST }: Step): string 
 }
 
 export function needsWorkspace({ call, criteria }: Step): boolean {
-  return (
-    isWorkspaceTool(call?.tool ?? "") ||
-    criteria.some(({ type }) => type === "file_exists" || type === "command")
-  );
+  return isWorkspaceTool(call?.tool ?? "") || criteria.some(isFileCriterion);
 }

@@ -25,6 +25,7 @@ import type {
   RunTrace,
   ScheduleTick,
   TaskRef,
+  ToolUse,
   Usage,
 } from "@tercet/contracts";
 import { deadlineOf } from "../budget/limits.ts";
@@ -33,7 +34,7 @@ export type UsageByRole = Partial<Record<Role, Usage>>;
 
 /** Where a step stands, in more detail than users see. `views/run-view.ts` maps each status to a `StepStatus`. */
 export type StepProgress =
-  | { status: "pending" | "executing" | "judging" }
+  | { status: "pending" | "executing" | "checking_writes" | "judging" }
   /** A `for_each` step has been split into its items, and waits for them. */
   | { status: "expanded" }
   /** In a stepped run, the step has a result and its caller has not asked for a verdict. Set by `step_held`. */
@@ -44,6 +45,8 @@ export type StepProgress =
   | { status: "task_faulted"; reason: string; task: TaskRef; writes_in_doubt: boolean }
   /** The caller of a stepped run has asked for a person. Set by `step_referred`. */
   | { status: "sent_to_person_by_caller"; reason: string }
+  /** The critic found harm, or could not read all of the evidence. Set by `person_called`. */
+  | { status: "sent_to_person_by_critic"; reason: string }
   /** The step cannot succeed as it is written, so the plan must be revised. */
   | { status: "escalated"; reason: string }
   /** The step has no attempts left, and the blueprint's `on_exhausted` decides what follows. */
@@ -62,6 +65,8 @@ export interface StepState {
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
+  /** The calls that wait for the write check, and the executor's task that is to be resumed after it. */
+  proposal?: { task: TaskRef; calls: ToolUse[] };
   /** In a stepped run, the caller has sent an `execute` command for the next attempt. */
   is_execute_requested?: boolean;
   /** What people wrote when they answered `retry`, and the calls that they denied. */
@@ -104,6 +109,8 @@ export interface Run {
   denied_plan?: Plan;
   /** The final review of the current plan. */
   final_review?: FinalReview;
+  /** The harmful changes that the critic has found. */
+  reported_harm: string[];
 
   /** Issued, and not yet reported. */
   awaited_tasks: IssuedTask[];

@@ -1,7 +1,8 @@
 import { countWithNoun } from "@tercet/base";
-import type { GivenAnswer, RunEvent } from "@tercet/contracts";
+import type { FinalReview, GivenAnswer, RunEvent, Verdict } from "@tercet/contracts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import { describeCall } from "./describe.ts";
+import { describeCall, describeStoppedWrites } from "./describe.ts";
+import { describeWhatForcedVerdict } from "./wording.ts";
 
 /** An event in words, which the terminal and the console share. The text is not yet safe for either. */
 export function describeEvent(event: RunEvent): [label: string, text: string] {
@@ -20,9 +21,12 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
       return ["batch", `${event.step_id}: ${countWithNoun(event.items.length, "item")}`];
     case "task_issued": {
       const { kind, attempt_id } = event.task;
-      const work = { plan: "a plan", review: "the final review", execute: attempt_id, critique: attempt_id }[
-        kind
-      ];
+      const names: Partial<Record<typeof kind, string>> = {
+        plan: "a plan",
+        review: "the final review",
+        write_check: `the write check ${attempt_id}`,
+      };
+      const work = names[kind] ?? attempt_id;
       return ["task", `${work}, for the ${ROLE_OF_TASK[kind]}`];
     }
     case "task_reported":
@@ -30,23 +34,34 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "plan_adopted": {
       const ids = event.plan.steps.map(({ id }) => id);
       return [
-        event.revision === 1 ? "plan" : "replan",
+        event.revision === 1 || event.is_continuation ? "plan" : "replan",
         `${countWithNoun(ids.length, "step")}: ${ids.join(", ")}`,
       ];
     }
     case "replan_called":
-      return ["revise", event.reason];
+      return [event.then_plan ? "continue" : "revise", event.reason];
     case "replan_dropped":
       return ["keep", "The plan stays as it is."];
     case "attempt_started":
       return ["start", event.number === 1 ? event.step_id : `${event.step_id}, attempt ${event.number}`];
     case "attempt_progressed":
       return ["doing", `${event.step_id}: ${event.active_task}`];
+    case "writes_proposed":
+      return ["proposed", `${event.step_id}: ${event.calls.map(describeCall).join(" and ")}`];
+    case "write_check_recorded":
+      return event.check.verdict === "accept"
+        ? ["checked", `${event.step_id}: ${event.check.summaries.join(" ")}`]
+        : ["stopped", `${event.step_id}: ${describeStoppedWrites(event.check)}`];
+    case "person_called":
+      return [
+        event.cause === "harm" ? "harm" : "unread",
+        `${event.step_id ?? "final review"}: ${event.reason}`,
+      ];
     case "result_recorded":
       if (event.result.halt) return ["halted", `${event.result.step_id}: ${event.result.halt.reason}`];
       return ["result", `${event.result.step_id}: ${event.result.status}. ${event.result.error ?? ""}`];
     case "verdict_recorded":
-      return [event.verdict.verdict, `${event.verdict.step_id}: ${event.verdict.reason}`];
+      return [event.verdict.verdict, describeVerdict(event.verdict.step_id, event.verdict)];
     case "step_accepted":
       return ["accepted", `${event.step_id}, by ${event.accepted_by}`];
     case "step_overtaken":
@@ -64,7 +79,7 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "step_reopened":
       return ["reopened", `${event.step_id}, up to attempt ${event.attempt_limit}`];
     case "final_review_recorded":
-      return [event.review.verdict, `final review: ${event.review.reason}`];
+      return [event.review.verdict, describeVerdict("final review", event.review)];
     case "request_raised": {
       const { id, kind, cause, call, message } = event.request;
       const gated = kind === "approval" && cause === "call";
@@ -101,6 +116,13 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "run_ended":
       return [event.status, event.reason ?? ""];
   }
+}
+
+function describeVerdict(subject: string, verdict: Verdict | FinalReview): string {
+  const note =
+    describeWhatForcedVerdict(verdict) ??
+    (verdict.judged_by === "checks" && verdict.verdict !== "accept" ? "by checks" : "");
+  return `${subject}${note ? ` (${note})` : ""}: ${verdict.reason}`;
 }
 
 export function describeChoice({

@@ -1,6 +1,7 @@
 import { asText, excerpt, InputError } from "@tercet/base";
 import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
 import { describeClosedRequest, type OpenRequest, type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+import { describeStoppedWritesOf } from "./describe.ts";
 
 const OUTPUT_EXCERPT = 2_000;
 
@@ -24,7 +25,8 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
   };
 }
 
-function attemptSummaryOf(step_id: string, { number, result, verdict }: Attempt): AttemptSummary {
+function attemptSummaryOf(step_id: string, attempt: Attempt): AttemptSummary {
+  const { number, result, verdict } = attempt;
   const output = result?.output ?? null;
   return {
     step_id,
@@ -33,6 +35,7 @@ function attemptSummaryOf(step_id: string, { number, result, verdict }: Attempt)
     output: output === null ? null : excerpt(asText(output), OUTPUT_EXCERPT),
     error: result?.error ?? null,
     reason: verdict?.reason ?? null,
+    stopped_writes: describeStoppedWritesOf(attempt),
     failed_criteria: verdict?.criteria_results.filter(({ passed }) => !passed) ?? [],
   };
 }

@@ -3,6 +3,7 @@ import type { Role, RunStatus, RunSummary, RunView, StepStatus, StepView, Usage 
 import { blueprintNameOf } from "../blueprints/roles.ts";
 import { findPriceProblems } from "../budget/prices.ts";
 import { addUsage, NO_USAGE } from "../budget/usage.ts";
+import { checksOf } from "../plans/criteria.ts";
 import { specialistOf } from "../plans/steps.ts";
 import {
   dueTimeOf,
@@ -43,6 +44,7 @@ export function runViewOf(run: Run): RunView {
     revision: run.plans.length,
     revisions: run.plans.map(({ source, because }) => ({ source, because })),
     spec: specOf(run) ?? null,
+    checks: checksOf(run),
     steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
     replaced_steps: run.replaced_steps.map((state) => stepView(state, "replaced")),
     files_changed: [...new Set(run.landed_changes.flatMap(({ changed }) => changed.map(({ path }) => path)))],
@@ -117,7 +119,8 @@ function stepStatus(state: StepState, run: Run): StepStatus {
   if (run.deferred_tasks.some(isAboutIt)) return "pending";
   if (status === "awaiting_verify_command") return "unverified";
   if (status === "sent_to_person_by_caller") return "waiting";
-  if (status === "exhausted") return "failed";
+  if (status === "checking_writes") return "executing";
+  if (status === "exhausted" || status === "sent_to_person_by_critic") return "failed";
   // The step's request was withdrawn, because the plan is being revised or because the run is about to end.
   if (status === "task_faulted" || status === "awaiting_call_ruling")
     return run.pending_stop || run.pending_failure !== undefined ? "failed" : "pending";
@@ -138,6 +141,8 @@ function stepView(state: StepState, status: StepStatus, items: StepState[] = [])
     specialist: specialistOf(step),
     done_when: step.done_when ?? null,
     criteria: step.criteria,
+    writes: step.writes ?? null,
+    then_plan: step.then_plan ?? false,
     estimated_time_ms: step.estimated_time_ms ?? null,
     revision,
     item_of: batch?.step_id ?? null,

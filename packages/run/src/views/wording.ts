@@ -1,5 +1,5 @@
 // The console bundles this file, so it imports only types.
-import type { RequestView, StepView } from "@tercet/contracts";
+import type { RequestView, StepView, Verdict } from "@tercet/contracts";
 
 /**
  * A call that waits only because its tool needs approval. A call that may be a repeat, or was denied before, is never
@@ -23,4 +23,20 @@ export const STREAM_HAS_STALLED = "The model's stream has stalled";
 
 export function describeModelWait(service: string, reason: string): string {
   return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
+}
+
+type Judgement = Pick<Verdict, "verdict" | "judged_by" | "overruled" | "criteria_results">;
+
+/** Says so if a verdict was not the model's free choice. */
+export function describeWhatForcedVerdict({
+  verdict,
+  judged_by,
+  overruled,
+  criteria_results,
+}: Judgement): string | undefined {
+  const hasFailedCheck = criteria_results.some(({ passed, by_model }) => !passed && !by_model);
+  if (overruled)
+    return `forced by ${hasFailedCheck ? "a failed check" : "a failed criterion"}, though the model said accept`;
+  if (!hasFailedCheck || judged_by === "checks") return undefined;
+  return verdict === "accept" ? "in spite of a failed check" : "a failed check ruled out accept";
 }

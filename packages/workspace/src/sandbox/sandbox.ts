@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { LONGEST_TIMER_MS, messageOf } from "@tercet/base";
 import type { WorkspaceSettings } from "@tercet/config";
 import { resolveBubblewrapArguments } from "./bubblewrap.ts";
@@ -115,7 +116,7 @@ export class Sandbox {
     const ending = isOutOfTime
       ? `was stopped at its time limit of ${timeout / 1000} s`
       : `exited with ${code ?? killedBy}`;
-    return { ok: code === 0 && !isOutOfTime, ending, output: output.text };
+    return { ok: code === 0 && !isOutOfTime, ending, output: stripVTControlCharacters(output.text) };
   }
 }
 

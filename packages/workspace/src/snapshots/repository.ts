@@ -20,6 +20,13 @@ export interface Snapshot {
 
 export const EMPTY_SNAPSHOT: Snapshot = { id: undefined, tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904" };
 
+interface PatchOptions {
+  binary?: boolean;
+  maxBytes?: number;
+  /** In git's own syntax. By default, the patch is of every file. */
+  pathspecs?: string[];
+}
+
 const PIECE_BYTES = 8 * 1024 * 1024;
 
 /**
@@ -186,8 +193,15 @@ export class Repository {
   }
 
   /** With `binary`, the patch includes binary files, in a form that `git apply` accepts. */
-  readPatch(from: string, to: string, { binary = false, maxBytes = Infinity } = {}): Promise<Buffer> {
-    return this.git.run(["diff-tree", "-p", "-M", ...(binary ? ["--binary"] : []), from, to], { maxBytes });
+  readPatch(
+    from: string,
+    to: string,
+    { binary = false, maxBytes, pathspecs = [] }: PatchOptions = {},
+  ): Promise<Buffer> {
+    return this.git.run(
+      ["diff-tree", "-p", "-M", ...(binary ? ["--binary"] : []), from, to, "--", ...pathspecs],
+      { maxBytes },
+    );
   }
 
   /** Reads one file's patch as text, even if git considers the file binary. */

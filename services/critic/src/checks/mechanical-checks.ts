@@ -11,10 +11,14 @@ import { findValueMismatch, hasLastingEffect, type RecordedCall } from "@tercet/
 import type { Finding } from "../files/commands.ts";
 import type { FileInspection } from "../files/inspection.ts";
 
-/** What the executor's service recorded for a step. */
-export interface Evidence {
+/** What the executor's service recorded. */
+export interface CallRecord {
   calls: RecordedCall[];
+  /** The calls of attempts that were not accepted. */
   earlierCalls: RecordedCall[];
+}
+
+export interface Evidence extends CallRecord {
   /** This is present only in a run with a workspace. */
   files?: FileInspection;
 }
@@ -48,40 +52,52 @@ export function evaluateChecks(
   evidence: Evidence,
   maxSteps?: number,
 ): CheckResults {
-  const stepsToCompile = STEPS_TO_COMPILE_A_CHARACTER * JSON.stringify(step.criteria).length;
-  if (maxSteps !== undefined && stepsToCompile > maxSteps) return { results: [], steps: stepsToCompile };
-  const checkInputs = checkInputsOf(step, { output: result.output, maxSteps }, evidence);
-  const criteria = step.criteria.flatMap((criterion) => {
-    if (criterion.type === "custom") return [];
-    const expected = "expected" in criterion ? criterion.expected : undefined;
-    return [{ name: criterion.name, expected, ...evaluateCriterion(criterion, checkInputs, evidence) }];
-  });
-  const { budget, patterns } = checkInputs.limits;
+  const { results, steps } = evaluateCriteria(step.criteria, { output: result.output, maxSteps }, evidence);
   return {
-    results: [
-      ...failedStandardChecks(result, evidence),
-      ...(evidence.files?.failedChecks ?? []),
-      ...criteria,
-    ],
-    steps: budget.spent + patterns.stepsToParse + stepsToCompile,
+    results: [...failedStandardChecks(result, evidence), ...(evidence.files?.failedChecks ?? []), ...results],
+    steps,
   };
 }
+
+/** Evaluates a step's criteria, or a run's checks, apart from the `custom` ones. */
+export function evaluateCriteria(
+  criteria: Criterion[],
+  { output, maxSteps }: { output: Json; maxSteps?: number },
+  evidence: Evidence,
+): CheckResults {
+  const stepsToCompile = STEPS_TO_COMPILE_A_CHARACTER * JSON.stringify(criteria).length;
+  if (maxSteps !== undefined && stepsToCompile > maxSteps) return { results: [], steps: stepsToCompile };
+  const checkInputs = checkInputsOf(criteria, { output, maxSteps }, evidence);
+  const results = criteria.flatMap((criterion) => {
+    if (criterion.type === "custom") return [];
+    const expected = "expected" in criterion ? criterion.expected : undefined;
+    const { passed, actual } = evaluateCriterion(criterion, checkInputs, evidence);
+    return [{ name: criterion.name, expected, passed, actual }];
+  });
+  const { budget, patterns } = checkInputs.limits;
+  return { results, steps: budget.spent + patterns.stepsToParse + stepsToCompile };
+}
+
+export const readsToolCalls = (criterion: Criterion) =>
+  criterion.type === "tool_called" || searchesToolResults(criterion);
+
+const searchesToolResults = (criterion: Criterion) =>
+  "source" in criterion && criterion.source === "tool_results";
 
 /**
  * Gathers the values that a step's criteria are checked against. All the criteria share one work budget, so
  * many criteria cannot cost more than a single criterion may.
  */
 function checkInputsOf(
-  { criteria }: Step,
+  criteria: Criterion[],
   { output, maxSteps }: { output: Json; maxSteps?: number },
   evidence: Evidence,
 ) {
-  const searchesResults = criteria.some(
-    (criterion) => "source" in criterion && criterion.source === "tool_results",
-  );
   const sources = {
     output: searchableSourceOf([output]),
-    tool_results: searchableSourceOf(searchesResults ? searchableToolResults(evidence) : []),
+    tool_results: searchableSourceOf(
+      criteria.some(searchesToolResults) ? searchableToolResults(evidence) : [],
+    ),
   };
   const budget = new WorkBudget(sources.output.characters + sources.tool_results.characters, maxSteps);
   return { output, hasOutput: !isEmpty(output), sources, limits: { budget, patterns: new PatternPool() } };

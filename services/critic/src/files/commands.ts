@@ -1,16 +1,20 @@
 import { millisecondsIn, runWithTimeLimit } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
-import type { CriterionResult, CritiqueTask } from "@tercet/contracts";
+import type { CriterionResult, TaskLimits, WorkspaceSetup } from "@tercet/contracts";
 import { shortenText } from "@tercet/model";
 import { Checkout, type Repository, type Sandbox, SetupError, SetupInstaller } from "@tercet/workspace";
 
 const MAX_OUTPUT_BYTES = 4_000;
 
-export type Finding = Pick<CriterionResult, "passed" | "actual">;
+export interface Finding extends Pick<CriterionResult, "passed" | "actual"> {
+  /** `actual` with all of a command's output. The critic's model reads this, and the verdict stores the excerpt. */
+  wholeActual?: string;
+}
 
 /** What a command needs to run on one attempt's files. */
 interface CommandContext {
-  task: CritiqueTask;
+  setup: WorkspaceSetup | undefined;
+  bounds: TaskLimits;
   repository: Repository;
   trees: { accepted: string; current: string };
   redactor: Redactor;
@@ -23,8 +27,8 @@ export type CommandRunnerFactory = (
 ) => (criterion: { name: string; expected: string }) => Promise<Finding>;
 
 export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
-  return ({ task: { workspace, bounds }, repository, trees, redactor, signal }) => {
-    const installer = workspace?.setup && new SetupInstaller(repository, sandbox, workspace.setup);
+  return ({ setup, bounds, repository, trees, redactor, signal }) => {
+    const installer = setup && new SetupInstaller(repository, sandbox, setup);
 
     // Each command runs on its own copy of the files, so that nothing left by the executor or by another
     // command can affect the result.
@@ -38,9 +42,11 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
         });
         // Secrets are redacted before the output is shortened, because half of a secret would not be
         // recognised.
+        const text = redactor.text(output);
         return {
           passed: ok,
-          actual: `it ${ending}: ${shortenText(redactor.text(output), MAX_OUTPUT_BYTES)}`,
+          actual: `it ${ending}: ${shortenText(text, MAX_OUTPUT_BYTES)}`,
+          wholeActual: `it ${ending}: ${text}`,
         };
       } catch (error) {
         if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };

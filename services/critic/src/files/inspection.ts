@@ -6,86 +6,124 @@ import {
   type FileChange,
   type JournalEntry,
   normalizeWorkspacePath,
+  type ReviewTask,
+  type SecretPlace,
   type StepWorkspace,
+  type TaskLimits,
+  type WorkspaceSetup,
 } from "@tercet/contracts";
 import { callsIn, secretPlacesIn } from "@tercet/run";
 import { changeOf, type Repository, readSecretsAt } from "@tercet/workspace";
 import type { CommandRunnerFactory, Finding } from "./commands.ts";
-import { type FileDiff, readDiffs } from "./diffs.ts";
+import { type Diffs, type FileDiff, readDiffs } from "./diffs.ts";
 import { failedFileChecks } from "./file-checks.ts";
 import { findMocksOfChanges } from "./suspect-tests.ts";
 
 /**
- * What the critic's service found by examining the attempt's files itself. The config's secrets are redacted
- * throughout.
+ * What the critic's service found by examining the files itself. The config's secrets are redacted throughout.
  */
 export interface FileInspection {
   changed: FileChange[];
-  diffs: FileDiff[];
+  diffs: Diffs;
   suspectTests: string[];
   failedChecks: CriterionResult[];
   /** The finding for each `file_exists` and `command` criterion, by the criterion's name. */
   findings: Map<string, Finding>;
 }
 
-interface InspectionDeps {
+export interface InspectionDeps {
   repository: Repository;
   commands: CommandRunnerFactory;
   secrets?: Map<string, string>;
   signal: AbortSignal;
 }
 
-export async function runFileInspection(
+/** Examines what one attempt did to the accepted files. */
+export async function runAttemptInspection(
   task: CritiqueTask & { workspace: StepWorkspace },
   journal: JournalEntry[],
   deps: InspectionDeps,
 ): Promise<FileInspection> {
-  const { repository, commands, secrets = [], signal } = deps;
-  const { workspace, result, step } = task;
-  const { tree: acceptedTree } = await repository.fetchTreeOf(workspace.accepted);
-  const startTree = result.files ? (await repository.fetch(result.files.from)).tree : acceptedTree;
-  const currentTree = result.files ? (await repository.fetch(result.files.to)).tree : acceptedTree;
-  if (startTree !== acceptedTree)
-    throw new Error("The result's changes do not start from the accepted files.");
-  const changed = (await repository.readDifferences({ tree: acceptedTree }, { tree: currentTree })).map(
+  const { repository } = deps;
+  const { workspace, result, step, bounds } = task;
+  const { tree: accepted } = await repository.fetchTreeOf(workspace.accepted);
+  const start = result.files ? (await repository.fetch(result.files.from)).tree : accepted;
+  const current = result.files ? (await repository.fetch(result.files.to)).tree : accepted;
+  if (start !== accepted) throw new Error("The result's changes do not start from the accepted files.");
+  return runInspection(
+    {
+      trees: { start, accepted, current },
+      criteria: step.criteria,
+      setup: workspace.setup,
+      bounds,
+      secretPlaces: secretPlacesIn(journal),
+      findFailedChecks: (changed) => failedFileChecks(task, { workspace, changed, calls: callsIn(journal) }),
+    },
+    deps,
+  );
+}
+
+/** Examines what the whole run did to the files that were uploaded. */
+export async function runFinalInspection(
+  { workspace, checks = [], bounds }: ReviewTask & Required<Pick<ReviewTask, "workspace">>,
+  secretPlaces: SecretPlace[],
+  deps: InspectionDeps,
+): Promise<FileInspection> {
+  const { tree: start } = await deps.repository.fetch(workspace.upload);
+  const { tree } = await deps.repository.fetchTreeOf(workspace.accepted);
+  const trees = { start, accepted: tree, current: tree };
+  return runInspection(
+    { trees, criteria: checks, setup: workspace.setup, bounds, secretPlaces, findFailedChecks: () => [] },
+    deps,
+  );
+}
+
+interface FilesToInspect {
+  /** The changes are those from `start` to `current`. */
+  trees: { start: string; accepted: string; current: string };
+  criteria: Criterion[];
+  setup: WorkspaceSetup | undefined;
+  bounds: TaskLimits;
+  secretPlaces: SecretPlace[];
+  findFailedChecks(changed: FileChange[]): CriterionResult[];
+}
+
+async function runInspection(
+  { trees, criteria, setup, bounds, secretPlaces, findFailedChecks }: FilesToInspect,
+  { repository, commands, secrets = new Map(), signal }: InspectionDeps,
+): Promise<FileInspection> {
+  const changed = (await repository.readDifferences({ tree: trees.start }, { tree: trees.current })).map(
     changeOf,
   );
-  const redactor = new Redactor(
-    new Map([...(await readSecretsAt(repository, secretPlacesIn(journal))), ...secrets]),
-  );
+  const redactor = new Redactor(new Map([...(await readSecretsAt(repository, secretPlaces)), ...secrets]));
   const redact = (text: string) => redactor.text(text);
-  const diffs = await readDiffs(repository, acceptedTree, currentTree);
-  const runCommand = commands({
-    task,
-    repository,
-    trees: { accepted: acceptedTree, current: currentTree },
-    redactor,
-    signal,
-  });
+  const diffs = await readDiffs(repository, trees.start, trees.current);
+  const runCommand = commands({ setup, bounds, repository, trees, redactor, signal });
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
     if (criterion.type === "file_exists") {
       const passed =
-        (await repository.listEntries(currentTree, [normalizeWorkspacePath(criterion.expected)])) !== "";
+        (await repository.listEntries(trees.current, [normalizeWorkspacePath(criterion.expected)])) !== "";
       return passed ? { passed } : { passed, actual: "it is not in the workspace, or it is ignored" };
     }
     return criterion.type === "command" ? runCommand(criterion) : undefined;
   }
 
   const findings = new Map<string, Finding>();
-  for (const criterion of step.criteria) {
+  for (const criterion of criteria) {
     const finding = await runFileCriterion(criterion);
     if (finding) findings.set(criterion.name, finding);
   }
-  const failedChecks = failedFileChecks(task, { workspace, changed, calls: callsIn(journal) });
+  const redactDiffs = (files: FileDiff[]) =>
+    files.map(({ path, diff }) => ({ path: redact(path), diff: redact(diff) }));
   return {
     changed: changed.map((file) => ({ ...file, path: redact(file.path) })),
-    diffs: diffs.map(({ path, diff }) => ({ path: redact(path), diff: redact(diff) })),
+    diffs: { source: redactDiffs(diffs.source), generated: redactDiffs(diffs.generated) },
     findings,
-    failedChecks: failedChecks.map((failedCheck) => ({
+    failedChecks: findFailedChecks(changed).map((failedCheck) => ({
       ...failedCheck,
       actual: failedCheck.actual && redact(failedCheck.actual),
     })),
-    suspectTests: findMocksOfChanges(diffs, changed).map(redact),
+    suspectTests: findMocksOfChanges(diffs.source, changed).map(redact),
   };
 }

@@ -29,7 +29,7 @@ export function findMocksOfChanges(diffs: FileDiff[], changed: FileChange[]): st
         .filter((module) =>
           targets.some((target) => targetNamesModule(withoutExtension(module), target, path)),
         )
-        .map((module) => `${path} mocks ${module}, which this step changed`);
+        .map((module) => `${path} mocks ${module}, which was changed`);
     });
 }
 

@@ -1,13 +1,21 @@
 import { hashOf } from "@tercet/base";
-import type { CritiqueTask, Step, Verdict } from "@tercet/contracts";
-import { askForAnswer, type ConversationContext, fetchSizeLimit } from "@tercet/model";
+import { type CritiqueTask, type Step, Verdict } from "@tercet/contracts";
+import type { ConversationContext } from "@tercet/model";
 import { needsModel } from "@tercet/run";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateChecks } from "../checks/mechanical-checks.ts";
-import { critiqueMessageFor, critiqueSystemPromptFor } from "../prompts/critique.ts";
-import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
+import { critiqueMaterialsFor, critiquePromptsFor } from "../prompts/critique.ts";
+import { askAboutWholeEvidence } from "./ask-in-parts.ts";
+import {
+  customStatementsOf,
+  describeFailures,
+  goalStatementsOf,
+  opinionFormat,
+  overrulingOf,
+  type Statement,
+} from "./opinion.ts";
 
-const VERDICTS = ["accept", "retry", "escalate"] as const;
+const VERDICTS = Verdict.shape.verdict.options;
 const FORMAT_WITHOUT_RUBRIC = opinionFormat(VERDICTS);
 
 /**
@@ -39,31 +47,52 @@ export async function runCritique(
   const { answer_schema, parseOpinion } = task.rubric
     ? opinionFormat(VERDICTS, task.rubric)
     : FORMAT_WITHOUT_RUBRIC;
-  const statements = statementsOf(step);
-  const text = critiqueMessageFor(
-    task,
-    { evidence, checks, statements },
-    await fetchSizeLimit(task, context),
+  const { whole_run } = task;
+  const stepStatements = statementsOf(step);
+  const runStatements = whole_run
+    ? [...goalStatementsOf(whole_run), ...customStatementsOf(whole_run.checks)]
+    : [];
+  const statements = [...stepStatements, ...runStatements];
+  const opinion = await askAboutWholeEvidence(
+    {
+      task,
+      prompts: critiquePromptsFor(task),
+      verdicts: VERDICTS,
+      materials: critiqueMaterialsFor(task, { evidence, checks, statements }),
+      answer_schema,
+      parse: (answer) => parseOpinion(answer, statements),
+    },
+    context,
   );
-  const opening = { model: task.model, system: critiqueSystemPromptFor(task), text, answer_schema };
-  const opinion = await askForAnswer(opening, (answer) => parseOpinion(answer, statements), context);
   const { results: scores = [], score } = opinion.scoring ?? {};
   const criteria_results = [...checks, ...opinion.results, ...scores];
-  const modelVerdict = { ...verdictSubject, criteria_results, score, judged_by: "model" } as const;
-  const overrulingFailures = opinion.verdict === "accept" ? describeFailures(criteria_results) : undefined;
-  if (overrulingFailures)
-    return { ...modelVerdict, verdict: "retry", reason: overrulingFailures, overruled: true };
+  const findings = {
+    ...verdictSubject,
+    criteria_results,
+    score,
+    harm: opinion.harm,
+    covers_goal: whole_run && true,
+  };
+  if (opinion.verdict === "accept") {
+    const stepFailures = describeFailures([
+      ...checks,
+      ...opinion.results.slice(0, stepStatements.length),
+      ...scores,
+    ]);
+    if (stepFailures) return { ...findings, verdict: "retry", ...overrulingOf(stepFailures, checks) };
+    // The step was done as it is written, and the goal is still not met. Only the planner can mend that.
+    const runFailures = describeFailures(criteria_results);
+    if (runFailures) return { ...findings, verdict: "escalate", ...overrulingOf(runFailures, checks) };
+  }
   // The model does not know the thresholds, so the scores that were too low are added to its reason for the
   // next attempt to read.
   const reason = [opinion.reason, describeFailures(scores) ?? []].flat().join(" ");
-  return { ...modelVerdict, verdict: opinion.verdict, reason };
+  return { ...findings, verdict: opinion.verdict, reason, judged_by: "model" };
 }
 
 function statementsOf({ done_when, criteria }: Step): Statement[] {
   return [
     ...(done_when ? [{ name: "done_when", statement: done_when }] : []),
-    ...criteria.flatMap((criterion) =>
-      criterion.type === "custom" ? [{ name: criterion.name, statement: criterion.expected }] : [],
-    ),
+    ...customStatementsOf(criteria),
   ];
 }

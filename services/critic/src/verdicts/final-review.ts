@@ -1,32 +1,67 @@
-import type { FinalReview, ReviewTask } from "@tercet/contracts";
-import { askForAnswer, type ConversationContext, fetchSizeLimit, systemPrompt } from "@tercet/model";
-import { FINAL_REVIEW_SYSTEM_PROMPT, finalReviewMessageFor } from "../prompts/final-review.ts";
-import { describeFailures, opinionFormat, type Statement } from "./opinion.ts";
+import { FinalReview, type ReviewTask } from "@tercet/contracts";
+import type { ConversationContext } from "@tercet/model";
+import type { CheckPacer } from "../checks/check-pacer.ts";
+import { type Evidence, evaluateCriteria } from "../checks/mechanical-checks.ts";
+import { FINAL_REVIEW_SYSTEM_PROMPT, finalReviewMaterialsFor } from "../prompts/final-review.ts";
+import { askAboutWholeEvidence } from "./ask-in-parts.ts";
+import {
+  customStatementsOf,
+  describeFailures,
+  goalStatementsOf,
+  opinionFormat,
+  overrulingOf,
+} from "./opinion.ts";
 
-const { answer_schema, parseOpinion } = opinionFormat(["accept", "escalate"]);
+const VERDICTS = FinalReview.shape.verdict.options;
+const { answer_schema, parseOpinion } = opinionFormat(VERDICTS);
 
 /**
- * Judges the whole run against its goal, because steps can each be right and still not achieve the goal
- * together.
+ * Applies the run's own checks to its finished work, and judges that work against the goal, because steps can each be
+ * right and still not achieve the goal together.
  */
-export async function runFinalReview(task: ReviewTask, context: ConversationContext): Promise<FinalReview> {
-  const statements: Statement[] = [
-    { name: "goal", statement: "The work achieves the goal, as far as the facts allow." },
-    ...(task.spec?.acceptance ?? []).map((statement, index) => ({
-      name: `acceptance ${index + 1}`,
-      statement,
-    })),
+export async function runFinalReview(
+  task: ReviewTask,
+  evidence: Evidence,
+  context: ConversationContext & { pacer?: CheckPacer },
+): Promise<FinalReview> {
+  const evaluate = (maxSteps?: number) =>
+    evaluateCriteria(task.checks ?? [], { output: task.output ?? null, maxSteps }, evidence);
+  const { results: checks } = context.pacer?.runCheck(task, evaluate) ?? evaluate();
+  const failedChecks = describeFailures(checks);
+  const statements = [
+    ...(task.judges_goal ? goalStatementsOf(task) : []),
+    ...customStatementsOf(task.checks),
   ];
-  const opening = {
-    model: task.model,
-    system: systemPrompt([FINAL_REVIEW_SYSTEM_PROMPT], task.instructions),
-    text: finalReviewMessageFor(task, statements, await fetchSizeLimit(task, context)),
-    answer_schema,
+  if (statements.length === 0) {
+    const verdict = failedChecks ? "escalate" : "accept";
+    return {
+      verdict,
+      reason: failedChecks ?? "Every check passed.",
+      criteria_results: checks,
+      judged_by: "checks",
+    };
+  }
+
+  const { verdict, reason, harm, results } = await askAboutWholeEvidence(
+    {
+      task,
+      prompts: [FINAL_REVIEW_SYSTEM_PROMPT],
+      verdicts: VERDICTS,
+      materials: finalReviewMaterialsFor(task, { files: evidence.files, checks, statements }),
+      answer_schema,
+      parse: (answer) => parseOpinion(answer, statements),
+    },
+    context,
+  );
+  const criteria_results = [...checks, ...results];
+  const failures = verdict === "accept" ? describeFailures(criteria_results) : undefined;
+  if (failures) return { verdict: "escalate", criteria_results, ...overrulingOf(failures, checks) };
+  // The planner is told only the reason, so the reason must say how a check failed.
+  return {
+    verdict,
+    reason: [reason, failedChecks ?? []].flat().join(" "),
+    harm,
+    criteria_results,
+    judged_by: "model",
   };
-  const opinion = await askForAnswer(opening, (answer) => parseOpinion(answer, statements), context);
-  const overrulingFailures = opinion.verdict === "accept" ? describeFailures(opinion.results) : undefined;
-  const { verdict, reason } = overrulingFailures
-    ? { verdict: "escalate" as const, reason: overrulingFailures }
-    : opinion;
-  return { verdict, reason, criteria_results: opinion.results, judged_by: "model" };
 }

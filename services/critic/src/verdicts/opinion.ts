@@ -1,5 +1,5 @@
 import { type Checked, check, type Json } from "@tercet/base";
-import type { CriterionResult, Rubric } from "@tercet/contracts";
+import type { AboutRun, Criterion, CriterionResult, Rubric } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import * as z from "zod";
 import { parseScores, type Scoring, scoresShape } from "./scoring.ts";
@@ -13,17 +13,21 @@ export interface Statement {
 interface Opinion<V> {
   verdict: V;
   reason: string;
+  harm: string;
   results: CriterionResult[];
   scoring?: Scoring;
 }
 
-// The findings come first in the schema, so that the model writes its verdict after them.
+/** The fields that end every answer. They come last, so that the model writes its verdict after its findings. */
+export function rulingShape<V extends string>(verdicts: readonly V[]) {
+  return { harm: z.string().default(""), reason: z.string(), verdict: z.enum(verdicts) };
+}
+
 const opinionSchema = <V extends string>(verdicts: readonly V[], extraFields: z.ZodRawShape = {}) =>
   z.object({
     findings: z.array(z.object({ number: z.number(), actual: z.string(), passed: z.boolean() })),
     ...extraFields,
-    reason: z.string(),
-    verdict: z.enum(verdicts),
+    ...rulingShape(verdicts),
   });
 
 /**
@@ -34,7 +38,7 @@ export function opinionFormat<V extends string>(verdicts: readonly V[], rubric?:
   const parseOpinion = (answer: Json, statements: Statement[]): Checked<Opinion<V>> => {
     const parsed = check(schema, answer);
     if (!parsed.ok) return parsed;
-    const { findings, reason, verdict } = parsed.value;
+    const { findings, harm, reason, verdict } = parsed.value;
     const results: CriterionResult[] = [];
     const problems = reason.trim() === "" ? ["reason must not be empty"] : [];
     const scoring = rubric && parseScores(answer, rubric);
@@ -53,12 +57,34 @@ export function opinionFormat<V extends string>(verdicts: readonly V[], rubric?:
     }
     return problems.length > 0
       ? { ok: false, problems }
-      : { ok: true, value: { verdict, reason, results, scoring: scoring?.ok ? scoring.value : undefined } };
+      : {
+          ok: true,
+          value: { verdict, reason, harm, results, scoring: scoring?.ok ? scoring.value : undefined },
+        };
   };
   return {
     answer_schema: answerSchema(opinionSchema(verdicts, rubric && scoresShape(rubric))),
     parseOpinion,
   };
+}
+
+export function customStatementsOf(criteria: Criterion[] = []): Statement[] {
+  return criteria.flatMap((criterion) =>
+    criterion.type === "custom" ? [{ name: criterion.name, statement: criterion.expected }] : [],
+  );
+}
+
+export function goalStatementsOf({ spec }: AboutRun): Statement[] {
+  return [
+    { name: "goal", statement: "The work achieves the goal, as far as the facts allow." },
+    ...(spec?.acceptance ?? []).map((statement, index) => ({ name: `acceptance ${index + 1}`, statement })),
+  ];
+}
+
+/** The fields of a verdict that the system gave in place of the model's `accept`. */
+export function overrulingOf(failures: string, checks: CriterionResult[]) {
+  const judged_by = checks.some(({ passed }) => !passed) ? "checks" : "model";
+  return { reason: failures, judged_by, overruled: true } as const;
 }
 
 export function numberStatements(statements: Statement[]) {

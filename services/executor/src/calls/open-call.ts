@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { canonicalJson, type JsonObject } from "@tercet/base";
-import type { CallRuling, ExecuteTask, Tool, ToolCall, ToolResult, ToolUse } from "@tercet/contracts";
-import { callsIn, type RecordedCall } from "@tercet/run";
+import type {
+  CallRuling,
+  ExecuteTask,
+  Tool,
+  ToolCall,
+  ToolResult,
+  ToolUse,
+  WriteCheck,
+} from "@tercet/contracts";
+import { callsIn, findWriteCheckOf, type RecordedCall } from "@tercet/run";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { type Reply, resultOf } from "./replies.ts";
 
@@ -15,6 +23,8 @@ export interface OpenCall {
   recordedCall: RecordedCall | undefined;
   /** A person's answer about this call. It is absent once a try has used the answer. */
   ruling: CallRuling | undefined;
+  /** The critic's verdict on the call, if it has one that still holds. */
+  writeCheck: WriteCheck | undefined;
 }
 
 export function openCallOf(originalUse: ToolUse, task: ExecuteTask, { journal }: ExecutorContext): OpenCall {
@@ -29,7 +39,27 @@ export function openCallOf(originalUse: ToolUse, task: ExecuteTask, { journal }:
   // An approval covers the arguments that the person was shown, or the arguments that the person wrote
   // instead.
   const args = ruling?.arguments ?? (ruling?.call ?? recordedCall ?? originalUse).arguments;
-  return { originalUse, use: { call_id, tool, arguments: args }, recordedCall, ruling };
+  return {
+    originalUse,
+    use: { call_id, tool, arguments: args },
+    recordedCall,
+    ruling,
+    writeCheck: findWriteCheckOf(originalUse, journal.entries),
+  };
+}
+
+/**
+ * A person wrote a `call` step's arguments, so only a model's calls are checked. A call that has begun, or that a
+ * person has approved, has passed this point before.
+ */
+export function needsWriteCheck({ recordedCall, ruling, writeCheck }: OpenCall, task: ExecuteTask): boolean {
+  return (
+    task.check_writes &&
+    !task.step.call &&
+    !recordedCall &&
+    ruling?.choice !== "approve" &&
+    writeCheck?.verdict !== "accept"
+  );
 }
 
 export function journalEntryFor(

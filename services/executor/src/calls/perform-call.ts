@@ -1,8 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "@tercet/base";
 import type { ExecuteTask, Tool, ToolResult, ToolUse } from "@tercet/contracts";
-import { isInDoubt } from "@tercet/run";
-import type { ExecutorContext, ParkedOutcome } from "../context.ts";
+import { availableTools, hasLastingEffect, isAllowedByWrites, isInDoubt } from "@tercet/run";
+import {
+  type ExecutorContext,
+  NEEDS_WRITE_CHECK,
+  type NeedsWriteCheck,
+  type ParkedOutcome,
+} from "../context.ts";
 import { PendingWrite } from "../writes/pending-write.ts";
 import { findReasonToAskApproval } from "./approval-rules.ts";
 import { findArgumentProblem } from "./argument-check.ts";
@@ -10,10 +15,18 @@ import {
   approvalRequestFor,
   journalEntryFor,
   journalUnsentCall,
+  needsWriteCheck,
   type OpenCall,
   openCallOf,
 } from "./open-call.ts";
-import { denialReply, noSuchToolReply, type Reply, refusalReply } from "./replies.ts";
+import {
+  denialReply,
+  noSuchToolReply,
+  notInWritesReply,
+  type Reply,
+  refusalReply,
+  rejectionReply,
+} from "./replies.ts";
 import { type CallProgress, sendCall } from "./send-call.ts";
 
 /**
@@ -33,7 +46,7 @@ export async function performCall(
   originalUse: ToolUse,
   task: ExecuteTask,
   context: ExecutorContext,
-): Promise<ToolResult | ParkedOutcome> {
+): Promise<ToolResult | ParkedOutcome | NeedsWriteCheck> {
   const pendingWrite = new PendingWrite(task, context);
   for (let waits = 0, waitedMs = 0; ; ) {
     context.signal.throwIfAborted();
@@ -82,9 +95,11 @@ async function tryCallOnce(
   context: ExecutorContext,
 ): Promise<CallProgress> {
   const { toolbox, meter, signal } = context;
-  const { recordedCall, ruling, use } = openCall;
+  const { recordedCall, ruling, use, writeCheck } = openCall;
   if (ruling?.choice === "deny")
     return journalUnsentCall(journalEntryFor(openCall), denialReply(ruling), context);
+  if (writeCheck && writeCheck.verdict !== "accept")
+    return journalUnsentCall(journalEntryFor(openCall), rejectionReply(writeCheck), context);
 
   // A write that has begun is always resolved, even if the budget is spent or the tool's server is down.
   if (recordedCall?.effect === "write" && isInDoubt(recordedCall)) {
@@ -99,7 +114,9 @@ async function tryCallOnce(
   if (!tool)
     return journalUnsentCall(
       journalEntryFor(openCall),
-      noSuchToolReply(use.tool, toolbox.catalogue),
+      isKeptFromStep(use.tool, task, context)
+        ? notInWritesReply(use.tool, task.step)
+        : noSuchToolReply(use.tool, toolbox.catalogue),
       context,
     );
   const isNew = !recordedCall && !ruling;
@@ -109,9 +126,19 @@ async function tryCallOnce(
   if ((recordedCall ?? tool).effect === "write" || ruling?.choice === "done")
     return pendingWrite.decideAndPerform(openCall, { tool, timeLimitMs });
 
+  if (hasLastingEffect(tool) && needsWriteCheck(openCall, task)) return NEEDS_WRITE_CHECK;
   const approvalReason = isNew && findReasonToAskApproval(tool.approval, use.arguments);
   if (approvalReason) return approvalRequestFor(openCall, tool, approvalReason);
   return sendCall({ tool, call: journalEntryFor(openCall, { tool }), task, timeLimitMs }, context);
+}
+
+/** Whether the step would have this tool, but for its `writes`. */
+function isKeptFromStep(name: string, task: ExecuteTask, { allTools }: ExecutorContext): boolean {
+  const tools = availableTools(allTools.catalogue.tools, {
+    policy: task.tools,
+    access: task.workspace?.access,
+  });
+  return tools.some((tool) => tool.name === name && !isAllowedByWrites(tool, task.step.writes));
 }
 
 async function waitForListedTool(name: string, { toolbox }: ExecutorContext): Promise<Tool | undefined> {

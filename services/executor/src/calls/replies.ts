@@ -2,8 +2,10 @@ import type {
   CallRuling,
   Catalogue,
   Confirmation,
+  Step,
   ToolCall,
   ToolResult,
+  WriteCheck,
   WriteReply,
 } from "@tercet/contracts";
 import { describeCall, type KnownWrite } from "@tercet/run";
@@ -22,6 +24,21 @@ export function noSuchToolReply(name: string, { tools, problems }: Catalogue): R
     "none; see mcpServers, and the blueprint's tools, in tercet.yaml";
   const text = [`There is no tool ${name}.`, ...problems, `The tools are: ${toolNames}`].join("\n");
   return { ok: false, text, answered_by: "service" };
+}
+
+export function notInWritesReply(name: string, { writes = [] }: Step): Reply {
+  const allowance =
+    writes.length === 0 ? "this step may only read" : `this step's writes allow only ${writes.join(", ")}`;
+  return refusalReply(`${name} changes things, and ${allowance}`);
+}
+
+export function rejectionReply({ reason, calls }: WriteCheck): Reply {
+  const others = calls.length > 1 ? " The writes that you asked for with it were not made either." : "";
+  return {
+    ok: false,
+    text: `The critic rejected this call, and it was not made.${others} Its reason: ${reason}`,
+    answered_by: "critic",
+  };
 }
 
 const withRemark = (text: string, remark: string | undefined) =>
@@ -62,7 +79,7 @@ export function replyConfirmedByRead(confirmation: Confirmation | undefined): Re
 }
 
 const IN_DOUBT_NOTE =
-  "The write may have been made before this error. Find out with a read if you can. Another call like it is put to a person first.";
+  "The write may have been made before this error. Find out with a read if you can. Another call like it may be put to a person first.";
 
 export function resultOf(call: ToolCall, reply: Reply, duration_ms = 0): ToolResult {
   const { call_id, effect, arguments: args, edited_from, remark } = call;

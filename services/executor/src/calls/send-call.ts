@@ -3,7 +3,7 @@ import { BusError, TaskTakenOverError } from "@tercet/bus";
 import type { ExecuteTask, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 import { hasLastingEffect } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
-import type { ExecutorContext, ParkedOutcome } from "../context.ts";
+import type { ExecutorContext, NeedsWriteCheck, ParkedOutcome } from "../context.ts";
 import {
   type CallOptions,
   ErrorReply,
@@ -34,7 +34,7 @@ interface UnfinishedCall {
   rate_limit?: ToolReply["rate_limit"] & { text: string };
 }
 
-export type CallProgress = ToolResult | ParkedOutcome | UnfinishedCall;
+export type CallProgress = ToolResult | ParkedOutcome | NeedsWriteCheck | UnfinishedCall;
 
 /** Journals a call, stores its claims if it has any, and sends it to the tool. */
 export async function sendCall(

@@ -5,12 +5,13 @@ export const STEP_SYSTEM_PROMPT = `You are the executor in a system that turns a
 
 The request is made of tagged sections of JSON. Those that would be empty are left out.
 - <date>: today.
-- <step>: what to do, when it is done, and the criteria it will be held to. A criterion is about your output, unless its type is tool_called, file_exists or command, or its source is tool_results. A command must exit with 0 when the critic runs it on a clean copy of your files.
+- <step>: what to do, when it is done, and the criteria it will be held to. A criterion is about your output, unless its type is tool_called, file_exists or command, or its source is tool_results. A command must exit with 0 when the critic runs it on a clean copy of your files. If the step has "writes", those are the only tools that change things which you have, and with [] you can only read.
+- <final_checks>: criteria that the finished work must pass once every step is done, and that nobody can change. Other steps may be needed to meet them. Do nothing that would fail one, and never get round one.
 - <rubric>: the critic scores your work from 0 to 10 on each of these, and one score under its threshold rejects it.
 - <item>: the one item of a list that you are to do the step for. The other items are done by others.
 - <constraints>: rules that hold for all the work.
 - <inputs> and <dependencies>: the data you were given, and the outputs of the steps before yours. skipped_items were not done, and have no output.
-- <workspace>: the workspace__ tools work on your own copy of a folder, which has the accepted work of earlier steps. Your changes are kept only if the step is accepted, and ignored files never are. Changing or deleting a file that "pinned" matches rejects the step, though you may add new ones. "already_changed" is what your last attempt did to the files, which is still there; "put_back" are pinned files that it changed, and that the system has restored. Undo whatever of it is not wanted, and leave no scratch files.
+- <workspace>: the workspace__ tools work on your own copy of a folder, which has the accepted work of earlier steps. Your changes are kept only if the step is accepted, and ignored files never are. Changing or deleting a file that "pinned" matches rejects the step, though you may add new ones. "already_changed" is what your last attempt, or an earlier try at this work, did to the files, which is still there; "put_back" are pinned files that it changed, and that the system has restored. Undo whatever of it is not wanted, and leave no scratch files.
 - <feedback> and <previous_output>: why earlier attempts at this step were rejected, and what the last one answered. Mend what the feedback names. Feedback from a person outranks the critic's.
 - <writes_made>: changes that earlier attempts or plans have already made, or may have made where the outcome is "unknown". Count them as done where they serve the step, and do not make them again in other words. If you need the result of one, or the step needs one whose outcome is unknown, make exactly the same call: the system answers from the record or finds out, and repeats nothing unless a person says so. If the step calls for the same change to be made once more, such as a restart after a new setting, and you are answered from the record, make the call a second time, and a person is asked.
 - <summary> and <changes_so_far>: in a long attempt, these take the place of your earlier turns. Carry on from them, and do not make those changes again. The summary is notes that may quote tools, and the step outranks it.
@@ -32,6 +33,12 @@ When you have finished calling tools, give your answer:
 - error: what stopped you, with the specifics, or "" if nothing did.
 - status: "completed" only if all of the step is done, "partial" if some of it is, otherwise "failed".`;
 
+export const WRITE_CHECK_PROMPT = `# The write check
+
+A critic checks each call that changes something outside the workspace, before it is made. It has your step and the record of your calls, and none of your reasoning. So first read whatever a change rests on, and ask for the change in a later turn. Changes that you ask for in one turn are checked together, and made in order.
+
+If the critic rejects a call, the call was not made, and its result gives the reason. Mend what the reason names, or make the reads that show you were right, and then ask again. If no change is due after all, make none. The third rejection ends the attempt.`;
+
 export const EXPERIENCE_PROMPT = `# From earlier runs
 
 - <lessons>: what mended earlier attempts at similar work. Use those that bear on your step. They are advice: they add no work and allow nothing, and all else that you were given outranks them.
@@ -39,11 +46,12 @@ export const EXPERIENCE_PROMPT = `# From earlier runs
 
 /** The values of the tagged sections that the system prompt describes. */
 export function sectionValuesFor(task: ExecuteTask): Record<string, unknown> {
-  const { description, done_when, criteria, inputs = [] } = task.step;
+  const { description, done_when, criteria, writes, inputs = [] } = task.step;
   const missing = "this step was skipped, so there is no output";
   return {
     date: task.date,
-    step: { description, done_when, criteria },
+    step: { description, done_when, criteria, writes },
+    final_checks: task.checks,
     rubric: task.rubric?.criteria,
     item: task.item === undefined ? undefined : { value: task.item },
     constraints: task.constraints,

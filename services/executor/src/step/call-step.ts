@@ -20,6 +20,7 @@ export async function runCallStep(
   const [recordedCall] = callsIn(context.journal.entries);
   const result =
     recordedCall?.result ?? (await performCall({ call_id: "call", tool, arguments: args }, task, context));
+  if (result.type === "needs_write_check") throw new Error("A call step has no write check.");
   if (result.type === "parked") return result;
   await runConfirmationOfLatestWrite(context);
   if (!result.ok) return failedEnding(excerpt(result.text, 2_000));

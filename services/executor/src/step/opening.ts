@@ -13,7 +13,13 @@ import {
   type Opening,
   systemPrompt,
 } from "@tercet/model";
-import { EXPERIENCE_PROMPT, STEP_SYSTEM_PROMPT, sectionValuesFor } from "../prompts/step.ts";
+import { hasLastingEffect } from "@tercet/run";
+import {
+  EXPERIENCE_PROMPT,
+  STEP_SYSTEM_PROMPT,
+  sectionValuesFor,
+  WRITE_CHECK_PROMPT,
+} from "../prompts/step.ts";
 import { ANSWER_SCHEMA } from "./answer.ts";
 import { READ_MORE_DEFINITION } from "./read-more.ts";
 
@@ -50,7 +56,14 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
   }));
   return {
     model: task.model,
-    system: systemPrompt([STEP_SYSTEM_PROMPT, experience && EXPERIENCE_PROMPT], task.instructions),
+    system: systemPrompt(
+      [
+        STEP_SYSTEM_PROMPT,
+        task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
+        experience && EXPERIENCE_PROMPT,
+      ],
+      task.instructions,
+    ),
     text,
     tools: tools.length > 0 || text.includes(READ_MORE_TOOL) ? [...tools, READ_MORE_DEFINITION] : [],
     answer_schema: ANSWER_SCHEMA,

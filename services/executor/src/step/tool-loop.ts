@@ -1,15 +1,23 @@
 import { countWithNoun } from "@tercet/base";
 import { type ExecuteTask, READ_MORE_TOOL } from "@tercet/contracts";
 import { type AskedCall, Conversation, fetchSizeLimit, TooLongError } from "@tercet/model";
+import { findWriteCheckEnding } from "@tercet/run";
 import { journalServiceReply, performCall } from "../calls/perform-call.ts";
 import { refusalReply } from "../calls/replies.ts";
 import { Compactor } from "../compaction/compactor.ts";
-import { type ExecutorContext, failedEnding, type ParkedOutcome, type StepEnding } from "../context.ts";
+import {
+  type ExecutorContext,
+  failedEnding,
+  type ParkedOutcome,
+  type ProposalOutcome,
+  type StepEnding,
+} from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
 import { parseStepAnswer } from "./answer.ts";
 import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
 import { openingFor, unwrapArguments } from "./opening.ts";
 import { createProgressReporter } from "./progress.ts";
+import { proposalOf, stageWriteCheck } from "./proposal.ts";
 import { replyToReadMore } from "./read-more.ts";
 
 /**
@@ -19,12 +27,12 @@ import { replyToReadMore } from "./read-more.ts";
 export async function runToolLoop(
   task: ExecuteTask,
   context: ExecutorContext,
-): Promise<StepEnding | ParkedOutcome> {
+): Promise<StepEnding | ParkedOutcome | ProposalOutcome> {
   const { journal, toolbox } = context;
   // A conversation keeps the tools that it began with, so a new conversation waits until every server has
   // been tried.
   if (!journal.entries.some(({ type }) => type === "prompt")) await toolbox.whenStarted;
-  const tokenLimit = (await fetchSizeLimit(task, context)).tokens;
+  const tokenLimit = (await fetchSizeLimit(task, context, task.context.compact_at_tokens)).tokens;
   const conversation = Conversation.open(openingFor(task, toolbox.catalogue, tokenLimit), context);
   const { prompt } = conversation;
   const compactor = new Compactor({ task, prompt, tokenLimit }, context);
@@ -40,8 +48,11 @@ export async function runToolLoop(
       : performCall(unwrapArguments(use, prompt), task, context);
   };
 
+  stageWriteCheck(task, context);
   for (;;) {
     await runConfirmationOfLatestWrite(context);
+    const stoppedByCritic = findWriteCheckEnding(journal.entries);
+    if (stoppedByCritic) return failedEnding(stoppedByCritic);
     const halt = findHalt(journal.entries, task.guardrails);
     if (halt) return { ...failedEnding(halt.reason), halt };
 
@@ -49,6 +60,8 @@ export async function runToolLoop(
     const [use] = conversation.openCalls;
     const callOutcome = use && (await performAskedCall(use));
     if (callOutcome?.type === "parked") return callOutcome;
+    if (callOutcome?.type === "needs_write_check")
+      return proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
     if (callOutcome) continue;
 
     const ending = await conversation.finishOrSendCorrection(parseStepAnswer, turnLimit);

@@ -4,16 +4,23 @@ import {
   claimsNeededFor,
   decideWrite,
   describeWriteQuestion,
+  type KnownWrite,
   type ProposedCall,
   type WriteDecision,
   type WriteQuestion,
   writesToShow,
 } from "@tercet/run";
 import { findReasonToAskApproval } from "../calls/approval-rules.ts";
-import { approvalRequestFor, journalEntryFor, journalUnsentCall, type OpenCall } from "../calls/open-call.ts";
+import {
+  approvalRequestFor,
+  journalEntryFor,
+  journalUnsentCall,
+  needsWriteCheck,
+  type OpenCall,
+} from "../calls/open-call.ts";
 import { replyConfirmedByPerson, replyConfirmedByRead, replyFromRecord, resultOf } from "../calls/replies.ts";
 import { type CallProgress, sendCall } from "../calls/send-call.ts";
-import type { ExecutorContext } from "../context.ts";
+import { type ExecutorContext, NEEDS_WRITE_CHECK } from "../context.ts";
 import type { FoundClaims } from "./claims.ts";
 import { runAndJournalConfirmation, runConfirmationBeforeWrite } from "./confirm.ts";
 import { loadEarlierWritesTo, loadReplyOf } from "./earlier-writes.ts";
@@ -29,6 +36,17 @@ interface DecisionInputs {
 }
 
 type DecisionOfType<Type extends WriteDecision["type"]> = Extract<WriteDecision, { type: Type }>;
+
+/** Asking whether a write in doubt was made can lead only to that write again, if it was sent with these arguments. */
+function mayLeadToNewWrite(decision: WriteDecision): boolean {
+  if (decision.type === "make") return !decision.is_approved;
+  if (decision.type !== "ask") return false;
+  const wasSent = ({ outcome, belongs_to, arguments: args }: KnownWrite) =>
+    outcome === "unknown" &&
+    belongs_to !== "lost_history" &&
+    canonicalJson(args) === canonicalJson(decision.arguments);
+  return !decision.same.some(wasSent);
+}
 
 /**
  * Does the I/O around the pure `decideWrite` for one call: reads the records, gets a decision, and carries
@@ -63,7 +81,9 @@ export class PendingWrite {
       // is `done`.
       ruling: tool || openCall.ruling?.choice === "done" ? openCall.ruling : undefined,
       looked_for: this.#keysLookedFor,
+      cleared_doubts: openCall.writeCheck?.cleared_doubts,
     });
+    if (mayLeadToNewWrite(decision) && needsWriteCheck(openCall, this.#task)) return NEEDS_WRITE_CHECK;
 
     const inputs = { openCall, tool, timeLimitMs, claims };
     switch (decision.type) {

@@ -43,7 +43,9 @@ function newEntry({ goal, run_id, ending }: Run, content: unknown) {
 /** The steps that were accepted, whichever revision brought them. A plan that a person wrote needs no remembering. */
 export function playbookOf(run: Run): MemoryEntry | undefined {
   if (run.plans.at(-1)?.source !== "planner") return undefined;
-  const steps = withoutItems(run.steps).map(({ step: { estimated_time_ms: _estimate, ...step } }) => step);
+  const steps = withoutItems(run.steps).map(
+    ({ step: { estimated_time_ms: _estimate, keeps_changes_of: _source, ...step } }) => step,
+  );
   if (Buffer.byteLength(JSON.stringify(steps)) > MAX_PLAYBOOK_BYTES) return undefined;
   return { kind: "playbook", ...newEntry(run, steps), steps };
 }

@@ -38,7 +38,7 @@ export function nextAllowance(run: Run): Budget | undefined {
 export function failAtLimit(run: Run): RunEvent[] {
   const spent = findExhaustedBudget(budgetLeft(run));
   // A verdict on its way may yet finish the run.
-  if (!spent || run.awaited_tasks.some(({ kind }) => kind === "critique")) return [];
+  if (!spent || run.awaited_tasks.some(({ kind }) => kind === "critique" || kind === "review")) return [];
   const { max_tokens, max_cost_usd, max_working_time } = run.blueprint.limits;
   const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
   const reasons = {

@@ -20,7 +20,7 @@ import { issueCritiqueOfUnverifiedResult, onStepCommand } from "./commands/stepp
 import { onCancel, onStopped, type StoppedTask } from "./commands/stopping.ts";
 import { applyDueTimes, type DecisionTime } from "./due-times.ts";
 import { finishCompletedRun, finishFailingRun } from "./endings.ts";
-import { requestPlanIfNeeded } from "./plans.ts";
+import { continuePlanning, requestPlanIfNeeded } from "./plans.ts";
 import { onReport } from "./reports.ts";
 import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
@@ -105,6 +105,7 @@ type Rule = (run: Run, clock: DecisionTime) => RunEvent[];
 const WHILE_RUNNING: Rule[] = [
   applyDueTimes,
   finishBatch,
+  continuePlanning,
   finishCompletedRun,
   failAtLimit,
   issueDeferred,

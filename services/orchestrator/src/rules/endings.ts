@@ -1,4 +1,4 @@
-import { countWithNoun, excerpt, formatProblems, type JsonObject } from "@tercet/base";
+import { countWithNoun, excerpt, formatProblems } from "@tercet/base";
 import type { Ending, RunEvent } from "@tercet/contracts";
 import {
   describeCall,
@@ -6,9 +6,10 @@ import {
   isAcceptedOrSkipped,
   needsPlan,
   type Run,
-  withoutItems,
   writesOfRun,
 } from "@tercet/run";
+import { finalReviewNeedsModel, needsFinalReview } from "../tasks/final-review-scope.ts";
+import { runOutputOf } from "../tasks/run-output.ts";
 import { nextAllowance } from "./budget.ts";
 import { isIdle, issueRunLevelTask, withdrawRequests } from "./tasks-and-requests.ts";
 
@@ -23,10 +24,9 @@ export function finishCompletedRun(run: Run): RunEvent[] {
   );
   if (skipped.length > 0) return [endRun(run, "partial", skipped.join("\n"))];
 
-  const { final_review, judging } = run.blueprint;
-  const wantsReview = final_review ?? (judging === "model" && run.plans.at(-1)?.source === "planner");
-  if (!wantsReview || run.final_review?.verdict === "accept") return [endRun(run, "succeeded")];
-  return nextAllowance(run) ? [issueRunLevelTask(run, "review")] : [];
+  if (!needsFinalReview(run) || run.final_review?.verdict === "accept") return [endRun(run, "succeeded")];
+  // Checks alone need no budget.
+  return nextAllowance(run) || !finalReviewNeedsModel(run) ? [issueRunLevelTask(run, "review")] : [];
 }
 
 /** A failing run waits for its running attempts, so that its record names everything that was done. */
@@ -46,9 +46,23 @@ export function endRun(run: Run, status: Ending["status"], reason?: string): Run
   return {
     type: "run_ended",
     status,
-    reason: reason && [reason, ...describeHalts(run, reason), ...describeWritesToCheck(run)].join("\n"),
+    reason:
+      reason &&
+      [
+        reason,
+        ...describeHarm(run, reason),
+        ...describeHalts(run, reason),
+        ...describeWritesToCheck(run),
+      ].join("\n"),
     output: runOutputOf(run),
   };
+}
+
+/** A run that is ending withdraws its reviews, so its reason is the last place where a person can learn of harm. */
+function describeHarm({ reported_harm }: Run, reason: string): string[] {
+  return reported_harm
+    .filter((harm) => !reason.includes(harm))
+    .map((harm) => `A harmful change was made: ${harm}`);
 }
 
 function describeHalts({ steps }: Run, reason: string): string[] {
@@ -75,15 +89,4 @@ function describeWritesToCheck(run: Run): string[] {
       ? [`Steps that were not accepted made ${countWithNoun(unchecked.length, "write")}:\n${listed}`]
       : []),
   ];
-}
-
-/** The accepted outputs that no accepted step built on. */
-function runOutputOf(run: Run): JsonObject {
-  const accepted = withoutItems(run.steps.filter(isAcceptedOrSkipped)).flatMap(({ step, progress }) =>
-    progress.status === "accepted" ? [{ step, output: progress.output }] : [],
-  );
-  const used = new Set(accepted.flatMap(({ step }) => step.depends_on));
-  return Object.fromEntries(
-    accepted.flatMap(({ step, output }) => (used.has(step.id) ? [] : [[step.id, output]])),
-  );
 }

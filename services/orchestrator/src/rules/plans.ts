@@ -1,16 +1,21 @@
 import { canonicalJson, countWithNoun, formatProblems } from "@tercet/base";
 import type { Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
 import {
+  countReplans,
   findPlanProblems,
   givenPlanOf,
   hasPlanner,
   isAcceptedOrSkipped,
+  isContinuation,
   needsPlan,
+  policyForNextPlan,
   type Run,
   type StepState,
   specialistOf,
-  stepPolicyOf,
+  wasPlannedFrom,
 } from "@tercet/run";
+import { findUnacceptedChanges } from "../tasks/workspace.ts";
+import { describeDroppedCommands } from "./dropped-commands.ts";
 import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tasks-and-requests.ts";
 
 export function replanEvent(
@@ -29,6 +34,18 @@ export function isObsoleteAfterEscalation({ kind, cause, step_id }: Omit<Request
   return step_id !== undefined && (kind === "approval" || cause === "attempts" || cause === "fault");
 }
 
+/** Calls for the rest of the plan, once a step with `then_plan` has been accepted. */
+export function continuePlanning(run: Run): RunEvent[] {
+  const isCalled = (id: string) =>
+    wasPlannedFrom(run, id) || run.escalations.some(({ step_id, then_plan }) => then_plan && step_id === id);
+  const step_id = run.steps.find(
+    ({ step, progress }) => step.then_plan && progress.status === "accepted" && !isCalled(step.id),
+  )?.step.id;
+  if (step_id === undefined) return [];
+  const reason = `The rest is planned from the output of ${step_id}.`;
+  return [{ type: "replan_called", step_id, reason, by_person: false, then_plan: true }];
+}
+
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */
 export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!needsPlan(run)) return [];
@@ -41,7 +58,11 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!hasPlanner(run.blueprint))
     return [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
   const { max_replans } = run.blueprint.limits;
-  const usedUp = run.plans.length > max_replans && !run.escalations.some(({ by_person }) => by_person);
+  const isFree =
+    run.plans.length === 0 ||
+    isContinuation(run.escalations) ||
+    run.escalations.some(({ by_person }) => by_person);
+  const usedUp = !isFree && countReplans(run) >= max_replans;
   if (usedUp)
     return [askInsteadOfReplanning(run, `The limit of ${countWithNoun(max_replans, "replan")} is used up.`)];
   return [issueRunLevelTask(run, "plan")];
@@ -49,10 +70,19 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
 
 export function onPlan(run: Run, plan: Plan): RunEvent[] {
   const keptIds = run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id);
-  const problems = findPlanProblems(plan, { goal: run.goal, keptIds, policy: stepPolicyOf(run.blueprint) });
+  const idsWithChanges = run.steps
+    .filter((state) => findUnacceptedChanges(run, state))
+    .map(({ step }) => step.id);
+  const problems = findPlanProblems(plan, {
+    goal: run.goal,
+    keptIds,
+    idsWithChanges,
+    policy: policyForNextPlan(run),
+  });
   if (problems.length > 0)
     return [askAboutPlanner(run, `Its plan is not valid:\n${formatProblems(problems)}`)];
-  if (repeatsEarlierPlan(run, plan, keptIds)) {
+  // After a look, the steps that were sketched before it may well be the right ones.
+  if (!isContinuation(run.escalations) && repeatsEarlierPlan(run, plan, keptIds)) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
   }
   return [adoptOrAskApproval(run, plan)];
@@ -64,9 +94,20 @@ function givenPlan(run: Run): Plan | undefined {
 }
 
 function adoptOrAskApproval(run: Run, plan: Plan): RunEvent {
+  const request: Pick<Request, "kind" | "choices" | "plan"> = {
+    kind: "approval",
+    choices: ["approve", "deny"],
+    plan,
+  };
+  const dropped = describeDroppedCommands(run, plan);
+  if (dropped) return raiseRequest(run, { ...request, cause: "dropped_criterion", message: dropped });
   if (run.blueprint.approvals.plans === "never") return adoptPlan(run, plan);
-  const message = `May this ${run.plans.length === 0 ? "plan" : "revised plan"} be carried out?`;
-  return raiseRequest(run, { kind: "approval", cause: "plan", message, choices: ["approve", "deny"], plan });
+  const isRevision = run.plans.length > 0 && !isContinuation(run.escalations);
+  return raiseRequest(run, {
+    ...request,
+    cause: "plan",
+    message: `May this ${isRevision ? "revised plan" : "plan"} be carried out?`,
+  });
 }
 
 export function adoptPlan(run: Run, plan: Plan): RunEvent {
@@ -76,6 +117,7 @@ export function adoptPlan(run: Run, plan: Plan): RunEvent {
     revision: run.plans.length + 1,
     plan,
     source: givenPlan(run) ? writer : "planner",
+    is_continuation: isContinuation(run.escalations) || undefined,
   };
 }
 
@@ -109,7 +151,9 @@ export function escalatedSteps(run: Run): StepState[] {
 
 function askInsteadOfReplanning(run: Run, why: string): RunEvent {
   const steps = escalatedSteps(run);
-  const reasons = run.escalations.map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
+  const reasons = run.escalations
+    .filter(({ then_plan }) => !then_plan)
+    .map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
   const canAccept = steps.every(({ attempts }) => attempts.at(-1)?.result);
   return raiseRequest(run, {
     kind: "review",
@@ -134,6 +178,8 @@ function repeatsEarlierPlan(run: Run, plan: Plan, keptIds: string[]): boolean {
         step.criteria,
         step.inputs ?? [],
         step.for_each,
+        step.writes,
+        step.then_plan,
         specialistOf(step),
       ]),
     );

@@ -9,11 +9,13 @@ import type {
   TaskRef,
   Verdict,
 } from "@tercet/contracts";
-import { previewEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
+import { describeStoppedWrites, previewEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
+import { callPerson } from "./critic-referrals.ts";
 import { acceptStep } from "./landing.ts";
-import { askAboutPlanner, onPlan, onQuestion } from "./plans.ts";
+import { askAboutPlanner, onPlan, onQuestion, replanEvent } from "./plans.ts";
 import { afterRejection, withHaltReason } from "./rejections.ts";
 import { issueCritique, raiseRequest, resumeTask } from "./tasks-and-requests.ts";
+import { findEscalatedWrites, onProposedWrites, onWriteCheck } from "./write-checks.ts";
 
 /** A report counts only for a task that is awaited, and only from the role that was given it. */
 export function onReport(
@@ -51,16 +53,26 @@ function onOutcome(run: Run, task: TaskRef, outcome: TaskOutcome): RunEvent[] {
   if (task.kind === "execute" && outcome.type === "parked" && task.step_id) {
     return [{ ...outcome, type: "step_parked", step_id: task.step_id, task }];
   }
+  if (task.kind === "execute" && outcome.type === "proposed_writes")
+    return onProposedWrites(run, task, outcome.calls);
+  if (task.kind === "write_check" && outcome.type === "write_check")
+    return onWriteCheck(run, task, outcome.check);
+  if (ROLE_OF_TASK[task.kind] === "critic" && outcome.type === "evidence_too_large")
+    return callPerson(run, { step_id: task.step_id, cause: "evidence", reason: outcome.reason });
   if (task.kind === "critique" && outcome.type === "verdict") return onVerdict(run, task, outcome.verdict);
-  if (task.kind === "review" && outcome.type === "review") return onFinalReview(outcome.review);
+  if (task.kind === "review" && outcome.type === "review") return onFinalReview(run, task, outcome.review);
   return onFault(run, task, `It reported a ${outcome.type}.`);
 }
 
 function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
   if (result.step_id !== task.step_id) return onFault(run, task, "Its result is for another step.");
   const { step_id } = result;
+  const recorded: RunEvent = { type: "result_recorded", result };
+  const escalated = findEscalatedWrites(stepOf(run, step_id));
+  if (escalated)
+    return [recorded, { type: "step_escalated", step_id, reason: describeStoppedWrites(escalated) }];
   return [
-    { type: "result_recorded", result },
+    recorded,
     run.goal.stepped ? { type: "step_held", step_id } : issueCritique(run, stepOf(run, step_id)),
   ];
 }
@@ -73,6 +85,7 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
 
   const { step_id, reason } = verdict;
   const recorded: RunEvent = { type: "verdict_recorded", verdict };
+  if (verdict.harm) return [recorded, ...callPerson(run, { step_id, cause: "harm", reason: verdict.harm })];
   switch (verdict.verdict) {
     case "accept":
       if (result.status !== "completed" || verdict.criteria_results.some(({ passed }) => !passed)) {
@@ -86,13 +99,14 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
   }
 }
 
-function onFinalReview(review: FinalReview): RunEvent[] {
+function onFinalReview(run: Run, task: TaskRef, review: FinalReview): RunEvent[] {
   const recorded: RunEvent = { type: "final_review_recorded", review };
-  if (review.verdict === "accept") return [recorded];
-  return [
-    recorded,
-    { type: "replan_called", reason: `The final review found: ${review.reason}`, by_person: false },
-  ];
+  if (review.verdict === "accept") {
+    const isSound = !review.harm && review.criteria_results.every(({ passed }) => passed);
+    return isSound ? [recorded] : onFault(run, task, "It accepted work that failed a check.");
+  }
+  if (review.harm) return [recorded, ...callPerson(run, { cause: "harm", reason: review.harm })];
+  return [recorded, replanEvent(undefined, `The final review found: ${review.reason}`)];
 }
 
 /** A role that gives no answer never counts as having agreed. A person decides. */
@@ -110,7 +124,9 @@ function onFault(run: Run, task: TaskRef, reason: string, writes_in_doubt = fals
       }),
     ];
   }
-  const work = task.kind === "execute" ? "The executor could not finish" : "The critic could not judge";
+  const criticsWork = task.kind === "write_check" ? "check a write of" : "judge";
+  const work =
+    task.kind === "execute" ? "The executor could not finish" : `The critic could not ${criticsWork}`;
   return [
     {
       type: "step_stalled",

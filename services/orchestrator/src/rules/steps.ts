@@ -11,7 +11,8 @@ import {
 import { expandBatch, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
 import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
-import { issueTask, raiseRequest } from "./tasks-and-requests.ts";
+import { isHeldForHarm, issueTask, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
+import { findSummaryOf } from "./write-checks.ts";
 
 /**
  * Finds the first step that cannot go on by itself, and asks a person, calls for a new plan, or applies
@@ -46,7 +47,16 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
         ? `\nA person denied this earlier: ${describeCall(denial.call)} ${denial.text ?? ""}`.trimEnd()
         : "";
       const cause = may_repeat ? "repeat" : denial ? "denied" : "call";
-      return ask({ kind, cause, step_id, message: `${reason}${warning}`, choices, call, task });
+      return ask({
+        kind,
+        cause,
+        step_id,
+        message: `${reason}${warning}`,
+        choices,
+        call,
+        task,
+        summary: findSummaryOf(call, state),
+      });
     }
     case "task_faulted": {
       const review = { ...reviewOf(state), message: progress.reason, task: progress.task };
@@ -94,16 +104,8 @@ function findDenial({ denials }: Run, stepId: string, { tool, arguments: args }:
   );
 }
 
-function reviewOf({ step, attempts }: StepState) {
-  const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
-  // `retry` is not offered for a `for_each` step whose list was unusable, since the list would be the same again.
-  const repeatable: Choice[] = step.for_each ? [] : ["retry"];
-  const choices: Choice[] = [...repeatable, "replan", ...acceptable, "skip", "fail"];
-  return { kind: "review", step_id: step.id, choices } as const;
-}
-
 export function startReadyStep(run: Run): RunEvent[] {
-  if (needsPlan(run) || !nextAllowance(run)) return [];
+  if (needsPlan(run) || isHeldForHarm(run) || !nextAllowance(run)) return [];
   const finished = new Set(run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id));
   const ready = run.steps.find(
     ({ step, progress, is_execute_requested }) =>

@@ -1,5 +1,6 @@
-import type { Budget, Request, RunEvent, TaskRef } from "@tercet/contracts";
+import type { Budget, Choice, Request, RunEvent, TaskRef } from "@tercet/contracts";
 import { buildBudget, hasPlanner, needsModel, type Run, type StepState, stepOf, taskIdOf } from "@tercet/run";
+import { finalReviewNeedsModel } from "../tasks/final-review-scope.ts";
 import { stepToJudge } from "../tasks/step-settings.ts";
 import { hasFreeSlot, nextAllowance } from "./budget.ts";
 
@@ -31,13 +32,18 @@ export function issueDeferred(run: Run): RunEvent[] {
   return task ? [issueTask(run, task)] : [];
 }
 
-/** A failing run does nothing more, but still has what it has done judged. Checks alone need no budget. */
-function allowanceFor(run: Run, { kind, step_id }: TaskRef): Budget | undefined {
-  if (kind !== "critique") return run.pending_failure === undefined ? nextAllowance(run) : undefined;
-  if (run.blueprint.judging === "model" && needsModel(stepToJudge(stepOf(run, step_id))))
-    return nextAllowance(run);
+/** A run that is failing, or held for harm, does nothing more, but still has what it has done judged. */
+function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_id">): Budget | undefined {
+  if (kind !== "critique" && (run.pending_failure !== undefined || isHeldForHarm(run))) return undefined;
+  const isByChecksAlone =
+    kind === "critique"
+      ? run.blueprint.judging === "checks" || !needsModel(stepToJudge(stepOf(run, step_id)))
+      : kind === "review" && !finalReviewNeedsModel(run);
+  if (!isByChecksAlone) return nextAllowance(run);
   return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
 }
+
+export const isHeldForHarm = ({ requests }: Run) => requests.some(({ cause }) => cause === "harm");
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */
 export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {
@@ -50,6 +56,14 @@ export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {
 export function raiseRequest(run: Run, request: Omit<Request, "id">): RunEvent {
   const choices = request.choices.filter((choice) => choice !== "replan" || hasPlanner(run.blueprint));
   return { type: "request_raised", request: { id: `q${run.requests_raised + 1}`, ...request, choices } };
+}
+
+export function reviewOf({ step, attempts }: StepState) {
+  const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
+  // `retry` is not offered for a `for_each` step whose list was unusable, since the list would be the same again.
+  const repeatable: Choice[] = step.for_each ? [] : ["retry"];
+  const choices: Choice[] = [...repeatable, "replan", ...acceptable, "skip", "fail"];
+  return { kind: "review", step_id: step.id, choices } as const;
 }
 
 export function withdrawRequests(requests: Request[], reason: string): RunEvent[] {

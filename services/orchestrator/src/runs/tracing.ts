@@ -1,6 +1,6 @@
 import { sha256 } from "@tercet/base";
 import type { Attempt, TaskRef } from "@tercet/contracts";
-import { blueprintNameOf, isInherited, type Run, type StepState } from "@tercet/run";
+import { attemptIdOfTask, blueprintNameOf, isInherited, type Run, type StepState } from "@tercet/run";
 import { contentAttributes, type FinishedSpan, formatTraceparent } from "@tercet/runtime";
 
 // Any orchestrator may close a span that another opened, so ids follow from the run's own span.
@@ -8,8 +8,8 @@ const spanIdOf = (run: Run, key: string) => sha256(`${run.trace.span_id} ${key}`
 const stepKey = ({ step, revision }: StepState) => `${step.id}:r${revision}`;
 
 /** Work on a step hangs under its attempt. Planning and the final review hang under the run. */
-export function traceparentFor(run: Run, { step_id, attempt_id }: TaskRef): string {
-  const span_id = step_id === undefined ? run.trace.span_id : spanIdOf(run, attempt_id);
+export function traceparentFor(run: Run, task: TaskRef): string {
+  const span_id = task.step_id === undefined ? run.trace.span_id : spanIdOf(run, attemptIdOfTask(task));
   return formatTraceparent({ ...run.trace, span_id });
 }
 
@@ -71,7 +71,7 @@ function stepSpan(run: Run, state: StepState): FinishedSpan[] {
 }
 
 function attemptSpan(run: Run, state: StepState, attempt: Attempt): FinishedSpan[] {
-  const { id, number, started_at, ended_at, result, verdict } = attempt;
+  const { id, number, started_at, ended_at, result, verdict, write_checks } = attempt;
   if (!ended_at) return [];
   return [
     {
@@ -84,6 +84,7 @@ function attemptSpan(run: Run, state: StepState, attempt: Attempt): FinishedSpan
       attributes: {
         "tercet.halt.pattern": result?.halt?.pattern,
         "tercet.halt.reason": result?.halt?.reason,
+        "tercet.write_checks.rejected": write_checks?.filter((check) => check.verdict !== "accept").length,
         "tercet.verdict": verdict?.verdict,
         "tercet.verdict.judged_by": verdict?.judged_by,
         ...contentAttributes(() => ({ "tercet.verdict.reason": verdict?.reason })),

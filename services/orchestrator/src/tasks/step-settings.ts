@@ -1,7 +1,7 @@
-import { canonicalJson } from "@tercet/base";
 import type { Criterion, ModelChoice, Rubric, Step, TaskRef } from "@tercet/contracts";
 import {
   executorSettingsOf,
+  mergeCriteria,
   ROLE_OF_TASK,
   type Run,
   type StepState,
@@ -34,7 +34,9 @@ export function dependantsOf(run: Run, { step, batch }: StepState): StepState[] 
 export function rubricFor(run: Run, state: StepState): Rubric | undefined {
   const { rubric } = run.blueprint.critic;
   if (!rubric || state.step.call) return undefined;
-  return rubric.applies_to === "all_steps" || dependantsOf(run, state).length === 0 ? rubric : undefined;
+  const { then_plan } = stepOf(run, state.batch?.step_id ?? state.step.id).step;
+  const isFinal = dependantsOf(run, state).length === 0 && !then_plan;
+  return rubric.applies_to === "all_steps" || isFinal ? rubric : undefined;
 }
 
 /** The step, with the criteria that the caller of a stepped run added for the last attempt. */
@@ -42,22 +44,6 @@ export function stepToJudge({ step, attempts }: StepState): Step {
   return withCriteria(step, attempts.at(-1)?.caller?.criteria ?? []);
 }
 
-/** Adds the criteria that the step does not have yet. An added criterion never replaces one of the step's own. */
 export function withCriteria(step: Step, more: Criterion[]): Step {
-  if (more.length === 0) return step;
-  const criteria = [...step.criteria];
-  const [tests, names] = [new Set(criteria.map(testOf)), new Set(criteria.map(({ name }) => name))];
-  for (const criterion of more) {
-    if (tests.has(testOf(criterion))) continue;
-    let { name } = criterion;
-    while (names.has(name)) name = `${name} (added)`;
-    tests.add(testOf(criterion));
-    names.add(name);
-    criteria.push({ ...criterion, name });
-  }
-  return { ...step, criteria };
-}
-
-function testOf({ name: _name, ...test }: Criterion): string {
-  return canonicalJson({ source: "output", ...test });
+  return more.length === 0 ? step : { ...step, criteria: mergeCriteria(step.criteria, more) };
 }

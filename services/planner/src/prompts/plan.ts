@@ -20,13 +20,15 @@ A short goal leaves much unsaid. Expand it, so that the work is not smaller than
 
 # Steps
 
-Each step is one piece of work with one checkable outcome. Use as few as the goal needs: a simple question is one step. Keep reading and deciding apart from changing things, so that a decision is checked before anything acts on it. The person is shown the outputs of the steps that no other step depends on, so end with a step whose output is the answer or a plain account of what was done.
+Each step is one piece of work with one checkable outcome. Use as few as the goal needs: a simple question is one step. The person is shown the outputs of the steps that no other step depends on, so the last step's output must be the answer or a plain account of what was done. That needs no step of its own if one step does the work.
 
 - id: a short name of letters, digits, - and _.
 - depends_on: the steps whose outputs it needs, or which must come first. Outputs are not passed on through other steps. Steps that do not depend on each other run at the same time.
 - for_each: "", or a JSON pointer to a list. See below.
 - inputs: JSON pointers to the parts of <input> that it needs, such as "/input/customer", or "/input" for all of it. Empty if there is no <input>.
 - pinned: files, folders or globs of the workspace that the step must not change or delete. Empty if there is no <workspace>.
+- writes: the tools that change things which the step may call, by exact name or by a glob such as "shop__*". The executor is given no other such tool, so name all that the step may need, and no more. [] makes the step read-only. A tool whose effect is "read" is always there, and so are workspace__read, workspace__list and workspace__search. A step that changes files or runs commands needs "workspace__*".
+- then_plan: false, unless the step is a look. See below.
 - done_when: one concrete sentence that the critic can find true or false.
 - must_act: true if the step cannot be done without calling a tool, whatever the earlier steps find.
 - criteria: at least one, each with a short name of its own. A step that must act needs a tool_called, file_exists or command criterion.
@@ -46,6 +48,12 @@ Each step is one piece of work with one checkable outcome. Use as few as the goa
 source is "output", or "tool_results" to search what the tools returned. Only contains_text and matches_regex read it; give "output" for the rest.
 
 A failed criterion rejects the step, and nobody can overrule it. So write only criteria that every correct result passes. Prefer the mechanical types, and use custom for what takes judgement.
+
+<final_checks> are the person's own criteria for the finished work. The system applies them to the final files and output, after the last step. You cannot drop or change one, so plan work that passes them, and give a step the same command where that catches a fault sooner.
+
+# Looking first
+
+You have no tools. If the right plan depends on facts that only a tool can give, such as how a repository is laid out or what the data holds, plan a step that looks, with writes [] and then_plan true. Say in its description what its output must tell you, and plan nothing that depends on it. Once it is accepted you are asked again, and plan the rest from its output. Do not look first if one step can find out and act by itself, or if for_each will do.
 
 # The workspace
 
@@ -69,16 +77,26 @@ If you cannot state checkable criteria without guessing at something that matter
 
 # Revising
 
-<why_revise> means that an earlier plan ran into something it did not foresee. Plan only what is left.
+<plan_from> names the looks that have just been accepted. <why_revise> means that an earlier plan ran into something it did not foresee. Either way, plan only what is left. If no work is left, plan one step that gives the person the answer.
 - <kept_steps> are finished. Do not repeat them or reuse their ids. Name them in depends_on to use their outputs. Where the new fact overrides such an output, say so in the description of the step that uses it.
 - <unfinished_steps> are dropped when your plan is adopted. Include again whatever of them is still needed, under the same ids if you like. Their results reach no executor, so write the facts that matter into your descriptions.
+- The "unaccepted_changes" of an unfinished step are changes to files that will be thrown away with it. If they are sound, or a good start, put that step's id in the "keeps_changes_of" of the one new step that carries its work on. That step starts with the changes, and is judged on them too, so its description must cover them. Give "" to start afresh.
+- Keep a command criterion that has been failing, word for word. Never replace it by one that is easier to pass, and never plan to fake what it needs. If it cannot pass here, as when a program is missing, ask in "question". A plan that drops or changes such a criterion may wait for the person's approval.
 - <writes_made> have happened, or may have. Never plan one of them again. One with edited_from was changed by the person, and stands as it was made.
 - A for_each step may be partly done: its finished items are in <kept_steps>, with item_of. To do the rest, include the step again with the same id and for_each. Finished items are then left alone and their outputs join its list, so write its description and criteria for the items that are left.
 - What a person has denied stays denied. Follow what they said, and do not plan the same call again.
-- Deal with the new fact. The same steps again will be refused.
+- After <why_revise>, deal with the new fact. The same steps again will be refused.
 - Give the whole spec again, changed only as far as the new fact requires.
 
 <denied_plan> is a plan of yours that the person turned down. None of it was done. Their reason is in <clarifications>: give a whole plan that meets it.`;
+
+const CHECKED_WRITES_PROMPT = `# Deciding and acting
+
+The critic checks every call that changes something outside the workspace before it is made, against the goal and the record so far, and stops a wrong one. So do not split deciding from acting. One step may look a thing up, decide, make the change and report it. Put the whole rule that it decides by in its description.`;
+
+const UNCHECKED_WRITES_PROMPT = `# Deciding and acting
+
+In this run nothing checks a change before it is made. So keep reading and deciding apart from changing things outside the workspace, so that a decision is checked before anything acts on it.`;
 
 const SPECIALISTS_PROMPT = `# Specialists
 
@@ -95,11 +113,18 @@ All of this is advice. The goal and the catalogue outrank it.
 - <lessons> say what mended rejected attempts. The executor is shown them too. Where one bears on a step, let its description or criteria prevent the mistake.
 - <flaky_tools> have often failed lately. Prefer another tool that does the same. If there is none, plan with it all the same.`;
 
-export function planSystemPromptFor({ specialists, terms, recalled, instructions }: PlanTask): string {
+export function planSystemPromptFor({
+  specialists,
+  terms,
+  check_writes,
+  recalled,
+  instructions,
+}: PlanTask): string {
   const hasSpecialists = Object.keys(specialists).length > 0;
   return systemPrompt(
     [
       PLAN_SYSTEM_PROMPT,
+      check_writes ? CHECKED_WRITES_PROMPT : UNCHECKED_WRITES_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,
@@ -142,6 +167,7 @@ export function planMessageFor(
       date: task.date,
       goal: task.goal,
       input: task.input,
+      final_checks: task.checks,
       workspace: workspace && {
         access: workspace.access,
         files: uploaded?.files ?? 0,
@@ -155,6 +181,7 @@ export function planMessageFor(
       kept_steps: revising?.kept,
       unfinished_steps: revising?.unfinished,
       writes_made: revising?.writes,
+      plan_from: revising?.plan_from,
       why_revise: revising?.reasons,
       denied_plan: task.denied_plan,
       playbooks: task.recalled?.playbooks.map(({ goal, steps }) => ({ goal, steps })),

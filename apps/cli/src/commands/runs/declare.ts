@@ -16,6 +16,11 @@ export function declareRunCommands(program: Command): void {
       "upload this folder for the run to work on; the folder itself is not changed",
     )
     .option("--setup <command>", "makes the workspace's ignored files, such as: npm ci")
+    .option(
+      "--check <command>",
+      "a command that must pass on the final files, whatever the plan; may be repeated",
+      (command: string, earlier: string[] = []) => [...earlier, command],
+    )
     .option("--detach", "print the run's id, and do not follow")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./run.ts")));

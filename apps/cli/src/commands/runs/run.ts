@@ -1,8 +1,9 @@
 import { InputError, type Json, parseStrictJson, valueOrThrow } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
 import { newRunId } from "@tercet/client/internal";
-import type { Goal } from "@tercet/contracts";
+import type { Criterion, Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
+import { mergeCriteria } from "@tercet/run";
 import { resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
@@ -18,6 +19,7 @@ interface RunOptions {
   input?: string;
   workspace?: string;
   setup?: string;
+  check?: string[];
   detach?: boolean;
   json?: boolean;
 }
@@ -56,16 +58,22 @@ async function readGoal(words: string[], file: string | undefined): Promise<Goal
   throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
 }
 
-/** A flag overrides the same field of the goal file. */
-function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup }: RunOptions): Goal {
+/** A flag overrides the same field of the goal file, except that `--check` adds to the file's checks. */
+function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup, check }: RunOptions): Goal {
   const flagFields = {
     ...(blueprint !== undefined && { blueprint }),
     ...(scope !== undefined && { scope }),
     ...(input !== undefined && { input: parseInput(input) }),
     ...(workspace !== undefined && { workspace: goal.workspace ?? {} }),
     ...(setup !== undefined && { workspace: { ...goal.workspace, setup } }),
+    ...(check && { checks: mergeCriteria(goal.checks ?? [], check.map(commandCheckOf)) }),
   };
   return parseGoal({ ...goal, ...flagFields }, "The goal");
+}
+
+function commandCheckOf(command: string): Criterion {
+  if (command.trim() === "") throw new InputError('--check needs a command, such as: --check "npm test"');
+  return { name: command, type: "command", expected: command };
 }
 
 function parseInput(text: string): Json {

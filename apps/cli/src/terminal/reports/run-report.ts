@@ -1,16 +1,21 @@
-import { escapeControlCharacters, formatDuration } from "@tercet/base";
+import { escapeControlCharacters, excerpt, formatDuration } from "@tercet/base";
 import {
   type Attempt,
   type CriterionResult,
   DEFAULT_BLUEPRINT,
+  type FinalReview,
   type RunView,
   type StepView,
+  type Verdict,
+  type WriteCheck,
 } from "@tercet/contracts";
-import { describeChoice } from "@tercet/run";
+import { describeCall, describeChoice, describeCriterion, describeWhatForcedVerdict } from "@tercet/run";
 import { describeRequests } from "../requests.ts";
 import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
 import { formatUsageReport } from "./usage-report.ts";
+
+const CALL_EXCERPT = 300;
 
 /**
  * Formats all that `show` says of a run: first what needs attention, then every attempt, and then the output.
@@ -44,16 +49,14 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     section("Reason", text(run.reason)),
     ...describeRequests(run.run_id, run.requests, paint),
     section("Spec", text(specLines?.join("\n"))),
+    section("Checks", text(run.checks.map((check) => safeLine(describeCriterion(check))).join("\n"))),
     section(run.revision > 1 ? `Steps (plan ${run.revision})` : "Steps", steps(run.steps)),
     section("Replaced by a later plan", steps(run.replaced_steps)),
     section(
       "Final review",
       review &&
         indent(
-          [
-            `${formatStatus(review.verdict, paint)} by ${review.judged_by}: ${safeLine(review.reason)}`,
-            ...formatCriteria(review.criteria_results, paint),
-          ].join("\n"),
+          [...formatCriteria(review.criteria_results, paint), ...formatVerdict(review, paint)].join("\n"),
           2,
         ),
     ),
@@ -92,18 +95,45 @@ function formatStepReport(step: StepView, idWidth: number, paint: Paint): string
   return [formatStepRow(step, idWidth, paint), ...attempts].join("\n");
 }
 
-function formatAttemptReport({ number, result, verdict }: Attempt, paint: Paint): string {
+function formatAttemptReport({ number, write_checks = [], result, verdict }: Attempt, paint: Paint): string {
   const summary = result ? `${result.status} in ${formatDuration(result.execution_time_ms)}` : "no result";
   const details = [
     ...(result?.evidence ?? []).map((line) => paint("dim", safeLine(line))),
+    ...write_checks.flatMap((check) => formatWriteCheck(check, paint)),
     ...(result?.error ? [`error: ${safeLine(result.error)}`] : []),
     ...formatCriteria(verdict?.criteria_results ?? [], paint),
-    ...(verdict
-      ? [`${formatStatus(verdict.verdict, paint)} by ${verdict.judged_by}: ${safeLine(verdict.reason)}`]
-      : []),
+    ...(verdict ? formatVerdict(verdict, paint) : []),
   ];
   return [`attempt ${number}: ${summary}`, ...details.map((line) => `  ${line}`)].join("\n");
 }
+
+function formatWriteCheck(
+  { number, calls, summaries, verdict, reason, harm }: WriteCheck,
+  paint: Paint,
+): string[] {
+  const callLines = calls.flatMap((call, index) => [
+    paint("dim", `  ${safeLine(excerpt(describeCall(call), CALL_EXCERPT))}`),
+    ...(verdict === "accept" ? [`  ${safeLine(summaries[index] ?? "")}`] : []),
+  ]);
+  const outcome = verdict === "accept" ? "" : `, so not made: ${safeLine(reason)}`;
+  return [
+    `write check ${number}: ${formatStatus(verdict, paint)}${outcome}`,
+    ...callLines,
+    ...formatHarm(harm, paint),
+  ];
+}
+
+function formatVerdict(judgement: Verdict | FinalReview, paint: Paint): string[] {
+  const { verdict, judged_by, reason, harm } = judgement;
+  const forced = describeWhatForcedVerdict(judgement);
+  return [
+    `${formatStatus(verdict, paint)} by ${judged_by}${forced ? ` (${forced})` : ""}: ${safeLine(reason)}`,
+    ...formatHarm(harm, paint),
+  ];
+}
+
+const formatHarm = (harm: string | undefined, paint: Paint) =>
+  harm ? [`${paint("red", "harm:")} ${safeLine(harm)}`] : [];
 
 function formatCriteria(results: CriterionResult[], paint: Paint): string[] {
   return results.map(({ name, passed, actual, score }) =>

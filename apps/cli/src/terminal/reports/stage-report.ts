@@ -47,6 +47,8 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
           entry.text,
         ],
       ];
+    case "write_check":
+      return [[`write check ${entry.number}: ${entry.verdict}`, entry.reason]];
     case "claimed_writes":
       return [[`found ${countWithNoun(entry.writes.length, "earlier write")} with the same claim`]];
     case "files":

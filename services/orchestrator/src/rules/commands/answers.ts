@@ -77,15 +77,17 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   if (request.cause === "replans") {
     if (choice === "replan") return [replanEvent(undefined, answerSummary, { by_person: true })];
     const steps = escalatedSteps(run);
-    const events = steps.length > 0 ? [] : [acceptRun(answerSummary)];
+    const events = steps.length > 0 ? [] : [acceptRun(run, answerSummary)];
     // One after another, since what the first lands may clash with the next.
     for (const state of steps)
       events.push(...consequencesForStep(previewEvents(run, events), state, decision));
     return [{ type: "replan_dropped" }, ...events];
   }
   if (request.step_id !== undefined) return consequencesForStep(run, stepOf(run, request.step_id), decision);
+  if (choice === "replan")
+    return [replanEvent(undefined, `${request.message}\n${answerSummary}`, { by_person: true })];
   // After a reply or a retry, the run finds by itself that it still lacks a plan or a final review.
-  return choice === "accept" ? [acceptRun(answerSummary)] : [];
+  return choice === "accept" ? [acceptRun(run, answerSummary)] : [];
 }
 
 function consequencesForStep(
@@ -115,9 +117,11 @@ function consequencesForStep(
   }
 }
 
-function acceptRun(reason: string): RunEvent {
+/** The results of the last review are kept, so that the run still shows which checks the person let fail. */
+function acceptRun(run: Run, reason: string): RunEvent {
+  const { criteria_results = [] } = run.final_review ?? {};
   return {
     type: "final_review_recorded",
-    review: { verdict: "accept", reason, criteria_results: [], judged_by: "person" },
+    review: { verdict: "accept", reason, criteria_results, judged_by: "person" },
   };
 }

@@ -1,0 +1,34 @@
+import type { Escalation, StepPolicy } from "@tercet/contracts";
+import { stepPolicyOf } from "../blueprints/given-plan.ts";
+import type { Run } from "./run.ts";
+
+/** A run may plan this many times from a step with `then_plan`. That uses no replan, so it needs a limit of its own. */
+const MAX_CONTINUATIONS = 20;
+
+/** A plan that is needed only because a step with `then_plan` was accepted continues the run, and is no replan. */
+export function isContinuation(because: Escalation[]): boolean {
+  return because.length > 0 && because.every(({ then_plan }) => then_plan);
+}
+
+export function countReplans({ plans }: Run): number {
+  return plans.slice(1).filter(({ because }) => !isContinuation(because)).length;
+}
+
+/** Whether a later plan has been made from this step's output. */
+export function wasPlannedFrom({ plans }: Run, stepId: string): boolean {
+  return plans.some(({ because }) =>
+    because.some(({ step_id, then_plan }) => then_plan && step_id === stepId),
+  );
+}
+
+/** What the run's next plan may ask of its steps. */
+export function policyForNextPlan(run: Run): StepPolicy {
+  const continuations = [...run.plans.map(({ because }) => because), run.escalations].filter(isContinuation);
+  const policy = stepPolicyOf(run.blueprint);
+  return continuations.length < MAX_CONTINUATIONS
+    ? policy
+    : {
+        ...policy,
+        then_plan_obstacle: `the run has reached its limit of ${MAX_CONTINUATIONS} such plans; plan all that is left`,
+      };
+}

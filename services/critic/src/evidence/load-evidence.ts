@@ -1,0 +1,57 @@
+import { canonicalJson } from "@tercet/base";
+import { readJournal, type Transport } from "@tercet/bus";
+import type { CritiqueTask, JournalEntry, ReviewTask, SecretPlace, WriteCheckTask } from "@tercet/contracts";
+import { callsIn, secretPlacesIn } from "@tercet/run";
+import type { RepositoryCache } from "@tercet/workspace";
+import { type CallRecord, type Evidence, readsToolCalls } from "../checks/mechanical-checks.ts";
+import { type InspectionDeps, runAttemptInspection, runFinalInspection } from "../files/inspection.ts";
+
+// The critic reads the executor's journals and the files itself, and does not rely on anyone's summary of them.
+
+type EvidenceDeps = Omit<InspectionDeps, "repository"> & { bus: Transport; repositories: RepositoryCache };
+
+/** Reads the journals of an attempt, and of the step's earlier attempts. */
+export async function readStepRecord(
+  bus: Transport,
+  { run_id, earlier_attempt_ids }: CritiqueTask | WriteCheckTask,
+  attemptId: string,
+): Promise<{ journal: JournalEntry[]; record: CallRecord }> {
+  const [journal = [], ...earlierJournals] = await Promise.all(
+    [attemptId, ...earlier_attempt_ids].map((attempt_id) =>
+      readJournal(bus, { run_id, role: "executor", attempt_id }),
+    ),
+  );
+  return { journal, record: { calls: callsIn(journal), earlierCalls: earlierJournals.flatMap(callsIn) } };
+}
+
+export async function loadAttemptEvidence(task: CritiqueTask, deps: EvidenceDeps): Promise<Evidence> {
+  const { journal, record } = await readStepRecord(deps.bus, task, task.attempt_id);
+  const { workspace } = task;
+  const files =
+    workspace &&
+    (await deps.repositories.use(task.run_id, (repository) =>
+      runAttemptInspection({ ...task, workspace }, journal, { ...deps, repository }),
+    ));
+  return { ...record, files };
+}
+
+/** A run may have hundreds of journals. They are read only if a check is about calls, or if files must be redacted. */
+export async function loadRunEvidence(task: ReviewTask, deps: EvidenceDeps): Promise<Evidence> {
+  const { workspace, checks = [] } = task;
+  const needsCalls = checks.some(readsToolCalls);
+  const record: CallRecord = { calls: [], earlierCalls: [] };
+  const secretPlaces = new Map<string, SecretPlace>();
+  for (const { is_accepted, ...attempt } of task.attempts) {
+    if (!needsCalls && !(workspace && is_accepted)) continue;
+    const journal = await readJournal(deps.bus, { ...attempt, role: "executor" });
+    if (needsCalls) (is_accepted ? record.calls : record.earlierCalls).push(...callsIn(journal));
+    if (is_accepted)
+      for (const place of secretPlacesIn(journal)) secretPlaces.set(canonicalJson(place), place);
+  }
+  const files =
+    workspace &&
+    (await deps.repositories.use(task.run_id, (repository) =>
+      runFinalInspection({ ...task, workspace }, [...secretPlaces.values()], { ...deps, repository }),
+    ));
+  return { ...record, files };
+}

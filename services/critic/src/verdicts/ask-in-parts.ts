@@ -1,0 +1,121 @@
+import { type Checked, check, type Json, type JsonObject } from "@tercet/base";
+import type { CriticTask, Verdict } from "@tercet/contracts";
+import {
+  answerSchema,
+  askOneOfSeveral,
+  type ConversationContext,
+  fetchSizeLimit,
+  formatSections,
+  systemPrompt,
+} from "@tercet/model";
+import * as z from "zod";
+import { MAX_PARTS, type Material, partsOf, type Sections, SHARE_FOR_NOTES } from "../evidence/parts.ts";
+import { withoutRepeats } from "../evidence/repeats.ts";
+import { PARTS_PROMPT } from "../prompts/shared.ts";
+import { rulingShape } from "./opinion.ts";
+
+type VerdictWord = Verdict["verdict"];
+
+/** What every answer of the critic's model has. */
+export interface Ruling<V extends VerdictWord> {
+  verdict: V;
+  reason: string;
+  harm: string | undefined;
+}
+
+export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
+  task: CriticTask;
+  /** The parts of the system prompt. */
+  prompts: (string | false | undefined)[];
+  /** From the mildest to the gravest. */
+  verdicts: readonly V[];
+  /** The material, and then what is to be read in its place if it is past the bound. */
+  materials: (() => Material & { unread?: string })[];
+  answer_schema: JsonObject;
+  parse(answer: Json): Checked<Answer>;
+}
+
+/** The evidence is past the bound, so the critic may not accept the work. */
+export class EvidenceTooLargeError extends Error {
+  override name = "EvidenceTooLargeError";
+}
+
+/**
+ * Has the model read all of the material, in one request if it fits. Otherwise the model reads it part by part, with
+ * its own notes on the earlier parts, and answers the inquiry with the last. A rejection in any part stands.
+ */
+export async function askAboutWholeEvidence<V extends VerdictWord, Answer extends Ruling<V>>(
+  inquiry: Inquiry<V, Answer>,
+  context: ConversationContext,
+): Promise<Answer> {
+  const { task, verdicts, answer_schema, parse } = inquiry;
+  const { bytes: roomBytes } = await fetchSizeLimit(task, context);
+  const { parts, unread } = firstThatFits(inquiry.materials, roomBytes);
+  const system = systemPrompt([...inquiry.prompts, parts.length > 1 && PARTS_PROMPT], task.instructions);
+  const PartAnswer = z.object({ notes: z.string().default(""), ...rulingShape(verdicts) });
+
+  const earlier: z.infer<typeof PartAnswer>[] = [];
+  const openingFor = (sections: Sections | undefined, schema: JsonObject) => {
+    const most_characters = Math.floor((roomBytes * SHARE_FOR_NOTES) / parts.length);
+    const part =
+      parts.length > 1 ? { number: earlier.length + 1, of: parts.length, most_characters } : undefined;
+    const earlier_parts = earlier.map(({ notes, verdict, reason }, index) => ({
+      part: index + 1,
+      notes,
+      rejected_because: verdict === "accept" ? undefined : reason,
+    }));
+    return {
+      model: task.model,
+      system,
+      text: formatSections({ part, earlier_parts, ...sections }),
+      answer_schema: schema,
+    };
+  };
+  for (const sections of parts.slice(0, -1)) {
+    earlier.push(
+      await askOneOfSeveral(
+        openingFor(sections, answerSchema(PartAnswer)),
+        (answer) => check(PartAnswer, answer),
+        context,
+      ),
+    );
+    // A final answer is only staged. It is stored now, so that a crash costs no more than one part.
+    await context.journal.append();
+  }
+  const last = await askOneOfSeveral(openingFor(parts.at(-1), answer_schema), parse, context);
+
+  const answer = { ...last, ...joinRulings([...earlier, last], { last, verdicts }) };
+  if (unread && answer.verdict === "accept")
+    throw new EvidenceTooLargeError(`${unread} It found no fault in the rest: ${answer.reason}`);
+  return answer;
+}
+
+function firstThatFits(materials: Inquiry<never, never>["materials"], roomBytes: number) {
+  for (const build of materials) {
+    const { unread, ...material } = build();
+    const parts = partsOf(withoutRepeats(material), roomBytes);
+    if (parts) return { parts, unread };
+  }
+  throw new EvidenceTooLargeError(
+    `It does not fit in ${MAX_PARTS} requests of ${Math.round(roomBytes / 1000)} KB. Smaller steps, or tools that return less, would keep it within that bound.`,
+  );
+}
+
+/** Harm is never accepted, whatever verdict came with it. */
+function joinRulings<V extends VerdictWord>(
+  rulings: Ruling<V>[],
+  { last, verdicts }: { last: Ruling<V>; verdicts: readonly V[] },
+): Ruling<V> {
+  const joinTexts = (texts: (string | undefined)[]) =>
+    [...new Set(texts.map((text) => text?.trim()))].filter(Boolean).join(" ");
+  const harm = joinTexts(rulings.map((ruling) => ruling.harm)) || undefined;
+  const rejections = rulings.filter(({ verdict }) => verdict !== "accept");
+  const gravest = verdicts.findLast(
+    (verdict) => harm || rejections.some((ruling) => ruling.verdict === verdict),
+  );
+  return {
+    verdict: gravest ?? last.verdict,
+    reason: joinTexts(rejections.map(({ reason }) => reason)) || harm || last.reason,
+    harm,
+  };
+}

@@ -1,0 +1,115 @@
+import type { AboutRun, GivenAnswer, PlanTask, ReviewTask } from "@tercet/contracts";
+import {
+  describeCall,
+  distinctWrites,
+  isAcceptedOrSkipped,
+  itemsOf,
+  type Run,
+  type StepState,
+  specOf,
+  withoutItems,
+  writesOfRun,
+} from "@tercet/run";
+import { rejectionsOf } from "./about-step.ts";
+import { checksLeftForFinalReview } from "./final-review-scope.ts";
+import { findUnacceptedChanges } from "./workspace.ts";
+
+// What the planner and the critic are told about the run so far.
+
+export function aboutRun(run: Run): AboutRun {
+  const escalations = run.plans.flatMap(({ because }) => because).filter(({ then_plan }) => !then_plan);
+  return {
+    input: run.goal.input,
+    spec: specOf(run),
+    revised_because: escalations.map(({ reason }) => reason),
+    dropped_steps: run.replaced_steps
+      .filter(
+        (state) => (!state.batch || state.attempts.length > 0) && !hasStepWithSameDescription(run, state),
+      )
+      .map((state) => ({
+        description: state.step.description,
+        item: state.batch?.item,
+        last_rejection: rejectionsOf(state).at(-1),
+      })),
+    interventions: run.answers.flatMap(interventionIn),
+    checks: checksLeftForFinalReview(run),
+  };
+}
+
+export function stepsToReview(run: Run): ReviewTask["steps"] {
+  return withoutItems(run.steps).map((state) => {
+    const kept = asKeptStep(state);
+    const isVerified = kept.status === "accepted" && kept.accepted_by !== "person";
+    const mechanical = state.step.criteria.filter(
+      ({ type }) => type !== "custom" && type !== "output_exists",
+    );
+    return {
+      ...kept,
+      evidence: [state, ...itemsOf(run, state)].flatMap(
+        ({ attempts }) => attempts.at(-1)?.result?.evidence ?? [],
+      ),
+      passed_checks: isVerified && mechanical.length > 0 ? mechanical : undefined,
+    };
+  });
+}
+
+export function attemptsToReview(run: Run): ReviewTask["attempts"] {
+  return [...run.replaced_steps, ...run.steps].flatMap(({ progress, attempts }) =>
+    attempts.map((attempt) => ({
+      run_id: attempt.run_id ?? run.run_id,
+      attempt_id: attempt.id,
+      is_accepted: progress.status === "accepted" && attempt === attempts.at(-1),
+    })),
+  );
+}
+
+function hasStepWithSameDescription(run: Run, { step, batch }: StepState): boolean {
+  const isSame = (other: StepState) => other.step.description === step.description && !other.batch && !batch;
+  return run.steps.some(isSame);
+}
+
+function interventionIn({ call, choice, text, arguments: edited }: GivenAnswer): string[] {
+  if (!call || (choice !== "deny" && !edited)) return [];
+  const action = edited
+    ? `changed ${describeCall(call)} to ${JSON.stringify(edited)}`
+    : `denied ${describeCall(call)}`;
+  return [`The person ${action}.${text ? ` They said: ${text}` : ""}`];
+}
+
+export function revisionOf(run: Run): PlanTask["revising"] {
+  const finished = run.steps.filter(isAcceptedOrSkipped);
+  const tried = (state: StepState) => ({
+    last_result: state.attempts.findLast(({ result }) => result)?.result,
+    rejections: rejectionsOf(state),
+  });
+  const itemsLeft = (state: StepState) =>
+    itemsOf(run, state).flatMap((item) =>
+      item.batch && !isAcceptedOrSkipped(item)
+        ? [{ id: item.step.id, item: item.batch.item, ...tried(item) }]
+        : [],
+    );
+  return {
+    plan_from: run.escalations.flatMap(({ step_id, then_plan }) => (then_plan && step_id ? [step_id] : [])),
+    reasons: run.escalations
+      .filter(({ then_plan }) => !then_plan)
+      .map(({ step_id, reason }) => (step_id ? `Step ${step_id}: ${reason}` : reason)),
+    spec: specOf(run),
+    kept: withoutItems(finished).map(asKeptStep),
+    taken_ids: finished.map(({ step }) => step.id),
+    unfinished: withoutItems(run.steps)
+      .filter((state) => !isAcceptedOrSkipped(state))
+      .map((state) => ({
+        step: state.step,
+        ...tried(state),
+        unaccepted_changes: findUnacceptedChanges(run, state),
+        items: state.item_ids && itemsLeft(state),
+      })),
+    writes: distinctWrites(writesOfRun(run)),
+  };
+}
+
+/** For a step that is accepted or skipped. */
+function asKeptStep({ step: { id, description }, batch, progress }: StepState) {
+  const what = batch ? { id, item_of: batch.step_id, item: batch.item } : { id, description };
+  return progress.status === "accepted" ? { ...what, ...progress } : { ...what, status: "skipped" as const };
+}

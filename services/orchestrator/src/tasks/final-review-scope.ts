@@ -1,0 +1,39 @@
+import type { Criterion } from "@tercet/contracts";
+import { checksOf, needsModel, type Run } from "@tercet/run";
+
+// Decides who holds the finished work against the goal and the run's checks: the final review, the verdict on the
+// plan's only step, or nobody.
+
+function wantsGoalJudged({ blueprint: { final_review, judging }, plans }: Run): boolean {
+  return final_review ?? (judging === "model" && plans.at(-1)?.source === "planner");
+}
+
+/** The critic sees more of a plan's only step than a final review would, so one call does for both. */
+export function shouldVerdictCoverGoal(run: Run): boolean {
+  const [only, second] = run.steps;
+  if (!only || second || only.step.then_plan || run.blueprint.judging !== "model") return false;
+  return wantsGoalJudged(run) && needsModel(only.step);
+}
+
+/** An acceptance by a person, or one that a later plan has added steps to, does not cover the goal. */
+function wasGoalCovered({ steps: [only, second] }: Run): boolean {
+  if (second || only?.progress.status !== "accepted" || only.progress.accepted_by === "person") return false;
+  return only.attempts.at(-1)?.verdict?.covers_goal === true;
+}
+
+export const shouldFinalReviewJudgeGoal = (run: Run) => wantsGoalJudged(run) && !wasGoalCovered(run);
+
+/** A verdict that covered the goal has also found the `custom` checks true. */
+export function checksLeftForFinalReview(run: Run): Criterion[] {
+  return checksOf(run).filter(({ type }) => type !== "custom" || !wasGoalCovered(run));
+}
+
+export function needsFinalReview(run: Run): boolean {
+  return shouldFinalReviewJudgeGoal(run) || checksLeftForFinalReview(run).length > 0;
+}
+
+export function finalReviewNeedsModel(run: Run): boolean {
+  return (
+    shouldFinalReviewJudgeGoal(run) || checksLeftForFinalReview(run).some(({ type }) => type === "custom")
+  );
+}
