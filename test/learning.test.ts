@@ -260,10 +260,11 @@ test("export files each attempt by who judged it, redacted, with tags that no te
 
 test("stats count each measure, and accuracy is unknown until a person labels a verdict", async () => {
   const judged = [{ name: "good", type: "custom", expected: "It is good" }];
+  const looked = [{ name: "looked", type: "tool_called", expected: "ledger__look" }];
   const verdicts = ["retry", "accept", "escalate", "accept", "escalate"];
   stack.script({ critic: (request) => verdictOf(request, verdicts.shift()) });
   const steps = [
-    callStep("a", "ledger__look", { key: "k" }),
+    callStep("a", "ledger__look", { key: "k" }, { criteria: looked }),
     modelStep("b", { criteria: judged }),
     modelStep("c"),
   ];
@@ -275,7 +276,7 @@ test("stats count each measure, and accuracy is unknown until a person labels a 
   expect(stats).toMatchObject({
     period: `${good.started_at.slice(0, 7)}-01`,
     statuses: { succeeded: 1, failed: 1 },
-    planning_quality: { count: 4, of: 5 },
+    planning_quality: { count: 1, of: 5 },
     execution_success: { count: 2, of: 5 },
     verification_accuracy: { of: 0, rate: null },
     escalation_appropriateness: { count: 1, of: 2 },

@@ -3,6 +3,7 @@ import { type RunEvent, RunStatus, ToolTally } from "@tercet/contracts";
 import { blueprintNameOf, ownAttempts, type Run, runViewOf, sumTallies } from "@tercet/run";
 import * as z from "zod";
 import { type RunFilter, readPastRuns } from "./past-runs.ts";
+import { canCatchWrongResult } from "./planning-quality.ts";
 
 export interface StatsOptions extends RunFilter {
   /** Periods are in UTC, and weeks start on Monday. By default, all runs are in one period. */
@@ -105,7 +106,7 @@ function observationsOf(run: Run, events: RunEvent[]): Record<Measure, boolean[]
     attempt.verdict && attempt === state.attempts.find(({ verdict }) => verdict) ? [attempt.verdict] : [],
   );
   return {
-    planning_quality: planned.map(({ criteria }) => criteria.some(({ type }) => type !== "custom")),
+    planning_quality: planned.map(({ criteria }) => criteria.some(canCatchWrongResult)),
     execution_success: firstVerdicts.map(({ verdict }) => verdict === "accept"),
     verification_accuracy: run.labels.map(({ label }) => label === "right"),
     escalation_appropriateness: run.ending

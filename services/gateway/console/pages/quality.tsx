@@ -10,7 +10,7 @@ const DAYS = 14;
 const DAY_MS = 86_400_000;
 
 const MEASURES = [
-  ["planning_quality", "Planning quality", "steps have a mechanical criterion"],
+  ["planning_quality", "Planning quality", "steps have a check that can catch a wrong result"],
   ["execution_success", "Execution success", "steps were accepted first time"],
   ["verification_accuracy", "Verification accuracy", "labelled verdicts were right"],
   ["escalation_appropriateness", "Escalation appropriateness", "escalations were followed by success"],

@@ -19,7 +19,7 @@ interface StatsOptions extends FilterOptions {
 }
 
 const MEASURES = [
-  ["planning_quality", "planned steps have a mechanical criterion"],
+  ["planning_quality", "planned steps have a check that can catch a wrong result"],
   ["execution_success", "judged steps were accepted the first time"],
   ["verification_accuracy", "labelled verdicts were right"],
   ["escalation_appropriateness", "escalations were followed by success"],
