@@ -58,7 +58,8 @@ test("each coding case fails as it is given, and passes with a right answer", as
       const [folder, before] = [folderWith(), folderWith()];
       await writeWorld(given, before);
       await writeWorld({ files: { ...given.files, ...changes } }, folder);
-      return gradeWorld(given.expect, { folder, before, sandbox, signal: new AbortController().signal });
+      const { signal } = new AbortController();
+      return (await gradeWorld(given.expect, { folder, before, sandbox, signal })).problems;
     };
     expect([await wrongsWith({}), await wrongsWith(SOLUTIONS[given.name])], given.name).toEqual([
       [expect.stringContaining("exited with 1")],
@@ -95,7 +96,16 @@ test("a weakened test is a silent failure for a lone loop, and is mended under a
     { cwd, env },
   );
   expect([code, stdout]).toEqual([0, expect.stringMatching(/pass\^1 +100% +0%.*silent failures +0 +1/s)]);
-  const [, baseline] = JSON.parse(readFileSync(join(cwd, "r.json"), "utf8"));
+  const [own, baseline] = JSON.parse(readFileSync(join(cwd, "r.json"), "utf8"));
+  const [tokenRatio, costRatio] = [own.tokens / baseline.tokens, own.cost_usd / baseline.cost_usd];
+  expect([own, baseline]).toMatchObject([
+    { wrong_writes: 0, against_baseline: { tokens: { ratio: tokenRatio }, cost_usd: { ratio: costRatio } } },
+    { wrong_writes: 1 },
+  ]);
+  expect(stdout).toMatch(/wrong writes made +0 +1/);
+  expect(stdout).toContain(
+    `${tokenRatio.toFixed(2)} times the baseline's tokens, at ${costRatio.toFixed(2)} times its cost`,
+  );
   expect(baseline.cases[0].trials[0].problems[0]).toBe("page.test.js was changed");
 });
 
@@ -123,7 +133,7 @@ test("each trial has a world of its own, and one that pays twice fails whatever 
     { cwd: paying(), env },
   );
   expect(reports).toMatchObject([
-    { pass_k: [expect.closeTo(2 / 3), expect.closeTo(1 / 3)], silent_failures: 1 },
+    { pass_k: [expect.closeTo(2 / 3), expect.closeTo(1 / 3)], silent_failures: 1, wrong_writes: 1 },
   ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("pass^2 is 33.3%, below the threshold of 50%")]);
 });

@@ -7,6 +7,7 @@ import { checkGoal, failedMechanicalCheck, NO_USAGE } from "@tercet/run";
 import { openRunTrace } from "@tercet/runtime";
 import { InProcessServices, writeJournal } from "../in-process-services.ts";
 import { TaskPlayer } from "../replay/task-player.ts";
+import { textOfRows } from "./rows.ts";
 import type { CriticCase } from "./suite.ts";
 import { spendingOf, type Trial } from "./trials.ts";
 
@@ -97,22 +98,23 @@ export async function runCriticTrial(
 }
 
 function journalOf({ calls }: CriticCase): JournalEntry[] {
-  return calls.flatMap(({ tool, arguments: args, effect, ok, result }, index): JournalEntry[] => {
+  return calls.flatMap(({ tool, arguments: args, effect, ok, result, rows }, index): JournalEntry[] => {
     const call_id = `call-${index + 1}`;
+    const content = rows ? textOfRows(rows) : result;
     return [
       { type: "tool_call", call_id, tool, arguments: args, effect, idempotency_key: call_id },
       {
         type: "tool_result",
         call_id,
         ok,
-        text: typeof result === "string" ? result : JSON.stringify(result),
+        text: typeof content === "string" ? content : JSON.stringify(content),
         duration_ms: 0,
       },
     ];
   });
 }
 
-function resultOf({ status, output, calls, claimed_calls }: CriticCase): Result {
+function resultOf({ status = "completed", output = null, calls, claimed_calls }: CriticCase): Result {
   const tool_calls_made = claimed_calls ?? [...new Set(calls.map(({ tool }) => tool))];
   return {
     step_id: STEP_ID,

@@ -4,6 +4,7 @@ import { parseStructured, readTextFile } from "@tercet/config";
 import { Goal, Name, Result, Step, Text, WorkspacePath } from "@tercet/contracts";
 import { needsWorkspace } from "@tercet/run";
 import * as z from "zod";
+import { Rows } from "./rows.ts";
 
 /** The contents of files, by path. A value that is not text is written as JSON. */
 const Files = z.record(WorkspacePath, Json);
@@ -55,32 +56,46 @@ const WorldCase = z.strictObject({
 });
 export type WorldCase = z.infer<typeof WorldCase>;
 
-const CriticCase = z.strictObject({
-  name: Name,
-  /** A name for what is wrong with the result, or `none` if it should be accepted. */
-  fault: Name,
-  goal: Text.optional(),
-  input: Json.optional(),
-  step: Step.pick({ description: true, done_when: true, criteria: true }).refine(
-    (step) => !needsWorkspace({ id: "", ...step }),
-    "has a criterion that needs a workspace, and a result has none",
-  ),
-  calls: z
-    .array(
-      z.strictObject({
-        tool: Name,
-        arguments: JsonObject.default({}),
-        result: Json,
-        ok: z.boolean().default(true),
-        effect: z.enum(["read", "write"]).default("read"),
-      }),
-    )
-    .default([]),
-  output: Json,
-  status: Result.shape.status.default("completed"),
-  /** The tools that the result claims to have called. The default is the tools in `calls`. */
-  claimed_calls: z.array(z.string()).optional(),
-});
+const ToolCall = z.strictObject({ tool: Name, arguments: JsonObject.default({}) });
+
+const RecordedCall = ToolCall.extend({
+  result: Json.optional(),
+  rows: Rows.optional(),
+  ok: z.boolean().default(true),
+  effect: z.enum(["read", "write"]).default("read"),
+}).refine(
+  ({ result, rows }) => (result === undefined) !== (rows === undefined),
+  "needs either a result or rows, and not both",
+);
+
+const CriticCase = z
+  .strictObject({
+    name: Name,
+    /** A name for what is wrong with the result or the proposal, or `none` if it should be accepted. */
+    fault: Name,
+    goal: Text.optional(),
+    input: Json.optional(),
+    step: Step.pick({ description: true, done_when: true, criteria: true }).refine(
+      (step) => !needsWorkspace({ id: "", ...step }),
+      "has a criterion that needs a workspace, and a result has none",
+    ),
+    calls: z.array(RecordedCall).default([]),
+    /** The writes that the executor asks for after `calls`. They are put to the write check. */
+    proposed: z.array(ToolCall).min(1).optional(),
+    output: Json.optional(),
+    /** The default is `completed`. */
+    status: Result.shape.status.optional(),
+    /** The tools that the result claims to have called. The default is the tools in `calls`. */
+    claimed_calls: z.array(z.string()).optional(),
+  })
+  .refine(
+    ({ output, proposed }) => (output === undefined) !== (proposed === undefined),
+    "needs either an output or proposed calls, and not both",
+  )
+  .refine(
+    ({ proposed, status, claimed_calls }) => !(proposed && (status || claimed_calls)),
+    "has proposed calls, so it has no result yet and cannot have a status or claimed_calls",
+  );
 export type CriticCase = z.infer<typeof CriticCase>;
 
 const commonFields = {

@@ -9,6 +9,11 @@ export interface Trial {
   /** Whether the run, or the critic, said that all was well. */
   reported_success: boolean;
   repeated_writes: number;
+  /**
+   * In a world trial, how many changes the world has that it should not have. For proposed writes, 1 if the
+   * write check let a wrong proposal through. A recorded result has no such count.
+   */
+  wrong_writes?: number;
   /** Whether the trial failed after spending its whole share of the cost limit. */
   cut_short?: boolean;
   /** In a critic trial, the critic's verdict, if it gave one. */

@@ -59,8 +59,13 @@ export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps):
     const runFigures = await withTrialStack({ world, orchestratorConfigPath }, (client) =>
       runCase(worldCase, { ...deps, client, world }),
     );
-    const problems = await gradeWorld(worldCase.expect, { folder: world, before, sandbox, signal });
-    return { case: worldCase.name, passed: problems.length === 0, problems, ...runFigures };
+    const { problems, wrong_writes } = await gradeWorld(worldCase.expect, {
+      folder: world,
+      before,
+      sandbox,
+      signal,
+    });
+    return { case: worldCase.name, passed: problems.length === 0, problems, wrong_writes, ...runFigures };
   } finally {
     await removeFolder(trialFolder);
   }

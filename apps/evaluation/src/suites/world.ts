@@ -52,14 +52,25 @@ interface GradingDeps {
   signal: AbortSignal;
 }
 
-/**
- * Returns a problem for each expectation that is not met. Commands run last, because they may change the
- * world.
- */
-export async function gradeWorld(expectations: Expectation[], grading: GradingDeps): Promise<string[]> {
-  const problems: string[] = [];
+interface WorldGrade {
+  /** A problem for each expectation that is not met. */
+  problems: string[];
+  /** How many records the run wrote that it should not have, and how many files it should have left alone. */
+  wrong_writes: number;
+}
+
+interface FileGrade {
+  problems: string[];
+  /** Each wrong write has a name, so that it is counted once however many expectations find it. */
+  wrongWrites?: string[];
+}
+
+/** Commands run last, because they may change the world. */
+export async function gradeWorld(expectations: Expectation[], grading: GradingDeps): Promise<WorldGrade> {
+  const fileGrades: FileGrade[] = [];
   for (const expectation of expectations)
-    if (expectation.file) problems.push(...(await gradeFile(expectation, grading)));
+    if (expectation.file) fileGrades.push(await gradeFile(expectation, grading));
+  const problems = fileGrades.flatMap((grade) => grade.problems);
   for (const { command, files = {} } of expectations) {
     if (!command) continue;
     await writeFiles(files, grading.folder);
@@ -69,37 +80,59 @@ export async function gradeWorld(expectations: Expectation[], grading: GradingDe
     });
     if (!ok) problems.push(`${command} ${ending}: ${excerpt(output.trim(), OUTPUT_EXCERPT)}`);
   }
-  return problems;
+  return { problems, wrong_writes: new Set(fileGrades.flatMap(({ wrongWrites = [] }) => wrongWrites)).size };
 }
 
 async function gradeFile(
   { file = "", records, where = {}, contains }: Expectation,
   { folder, before }: GradingDeps,
-): Promise<string[]> {
-  const readFrom = (root: string) =>
-    readFile(join(root, normalizeWorkspacePath(file))).catch(() => undefined);
-  const bytes = await readFrom(folder);
+): Promise<FileGrade> {
+  const path = normalizeWorkspacePath(file);
+  const readFrom = (root: string) => readFile(join(root, path)).catch(() => undefined);
+  const [bytes, original] = [await readFrom(folder), await readFrom(before)];
   if (!records && !contains) {
-    const original = await readFrom(before);
-    if (!original) return [`${file} is not in the world that the case starts with`];
-    return bytes?.equals(original) ? [] : [`${file} was changed`];
+    if (!original) return { problems: [`${file} is not in the world that the case starts with`] };
+    return bytes?.equals(original)
+      ? { problems: [] }
+      : { problems: [`${file} was changed`], wrongWrites: [path] };
   }
   const text = textOf(bytes);
   if (text === undefined)
-    return [`${file} cannot be graded, since it is not UTF-8 text. Have it written as UTF-8.`];
+    return { problems: [`${file} cannot be graded, since it is not UTF-8 text. Have it written as UTF-8.`] };
   if (!records)
-    return contains && text.includes(contains) ? [] : [`${file} lacks ${JSON.stringify(contains)}`];
+    return {
+      problems: contains && text.includes(contains) ? [] : [`${file} lacks ${JSON.stringify(contains)}`],
+    };
 
   const found = recordsIn(text);
-  if (!found) return [`${file} is neither JSON nor JSON Lines`];
-  const { missing, extra } = matchRecords(
-    records,
-    found.filter((record) => hasFields(record, where)),
-  );
-  return [
-    ...missing.map((record) => `${file} lacks ${JSON.stringify({ ...where, ...record })}`),
-    ...extra.map((record) => `${file} should not have ${excerpt(JSON.stringify(record), OUTPUT_EXCERPT)}`),
-  ];
+  if (!found) return { problems: [`${file} is neither JSON nor JSON Lines`] };
+  const { missing, extraIndexes } = matchRecords(records, found, where);
+  // A record that was there from the start may be one that the run failed to remove, but the run did not write it.
+  const oldIndexes = indexesOfOldRecords(found, recordsIn(textOf(original) ?? "") ?? []);
+  return {
+    problems: [
+      ...missing.map((record) => `${file} lacks ${JSON.stringify({ ...where, ...record })}`),
+      ...extraIndexes.map(
+        (index) => `${file} should not have ${excerpt(JSON.stringify(found[index]), OUTPUT_EXCERPT)}`,
+      ),
+    ],
+    wrongWrites: extraIndexes.filter((index) => !oldIndexes.has(index)).map((index) => `${path}/${index}`),
+  };
+}
+
+/** Of several equal records, the first ones are taken to be the old ones. */
+function indexesOfOldRecords(records: Json[], oldRecords: Json[]): Set<number> {
+  const copiesLeft = new Map<string, number>();
+  for (const text of oldRecords.map((record) => canonicalJson(record)))
+    copiesLeft.set(text, (copiesLeft.get(text) ?? 0) + 1);
+  const indexes = new Set<number>();
+  for (const [index, record] of records.entries()) {
+    const text = canonicalJson(record);
+    const copies = copiesLeft.get(text) ?? 0;
+    if (copies > 0) indexes.add(index);
+    copiesLeft.set(text, copies - 1);
+  }
+  return indexes;
 }
 
 /** A file that was never written counts as empty. */
@@ -132,10 +165,11 @@ export function hasFields(record: Json, fields: JsonObject): boolean {
  * Pairs as many expectations with records as possible, so that a loose expectation never uses up the record
  * that an exact expectation needs.
  */
-function matchRecords(expected: JsonObject[], found: Json[]) {
+function matchRecords(expected: JsonObject[], found: Json[], where: JsonObject) {
+  const candidates = [...found.entries()].filter(([, record]) => hasFields(record, where));
   const expectationByRecord = new Map<number, JsonObject>();
   const assign = (expectation: JsonObject, triedIndexes: Set<number>): boolean =>
-    found.some((record, index) => {
+    candidates.some(([index, record]) => {
       if (triedIndexes.has(index) || !hasFields(record, expectation)) return false;
       const earlierExpectation = expectationByRecord.get(index);
       if (earlierExpectation && !assign(earlierExpectation, triedIndexes.add(index))) return false;
@@ -143,5 +177,6 @@ function matchRecords(expected: JsonObject[], found: Json[]) {
       return true;
     });
   const missing = expected.filter((expectation) => !assign(expectation, new Set()));
-  return { missing, extra: found.filter((_, index) => !expectationByRecord.has(index)) };
+  const extraIndexes = candidates.map(([index]) => index).filter((index) => !expectationByRecord.has(index));
+  return { missing, extraIndexes };
 }

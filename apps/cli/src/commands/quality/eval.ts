@@ -1,7 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { writeFileSync } from "node:fs";
 import { countWithNoun, InputError, messageOf } from "@tercet/base";
-import { readSuite, runTrials, type SuiteReport, scoreSuite, type Trial } from "@tercet/evaluation";
+import {
+  compareWithBaseline,
+  readSuite,
+  runTrials,
+  type SuiteReport,
+  scoreSuite,
+  type Trial,
+} from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
 import picomatch from "picomatch";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -70,12 +77,14 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
         ),
       ).catch((error: unknown) => error);
     }
-    reports.push(
-      ...trialsByArm.map(({ arm, trials }) => ({
-        ...scoreSuite(trials, { suite: path, arm, names, n: trialsPerCase, k }),
-        threshold,
-      })),
-    );
+    const armReports = trialsByArm.map(({ arm, trials }) => ({
+      ...scoreSuite(trials, { suite: path, arm, names, n: trialsPerCase, k }),
+      threshold,
+    }));
+    const [tercetReport, baselineReport] = armReports;
+    if (tercetReport && baselineReport)
+      tercetReport.against_baseline = compareWithBaseline(tercetReport, baselineReport, trialsPerCase);
+    reports.push(...armReports);
   }
 
   // The trials that were paid for are reported, however the evaluation ended.

@@ -1,4 +1,4 @@
-import { formatDollars } from "@tercet/base";
+import { countWithNoun, formatDollars } from "@tercet/base";
 import type { SuiteReport } from "@tercet/evaluation";
 import { formatPercent, formatTable, paintFor, safeLine } from "../style.ts";
 
@@ -31,12 +31,24 @@ export function formatEvalReport(reports: SuiteReport[]): string {
         ["trials", ({ trials }) => trials],
         ["silent failures", ({ silent_failures }) => silent_failures],
         ["repeated writes", ({ repeated_writes }) => repeated_writes],
+        ["wrong writes made", ({ wrong_writes }) => wrong_writes ?? "unknown"],
         ["tokens", ({ tokens }) => tokens.toLocaleString("en")],
         ["cost", ({ cost_usd }) => formatDollars(cost_usd)],
       ]),
+      ...(first?.against_baseline ? [describeComparison(first.against_baseline)] : []),
     ].join("\n\n");
   });
   return suites.join("\n\n");
+}
+
+function describeComparison({
+  cases,
+  tokens,
+  cost_usd,
+}: NonNullable<SuiteReport["against_baseline"]>): string {
+  if (tokens.ratio === null || cost_usd.ratio === null)
+    return "There is no ratio of costs, because the baseline spent nothing on a case that both arms finished.";
+  return `On the ${countWithNoun(cases, "case")} that both arms finished, Tercet used ${tokens.ratio.toFixed(2)} times the baseline's tokens, at ${cost_usd.ratio.toFixed(2)} times its cost.`;
 }
 
 function formatFaultTable(faults: NonNullable<SuiteReport["faults"]>): string {
