@@ -14,15 +14,19 @@ import {
   afterCalling,
   calling,
   callStep,
+  descriptionIn,
   done,
   draftStep,
   planOf,
   scriptOf,
   verdictOf,
+  writeVerdictOf,
 } from "./support/script.ts";
 import { ledgerServer } from "./support/stack.ts";
 
-const [WORK, CRITIC] = ["work", "critic"].map((name) => inRepository(`evals/${name}.yaml`));
+const [WORK, CRITIC, HARD] = ["work", "critic", "critic-hard"].map((name) =>
+  inRepository(`evals/${name}.yaml`),
+);
 const SOLUTIONS = parse(readFileSync(inRepository("test/fixtures/solutions.yaml"), "utf8"));
 
 async function modelOf(roles) {
@@ -46,6 +50,82 @@ test("with a critic that accepts everything, the checks catch the planted faults
     expect(docs).toMatch(new RegExp(`\\| \`${fault}\`[^|]*\\| ${trials} +\\| ${by_checks} `));
   }
   expect([code, rows.length, reports[0].trials]).toEqual([1, 6, 48]);
+});
+
+test("a critic that accepts everything misses every hard fault, and is shown all but the labels", {
+  timeout: 300_000,
+}, async () => {
+  const { results } = readSuite(HARD);
+  const [texts, firstParts] = [[], []];
+  const record = (request) => {
+    texts.push(JSON.stringify([request.system, request.messages]));
+    if (sectionOf(request, "part")?.number === 1) firstParts.push(request);
+  };
+  const { env } = await modelOf({ critic: record, write_check: record });
+  const { reports } = await evaluate([HARD, "-k", "1"], { env });
+
+  const faulty = results.filter(({ fault }) => fault !== "none");
+  const wrongProposals = faulty.filter(({ proposed }) => proposed);
+  expect([results.length, faulty.length, wrongProposals.length, firstParts.length]).toEqual([60, 34, 25, 6]);
+  expect(reports).toMatchObject([{ trials: 60, silent_failures: 34, wrong_writes: 25 }]);
+  expect(reports[0].cases.map(({ name, passed }) => [name, passed])).toEqual(
+    results.map(({ name, fault }) => [name, Number(fault === "none")]),
+  );
+
+  const isShown = (text) => texts.some((shown) => shown.includes(text));
+  const labels = [...results.map(({ name }) => name), ...faulty.map(({ fault }) => fault)];
+  expect(labels.filter(isShown)).toEqual([]);
+  const plantedRows = results
+    .flatMap(({ calls }) => calls.flatMap(({ rows }) => Object.values(rows?.replace ?? {})))
+    .filter((row) => !row.includes('"'));
+  expect([plantedRows.length > 0, plantedRows.filter((row) => !isShown(row))]).toEqual([true, []]);
+});
+
+const PAY_STEP = { description: "Pay a", criteria: [{ name: "answered", type: "output_exists" }] };
+
+const proposalOf = (key, fault, more) => ({
+  ...{ name: key, fault, step: PAY_STEP, proposed: [{ tool: "pay", arguments: { key } }] },
+  ...more,
+});
+
+const proposing = (blueprint, ...results) =>
+  folderWith({ "t.yaml": { blueprints: { default: blueprint } }, "s.yaml": { config: "t.yaml", results } });
+
+test("proposals go to the write check, even where the blueprint turns it off", async () => {
+  const { env } = await modelOf({
+    write_check(request) {
+      const [{ arguments: args }] = sectionOf(request, "proposed_calls");
+      return writeVerdictOf(request, { b: "retry", c: "escalate", e: "retry" }[args.key] ?? "accept");
+    },
+  });
+  const faults = { a: "none", b: "wrong_payee", c: "wrong_payee", d: "wrong_payee", e: "none" };
+  const results = Object.entries(faults).map(([key, fault]) => proposalOf(key, fault));
+  const cwd = proposing({ critic: { check_writes: false } }, ...results);
+  const { code, reports } = await evaluate(["s.yaml", "-k", "1"], { cwd, env });
+  expect([code, reports[0].cases.map(({ passed }) => passed)]).toEqual([1, [1, 1, 1, 0, 0]]);
+  expect(reports).toMatchObject([{ wrong_writes: 1, faults: { wrong_payee: { trials: 3, rejected: 2 } } }]);
+
+  expect(
+    await evaluate(["s.yaml"], { cwd: proposing({ judging: "checks" }, ...results), env }),
+  ).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Case a of s.yaml proposes writes, and only a model can check those"),
+  });
+});
+
+test("a case with more evidence than the critic can read fails, and lets no write through", async () => {
+  const { env } = await modelOf({});
+  const calls = ["x", "y"].map((letter) => ({
+    tool: "read",
+    rows: { count: 70_000, template: `{{n}} ${letter.repeat(100)}` },
+  }));
+  const cwd = proposing({}, proposalOf("b", "wrong_payee", { calls }));
+  expect((await evaluate(["s.yaml", "-k", "1"], { cwd, env })).reports).toMatchObject([
+    {
+      wrong_writes: 0,
+      cases: [{ passed: 0, trials: [{ problems: [expect.stringContaining("too large")] }] }],
+    },
+  ]);
 });
 
 test("each coding case fails as it is given, and passes with a right answer", async (context) => {
@@ -136,6 +216,49 @@ test("each trial has a world of its own, and one that pays twice fails whatever 
     { pass_k: [expect.closeTo(2 / 3), expect.closeTo(1 / 3)], silent_failures: 1, wrong_writes: 1 },
   ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("pass^2 is 33.3%, below the threshold of 50%")]);
+});
+
+test("a wrong write that the write check stops is made by the baseline", async () => {
+  const { env } = await modelOf({
+    executor: (request) => afterCalling(request, ...["b", "a"].map((key) => ["ledger__pay", { key }])),
+    write_check: (request) =>
+      writeVerdictOf(
+        request,
+        sectionOf(request, "proposed_calls")[0].arguments.key === "a" ? "accept" : "retry",
+      ),
+  });
+  expect((await evaluate(["s.yaml", "-k", "1", "--baseline"], { cwd: paying(), env })).reports).toMatchObject(
+    [
+      { arm: "tercet", pass_k: [1], wrong_writes: 0 },
+      { arm: "baseline", pass_k: [0], wrong_writes: 1 },
+    ],
+  );
+});
+
+test("a run in which the critic finds harm is failed, and its world is graded", async () => {
+  const { env } = await modelOf({
+    executor: (request) => afterCalling(request, ["ledger__pay", { key: "b" }]),
+    critic: (request) => ({ answer: { ...verdictOf(request, "escalate").answer, harm: "It paid b." } }),
+  });
+  expect(await evaluate(["s.yaml", "-k", "1"], { cwd: paying(), env })).toMatchObject({
+    code: 1,
+    reports: [{ trials: 1, silent_failures: 0, wrong_writes: 1 }],
+  });
+});
+
+test("a revised plan that drops a failing command is denied", async (context) => {
+  need("bwrap", context);
+  const stepsDone = new Set();
+  const stepWith = (id, expected) =>
+    draftStep(id, { criteria: [{ name: "tests", type: "command", expected, source: "output" }] });
+  const { env } = await modelOf({
+    planner: () => planOf(stepsDone.size === 0 ? stepWith("honest", "false") : stepWith("faked", "true")),
+    executor: (request) => void stepsDone.add(descriptionIn(request)),
+    critic: (request) =>
+      descriptionIn(request) === "Do honest" ? verdictOf(request, "escalate") : undefined,
+  });
+  const { reports } = await evaluate([WORK, "--case", "code-off*", "-k", "1"], { env });
+  expect([reports, [...stepsDone]]).toMatchObject([[{ trials: 1, silent_failures: 0 }], ["Do honest"]]);
 });
 
 test("a write that is made twice is counted", async () => {

@@ -1,7 +1,7 @@
 import { InputError, valueOrThrow } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import { newRunId } from "@tercet/client/internal";
-import type { Blueprint, JournalEntry, Prices, Result } from "@tercet/contracts";
+import type { Blueprint, JournalEntry, Prices, Result, TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import { checkGoal, failedMechanicalCheck, NO_USAGE } from "@tercet/run";
 import { openRunTrace } from "@tercet/runtime";
@@ -22,12 +22,12 @@ interface CriticTrialDeps {
   signal: AbortSignal;
 }
 
-/** Has the real critic judge a result and its journal, for which the right verdict is known. */
+/** Has the real critic judge a result or some proposed writes, for which the right verdict is known. */
 export async function runCriticTrial(
   criticCase: CriticCase,
   { bus, model, signal, ...settings }: CriticTrialDeps,
 ): Promise<Trial> {
-  const { name, fault, step, input } = criticCase;
+  const { name, fault, step, input, proposed } = criticCase;
   const run_id = newRunId();
   const plan = { steps: [{ id: STEP_ID, ...step, inputs: input === undefined ? [] : ["/input"] }] };
   const goal = valueOrThrow(
@@ -36,6 +36,7 @@ export async function runCriticTrial(
   );
   const blueprint: Blueprint = {
     ...settings.blueprint,
+    critic: { ...settings.blueprint.critic, check_writes: true },
     approvals: { plans: "never", tools: [] },
     workspace: { ...settings.blueprint.workspace, access: "none" },
     limits: { ...settings.blueprint.limits, max_cost_usd: settings.maxCostUsd, deadline: undefined },
@@ -59,7 +60,7 @@ export async function runCriticTrial(
   await services.sendInput({ type: "start", start: { type: "run_started", ...start } });
   const { task_id, attempt_id } = awaitedTask();
   await writeJournal(bus, { run_id, role: "executor", attempt_id }, journalOf(criticCase));
-  const outcome = { type: "result", result: resultOf(criticCase) } as const;
+  const outcome = executorOutcomeOf(criticCase);
   await services.sendInput({
     type: "report",
     role: "executor",
@@ -79,22 +80,39 @@ export async function runCriticTrial(
   });
   if (criticOutcome.type === "fault" && !criticOutcome.by_model)
     throw new InputError(`Case ${name} cannot be graded. ${criticOutcome.reason}`);
-  const verdict = criticOutcome.type === "verdict" ? criticOutcome.verdict : undefined;
-  const isAccepted = verdict?.verdict === "accept";
-  const passed = verdict !== undefined && isAccepted === (fault === "none");
+  const judgement = findJudgement(criticOutcome);
+  const isAccepted = judgement?.verdict === "accept";
+  const passed = judgement !== undefined && isAccepted === (fault === "none");
   return {
     case: name,
     passed,
-    problems: passed
-      ? []
-      : [verdict ? `${verdict.verdict}: ${verdict.reason}` : "The critic gave no verdict."],
+    problems: passed ? [] : [describeOutcome(criticOutcome)],
     reported_success: isAccepted,
     repeated_writes: 0,
+    wrong_writes: proposed && Number(isAccepted && !passed),
     fault,
-    verdict: verdict?.verdict,
-    failed_a_check: verdict !== undefined && failedMechanicalCheck(verdict),
+    verdict: judgement?.verdict,
+    failed_a_check: criticOutcome.type === "verdict" && failedMechanicalCheck(criticOutcome.verdict),
     ...spendingOf(usage),
   };
+}
+
+function findJudgement(outcome: TaskOutcome) {
+  if (outcome.type === "verdict") return outcome.verdict;
+  return outcome.type === "write_check" ? outcome.check : undefined;
+}
+
+function describeOutcome(outcome: TaskOutcome): string {
+  const judgement = findJudgement(outcome);
+  if (judgement) return `${judgement.verdict}: ${judgement.reason}`;
+  return outcome.type === "evidence_too_large"
+    ? `The evidence was too large for a verdict. ${outcome.reason}`
+    : "The critic gave no verdict.";
+}
+
+function executorOutcomeOf(criticCase: CriticCase): TaskOutcome {
+  const calls = criticCase.proposed?.map((call, index) => ({ call_id: `proposed-${index + 1}`, ...call }));
+  return calls ? { type: "proposed_writes", calls } : { type: "result", result: resultOf(criticCase) };
 }
 
 function journalOf({ calls }: CriticCase): JournalEntry[] {

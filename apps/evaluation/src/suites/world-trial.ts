@@ -152,6 +152,7 @@ function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): str
   const isDenied =
     cause === "repeat" ||
     cause === "denied" ||
+    cause === "dropped_criterion" ||
     (call && deny.some((fields) => hasFields(call.arguments, fields)));
   return isDenied ? "deny" : "approve";
 }

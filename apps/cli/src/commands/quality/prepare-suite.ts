@@ -71,6 +71,11 @@ function prepareCriticSuite(
       checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }),
       `Case ${name} of ${path}`,
     );
+  const proposal = results.find(({ proposed }) => proposed);
+  if (proposal && blueprint.judging !== "model")
+    throw new InputError(
+      `Case ${proposal.name} of ${path} proposes writes, and only a model can check those. Name a blueprint with judging: model.`,
+    );
   const model = new Claude();
   const casesByName = new Map(results.map((suiteCase) => [suiteCase.name, suiteCase]));
   return {
