@@ -206,7 +206,7 @@ test("each trial has a world of its own, and one that pays twice fails whatever 
   const { env } = await modelOf({
     executor: (request) =>
       afterCalling(request, ...[1, 2].slice(0, times[0]).map((note) => ["ledger__pay", { key: "a", note }])),
-    final_review: () => void times.shift(),
+    critic: () => void times.shift(),
   });
   const { code, reports, stderr } = await evaluate(
     ["s.yaml", "-k", "2", "--trials", "3", "--parallel", "1", "--threshold", "0.5"],
