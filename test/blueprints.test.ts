@@ -73,7 +73,7 @@ test("a specialist's step says that it has no worker, and then runs with its own
     "claude-opus-5-6",
     ["ledger__pay", "tercet__read_more"],
   ]);
-  const lastWords = ["planner", "executor", "critic", "final_review"].map((asker) =>
+  const lastWords = ["planner", "executor", "critic", "write_check"].map((asker) =>
     systemOf(asker).split(" ").at(-1),
   );
   expect(lastWords).toEqual(["French", "German", "Dutch", "Dutch"]);

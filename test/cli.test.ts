@@ -31,7 +31,7 @@ test("a run can be detached, watched, listed and read", async () => {
     output: { only: "look k done" },
     steps: [{ id: "only", status: "accepted", attempts: 1 }],
     requests: [],
-    usage: { model_calls: 5 },
+    usage: { model_calls: 4 },
     trace_id: expect.stringMatching(/^[\da-f]{32}$/),
   });
   expect(JSON.parse((await stack.cli(["show", runId, "--json"])).stdout)).toMatchObject(run);

@@ -44,6 +44,9 @@ const mending = (more) => ({
   ...more,
 });
 
+/** Only a plan of several steps has a final review of its own. */
+const twoSteps = () => planOf(draftStep("only"), draftStep("other"));
+
 async function toldTo(more) {
   stack.script();
   await run(more);
@@ -90,7 +93,7 @@ test("nothing is learned without being asked, from a failure, or from a person's
   const scope = "unverified";
   stack.script(mending());
   await run({ scope, blueprint: "default" });
-  stack.script(mending({ final_review: (request) => verdictOf(request, "escalate") }));
+  stack.script(mending({ planner: twoSteps, final_review: (request) => verdictOf(request, "escalate") }));
   for (const choice of ["fail", "accept"])
     await settled(await stack.answer(await run({ scope, limits: { max_replans: 0 } }), choice));
   expect([await stack.client.memory({ scope }), stack.requestsTo("teacher")]).toEqual([[], []]);
@@ -140,7 +143,7 @@ test("a wrong rejection takes its run's lessons, and a wrong acceptance all that
 
   for (const isEarly of [true, false]) {
     const scope = `retried ${isEarly}`;
-    stack.script({ final_review: (request) => verdictOf(request, "escalate") });
+    stack.script({ planner: twoSteps, final_review: (request) => verdictOf(request, "escalate") });
     const failed = await stack.answer(await run({ scope, limits: { max_replans: 1 } }), "fail");
     const label = () => stack.client.label(failed.run_id, { attempt_id: "only:r1:a1", label: "wrong" });
     if (isEarly) await label();
@@ -243,7 +246,7 @@ test("export files each attempt by who judged it, redacted, with tags that no te
   await stack.client.label(run_id, { attempt_id: "a:r1:a2", label: "wrong" });
   const all = await exported("--role", "executor", "critic", "planner", "--no-redact", "--since", "1h");
   expect(brief(all)).toEqual([
-    ["planner 1 model", "executor 2 person", "executor 3 model", "critic 3 model", "critic 1 model"],
+    ["planner 1 model", "executor 2 person", "executor 3 model", "critic 3 model"],
     ["executor 1 checks", "critic 1 checks", "critic 2 person"],
   ]);
   expect([

@@ -184,7 +184,7 @@ describe("cancel", () => {
     await expect.poll(lastEntry).toMatchObject({ type: "call_in_progress" });
     expect(await stack.client.cancel(runId)).toMatchObject({
       reason: expect.stringContaining("made 1 write"),
-      usage: { model_calls: 2 },
+      usage: { model_calls: 3 },
     });
 
     stack.script({ executor: paying });

@@ -132,7 +132,7 @@ test("the executor sees one step and never the goal, and only it is given tools"
     "ledger__pay",
     "ledger__erase",
   ]);
-  expect(seen(others[1][0])).toBe("THE-GOAL Be careful STEP-1 STEP-2 SHOWN");
+  expect(seen(others[1][0])).toBe("THE-GOAL Be careful STEP-1 SHOWN STEP-2");
   for (const request of stack.model.requests)
     expect(sectionOf(request, "date")).toBe(run.started_at.slice(0, 10));
 });
@@ -165,10 +165,11 @@ describe("the executor", () => {
     expect(usage.slice(1).map((turn) => turn.cache_read_tokens)).toEqual(
       usage.slice(0, -1).map((turn) => turn.input_tokens),
     );
-    expect(journal.slice(0, 5).map(({ type }) => type)).toEqual([
+    const parkedForTheCheck = ["claim", "prompt", "turn", "report"];
+    expect(journal.slice(0, 8).map(({ type }) => type)).toEqual([
+      ...parkedForTheCheck,
       "claim",
-      "prompt",
-      "turn",
+      "write_check",
       "tool_call",
       "tool_result",
     ]);
@@ -207,7 +208,7 @@ describe("the executor", () => {
     expect(await stack.answer(run, "retry")).toMatchObject({
       status: "succeeded",
       steps: [{ attempts: 1 }],
-      usage: { model_calls: 3 },
+      usage: { model_calls: 4 },
     });
     expect(stack.ledger("resumed")).toHaveLength(1);
   });
@@ -311,13 +312,20 @@ describe("the critic", () => {
 
   test("sends a run back to the planner when the final review finds a gap", async () => {
     stack.script({
-      planner: (request) => planOf(draftStep(sectionOf(request, "why_revise") ? "rest" : "half")),
+      planner: (request) =>
+        sectionOf(request, "why_revise")
+          ? planOf(draftStep("rest"))
+          : planOf(draftStep("look"), draftStep("half")),
       final_review: (request) =>
-        sectionOf(request, "steps").length === 1
+        sectionOf(request, "steps").length === 2
           ? verdictOf(request, "escalate", "Half is missing")
           : undefined,
     });
-    expect(statuses(await stack.run("Do both"))).toEqual({ half: "accepted", rest: "accepted" });
+    expect(statuses(await stack.run("Do both"))).toEqual({
+      look: "accepted",
+      half: "accepted",
+      rest: "accepted",
+    });
     expect(sectionOf(stack.requestsTo("planner")[1], "why_revise")).toEqual([
       "The final review found: Half is missing",
     ]);

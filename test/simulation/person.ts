@@ -42,7 +42,10 @@ export class Person {
       const { subject, body } = log[this.#entriesRead];
       this.runs.set(lastToken(subject), foldEntry(this.runs.get(lastToken(subject)), JSON.parse(body)));
     }
-    const isCancelling = twist.cancels && !this.runs.get(runId)?.ending && random.chance(0.025);
+    // A cancel matters most when an attempt has just been resumed to make a write.
+    const { ending, awaited_tasks = [] } = this.runs.get(runId) ?? {};
+    const isAboutToWrite = awaited_tasks.some(({ resumption }) => resumption > 0);
+    const isCancelling = twist.cancels && !ending && random.chance(isAboutToWrite ? 0.1 : 0.015);
     if (isCancelling) this.#once("cancel", { run_id: runId });
     for (const run of this.latest.filter(Boolean)) {
       if (needsRetry(run)) {

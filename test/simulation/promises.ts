@@ -1,6 +1,6 @@
 import { canonicalJson } from "@tercet/base";
 import { callsIn, runDeadlineOf } from "@tercet/run";
-import { wasAskedWithoutLooking } from "../support/payments.ts";
+import { WRONG_NOTE, wasAskedWithoutLooking } from "../support/payments.ts";
 import { NEW_WEBHOOK } from "./machines.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
 
@@ -39,6 +39,10 @@ export function brokenPromises(world) {
   const count = (list, key) => list.filter(({ idempotency_key }) => idempotency_key === key).length;
   const verdicts = ofType("verdict_recorded").map(({ verdict }) => verdict);
 
+  const checkedCallIds = ofType("write_check_recorded").flatMap(({ check }) =>
+    check.verdict === "accept" ? check.calls.map(({ call_id }) => call_id) : [],
+  );
+
   const inRun = (event, id) => `${event.subject} ${id}`;
   const asked = new Map(
     ofType("request_raised").map((event) => [inRun(event, event.request.id), event.request]),
@@ -69,6 +73,10 @@ export function brokenPromises(world) {
     "the queues are left empty": world.queued().length === 0,
     "no request is left marked as open": world.read("requests.>").length === 0,
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
+    "no write that the critic rejected is made": sent.every((call) => call.arguments.note !== WRONG_NOTE),
+    "a model's write is made only after the critic has accepted it": sent.every(
+      ({ call_id }) => call_id === "call" || checkedCallIds.includes(call_id),
+    ),
     "every accepted write was made": accepted.every(
       ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,
     ),

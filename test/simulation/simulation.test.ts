@@ -40,6 +40,7 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
         "record",
         "earlier_write",
         "confirm",
+        "critic",
         "failed_try",
         "claimed_writes",
         "handed_back",

@@ -1,6 +1,16 @@
 import { sha256 } from "@tercet/base";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
-import { calling, callStep, descriptionIn, done, draftStep, goalOf, planOf, verdictOf } from "./script.ts";
+import {
+  calling,
+  callStep,
+  descriptionIn,
+  done,
+  draftStep,
+  goalOf,
+  planOf,
+  verdictOf,
+  writeVerdictOf,
+} from "./script.ts";
 
 /**
  * The work that the simulation and the chaos test both do. Tools fail after they write, lists have duplicates, two runs
@@ -56,6 +66,9 @@ export function caseOf(name, orderCount = 2) {
   return { kind, orders, goals };
 }
 
+/** Marks a payment that the write check rejects, and that must never reach the bank. */
+export const WRONG_NOTE = "Wrong payee";
+
 export const PAYING = {
   planner(request) {
     const kept = (sectionOf(request, "kept_steps") ?? []).map(({ id }) => id);
@@ -85,12 +98,23 @@ export const PAYING = {
       ? [[pay], [pay], [reworded], [pay, pay]]
       : [[pay], [pay], [pay], [look, pay], [look], twice];
     const question = [descriptionIn(request), sectionOf(request, "feedback")];
-    const calls = isCalm(order) ? [look, pay] : pick(ways, ...question);
+    const slips = pick(
+      [[], [], [], [[toolFor(order), { ...argumentsFor(order), note: WRONG_NOTE }]]],
+      ...question,
+      "slip",
+    );
+    const calls = [...slips, ...(isCalm(order) ? [look, pay] : pick(ways, ...question))];
     const exchanges = exchangesOf(request);
     const last = exchanges.at(-1);
     const triesAgain = exchanges.length === calls.length && !last.ok && !/denied/.test(last.text);
     const next = triesAgain ? pick([pay, reworded], ...question, "again") : calls[exchanges.length];
     return next ? calling(...next) : done(last.text);
+  },
+
+  // It lets every repeat through, so that the ledger alone must stop those.
+  write_check(request) {
+    const isWrong = sectionOf(request, "proposed_calls").some((call) => call.arguments.note === WRONG_NOTE);
+    return writeVerdictOf(request, isWrong ? "retry" : "accept");
   },
 
   critic(request) {

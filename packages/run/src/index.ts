@@ -47,6 +47,7 @@ export { findChecksProblems, findPlanProblems, findStepProblems } from "./plans/
 export { checksOf, mergeCriteria } from "./plans/criteria.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
+export { findAttemptCoveringGoal } from "./state/final-review.ts";
 export {
   failedMechanicalCheck,
   hasWrongAcceptance,

@@ -40,7 +40,7 @@ const DraftStep = z.object({
   inputs: z.array(z.string()),
   pinned: z.array(z.string()),
   keeps_changes_of: z.string().default(""),
-  writes: z.array(z.string()),
+  writes: z.array(z.string()).default(["*"]),
   then_plan: z.boolean().default(false),
   done_when: z.string(),
   must_act: z.boolean(),

@@ -78,6 +78,9 @@ export const FinalReview = Verdict.pick({
   harm: true,
 }).extend({
   verdict: z.enum(["accept", "escalate"]),
+  step_id: Name.optional().describe(
+    "Set when this is the verdict on the plan's only step, which stood for a final review.",
+  ),
 });
 export type FinalReview = z.infer<typeof FinalReview>;
 

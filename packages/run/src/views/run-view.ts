@@ -5,6 +5,7 @@ import { findPriceProblems } from "../budget/prices.ts";
 import { addUsage, NO_USAGE } from "../budget/usage.ts";
 import { checksOf } from "../plans/criteria.ts";
 import { specialistOf } from "../plans/steps.ts";
+import { finalReviewOf } from "../state/final-review.ts";
 import {
   dueTimeOf,
   isAcceptedOrSkipped,
@@ -48,7 +49,7 @@ export function runViewOf(run: Run): RunView {
     steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
     replaced_steps: run.replaced_steps.map((state) => stepView(state, "replaced")),
     files_changed: [...new Set(run.landed_changes.flatMap(({ changed }) => changed.map(({ path }) => path)))],
-    final_review: run.final_review ?? null,
+    final_review: finalReviewOf(run) ?? null,
     requests: run.requests.map((request) => requestViewOf(run, request)),
     answers: run.answers,
     labels: run.labels,

@@ -2,6 +2,7 @@ import { type Checked, check, type Json } from "@tercet/base";
 import { type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
 import { answerSchema, type ConversationContext } from "@tercet/model";
 import { isInDoubt, type RecordedCall } from "@tercet/run";
+import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
 import * as z from "zod";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import { WRITE_CHECK_SYSTEM_PROMPT, writeCheckMaterialsFor } from "../prompts/write-check.ts";
@@ -18,7 +19,24 @@ const WriteAnswer = z.object({
 const answer_schema = answerSchema(WriteAnswer);
 
 /** Judges the calls that one turn of the executor's model proposed, before any of them is made. */
-export async function runWriteCheck(
+export function runWriteCheck(
+  task: WriteCheckTask,
+  record: CallRecord,
+  context: ConversationContext,
+): Promise<WriteVerdict> {
+  const attributes = { "tercet.write_check.tools": task.calls.map(({ tool }) => tool) };
+  return inSpan({ name: "write_check", attributes }, async (span) => {
+    const check = await askAboutWrites(task, record, context);
+    span.setAttributes({
+      "tercet.verdict": check.verdict,
+      ...contentAttributes(() => ({ "tercet.verdict.reason": check.reason })),
+    });
+    if (check.verdict !== "accept") markFailed(span, check.verdict);
+    return check;
+  });
+}
+
+async function askAboutWrites(
   task: WriteCheckTask,
   record: CallRecord,
   context: ConversationContext,

@@ -94,8 +94,22 @@ export class Story {
     return this.judges(stepId, verdict);
   }
 
-  reviews(verdict) {
-    const review = { verdict, reason: `why ${verdict}`, criteria_results: [], judged_by: "model" };
+  proposes(stepId) {
+    return this.report(stepId, {
+      type: "proposed_writes",
+      calls: [{ call_id: "c", tool: "pay", arguments: { amount: 5 } }],
+    });
+  }
+
+  checks(stepId, verdict, more = {}) {
+    return this.report(stepId, {
+      type: "write_check",
+      check: { verdict, reason: `why ${verdict}`, summaries: ["Pays 5."], ...more },
+    });
+  }
+
+  reviews(verdict, more = {}) {
+    const review = { verdict, reason: `why ${verdict}`, criteria_results: [], judged_by: "model", ...more };
     return this.report(undefined, { type: "review", review });
   }
 

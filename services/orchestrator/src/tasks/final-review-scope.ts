@@ -1,5 +1,5 @@
 import type { Criterion } from "@tercet/contracts";
-import { checksOf, needsModel, type Run } from "@tercet/run";
+import { checksOf, findAttemptCoveringGoal, needsModel, type Run } from "@tercet/run";
 
 // Decides who holds the finished work against the goal and the run's checks: the final review, the verdict on the
 // plan's only step, or nobody.
@@ -15,11 +15,7 @@ export function shouldVerdictCoverGoal(run: Run): boolean {
   return wantsGoalJudged(run) && needsModel(only.step);
 }
 
-/** An acceptance by a person, or one that a later plan has added steps to, does not cover the goal. */
-function wasGoalCovered({ steps: [only, second] }: Run): boolean {
-  if (second || only?.progress.status !== "accepted" || only.progress.accepted_by === "person") return false;
-  return only.attempts.at(-1)?.verdict?.covers_goal === true;
-}
+const wasGoalCovered = (run: Run) => findAttemptCoveringGoal(run) !== undefined;
 
 export const shouldFinalReviewJudgeGoal = (run: Run) => wantsGoalJudged(run) && !wasGoalCovered(run);
 

@@ -9,6 +9,7 @@ function workspaceOf(attempts, landed) {
     goal: { workspace: { snapshot: "upload" } },
     blueprint: Blueprint.parse({}),
     landed_changes: landed,
+    replaced_steps: [],
   };
   return workspaceFor(run, { step: {}, attempts });
 }
@@ -33,4 +34,9 @@ test.each([
 ])("after a change to %s, a retry of a change to dir/a carries %s", (path, carried) => {
   const workspace = workspaceOf([rejected, { built_on: 1 }], [{ ...changing(path, "theirs"), built_on: 0 }]);
   expect([workspace.accepted.snapshot, workspace.carried?.to]).toEqual(["theirs", carried]);
+});
+
+test("changes that clash with accepted work are dropped, though an attempt with no result came between", () => {
+  const attempts = [rejected, { built_on: 0 }, { built_on: 1 }];
+  expect(workspaceOf(attempts, [{ ...changing("dir/a", "theirs"), built_on: 0 }]).carried).toBeUndefined();
 });

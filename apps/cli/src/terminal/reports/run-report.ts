@@ -52,14 +52,7 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     section("Checks", text(run.checks.map((check) => safeLine(describeCriterion(check))).join("\n"))),
     section(run.revision > 1 ? `Steps (plan ${run.revision})` : "Steps", steps(run.steps)),
     section("Replaced by a later plan", steps(run.replaced_steps)),
-    section(
-      "Final review",
-      review &&
-        indent(
-          [...formatCriteria(review.criteria_results, paint), ...formatVerdict(review, paint)].join("\n"),
-          2,
-        ),
-    ),
+    section("Final review", review && indent(formatFinalReview(review, paint), 2)),
     section(
       "Answers",
       text(
@@ -88,6 +81,11 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function formatFinalReview(review: FinalReview, paint: Paint): string {
+  if (review.step_id) return `The verdict on ${review.step_id}, the only step, also covers the goal.`;
+  return [...formatCriteria(review.criteria_results, paint), ...formatVerdict(review, paint)].join("\n");
 }
 
 function formatStepReport(step: StepView, idWidth: number, paint: Paint): string {
