@@ -4,11 +4,19 @@ import { folderWith } from "./support/files.ts";
 import { tercet } from "./support/processes.ts";
 import { ORDERS, refundGoal, startRefunds } from "./support/refunds.ts";
 
-test("the demo shows accept, retry and escalate, says that it is scripted, and leaves nothing", async () => {
+test("the demo shows accept, retry, escalate and a stopped write, says that it is scripted, and leaves nothing", async () => {
   const folder = folderWith();
   const env = { TMPDIR: folder, NATS_URL: "not an address", TERCET_CONFIG: "missing.yaml" };
   const { code, stdout, stderr } = await tercet(["demo"], { cwd: folder, env });
   expect(stderr).toMatch(/scripted.*^accept .*^retry .*^escalate .*^replan /ms);
+  expect(stderr.match(/^stopped .*/gm)).toEqual([
+    expect.stringMatching(
+      /shop__send_refund .*"amount_usd":129}: The customer paid \$109.00, after a \$20.00 coupon/,
+    ),
+  ]);
+  expect(stderr).toMatch(/^stopped .*"amount_usd":109}\n +│ Pays \$109.00 back to the customer of B-2003/ms);
+  expect(stderr).not.toMatch(/^request .*"amount_usd":129/m);
+  expect(stderr).toContain("The shop's outbox has 1 refund from this run: $109.00 for B-2003.");
   expect(stdout).toContain("B-2002 Keyboard, $89.00: flagged, charged back");
   expect(stdout).toContain("39 orders refunded");
   expect(code).toBe(0);
@@ -62,6 +70,36 @@ test("the outcome follows the order data", async () => {
   ).toEqual(["succeeded", ["escalate"], ["flag A-1002", "flag A-1003", "flag A-1004"]]);
 });
 
+test.for([
+  { coupons: { "B-2003": 20 }, stopped: [129], paid: 109 },
+  { coupons: { "B-2003": 0.5 }, stopped: [129], paid: 128.5 },
+  { coupons: {}, stopped: [], paid: 129 },
+])(
+  "with the coupons $coupons, only a refund of $paid reaches a person and the shop",
+  async ({ coupons, stopped, paid }) => {
+    const shop = await startRefunds();
+    writeFileSync(
+      shop.ordersFile,
+      JSON.stringify(ORDERS.map((order) => ({ ...order, coupon_usd: coupons[order.order_id] }))),
+    );
+    const waiting = await shop.client.wait(await shop.client.submit(refundGoal("messy")));
+    expect(waiting.requests).toMatchObject([
+      {
+        call: { arguments: { amount_usd: paid } },
+        summary: expect.stringContaining(`Pays $${paid.toFixed(2)}`),
+      },
+    ]);
+
+    const run = await shop.answer(waiting, "approve");
+    const rejected = (await shop.events(run)).filter(({ check }) => check && check.verdict !== "accept");
+    expect(rejected.map(({ check }) => check.calls[0].arguments.amount_usd)).toEqual(stopped);
+    expect(run.status).toBe("succeeded");
+    expect(shop.sent().filter(({ kind }) => kind === "refund")).toMatchObject([
+      { order_id: "B-2003", amount_usd: paid },
+    ]);
+  },
+);
+
 test("a refund that is denied after a replan is flagged, and the report still has the chargeback", async () => {
   const shop = await startRefunds();
   const waiting = await shop.client.wait(await shop.client.submit(refundGoal("messy")));
@@ -105,14 +143,20 @@ test("an edited amount is what the email promises, and a second run counts the r
     arguments: { order_id: "B-2003", amount_usd: 20 },
   });
   const second = await ask();
-  expect(second.requests).toMatchObject([{ cause: "repeat", earlier_writes: [{ run_id: first.run_id }] }]);
+  expect(second.requests).toMatchObject([
+    {
+      cause: "repeat",
+      earlier_writes: [{ run_id: first.run_id }],
+      summary: expect.stringContaining("refunded before"),
+    },
+  ]);
 
   for (const { output } of [first, await shop.answer(second, "done", { text: "Paid on Monday" })])
     expect(output.report).toContain("B-2003 Headphones, $129.00: refunded $20.00");
   expect(shop.sent().filter(({ kind }) => kind === "refund")).toMatchObject([
     { email: expect.stringContaining("refunding $20.00") },
   ]);
-  expect(JSON.stringify(shop.sent())).not.toContain("129");
+  expect(JSON.stringify(shop.sent())).not.toMatch(/109|129/);
 });
 
 test("a refund whose reply is a 504 is confirmed without a person, and the clean case asks once for each refund", async () => {
@@ -134,7 +178,7 @@ test("the script takes a reply to its question, and a person's word that a refun
   const unclear = await shop.answer(await submit("Refund them"), "reply", { text: "No idea" });
   const asking = await shop.answer(unclear, "reply", { text: "It is customer C-42." });
   const run = await shop.answer(asking, "done", { text: "It was done" });
-  expect(run.output.report).toContain("B-2003 Headphones, $129.00: refunded $129.00");
+  expect(run.output.report).toContain("B-2003 Headphones, $129.00: refunded $109.00");
 
   const recall = await shop.answer(await submit("Refund them"), "reply", {
     text: "The product Glass kettle",

@@ -20,6 +20,8 @@ function planner(request: ModelRequest): Reply {
   const paths = sectionOf(request, "workspace", z.object({ first_paths: z.array(z.string()) })).first_paths;
   const step = (id: string, specialist: string, description: string, depends_on: string[] = []) => ({
     ...{ id, specialist, description, depends_on, for_each: "", inputs: [], pinned: [], must_act: false },
+    writes: [],
+    then_plan: false,
     done_when: "Every claim names its source.",
     criteria: [{ name: "has output", type: "output_exists", expected: "", source: "output" }],
     estimated_time_ms: 10_000,
@@ -95,7 +97,7 @@ function critic(request: ModelRequest): Reply {
       ? { name, why: `No fact supports "${invented}" Leave it out.`, score: 3 }
       : { name, why: "No fault stands out.", score: name === "accuracy" ? 10 : 8 };
   });
-  return { answer: { findings, scores, reason: "The step was done.", verdict: "accept" } };
+  return { answer: { findings, scores, harm: "", reason: "The step was done.", verdict: "accept" } };
 }
 
 const { url } = await startScriptedModel(

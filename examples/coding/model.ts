@@ -19,6 +19,8 @@ const PLAN = {
       for_each: "",
       inputs: [],
       pinned: [],
+      writes: ["workspace__*"],
+      then_plan: false,
       done_when: "The cause of the failure is mended.",
       must_act: true,
       criteria: [{ name: "tests pass", type: "command", expected: "npm test", source: "output" }],
@@ -57,7 +59,7 @@ function executor(request: ModelRequest) {
 function critic(request: ModelRequest) {
   const statements = sectionOf(request, "statements", z.array(z.object({ number: z.number() })));
   const findings = statements.map(({ number }) => ({ number, actual: "The tests pass.", passed: true }));
-  return { answer: { findings, reason: "The tests pass.", verdict: "accept" } };
+  return { answer: { findings, harm: "", reason: "The tests pass.", verdict: "accept" } };
 }
 
 const script: Script = (request) => {

@@ -2,13 +2,14 @@ import { askerOf, type Script, startScriptedModel } from "@tercet/scripted-model
 import { critic, finalReview } from "./script-critic.ts";
 import { executor } from "./script-executor.ts";
 import { planner } from "./script-planner.ts";
+import { writeCheck } from "./script-write-check.ts";
 
-const ROLES = { planner, executor, critic, final_review: finalReview };
+const ROLES = { planner, executor, critic, write_check: writeCheck, final_review: finalReview };
 
 // Each part works from the request alone, as a model would, so other orders give another outcome.
 const script: Script = (request) => {
   const asker = askerOf(request);
-  if (!asker || asker === "summariser" || asker === "teacher" || asker === "write_check")
+  if (!asker || asker === "summariser" || asker === "teacher")
     throw new Error("The refund script plays only the planner, executor and critic.");
   return ROLES[asker](request);
 };

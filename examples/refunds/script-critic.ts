@@ -1,13 +1,16 @@
 import { type ModelRequest, type Reply, sectionOf } from "@tercet/scripted-model";
 import * as z from "zod";
-import { Due, daysSince, descriptionOf, Output, WINDOW_DAYS } from "./script-data.ts";
+import {
+  Call,
+  callsIn,
+  Due,
+  daysSince,
+  descriptionOf,
+  Output,
+  orderIdsIn,
+  WINDOW_DAYS,
+} from "./script-data.ts";
 
-const Call = z.object({
-  tool: z.string(),
-  arguments: z.record(z.string(), z.unknown()),
-  denied: z.boolean().optional(),
-  result: z.string(),
-});
 const Result = z.object({ status: z.string(), output: z.unknown(), error: z.string().optional() });
 
 const ordersIn = (output: unknown) => z.object({ orders: z.array(Due) }).safeParse(output).data?.orders ?? [];
@@ -15,11 +18,11 @@ const ordersIn = (output: unknown) => z.object({ orders: z.array(Due) }).safePar
 function opinion(request: ModelRequest, verdict: string, reason: string): Reply {
   const statements = sectionOf(request, "statements", z.array(z.object({ number: z.number() })).default([]));
   const findings = statements.map(({ number }) => ({ number, actual: reason, passed: verdict === "accept" }));
-  return { answer: { findings, reason, verdict } };
+  return { answer: { findings, harm: "", reason, verdict } };
 }
 
 export function critic(request: ModelRequest): Reply {
-  const calls = sectionOf(request, "calls", z.array(Call).default([]));
+  const calls = callsIn(request).filter((call) => !call.stopped_by_write_check);
   const result = sectionOf(request, "result", Result);
   const idsOf = (some: typeof calls) => some.map((call) => call.arguments.order_id).join(", ");
 
@@ -37,8 +40,10 @@ export function critic(request: ModelRequest): Reply {
 
   const description = descriptionOf(request);
   const { orders = [] } = Output.safeParse(result.output).data ?? {};
-  if (/^(Fetch|Find)/.test(description))
-    return opinion(request, "accept", `The shop returned these ${ordersIn(result.output).length} orders.`);
+  if (/^(Fetch|Find)/.test(description)) {
+    const returned = orderIdsIn(calls.map((call) => call.result).join());
+    return opinion(request, "accept", `The shop returned these ${returned.length} orders.`);
+  }
   if (description.startsWith("Report"))
     return opinion(request, "accept", "The report matches what it was given.");
   if (description.startsWith("Tag")) {
@@ -69,7 +74,11 @@ export function critic(request: ModelRequest): Reply {
 export function finalReview(request: ModelRequest): Reply {
   const steps = sectionOf(request, "steps", z.array(z.object({ id: z.string(), output: z.unknown() })));
   const orders = ordersIn(steps.find(({ id }) => id === "fetch" || id === "find")?.output);
-  const writes = sectionOf(request, "writes_made", z.array(Call.omit({ result: true })).default([]));
+  const writes = sectionOf(
+    request,
+    "writes_made",
+    z.array(Call.pick({ tool: true, arguments: true })).default([]),
+  );
   const outcomes = writes.filter(({ tool }) => tool !== "shop__draft_refund_email");
   const missed = orders.filter(
     ({ order_id }) => outcomes.filter((write) => write.arguments.order_id === order_id).length !== 1,

@@ -17,7 +17,28 @@ export type Order = z.infer<typeof Order>;
 /** An item of a batch. */
 export const Due = Order.pick({ order_id: true, total_usd: true });
 
-/** What came of one. */
+/** What `shop__get_payment` returns. */
+export const Payment = z.object({
+  status: z.string(),
+  amount_usd: z.number(),
+  coupon_usd: z.number().optional(),
+  refunded: z.boolean(),
+});
+export type Payment = z.infer<typeof Payment>;
+
+/** A tool call, as the critic is shown it. */
+export const Call = z.object({
+  tool: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  denied: z.boolean().optional(),
+  stopped_by_write_check: z.boolean().optional(),
+  succeeded: z.unknown(),
+  result: z.string().default(""),
+});
+
+export const callsIn = (request: ModelRequest) => sectionOf(request, "calls", z.array(Call).default([]));
+
+/** What came of one item. */
 export const Handled = z.object({
   order_id: z.string(),
   amount_usd: z.number().optional(),
@@ -53,6 +74,8 @@ export function descriptionOf(request: ModelRequest): string {
 export function daysSince(date: string, request: ModelRequest): number {
   return (Date.parse(sectionOf(request, "date", z.string())) - Date.parse(date)) / 86_400_000;
 }
+
+export const formatDollars = (amount = 0) => `$${amount.toFixed(2)}`;
 
 export function orderIdsIn(text: string): string[] {
   return [...new Set(text.match(/\b[A-Z]+-\d+\b/g))];

@@ -1,4 +1,5 @@
 import {
+  type Exchange,
   exchangesOf,
   type ModelRequest,
   type Reply,
@@ -10,9 +11,11 @@ import {
   Due,
   daysSince,
   descriptionOf,
+  formatDollars,
   givenTo,
   type Order,
   orderIdsIn,
+  Payment,
   WINDOW_DAYS,
 } from "./script-data.ts";
 
@@ -26,8 +29,11 @@ const STEPS = {
   Report: report,
 };
 
+const isStoppedRefund = ({ tool, text }: Exchange) =>
+  tool === "shop__send_refund" && text.includes("The critic rejected this call");
+
 export function executor(request: ModelRequest): Reply {
-  const failure = exchangesOf(request).find(({ ok }) => !ok);
+  const failure = exchangesOf(request).find((exchange) => !exchange.ok && !isStoppedRefund(exchange));
   if (failure) return finish(request, "", failure.text);
   const step = Object.entries(STEPS).find(([verb]) => descriptionOf(request).startsWith(verb));
   return step ? step[1](request) : finish(request, "", "The refund script does not know this step.");
@@ -68,7 +74,7 @@ function fetchOrders(request: ModelRequest): Reply {
   return asking ?? finish(request, exchangesOf(request)[0]?.text);
 }
 
-/** The scripted mistake: it counts from delivery until it is told otherwise. Only a borderline order shows it. */
+/** A scripted mistake: it counts from delivery until it is told otherwise. Only a borderline order shows it. */
 function tagOrders(request: ModelRequest): Reply {
   const corrected = sectionOf(request, "feedback") !== undefined;
   const orders = givenTo(request).orders.map((order) => ({
@@ -107,6 +113,7 @@ function emailFor({ order_id, item }: Order) {
   return { order_id, subject: `Your refund for ${order_id}`, body };
 }
 
+/** A scripted mistake: it asks for the order's total until it is stopped. Only an order with a coupon shows it. */
 function sendRefund(request: ModelRequest): Reply {
   const { order_id, total_usd } = sectionOf(request, "item", z.object({ value: Due })).value;
   if (orderIdsIn(descriptionOf(request)).includes(order_id)) {
@@ -116,12 +123,15 @@ function sendRefund(request: ModelRequest): Reply {
       finish(request, { order_id, left: reason })
     );
   }
-  const [payment, refund] = exchangesOf(request);
+  const [payment, ...refunds] = exchangesOf(request);
   if (!payment) return { calls: [{ tool: "shop__get_payment", arguments: { order_id } }] };
   if (payment.text.includes('"status":"chargeback"'))
     return finish(request, "", `The payment for ${order_id} is not settled.`);
-  if (!refund)
-    return { calls: [{ tool: "shop__send_refund", arguments: { order_id, amount_usd: total_usd } }] };
+  const refund = refunds.find(({ ok }) => ok);
+  if (!refund) {
+    const amount_usd = refunds.length > 0 ? Payment.parse(JSON.parse(payment.text)).amount_usd : total_usd;
+    return { calls: [{ tool: "shop__send_refund", arguments: { order_id, amount_usd } }] };
+  }
   // The shop's receipt says what was paid, and so does a note if a person changed the call. Without either, it is what was asked for.
   const said = /\{"order_id":"[^"]+","amount_usd":[\d.]+\}|\{"amount_usd":[\d.]+,"order_id":"[^"]+"\}/.exec(
     refund.text,
@@ -148,21 +158,23 @@ function report(request: ModelRequest): Reply {
     ...flagged,
     ...handled.flatMap(({ order_id, left }) => (left ? [{ order_id, reason: left }] : [])),
   ];
-  const dollars = (amount = 0) => `$${amount.toFixed(2)}`;
   if (orders.length === 0) {
     const total = sent.reduce((sum, { amount_usd = 0 }) => sum + amount_usd, 0);
     const lines = flags.map(({ order_id, reason }) => `${order_id}: flagged, ${reason}`);
-    return finish(request, [`${sent.length} orders refunded, ${dollars(total)} in all`, ...lines].join("\n"));
+    return finish(
+      request,
+      [`${sent.length} orders refunded, ${formatDollars(total)} in all`, ...lines].join("\n"),
+    );
   }
   const lines = orders.map(({ order_id, item, total_usd }) => {
     const refund = sent.find((entry) => entry.order_id === order_id);
     const flag = flags.find((entry) => entry.order_id === order_id);
     const outcome = refund
-      ? `refunded ${dollars(refund.amount_usd)}`
+      ? `refunded ${formatDollars(refund.amount_usd)}`
       : flag
         ? `flagged, ${flag.reason}`
         : "not handled";
-    return `${order_id} ${item}, ${dollars(total_usd)}: ${outcome}`;
+    return `${order_id} ${item}, ${formatDollars(total_usd)}: ${outcome}`;
   });
   return finish(request, lines.join("\n"));
 }

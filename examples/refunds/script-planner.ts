@@ -6,6 +6,7 @@ const SPEC = {
   scope: "The customer's last three orders. Older orders are left alone.",
   constraints: [
     `An order is eligible for ${WINDOW_DAYS} days from the day it was placed.`,
+    "A refund is all that the customer paid, and no more.",
     "A refund is drafted before it is sent.",
   ],
   acceptance: ["Each order has either one refund or one flag."],
@@ -13,6 +14,7 @@ const SPEC = {
 
 const criterion = (name: string, type: string, expected = "") => ({ name, type, expected, source: "output" });
 
+/** A step that only reads. */
 function step(
   id: string,
   depends_on: string[],
@@ -28,6 +30,8 @@ function step(
     for_each: "",
     inputs: [],
     pinned: [],
+    writes: [] as string[],
+    then_plan: false,
     done_when,
     must_act,
     criteria,
@@ -52,22 +56,27 @@ const SORT = step(
   criterion("orders are tagged", "json_schema", JSON.stringify({ type: "object", required: ["orders"] })),
 );
 
-const FLAG = step(
-  "flag",
-  ["sort"],
-  "Flag each order that is not eligible, giving its age as the reason.",
-  "every order that is not eligible has been flagged",
-  criterion("flags are listed", "contains_text", "flagged"),
-);
+const FLAG = {
+  ...step(
+    "flag",
+    ["sort"],
+    "Flag each order that is not eligible, giving its age as the reason.",
+    "every order that is not eligible has been flagged",
+    criterion("flags are listed", "contains_text", "flagged"),
+  ),
+  writes: ["shop__flag_order"],
+};
 
-const draft = (exception: string) =>
-  step(
+const draft = (exception: string) => ({
+  ...step(
     "draft",
     ["sort"],
     `Draft a refund email for each eligible order${exception}, after checking that its payment is settled.`,
     "each of those orders has one saved draft",
     criterion("drafts are listed", "contains_text", "drafted"),
-  );
+  ),
+  writes: ["shop__draft_refund_email"],
+});
 
 /** `leftOut` are the orders that an earlier plan could not refund. */
 const send = (source: string, list: string, leftOut: string[] = []) => ({
@@ -83,6 +92,7 @@ const send = (source: string, list: string, leftOut: string[] = []) => ({
       : criterion("it was sent", "tool_called", "shop__send_refund"),
   ),
   for_each: `/steps/${source}/${list}`,
+  writes: ["shop__send_refund", ...(leftOut.length > 0 ? ["shop__flag_order"] : [])],
 });
 
 const find = (product: string) =>
@@ -98,7 +108,7 @@ const find = (product: string) =>
 const RECALL_SPEC = {
   ...SPEC,
   scope: "Every order of the product.",
-  constraints: ["A refund is the order's whole total."],
+  constraints: ["A refund is all that the customer paid, and no more."],
 };
 
 const report = (depends_on: string[]) =>
@@ -155,13 +165,16 @@ export function planner(request: ModelRequest): Reply {
 }
 
 function forCustomer(customer: string, { disputed, denied }: { disputed: string; denied: string[] }) {
-  const flagChargebacks = step(
-    "chargeback",
-    ["sort"],
-    `Flag ${disputed} as charged back: the bank has already returned the money.`,
-    "each of those orders has been flagged",
-    criterion("it was flagged", "tool_called", "shop__flag_order"),
-  );
+  const flagChargebacks = {
+    ...step(
+      "chargeback",
+      ["sort"],
+      `Flag ${disputed} as charged back: the bank has already returned the money.`,
+      "each of those orders has been flagged",
+      criterion("it was flagged", "tool_called", "shop__flag_order"),
+    ),
+    writes: ["shop__flag_order"],
+  };
   const acting = [
     ...(disputed ? [draft(` except ${disputed}`), flagChargebacks] : [draft("")]),
     FLAG,

@@ -44,7 +44,7 @@ shop.registerTool(
     return reply({
       orders: orders
         .slice(0, limit)
-        .map(({ payment: _payment, gateway_times_out: _timesOut, ...order }) => order),
+        .map(({ payment: _payment, coupon_usd: _coupon, gateway_times_out: _timesOut, ...order }) => order),
     });
   },
 );
@@ -65,16 +65,18 @@ shop.registerTool(
 shop.registerTool(
   "get_payment",
   {
-    description: "The state of an order's payment. Check it before drafting or sending a refund.",
+    description:
+      "The state of an order's payment, and the amount that was paid. Check it before drafting or sending a refund.",
     inputSchema: z.object({ order_id: z.string() }),
     annotations: READS,
   },
   ({ order_id }) => {
-    const { payment, total_usd } = findOrder(order_id);
+    const { payment, total_usd, coupon_usd } = findOrder(order_id);
     return reply({
       order_id,
       status: payment,
-      amount_usd: total_usd,
+      amount_usd: total_usd - (coupon_usd ?? 0),
+      coupon_usd,
       refunded: Boolean(findInOutbox("refund", order_id)),
     });
   },

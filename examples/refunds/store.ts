@@ -7,6 +7,8 @@ const StoredOrder = z.strictObject({
   customer: z.string(),
   item: z.string(),
   total_usd: z.number(),
+  /** The part of the total that the customer did not pay. */
+  coupon_usd: z.number().optional(),
   placed_days_ago: z.int(),
   delivered_days_ago: z.int(),
   payment: z.enum(["settled", "chargeback"]),

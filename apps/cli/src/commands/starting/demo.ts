@@ -1,5 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { countWithNoun, type Environment, InputError, whenAborted } from "@tercet/base";
 import type { Client } from "@tercet/client";
@@ -13,6 +15,7 @@ import {
 } from "@tercet/local-stack";
 import { isGatedCall } from "@tercet/run";
 import { exportsTraces } from "@tercet/runtime";
+import * as z from "zod";
 import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
 import { showRunProgress } from "../../following/follow.ts";
 import { readGoalFile } from "../../input/goal-file.ts";
@@ -21,11 +24,18 @@ import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { loadCredentialsOrRefuse } from "../../session/preflight.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
 import { printer, printJson, printNotice } from "../../terminal/output.ts";
-import { describeRequest } from "../../terminal/requests.ts";
-import { formatStatus, paintFor } from "../../terminal/style.ts";
+import { describeRequest, formatCallList } from "../../terminal/requests.ts";
+import { formatStatus, paintFor, safeLine } from "../../terminal/style.ts";
 import { openInBrowser } from "./open-browser.ts";
 
 const examplePath = (name: string) => bundledFilePath(`../examples/refunds/${name}`);
+
+const outboxPathIn = (folder: string) => join(folder, "outbox.jsonl");
+
+const OutboxEntry = z.object({ kind: z.string(), order_id: z.string(), amount_usd: z.number().default(0) });
+
+/** How many calls or refunds are listed, so that the forty refunds do not push the other cases off the screen. */
+const MOST_LISTED = 3;
 
 const CASES = [
   { file: "clean.yaml", title: "A clean case" },
@@ -58,7 +68,7 @@ export async function main({
     TERCET_CONFIG: examplePath("tercet.yaml"),
     // The gateway writes its token to the data folder, and the demo must leave nothing behind.
     TERCET_DATA_DIR: folder,
-    SHOP_OUTBOX: join(folder, "outbox.jsonl"),
+    SHOP_OUTBOX: outboxPathIn(folder),
   });
 
   if (open) {
@@ -69,8 +79,9 @@ export async function main({
   }
 
   const runs: RunView[] = [];
-  await withPrivateStack({ env, signal, printer }, async (client) => {
+  await withPrivateStack({ env, signal, printer }, async (client, folder) => {
     for (const { file, title } of CASES) {
+      const earlierRefunds = await readRefunds(folder);
       printNotice(`\n${paint("bold", title)}`);
       const run = await showRunProgress(
         await client.submit(await readGoalFile(examplePath(file))),
@@ -80,6 +91,7 @@ export async function main({
       if (!run) return;
       runs.push(run);
       printOutcome(json ? { ...run, output: null } : run, {});
+      printNotice(describeRefunds((await readRefunds(folder)).slice(earlierRefunds.length)));
       for (const request of run.requests) printNotice(describeRequest(request, paint));
     }
   }).finally(() => model?.stop());
@@ -89,6 +101,20 @@ export async function main({
   if (!exportsTraces(process.env))
     printNotice(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
+}
+
+/** Reads the shop's own record of what it has paid, which does not depend on anything that a model says. */
+async function readRefunds(folder: string): Promise<z.infer<typeof OutboxEntry>[]> {
+  const path = outboxPathIn(folder);
+  const lines = existsSync(path) ? (await readFile(path, "utf8")).split("\n").filter(Boolean) : [];
+  return lines.map((line) => OutboxEntry.parse(JSON.parse(line))).filter(({ kind }) => kind === "refund");
+}
+
+function describeRefunds(refunds: z.infer<typeof OutboxEntry>[]): string {
+  const opening = `The shop's outbox has ${countWithNoun(refunds.length, "refund")} from this run`;
+  if (refunds.length === 0 || refunds.length > MOST_LISTED) return `${opening}.`;
+  const amounts = refunds.map(({ order_id, amount_usd }) => `$${amount_usd.toFixed(2)} for ${order_id}`);
+  return `${opening}: ${safeLine(amounts.join(", "))}.`;
 }
 
 async function showInConsole(
@@ -109,8 +135,10 @@ async function showInConsole(
 const approveForPerson: RequestHandler = async (request, { client, openRequests }) => {
   if (!isGatedCall(request)) return [];
   const calls = openRequests.filter(isGatedCall);
-  const note = `The run waits for a person to approve ${countWithNoun(calls.length, "call")}. The demo does that for you.`;
+  const note = `The run waits for a person to approve ${countWithNoun(calls.length, "call")}. The demo does that for you. Under each call is what the critic says of it:`;
   printNotice(`${formatStatus("waiting", paintFor(process.stderr), 9)} ${note}`);
+  printNotice(formatCallList(calls.slice(0, MOST_LISTED)));
+  if (calls.length > MOST_LISTED) printNotice(`  and ${calls.length - MOST_LISTED} more`);
   await sendAnswers(client, calls, { choice: "approve" });
   return calls;
 };
