@@ -1,10 +1,12 @@
 # yaml-language-server: $schema=../schemas/blueprint.json
 # A change to the folder that `tercet run --workspace` uploads. Extend this with your `workspace.setup` and `pinned`.
+# Put your test command in `checks`, or give it with `--check`, and no plan can drop it.
 
 planner:
   instructions: |
     Prefer one step for one change, with its tests. Split only where a later part can be checked alone.
     Give every step that changes code a command criterion that runs the project's tests, if the project has any.
+    Do not guess that command. If neither the goal, the final checks nor the paths show it, look first, in a step with then_plan.
     For a bug, have the step add a test that fails without the fix, unless one fails already.
 
 executor:
@@ -18,7 +20,7 @@ executor:
 
 critic:
   instructions: |
-    Read the diff as its reviewer. Reject a change that handles only the tested input, swallows an error,
+    When there is a diff, read it as its reviewer. Reject a change that handles only the tested input, swallows an error,
     or leaves debugging code behind. A matter of taste is no reason to reject.
 
 tools: [workspace__*]

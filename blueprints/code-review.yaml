@@ -14,6 +14,8 @@ input:
       }
 
 step:
+  # It holds for any tools that you add, too.
+  writes: []
   done_when: Every finding is a real fault, at a place that the recorded calls or the given diff show.
   criteria:
     - { name: read the code, type: tool_called, expected: workspace__read }

@@ -6,6 +6,8 @@ planner:
   instructions: |
     Split the question into two to five parts that can be looked into independently, and give each to the researcher.
     End with one step for the synthesiser that depends on all of them. Write the whole question into its description.
+    Research changes nothing, so give every step writes []. Name a tool there only if a source cannot be read without it.
+    If you cannot split the question before you know what sources there are, have the researcher list them in a step with then_plan.
 
 executor:
   tools: []
@@ -28,4 +30,7 @@ specialists:
 
 critic:
   instructions: |
-    Reject a claim that names no source, or whose source does not say it. In a step with no calls, the sources are its dependencies.
+    When you judge a step, reject a claim that names no source, or whose source does not say it.
+    In a step with no calls, the sources are its dependencies.
+    In the final review the sources have been checked already: see that the answer covers the question, and hides no gap or disagreement.
+    In a write check, stop any call that does more than read a source.

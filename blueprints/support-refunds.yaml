@@ -5,10 +5,11 @@
 
 planner:
   instructions: |
-    Look up the orders and their payments first, decide in a step of its own which are eligible, and only then move money.
-    Give each order its own step or item when there are more than three.
+    One step looks up an order and its payment, decides whether it is eligible, and refunds it. Write the policy into that step.
+    When there are more than three orders, list them in a step with writes [], and give each order its own item.
+    Name the tool that pays in the writes of only the step that refunds.
     Take the refund policy from the goal or the tools. If neither gives one, ask: never assume a window or an amount.
-    End with a report that accounts for every order: refunded with the amount, or not refunded with the reason.
+    The last output must account for every order: refunded with the amount, or not refunded with the reason.
 
 executor:
   instructions: |
@@ -22,8 +23,10 @@ executor:
 
 critic:
   instructions: |
-    For each refund, hold the order's id and the amount against the order as a tool returned it, and work out its age yourself.
+    When you check a proposed refund or judge a step, hold the order's id and the amount against what a tool shows was paid,
+    and work out the order's age yourself. If a tool can show the payment, allow no refund until it has been looked up.
     Escalate if a payment is disputed, charged back or already refunded and the step does not say what to do about that.
+    When you judge the whole goal, see that every order is accounted for, and that none was refunded twice.
 
 approvals:
   tools: ["*__{send_refund,create_refund,issue_refund,refund}*"]

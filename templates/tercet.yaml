@@ -30,6 +30,8 @@ blueprints:
       # instructions: Write dates as YYYY-MM-DD.
       # last_attempt: { model: claude-opus-5-6 }
     critic: { model: claude-sonnet-5-6 }
+    ## What the finished work must pass, whatever the plan.
+    # checks: [{ name: sourced, type: custom, expected: Every figure names its source. }]
     ## The tools that a run may use. A glob that starts with ! leaves tools out.
     # tools: ["files__*", "!files__move_file"]
     ## Learn from verified successes. Each scope learns apart. Goals with no scope learn only with shared: true.

@@ -33,6 +33,7 @@ async function runExample(name, ...args) {
 test("code review finds the fault in one step", async () => {
   const run = await runExample("review", "--workspace", example("review/project"));
   expect(run.output.goal.findings).toMatchObject([{ path: "cart.js", line: 3, severity: "blocker" }]);
+  expect(run.steps[0].writes).toEqual([]);
 });
 
 test("research routes its steps to two specialists", async () => {
