@@ -9,10 +9,14 @@ import {
   planOf,
   questionOf,
   verdictOf,
+  writeVerdictOf,
 } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
-const stack = useStack({ config: { blueprints: { gated: { approvals: { tools: ["ledger__pay"] } } } } });
+const stack = useStack({
+  windowTokens: 60_000,
+  config: { blueprints: { gated: { approvals: { tools: ["ledger__pay"] } } } },
+});
 const mcp = {};
 beforeAll(async () => {
   Object.assign(mcp, await connectMcp({ env: stack.env, cwd: stack.folder }));
@@ -116,7 +120,9 @@ test("the caller's own criteria can reject a step", async () => {
     passed: false,
     feedback: expect.stringContaining("signed"),
   });
-  expect(sectionOf(stack.requestsTo("critic")[0], "statements").at(-1).statement).toBe("It is polite");
+  expect(sectionOf(stack.requestsTo("critic")[0], "statements").map(({ statement }) => statement)).toContain(
+    "It is polite",
+  );
   expect(sectionOf(stack.requestsTo("critic")[0], "checks").map(({ name }) => name)).toEqual([
     "has output",
     "signed",
@@ -172,6 +178,168 @@ test("a verdict can be asked for again after its step was replaced", async () =>
   await execute("a");
   expect(await verify("a")).toEqual(await verify("a"));
   await expect(execute("a")).rejects.toThrow("Its steps are: b");
+});
+
+const paying = (key, amount) => ["ledger__pay", { key, amount }];
+const amountIn = (request) => sectionOf(request, "proposed_calls")[0].arguments.amount;
+
+test("execute_step waits through the write checks, and gives what was stopped and the critic's sentence", async () => {
+  stack.script({
+    executor: (request) => afterCalling(request, paying("checked", 900), paying("checked", 9)),
+    write_check: (request) =>
+      amountIn(request) === 900 ? writeVerdictOf(request, "retry", { reason: "Only 9 is owed." }) : undefined,
+  });
+  const stopped_writes = [expect.stringMatching(/"amount":900.*Only 9 is owed/)];
+  const { pipeline_id } = await plan({ blueprint: "gated" });
+  expect(await execute("only")).toMatchObject({
+    status: "waiting",
+    stopped_writes,
+    requests: [{ kind: "approval", cause: "call", summary: "It calls ledger__pay." }],
+  });
+  await stack.client.answer(pipeline_id, "approve");
+  expect(await execute("only")).toMatchObject({
+    status: "completed",
+    stopped_writes,
+    next: "Call verify_step for: only.",
+  });
+  expect(stack.ledger("checked")).toMatchObject([{ amount: 9 }]);
+});
+
+test("a write that is escalated comes back from execute_step with the revised plan, and has no verdict", async () => {
+  stack.script({
+    planner: (request) => planOf(draftStep(sectionOf(request, "why_revise") ? "tell" : "pay")),
+    executor: (request) => afterCalling(request, paying("escalated", 5)),
+    write_check: (request) => writeVerdictOf(request, "escalate", { reason: "The account is closed." }),
+  });
+  await plan();
+  const closed = expect.stringContaining("The account is closed.");
+  expect(await execute("pay")).toMatchObject({
+    ...{ status: "failed", error: closed, stopped_writes: [closed] },
+    ...{ revised_steps: [{ id: "tell" }], next: "Call execute_step for: tell." },
+  });
+  expect(await verify("pay")).toMatchObject({ passed: false, verdict: "escalate", feedback: closed });
+  expect([stack.requestsTo("critic"), stack.ledger("escalated")]).toEqual([[], []]);
+});
+
+const HARM = "It paid 5 to the wrong account.";
+const withHarm = ({ answer }) => ({ answer: { ...answer, harm: HARM } });
+const alarmed = {
+  pipeline_status: "waiting",
+  next: expect.stringMatching(/^A harmful change has been made: tell your user/),
+  requests: [{ kind: "review", cause: "harm", message: expect.stringContaining(HARM) }],
+};
+
+test("harm in a verdict is reported, and another step waits for the person and then goes on", async () => {
+  stack.script({
+    planner: () => planOf(draftStep("a"), draftStep("b")),
+    critic: (request) => withHarm(verdictOf(request, "escalate")),
+  });
+  const { pipeline_id } = await plan();
+  await execute("a");
+  const verified = await verify("a");
+  expect(verified).toMatchObject({ passed: false, verdict: "escalate", ...alarmed });
+  expect(verified.next).not.toContain("execute_step");
+  expect(await execute("b")).toMatchObject({
+    status: "waiting",
+    error: expect.stringContaining(HARM),
+    ...alarmed,
+  });
+  await stack.client.answer(pipeline_id, "skip");
+  expect(await execute("b")).toMatchObject({ status: "completed", requests: [] });
+});
+
+test("harm that a write check or the final review finds is reported by the call that led to it", async () => {
+  stack.script({
+    executor: (request) => afterCalling(request, paying("harm", 5), paying("more harm", 6)),
+    write_check: (request) =>
+      amountIn(request) === 6 ? withHarm(writeVerdictOf(request, "escalate")) : undefined,
+  });
+  await plan();
+  expect(await execute("only")).toMatchObject({ status: "waiting", ...alarmed });
+  expect(stack.ledger("more harm")).toEqual([]);
+
+  stack.script({
+    planner: () => planOf(draftStep("a"), draftStep("b")),
+    final_review: (request) => withHarm(verdictOf(request, "escalate")),
+  });
+  await plan();
+  for (const id of ["a", "b"]) await execute(id);
+  await verify("a");
+  expect(await verify("b")).toMatchObject({ passed: true, ...alarmed });
+});
+
+test("evidence that the critic cannot read goes to a person, and verify_step says so", async () => {
+  stack.script({
+    executor: (request) =>
+      afterCalling(
+        request,
+        ...Array.from({ length: 3 }, (_, page) => ["ledger__look", { key: `page ${page}`, pad: 700_000 }]),
+      ),
+  });
+  await plan();
+  await execute("only");
+  const verified = await verify("only");
+  expect(verified).toMatchObject({
+    ...{
+      passed: false,
+      verdict: null,
+      feedback: expect.stringContaining("could not read all of the evidence"),
+    },
+    requests: [{ kind: "review", cause: "evidence" }],
+  });
+  expect(await verify("only")).toEqual(verified);
+});
+
+test("a step with then_plan passes, and comes back with the rest of the plan", async () => {
+  stack.script({
+    planner: (request) =>
+      planOf(
+        sectionOf(request, "plan_from")
+          ? draftStep("act", { depends_on: ["look"] })
+          : draftStep("look", { writes: [], then_plan: true }),
+      ),
+  });
+  expect((await plan()).steps).toMatchObject([{ id: "look", writes: [], then_plan: true }]);
+  await execute("look");
+  expect(await verify("look")).toMatchObject({
+    ...{ passed: true, verdict: "accept", next: "Call execute_step for: act." },
+    revised_steps: [{ id: "act", then_plan: false }],
+  });
+  expect(await mcp.call("get_pipeline_status")).toMatchObject({
+    steps_completed: 1,
+    steps_failed: 0,
+    escalated: false,
+  });
+  await execute("act");
+  expect(await verify("act")).toMatchObject({ passed: true, pipeline_status: "succeeded" });
+});
+
+test("a caller's checks hold for the finished work, with plan_task and with run_goal", async () => {
+  const signed = { name: "signed", type: "contains_text", expected: "Regards" };
+  stack.script({
+    planner: (request) =>
+      planOf(
+        sectionOf(request, "why_revise") ? draftStep("Regards", { depends_on: ["only"] }) : draftStep("only"),
+      ),
+  });
+  await plan({ checks: [signed] });
+  await execute("only");
+  expect((await verify("only")).revised_steps).toMatchObject([{ id: "Regards" }]);
+
+  const { pipeline_id } = await mcp.call("run_goal", {
+    goal: "Go",
+    checks: JSON.stringify(["It is polite", signed]),
+  });
+  expect(await stack.client.wait(pipeline_id)).toMatchObject({
+    ...{ status: "succeeded", revision: 2 },
+    checks: [{ type: "custom", expected: "It is polite" }, signed],
+  });
+  await expect(plan({ checks: [{ name: "x", type: "contains" }] })).rejects.toThrow(
+    "checks[0].type must be one of",
+  );
+  await expect(plan({ checks: [{ name: "x", type: "command", expected: "true" }] })).rejects.toThrow(
+    "cannot add a command check",
+  );
 });
 
 test("a batch is stepped as one", async () => {

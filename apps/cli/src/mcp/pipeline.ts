@@ -5,15 +5,16 @@ import { fetchStallReasons } from "../following/stalls.ts";
 import { parseGoal } from "../input/goal-file.ts";
 import { readStackConfig, runPreflightChecks } from "../session/preflight.ts";
 import type { Session } from "../session/session.ts";
-import { claimsIn, criteriaIn, stepIdIn } from "./tool-arguments.ts";
+import { checksIn, claimsIn, criteriaIn, stepIdIn } from "./tool-arguments.ts";
 import {
   executionOf,
-  isUnderWay,
+  findEscalatedWriteCheck,
+  isSettled,
   openRequestsIn,
   pipelineStateOf,
   plannedStepsIn,
   progressOf,
-  stepOrItemsIn,
+  revisedStepsIn,
   verificationOf,
 } from "./tool-results.ts";
 import type { ToolInput, ToolOutput } from "./tool-schemas.ts";
@@ -57,14 +58,14 @@ export class PipelineTools {
     { step_data, pipeline_id }: ToolInput<"execute">,
     signal: AbortSignal,
   ): Promise<ToolOutput<"execute">> {
-    const { run_id, step } = await this.#loadStep(pipeline_id, stepIdIn(step_data));
+    const { run_id, revision, step } = await this.#loadStep(pipeline_id, stepIdIn(step_data));
     await this.#session.client.step(run_id, { action: "execute", step_id: step.id });
-    const run = await this.#waitUntil(
-      run_id,
-      (now) => !stepOrItemsIn(now, step).some((part) => isUnderWay(part, now)),
-      signal,
-    );
-    return { ...executionOf(run, step), ...(await this.#fetchPipelineState(run)) };
+    const run = await this.#waitUntil(run_id, (now) => isSettled(step, now), signal);
+    return {
+      ...executionOf(run, step),
+      revised_steps: revisedStepsIn(run, revision),
+      ...(await this.#fetchPipelineState(run)),
+    };
   }
 
   async verify(args: ToolInput<"verify">, signal: AbortSignal): Promise<ToolOutput<"verify">> {
@@ -72,7 +73,8 @@ export class PipelineTools {
     const { run_id, steps, replaced_steps } = runBefore;
     const isNamedStep = ({ id }: StepView) => id === args.step_id;
     const replacedStep = steps.some(isNamedStep) ? undefined : replaced_steps.findLast(isNamedStep);
-    if (replacedStep?.history.at(-1)?.verdict) return this.#fetchVerifyOutput(replacedStep, runBefore);
+    if (replacedStep && (replacedStep.history.at(-1)?.verdict || findEscalatedWriteCheck(replacedStep)))
+      return this.#fetchVerifyOutput(replacedStep, runBefore);
 
     const { step } = await this.#loadStep(run_id, args.step_id);
     const call = {
@@ -81,16 +83,8 @@ export class PipelineTools {
       criteria: criteriaIn(args.criteria, step),
     };
     await this.#session.client.step(run_id, { action: "verify", ...call });
-    // The caller has no tool for a revision or the final review, so this call also waits for whichever of
-    // them its verdict starts.
-    const isDecided = (now: RunView) =>
-      now.tasks.every(({ step_id }) => step_id !== null) &&
-      stepOrItemsIn(now, step).every((part) => part.status !== "escalated" && !isUnderWay(part, now));
-    return this.#fetchVerifyOutput(
-      step,
-      await this.#waitUntil(run_id, isDecided, signal),
-      runBefore.revision,
-    );
+    const run = await this.#waitUntil(run_id, (now) => isSettled(step, now), signal);
+    return this.#fetchVerifyOutput(step, run, runBefore.revision);
   }
 
   async escalate({ step_id, reason, pipeline_id }: ToolInput<"escalate">): Promise<ToolOutput<"escalate">> {
@@ -118,20 +112,17 @@ export class PipelineTools {
     run: RunView,
     revision = step.revision,
   ): Promise<ToolOutput<"verify">> {
-    const remainingSteps = plannedStepsIn(run).filter(
-      ({ status }) => status !== "accepted" && status !== "skipped",
-    );
-    const revised_steps = run.revision > revision ? remainingSteps : undefined;
+    const revised_steps = revisedStepsIn(run, revision);
     return { ...verificationOf(run, step), revised_steps, ...(await this.#fetchPipelineState(run)) };
   }
 
   async #startRun(
-    fields: object,
+    { checks, ...fields }: ToolInput<"run"> & Pick<Goal, "stepped">,
     isEnough: (run: RunView) => boolean,
     signal: AbortSignal,
   ): Promise<RunView> {
     const run_id = newRunId();
-    const goal = parseGoal({ ...fields, run_id }, "The goal");
+    const goal = parseGoal({ ...fields, checks: checksIn(checks), run_id }, "The goal");
     await this.#ensureServices(run_id, goal);
     await this.#session.client.submit(goal);
     const earlierRunId = this.#latestRunId;
@@ -165,15 +156,18 @@ export class PipelineTools {
     return run;
   }
 
-  async #loadStep(runId: string | undefined, stepId: string): Promise<{ run_id: string; step: StepView }> {
-    const { run_id, steps } = await this.#loadRun(runId);
+  async #loadStep(
+    runId: string | undefined,
+    stepId: string,
+  ): Promise<{ run_id: string; revision: number; step: StepView }> {
+    const { run_id, revision, steps } = await this.#loadRun(runId);
     const step = steps.find(({ id }) => id === stepId);
     const knownSteps =
       steps.length > 0 ? `Its steps are: ${steps.map(({ id }) => id).join(", ")}.` : "It has no plan yet.";
     if (!step)
       throw new InputError(`Pipeline ${run_id} has no step ${JSON.stringify(stepId)}. ${knownSteps}`);
     await this.#ensureServices(run_id);
-    return { run_id, step };
+    return { run_id, revision, step };
   }
 
   /**

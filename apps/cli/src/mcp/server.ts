@@ -29,7 +29,7 @@ export function createMcpServer(pipeline: PipelineTools): McpServer {
     "execute_step",
     {
       description:
-        "Has the executor make one attempt at a step whose dependencies have passed verify_step. The result counts only once it has passed too. Calling again before that gives the same attempt, and does nothing twice. After a rejection it makes a new attempt, with the critic's feedback.",
+        "Has the executor make one attempt at a step whose dependencies have passed verify_step. The result counts only once it has passed too. Calling again before that gives the same attempt, and does nothing twice. After a rejection it makes a new attempt, with the critic's feedback. The critic checks each write before it is made, and if it finds that the step itself is wrong, the plan is revised with no verify_step.",
       inputSchema: INPUT_SCHEMAS.execute,
       outputSchema: OUTPUT_SCHEMAS.execute,
       annotations: MAY_CHANGE_THINGS,
@@ -40,7 +40,7 @@ export function createMcpServer(pipeline: PipelineTools): McpServer {
     "verify_step",
     {
       description:
-        "Has the critic judge a step's latest attempt, once. If it does not pass, execute the step again, unless next says otherwise. When its attempts are used up, by default at the third rejection, a person is asked.",
+        "Has the critic judge a step's latest attempt, once. If it does not pass, execute the step again, unless next says otherwise. When its attempts are used up, by default at the third rejection, a person is asked. When a step with then_plan passes, the steps that follow are in revised_steps.",
       inputSchema: INPUT_SCHEMAS.verify,
       outputSchema: OUTPUT_SCHEMAS.verify,
       annotations: ONLY_ADDS_TO_RUN,

@@ -28,9 +28,26 @@ export function claimsIn(evidence: unknown): string[] {
  */
 export function criteriaIn(argument: unknown, { criteria, done_when }: StepView): Criterion[] {
   const ownStatements = [done_when, ...criteria.map(({ name }) => name)];
+  return parseCriteria(argument, "criteria", ownStatements);
+}
+
+/** A command would give the caller a shell, which its blueprint may not allow. */
+export function checksIn(argument: unknown): Criterion[] | undefined {
+  const checks = parseCriteria(argument, "checks");
+  if (checks.some(({ type }) => type === "command"))
+    throw new InputError(
+      "A caller cannot add a command check. The operator can put one in the blueprint's checks.",
+    );
+  return checks.length > 0 ? checks : undefined;
+}
+
+function parseCriteria(
+  argument: unknown,
+  field: string,
+  statementsToDrop: (string | null)[] = [],
+): Criterion[] {
   return listOf(argument).flatMap((item, index): Criterion[] => {
-    if (typeof item !== "string")
-      return [valueOrThrow(check(Criterion, item, ["criteria", index]), "The call")];
-    return ownStatements.includes(item) ? [] : [{ name: item, type: "custom", expected: item }];
+    if (typeof item !== "string") return [valueOrThrow(check(Criterion, item, [field, index]), "The call")];
+    return statementsToDrop.includes(item) ? [] : [{ name: item, type: "custom", expected: item }];
   });
 }

@@ -1,4 +1,5 @@
-import type { RunView, StepView } from "@tercet/contracts";
+import type { RequestView, RunView, StepView, WriteCheck } from "@tercet/contracts";
+import { describeStoppedWrites, describeStoppedWritesOf } from "@tercet/run";
 import type { PipelineState, ToolOutput } from "./tool-schemas.ts";
 
 // These pure functions turn a run into the outputs of the MCP tools.
@@ -17,7 +18,7 @@ function findCurrentStep({ id, revision }: StepView, run: RunView): StepView | u
 }
 
 /** Returns the items of a batch, or else the step itself. */
-export function stepOrItemsIn(run: RunView, step: StepView): StepView[] {
+function stepOrItemsIn(run: RunView, step: StepView): StepView[] {
   const items = [...run.steps, ...run.replaced_steps].filter(
     ({ item_of, revision, status }) =>
       item_of === step.id && (revision === step.revision || status === "accepted"),
@@ -25,28 +26,73 @@ export function stepOrItemsIn(run: RunView, step: StepView): StepView[] {
   return items.length > 0 ? items : [findCurrentStep(step, run) ?? step];
 }
 
+/** No step starts, and no write is checked, until a person has answered this review. */
+const findHarmReview = ({ requests }: RunView) => requests.find(({ cause }) => cause === "harm");
+
+/** The request that a step cannot go on without. */
+function findBlockingRequest({ id, status }: StepView, run: RunView): RequestView | undefined {
+  const own = run.requests.find(({ step_id }) => step_id === id);
+  return own ?? (status === "pending" ? findHarmReview(run) : undefined);
+}
+
 /**
  * A step that the caller has asked for is still pending while it waits for a free slot, and counts as under
  * way.
  */
-export function isUnderWay({ id, status }: StepView, { next_calls }: RunView): boolean {
-  if (status === "pending") return !next_calls.some(({ step_id }) => step_id === id);
+function isUnderWay({ id, status }: StepView, run: RunView): boolean {
+  if (status === "pending")
+    return !findHarmReview(run) && !run.next_calls.some(({ step_id }) => step_id === id);
   return status === "executing" || status === "judging";
 }
 
+/**
+ * Whether a call about the step can be answered. The caller has no tool for planning or for the final review, so a call
+ * also waits for whichever of them it has started.
+ */
+export function isSettled(step: StepView, run: RunView): boolean {
+  return (
+    run.tasks.every(({ step_id }) => step_id !== null) &&
+    stepOrItemsIn(run, step).every((part) => part.status !== "escalated" && !isUnderWay(part, run))
+  );
+}
+
+/** A write check that escalates takes the place of the attempt's verdict. */
+export function findEscalatedWriteCheck({ history }: StepView): WriteCheck | undefined {
+  return history.at(-1)?.write_checks?.find(({ verdict }) => verdict === "escalate");
+}
+
+/** The steps that are left, if a plan later than `revision` has been adopted. */
+export function revisedStepsIn(run: RunView, revision: number): ToolOutput<"plan">["steps"] | undefined {
+  return run.revision > revision
+    ? plannedStepsIn(run).filter(({ status }) => status !== "accepted" && status !== "skipped")
+    : undefined;
+}
+
 export function plannedStepsIn({ steps }: RunView): ToolOutput<"plan">["steps"] {
-  return steps.map(({ id, description, criteria, estimated_time_ms, depends_on, status }) => ({
-    id,
-    description,
-    criteria,
-    estimated_time_ms: estimated_time_ms ?? 0,
-    depends_on,
-    status,
-  }));
+  return steps.map(
+    ({ id, description, criteria, estimated_time_ms, depends_on, writes, then_plan, status }) => ({
+      id,
+      description,
+      criteria,
+      estimated_time_ms: estimated_time_ms ?? 0,
+      depends_on,
+      writes,
+      then_plan,
+      status,
+    }),
+  );
 }
 
 export function openRequestsIn({ requests }: RunView): PipelineState["requests"] {
-  return requests.map(({ id, kind, step_id, message, choices }) => ({ id, kind, step_id, message, choices }));
+  return requests.map(({ id, kind, cause, step_id, message, summary, choices }) => ({
+    id,
+    kind,
+    cause,
+    step_id,
+    message,
+    summary,
+    choices,
+  }));
 }
 
 export function pipelineStateOf(run: RunView, notes: string[]): PipelineState {
@@ -54,18 +100,17 @@ export function pipelineStateOf(run: RunView, notes: string[]): PipelineState {
   return { pipeline_id: run.run_id, pipeline_status: run.status, next, requests: openRequestsIn(run) };
 }
 
-function describeWhatToDoNext({
-  status,
-  reason,
-  ended_at,
-  next_calls,
-  requests,
-  tasks,
-  run_id,
-}: RunView): string[] {
+function describeWhatToDoNext(run: RunView): string[] {
+  const { status, reason, ended_at, next_calls, requests, tasks, run_id } = run;
   if (ended_at)
     return [`Nothing: the pipeline has ended, and its status is ${status}. ${reason ?? ""}`.trim()];
-  const calls = (["verify", "execute"] as const).flatMap((action) => {
+  const harmReview = findHarmReview(run);
+  const alarm = harmReview
+    ? [
+        `A harmful change has been made: tell your user now what request ${harmReview.id} says. No step starts until a person answers it.`,
+      ]
+    : [];
+  const calls = (harmReview ? ["verify"] : ["verify", "execute"]).flatMap((action) => {
     const ids = next_calls.filter((call) => call.action === action).map(({ step_id }) => step_id);
     return ids.length > 0 ? [`Call ${action}_step for: ${ids.join(", ")}.`] : [];
   });
@@ -73,19 +118,20 @@ function describeWhatToDoNext({
     ({ id, kind }) => `Request ${id} (${kind}) waits for a person, who sees it with: tercet show ${run_id}.`,
   );
   const workLines = tasks.length > 0 ? ["Work is under way: call get_pipeline_status in a while."] : [];
-  return [...calls, ...requestLines, ...workLines];
+  return [...alarm, ...calls, ...requestLines, ...workLines];
 }
 
 export function executionOf(run: RunView, step: StepView): ToolSpecificFields<"execute"> {
   const parts = stepOrItemsIn(run, step);
-  const emptyResult = { step_id: step.id, output: null, evidence: [], execution_time_ms: 0 };
+  const stopped_writes = parts.flatMap(({ history }) => history.slice(-1).flatMap(describeStoppedWritesOf));
+  const emptyResult = { step_id: step.id, output: null, evidence: [], stopped_writes, execution_time_ms: 0 };
   if (parts.some((part) => part.status !== "judging" && isUnderWay(part, run)))
     return {
       ...emptyResult,
       status: "running",
       error: "The attempt goes on. Call execute_step again to wait for it.",
     };
-  const request = run.requests.find(({ step_id }) => parts.some(({ id }) => id === step_id));
+  const request = parts.map((part) => findBlockingRequest(part, run)).find(Boolean);
   if (request)
     return { ...emptyResult, status: "waiting", error: `The step waits for a person. ${request.message}` };
 
@@ -104,6 +150,7 @@ export function executionOf(run: RunView, step: StepView): ToolSpecificFields<"e
     status: statuses.size > 1 ? "partial" : ([...statuses][0] ?? "completed"),
     output: isBatch ? results.map(({ output }) => output) : (results[0]?.output ?? currentStep.output),
     evidence: results.flatMap(({ evidence }) => evidence),
+    stopped_writes,
     execution_time_ms: results.reduce((sum, result) => sum + result.execution_time_ms, 0),
     error: results.flatMap(({ error }) => error ?? []).join("\n") || undefined,
   };
@@ -117,16 +164,21 @@ export function verificationOf(run: RunView, step: StepView): ToolSpecificFields
   const reasons = lastAttempts
     .filter(({ part }) => part.status !== "accepted")
     .map(({ part, verdict, overtaken }) => {
+      const escalated = findEscalatedWriteCheck(part);
       const reasonWithoutVerdict =
-        part.reason ?? "There is no verdict yet. Call verify_step again to wait for it.";
+        findBlockingRequest(part, run)?.message ??
+        (escalated && describeStoppedWrites(escalated)) ??
+        part.reason ??
+        "There is no verdict yet. Call verify_step again to wait for it.";
       return withItemId(part, overtaken ?? verdict?.reason ?? reasonWithoutVerdict);
     });
   const hasVerdict = (word: string) => lastAttempts.some(({ verdict }) => verdict?.verdict === word);
-  const rejection = hasVerdict("escalate")
-    ? "escalate"
-    : hasVerdict("retry") || lastAttempts.some(({ overtaken }) => overtaken)
-      ? "retry"
-      : null;
+  const rejection =
+    hasVerdict("escalate") || parts.some(findEscalatedWriteCheck)
+      ? "escalate"
+      : hasVerdict("retry") || lastAttempts.some(({ overtaken }) => overtaken)
+        ? "retry"
+        : null;
   return {
     step_id: step.id,
     passed,

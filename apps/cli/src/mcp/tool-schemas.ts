@@ -8,6 +8,7 @@ const pipeline_id = z
   .optional()
   .describe("By default, the pipeline that this connection began last.");
 const step_id = z.string().describe("The id of a step of the plan.");
+const criteriaArgument = z.union([z.array(z.union([Text, z.looseObject({})])), z.string()]).optional();
 const goalFields = {
   blueprint: z.string().optional().describe("The name of a way of working that the operator has set up."),
   scope: z
@@ -18,6 +19,9 @@ const goalFields = {
     .record(z.string(), z.unknown())
     .optional()
     .describe("Data for the task, if the blueprint asks for any."),
+  checks: criteriaArgument.describe(
+    'What the finished work must pass, whatever the plan. Each is a statement, or a criterion such as { "name": "signed", "type": "contains_text", "expected": "Regards" }.',
+  ),
 };
 
 export const INPUT_SCHEMAS = {
@@ -41,12 +45,9 @@ export const INPUT_SCHEMAS = {
       .describe(
         "What you have seen, as text or a list of texts. The critic takes it as a claim, and not as proof.",
       ),
-    criteria: z
-      .union([z.array(z.union([Text, z.looseObject({})])), z.string()])
-      .optional()
-      .describe(
-        "More to check, beside the plan's criteria, which always hold. Each is a statement, or a criterion like the plan's.",
-      ),
+    criteria: criteriaArgument.describe(
+      "More to check, beside the plan's criteria, which always hold. Each is a statement, or a criterion like the plan's.",
+    ),
     pipeline_id,
   }),
   escalate: z.strictObject({
@@ -64,10 +65,27 @@ const PlannedStep = z.object({
   criteria: z.array(z.looseObject({ name: z.string(), type: z.string() })),
   estimated_time_ms: z.number(),
   depends_on: z.array(z.string()),
+  writes: z
+    .array(z.string())
+    .nullable()
+    .describe("The tools that change things which it may call. Null for all."),
+  then_plan: z.boolean().describe("Whether more steps are planned from its output, once it has passed."),
   status: z.string(),
 });
 
-const OpenRequest = Request.pick({ id: true, kind: true, message: true, choices: true }).extend({
+const revised_steps = z
+  .array(PlannedStep)
+  .optional()
+  .describe("The steps that are left, if the plan has been revised or continued.");
+
+const OpenRequest = Request.pick({
+  id: true,
+  kind: true,
+  cause: true,
+  message: true,
+  summary: true,
+  choices: true,
+}).extend({
   step_id: z.string().nullable(),
 });
 
@@ -93,8 +111,12 @@ export const OUTPUT_SCHEMAS = {
     status: z.enum(["completed", "partial", "failed", "running", "waiting"]),
     output: z.unknown(),
     evidence: z.array(z.string()).describe("The recorded tool calls."),
+    stopped_writes: z
+      .array(z.string())
+      .describe("The calls that the critic stopped before they were made, with its reasons."),
     execution_time_ms: z.number(),
     error: z.string().optional(),
+    revised_steps,
     ...pipelineStateFields,
   }),
   verify: z.object({
@@ -104,10 +126,7 @@ export const OUTPUT_SCHEMAS = {
     criteria_results: z.array(z.looseObject({ name: z.string(), passed: z.boolean() })),
     attempt_number: z.number(),
     feedback: z.string().optional(),
-    revised_steps: z
-      .array(PlannedStep)
-      .optional()
-      .describe("The steps that are left, if the plan has been revised."),
+    revised_steps,
     ...pipelineStateFields,
   }),
   escalate: OpenRequest.extend(pipelineStateFields),
