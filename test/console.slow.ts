@@ -1,11 +1,14 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sectionOf } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { DESK, flawsOf, openBrowser, PHONE } from "./support/browser.ts";
 import { folderWith } from "./support/files.ts";
 import { apiAt, startGateway, TOKENS, tokensFile } from "./support/gateway.ts";
 import { startTercet } from "./support/processes.ts";
+import { need } from "./support/programs.ts";
 import {
+  afterCalling,
   calling,
   callStep,
   draftStep,
@@ -14,12 +17,16 @@ import {
   planOf,
   questionOf,
   verdictOf,
+  writeVerdictOf,
 } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
 const stack = useStack({
+  windowTokens: 60_000,
   config: {
+    workspace: { shell: true },
     blueprints: {
+      replanning: { on_exhausted: "replan", limits: { max_attempts: 1 } },
       careful: { approvals: { plans: "always" } },
       team: {
         context: { compact_at_tokens: 8_000, keep_recent_tokens: 1_000 },
@@ -28,6 +35,11 @@ const stack = useStack({
     },
   },
 });
+
+const TOO_MUCH_TO_READ = Array.from({ length: 3 }, (_, page) => [
+  "ledger__look",
+  { key: `page ${page}`, pad: 700_000 },
+]);
 
 const erasing = (key) => callStep(key, "ledger__erase", { key }, { depends_on: [] });
 const cardOf = (page, { run_id }, id = "q1") =>
@@ -216,6 +228,128 @@ test("a step opens to its calls, diff and summary, and a specialist that nobody 
   await page.getByRole("link", { name: "Fleet" }).click();
   await page.getByRole("row", { name: /billing down 0 .* 1$/ }).waitFor();
   await stack.client.cancel(run_id);
+});
+
+const MARKUP = "<b>Only</b> 9\u202e";
+const MARKUP_AS_SHOWN = "<b>Only</b> 9\\u202e";
+
+function gate() {
+  let open = () => {};
+  const opened = new Promise((resolve) => (open = resolve));
+  return { opened, open: () => open() };
+}
+
+async function expectSoundPage(page) {
+  expect(await page.locator("main b", { hasText: "Only" }).count()).toBe(0);
+  for (const [size, colorScheme] of [
+    [PHONE, "dark"],
+    [DESK, "light"],
+  ]) {
+    await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
+    expect(await flawsOf(page), colorScheme).toEqual([]);
+  }
+}
+
+test("a look, a continuation, a stopped write and the critic's sentence are each shown for what they are", async (context) => {
+  const [planning, checking] = [gate(), gate()];
+  const erase = (key) => ["ledger__erase", { key }];
+  stack.script({
+    planner: async (request) => {
+      if (!sectionOf(request, "plan_from")) return planOf(draftStep("look", { writes: [], then_plan: true }));
+      await planning.opened;
+      return planOf(draftStep("act", { writes: ["ledger__erase"], depends_on: ["look"] }));
+    },
+    executor: (request) =>
+      sectionOf(request, "dependencies") ? afterCalling(request, erase("wrong"), erase("right")) : undefined,
+    write_check: async (request) => {
+      await checking.opened;
+      return sectionOf(request, "proposed_calls")[0].arguments.key === "wrong"
+        ? writeVerdictOf(request, "retry", { reason: `No: ${MARKUP}` })
+        : writeVerdictOf(request, "accept", { calls: [{ summary: `Yes: ${MARKUP}`, number: 1 }] });
+    },
+  });
+  const checks = [{ name: MARKUP, type: "contains_text", expected: "right" }];
+  const run_id = await stack.client.submit({ goal: "Erase it", checks });
+  const { page, complaints } = await openConsole(context, `/runs/${run_id}?step=look`);
+  const header = page.locator("main header");
+  await header.getByText("planning the rest").waitFor();
+  await page.getByText("None: it only reads").waitFor();
+  await page.locator(".step-body").getByText("The rest is planned from its output").waitFor();
+  await page.getByRole("region", { name: "Checks that" }).getByText(MARKUP_AS_SHOWN).waitFor();
+  planning.open();
+  await header.getByText("checking the writes of 1 step").waitFor();
+  await page.getByRole("button", { name: "The critic is checking its writes" }).click();
+  checking.open();
+
+  await cardOf(page, { run_id }).getByText(`Critic: Yes: ${MARKUP_AS_SHOWN}`).waitFor();
+  const writeCheck = (number) => page.getByRole("region", { name: `Write check ${number}` }).textContent();
+  expect(await writeCheck(1)).toMatch(/^stopped.*ledger__erase {"key":"wrong"}.*No: <b>Only/s);
+  expect(await writeCheck(2)).toMatch(/^checked.*ledger__erase {"key":"right"}.*Yes: <b>Only/s);
+  await page.locator(".call .badge", { hasText: "stopped" }).waitFor();
+  await page.getByRole("link", { name: "Continuation 2" }).waitFor();
+  await expect
+    .poll(() => page.locator(".activity .badge").allTextContents())
+    .toEqual(["checked", "stopped", "plan", "continue", "accept", "plan"]);
+  expect(await page.locator("main").textContent()).not.toMatch(/revis|replan|failed/i);
+  await expectSoundPage(page);
+
+  await cardOf(page, { run_id }).getByRole("button", { name: "Edit", exact: true }).click();
+  await page.getByText("Critic, before your edits:").waitFor();
+  await stack.client.cancel(run_id);
+  expect(complaints).toEqual([]);
+});
+
+test("harm is an alarm, and a review shows the writes that were stopped", async (context) => {
+  stack.script({
+    executor: (request) => afterCalling(request, ["ledger__pay", { key: "stopped" }]),
+    write_check: (request) => writeVerdictOf(request, "retry", { reason: "Nothing is owed." }),
+    critic: (request) => ({ answer: { ...verdictOf(request, "escalate").answer, harm: MARKUP } }),
+  });
+  const run = await stack.run(goalOf(modelStep("pay", { done_when: "It is paid" })));
+  const { page } = await openConsole(context, `/runs/${run.run_id}`);
+  const card = cardOf(page, run);
+  await card.getByText("harm was done").waitFor();
+  expect(await card.getByRole("alert").textContent()).toContain(MARKUP_AS_SHOWN);
+  await card.getByText(/The write check stopped ledger__pay.*Nothing is owed/).waitFor();
+  await page.locator("main header .badge.bad", { hasText: "harm" }).waitFor();
+  await page.locator(".activity .badge.bad", { hasText: "harm" }).waitFor();
+  const attempt = page.getByRole("article", { name: "Attempt 1" });
+  expect(await attempt.getByRole("alert").textContent()).toBe(
+    `A harmful change was made: ${MARKUP_AS_SHOWN}`,
+  );
+  await expectSoundPage(page);
+  await stack.client.cancel(run.run_id);
+});
+
+test("a verdict that a check forced says so, as do a plan that drops the check and evidence that was not read", async (context) => {
+  need("bwrap", context);
+  const mustPass = (expected) => ({
+    criteria: [{ name: "tests", type: "command", expected, source: "output" }],
+  });
+  stack.script({
+    planner: (request) =>
+      planOf(draftStep("fix", mustPass(sectionOf(request, "why_revise") ? "true" : "false"))),
+  });
+  const dropping = await stack.client.wait(
+    await stack.client.submit(
+      { goal: "Fix it", blueprint: "replanning" },
+      { workspace: folderWith({ "a.txt": "a" }) },
+    ),
+  );
+  const { page, url } = await openConsole(context, `/runs/${dropping.run_id}?step=fix`);
+  await page
+    .locator(".attempt")
+    .getByText("forced by a failed check, though the model said accept")
+    .waitFor();
+  await cardOf(page, dropping).getByText("drops a failing check").waitFor();
+  expect(await cardOf(page, dropping).locator(".proposal").textContent()).toContain("Must passtrue");
+
+  stack.script({ executor: (request) => afterCalling(request, ...TOO_MUCH_TO_READ) });
+  const unread = await stack.run(goalOf(modelStep("read", { done_when: "It is read" })));
+  await page.goto(`${url}/runs/${unread.run_id}`);
+  await cardOf(page, unread).getByText("evidence was not read").waitFor();
+  await page.locator(".activity .badge", { hasText: "unread" }).waitFor();
+  await Promise.all([dropping, unread].map(({ run_id }) => stack.client.cancel(run_id)));
 });
 
 test("demo --open opens the console signed in, with no token on the command line, and leaves the approvals to the person", async (context) => {

@@ -46,6 +46,12 @@ test("in Chromium, the messy refund goes from the form to success, through a res
   expect(page.url()).toMatch(/\/runs\/run-\w+\?plan=1&step=sort$/);
   expect(await flawsOf(page)).toEqual([]);
 
+  await activity.filter({ hasText: /stopped.*"amount_usd":129.*coupon/ }).waitFor();
+  await page
+    .getByRole("article", { name: "Request q1" })
+    .getByText("Pays $109.00 back to the customer of B-2003")
+    .waitFor();
+
   await page.setViewportSize(PHONE);
   await page.getByRole("button", { name: "Edit", exact: true }).press("Enter");
   await page.getByLabel("amount_usd").fill("100,50");

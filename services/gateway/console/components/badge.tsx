@@ -1,6 +1,6 @@
 const WORDS_BY_TONE = {
-  good: ["succeeded", "accepted", "accept", "ok", "ready"],
-  busy: ["running", "executing", "judging", "working", "plan", "replan"],
+  good: ["succeeded", "accepted", "accept", "ok", "ready", "checked"],
+  busy: ["running", "executing", "judging", "working", "plan", "replan", "continue", "proposed"],
   person: ["waiting", "request", "answer", "unverified"],
   warn: [
     "retry",
@@ -12,8 +12,10 @@ const WORDS_BY_TONE = {
     "stalled",
     "backing off",
     "halted",
+    "stopped",
+    "unread",
   ],
-  bad: ["failed", "cancelled", "expired", "refused", "down"],
+  bad: ["failed", "cancelled", "expired", "refused", "down", "harm"],
 };
 
 /** Returns the CSS class for a status or a verdict, so that each word has the same colour on every page. */

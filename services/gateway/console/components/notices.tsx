@@ -17,6 +17,10 @@ export function Notice({
   );
 }
 
+export function HarmNotice({ harm }: { harm: string | undefined }) {
+  return <Notice tone="bad">{harm && `A harmful change was made: ${harm}`}</Notice>;
+}
+
 /** Says why a resource has no data yet, or why its data may be out of date. */
 export function LoadStatus({ of: { data, error } }: { of: Resource<unknown> }) {
   if (!error) return data === undefined ? <p class="quiet">Loading…</p> : null;

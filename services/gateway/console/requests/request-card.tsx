@@ -1,5 +1,5 @@
 import { escapeControlCharacters } from "@tercet/base/browser";
-import type { Choice } from "@tercet/contracts";
+import type { Choice, RequestView } from "@tercet/contracts";
 import { isGatedCall } from "@tercet/run/wording";
 import { useEffect, useRef } from "preact/hooks";
 import type { AnswerBody } from "../../src/api/schemas.ts";
@@ -27,6 +27,13 @@ const CHOICE_LABELS: Record<Choice, string> = {
   repeat: "Repeat the call",
 };
 
+/** The causes that a person must notice before reading the request. */
+const CAUSE_LABELS: Partial<Record<RequestView["cause"], string>> = {
+  harm: "harm was done",
+  evidence: "evidence was not read",
+  dropped_criterion: "drops a failing check",
+};
+
 interface RequestCardProps {
   row: RequestRow;
   /** The checkbox is absent for a request that cannot be answered together with others. */
@@ -41,7 +48,10 @@ export function RequestCard({
   onInput: write,
   sendAnswer: answer,
 }: RequestCardProps) {
-  const { id, run_id, kind, step_id, call, choices, raised_at } = request;
+  const { id, run_id, kind, cause, step_id, call, summary, choices, raised_at } = request;
+  const isAlarming = isOpen && cause === "harm";
+  const tone = isAlarming ? "bad" : isGatedCall(request) ? "person" : "warn";
+  const badgeClass = `badge ${isOpen ? tone : "idle"}`;
   const { mayAnswer } = useRights();
   const answerAction = useAction();
   const card = useRef<HTMLElement>(null);
@@ -68,7 +78,7 @@ export function RequestCard({
   return (
     <li>
       <article
-        class={isOpen ? "request" : "request closed"}
+        class={isOpen ? `request ${isAlarming ? "alarming" : ""}` : "request closed"}
         aria-label={`Request ${id} of ${run_id}`}
         ref={card}
         tabIndex={-1}
@@ -76,9 +86,8 @@ export function RequestCard({
         <div class="stack tight">
           <div class="row">
             {box && <input type="checkbox" aria-label={`Select ${id} of ${run_id}`} {...box} />}
-            <span class={`badge ${isOpen ? (isGatedCall(request) ? "person" : "warn") : "idle"}`}>
-              {underscoresToSpaces(kind)}
-            </span>
+            <span class={badgeClass}>{underscoresToSpaces(kind)}</span>
+            {CAUSE_LABELS[cause] && <span class={badgeClass}>{CAUSE_LABELS[cause]}</span>}
             {call && (
               <code>
                 <b>{escapeControlCharacters(call.tool)}</b>
@@ -104,6 +113,12 @@ export function RequestCard({
               ) : (
                 <ArgumentList of={call.arguments} />
               ))}
+            {summary && (
+              <p class="prose">
+                <span class="quiet">{draft ? "Critic, before your edits:" : "Critic:"}</span>{" "}
+                {escapeControlCharacters(summary)}
+              </p>
+            )}
             <RequestContext request={request} />
             {mayAnswer && hasNote && (
               <label>

@@ -1,15 +1,17 @@
 import { escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base/browser";
-import type { InboxItem, Plan } from "@tercet/contracts";
+import type { Criterion, InboxItem, Plan } from "@tercet/contracts";
 import { isGatedCall } from "@tercet/run/wording";
+import { Notice } from "../components/notices.tsx";
 import { FactList, JsonValue, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
 import { CriteriaTable } from "../run/attempt.tsx";
+import { stepTermsOf } from "../run/step-terms.ts";
 
 const MAX_ITEM_LENGTH = 300;
 
 /** Shows everything that a person needs in order to answer a request, other than the call itself. */
 export function RequestContext({ request }: { request: InboxItem }) {
-  const { message, step, item, attempts = [], plan, expires_at, earlier_writes = [] } = request;
+  const { cause, message, step, item, attempts = [], plan, expires_at, earlier_writes = [] } = request;
   const stepFacts = (
     <FactList
       kind="fields"
@@ -46,31 +48,41 @@ export function RequestContext({ request }: { request: InboxItem }) {
         </details>
       ) : (
         <>
-          <p class="prose">{escapeControlCharacters(message)}</p>
+          {cause === "harm" ? (
+            <Notice tone="bad">{message}</Notice>
+          ) : (
+            <p class="prose">{escapeControlCharacters(message)}</p>
+          )}
           {stepFacts}
         </>
       )}
-      {attempts.map(({ step_id, number, evidence, output, error, reason, failed_criteria }, index) => (
-        <details key={`${step_id} ${number}`} open={index === attempts.length - 1}>
-          <summary>
-            Attempt {number} at {step_id}
-          </summary>
-          <FactList
-            kind="fields"
-            of={[
-              ["Evidence", escapeControlCharacters(evidence.join("\n"))],
-              ["Output", output && <JsonValue of={output} />],
-              ["Error", error && escapeControlCharacters(error)],
-              ["Critic", reason && escapeControlCharacters(reason)],
-            ]}
-          />
-          <CriteriaTable results={failed_criteria} />
-        </details>
-      ))}
+      {attempts.map(
+        ({ step_id, number, evidence, output, error, reason, stopped_writes, failed_criteria }, index) => (
+          <details key={`${step_id} ${number}`} open={index === attempts.length - 1}>
+            <summary>
+              Attempt {number} at {step_id}
+            </summary>
+            <FactList
+              kind="fields"
+              of={[
+                ["Evidence", escapeControlCharacters(evidence.join("\n"))],
+                ["Stopped writes", escapeControlCharacters(stopped_writes.join("\n"))],
+                ["Output", output && <JsonValue of={output} />],
+                ["Error", error && escapeControlCharacters(error)],
+                ["Critic", reason && escapeControlCharacters(reason)],
+              ]}
+            />
+            <CriteriaTable results={failed_criteria} />
+          </details>
+        ),
+      )}
       {plan && <ProposedPlan plan={plan} />}
     </>
   );
 }
+
+const commandsIn = (criteria: Criterion[]) =>
+  criteria.flatMap((criterion) => (criterion.type === "command" ? [criterion.expected] : []));
 
 function ProposedPlan({ plan: { spec, steps } }: { plan: Plan }) {
   return (
@@ -85,33 +97,47 @@ function ProposedPlan({ plan: { spec, steps } }: { plan: Plan }) {
         />
       )}
       <ol class="proposal">
-        {steps.map(({ id, description, depends_on = [], specialist, for_each, call, done_when }) => (
-          <li key={id}>
-            <p class="prose">
-              <code>
-                <b>{id}</b>
-              </code>{" "}
-              {escapeControlCharacters(description)}
-            </p>
-            <FactList
-              kind="fields"
-              of={[
-                ["After", depends_on.join(", ")],
-                ["By", specialist],
-                ["For each of", for_each && escapeControlCharacters(for_each)],
-                [
-                  "Calls",
-                  call && (
-                    <code>
-                      {escapeControlCharacters(call.tool)} {toVisibleJson(call.arguments ?? {})}
-                    </code>
-                  ),
-                ],
-                ["Done when", done_when && escapeControlCharacters(done_when)],
-              ]}
-            />
-          </li>
-        ))}
+        {steps.map(
+          ({
+            id,
+            description,
+            depends_on = [],
+            specialist,
+            for_each,
+            call,
+            done_when,
+            criteria,
+            ...terms
+          }) => (
+            <li key={id}>
+              <p class="prose">
+                <code>
+                  <b>{id}</b>
+                </code>{" "}
+                {escapeControlCharacters(description)}
+              </p>
+              <FactList
+                kind="fields"
+                of={[
+                  ["After", depends_on.join(", ")],
+                  ["By", specialist],
+                  ["For each of", for_each && escapeControlCharacters(for_each)],
+                  [
+                    "Calls",
+                    call && (
+                      <code>
+                        {escapeControlCharacters(call.tool)} {toVisibleJson(call.arguments ?? {})}
+                      </code>
+                    ),
+                  ],
+                  ...stepTermsOf(terms),
+                  ["Must pass", escapeControlCharacters(commandsIn(criteria).join("\n"))],
+                  ["Done when", done_when && escapeControlCharacters(done_when)],
+                ]}
+              />
+            </li>
+          ),
+        )}
       </ol>
     </>
   );

@@ -11,7 +11,9 @@ const NOTABLE_EVENTS: RunEvent["type"][] = [
   "work_inherited",
   "plan_adopted",
   "step_expanded",
+  "write_check_recorded",
   "verdict_recorded",
+  "person_called",
   "final_review_recorded",
   "step_skipped",
   "step_overtaken",
@@ -29,13 +31,15 @@ export function Activity({ log, run }: { log: DescribedLogEntry[]; run: RunView 
   const itemIds = new Set(
     [...run.steps, ...run.replaced_steps].flatMap(({ id, item_of }) => (item_of ? [id] : [])),
   );
-  // A batch can have many items, so an item's verdict is notable only if the item was not accepted.
+  // A batch can have many items, so a verdict on an item or on its writes is notable only if it is not `accept`.
   const isRoutine = (event: RunEvent) =>
-    event.type === "verdict_recorded" &&
-    event.verdict.verdict === "accept" &&
-    itemIds.has(event.verdict.step_id);
+    (event.type === "verdict_recorded" &&
+      event.verdict.verdict === "accept" &&
+      itemIds.has(event.verdict.step_id)) ||
+    (event.type === "write_check_recorded" && event.check.verdict === "accept" && itemIds.has(event.step_id));
+  const isContinuation = (event: RunEvent) => event.type === "replan_called" && event.then_plan;
   const isNotable = (event: RunEvent | undefined) =>
-    event && NOTABLE_EVENTS.includes(event.type) && !isRoutine(event);
+    event && (NOTABLE_EVENTS.includes(event.type) || isContinuation(event)) && !isRoutine(event);
   const lines = log.flatMap(({ at, events, lines }, entry) =>
     lines.flatMap((line, index) =>
       showsAll || isNotable(events[index]) ? [{ ...line, at, key: `${entry} ${index}` }] : [],

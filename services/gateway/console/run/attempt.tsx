@@ -1,11 +1,13 @@
 import { escapeControlCharacters, formatDuration, toVisibleJson } from "@tercet/base/browser";
 import type { Attempt, FinalReview, StepView, Verdict } from "@tercet/contracts";
+import { describeWhatForcedVerdict } from "@tercet/run/wording";
 import { useEffect } from "preact/hooks";
 import type { AttemptWork, RunDetails } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge, underscoresToSpaces } from "../components/badge.tsx";
-import { LoadStatus, Notice } from "../components/notices.tsx";
+import { HarmNotice, LoadStatus, Notice } from "../components/notices.tsx";
 import { FactList, JsonValue, Time } from "../components/values.tsx";
+import { WriteCheckList } from "./write-checks.tsx";
 
 const JUDGE_NAMES = { checks: "mechanical checks", model: "the critic's model", person: "a person" };
 
@@ -32,7 +34,7 @@ function AttemptCard({
   isExecuting: boolean;
   stepStatus: string;
 }) {
-  const { id, number, started_at, result, verdict, overtaken } = attempt;
+  const { id, number, started_at, result, verdict, overtaken, write_checks = [] } = attempt;
   // Tool calls are in the journal and not in the log, so no event announces them and a running attempt is polled.
   const work = useResource<AttemptWork>(
     `/runs/${attempt.run_id ?? runId}/attempts/${id}`,
@@ -42,6 +44,11 @@ function AttemptCard({
   const hasResult = Boolean(result);
   useEffect(reload, [reload, hasResult, stepStatus]);
   const { calls = [], summary, patch } = work.data ?? {};
+  const stoppedIds = new Set(
+    write_checks.flatMap((check) =>
+      check.verdict === "accept" ? [] : check.calls.map(({ call_id }) => call_id),
+    ),
+  );
 
   return (
     <article class="attempt stack" aria-label={`Attempt ${number}`}>
@@ -75,10 +82,11 @@ function AttemptCard({
         <div>
           <h4>Tool calls</h4>
           {calls.map((call) => (
-            <ToolCall key={call.call_id} call={call} />
+            <ToolCall key={call.call_id} call={call} wasStopped={stoppedIds.has(call.call_id)} />
           ))}
         </div>
       )}
+      <WriteCheckList checks={write_checks} />
       {result && result.evidence.length > 0 && (
         <details>
           <summary>Evidence</summary>
@@ -99,13 +107,16 @@ function AttemptCard({
 
 function ToolCall({
   call: { tool, arguments: args, edited_from, result },
+  wasStopped,
 }: {
   call: AttemptWork["calls"][number];
+  wasStopped: boolean;
 }) {
+  const wordForFailure = wasStopped ? "stopped" : "failed";
   return (
     <details class="call">
       <summary>
-        <Badge word={result ? (result.ok ? "ok" : "failed") : "no result"} />
+        <Badge word={result ? (result.ok ? "ok" : wordForFailure) : "no result"} />
         <code class="what">
           <b>{escapeControlCharacters(tool)}</b> {toVisibleJson(args)}
         </code>
@@ -141,20 +152,20 @@ function Diff({ patch }: { patch: string }) {
   );
 }
 
-export function VerdictSummary({
-  title,
-  of: { verdict, reason, judged_by, criteria_results },
-}: {
-  title: string;
-  of: Verdict | FinalReview;
-}) {
+export function VerdictSummary({ title, of: judgement }: { title: string; of: Verdict | FinalReview }) {
+  const { verdict, reason, judged_by, harm, criteria_results } = judgement;
+  const forced = describeWhatForcedVerdict(judgement);
   return (
     <div class="stack tight">
       <div class="row">
         <b>{title}</b>
         <Badge word={verdict} />
-        <span class="quiet">by {JUDGE_NAMES[judged_by]}</span>
+        <span class="quiet">
+          by {JUDGE_NAMES[judged_by]}
+          {forced && ` (${forced})`}
+        </span>
       </div>
+      <HarmNotice harm={harm} />
       <p class="prose">{escapeControlCharacters(reason)}</p>
       <CriteriaTable results={criteria_results} />
     </div>

@@ -29,6 +29,7 @@ export function RunHeader({ run }: { run: RunDetails }) {
       <div class="row spread">
         <p class="row" role="status">
           <Badge word={run.status} />
+          {run.requests.some(({ cause }) => cause === "harm") && <Badge word="harm" />}
           {run.stalls.length > 0 && (
             <Badge
               word={run.stalls.every((text) => text.includes("is backing off")) ? "backing off" : "stalled"}
@@ -75,11 +76,23 @@ export function RunHeader({ run }: { run: RunDetails }) {
   );
 }
 
-function describeCurrentWork({ tasks, revision }: RunDetails): string {
-  const countTasks = (wantedKind: string) => tasks.filter(({ kind }) => kind === wantedKind).length;
+function describePlanning({ revision, revisions, steps }: RunDetails): string {
+  if (revision === 0) return "planning";
+  const wasPlannedFrom = (id: string) =>
+    revisions.some(({ because }) => because.some(({ step_id, then_plan }) => then_plan && step_id === id));
+  const isContinuing =
+    steps.some(({ id, then_plan, status }) => then_plan && status === "accepted" && !wasPlannedFrom(id)) &&
+    !steps.some(({ status }) => status === "escalated");
+  return isContinuing ? "planning the rest" : "revising the plan";
+}
+
+function describeCurrentWork(run: RunDetails): string {
+  const countTasks = (wantedKind: string) => run.tasks.filter(({ kind }) => kind === wantedKind).length;
   return [
-    countTasks("plan") > 0 && (revision > 0 ? "revising the plan" : "planning"),
+    countTasks("plan") > 0 && describePlanning(run),
     countTasks("execute") > 0 && `executing ${countWithNoun(countTasks("execute"), "step")}`,
+    countTasks("write_check") > 0 &&
+      `checking the writes of ${countWithNoun(countTasks("write_check"), "step")}`,
     countTasks("critique") > 0 && `judging ${countWithNoun(countTasks("critique"), "result")}`,
     countTasks("review") > 0 && "in its final review",
   ]

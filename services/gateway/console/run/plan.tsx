@@ -1,5 +1,5 @@
-import { escapeControlCharacters } from "@tercet/base/browser";
-import type { StepView } from "@tercet/contracts";
+import { escapeControlCharacters, toVisibleJson } from "@tercet/base/browser";
+import type { Criterion, Escalation, StepView } from "@tercet/contracts";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { EmptyState, Notice } from "../components/notices.tsx";
 import { FactList } from "../components/values.tsx";
@@ -22,24 +22,19 @@ export function PlanSection({ run, address }: { run: RunDetails; address: URL })
         <h2 id="plan">Plan</h2>
         {run.revision > 1 && (
           <nav class="tabs" aria-label="Revisions">
-            {run.revisions.map((_, index) => (
+            {run.revisions.map(({ because }, index) => (
               <Link
                 key={addressOf(index + 1)}
                 href={addressOf(index + 1)}
                 aria-current={index + 1 === revision}
               >
-                {index === 0 ? "First plan" : `Revision ${index + 1}`}
+                {nameOfPlan(index + 1, because)}
               </Link>
             ))}
           </nav>
         )}
       </div>
-      <Notice tone="idle">
-        {revisionReasons.length > 0 &&
-          revisionReasons
-            .map(({ step_id, reason }) => `Revised${step_id ? ` after ${step_id}` : ""}: ${reason}`)
-            .join("\n")}
-      </Notice>
+      <Notice tone="idle">{revisionReasons.map(describeWhyPlanned).join("\n")}</Notice>
       {steps.length === 0 ? (
         <EmptyState>{run.ended_at ? "The run ended with no plan." : "There is no plan yet."}</EmptyState>
       ) : (
@@ -59,6 +54,7 @@ export function PlanSection({ run, address }: { run: RunDetails; address: URL })
           />
         </>
       )}
+      <FinalChecks checks={run.checks} />
       {run.spec && (
         <details>
           <summary>Scope, constraints and acceptance</summary>
@@ -74,6 +70,35 @@ export function PlanSection({ run, address }: { run: RunDetails; address: URL })
       )}
     </section>
   );
+}
+
+function FinalChecks({ checks }: { checks: Criterion[] }) {
+  if (checks.length === 0) return null;
+  return (
+    <section class="card stack tight" aria-labelledby="checks">
+      <h3 id="checks">Checks that the finished work must pass</h3>
+      <FactList
+        kind="fields"
+        of={checks.map((check) => [
+          escapeControlCharacters(check.name),
+          <code key={check.name}>
+            {check.type} {"expected" in check && toVisibleJson(check.expected)}
+          </code>,
+        ])}
+      />
+    </section>
+  );
+}
+
+/** A plan that follows a step with `then_plan` is no revision, because nothing went wrong. */
+function nameOfPlan(number: number, because: Escalation[]): string {
+  if (number === 1) return "First plan";
+  const isContinuation = because.length > 0 && because.every(({ then_plan }) => then_plan);
+  return `${isContinuation ? "Continuation" : "Revision"} ${number}`;
+}
+
+function describeWhyPlanned({ step_id, reason, then_plan }: Escalation): string {
+  return then_plan ? reason : `Revised${step_id ? ` after ${step_id}` : ""}: ${reason}`;
 }
 
 /** Returns the steps that a revision added, and the finished steps that it kept from earlier revisions. */

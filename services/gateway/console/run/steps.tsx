@@ -1,11 +1,12 @@
 import { countWithNoun, escapeControlCharacters, formatDollars, toVisibleJson } from "@tercet/base/browser";
-import type { StepView } from "@tercet/contracts";
+import type { Attempt, StepView } from "@tercet/contracts";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { Badge } from "../components/badge.tsx";
 import { FactList } from "../components/values.tsx";
 import { navigate } from "../router.tsx";
 import { AttemptList } from "./attempt.tsx";
+import { stepTermsOf } from "./step-terms.ts";
 
 interface StepListProps {
   run: RunDetails;
@@ -15,10 +16,11 @@ interface StepListProps {
   addressOf(stepId?: string): string;
 }
 
+const wasEscalated = (attempt: Attempt | undefined) =>
+  (attempt?.verdict ?? attempt?.write_checks?.at(-1))?.verdict === "escalate";
+
 const wentWrong = ({ status, history }: StepView) =>
-  status === "failed" ||
-  status === "escalated" ||
-  (status !== "accepted" && history.at(-1)?.verdict?.verdict === "escalate");
+  status === "failed" || status === "escalated" || (status !== "accepted" && wasEscalated(history.at(-1)));
 
 /** Opens the step that the address names, or else the first step that went wrong. */
 export function StepRows({ batch = null, ...listProps }: StepListProps & { batch?: string | null }) {
@@ -63,6 +65,10 @@ function StepRow({
     if (!isOpen || isSelected) navigate(addressOf(isOpen ? undefined : step.id), { replace: true });
   }
 
+  const isInWriteCheck =
+    step.status === "executing" &&
+    run.tasks.some(({ kind, step_id }) => kind === "write_check" && step_id === step.id);
+  const currentWork = isInWriteCheck ? "The critic is checking its writes" : step.active_task;
   const cost = Object.values(step.usage_by_role).reduce((sum, { cost_usd }) => sum + cost_usd, 0);
   return (
     <li>
@@ -72,7 +78,7 @@ function StepRow({
           <code>{step.id}</code>{" "}
           <span class="quiet">
             {escapeControlCharacters(
-              step.active_task ?? (step.item_of ? toVisibleJson(step.item) : step.description),
+              currentWork ?? (step.item_of ? toVisibleJson(step.item) : step.description),
             )}
           </span>
         </span>
@@ -88,6 +94,7 @@ function StepRow({
               ["Item", step.item_of && <code>{toVisibleJson(step.item)}</code>],
               ["After", step.depends_on.join(", ")],
               ["Specialist", step.specialist !== "default" && step.specialist],
+              ...stepTermsOf(step),
               ["Done when", step.done_when && escapeControlCharacters(step.done_when)],
               [
                 "Criteria",
