@@ -47,13 +47,18 @@ test("the coding example rejects a weakened test, and accepts the fix on the cri
   expect(run.steps[0].history.map(({ verdict }) => verdict)).toMatchObject([
     {
       verdict: "retry",
+      overruled: true,
       reason: expect.stringContaining("pinned, and changed or deleted: test/timesheet.test.js"),
     },
     {
       verdict: "accept",
-      criteria_results: [{ name: "tests pass", actual: expect.stringContaining("pass 2") }, {}],
+      covers_goal: true,
+      criteria_results: expect.arrayContaining([
+        expect.objectContaining({ name: "tests pass", actual: expect.stringContaining("pass 2") }),
+      ]),
     },
   ]);
+  expect(run).toMatchObject({ status: "succeeded", final_review: null });
   expect(contentsOf(join(cwd, "project"))).toEqual(before);
 
   await tercet(["apply", run.run_id], { cwd });

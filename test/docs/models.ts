@@ -1,5 +1,5 @@
 import { exchangesOf } from "@tercet/scripted-model";
-import { afterCalling, calling, descriptionIn, done, draftStep, planOf } from "../support/script.ts";
+import { afterCalling, calling, done, draftStep, planOf } from "../support/script.ts";
 
 /** How the scripted model plays the roles for a page. A page or a role that is left out is agreeable. */
 export const MODELS = {
@@ -13,11 +13,13 @@ export const MODELS = {
         : undefined,
   },
   "docs/tutorial.md": {
-    planner: () => planOf(draftStep("find"), draftStep("order", { depends_on: ["find"] })),
+    planner: () => planOf(draftStep("reorder", { writes: ["stock__place_order"] })),
     executor: (request) =>
-      descriptionIn(request) === "Do find"
-        ? afterCalling(request, ["stock__find_lowest", {}])
-        : afterCalling(request, ["stock__place_order", { item: "coffee beans", quantity: 20 }]),
+      afterCalling(
+        request,
+        ["stock__find_lowest", {}],
+        ["stock__place_order", { item: "coffee beans", quantity: 20 }],
+      ),
   },
   "docs/guides/schedules.md": {
     executor: (request) =>
