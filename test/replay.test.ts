@@ -95,12 +95,28 @@ test.each([
   [
     "a gate that has gone",
     ({ catalogues }) => {
-      catalogues.default.tools.find(({ name }) => name === "shop__send_refund").approval = "never";
+      // Otherwise the first call that differs would be the read that `confirm` makes before the refund.
+      const refund = catalogues.default.tools.find(({ name }) => name === "shop__send_refund");
+      Object.assign(refund, { approval: "never", confirm: undefined });
     },
     {
       where: "the executor at send-1:r2:a1",
       recorded: "no call",
       replayed: expect.stringContaining("send_refund"),
+    },
+  ],
+  [
+    "a write check that lets the wrong refund through",
+    (recording) => {
+      const block = entriesOf(recording, "critic", "send-1:r2:a1:w1")
+        .find(({ type }) => type === "turn")
+        .content.at(-1);
+      block.text = block.text.replace('"retry"', '"accept"').replace('"summary":""', '"summary":"Fine"');
+    },
+    {
+      where: "write_check_recorded.verdict after critic send-1:r2:a1:w1",
+      recorded: "retry",
+      replayed: "accept",
     },
   ],
   [
@@ -152,13 +168,14 @@ test("with --live, only that role has the model, under today's settings, and eac
       differences: [
         { where: "the critic at sort:r1:a1", recorded: "retry", replayed: "accept", why: "Looks fine" },
         { where: "the critic at draft:r1:a1", recorded: "escalate", replayed: "retry" },
+        { where: "the critic at send-1:r2:a1:w1", recorded: "retry", replayed: "accept" },
       ],
       is_partial: false,
-      live: { decisions: 10 },
+      live: { decisions: 15 },
     },
   ]);
   const [first] = stack.model.requests;
-  expect(stack.model.requests).toHaveLength(10);
+  expect(stack.model.requests).toHaveLength(15);
   expect([first.model, first.system[0].text.endsWith("Be lenient")]).toEqual(["claude-opus-5-6", true]);
   expect(sectionOf(first, "date")).toBe(JSON.parse(textOf("messy")).log[0].at.slice(0, 10));
 
@@ -192,7 +209,7 @@ test("a cancelled run replays as far as it got, and its retry recalls the same w
   });
   const run = await stack.run({ ...goalOf(modelStep("pay")), limits: { max_attempts: 1 } });
   await stack.client.cancel(run.run_id);
-  await expectToReplay(run, { is_partial: true, tasks: 2 });
+  await expectToReplay(run, { is_partial: true, tasks: 4 });
   const retried = await stack.client.wait(await stack.client.retry(run.run_id));
   expect([retried.output.pay, stack.ledger("once").length]).toEqual([
     expect.stringContaining("from the record"),
