@@ -16,9 +16,10 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
   const start = async (goal) => shop.client.wait(await shop.client.submit(goal));
   await start({ goal: "Close the month's books", blueprint: "accounting" });
   await shop.run(refundGoal("batch"));
+  // It comes first, so that its refund is not shown as a repeat of the finished run's.
+  const waiting = await start(refundGoal("messy"));
   const finished = await shop.run(refundGoal("messy"));
   await start(refundGoal("clean"));
-  const waiting = await start(refundGoal("messy"));
   const retried = finished.replaced_steps.concat(finished.steps).find(({ attempts }) => attempts > 1);
 
   const { page } = await openBrowser(context);
@@ -46,7 +47,7 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
     }
   }
 
-  await page.setViewportSize({ ...DESK, height: 975 });
+  await page.setViewportSize({ ...DESK, height: 1025 });
   await shoot(pages.waiting, "docs/images/run.png");
   await expect
     .poll(async () =>
