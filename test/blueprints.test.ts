@@ -77,6 +77,7 @@ test("a specialist's step says that it has no worker, and then runs with its own
     systemOf(asker).split(" ").at(-1),
   );
   expect(lastWords).toEqual(["French", "German", "Dutch", "Dutch"]);
+  expect(sectionOf(stack.requestsTo("write_check")[0], "executor_instructions")).toContain("German");
   await billing.stop();
 });
 

@@ -46,7 +46,6 @@ test("a run can be detached, watched, listed and read", async () => {
     "== planner @plan:r1:a1 ==",
     "== executor only:r1:a1 ==",
     "== critic only:r1:a1 ==",
-    "== critic @final:r1:a1 ==",
   ]);
   const sent = stack.model.requests.flatMap(({ system, messages }) => [
     system[0].text,

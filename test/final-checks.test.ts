@@ -214,7 +214,7 @@ describe("a revision", () => {
     stack.script(revisingTo(draftStep("again")));
     const run = await runOn(folderWith({ "a.py": "broken" }), {
       goal: "Fix it",
-      checks: [{ name: "c", type: "output_exists" }],
+      checks: [{ name: "c", type: "command", expected: "true" }],
     });
     expect(run).toMatchObject({ status: "succeeded", files_changed: [] });
   });

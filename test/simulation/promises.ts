@@ -39,8 +39,8 @@ export function brokenPromises(world) {
   const count = (list, key) => list.filter(({ idempotency_key }) => idempotency_key === key).length;
   const verdicts = ofType("verdict_recorded").map(({ verdict }) => verdict);
 
-  const checkedCallIds = ofType("write_check_recorded").flatMap(({ check }) =>
-    check.verdict === "accept" ? check.calls.map(({ call_id }) => call_id) : [],
+  const checked = ofType("write_check_recorded").flatMap(({ check }) =>
+    check.verdict === "accept" ? check.calls.map((call) => canonicalJson(call.arguments)) : [],
   );
 
   const inRun = (event, id) => `${event.subject} ${id}`;
@@ -75,7 +75,8 @@ export function brokenPromises(world) {
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
     "no write that the critic rejected is made": sent.every((call) => call.arguments.note !== WRONG_NOTE),
     "a model's write is made only after the critic has accepted it": sent.every(
-      ({ call_id }) => call_id === "call" || checkedCallIds.includes(call_id),
+      (call) =>
+        call.call_id === "call" || checked.includes(canonicalJson(call.edited_from ?? call.arguments)),
     ),
     "every accepted write was made": accepted.every(
       ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,

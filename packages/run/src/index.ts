@@ -56,11 +56,18 @@ export {
   ownAttempts,
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
-export { countReplans, isContinuation, policyForNextPlan, wasPlannedFrom } from "./state/revisions.ts";
+export {
+  countReplans,
+  isContinuation,
+  isReplanDue,
+  policyForNextPlan,
+  wasPlannedFrom,
+} from "./state/revisions.ts";
 export {
   describeClosedRequest,
   dueTimeOf,
   isAcceptedOrSkipped,
+  isHeldForHarm,
   isInherited,
   itemsOf,
   memoryUsedBy,

@@ -119,6 +119,7 @@ function failIfOutOfTime(error: unknown): StepEnding {
 function evidenceOf({ tool, arguments: args, result, confirmation }: RecordedCall): string {
   const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT_LENGTH)}`;
   if (!result) return `${call} has no recorded result`;
+  if (result.answered_by === "critic") return `${call} was stopped by the write check`;
   const confirmationNote = confirmation
     ? ` (${confirmation.tool} ${confirmation.shows_it_was_made ? "shows" : "does not show"} the write)`
     : "";

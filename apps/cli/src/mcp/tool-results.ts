@@ -110,7 +110,7 @@ function describeWhatToDoNext(run: RunView): string[] {
         `A harmful change has been made: tell your user now what request ${harmReview.id} says. No step starts until a person answers it.`,
       ]
     : [];
-  const calls = (harmReview ? ["verify"] : ["verify", "execute"]).flatMap((action) => {
+  const calls = ["verify", "execute"].flatMap((action) => {
     const ids = next_calls.filter((call) => call.action === action).map(({ step_id }) => step_id);
     return ids.length > 0 ? [`Call ${action}_step for: ${ids.join(", ")}.`] : [];
   });

@@ -3,6 +3,7 @@ import {
   attemptIdOfTask,
   failedMechanicalCheck,
   isContinuation,
+  isSameCall,
   labelOn,
   ownAttempts,
   type Run,
@@ -38,7 +39,12 @@ export function trainingLabelOf(task: TaskRef, run: Run, events: RunEvent[]): Tr
     const check = checks.find(
       ({ number }) => writeCheckIdOf(attemptIdOfTask(task), number) === task.attempt_id,
     );
-    return check && trainingLabel(true, "model", check.verdict);
+    // A person may deny or change a call for reasons that the critic could not know, so that proves nothing either way.
+    const wasOverridden = run.answers.some(
+      ({ call, choice, arguments: edited }) =>
+        call && (choice === "deny" || edited) && check?.calls.some((checked) => isSameCall(checked, call)),
+    );
+    return check && !wasOverridden ? trainingLabel(true, "model", check.verdict) : undefined;
   }
   return stepAttempt && (task.kind === "execute" ? labelOfExecution : labelOfVerdict)(stepAttempt, run);
 }

@@ -108,6 +108,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     clarifications: z.array(Clarification),
     denials: z.array(Denial),
     landed: z.array(LandedChange).optional(),
+    reported_harm: z.array(z.string()).optional(),
     may_have_lost_writes: z.boolean().optional(),
   }),
 

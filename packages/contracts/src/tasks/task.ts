@@ -223,6 +223,8 @@ export const WriteCheckTask = z.object({
   ...aboutAttempts,
   /** The attempt that proposed the calls. The task's own `attempt_id` names the critic's journal. */
   proposing_attempt_id: AttemptId,
+  /** The blueprint's instructions to the executor, which may call for a write that the step does not mention. */
+  executor_instructions: z.string().optional(),
   calls: z.array(ToolUse),
 });
 export type WriteCheckTask = z.infer<typeof WriteCheckTask>;

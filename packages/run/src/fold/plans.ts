@@ -59,7 +59,15 @@ export function withBatchItems(run: Run, { step_id, items }: EventOf<"step_expan
 }
 
 export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at: string): Run {
-  const { retry_of, adopted, clarifications, denials, landed = [], may_have_lost_writes } = event;
+  const {
+    retry_of,
+    adopted,
+    clarifications,
+    denials,
+    landed = [],
+    reported_harm = [],
+    may_have_lost_writes,
+  } = event;
   const stateOf = (given: (typeof event.steps)[number]) => ({
     ...newStepState(run, given.step, given.revision),
     ...given,
@@ -78,6 +86,7 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
     clarifications,
     denials,
     landed_changes: landed,
+    reported_harm,
     may_have_lost_writes,
   };
 }

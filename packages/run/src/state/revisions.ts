@@ -1,6 +1,6 @@
 import type { Escalation, StepPolicy } from "@tercet/contracts";
 import { stepPolicyOf } from "../blueprints/given-plan.ts";
-import type { Run } from "./run.ts";
+import { needsPlan, type Run } from "./run.ts";
 
 /** A run may plan this many times from a step with `then_plan`. That uses no replan, so it needs a limit of its own. */
 const MAX_CONTINUATIONS = 20;
@@ -9,6 +9,9 @@ const MAX_CONTINUATIONS = 20;
 export function isContinuation(because: Escalation[]): boolean {
   return because.length > 0 && because.every(({ then_plan }) => then_plan);
 }
+
+/** Something has gone wrong, so the unfinished steps are not worth a person's attention. */
+export const isReplanDue = (run: Run) => needsPlan(run) && !isContinuation(run.escalations);
 
 export function countReplans({ plans }: Run): number {
   return plans.slice(1).filter(({ because }) => !isContinuation(because)).length;

@@ -192,6 +192,9 @@ export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;
 }
 
+/** While a review of harm is open, no step starts and no further write is checked. */
+export const isHeldForHarm = ({ requests }: Run) => requests.some(({ cause }) => cause === "harm");
+
 /** The ids of the dependencies that a step still waits for. */
 export function unfinishedDependencies(run: Run, { step }: StepState): string[] {
   return step.depends_on.filter((id) => !isAcceptedOrSkipped(stepOf(run, id)));

@@ -9,6 +9,7 @@ import { finalReviewOf } from "../state/final-review.ts";
 import {
   dueTimeOf,
   isAcceptedOrSkipped,
+  isHeldForHarm,
   itemsOf,
   memoryUsedBy,
   needsPlan,
@@ -102,7 +103,7 @@ function nextStepCommands(run: Run): RunView["next_calls"] {
     const { step, progress, is_execute_requested } = state;
     if (progress.status === "awaiting_verify_command") return [{ action: "verify", step_id: step.id }];
     const isReady = progress.status === "pending" && unfinishedDependencies(run, state).length === 0;
-    return isReady && !is_execute_requested && !step.for_each
+    return isReady && !is_execute_requested && !step.for_each && !isHeldForHarm(run)
       ? [{ action: "execute", step_id: step.id }]
       : [];
   });

@@ -37,6 +37,7 @@ export function describeWhatForcedVerdict({
   const hasFailedCheck = criteria_results.some(({ passed, by_model }) => !passed && !by_model);
   if (overruled)
     return `forced by ${hasFailedCheck ? "a failed check" : "a failed criterion"}, though the model said accept`;
-  if (!hasFailedCheck || judged_by === "checks") return undefined;
+  // Only the model chooses to escalate a step, so no check has forced that.
+  if (!hasFailedCheck || judged_by === "checks" || verdict === "escalate") return undefined;
   return verdict === "accept" ? "in spite of a failed check" : "a failed check ruled out accept";
 }

@@ -37,15 +37,15 @@ interface DecisionInputs {
 
 type DecisionOfType<Type extends WriteDecision["type"]> = Extract<WriteDecision, { type: Type }>;
 
-/** Asking whether a write in doubt was made can lead only to that write again, if it was sent with these arguments. */
+/** A call needs no second check if it only repeats, word for word, a write of this step that is in doubt. */
 function mayLeadToNewWrite(decision: WriteDecision): boolean {
   if (decision.type === "make") return !decision.is_approved;
   if (decision.type !== "ask") return false;
-  const wasSent = ({ outcome, belongs_to, arguments: args }: KnownWrite) =>
+  const isOwnWriteInDoubt = ({ outcome, belongs_to, arguments: args }: KnownWrite) =>
     outcome === "unknown" &&
-    belongs_to !== "lost_history" &&
+    ["this_attempt", "this_step"].includes(belongs_to) &&
     canonicalJson(args) === canonicalJson(decision.arguments);
-  return !decision.same.some(wasSent);
+  return !decision.same.some(isOwnWriteInDoubt);
 }
 
 /**

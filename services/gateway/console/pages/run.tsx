@@ -88,7 +88,12 @@ function RunOutcome({ run: { output, final_review, files_changed } }: { run: Run
             of={[["Files changed", escapeControlCharacters(files_changed.join("\n"))]]}
           />
         )}
-        {final_review && <VerdictSummary title="Final review" of={final_review} />}
+        {final_review && (
+          <VerdictSummary
+            title={final_review.step_id ? "Verdict on the only step" : "Final review"}
+            of={final_review}
+          />
+        )}
       </div>
     </section>
   );

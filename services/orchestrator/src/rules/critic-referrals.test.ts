@@ -46,6 +46,9 @@ test("a run that ends before anyone answers names the harm in its reason", () =>
   story.commands("cancel");
   story.halts();
   expect(story.view.reason).toContain(`A harmful change was made: ${harm}`);
+  const retry = new Story({ retrying: story });
+  retry.executes("a");
+  expect(retry.task("a").reported_harm).toEqual([harm]);
 });
 
 test("harm that the write check finds stops the attempt before its write", () => {

@@ -3,13 +3,13 @@ import type { CriterionResult, Plan, Step } from "@tercet/contracts";
 import { checksOf, isAcceptedOrSkipped, type Run, type StepState } from "@tercet/run";
 
 // The easiest way to make a failing test command pass is to revise it away. A run's own checks cannot be revised, so
-// only a run without any needs this guard.
+// a run with a command among those needs no such guard.
 
 const OUTPUT_EXCERPT = 500;
 
 /** The question for a person, if the plan drops or changes a `command` criterion that is failing. */
 export function describeDroppedCommands(run: Run, plan: Plan): string | undefined {
-  if (checksOf(run).length > 0) return undefined;
+  if (checksOf(run).some(({ type }) => type === "command")) return undefined;
   const planned = new Set(plan.steps.flatMap(commandsOf));
   const dropped = [...failingCommandsOf(run)].filter(([command]) => !planned.has(command));
   if (dropped.length === 0) return undefined;

@@ -7,6 +7,7 @@ import {
   hasPlanner,
   isAcceptedOrSkipped,
   isContinuation,
+  isReplanDue,
   needsPlan,
   policyForNextPlan,
   type Run,
@@ -49,7 +50,7 @@ export function continuePlanning(run: Run): RunEvent[] {
 /** Lets running attempts be judged first, so that the planner is told everything that was done. */
 export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!needsPlan(run)) return [];
-  const obsolete = run.requests.filter(isObsoleteAfterEscalation);
+  const obsolete = isReplanDue(run) ? run.requests.filter(isObsoleteAfterEscalation) : [];
   if (obsolete.length > 0) return withdrawRequests(obsolete, "The plan is being revised.");
   if (!isIdle(run)) return [];
 

@@ -20,6 +20,14 @@ describe("then_plan", () => {
     expect(story.ends("other", "escalate").at(-1)).toBe("request_raised review");
   });
 
+  test("lets another step's open approval be answered first", () => {
+    const story = new Story({ steps: [look("look"), step("pay")] });
+    story.parks("pay");
+    expect(story.ends("look", "accept")).toEqual(["step_accepted look", "replan_called look"]);
+    expect(story.answers("approve")).toEqual(["execute pay:r1:a1"]);
+    expect(story.ends("pay", "accept")).toEqual(["step_accepted pay", "plan @plan:r2:a1"]);
+  });
+
   test("on a batch plans once, when every item is done", () => {
     const story = new Story({ input: [1, 2], steps: [{ ...look("each"), for_each: "/input" }] });
     expect(story.ends("each-1", "accept")).toEqual(["step_accepted each-1"]);

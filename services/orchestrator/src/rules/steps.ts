@@ -3,6 +3,8 @@ import type { Choice, Request, RunEvent, ToolUse } from "@tercet/contracts";
 import {
   describeCall,
   isAcceptedOrSkipped,
+  isHeldForHarm,
+  isReplanDue,
   needsPlan,
   type Run,
   type StepState,
@@ -11,7 +13,7 @@ import {
 import { expandBatch, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
 import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
-import { isHeldForHarm, issueTask, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
+import { issueTask, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
 import { findSummaryOf } from "./write-checks.ts";
 
 /**
@@ -31,7 +33,7 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
   const step_id = step.id;
   const ask = (request: Omit<Request, "id">) => {
     const asked = run.requests.some((open) => open.step_id === step_id);
-    return asked || (needsPlan(run) && isObsoleteAfterEscalation(request))
+    return asked || (isReplanDue(run) && isObsoleteAfterEscalation(request))
       ? []
       : [raiseRequest(run, request)];
   };

@@ -1,5 +1,14 @@
 import type { Budget, Choice, Request, RunEvent, TaskRef } from "@tercet/contracts";
-import { buildBudget, hasPlanner, needsModel, type Run, type StepState, stepOf, taskIdOf } from "@tercet/run";
+import {
+  buildBudget,
+  hasPlanner,
+  isHeldForHarm,
+  needsModel,
+  type Run,
+  type StepState,
+  stepOf,
+  taskIdOf,
+} from "@tercet/run";
 import { finalReviewNeedsModel } from "../tasks/final-review-scope.ts";
 import { stepToJudge } from "../tasks/step-settings.ts";
 import { hasFreeSlot, nextAllowance } from "./budget.ts";
@@ -42,8 +51,6 @@ function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_
   if (!isByChecksAlone) return nextAllowance(run);
   return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
 }
-
-export const isHeldForHarm = ({ requests }: Run) => requests.some(({ cause }) => cause === "harm");
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */
 export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {

@@ -94,6 +94,7 @@ export function taskFor(
         writes: writesOfOtherSteps(run, state),
         earlier_attempt_ids: earlierAttemptIdsOf(state),
         proposing_attempt_id: state.proposal.task.attempt_id,
+        executor_instructions: modelAndInstructionsFor(run, state.proposal.task).instructions,
         calls: state.proposal.calls,
       };
     }

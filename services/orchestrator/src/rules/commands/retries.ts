@@ -52,6 +52,7 @@ export function inheritanceEventsFrom(old: Run): RunEvent[] {
     clarifications: old.clarifications,
     denials: old.denials,
     landed: old.landed_changes,
+    reported_harm: old.reported_harm,
     may_have_lost_writes: old.may_have_lost_writes,
   };
   // An escalated step calls for its replan by itself.
