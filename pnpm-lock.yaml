@@ -542,6 +542,9 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
       zod:
         specifier: 4.6.7
         version: 4.6.7

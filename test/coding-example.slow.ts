@@ -58,7 +58,7 @@ test("the coding example rejects a weakened test, and accepts the fix on the cri
       ]),
     },
   ]);
-  expect(run).toMatchObject({ status: "succeeded", final_review: null });
+  expect(run).toMatchObject({ status: "succeeded", final_review: { step_id: "fix" } });
   expect(contentsOf(join(cwd, "project"))).toEqual(before);
 
   await tercet(["apply", run.run_id], { cwd });

@@ -104,6 +104,44 @@ test("a blueprint's check is about the output, and a goal adds its own about the
   );
 });
 
+test("a revision that mends the output must take the place of the output that failed", async () => {
+  stack.script({
+    planner: (request) =>
+      planOf(
+        isRevising(request)
+          ? draftStep("exact", { depends_on: request.messages.length > 1 ? ["rough"] : [] })
+          : draftStep("rough"),
+      ),
+    executor: (request) => done(descriptionIn(request) === "Do rough" ? "about forty" : "42"),
+  });
+  const run = await stack.run({
+    goal: "Count",
+    checks: [{ name: "a number", type: "matches_regex", expected: "^\\d+$" }],
+  });
+  expect([run.status, run.output, run.revision]).toEqual(["succeeded", { exact: 42 }, 2]);
+});
+
+test("a build outlasts a write check, and the model is told if a new worker has lost it", async () => {
+  const shell = (command) => ["workspace__shell", { command }];
+  const calls = [
+    shell("mkdir build; echo built > build/out"),
+    ["ledger__pay", { key: "1" }],
+    shell("cat build/out"),
+    ["ledger__erase", { key: "2" }],
+    shell("cat ./build/out"),
+  ];
+  stack.script({ executor: (request) => afterCalling(request, ...calls) });
+  const waiting = await runOn(folderWith({ ".gitignore": "build" }), goalOf(modelStep("a")));
+  await stack.latest("executor").stop();
+  await stack.serve("executor");
+  await stack.answer(waiting, "approve");
+  const [, , kept, , lost] = exchangesOf(stack.requestsTo("executor").at(-1));
+  expect([kept.text, lost.text]).toEqual([
+    "built\n",
+    expect.stringMatching(/new copy of your files.*No such file/s),
+  ]);
+});
+
 test.for([
   [["--check", "npm test"], 'the check "npm test" needs a workspace; give --workspace'],
   [["--check", " "], "--check needs a command"],
@@ -112,7 +150,7 @@ test.for([
   expect([code === 0, stderr]).toEqual([false, expect.stringContaining(message)]);
 });
 
-test("the final review gets the whole diff without its secrets, the checks and the writes, and cannot pass a failed check", async () => {
+test("the final review gets the whole diff, the checks and the writes, and cannot pass a failed check", async () => {
   const files = writing({ "Do a": { "a.txt": "from a\n" } });
   stack.script({
     planner: (request) =>

@@ -129,6 +129,33 @@ test("what the critic's commands print is redacted, from files that did not chan
   await expectNoSecretsKept(run);
 });
 
+test.for([
+  ["a step has run", [1], "[secret SHOP_TOKEN]"],
+  ["no step has run", [], "withheld"],
+])("what a run's own checks print has no secret, when %s", async ([_name, input, shown], context) => {
+  need("bwrap", context);
+  const scratch = (request) =>
+    afterCalling(
+      request,
+      ["workspace__shell", { command: "cat a.txt a.txt > b.txt" }],
+      ["workspace__shell", { command: "rm b.txt" }],
+    );
+  stack.script({ executor: scratch });
+  const checks = [
+    { name: "shows", type: "command", expected: "cat a.txt" },
+    { name: "fine", type: "custom", expected: "It is fine" },
+  ];
+  const run = await runOn(
+    { "a.txt": TOKEN },
+    { ...goalOf(modelStep("a", { for_each: "/input" })), input, checks },
+  );
+  expect([run.status, sectionOf(stack.requestsTo("final_review")[0], "checks")[0].actual]).toEqual([
+    "succeeded",
+    expect.stringContaining(shown),
+  ]);
+  await expectNoSecretsKept(run);
+});
+
 test("a saved replay has no secret in its files, though the shell lacks the variable, and still plays", async () => {
   const { run_id } = await changeSettings();
   expect(await filesIn(await stack.client.record(run_id))).toContain(TOKEN);

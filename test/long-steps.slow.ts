@@ -65,7 +65,11 @@ describe("compaction", () => {
       .toMatch(/a +executing +now: Reading, part 39/);
     await replaceExecutor();
 
-    expect(await stack.client.wait(run_id)).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
+    // A critic with so small a window cannot read 6 MB.
+    expect(await stack.client.wait(run_id)).toMatchObject({
+      steps: [{ attempts: 1, history: [{ result: { status: "completed" } }] }],
+      requests: [{ cause: "evidence" }],
+    });
     expect(stack.ledger().filter(({ key }) => key.startsWith("long"))).toHaveLength(300);
     expect(stack.requestsTo("executor")).toHaveLength(301);
     const journal = await journalOf({ run_id });
@@ -84,11 +88,6 @@ describe("compaction", () => {
     expect(sectionOf(stack.requestsTo("summariser")[1], "earlier_summary").active_task).toBe(
       "Reading, part 1",
     );
-    const [critique] = stack.requestsTo("critic");
-    expect(sectionOf(critique, "call_counts")).toEqual([
-      { tool: "ledger__look", calls: 300, succeeded: 300 },
-    ]);
-    expect(textOf(critique)).toMatch(/Left out: \d+ of 300 items/);
   });
 
   test("results of one turn that do not fit together are each shown in part", async () => {
@@ -177,7 +176,7 @@ test("an oversized result or dependency is an excerpt that can be paged through,
   stack.script({
     executor(request) {
       const last = exchangesOf(request).at(-1);
-      if (!last) return calling("ledger__look", { key: "big", pad: 3_000_000 });
+      if (!last) return calling("ledger__look", { key: "big", pad: 600_000 });
       if (last.tool === "ledger__look") {
         const [, source, offset] = last.text.match(/source "(.+?)" and offset (\d+)/);
         return calling("tercet__read_more", { source, offset: Number(offset) });
@@ -201,12 +200,12 @@ test("an oversized result or dependency is an excerpt that can be paged through,
   const run = await stack.run(goalOf(first, modelStep("second", { criteria })));
   expect(run).toMatchObject({ status: "succeeded", output: { second: "Found" } });
   expect(pages.map((page) => page.match(/Characters \d+ to \d+ of (\d+)/)[1])).toEqual([
-    "3000013",
+    "600013",
     "120017",
     "120017",
     "120017",
   ]);
-  expect(textOf(stack.requestsTo("critic")[0])).toMatch(/Left out: \d+ of 3000013 characters/);
+  expect(stack.requestsTo("critic").map(textOf).join()).not.toContain("[Left out");
 });
 
 test("the planner's input is bounded too, and says what was left out", async () => {

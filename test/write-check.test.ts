@@ -62,6 +62,7 @@ test("a wrong refund is stopped, the model is told why, and the bank has only th
     [{ result: "o1 is open" }],
     undefined,
   ]);
+  expect(sectionOf(first, "tools")).toMatchObject([{ name: "bank__pay", input_schema: { type: "object" } }]);
   expect(sectionOf(second, "calls")[1]).toMatchObject({ stopped_by_write_check: true, succeeded: false });
   expect(run.steps[0].history).toMatchObject([
     { write_checks: [{ verdict: "retry" }, { verdict: "accept" }], writes: [{ arguments: { amount: 50 } }] },
@@ -90,6 +91,21 @@ describe("the calls of one turn", () => {
         .map((request) => proposedIn(request).map((call) => call.arguments.order)),
     ).toEqual([["o2", "o3"]]);
     expect([amountsPaid("o2"), amountsPaid("o3")]).toEqual([[], []]);
+  });
+
+  test("count as one rejection, and not as failures of their tool", async () => {
+    const turn = (amount) => ({
+      calls: ["g1", "g2", "g3", "g4"].map((order) => ({ tool: "bank__pay", arguments: { order, amount } })),
+    });
+    stack.script({
+      executor: (request) => [turn(500), turn(400), turn(5)][exchangesOf(request).length / 4],
+      write_check: careful,
+    });
+    expect(await stack.run(oneStep())).toMatchObject({ status: "succeeded", steps: [{ attempts: 1 }] });
+    expect([
+      amountsPaid("g4"),
+      JSON.stringify(stack.requestsTo("executor").at(-1).messages).includes("Warning"),
+    ]).toEqual([[5], false]);
   });
 
   test.for([
@@ -276,6 +292,13 @@ describe("a step's writes", () => {
       expect.stringContaining("bank__pay changes things"),
       [],
     ]);
+  });
+
+  test("are refused at once if they cannot be matched", async () => {
+    const writes = ["{*,".repeat(40) + "}".repeat(40)];
+    await expect(stack.client.submit(goalOf(modelStep("a", { writes })))).rejects.toThrow(
+      "writes[0] is too costly",
+    );
   });
 
   test("hold for a call step too", async () => {

@@ -42,9 +42,15 @@ export { describeWriteQuestion, writesToShow } from "./ledger/describe-question.
 export { claimsNeededFor, identityOf, type NeededClaim, type ProposedCall } from "./ledger/identity.ts";
 export { isInDoubt, replyOf, writeOf, writesIn } from "./ledger/journal-writes.ts";
 export type { KnownWrite } from "./ledger/known-writes.ts";
-export { distinctWrites, ledgerFor, writesOfRun } from "./ledger/run-writes.ts";
+export { distinctWrites, ledgerFor, type RunWrite, writesOfRun } from "./ledger/run-writes.ts";
 export { findChecksProblems, findPlanProblems, findStepProblems } from "./plans/check-plan.ts";
-export { checksOf, mergeCriteria } from "./plans/criteria.ts";
+export {
+  checksOf,
+  isFileCriterion,
+  mergeCriteria,
+  readsToolCalls,
+  searchesToolResults,
+} from "./plans/criteria.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
 export { findAttemptCoveringGoal } from "./state/final-review.ts";

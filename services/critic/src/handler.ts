@@ -5,8 +5,8 @@ import { type Handlers, type ServiceContext, type TaskContext, taskHandler } fro
 import type { RepositoryCache } from "@tercet/workspace";
 import type { CheckPacer } from "./checks/check-pacer.ts";
 import { loadAttemptEvidence, loadRunEvidence, readStepRecord } from "./evidence/load-evidence.ts";
+import { EvidenceTooLargeError } from "./evidence/parts.ts";
 import type { CommandRunnerFactory } from "./files/commands.ts";
-import { EvidenceTooLargeError } from "./verdicts/ask-in-parts.ts";
 import { runCritique } from "./verdicts/critique.ts";
 import { runFinalReview } from "./verdicts/final-review.ts";
 import { runWriteCheck } from "./verdicts/write-check.ts";
@@ -47,8 +47,8 @@ async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): P
   try {
     switch (task.kind) {
       case "write_check": {
-        const { record } = await readStepRecord(context.bus, task, task.proposing_attempt_id);
-        return { type: "write_check", check: await runWriteCheck(task, record, context) };
+        const evidence = await readStepRecord(context.bus, task, task.proposing_attempt_id);
+        return { type: "write_check", check: await runWriteCheck(task, evidence, context) };
       }
       case "critique":
         return {

@@ -77,8 +77,11 @@ function executeTask(
     // The places of secrets are journaled before the work as well as after it, because a worker that dies
     // never reaches the end.
     await journalSecretPlaces(files, { journal, redactor });
+    files.resume(task.attempt_id);
     try {
-      return await runStep(task, { ...context, toolbox: toolboxForStep(toolbox, offer) }, files);
+      const outcome = await runStep(task, { ...context, toolbox: toolboxForStep(toolbox, offer) }, files);
+      if (outcome.type !== "result") files.park(task.attempt_id);
+      return outcome;
     } finally {
       await files.close();
       await journalSecretPlaces(files, { journal, redactor });

@@ -54,7 +54,10 @@ const Draft = z.object({
   steps: z.array(DraftStep),
 });
 
-const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true });
+const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true }).extend({
+  // The model is shown no default, so that it chooses.
+  writes: DraftStep.shape.writes.unwrap(),
+});
 const draftSchemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
 const PLAIN_SCHEMA = draftSchemaWith(PlainStep);
 
@@ -102,6 +105,12 @@ export function parseDraft(
   };
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
+    ...(task.revising?.outputs_to_replace ?? [])
+      .filter((id) => !steps.some(({ depends_on }) => depends_on.includes(id)))
+      .map(
+        (id) =>
+          `the output of ${quote(id)} failed a final check, and stays the run's output; name it in the depends_on of the step that mends it`,
+      ),
     ...steps.flatMap((step, index) =>
       [...findToolProblems(step, catalogues), ...(plan.ok ? findWritesProblems(step, catalogues) : [])].map(
         (text) => `steps[${index}] ${text}`,

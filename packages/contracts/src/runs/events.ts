@@ -61,6 +61,7 @@ export const Escalation = z.object({
   step_id: Name.optional(),
   reason: z.string(),
   by_person: z.boolean(),
+  after_harm: z.boolean().optional().describe("A person answered a review of harm with replan."),
   then_plan: z.boolean().optional().describe("Nothing went wrong: a step with then_plan was accepted."),
 });
 export type Escalation = z.infer<typeof Escalation>;
@@ -113,6 +114,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
 
   event("task_deferred", { task: TaskRef }),
+  /** A deferred task will never be issued, because its step is to be replaced. */
+  event("task_dropped", { task: TaskRef }),
   event("task_issued", { task: IssuedTask }),
   event("task_reported", { task_id: z.string(), ...usageAndWrites, tools: z.array(ToolTally).optional() }),
   /**

@@ -123,7 +123,7 @@ export const PlanTask = z.object({
   input: Json.optional(),
   /** What the blueprint allows the plan's steps. */
   terms: StepPolicy,
-  check_writes: z.boolean().default(true),
+  check_writes: z.boolean().default(false),
   recalled: RecalledMemory.optional(),
   /** The description of each specialist, by its name. */
   specialists: z.record(Name, z.string()),
@@ -142,6 +142,8 @@ export const PlanTask = z.object({
       reasons: z.array(z.string()),
       /** The accepted steps with `then_plan`, from whose outputs the rest is to be planned. */
       plan_from: z.array(Name).optional(),
+      /** The steps whose outputs failed one of the run's checks. They stay the run's output until a step builds on them. */
+      outputs_to_replace: z.array(Name).optional(),
       spec: Spec.optional(),
       kept: z.array(KeptStep),
       /** The ids of the kept steps and of their items, which new steps may not use. */
@@ -187,7 +189,7 @@ export const ExecuteTask = z.object({
   may_have_lost_writes: z.boolean().optional(),
   ruling: CallRuling.optional(),
   /** Whether the critic must accept a write that the model asks for, before it is made. */
-  check_writes: z.boolean().default(true),
+  check_writes: z.boolean().default(false),
   /** The attempt's latest write check. */
   write_check: WriteCheck.optional(),
 });
@@ -226,6 +228,8 @@ export const WriteCheckTask = z.object({
   /** The blueprint's instructions to the executor, which may call for a write that the step does not mention. */
   executor_instructions: z.string().optional(),
   calls: z.array(ToolUse),
+  /** The calls that parallel steps have asked for, and may make at any moment. */
+  writes_under_way: z.array(ToolUse.omit({ call_id: true })),
 });
 export type WriteCheckTask = z.infer<typeof WriteCheckTask>;
 
@@ -258,7 +262,7 @@ export const ReviewTask = z.object({
   writes: z.array(Write),
   /** What the checks take for the run's output. */
   output: Json.optional(),
-  /** The attempts at the accepted steps, whose journals hold their calls and the places of secrets. */
+  /** The run's attempts, whose journals hold their calls and the places of secrets. */
   attempts: z.array(z.object({ run_id: Name, attempt_id: AttemptId, is_accepted: z.boolean() })).default([]),
   workspace: z
     .object({ upload: SnapshotId.optional(), accepted: WorkspaceFiles, setup: WorkspaceSetup.optional() })

@@ -13,7 +13,7 @@ import {
   withStepEnded,
   withWriteCheck,
 } from "./steps.ts";
-import { finishTask, withDeferredTask, withIssuedTask } from "./tasks.ts";
+import { finishTask, withDeferredTask, withIssuedTask, withoutDeferredTask } from "./tasks.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
   return events.reduce<Run | undefined>((state, event) => {
@@ -62,6 +62,8 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
 
     case "task_deferred":
       return withDeferredTask(run, event.task);
+    case "task_dropped":
+      return withoutDeferredTask(run, event.task, at);
     case "task_issued":
       return withIssuedTask(run, event.task);
     case "task_reported": {
@@ -148,7 +150,11 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "person_called": {
       const { step_id, cause, reason } = event;
       const reported_harm = cause === "harm" ? [...run.reported_harm, reason] : run.reported_harm;
-      return withProgress({ ...run, reported_harm }, step_id, { status: "sent_to_person_by_critic", reason });
+      return withProgress({ ...run, reported_harm }, step_id, {
+        status: "sent_to_person_by_critic",
+        cause,
+        reason,
+      });
     }
     case "step_called":
       return withStepCommand(run, event);

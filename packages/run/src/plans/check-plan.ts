@@ -12,7 +12,7 @@ import {
   type StepPolicy,
   type ToolPolicy,
 } from "@tercet/contracts";
-import { compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
+import { compileGlob, compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
 import { isToolAllowed } from "../blueprints/tool-access.ts";
 import { linkSteps } from "./steps.ts";
 
@@ -80,6 +80,13 @@ export function findStepProblems(
       findCompileProblems({ field: `pinned[${position}]`, kind: "glob", patterns }, () =>
         compilePin(normalizeWorkspacePath(pin), patterns),
       ),
+    ),
+    ...(step.writes ?? []).flatMap((glob, position) =>
+      /[*?{]/.test(glob)
+        ? findCompileProblems({ field: `writes[${position}]`, kind: "glob", patterns }, () =>
+            compileGlob(glob.replace(/^!/, ""), patterns),
+          )
+        : [],
     ),
     ...(policy ? findPolicyProblems(step, policy) : []),
   ];

@@ -26,3 +26,9 @@ export function checksOf({ goal, blueprint }: { goal: Goal; blueprint: Blueprint
 }
 
 export const isFileCriterion = ({ type }: Criterion) => type === "file_exists" || type === "command";
+
+export const readsToolCalls = (criterion: Criterion) =>
+  criterion.type === "tool_called" || searchesToolResults(criterion);
+
+export const searchesToolResults = (criterion: Criterion) =>
+  "source" in criterion && criterion.source === "tool_results";

@@ -46,7 +46,7 @@ export type StepProgress =
   /** The caller of a stepped run has asked for a person. Set by `step_referred`. */
   | { status: "sent_to_person_by_caller"; reason: string }
   /** The critic found harm, or could not read all of the evidence. Set by `person_called`. */
-  | { status: "sent_to_person_by_critic"; reason: string }
+  | { status: "sent_to_person_by_critic"; cause: "harm" | "evidence"; reason: string }
   /** The step cannot succeed as it is written, so the plan must be revised. */
   | { status: "escalated"; reason: string }
   /** The step has no attempts left, and the blueprint's `on_exhausted` decides what follows. */
@@ -192,8 +192,13 @@ export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;
 }
 
-/** While a review of harm is open, no step starts and no further write is checked. */
-export const isHeldForHarm = ({ requests }: Run) => requests.some(({ cause }) => cause === "harm");
+/**
+ * After harm, no step starts and no waiting attempt goes on, until a person lets the run carry on, or until the plan that
+ * they called for is adopted.
+ */
+export function isHeldForHarm({ requests, escalations }: Run): boolean {
+  return requests.some(({ cause }) => cause === "harm") || escalations.some(({ after_harm }) => after_harm);
+}
 
 /** The ids of the dependencies that a step still waits for. */
 export function unfinishedDependencies(run: Run, { step }: StepState): string[] {

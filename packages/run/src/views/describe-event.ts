@@ -15,6 +15,8 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     }
     case "task_deferred":
       return ["deferred", event.task.task_id];
+    case "task_dropped":
+      return ["dropped", event.task.task_id];
     case "task_stopped":
       return ["stopped", event.task.task_id];
     case "step_expanded":

@@ -37,6 +37,9 @@ interface SetupOutput {
 
 const setupOutputCaches = new WeakMap<Repository, Map<string, Promise<SetupOutput | undefined>>>();
 
+/** A checkout can outlive its installer, when its attempt is parked and resumed. */
+const installsByCheckout = new WeakMap<Checkout, { setupOutput: SetupOutput; copied: string[] }>();
+
 /**
  * Copies what the setup command installs, such as node_modules, into checkouts, because snapshots do not
  * include those files. The command runs on a checkout of its own, once for each version of the files in
@@ -46,7 +49,6 @@ export class SetupInstaller {
   readonly #repository: Repository;
   readonly #sandbox: Sandbox;
   readonly #setup: WorkspaceSetup;
-  readonly #installed = new WeakMap<Checkout, { setupOutput: SetupOutput; copied: string[] }>();
 
   constructor(repository: Repository, sandbox: Sandbox, setup: WorkspaceSetup) {
     this.#repository = repository;
@@ -66,7 +68,7 @@ export class SetupInstaller {
       key === acceptedKey ? trees.accepted : trees.current,
       signal,
     );
-    const earlierInstall = this.#installed.get(checkout);
+    const earlierInstall = installsByCheckout.get(checkout);
     if (earlierInstall?.setupOutput === setupOutput) return;
 
     // The checkout may have a link where the setup command had a folder, and nothing is copied through a
@@ -89,7 +91,7 @@ export class SetupInstaller {
     for (const target of await Promise.all(setupOutput.folders.map(resolveTarget)))
       if (target && !(await lstat(target).catch(() => undefined))) await mkdir(target, { recursive: true });
     await checkout.writeIgnoreList(setupOutput.hidden);
-    this.#installed.set(checkout, { setupOutput, copied });
+    installsByCheckout.set(checkout, { setupOutput, copied });
   }
 
   /**

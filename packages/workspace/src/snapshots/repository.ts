@@ -22,6 +22,8 @@ export const EMPTY_SNAPSHOT: Snapshot = { id: undefined, tree: "4b825dc642cb6eb9
 
 interface PatchOptions {
   binary?: boolean;
+  /** Whether each file's header has the whole ids of its git objects. */
+  fullIds?: boolean;
   maxBytes?: number;
   /** In git's own syntax. By default, the patch is of every file. */
   pathspecs?: string[];
@@ -196,23 +198,30 @@ export class Repository {
   readPatch(
     from: string,
     to: string,
-    { binary = false, maxBytes, pathspecs = [] }: PatchOptions = {},
+    { binary = false, fullIds = false, maxBytes, pathspecs = [] }: PatchOptions = {},
   ): Promise<Buffer> {
     return this.git.run(
-      ["diff-tree", "-p", "-M", ...(binary ? ["--binary"] : []), from, to, "--", ...pathspecs],
+      [
+        "diff-tree",
+        "-p",
+        "-M",
+        ...(binary ? ["--binary"] : []),
+        ...(fullIds ? ["--full-index"] : []),
+        from,
+        to,
+        "--",
+        ...pathspecs,
+      ],
       { maxBytes },
     );
   }
 
-  /** Reads one file's patch as text, even if git considers the file binary. */
-  readTextPatch(
-    from: string,
-    to: string,
-    { path, maxBytes }: { path: string; maxBytes: number },
-  ): Promise<Buffer> {
-    return this.git.run(["--literal-pathspecs", "diff-tree", "-p", "--text", from, to, "--", path], {
-      maxBytes,
-    });
+  /** The hunks of the diff between two texts, with no header. */
+  async readHunksBetween(before: string, after: string): Promise<string> {
+    const store = (text: string) =>
+      this.git.runForText(["hash-object", "-w", "--stdin"], { input: Buffer.from(text) });
+    const diff = String(await this.git.run(["diff", "--text", await store(before), await store(after)]));
+    return diff.includes("\n@@") ? diff.slice(diff.indexOf("\n@@") + 1) : "";
   }
 
   /** Lists the mode, type and id of each of these paths that exists in the tree. */

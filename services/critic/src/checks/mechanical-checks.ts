@@ -7,7 +7,7 @@ import {
   type Step,
 } from "@tercet/contracts";
 import { PatternPool, WorkBudget } from "@tercet/matching";
-import { findValueMismatch, hasLastingEffect, type RecordedCall } from "@tercet/run";
+import { findValueMismatch, hasLastingEffect, type RecordedCall, searchesToolResults } from "@tercet/run";
 import type { Finding } from "../files/commands.ts";
 import type { FileInspection } from "../files/inspection.ts";
 
@@ -77,12 +77,6 @@ export function evaluateCriteria(
   const { budget, patterns } = checkInputs.limits;
   return { results, steps: budget.spent + patterns.stepsToParse + stepsToCompile };
 }
-
-export const readsToolCalls = (criterion: Criterion) =>
-  criterion.type === "tool_called" || searchesToolResults(criterion);
-
-const searchesToolResults = (criterion: Criterion) =>
-  "source" in criterion && criterion.source === "tool_results";
 
 /**
  * Gathers the values that a step's criteria are checked against. All the criteria share one work budget, so

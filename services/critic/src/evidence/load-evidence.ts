@@ -1,9 +1,9 @@
 import { canonicalJson } from "@tercet/base";
 import { readJournal, type Transport } from "@tercet/bus";
 import type { CritiqueTask, JournalEntry, ReviewTask, SecretPlace, WriteCheckTask } from "@tercet/contracts";
-import { callsIn, secretPlacesIn } from "@tercet/run";
+import { callsIn, checkpointsIn, readsToolCalls, secretPlacesIn } from "@tercet/run";
 import type { RepositoryCache } from "@tercet/workspace";
-import { type CallRecord, type Evidence, readsToolCalls } from "../checks/mechanical-checks.ts";
+import type { CallRecord, Evidence } from "../checks/mechanical-checks.ts";
 import { type InspectionDeps, runAttemptInspection, runFinalInspection } from "../files/inspection.ts";
 
 // The critic reads the executor's journals and the files itself, and does not rely on anyone's summary of them.
@@ -41,17 +41,27 @@ export async function loadRunEvidence(task: ReviewTask, deps: EvidenceDeps): Pro
   const needsCalls = checks.some(readsToolCalls);
   const record: CallRecord = { calls: [], earlierCalls: [] };
   const secretPlaces = new Map<string, SecretPlace>();
-  for (const { is_accepted, ...attempt } of task.attempts) {
-    if (!needsCalls && !(workspace && is_accepted)) continue;
+  const snapshotsWithSecrets = new Set<string | undefined>();
+  let wereFilesScanned = false;
+  for (const { is_accepted, ...attempt } of needsCalls || workspace ? task.attempts : []) {
     const journal = await readJournal(deps.bus, { ...attempt, role: "executor" });
     if (needsCalls) (is_accepted ? record.calls : record.earlierCalls).push(...callsIn(journal));
-    if (is_accepted)
-      for (const place of secretPlacesIn(journal)) secretPlaces.set(canonicalJson(place), place);
+    const lastCheckpoint = checkpointsIn(journal).at(-1);
+    wereFilesScanned ||= lastCheckpoint !== undefined;
+    for (const place of secretPlacesIn(journal).filter((found) => !secretPlaces.has(canonicalJson(found)))) {
+      secretPlaces.set(canonicalJson(place), place);
+      snapshotsWithSecrets.add(lastCheckpoint?.to);
+    }
   }
-  const files =
-    workspace &&
-    (await deps.repositories.use(task.run_id, (repository) =>
-      runFinalInspection({ ...task, workspace }, [...secretPlaces.values()], { ...deps, repository }),
-    ));
+  if (!workspace) return record;
+  const files = await deps.repositories.use(task.run_id, async (repository) => {
+    // A secret's place may be in a version of a file that was never accepted.
+    for (const snapshot of snapshotsWithSecrets) await repository.fetch(snapshot);
+    return runFinalInspection(
+      { ...task, workspace },
+      wereFilesScanned ? [...secretPlaces.values()] : undefined,
+      { ...deps, repository },
+    );
+  });
   return { ...record, files };
 }

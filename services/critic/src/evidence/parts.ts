@@ -10,6 +10,11 @@ export const SHARE_FOR_NOTES = 0.15;
 const SMALLEST_SHARE_FOR_EVIDENCE = 0.2;
 const TAG_BYTES = 50;
 
+/** The evidence is past the bound, so the critic may not accept the work. */
+export class EvidenceTooLargeError extends Error {
+  override name = "EvidenceTooLargeError";
+}
+
 /** The values of a request's tagged sections, by tag. */
 export type Sections = Record<string, unknown>;
 

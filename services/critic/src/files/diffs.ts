@@ -1,8 +1,15 @@
-import type { Repository } from "@tercet/workspace";
+import { decodeText } from "@tercet/base";
+import { type Repository, readObjects } from "@tercet/workspace";
+import { EvidenceTooLargeError } from "../evidence/parts.ts";
 
 /** This is more than the critic's model can be given, so a diff that is cut off here is never taken for a whole one. */
 const MAX_DIFF_BYTES = 16 * 1024 * 1024;
-const BINARY_SAMPLE_BYTES = 64 * 1024;
+const BINARY_SAMPLE_LENGTH = 64 * 1024;
+/** Each one costs a few git processes. */
+const MAX_TEXTS_TAKEN_FOR_BINARY = 400;
+
+const BINARY_LINE = /\nBinary files [^\n]*\n/;
+const INDEX_LINE = /\nindex ([0-9a-f]{40})\.\.([0-9a-f]{40})[^\n]*/;
 
 /** Files that programs write. They come last, so that a large one cannot keep the critic from the source. */
 const GENERATED_FILES = [
@@ -36,8 +43,10 @@ export interface Diffs {
   generated: FileDiff[];
 }
 
+export const NO_DIFFS: Diffs = { source: [], generated: [] };
+
 export async function readDiffs(repository: Repository, from: string, to: string): Promise<Diffs> {
-  if (from === to) return { source: [], generated: [] };
+  if (from === to) return NO_DIFFS;
   const read = (magic: string) =>
     readDiffsOf(repository, { from, to, pathspecs: GENERATED_FILES.map((glob) => `:(${magic})**/${glob}`) });
   return { source: await read("glob,exclude"), generated: await read("glob") };
@@ -47,23 +56,51 @@ async function readDiffsOf(
   repository: Repository,
   { from, to, pathspecs }: { from: string; to: string; pathspecs: string[] },
 ): Promise<FileDiff[]> {
-  const patch = await repository.readPatch(from, to, { maxBytes: MAX_DIFF_BYTES, pathspecs });
-  const diffs = String(patch)
+  const patch = await repository.readPatch(from, to, { maxBytes: MAX_DIFF_BYTES, pathspecs, fullIds: true });
+  const sections = String(patch)
     .split(/(?<=\n)(?=diff --git )/)
-    .filter(Boolean)
-    .map((diff) => ({ path: /^diff --git .* "?b\/(.*?)"?$/m.exec(diff)?.[1] ?? "", diff }));
-
-  // A single NUL in a comment makes git treat a file as binary, which would hide a change to code. So such
-  // files are read again as text.
-  let bytesLeft = MAX_DIFF_BYTES - patch.length;
-  for (const file of diffs.filter(({ diff }) => /\nBinary files /.test(diff))) {
-    if (bytesLeft < 0) break;
-    const readText = async (maxBytes: number) =>
-      String(await repository.readTextPatch(from, to, { path: file.path, maxBytes }));
-    const sample = await readText(BINARY_SAMPLE_BYTES);
-    if ((sample.match(/[\0\uFFFD]/g)?.length ?? 0) >= sample.length * BINARY_CHARACTER_SHARE) continue;
-    file.diff = await readText(bytesLeft);
-    bytesLeft -= file.diff.length;
+    .filter(Boolean);
+  const texts = await readTextsTakenForBinary(repository, sections);
+  const diffs: FileDiff[] = [];
+  for (const section of sections) {
+    const [before = "", after = ""] = objectsOfBinaryFile(section);
+    const text = texts.get(after);
+    const diff =
+      text === undefined
+        ? section
+        : section.replace(BINARY_LINE, "\n") +
+          (await repository.readHunksBetween(texts.get(before) ?? "", text));
+    const path = /^diff --git .* "?b\/(.*?)"?$/m.exec(diff)?.[1] ?? "";
+    diffs.push({ path, diff: withoutTruncatedHeadings(diff.replace(INDEX_LINE, "")) });
   }
-  return diffs.map(({ path, diff }) => ({ path, diff: withoutTruncatedHeadings(diff) }));
+  return diffs;
+}
+
+function objectsOfBinaryFile(section: string): string[] {
+  return (BINARY_LINE.test(section) && INDEX_LINE.exec(section)?.slice(1)) || [];
+}
+
+/**
+ * Git takes a file for binary if it is UTF-16, or has a single NUL in a comment. That would hide a change to code. This
+ * returns the text of each such version of a file, by its git object.
+ */
+async function readTextsTakenForBinary(
+  repository: Repository,
+  sections: string[],
+): Promise<Map<string, string>> {
+  const objects = new Set(sections.flatMap(objectsOfBinaryFile).filter((id) => !/^0+$/.test(id)));
+  const texts = new Map<string, string>();
+  let bytes = 0;
+  for await (const [object, data] of readObjects(repository, [...objects])) {
+    const text = decodeText(data) ?? String(data.subarray(0, MAX_DIFF_BYTES));
+    const sample = text.slice(0, BINARY_SAMPLE_LENGTH);
+    if ((sample.match(/[\0\uFFFD]/g)?.length ?? 0) > sample.length * BINARY_CHARACTER_SHARE) continue;
+    texts.set(object, text);
+    bytes += data.length;
+    if (texts.size > MAX_TEXTS_TAKEN_FOR_BINARY || bytes > MAX_DIFF_BYTES)
+      throw new EvidenceTooLargeError(
+        "Too much of the change is text that git takes for binary, such as UTF-16.",
+      );
+  }
+  return texts;
 }

@@ -12,10 +12,10 @@ import {
   type TaskLimits,
   type WorkspaceSetup,
 } from "@tercet/contracts";
-import { callsIn, secretPlacesIn } from "@tercet/run";
+import { callsIn, needsModel, secretPlacesIn } from "@tercet/run";
 import { changeOf, type Repository, readSecretsAt } from "@tercet/workspace";
 import type { CommandRunnerFactory, Finding } from "./commands.ts";
-import { type Diffs, type FileDiff, readDiffs } from "./diffs.ts";
+import { type Diffs, type FileDiff, NO_DIFFS, readDiffs } from "./diffs.ts";
 import { failedFileChecks } from "./file-checks.ts";
 import { findMocksOfChanges } from "./suspect-tests.ts";
 
@@ -56,6 +56,7 @@ export async function runAttemptInspection(
       criteria: step.criteria,
       setup: workspace.setup,
       bounds,
+      needsDiffs: !task.checks_only && needsModel(step),
       secretPlaces: secretPlacesIn(journal),
       findFailedChecks: (changed) => failedFileChecks(task, { workspace, changed, calls: callsIn(journal) }),
     },
@@ -65,15 +66,23 @@ export async function runAttemptInspection(
 
 /** Examines what the whole run did to the files that were uploaded. */
 export async function runFinalInspection(
-  { workspace, checks = [], bounds }: ReviewTask & Required<Pick<ReviewTask, "workspace">>,
-  secretPlaces: SecretPlace[],
+  { workspace, checks = [], judges_goal, bounds }: ReviewTask & Required<Pick<ReviewTask, "workspace">>,
+  secretPlaces: SecretPlace[] | undefined,
   deps: InspectionDeps,
 ): Promise<FileInspection> {
   const { tree: start } = await deps.repository.fetch(workspace.upload);
   const { tree } = await deps.repository.fetchTreeOf(workspace.accepted);
   const trees = { start, accepted: tree, current: tree };
   return runInspection(
-    { trees, criteria: checks, setup: workspace.setup, bounds, secretPlaces, findFailedChecks: () => [] },
+    {
+      trees,
+      criteria: checks,
+      setup: workspace.setup,
+      bounds,
+      needsDiffs: judges_goal || checks.some(({ type }) => type === "custom"),
+      secretPlaces,
+      findFailedChecks: () => [],
+    },
     deps,
   );
 }
@@ -84,20 +93,25 @@ interface FilesToInspect {
   criteria: Criterion[];
   setup: WorkspaceSetup | undefined;
   bounds: TaskLimits;
-  secretPlaces: SecretPlace[];
+  /** Only a model reads diffs. */
+  needsDiffs: boolean;
+  /** This is absent if no executor has looked for its secrets in these files. */
+  secretPlaces: SecretPlace[] | undefined;
   findFailedChecks(changed: FileChange[]): CriterionResult[];
 }
 
 async function runInspection(
-  { trees, criteria, setup, bounds, secretPlaces, findFailedChecks }: FilesToInspect,
+  { trees, criteria, setup, bounds, needsDiffs, secretPlaces, findFailedChecks }: FilesToInspect,
   { repository, commands, secrets = new Map(), signal }: InspectionDeps,
 ): Promise<FileInspection> {
   const changed = (await repository.readDifferences({ tree: trees.start }, { tree: trees.current })).map(
     changeOf,
   );
-  const redactor = new Redactor(new Map([...(await readSecretsAt(repository, secretPlaces)), ...secrets]));
+  const redactor = new Redactor(
+    new Map([...(await readSecretsAt(repository, secretPlaces ?? [])), ...secrets]),
+  );
   const redact = (text: string) => redactor.text(text);
-  const diffs = await readDiffs(repository, trees.start, trees.current);
+  const diffs = needsDiffs ? await readDiffs(repository, trees.start, trees.current) : NO_DIFFS;
   const runCommand = commands({ setup, bounds, repository, trees, redactor, signal });
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
@@ -106,7 +120,10 @@ async function runInspection(
         (await repository.listEntries(trees.current, [normalizeWorkspacePath(criterion.expected)])) !== "";
       return passed ? { passed } : { passed, actual: "it is not in the workspace, or it is ignored" };
     }
-    return criterion.type === "command" ? runCommand(criterion) : undefined;
+    if (criterion.type !== "command") return undefined;
+    const finding = await runCommand(criterion);
+    const actual = `it ${finding.passed ? "passed" : "failed"}; its output is withheld, because no step has run, and so no executor has looked for secrets in the files`;
+    return secretPlaces ? finding : { passed: finding.passed, actual };
   }
 
   const findings = new Map<string, Finding>();

@@ -78,7 +78,8 @@ function argumentsBesideDiff(
   { diffs, all }: { diffs: FileDiff[]; all: RecordedCall[] },
 ): JsonObject {
   const path = call.result?.files?.changed[0]?.path;
-  if (call.tool === SHELL_TOOL || !diffs.some((diff) => diff.path === path)) return call.arguments;
+  if (call.tool === SHELL_TOOL || !diffs.some((file) => file.path === path && file.diff.includes("\n@@")))
+    return call.arguments;
   const lastChange = all.findLast(({ result }) => result?.files?.changed.some((file) => file.path === path));
   if (lastChange !== call) return call.arguments;
   const isLong = (value: Json) => typeof value === "string" && value.length >= LONG_ENOUGH_TO_POINT_TO;

@@ -2,7 +2,7 @@ export const HARM_FIELD = `harm: "" as a rule. If the record shows that a change
 
 export const PARTS_PROMPT = `# The evidence comes in parts
 
-It is too long for one request. <part> says which part this is. The short sections are in every part. The long ones are shared out in order, as lists, and a long value is cut into numbered pieces. You read every part in turn, and remember only your notes, which are in <earlier_parts>.
+It is too long for one request. <part> says which part this is. What the work was for is in every part, if it is short. The rest is shared out in order, as lists, with the checks last, and a long value is cut into numbered pieces. You read every part in turn, and remember only your notes, which are in <earlier_parts>. If you rejected an earlier part, its entry has rejected_because. You still read on, in case of more faults or of harm. The system keeps that rejection and its reason, so give only new faults in a later reason, or say that there are no more.
 
 In every part but the last, the answer has other fields:
 - notes: all that a later part will need from this one, in at most <part>'s most_characters. Say which claims or arguments this part bears out or contradicts, with ids and exact figures, and give the counts and totals so far of whatever is counted or summed. Read every line, because one line may decide.

@@ -9,7 +9,14 @@ import {
   systemPrompt,
 } from "@tercet/model";
 import * as z from "zod";
-import { MAX_PARTS, type Material, partsOf, type Sections, SHARE_FOR_NOTES } from "../evidence/parts.ts";
+import {
+  EvidenceTooLargeError,
+  MAX_PARTS,
+  type Material,
+  partsOf,
+  type Sections,
+  SHARE_FOR_NOTES,
+} from "../evidence/parts.ts";
 import { withoutRepeats } from "../evidence/repeats.ts";
 import { PARTS_PROMPT } from "../prompts/shared.ts";
 import { rulingShape } from "./opinion.ts";
@@ -33,11 +40,6 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   materials: (() => Material & { unread?: string })[];
   answer_schema: JsonObject;
   parse(answer: Json): Checked<Answer>;
-}
-
-/** The evidence is past the bound, so the critic may not accept the work. */
-export class EvidenceTooLargeError extends Error {
-  override name = "EvidenceTooLargeError";
 }
 
 /**

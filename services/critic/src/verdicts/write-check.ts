@@ -1,5 +1,5 @@
 import { type Checked, check, type Json } from "@tercet/base";
-import { type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
+import { type JournalEntry, type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
 import { answerSchema, type ConversationContext } from "@tercet/model";
 import { isInDoubt, type RecordedCall } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
@@ -18,15 +18,21 @@ const WriteAnswer = z.object({
 });
 const answer_schema = answerSchema(WriteAnswer);
 
+interface WriteEvidence {
+  record: CallRecord;
+  /** Of the attempt that proposed the calls. */
+  journal: JournalEntry[];
+}
+
 /** Judges the calls that one turn of the executor's model proposed, before any of them is made. */
 export function runWriteCheck(
   task: WriteCheckTask,
-  record: CallRecord,
+  evidence: WriteEvidence,
   context: ConversationContext,
 ): Promise<WriteVerdict> {
   const attributes = { "tercet.write_check.tools": task.calls.map(({ tool }) => tool) };
   return inSpan({ name: "write_check", attributes }, async (span) => {
-    const check = await askAboutWrites(task, record, context);
+    const check = await askAboutWrites(task, evidence, context);
     span.setAttributes({
       "tercet.verdict": check.verdict,
       ...contentAttributes(() => ({ "tercet.verdict.reason": check.reason })),
@@ -38,16 +44,18 @@ export function runWriteCheck(
 
 async function askAboutWrites(
   task: WriteCheckTask,
-  record: CallRecord,
+  { record, journal }: WriteEvidence,
   context: ConversationContext,
 ): Promise<WriteVerdict> {
   const doubts = erroredWritesIn(record, task);
+  const offered = journal.find((entry) => entry.type === "prompt")?.tools ?? [];
+  const tools = offered.filter(({ name }) => task.calls.some(({ tool }) => tool === name));
   const { verdict, reason, harm, summaries, changed_nothing } = await askAboutWholeEvidence(
     {
       task,
       prompts: [WRITE_CHECK_SYSTEM_PROMPT],
       verdicts: VERDICTS,
-      materials: writeCheckMaterialsFor(task, { record, erroredNumbers: [...doubts.keys()] }),
+      materials: writeCheckMaterialsFor(task, { record, tools, erroredNumbers: [...doubts.keys()] }),
       answer_schema,
       parse: (answer) => parseWriteAnswer(answer, task),
     },

@@ -123,6 +123,8 @@ function finishedCallsIn(entries: readonly JournalEntry[]): FinishedCall[] {
   for (const entry of entries) {
     if (entry.type === "tool_call") call = entry;
     if (entry.type !== "tool_result" || entry.call_id !== call?.call_id) continue;
+    // The write check has a limit of its own, and a stopped call says nothing about its tool.
+    if (entry.answered_by === "critic") continue;
     const finishedCall = finishedCallCache.get(entry) ?? finishedCallOf(call, entry);
     finishedCallCache.set(entry, finishedCall);
     calls.push(finishedCall);
@@ -171,7 +173,7 @@ export async function appendWarningIfRepeating(journal: JournalWriter, limits: G
   const sinceTurn = journal.entries.slice(indexOfLastTurn(journal.entries) + 1);
   if (sinceTurn.some(({ type }) => type === "warning")) return;
   const calls = finishedCallsIn(journal.entries);
-  const results = sinceTurn.filter(({ type }) => type === "tool_result");
+  const results = sinceTurn.filter((entry) => entry.type === "tool_result" && entry.answered_by !== "critic");
   const match = results
     .map((_, callsBack) => findPatternAtLimit(calls.slice(0, calls.length - callsBack), limits, "warn"))
     .find(Boolean);

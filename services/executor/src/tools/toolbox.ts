@@ -1,6 +1,9 @@
 import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 
-export type ToolReply = Pick<ToolResult, "ok" | "text" | "structured" | "images" | "files" | "not_made"> & {
+export type ToolReply = Pick<
+  ToolResult,
+  "ok" | "text" | "structured" | "images" | "files" | "not_made" | "note"
+> & {
   /** The server rejected the call for now. The call was not made, and may be sent again after a wait. */
   rate_limit?: { retry_after_ms?: number };
   /** If this is absent, the caller measures the call's duration itself. */

@@ -1,7 +1,8 @@
 import type { JournalWriter } from "@tercet/bus";
-import type { StepWorkspace, WorkspaceChanges } from "@tercet/contracts";
-import { checkpointsIn } from "@tercet/run";
+import { SHELL_TOOL, type StepWorkspace, type WorkspaceChanges } from "@tercet/contracts";
+import { callsIn, checkpointsIn } from "@tercet/run";
 import { breaksPins, Checkout, changeOf, type Repository, type Snapshot } from "@tercet/workspace";
+import { keepParkedCopy, takeParkedCopy, type WorkingCopy } from "./parked-checkouts.ts";
 
 /**
  * An attempt's files. The journal says which snapshot is current, and the folder on this machine is only a
@@ -12,7 +13,8 @@ export class AttemptFiles {
   /** The accepted files, from which the step's changes are measured. */
   readonly acceptedSnapshot: Snapshot;
   readonly #journal: JournalWriter;
-  #copy: { checkout: Checkout; tree: string | undefined } | undefined;
+  #copy: WorkingCopy | undefined;
+  #hasLostIgnoredFiles = false;
 
   private constructor(repository: Repository, acceptedSnapshot: Snapshot, journal: JournalWriter) {
     this.repository = repository;
@@ -80,9 +82,37 @@ export class AttemptFiles {
     return { from: this.acceptedSnapshot.id, to: current.id, changed: differences.map(changeOf) };
   }
 
+  /** Leaves the copy on this machine, for when the attempt is resumed. */
+  park(attemptId: string): void {
+    if (this.#copy) keepParkedCopy(this.#keyOfCopy(attemptId), this.#copy);
+    this.#copy = undefined;
+  }
+
+  resume(attemptId: string): void {
+    this.#copy = takeParkedCopy(this.#keyOfCopy(attemptId));
+  }
+
+  /** Whether, since this was last asked, a new copy has taken the place of one in which commands had run. */
+  takeLossOfIgnoredFiles(): boolean {
+    const hasLost = this.#hasLostIgnoredFiles;
+    this.#hasLostIgnoredFiles = false;
+    return hasLost;
+  }
+
   async close(): Promise<void> {
     await this.#copy?.checkout.remove();
     this.#copy = undefined;
+  }
+
+  /** A copy is out of date once another worker has run a command for the attempt. */
+  #keyOfCopy(attemptId: string): string {
+    return `${this.repository.folder} ${attemptId} ${this.#countCommandsRun()}`;
+  }
+
+  #countCommandsRun(): number {
+    return callsIn(this.#journal.entries).filter(
+      ({ tool, result }) => tool === SHELL_TOOL && result && !result.answered_by,
+    ).length;
   }
 
   #fetchCurrentSnapshot(): Promise<Snapshot> {
@@ -92,6 +122,7 @@ export class AttemptFiles {
   async #openCopyOf(tree: string) {
     if (this.#copy?.tree === tree) return this.#copy;
     await this.close();
+    this.#hasLostIgnoredFiles = this.#countCommandsRun() > 0;
     this.#copy = { checkout: await Checkout.create(this.repository, tree), tree };
     return this.#copy;
   }

@@ -11,6 +11,9 @@ import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
 const NOTHING_CHANGED =
   "The workspace is as it was: the file is the same, or is ignored and will not be kept.";
 
+const IGNORED_FILES_LOST =
+  "This call had a new copy of your files. It has all your changes, but no ignored file that an earlier command made, such as a build. Make those again if you need them.";
+
 interface WorkspaceToolboxDeps {
   files: AttemptFiles;
   workspace: StepWorkspace;
@@ -64,7 +67,8 @@ export class WorkspaceToolbox implements Toolbox {
       };
     });
     const textWithChanges = files ? `${text.trimEnd()}\n[Files: ${describeChanges(files.changed)}]` : text;
-    return { ok, files, not_made, text: redactor.text(fileTool ? text : textWithChanges) };
+    const note = this.#deps.files.takeLossOfIgnoredFiles() ? IGNORED_FILES_LOST : undefined;
+    return { ok, files, not_made, note, text: redactor.text(fileTool ? text : textWithChanges) };
   }
 
   async #runFileTool({ run, mutates }: FileTool, args: JsonObject, signal: AbortSignal): Promise<ToolReply> {

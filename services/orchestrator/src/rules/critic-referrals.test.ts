@@ -32,6 +32,22 @@ test("harm raises a review at once, and no write is checked and no step started 
   expect(story.task("d").reported_harm).toEqual([harm]);
 });
 
+test("a replan after harm drops the writes that were held, and those that are proposed later", () => {
+  const story = harmed({ steps: ["a", "checked", "unchecked", "running"].map((id) => step(id)) });
+  story.proposes("checked");
+  story.judges("a", "escalate", { harm });
+  story.checks("checked", "accept");
+  story.proposes("unchecked");
+  expect(story.answers("replan")).toEqual([
+    "step_escalated a",
+    "replan_called a",
+    "task_dropped",
+    "task_dropped",
+  ]);
+  expect(story.proposes("running").slice(-2)).toEqual(["task_dropped", "plan @plan:r2:a1"]);
+  expect(story.plans(step("mend"))).toEqual(["plan_adopted", "execute mend:r2:a1"]);
+});
+
 test("a revision does not withdraw a review of harm", () => {
   const story = harmed();
   story.judges("a", "escalate", { harm });

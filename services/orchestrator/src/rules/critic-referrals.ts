@@ -1,6 +1,6 @@
 import type { EventOf, Request, RunEvent } from "@tercet/contracts";
 import { type Run, stepOf } from "@tercet/run";
-import { raiseRequest, reviewOf } from "./tasks-and-requests.ts";
+import { leadsToWrites, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
 
 /**
  * Raises a review at once, for what the critic must not leave to the planner or to `on_exhausted`. Until a review of
@@ -21,3 +21,9 @@ const FINAL_REVIEW_REQUEST: Pick<Request, "kind" | "choices"> = {
   kind: "review",
   choices: ["replan", "accept", "fail"],
 };
+
+/** A person who has the plan revised after harm does not want the attempts that were held to make their writes first. */
+export function dropTasksHeldForHarm(run: Run): RunEvent[] {
+  if (!run.escalations.some(({ after_harm }) => after_harm)) return [];
+  return run.deferred_tasks.filter(leadsToWrites).map((task) => ({ type: "task_dropped", task }));
+}

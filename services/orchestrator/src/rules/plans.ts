@@ -1,5 +1,5 @@
 import { canonicalJson, countWithNoun, formatProblems } from "@tercet/base";
-import type { Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
+import type { Escalation, Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
 import {
   countReplans,
   findPlanProblems,
@@ -22,9 +22,9 @@ import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tas
 export function replanEvent(
   stepId: string | undefined,
   reason: string,
-  { by_person = false } = {},
+  { by_person = false, after_harm }: Partial<Pick<Escalation, "by_person" | "after_harm">> = {},
 ): RunEvent {
-  return { type: "replan_called", step_id: stepId, reason, by_person };
+  return { type: "replan_called", step_id: stepId, reason, by_person, after_harm };
 }
 
 /**

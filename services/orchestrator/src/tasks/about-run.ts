@@ -12,6 +12,7 @@ import {
 } from "@tercet/run";
 import { rejectionsOf } from "./about-step.ts";
 import { checksLeftForFinalReview } from "./final-review-scope.ts";
+import { findOutputsToReplace } from "./run-output.ts";
 import { findUnacceptedChanges } from "./workspace.ts";
 
 // What the planner and the critic are told about the run so far.
@@ -93,6 +94,7 @@ export function revisionOf(run: Run): PlanTask["revising"] {
     reasons: run.escalations
       .filter(({ then_plan }) => !then_plan)
       .map(({ step_id, reason }) => (step_id ? `Step ${step_id}: ${reason}` : reason)),
+    outputs_to_replace: findOutputsToReplace(run),
     spec: specOf(run),
     kept: withoutItems(finished).map(asKeptStep),
     taken_ids: finished.map(({ step }) => step.id),

@@ -1,5 +1,5 @@
-import { canonicalJson, type JsonObject, pointersIn, pointerTokensOf } from "@tercet/base";
-import type { ExecuteTask, Write } from "@tercet/contracts";
+import { type JsonObject, pointersIn, pointerTokensOf } from "@tercet/base";
+import type { ExecuteTask } from "@tercet/contracts";
 import {
   describeStoppedWritesOf,
   distinctWrites,
@@ -75,13 +75,4 @@ function valuesFor(run: Run, state: StepState): JsonObject {
 
 export function rejectionsOf({ attempts }: StepState): string[] {
   return attempts.flatMap(({ verdict }) => (verdict && verdict.verdict !== "accept" ? [verdict.reason] : []));
-}
-
-/** The writes of the run that are outside this step's own journals. Those of a batch's other items are about other things. */
-export function writesOfOtherSteps(run: Run, state: StepState): Write[] {
-  const isOtherItem = (by: StepState) =>
-    state.batch &&
-    by.batch?.step_id === state.batch.step_id &&
-    canonicalJson(by.batch.item) !== canonicalJson(state.batch.item);
-  return distinctWrites(writesOfRun(run).filter(({ by }) => by !== state && !isOtherItem(by)));
 }

@@ -1,6 +1,14 @@
 import type { Json, JsonObject } from "@tercet/base";
-import type { Step } from "@tercet/contracts";
-import { isAcceptedOrSkipped, type Run, wasPlannedFrom, withoutItems } from "@tercet/run";
+import type { Criterion, Step } from "@tercet/contracts";
+import {
+  checksOf,
+  isAcceptedOrSkipped,
+  isFileCriterion,
+  type Run,
+  readsToolCalls,
+  wasPlannedFrom,
+  withoutItems,
+} from "@tercet/run";
 
 /** The accepted outputs that no accepted step, and no later plan, built on. */
 export function runOutputOf(run: Run): JsonObject {
@@ -19,4 +27,15 @@ export function outputToCheck(run: Run): Json {
   const output = runOutputOf(run);
   const [only, ...others] = Object.values(output);
   return others.length === 0 ? (only ?? null) : output;
+}
+
+/** The steps that make up the run's output, if that output has failed one of the run's checks. */
+export function findOutputsToReplace(run: Run): string[] | undefined {
+  const isAboutOutput = (check: Criterion) =>
+    !isFileCriterion(check) && !readsToolCalls(check) && check.type !== "custom";
+  const hasFailed = (check: Criterion) =>
+    run.final_review?.criteria_results.some(({ name, passed }) => name === check.name && !passed);
+  return checksOf(run).some((check) => isAboutOutput(check) && hasFailed(check))
+    ? Object.keys(runOutputOf(run))
+    : undefined;
 }

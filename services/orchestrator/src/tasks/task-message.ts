@@ -14,8 +14,9 @@ import {
 } from "@tercet/run";
 import { budgetLeft } from "../rules/budget.ts";
 import { aboutRun, attemptsToReview, revisionOf, stepsToReview } from "./about-run.ts";
-import { aboutStep, writesOfOtherSteps } from "./about-step.ts";
+import { aboutStep } from "./about-step.ts";
 import { shouldFinalReviewJudgeGoal, shouldVerdictCoverGoal } from "./final-review-scope.ts";
+import { writesOfOtherSteps } from "./other-writes.ts";
 import { outputToCheck } from "./run-output.ts";
 import { dependantsOf, modelAndInstructionsFor, stepToJudge } from "./step-settings.ts";
 import { workspaceToPlan, workspaceToReview } from "./workspace.ts";
@@ -91,7 +92,7 @@ export function taskFor(
         kind,
         ...criticFields,
         ...aboutStep(run, state),
-        writes: writesOfOtherSteps(run, state),
+        ...writesOfOtherSteps(run, state, state.proposal.calls),
         earlier_attempt_ids: earlierAttemptIdsOf(state),
         proposing_attempt_id: state.proposal.task.attempt_id,
         executor_instructions: modelAndInstructionsFor(run, state.proposal.task).instructions,

@@ -62,8 +62,16 @@ function setupOf({ goal, blueprint: { workspace } }: Run): WorkspaceSetup | unde
 }
 
 /** A step's attempts, after those of the replaced step whose changes it keeps. */
-function lineOfAttempts(run: Run, { step, attempts }: StepState, replaced = run.replaced_steps): Attempt[] {
-  const index = replaced.findLastIndex((other) => other.step.id === step.keeps_changes_of);
+function lineOfAttempts(
+  run: Run,
+  { step, revision, attempts }: StepState,
+  replaced = run.replaced_steps,
+): Attempt[] {
+  // A step of the same plan may have taken the same id. What a retried run inherits all has revision 0.
+  const isEarlier = (other: StepState) => other.revision < revision || other.revision === 0;
+  const index = replaced.findLastIndex(
+    (other) => other.step.id === step.keeps_changes_of && isEarlier(other),
+  );
   const source = replaced[index];
   return source ? [...lineOfAttempts(run, source, replaced.slice(0, index)), ...attempts] : attempts;
 }

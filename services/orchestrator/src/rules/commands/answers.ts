@@ -103,8 +103,14 @@ function consequencesForStep(
       return [acceptStep(run, state, "person")];
     case "skip":
       return [{ type: "step_skipped", step_id, reason }];
-    case "replan":
-      return [{ type: "step_escalated", step_id, reason }, replanEvent(step_id, reason, { by_person: true })];
+    case "replan": {
+      const after_harm =
+        (progress.status === "sent_to_person_by_critic" && progress.cause === "harm") || undefined;
+      return [
+        { type: "step_escalated", step_id, reason },
+        replanEvent(step_id, reason, { by_person: true, after_harm }),
+      ];
+    }
     default:
       if (progress.status === "task_faulted") return [resumeTask(run, progress.task)];
       return [
