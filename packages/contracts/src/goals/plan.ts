@@ -6,20 +6,26 @@ import { WorkspacePath } from "./workspace.ts";
 
 export const MAX_STEPS = 500;
 
-export const Criterion = z.discriminatedUnion("type", [
-  z.strictObject({ name: Text, type: z.literal("output_exists") }),
-  z.strictObject({
-    name: Text,
-    type: z.enum(["contains_text", "matches_regex"]),
-    expected: z.string().min(1),
-    source: z.enum(["output", "tool_results"]).optional(),
-  }),
-  z.strictObject({ name: Text, type: z.literal("json_schema"), expected: JsonObject }),
-  z.strictObject({ name: Text, type: z.literal("tool_called"), expected: Text }),
-  z.strictObject({ name: Text, type: z.literal("file_exists"), expected: WorkspacePath }),
-  z.strictObject({ name: Text, type: z.literal("command"), expected: Text }),
-  z.strictObject({ name: Text, type: z.literal("custom"), expected: Text }),
-]);
+const CRITERION_ADVICE = 'must be a criterion, such as { name: tests, type: command, expected: "npm test" }';
+
+export const Criterion = z.discriminatedUnion(
+  "type",
+  [
+    z.strictObject({ name: Text, type: z.literal("output_exists") }),
+    z.strictObject({
+      name: Text,
+      type: z.enum(["contains_text", "matches_regex"]),
+      expected: z.string().min(1),
+      source: z.enum(["output", "tool_results"]).optional(),
+    }),
+    z.strictObject({ name: Text, type: z.literal("json_schema"), expected: JsonObject }),
+    z.strictObject({ name: Text, type: z.literal("tool_called"), expected: Text }),
+    z.strictObject({ name: Text, type: z.literal("file_exists"), expected: WorkspacePath }),
+    z.strictObject({ name: Text, type: z.literal("command"), expected: Text }),
+    z.strictObject({ name: Text, type: z.literal("custom"), expected: Text }),
+  ],
+  { error: ({ input }) => (typeof input === "string" ? CRITERION_ADVICE : undefined) },
+);
 export type Criterion = z.infer<typeof Criterion>;
 
 const MAX_CHECKS = 100;
