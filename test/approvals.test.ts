@@ -5,6 +5,7 @@ import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { Webhook } from "standardwebhooks";
 import { afterAll, describe, expect, test } from "vitest";
 import { listen } from "./support/files.ts";
+import { startGateway } from "./support/gateway.ts";
 import { afterCalling, callStep, done, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { SERVICES, statuses, useStack } from "./support/stack.ts";
 import { terminalFor } from "./support/terminal.ts";
@@ -182,6 +183,17 @@ describe("a webhook", () => {
     await expect
       .poll(() => about(run).at(-1))
       .toMatchObject({ type: "run_ended", data: { status: "succeeded" } });
+  });
+
+  test("is given the critic's sentence about a call, as the HTTP API is", async () => {
+    refusal = () => undefined;
+    stack.script({ executor: (request) => afterCalling(request, ["ledger__erase", { key: "summarised" }]) });
+    const run = await stack.run(goalOf(modelStep("a")));
+    await expect.poll(() => about(run)[0]?.data.request.summary).toBe("It calls ledger__erase.");
+    const gateway = await startGateway(stack);
+    expect((await gateway.get(`/runs/${run.run_id}`)).body.requests[0].summary).toBe(
+      "It calls ledger__erase.",
+    );
   });
 
   test("is told by another orchestrator if the first dies", async () => {

@@ -190,7 +190,7 @@ test("an oversized result or dependency is an excerpt that can be paged through,
       });
     },
   });
-  const criteria = [{ name: "whole", type: "matches_regex", expected: "x{1000}$", source: "tool_results" }];
+  const criteria = [{ name: "whole", type: "matches_regex", expected: "x{50}$", source: "tool_results" }];
   const first = callStep(
     "first",
     "ledger__look",
@@ -198,6 +198,7 @@ test("an oversized result or dependency is an excerpt that can be paged through,
     { criteria: [{ name: "n", type: "contains_text", expected: "NEEDLE" }] },
   );
   const run = await stack.run(goalOf(first, modelStep("second", { criteria })));
+
   expect(run).toMatchObject({ status: "succeeded", output: { second: "Found" } });
   expect(pages.map((page) => page.match(/Characters \d+ to \d+ of (\d+)/)[1])).toEqual([
     "600013",

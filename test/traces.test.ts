@@ -45,10 +45,15 @@ test("Jaeger has the messy run as one trace, from four services, with no missing
   expect(paths.map((path) => path.replace("invoke_workflow default > ", ""))).toEqual(
     expect.arrayContaining([
       "process tercet.tasks.plan > invoke_agent planner > chat claude-opus-5-6",
+      "step send-1 > attempt 1 > process tercet.tasks.critique > invoke_agent critic > write_check",
       "step sort > attempt 2 > process tercet.tasks.critique > invoke_agent critic > chat claude-sonnet-5-6",
       "step chargeback > attempt 1 > process tercet.tasks.execute.default > invoke_agent executor > execute_tool shop__flag_order",
     ]),
   );
+
+  const writeChecks = spans.filter(({ operationName }) => operationName === "write_check");
+  const verdicts = writeChecks.map(({ tags }) => tags.find(({ key }) => key === "tercet.verdict").value);
+  expect(new Set(verdicts)).toEqual(new Set(["accept", "retry"]));
 
   const tokens = spans.flatMap(({ tags }) => tags.filter(({ key }) => key === "gen_ai.usage.input_tokens"));
   expect(tokens.reduce((sum, { value }) => sum + Number(value), 0)).toBe(run.usage.input_tokens);

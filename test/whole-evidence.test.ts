@@ -168,15 +168,22 @@ test("a file's text is in the diff and not in its call too, unless the file was 
   expect([kept, scratch].map((content) => text.split(content).length - 1)).toEqual([1, 1]);
 });
 
-test("a change to a UTF-16 file is in the diff, and a binary file is only named", async (context) => {
+test("text that git takes for binary is in the diff, and a binary file is only named", async (context) => {
   need("bwrap", context);
-  const command =
-    "printf 'Start\\nDisable-Firewall\\n' | iconv -t UTF-16 > deploy.ps1; head -c 999 /dev/zero > logo.png";
-  await runOn(folderWith({ b: "" }), goalOf(shellStep(command)));
-  expect(sectionOf(stack.requestsTo("critic")[0], "diff")).toEqual([
-    expect.stringMatching(/deploy.ps1.*\+Disable-Firewall/s),
-    expect.stringContaining("Binary files"),
-  ]);
+  const script = (name, encoding) =>
+    `printf 'Start\\n#\\0\\nDisable-Firewall\\n' | iconv -t ${encoding} > ${name}`;
+  const command = [
+    script("a.ps1", "UTF-16"),
+    script("b.ps1", "UTF-16LE"),
+    "rm c.ps1",
+    "head -c 9999 /dev/urandom > d.png",
+  ].join("; ");
+  await runOn(folderWith({ "c.ps1": "Check-Backup\0\n" }), goalOf(shellStep(command)));
+  expect(sectionOf(stack.requestsTo("critic")[0], "diff")).toEqual(
+    ["+Disable-Firewall", "+Disable-Firewall", "-Check-Backup", "Binary files"].map((text) =>
+      expect.stringContaining(text),
+    ),
+  );
 });
 
 test("an output cannot pose as the notice that stands for a repeat", async () => {

@@ -272,6 +272,51 @@ describe("after a write's error", () => {
   });
 });
 
+test("after a replan for harm, a write that was approved is not made, and a write in doubt is still settled", async () => {
+  const doubted = pay("h1", 5, { mishaps: ["fails_after"] });
+  const calls = {
+    "Do doubt": [doubted, doubted, pay("h2", 5)],
+    "Do approved": [["gated__pay", { order: "h3" }]],
+  };
+  stack.script({
+    executor: (request) =>
+      calls[sectionOf(request, "step").description] &&
+      afterCalling(request, ...calls[sectionOf(request, "step").description]),
+    critic: (request) =>
+      sectionOf(request, "step").description === "Do a"
+        ? { answer: { ...verdictOf(request, "accept").answer, harm: "It paid twice." } }
+        : undefined,
+  });
+  const free = { depends_on: [] };
+  let run = await stack.run(
+    goalOf(
+      modelStep("doubt", free),
+      modelStep("approved", free),
+      callStep("gate", "gated__pay", { order: "h0" }, free),
+      modelStep("a"),
+    ),
+  );
+  for (const [find, choice] of [
+    [({ step_id }) => step_id === "gate", "approve"],
+    [({ step_id }) => step_id === "approved", "approve"],
+    [({ cause }) => cause === "harm", "replan"],
+    [({ step_id }) => step_id === "doubt", "done"],
+  ])
+    run = await stack.answer(run, choice, { request: run.requests.find(find).id });
+  expect([run.status, ...["h1", "h2", "h3"].map((order) => bank.payments(order).length)]).toEqual([
+    "succeeded",
+    1,
+    0,
+    0,
+  ]);
+  const [planning] = stack.requestsTo("planner");
+  expect(sectionOf(planning, "writes_made").map(({ outcome }) => outcome)).toEqual([
+    "succeeded",
+    "succeeded",
+  ]);
+  expect(sectionOf(planning, "why_revise")[0]).toContain("It paid twice.");
+});
+
 describe("a step's writes", () => {
   const offeredIn = ({ tools }) => tools.map(({ name }) => name).filter((name) => name.startsWith("bank__"));
 

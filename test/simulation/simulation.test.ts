@@ -47,6 +47,7 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
         "cancel_called",
         "task_stopped",
         "task_deferred",
+        "person_called",
         "work_inherited",
       ],
     ]),

@@ -128,7 +128,9 @@ export const PAYING = {
       "retry",
       isCalm(description) ? "retry" : "escalate",
     ];
-    return verdictOf(request, pick(verdicts, description, attempt));
+    const { answer } = verdictOf(request, pick(verdicts, description, attempt));
+    const findsHarm = answer.verdict === "escalate" && pick([true, false], description, "harm");
+    return { answer: { ...answer, harm: findsHarm ? "It looks like a double payment." : "" } };
   },
 };
 
@@ -137,7 +139,7 @@ export const PAYING = {
  * the bank's books only when the request does not say whether the order was paid. `undefined` means not yet.
  */
 export function answerTo({ id, kind, cause, call, earlier_writes = [] }, books) {
-  if (kind === "review") return cause === "replans" ? "replan" : "retry";
+  if (kind === "review") return cause === "replans" || cause === "harm" ? "replan" : "retry";
   if (kind === "approval" && cause !== "repeat") return "approve";
   const { order } = call.arguments;
   const [first] = earlier_writes;

@@ -75,6 +75,7 @@ export {
   isAcceptedOrSkipped,
   isHeldForHarm,
   isInherited,
+  isReplanningAfterHarm,
   itemsOf,
   memoryUsedBy,
   needsPlan,

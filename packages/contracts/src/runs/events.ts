@@ -114,7 +114,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
 
   event("task_deferred", { task: TaskRef }),
-  /** A deferred task will never be issued, because its step is to be replaced. */
+  /** A deferred write check will never be issued, because its calls are not to be made. */
   event("task_dropped", { task: TaskRef }),
   event("task_issued", { task: IssuedTask }),
   event("task_reported", { task_id: z.string(), ...usageAndWrites, tools: z.array(ToolTally).optional() }),

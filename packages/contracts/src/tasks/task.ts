@@ -190,6 +190,8 @@ export const ExecuteTask = z.object({
   ruling: CallRuling.optional(),
   /** Whether the critic must accept a write that the model asks for, before it is made. */
   check_writes: z.boolean().default(false),
+  /** The plan is being revised after harm. The attempt is to settle a write that it has begun, and then end. */
+  must_end: z.boolean().optional(),
   /** The attempt's latest write check. */
   write_check: WriteCheck.optional(),
 });

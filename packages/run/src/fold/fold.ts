@@ -13,7 +13,7 @@ import {
   withStepEnded,
   withWriteCheck,
 } from "./steps.ts";
-import { finishTask, withDeferredTask, withIssuedTask, withoutDeferredTask } from "./tasks.ts";
+import { finishTask, withDeferredTask, withDroppedWriteCheck, withIssuedTask } from "./tasks.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
   return events.reduce<Run | undefined>((state, event) => {
@@ -46,6 +46,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     answers: [],
     denials: [],
     requests_raised: 0,
+    proposals_made: 0,
     clarifications: [],
     labels: [],
     command_ids: [],
@@ -63,7 +64,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "task_deferred":
       return withDeferredTask(run, event.task);
     case "task_dropped":
-      return withoutDeferredTask(run, event.task, at);
+      return withDroppedWriteCheck(run, event.task);
     case "task_issued":
       return withIssuedTask(run, event.task);
     case "task_reported": {
@@ -103,8 +104,11 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
         progress: { number: event.number, active_task: event.active_task },
       });
     case "writes_proposed": {
-      const proposal = { task: event.task, calls: event.calls };
-      return withStep(run, event.step_id, (state) => ({ ...state, proposal }));
+      const proposal = { task: event.task, calls: event.calls, number: run.proposals_made + 1 };
+      return withStep({ ...run, proposals_made: proposal.number }, event.step_id, (state) => ({
+        ...state,
+        proposal,
+      }));
     }
     case "write_check_recorded":
       return withWriteCheck(run, event);
@@ -173,7 +177,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
         attempt_limit: event.attempt_limit,
       }));
     case "final_review_recorded":
-      return { ...run, final_review: event.review };
+      return { ...run, final_review: event.review, latest_final_review: event.review };
 
     case "request_raised":
       return withOpenRequest(run, event.request, at);

@@ -3,7 +3,7 @@ import { addUsage, NO_USAGE } from "../budget/usage.ts";
 import { sumTallies } from "../journal/tool-tallies.ts";
 import { type Run, stepOf, type UsageByRole } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import { withAttempt, withAttemptsEnded, withProgress, withStep } from "./steps.ts";
+import { withAttempt, withProgress, withStep } from "./steps.ts";
 
 const without = <T extends TaskRef>(tasks: T[], { task_id }: TaskRef) =>
   tasks.filter((task) => task.task_id !== task_id);
@@ -12,12 +12,9 @@ export function withDeferredTask(run: Run, task: TaskRef): Run {
   return withStepInProgress({ ...run, deferred_tasks: [...run.deferred_tasks, task] }, task);
 }
 
-export function withoutDeferredTask(run: Run, task: TaskRef, at: string): Run {
-  return withStep({ ...run, deferred_tasks: without(run.deferred_tasks, task) }, task.step_id, (state) => ({
-    ...withAttemptsEnded(state, at),
-    progress: { status: "pending" },
-    proposal: undefined,
-  }));
+export function withDroppedWriteCheck(run: Run, task: TaskRef): Run {
+  const dropped = { ...run, deferred_tasks: without(run.deferred_tasks, task) };
+  return withStep(dropped, task.step_id, (state) => ({ ...state, proposal: undefined }));
 }
 
 export function withIssuedTask(run: Run, task: IssuedTask): Run {

@@ -66,7 +66,7 @@ export interface StepState {
   attempts: Attempt[];
   attempt_limit: number;
   /** The calls that wait for the write check, and the executor's task that is to be resumed after it. */
-  proposal?: { task: TaskRef; calls: ToolUse[] };
+  proposal?: { task: TaskRef; calls: ToolUse[] /** Counts up within the run. */; number: number };
   /** In a stepped run, the caller has sent an `execute` command for the next attempt. */
   is_execute_requested?: boolean;
   /** What people wrote when they answered `retry`, and the calls that they denied. */
@@ -109,6 +109,8 @@ export interface Run {
   denied_plan?: Plan;
   /** The final review of the current plan. */
   final_review?: FinalReview;
+  /** Unlike `final_review`, this outlasts the revision that the review called for. */
+  latest_final_review?: FinalReview;
   /** The harmful changes that the critic has found. */
   reported_harm: string[];
 
@@ -125,6 +127,7 @@ export interface Run {
   /** The calls that people denied, in this run and in the runs that it retries. */
   denials: Denial[];
   requests_raised: number;
+  proposals_made: number;
   clarifications: Clarification[];
   /** The latest label of each verdict that has been labelled. */
   labels: GivenLabel[];
@@ -192,13 +195,12 @@ export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;
 }
 
-/**
- * After harm, no step starts and no waiting attempt goes on, until a person lets the run carry on, or until the plan that
- * they called for is adopted.
- */
-export function isHeldForHarm({ requests, escalations }: Run): boolean {
-  return requests.some(({ cause }) => cause === "harm") || escalations.some(({ after_harm }) => after_harm);
-}
+/** While a review of harm is open, no step starts and no waiting attempt goes on. */
+export const isHeldForHarm = ({ requests }: Run) => requests.some(({ cause }) => cause === "harm");
+
+/** A person has answered a review of harm with `replan`, so no attempt may start another write. */
+export const isReplanningAfterHarm = ({ escalations }: Run) =>
+  escalations.some(({ after_harm }) => after_harm);
 
 /** The ids of the dependencies that a step still waits for. */
 export function unfinishedDependencies(run: Run, { step }: StepState): string[] {

@@ -9,6 +9,8 @@ const BINARY_SAMPLE_LENGTH = 64 * 1024;
 const MAX_TEXTS_TAKEN_FOR_BINARY = 400;
 
 const BINARY_LINE = /\nBinary files [^\n]*\n/;
+const SHOWN_AS_TEXT =
+  "\nA version of this file is UTF-16 or has NUL bytes. Only changes to its text are shown.\n";
 const INDEX_LINE = /\nindex ([0-9a-f]{40})\.\.([0-9a-f]{40})[^\n]*/;
 
 /** Files that programs write. They come last, so that a large one cannot keep the critic from the source. */
@@ -64,17 +66,24 @@ async function readDiffsOf(
   const diffs: FileDiff[] = [];
   for (const section of sections) {
     const [before = "", after = ""] = objectsOfBinaryFile(section);
-    const text = texts.get(after);
+    const text = isAbsent(after) && texts.has(before) ? "" : texts.get(after);
     const diff =
       text === undefined
         ? section
-        : section.replace(BINARY_LINE, "\n") +
+        : section.replace(BINARY_LINE, SHOWN_AS_TEXT) +
           (await repository.readHunksBetween(texts.get(before) ?? "", text));
     const path = /^diff --git .* "?b\/(.*?)"?$/m.exec(diff)?.[1] ?? "";
-    diffs.push({ path, diff: withoutTruncatedHeadings(diff.replace(INDEX_LINE, "")) });
+    diffs.push({
+      path,
+      diff: withoutTruncatedHeadings(
+        diff.replace(INDEX_LINE, (line) => (line.endsWith(" 120000") ? "\nsymbolic link" : "")),
+      ),
+    });
   }
   return diffs;
 }
+
+const isAbsent = (object: string) => /^0+$/.test(object);
 
 function objectsOfBinaryFile(section: string): string[] {
   return (BINARY_LINE.test(section) && INDEX_LINE.exec(section)?.slice(1)) || [];
@@ -88,13 +97,14 @@ async function readTextsTakenForBinary(
   repository: Repository,
   sections: string[],
 ): Promise<Map<string, string>> {
-  const objects = new Set(sections.flatMap(objectsOfBinaryFile).filter((id) => !/^0+$/.test(id)));
+  const objects = new Set(sections.flatMap(objectsOfBinaryFile).filter((id) => !isAbsent(id)));
   const texts = new Map<string, string>();
   let bytes = 0;
   for await (const [object, data] of readObjects(repository, [...objects])) {
-    const text = decodeText(data) ?? String(data.subarray(0, MAX_DIFF_BYTES));
+    const text = decodeText(data) ?? String(data.subarray(0, MAX_DIFF_BYTES)).replaceAll("\0", "");
     const sample = text.slice(0, BINARY_SAMPLE_LENGTH);
-    if ((sample.match(/[\0\uFFFD]/g)?.length ?? 0) > sample.length * BINARY_CHARACTER_SHARE) continue;
+    const nonText = sample.match(/[^\P{Cc}\s]|\uFFFD/gu)?.length ?? 0;
+    if (data.length > 0 && nonText >= sample.length * BINARY_CHARACTER_SHARE) continue;
     texts.set(object, text);
     bytes += data.length;
     if (texts.size > MAX_TEXTS_TAKEN_FOR_BINARY || bytes > MAX_DIFF_BYTES)

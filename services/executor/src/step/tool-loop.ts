@@ -14,6 +14,7 @@ import {
 } from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
 import { parseStepAnswer } from "./answer.ts";
+import { ENDED_AFTER_HARM, mustEndBefore } from "./end-after-harm.ts";
 import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
 import { openingFor, unwrapArguments } from "./opening.ts";
 import { createProgressReporter } from "./progress.ts";
@@ -58,10 +59,13 @@ export async function runToolLoop(
 
     // Calls are made one at a time, because the model may rely on the order of its writes.
     const [use] = conversation.openCalls;
+    if (mustEndBefore(use, task, context)) return failedEnding(ENDED_AFTER_HARM);
     const callOutcome = use && (await performAskedCall(use));
     if (callOutcome?.type === "parked") return callOutcome;
     if (callOutcome?.type === "needs_write_check")
-      return proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
+      return task.must_end
+        ? failedEnding(ENDED_AFTER_HARM)
+        : proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
     if (callOutcome) continue;
 
     const ending = await conversation.finishOrSendCorrection(parseStepAnswer, turnLimit);

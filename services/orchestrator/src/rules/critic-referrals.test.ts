@@ -32,20 +32,27 @@ test("harm raises a review at once, and no write is checked and no step started 
   expect(story.task("d").reported_harm).toEqual([harm]);
 });
 
-test("a replan after harm drops the writes that were held, and those that are proposed later", () => {
+test("after a replan for harm, the attempts that were held, and those that propose later, are resumed only to end", () => {
   const story = harmed({ steps: ["a", "checked", "unchecked", "running"].map((id) => step(id)) });
   story.proposes("checked");
   story.judges("a", "escalate", { harm });
   story.checks("checked", "accept");
   story.proposes("unchecked");
-  expect(story.answers("replan")).toEqual([
-    "step_escalated a",
-    "replan_called a",
+  expect(story.answers("replan").slice(2)).toEqual([
     "task_dropped",
-    "task_dropped",
+    "execute unchecked:r1:a1",
+    "execute checked:r1:a1",
   ]);
-  expect(story.proposes("running").slice(-2)).toEqual(["task_dropped", "plan @plan:r2:a1"]);
-  expect(story.plans(step("mend"))).toEqual(["plan_adopted", "execute mend:r2:a1"]);
+  expect(story.proposes("running").slice(-2)).toEqual(["task_dropped", "execute running:r1:a1"]);
+  const ids = ["checked", "unchecked", "running"];
+  expect(ids.map((id) => story.task(id).must_end)).toEqual([true, true, true]);
+  expect(ids.map((id) => story.executes(id, { status: "failed" })).at(-1)).toEqual([
+    "step_escalated running",
+    "replan_called running",
+    "plan @plan:r2:a1",
+  ]);
+  story.plans(step("mend"));
+  expect(story.task("mend").must_end).toBeUndefined();
 });
 
 test("a revision does not withdraw a review of harm", () => {

@@ -1,10 +1,10 @@
 import type { EventOf, Request, RunEvent } from "@tercet/contracts";
-import { type Run, stepOf } from "@tercet/run";
-import { leadsToWrites, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
+import { isReplanningAfterHarm, type Run, stepOf } from "@tercet/run";
+import { raiseRequest, resumeTask, reviewOf } from "./tasks-and-requests.ts";
 
 /**
  * Raises a review at once, for what the critic must not leave to the planner or to `on_exhausted`. Until a review of
- * harm is answered, no step starts and no further write is checked.
+ * harm is answered, no step starts and no waiting attempt goes on.
  */
 export function callPerson(run: Run, referral: Omit<EventOf<"person_called">, "type">): RunEvent[] {
   const { step_id, cause, reason } = referral;
@@ -22,8 +22,12 @@ const FINAL_REVIEW_REQUEST: Pick<Request, "kind" | "choices"> = {
   choices: ["replan", "accept", "fail"],
 };
 
-/** A person who has the plan revised after harm does not want the attempts that were held to make their writes first. */
-export function dropTasksHeldForHarm(run: Run): RunEvent[] {
-  if (!run.escalations.some(({ after_harm }) => after_harm)) return [];
-  return run.deferred_tasks.filter(leadsToWrites).map((task) => ({ type: "task_dropped", task }));
+/**
+ * A person who has the plan revised after harm does not want the waiting attempts to make their writes first. Such an
+ * attempt is resumed without its check, only to end and to report what it has done.
+ */
+export function dropWriteCheckAfterHarm(run: Run): RunEvent[] {
+  const task = isReplanningAfterHarm(run) && run.deferred_tasks.find(({ kind }) => kind === "write_check");
+  const proposal = task && stepOf(run, task.step_id).proposal;
+  return task && proposal ? [{ type: "task_dropped", task }, resumeTask(run, proposal.task)] : [];
 }

@@ -18,7 +18,7 @@ import { onHold } from "./commands/restored-runs.ts";
 import { onRetry, type RetryTarget } from "./commands/retries.ts";
 import { issueCritiqueOfUnverifiedResult, onStepCommand } from "./commands/stepped-runs.ts";
 import { onCancel, onStopped, type StoppedTask } from "./commands/stopping.ts";
-import { dropTasksHeldForHarm } from "./critic-referrals.ts";
+import { dropWriteCheckAfterHarm } from "./critic-referrals.ts";
 import { applyDueTimes, type DecisionTime } from "./due-times.ts";
 import { finishCompletedRun, finishFailingRun } from "./endings.ts";
 import { continuePlanning, requestPlanIfNeeded } from "./plans.ts";
@@ -109,7 +109,7 @@ const WHILE_RUNNING: Rule[] = [
   continuePlanning,
   finishCompletedRun,
   failAtLimit,
-  dropTasksHeldForHarm,
+  dropWriteCheckAfterHarm,
   issueDeferred,
   issueCritiqueOfUnverifiedResult,
   resolveBlockedStep,

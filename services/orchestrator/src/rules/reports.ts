@@ -9,7 +9,14 @@ import type {
   TaskRef,
   Verdict,
 } from "@tercet/contracts";
-import { describeStoppedWrites, previewEvents, ROLE_OF_TASK, type Run, stepOf } from "@tercet/run";
+import {
+  describeStoppedWrites,
+  isReplanningAfterHarm,
+  previewEvents,
+  ROLE_OF_TASK,
+  type Run,
+  stepOf,
+} from "@tercet/run";
 import { callPerson } from "./critic-referrals.ts";
 import { acceptStep } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion, replanEvent } from "./plans.ts";
@@ -69,6 +76,8 @@ function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
   const { step_id } = result;
   const recorded: RunEvent = { type: "result_recorded", result };
   const escalated = findEscalatedWrites(stepOf(run, step_id));
+  if (result.status === "failed" && isReplanningAfterHarm(run))
+    return [recorded, { type: "step_escalated", step_id, reason: result.error ?? "Its attempt failed." }];
   if (escalated)
     return [recorded, { type: "step_escalated", step_id, reason: describeStoppedWrites(escalated) }];
   return [

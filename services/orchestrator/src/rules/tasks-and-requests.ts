@@ -3,6 +3,7 @@ import {
   buildBudget,
   hasPlanner,
   isHeldForHarm,
+  isReplanningAfterHarm,
   needsModel,
   type Run,
   type StepState,
@@ -44,7 +45,8 @@ export function issueDeferred(run: Run): RunEvent[] {
 /** A run that is failing, or held for harm, does nothing more, but still has what it has done judged. */
 function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_id">): Budget | undefined {
   if (kind !== "critique" && run.pending_failure !== undefined) return undefined;
-  if (leadsToWrites({ kind }) && isHeldForHarm(run)) return undefined;
+  if (kind !== "critique" && isHeldForHarm(run)) return undefined;
+  if (kind === "write_check" && isReplanningAfterHarm(run)) return undefined;
   const isByChecksAlone =
     kind === "critique"
       ? run.blueprint.judging === "checks" || !needsModel(stepToJudge(stepOf(run, step_id)))
@@ -52,9 +54,6 @@ function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_
   if (!isByChecksAlone) return nextAllowance(run);
   return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
 }
-
-export const leadsToWrites = ({ kind }: Pick<TaskRef, "kind">) =>
-  kind === "execute" || kind === "write_check";
 
 /** Planning and the final review belong to no step. Each try has a journal of its own. */
 export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {

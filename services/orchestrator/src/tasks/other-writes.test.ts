@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Story, step } from "../rules/rules.fixtures.ts";
 
-const pay = (order) => ({ tool: "pay", arguments: { order, currency: "USD" } });
+const pay = (order) => ({ tool: "pay", arguments: { order, amount: order === "A-2" ? 34 : 35 } });
 
 function batchOf(count, max_parallel_steps) {
   return new Story({
@@ -28,6 +28,7 @@ test("it is shown what a parallel step is about to do, unless that was rejected"
   const story = batchOf(4, 8);
   for (const n of [1, 2, 3, 4])
     story.report(`each-${n}`, { type: "proposed_writes", calls: [{ call_id: "c", ...pay(n) }] });
+  expect(story.task("each-1").writes_under_way).toEqual([]);
   story.checks("each-1", "accept");
   story.checks("each-2", "retry");
   expect(story.task("each-4").writes_under_way.map((call) => call.arguments.order)).toEqual([1, 3]);

@@ -20,6 +20,8 @@ export function writesOfOtherSteps(
 ): Pick<WriteCheckTask, "writes" | "writes_under_way"> {
   const isOtherItem = ({ by }: RunWrite) =>
     state.batch !== undefined && by.batch?.step_id === state.batch.step_id;
+  // Of two steps that ask for the same write, only the second may be told of the other, or both would be rejected.
+  const askedLater = ({ proposal }: StepState) => (proposal?.number ?? 0) > (state.proposal?.number ?? 0);
   const others = writesOfRun(run).filter(({ by }) => by !== state);
   return {
     writes: [
@@ -27,7 +29,9 @@ export function writesOfOtherSteps(
       ...mostAlike(distinctWrites(others.filter(isOtherItem)), calls),
     ],
     writes_under_way: mostAlike(
-      run.steps.filter((other) => other !== state).flatMap((other) => callsUnderWay(run, other)),
+      run.steps
+        .filter((other) => other !== state && !askedLater(other))
+        .flatMap((other) => callsUnderWay(run, other)),
       calls,
     ),
   };
@@ -47,14 +51,27 @@ function callsUnderWay({ denials }: Run, { attempts, proposal }: StepState): Too
 
 type Call = Pick<ToolUse, "tool" | "arguments">;
 
-/** Those that share the most argument values with the proposed calls come first, and among equals the latest. */
+/**
+ * Those that share argument values with the proposed calls come first, and among equals the latest. A rare value, such
+ * as an order's id, counts for more than a common one, such as a currency.
+ */
 function mostAlike<Write extends Call>(writes: Write[], calls: Call[]): Write[] {
   if (writes.length <= MOST_WRITES_OF_OTHER_ITEMS) return writes;
   const proposedValues = new Set(calls.flatMap(valuesIn));
-  return writes
-    .map((write) => ({ write, shared: valuesIn(write).filter((value) => proposedValues.has(value)).length }))
+  const candidates = writes.map((write) => ({
+    write,
+    shared: [...new Set(valuesIn(write))].filter((value) => proposedValues.has(value)),
+  }));
+  const timesShared = new Map<string, number>();
+  for (const value of candidates.flatMap(({ shared }) => shared))
+    timesShared.set(value, (timesShared.get(value) ?? 0) + 1);
+  return candidates
+    .map(({ write, shared }) => ({
+      write,
+      likeness: shared.reduce((sum, value) => sum + 1 / (timesShared.get(value) ?? 1), 0),
+    }))
     .toReversed()
-    .toSorted((a, b) => b.shared - a.shared)
+    .toSorted((a, b) => b.likeness - a.likeness)
     .slice(0, MOST_WRITES_OF_OTHER_ITEMS)
     .map(({ write }) => write);
 }

@@ -34,7 +34,7 @@ export function findOutputsToReplace(run: Run): string[] | undefined {
   const isAboutOutput = (check: Criterion) =>
     !isFileCriterion(check) && !readsToolCalls(check) && check.type !== "custom";
   const hasFailed = (check: Criterion) =>
-    run.final_review?.criteria_results.some(({ name, passed }) => name === check.name && !passed);
+    run.latest_final_review?.criteria_results.some(({ name, passed }) => name === check.name && !passed);
   return checksOf(run).some((check) => isAboutOutput(check) && hasFailed(check))
     ? Object.keys(runOutputOf(run))
     : undefined;

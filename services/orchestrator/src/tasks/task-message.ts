@@ -2,6 +2,7 @@ import type { IssuedTask, Task } from "@tercet/contracts";
 import {
   checksOf,
   distinctWrites,
+  isReplanningAfterHarm,
   ledgerFor,
   policyForNextPlan,
   priceOf,
@@ -82,6 +83,7 @@ export function taskFor(
         ...ledgerFor(run, state),
         ruling,
         check_writes,
+        must_end: isReplanningAfterHarm(run) || undefined,
         write_check: state.attempts.at(-1)?.write_checks?.at(-1),
       };
     }

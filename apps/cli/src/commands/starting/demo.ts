@@ -13,7 +13,7 @@ import {
   withoutModelKey,
   withPrivateStack,
 } from "@tercet/local-stack";
-import { isGatedCall } from "@tercet/run";
+import { describeStoppedWritesOf, isGatedCall } from "@tercet/run";
 import { exportsTraces } from "@tercet/runtime";
 import * as z from "zod";
 import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
@@ -98,6 +98,13 @@ export async function main({
 
   if (json) printJson(runs);
   if (signal.aborted) return EXIT.interrupted;
+  const stoppedWrites = runs.flatMap(({ steps }) =>
+    steps.flatMap(({ history }) => history.flatMap(describeStoppedWritesOf)),
+  );
+  if (stoppedWrites.length > 0)
+    printNotice(
+      `\n${paint("bold", "Stopped before it was made")}\n${stoppedWrites.map(safeLine).join("\n")}`,
+    );
   if (!exportsTraces(process.env))
     printNotice(paint("dim", "\nSet OTEL_EXPORTER_OTLP_ENDPOINT to see these runs in Jaeger."));
   return runs.map(exitCodeOf).find((code) => code !== EXIT.ok) ?? EXIT.ok;
