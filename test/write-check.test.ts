@@ -142,7 +142,9 @@ test("the critic's sentence is on the approval, as text, and a rejected call nev
   });
   const run = await stack.run(oneStep());
   expect(run.requests).toMatchObject([{ id: "q1", call: { arguments: { amount: 50 } }, summary }]);
-  expect((await stack.client.inbox()).find(({ run_id }) => run_id === run.run_id).summary).toBe(summary);
+  await expect
+    .poll(async () => (await stack.client.inbox()).find(({ run_id }) => run_id === run.run_id)?.summary)
+    .toBe(summary);
   const { stdout } = await stack.cli(["show", run.run_id]);
   expect([
     /Critic: Pays 50 to the buyer of o4, .*as the receipt shows/.test(stdout),
