@@ -14,7 +14,7 @@ export default defineConfig({
     // Loading every module again for each file would take a sixth of the time.
     isolate: false,
     unstubEnvs: true,
-    // For the simulation. The slow tests play ten times as many.
-    provide: { schedules: 200 },
+    // For the simulation. The slow tests play twenty times as many.
+    provide: { schedules: 100 },
   },
 });

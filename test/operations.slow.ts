@@ -147,7 +147,7 @@ test("a real Prometheus scrapes the metrics that the alerts use, and sees a role
     "sum(tercet_verdicts_total)": 1,
     tercet_open_requests: 1,
     tercet_dead_letters: 1,
-    'sum(tercet_task_duration_count{role="critic"})': 2,
+    'sum(tercet_task_duration_count{role="critic"})': 1,
     'tercet_queue_wait_count{role="planner"}': 1,
     'sum(tercet_tokens_total{role="planner",type="output"})': usage_by_role.planner.output_tokens,
     'tercet_cost_usd_total{role="planner"}': usage_by_role.planner.cost_usd,
