@@ -14,6 +14,7 @@ import {
   planOf,
   questionOf,
   verdictOf,
+  writeVerdictOf,
 } from "./support/script.ts";
 import { ledgerServer, statuses, useStack } from "./support/stack.ts";
 
@@ -141,6 +142,30 @@ test("a build outlasts a write check, and the model is told if a new worker has 
     expect.stringMatching(/new copy of your files.*No such file/s),
   ]);
 });
+
+test.for(["retry", "replan"])(
+  "file changes outlast harm that a write check finds, and then %s",
+  async (choice) => {
+    const first = [
+      ["workspace__write", { path: "a.py", content: "fixed" }],
+      ["ledger__pay", { key: "stopped" }],
+    ];
+    const isFirst = (request) => descriptionIn(request) === "Do fix" && !sectionOf(request, "feedback");
+    stack.script({
+      planner: (request) =>
+        planOf(isRevising(request) ? draftStep("again", { keeps_changes_of: "fix" }) : draftStep("fix")),
+      executor: (request) =>
+        isFirst(request) ? afterCalling(request, ...first) : done("Done", { files_changed: ["a.py"] }),
+      write_check: (request) => writeVerdictOf(request, "escalate", { harm: "It paid twice." }),
+    });
+    const folder = folderWith({ "a.py": "broken" });
+    const run = await stack.answer(await runOn(folder, { goal: "Fix it" }), choice, { text: "Pay nothing" });
+    expect([run.status, run.requests, stack.requestsTo("write_check").length]).toEqual(["succeeded", [], 1]);
+    await stack.client.apply(run.run_id, { folder });
+    expect(contentsOf(folder)).toEqual({ "a.py": "fixed" });
+    expect((await stack.events(run)).flatMap(({ writes }) => writes ?? [])).toEqual([]);
+  },
+);
 
 test.for([
   [["--check", "npm test"], 'the check "npm test" needs a workspace; give --workspace'],

@@ -114,6 +114,9 @@ export const PAYING = {
   // It lets every repeat through, so that the ledger alone must stop those.
   write_check(request) {
     const isWrong = sectionOf(request, "proposed_calls").some((call) => call.arguments.note === WRONG_NOTE);
+    const { description, attempt } = sectionOf(request, "step");
+    if (isWrong && !isCalm(description) && pick([true, false, false], description, attempt, "harm"))
+      return writeVerdictOf(request, "escalate", { harm: "It looks like a double payment." });
     return writeVerdictOf(request, isWrong ? "retry" : "accept");
   },
 

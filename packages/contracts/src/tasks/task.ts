@@ -42,6 +42,8 @@ export const TaskRef = z.object({
   step_id: Name.optional(),
   /** Set when the task resumes an attempt after a person has decided about its parked call. */
   ruling: CallRuling.optional(),
+  /** Set when the task resumes an attempt only so that it ends, and reports its file changes. */
+  must_end: z.boolean().optional(),
 });
 export type TaskRef = z.infer<typeof TaskRef>;
 
@@ -190,7 +192,7 @@ export const ExecuteTask = z.object({
   ruling: CallRuling.optional(),
   /** Whether the critic must accept a write that the model asks for, before it is made. */
   check_writes: z.boolean().default(false),
-  /** The plan is being revised after harm. The attempt is to settle a write that it has begun, and then end. */
+  /** A person has asked for a new attempt or a new plan. This attempt is to settle a write that it has begun, and end. */
   must_end: z.boolean().optional(),
   /** The attempt's latest write check. */
   write_check: WriteCheck.optional(),

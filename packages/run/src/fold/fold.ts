@@ -13,7 +13,7 @@ import {
   withStepEnded,
   withWriteCheck,
 } from "./steps.ts";
-import { finishTask, withDeferredTask, withDroppedWriteCheck, withIssuedTask } from "./tasks.ts";
+import { finishTask, withDeferredTask, withDroppedTask, withIssuedTask } from "./tasks.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
   return events.reduce<Run | undefined>((state, event) => {
@@ -64,7 +64,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "task_deferred":
       return withDeferredTask(run, event.task);
     case "task_dropped":
-      return withDroppedWriteCheck(run, event.task);
+      return withDroppedTask(run, event.task);
     case "task_issued":
       return withIssuedTask(run, event.task);
     case "task_reported": {

@@ -29,8 +29,7 @@ export function withAttempt(run: Run, id: string | undefined, change: Partial<At
 
 export function withWriteCheck(run: Run, { step_id, check }: EventOf<"write_check_recorded">): Run {
   const { write_checks = [] } = stepOf(run, step_id).attempts.at(-1) ?? {};
-  const checked = withAttempt(run, step_id, { write_checks: [...write_checks, check] });
-  return withStep(checked, step_id, (state) => ({ ...state, proposal: undefined }));
+  return withAttempt(run, step_id, { write_checks: [...write_checks, check] });
 }
 
 export function withLandedChanges(run: Run, step_id: string): Run {

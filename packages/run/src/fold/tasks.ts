@@ -12,9 +12,8 @@ export function withDeferredTask(run: Run, task: TaskRef): Run {
   return withStepInProgress({ ...run, deferred_tasks: [...run.deferred_tasks, task] }, task);
 }
 
-export function withDroppedWriteCheck(run: Run, task: TaskRef): Run {
-  const dropped = { ...run, deferred_tasks: without(run.deferred_tasks, task) };
-  return withStep(dropped, task.step_id, (state) => ({ ...state, proposal: undefined }));
+export function withDroppedTask(run: Run, task: TaskRef): Run {
+  return { ...run, deferred_tasks: without(run.deferred_tasks, task) };
 }
 
 export function withIssuedTask(run: Run, task: IssuedTask): Run {
@@ -34,8 +33,13 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
 }
 
 function withStepInProgress(run: Run, { step_id, kind }: TaskRef): Run {
-  if (kind === "write_check") return withProgress(run, step_id, { status: "checking_writes" });
-  return withProgress(run, step_id, { status: kind === "execute" ? "executing" : "judging" });
+  if (kind === "execute")
+    return withStep(run, step_id, (state) => ({
+      ...state,
+      progress: { status: "executing" },
+      proposal: undefined,
+    }));
+  return withProgress(run, step_id, { status: kind === "write_check" ? "checking_writes" : "judging" });
 }
 
 /** Removes the task from the awaited tasks, and records its usage and its writes. */

@@ -65,7 +65,7 @@ export interface StepState {
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
-  /** The calls that wait for the write check, and the executor's task that is to be resumed after it. */
+  /** The calls that were put to the write check, and the executor's task, until that task is resumed. */
   proposal?: { task: TaskRef; calls: ToolUse[] /** Counts up within the run. */; number: number };
   /** In a stepped run, the caller has sent an `execute` command for the next attempt. */
   is_execute_requested?: boolean;

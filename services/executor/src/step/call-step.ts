@@ -4,7 +4,7 @@ import { callsIn } from "@tercet/run";
 import { performCall } from "../calls/perform-call.ts";
 import { type ExecutorContext, failedEnding, type ParkedOutcome, type StepEnding } from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
-import { ENDED_AFTER_HARM, mustEndBefore } from "./end-after-harm.ts";
+import { ENDED_BY_PERSON, mustEndBefore } from "./must-end.ts";
 
 /** Runs a `call` step, which is a single tool call and uses no model. */
 export async function runCallStep(
@@ -20,7 +20,7 @@ export async function runCallStep(
 
   const [recordedCall] = callsIn(context.journal.entries);
   const use = { call_id: "call", tool, arguments: args };
-  if (!recordedCall?.result && mustEndBefore(use, task, context)) return failedEnding(ENDED_AFTER_HARM);
+  if (!recordedCall?.result && mustEndBefore(use, task, context)) return failedEnding(ENDED_BY_PERSON);
   const result = recordedCall?.result ?? (await performCall(use, task, context));
   if (result.type === "needs_write_check") throw new Error("A call step has no write check.");
   if (result.type === "parked") return result;

@@ -14,8 +14,8 @@ import {
 } from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
 import { parseStepAnswer } from "./answer.ts";
-import { ENDED_AFTER_HARM, mustEndBefore } from "./end-after-harm.ts";
 import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
+import { ENDED_BY_PERSON, mustEndBefore } from "./must-end.ts";
 import { openingFor, unwrapArguments } from "./opening.ts";
 import { createProgressReporter } from "./progress.ts";
 import { proposalOf, stageWriteCheck } from "./proposal.ts";
@@ -59,12 +59,12 @@ export async function runToolLoop(
 
     // Calls are made one at a time, because the model may rely on the order of its writes.
     const [use] = conversation.openCalls;
-    if (mustEndBefore(use, task, context)) return failedEnding(ENDED_AFTER_HARM);
+    if (mustEndBefore(use, task, context)) return failedEnding(ENDED_BY_PERSON);
     const callOutcome = use && (await performAskedCall(use));
     if (callOutcome?.type === "parked") return callOutcome;
     if (callOutcome?.type === "needs_write_check")
       return task.must_end
-        ? failedEnding(ENDED_AFTER_HARM)
+        ? failedEnding(ENDED_BY_PERSON)
         : proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
     if (callOutcome) continue;
 

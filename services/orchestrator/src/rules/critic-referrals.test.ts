@@ -85,6 +85,28 @@ test("harm that the write check finds stops the attempt before its write", () =>
   expect(story.view.requests[0].choices).toEqual(["retry", "replan", "skip", "fail"]);
 });
 
+const WRITE_CHECK_REFERRALS = {
+  harm: (story) => story.checks("a", "escalate", { harm }),
+  evidence: (story) => story.report("a", { type: "evidence_too_large", reason: "Too long." }),
+  fault: (story) => story.report("a", { type: "fault", reason: "The key is wrong." }),
+};
+
+test.for([
+  ["harm", "retry", ["step_reopened a", "execute a:r1:a2"]],
+  ["evidence", "retry", ["step_reopened a", "execute a:r1:a2"]],
+  ["harm", "replan", ["step_escalated a", "plan @plan:r2:a1"]],
+  ["evidence", "replan", ["step_escalated a", "plan @plan:r2:a1"]],
+  ["fault", "replan", ["step_escalated a", "plan @plan:r2:a1"]],
+])("an attempt whose write check went to a person for %s reports before the %s", ([cause, choice, next]) => {
+  const story = new Story({ steps: [step("a")] });
+  story.proposes("a");
+  WRITE_CHECK_REFERRALS[cause](story);
+  expect(story.answers(choice)).toContain("execute a:r1:a1");
+  expect(story.task("a").must_end).toBe(true);
+  expect(story.executes("a", { status: "failed" })).toEqual(next);
+  if (choice === "retry") expect(story.task("a").must_end).toBeUndefined();
+});
+
 test.for([
   ["harm", (story) => story.reviews("escalate", { harm })],
   ["evidence", (story) => story.report(undefined, { type: "evidence_too_large", reason: "Too long." })],

@@ -21,6 +21,7 @@ import { callPerson } from "./critic-referrals.ts";
 import { acceptStep } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion, replanEvent } from "./plans.ts";
 import { afterRejection, withHaltReason } from "./rejections.ts";
+import { reopenStep } from "./steps.ts";
 import { issueCritique, raiseRequest, resumeTask } from "./tasks-and-requests.ts";
 import { findEscalatedWrites, onProposedWrites, onWriteCheck } from "./write-checks.ts";
 
@@ -76,8 +77,12 @@ function onResult(run: Run, task: TaskRef, result: Result): RunEvent[] {
   const { step_id } = result;
   const recorded: RunEvent = { type: "result_recorded", result };
   const escalated = findEscalatedWrites(stepOf(run, step_id));
-  if (result.status === "failed" && isReplanningAfterHarm(run))
+  const isReplanned =
+    isReplanningAfterHarm(run) ||
+    (task.must_end && run.escalations.some((called) => called.step_id === step_id));
+  if (result.status === "failed" && isReplanned)
     return [recorded, { type: "step_escalated", step_id, reason: result.error ?? "Its attempt failed." }];
+  if (task.must_end) return [recorded, reopenStep(run, stepOf(run, step_id))];
   if (escalated)
     return [recorded, { type: "step_escalated", step_id, reason: describeStoppedWrites(escalated) }];
   return [

@@ -106,6 +106,15 @@ function findDenial({ denials }: Run, stepId: string, { tool, arguments: args }:
   );
 }
 
+/** Gives a step a new round of attempts. */
+export function reopenStep({ blueprint }: Run, { step, attempts }: StepState): RunEvent {
+  return {
+    type: "step_reopened",
+    step_id: step.id,
+    attempt_limit: attempts.length + blueprint.limits.max_attempts,
+  };
+}
+
 export function startReadyStep(run: Run): RunEvent[] {
   if (needsPlan(run) || isHeldForHarm(run) || !nextAllowance(run)) return [];
   const finished = new Set(run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id));

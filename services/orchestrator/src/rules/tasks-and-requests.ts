@@ -19,9 +19,9 @@ import { hasFreeSlot, nextAllowance } from "./budget.ts";
 /** A task that has no slot or no budget yet is deferred. */
 export function issueTask(
   run: Run,
-  { kind, attempt_id, resumption, step_id, ruling }: Omit<TaskRef, "task_id">,
+  { kind, attempt_id, resumption, step_id, ruling, must_end }: Omit<TaskRef, "task_id">,
 ): RunEvent {
-  const named = { kind, attempt_id, resumption, step_id, ruling };
+  const named = { kind, attempt_id, resumption, step_id, ruling, must_end };
   const task = { ...named, task_id: taskIdOf(run.run_id, named) };
   const allowance = allowanceFor(run, task);
   return allowance ? { type: "task_issued", task: { ...task, allowance } } : { type: "task_deferred", task };

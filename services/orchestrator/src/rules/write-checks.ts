@@ -23,7 +23,7 @@ export function onProposedWrites(run: Run, task: TaskRef, calls: ToolUse[]): Run
 
 /**
  * The attempt is resumed whatever the verdict, so that its journal and its result say what was stopped, and its file
- * changes are not lost. The exception is a check that finds harm, after which the attempt must do nothing more.
+ * changes are not lost. After a check that finds harm, that waits until a person has answered.
  */
 export function onWriteCheck(run: Run, task: TaskRef, verdict: WriteVerdict): RunEvent[] {
   const { step, attempts, proposal } = stepOf(run, task.step_id);

@@ -38,9 +38,10 @@ export function writesOfOtherSteps(
 }
 
 /** The calls that a parallel step has proposed or been allowed, and that the run's log does not show as made yet. */
-function callsUnderWay({ denials }: Run, { attempts, proposal }: StepState): ToolUse[] {
+function callsUnderWay({ denials }: Run, { attempts, proposal, progress }: StepState): ToolUse[] {
   const attempt = attempts.at(-1);
-  if (!attempt || attempt.result || attempt.ended_at) return [];
+  if (!attempt || attempt.result || attempt.ended_at || progress.status === "sent_to_person_by_critic")
+    return [];
   const latest = attempt.write_checks?.at(-1);
   const calls = proposal?.calls ?? (latest?.verdict === "accept" ? latest.calls : []);
   const isSettled = (call: ToolUse) =>

@@ -25,7 +25,7 @@ import { workspaceToPlan, workspaceToReview } from "./workspace.ts";
 /** A task's whole message. This file decides what each role gets to know. */
 export function taskFor(
   run: Run,
-  { kind, task_id, attempt_id, step_id, ruling, allowance }: IssuedTask,
+  { kind, task_id, attempt_id, step_id, ruling, must_end, allowance }: IssuedTask,
 ): Task {
   const { model, instructions } = modelAndInstructionsFor(run, { kind, step_id });
   const commonFields = {
@@ -83,7 +83,7 @@ export function taskFor(
         ...ledgerFor(run, state),
         ruling,
         check_writes,
-        must_end: isReplanningAfterHarm(run) || undefined,
+        must_end: must_end || isReplanningAfterHarm(run) || undefined,
         write_check: state.attempts.at(-1)?.write_checks?.at(-1),
       };
     }

@@ -11,6 +11,7 @@ import {
 import { hasExpired } from "../due-times.ts";
 import { acceptStep } from "../landing.ts";
 import { adoptPlan, escalatedSteps, onPlanDenied, replanEvent } from "../plans.ts";
+import { reopenStep } from "../steps.ts";
 import { resumeTask } from "../tasks-and-requests.ts";
 import { findEditProblem } from "./edited-arguments.ts";
 import { releaseRun } from "./restored-runs.ts";
@@ -95,8 +96,10 @@ function consequencesForStep(
   state: StepState,
   { choice, answerSummary }: PersonsChoice,
 ): RunEvent[] {
-  const { step, progress, attempts } = state;
+  const { step, progress, proposal } = state;
   const step_id = step.id;
+  // An attempt that waits at a write check has yet to report its file changes, which the next attempt or plan may keep.
+  const endAttempt = proposal && resumeTask(run, { ...proposal.task, must_end: true });
   const reason = `${"reason" in progress ? progress.reason : ""}\n${answerSummary}`;
   switch (choice) {
     case "accept":
@@ -107,19 +110,13 @@ function consequencesForStep(
       const after_harm =
         (progress.status === "sent_to_person_by_critic" && progress.cause === "harm") || undefined;
       return [
-        { type: "step_escalated", step_id, reason },
+        endAttempt ?? { type: "step_escalated", step_id, reason },
         replanEvent(step_id, reason, { by_person: true, after_harm }),
       ];
     }
     default:
       if (progress.status === "task_faulted") return [resumeTask(run, progress.task)];
-      return [
-        {
-          type: "step_reopened",
-          step_id,
-          attempt_limit: attempts.length + run.blueprint.limits.max_attempts,
-        },
-      ];
+      return [endAttempt ?? reopenStep(run, state)];
   }
 }
 

@@ -3,8 +3,8 @@ import { isInDoubt } from "@tercet/run";
 import { openCallOf } from "../calls/open-call.ts";
 import type { ExecutorContext } from "../context.ts";
 
-export const ENDED_AFTER_HARM =
-  "The attempt was ended before its next call, because the plan is being revised after harm.";
+export const ENDED_BY_PERSON =
+  "The attempt was ended before its next call, because a person asked for a new attempt or a new plan.";
 
 /** An attempt that must end still settles a write that is in doubt, so that the planner knows whether it was made. */
 export function mustEndBefore(
