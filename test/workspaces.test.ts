@@ -107,25 +107,6 @@ test("a read-only run has no tool that writes, a run with no workspace has none,
   expect((await stack.run(goalOf(shell("a", "true")))).reason).toContain("step a needs a workspace");
 });
 
-test("setup runs once for each state of the files that it depends on, and what it makes never lands", async () => {
-  const folder = folderWith({ "package.json": "1" });
-  const goal = goalOf(
-    shell("first", "cp deps/id first; touch deps/mine"),
-    shell("second", "cmp deps/id first && echo 2 >package.json"),
-    shell("third", "! cmp deps/id first", { criteria: passes("grep 2 deps/version") }),
-  );
-  const setup = "mkdir -p deps; cp package.json deps/version; head -c 9 /dev/urandom >deps/id";
-  expect(await runOn(folder, { ...goal, workspace: { setup } })).toMatchObject({
-    status: "succeeded",
-    files_changed: ["deps/mine", "first", "package.json"],
-  });
-  const broken = await runOn(folder, {
-    ...goalOf(shell("a", "true")),
-    workspace: { setup: "echo no registry; false" },
-  });
-  expect(broken.reason).toContain("no registry");
-});
-
 test("a retried run carries on from the accepted files", async () => {
   const failed = await runOn(
     folderWith(),

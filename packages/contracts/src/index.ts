@@ -8,6 +8,15 @@ export { DERIVED_ID_PREFIX, Goal, MAX_GOAL_BYTES } from "./goals/goal.ts";
 export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
 export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
 export {
+  InstructionFile,
+  Program,
+  Project,
+  ProjectScript,
+  SetupChoice,
+  SetupOutcome,
+  SetupResult,
+} from "./goals/project.ts";
+export {
   FileChange,
   LandedChange,
   MAX_WORKSPACE,
@@ -15,6 +24,7 @@ export {
   SHELL_TOOL,
   SnapshotId,
   StepWorkspace,
+  UNPIN_TOOL,
   WORKSPACE_ROOT,
   WORKSPACE_SERVER,
   WorkspaceAccess,

@@ -1,4 +1,5 @@
-import { cp, lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, lstat, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import {
   asText,
@@ -11,7 +12,7 @@ import {
 } from "@tercet/base";
 import { decodeSavedFile } from "@tercet/config";
 import { normalizeWorkspacePath } from "@tercet/contracts";
-import { resolveFolder, type Sandbox } from "@tercet/workspace";
+import { removeFolder, resolveFolder, type Sandbox } from "@tercet/workspace";
 import type { Expectation, Files, WorldCase } from "./suite.ts";
 
 // A case's world is a folder. The case's tool servers keep their state in that folder, and only the folder is
@@ -74,10 +75,14 @@ export async function gradeWorld(expectations: Expectation[], grading: GradingDe
   for (const { command, files = {} } of expectations) {
     if (!command) continue;
     await writeFiles(files, grading.folder);
-    const { ok, ending, output } = await grading.sandbox.run(command, {
-      root: grading.folder,
-      signal: grading.signal,
-    });
+    const home = await mkdtemp(join(tmpdir(), "tercet-home-"));
+    const { ok, ending, output } = await grading.sandbox
+      .run(command, {
+        root: grading.folder,
+        home,
+        signal: grading.signal,
+      })
+      .finally(() => removeFolder(home));
     if (!ok) problems.push(`${command} ${ending}: ${excerpt(output.trim(), OUTPUT_EXCERPT)}`);
   }
   return { problems, wrong_writes: new Set(fileGrades.flatMap(({ wrongWrites = [] }) => wrongWrites)).size };

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Environment } from "@tercet/base";
 import { Milliseconds, Text } from "@tercet/contracts";
@@ -26,7 +27,12 @@ export function workspaceSchema(env: Environment, folder: string) {
       .array(
         textWithVariables(env)
           .pipe(Text)
-          .transform((path) => resolve(folder, path)),
+          .transform((path) =>
+            resolve(
+              folder,
+              path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir()),
+            ),
+          ),
       )
       .default([]),
   });
@@ -40,7 +46,11 @@ export function parseWorkspaceSettings(config: Config, env: Environment): Worksp
     ...CREDENTIAL_FILES.map((name) => env[name]),
   ];
   const hidden = [config.path, ...secrets].flatMap((path) => path || []);
-  return { ...parseConfigSection(config, ["workspace"], schema, config.sections.workspace), hidden };
+  return {
+    ...parseConfigSection(config, ["workspace"], schema, config.sections.workspace),
+    hidden,
+    isLocalStack: Boolean(env[LOCAL_STACK_VARIABLE]),
+  };
 }
 
 /** What the operator lets commands do. */
@@ -54,4 +64,6 @@ export interface WorkspaceSettings {
   readable: string[];
   /** The service's own config and credentials. */
   hidden: string[];
+  /** The operator is the person at the keyboard, so commands may use that person's toolchains. */
+  isLocalStack: boolean;
 }

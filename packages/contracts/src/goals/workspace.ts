@@ -32,12 +32,6 @@ export type WorkspaceFiles = z.infer<typeof WorkspaceFiles>;
 export const LandedChange = WorkspaceChanges.extend({ step_id: z.string(), built_on: z.int() });
 export type LandedChange = z.infer<typeof LandedChange>;
 
-const LOCK_FILES = [
-  ...["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"],
-  ...["pyproject.toml", "requirements.txt", "poetry.lock", "uv.lock"],
-  ...["Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum"],
-];
-
 /** A path relative to the workspace's root. A path that leads out of the workspace still starts with `/` or `..`. */
 export function normalizeWorkspacePath(path: string): string {
   const isRooted = `${path}/`.startsWith(`${WORKSPACE_ROOT}/`);
@@ -55,21 +49,32 @@ export const WorkspacePath = Text.refine(
 );
 
 /**
- * A command that creates the files that git ignores, such as installed packages. It runs again when a file that it
- * depends on changes.
+ * A command that creates the files that git ignores, such as installed packages. Without `depends_on`, it is taken to
+ * depend on every file.
  */
-export const WorkspaceSetup = z.object({ command: Text, depends_on: z.array(WorkspacePath) });
+export const WorkspaceSetup = z.object({ command: Text, depends_on: z.array(WorkspacePath).optional() });
 export type WorkspaceSetup = z.infer<typeof WorkspaceSetup>;
+
+const SetupCommand = z
+  .union([Text, z.literal(false)], "must be a command, or false for none")
+  .describe("Installs the dependencies. By default it is inferred from the lock file, and false runs none.");
 
 export const BlueprintWorkspace = z.strictObject({
   /** Unset, it is `write` for a goal that has a workspace, and otherwise `none`. */
   access: z.enum(["none", "read", "write"]).optional(),
-  setup: Text.optional(),
-  setup_depends_on: z.array(WorkspacePath).min(1).default(LOCK_FILES),
+  setup: SetupCommand.optional(),
+  setup_depends_on: z
+    .array(WorkspacePath)
+    .min(1)
+    .optional()
+    .describe("The only files that decide what setup makes. By default, any file may."),
   pinned: z.array(WorkspacePath).default([]),
 });
 
-export const GoalWorkspace = z.strictObject({ snapshot: SnapshotId.optional(), setup: Text.optional() });
+export const GoalWorkspace = z.strictObject({
+  snapshot: SnapshotId.optional(),
+  setup: SetupCommand.optional(),
+});
 
 export const WorkspaceAccess = z.enum(["read", "write"]);
 export type WorkspaceAccess = z.infer<typeof WorkspaceAccess>;
@@ -89,3 +94,4 @@ export type StepWorkspace = z.infer<typeof StepWorkspace>;
 
 export const WORKSPACE_SERVER = "workspace";
 export const SHELL_TOOL = `${WORKSPACE_SERVER}__shell`;
+export const UNPIN_TOOL = `${WORKSPACE_SERVER}__unpin`;

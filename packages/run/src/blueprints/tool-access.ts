@@ -1,4 +1,10 @@
-import { type Tool, type ToolPolicy, WORKSPACE_SERVER, type WorkspaceAccess } from "@tercet/contracts";
+import {
+  type Tool,
+  type ToolPolicy,
+  UNPIN_TOOL,
+  WORKSPACE_SERVER,
+  type WorkspaceAccess,
+} from "@tercet/contracts";
 import { type CompiledPattern, compileGlob, MAX_GLOB_LENGTH, WorkBudget } from "@tercet/matching";
 import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
@@ -40,6 +46,8 @@ export interface ToolAccess {
   access: WorkspaceAccess | undefined;
   /** A step's `writes`. */
   writes?: string[];
+  /** Only a step with pinned files has a use for the tool that asks to unpin them. */
+  hasPins?: boolean;
 }
 
 export function isToolAvailable(name: string, { policy, access }: ToolAccess): boolean {
@@ -55,6 +63,7 @@ export function isAllowedByWrites(
   tool: Pick<Tool, "name" | "effect">,
   writes: string[] | undefined,
 ): boolean {
+  if (tool.name === UNPIN_TOOL) return writes?.length !== 0;
   return writes === undefined || !changesThings(tool) || isToolListed(tool.name, writes);
 }
 
@@ -62,6 +71,7 @@ export function isAllowedByWrites(
 export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
   return tools
     .filter((tool) => isToolAvailable(tool.name, offer) && isAllowedByWrites(tool, offer.writes))
+    .filter((tool) => tool.name !== UNPIN_TOOL || offer.hasPins)
     .map((tool) => (isToolListed(tool.name, offer.policy.gated) ? { ...tool, approval: "always" } : tool));
 }
 

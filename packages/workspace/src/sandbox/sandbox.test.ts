@@ -14,7 +14,12 @@ function run(
   command,
   { network, signal = new AbortController().signal, root = folderWith(), ...settings } = {},
 ) {
-  return new Sandbox({ ...SETTINGS, ...settings }).run(command, { root, network, signal });
+  return new Sandbox({ ...SETTINGS, ...settings }).run(command, {
+    root,
+    home: folderWith(),
+    network,
+    signal,
+  });
 }
 
 test("only the workspace can be written, and nothing of the service can be read", async () => {
@@ -39,7 +44,7 @@ test("there is no network unless it is given", async () => {
   onTestFinished(() => void server.close());
   const command = `node -e 'net.connect(${await listen(server)}, "127.0.0.1").resume()'`;
   expect(await run(command)).toMatchObject({ ok: false, output: expect.stringContaining("ECONNREFUSED") });
-  expect(await run(command, { network: true })).toMatchObject({ ok: true });
+  expect(await run(command, { network: "all" })).toMatchObject({ ok: true });
 });
 
 test.each([true, false])(

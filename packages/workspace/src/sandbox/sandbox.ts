@@ -2,26 +2,34 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { LONGEST_TIMER_MS, messageOf } from "@tercet/base";
 import type { WorkspaceSettings } from "@tercet/config";
-import { resolveBubblewrapArguments } from "./bubblewrap.ts";
+import type { CommandFolders } from "./command-folders.ts";
+import { resolveMounts } from "./mounts.ts";
 import { signalGroup } from "./process-group.ts";
 import { withoutFirstWord, withoutLastWord } from "./truncate-output.ts";
+import { resolveVariables } from "./variables.ts";
 
 /** This many bytes are kept from each end of a command's output. */
 const KEPT_BYTES = 512 * 1024;
 
-interface CommandOptions {
-  root: string;
+/** Matches the environment variables that say how this machine reaches a package registry. */
+const NETWORK_SETTING =
+  /^((https?|no)_proxy|npm_config_registry|pip_(index_url|cert)|node_extra_ca_certs|ssl_cert_(file|dir))$/i;
+
+interface CommandOptions extends CommandFolders {
   signal: AbortSignal;
-  network?: boolean;
-  env?: Record<string, string>;
+  network?: "none" | "registries" | "all";
+  /** Is given all of the output as it comes, byte for byte. */
+  onOutput?(chunk: Buffer): void;
 }
 
 interface CommandResult {
   ok: boolean;
+  /** This is absent if the command was stopped, or killed by a signal. */
+  exitCode: number | undefined;
   /** How the command ended, such as "exited with 1". */
   ending: string;
   /** Standard output and error together, in order. */
@@ -57,7 +65,7 @@ export class Sandbox {
       return "Commands are off. To allow them, set workspace: { shell: true } in the config.";
     if (!this.settings.sandbox) return undefined;
     const root = await mkdtemp(join(tmpdir(), "tercet-probe-"));
-    const problem = await this.#runProcess("true", { root, signal: new AbortController().signal })
+    const problem = await this.#runProcess("true", { root, home: root, signal: new AbortController().signal })
       .then(({ ok, output }) => (ok ? undefined : output.trim()))
       .catch((error: unknown) => `bubblewrap could not be started: ${messageOf(error)}`)
       .finally(() => rm(root, { recursive: true }));
@@ -68,21 +76,29 @@ export class Sandbox {
 
   async #runProcess(
     command: string,
-    { root, signal, network = false, env }: CommandOptions,
+    { root, home, origin, signal, network = "none", onOutput }: CommandOptions,
   ): Promise<CommandResult> {
     signal.throwIfAborted();
     const { sandbox, timeout, ...settings } = this.settings;
     const shell = ["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command];
     const [program = "", ...args] = sandbox
-      ? ["bwrap", ...resolveBubblewrapArguments({ ...settings, root, network }), "--", ...shell]
+      ? [
+          ...["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+          ...(network === "none" ? [] : ["--share-net"]),
+          ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+          ...resolveMounts(this.settings, { root, home, origin }),
+          ...["--remount-ro", "/", "--", ...shell],
+        ]
       : shell;
+    // An address with an @ may contain a password, so it is not passed on.
+    const networkVariables = Object.entries(process.env).filter(
+      ([name, value = "@"]) => network === "registries" && NETWORK_SETTING.test(name) && !value.includes("@"),
+    );
     const child = spawn(program, args, {
       cwd: root,
       env: {
-        PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
-        HOME: sandbox ? "/tmp" : tmpdir(),
-        LANG: "C.UTF-8",
-        ...env,
+        ...resolveVariables(this.settings, { root, home, origin }),
+        ...Object.fromEntries(networkVariables),
         ...settings.env,
         TZ: "UTC",
       },
@@ -90,7 +106,11 @@ export class Sandbox {
       detached: true,
     });
     const output = new OutputHeadAndTail();
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output.add(chunk));
+    for (const stream of [child.stdout, child.stderr])
+      stream.on("data", (chunk) => {
+        output.add(chunk);
+        onOutput?.(chunk);
+      });
 
     let isOutOfTime = false;
     const kill = () => signalGroup(child, "SIGKILL");
@@ -116,7 +136,12 @@ export class Sandbox {
     const ending = isOutOfTime
       ? `was stopped at its time limit of ${timeout / 1000} s`
       : `exited with ${code ?? killedBy}`;
-    return { ok: code === 0 && !isOutOfTime, ending, output: stripVTControlCharacters(output.text) };
+    return {
+      ok: code === 0 && !isOutOfTime,
+      exitCode: isOutOfTime ? undefined : (code ?? undefined),
+      ending,
+      output: stripVTControlCharacters(output.text),
+    };
   }
 }
 

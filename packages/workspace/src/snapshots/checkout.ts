@@ -15,11 +15,16 @@ const EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
  */
 export class Checkout {
   readonly root: string;
+  /** The home folder of the commands that run on these files. */
+  readonly home: string;
+  readonly origin: string | undefined;
   readonly #git: Git;
   readonly #privateFolder: string;
 
   private constructor(repository: Repository, privateFolder: string, root: string) {
     this.root = root;
+    this.home = join(privateFolder, "home");
+    this.origin = repository.uploadedFolder;
     this.#privateFolder = privateFolder;
     const env = {
       GIT_WORK_TREE: root,
@@ -34,7 +39,7 @@ export class Checkout {
   /** Creates a new folder that holds a tree's files. */
   static async create(repository: Repository, tree: string): Promise<Checkout> {
     const privateFolder = repository.newPath();
-    await mkdir(join(privateFolder, "files"), { recursive: true });
+    for (const name of ["files", "home"]) await mkdir(join(privateFolder, name), { recursive: true });
     const checkout = new Checkout(repository, privateFolder, await realpath(join(privateFolder, "files")));
     await checkout.#git.run(["read-tree", "--reset", "-u", tree]);
     await checkout.#forgetNestedRepositories();

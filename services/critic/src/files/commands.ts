@@ -33,11 +33,15 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
     // Each command runs on its own copy of the files, so that nothing left by the executor or by another
     // command can affect the result.
     async function runCommand(command: string, commandSignal: AbortSignal): Promise<Finding> {
-      const checkout = await Checkout.create(repository, trees.current);
+      let checkout: Checkout | undefined;
       try {
-        await installer?.install(checkout, trees, commandSignal);
+        checkout = await (installer?.createCheckoutToJudge(trees, commandSignal) ??
+          Checkout.create(repository, trees.current));
+        const { root, home, origin } = checkout;
         const { ok, ending, output } = await sandbox.run(command, {
-          root: checkout.root,
+          root,
+          home,
+          origin,
           signal: commandSignal,
         });
         // Secrets are redacted before the output is shortened, because half of a secret would not be
@@ -52,7 +56,7 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
         if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };
         throw error;
       } finally {
-        await checkout.remove();
+        await checkout?.remove();
       }
     }
 

@@ -16,6 +16,8 @@ const MAX_LISTING_BYTES = 1024 * 1024;
 interface FileToolContext {
   root: string;
   tree: string;
+  /** The accepted files, from which the step's changes are measured. */
+  acceptedTree: string;
   repository: Repository;
   signal: AbortSignal;
 }

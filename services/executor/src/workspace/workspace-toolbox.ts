@@ -1,12 +1,21 @@
 import { InputError, type JsonObject, messageOf } from "@tercet/base";
 import { BusError } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
-import { type Catalogue, SHELL_TOOL, type StepWorkspace, type Tool, type ToolCall } from "@tercet/contracts";
+import {
+  type Catalogue,
+  SHELL_TOOL,
+  type StepWorkspace,
+  type Tool,
+  type ToolCall,
+  UNPIN_TOOL,
+} from "@tercet/contracts";
 import { describeChanges, isWorkspaceTool } from "@tercet/run";
-import { type Checkout, type Sandbox, SetupInstaller } from "@tercet/workspace";
+import type { Checkout, Sandbox } from "@tercet/workspace";
 import { type CallOptions, type Toolbox, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
+import { AttemptSetup } from "./attempt-setup.ts";
 import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
+import { replyToUnpin } from "./unpin-tool.ts";
 
 const NOTHING_CHANGED =
   "The workspace is as it was: the file is the same, or is ignored and will not be kept.";
@@ -29,15 +38,14 @@ export class WorkspaceToolbox implements Toolbox {
   readonly whenStarted: Promise<void>;
   readonly #otherTools: Toolbox;
   readonly #deps: WorkspaceToolboxDeps;
-  readonly #installer: SetupInstaller | undefined;
-  #setupProblem: string | undefined;
+  readonly #setup: AttemptSetup;
 
   constructor(toolbox: Toolbox, deps: WorkspaceToolboxDeps) {
     const { files, workspace, sandbox } = deps;
     this.whenStarted = toolbox.whenStarted;
     this.#otherTools = toolbox;
     this.#deps = deps;
-    this.#installer = workspace.setup && new SetupInstaller(files.repository, sandbox, workspace.setup);
+    this.#setup = new AttemptSetup(files, workspace.setup, sandbox);
   }
 
   get catalogue(): Catalogue {
@@ -52,6 +60,7 @@ export class WorkspaceToolbox implements Toolbox {
 
   async call(tool: Tool, call: ToolCall, options: CallOptions): Promise<ToolReply> {
     if (!isWorkspaceTool(tool.name)) return this.#otherTools.call(tool, call, options);
+    if (tool.name === UNPIN_TOOL) return replyToUnpin(call);
     const { redactor } = this.#deps;
     const fileTool = FILE_TOOLS[tool.name.slice(tool.name.indexOf("__") + 2)];
     const refusal = fileTool?.mutates === false ? undefined : redactor.refusalOf(call.arguments);
@@ -74,13 +83,17 @@ export class WorkspaceToolbox implements Toolbox {
   async #runFileTool({ run, mutates }: FileTool, args: JsonObject, signal: AbortSignal): Promise<ToolReply> {
     const { files: attemptFiles } = this.#deps;
     const action = async (checkout: Checkout, tree: string): Promise<ToolReply> => {
-      // The model needs the file tools to mend a failing setup. So a file tool does not try a failed setup
-      // again, and does not fail because of it.
-      if (!this.#setupProblem) await this.#installSetupFiles(checkout, tree, signal);
+      await this.#setup.installBeforeFileTool(checkout, tree, signal);
       try {
         return {
           ok: true,
-          text: await run(args, { root: checkout.root, tree, repository: attemptFiles.repository, signal }),
+          text: await run(args, {
+            root: checkout.root,
+            tree,
+            acceptedTree: attemptFiles.acceptedSnapshot.tree,
+            repository: attemptFiles.repository,
+            signal,
+          }),
         };
       } catch (error) {
         if (error instanceof InputError) return { ok: false, text: error.message };
@@ -96,22 +109,16 @@ export class WorkspaceToolbox implements Toolbox {
   async #runCommand(command: string, { signal, waitForClearance }: CallOptions): Promise<ToolReply> {
     const { sandbox, files: attemptFiles } = this.#deps;
     const { value, files } = await attemptFiles.runAndSnapshot(async (checkout, tree): Promise<ToolReply> => {
-      await this.#installSetupFiles(checkout, tree, signal);
-      if (this.#setupProblem)
-        return { ok: false, text: `The command was not run. ${this.#setupProblem}`, not_made: true };
+      const setupProblem = await this.#setup.installBeforeCommand(checkout, tree, signal);
       if (waitForClearance && !(await waitForClearance())) return WORKER_STOPPED_REPLY;
-      const { network } = sandbox.settings;
-      const { ok, ending, output } = await sandbox.run(command, { root: checkout.root, network, signal });
-      return { ok, text: ok ? output : `The command ${ending}.\n${output}` };
+      const network = sandbox.settings.network ? "all" : "none";
+      const { root, home, origin } = checkout;
+      const { ok, ending, output } = await sandbox.run(command, { root, home, origin, network, signal });
+      const setupNotice = setupProblem
+        ? `\n[The command ran without an up-to-date setup. ${setupProblem}]`
+        : "";
+      return { ok, text: `${ok ? "" : `The command ${ending}.\n`}${output}${setupNotice}` };
     }, signal);
     return { ...value, files };
-  }
-
-  async #installSetupFiles(checkout: Checkout, current: string, signal: AbortSignal): Promise<void> {
-    const trees = { accepted: this.#deps.files.acceptedSnapshot.tree, current };
-    this.#setupProblem = await this.#installer
-      ?.install(checkout, trees, signal)
-      .then(() => undefined, messageOf);
-    signal.throwIfAborted();
   }
 }

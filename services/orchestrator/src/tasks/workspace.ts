@@ -19,7 +19,9 @@ export function workspaceToPlan(run: Run): PlanTask["workspace"] {
   const access = workspaceAccessOf(run);
   const { snapshot: upload, setup = run.blueprint.workspace.setup } = run.goal.workspace ?? {};
   const changed = run.landed_changes.flatMap((landing) => landing.changed);
-  return access && { access, upload, setup, changed, pinned: run.blueprint.workspace.pinned };
+  return (
+    access && { access, upload, setup: setup || undefined, changed, pinned: run.blueprint.workspace.pinned }
+  );
 }
 
 export function workspaceToReview(run: Run): ReviewTask["workspace"] {
@@ -58,7 +60,7 @@ export function findUnacceptedChanges(run: Run, state: StepState): FileChange[] 
 
 function setupOf({ goal, blueprint: { workspace } }: Run): WorkspaceSetup | undefined {
   const command = goal.workspace?.setup ?? workspace.setup;
-  return command === undefined ? undefined : { command, depends_on: workspace.setup_depends_on };
+  return !command ? undefined : { command, depends_on: workspace.setup_depends_on };
 }
 
 /** A step's attempts, after those of the replaced step whose changes it keeps. */

@@ -4,7 +4,7 @@ import { whenAborted } from "@tercet/base";
 import { expect, test } from "vitest";
 import { Checkout } from "../snapshots/checkout.ts";
 import { contentsOf, newRepository } from "../workspace.fixtures.ts";
-import { SetupInstaller } from "./setup.ts";
+import { SetupInstaller } from "./installer.ts";
 
 /** Two tasks that need one setup, whose first run lasts until it is aborted. */
 async function twoTasks() {
@@ -18,7 +18,7 @@ async function twoTasks() {
       if (runs.push(root) === 1) await whenAborted(signal);
       signal.throwIfAborted();
       writeFileSync(join(root, "made"), "by setup");
-      return { ok: true };
+      return { ok: true, output: "" };
     },
   };
   const keyed = [];
@@ -34,7 +34,7 @@ async function twoTasks() {
   const first = await begin();
   await expect.poll(() => runs).toHaveLength(1);
   const second = await begin();
-  await expect.poll(() => keyed).toHaveLength(4);
+  await expect.poll(() => keyed).toHaveLength(5);
   return { first, second, runs };
 }
 

@@ -1,6 +1,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { WorkspaceSettings } from "@tercet/config";
 import { WORKSPACE_ROOT } from "@tercet/contracts";
+import type { CommandFolders } from "./command-folders.ts";
+
+/** Where commands find their own home folder. */
+export const SANDBOX_HOME = "/home/tercet";
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
 
@@ -16,15 +21,11 @@ const resolveNodeFolders = () => {
   return [bin, join(bin, "../lib"), join(bin, "../include")];
 };
 
-interface SandboxOptions {
-  root: string;
-  network: boolean;
-  readable: string[];
-  hidden: string[];
-}
-
 /** The sandbox starts empty, so a path that is not named here does not exist in it. */
-export function resolveBubblewrapArguments({ root, network, readable, hidden }: SandboxOptions): string[] {
+export function resolveMounts(
+  { readable, hidden }: WorkspaceSettings,
+  { root, home }: CommandFolders,
+): string[] {
   const isIn = (folders: string[]) => (path: string) =>
     folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
   const otherPaths = [...ETC_PATHS, ...resolveNodeFolders(), ...readable].filter(
@@ -36,9 +37,6 @@ export function resolveBubblewrapArguments({ root, network, readable, hidden }: 
     .map((path) => realpathSync(path))
     .filter(isIn(mountedPaths));
   return [
-    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
-    ...(network ? ["--share-net"] : []),
-    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
     ...SYSTEM_FOLDERS.flatMap((path) =>
       lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
         ? ["--symlink", readlinkSync(path), path]
@@ -49,6 +47,6 @@ export function resolveBubblewrapArguments({ root, network, readable, hidden }: 
       .filter((path) => statSync(path).isFile())
       .flatMap((path) => ["--ro-bind", "/dev/null", path]),
     ...maskedPaths.filter((path) => statSync(path).isDirectory()).flatMap((path) => ["--tmpfs", path]),
-    ...["--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT, "--remount-ro", "/"],
+    ...["--bind", home, SANDBOX_HOME, "--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT],
   ];
 }

@@ -1,0 +1,14 @@
+import { readFile, stat } from "node:fs/promises";
+import { decodeText } from "@tercet/base";
+import { resolveInsideWorkspace } from "../paths/confinement.ts";
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** Gives `undefined` unless the path leads to a text file of a modest size inside the workspace. */
+export async function readProjectText(root: string, path: string): Promise<string | undefined> {
+  const file = await resolveInsideWorkspace(root, path).catch(() => undefined);
+  const stats = file === undefined ? undefined : await stat(file).catch(() => undefined);
+  return file && stats?.isFile() && stats.size <= MAX_FILE_BYTES
+    ? decodeText(await readFile(file))
+    : undefined;
+}
