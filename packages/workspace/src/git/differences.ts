@@ -17,7 +17,13 @@ export interface Difference {
   after: TreeEntry | undefined;
 }
 
-export const GIT_MODE = { folder: "040000", executable: "100755", file: "100644", link: "120000" };
+export const GIT_MODE = {
+  folder: "040000",
+  executable: "100755",
+  file: "100644",
+  link: "120000",
+  submodule: "160000",
+};
 
 const entryOf = (mode = "", id = "") => (Number(mode) === 0 ? undefined : { mode, id });
 

@@ -1,12 +1,11 @@
 import { execFile } from "node:child_process";
-import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { GIT_MODE, indexLines } from "../git/differences.ts";
-import { type Git, GitError, joinFields } from "../git/git.ts";
+import { type Git, GitError, joinFields, pathInside } from "../git/git.ts";
 import type { Repository } from "./repository.ts";
 
-const GITLINK = "160000";
 const EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 /**
@@ -81,8 +80,14 @@ export class Checkout {
     return this.#git.runForText(["write-tree"]);
   }
 
-  /** Lists the files that `writeTree` would add, including the files inside a nested repository. */
-  async listNewFiles(except: string[]): Promise<string[]> {
+  /**
+   * Lists the files that `writeTree` would add, including the files inside a nested repository. `beforeEntering` is
+   * given such repositories, and may add to the ignore list.
+   */
+  async listNewFiles(
+    except: string[],
+    beforeEntering?: (repositories: string[]) => Promise<void>,
+  ): Promise<string[]> {
     for (;;) {
       const names = await this.#git.runForFields([
         "ls-files",
@@ -93,12 +98,41 @@ export class Checkout {
       ]);
       const nestedRepositories = names.filter((name) => name.endsWith("/"));
       if (nestedRepositories.length === 0) return names;
+      await beforeEntering?.(nestedRepositories);
       // Git looks inside a nested repository only once the index has a file there, so a placeholder is added.
       // The next `writeTree` drops the placeholder, because no such file exists.
-      await this.#updateIndex(
-        nestedRepositories.map((name) => `${GIT_MODE.file} ${EMPTY_BLOB_ID}\t${name}.tercet-placeholder`),
-      );
+      await this.track(nestedRepositories.map((name) => `${name}.tercet-placeholder`));
     }
+  }
+
+  /** Makes the next `writeTree` store each of these files that then exists, even if it is ignored. */
+  async track(names: string[]): Promise<void> {
+    if (names.length > 0)
+      await this.#updateIndex(names.map((name) => `${GIT_MODE.file} ${EMPTY_BLOB_ID}\t${name}`));
+  }
+
+  /**
+   * Tracks the files of a tree that have since been deleted. Otherwise a committed file that .gitignore also matches would
+   * be lost when one call deletes it and a later call makes it again.
+   */
+  async trackDeletedFilesOf(tree: string): Promise<void> {
+    const deleted = await this.#git.runForFields([
+      ...["diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=D"],
+      tree,
+    ]);
+    const isVacant = (name: string) =>
+      lstat(pathInside(this.root, name)).then(
+        () => false,
+        (error: NodeJS.ErrnoException) => error.code === "ENOENT",
+      );
+    const vacancies = await Promise.all(deleted.map(isVacant));
+    await this.track(deleted.filter((_, index) => vacancies[index]));
+  }
+
+  /** Whether `writeTree` leaves out the file at this path because it is ignored. */
+  async isIgnored(path: string): Promise<boolean> {
+    const listIgnored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"];
+    return (await this.#git.run(["--literal-pathspecs", ...listIgnored, "--", path])).length > 0;
   }
 
   /**
@@ -120,7 +154,7 @@ export class Checkout {
    */
   async #forgetNestedRepositories(): Promise<void> {
     const gitlinks = (await this.#git.runForFields(["ls-files", "-z", "--stage"])).filter((line) =>
-      line.startsWith(GITLINK),
+      line.startsWith(GIT_MODE.submodule),
     );
     const removals = gitlinks.map((line) => ({
       name: line.slice(line.indexOf("\t") + 1),
