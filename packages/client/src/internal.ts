@@ -9,4 +9,5 @@ export { readStats, Stats } from "./history/stats.ts";
 export { readInbox } from "./runs/inbox.ts";
 export { requireRunExists } from "./runs/read-runs.ts";
 export { firstTasksIn, readStages, Stage } from "./runs/stages.ts";
+export { checkMessageOption } from "./workspace/commit-message.ts";
 export { readDiff } from "./workspace/diff.ts";

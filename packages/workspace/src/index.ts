@@ -1,7 +1,9 @@
+export { requireNewBranch } from "./apply/new-branch.ts";
 export { applyToBranch } from "./apply/to-branch.ts";
 export { applyToFolder } from "./apply/to-folder.ts";
 export { changeOf, type Difference } from "./git/differences.ts";
 export { GitError } from "./git/git.ts";
+export { readRepositoryRoot } from "./git/users-repository.ts";
 export { resolveInsideWorkspace, safeRelativePath } from "./paths/confinement.ts";
 export { breaksPins } from "./paths/pins.ts";
 export { prepareWorkspace } from "./project/prepare-workspace.ts";

@@ -1,53 +1,79 @@
-import { excerpt, InputError } from "@tercet/base";
+import { InputError } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import type { FileChange } from "@tercet/contracts";
-import type { Run } from "@tercet/run";
+import { type Run, runViewOf } from "@tercet/run";
 import {
   applyToBranch,
   applyToFolder,
   changeOf,
+  type Difference,
   isNeverUploaded,
   readManifest,
   resolveFolder,
   withRepository,
 } from "@tercet/workspace";
+import { listCheckpoints } from "./checkpoints.ts";
+import { checkMessageOption, commitMessageOf, formatCommitMessage } from "./commit-message.ts";
 import type { FileSelection } from "./file-selection.ts";
+import { pullRequestBodyOf } from "./pull-request-body.ts";
 import { loadSelectedTrees } from "./selected-trees.ts";
-
-const MAX_COMMIT_SUBJECT_LENGTH = 72;
 
 export interface ApplyOptions extends Pick<FileSelection, "checkpoint"> {
   /** By default, the folder that was uploaded. */
   folder?: string;
   branch?: string;
+  /** The message of the branch's commit. By default, it is made from what the executor wrote. */
+  message?: string;
 }
 
 export interface AppliedFiles {
   folder: string;
   changed: FileChange[];
-  /** The changed files that were not written. A file that is never uploaded, such as .env, is never written either. */
+  /** The changed files that were not written, such as a new .env. If there are any, the change is incomplete. */
   left_out: string[];
+  /** The commits of the new branch, in the order in which to push them: those of submodules come first. */
+  commits: { repository: string; commit: string }[];
+  /** Null unless a branch was made. */
+  pull_request: { title: string; body: string } | null;
 }
 
-export function applyRunFiles(bus: Transport, run: Run, options: ApplyOptions): Promise<AppliedFiles> {
+export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOptions): Promise<AppliedFiles> {
   const { branch, checkpoint } = options;
+  checkMessageOption(options);
   return withRepository(bus.blobs, run.run_id, async (repository) => {
     const trees = await loadSelectedTrees({ checkpoint }, { bus, run, repository });
     const allDifferences = await repository.readDifferences(...trees);
-    const left_out = allDifferences
-      .map((difference) => changeOf(difference).path)
-      .filter((path) => isNeverUploaded(path));
-    const differences = allDifferences.filter((difference) => !isNeverUploaded(changeOf(difference).path));
+    const left_out = allDifferences.filter(isLeftOut).map((difference) => changeOf(difference).path);
+    const differences = allDifferences.filter((difference) => !isLeftOut(difference));
     const folder = await resolveFolder(options.folder ?? (await readUploadedFolderPath(bus, run)));
-    if (branch === undefined) {
+    if (branch === undefined || differences.length === 0) {
       const writtenDifferences = await applyToFolder(repository, folder, differences);
-      return { folder, left_out, changed: writtenDifferences.map(changeOf) };
+      return { folder, changed: writtenDifferences.map(changeOf), left_out, commits: [], pull_request: null };
     }
-    if (differences.length > 0)
-      await applyToBranch(repository, differences, { folder, branch, message: commitMessageOf(run) });
-    return { folder, left_out, changed: differences.map(changeOf) };
+    const selectedCheckpoint =
+      checkpoint === undefined
+        ? undefined
+        : (await listCheckpoints(bus, run)).find(({ id }) => id === checkpoint);
+    const message = commitMessageOf(run, { given: options.message, checkpoint: selectedCheckpoint });
+    const commits = await applyToBranch(repository, differences, {
+      folder,
+      branch,
+      message: formatCommitMessage(message, run.run_id, { isUsers: options.message !== undefined }),
+    });
+    const body = pullRequestBodyOf(runViewOf(run), { message, checkpoint, left_out });
+    return {
+      folder,
+      changed: differences.map(changeOf),
+      left_out,
+      commits,
+      pull_request: { title: message.subject, body },
+    };
   });
 }
+
+/** A run never saw the user's own file at a path that is not uploaded, so it may not put one there. */
+const isLeftOut = (difference: Difference) =>
+  !difference.before && isNeverUploaded(changeOf(difference).path);
 
 async function readUploadedFolderPath(bus: Transport, run: Run): Promise<string> {
   const snapshot = run.goal.workspace?.snapshot;
@@ -55,9 +81,4 @@ async function readUploadedFolderPath(bus: Transport, run: Run): Promise<string>
   if (path === undefined)
     throw new InputError(`Run ${run.run_id} uploaded no folder. Name one with --workspace.`);
   return path;
-}
-
-function commitMessageOf({ run_id, goal }: Run): string {
-  const subject = excerpt(goal.goal.replace(/\s+/g, " ").trim(), MAX_COMMIT_SUBJECT_LENGTH);
-  return `${subject}\n\nTercet-Run: ${run_id}\n`;
 }

@@ -141,3 +141,13 @@ test.each([
     }),
   ).toThrow(problem);
 });
+
+test("the shipped blueprints need no config, yield to the config's own, and cannot get round its default", () => {
+  const reviewIn = (blueprints) => read({ blueprints }).blueprints.get("code-review");
+  expect(reviewIn({}).workspace.access).toBe("read");
+  expect(reviewIn({ "code-review": { tools: [] } })).toMatchObject({
+    tools: [],
+    workspace: expect.not.objectContaining({ access: "read" }),
+  });
+  expect(reviewIn({ default: { approvals: { tools: ["*"] } } })).toBeUndefined();
+});

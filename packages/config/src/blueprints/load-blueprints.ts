@@ -38,25 +38,35 @@ interface BlueprintSource {
   written: Json;
 }
 
-function listShippedBlueprints(): string[] {
+export function listShippedBlueprints(): string[] {
   return readdirSync(locateShippedFile("blueprints")).flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []);
 }
 
-/** There is always a default one. */
+/**
+ * There is always a default one. The shipped blueprints are added only if the config does not set `default`. Any goal
+ * can then have every tool already, whereas any key of an operator's own default may be there to hold goals back.
+ */
 export function loadBlueprints(config: Config, prices: Prices): Map<string, Blueprint> {
   const given = parseConfigSection(config, ["blueprints"], z.record(Name, Json), config.sections.blueprints);
   const file = config.path ?? "The config";
+  const shipped = (Object.hasOwn(given, DEFAULT_BLUEPRINT) ? [] : listShippedBlueprints())
+    .filter((name) => !Object.hasOwn(given, name))
+    .map((name): [string, Json] => [name, `${SHIPPED_PREFIX}${name}`]);
   const sources = new Map(
-    Object.entries({ [DEFAULT_BLUEPRINT]: {}, ...given }).map(
+    [...Object.entries({ [DEFAULT_BLUEPRINT]: {}, ...given }), ...shipped].map(
       ([name, written]): [string, BlueprintSource] => [
         name,
         { label: `blueprints.${name}`, file, path: ["blueprints", name], written },
       ],
     ),
   );
+  // What `extends` means must not depend on whether the config has a default.
+  const extendable = new Map(
+    [...sources].filter(([name]) => name === DEFAULT_BLUEPRINT || Object.hasOwn(given, name)),
+  );
   return new Map(
     [...sources].map(([name, source]) => {
-      const chain = loadInheritanceChain(source, sources);
+      const chain = loadInheritanceChain(source, extendable);
       const [, ...bases] = chain.map(({ label }) => label);
       const what = `${file}${bases.length > 0 ? ` (with ${bases.join(", ")})` : ""}`;
       const merged = chain.reduceRight<JsonObject>((base, { own }) => merge(base, own, REPLACED_WHOLE), {});

@@ -27,7 +27,10 @@ export function admitGoal(given: Goal, { blueprints, prices }: AdmissionPolicy):
   const blueprint = blueprints.get(name);
   if (!blueprint) {
     const known = [...blueprints.keys()].join(", ");
-    return refuse(`blueprint "${name}" is not in the orchestrator's config; use one of: ${known}`);
+    return refuse(
+      `blueprint "${name}" is not in the orchestrator's config; use one of: ${known}. ` +
+        "A config that sets blueprints.default offers a shipped blueprint only if it lists it, as in code-review: tercet:code-review",
+    );
   }
   if (given.plan && (blueprint.plan || blueprint.step))
     return refuse(`blueprint "${name}" sets its own steps; remove the goal's plan`);

@@ -8,7 +8,7 @@ export function declareRunCommands(program: Command): void {
     .description("submit a goal, follow it, and print the answer")
     .argument("[goal...]", "the goal, as text")
     .option("--file <file>", "a goal file: JSON, YAML or text, or - for standard input")
-    .option("--blueprint <name>", "one of those in the config")
+    .option("--blueprint <name>", "one of those in the config, or a shipped one such as code-review")
     .option("--scope <text>", "whose data this is, for memory")
     .option("--input <json>", "the goal's input")
     .option(

@@ -11,6 +11,7 @@ import { EXIT } from "../../process/exit-codes.ts";
 import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
 import { DETACH_NEEDS_A_STACK, probeNeedsOwnStack, Session } from "../../session/session.ts";
 import { printWarning } from "../../terminal/output.ts";
+import { chooseBlueprint } from "./choose-blueprint.ts";
 
 interface RunOptions {
   file?: string;
@@ -35,13 +36,13 @@ export async function main(words: string[], options: RunOptions): Promise<number
 
   return Session.use(async (session) => {
     const runId = goal.run_id ?? newRunId();
-    await session.ensureServices(
-      runId,
-      earlyStackConfig ?? (session.isTemporary ? await loadOwnStackConfig(goal, options) : undefined),
-    );
+    const ownStackConfig =
+      earlyStackConfig ?? (session.isTemporary ? await loadOwnStackConfig(goal, options) : undefined);
+    await session.ensureServices(runId, ownStackConfig);
     if (session.signal.aborted) return EXIT.interrupted;
+    const goalToSend = await chooseBlueprint(goal, { workspace, client: session.client, ownStackConfig });
     await session.client.submit(
-      { ...goal, run_id: runId },
+      { ...goalToSend, run_id: runId },
       { traceparent: process.env.TRACEPARENT, workspace },
     );
     return followOrDetach(runId, session, options).catch((error: unknown) => {

@@ -21,7 +21,11 @@ export function declareWorkspaceCommands(program: Command): void {
     .argument("<run>")
     .option("--workspace <folder>", "write to this folder instead")
     .option("--checkpoint <id>", "write the files as they were at this point")
-    .option("--branch <name>", "commit to a new git branch, and leave the working files alone")
+    .option(
+      "--branch <name>",
+      "commit to a new git branch in place of the working files, and print a pull request's body",
+    )
+    .option("--message <text>", "with --branch, the commit's message (default: the executor's)")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./apply.ts")));
 }
