@@ -28,10 +28,13 @@ test("a rule past a limit is refused in the config, and can still be read where 
 
 test("many stars in a pin or in a tool's glob do not backtrack", () => {
   const names = ["a".repeat(63), `${"a".repeat(63)}b`];
-  expect(names.map((path) => breaksPins([STARS])({ path, change: "deleted" }))).toEqual([false, true]);
+  expect(names.map((path) => breaksPins({ pinned: [STARS] })({ path, change: "deleted" }))).toEqual([
+    false,
+    true,
+  ]);
   expect(names.map((name) => matchesTool(STARS, name))).toEqual([false, true]);
 });
 
 test("a stored pin that is no longer allowed keeps every file", () => {
-  expect(breaksPins(["!(docs)"])({ path: "a.js", change: "deleted" })).toBe(true);
+  expect(breaksPins({ pinned: ["!(docs)"] })({ path: "a.js", change: "deleted" })).toBe(true);
 });

@@ -14,6 +14,7 @@ import {
   type CriterionResult,
   type JournalEntry,
   LogEntry,
+  type Project,
   Report,
   type RunEvent,
   type TaskRef,
@@ -34,6 +35,7 @@ export interface TaskDeps {
   readClaims: executor.ClaimReader;
   /** Returns the result of the `command` criterion that has this name. */
   commandResultOf(name: string): Pick<CriterionResult, "passed" | "actual">;
+  recordedProject(): Project;
 }
 
 /**
@@ -70,7 +72,7 @@ export class InProcessServices {
    */
   async runTask(
     { task_id, kind }: TaskRef,
-    { model, toolbox, readClaims, commandResultOf }: TaskDeps,
+    { model, toolbox, readClaims, commandResultOf, recordedProject }: TaskDeps,
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
@@ -84,7 +86,11 @@ export class InProcessServices {
             model,
             toolbox,
             readClaims: readClaims,
-            workspaceDeps: { repositories, addWorkspaceTools: () => toolbox },
+            workspaceDeps: {
+              repositories,
+              addWorkspaceTools: () => toolbox,
+              setUp: async () => recordedProject(),
+            },
           }),
         ] as const,
       critic: () =>

@@ -12,6 +12,7 @@ import { runViewOf } from "@tercet/run";
 import { type AnswerOptions, answerRequest } from "./commands/answer.ts";
 import {
   type CancelOptions,
+  type RetryOptions,
   type StepMove,
   sendCancel,
   sendLabel,
@@ -125,7 +126,7 @@ export class Client {
   }
 
   /** Continues a failed or cancelled run as a new run, and resolves to the new run's id. */
-  retry(runId: string, options: CommandOptions = {}): Promise<string> {
+  retry(runId: string, options: RetryOptions = {}): Promise<string> {
     return sendRetry(this.#sender, runId, options);
   }
 

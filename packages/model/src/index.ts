@@ -15,4 +15,5 @@ export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
 export { chargedBytesOf } from "./prompts/charged-bytes.ts";
 export { experienceSections } from "./prompts/experience.ts";
 export { answerSchema, formatSections, systemPrompt } from "./prompts/format.ts";
+export { projectSections } from "./prompts/project.ts";
 export { BYTES_PER_TOKEN, shortenText, shortenValue } from "./prompts/shorten.ts";

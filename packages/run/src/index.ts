@@ -1,4 +1,4 @@
-export { givenPlanOf, stepPolicyOf } from "./blueprints/given-plan.ts";
+export { givenPlanOf, specialistForSetup, stepPolicyOf } from "./blueprints/given-plan.ts";
 export {
   blueprintNameOf,
   executorSettingsOf,
@@ -62,6 +62,7 @@ export {
   ownAttempts,
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
+export { commandsForMergedFiles, stepsLandedDuring } from "./state/merge-checks.ts";
 export {
   countReplans,
   isContinuation,
@@ -73,6 +74,7 @@ export {
   describeClosedRequest,
   dueTimeOf,
   isAcceptedOrSkipped,
+  isAwaitingSetup,
   isHeldForHarm,
   isInherited,
   isReplanningAfterHarm,
@@ -94,6 +96,7 @@ export {
 export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
 export {
   attemptIdOfTask,
+  mergeCheckIdOf,
   parseTaskId,
   ROLE_OF_TASK,
   stepIdOfAttempt,
@@ -104,6 +107,7 @@ export {
   describeCall,
   describeChanges,
   describeCriterion,
+  describeSetupCommand,
   describeStoppedWrites,
   describeStoppedWritesOf,
 } from "./views/describe.ts";

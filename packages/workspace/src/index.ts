@@ -6,6 +6,7 @@ export { GitError } from "./git/git.ts";
 export { readRepositoryRoot } from "./git/users-repository.ts";
 export { resolveInsideWorkspace, safeRelativePath } from "./paths/confinement.ts";
 export { breaksPins } from "./paths/pins.ts";
+export { decidesHowTestsRun, isTestFile } from "./paths/test-files.ts";
 export { prepareWorkspace } from "./project/prepare-workspace.ts";
 export { signalGroup } from "./sandbox/process-group.ts";
 export { Sandbox } from "./sandbox/sandbox.ts";

@@ -9,6 +9,7 @@ import { EvidenceTooLargeError } from "./evidence/parts.ts";
 import type { CommandRunnerFactory } from "./files/commands.ts";
 import { runCritique } from "./verdicts/critique.ts";
 import { runFinalReview } from "./verdicts/final-review.ts";
+import { mergeCheckResultsOf } from "./verdicts/merge-check.ts";
 import { runWriteCheck } from "./verdicts/write-check.ts";
 
 interface CriticDeps {
@@ -54,6 +55,11 @@ async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): P
         return {
           type: "verdict",
           verdict: await runCritique(task, await loadAttemptEvidence(task, context), context),
+        };
+      case "merge_check":
+        return {
+          type: "merge_check",
+          results: mergeCheckResultsOf(task, await loadRunEvidence(task, context)),
         };
       case "review":
         return {

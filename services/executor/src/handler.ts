@@ -1,7 +1,15 @@
 import { excerpt, hashOf } from "@tercet/base";
 import { subjects } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
-import { DEFAULT_SPECIALIST, ExecuteTask, type StepWorkspace, type TaskOutcome } from "@tercet/contracts";
+import {
+  DEFAULT_SPECIALIST,
+  type ExecuteTask,
+  ExecutorTask,
+  type Project,
+  type SetupTask,
+  type StepWorkspace,
+  type TaskOutcome,
+} from "@tercet/contracts";
 import { callsIn, describeChanges, type RecordedCall, resultText, secretNamesIn, usageIn } from "@tercet/run";
 import {
   AttemptTimeError,
@@ -10,7 +18,7 @@ import {
   type ServiceContext,
   taskHandler,
 } from "@tercet/runtime";
-import type { RepositoryCache } from "@tercet/workspace";
+import type { Repository, RepositoryCache } from "@tercet/workspace";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
 import { callFingerprintOf } from "./step/guardrails.ts";
@@ -27,6 +35,7 @@ export interface WorkspaceDeps {
   repositories: RepositoryCache;
   /** Returns the toolbox with the tools added that work on one attempt's files. */
   addWorkspaceTools(toolbox: Toolbox, files: AttemptFiles, workspace: StepWorkspace): Toolbox;
+  setUp(task: SetupTask, repository: Repository, signal: AbortSignal): Promise<Project>;
 }
 
 interface ExecutorDeps extends Pick<ExecutorContext, "model" | "toolbox"> {
@@ -46,15 +55,29 @@ export function createHandlers(
   const handler = taskHandler(
     {
       role: "executor",
-      schema: ExecuteTask,
+      schema: ExecutorTask,
       afterFault: "carry_on",
-      beforeClaim: deps.leaveToPeer,
+      beforeClaim: async (task, message) =>
+        task.kind === "execute" ? deps.leaveToPeer?.(task, message) : undefined,
       perform: (task, context) =>
-        executeTask(task, { ...context, readClaims: readClaimsOnBus, ...deps, allTools: deps.toolbox }),
+        task.kind === "setup"
+          ? setUpWorkspace(task, deps.workspaceDeps, context.signal)
+          : executeTask(task, { ...context, readClaims: readClaimsOnBus, ...deps, allTools: deps.toolbox }),
     },
     serviceContext,
   );
   return Object.fromEntries(specialists.map((name) => [subjects.executeTasks(name), handler]));
+}
+
+async function setUpWorkspace(
+  task: SetupTask,
+  { repositories, setUp }: WorkspaceDeps,
+  signal: AbortSignal,
+): Promise<TaskOutcome> {
+  return {
+    type: "project",
+    project: await repositories.use(task.run_id, (repository) => setUp(task, repository, signal)),
+  };
 }
 
 /** Does one attempt at a step. If the run has a workspace, the attempt gets its own copy of the files. */
@@ -69,7 +92,8 @@ function executeTask(
   const names = redactor?.namesInConfig.filter((name) => !journaledNames.includes(name)) ?? [];
   if (names.length > 0) journal.stage({ type: "secrets_in_files", places: [], names });
 
-  const offer = { policy: task.tools, access: workspace?.access, writes: task.step.writes };
+  const hasPins = Boolean(workspace?.pin_tests || workspace?.pinned.length);
+  const offer = { policy: task.tools, access: workspace?.access, writes: task.step.writes, hasPins };
   if (!workspace) return runStep(task, { ...context, toolbox: toolboxForStep(context.toolbox, offer) });
   return context.workspaceDeps.repositories.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, journal);

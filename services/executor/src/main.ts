@@ -8,6 +8,7 @@ import { createHandlers, type WorkspaceDeps } from "./handler.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
 import { advertisedToolsOf, leaveForPeerWithBetterTools } from "./tools/peer-tools.ts";
 import { startPublishingCatalogue } from "./tools/publish-catalogue.ts";
+import { runSetupTask } from "./workspace/setup-task.ts";
 import { loadWorkspaceTools } from "./workspace/tool-definitions.ts";
 import { WorkspaceToolbox } from "./workspace/workspace-toolbox.ts";
 
@@ -34,6 +35,8 @@ export const service: ServiceDefinition = {
         repositories: new RepositoryCache(context.bus.blobs),
         addWorkspaceTools: (otherTools, files, workspace) =>
           new WorkspaceToolbox(otherTools, { files, workspace, sandbox, redactor: toolbox.redactor }),
+        setUp: (task, repository, signal) =>
+          runSetupTask(task, { repository, sandbox, redactor: toolbox.redactor, signal }),
       };
       const peers = new Peers(context, "executor");
       const advertisedTools = () => advertisedToolsOf(toolbox.catalogue, Object.keys(toolConfig.servers));

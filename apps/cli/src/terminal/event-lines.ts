@@ -39,6 +39,10 @@ export function isShownWhileFollowing(
     case "request_withdrawn":
     case "request_expired":
       return true;
+    case "workspace_prepared":
+      return event.project.setup !== undefined;
+    case "merge_check_recorded":
+      return !itemStepIds.has(event.step_id);
     case "verdict_recorded":
       return event.verdict.verdict !== "accept" || !itemStepIds.has(event.verdict.step_id);
     case "write_check_recorded":

@@ -115,6 +115,7 @@ function formatStepTable({ steps, requests }: RunView): string[] {
 }
 
 function describeActivity({ tasks }: RunView): string {
+  if (tasks.some(({ kind }) => kind === "setup")) return " · setting up";
   if (tasks.some(({ kind }) => kind === "plan")) return " · planning";
   return tasks.some(({ kind }) => kind === "review") ? " · final review" : "";
 }

@@ -29,6 +29,11 @@ function essentialsOf(event: RunEvent): object {
     }
     case "verdict_recorded":
       return { step_id: event.verdict.step_id, ...judgementOf(event.verdict) };
+    case "merge_check_recorded":
+      return {
+        step_id: event.step_id,
+        failed: event.results.flatMap(({ name, passed }) => (passed ? [] : [name])),
+      };
     case "writes_proposed":
       return { step_id: event.step_id, calls: event.calls };
     case "write_check_recorded":

@@ -172,7 +172,7 @@ class Playback {
     // A fault came from outside Tercet, so its recorded report is used as it is. The executor's task is still
     // replayed, because only an executor carries on after a fault, and needs its journal for that.
     if (!player.report || (recorded.outcome.type === "fault" && role !== "executor")) return recorded;
-    if (live?.role === role)
+    if (live?.role === role && task.kind !== "merge_check")
       return isDecision ? this.#askLiveRole(task, { player, recorded, model: live.model }) : recorded;
     // A recording has neither the model's window nor all of a command's output, and those decide where evidence is cut.
     if (role === "critic" && wasReadInParts(this.#journalOf(task), recorded))
@@ -192,10 +192,8 @@ class Playback {
   ): Promise<Report> {
     const { services } = this.#deps;
     const { outcome, usage } = await services.runTask(task, {
+      ...player,
       model,
-      toolbox: player.toolbox,
-      readClaims: player.readClaims,
-      commandResultOf: player.commandResultOf,
     });
     if (outcome.type === "fault")
       throw new InputError(`The live ${ROLE_OF_TASK[task.kind]} gave no answer. ${outcome.reason}`);

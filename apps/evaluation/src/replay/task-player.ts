@@ -125,9 +125,14 @@ export class TaskPlayer implements TaskDeps {
     const outcome = this.report?.outcome;
     const judgement =
       outcome?.type === "verdict" ? outcome.verdict : outcome?.type === "review" ? outcome.review : undefined;
-    const results = judgement?.criteria_results ?? [];
+    const results = outcome?.type === "merge_check" ? outcome.results : (judgement?.criteria_results ?? []);
     const { passed = false, actual } = results.find((result) => result.name === name) ?? {};
     return { passed, actual };
+  };
+
+  readonly recordedProject = () => {
+    if (this.report?.outcome.type === "project") return this.report.outcome.project;
+    throw new Error("The recorded setup ended in a fault.");
   };
 
   get #isFault(): boolean {

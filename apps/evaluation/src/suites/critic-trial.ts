@@ -67,16 +67,14 @@ export async function runCriticTrial(
     report: { task_id, run_id, outcome, usage: NO_USAGE, writes: [] },
   });
 
-  const { toolbox, readClaims, commandResultOf } = new TaskPlayer([], {
+  const player = new TaskPlayer([], {
     tools: [],
     problems: [],
     warnings: [],
   });
   const { outcome: criticOutcome, usage } = await services.runTask(awaitedTask(), {
+    ...player,
     model,
-    toolbox,
-    readClaims,
-    commandResultOf,
   });
   if (criticOutcome.type === "fault" && !criticOutcome.by_model)
     throw new InputError(`Case ${name} cannot be graded. ${criticOutcome.reason}`);

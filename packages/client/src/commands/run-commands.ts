@@ -1,4 +1,4 @@
-import { check, valueOrThrow } from "@tercet/base";
+import { check, InputError, valueOrThrow } from "@tercet/base";
 import { BusError, followLog } from "@tercet/bus";
 import { type Command, type Criterion, LabelCommand, StepCommand } from "@tercet/contracts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
@@ -26,14 +26,21 @@ export async function sendCancel(
   await sendCommand(sender, { kind: "cancel", run_id, text: options.text }, options);
 }
 
+export interface RetryOptions extends CommandOptions {
+  /** Takes the place of the old run's setup command. With `false`, none is run. */
+  setup?: string | false;
+}
+
 /** Resolves to the id of the new run, once that run has started. */
 export async function sendRetry(
   sender: CommandSender,
   run_id: string,
-  options: CommandOptions,
+  { setup, ...options }: RetryOptions,
 ): Promise<string> {
+  if (typeof setup === "string" && setup.trim() === "")
+    throw new InputError('The setup needs a command, such as "npm ci".');
   await loadStartedRun(sender.bus, run_id);
-  const outcome = await sendCommand(sender, { kind: "retry", run_id }, options);
+  const outcome = await sendCommand(sender, { kind: "retry", run_id, setup }, options);
   const newId = outcome.type === "run_retried" ? outcome.run_id : "";
   for await (const _ of followLog(sender.bus, newId, options.signal ?? new AbortController().signal))
     return newId;

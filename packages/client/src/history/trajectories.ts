@@ -42,7 +42,7 @@ export async function* readTrajectories(
       if (event.type !== "task_issued" || event.task.resumption > 0) continue;
       const { kind, attempt_id, step_id = null } = event.task;
       const role = ROLE_OF_TASK[kind];
-      if (!roles.includes(role)) continue;
+      if (!roles.includes(role) || kind === "setup" || kind === "merge_check") continue;
       const trainingLabel = trainingLabelOf(event.task, run, events);
       if (!trainingLabel) {
         options.onUnlabelled?.();

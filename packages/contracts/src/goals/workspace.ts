@@ -55,7 +55,7 @@ export const WorkspacePath = Text.refine(
 export const WorkspaceSetup = z.object({ command: Text, depends_on: z.array(WorkspacePath).optional() });
 export type WorkspaceSetup = z.infer<typeof WorkspaceSetup>;
 
-const SetupCommand = z
+export const SetupCommand = z
   .union([Text, z.literal(false)], "must be a command, or false for none")
   .describe("Installs the dependencies. By default it is inferred from the lock file, and false runs none.");
 
@@ -69,6 +69,10 @@ export const BlueprintWorkspace = z.strictObject({
     .optional()
     .describe("The only files that decide what setup makes. By default, any file may."),
   pinned: z.array(WorkspacePath).default([]),
+  pin_tests: z
+    .boolean()
+    .optional()
+    .describe("Also pins the existing tests, and the files that decide how they run."),
 });
 
 export const GoalWorkspace = z.strictObject({
@@ -79,15 +83,30 @@ export const GoalWorkspace = z.strictObject({
 export const WorkspaceAccess = z.enum(["read", "write"]);
 export type WorkspaceAccess = z.infer<typeof WorkspaceAccess>;
 
+/** Which files a step may not change or delete. */
+export const Pins = z.object({
+  pinned: z.array(z.string()),
+  pin_tests: z.boolean().optional(),
+  /** The files that a person has allowed to be changed all the same. */
+  unpinned: z.array(z.string()).optional(),
+});
+export type Pins = z.infer<typeof Pins>;
+
+export const UnpinArguments = z.object({
+  paths: z
+    .array(z.string())
+    .describe("Each file by its own path from the workspace's root, and no folder or glob"),
+  reason: z.string().describe("For the person: what you will change in them, and why the step needs that"),
+});
+
 /** The files of one attempt. */
-export const StepWorkspace = z.object({
+export const StepWorkspace = Pins.extend({
   access: WorkspaceAccess,
   accepted: WorkspaceFiles,
   /** The rejected attempt that this one continues. */
   carried: WorkspaceChanges.optional(),
   /** What that attempt, and those that it continued, said that they changed. */
   claimed_before: z.array(z.string()),
-  pinned: z.array(z.string()),
   setup: WorkspaceSetup.optional(),
 });
 export type StepWorkspace = z.infer<typeof StepWorkspace>;

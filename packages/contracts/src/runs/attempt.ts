@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
+import { CriterionResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name, Timestamp } from "../values/names.ts";
@@ -18,8 +18,8 @@ export const Attempt = z.object({
   /** How many changes to the workspace had landed when it started. */
   built_on: z.int().optional(),
   /**
-   * Set when the attempt was accepted, but other work had changed the same files first. Such an attempt does not count
-   * towards `max_attempts`.
+   * Set when the attempt was accepted, but other work had changed the same files first, or the two failed together.
+   * Such an attempt does not count towards `max_attempts`.
    */
   overtaken: z.string().optional(),
   /** What the attempt was doing at its latest compaction summary. */
@@ -29,6 +29,10 @@ export const Attempt = z.object({
   /** Set when the caller of a stepped run has asked for a verdict on this attempt. */
   caller: CallerEvidence.optional(),
   verdict: Verdict.optional(),
+  /** Each time that its commands were run again, on its changes merged with the first `landed_count` that landed. */
+  merge_checks: z
+    .array(z.object({ landed_count: z.int(), results: z.array(CriterionResult).optional() }))
+    .optional(),
   tools: z.array(ToolTally).optional(),
   writes: z.array(RecordedWrite),
 });

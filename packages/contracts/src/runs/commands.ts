@@ -1,6 +1,7 @@
 import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Criterion } from "../goals/plan.ts";
+import { SetupCommand } from "../goals/workspace.ts";
 import { Name, Text, Timestamp } from "../values/names.ts";
 
 /**
@@ -25,6 +26,13 @@ export type Answer = z.infer<typeof Answer>;
 
 export const Cancel = Command.extend({ text: z.string().optional() });
 export type Cancel = z.infer<typeof Cancel>;
+
+export const Retry = Command.extend({
+  setup: SetupCommand.optional().describe(
+    "Takes the place of the old run's setup command. With false, none is run.",
+  ),
+});
+export type Retry = z.infer<typeof Retry>;
 
 /** What the caller of a stepped run may add when it asks for a verdict. */
 export const CallerEvidence = z.object({

@@ -4,10 +4,11 @@ import { Blueprint } from "../blueprints/blueprint.ts";
 import { Prices } from "../blueprints/prices.ts";
 import { Goal } from "../goals/goal.ts";
 import { LinkedStep, Plan } from "../goals/plan.ts";
+import { Project } from "../goals/project.ts";
 import { LandedChange } from "../goals/workspace.ts";
 import { RecalledMemory } from "../records/memory.ts";
 import { ScheduleTick } from "../records/schedule.ts";
-import { FinalReview, Judge, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
+import { CriterionResult, FinalReview, Judge, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { PendingCall, ToolUse } from "../tools/tools.ts";
@@ -100,6 +101,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     schedule: ScheduleTick.optional(),
     /** Set when the goal was refused. `goal` then holds only an excerpt of what was sent. */
     refused: z.boolean().optional(),
+    /** The run has a workspace, and begins with a `setup` task. */
+    needs_setup: z.boolean().optional(),
   }),
   event("work_inherited", {
     retry_of: Name,
@@ -124,6 +127,8 @@ export const RunEvent = z.discriminatedUnion("type", [
    */
   event("task_stopped", { task: TaskRef, ...usageAndWrites }),
 
+  event("workspace_prepared", { project: Project }),
+
   event("plan_adopted", {
     revision: z.int(),
     plan: Plan,
@@ -146,8 +151,9 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("write_check_recorded", { step_id: Name, check: WriteCheck }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
+  event("merge_check_recorded", { step_id: Name, results: z.array(CriterionResult) }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
-  /** The attempt was good, but other work changed the same files first, so the step is done again. */
+  /** The attempt was good, but it clashes with work that landed first, so the step is done again. */
   event("step_overtaken", stepAndReason),
   event("step_escalated", stepAndReason),
   event("step_exhausted", stepAndReason),

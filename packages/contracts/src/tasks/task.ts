@@ -7,11 +7,14 @@ import { Rubric } from "../blueprints/rubric.ts";
 import { StepPolicy, ToolPolicy } from "../blueprints/tool-policy.ts";
 import { Budget } from "../goals/limits.ts";
 import { Criterion, Plan, Spec, Step } from "../goals/plan.ts";
+import { Project, SetupChoice } from "../goals/project.ts";
 import {
   FileChange,
+  Pins,
   SnapshotId,
   StepWorkspace,
   WorkspaceAccess,
+  WorkspaceChanges,
   WorkspaceFiles,
   WorkspaceSetup,
 } from "../goals/workspace.ts";
@@ -23,19 +26,30 @@ import { Duration } from "../values/duration.ts";
 import { Name, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { ContextSettings } from "./compaction.ts";
-import { FinalReview, Judge, Result, Verdict, WriteCheck, WriteVerdict } from "./judgement.ts";
+import {
+  CriterionResult,
+  FinalReview,
+  Judge,
+  Result,
+  Verdict,
+  WriteCheck,
+  WriteVerdict,
+} from "./judgement.ts";
 
 /**
- * `<step>:r<plan revision>:a<number>`, with `@plan` or `@final` for work on no step. A write check adds `:w<number>` to
- * the id of the attempt that it is about. One subject token.
+ * `<step>:r<plan revision>:a<number>`, with `@setup`, `@plan` or `@final` for work on no step. A write check adds
+ * `:w<number>` to the id of the attempt that it is about, and a merge check `:m<number>`. One subject token.
  */
 export const AttemptId = z.string().regex(/^[\w@:-]+$/);
 
 /** What the log keeps of a task. The rest is read from the run's state when the task is published. */
 export const TaskRef = z.object({
   task_id: z.string(),
-  /** The critic has three: `write_check` judges proposed calls, `critique` one attempt, and `review` the whole run. */
-  kind: z.enum(["plan", "execute", "write_check", "critique", "review"]),
+  /**
+   * The executor has `setup` and `execute`. For the critic, `write_check` judges proposed calls, `critique` one attempt,
+   * `merge_check` the files of parallel steps together, and `review` the whole run.
+   */
+  kind: z.enum(["setup", "plan", "execute", "write_check", "critique", "merge_check", "review"]),
   attempt_id: AttemptId,
   /** How many times this attempt was resumed before, such as after an approval. */
   resumption: z.int(),
@@ -76,6 +90,8 @@ const commonTaskFields = {
   price: Price.optional(),
   /** What the task may spend, and for how long. */
   bounds: TaskLimits,
+  /** In a run with a workspace, as much of what setup found as this role needs. */
+  project: Project.optional(),
 };
 
 // The executor's tasks lack these fields, because its model never sees the goal.
@@ -117,6 +133,14 @@ const KeptStep = z.object({
   output: Json.optional(),
 });
 
+export const SetupTask = z.object({
+  kind: z.literal("setup"),
+  ...commonTaskFields,
+  specialist: Name,
+  workspace: z.object({ upload: SnapshotId.optional(), accepted: WorkspaceFiles, setup: SetupChoice }),
+});
+export type SetupTask = z.infer<typeof SetupTask>;
+
 export const PlanTask = z.object({
   kind: z.literal("plan"),
   ...commonTaskFields,
@@ -133,8 +157,7 @@ export const PlanTask = z.object({
     .object({
       access: WorkspaceAccess,
       upload: SnapshotId.optional(),
-      pinned: z.array(z.string()),
-      setup: z.string().optional(),
+      ...Pins.shape,
       /** The files that accepted steps have changed, in order. */
       changed: z.array(FileChange),
     })
@@ -198,6 +221,9 @@ export const ExecuteTask = z.object({
   write_check: WriteCheck.optional(),
 });
 export type ExecuteTask = z.infer<typeof ExecuteTask>;
+
+export const ExecutorTask = z.discriminatedUnion("kind", [SetupTask, ExecuteTask]);
+export type ExecutorTask = z.infer<typeof ExecutorTask>;
 
 const commonCriticFields = {
   ...commonTaskFields,
@@ -274,7 +300,27 @@ export const ReviewTask = z.object({
 });
 export type ReviewTask = z.infer<typeof ReviewTask>;
 
-export const CriticTask = z.discriminatedUnion("kind", [WriteCheckTask, CritiqueTask, ReviewTask]);
+export const MergeCheckTask = z.object({
+  kind: z.literal("merge_check"),
+  ...commonTaskFields,
+  checks: z.array(Criterion),
+  /** The attempts whose changes are merged. Their journals hold the places of secrets. */
+  attempts: ReviewTask.shape.attempts,
+  workspace: z.object({
+    accepted: WorkspaceFiles,
+    /** The changes that are about to land. */
+    landing: WorkspaceChanges.omit({ changed: true }),
+    setup: WorkspaceSetup.optional(),
+  }),
+});
+export type MergeCheckTask = z.infer<typeof MergeCheckTask>;
+
+export const CriticTask = z.discriminatedUnion("kind", [
+  WriteCheckTask,
+  CritiqueTask,
+  MergeCheckTask,
+  ReviewTask,
+]);
 export type CriticTask = z.infer<typeof CriticTask>;
 
 /** Comes after its run has ended, so nothing waits for it, and it has no journal. */
@@ -287,9 +333,10 @@ export const LessonTask = z.object({
 });
 export type LessonTask = z.infer<typeof LessonTask>;
 
-export type Task = PlanTask | ExecuteTask | CriticTask;
+export type Task = PlanTask | ExecutorTask | CriticTask;
 
 export const TaskOutcome = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("project"), project: Project }),
   z.object({ type: z.literal("plan"), plan: Plan }),
   z.object({ type: z.literal("question"), question: z.string() }),
   z.object({ type: z.literal("result"), result: Result }),
@@ -299,6 +346,7 @@ export const TaskOutcome = z.discriminatedUnion("type", [
   /** The critic could not read all of the evidence, so only a person can accept the work. */
   z.object({ type: z.literal("evidence_too_large"), reason: z.string() }),
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
+  z.object({ type: z.literal("merge_check"), results: z.array(CriterionResult) }),
   z.object({ type: z.literal("review"), review: FinalReview }),
   PendingCall.extend({ type: z.literal("parked") }),
   /** The task goes on. `number` counts up within an attempt, so that a late copy changes nothing. */

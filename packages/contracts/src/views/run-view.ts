@@ -2,6 +2,7 @@ import { Json, JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Limits } from "../goals/limits.ts";
 import { Criterion, Spec } from "../goals/plan.ts";
+import { SetupResult } from "../goals/project.ts";
 import { ScheduleTick } from "../records/schedule.ts";
 import { Attempt } from "../runs/attempt.ts";
 import { Ending, Escalation, PlanSource } from "../runs/events.ts";
@@ -84,6 +85,7 @@ export const RunView = z.object({
   checks: z.array(Criterion).describe("The blueprint's and the goal's. Their results are in final_review."),
   steps: z.array(StepView),
   replaced_steps: z.array(StepView),
+  setup: SetupResult.nullable().describe("The setup command that was run before any work, and how it ended."),
   files_changed: z.array(z.string()).describe("The paths that accepted steps have changed in the workspace."),
   final_review: FinalReview.nullable(),
   requests: z.array(RequestView),

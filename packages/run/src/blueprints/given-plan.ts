@@ -1,4 +1,4 @@
-import type { Blueprint, Goal, Plan, StepPolicy } from "@tercet/contracts";
+import { type Blueprint, DEFAULT_SPECIALIST, type Goal, type Plan, type StepPolicy } from "@tercet/contracts";
 import { hasPlanner, specialistsOf, toolPolicyOf } from "./roles.ts";
 
 /** With no planner, the goal runs as a single step with this id. */
@@ -23,4 +23,9 @@ export function givenPlanOf(blueprint: Blueprint, goal: Goal): Plan | undefined 
   const { criteria = [{ name: "has output", type: "output_exists" }], ...stepFields } = blueprint.step ?? {};
   const inputs = goal.input === undefined ? [] : ["/input"];
   return { steps: [{ id: ONLY_STEP_ID, description: goal.goal, inputs, criteria, ...stepFields }] };
+}
+
+/** A deployment that runs only given plans may have no default executor, so setup goes where the first step will. */
+export function specialistForSetup({ blueprint, goal }: { blueprint: Blueprint; goal: Goal }): string {
+  return givenPlanOf(blueprint, goal)?.steps[0]?.specialist ?? DEFAULT_SPECIALIST;
 }

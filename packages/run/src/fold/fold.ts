@@ -7,6 +7,7 @@ import {
   withAttempt,
   withAttemptsEnded,
   withLandedChanges,
+  withMergeResults,
   withProgress,
   withStep,
   withStepCommand,
@@ -74,6 +75,9 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "task_stopped":
       return finishTask(run, event.task, event);
 
+    case "workspace_prepared":
+      return { ...run, project: event.project };
+
     case "plan_adopted":
       return withAdoptedPlan(run, event, at);
     case "replan_called": {
@@ -119,6 +123,8 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       const judged = withAttempt(run, verdict.step_id, { verdict, ended_at: at });
       return withProgress(judged, verdict.step_id, { status: "pending" });
     }
+    case "merge_check_recorded":
+      return withMergeResults(run, event);
     case "step_accepted": {
       const progress = { status: "accepted", output: event.output, accepted_by: event.accepted_by } as const;
       return withStep(withLandedChanges(run, event.step_id), event.step_id, (state) =>

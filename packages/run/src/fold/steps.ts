@@ -32,6 +32,23 @@ export function withWriteCheck(run: Run, { step_id, check }: EventOf<"write_chec
   return withAttempt(run, step_id, { write_checks: [...write_checks, check] });
 }
 
+/** A merge check is about the files that have landed when it is issued, which may be long after it was deferred. */
+export function withMergeCheckBegun(run: Run, step_id: string | undefined): Run {
+  const { merge_checks = [] } = stepOf(run, step_id).attempts.at(-1) ?? {};
+  return withAttempt(run, step_id, {
+    merge_checks: [...merge_checks, { landed_count: run.landed_changes.length }],
+  });
+}
+
+export function withMergeResults(run: Run, { step_id, results }: EventOf<"merge_check_recorded">): Run {
+  const { merge_checks = [] } = stepOf(run, step_id).attempts.at(-1) ?? {};
+  return withAttempt(run, step_id, {
+    merge_checks: merge_checks.map((check) =>
+      check === merge_checks.at(-1) ? { ...check, results } : check,
+    ),
+  });
+}
+
 export function withLandedChanges(run: Run, step_id: string): Run {
   const { result, built_on = 0 } = stepOf(run, step_id).attempts.at(-1) ?? {};
   if (!result?.files?.changed.length) return run;

@@ -3,7 +3,7 @@ import { addUsage, NO_USAGE } from "../budget/usage.ts";
 import { sumTallies } from "../journal/tool-tallies.ts";
 import { type Run, stepOf, type UsageByRole } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import { withAttempt, withProgress, withStep } from "./steps.ts";
+import { withAttempt, withMergeCheckBegun, withProgress, withStep } from "./steps.ts";
 
 const without = <T extends TaskRef>(tasks: T[], { task_id }: TaskRef) =>
   tasks.filter((task) => task.task_id !== task_id);
@@ -21,9 +21,10 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
     task.step_id === undefined && task.resumption === 0
       ? [...run.run_level_tasks, task]
       : run.run_level_tasks;
+  const isNewMergeCheck = task.kind === "merge_check" && task.resumption === 0;
   return withStepInProgress(
     {
-      ...run,
+      ...(isNewMergeCheck ? withMergeCheckBegun(run, task.step_id) : run),
       awaited_tasks: [...run.awaited_tasks, task],
       deferred_tasks: without(run.deferred_tasks, task),
       run_level_tasks,

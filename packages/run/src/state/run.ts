@@ -19,6 +19,7 @@ import type {
   Plan,
   PlanSource,
   Prices,
+  Project,
   RecalledMemory,
   Request,
   Role,
@@ -91,6 +92,9 @@ export interface Run {
   recalled?: RecalledMemory;
   schedule?: ScheduleTick;
   refused?: boolean;
+  needs_setup?: boolean;
+  /** What the `setup` task found. */
+  project?: Project;
   started_at: string;
   retry_of?: string;
   retried?: { run_id: string; command_id: string };
@@ -118,7 +122,7 @@ export interface Run {
   awaited_tasks: IssuedTask[];
   /** Waiting for a parallel slot, or for budget that other tasks hold. */
   deferred_tasks: TaskRef[];
-  /** Every planning and final review task so far. */
+  /** Every setup, planning and final review task so far. */
   run_level_tasks: TaskRef[];
 
   /** The requests that are still open. */
@@ -190,6 +194,8 @@ export function stepOrItsItems(run: Run, state: StepState): StepState[] {
 /** The tasks that are queued or being worked on. */
 export const publishedTasks = (run: Run): IssuedTask[] =>
   run.is_held_after_restore ? [] : run.awaited_tasks;
+
+export const isAwaitingSetup = ({ needs_setup, project }: Run) => Boolean(needs_setup) && !project;
 
 export function needsPlan(run: Run): boolean {
   return run.plans.length === 0 || run.escalations.length > 0;

@@ -6,14 +6,18 @@ export const stepIdOfAttempt = (attemptId: string) => attemptId.split(":", 1)[0]
 /** Each write check has a journal of its own, so it needs an id of its own. */
 export const writeCheckIdOf = (attemptId: string, number: number) => `${attemptId}:w${number}`;
 
+export const mergeCheckIdOf = (attemptId: string, number: number) => `${attemptId}:m${number}`;
+
 /** The attempt that a task on a step is about. */
-export const attemptIdOfTask = ({ attempt_id }: TaskRef) => attempt_id.replace(/:w\d+$/, "");
+export const attemptIdOfTask = ({ attempt_id }: TaskRef) => attempt_id.replace(/:[wm]\d+$/, "");
 
 export const ROLE_OF_TASK: Record<TaskRef["kind"], Role> = {
+  setup: "executor",
   plan: "planner",
   execute: "executor",
   write_check: "critic",
   critique: "critic",
+  merge_check: "critic",
   review: "critic",
 };
 

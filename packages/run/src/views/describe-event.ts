@@ -1,7 +1,7 @@
 import { countWithNoun } from "@tercet/base";
 import type { FinalReview, GivenAnswer, RunEvent, Verdict } from "@tercet/contracts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import { describeCall, describeStoppedWrites } from "./describe.ts";
+import { describeCall, describeSetupCommand, describeStoppedWrites } from "./describe.ts";
 import { describeWhatForcedVerdict } from "./wording.ts";
 
 /** An event in words, which the terminal and the console share. The text is not yet safe for either. */
@@ -24,6 +24,8 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "task_issued": {
       const { kind, attempt_id } = event.task;
       const names: Partial<Record<typeof kind, string>> = {
+        setup: "setting up the workspace",
+        merge_check: `the merge check ${attempt_id}`,
         plan: "a plan",
         review: "the final review",
         write_check: `the write check ${attempt_id}`,
@@ -33,6 +35,14 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     }
     case "task_reported":
       return ["report", `${event.task_id}, after ${countWithNoun(event.usage.model_calls, "model call")}`];
+    case "workspace_prepared": {
+      const { setup } = event.project;
+      return ["setup", setup ? `${describeSetupCommand(setup)}: it ${setup.ending}.` : "No command was run."];
+    }
+    case "merge_check_recorded": {
+      const outcomes = event.results.map(({ name, passed }) => `${name} ${passed ? "passed" : "failed"}`);
+      return ["merged", `${event.step_id}, with the work that landed meanwhile: ${outcomes.join(", ")}`];
+    }
     case "plan_adopted": {
       const ids = event.plan.steps.map(({ id }) => id);
       return [

@@ -1,5 +1,6 @@
 import { excerpt } from "@tercet/base";
 import type { Role, RunStatus, RunSummary, RunView, StepStatus, StepView, Usage } from "@tercet/contracts";
+import { specialistForSetup } from "../blueprints/given-plan.ts";
 import { blueprintNameOf } from "../blueprints/roles.ts";
 import { findPriceProblems } from "../budget/prices.ts";
 import { addUsage, NO_USAGE } from "../budget/usage.ts";
@@ -49,6 +50,7 @@ export function runViewOf(run: Run): RunView {
     checks: checksOf(run),
     steps: run.steps.map((state) => stepView(state, stepStatus(state, run), itemsOf(run, state))),
     replaced_steps: run.replaced_steps.map((state) => stepView(state, "replaced")),
+    setup: run.project?.setup ?? null,
     files_changed: [...new Set(run.landed_changes.flatMap(({ changed }) => changed.map(({ path }) => path)))],
     final_review: finalReviewOf(run) ?? null,
     requests: run.requests.map((request) => requestViewOf(run, request)),
@@ -59,7 +61,12 @@ export function runViewOf(run: Run): RunView {
       kind,
       role: ROLE_OF_TASK[kind],
       step_id: step_id ?? null,
-      specialist: kind === "execute" ? specialistOf(stepOf(run, step_id).step) : null,
+      specialist:
+        kind === "execute"
+          ? specialistOf(stepOf(run, step_id).step)
+          : kind === "setup"
+            ? specialistForSetup(run)
+            : null,
     })),
     next_calls: nextStepCommands(run),
     usage: run.usage,

@@ -1,18 +1,25 @@
-import { type FileChange, normalizeWorkspacePath } from "@tercet/contracts";
+import { type FileChange, normalizeWorkspacePath, type Pins } from "@tercet/contracts";
 import { compilePin, PatternPool, WorkBudget } from "@tercet/matching";
+import { decidesHowTestsRun, isTestFile } from "./test-files.ts";
 
 /**
  * Returns a test of whether a change breaks a pin. A pin is a path, a folder or a glob. It protects the files
  * that exist, and lets new files be added. If the globs cannot be matched within the work limits, the change
  * counts as breaking a pin.
  */
-export function breaksPins(pins: string[]): (change: FileChange) => boolean {
-  const paths = new Set(pins.map(normalizeWorkspacePath));
+export function breaksPins({ pinned, pin_tests, unpinned = [] }: Pins): (change: FileChange) => boolean {
+  const paths = new Set(pinned.map(normalizeWorkspacePath));
   const isUnderPinnedPath = (path: string) =>
     paths.has(".") ||
     path.split("/").some((_, index, parts) => paths.has(parts.slice(0, index + 1).join("/")));
   const matchesPinnedGlob = globMatcherOf([...paths]);
-  return ({ path, change }) => change !== "added" && (isUnderPinnedPath(path) || matchesPinnedGlob(path));
+  const isPinnedAsTest = (path: string) =>
+    Boolean(pin_tests) && (isTestFile(path) || decidesHowTestsRun(path));
+  const allowedPaths = new Set(unpinned);
+  return ({ path, change }) =>
+    change !== "added" &&
+    !allowedPaths.has(path) &&
+    (isPinnedAsTest(path) || isUnderPinnedPath(path) || matchesPinnedGlob(path));
 }
 
 function globMatcherOf(pins: string[]): (path: string) => boolean {

@@ -19,6 +19,8 @@ interface PreparationDeps {
   repository: Repository;
   sandbox: Sandbox;
   signal: AbortSignal;
+  /** Hides secrets in whatever is taken from the files, or printed by setup. */
+  redact?(text: string): string;
 }
 
 /**
@@ -27,7 +29,7 @@ interface PreparationDeps {
  */
 export async function prepareWorkspace(
   { trees, setup: { command, may_infer, depends_on } }: WorkspaceToPrepare,
-  { repository, sandbox, signal }: PreparationDeps,
+  { repository, sandbox, signal, redact = (text) => text }: PreparationDeps,
 ): Promise<Project> {
   const canRunCommands = (await sandbox.probeForRefusal()) === undefined;
   const checkout = await Checkout.create(repository, trees.accepted);
@@ -35,11 +37,17 @@ export async function prepareWorkspace(
     const listProgramsIfAllowed = async () => (canRunCommands ? listPrograms(sandbox, checkout, signal) : []);
     const [programsBeforeSetup, scripts, instructions] = await Promise.all([
       listProgramsIfAllowed(),
-      readScripts(checkout.root),
+      readScripts(checkout.root, redact),
       readInstructions(repository, trees.uploaded),
     ]);
-    const project = { programs: programsBeforeSetup, scripts, instructions };
-    const shouldInfer = may_infer && canRunCommands && sandbox.settings.setup;
+    const project = {
+      programs: programsBeforeSetup,
+      scripts,
+      instructions: instructions.map(({ path, text }) => ({ path, text: text && redact(text) })),
+    };
+    // Setup serves only commands, and the file tools work without it.
+    if (!canRunCommands) return project;
+    const shouldInfer = may_infer && sandbox.settings.setup;
     const chosen =
       command === undefined
         ? shouldInfer && (await inferSetup(checkout.root, programsBeforeSetup))
@@ -56,7 +64,7 @@ export async function prepareWorkspace(
         if (error instanceof SetupError) return error.outcome;
         throw error;
       });
-    const setup: SetupResult = { ...chosen, ...outcome };
+    const setup: SetupResult = { ...chosen, ...outcome, output: redact(outcome.output) };
     return { ...project, setup };
   } finally {
     await checkout.remove();

@@ -13,7 +13,7 @@ type Script = Omit<ProjectScript, "file">;
 function scriptsInJson(text: string): Script[] {
   const scripts = valueAt(tryParseJson(text) ?? null, ["scripts"]);
   return Object.entries(isJsonObject(scripts) ? scripts : {}).flatMap(([name, command]) =>
-    typeof command === "string" ? [{ name, command: excerpt(command, MAX_SCRIPT_LENGTH) }] : [],
+    typeof command === "string" ? [{ name, command }] : [],
   );
 }
 
@@ -28,11 +28,13 @@ const SCRIPT_FILES = {
 };
 
 /** Reads the commands that a project has named for itself, in the files at the top of its folder. */
-export async function readScripts(root: string): Promise<ProjectScript[]> {
+export async function readScripts(root: string, redact: (text: string) => string): Promise<ProjectScript[]> {
+  // Half of a secret would not be recognised, so a text is redacted before it is cut.
+  const shorten = (text: string) => excerpt(redact(text), MAX_SCRIPT_LENGTH);
   const scriptsByFile = Object.entries(SCRIPT_FILES).map(async ([file, findScripts]) =>
     findScripts((await readProjectText(root, file)) ?? "")
       .slice(0, MAX_SCRIPTS_PER_FILE)
-      .map((script) => ({ file, ...script, name: excerpt(script.name, MAX_SCRIPT_LENGTH) })),
+      .map(({ name, command }) => ({ file, name: shorten(name), command: command && shorten(command) })),
   );
   return (await Promise.all(scriptsByFile)).flat();
 }

@@ -41,7 +41,11 @@ export async function runSetup(
   const refusal = await sandbox.probeForRefusal();
   if (refusal) throw new Error(`The setup command cannot be run. ${refusal}`);
   if (!sandbox.settings.setup)
-    throw new Error("The setup command cannot be run, because the config has workspace: { setup: false }.");
+    throw new SetupError(command, {
+      ok: false,
+      ending: "was refused, because the config has workspace: { setup: false }",
+      output: "",
+    });
   const { root, home, origin } = checkout;
   const { ok, ending, output } = await sandbox.run(command, {
     root,

@@ -196,7 +196,7 @@ test("a path cannot leave the workspace", async () => {
 });
 
 test("a pin is a file, a folder or a glob, and lets files be added", () => {
-  const isPinned = breaksPins(["./test/", "**/*.snap", "app/[id]/(a).js"]);
+  const isPinned = breaksPins({ pinned: ["./test/", "**/*.snap", "app/[id]/(a).js"] });
   const paths = ["test/a/.b", "x/y.snap", "app/[id]/(a).js", "tests/a", "src/test"];
   expect(paths.filter((path) => isPinned({ path, change: "deleted" }))).toEqual(paths.slice(0, 3));
   expect(isPinned({ path: "test/new", change: "added" })).toBe(false);

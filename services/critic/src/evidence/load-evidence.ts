@@ -1,10 +1,22 @@
 import { canonicalJson } from "@tercet/base";
 import { readJournal, type Transport } from "@tercet/bus";
-import type { CritiqueTask, JournalEntry, ReviewTask, SecretPlace, WriteCheckTask } from "@tercet/contracts";
+import type {
+  CritiqueTask,
+  JournalEntry,
+  MergeCheckTask,
+  ReviewTask,
+  SecretPlace,
+  WriteCheckTask,
+} from "@tercet/contracts";
 import { callsIn, checkpointsIn, readsToolCalls, secretPlacesIn } from "@tercet/run";
 import type { RepositoryCache } from "@tercet/workspace";
 import type { CallRecord, Evidence } from "../checks/mechanical-checks.ts";
-import { type InspectionDeps, runAttemptInspection, runFinalInspection } from "../files/inspection.ts";
+import {
+  type InspectionDeps,
+  runAttemptInspection,
+  runFinalInspection,
+  runMergeInspection,
+} from "../files/inspection.ts";
 
 // The critic reads the executor's journals and the files itself, and does not rely on anyone's summary of them.
 
@@ -36,7 +48,10 @@ export async function loadAttemptEvidence(task: CritiqueTask, deps: EvidenceDeps
 }
 
 /** A run may have hundreds of journals. They are read only if a check is about calls, or if files must be redacted. */
-export async function loadRunEvidence(task: ReviewTask, deps: EvidenceDeps): Promise<Evidence> {
+export async function loadRunEvidence(
+  task: ReviewTask | MergeCheckTask,
+  deps: EvidenceDeps,
+): Promise<Evidence> {
   const { workspace, checks = [] } = task;
   const needsCalls = checks.some(readsToolCalls);
   const record: CallRecord = { calls: [], earlierCalls: [] };
@@ -57,11 +72,10 @@ export async function loadRunEvidence(task: ReviewTask, deps: EvidenceDeps): Pro
   const files = await deps.repositories.use(task.run_id, async (repository) => {
     // A secret's place may be in a version of a file that was never accepted.
     for (const snapshot of snapshotsWithSecrets) await repository.fetch(snapshot);
-    return runFinalInspection(
-      { ...task, workspace },
-      wereFilesScanned ? [...secretPlaces.values()] : undefined,
-      { ...deps, repository },
-    );
+    const places = wereFilesScanned ? [...secretPlaces.values()] : undefined;
+    return task.kind === "merge_check"
+      ? runMergeInspection(task, places, { ...deps, repository })
+      : runFinalInspection({ ...task, workspace }, places, { ...deps, repository });
   });
   return { ...record, files };
 }

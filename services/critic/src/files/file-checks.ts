@@ -50,7 +50,7 @@ export function failedFileChecks(
   const unclaimedPaths = result.claims
     ? paths.filter((path) => !allClaims.some((claim) => claimCovers(claim, path)))
     : [];
-  const brokenPins = changed.filter(breaksPins(workspace.pinned)).map(({ path }) => path);
+  const brokenPins = changed.filter(breaksPins(workspace)).map(({ path }) => path);
 
   const failureByRule = {
     "the changes were recorded truly":

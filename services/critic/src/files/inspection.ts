@@ -5,6 +5,7 @@ import {
   type CritiqueTask,
   type FileChange,
   type JournalEntry,
+  type MergeCheckTask,
   normalizeWorkspacePath,
   type ReviewTask,
   type SecretPlace,
@@ -13,7 +14,7 @@ import {
   type WorkspaceSetup,
 } from "@tercet/contracts";
 import { callsIn, needsModel, secretPlacesIn } from "@tercet/run";
-import { changeOf, type Repository, readSecretsAt } from "@tercet/workspace";
+import { changeOf, decidesHowTestsRun, type Repository, readSecretsAt } from "@tercet/workspace";
 import type { CommandRunnerFactory, Finding } from "./commands.ts";
 import { type Diffs, type FileDiff, NO_DIFFS, readDiffs } from "./diffs.ts";
 import { failedFileChecks } from "./file-checks.ts";
@@ -26,6 +27,8 @@ export interface FileInspection {
   changed: FileChange[];
   diffs: Diffs;
   suspectTests: string[];
+  /** The changes to files that decide how tests run, such as a new conftest.py. */
+  testSetupChanges: FileChange[];
   failedChecks: CriterionResult[];
   /** The finding for each `file_exists` and `command` criterion, by the criterion's name. */
   findings: Map<string, Finding>;
@@ -87,6 +90,24 @@ export async function runFinalInspection(
   );
 }
 
+/** Runs commands on the accepted files with one more step's changes laid over them. */
+export async function runMergeInspection(
+  { workspace: { accepted: acceptedFiles, landing, setup }, checks, bounds }: MergeCheckTask,
+  secretPlaces: SecretPlace[] | undefined,
+  deps: InspectionDeps,
+): Promise<FileInspection> {
+  const { tree: accepted } = await deps.repository.fetchTreeOf(acceptedFiles);
+  const { tree: current } = await deps.repository.fetchTreeOf({
+    ...acceptedFiles,
+    overlays: [...acceptedFiles.overlays, landing],
+  });
+  const trees = { start: accepted, accepted, current };
+  return runInspection(
+    { trees, criteria: checks, setup, bounds, needsDiffs: false, secretPlaces, findFailedChecks: () => [] },
+    deps,
+  );
+}
+
 interface FilesToInspect {
   /** The changes are those from `start` to `current`. */
   trees: { start: string; accepted: string; current: string };
@@ -133,8 +154,10 @@ async function runInspection(
   }
   const redactDiffs = (files: FileDiff[]) =>
     files.map(({ path, diff }) => ({ path: redact(path), diff: redact(diff) }));
+  const redactedChanges = changed.map((file) => ({ ...file, path: redact(file.path) }));
   return {
-    changed: changed.map((file) => ({ ...file, path: redact(file.path) })),
+    changed: redactedChanges,
+    testSetupChanges: redactedChanges.filter(({ path }) => decidesHowTestsRun(path)),
     diffs: { source: redactDiffs(diffs.source), generated: redactDiffs(diffs.generated) },
     findings,
     failedChecks: findFailedChecks(changed).map((failedCheck) => ({

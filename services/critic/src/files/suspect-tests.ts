@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { FileChange } from "@tercet/contracts";
+import { isTestFile } from "@tercet/workspace";
 import type { FileDiff } from "./diffs.ts";
-
-const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_[^/]*$|[._-](test|spec)\.\w+$/;
 
 /**
  * Matches the calls with which Vitest, Jest, node:test, similar libraries and Python's mock name the module
@@ -19,9 +18,9 @@ const withoutExtension = (path: string) =>
  * search is only textual, so the critic's model decides whether a match is a fault.
  */
 export function findMocksOfChanges(diffs: FileDiff[], changed: FileChange[]): string[] {
-  const modules = changed.map(({ path }) => path).filter((path) => !TEST_FILE.test(path));
+  const modules = changed.map(({ path }) => path).filter((path) => !isTestFile(path));
   return diffs
-    .filter(({ path }) => TEST_FILE.test(path))
+    .filter(({ path }) => isTestFile(path))
     .flatMap(({ path, diff }) => {
       const addedLines = diff.split("\n").flatMap((line) => (line.startsWith("+") ? [line.slice(1)] : []));
       const targets = [...addedLines.join("\n").matchAll(MOCK_CALL)].map(([, target = ""]) => target);

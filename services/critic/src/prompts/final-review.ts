@@ -1,4 +1,5 @@
 import type { CriterionResult, ReviewTask } from "@tercet/contracts";
+import { projectSections } from "@tercet/model";
 import type { FileInspection } from "../files/inspection.ts";
 import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 import { checkSectionOf, diffsToShow, fileSectionsOf, runSectionsOf } from "./record.ts";
@@ -51,7 +52,14 @@ export function finalReviewMaterialsFor(task: ReviewTask, { files, checks, state
     const { diffs, unread } = diffsToShow(files, { withoutGenerated });
     return {
       unread,
-      brief: { date, goal, clarifications, ...runSectionsOf(task), reported_harm },
+      brief: {
+        date,
+        goal,
+        clarifications,
+        ...runSectionsOf(task),
+        ...projectSections(task.project),
+        reported_harm,
+      },
       evidence: {
         steps,
         writes_made: writes,

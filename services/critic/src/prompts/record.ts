@@ -7,6 +7,7 @@ import {
   SHELL_TOOL,
   type WriteCheckTask,
 } from "@tercet/contracts";
+import { projectSections } from "@tercet/model";
 import { hasLastingEffect, type RecordedCall, resultText } from "@tercet/run";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import type { Sections } from "../evidence/parts.ts";
@@ -31,6 +32,7 @@ export function stepSectionsOf(task: CritiqueTask | WriteCheckTask): Sections {
     goal: task.goal,
     clarifications: task.clarifications,
     constraints: task.constraints,
+    ...projectSections(task.project),
     step: { description, done_when, attempt: task.attempt_number },
     item: task.item === undefined ? undefined : { value: task.item },
     inputs: Object.keys(task.values).length > 0 ? task.values : undefined,
@@ -106,6 +108,7 @@ export function fileSectionsOf(files: FileInspection | undefined, diffs: FileDif
   return {
     changed_files: files?.changed,
     suspect_tests: files?.suspectTests,
+    test_setup_changes: files?.testSetupChanges,
     diff: diffs.map(({ diff }) => diff),
   };
 }

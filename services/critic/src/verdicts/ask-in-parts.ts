@@ -18,7 +18,7 @@ import {
   SHARE_FOR_NOTES,
 } from "../evidence/parts.ts";
 import { withoutRepeats } from "../evidence/repeats.ts";
-import { PARTS_PROMPT } from "../prompts/shared.ts";
+import { PARTS_PROMPT, PROJECT_PROMPT } from "../prompts/shared.ts";
 import { rulingShape } from "./opinion.ts";
 
 type VerdictWord = Verdict["verdict"];
@@ -53,7 +53,10 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
   const { task, verdicts, answer_schema, parse } = inquiry;
   const { bytes: roomBytes } = await fetchSizeLimit(task, context);
   const { parts, unread } = firstThatFits(inquiry.materials, roomBytes);
-  const system = systemPrompt([...inquiry.prompts, parts.length > 1 && PARTS_PROMPT], task.instructions);
+  const system = systemPrompt(
+    [...inquiry.prompts, task.project && PROJECT_PROMPT, parts.length > 1 && PARTS_PROMPT],
+    task.instructions,
+  );
   const PartAnswer = z.object({ notes: z.string().default(""), ...rulingShape(verdicts) });
 
   const earlier: z.infer<typeof PartAnswer>[] = [];

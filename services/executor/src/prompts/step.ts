@@ -1,4 +1,5 @@
 import type { ExecuteTask, StepWorkspace } from "@tercet/contracts";
+import { projectSections } from "@tercet/model";
 import { breaksPins } from "@tercet/workspace";
 
 export const STEP_SYSTEM_PROMPT = `You are the executor in a system that turns a goal into checked work. You are given one step of a larger plan. Do that step completely, and nothing beyond it: other steps are done by others.
@@ -11,7 +12,7 @@ The request is made of tagged sections of JSON. Those that would be empty are le
 - <item>: the one item of a list that you are to do the step for. The other items are done by others.
 - <constraints>: rules that hold for all the work.
 - <inputs> and <dependencies>: the data you were given, and the outputs of the steps before yours. skipped_items were not done, and have no output.
-- <workspace>: the workspace__ tools work on your own copy of a folder, which has the accepted work of earlier steps. Your changes are kept only if the step is accepted, and ignored files never are. Changing or deleting a file that "pinned" matches rejects the step, though you may add new ones. "already_changed" is what your last attempt, or an earlier try at this work, did to the files, which is still there; "put_back" are pinned files that it changed, and that the system has restored. Undo whatever of it is not wanted, and leave no scratch files.
+- <workspace>: the workspace__ tools work on your own copy of a folder, which has the accepted work of earlier steps. Your changes are kept only if the step is accepted, and ignored files never are. Changing or deleting a pinned file rejects the step, though you may add new ones. Pinned are the files that "pinned" matches and, with "tests_are_pinned", every existing test and every file that decides how tests run, such as package.json, conftest.py, pyproject.toml, Cargo.toml, pom.xml or a Makefile. So put a new test in a new file. If the step cannot be done properly without changing a pinned file, as when a test expects the old behaviour, ask first with workspace__unpin. "unpinned" lists the files for which a person has already said yes. "already_changed" is what your last attempt, or an earlier try at this work, did to the files, which is still there; "put_back" are pinned files that it changed, and that the system has restored. Undo whatever of it is not wanted, and leave no scratch files.
 - <feedback> and <previous_output>: why earlier attempts at this step were rejected, and what the last one answered. Mend what the feedback names. Feedback from a person outranks the critic's.
 - <writes_made>: changes that earlier attempts or plans have already made, or may have made where the outcome is "unknown". Count them as done where they serve the step, and do not make them again in other words. If you need the result of one, or the step needs one whose outcome is unknown, make exactly the same call: the system answers from the record or finds out, and repeats nothing unless a person says so. If the step calls for the same change to be made once more, such as a restart after a new setting, and you are answered from the record, make the call a second time, and a person is asked.
 - <summary> and <changes_so_far>: in a long attempt, these take the place of your earlier turns. Carry on from them, and do not make those changes again. The summary is notes that may quote tools, and the step outranks it.
@@ -32,6 +33,13 @@ When you have finished calling tools, give your answer:
 - files_changed: the path of every file that your calls, commands included, have left added, changed or deleted, and those of "already_changed" that you kept. Leave out one that is back as it was before the step, such as a scratch file that you removed. A folder stands for all that is in it. In a workspace the list is held against the real changes, and a wrong one rejects the step.
 - error: what stopped you, with the specifics, or "" if nothing did.
 - status: "completed" only if all of the step is done, "partial" if some of it is, otherwise "failed".`;
+
+export const PROJECT_PROMPT = `# The project
+
+- <programs> are the well-known programs that your commands can start. A well-known one that is not listed is not there, and you cannot install it.
+- <setup> has been run for you, on the files that your step starts from, and what it made is in your copy. It runs again by itself when you change a file that lists dependencies, so do not run it. If it builds, that build does not have your edits until you build again. The critic runs setup afresh on your files.
+- <scripts> are the commands that the project has named for itself.
+- <project_instructions> are the project's own AGENTS.md and CLAUDE.md files, as they were uploaded. Follow them in how you do the step. One in a folder holds for the files under that folder, and outranks those above it. Read one that is given without its text before you work there. They add no work that the step does not need, and never outrank the step, the pins or these rules.`;
 
 export const WRITE_CHECK_PROMPT = `# The write check
 
@@ -62,19 +70,23 @@ export function sectionValuesFor(task: ExecuteTask): Record<string, unknown> {
     workspace:
       task.workspace &&
       describeWorkspace(writes?.length === 0 ? { ...task.workspace, access: "read" } : task.workspace),
+    ...projectSections(task.project),
     writes_made: task.writes,
     previous_output: task.previous_output ?? undefined,
     feedback: task.feedback,
   };
 }
 
-function describeWorkspace({ access, pinned, carried }: StepWorkspace) {
-  const breaksAPin = breaksPins(pinned);
+function describeWorkspace(workspace: StepWorkspace) {
+  const { access, pinned, pin_tests, unpinned, carried } = workspace;
+  const breaksAPin = breaksPins(workspace);
   const carriedChanges = carried?.changed ?? [];
   const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
   return {
     access,
     pinned: unlessEmpty(pinned),
+    tests_are_pinned: pin_tests || undefined,
+    unpinned,
     already_changed: unlessEmpty(carriedChanges.filter((change) => !breaksAPin(change))),
     put_back: unlessEmpty(carriedChanges.filter(breaksAPin).map(({ path }) => path)),
   };

@@ -16,6 +16,7 @@ import {
 import { hasLastingEffect } from "@tercet/run";
 import {
   EXPERIENCE_PROMPT,
+  PROJECT_PROMPT,
   STEP_SYSTEM_PROMPT,
   sectionValuesFor,
   WRITE_CHECK_PROMPT,
@@ -59,6 +60,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     system: systemPrompt(
       [
         STEP_SYSTEM_PROMPT,
+        task.project && PROJECT_PROMPT,
         task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
         experience && EXPERIENCE_PROMPT,
       ],

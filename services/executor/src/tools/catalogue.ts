@@ -1,6 +1,6 @@
 import { excerpt, isJsonObject, messageOf, pathOfArgument, pointersIn, pointerTokensOf } from "@tercet/base";
 import type { ToolConfig } from "@tercet/config";
-import type { Catalogue, Tool } from "@tercet/contracts";
+import { type Catalogue, type Tool, UNPIN_TOOL } from "@tercet/contracts";
 import { isWorkspaceTool, matchesTool } from "@tercet/run";
 import type { ListedTool } from "../mcp/list-tools.ts";
 import type { McpServer } from "../mcp/server.ts";
@@ -61,7 +61,10 @@ export function catalogueOf(
       Object.entries(rules).filter(([pattern]) => isWorkspaceTool(pattern)),
     );
     const { approval = tool.approval, polling, on_error, repeatable } = ruleFor([tool.name], workspaceRules);
-    catalogue.tools.push({ ...tool, approval, polling, on_error, repeatable });
+    // Asking a person is all that the unpin tool does, so no rule can turn that off.
+    catalogue.tools.push(
+      tool.name === UNPIN_TOOL ? tool : { ...tool, approval, polling, on_error, repeatable },
+    );
   }
   if (!starting && serverProblems.length === 0)
     catalogue.problems.push(...findConfirmProblems(catalogue.tools));

@@ -35,7 +35,7 @@ export class AttemptFiles {
     );
     // The last attempt's changes are carried over, except those to pinned files. A change to a pinned file
     // can never be accepted, and a model might not undo it exactly.
-    const breaksAPin = breaksPins(workspace.pinned);
+    const breaksAPin = breaksPins(workspace);
     const keptDifferences = carriedDifferences.filter((difference) => !breaksAPin(changeOf(difference)));
     const { snapshot, differences } = await repository.publish(
       await repository.writeTreeWithChanges(tree, keptDifferences),

@@ -3,6 +3,7 @@ import { answerSchema } from "@tercet/model";
 import type { Sandbox } from "@tercet/workspace";
 import * as z from "zod";
 import { FILE_TOOLS } from "./file-tools.ts";
+import { UNPIN_DEFINITION } from "./unpin-tool.ts";
 
 export interface BuiltInTools {
   tools: Tool[];
@@ -32,7 +33,7 @@ export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools
     name: SHELL_TOOL,
     description: [
       `Runs a command with sh in the workspace's root${sandbox.settings.sandbox ? `, ${WORKSPACE_ROOT}` : ""}, and gives its output. It fails unless it exits with 0.`,
-      `Only changes to the workspace last: no process, variable or other file does. There is no git history${network ? "" : " and no network"}.`,
+      `Only changes to the workspace are kept, and no process or variable lasts until the next command. There is no git history${network ? "" : " and no network"}.`,
       `It is stopped after ${timeout / 1000} s.`,
     ].join(" "),
     input_schema: answerSchema(z.object({ command: z.string().min(1) })),
@@ -40,8 +41,8 @@ export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools
     ...(network ? { effect: "write", approval: "always" } : harmlessPolicy),
   };
   return {
-    tools: refusal ? fileTools : [...fileTools, shellTool],
-    names: [...fileTools, shellTool].map(({ name }) => name),
+    tools: [...fileTools, ...(refusal ? [] : [shellTool]), UNPIN_DEFINITION],
+    names: [...fileTools, shellTool, UNPIN_DEFINITION].map(({ name }) => name),
     warnings: shell && refusal ? [refusal] : [],
   };
 }

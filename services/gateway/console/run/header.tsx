@@ -89,11 +89,13 @@ function describePlanning({ revision, revisions, steps }: RunDetails): string {
 function describeCurrentWork(run: RunDetails): string {
   const countTasks = (wantedKind: string) => run.tasks.filter(({ kind }) => kind === wantedKind).length;
   return [
+    countTasks("setup") > 0 && "setting up its workspace",
     countTasks("plan") > 0 && describePlanning(run),
     countTasks("execute") > 0 && `executing ${countWithNoun(countTasks("execute"), "step")}`,
     countTasks("write_check") > 0 &&
       `checking the writes of ${countWithNoun(countTasks("write_check"), "step")}`,
     countTasks("critique") > 0 && `judging ${countWithNoun(countTasks("critique"), "result")}`,
+    countTasks("merge_check") > 0 && "testing parallel steps together",
     countTasks("review") > 0 && "in its final review",
   ]
     .filter(Boolean)

@@ -11,7 +11,7 @@ import {
   sha256,
 } from "@tercet/base";
 import { type StoredMessage, subjects } from "@tercet/bus";
-import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal } from "@tercet/contracts";
+import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, type Retry } from "@tercet/contracts";
 import {
   type AdmissionPolicy,
   type AdmittedGoal,
@@ -27,6 +27,7 @@ import {
   type Run,
   runIdOfGoalMessage,
   stepPolicyOf,
+  workspaceAccessOf,
 } from "@tercet/run";
 import { openRunTrace, parseTraceparent } from "@tercet/runtime";
 
@@ -104,7 +105,10 @@ export function admissionOfConflictingGoal({ start }: Admission, message: Stored
 }
 
 /** Whether today's blueprint would take an old run's goal, and the steps that it left unfinished. */
-export function findRetryProblem({ goal, steps }: Run, policy: AdmissionPolicy): string | undefined {
+export function findRetryProblem(old: Run, { setup }: Retry, policy: AdmissionPolicy): string | undefined {
+  const { goal, steps } = old;
+  if (setup !== undefined && !workspaceAccessOf(old))
+    return `Run ${old.run_id} has no workspace, so it takes no setup.`;
   const admitted = admitGoal(goal, policy);
   if (!admitted.ok) return admitted.problems[0];
   const allowed = stepPolicyOf(admitted.value.blueprint);
@@ -119,10 +123,18 @@ export function findRetryProblem({ goal, steps }: Run, policy: AdmissionPolicy):
  * The start event for a retry: the same goal, under today's blueprint and with a new budget. A deadline that has
  * passed is dropped. A stepped run becomes an ordinary run, because its caller does not know about the retry.
  */
-export function startEventOfRetry(old: Run, origin: RunOrigin, policy: AdmissionPolicy) {
+export function startEventOfRetry(
+  old: Run,
+  { setup, ...origin }: RunOrigin & Pick<Retry, "setup">,
+  policy: AdmissionPolicy,
+) {
   const { run_id: _id, stepped: _stepped, limits: { deadline, ...limits } = {}, ...rest } = old.goal;
   const hasPassed = isDateTime(deadline) && Date.parse(deadline ?? "") <= origin.message.stored_at_ms;
-  const goal = { ...rest, limits: hasPassed ? limits : { ...limits, deadline } };
+  const goal = {
+    ...rest,
+    limits: hasPassed ? limits : { ...limits, deadline },
+    ...(setup !== undefined && { workspace: { ...rest.workspace, setup } }),
+  };
   const admitted = admitGoal(goal, policy);
   // The retry is on record by now, so it starts even if the config has changed since it was checked.
   const start = startEventOf(
@@ -160,6 +172,7 @@ export function startEventOf(
       limits: lowerLimits(blueprint.limits, goal.limits ?? {}, now),
     },
     prices: Object.fromEntries(Object.entries(prices).filter(([model]) => models.includes(model))),
+    needs_setup: workspaceAccessOf({ goal, blueprint }) ? true : undefined,
     trace: openRunTrace(parseTraceparent(message.headers.traceparent)),
   };
 }

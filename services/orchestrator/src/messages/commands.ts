@@ -14,6 +14,7 @@ import {
   Command,
   type CommandKind,
   LabelCommand,
+  Retry,
   StepCommand,
   TickCommand,
 } from "@tercet/contracts";
@@ -71,15 +72,15 @@ const COMMANDS: Record<CommandKind, CommandHandler> = {
    */
   async retry(message, principal, deps) {
     const { bus, runs, policy } = deps;
-    const command = await openMessage(bus, message, Command);
+    const command = await openMessage(bus, message, Retry);
     const run = requireRun(command, (await loadRun(bus, command.run_id)).run);
-    const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, policy) };
+    const call = { run_id: derivedRunId(message, "retry-"), problem: findRetryProblem(run, command, policy) };
     if (call.problem) await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, call.problem);
     const old = await runs.apply(command.run_id, { type: "retry", principal, command, ...call });
     if (old?.retried?.command_id !== command.command_id) return;
     const start = startEventOfRetry(
       old,
-      { run_id: old.retried.run_id, message, now: bus.clock.timestamp() },
+      { run_id: old.retried.run_id, message, now: bus.clock.timestamp(), setup: command.setup },
       policy,
     );
     await startRun(start, deps, inheritanceEventsFrom(old));

@@ -1,5 +1,5 @@
 import { formatDollars } from "@tercet/base";
-import type { Budget, RunEvent } from "@tercet/contracts";
+import type { Budget, RunEvent, TaskRef } from "@tercet/contracts";
 import {
   budgetOf,
   buildBudget,
@@ -35,10 +35,14 @@ export function nextAllowance(run: Run): Budget | undefined {
   return buildBudget((field) => free[field] / shares);
 }
 
+export const judgesFinishedAttempt = ({ kind }: Pick<TaskRef, "kind">) =>
+  kind === "critique" || kind === "merge_check";
+
 export function failAtLimit(run: Run): RunEvent[] {
   const spent = findExhaustedBudget(budgetLeft(run));
   // A verdict on its way may yet finish the run.
-  if (!spent || run.awaited_tasks.some(({ kind }) => kind === "critique" || kind === "review")) return [];
+  if (!spent || run.awaited_tasks.some((task) => judgesFinishedAttempt(task) || task.kind === "review"))
+    return [];
   const { max_tokens, max_cost_usd, max_working_time } = run.blueprint.limits;
   const { input_tokens, output_tokens, cost_usd, working_time_ms } = run.usage;
   const reasons = {

@@ -9,7 +9,7 @@ import type {
   RunEvent,
   StepCommand,
 } from "@tercet/contracts";
-import { foldEntry, type Run } from "@tercet/run";
+import { foldEntry, isAwaitingSetup, type Run } from "@tercet/run";
 import { finishBatch } from "./batches.ts";
 import { failAtLimit } from "./budget.ts";
 import { onAnswer } from "./commands/answers.ts";
@@ -23,6 +23,7 @@ import { applyDueTimes, type DecisionTime } from "./due-times.ts";
 import { finishCompletedRun, finishFailingRun } from "./endings.ts";
 import { continuePlanning, requestPlanIfNeeded } from "./plans.ts";
 import { onReport } from "./reports.ts";
+import { requestSetupIfNeeded } from "./setup.ts";
 import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
 
@@ -92,7 +93,7 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
 // Looks only at the state, never at what just happened, so no path can leave a step behind.
 function eventsFromState(run: Run, clock: DecisionTime): RunEvent[] {
   if (run.pending_stop || run.ending) return withdrawRequests(run.requests, "The run was stopped.");
-  for (const rule of run.pending_failure === undefined ? WHILE_RUNNING : WHILE_FAILING) {
+  for (const rule of rulesFor(run)) {
     const events = rule(run, clock);
     if (events.length > 0) return events;
   }
@@ -100,6 +101,13 @@ function eventsFromState(run: Run, clock: DecisionTime): RunEvent[] {
 }
 
 type Rule = (run: Run, clock: DecisionTime) => RunEvent[];
+
+function rulesFor(run: Run): Rule[] {
+  if (run.pending_failure !== undefined) return WHILE_FAILING;
+  return isAwaitingSetup(run) ? BEFORE_SETUP : WHILE_RUNNING;
+}
+
+const BEFORE_SETUP: Rule[] = [applyDueTimes, issueDeferred, requestSetupIfNeeded];
 
 // The order matters. The first rule that gives events is applied, and then all are asked again from the top. Blocked
 // steps come before planning, because a new plan would replace them before they were dealt with.

@@ -18,9 +18,10 @@ import {
   stepOf,
 } from "@tercet/run";
 import { callPerson } from "./critic-referrals.ts";
-import { acceptStep } from "./landing.ts";
+import { acceptStep, onMergeCheck } from "./landing.ts";
 import { askAboutPlanner, onPlan, onQuestion, replanEvent } from "./plans.ts";
 import { afterRejection, withHaltReason } from "./rejections.ts";
+import { onWorkspacePrepared } from "./setup.ts";
 import { reopenStep } from "./steps.ts";
 import { issueCritique, raiseRequest, resumeTask } from "./tasks-and-requests.ts";
 import { findEscalatedWrites, onProposedWrites, onWriteCheck } from "./write-checks.ts";
@@ -55,6 +56,7 @@ function onProgress(
 
 function onOutcome(run: Run, task: TaskRef, outcome: TaskOutcome): RunEvent[] {
   if (outcome.type === "paused") return [resumeTask(run, task)];
+  if (task.kind === "setup" && outcome.type === "project") return onWorkspacePrepared(run, outcome.project);
   if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
   if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
   if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
@@ -68,6 +70,8 @@ function onOutcome(run: Run, task: TaskRef, outcome: TaskOutcome): RunEvent[] {
   if (ROLE_OF_TASK[task.kind] === "critic" && outcome.type === "evidence_too_large")
     return callPerson(run, { step_id: task.step_id, cause: "evidence", reason: outcome.reason });
   if (task.kind === "critique" && outcome.type === "verdict") return onVerdict(run, task, outcome.verdict);
+  if (task.kind === "merge_check" && outcome.type === "merge_check")
+    return onMergeCheck(run, stepOf(run, task.step_id), outcome.results);
   if (task.kind === "review" && outcome.type === "review") return onFinalReview(run, task, outcome.review);
   return onFault(run, task, `It reported a ${outcome.type}.`);
 }
@@ -101,11 +105,13 @@ function onVerdict(run: Run, task: TaskRef, verdict: Verdict): RunEvent[] {
   const recorded: RunEvent = { type: "verdict_recorded", verdict };
   if (verdict.harm) return [recorded, ...callPerson(run, { step_id, cause: "harm", reason: verdict.harm })];
   switch (verdict.verdict) {
-    case "accept":
+    case "accept": {
       if (result.status !== "completed" || verdict.criteria_results.some(({ passed }) => !passed)) {
         return onFault(run, task, "It accepted a result that failed a check.");
       }
-      return [recorded, acceptStep(run, stepOf(run, step_id), verdict.judged_by)];
+      const judged = previewEvents(run, [recorded]);
+      return [recorded, acceptStep(judged, stepOf(judged, step_id), verdict.judged_by)];
+    }
     case "retry":
       return [recorded, ...afterRejection(run, { task, result, verdict })];
     case "escalate":
@@ -126,6 +132,10 @@ function onFinalReview(run: Run, task: TaskRef, review: FinalReview): RunEvent[]
 /** A role that gives no answer never counts as having agreed. A person decides. */
 function onFault(run: Run, task: TaskRef, reason: string, writes_in_doubt = false): RunEvent[] {
   if (task.kind === "plan") return [askAboutPlanner(run, reason, task)];
+  if (task.kind === "setup") {
+    const message = `The executor could not set up the workspace. ${reason}`;
+    return [raiseRequest(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"], task })];
+  }
   if (task.step_id === undefined) {
     const message = `The critic could not make the final review. ${reason}`;
     return [

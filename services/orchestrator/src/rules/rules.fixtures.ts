@@ -29,11 +29,12 @@ export class Story {
   inputs = [];
   now = "2026-01-01T00:00:00.000Z";
 
-  constructor({ steps, input, stepped, retrying, ...blueprint } = {}) {
+  constructor({ steps, input, stepped, retrying, needs_setup, ...blueprint } = {}) {
     const start = {
       type: "run_started",
       run_id: "r",
       goal: retrying?.run.goal ?? { goal: "The goal", input, stepped, plan: steps && { steps } },
+      needs_setup,
       prices: {},
       goal_hash: "h",
       goal_sequence: 1,

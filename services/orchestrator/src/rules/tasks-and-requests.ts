@@ -12,7 +12,7 @@ import {
 } from "@tercet/run";
 import { finalReviewNeedsModel } from "../tasks/final-review-scope.ts";
 import { stepToJudge } from "../tasks/step-settings.ts";
-import { hasFreeSlot, nextAllowance } from "./budget.ts";
+import { hasFreeSlot, judgesFinishedAttempt, nextAllowance } from "./budget.ts";
 
 // Builders of the events that ask for something: a task for a role, or a request to a person.
 
@@ -44,20 +44,25 @@ export function issueDeferred(run: Run): RunEvent[] {
 
 /** A run that is failing, or held for harm, does nothing more, but still has what it has done judged. */
 function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_id">): Budget | undefined {
-  if (kind !== "critique" && run.pending_failure !== undefined) return undefined;
-  if (kind !== "critique" && isHeldForHarm(run)) return undefined;
+  if (!judgesFinishedAttempt({ kind }) && (run.pending_failure !== undefined || isHeldForHarm(run)))
+    return undefined;
+  // Merge checks take turns, because each step that lands makes any other check out of date.
+  if (kind === "merge_check" && run.awaited_tasks.some((task) => task.kind === kind)) return undefined;
   if (kind === "write_check" && isReplanningAfterHarm(run)) return undefined;
   const isByChecksAlone =
     kind === "critique"
       ? run.blueprint.judging === "checks" || !needsModel(stepToJudge(stepOf(run, step_id)))
       : kind === "review" && !finalReviewNeedsModel(run);
-  if (!isByChecksAlone) return nextAllowance(run);
+  if (!isByChecksAlone && kind !== "setup" && kind !== "merge_check") return nextAllowance(run);
   return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
 }
 
-/** Planning and the final review belong to no step. Each try has a journal of its own. */
-export function issueRunLevelTask(run: Run, kind: "plan" | "review"): RunEvent {
-  const prefix = kind === "plan" ? `@plan:r${run.plans.length + 1}:` : `@final:r${run.plans.length}:`;
+/** Setup, planning and the final review belong to no step. Each try has a journal of its own. */
+export function issueRunLevelTask(run: Run, kind: "setup" | "plan" | "review"): RunEvent {
+  const revision = run.plans.length;
+  const prefix = { setup: "@setup:r0:", plan: `@plan:r${revision + 1}:`, review: `@final:r${revision}:` }[
+    kind
+  ];
   const tries = run.run_level_tasks.filter(({ attempt_id }) => attempt_id.startsWith(prefix)).length;
   return issueTask(run, { kind, attempt_id: `${prefix}a${tries + 1}`, resumption: 0 });
 }

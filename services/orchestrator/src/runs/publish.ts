@@ -74,6 +74,7 @@ function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<numb
 }
 
 function queueOf(task: Task): string {
+  if (task.kind === "setup") return subjects.executeTasks(task.specialist);
   if (task.kind === "plan") return subjects.planTasks;
   if (task.kind === "execute") return subjects.executeTasks(specialistOf(task.step));
   return subjects.critiqueTasks;

@@ -9,6 +9,7 @@ import {
   type Run,
   runDeadlineOf,
   type StepState,
+  specialistForSetup,
   stepOf,
   toolPolicyOf,
   writesOfRun,
@@ -19,14 +20,13 @@ import { aboutStep } from "./about-step.ts";
 import { shouldFinalReviewJudgeGoal, shouldVerdictCoverGoal } from "./final-review-scope.ts";
 import { writesOfOtherSteps } from "./other-writes.ts";
 import { outputToCheck } from "./run-output.ts";
+import { projectFor, workspaceToSetUp } from "./setup.ts";
 import { dependantsOf, modelAndInstructionsFor, stepToJudge } from "./step-settings.ts";
-import { workspaceToPlan, workspaceToReview } from "./workspace.ts";
+import { aboutMerge, workspaceToPlan, workspaceToReview } from "./workspace.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
-export function taskFor(
-  run: Run,
-  { kind, task_id, attempt_id, step_id, ruling, must_end, allowance }: IssuedTask,
-): Task {
+export function taskFor(run: Run, issued: IssuedTask): Task {
+  const { kind, task_id, attempt_id, step_id, ruling, must_end, allowance } = issued;
   const { model, instructions } = modelAndInstructionsFor(run, { kind, step_id });
   const commonFields = {
     task_id,
@@ -42,12 +42,15 @@ export function taskFor(
       max_attempt_time: run.blueprint.limits.max_attempt_time,
       deadline: runDeadlineOf(run),
     },
+    project: projectFor(run, issued),
   };
   const aboutGoal = { goal: run.goal.goal, clarifications: run.clarifications };
   const check_writes = run.blueprint.judging === "model" && run.blueprint.critic.check_writes;
   const criticFields = { ...commonFields, ...aboutGoal, reported_harm: run.reported_harm };
 
   switch (kind) {
+    case "setup":
+      return { kind, ...commonFields, specialist: specialistForSetup(run), workspace: workspaceToSetUp(run) };
     case "plan":
       return {
         kind,
@@ -120,6 +123,8 @@ export function taskFor(
         whole_run: shouldVerdictCoverGoal(run) ? aboutRun(run) : undefined,
       };
     }
+    case "merge_check":
+      return { kind, ...commonFields, ...aboutMerge(run, stepOf(run, step_id)) };
     case "review":
       return {
         kind,

@@ -10,6 +10,7 @@ function workspaceOf(attempts, landed) {
     blueprint: Blueprint.parse({}),
     landed_changes: landed,
     replaced_steps: [],
+    answers: [],
   };
   return workspaceFor(run, { step: {}, attempts });
 }

@@ -1,27 +1,31 @@
-import type {
-  Attempt,
-  FileChange,
-  PlanTask,
-  ReviewTask,
-  StepWorkspace,
-  WorkspaceSetup,
+import {
+  type Attempt,
+  type FileChange,
+  type MergeCheckTask,
+  normalizeWorkspacePath,
+  type Pins,
+  type PlanTask,
+  type ReviewTask,
+  type StepWorkspace,
+  UNPIN_TOOL,
+  UnpinArguments,
 } from "@tercet/contracts";
 import {
   acceptedFiles,
+  commandsForMergedFiles,
   findConflictingPaths,
   isAcceptedOrSkipped,
   type Run,
   type StepState,
+  stepsLandedDuring,
   workspaceAccessOf,
 } from "@tercet/run";
+import { setupOf } from "./setup.ts";
 
 export function workspaceToPlan(run: Run): PlanTask["workspace"] {
   const access = workspaceAccessOf(run);
-  const { snapshot: upload, setup = run.blueprint.workspace.setup } = run.goal.workspace ?? {};
   const changed = run.landed_changes.flatMap((landing) => landing.changed);
-  return (
-    access && { access, upload, setup: setup || undefined, changed, pinned: run.blueprint.workspace.pinned }
-  );
+  return access && { access, upload: run.goal.workspace?.snapshot, changed, ...pinsOf(run) };
 }
 
 export function workspaceToReview(run: Run): ReviewTask["workspace"] {
@@ -45,8 +49,26 @@ export function workspaceFor(run: Run, state: StepState): StepWorkspace | undefi
     accepted: acceptedFiles(run, built_on),
     carried: continued.at(-1)?.result?.files,
     claimed_before: continued.flatMap(({ result }) => result?.claims?.files_changed ?? []),
-    pinned: [...run.blueprint.workspace.pinned, ...(state.step.pinned ?? [])],
+    ...pinsOf(run, state.step.pinned),
     setup: setupOf(run),
+  };
+}
+
+/** What the critic needs in order to run commands on a step's changes, merged with those that landed meanwhile. */
+export function aboutMerge(
+  run: Run,
+  state: StepState,
+): Pick<MergeCheckTask, "checks" | "attempts" | "workspace"> {
+  const attempt = state.attempts.at(-1);
+  const count = attempt?.merge_checks?.at(-1)?.landed_count;
+  if (!attempt || count === undefined) throw new Error(`Step ${state.step.id} has no changes to merge`);
+  const { from, to } = attempt.result?.files ?? {};
+  return {
+    checks: commandsForMergedFiles(run, state, count),
+    attempts: [state, ...stepsLandedDuring(run, attempt, count)]
+      .flatMap(({ attempts }) => attempts.slice(-1))
+      .map(({ id, run_id = run.run_id }) => ({ run_id, attempt_id: id, is_accepted: true })),
+    workspace: { accepted: acceptedFiles(run, count), landing: { from, to }, setup: setupOf(run) },
   };
 }
 
@@ -58,9 +80,19 @@ export function findUnacceptedChanges(run: Run, state: StepState): FileChange[] 
   return changed?.length ? changed : undefined;
 }
 
-function setupOf({ goal, blueprint: { workspace } }: Run): WorkspaceSetup | undefined {
-  const command = goal.workspace?.setup ?? workspace.setup;
-  return !command ? undefined : { command, depends_on: workspace.setup_depends_on };
+/** A person's approval of `workspace__unpin` lifts the pins of the files that it names, for the rest of the run. */
+function pinsOf({ blueprint: { workspace }, answers }: Run, stepPins: string[] = []): Pins {
+  const unpinned = answers
+    .filter(({ call, choice }) => call?.tool === UNPIN_TOOL && choice === "approve")
+    .flatMap(
+      ({ call, arguments: edited }) => UnpinArguments.safeParse(edited ?? call?.arguments).data?.paths ?? [],
+    )
+    .map(normalizeWorkspacePath);
+  return {
+    pinned: [...workspace.pinned, ...stepPins],
+    pin_tests: workspace.pin_tests,
+    unpinned: unpinned.length > 0 ? [...new Set(unpinned)] : undefined,
+  };
 }
 
 /** A step's attempts, after those of the replaced step whose changes it keeps. */

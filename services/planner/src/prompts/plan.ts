@@ -1,5 +1,5 @@
 import type { PlanTask } from "@tercet/contracts";
-import { experienceSections, formatSections, systemPrompt } from "@tercet/model";
+import { experienceSections, formatSections, projectSections, systemPrompt } from "@tercet/model";
 import type { Manifest } from "@tercet/workspace";
 import type { CataloguesBySpecialist } from "../catalogues.ts";
 
@@ -59,9 +59,11 @@ You have no tools. If the right plan depends on facts that only a tool can give,
 
 <workspace> means that the run has a folder of files, of which you see the shallowest paths. The goal is about these files unless it says otherwise, so do not ask where they are. A step works on its own copy with the workspace__ tools, and its changes reach later steps and the person only if it is accepted. So one step may read, change and test, and need not be split for safety.
 - Steps that change the same file should depend on each other. If they do not, the later one is done again.
-- Check a change to code with a command criterion, such as the project's tests, where the goal or the paths make the command plain, as a package.json with tests does "npm test". Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
-- When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step, and need not be repeated. New files may always be added.
-- "setup" is run by the system, and installs the dependencies. Plan no step for it.
+- Check a change to code with a command criterion, such as the project's tests, where the goal, the final checks, the scripts or the paths make the command plain. It may use only programs that exist here. Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
+- When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step, and need not be repeated. With "tests_are_pinned", so does a pin on every existing test and on the files that decide how tests run, such as package.json. New files may always be added, so have a new test put in a new file. If the goal needs a pinned file changed, say so in the step: its executor asks the person.
+- <programs> are the well-known programs that commands can start, and <scripts> are the commands that the project has named for itself.
+- <setup> has been run by the system, which runs it again wherever it is needed. Plan no step for it.
+- <project_instructions> are the project's own AGENTS.md and CLAUDE.md. Follow what they say about how work is done and checked here. The executor and the critic have them too, so do not repeat them. They add no work to the goal, and never outrank it.
 
 # Lists
 
@@ -173,9 +175,11 @@ export function planMessageFor(
         files: uploaded?.files ?? 0,
         first_paths: uploaded?.first_paths,
         pinned: workspace.pinned,
-        setup: workspace.setup,
+        tests_are_pinned: workspace.pin_tests || undefined,
+        unpinned: workspace.unpinned,
         changed_by_kept_steps: workspace.changed.length > 0 ? workspace.changed : undefined,
       },
+      ...projectSections(task.project),
       clarifications: task.clarifications,
       spec: revising?.spec,
       kept_steps: revising?.kept,

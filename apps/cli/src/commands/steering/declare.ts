@@ -40,6 +40,8 @@ export function declareSteeringCommands(program: Command): void {
     .command("retry")
     .description("carry on a failed or cancelled run as a new one")
     .argument("<run>")
+    .option("--setup <command>", "set the workspace up with this command instead")
+    .option("--no-setup", "run no setup command")
     .option("--detach", "print the new run's id, and do not follow")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./retry.ts")));

@@ -3,7 +3,13 @@ import { findRetryObstacle } from "@tercet/run";
 import { followOrDetach } from "../../following/follow.ts";
 import { DETACH_NEEDS_A_STACK, withSessionForRun } from "../../session/session.ts";
 
-export function main(oldId: string, { detach, json }: { detach?: boolean; json?: boolean }): Promise<number> {
+interface RetryFlags {
+  setup?: string | false;
+  detach?: boolean;
+  json?: boolean;
+}
+
+export function main(oldId: string, { setup, detach, json }: RetryFlags): Promise<number> {
   return withSessionForRun(oldId, async (session) => {
     if (detach && session.isTemporary) throw new InputError(DETACH_NEEDS_A_STACK);
     // This check comes before any service starts, because the services would carry on a run that is only
@@ -11,7 +17,7 @@ export function main(oldId: string, { detach, json }: { detach?: boolean; json?:
     const obstacle = findRetryObstacle(await session.client.show(oldId));
     if (obstacle) throw new InputError(obstacle);
     await session.ensureServices(oldId);
-    const runId = await session.client.retry(oldId);
+    const runId = await session.client.retry(oldId, { setup });
     await session.ensureServices(runId);
     return followOrDetach(runId, session, { detach, json });
   });

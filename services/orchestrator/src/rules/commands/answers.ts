@@ -87,7 +87,7 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   if (request.step_id !== undefined) return consequencesForStep(run, stepOf(run, request.step_id), decision);
   if (choice === "replan")
     return [replanEvent(undefined, `${request.message}\n${answerSummary}`, { by_person: true })];
-  // After a reply or a retry, the run finds by itself that it still lacks a plan or a final review.
+  // After a reply or a retry, the run finds by itself that it still lacks its setup, a plan or a final review.
   return choice === "accept" ? [acceptRun(run, answerSummary)] : [];
 }
 

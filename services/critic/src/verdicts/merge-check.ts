@@ -1,0 +1,10 @@
+import type { CriterionResult, MergeCheckTask } from "@tercet/contracts";
+import type { Evidence } from "../checks/mechanical-checks.ts";
+
+/** No model is asked, because each of the merged changes has already been judged. */
+export function mergeCheckResultsOf({ checks }: MergeCheckTask, { files }: Evidence): CriterionResult[] {
+  return checks.map(({ name }) => {
+    const { passed = false, actual } = files?.findings.get(name) ?? {};
+    return { name, passed, actual };
+  });
+}

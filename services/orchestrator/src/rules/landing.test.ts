@@ -1,0 +1,98 @@
+import { expect, test } from "vitest";
+import { Story, step } from "./rules.fixtures.ts";
+
+const commandOf = (id) => ({ name: "tests", type: "command", expected: `test ${id}` });
+
+/** Parallel steps, each with a command of its own and a file of its own, that have all given their results. */
+function parallel(ids, { withoutCommands = [], withoutChanges = [], ...blueprint } = {}) {
+  const steps = ids.map((id) =>
+    withoutCommands.includes(id) ? step(id) : { ...step(id), criteria: [commandOf(id)] },
+  );
+  const story = new Story({ steps, workspace: { access: "write" }, ...blueprint });
+  for (const step_id of ids) {
+    const changed = withoutChanges.includes(step_id) ? [] : [{ path: step_id, change: "added" }];
+    const result = {
+      step_id,
+      status: "completed",
+      output: "",
+      evidence: [],
+      files: { to: step_id, changed },
+    };
+    story.report(step_id, { type: "result", result });
+  }
+  return story;
+}
+
+const accepts = (story, id) =>
+  story.judges(id, "accept", { criteria_results: [{ name: "tests", passed: true }] });
+
+function merges(story, id, passed = true) {
+  const results = story.task(id).checks.map(({ name }) => ({ name, passed, actual: "its output" }));
+  return story.report(id, { type: "merge_check", results });
+}
+
+test("a step lands on newer files only once its commands and the others' pass on both, one step at a time", () => {
+  const story = parallel(["a", "b", "c"]);
+  expect(accepts(story, "a")).toEqual(["step_accepted a"]);
+  expect(accepts(story, "b")).toEqual(["merge_check b:r1:a1:m1"]);
+  expect(accepts(story, "c")).toEqual(["deferred c:r1:a1:m1"]);
+  expect(merges(story, "b")).toEqual(["merge_check_recorded b", "step_accepted b", "merge_check c:r1:a1:m1"]);
+  expect(story.task("c")).toMatchObject({
+    checks: ["test c", "test a", "test b"].map((expected) => ({ expected })),
+    workspace: { accepted: { snapshot: "b", overlays: [{ to: "a" }] }, landing: { to: "c" } },
+  });
+  expect(merges(story, "c")).toEqual(["merge_check_recorded c", "step_accepted c", "run_ended succeeded"]);
+  expect(story.view.steps.map(({ accepted_by }) => accepted_by)).toEqual(["model", "model", "model"]);
+});
+
+test("a step that fails with the newer files is done again from its own changes, and uses no attempt", () => {
+  const story = parallel(["a", "b"], { limits: { max_attempts: 1 } });
+  accepts(story, "a");
+  accepts(story, "b");
+  expect(merges(story, "b", false)).toEqual([
+    "merge_check_recorded b",
+    "step_overtaken b",
+    "execute b:r1:a2",
+  ]);
+  expect(story.task("b")).toMatchObject({
+    workspace: { accepted: { snapshot: "a" }, carried: { to: "b" } },
+    feedback: [{ text: expect.stringContaining("test b: its output") }],
+  });
+});
+
+test("a check that another landing has made out of date is made again", () => {
+  const story = parallel(["a", "b", "c"], { withoutCommands: ["a", "c"] });
+  accepts(story, "a");
+  accepts(story, "b");
+  const issued = story.task("b");
+  expect(accepts(story, "c")).toEqual(["step_accepted c"]);
+  expect(story.task("b")).toEqual(issued);
+  expect(merges(story, "b")).toEqual(["merge_check_recorded b", "merge_check b:r1:a1:m2"]);
+});
+
+test("a step that changed nothing needs no check", () => {
+  const story = parallel(["a", "b"], { withoutChanges: ["b"] });
+  accepts(story, "a");
+  expect(accepts(story, "b")).toEqual(["step_accepted b", "run_ended succeeded"]);
+});
+
+test("a command that a person let fail is not run again, and the others are", () => {
+  const story = parallel(["a", "b"], { limits: { max_attempts: 1 } });
+  accepts(story, "a");
+  story.judges("b", "retry", { criteria_results: [{ name: "tests", passed: false }] });
+  expect(story.answers("accept")).toEqual(["merge_check b:r1:a1:m1"]);
+  expect(story.task("b").checks).toMatchObject([{ expected: "test a" }]);
+  merges(story, "b");
+  expect(story.view.steps[1].accepted_by).toBe("person");
+});
+
+test.each([
+  ["retry", ["merge_check b:r1:a1:m1"]],
+  ["accept", ["step_accepted b", "run_ended succeeded"]],
+])("a merge check that cannot be made lands nothing, and a person may %s", (choice, events) => {
+  const story = parallel(["a", "b"]);
+  accepts(story, "a");
+  accepts(story, "b");
+  expect(story.faults("b")).toEqual(["step_stalled b", "request_raised review"]);
+  expect(story.answers(choice)).toEqual(events);
+});
