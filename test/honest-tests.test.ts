@@ -95,7 +95,7 @@ test.each([
 test("parallel steps that pass apart and fail together do not both land", async () => {
   const commands = {
     "Do rename": "echo 'total() { echo 5; }' >lib.sh",
-    "Do use": "echo '. ./lib.sh; sum' >report.sh",
+    "Do use": "echo '. ./lib.sh; add_up' >report.sh",
     again: "echo '. ./lib.sh; total' >report.sh",
   };
   stack.script({
@@ -110,7 +110,7 @@ test("parallel steps that pass apart and fail together do not both land", async 
       return verdictOf(request, "accept");
     },
   });
-  const folder = folderWith({ "lib.sh": "sum() { echo 5; }" });
+  const folder = folderWith({ "lib.sh": "add_up() { echo 5; }" });
   const run = await runOn(
     folder,
     goalOf(
@@ -121,7 +121,7 @@ test("parallel steps that pass apart and fail together do not both land", async 
   expect([run.status, run.steps[1].attempts]).toEqual(["succeeded", 1]);
   const redone = stack.requestsTo("executor").at(-1);
   expect(sectionOf(redone, "feedback")).toEqual([
-    { from: "system", text: expect.stringMatching(/fail together.*sh report.sh: it exited with 127.*sum/s) },
+    { from: "system", text: expect.stringMatching(/fail together.*sh report.sh: it exited with 127.*add_up/s) },
   ]);
   expect(exchangesOf(redone)).toHaveLength(1);
   expect((await applyTo(folder, run))["report.sh"]).toContain("total");
