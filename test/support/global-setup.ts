@@ -23,6 +23,7 @@ export default async function setup(project) {
   const optional = [
     "bwrap",
     "chromium",
+    "curl",
     "docker-compose",
     "jaeger-all-in-one",
     "kustomize",

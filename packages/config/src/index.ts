@@ -23,4 +23,5 @@ export {
   parseWorkspaceSettings,
   type WorkspaceSettings,
 } from "./sections/workspace-config.ts";
+export type { AllowedHost } from "./sections/workspace-values.ts";
 export { HttpAddress } from "./variables.ts";

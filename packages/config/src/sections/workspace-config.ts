@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { homedir, totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { Environment } from "@tercet/base";
 import { Milliseconds, Text } from "@tercet/contracts";
@@ -6,11 +6,16 @@ import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { dataDirOf, localStackSecretPaths } from "../data-folder.ts";
 import { textWithVariables } from "../variables.ts";
+import { type AllowedHost, HostPattern, SizeLimit } from "./workspace-values.ts";
 
 /** Set by a local stack for its services, whose operator is the person at the keyboard: `lasting` or `temporary`. */
 export const LOCAL_STACK_VARIABLE = "TERCET_LOCAL_STACK";
 
 const CREDENTIAL_FILES = ["NATS_CREDS", "NATS_NKEY", "NATS_KEY", "TERCET_TOKENS"];
+
+/** A container's limit is meant for the service and its commands alone, whereas a machine has other work. */
+const readDefaultMaxMemory = () =>
+  Math.floor(Math.min(totalmem() / 2, (process.constrainedMemory() || Number.POSITIVE_INFINITY) * 0.75));
 
 export function workspaceSchema(env: Environment, folder: string) {
   return z.strictObject({
@@ -19,9 +24,18 @@ export function workspaceSchema(env: Environment, folder: string) {
       .default(Boolean(env[LOCAL_STACK_VARIABLE]))
       .describe("Whether steps may run commands. On in a local stack."),
     setup: z.boolean().default(true),
+    setup_hosts: z
+      .array(textWithVariables(env).pipe(HostPattern))
+      .transform((hosts) => hosts.flat())
+      .prefault([])
+      .describe("Hosts that setup may reach besides the package registries, such as *.example.com:8443."),
     network: z.boolean().default(false),
     sandbox: z.boolean().default(true),
     timeout: Milliseconds.prefault("10m"),
+    max_memory: SizeLimit.optional()
+      .transform((bytes) => bytes ?? readDefaultMaxMemory())
+      .describe("The memory of each command, with its /tmp. By default, half of the machine's."),
+    max_disk: SizeLimit.prefault("20GiB").describe("The size of a command's workspace and home folder."),
     env: z.record(Text, textWithVariables(env)).default({}),
     readable: z
       .array(
@@ -57,9 +71,13 @@ export function parseWorkspaceSettings(config: Config, env: Environment): Worksp
 export interface WorkspaceSettings {
   shell: boolean;
   setup: boolean;
+  setup_hosts: AllowedHost[];
   network: boolean;
   sandbox: boolean;
   timeout: number;
+  /** In bytes, as is `max_disk`. */
+  max_memory: number;
+  max_disk: number;
   env: Record<string, string>;
   readable: string[];
   /** The service's own config and credentials. */

@@ -4,23 +4,14 @@ import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith, listen } from "../../../../test/support/files.ts";
 import { need } from "../../../../test/support/programs.ts";
-import { Sandbox } from "./sandbox.ts";
+import { runWith } from "./sandbox.fixtures.ts";
 
 beforeEach((context) => void need("bwrap", context));
 
-const SETTINGS = { shell: true, sandbox: true, timeout: 60_000, env: {}, readable: [], hidden: [] };
-
-function run(
+const run = (
   command,
-  { network, signal = new AbortController().signal, root = folderWith(), ...settings } = {},
-) {
-  return new Sandbox({ ...SETTINGS, ...settings }).run(command, {
-    root,
-    home: folderWith(),
-    network,
-    signal,
-  });
-}
+  { network, signal = new AbortController().signal, root = folderWith(), hidden, ...workspace } = {},
+) => runWith(workspace, command, { root, network, signal, hidden });
 
 test("only the workspace can be written, and nothing of the service can be read", async () => {
   vi.stubEnv("ANTHROPIC_API_KEY", "the-key");
@@ -50,7 +41,7 @@ test("there is no network unless it is given", async () => {
 test.each([true, false])(
   "with sandbox: %s, time and output are capped, and nothing outlives a command",
   async (sandbox) => {
-    expect(await run("sleep 600", { sandbox, timeout: 100 })).toMatchObject({
+    expect(await run("sleep 600", { sandbox, timeout: "100ms" })).toMatchObject({
       ok: false,
       ending: expect.stringContaining("time limit"),
     });
@@ -79,5 +70,13 @@ test("without a sandbox, or leave to run commands, they are refused with the rea
   });
   await expect(run("true", { env: { PATH: broken } })).rejects.toThrow(
     /no sandbox works here \(No user namespaces\).*sandbox: false/,
+  );
+});
+
+test("on macOS, the refusal says what a user can do", async () => {
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+  onTestFinished(() => platform.mockRestore());
+  await expect(run("true")).rejects.toThrow(
+    /needs Linux\. Run Tercet in a Linux virtual machine.*sandbox: false/,
   );
 });

@@ -1,26 +1,24 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { LONGEST_TIMER_MS, messageOf } from "@tercet/base";
+import { messageOf } from "@tercet/base";
 import type { WorkspaceSettings } from "@tercet/config";
+import { LimitWatch } from "../limits/limit-watch.ts";
+import { prepareRegistryAccess } from "../network/registry-access.ts";
 import type { CommandFolders } from "./command-folders.ts";
-import { resolveMounts } from "./mounts.ts";
+import { OutputHeadAndTail } from "./output-head-and-tail.ts";
 import { signalGroup } from "./process-group.ts";
-import { withoutFirstWord, withoutLastWord } from "./truncate-output.ts";
+import { startProcess } from "./start-process.ts";
 import { resolveVariables } from "./variables.ts";
 
-/** This many bytes are kept from each end of a command's output. */
-const KEPT_BYTES = 512 * 1024;
-
-/** Matches the environment variables that say how this machine reaches a package registry. */
-const NETWORK_SETTING =
-  /^((https?|no)_proxy|npm_config_registry|pip_(index_url|cert)|node_extra_ca_certs|ssl_cert_(file|dir))$/i;
+const NO_SANDBOX_ADVICE =
+  "to run them with no sandbox, so that a model's commands have all of this service's files, keys and network, set workspace: { sandbox: false } in the config";
 
 interface CommandOptions extends CommandFolders {
   signal: AbortSignal;
+  /** `registries` is only a proxy, which reaches the package registries and the config's `setup_hosts`. */
   network?: "none" | "registries" | "all";
   /** Is given all of the output as it comes, byte for byte. */
   onOutput?(chunk: Buffer): void;
@@ -32,7 +30,7 @@ interface CommandResult {
   exitCode: number | undefined;
   /** How the command ended, such as "exited with 1". */
   ending: string;
-  /** Standard output and error together, in order. */
+  /** Standard output and error together, in order, and then a note of any host that was refused. */
   output: string;
 }
 
@@ -64,105 +62,64 @@ export class Sandbox {
     if (!this.settings.shell)
       return "Commands are off. To allow them, set workspace: { shell: true } in the config.";
     if (!this.settings.sandbox) return undefined;
+    if (process.platform !== "linux")
+      return `Commands are refused, because the sandbox needs Linux. Run Tercet in a Linux virtual machine or container, such as one from Lima, OrbStack or Docker; or, ${NO_SANDBOX_ADVICE}.`;
     const root = await mkdtemp(join(tmpdir(), "tercet-probe-"));
     const problem = await this.#runProcess("true", { root, home: root, signal: new AbortController().signal })
-      .then(({ ok, output }) => (ok ? undefined : output.trim()))
+      .then(({ ok, ending, output }) => (ok ? undefined : output.trim() || `bubblewrap ${ending}`))
       .catch((error: unknown) => `bubblewrap could not be started: ${messageOf(error)}`)
       .finally(() => rm(root, { recursive: true }));
     if (problem === undefined) return undefined;
     const advice = "Install bubblewrap on Linux, and allow user namespaces";
-    return `Commands are refused, because no sandbox works here (${problem}). ${advice}; or, to run them with all of this service's rights, set workspace: { sandbox: false }.`;
+    return `Commands are refused, because no sandbox works here (${problem}). ${advice}; or, ${NO_SANDBOX_ADVICE}.`;
   }
 
   async #runProcess(
     command: string,
     { root, home, origin, signal, network = "none", onOutput }: CommandOptions,
   ): Promise<CommandResult> {
+    const { settings } = this;
+    const folders = { root, home, origin };
+    const variables = { ...resolveVariables(settings, folders), ...settings.env };
+    const registries =
+      network === "registries" ? await prepareRegistryAccess(settings, variables) : undefined;
     signal.throwIfAborted();
-    const { sandbox, timeout, ...settings } = this.settings;
-    const shell = ["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command];
-    const [program = "", ...args] = sandbox
-      ? [
-          ...["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
-          ...(network === "none" ? [] : ["--share-net"]),
-          ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
-          ...resolveMounts(this.settings, { root, home, origin }),
-          ...["--remount-ro", "/", "--", ...shell],
-        ]
-      : shell;
-    // An address with an @ may contain a password, so it is not passed on.
-    const networkVariables = Object.entries(process.env).filter(
-      ([name, value = "@"]) => network === "registries" && NETWORK_SETTING.test(name) && !value.includes("@"),
-    );
-    const child = spawn(program, args, {
-      cwd: root,
-      env: {
-        ...resolveVariables(this.settings, { root, home, origin }),
-        ...Object.fromEntries(networkVariables),
-        ...settings.env,
-        TZ: "UTC",
-      },
-      stdio: ["ignore", "pipe", "pipe"],
-      detached: true,
+    const limits = new LimitWatch(settings, folders);
+    const { child, listProcesses } = startProcess(command, settings, {
+      folders,
+      variables: { ...(registries?.variables ?? variables), TZ: "UTC" },
+      sharesNetwork: network === "all",
+      registries,
     });
     const output = new OutputHeadAndTail();
-    for (const stream of [child.stdout, child.stderr])
-      stream.on("data", (chunk) => {
-        output.add(chunk);
-        onOutput?.(chunk);
-      });
+    const addOutput = (chunk: Buffer) => {
+      output.add(chunk);
+      onOutput?.(chunk);
+    };
+    for (const stream of [child.stdout, child.stderr]) stream?.on("data", addOutput);
 
-    let isOutOfTime = false;
     const kill = () => signalGroup(child, "SIGKILL");
     // Without a sandbox, a process that has left the group may hold the pipes open.
     const abandon = () => {
       kill();
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
     };
-    const timer = setTimeout(
-      () => {
-        isOutOfTime = true;
-        abandon();
-      },
-      Math.min(timeout, LONGEST_TIMER_MS),
-    );
+    limits.start(listProcesses, abandon);
     signal.addEventListener("abort", abandon);
     child.once("exit", kill);
     const [code, killedBy] = await once(child, "close").finally(() => {
-      clearTimeout(timer);
+      limits.stop();
       signal.removeEventListener("abort", abandon);
     });
+    const endingAtLimit = await limits.finish(signal);
     signal.throwIfAborted();
-    const ending = isOutOfTime
-      ? `was stopped at its time limit of ${timeout / 1000} s`
-      : `exited with ${code ?? killedBy}`;
+    for (const note of registries?.listNotes() ?? []) addOutput(Buffer.from(`\n[${note}]\n`));
+    const exitCode = endingAtLimit ? undefined : (code ?? undefined);
     return {
-      ok: code === 0 && !isOutOfTime,
-      exitCode: isOutOfTime ? undefined : (code ?? undefined),
-      ending,
+      ok: exitCode === 0,
+      exitCode,
+      ending: endingAtLimit ?? `exited with ${code ?? killedBy}`,
       output: stripVTControlCharacters(output.text),
     };
-  }
-}
-
-/** Keeps the beginning and the end of output that may be endless. */
-class OutputHeadAndTail {
-  #head = Buffer.alloc(0);
-  #tail = Buffer.alloc(0);
-  #bytes = 0;
-
-  add(chunk: Buffer): void {
-    const headBytesLeft = KEPT_BYTES - this.#head.length;
-    if (headBytesLeft > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, headBytesLeft)]);
-    this.#tail = Buffer.concat([this.#tail, chunk.subarray(headBytesLeft)]).subarray(-KEPT_BYTES);
-    this.#bytes += chunk.length;
-  }
-
-  get text(): string {
-    if (this.#bytes === this.#head.length + this.#tail.length)
-      return Buffer.concat([this.#head, this.#tail]).toString();
-    const [head, tail] = [withoutLastWord(this.#head.toString()), withoutFirstWord(this.#tail.toString())];
-    const dropped = this.#bytes - Buffer.byteLength(head) - Buffer.byteLength(tail);
-    return `${head}\n[${dropped} bytes of output were dropped here]\n${tail}`;
   }
 }

@@ -1,0 +1,1 @@
+export const quoteForShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
