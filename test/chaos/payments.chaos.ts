@@ -6,13 +6,17 @@ import { startBroker } from "../support/broker.ts";
 import { makeKeys } from "../support/keys.ts";
 import { Network } from "../support/network.ts";
 import { answerTo, caseOf, isCalm, PAYING } from "../support/payments.ts";
+import { need } from "../support/programs.ts";
 import { seeded } from "../support/random.ts";
 import { SERVICES, startStack } from "../support/stack.ts";
 import { LEASE_MS, Saboteur } from "./saboteur.ts";
+import { findWrongFiles, withWorkspaceRoles, workspaceCaseOf } from "./workspace-runs.ts";
 
 const options = JSON.parse(process.env.TEST_CHAOS);
 const [RUNS, FAULTS] = [Number(options.runs), Number(options.faults)];
 const IN_FLIGHT = 30;
+/** A run with a workspace starts hundreds of processes, so only one case in this many has one. */
+const CASES_PER_WORKSPACE = 12;
 /** A run that records nothing for this long is counted as stuck. */
 const STUCK_MS = 90_000;
 /** So is one that keeps asking. */
@@ -34,7 +38,8 @@ async function persistently(act) {
   }
 }
 
-test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and partitions" : "kills and freezes"}`, async () => {
+test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and partitions" : "kills and freezes"}`, async (context) => {
+  need("bwrap", context);
   const network = options.cluster ? new Network() : undefined;
   const broker = await startBroker({ ...options, keys: makeKeys(), network });
   const env = { ...broker.env, TERCET_LEASE_MS: String(LEASE_MS) };
@@ -47,6 +52,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     services: [],
     config: {
       mcpServers: { bank: bank.server },
+      workspace: { shell: true },
       tools: {
         "bank__*": { timeout: `${TOOL_TIMEOUT_MS}ms` },
         "bank__*{pay,refund}": { approval: gate },
@@ -60,7 +66,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     await broker.stop();
     network?.close();
   });
-  stack.script(PAYING);
+  stack.script(withWorkspaceRoles(PAYING));
   const { client } = stack;
   const saboteur = new Saboteur({ stack, broker, network, random: seeded(options.seed) });
   for (const service of [...SERVICES, ...SERVICES]) await saboteur.launch(service);
@@ -107,13 +113,13 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     return last;
   }
 
-  const [runs, orders] = [[], []];
-  let [submitted, struck] = [0, 0];
+  const [runs, orders, workspaces] = [[], [], []];
+  let [cases, submitted, struck] = [0, 0, 0];
   // Runs and faults keep pace with each other, so that every blow lands on work in flight.
   const faultsDue = () => Math.min(Math.floor((submitted / RUNS) * FAULTS), FAULTS);
-  async function see(goal) {
+  async function see(goal, submitOptions) {
     const { run_id } = goal;
-    await persistently(() => client.submit(goal));
+    await persistently(() => client.submit(goal, submitOptions));
     const ending = persistently(() => follow(run_id));
     runs.push(await ending.catch((error) => ({ run_id, status: String(error), steps: [] })));
     if (runs.length % 100 === 0) console.log(`${runs.length} runs, ${struck} faults`);
@@ -124,10 +130,16 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
         await sleep(50);
         continue;
       }
+      if (cases++ % CASES_PER_WORKSPACE === 0) {
+        const { goal, folder } = workspaceCaseOf(`run${submitted++}`);
+        workspaces.push({ run_id: goal.run_id, folder });
+        await see(goal, { workspace: folder });
+        continue;
+      }
       const { goals, ...work } = caseOf(`run${submitted}`);
       submitted += goals.length;
       orders.push(...work.orders);
-      await Promise.all(goals.map(see));
+      await Promise.all(goals.map((goal) => see(goal)));
     }
   }
   async function sabotage() {
@@ -146,6 +158,13 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     .flatMap(({ history }) => history.flatMap(({ result }) => result?.evidence ?? []));
   // Its `confirm` had looked, and the bank had said truly that the order was still open.
   const wasOnItsWay = ({ message }) => message.includes(" is open");
+  const wrongFiles = [];
+  for (const { run_id, folder } of workspaces) {
+    if (unfinished.some((run) => run.run_id === run_id)) continue;
+    await persistently(() => client.apply(run_id));
+    const files = findWrongFiles(folder);
+    if (files) wrongFiles.push({ run_id, files });
+  }
   const broken = {
     lost_or_stuck: unfinished.map(({ run_id, status, tasks, requests }) => ({
       run_id,
@@ -155,6 +174,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     })),
     repeated: orders.filter((order) => timesPaid(order) > 1),
     skipped: orders.filter((order) => timesPaid(order) === 0),
+    wrong_files: wrongFiles,
     asked_though_confirmable: askedThoughMade.filter((request) => !wasOnItsWay(request)),
     set_aside: (await persistently(() => client.deadLetters())).filter(
       ({ service }) => service === "orchestrator",
@@ -173,6 +193,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     writes_held_up: network?.heldUp,
     answers,
     runs_made: runs.length,
+    runs_with_workspaces: workspaces.length,
     orders: orders.length,
     requests: Object.values(answers).reduce((sum, count) => sum + count, 0),
     calm_runs: calm.length,
@@ -188,6 +209,7 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
     lost_or_stuck: [],
     repeated: [],
     skipped: [],
+    wrong_files: [],
     asked_though_confirmable: [],
     set_aside: [],
     crashed_by_itself: [],
