@@ -304,7 +304,14 @@ test("a read-only step cannot change the workspace, and the rest is planned from
       .requestsTo("executor")[0]
       .tools.map(({ name }) => name)
       .sort(),
-  ).toEqual(["ledger__look", "tercet__read_more", "workspace__list", "workspace__read", "workspace__search"]);
+  ).toEqual([
+    "ledger__look",
+    "tercet__read_more",
+    "workspace__diff",
+    "workspace__list",
+    "workspace__read",
+    "workspace__search",
+  ]);
   const second = stack.requestsTo("planner")[1];
   expect([sectionOf(second, "plan_from"), sectionOf(second, "why_revise")]).toEqual([["look"], undefined]);
 });

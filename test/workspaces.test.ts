@@ -63,8 +63,8 @@ test("the file tools work on a copy, cannot leave it, and the critic is shown th
     ".gitignore\nout\nsrc/a.js",
     "src/a.js:2:// TODO two",
     "Edited src/a.js.",
-    "1\r\n",
-    ...["ignored", "outside", "outside", "Wrote"].map((text) => expect.stringContaining(text)),
+    expect.stringContaining("1→1\r\n"),
+    ...["NOT be kept", "outside", "outside", "Wrote"].map((text) => expect.stringContaining(text)),
   ]);
   const [critique] = stack.requestsTo("critic");
   expect(sectionOf(critique, "diff")[0]).toContain("-one\r\n+1\r\n");
@@ -101,7 +101,7 @@ test("a read-only run has no tool that writes, a run with no workspace has none,
   await runOn(folderWith(), { ...goalOf(modelStep("a")), blueprint: "reader" });
   await stack.run(goalOf(modelStep("a")));
   expect(stack.requestsTo("executor").map(({ tools = [] }) => tools.map(({ name }) => name))).toEqual([
-    ["workspace__read", "workspace__list", "workspace__search", "tercet__read_more"],
+    ["workspace__read", "workspace__list", "workspace__search", "workspace__diff", "tercet__read_more"],
     [],
   ]);
   expect((await stack.run(goalOf(shell("a", "true")))).reason).toContain("step a needs a workspace");

@@ -69,9 +69,8 @@ function executor(request: ModelRequest): Reply {
   }
   const path = /[\w/-]+\.(js|md)\b/.exec(description)?.[0] ?? "";
   if (!read) return { calls: [{ tool: "workspace__read", arguments: { path } }] };
-  return done(
-    path.endsWith(".js") ? JSON.stringify(review(path, read.text)) : `${read.text.trim()} (${path})`,
-  );
+  const text = read.text.replace(/^\d+→/gm, "");
+  return done(path.endsWith(".js") ? JSON.stringify(review(path, text)) : `${text.trim()} (${path})`);
 }
 
 function review(path: string, code: string) {

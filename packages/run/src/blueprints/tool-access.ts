@@ -77,7 +77,7 @@ export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
 
 export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
 
-const isWorkspaceReader = (name: string) => isWorkspaceTool(name) && /__(read|list|search)$/.test(name);
+const isWorkspaceReader = (name: string) => isWorkspaceTool(name) && /__(read|list|search|diff)$/.test(name);
 
 /** Whether a run with this access to its workspace, or with none, has the tool. */
 function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {

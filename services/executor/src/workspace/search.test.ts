@@ -1,27 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { Git } from "../../../../packages/workspace/src/git/git.ts";
 import { COSTLY_PATTERN, unrepeatingText } from "../../../../test/support/costly.ts";
-import { folderWith } from "../../../../test/support/files.ts";
-import { FILE_TOOLS } from "./file-tools.ts";
+import { openWorkspace } from "./file-tools.fixtures.ts";
 
-const root = folderWith({
-  "a b.js": "const total = add(1, 2);\r\n// TODO: café [x]\n\nsubtotal]\nno line end",
+const { root, run } = await openWorkspace({
+  "a b.js": "const total = add(1, 2);\n// TODO: café [x]\n\nsubtotal]\nno line end",
+  "copy.js": "const total = add(1, 2);\n// TODO: café [x]\n\nsubtotal]\nno line end",
   "long.txt": `${"é filler\n".repeat(30_000)}the end\n`,
   "bits.txt": unrepeatingText(20_000),
   "binary.dat": "total\0",
 });
 const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trimEnd();
-git("init", "--quiet");
-git("add", ".");
-const tree = git("write-tree");
-const place = {
-  root,
-  tree,
-  repository: { git: new Git(root, process.env) },
-  signal: new AbortController().signal,
-};
-const search = (args) => FILE_TOOLS.search.run(args, place);
+const search = async (args) => (await run("search", args)).text;
 
 test.each([
   "total",
@@ -35,7 +25,7 @@ test.each([
   "end$",
   "sub\nTODO",
 ])("%j finds what grep -E does", async (pattern) => {
-  expect(await search({ pattern })).toBe(git("grep", "-InE", "-e", pattern, tree).replaceAll(`${tree}:`, ""));
+  expect(await search({ pattern })).toBe(git("grep", "--no-index", "-InE", "-e", pattern));
 });
 
 test("case can be ignored, in one file", async () => {

@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeFile, replaceText } from "./text-file.ts";
+import { decodeFile, replaceText, replaceWholeText } from "./text-file.ts";
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
 
@@ -27,4 +28,44 @@ test.each([
   ["UTF-8 with one stray byte", Buffer.concat([Buffer.from("été"), Buffer.from([0xe9])])],
 ])("%s is not read as text", (_name, bytes) => {
   expect(decodeFile(bytes)).toBeUndefined();
+});
+
+test.each([
+  ["a\r\nb\nc\r\nd\n", "a\nb\nc\n", "a\nb\nB\nc\n", "a\r\nb\nB\nc\r\nd\n"],
+  ["a\r\nb\nc\n", "b", "b\nB", "a\r\nb\nB\nc\n"],
+  ["a\nb\r\nc", "c", "c\nd", "a\nb\r\nc\r\nd"],
+  ["a\r\nb\r\n", "\nb", "", "a\r\n"],
+  ["a\r\nb\r\n", "a\r\nb", "A\nB", "A\r\nB\r\n"],
+  ["a\rb\r\r\nc\n", "b\r\r\nc", "B\r\r\nC", "a\rB\r\r\nC\n"],
+])("an edit of %j keeps each line's own ending", (text, old_text, new_text, edited) => {
+  expect(replaceText(text, { old_text, new_text })).toBe(edited);
+});
+
+test("an edit counts its places whatever their line endings, and a verbatim edit can change those", () => {
+  expect(() => replaceText("a\r\nb a\nb", { old_text: "a\nb", new_text: "" })).toThrow("2 times");
+  expect(replaceText("a\r\nb\r\n", { old_text: "\r\n", new_text: "\n", all: true, verbatim: true })).toBe(
+    "a\nb\n",
+  );
+});
+
+test("half of a character is never stored", () => {
+  const { text, encode } = decodeFile(utf16("😀"));
+  expect(() => encode(replaceText(text, { old_text: "\uD83D", new_text: "" }))).toThrow("surrogate");
+});
+
+test("lines that a whole-file write or an edit leaves alone keep their endings", () => {
+  const line = fc
+    .tuple(fc.constantFrom("", "a", "b", "}"), fc.constantFrom("\n", "\r\n"))
+    .map((parts) => parts.join(""));
+  const part = fc.array(line).map((lines) => lines.join(""));
+  const property = fc.property(part, part, part, (start, middle, end) => {
+    const text = `${start}old 1\r\n${middle}old 2\r\n${end}`;
+    const change = (some) => some.replaceAll("old", "new");
+    const asModelWrites = text.replaceAll("\r", "");
+    expect(String(replaceWholeText(decodeFile(Buffer.from(text)), change(asModelWrites)))).toBe(change(text));
+    expect(replaceText(text, { old_text: asModelWrites, new_text: change(asModelWrites) })).toBe(
+      change(text),
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

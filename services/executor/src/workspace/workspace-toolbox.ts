@@ -14,14 +14,21 @@ import type { Checkout, Sandbox } from "@tercet/workspace";
 import { type CallOptions, type Toolbox, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
 import { AttemptSetup } from "./attempt-setup.ts";
-import { FILE_TOOLS, type FileTool } from "./file-tools.ts";
+import type { FileTool } from "./file-tool.ts";
+import { FILE_TOOLS } from "./file-tools.ts";
+import { describeIgnoredFile, describeUnappliedChanges, watchForIgnoredFiles } from "./unkept-files.ts";
 import { replyToUnpin } from "./unpin-tool.ts";
+import { findNoticeWrittenByCommand } from "./written-back.ts";
 
-const NOTHING_CHANGED =
-  "The workspace is as it was: the file is the same, or is ignored and will not be kept.";
+const NOTHING_CHANGED = "The workspace is as it was, because the file already had this content.";
 
 const IGNORED_FILES_LOST =
   "This call had a new copy of your files. It has all your changes, but no ignored file that an earlier command made, such as a build. Make those again if you need them.";
+
+/** The command ran to its end, and its changes to the files must be dropped. */
+class DamagedFileError extends Error {
+  override name = "DamagedFileError";
+}
 
 interface WorkspaceToolboxDeps {
   files: AttemptFiles;
@@ -68,33 +75,50 @@ export class WorkspaceToolbox implements Toolbox {
     const pendingReply = fileTool
       ? this.#runFileTool(fileTool, call.arguments, options.signal)
       : this.#runCommand(String(call.arguments.command), options);
-    const { text, files, ok, not_made } = await pendingReply.catch((error: unknown): ToolReply => {
-      if (options.signal.aborted || error instanceof BusError || call.effect === "write") throw error;
+    const reply = await pendingReply.catch((error: unknown): ToolReply => {
+      const isInDoubt = call.effect === "write" && !(error instanceof DamagedFileError);
+      if (options.signal.aborted || error instanceof BusError || isInDoubt) throw error;
       return {
         ok: false,
         text: `${messageOf(error)}${fileTool ? "" : " The command's changes were dropped."}`,
       };
     });
+    const { text, structured, files, ok, not_made } = reply;
     const textWithChanges = files ? `${text.trimEnd()}\n[Files: ${describeChanges(files.changed)}]` : text;
-    const note = this.#deps.files.takeLossOfIgnoredFiles() ? IGNORED_FILES_LOST : undefined;
-    return { ok, files, not_made, note, text: redactor.text(fileTool ? text : textWithChanges) };
+    const notes = [
+      this.#deps.files.takeLossOfIgnoredFiles() && IGNORED_FILES_LOST,
+      reply.note,
+      files && describeUnappliedChanges(files.changed),
+    ];
+    return {
+      ok,
+      files,
+      not_made,
+      note: redactor.text(notes.filter(Boolean).join(" ")) || undefined,
+      text: redactor.text(fileTool ? text : textWithChanges),
+      structured,
+    };
   }
 
   async #runFileTool({ run, mutates }: FileTool, args: JsonObject, signal: AbortSignal): Promise<ToolReply> {
-    const { files: attemptFiles } = this.#deps;
+    const { files: attemptFiles, redactor } = this.#deps;
+    const { repository, acceptedSnapshot } = attemptFiles;
+    let ignoredFileNotice: string | undefined;
     const action = async (checkout: Checkout, tree: string): Promise<ToolReply> => {
       await this.#setup.installBeforeFileTool(checkout, tree, signal);
+      if (mutates) await checkout.trackDeletedFilesOf(acceptedSnapshot.tree);
       try {
-        return {
-          ok: true,
-          text: await run(args, {
-            root: checkout.root,
-            tree,
-            acceptedTree: attemptFiles.acceptedSnapshot.tree,
-            repository: attemptFiles.repository,
-            signal,
-          }),
-        };
+        const { root } = checkout;
+        const reply = await run(args, {
+          root,
+          tree,
+          acceptedTree: acceptedSnapshot.tree,
+          repository,
+          redactor,
+          signal,
+        });
+        if (mutates) ignoredFileNotice = await describeIgnoredFile(checkout, String(args.path));
+        return { ok: true, ...reply };
       } catch (error) {
         if (error instanceof InputError) return { ok: false, text: error.message };
         // Any other error may have left a file half written, and throwing drops the change.
@@ -103,21 +127,35 @@ export class WorkspaceToolbox implements Toolbox {
     };
     if (!mutates) return attemptFiles.runReadOnly(action);
     const { value, files } = await attemptFiles.runAndSnapshot(action, signal);
-    return value.ok && !files ? { ok: true, text: NOTHING_CHANGED } : { ...value, files };
+    return value.ok && !files
+      ? { ok: true, text: ignoredFileNotice ?? NOTHING_CHANGED }
+      : { ...value, files };
   }
 
   async #runCommand(command: string, { signal, waitForClearance }: CallOptions): Promise<ToolReply> {
     const { sandbox, files: attemptFiles } = this.#deps;
     const { value, files } = await attemptFiles.runAndSnapshot(async (checkout, tree): Promise<ToolReply> => {
       const setupProblem = await this.#setup.installBeforeCommand(checkout, tree, signal);
+      await checkout.trackDeletedFilesOf(attemptFiles.acceptedSnapshot.tree);
+      const describeNewIgnoredFiles = await watchForIgnoredFiles(checkout);
       if (waitForClearance && !(await waitForClearance())) return WORKER_STOPPED_REPLY;
       const network = sandbox.settings.network ? "all" : "none";
       const { root, home, origin } = checkout;
       const { ok, ending, output } = await sandbox.run(command, { root, home, origin, network, signal });
+      const damage = await findNoticeWrittenByCommand(command, {
+        checkout,
+        tree,
+        repository: attemptFiles.repository,
+      });
+      if (damage) throw new DamagedFileError(damage);
       const setupNotice = setupProblem
         ? `\n[The command ran without an up-to-date setup. ${setupProblem}]`
         : "";
-      return { ok, text: `${ok ? "" : `The command ${ending}.\n`}${output}${setupNotice}` };
+      return {
+        ok,
+        text: `${ok ? "" : `The command ${ending}.\n`}${output}${setupNotice}`,
+        note: await describeNewIgnoredFiles(),
+      };
     }, signal);
     return { ...value, files };
   }
