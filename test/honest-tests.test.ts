@@ -121,7 +121,10 @@ test("parallel steps that pass apart and fail together do not both land", async 
   expect([run.status, run.steps[1].attempts]).toEqual(["succeeded", 1]);
   const redone = stack.requestsTo("executor").at(-1);
   expect(sectionOf(redone, "feedback")).toEqual([
-    { from: "system", text: expect.stringMatching(/fail together.*sh report.sh: it exited with 127.*add_up/s) },
+    {
+      from: "system",
+      text: expect.stringMatching(/fail together.*sh report.sh: it exited with 127.*add_up/s),
+    },
   ]);
   expect(exchangesOf(redone)).toHaveLength(1);
   expect((await applyTo(folder, run))["report.sh"]).toContain("total");

@@ -7,4 +7,3 @@ blueprints:
     workspace:
       setup: npm install --no-package-lock --ignore-scripts --no-audit
       setup_depends_on: [package.json]
-      pinned: [test]

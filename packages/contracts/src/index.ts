@@ -22,6 +22,7 @@ export {
   MAX_WORKSPACE,
   normalizeWorkspacePath,
   Pins,
+  SetupCommand,
   SHELL_TOOL,
   SnapshotId,
   StepWorkspace,

@@ -107,7 +107,6 @@ export {
   describeCall,
   describeChanges,
   describeCriterion,
-  describeSetupCommand,
   describeStoppedWrites,
   describeStoppedWritesOf,
 } from "./views/describe.ts";
@@ -121,4 +120,10 @@ export {
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
-export { describeWhatForcedVerdict, isGatedCall, progressOf, STREAM_HAS_STALLED } from "./views/wording.ts";
+export {
+  describeSetupCommand,
+  describeWhatForcedVerdict,
+  isGatedCall,
+  progressOf,
+  STREAM_HAS_STALLED,
+} from "./views/wording.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Environment, isDateTime, valueAt, valueOrThrow } from "@tercet/base";
-import { Goal, Name, ScheduleSettings, Text } from "@tercet/contracts";
+import { Goal, Name, ScheduleSettings, SetupCommand, Text } from "@tercet/contracts";
 import { type AdmissionPolicy, type AdmittedGoal, admitGoal, checkGoal } from "@tercet/run";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
@@ -32,7 +32,7 @@ export function schedulesSchema(env: Environment) {
       .regex(/^[^-+^\s:*\\][^\s:*\\]*$/, "must be the name of a branch or a tag, or a whole commit id")
       .optional()
       .describe("A branch, a tag or a commit. By default, the repository's HEAD."),
-    setup: Text.optional(),
+    setup: SetupCommand.optional(),
   });
   const schedule = z.strictObject({
     cron: cron.describe(

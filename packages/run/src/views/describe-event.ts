@@ -1,8 +1,8 @@
 import { countWithNoun } from "@tercet/base";
 import type { FinalReview, GivenAnswer, RunEvent, Verdict } from "@tercet/contracts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import { describeCall, describeSetupCommand, describeStoppedWrites } from "./describe.ts";
-import { describeWhatForcedVerdict } from "./wording.ts";
+import { describeCall, describeStoppedWrites } from "./describe.ts";
+import { describeSetupCommand, describeWhatForcedVerdict } from "./wording.ts";
 
 /** An event in words, which the terminal and the console share. The text is not yet safe for either. */
 export function describeEvent(event: RunEvent): [label: string, text: string] {

@@ -1,5 +1,5 @@
 import { excerpt } from "@tercet/base";
-import type { Attempt, Criterion, FileChange, SetupResult, ToolUse, WriteCheck } from "@tercet/contracts";
+import type { Attempt, Criterion, FileChange, ToolUse, WriteCheck } from "@tercet/contracts";
 
 export function describeCall({ tool, arguments: args }: Pick<ToolUse, "tool" | "arguments">): string {
   return `${tool} ${JSON.stringify(args)}`;
@@ -29,6 +29,3 @@ export function describeChanges(changes: FileChange[]): string {
     ...(changes.length > named.length ? [`and ${changes.length - named.length} more`] : []),
   ].join(", ");
 }
-
-export const describeSetupCommand = ({ command, inferred_from }: SetupResult) =>
-  inferred_from === undefined ? command : `${command}, inferred from ${inferred_from}`;

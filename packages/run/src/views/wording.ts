@@ -1,5 +1,5 @@
 // The console bundles this file, so it imports only types.
-import type { RequestView, StepView, Verdict } from "@tercet/contracts";
+import type { RequestView, SetupResult, StepView, Verdict } from "@tercet/contracts";
 
 /**
  * A call that waits only because its tool needs approval. A call that may be a repeat, or was denied before, is never
@@ -41,3 +41,6 @@ export function describeWhatForcedVerdict({
   if (!hasFailedCheck || judged_by === "checks" || verdict === "escalate") return undefined;
   return verdict === "accept" ? "in spite of a failed check" : "a failed check ruled out accept";
 }
+
+export const describeSetupCommand = ({ command, inferred_from }: SetupResult) =>
+  inferred_from === undefined ? command : `${command}, inferred from ${inferred_from}`;

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { canonicalJson, type JsonObject } from "@tercet/base";
-import type {
-  CallRuling,
-  ExecuteTask,
-  Tool,
-  ToolCall,
-  ToolResult,
-  ToolUse,
-  WriteCheck,
+import {
+  type CallRuling,
+  type ExecuteTask,
+  type Tool,
+  type ToolCall,
+  type ToolResult,
+  type ToolUse,
+  UNPIN_TOOL,
+  type WriteCheck,
 } from "@tercet/contracts";
 import { callsIn, findWriteCheckOf, type RecordedCall } from "@tercet/run";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
@@ -107,7 +108,10 @@ export function approvalRequestFor(
     type: "parked",
     kind: "approval",
     call: use,
-    reason: `This call needs approval, because ${because}.`,
+    reason:
+      use.tool === UNPIN_TOOL
+        ? "The step asks to change files that are pinned. If you approve, they may be changed for the rest of the run."
+        : `This call needs approval, because ${because}.`,
     input_schema,
   };
 }

@@ -5,7 +5,7 @@ import {
   formatDollars,
   formatDuration,
 } from "@tercet/base/browser";
-import { progressOf } from "@tercet/run/wording";
+import { describeSetupCommand, progressOf } from "@tercet/run/wording";
 import { useState } from "preact/hooks";
 import type { CommandOutcome, RunDetails } from "../../src/api/schemas.ts";
 import { postToApi } from "../api/fetch.ts";
@@ -66,6 +66,7 @@ export function RunHeader({ run }: { run: RunDetails }) {
           ["Started", <Time key="started" at={run.started_at} />],
           ["Blueprint", escapeControlCharacters(run.blueprint)],
           ["Scope", run.scope && escapeControlCharacters(run.scope)],
+          ["Setup", run.setup && escapeControlCharacters(describeSetupCommand(run.setup))],
           ["Schedule", run.schedule?.name],
           ["Retry of", linkTo(run.retry_of)],
           ["Retried as", linkTo(run.retried_as)],

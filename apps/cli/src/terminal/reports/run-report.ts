@@ -9,7 +9,13 @@ import {
   type Verdict,
   type WriteCheck,
 } from "@tercet/contracts";
-import { describeCall, describeChoice, describeCriterion, describeWhatForcedVerdict } from "@tercet/run";
+import {
+  describeCall,
+  describeChoice,
+  describeCriterion,
+  describeSetupCommand,
+  describeWhatForcedVerdict,
+} from "@tercet/run";
 import { describeRequests } from "../requests.ts";
 import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
@@ -48,6 +54,7 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     section("Goal", text(run.goal)),
     section("Reason", text(run.reason)),
     ...describeRequests(run.run_id, run.requests, paint),
+    section("Setup", text(run.setup && `${describeSetupCommand(run.setup)}: it ${run.setup.ending}`)),
     section("Spec", text(specLines?.join("\n"))),
     section("Checks", text(run.checks.map((check) => safeLine(describeCriterion(check))).join("\n"))),
     section(run.revision > 1 ? `Steps (plan ${run.revision})` : "Steps", steps(run.steps)),
