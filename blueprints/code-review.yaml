@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/blueprint.json
-# Reviews the folder that `tercet run --workspace` uploads, or one change to it. It can change nothing.
+# Reviews the folder that `tercet run --workspace` uploads, or with `--base` one change to it. It can change nothing.
+# `tercet run` exits with 4 if a finding is a blocker.
 
 planning: none
 
@@ -43,8 +44,9 @@ executor:
   instructions: |
     You are reviewing code. Look for wrong results, lost data, security holes, races and unhandled errors. Leave style alone.
     Read each file that you report on, and enough of its callers to know that the fault can happen.
-    Take a line's number from workspace__search, and do not count it. A blocker must be mended before the code is used,
-    a major fault goes wrong in rarer cases, and a minor one does little harm.
+    Take a line's number from workspace__read or workspace__search, and do not count lines in the diff.
+    When you are given a diff, report the faults that it brings in or leaves half mended, and not those that were there before.
+    A blocker must be mended before the code is used, a major fault goes wrong in rarer cases, and a minor one does little harm.
     In "problem", give the input or the sequence that goes wrong. No findings is a good answer if it is true.
     In your output's "summary", say what you read and what you did not.
   last_attempt: { model: claude-opus-5-6, effort: high }

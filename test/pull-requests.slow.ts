@@ -1,11 +1,14 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { contentsOf, sh } from "../packages/workspace/src/workspace.fixtures.ts";
-import { folderWith } from "./support/files.ts";
-import { tercet } from "./support/processes.ts";
+import { folderWith, inRepository } from "./support/files.ts";
+import { launch, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 import { repositoryWith, writing } from "./support/repositories.ts";
-import { callStep, goalOf, modelStep } from "./support/script.ts";
+import { calling, callStep, done, goalOf, modelStep } from "./support/script.ts";
 import { ledgerServer, startStack, useStack } from "./support/stack.ts";
 
 const stack = useStack({ config: { mcpServers: {}, workspace: { shell: true } } });
@@ -124,4 +127,169 @@ describe("apply", () => {
       stdout: expect.stringContaining("also wrote `.env`, which is not in this commit"),
     });
   });
+});
+
+describe("from inside a repository", () => {
+  test("a run that was started elsewhere is found, and the repository is left as it was", async () => {
+    const [repository, elsewhere] = [newRepository(), folderWith()];
+    const [inside, before] = [join(repository, "src"), sh(repository, "find . | sort")];
+    stack.script({ executor: mending });
+    const { run_id } = JSON.parse(
+      (await cliAlone(elsewhere, "run", "--workspace", repository, "--json", "fix it")).stdout,
+    );
+    expect(await cliAlone(inside, "diff")).toMatchObject({
+      stdout: expect.stringMatching(/^diff --git[\s\S]*\+Hello/),
+      stderr: expect.stringContaining(`The latest run on this repository is ${run_id}`),
+    });
+    expect((await cliAlone(inside, "show", run_id)).stdout).toContain("fix it");
+    expect(sh(repository, "find . | sort")).toBe(before);
+    expect((await cliAlone(inside, "apply")).stdout).toBe("modified  greeting\n");
+
+    sh(elsewhere, "rm -r .tercet");
+    expect(await cliAlone(inside, "apply")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("is gone"),
+    });
+    sh(inside, "git init -q");
+    expect(await cliAlone(inside, "diff")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("No run is known"),
+    });
+  });
+
+  test("the latest run is the last one submitted, or its retry", async () => {
+    const cwd = newRepository();
+    const submit = (goal) =>
+      stack.cli(["run", "--workspace", ".", "--file", "-"], { cwd, input: JSON.stringify(goal) });
+    await submit(goalOf(modelStep("first")));
+    await submit({
+      ...goalOf(modelStep("second", { criteria: [command("false")] })),
+      run_id: "second",
+      limits: { max_attempts: 1, max_replans: 0 },
+    });
+    await stack.client.cancel("second");
+    const retry = await stack.client.retry("second");
+    await stack.client.wait(retry);
+    expect(JSON.parse((await stack.cli(["show", "--json"], { cwd })).stdout).run_id).toBe(retry);
+    expect((await cliAlone(cwd, "show")).stderr).toContain("NATS_URL, which is not set");
+  });
+});
+
+describe("run --apply", () => {
+  const run = (cwd, ...args) => stack.cli(["run", ...args, "fix it"], { cwd });
+
+  test("writes the files, or makes a branch and prints only the body", async () => {
+    const cwd = newRepository();
+    stack.script({ executor: mending });
+    const onBranch = await run(
+      cwd,
+      "--workspace",
+      ".",
+      "--apply",
+      "--branch",
+      "fix",
+      "--message",
+      "My words",
+    );
+    expect([onBranch.code, onBranch.stdout]).toEqual([
+      0,
+      expect.stringMatching(/^> My words\n[\s\S]*Tercet-Run: \S+\n$/),
+    ]);
+    expect(sh(cwd, "git show fix:greeting; cat greeting")).toBe("Hello\nHelo\n");
+    const { applied } = JSON.parse((await run(cwd, "--workspace", ".", "--apply", "--json")).stdout);
+    expect([applied.changed, contentsOf(cwd).greeting]).toEqual([
+      [{ path: "greeting", change: "modified" }],
+      "Hello\n",
+    ]);
+  });
+
+  test("applies nothing of a run that waits for a person", async () => {
+    const cwd = newRepository();
+    const write = callStep("write", "workspace__write", { path: "greeting", content: "Hello\n" });
+    const input = JSON.stringify({
+      ...goalOf(write),
+      checks: [command("false")],
+      limits: { max_replans: 0 },
+    });
+    const { code, stderr } = await stack.cli(["run", "--workspace", ".", "--apply", "--file", "-"], {
+      cwd,
+      input,
+    });
+    expect([code, stderr, contentsOf(cwd).greeting]).toEqual([
+      3,
+      expect.stringContaining("Nothing was applied"),
+      "Helo\n",
+    ]);
+  });
+
+  test.each([
+    ["--workspace . --apply --branch main", "main exists"],
+    ["--workspace . --apply --message words", "needs a branch"],
+    ["--workspace . --branch fix", "need --apply"],
+    ["--workspace . --apply --detach", "cannot be used with"],
+    ["--apply", "needs a folder"],
+  ])("refuses %s before any model call", async (flags, message) => {
+    expect(await run(newRepository(), ...flags.split(" "))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
+    expect(stack.model.requests).toEqual([]);
+  });
+});
+
+describe("run --base", () => {
+  const finding = (severity) => ({
+    path: "greeting",
+    line: 1,
+    severity,
+    problem: "It is\u001b rude.",
+    fix: "Be kind.",
+  });
+  const reviewing = (findings) => (request) =>
+    exchangesOf(request).length === 0
+      ? calling("workspace__read", { path: "greeting" })
+      : done(JSON.stringify({ summary: "Read it.", findings }));
+  const review = (folder, ...args) =>
+    stack.cli(["run", "--base", "main", ...args], { cwd: join(folder, "src") });
+
+  test("reviews the whole repository's change, and exits with 4 only on a blocker", async () => {
+    const folder = newRepository();
+    sh(folder, "echo Go away >greeting; seq 30000 >long");
+    stack.script({ executor: reviewing([finding("minor"), finding("blocker")]) });
+    const details = "  It is\\u001b rude.\n  Fix: Be kind.";
+    expect(await review(folder)).toMatchObject({
+      code: 4,
+      stdout: `Read it.\n\ngreeting:1: blocker\n${details}\n\ngreeting:1: minor\n${details}\n\n2 findings: 1 blocker, 1 minor.\n`,
+    });
+    expect(JSON.stringify(sectionOf(stack.requestsTo("executor")[0], "inputs"))).toMatch(
+      /\+Go away.*\+30000/,
+    );
+    stack.script({ executor: reviewing([finding("major")]) });
+    expect((await review(folder)).code).toBe(0);
+    stack.script();
+    expect(await review(folder, "--blueprint", "default")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("not in the format"),
+    });
+  });
+
+  test.each([
+    ["true", "nothing to review"],
+    ["seq 100000 >long", "too large to review"],
+  ])("is refused after %s", async (change, message) => {
+    const folder = newRepository();
+    sh(folder, change);
+    expect(await review(folder)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  });
+});
+
+test("the example workflows pass actionlint, and put no expression into a shell line", async (context) => {
+  const folder = inRepository("templates/github-actions");
+  const paths = readdirSync(folder).flatMap((name) => (name.endsWith(".yaml") ? [join(folder, name)] : []));
+  expect(await launch(need("actionlint", context), paths).done).toMatchObject({ code: 0, stdout: "" });
+  const steps = paths.flatMap((path) =>
+    Object.values(parse(readFileSync(path, "utf8")).jobs).flatMap(({ steps }) => steps),
+  );
+  expect(steps.filter(({ run }) => run?.includes("tercet run"))).toHaveLength(2);
+  expect(steps.filter(({ run }) => run?.includes("${{"))).toEqual([]);
 });

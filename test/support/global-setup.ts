@@ -21,6 +21,7 @@ export default async function setup(project) {
   const natsServer = await ensureNatsServerProgram({ env: process.env, printNotice: console.error });
   const docker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
   const optional = [
+    "actionlint",
     "bwrap",
     "chromium",
     "curl",

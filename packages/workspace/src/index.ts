@@ -1,9 +1,10 @@
 export { requireNewBranch } from "./apply/new-branch.ts";
 export { applyToBranch } from "./apply/to-branch.ts";
 export { applyToFolder } from "./apply/to-folder.ts";
+export { readChangeSinceBase } from "./git/change-since-base.ts";
 export { changeOf, type Difference } from "./git/differences.ts";
 export { GitError } from "./git/git.ts";
-export { readRepositoryRoot } from "./git/users-repository.ts";
+export { readRepositoryRoot } from "./git/repository-root.ts";
 export { resolveInsideWorkspace, safeRelativePath } from "./paths/confinement.ts";
 export { breaksPins } from "./paths/pins.ts";
 export { decidesHowTestsRun, isTestFile } from "./paths/test-files.ts";

@@ -7,11 +7,13 @@ import { EXIT, exitCodeOf } from "../process/exit-codes.ts";
 import type { Session } from "../session/session.ts";
 import { canAsk } from "../terminal/ask.ts";
 import { printOutcome, printWhatComesNext } from "../terminal/outcome.ts";
-import { print, printJson, printNotice } from "../terminal/output.ts";
+import { print, printJson, printNotice, printWarning } from "../terminal/output.ts";
 import { openProgressDisplay, type ProgressDisplay } from "../terminal/progress.ts";
 import { commandName } from "../terminal/run-summary.ts";
+import { paintFor } from "../terminal/style.ts";
 import { askAtTerminal, type RequestHandler } from "./answer-requests.ts";
 import { coalesceUpdates } from "./coalesce-updates.ts";
+import { formatReview, hasBlocker, reviewsIn } from "./review-findings.ts";
 import { fetchStallReasons } from "./stalls.ts";
 
 const STALL_CHECK_MS = 2_000;
@@ -19,6 +21,12 @@ const STALL_CHECK_MS = 2_000;
 interface FollowDeps {
   client: Client;
   signal: AbortSignal;
+}
+
+interface EndingOptions {
+  json?: boolean;
+  /** A run whose answer is not a review must not then pass for one with no blocker. */
+  expectsReview?: boolean;
 }
 
 interface FollowOptions {
@@ -118,26 +126,46 @@ async function watchForStalls(
 export async function followToEnd(
   runId: string,
   session: Session,
-  options: { json?: boolean; since?: string },
+  options: EndingOptions & { since?: string },
 ) {
   const run = await showRunProgress(runId, session, options);
-  if (!run) {
-    const state = session.isTemporary ? "The run is paused" : "The run goes on";
-    printNotice(`${state}. Come back to it with: ${commandName()} watch ${runId}`);
-    return EXIT.interrupted;
+  if (run) return printEnding(run, options);
+  printHowToComeBack(runId, session);
+  return EXIT.interrupted;
+}
+
+export function printHowToComeBack(runId: string, { isTemporary }: Session): void {
+  const state = isTemporary ? "The run is paused" : "The run goes on";
+  printNotice(`${state}. Come back to it with: ${commandName()} watch ${runId}`);
+}
+
+/** Prints the outcome of a run that has ended or waits, and returns the exit code. */
+export function printEnding(run: RunView, { json, expectsReview }: EndingOptions): number {
+  const reviews = reviewsIn(run);
+  const otherOutputs = Object.entries(run.output ?? {}).filter(([id]) => !reviews.has(id));
+  printOutcome(json ? run : { ...run, output: Object.fromEntries(otherOutputs) }, { json });
+  for (const review of json ? [] : reviews.values()) {
+    printNotice("");
+    print(formatReview(review, paintFor(process.stdout)));
   }
-  printOutcome(run, options);
   printWhatComesNext(run);
-  return exitCodeOf(run);
+  if (run.status !== "succeeded") return exitCodeOf(run);
+  if (expectsReview && reviews.size === 0) {
+    printWarning(
+      "The answer is not in the format of code-review, so it is not known whether the change has a blocker.",
+    );
+    return EXIT.failed;
+  }
+  return hasBlocker(run) ? EXIT.blocker : EXIT.ok;
 }
 
 /** Follows a run that the command has just started. With `--detach`, only prints the run's id. */
 export async function followOrDetach(
   runId: string,
   session: Session,
-  { detach, json }: { detach?: boolean; json?: boolean },
+  { detach, json, expectsReview }: EndingOptions & { detach?: boolean },
 ): Promise<number> {
-  if (!detach) return followToEnd(runId, session, { json });
+  if (!detach) return followToEnd(runId, session, { json, expectsReview });
   if (json) printJson({ run_id: runId });
   else print(runId);
   return EXIT.ok;

@@ -72,8 +72,7 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
 }
 
 /** A run never saw the user's own file at a path that is not uploaded, so it may not put one there. */
-const isLeftOut = (difference: Difference) =>
-  !difference.before && isNeverUploaded(changeOf(difference).path);
+const isLeftOut = (difference: Difference) => isNeverUploaded(changeOf(difference).path);
 
 async function readUploadedFolderPath(bus: Transport, run: Run): Promise<string> {
   const snapshot = run.goal.workspace?.snapshot;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, type TreeEntry } from "../git/differences.ts";
 import { decodePath, Git } from "../git/git.ts";
-import { tryGit } from "../git/users-repository.ts";
+import { tryGit } from "../git/repository-root.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { requireNewBranch } from "./new-branch.ts";
 

@@ -1,7 +1,7 @@
 import { formatProblems, InputError } from "@tercet/base";
 import type { Difference } from "../git/differences.ts";
 import { Git, GitError } from "../git/git.ts";
-import { tryGit } from "../git/users-repository.ts";
+import { tryGit } from "../git/repository-root.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { requireNewBranch } from "./new-branch.ts";
 import { type CommitPlan, planCommit } from "./plan-commit.ts";

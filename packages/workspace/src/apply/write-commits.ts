@@ -1,6 +1,6 @@
 import { type Difference, indexLines } from "../git/differences.ts";
 import { type Git, joinFields } from "../git/git.ts";
-import { tryGit } from "../git/users-repository.ts";
+import { tryGit } from "../git/repository-root.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { type CommitPlan, hashWithUsersGit, SUBMODULE_MODE } from "./plan-commit.ts";
 

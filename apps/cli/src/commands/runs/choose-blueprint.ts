@@ -1,6 +1,6 @@
+import { InputError } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import { NotFoundError } from "@tercet/client/internal";
 import { listShippedBlueprints } from "@tercet/config";
 import type { Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
@@ -40,11 +40,12 @@ async function fetchIsCodeChange(
   { client, ownStackConfig }: Circumstances,
 ) {
   // A goal that is sent again must be the same goal, whatever the config has become.
+  // A run that is missing, or whose goal is still queued, has no blueprint to go by.
   const earlierRun =
     run_id &&
     (await client
       .show(run_id)
-      .catch((error: unknown) => (error instanceof NotFoundError ? undefined : Promise.reject(error))));
+      .catch((error: unknown) => (error instanceof InputError ? undefined : Promise.reject(error))));
   if (earlierRun) return earlierRun.blueprint === CODE_CHANGE;
   if ((await readRepositoryRoot(workspace)) === undefined) return false;
   if (!ownStackConfig) return fetchAreServicesUnconfigured(client);

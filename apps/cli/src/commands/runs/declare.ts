@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { JSON_FLAG, loadWhenRun, wholeNumberUpTo } from "../declaration-parts.ts";
 
 /** The commands that submit a goal and look at runs. */
@@ -21,6 +21,21 @@ export function declareRunCommands(program: Command): void {
       "a command that must pass on the final files, whatever the plan; may be repeated",
       (command: string, earlier: string[] = []) => [...earlier, command],
     )
+    .option(
+      "--base <ref>",
+      "review the change from this git branch or commit to the working files; exits with 4 on a blocker",
+    )
+    .addOption(
+      new Option("--apply", "write the changes to the workspace's folder if the run succeeds").conflicts([
+        "detach",
+        "base",
+      ]),
+    )
+    .option(
+      "--branch <name>",
+      "with --apply, commit to a new git branch instead, and print a pull request's body",
+    )
+    .option("--message <text>", "with --branch, the commit's message (default: the executor's)")
     .option("--detach", "print the run's id, and do not follow")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./run.ts")));
@@ -42,7 +57,7 @@ export function declareRunCommands(program: Command): void {
   program
     .command("show")
     .description("show a run's steps, attempts, verdicts and requests")
-    .argument("<run>")
+    .argument("[run]", "by default, the latest run on the repository that you are in")
     .option("--full", "also print each stage's full input and output")
     .option("--step <id>", "only this step")
     .option(...JSON_FLAG)

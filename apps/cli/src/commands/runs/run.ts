@@ -4,16 +4,19 @@ import { newRunId } from "@tercet/client/internal";
 import type { Criterion, Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
 import { mergeCriteria } from "@tercet/run";
-import { resolveFolder } from "@tercet/workspace";
+import { readRepositoryRoot, resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
+import { storeRunPointer } from "../../session/run-pointers.ts";
 import { DETACH_NEEDS_A_STACK, probeNeedsOwnStack, Session } from "../../session/session.ts";
 import { printWarning } from "../../terminal/output.ts";
 import { chooseBlueprint } from "./choose-blueprint.ts";
+import { type ApplyFlags, checkApplyFlags, followAndApply } from "./follow-and-apply.ts";
+import { withChangeSinceBase } from "./review-of-base.ts";
 
-interface RunOptions {
+interface RunOptions extends ApplyFlags {
   file?: string;
   blueprint?: string;
   scope?: string;
@@ -21,13 +24,19 @@ interface RunOptions {
   workspace?: string;
   setup?: string;
   check?: string[];
+  base?: string;
   detach?: boolean;
-  json?: boolean;
 }
 
 export async function main(words: string[], options: RunOptions): Promise<number> {
-  const workspace = options.workspace === undefined ? undefined : await resolveFolder(options.workspace);
-  const goal = withFlags(await readGoal(words, options.file), options);
+  const { base } = options;
+  const workspace = await resolveWorkspace(options);
+  await checkApplyFlags(options, workspace);
+  const givenGoal = withFlags(await readGoal(words, options), { ...options, workspace });
+  const goal =
+    base === undefined || workspace === undefined
+      ? givenGoal
+      : await withChangeSinceBase(givenGoal, { workspace, base });
   // If no stack is up, the goal is checked before one is started, so that a missing key is reported without a
   // download or a wait.
   const earlyStackConfig = (await probeNeedsOwnStack(process.env))
@@ -45,17 +54,28 @@ export async function main(words: string[], options: RunOptions): Promise<number
       { ...goalToSend, run_id: runId },
       { traceparent: process.env.TRACEPARENT, workspace },
     );
-    return followOrDetach(runId, session, options).catch((error: unknown) => {
-      if (error instanceof ForbiddenError)
-        printWarning(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
-      throw error;
-    });
+    if (workspace !== undefined) await storeRunPointer(runId, workspace);
+    if (options.apply) return followAndApply(runId, session, options);
+    return followOrDetach(runId, session, { ...options, expectsReview: base !== undefined }).catch(
+      (error: unknown) => {
+        if (error instanceof ForbiddenError)
+          printWarning(`Run ${runId} was submitted. A key that may only submit needs --detach.`);
+        throw error;
+      },
+    );
   });
 }
 
-async function readGoal(words: string[], file: string | undefined): Promise<Goal> {
+/** A review is of the whole repository, wherever in it the command is typed. */
+async function resolveWorkspace({ workspace, base }: RunOptions): Promise<string | undefined> {
+  if (workspace !== undefined) return resolveFolder(workspace);
+  return base === undefined ? undefined : resolveFolder((await readRepositoryRoot(".")) ?? ".");
+}
+
+async function readGoal(words: string[], { file, base }: RunOptions): Promise<Goal> {
   if (file !== undefined && words.length === 0) return readGoalFile(file);
   if (file === undefined && words.length > 0) return parseGoal({ goal: words.join(" ") }, "The goal");
+  if (file === undefined && base !== undefined) return { goal: "Review the change in the given diff." };
   throw new InputError('Give one goal: either tercet run "the goal", or tercet run --file goal.yaml');
 }
 

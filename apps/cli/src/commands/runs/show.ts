@@ -2,7 +2,8 @@ import { InputError } from "@tercet/base";
 import type { RunView } from "@tercet/contracts";
 import { describeNextCalls, fetchStallReasons } from "../../following/stalls.ts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { type Session, withSessionForRun } from "../../session/session.ts";
+import { withFoundRun } from "../../session/find-run.ts";
+import type { Session } from "../../session/session.ts";
 import { print, printJson } from "../../terminal/output.ts";
 import { formatRunReport } from "../../terminal/reports/run-report.ts";
 import { formatStageReport } from "../../terminal/reports/stage-report.ts";
@@ -15,11 +16,10 @@ interface ShowOptions {
   json?: boolean;
 }
 
-export function main(runId: string, { full, step, json }: ShowOptions): Promise<number> {
-  return withSessionForRun(runId, async (session) => {
-    const wholeRun = await session.client.show(runId);
+export function main(runId: string | undefined, { full, step, json }: ShowOptions): Promise<number> {
+  return withFoundRun(runId, async (wholeRun, session) => {
     const run = step === undefined ? wholeRun : onlyStep(wholeRun, step);
-    const allStages = full ? await session.client.stages(runId) : undefined;
+    const allStages = full ? await session.client.stages(run.run_id) : undefined;
     const stages = allStages?.filter(({ step_id }) => step === undefined || step_id === step);
     const stalls = [...(await fetchStallNotes(run, session)), ...describeNextCalls(run)];
 

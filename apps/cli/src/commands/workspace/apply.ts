@@ -1,5 +1,5 @@
 import { checkMessageOption } from "@tercet/client/internal";
-import { withSessionForRun } from "../../session/session.ts";
+import { withFoundRun } from "../../session/find-run.ts";
 import { printJson, printWarning } from "../../terminal/output.ts";
 import { exitCodeOfApplying, printAppliedFiles, printAppliedNotices } from "./applied-report.ts";
 
@@ -12,12 +12,11 @@ interface ApplyOptions {
 }
 
 export function main(
-  runId: string,
+  givenRunId: string | undefined,
   { workspace, checkpoint, branch, message, json }: ApplyOptions,
 ): Promise<number> {
   checkMessageOption({ branch, message });
-  return withSessionForRun(runId, async ({ client }) => {
-    const { status } = await client.show(runId);
+  return withFoundRun(givenRunId, async ({ run_id: runId, status }, { client }) => {
     const applied = await client.apply(runId, { folder: workspace, checkpoint, branch, message });
     if (json) printJson({ ...applied, branch: branch ?? null });
     else printAppliedFiles(applied);

@@ -6,7 +6,7 @@ export function declareWorkspaceCommands(program: Command): void {
   program
     .command("diff")
     .description("show what a run's accepted steps changed in its workspace")
-    .argument("<run>")
+    .argument("[run]", "by default, the latest run on the repository that you are in")
     .option("--step <id>", "what this step's last attempt changed, accepted or not")
     .addOption(
       new Option("--checkpoint <id>", "all that differs from the upload at this point").conflicts("step"),
@@ -18,7 +18,7 @@ export function declareWorkspaceCommands(program: Command): void {
   program
     .command("apply")
     .description("write a run's accepted changes to the folder that was uploaded")
-    .argument("<run>")
+    .argument("[run]", "by default, the latest run on the repository that you are in")
     .option("--workspace <folder>", "write to this folder instead")
     .option("--checkpoint <id>", "write the files as they were at this point")
     .option(

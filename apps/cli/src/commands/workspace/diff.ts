@@ -1,7 +1,7 @@
 import { escapeControlCharacters } from "@tercet/base";
 import { describeChanges } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
-import { withSessionForRun } from "../../session/session.ts";
+import { withFoundRun } from "../../session/find-run.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
 import { alignColumns, type Paint, paintFor, safeLine } from "../../terminal/style.ts";
 
@@ -12,8 +12,11 @@ interface DiffOptions {
   json?: boolean;
 }
 
-export function main(runId: string, { checkpoints, json, ...selection }: DiffOptions): Promise<number> {
-  return withSessionForRun(runId, async ({ client }) => {
+export function main(
+  givenRunId: string | undefined,
+  { checkpoints, json, ...selection }: DiffOptions,
+): Promise<number> {
+  return withFoundRun(givenRunId, async ({ run_id: runId }, { client }) => {
     if (checkpoints) {
       const allCheckpoints = (await client.checkpoints(runId)).filter(
         ({ step_id }) => step_id === (selection.step ?? step_id),

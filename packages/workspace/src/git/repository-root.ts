@@ -9,6 +9,13 @@ export function tryGit(git: Git, ...args: string[]): Promise<string | undefined>
 }
 
 /** Resolves to the top of the git repository that a folder is in, if it is in one. */
-export function readRepositoryRoot(folder: string): Promise<string | undefined> {
-  return tryGit(new Git(folder, process.env), "rev-parse", "--show-toplevel");
+export async function readRepositoryRoot(
+  folder: string,
+  { leavesSubmodules = false } = {},
+): Promise<string | undefined> {
+  const git = new Git(folder, process.env);
+  const outer = leavesSubmodules && (await tryGit(git, "rev-parse", "--show-superproject-working-tree"));
+  return outer
+    ? readRepositoryRoot(outer, { leavesSubmodules })
+    : tryGit(git, "rev-parse", "--show-toplevel");
 }
