@@ -23,11 +23,13 @@ export default async function setup(project) {
   const optional = [
     "actionlint",
     "bwrap",
+    "cargo",
     "chromium",
     "curl",
     "docker-compose",
     "jaeger-all-in-one",
     "kustomize",
+    "mvn",
     "openssl",
     "prometheus",
     "tmux",

@@ -11,6 +11,7 @@ export { decidesHowTestsRun, isTestFile } from "./paths/test-files.ts";
 export { prepareWorkspace } from "./project/prepare-workspace.ts";
 export { signalGroup } from "./sandbox/process-group.ts";
 export { Sandbox } from "./sandbox/sandbox.ts";
+export { quoteForShell } from "./sandbox/shell-quoting.ts";
 export { SetupInstaller } from "./setup/installer.ts";
 export { SetupError } from "./setup/run-setup.ts";
 export { Checkout, removeFolder } from "./snapshots/checkout.ts";

@@ -1,4 +1,4 @@
-import { countWithNoun, type Environment, messageOf } from "@tercet/base";
+import { countWithNoun, type Environment, messageOf, valueAt } from "@tercet/base";
 import { type Blueprint, type Catalogue, type Presence, Service } from "@tercet/contracts";
 import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
@@ -6,10 +6,11 @@ import { describeMissingExecutor, isWorkspaceTool, matchesTool, modelsOf, priceO
 import { HOW_TO_ADD_TOOLS, readStackConfig } from "../session/preflight.ts";
 import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
+import { type DiagnosisFlags, probeSandbox } from "./sandbox-findings.ts";
 import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
 
 /** Checks each thing that a run depends on, and goes on after a problem wherever possible. */
-export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
+export async function* runDiagnosis(env: Environment, flags: DiagnosisFlags): AsyncIterable<Finding> {
   let stackConfig: StackConfig | undefined;
   try {
     stackConfig = readStackConfig(env);
@@ -42,6 +43,7 @@ export async function* runDiagnosis(env: Environment): AsyncIterable<Finding> {
   }
   if (stack.catalogue) yield* checkTools(stack.catalogue);
   if (stackConfig) yield* checkBlueprints(stackConfig, stack);
+  if (stackConfig) yield* probeSandbox(env, flags);
 
   const claude = new Claude();
   const hasCredentials = await claude.probeCredentials();
@@ -84,11 +86,15 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
  * without approval.
  */
 function* checkBlueprints(
-  { blueprints }: StackConfig,
+  { blueprints: offered, config }: StackConfig,
   { workers, catalogues = {} }: StackState,
 ): Iterable<Finding> {
+  // The shipped blueprints are offered unasked, and name tools that few configs have.
+  const blueprints = new Map(
+    [...offered].filter(([name]) => valueAt(config.sections.blueprints, [name]) !== undefined),
+  );
   const served = workers?.flatMap(({ specialists = [] }) => specialists);
-  for (const name of specialistsInBlueprints(blueprints)) {
+  for (const name of specialistsInBlueprints(offered)) {
     if (served?.length && !served.includes(name))
       yield { check: "workers", status: "problem", detail: describeMissingExecutor(name) };
   }

@@ -1,6 +1,18 @@
 /** One line of `doctor`'s report. */
 export interface Finding {
-  check: "config" | "blueprints" | "bus" | "clocks" | "workers" | "tools" | "credentials" | "models";
+  check:
+    | "config"
+    | "blueprints"
+    | "bus"
+    | "clocks"
+    | "workers"
+    | "tools"
+    | "credentials"
+    | "models"
+    | "sandbox"
+    | "readable"
+    | "setup"
+    | "programs";
   status: "ok" | "warning" | "problem";
   detail: string;
   fix?: string;

@@ -50,7 +50,7 @@ export async function prepareWorkspace(
     const shouldInfer = may_infer && sandbox.settings.setup;
     const chosen =
       command === undefined
-        ? shouldInfer && (await inferSetup(checkout.root, programsBeforeSetup))
+        ? shouldInfer && (await inferSetup(checkout, programsBeforeSetup, sandbox.settings))
         : { command };
     if (!chosen) return project;
 

@@ -1,52 +1,82 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { WorkspaceSettings } from "@tercet/config";
 import { WORKSPACE_ROOT } from "@tercet/contracts";
+import { addHomeFiles } from "../toolchains/home-files.ts";
+import { isInside, listEntries, readStart, readStats, resolveRealPath } from "../toolchains/host-files.ts";
+import { omitCredentialsIn, showOwnNode, showSystemFiles } from "../toolchains/system-files.ts";
+import {
+  locateUserToolchains,
+  SANDBOX_FOLDERS,
+  SANDBOX_HOME,
+  type UserToolchains,
+} from "../toolchains/user-toolchains.ts";
+import { VisibleFiles } from "../toolchains/visible-files.ts";
 import type { CommandFolders } from "./command-folders.ts";
 
-/** Where commands find their own home folder. */
-export const SANDBOX_HOME = "/home/tercet";
-
-const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
-
-/** Only these parts of /etc are visible, because services keep their secrets in /etc too. */
-const ETC_PATHS = [
-  ...["alternatives", "ld.so.cache", "passwd", "group", "hosts", "nsswitch.conf", "resolv.conf"],
-  ...["ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust"],
-].map((name) => join("/etc", name));
-
-/** The folders of the Node that runs Tercet, which a version manager may keep in a home folder. */
-const resolveNodeFolders = () => {
-  const bin = dirname(realpathSync(process.execPath));
-  return [bin, join(bin, "../lib"), join(bin, "../include")];
-};
+const ACCOUNTS_FILE = ".passwd";
 
 /** The sandbox starts empty, so a path that is not named here does not exist in it. */
-export function resolveMounts(
-  { readable, hidden }: WorkspaceSettings,
-  { root, home }: CommandFolders,
-): string[] {
-  const isIn = (folders: string[]) => (path: string) =>
-    folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
-  const otherPaths = [...ETC_PATHS, ...resolveNodeFolders(), ...readable].filter(
-    (path) => !isIn(SYSTEM_FOLDERS)(path),
-  );
-  const mountedPaths = [...SYSTEM_FOLDERS, ...otherPaths];
-  const maskedPaths = hidden
-    .filter((path) => existsSync(path))
-    .map((path) => realpathSync(path))
-    .filter(isIn(mountedPaths));
+export function resolveMounts(settings: WorkspaceSettings, { root, home, origin }: CommandFolders): string[] {
+  const toolchains = settings.isLocalStack ? locateUserToolchains(origin) : undefined;
+  const files = new VisibleFiles(toolchains?.files);
+  if (!toolchains) for (const show of [showSystemFiles, showOwnNode]) show(files);
+  for (const path of settings.readable) omitCredentialsIn(files, path);
+  for (const path of settings.readable) {
+    files.show(path);
+    files.cancelOmission(resolveRealPath(path) ?? path);
+  }
+  if (toolchains) turnProjectPathsToWorkspace(files, toolchains, root);
+  // Java and ssh take the home folder from this file, and not from HOME.
+  files.replaceWithLink("/etc/passwd", join(SANDBOX_HOME, ACCOUNTS_FILE));
+  addHomeFiles(home, [{ path: ACCOUNTS_FILE, text: readAccountsWithSandboxHome() }]);
+
+  const isFree = (path: string) => !SANDBOX_FOLDERS.some((folder) => isInside(path, folder));
+  const { bound, links } = files.listMounts();
+  const maskedPaths = settings.hidden
+    .flatMap((path) => resolveRealPath(path) ?? [])
+    .filter((path) => isFree(path) && bound.some((folder) => isInside(path, folder)));
   return [
-    ...SYSTEM_FOLDERS.flatMap((path) =>
-      lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-        ? ["--symlink", readlinkSync(path), path]
-        : ["--ro-bind-try", path, path],
+    ...bound.filter(isFree).flatMap((path) => ["--ro-bind-try", path, path]),
+    ...links.filter(([link]) => isFree(link)).flatMap(([link, target]) => ["--symlink", target, link]),
+    // Version managers search upwards from the workspace, so the workspace's own file comes first.
+    ...(toolchains?.versionFiles ?? []).flatMap((file) => ["--ro-bind-try", file, `/${basename(file)}`]),
+    ...maskedPaths.flatMap((path) =>
+      readStats(path)?.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path],
     ),
-    ...otherPaths.flatMap((path) => ["--ro-bind-try", path, path]),
-    ...maskedPaths
-      .filter((path) => statSync(path).isFile())
-      .flatMap((path) => ["--ro-bind", "/dev/null", path]),
-    ...maskedPaths.filter((path) => statSync(path).isDirectory()).flatMap((path) => ["--tmpfs", path]),
     ...["--bind", home, SANDBOX_HOME, "--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT],
   ];
+}
+
+/**
+ * Editable installs, `npm link` and scripts all record the path of the user's folder, each in a way of its own. So that
+ * path itself leads to the workspace.
+ */
+function turnProjectPathsToWorkspace(
+  files: VisibleFiles,
+  { uploaded, projectInstalls }: UserToolchains,
+  root: string,
+): void {
+  const turn = (path: string, source: string) => {
+    if (!files.namesOnlyPartsOf(path)) return files.replaceWithLink(path, join(WORKSPACE_ROOT, source));
+    // A link cannot hold a mount, such as the project's own .venv. So this folder gets a link for each entry.
+    files.omit(path);
+    const folder = join(root, source);
+    for (const { name } of resolveRealPath(folder) === folder ? listEntries(folder) : []) {
+      const child = join(path, name);
+      if (files.namesOnlyPartsOf(child) || !files.namesAnythingIn(child)) turn(child, join(source, name));
+    }
+  };
+  if (uploaded) turn(uploaded, ".");
+  for (const { installedAt, source } of projectInstalls)
+    if (source === undefined) files.omit(installedAt);
+    else turn(installedAt, source);
+}
+
+function readAccountsWithSandboxHome(): string {
+  const [uid, gid] = [process.getuid?.(), process.getgid?.()];
+  const accounts = readStart("/etc/passwd").split("\n");
+  const isOwn = (line: string) => line.split(":")[2] === String(uid);
+  const name = accounts.find(isOwn)?.split(":")[0] ?? "tercet";
+  const others = accounts.filter((line) => !isOwn(line));
+  return [`${name}:x:${uid}:${gid}::${SANDBOX_HOME}:/bin/sh`, ...others].join("\n");
 }

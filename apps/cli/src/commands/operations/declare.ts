@@ -50,7 +50,10 @@ export function declareOperationsCommands(program: Command): void {
 
   program
     .command("doctor")
-    .description("check the config, bus, credentials, models, tool servers and workers")
+    .description("check the config, bus, credentials, models, tool servers, workers and sandbox")
+    .option("--workspace <folder>", "also try this folder's setup, and list the programs that commands see")
+    .option("--setup <command>", "try this setup instead")
+    .option("--blueprint <name>", "try this blueprint's setup instead")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./doctor.ts")));
 }

@@ -28,4 +28,13 @@ export function declareWorkspaceCommands(program: Command): void {
     .option("--message <text>", "with --branch, the commit's message (default: the executor's)")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./apply.ts")));
+
+  program
+    .command("exec")
+    .description("run one command as a step would: on a copy of a folder, after setup, in the sandbox")
+    .argument("<command...>", "after --, a program and its arguments, or one line for the shell")
+    .option("--workspace <folder>", "the folder to copy; the folder itself is not changed", ".")
+    .option("--setup <command>", "in place of the blueprint's setup, or the one that is inferred")
+    .option("--blueprint <name>", "use this blueprint's setup")
+    .action(loadWhenRun(() => import("./exec.ts")));
 }
