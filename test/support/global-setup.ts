@@ -32,6 +32,7 @@ export default async function setup(project) {
     "mvn",
     "openssl",
     "prometheus",
+    "python3",
     "tmux",
   ];
   project.provide("programs", {

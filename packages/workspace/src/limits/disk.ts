@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type StatsFs, statfsSync, statSync } from "node:fs";
 import { text } from "node:stream/consumers";
+import type { Overrun } from "./overrun.ts";
 import { type CommandProcesses, measureUnnamedFiles } from "./processes.ts";
 import { describeSize, GIB, KIB, MIB, sumOf } from "./sizes.ts";
 
@@ -43,17 +44,21 @@ export class DiskUse {
     this.#lastFreeBytes = freeBytesOf(this.#spaceAtStart);
   }
 
-  /** Gives the command's ending if the disk is nearly full. */
-  checkFreeSpace(): string | undefined {
+  /** Gives an overrun if the disk is nearly full. */
+  checkFreeSpace(): Overrun | undefined {
     const space = statfsSync(this.#root);
     this.#bytesTakenFromDisk += Math.max(0, this.#lastFreeBytes - freeBytesOf(space));
     this.#lastFreeBytes = freeBytesOf(space);
     if (!isNearlyFull(this.#spaceAtStart, space)) return undefined;
-    return "was stopped because the machine's disk is nearly full (free some of it, or give the service a TMPDIR on a larger disk)";
+    return {
+      limit: "disk",
+      ending:
+        "was stopped because the machine's disk is nearly full (free some of it, or give the service a TMPDIR on a larger disk)",
+    };
   }
 
-  /** Gives the command's ending if its folders have grown past the limit. */
-  async checkSize(listProcesses: () => CommandProcesses, signal: AbortSignal): Promise<string | undefined> {
+  /** Gives an overrun if its folders are over the limit. */
+  async checkSize(listProcesses: () => CommandProcesses, signal: AbortSignal): Promise<Overrun | undefined> {
     if (!Number.isFinite(this.#limit)) return undefined;
     const [earlier, bytesTakenFromDisk] = [this.#measured, this.#bytesTakenFromDisk];
     const roomBytes = Math.max(this.#limit - (earlier?.bytes ?? this.#limit), this.#slackBytes);
@@ -67,10 +72,11 @@ export class DiskUse {
     const endedAt = performance.now();
     this.#measured = { bytes, bytesTakenFromDisk };
     this.#nextMeasurementAt = endedAt + Math.max(SHORTEST_PAUSE_MS, (endedAt - startedAt) * PAUSE_FACTOR);
-    // A command that finds its folders too large already may still run, so that it can clean them up.
-    const hasGrown = earlier ? bytes > earlier.bytes : mayHavePassed;
-    if (bytes <= this.#limit || !hasGrown) return undefined;
-    return `was stopped at its disk limit of ${describeSize(this.#limit)} for the workspace and the home folder (workspace.max_disk in the config raises it)`;
+    if (bytes <= this.#limit) return undefined;
+    return {
+      limit: "disk",
+      ending: `was stopped at its disk limit of ${describeSize(this.#limit)} for the workspace and the home folder (workspace.max_disk in the config raises it)`,
+    };
   }
 
   get #slackBytes(): number {

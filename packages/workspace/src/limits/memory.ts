@@ -1,5 +1,6 @@
 import { readFileSync, statfsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import type { Overrun } from "./overrun.ts";
 import { type CommandProcesses, readUnlessGone } from "./processes.ts";
 import { describeSize, KIB, sumOf } from "./sizes.ts";
 
@@ -13,18 +14,21 @@ const SHARE_OF_PAGES = /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+) kB/gm;
 const bytesIn = (text: string, fields: RegExp) =>
   sumOf([...text.matchAll(fields)].map(([, kibibytes]) => Number(kibibytes) * KIB));
 
-/** Gives the command's ending if its processes and its files in memory are together over the limit. */
+/** Gives an overrun if its processes and its files in memory are together over the limit. */
 export async function checkMemory(
   { folders, memoryFileSystems }: CommandProcesses,
   limit: number,
-): Promise<string | undefined> {
+): Promise<Overrun | undefined> {
   const files = sumOf(memoryFileSystems.map(measureFileSystem));
   if (files + sumOf(folders.map(measureWholePages)) <= limit) return undefined;
   // Forked processes share pages, which that sum counts many times. The exact share is much slower to read.
   const processes = sumOf(await Promise.all(folders.map(measureShareOfPages)));
   if (files + processes <= limit) return undefined;
   const cause = files > processes ? ", which includes its files in /tmp and /dev/shm" : "";
-  return `was stopped at its memory limit of ${describeSize(limit)}${cause} (workspace.max_memory in the config raises it)`;
+  return {
+    limit: "memory",
+    ending: `was stopped at its memory limit of ${describeSize(limit)}${cause} (workspace.max_memory in the config raises it)`,
+  };
 }
 
 function measureFileSystem(path: string): number {

@@ -44,6 +44,9 @@ function listUserFiles(env: Environment): SettingsFile[] {
     env.PIP_CONFIG_FILE,
   ];
   return [
+    // A sandbox that shows npm or Maven shows their global settings too, so those need no copy.
+    { path: join(process.execPath, "../../etc/npmrc"), parse: npmSettingsOf },
+    { path: "/etc/maven/settings.xml", parse: mavenSettingsOf },
     { path: npmrc, parse: npmSettingsOf, copyTo: "$HOME/.npmrc" },
     ...pip.map((path) => ({ path, parse: pipSettingsOf })),
     { path: join(config, "go/env"), parse: goSettingsOf },

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect, type LookupFunction, type Socket } from "node:net";
 import type { AllowedHost } from "@tercet/config";
 import { type Destination, describeDestination, hostOfAddress, mayLeadTo, withoutBrackets } from "./hosts.ts";
-import { requestThroughProxy } from "./outer-proxy.ts";
+import { connectThroughSocks, isSocksProxy, requestThroughProxy } from "./outer-proxy.ts";
 
 /** The rules forbid a connection. The message names what the operator would have to allow. */
 export class RefusedHostError extends Error {
@@ -36,6 +36,7 @@ export async function connectThroughProxy(
   proxy: URL,
   signal: AbortSignal,
 ): Promise<Socket> {
+  if (isSocksProxy(proxy)) return destroyWhenAborted(await connectThroughSocks(destination, proxy), signal);
   const path = describeDestination(destination);
   const request = requestThroughProxy(proxy, { method: "CONNECT", path, headers: { host: path }, signal });
   const [{ statusCode }, socket, firstBytes] = await once(request.end(), "connect");

@@ -1,8 +1,9 @@
 import { type ClientRequest, type RequestOptions, request as requestHttp } from "node:http";
 import { request as requestHttps } from "node:https";
-import { isIP } from "node:net";
+import { isIP, type Socket } from "node:net";
 import { unescape as decodeLeniently } from "node:querystring";
 import type { Environment } from "@tercet/base";
+import { SocksClient } from "socks";
 import {
   type Destination,
   describeDestination,
@@ -11,6 +12,8 @@ import {
   matcherOfRanges,
   withoutBrackets,
 } from "./hosts.ts";
+
+const DEFAULT_SOCKS_PORT = 1080;
 
 /** Gives the proxy through which the service itself would reach a destination, if it has one. */
 export function findOuterProxy(
@@ -24,8 +27,8 @@ export function findOuterProxy(
     return undefined;
   const address = value.includes("://") ? value : `http://${value}`;
   // The value may hold a password, so it is not quoted.
-  if (!/^https?:/i.test(address) || !URL.canParse(address))
-    throw new Error(`the service's ${name} must be an http or https address`);
+  if (!/^(https?|socks5h?):/i.test(address) || !URL.canParse(address))
+    throw new Error(`the service's ${name} must be an http, https or socks5 address`);
   return new URL(address);
 }
 
@@ -35,6 +38,23 @@ function isExempt(noProxy: string, destination: Destination): boolean {
   const isNamedBy = (entry: string) =>
     names.some((name) => `.${name}`.endsWith(entry.replace(/^\*?\.?/, ".")));
   return entries.includes("*") || entries.some(isNamedBy) || matcherOfRanges(entries)(destination.host);
+}
+
+export const isSocksProxy = (proxy: URL) => proxy.protocol.startsWith("socks");
+
+export async function connectThroughSocks({ host, port }: Destination, proxy: URL): Promise<Socket> {
+  const { socket } = await SocksClient.createConnection({
+    command: "connect",
+    destination: { host: withoutBrackets(host), port },
+    proxy: {
+      type: 5,
+      host: withoutBrackets(proxy.hostname),
+      port: Number(proxy.port || DEFAULT_SOCKS_PORT),
+      userId: decodeLeniently(proxy.username),
+      password: decodeLeniently(proxy.password),
+    },
+  });
+  return socket;
 }
 
 export function requestThroughProxy(proxy: URL, options: RequestOptions): ClientRequest {

@@ -71,6 +71,22 @@ test("the service's own proxy carries what is allowed, with a password that the 
   expect(output).not.toContain("ssword");
 });
 
+test("the service's own proxy may speak SOCKS", async () => {
+  const replies = [
+    "\x05\0",
+    `\x05\0\0\x01${"\0".repeat(6)}`,
+    "HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\nsocks ",
+  ];
+  const proxy = createTcpServer((socket) => {
+    const left = [...replies];
+    socket.on("error", () => {}).on("data", () => socket.write(left.shift()));
+  });
+  const address = `socks5h://127.0.0.1:${await serve(proxy)}`;
+  for (const name of ["http_proxy", "https_proxy"]) vi.stubEnv(name, address);
+  const { output } = await runSetupWith({ setup_hosts: ["listed.test"] }, everyWayTo("listed.test"));
+  expect(output).toBe("socks socks socks ");
+});
+
 test("a tunnel to an allowed host cannot greet another site at the same address", async () => {
   const greetings = [];
   const server = createTcpServer((socket) =>

@@ -12,7 +12,7 @@ import { type Environment, messageOf } from "@tercet/base";
 import type { AllowedHost } from "@tercet/config";
 import { connectDirectly, connectThroughProxy, destroyWhenAborted, RefusedHostError } from "./connections.ts";
 import { type Destination, describeDestination, destinationOf, isAllowed } from "./hosts.ts";
-import { findOuterProxy, requestThroughProxy } from "./outer-proxy.ts";
+import { findOuterProxy, isSocksProxy, requestThroughProxy } from "./outer-proxy.ts";
 import { ConnectionProblems } from "./problems.ts";
 import { afterCheckingTlsName } from "./tls-name.ts";
 
@@ -48,7 +48,7 @@ export class RegistryProxy {
 
   async #forwardConnection(client: Socket, destination: Destination): Promise<void> {
     try {
-      const server = await connectDirectly(destination, this.#allowed, this.#closed.signal);
+      const server = await this.#connect(destination);
       await Promise.allSettled([pipeline(client, server), pipeline(server, client)]);
     } catch (error) {
       this.#noteFailure(error, destination);
@@ -60,13 +60,10 @@ export class RegistryProxy {
     const destination =
       URL.canParse(`https://${authority}`) && destinationOf(new URL(`https://${authority}`));
     if (!destination) return void client.end("HTTP/1.1 400 Bad Request\r\n\r\n").resume();
-    const { signal } = this.#closed;
     try {
       this.#refuseUnlessAllowed(destination);
       const proxy = findOuterProxy(this.#env, "https", destination);
-      const server = await (proxy
-        ? connectThroughProxy(destination, proxy, signal)
-        : connectDirectly(destination, this.#allowed, signal));
+      const server = await this.#connect(destination, proxy);
       client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
       const checkName = (name: string | undefined) => this.#checkTlsName(name, destination);
       const chunks = afterCheckingTlsName(client.iterator({ destroyOnReturn: false }), checkName);
@@ -102,22 +99,30 @@ export class RegistryProxy {
       const proxy = findOuterProxy(this.#env, "http", destination);
       const path = url.pathname + url.search;
       const options = { method, signal, headers: { ...withoutHopHeaders(request.headers), host: url.host } };
-      const socket = proxy ? undefined : await connectDirectly(destination, this.#allowed, signal);
-      const outgoing = proxy
-        ? requestThroughProxy(proxy, { ...options, path: url.origin + path })
+      const httpProxy = proxy && !isSocksProxy(proxy) ? proxy : undefined;
+      const socket = httpProxy ? undefined : await this.#connect(destination, proxy);
+      const outgoing = httpProxy
+        ? requestThroughProxy(httpProxy, { ...options, path: url.origin + path })
         : requestHttp({ ...options, path, createConnection: () => socket });
       response.once("close", () => outgoing.destroy());
       outgoing.on("error", () => response.headersSent && response.destroy());
       const [answer]: IncomingMessage[] = await once(request.pipe(outgoing), "response");
       const status = answer?.statusCode ?? 502;
       // A proxy's error page may quote the request too.
-      if (!answer || (proxy?.username && status >= 400)) return void response.writeHead(status).end();
+      if (!answer || (httpProxy?.username && status >= 400)) return void response.writeHead(status).end();
       await pipeline(answer, response.writeHead(status, withoutHopHeaders(answer.headers)));
     } catch (error) {
       if (response.headersSent || response.destroyed) return void response.destroy();
       const { status, reason } = this.#noteFailure(error, destination);
       response.writeHead(status, reason).end();
     }
+  }
+
+  #connect(destination: Destination, proxy?: URL): Promise<Socket> {
+    const { signal } = this.#closed;
+    return proxy
+      ? connectThroughProxy(destination, proxy, signal)
+      : connectDirectly(destination, this.#allowed, signal);
   }
 
   #refuseUnlessAllowed(destination: Destination): void {

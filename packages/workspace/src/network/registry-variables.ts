@@ -19,6 +19,7 @@ export const CERTIFICATE_VARIABLE = matcherOf([
 /** Matches the other variables that say how a registry is used. */
 const OPTION_VARIABLE = matcherOf([
   ...["pip_trusted_host", "uv_(insecure_host|native_tls)", "yarn_unsafe_http_whitelist"],
+  "corepack_integrity_keys",
   "go(private|noproxy|nosumdb|insecure)",
 ]);
 

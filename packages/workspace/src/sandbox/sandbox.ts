@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "@tercet/base";
 import type { WorkspaceSettings } from "@tercet/config";
 import { LimitWatch } from "../limits/limit-watch.ts";
+import type { Overrun } from "../limits/overrun.ts";
 import { prepareRegistryAccess } from "../network/registry-access.ts";
 import type { CommandFolders } from "./command-folders.ts";
 import { OutputHeadAndTail } from "./output-head-and-tail.ts";
@@ -28,6 +29,8 @@ interface CommandResult {
   ok: boolean;
   /** This is absent if the command was stopped, or killed by a signal. */
   exitCode: number | undefined;
+  /** The limit that stopped the command. After `disk`, its folders are too large to be worth storing. */
+  stoppedAt?: Overrun["limit"];
   /** How the command ended, such as "exited with 1". */
   ending: string;
   /** Standard output and error together, in order, and then a note of any host that was refused. */
@@ -111,14 +114,15 @@ export class Sandbox {
       limits.stop();
       signal.removeEventListener("abort", abandon);
     });
-    const endingAtLimit = await limits.finish(signal);
+    const overrun = await limits.finish(signal);
     signal.throwIfAborted();
     for (const note of registries?.listNotes() ?? []) addOutput(Buffer.from(`\n[${note}]\n`));
-    const exitCode = endingAtLimit ? undefined : (code ?? undefined);
+    const exitCode = overrun ? undefined : (code ?? undefined);
     return {
       ok: exitCode === 0,
       exitCode,
-      ending: endingAtLimit ?? `exited with ${code ?? killedBy}`,
+      stoppedAt: overrun?.limit,
+      ending: overrun?.ending ?? `exited with ${code ?? killedBy}`,
       output: stripVTControlCharacters(output.text),
     };
   }

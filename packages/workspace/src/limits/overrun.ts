@@ -1,0 +1,6 @@
+/** Why a command is stopped. */
+export interface Overrun {
+  /** This is absent if the limits could not be checked. */
+  limit?: "time" | "memory" | "disk";
+  ending: string;
+}
