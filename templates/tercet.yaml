@@ -20,6 +20,11 @@
 ## Whether steps on a workspace may run commands, in a sandbox. On in a local stack, and off under "tercet serve".
 # workspace:
 #   shell: true
+##  Setup reaches only package registries, and the hosts that you add.
+#   setup_hosts: [github.com, "*.githubusercontent.com"]
+##  The limits of each command. By default, half of the machine's memory and 20GiB of files.
+#   max_memory: 8GiB
+#   max_disk: 20GiB
 
 ## How runs are conducted. A goal names one, or gets "default".
 blueprints:

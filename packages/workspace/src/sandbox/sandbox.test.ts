@@ -68,9 +68,9 @@ test("without a sandbox, or leave to run commands, they are refused with the rea
   await run("printf '#!/bin/sh\\necho No user namespaces >&2; exit 1' >bwrap; chmod +x bwrap", {
     root: broken,
   });
-  await expect(run("true", { env: { PATH: broken } })).rejects.toThrow(
-    /no sandbox works here \(No user namespaces\).*sandbox: false/,
-  );
+  expect(await run("true", { root: broken, env: { PATH: `.:${broken}` } })).toMatchObject({ ok: true });
+  vi.stubEnv("PATH", broken);
+  await expect(run("true")).rejects.toThrow(/no sandbox works here \(No user namespaces\).*sandbox: false/);
 });
 
 test("on macOS, the refusal says what a user can do", async () => {

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { delimiter, isAbsolute, join } from "node:path";
 import type { WorkspaceSettings } from "@tercet/config";
 import { PREFER_AS_VICTIM_SCRIPT } from "../limits/limit-watch.ts";
 import {
@@ -8,6 +9,7 @@ import {
   NO_PROCESSES,
 } from "../limits/processes.ts";
 import type { RegistryAccess } from "../network/registry-access.ts";
+import { probeIsProgram } from "../toolchains/host-files.ts";
 import type { CommandFolders } from "./command-folders.ts";
 import { resolveMounts } from "./mounts.ts";
 
@@ -34,9 +36,13 @@ export function startProcess(
     'exec /bin/sh -c "$0"',
   ];
   const shellArguments = ["-c", script.join("\n"), command];
-  const options = { cwd: folders.root, env: variables, detached: true };
+  const options = { env: variables, detached: true };
   if (!settings.sandbox) {
-    const child = spawn("/bin/sh", shellArguments, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn("/bin/sh", shellArguments, {
+      ...options,
+      cwd: folders.root,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     return { child, listProcesses: () => (child.pid ? listSessionProcesses(child.pid) : NO_PROCESSES) };
   }
 
@@ -48,8 +54,11 @@ export function startProcess(
     ...(registries?.mounts ?? []),
     ...["--remount-ro", "/", "--", "/bin/sh", ...shellArguments],
   ];
-  const child = spawn("bwrap", bubblewrapArguments, {
+  // Bubblewrap itself is outside the sandbox. So neither the command's PATH, nor a relative path in a variable
+  // such as LD_LIBRARY_PATH, may lead it to a file of the workspace.
+  const child = spawn(locateBubblewrap(), bubblewrapArguments, {
     ...options,
+    cwd: "/",
     stdio: ["ignore", "pipe", "pipe", registries?.serve ? "ipc" : "ignore", "pipe"],
   });
   registries?.serve?.(child);
@@ -62,4 +71,11 @@ export function startProcess(
     return firstPid ? listSandboxProcesses(Number(firstPid)) : NO_PROCESSES;
   };
   return { child, listProcesses };
+}
+
+function locateBubblewrap(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const program = folders.map((folder) => join(folder, "bwrap")).find(probeIsProgram);
+  if (!program) throw new Error("bwrap is not on the PATH");
+  return program;
 }
