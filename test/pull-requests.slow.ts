@@ -4,8 +4,8 @@ import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { contentsOf, sh } from "../packages/workspace/src/workspace.fixtures.ts";
-import { folderWith, inRepository } from "./support/files.ts";
-import { launch, tercet } from "./support/processes.ts";
+import { folderWith, freePort, inRepository } from "./support/files.ts";
+import { launch, startTercet, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 import { repositoryWith, writing } from "./support/repositories.ts";
 import { calling, callStep, done, goalOf, modelStep } from "./support/script.ts";
@@ -40,6 +40,16 @@ describe("the blueprint of a goal with a workspace", () => {
     const cwd = folderWith({ "tercet.yaml": { blueprints: { default: {} } } });
     expect(await blueprintOn(stack, join(newRepository(), "src"), {}, cwd)).toBe("code-change");
     expect(await blueprintOn(stack, newRepository(), goalOf(modelStep("own")))).toBe("default");
+  });
+
+  test("follows the config that a lasting stack started with", async () => {
+    const cwd = folderWith();
+    const env = { ANTHROPIC_BASE_URL: stack.model.url, ANTHROPIC_API_KEY: "test", TERCET_PORT: "0" };
+    const up = startTercet(["up", "--port", String(await freePort())], { cwd, env });
+    onTestFinished(() => up.stop());
+    await up.printed("Tercet is up");
+    sh(cwd, "echo 'blueprints: { default: {} }' >tercet.yaml");
+    expect(await blueprintOn({ cli: tercet }, newRepository(), {}, cwd)).toBe("code-change");
   });
 
   test("stays what it was when the same goal is sent again", async () => {
