@@ -20,7 +20,7 @@ export async function* afterCheckingTlsName(
     greeting = Buffer.concat([greeting, chunk]);
     if (greeting[0] === TLS_HANDSHAKE) {
       if (!holdsWholeRecord(greeting)) continue;
-      checkName(await readServerName(greeting));
+      checkName(holdsWholeGreeting(greeting) ? await readServerName(greeting) : undefined);
     }
     yield greeting;
     greeting = undefined;
@@ -29,17 +29,23 @@ export async function* afterCheckingTlsName(
 
 const holdsWholeRecord = (bytes: Buffer) => bytes.length >= 5 && bytes.length >= 5 + bytes.readUInt16BE(3);
 
-/** Has OpenSSL parse the greeting, as the server of a handshake that goes no further. */
+/** Clients send their greeting as one record. With less than all of it, OpenSSL would wait for the rest. */
+const holdsWholeGreeting = (record: Buffer) =>
+  record.length >= 9 && record.readUInt16BE(3) >= 4 + record.readUIntBE(6, 3);
+
+/**
+ * Has OpenSSL parse the greeting, as the server of a handshake that goes no further. It asks about the name
+ * before it answers or fails, so either of those means that there was no name.
+ */
 function readServerName(greeting: Buffer): Promise<string | undefined> {
-  const wire = new Duplex({ read() {}, write: (_chunk, _encoding, done) => done() });
-  return new Promise<string | undefined>((resolve) => {
-    const server = new TLSSocket(wire, {
-      isServer: true,
-      SNICallback: (name) => resolve(name.toLowerCase()),
-    });
-    for (const event of ["error", "end", "close"]) server.on(event, () => resolve(undefined));
-    server.resume();
+  return new Promise((resolve) => {
+    const finish = (name?: string) => {
+      resolve(name?.toLowerCase());
+      setImmediate(() => wire.destroy());
+    };
+    const wire = new Duplex({ read() {}, write: () => finish() });
+    const server = new TLSSocket(wire, { isServer: true, SNICallback: finish });
+    for (const event of ["error", "close"]) server.on(event, () => finish());
     wire.push(greeting);
-    wire.push(null);
-  }).finally(() => wire.destroy());
+  });
 }
