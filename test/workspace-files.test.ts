@@ -65,3 +65,43 @@ test("committed files are kept though ignored, and the model is told of every fi
     ".env.example": "B=\n",
   });
 });
+
+test("a model that has read only a part of a file cannot write that part over the whole", async () => {
+  const long = Array.from({ length: 2_000 }, (_, index) => `This is the line ${index + 1}\n`).join("");
+  const write = (path) => ["write", { path, content: "one\n" }];
+  const calls = [
+    ["read", { path: "long" }],
+    write("long"),
+    ["read", { path: "short", lines: 1 }],
+    write("./short"),
+    ["read", { path: "short", first_line: 2 }],
+    write("short"),
+    write("unread"),
+  ];
+  stack.script({
+    executor(request) {
+      const exchanges = exchangesOf(request);
+      const next = calls[exchanges.length];
+      if (next) return calling(`workspace__${next[0]}`, next[1]);
+      const [, source, offset] = JSON.stringify(request.messages).match(
+        /source \\"(\w+)\\" and offset (\d+)/,
+      );
+      const rest = [
+        calling("tercet__read_more", { source, offset: Number(offset) }),
+        calling("workspace__write", write("long")[1]),
+      ];
+      return (
+        rest[exchanges.length - calls.length] ?? done("Done", { files_changed: ["long", "short", "unread"] })
+      );
+    },
+  });
+  await runOn(folderWith({ long, short: "one\ntwo\nthree\n", unread: "two\n" }), goalOf(modelStep("a")));
+  const writes = exchangesOf(stack.requestsTo("executor").at(-1)).filter(
+    ({ tool }) => tool === "workspace__write",
+  );
+  expect(writes.map(({ text }) => text)).toEqual([
+    expect.stringContaining("that you have not seen"),
+    expect.stringContaining("2 lines that you have not seen, from line 2 to line 3"),
+    ...["short", "unread", "long"].map((path) => `Wrote ${path}.`),
+  ]);
+});

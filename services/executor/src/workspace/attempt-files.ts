@@ -50,6 +50,10 @@ export class AttemptFiles {
     return new AttemptFiles(repository, acceptedSnapshot, journal);
   }
 
+  get journalEntries() {
+    return this.#journal.entries;
+  }
+
   /** Runs an action that only reads the files. */
   async runReadOnly<T>(action: (checkout: Checkout, tree: string) => Promise<T>): Promise<T> {
     const { tree } = await this.#fetchCurrentSnapshot();

@@ -1,5 +1,6 @@
 import type { JsonObject } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
+import type { JournalEntry } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import type { Repository } from "@tercet/workspace";
 import * as z from "zod";
@@ -14,6 +15,8 @@ export interface FileToolContext {
   acceptedTree: string;
   repository: Repository;
   redactor: Redactor;
+  /** The attempt's journal, which says what its model has been shown. */
+  journalEntries: readonly JournalEntry[];
   signal: AbortSignal;
 }
 

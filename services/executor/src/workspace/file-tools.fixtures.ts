@@ -16,6 +16,7 @@ export async function openWorkspace(files, secrets = []) {
     root,
     acceptedTree,
     repository,
+    journalEntries: [],
     redactor: new Redactor(new Map(secrets)),
     signal: new AbortController().signal,
   };

@@ -10,6 +10,7 @@ import { numberLines, redactKeepingLines } from "./line-numbers.ts";
 import { readListing, streamTreeListing } from "./listing.ts";
 import { searchFiles } from "./search.ts";
 import { decodeFile, NEW_TEXT_FILE, replaceText, replaceWholeText, type TextFile } from "./text-file.ts";
+import { refuseDroppingUnreadLines } from "./unread-lines.ts";
 import { refuseWrittenBackText } from "./written-back.ts";
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -91,7 +92,11 @@ export const FILE_TOOLS: Record<string, FileTool> = {
         stats && !verbatim
           ? await readText(file, path, " To replace it with UTF-8 text, set verbatim.")
           : NEW_TEXT_FILE;
-      if (!verbatim) await refuseWrittenBackText({ oldText: old.text, newText: content }, context);
+      if (!verbatim) {
+        const change = { path, oldText: old.text, newText: content };
+        await refuseWrittenBackText(change, context);
+        refuseDroppingUnreadLines(change, context);
+      }
       const bytes = replaceWholeText(old, content);
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, bytes);

@@ -115,6 +115,7 @@ export class WorkspaceToolbox implements Toolbox {
           acceptedTree: acceptedSnapshot.tree,
           repository,
           redactor,
+          journalEntries: attemptFiles.journalEntries,
           signal,
         });
         if (mutates) ignoredFileNotice = await describeIgnoredFile(checkout, String(args.path));
