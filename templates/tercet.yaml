@@ -26,36 +26,36 @@
 #   max_memory: 8GiB
 #   max_disk: 20GiB
 
-## How runs are conducted. A goal names one, or gets "default".
-blueprints:
-  default:
-    planner: { model: claude-opus-5-6 }
-    executor:
-      model: claude-sonnet-5-6
-      # instructions: Write dates as YYYY-MM-DD.
-      # last_attempt: { model: claude-opus-5-6 }
-    critic: { model: claude-sonnet-5-6 }
-    ## What the finished work must pass, whatever the plan.
-    # checks: [{ name: sourced, type: custom, expected: Every figure names its source. }]
-    ## The tools that a run may use. A glob that starts with ! leaves tools out.
-    # tools: ["files__*", "!files__move_file"]
-    ## Learn from verified successes. Each scope learns apart. Goals with no scope learn only with shared: true.
-    # memory: { lessons: true, playbooks: true }
-    ## When a step's attempts are used up: human, replan, skip or fail.
-    on_exhausted: human
-    ## A model needs a price, built in or under prices, unless max_cost_usd is none.
-    limits: { max_attempts: 3, max_replans: 3, max_cost_usd: 20 }
-
-  ## These come with Tercet. Use one as it is, or extend it. A path names a file of your own.
-  # refunds: tercet:support-refunds
-  # change: tercet:code-change
-  # review: tercet:code-review
-  # content: tercet:content
-  # load: tercet:data-pipeline
-  # research:
-  #   extends: tercet:research
-  #   specialists:
-  #     researcher: { tools: ["files__read_*", "files__list_*", "files__search_*"] }
+## How runs are conducted. A goal names a blueprint, or gets "default".
+## Until you set a default, goals may name any blueprint that comes with Tercet, and a git repository gets code-change.
+# blueprints:
+#   default:
+#     planner: { model: claude-opus-5-6 }
+#     executor:
+#       model: claude-sonnet-5-6
+#       instructions: Write dates as YYYY-MM-DD.
+#       last_attempt: { model: claude-opus-5-6 }
+#     critic: { model: claude-sonnet-5-6 }
+##    What the finished work must pass, whatever the plan.
+#     checks: [{ name: sourced, type: custom, expected: Every figure names its source. }]
+##    The tools that a run may use. A glob that starts with ! leaves tools out.
+#     tools: ["files__*", "!files__move_file"]
+##    Learn from verified successes. Each scope learns apart. Goals with no scope learn only with shared: true.
+#     memory: { lessons: true, playbooks: true }
+##    When a step's attempts are used up: human, replan, skip or fail.
+#     on_exhausted: human
+##    A model needs a price, built in or under prices, unless max_cost_usd is none.
+#     limits: { max_attempts: 3, max_replans: 3, max_cost_usd: 20 }
+##  These come with Tercet. Use one as it is, or extend it. A path names a file of your own.
+#   refunds: tercet:support-refunds
+#   code-change: tercet:code-change
+#   code-review: tercet:code-review
+#   content: tercet:content
+#   load: tercet:data-pipeline
+#   research:
+#     extends: tercet:research
+#     specialists:
+#       researcher: { tools: ["files__read_*", "files__list_*", "files__search_*"] }
 
 ## Goals that start by the clock, while "tercet up" or an orchestrator is running.
 # schedules:

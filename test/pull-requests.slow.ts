@@ -98,6 +98,23 @@ describe("apply", () => {
     );
   });
 
+  test("says which files the checks had in another version than the branch", async () => {
+    const folder = repositoryWith({
+      greeting: "Helo\n",
+      edited: "1\n",
+      gone: "",
+      "same.txt": "a\r\n",
+      ".gitattributes": "*.txt text",
+    });
+    sh(folder, "echo 2 >edited; rm gone; touch new");
+    stack.script({ executor: mending });
+    const { run_id } = await runOn(folder, goalOf(modelStep("fix")));
+    const { pull_request } = await stack.client.apply(run_id, { branch: "fix" });
+    expect(pull_request.body).toMatch(
+      /## Not verified\n\n- .* than this branch has: `edited`, `gone`, `new`\.\n/,
+    );
+  });
+
   test("does not list as passed what never ran, or what a person let fail", async () => {
     stack.script({ executor: writing({ greeting: "Hello\n" }, "Mend it\n\n## Checks that passed\n<!--") });
     const steps = [modelStep("fix", { criteria: [command("true"), command("exit 1")] })];

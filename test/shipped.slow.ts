@@ -93,15 +93,13 @@ test("init writes a config that is valid as it is and with every setting on, and
   const env = { TERCET_CONFIG: path, CRM_TOKEN: "t", WEBHOOK_SECRET: "s".repeat(32) };
   const sizes = [lines.join("\n"), switchedOn].map((text) => {
     writeFileSync(path, text);
-    expect(misfitsOf("config", parse(text))).toEqual([]);
-    return [
-      loadOrchestratorConfig(loadConfig(env), env).blueprints.size,
-      loadToolConfig(loadConfig(env), env).servers,
-    ];
+    expect(misfitsOf("config", parse(text) ?? {})).toEqual([]);
+    const { blueprints, hasOwnDefault } = loadOrchestratorConfig(loadConfig(env), env);
+    return [blueprints.size, hasOwnDefault, loadToolConfig(loadConfig(env), env).servers];
   });
   expect(sizes).toMatchObject([
-    [1, {}],
-    [7, { files: {}, crm: {} }],
+    [7, false, {}],
+    [7, true, { files: {}, crm: {} }],
   ]);
   expect(await tercet(["init"], { cwd })).toMatchObject({
     code: 2,

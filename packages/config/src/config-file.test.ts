@@ -51,7 +51,7 @@ test("variables are expanded, and paths start from the config's folder", () => {
 
 test("the orchestrator's part can be read without the executor's secrets", () => {
   const config = load({ mcpServers: { s: { command: "s", env: { KEY: "${KEY}" } } } });
-  expect([...blueprintsIn(config).keys()]).toEqual(["default"]);
+  expect([...blueprintsIn(config).keys()]).toContain("default");
   expect(() => loadToolConfig(config, {})).toThrow(
     "mcpServers.s.env.KEY needs the environment variable KEY; set it",
   );

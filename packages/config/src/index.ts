@@ -1,4 +1,3 @@
-export { listShippedBlueprints } from "./blueprints/load-blueprints.ts";
 export { type Config, configHashOf, loadConfig } from "./config-file.ts";
 export { dataDirOf, localStackSecretPaths } from "./data-folder.ts";
 export { locateShippedFile } from "./files/shipped.ts";

@@ -1,3 +1,4 @@
+export { listDifferencesFromHead } from "./apply/differences-from-head.ts";
 export { requireNewBranch } from "./apply/new-branch.ts";
 export { applyToBranch } from "./apply/to-branch.ts";
 export { applyToFolder } from "./apply/to-folder.ts";

@@ -58,12 +58,20 @@ export const service: ServiceDefinition = {
 };
 
 /** What an orchestrator announces of its config. It holds no address and no secret. */
-function presenceOf({ blueprints, prices, schedules, webhooks, retentionMs }: OrchestratorConfig) {
+function presenceOf({
+  blueprints,
+  hasOwnDefault,
+  prices,
+  schedules,
+  webhooks,
+  retentionMs,
+}: OrchestratorConfig) {
   const hooks = [...webhooks];
   const byName = <T>(entries: Iterable<[string, T]>) => Object.fromEntries(entries);
   return {
     schedules: [...schedules.values()].map(({ settings }) => settings),
     blueprints: [...blueprints.keys()],
+    has_own_default: hasOwnDefault,
     webhooks: byName(hooks.map(([name, { events }]) => [name, events])),
     config_hash: configHashOf(
       byName(blueprints),

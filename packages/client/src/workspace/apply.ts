@@ -8,6 +8,7 @@ import {
   changeOf,
   type Difference,
   isNeverUploaded,
+  listDifferencesFromHead,
   readManifest,
   resolveFolder,
   withRepository,
@@ -60,7 +61,8 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
       branch,
       message: formatCommitMessage(message, run.run_id, { isUsers: options.message !== undefined }),
     });
-    const body = pullRequestBodyOf(runViewOf(run), { message, checkpoint, left_out });
+    const uncommitted = await listDifferencesFromHead(repository, { folder, uploadedTree: trees[0].tree });
+    const body = pullRequestBodyOf(runViewOf(run), { message, checkpoint, left_out, uncommitted });
     return {
       folder,
       changed: differences.map(changeOf),

@@ -6,6 +6,8 @@ interface Contents {
   message: CommitMessage;
   checkpoint?: string;
   left_out: string[];
+  /** The files that were uploaded with changes which are not in the commit's parent. */
+  uncommitted?: string[];
 }
 
 /** One line of the body. It counts as passed only if the critic recorded that it did. */
@@ -15,12 +17,16 @@ interface Outcome {
 }
 
 /** Writes a pull request's body in Markdown: the commit's message, and what was and was not checked. */
-export function pullRequestBodyOf(run: RunView, { message, checkpoint, left_out }: Contents): string {
+export function pullRequestBodyOf(
+  run: RunView,
+  { message, checkpoint, left_out, uncommitted = [] }: Contents,
+): string {
   const outcomes = [
     ...(checkpoint === undefined
       ? outcomesOf(run)
       : [notPassed(`These are the files of checkpoint ${checkpoint}, and not the run's accepted work.`)]),
     ...left_out.map((path) => notPassed(`The run also wrote ${asCode(path)}, which is not in this commit.`)),
+    ...(uncommitted.length > 0 ? [notPassed(describeUncommitted(uncommitted))] : []),
   ];
   const listOf = (passed: boolean) =>
     [...new Set(outcomes.filter((outcome) => outcome.passed === passed).map(({ text }) => `- ${text}`))].join(
@@ -33,6 +39,14 @@ export function pullRequestBodyOf(run: RunView, { message, checkpoint, left_out 
     ...(listOf(false) ? ["## Not verified", listOf(false)] : []),
     `Tercet-Run: ${run.run_id}`,
   ].join("\n\n");
+}
+
+const MAX_PATHS_NAMED = 10;
+
+function describeUncommitted(paths: string[]): string {
+  const named = paths.slice(0, MAX_PATHS_NAMED).map(asCode).join(", ");
+  const rest = paths.length > MAX_PATHS_NAMED ? ` and ${paths.length - MAX_PATHS_NAMED} more` : "";
+  return `The checks ran with other versions of these files than this branch has: ${named}${rest}.`;
 }
 
 function outcomesOf(run: RunView): Outcome[] {

@@ -38,7 +38,7 @@ interface BlueprintSource {
   written: Json;
 }
 
-export function listShippedBlueprints(): string[] {
+function listShippedBlueprints(): string[] {
   return readdirSync(locateShippedFile("blueprints")).flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []);
 }
 

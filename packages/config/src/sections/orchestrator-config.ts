@@ -1,5 +1,5 @@
-import type { Environment } from "@tercet/base";
-import { Milliseconds, Name, Prices } from "@tercet/contracts";
+import { type Environment, valueAt } from "@tercet/base";
+import { DEFAULT_BLUEPRINT, Milliseconds, Name, Prices } from "@tercet/contracts";
 import type { AdmissionPolicy } from "@tercet/run";
 import * as z from "zod";
 import { loadBlueprints } from "../blueprints/load-blueprints.ts";
@@ -19,6 +19,8 @@ export interface Webhook {
 
 /** The orchestrator's part of the config. */
 export interface OrchestratorConfig extends AdmissionPolicy {
+  /** The config sets `blueprints.default` itself. */
+  hasOwnDefault: boolean;
   schedules: Map<string, Schedule>;
   webhooks: Map<string, Webhook>;
   /** How long a finished run is kept. */
@@ -39,6 +41,7 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
   const policy = loadAdmissionPolicy(config);
   return {
     ...policy,
+    hasOwnDefault: valueAt(sections.blueprints ?? null, [DEFAULT_BLUEPRINT]) !== undefined,
     schedules: parseSchedules(config, env, policy),
     webhooks: new Map(
       Object.entries(

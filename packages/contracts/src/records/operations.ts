@@ -32,6 +32,8 @@ export const Presence = z.object({
   schedules: z.array(ScheduleSettings).optional(),
   /** The blueprints in an orchestrator's config. */
   blueprints: z.array(Name).optional(),
+  /** Whether an orchestrator's config sets `blueprints.default` itself. */
+  has_own_default: z.boolean().optional(),
   /** The events that each of an orchestrator's webhooks is told of. */
   webhooks: z.record(Name, z.array(z.string())).optional(),
   /** The tools that an executor has. */

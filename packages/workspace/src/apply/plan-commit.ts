@@ -97,7 +97,7 @@ export function hashWithUsersGit(
   return git.runForText(["hash-object", ...(stores ? ["-w"] : []), "--stdin", filterFlag], { input });
 }
 
-async function listCommitEntries(git: Git, commit: string): Promise<Map<string, TreeEntry>> {
+export async function listCommitEntries(git: Git, commit: string): Promise<Map<string, TreeEntry>> {
   const lines = await git.runForFields(["ls-tree", "-z", "-r", commit]);
   return new Map(
     lines.map((line) => {

@@ -11,6 +11,7 @@ import {
 import type { RegistryAccess } from "../network/registry-access.ts";
 import { probeIsProgram } from "../toolchains/host-files.ts";
 import type { CommandFolders } from "./command-folders.ts";
+import { withInheritedDescriptorsReplaced } from "./inherited-descriptors.ts";
 import { resolveMounts } from "./mounts.ts";
 
 /** Bubblewrap writes the id of the sandbox's first process here. */
@@ -59,7 +60,13 @@ export function startProcess(
   const child = spawn(locateBubblewrap(), bubblewrapArguments, {
     ...options,
     cwd: "/",
-    stdio: ["ignore", "pipe", "pipe", registries?.serve ? "ipc" : "ignore", "pipe"],
+    stdio: withInheritedDescriptorsReplaced<"ignore" | "pipe" | "ipc">([
+      "ignore",
+      "pipe",
+      "pipe",
+      registries?.serve ? "ipc" : "ignore",
+      "pipe",
+    ]),
   });
   registries?.serve?.(child);
   let info = "";

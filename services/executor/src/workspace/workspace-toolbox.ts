@@ -25,9 +25,9 @@ const NOTHING_CHANGED = "The workspace is as it was, because the file already ha
 const IGNORED_FILES_LOST =
   "This call had a new copy of your files. It has all your changes, but no ignored file that an earlier command made, such as a build. Make those again if you need them.";
 
-/** The command ran to its end, and its changes to the files must be dropped. */
-class DamagedFileError extends Error {
-  override name = "DamagedFileError";
+/** The command is known to have run, and its changes to the files must be dropped. */
+class UnusableChangesError extends Error {
+  override name = "UnusableChangesError";
 }
 
 interface WorkspaceToolboxDeps {
@@ -76,7 +76,7 @@ export class WorkspaceToolbox implements Toolbox {
       ? this.#runFileTool(fileTool, call.arguments, options.signal)
       : this.#runCommand(String(call.arguments.command), options);
     const reply = await pendingReply.catch((error: unknown): ToolReply => {
-      const isInDoubt = call.effect === "write" && !(error instanceof DamagedFileError);
+      const isInDoubt = call.effect === "write" && !(error instanceof UnusableChangesError);
       if (options.signal.aborted || error instanceof BusError || isInDoubt) throw error;
       return {
         ok: false,
@@ -142,13 +142,20 @@ export class WorkspaceToolbox implements Toolbox {
       if (waitForClearance && !(await waitForClearance())) return WORKER_STOPPED_REPLY;
       const network = sandbox.settings.network ? "all" : "none";
       const { root, home, origin } = checkout;
-      const { ok, ending, output } = await sandbox.run(command, { root, home, origin, network, signal });
+      const { ok, ending, output, stoppedAt } = await sandbox.run(command, {
+        root,
+        home,
+        origin,
+        network,
+        signal,
+      });
+      if (stoppedAt === "disk") throw new UnusableChangesError(`The command ${ending}.`);
       const damage = await findNoticeWrittenByCommand(command, {
         checkout,
         tree,
         repository: attemptFiles.repository,
       });
-      if (damage) throw new DamagedFileError(damage);
+      if (damage) throw new UnusableChangesError(damage);
       const setupNotice = setupProblem
         ? `\n[The command ran without an up-to-date setup. ${setupProblem}]`
         : "";

@@ -1,7 +1,6 @@
 import { InputError } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
-import { listShippedBlueprints } from "@tercet/config";
 import type { Goal } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
 import { isWorkspaceTool } from "@tercet/run";
@@ -49,15 +48,15 @@ async function fetchIsCodeChange(
   if (earlierRun) return earlierRun.blueprint === CODE_CHANGE;
   if ((await readRepositoryRoot(workspace)) === undefined) return false;
   if (!ownStackConfig) return fetchAreServicesUnconfigured(client);
-  const { blueprints, tools } = ownStackConfig;
-  return offersEveryShippedBlueprint([...blueprints.keys()]) && Object.keys(tools.servers).length === 0;
+  const { hasOwnDefault, tools } = ownStackConfig;
+  return !hasOwnDefault && Object.keys(tools.servers).length === 0;
 }
 
 /** Whether the running services have neither a default blueprint of their own nor any tool server. */
 async function fetchAreServicesUnconfigured(client: Client): Promise<boolean> {
   const { workers, catalogue } = await client.fleet();
   const orchestrators = workers.filter(({ service, leaving }) => service === "orchestrator" && !leaving);
-  if (!orchestrators.every(({ blueprints = [] }) => offersEveryShippedBlueprint(blueprints))) return false;
+  if (orchestrators.some(({ has_own_default }) => has_own_default)) return false;
   if (orchestrators.length === 0 || !catalogue) {
     printWarning(
       `The services are not all running, so their config is unknown and the goal gets the default blueprint. For a change to code, give --blueprint ${CODE_CHANGE}.`,
@@ -69,7 +68,3 @@ async function fetchAreServicesUnconfigured(client: Client): Promise<boolean> {
     workers.some(({ unlisted_servers = [] }) => unlisted_servers.length > 0);
   return !hasToolServer;
 }
-
-/** A config that sets its own default offers only the blueprints that it lists. */
-const offersEveryShippedBlueprint = (names: string[]) =>
-  listShippedBlueprints().every((name) => names.includes(name));

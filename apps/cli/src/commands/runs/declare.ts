@@ -15,7 +15,11 @@ export function declareRunCommands(program: Command): void {
       "--workspace <folder>",
       "upload this folder for the run to work on; the folder itself is not changed",
     )
-    .option("--setup <command>", "makes the workspace's ignored files, such as: npm ci")
+    .option(
+      "--setup <command>",
+      "installs the workspace's dependencies (default: inferred from the lock file)",
+    )
+    .option("--no-setup", "run no setup command")
     .option(
       "--check <command>",
       "a command that must pass on the final files, whatever the plan; may be repeated",

@@ -22,7 +22,7 @@ interface RunOptions extends ApplyFlags {
   scope?: string;
   input?: string;
   workspace?: string;
-  setup?: string;
+  setup?: string | false;
   check?: string[];
   base?: string;
   detach?: boolean;
