@@ -33,6 +33,8 @@ export default async function setup(project) {
     "openssl",
     "prometheus",
     "python3",
+    "pyenv",
+    "rustup",
     "tmux",
   ];
   project.provide("programs", {

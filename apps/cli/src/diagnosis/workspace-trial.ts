@@ -17,7 +17,7 @@ import {
 
 /** The flags with which `exec` and `doctor` try a folder. */
 export interface TrialFlags {
-  setup?: string;
+  setup?: string | false;
   blueprint?: string;
 }
 
@@ -39,7 +39,8 @@ export function readTrialSettings(env: Environment, flags: TrialFlags) {
     throw new InputError(
       `There is no blueprint ${quote(name)}. Use one of: ${[...blueprints.keys()].join(", ")}`,
     );
-  if (flags.setup?.trim() === "") throw new InputError('--setup needs a command, such as: --setup "npm ci"');
+  if (typeof flags.setup === "string" && flags.setup.trim() === "")
+    throw new InputError('--setup needs a command, such as: --setup "npm ci"');
   const given = flags.setup ?? blueprint.workspace.setup;
   const setup: SetupChoice = { command: given || undefined, may_infer: given === undefined };
   return { setup, settings: parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" }) };

@@ -67,7 +67,7 @@ test.each([
     "requirements",
     { "requirements.txt": "" },
     "python3 pytest",
-    `${VENV} -r requirements.txt && .venv/bin/pip install pytest`,
+    `${VENV} -r requirements.txt && (.venv/bin/pip install pytest || true)`,
   ],
   [
     "uv.lock without uv",
@@ -77,7 +77,7 @@ test.each([
   ],
   ["two languages", { ...node("package-lock.json"), "Cargo.lock": "" }, "npm cargo", "npm ci && cargo fetch"],
   ["a missing program", { "Cargo.lock": "", "go.sum": "" }, "go", "go mod download"],
-  ["Maven's wrapper", { "pom.xml": "", mvnw: "" }, "java mvn", expect.stringMatching(/^sh mvnw [^&]*$/)],
+  ["Maven's wrapper", { "pom.xml": "", mvnw: "" }, "java mvn", expect.stringMatching(/^sh mvnw (?!.*mvn )/)],
 ])("setup is inferred for %s", async (_name, files, programs, command) => {
   expect(await infer(files, programs)).toEqual(command);
 });

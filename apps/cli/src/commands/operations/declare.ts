@@ -53,6 +53,7 @@ export function declareOperationsCommands(program: Command): void {
     .description("check the config, bus, credentials, models, tool servers, workers and sandbox")
     .option("--workspace <folder>", "also try this folder's setup, and list the programs that commands see")
     .option("--setup <command>", "try this setup instead")
+    .option("--no-setup", "run no setup")
     .option("--blueprint <name>", "try this blueprint's setup instead")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./doctor.ts")));

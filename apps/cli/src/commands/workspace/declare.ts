@@ -35,6 +35,7 @@ export function declareWorkspaceCommands(program: Command): void {
     .argument("<command...>", "after --, a program and its arguments, or one line for the shell")
     .option("--workspace <folder>", "the folder to copy; the folder itself is not changed", ".")
     .option("--setup <command>", "in place of the blueprint's setup, or the one that is inferred")
+    .option("--no-setup", "run no setup")
     .option("--blueprint <name>", "use this blueprint's setup")
     .action(loadWhenRun(() => import("./exec.ts")));
 }

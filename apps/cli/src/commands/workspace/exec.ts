@@ -31,7 +31,7 @@ export async function main(words: string[], flags: TrialFlags & { workspace: str
     async ({ repository, tree, project }) => {
       if (project.setup?.ok === false) {
         printWarning(
-          `The setup ${project.setup.ending}, so the command was not run. --setup gives another, and --setup true runs none.`,
+          `The setup ${project.setup.ending}, so the command was not run. --setup gives another, and --no-setup runs none.`,
         );
         return EXIT.failed;
       }

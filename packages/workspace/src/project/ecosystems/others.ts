@@ -5,9 +5,12 @@ import type { InferredSetup, ProjectFacts } from "./project-facts.ts";
  * test phase with a filter that matches no test. Code that does not compile is for the run to mend, and fails no setup.
  */
 const MAVEN_ARGUMENTS = [
-  "-B -q test clean '-Dtest=*#none' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false",
+  "-B -q test '-Dtest=*#none' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false",
   "-Dmaven.test.failure.ignore -Dmaven.compiler.failOnError=false",
 ].join(" ");
+
+/** Cleaning fetches the plugin that `mvn clean test` needs. Other commands can do without it. */
+const mavenSetupOf = (maven: string) => `${maven} ${MAVEN_ARGUMENTS} && (${maven} -B -q clean || true)`;
 
 /** Gradle has no task that downloads every dependency, so this adds one. */
 const GRADLE_TASK =
@@ -31,8 +34,8 @@ const ECOSYSTEMS: Rule[][] = [
   [{ files: ["Cargo.lock", "Cargo.toml"], program: "cargo", command: "cargo fetch" }],
   [{ files: ["go.sum", "go.work"], program: "go", command: "go mod download" }],
   [
-    { files: ["pom.xml"], program: "java", wrapper: "mvnw", command: `sh mvnw ${MAVEN_ARGUMENTS}` },
-    { files: ["pom.xml"], program: "mvn", command: `mvn ${MAVEN_ARGUMENTS}` },
+    { files: ["pom.xml"], program: "java", wrapper: "mvnw", command: mavenSetupOf("sh mvnw") },
+    { files: ["pom.xml"], program: "mvn", command: mavenSetupOf("mvn") },
     { files: GRADLE_FILES, program: "java", wrapper: "gradlew", command: gradleSetupOf("sh gradlew") },
     { files: GRADLE_FILES, program: "gradle", command: gradleSetupOf("gradle") },
   ],

@@ -43,21 +43,22 @@ export async function inferPythonSetup(facts: ProjectFacts): Promise<InferredSet
   const inferred_from = requirementsFiles[0] ?? (needsInstalling ? "pyproject.toml" : undefined);
   if (!inferred_from || !findProgram("python3")) return undefined;
 
-  // A pytest from outside the new environment would not see the packages in it.
-  const usesPytest = findProgram("pytest") || names.includes("pytest.ini") || text.includes("[tool.pytest");
   const isPackage = needsInstalling || (names.includes("setup.py") && names.includes("src"));
   const otherPackages = [
     ...(isPackage ? [`-e ${extras.length > 0 ? `'.[${extras.join(",")}]'` : "."}`] : []),
     ...groups.flatMap((entry) =>
       typeof entry === "string" && /^\w/.test(entry) ? [quoteForShell(entry)] : [],
     ),
-    ...(usesPytest ? ["pytest"] : []),
   ];
+  // A pytest from outside the new environment would not see the packages in it. The project may have no use for pytest,
+  // so a registry that lacks it fails no setup.
+  const mayUsePytest = findProgram("pytest") || names.includes("pytest.ini") || text.includes("[tool.pytest");
   // A file with hashes cannot share a command with a package that has none.
   const commands = [
     "python3 -m venv .venv",
     ...requirementsFiles.map((file) => `${PIP_INSTALL} -r ${file}`),
     ...(otherPackages.length > 0 ? [`${pretendVersion}${PIP_INSTALL} ${otherPackages.join(" ")}`] : []),
+    ...(mayUsePytest ? [`(${PIP_INSTALL} pytest || true)`] : []),
   ];
   return { command: commands.join(" && "), inferred_from };
 }
