@@ -117,7 +117,7 @@ test("hidden tests are not written through a link that the run left", async () =
   symlinkSync(outside, join(folder, "test"));
   await gradeWorld([{ command: "true", files: { "test/hidden": "x" } }], {
     folder,
-    sandbox: { run: () => ({ ok: true }) },
+    sandbox: { run: async () => ({ ok: true }) },
   });
   expect([readdirSync(outside), readdirSync(join(folder, "test"))]).toEqual([[], ["hidden"]]);
 });
