@@ -30,6 +30,7 @@ class Double(unittest.TestCase):
 };
 const PYTHON_SOURCE = "from two import TWO\ndef double(number):\n    return number + TWO\n";
 
+/** Debian's Surefire idles for ten seconds after each test process, so the tests run in Maven's own. */
 function pomOf() {
   const byNumber = new Intl.Collator("en", { numeric: true }).compare;
   const plugins = ["clean", "compiler", "resources", "surefire"].map((name) => {
@@ -38,7 +39,7 @@ function pomOf() {
     return `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
   });
   return `<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>app</artifactId><version>1</version>
-<properties><maven.compiler.source>11</maven.compiler.source><maven.compiler.target>11</maven.compiler.target></properties>
+<properties><forkCount>0</forkCount><maven.compiler.source>11</maven.compiler.source><maven.compiler.target>11</maven.compiler.target></properties>
 <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope></dependency></dependencies>
 <build><plugins>${plugins.join("")}</plugins></build></project>`;
 }
@@ -85,6 +86,7 @@ export const PROJECTS = {
     files: {
       ".gitignore": "target\n",
       "pom.xml": pomOf(),
+      ".mvn/jvm.config": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n",
       "src/main/java/App.java": "class App { static int twice(int number) { return number + 2; } }\n",
       "src/test/java/AppTest.java":
         "public class AppTest { @org.junit.Test public void doubles() { org.junit.Assert.assertEquals(10, App.twice(5)); } }\n",

@@ -88,5 +88,6 @@ test("an active virtual environment is used in place of a new one, and keeps its
   const files = { "requirements.txt": "" };
   expect(await infer(files, "python3", { origin })).toBe('ln -s "$VIRTUAL_ENV" .venv');
   expect(await infer(files, "python3", { origin: folderWith() })).toBeUndefined();
+  expect(await infer({ "uv.lock": "" }, "uv", { origin: folderWith() })).toBe('ln -s "$VIRTUAL_ENV" .venv');
   expect(await infer(files, "python3")).toContain("-m venv");
 });

@@ -29,7 +29,7 @@ export async function inferSetup(
     readText: async (path) => (await readProjectText(root, path)) ?? "",
     findProgram: (name) => programs.find((program) => program.name === name),
     activeEnvironment: toolchains?.activeEnvironment
-      ? { folder: isInProject ? basename(folder) : undefined }
+      ? { isVirtual: folder !== undefined, folder: isInProject ? basename(folder) : undefined }
       : undefined,
   };
   const setups = [

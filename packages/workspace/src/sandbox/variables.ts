@@ -47,6 +47,8 @@ export function resolveVariables(
     // Corepack would add a line to package.json, which would then count as a step's change.
     COREPACK_ENABLE_AUTO_PIN: "0",
     npm_config_update_notifier: "false",
+    // Python takes a file of the same size and second for unchanged, and its caches could count as a step's changes.
+    PYTHONDONTWRITEBYTECODE: "1",
     PATH: [...new Set(path)].join(delimiter),
     HOME: home,
     LANG: "C.UTF-8",

@@ -45,5 +45,12 @@ export const CREDENTIAL_FILES = [
   ],
   ...["credentials", "credentials.toml", "auth.json", "gradle.properties", "etc/gemrc"],
   ...["conf/settings.xml", "libexec/conf/settings.xml", "settings.xml", "settings-security.xml"],
+  ...[
+    "etc/conda",
+    "envs/*/etc/conda",
+    "envs/*/conda-meta/state",
+    "bin/{pre,post}*activate",
+    "plugins/*/.git",
+  ],
   ...["conf/management/jmxremote.password", "management/jmxremote.password"],
 ];

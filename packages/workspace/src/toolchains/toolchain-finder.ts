@@ -96,7 +96,7 @@ export class ToolchainFinder {
       return false;
     if (this.prefixes.has(prefix)) return true;
     // Every program of the user's keeps its data in ~/.local/share, and ~/.local/bin is the user's own mixture.
-    if (prefix === join(this.#private.home, ".local")) {
+    if (basename(prefix) === ".local" || prefix === resolveRealPath(join(this.#private.home, ".local"))) {
       if (this.#isFirstVisit(prefix)) this.addParts(prefix, ["lib", "libexec", "include"]);
       return false;
     }

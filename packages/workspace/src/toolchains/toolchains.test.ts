@@ -134,6 +134,19 @@ test("no PATH shows the home folder, another project, or the credentials beside 
   expect(await run(command)).toBe("........shown");
 });
 
+test("~/.local/share stays hidden when ~/.local is a link, and so do an environment's hooks", async () => {
+  const home = userWith(
+    {
+      "disk/bin/tool": script("echo ran"),
+      "disk/share/keyrings/login": SECRET,
+      "env/pyvenv.cfg": "",
+      "env/bin/postactivate": script(`export KEY=${SECRET}`),
+    },
+    { path: ["~/.local/bin", "~/env/bin"], links: { ".local": "disk" } },
+  );
+  expect(await run(`tool; ${findSecretsIn(home)}`)).toBe("ran\n");
+});
+
 test("a relative folder on the PATH cannot put a workspace's file in the sandbox's place", async () => {
   userWith({}, { path: ["", "."] });
   const root = folderWith({ bwrap: script("echo planted") });
@@ -177,7 +190,7 @@ test("whatever folder a client states as the origin, the sandbox starts and show
     { ".ssh/key": SECRET, "bin/tool": script("echo ran") },
     { path: ["~/bin"], links: { "app/.python-version": "~/.ssh/key" } },
   );
-  const origins = ["/", "/usr", "/usr/bin", "/etc", "/etc/passwd", "/proc/1", "/tmp", "..", "--bind", "a\0b"];
+  const origins = ["/", "/usr", "/usr/bin", "/etc", "/home", "/proc/1", "/tmp", "..", "--bind", "a\0b"];
   for (const origin of [...origins, home, `${home}/.ssh`, `${home}/app`, `${home}/bin/../.ssh`])
     expect([origin, await run(`tool; ${findSecretsIn(`${home}/ /.*-version`)}`, { origin })]).toEqual([
       origin,

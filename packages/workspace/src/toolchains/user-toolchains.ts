@@ -103,9 +103,17 @@ function probeIsProjectFolder(folder: string, home: string): boolean {
   return (
     resolveRealPath(folder) === folder &&
     readStats(folder)?.isDirectory() === true &&
-    ![home, "/etc", "/tmp", "/usr/bin", "/usr/lib", "/usr/local", ...SYSTEM_FOLDERS].some((path) =>
-      isInside(path, folder),
-    )
+    ![
+      home,
+      SANDBOX_HOME,
+      "/etc",
+      "/run",
+      "/tmp",
+      "/usr/bin",
+      "/usr/lib",
+      "/usr/local",
+      ...SYSTEM_FOLDERS,
+    ].some((path) => isInside(path, folder))
   );
 }
 

@@ -14,5 +14,5 @@ export interface ProjectFacts {
   readText(path: string): Promise<string>;
   findProgram(name: string): Program | undefined;
   /** The user's active Python environment. `folder` is its name, if it is at the top of the uploaded folder. */
-  activeEnvironment: { folder: string | undefined } | undefined;
+  activeEnvironment: { isVirtual: boolean; folder: string | undefined } | undefined;
 }

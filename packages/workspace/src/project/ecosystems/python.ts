@@ -10,14 +10,7 @@ const PIP_INSTALL = ".venv/bin/pip install";
 
 export async function inferPythonSetup(facts: ProjectFacts): Promise<InferredSetup | undefined> {
   const { names, activeEnvironment, findProgram } = facts;
-  if (activeEnvironment) {
-    // The environment has the dependencies already. The link is for commands such as `.venv/bin/pytest`.
-    const { folder } = activeEnvironment;
-    const needsLink = folder !== undefined && /^\.?\w[\w.-]*$/.test(folder) && !names.includes(folder);
-    return needsLink
-      ? { command: `ln -s "$VIRTUAL_ENV" ${folder}`, inferred_from: `${folder}/pyvenv.cfg` }
-      : undefined;
-  }
+  if (activeEnvironment) return findLinkSetup(names, activeEnvironment);
   const text = await facts.readText("pyproject.toml");
   const pyproject = parsePyproject(text);
   const extras = TEST_GROUPS.filter((name) => valueAt(pyproject, ["project", "optional-dependencies", name]));
@@ -61,6 +54,19 @@ export async function inferPythonSetup(facts: ProjectFacts): Promise<InferredSet
     ...(mayUsePytest ? [`(${PIP_INSTALL} pytest || true)`] : []),
   ];
   return { command: commands.join(" && "), inferred_from };
+}
+
+/** An active environment has the dependencies already. It is linked for commands such as `.venv/bin/pytest` and `uv run`. */
+function findLinkSetup(
+  names: string[],
+  { folder, isVirtual }: NonNullable<ProjectFacts["activeEnvironment"]>,
+): InferredSetup | undefined {
+  const name = folder ?? (isVirtual && names.includes("uv.lock") ? ".venv" : "");
+  if (!/^\.?\w[\w.-]*$/.test(name) || names.includes(name)) return undefined;
+  return {
+    command: `ln -s "$VIRTUAL_ENV" ${name}`,
+    inferred_from: folder ? `${folder}/pyvenv.cfg` : "uv.lock",
+  };
 }
 
 /** A file that is not valid says nothing about setup. Mending it may be the goal. */
