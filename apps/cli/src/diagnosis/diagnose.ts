@@ -1,5 +1,12 @@
 import { countWithNoun, type Environment, messageOf, valueAt } from "@tercet/base";
-import { type Blueprint, type Catalogue, type Presence, Service } from "@tercet/contracts";
+import {
+  type Blueprint,
+  type Catalogue,
+  DEFAULT_BLUEPRINT,
+  type Presence,
+  Service,
+  UNPIN_TOOL,
+} from "@tercet/contracts";
 import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
 import { Claude, NO_CREDENTIALS } from "@tercet/model";
 import { describeMissingExecutor, isWorkspaceTool, matchesTool, modelsOf, priceOf } from "@tercet/run";
@@ -73,7 +80,9 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   else if (problems.length === 0)
     findings.push({ check: "tools", status: "warning", detail: HOW_TO_ADD_TOOLS });
 
-  const gatedTools = tools.filter(({ approval }) => approval !== "never").map(({ name }) => name);
+  const gatedTools = tools
+    .filter(({ name, approval }) => approval !== "never" && name !== UNPIN_TOOL)
+    .map(({ name }) => name);
   if (gatedTools.length === 0) return findings;
   return [
     ...findings,
@@ -89,12 +98,14 @@ function* checkBlueprints(
   { blueprints: offered, config }: StackConfig,
   { workers, catalogues = {} }: StackState,
 ): Iterable<Finding> {
-  // The shipped blueprints are offered unasked, and name tools that few configs have.
+  // The shipped blueprints are offered unasked, and name tools and specialists that few deployments have.
   const blueprints = new Map(
-    [...offered].filter(([name]) => valueAt(config.sections.blueprints, [name]) !== undefined),
+    [...offered].filter(
+      ([name]) => name === DEFAULT_BLUEPRINT || valueAt(config.sections.blueprints, [name]) !== undefined,
+    ),
   );
   const served = workers?.flatMap(({ specialists = [] }) => specialists);
-  for (const name of specialistsInBlueprints(offered)) {
+  for (const name of specialistsInBlueprints(blueprints)) {
     if (served?.length && !served.includes(name))
       yield { check: "workers", status: "problem", detail: describeMissingExecutor(name) };
   }
