@@ -5,6 +5,7 @@
 
 planner:
   instructions: |
+    A step that changes files outputs their commit message, so ask it for no other account.
     Prefer one step for one change, with its tests. Split only where a later part can be checked alone.
     Give every step that changes code a command criterion that runs the project's tests, if the project has any.
     Do not guess that command. If neither the goal, the final checks, the scripts nor the paths show it, look first, in a step with then_plan.

@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { folderWith } from "./support/files.ts";
-import { tercet } from "./support/processes.ts";
+import { launch, TERCET, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 
 beforeEach((context) => void need("bwrap", context));
@@ -50,4 +50,13 @@ test("doctor names bad readable paths, and the fix for AppArmor", async () => {
       fix: expect.stringContaining("apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"),
     },
   ]);
+});
+
+test("a command cannot read a file that Tercet inherited open", async () => {
+  const secret = join(folderWith({ secret: "the-secret" }), "secret");
+  const command = [process.execPath, TERCET, "exec", "--", "cat /proc/self/fd/40; echo ran"];
+  const { stdout } = await launch("bash", ["-c", 'exec "$@" 40<"$0"', secret, ...command], {
+    cwd: folderWith(),
+  }).done;
+  expect(stdout).toMatch(/^(cat: .*\n)?ran\n$/);
 });

@@ -5,7 +5,7 @@ import { folderWith } from "./support/files.ts";
 import { need } from "./support/programs.ts";
 import { descriptionIn, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
-import { passes, working } from "./support/workspace-steps.ts";
+import { passes, shell, working } from "./support/workspace-steps.ts";
 
 const stack = useStack({
   config: {
@@ -128,4 +128,21 @@ test("parallel steps that pass apart and fail together do not both land", async 
   ]);
   expect(exchangesOf(redone)).toHaveLength(1);
   expect((await applyTo(folder, run))["report.sh"]).toContain("total");
+});
+
+test.each([
+  ["by having setup rewrite one", "echo ': >tests/a.sh' >build.sh", "sh tests/a.sh", /exited with 9/],
+  [
+    "by adding a runner of its own",
+    "mkdir -p .venv/bin; touch .venv/pyvenv.cfg; ln -s /bin/true .venv/bin/bash",
+    "bash tests/a.sh",
+    /pinned.*\.venv/,
+  ],
+])("a step cannot get round the tests %s", async (_how, command, check, reason) => {
+  const goal = { ...goalOf(shell("a", command, { criteria: passes(check) })), limits: { max_attempts: 1 } };
+  const run = await runOn(folderWith({ "tests/a.sh": "exit 9", "build.sh": "" }), {
+    ...goal,
+    workspace: { setup: "sh build.sh" },
+  });
+  expect(run).toMatchObject({ status: "failed", reason: expect.stringMatching(reason) });
 });

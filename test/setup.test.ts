@@ -70,6 +70,20 @@ test("what setup puts in its home folder lasts, and a rejected attempt leaves no
   expect(exchangesOf(stack.requestsTo("executor").at(-1))[0].text).toContain("installed");
 });
 
+test("a later setup is given the downloads of an earlier one, and none of its builds", async () => {
+  const setup = `ls ~/.npm/_cacache ~/.m2/repository ~/bin >seen 2>&1; mkdir -p ~/bin ~/.npm/_cacache ~/.m2/repository/own ~/.m2/repository/junit
+    touch ~/bin/built ~/.npm/_cacache/fetched ~/.m2/repository/own/maven-metadata-local.xml`;
+  const criteria = passes(
+    "cat seen; grep -q fetched seen && grep -q junit seen && ! grep -qE 'built|own' seen",
+  );
+  const run = await runOn(
+    folderWith(),
+    goalOf(shell("a", "touch a"), shell("b", "touch b", { criteria })),
+    setup,
+  );
+  expect([run.status, run.reason]).toEqual(["succeeded", null]);
+});
+
 test("a failed setup stops the run before any model call, and a retry takes another", async () => {
   const failed = await runOn(folderWith(), { goal: "Do it" }, "echo no registry; exit 7");
   expect(failed.reason).toMatch(/exited with 7.*no registry.*tercet retry \S+ --setup/s);

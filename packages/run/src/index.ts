@@ -62,7 +62,12 @@ export {
   ownAttempts,
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
-export { commandsForMergedFiles, stepsLandedDuring } from "./state/merge-checks.ts";
+export {
+  commandsForMergedFiles,
+  criteriaOfLastAttempt,
+  parallelCommandsFor,
+  stepsLandedDuring,
+} from "./state/merge-checks.ts";
 export {
   countReplans,
   isContinuation,

@@ -17,6 +17,8 @@ export const Attempt = z.object({
   ended_at: Timestamp.optional(),
   /** How many changes to the workspace had landed when it started. */
   built_on: z.int().optional(),
+  /** The commands of work that landed since the step's first attempt began. This attempt must pass them too. */
+  parallel_commands: z.array(z.string()).optional(),
   /**
    * Set when the attempt was accepted, but other work had changed the same files first, or the two failed together.
    * Such an attempt does not count towards `max_attempts`.

@@ -144,7 +144,12 @@ export const RunEvent = z.discriminatedUnion("type", [
    * plan finished.
    */
   event("step_expanded", { step_id: Name, items: z.array(z.object({ id: Name, item: Json })) }),
-  event("attempt_started", { step_id: Name, attempt_id: AttemptId, number: z.int() }),
+  event("attempt_started", {
+    step_id: Name,
+    attempt_id: AttemptId,
+    number: z.int(),
+    parallel_commands: Attempt.shape.parallel_commands,
+  }),
   event("attempt_progressed", { step_id: Name, number: z.int(), active_task: z.string() }),
   /** The attempt is parked until the critic has checked these calls. `task` is resumed afterwards. */
   event("writes_proposed", { step_id: Name, task: TaskRef, calls: z.array(ToolUse) }),

@@ -295,7 +295,12 @@ export const ReviewTask = z.object({
   /** The run's attempts, whose journals hold their calls and the places of secrets. */
   attempts: z.array(z.object({ run_id: Name, attempt_id: AttemptId, is_accepted: z.boolean() })).default([]),
   workspace: z
-    .object({ upload: SnapshotId.optional(), accepted: WorkspaceFiles, setup: WorkspaceSetup.optional() })
+    .object({
+      upload: SnapshotId.optional(),
+      accepted: WorkspaceFiles,
+      setup: WorkspaceSetup.optional(),
+      pins: Pins.optional(),
+    })
     .optional(),
 });
 export type ReviewTask = z.infer<typeof ReviewTask>;
@@ -311,6 +316,7 @@ export const MergeCheckTask = z.object({
     /** The changes that are about to land. */
     landing: WorkspaceChanges.omit({ changed: true }),
     setup: WorkspaceSetup.optional(),
+    pins: Pins,
   }),
 });
 export type MergeCheckTask = z.infer<typeof MergeCheckTask>;

@@ -96,6 +96,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
         started_at: at,
         writes: [],
         built_on: run.landed_changes.length,
+        ...(event.parallel_commands && { parallel_commands: event.parallel_commands }),
       };
       return withStep(run, event.step_id, (state) => ({
         ...state,

@@ -1,5 +1,18 @@
 import type { Attempt, Criterion } from "@tercet/contracts";
+import { mergeCriteria } from "../plans/criteria.ts";
 import type { Run, StepState } from "./run.ts";
+
+// A step that was begun before other work landed must keep that work's commands passing. A merge check sees to that for
+// work that lands during an attempt, and added criteria for work that landed before a later attempt began.
+
+const criterionOf = (command: string): Criterion => ({ name: command, type: "command", expected: command });
+
+/** The step's own criteria, and those that were added for its last attempt. */
+export function criteriaOfLastAttempt({ step, attempts }: StepState): Criterion[] {
+  const { parallel_commands = [], caller } = attempts.at(-1) ?? {};
+  const added = [...parallel_commands.map(criterionOf), ...(caller?.criteria ?? [])];
+  return added.length === 0 ? step.criteria : mergeCriteria(step.criteria, added);
+}
 
 /** The steps whose changes landed while this attempt ran, up to the first `count` of all landings. */
 export function stepsLandedDuring(run: Run, { built_on = 0 }: Attempt, count: number): StepState[] {
@@ -7,23 +20,40 @@ export function stepsLandedDuring(run: Run, { built_on = 0 }: Attempt, count: nu
   return run.steps.filter(({ step }) => ids.has(step.id));
 }
 
-/**
- * The commands that must still pass once a step's changes are put together with those that landed meanwhile: its own,
- * and those of the other steps. A command that a person let fail is left out.
- */
+/** The commands that must pass once a step's changes are merged with the first `count` that landed. */
 export function commandsForMergedFiles(run: Run, state: StepState, count: number): Criterion[] {
-  const attempt = state.attempts.at(-1);
-  const others = attempt?.result?.files?.changed.length ? stepsLandedDuring(run, attempt, count) : [];
-  const commands = others.length > 0 ? [state, ...others].flatMap(passedCommandsOf) : [];
-  return [...new Set(commands)].map((command) => ({ name: command, type: "command", expected: command }));
+  const { result, built_on = 0 } = state.attempts.at(-1) ?? {};
+  if (!result?.files?.changed.length || count === built_on) return [];
+  return [...new Set([...commandsPassedInVerdict(state), ...commandsKnownToPass(run, count)])].map(
+    criterionOf,
+  );
 }
 
-function passedCommandsOf({ step, attempts }: StepState): string[] {
-  const { verdict, caller } = attempts.at(-1) ?? {};
-  const passedNames = new Set(
-    verdict?.criteria_results.flatMap(({ name, passed }) => (passed ? [name] : [])),
-  );
-  return [...step.criteria, ...(caller?.criteria ?? [])].flatMap((criterion) =>
+/** The commands of other steps that this step's next attempt must pass too. */
+export function parallelCommandsFor(run: Run, { step, attempts: [first] }: StepState): string[] {
+  const count = run.landed_changes.length;
+  return first && count > (first.built_on ?? 0) && step.writes?.length !== 0
+    ? commandsKnownToPass(run, count)
+    : [];
+}
+
+/**
+ * The commands that passed on exactly the files of the first `count` landings. An earlier step's command may have been
+ * undone on purpose by a step that depends on it, and must not be held against a third step.
+ */
+function commandsKnownToPass(run: Run, count: number): string[] {
+  const lastId = run.landed_changes[count - 1]?.step_id;
+  const last = run.steps.find(({ step }) => step.id === lastId);
+  const mergeCheck = last?.attempts.at(-1)?.merge_checks?.at(-1);
+  if (mergeCheck) return mergeCheck.results?.map(({ name }) => name) ?? [];
+  return last ? commandsPassedInVerdict(last) : [];
+}
+
+/** This leaves out a command that a person let fail. */
+function commandsPassedInVerdict(state: StepState): string[] {
+  const results = state.attempts.at(-1)?.verdict?.criteria_results ?? [];
+  const passedNames = new Set(results.flatMap(({ name, passed }) => (passed ? [name] : [])));
+  return criteriaOfLastAttempt(state).flatMap((criterion) =>
     criterion.type === "command" && passedNames.has(criterion.name) ? [criterion.expected] : [],
   );
 }

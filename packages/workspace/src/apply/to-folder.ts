@@ -34,9 +34,9 @@ export async function applyToFolder(repository: Repository, folder: string, diff
     else conflicts.push(decodePath(obstacle ?? name));
   }
   if (conflicts.length > 0) {
-    const advice = "Undo those changes, or use --branch and merge.";
+    const advice = "To keep your versions, use --branch and merge.";
     throw new InputError(
-      `Nothing was written, because these have changed in ${folder} since the upload:\n${formatProblems([...new Set(conflicts)])}\n${advice}`,
+      `Nothing was written, because these files in ${folder} differ from the upload:\n${formatProblems([...new Set(conflicts)])}\n${advice}`,
     );
   }
 

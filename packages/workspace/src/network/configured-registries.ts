@@ -27,6 +27,8 @@ interface SettingsFile {
   path: string | undefined;
   parse(text: string): RegistrySettings;
   copyTo?: string;
+  /** Otherwise its text takes the place of an earlier file's. */
+  addsToCopy?: boolean;
 }
 
 /** Where two files have the same setting, the later file counts. */
@@ -44,10 +46,9 @@ function listUserFiles(env: Environment): SettingsFile[] {
     env.PIP_CONFIG_FILE,
   ];
   return [
-    // A sandbox that shows npm or Maven shows their global settings too, so those need no copy.
-    { path: join(process.execPath, "../../etc/npmrc"), parse: npmSettingsOf },
-    { path: "/etc/maven/settings.xml", parse: mavenSettingsOf },
-    { path: npmrc, parse: npmSettingsOf, copyTo: "$HOME/.npmrc" },
+    ...["/etc/npmrc", join(process.execPath, "../../etc/npmrc"), env.npm_config_globalconfig, npmrc].map(
+      (path) => ({ path, parse: npmSettingsOf, copyTo: "$HOME/.npmrc", addsToCopy: true }),
+    ),
     ...pip.map((path) => ({ path, parse: pipSettingsOf })),
     { path: join(config, "go/env"), parse: goSettingsOf },
     ...["config.toml", "config"].map((name) => ({
@@ -55,7 +56,11 @@ function listUserFiles(env: Environment): SettingsFile[] {
       parse: cargoSettingsOf,
       copyTo: `\${CARGO_HOME:-$HOME/.cargo}/config.toml`,
     })),
-    { path: join(home, ".m2/settings.xml"), parse: mavenSettingsOf, copyTo: "$HOME/.m2/settings.xml" },
+    ...[
+      "/etc/maven/settings.xml",
+      env.MAVEN_HOME && join(env.MAVEN_HOME, "conf/settings.xml"),
+      join(home, ".m2/settings.xml"),
+    ].map((path) => ({ path, parse: mavenSettingsOf, copyTo: "$HOME/.m2/settings.xml" })),
   ];
 }
 
@@ -65,14 +70,15 @@ export async function readConfiguredRegistries(
 ): Promise<ConfiguredRegistries> {
   const found: ConfiguredRegistries = { hosts: [], variables: {}, files: {}, unreadableFiles: [] };
   const addresses: string[] = [];
-  for (const { path, parse, copyTo } of settings.isLocalStack ? listUserFiles(env) : []) {
+  for (const { path, parse, copyTo, addsToCopy } of settings.isLocalStack ? listUserFiles(env) : []) {
     const text = path && (await readFile(path, "utf8").catch(() => undefined));
     if (!text) continue;
     try {
       const parsed = parse(text);
       Object.assign(found.variables, parsed.variables);
       addresses.push(...(parsed.addresses ?? []));
-      if (copyTo && parsed.text) found.files[copyTo] = parsed.text;
+      if (copyTo && parsed.text)
+        found.files[copyTo] = (addsToCopy ? (found.files[copyTo] ?? "") : "") + parsed.text;
     } catch {
       // A parser's message quotes the file, which may hold a token.
       found.unreadableFiles.push(path);

@@ -144,12 +144,14 @@ test("only a local stack reads the user's settings, and passes on their addresse
     ".npmrc": `@ours:registry=${address}\n//127.0.0.1:${port}/:_authToken=hunter2\n`,
     ".m2/settings.xml": "<settings><password>hunter2</settings>",
     "company.pem": "certificates ",
+    "global-npmrc": "registry=https://mirror.invalid/\n",
   });
   vi.stubEnv("HOME", home);
   vi.stubEnv("SSL_CERT_FILE", join(home, "company.pem"));
+  vi.stubEnv("npm_config_globalconfig", join(home, "global-npmrc"));
   const command = `cat $SSL_CERT_FILE; curl -s 127.0.0.1:${port}; cat ~/.npmrc 2>/dev/null`;
   expect((await runSetupWith({}, command)).output).toBe("certificates ");
   expect((await runSetupWith({}, command, { isLocalStack: true })).output).toBe(
-    `certificates mirror @ours:registry=http://127.0.0.1:${port}/it's/\n\n[${home}/.m2/settings.xml is not valid, so its registries were not used.]\n`,
+    `certificates mirror registry=https://mirror.invalid/\n@ours:registry=http://127.0.0.1:${port}/it's/\n\n[${home}/.m2/settings.xml is not valid, so its registries were not used.]\n`,
   );
 });

@@ -1,6 +1,6 @@
 import { type FileChange, normalizeWorkspacePath, type Pins } from "@tercet/contracts";
 import { compilePin, PatternPool, WorkBudget } from "@tercet/matching";
-import { decidesHowTestsRun, isTestFile } from "./test-files.ts";
+import { decidesHowTestsRun, isInstalledFile, isTestFile } from "./test-files.ts";
 
 /**
  * Returns a test of whether a change breaks a pin. A pin is a path, a folder or a glob. It protects the files
@@ -17,7 +17,7 @@ export function breaksPins({ pinned, pin_tests, unpinned = [] }: Pins): (change:
     Boolean(pin_tests) && (isTestFile(path) || decidesHowTestsRun(path));
   const allowedPaths = new Set(unpinned);
   return ({ path, change }) =>
-    change !== "added" &&
+    (change !== "added" || (Boolean(pin_tests) && isInstalledFile(path))) &&
     !allowedPaths.has(path) &&
     (isPinnedAsTest(path) || isUnderPinnedPath(path) || matchesPinnedGlob(path));
 }

@@ -3,6 +3,7 @@ import { decidesHowTestsRun, isTestFile } from "./test-files.ts";
 
 const KINDS = {
   test: [
+    ...["TestCart.java", "Tests/Cart.swift", "a.cy.ts", "features/pay.feature", "src/__fixtures__/a.json"],
     ...[
       "test/a.js",
       "src/a.test.ts",
@@ -21,6 +22,7 @@ const KINDS = {
     ],
   ],
   setup: [
+    ...["pytest/__main__.py", ".env.test", ".venv/bin/npm", "node_modules/.bin/jest"],
     ...[
       "package.json",
       "web/package.json",

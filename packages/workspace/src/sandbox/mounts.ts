@@ -1,8 +1,16 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { WorkspaceSettings } from "@tercet/config";
 import { WORKSPACE_ROOT } from "@tercet/contracts";
 import { addHomeFiles } from "../toolchains/home-files.ts";
-import { isInside, listEntries, readStart, readStats, resolveRealPath } from "../toolchains/host-files.ts";
+import {
+  isInside,
+  listEntries,
+  listMatches,
+  readStart,
+  readStats,
+  resolveRealPath,
+} from "../toolchains/host-files.ts";
+import { INNER_INSTALLATIONS } from "../toolchains/layouts.ts";
 import { omitCredentialsIn, showOwnNode, showSystemFiles } from "../toolchains/system-files.ts";
 import {
   locateUserToolchains,
@@ -20,7 +28,9 @@ export function resolveMounts(settings: WorkspaceSettings, { root, home, origin 
   const toolchains = settings.isLocalStack ? locateUserToolchains(origin) : undefined;
   const files = new VisibleFiles(toolchains?.files);
   if (!toolchains) for (const show of [showSystemFiles, showOwnNode]) show(files);
-  for (const path of settings.readable) omitCredentialsIn(files, path);
+  for (const path of settings.readable)
+    for (const folder of [path, ...listMatches(path, INNER_INSTALLATIONS).map(dirname)])
+      omitCredentialsIn(files, folder);
   for (const path of settings.readable) {
     files.show(path);
     files.cancelOmission(resolveRealPath(path) ?? path);

@@ -1,11 +1,14 @@
 import { lstat, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { WorkspaceSetup } from "@tercet/contracts";
+import type { Pins, WorkspaceSetup } from "@tercet/contracts";
+import { decodePath } from "../git/git.ts";
 import { resolveInsideWorkspace } from "../paths/confinement.ts";
+import { breaksPins } from "../paths/pins.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { Checkout, removeFolder } from "../snapshots/checkout.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "../snapshots/repository.ts";
 import { copyPath, replaceFolderWithCopy } from "./copy.ts";
+import { copyDownloadCaches } from "./download-caches.ts";
 import { runSetup, type SetupOutput } from "./run-setup.ts";
 import { SetupCache } from "./setup-cache.ts";
 
@@ -79,8 +82,9 @@ export class SetupInstaller {
   /**
    * Creates a checkout that is just as setup leaves the current files, as on a machine that has never seen other files.
    * Setup may build, and a build of other files would prove nothing about these. Only `depends_on` lets one be reused.
+   * A pinned file that setup has changed is put back, because setup runs code that a step may have written.
    */
-  async createCheckoutToJudge(trees: Trees, signal: AbortSignal): Promise<Checkout> {
+  async createCheckoutToJudge(trees: Trees, pins: Pins, signal: AbortSignal): Promise<Checkout> {
     const { accepted, current } = trees;
     const { depends_on } = this.#setup;
     const checkout = await Checkout.create(this.#repository, depends_on ? current : EMPTY_SNAPSHOT.tree);
@@ -92,6 +96,13 @@ export class SetupInstaller {
           async (output) => {
             await replaceFolderWithCopy(output.checkout.root, checkout.root);
             await replaceFolderWithCopy(output.checkout.home, checkout.home);
+            const breaksAPin = breaksPins(pins);
+            await checkout.restoreFiles(
+              current,
+              output.changedNames.filter((name) =>
+                breaksAPin({ path: decodePath(name), change: "modified" }),
+              ),
+            );
           },
         );
       return checkout;
@@ -124,10 +135,10 @@ export class SetupInstaller {
     const run = async () => {
       const checkout = await Checkout.create(this.#repository, source.tree);
       try {
-        // The home folder has the package managers' downloads. Only that of the accepted files is passed on, so that
-        // a rejected attempt leaves nothing that could sway a later verdict.
+        // Only the downloads for the accepted files are passed on, so that a rejected attempt leaves nothing that could
+        // sway a later verdict.
         await cache.useIfFinished(await this.#readKey({ accepted, current: accepted }), (earlier) =>
-          replaceFolderWithCopy(earlier.checkout.home, checkout.home),
+          copyDownloadCaches(earlier.checkout.home, checkout.home),
         );
         return await runSetup(this.#setup.command, checkout, { sandbox: this.#sandbox, signal });
       } catch (error) {

@@ -27,6 +27,8 @@ export interface SetupOutput {
   checkout: Checkout;
   outcome: SetupOutcome;
   names: string[];
+  /** The files that it changed or deleted, as git names them. */
+  changedNames: string[];
   /** Folders that are created in the checkout, and that a step may add its own files to. */
   folders: string[];
   /** Paths that must stay out of snapshots, although .gitignore does not name them. */
@@ -58,7 +60,12 @@ export async function runSetup(
     output.length > MAX_OUTPUT_LENGTH ? withoutFirstWord(output.slice(-MAX_OUTPUT_LENGTH)) : output;
   const outcome = { ok, ending, output: outputTail.toWellFormed() };
   if (!ok) throw new SetupError(command, outcome);
-  return { checkout, outcome, ...(await listAddedPaths(checkout)) };
+  return {
+    checkout,
+    outcome,
+    changedNames: await checkout.listTouchedFiles(),
+    ...(await listAddedPaths(checkout)),
+  };
 }
 
 /**

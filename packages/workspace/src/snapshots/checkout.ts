@@ -144,6 +144,18 @@ export class Checkout {
     return this.#git.runForFields(["ls-files", "-z", "--others", "--directory", ...ignoredFlags]);
   }
 
+  /** Lists the tree's files that have been written to or deleted since they were checked out. */
+  listTouchedFiles(): Promise<string[]> {
+    return this.#git.runForFields(["diff-files", "-z", "--name-only"]);
+  }
+
+  /** Writes these files as the tree has them, over whatever is in their place. */
+  async restoreFiles(tree: string, names: string[]): Promise<void> {
+    if (names.length === 0) return;
+    await this.#git.run(["read-tree", tree]);
+    await this.#git.run(["checkout-index", "--force", "-z", "--stdin"], { input: joinFields(names) });
+  }
+
   remove(): Promise<void> {
     return removeFolder(this.#privateFolder);
   }

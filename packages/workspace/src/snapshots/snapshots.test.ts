@@ -148,7 +148,7 @@ describe("apply", () => {
     const { apply } = await travel(folder, "echo A >a; echo N >new; rm gone; echo B >dir/b");
     sh(folder, usersChange);
     const before = contentsOf(folder);
-    await expect(apply()).rejects.toThrow(new RegExp(`since the upload:\\n\\W*${path}\\n`));
+    await expect(apply()).rejects.toThrow(new RegExp(`from the upload:\\n\\W*${path}\\n`));
     expect(contentsOf(folder)).toEqual(before);
   });
 

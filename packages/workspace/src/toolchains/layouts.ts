@@ -7,7 +7,7 @@ export const SPECIAL_PREFIXES = [
   {
     kind: "conda",
     marker: "conda-meta",
-    parts: ["conda-meta", "condabin", "ssl", "*-conda-*", "compiler_compat"],
+    parts: ["condabin", "ssl", "*-conda-*", "compiler_compat"],
   },
   { kind: "Homebrew", marker: "Cellar", parts: ["Cellar", "opt", "etc/ca-certificates", "etc/openssl*/*.*"] },
   { kind: "Go", marker: "pkg/tool", parts: ["api", "go.env", "misc", "pkg", "src", "VERSION"] },
@@ -40,17 +40,24 @@ export const CREDENTIAL_FILES = [
     "condarc.d",
     ".mambarc",
     "envs/*/.condarc",
-    "conda-meta/state",
-    "conda-meta/history",
+    // These record the address of each package, which may hold a channel's token.
+    "conda-meta",
+    "envs/*/conda-meta",
+    "conda-meta/../pkgs",
   ],
   ...["credentials", "credentials.toml", "auth.json", "gradle.properties", "etc/gemrc"],
+  "{credentials,secret,secrets,token,tokens}.{json,toml,txt,yaml,yml}",
   ...["conf/settings.xml", "libexec/conf/settings.xml", "settings.xml", "settings-security.xml"],
-  ...[
-    "etc/conda",
-    "envs/*/etc/conda",
-    "envs/*/conda-meta/state",
-    "bin/{pre,post}*activate",
-    "plugins/*/.git",
-  ],
+  ...["etc/conda", "envs/*/etc/conda", "bin/{pre,post}*activate", "plugins/*/.git"],
   ...["conf/management/jmxremote.password", "management/jmxremote.password"],
+];
+
+/** Where a folder such as /opt or ~/.pyenv keeps the `bin` of each installation that is in it. */
+export const INNER_INSTALLATIONS = [
+  "*/bin",
+  "versions/*/bin",
+  "versions/node/*/bin",
+  "node-versions/*/installation/bin",
+  "candidates/*/*/bin",
+  "installs/*/*/bin",
 ];

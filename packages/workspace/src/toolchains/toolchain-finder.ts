@@ -109,7 +109,8 @@ export class ToolchainFinder {
     }
     this.prefixes.add(prefix);
     this.addParts(prefix, [...PREFIX_PARTS, ...specialParts]);
-    this.#omitCredentialsIn(folder);
+    // The prefix may be another project of the user's, with settings of its own beside its code.
+    for (const part of listMatches(prefix, PREFIX_PARTS)) this.#omitCredentialsIn(part);
     // A virtual environment has no standard library of its own, and may hold a copy of Python in place of a link.
     const [, base] = /^home\s*=\s*(.+?)\s*$/m.exec(readStart(join(prefix, "pyvenv.cfg"))) ?? [];
     if (base) for (const python of listMatches(base, ["python3", "python"])) this.addProgram(python);

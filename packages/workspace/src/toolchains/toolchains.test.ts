@@ -267,3 +267,40 @@ test("a version that is chosen above the project, or by rustup override, is stil
   const command = "cat ../.python-version; echo $RUSTUP_TOOLCHAIN $RUSTUP_HOME";
   expect(await run(command, { origin: join(home, "code/app") })).toBe(`3.12\nnightly ${home}/.rustup\n`);
 });
+
+test("secrets stay hidden in a linked ~/.local, in another project's program, in conda and in readable versions", async () => {
+  const secrets = [
+    ...[
+      "dotfiles/local/share/keyrings/login.keyring",
+      "other/lib/.env",
+      "other/lib/secrets.yml",
+      "other/bin/token.json",
+    ],
+    ...[
+      "conda/conda-meta/a.json",
+      ".pyenv/versions/3.12/conda-meta/a.json",
+      ".pyenv/versions/3.12/pkgs/urls.txt",
+      ".pyenv/versions/3.12/pip.conf",
+      ".nvm/versions/node/v20/etc/npmrc",
+    ],
+  ];
+  const programs = [
+    "dotfiles/local/bin/a",
+    "other/bin/b",
+    "conda/bin/c",
+    ".pyenv/versions/3.12/bin/d",
+    ".nvm/versions/node/v20/bin/e",
+  ];
+  const home = userWith(
+    Object.fromEntries([
+      ...secrets.map((path) => [path, SECRET]),
+      ...programs.map((path) => [path, script("printf ran")]),
+    ]),
+    {
+      path: ["~/.local/bin", "~/bin", "~/conda/bin"],
+      links: { ".local": "dotfiles/local", "bin/b": "~/other/bin/b" },
+    },
+  );
+  const command = `a; b; c; ${home}/${programs[3]}; ${home}/${programs[4]}; ${findSecretsIn(home)}`;
+  expect(await run(command, { workspace: { readable: ["~/.pyenv", "~/.nvm"] } })).toBe("ran".repeat(5));
+});

@@ -1,6 +1,6 @@
 import { millisecondsIn, runWithTimeLimit } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
-import type { CriterionResult, TaskLimits, WorkspaceSetup } from "@tercet/contracts";
+import type { CriterionResult, Pins, TaskLimits, WorkspaceSetup } from "@tercet/contracts";
 import { shortenText } from "@tercet/model";
 import { Checkout, type Repository, type Sandbox, SetupError, SetupInstaller } from "@tercet/workspace";
 
@@ -14,6 +14,7 @@ export interface Finding extends Pick<CriterionResult, "passed" | "actual"> {
 /** What a command needs to run on one attempt's files. */
 interface CommandContext {
   setup: WorkspaceSetup | undefined;
+  pins: Pins;
   bounds: TaskLimits;
   repository: Repository;
   trees: { accepted: string; current: string };
@@ -27,7 +28,7 @@ export type CommandRunnerFactory = (
 ) => (criterion: { name: string; expected: string }) => Promise<Finding>;
 
 export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
-  return ({ setup, bounds, repository, trees, redactor, signal }) => {
+  return ({ setup, pins, bounds, repository, trees, redactor, signal }) => {
     const installer = setup && new SetupInstaller(repository, sandbox, setup);
 
     // Each command runs on its own copy of the files, so that nothing left by the executor or by another
@@ -35,7 +36,7 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
     async function runCommand(command: string, commandSignal: AbortSignal): Promise<Finding> {
       let checkout: Checkout | undefined;
       try {
-        checkout = await (installer?.createCheckoutToJudge(trees, commandSignal) ??
+        checkout = await (installer?.createCheckoutToJudge(trees, pins, commandSignal) ??
           Checkout.create(repository, trees.current));
         const { root, home, origin } = checkout;
         const { ok, ending, output } = await sandbox.run(command, {

@@ -7,6 +7,7 @@ import {
   type JournalEntry,
   type MergeCheckTask,
   normalizeWorkspacePath,
+  type Pins,
   type ReviewTask,
   type SecretPlace,
   type StepWorkspace,
@@ -57,6 +58,7 @@ export async function runAttemptInspection(
     {
       trees: { start, accepted, current },
       criteria: step.criteria,
+      pins: workspace,
       setup: workspace.setup,
       bounds,
       needsDiffs: !task.checks_only && needsModel(step),
@@ -80,6 +82,7 @@ export async function runFinalInspection(
     {
       trees,
       criteria: checks,
+      pins: workspace.pins ?? { pinned: [] },
       setup: workspace.setup,
       bounds,
       needsDiffs: judges_goal || checks.some(({ type }) => type === "custom"),
@@ -92,7 +95,7 @@ export async function runFinalInspection(
 
 /** Runs commands on the accepted files with one more step's changes laid over them. */
 export async function runMergeInspection(
-  { workspace: { accepted: acceptedFiles, landing, setup }, checks, bounds }: MergeCheckTask,
+  { workspace: { accepted: acceptedFiles, landing, setup, pins }, checks, bounds }: MergeCheckTask,
   secretPlaces: SecretPlace[] | undefined,
   deps: InspectionDeps,
 ): Promise<FileInspection> {
@@ -103,7 +106,16 @@ export async function runMergeInspection(
   });
   const trees = { start: accepted, accepted, current };
   return runInspection(
-    { trees, criteria: checks, setup, bounds, needsDiffs: false, secretPlaces, findFailedChecks: () => [] },
+    {
+      trees,
+      criteria: checks,
+      setup,
+      pins,
+      bounds,
+      needsDiffs: false,
+      secretPlaces,
+      findFailedChecks: () => [],
+    },
     deps,
   );
 }
@@ -113,6 +125,7 @@ interface FilesToInspect {
   trees: { start: string; accepted: string; current: string };
   criteria: Criterion[];
   setup: WorkspaceSetup | undefined;
+  pins: Pins;
   bounds: TaskLimits;
   /** Only a model reads diffs. */
   needsDiffs: boolean;
@@ -122,7 +135,7 @@ interface FilesToInspect {
 }
 
 async function runInspection(
-  { trees, criteria, setup, bounds, needsDiffs, secretPlaces, findFailedChecks }: FilesToInspect,
+  { trees, criteria, setup, pins, bounds, needsDiffs, secretPlaces, findFailedChecks }: FilesToInspect,
   { repository, commands, secrets = new Map(), signal }: InspectionDeps,
 ): Promise<FileInspection> {
   const changed = (await repository.readDifferences({ tree: trees.start }, { tree: trees.current })).map(
@@ -133,7 +146,7 @@ async function runInspection(
   );
   const redact = (text: string) => redactor.text(text);
   const diffs = needsDiffs ? await readDiffs(repository, trees.start, trees.current) : NO_DIFFS;
-  const runCommand = commands({ setup, bounds, repository, trees, redactor, signal });
+  const runCommand = commands({ setup, pins, bounds, repository, trees, redactor, signal });
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
     if (criterion.type === "file_exists") {

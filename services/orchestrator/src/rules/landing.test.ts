@@ -9,18 +9,14 @@ function parallel(ids, { withoutCommands = [], withoutChanges = [], ...blueprint
     withoutCommands.includes(id) ? step(id) : { ...step(id), criteria: [commandOf(id)] },
   );
   const story = new Story({ steps, workspace: { access: "write" }, ...blueprint });
-  for (const step_id of ids) {
-    const changed = withoutChanges.includes(step_id) ? [] : [{ path: step_id, change: "added" }];
-    const result = {
-      step_id,
-      status: "completed",
-      output: "",
-      evidence: [],
-      files: { to: step_id, changed },
-    };
-    story.report(step_id, { type: "result", result });
-  }
+  for (const id of ids)
+    changes(story, id, withoutChanges.includes(id) ? [] : [{ path: id, change: "added" }]);
   return story;
+}
+
+function changes(story, step_id, changed) {
+  const result = { step_id, status: "completed", output: "", evidence: [], files: { to: step_id, changed } };
+  story.report(step_id, { type: "result", result });
 }
 
 const accepts = (story, id) =>
@@ -38,7 +34,7 @@ test("a step lands on newer files only once its commands and the others' pass on
   expect(accepts(story, "c")).toEqual(["deferred c:r1:a1:m1"]);
   expect(merges(story, "b")).toEqual(["merge_check_recorded b", "step_accepted b", "merge_check c:r1:a1:m1"]);
   expect(story.task("c")).toMatchObject({
-    checks: ["test c", "test a", "test b"].map((expected) => ({ expected })),
+    checks: ["test c", "test b", "test a"].map((expected) => ({ expected })),
     workspace: { accepted: { snapshot: "b", overlays: [{ to: "a" }] }, landing: { to: "c" } },
   });
   expect(merges(story, "c")).toEqual(["merge_check_recorded c", "step_accepted c", "run_ended succeeded"]);
@@ -58,6 +54,31 @@ test("a step that fails with the newer files is done again from its own changes,
     workspace: { accepted: { snapshot: "a" }, carried: { to: "b" } },
     feedback: [{ text: expect.stringContaining("test b: its output") }],
   });
+});
+
+test("a step that is done again must pass the other step's command, and failing that uses an attempt", () => {
+  const story = parallel(["a", "b"], { limits: { max_attempts: 1 } });
+  accepts(story, "a");
+  accepts(story, "b");
+  merges(story, "b", false);
+  const commands = [{ expected: "test b" }, { expected: "test a" }];
+  expect(story.task("b").step.criteria).toMatchObject(commands);
+  story.executes("b");
+  expect(story.task("b").step.criteria).toMatchObject(commands);
+  expect(story.judges("b", "retry")).toEqual(["step_exhausted b", "request_raised review"]);
+});
+
+test("a command that a dependent step has made obsolete is not held against a third step", () => {
+  const steps = [step("make"), step("tidy", "make"), step("other")].map((one) => ({
+    ...one,
+    criteria: [commandOf(one.id)],
+  }));
+  const story = new Story({ steps, workspace: { access: "write" } });
+  for (const id of ["make", "tidy", "other"]) {
+    changes(story, id, [{ path: id, change: "added" }]);
+    accepts(story, id);
+  }
+  expect(story.task("other").checks).toMatchObject([{ expected: "test other" }, { expected: "test tidy" }]);
 });
 
 test("a check that another landing has made out of date is made again", () => {

@@ -6,6 +6,7 @@ import {
   isHeldForHarm,
   isReplanDue,
   needsPlan,
+  parallelCommandsFor,
   type Run,
   type StepState,
   unfinishedDependencies,
@@ -128,11 +129,19 @@ export function startReadyStep(run: Run): RunEvent[] {
   return ready.step.for_each ? [expandBatch(run, ready, ready.step.for_each)] : startAttempt(run, ready);
 }
 
-function startAttempt(run: Run, { step, revision, attempts }: StepState): RunEvent[] {
+function startAttempt(run: Run, state: StepState): RunEvent[] {
+  const { step, revision, attempts } = state;
+  const commands = parallelCommandsFor(run, state);
   const number = attempts.length + 1;
   const attempt_id = `${step.id}:r${revision}:a${number}`;
   return [
-    { type: "attempt_started", step_id: step.id, attempt_id, number },
+    {
+      type: "attempt_started",
+      step_id: step.id,
+      attempt_id,
+      number,
+      ...(commands.length > 0 && { parallel_commands: commands }),
+    },
     issueTask(run, { kind: "execute", step_id: step.id, attempt_id, resumption: 0 }),
   ];
 }

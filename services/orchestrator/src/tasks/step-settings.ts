@@ -1,5 +1,6 @@
 import type { Criterion, ModelChoice, Rubric, Step, TaskRef } from "@tercet/contracts";
 import {
+  criteriaOfLastAttempt,
   executorSettingsOf,
   mergeCriteria,
   ROLE_OF_TASK,
@@ -39,9 +40,9 @@ export function rubricFor(run: Run, state: StepState): Rubric | undefined {
   return rubric.applies_to === "all_steps" || isFinal ? rubric : undefined;
 }
 
-/** The step, with the criteria that the caller of a stepped run added for the last attempt. */
-export function stepToJudge({ step, attempts }: StepState): Step {
-  return withCriteria(step, attempts.at(-1)?.caller?.criteria ?? []);
+/** The step, with the criteria that parallel work or the caller of a stepped run added for the last attempt. */
+export function stepToJudge(state: StepState): Step {
+  return { ...state.step, criteria: criteriaOfLastAttempt(state) };
 }
 
 export function withCriteria(step: Step, more: Criterion[]): Step {

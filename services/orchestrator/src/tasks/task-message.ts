@@ -75,6 +75,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         kind,
         ...commonFields,
         ...aboutStep(run, state),
+        step: stepToJudge(state),
         checks: checksOf(run),
         previous_output,
         tools: toolPolicyOf(run.blueprint, state.step.specialist),

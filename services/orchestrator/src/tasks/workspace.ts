@@ -33,6 +33,7 @@ export function workspaceToReview(run: Run): ReviewTask["workspace"] {
     workspaceAccessOf(run) && {
       upload: run.goal.workspace?.snapshot,
       accepted: acceptedFiles(run),
+      pins: pinsOf(run),
       setup: setupOf(run),
     }
   );
@@ -68,7 +69,12 @@ export function aboutMerge(
     attempts: [state, ...stepsLandedDuring(run, attempt, count)]
       .flatMap(({ attempts }) => attempts.slice(-1))
       .map(({ id, run_id = run.run_id }) => ({ run_id, attempt_id: id, is_accepted: true })),
-    workspace: { accepted: acceptedFiles(run, count), landing: { from, to }, setup: setupOf(run) },
+    workspace: {
+      accepted: acceptedFiles(run, count),
+      landing: { from, to },
+      setup: setupOf(run),
+      pins: pinsOf(run, state.step.pinned),
+    },
   };
 }
 
