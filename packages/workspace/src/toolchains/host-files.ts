@@ -52,7 +52,7 @@ const matchersByPattern = new Map<string, (name: string) => boolean>();
 /** Lists the paths in a folder that exist and match a pattern. A `*` in a pattern stays within one name. */
 export function listMatches(folder: string, patterns: string[]): string[] {
   const listChildren = (parent: string, pattern: string) => {
-    if (!pattern.includes("*")) return readStats(join(parent, pattern)) ? [join(parent, pattern)] : [];
+    if (!/[*{]/.test(pattern)) return readStats(join(parent, pattern)) ? [join(parent, pattern)] : [];
     const matches = matchersByPattern.get(pattern) ?? picomatch(pattern);
     matchersByPattern.set(pattern, matches);
     return listEntries(parent).flatMap(({ name }) => (matches(name) ? [join(parent, name)] : []));
