@@ -48,6 +48,8 @@ export async function createUser() {
   await user.install(`
     mkdir -p tmp .local/bin ${node}/bin ${tercet}/node_modules
     cp '${process.execPath}' ${node}/bin/node
+    # A Node from conda is linked against the libraries beside it.
+    ldd '${process.execPath}' | awk '$3 ~ "/bin/../lib/" { print $3 }' | xargs -r cp -t ${node}/lib
     cp -r "$(dirname "$(realpath "$(command -v npm)")")/.." ${node}/lib/node_modules/npm
     cp -rL '${inRepository("")}'{package.json,dist,blueprints,schemas,templates} ${tercet}
     cp -rL '${inRepository("node_modules/zod")}' ${tercet}/node_modules

@@ -105,6 +105,7 @@ export {
   WriteCheck,
   WriteVerdict,
 } from "./tasks/judgement.ts";
+export { Report, TaskOutcome } from "./tasks/report.ts";
 export {
   type AboutRun,
   AttemptId,
@@ -117,12 +118,10 @@ export {
   LessonTask,
   MergeCheckTask,
   PlanTask,
-  Report,
   ReviewTask,
   SetupTask,
   type Task,
   TaskLimits,
-  TaskOutcome,
   TaskRef,
   WriteCheckTask,
 } from "./tasks/task.ts";

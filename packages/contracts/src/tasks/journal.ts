@@ -9,7 +9,7 @@ import { Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { Compaction } from "./compaction.ts";
 import { WriteCheck } from "./judgement.ts";
-import { Report } from "./task.ts";
+import { Report } from "./report.ts";
 
 const TaskClaim = z.object({
   type: z.literal("claim"),
