@@ -21,6 +21,8 @@ export async function createUser() {
   const home = realpathSync(mkdtempSync("/var/tmp/tercet-user-"));
   const node = join(home, ".nvm/versions/node", process.version);
   const env = { HOME: home, TMPDIR: join(home, "tmp"), PATH: `${node}/bin:${home}/.local/bin:/usr/bin:/bin` };
+  // A Node from conda would look for this file where it was installed, which the user may not read.
+  env.OPENSSL_CONF = "/dev/null";
   const user = {
     home,
     env,
