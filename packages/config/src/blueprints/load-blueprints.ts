@@ -43,8 +43,9 @@ function listShippedBlueprints(): string[] {
 }
 
 /**
- * There is always a default one. The shipped blueprints are added only if the config does not set `default`. Any goal
- * can then have every tool already, whereas any key of an operator's own default may be there to hold goals back.
+ * There is always a default one. The shipped blueprints are added only if the config does not set `default`. An
+ * operator's own default may restrict tools or require approvals, and a goal must not escape that by naming a shipped
+ * blueprint. The built-in default restricts nothing, so with it there is nothing to escape.
  */
 export function loadBlueprints(config: Config, prices: Prices): Map<string, Blueprint> {
   const given = parseConfigSection(config, ["blueprints"], z.record(Name, Json), config.sections.blueprints);
