@@ -19,11 +19,13 @@ export class Checkout {
   readonly origin: string | undefined;
   readonly #git: Git;
   readonly #privateFolder: string;
+  readonly #outerIgnoreRules: string[];
 
   private constructor(repository: Repository, privateFolder: string, root: string) {
     this.root = root;
     this.home = join(privateFolder, "home");
-    this.origin = repository.uploadedFolder;
+    this.origin = repository.upload?.folder;
+    this.#outerIgnoreRules = repository.upload?.ignore_rules ?? [];
     this.#privateFolder = privateFolder;
     const env = {
       GIT_WORK_TREE: root,
@@ -40,6 +42,7 @@ export class Checkout {
     const privateFolder = repository.newPath();
     for (const name of ["files", "home"]) await mkdir(join(privateFolder, name), { recursive: true });
     const checkout = new Checkout(repository, privateFolder, await realpath(join(privateFolder, "files")));
+    await checkout.writeIgnoreList([]);
     await checkout.#git.run(["read-tree", "--reset", "-u", tree]);
     await checkout.#forgetNestedRepositories();
     return checkout;
@@ -55,7 +58,11 @@ export class Checkout {
   /** Makes git ignore these paths, in addition to those that .gitignore names. */
   writeIgnoreList(names: string[]): Promise<void> {
     const lines = names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}\n`);
-    return writeFile(join(this.#privateFolder, "ignored"), lines.join(""), "latin1");
+    const outerRules = Buffer.from(`${this.#outerIgnoreRules.join("\n")}\n`);
+    return writeFile(join(this.#privateFolder, "ignored"), [
+      outerRules,
+      Buffer.from(lines.join(""), "latin1"),
+    ]);
   }
 
   /**

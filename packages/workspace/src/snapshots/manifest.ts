@@ -11,7 +11,13 @@ const Manifest = z.object({
   /** The names of the blobs that together make up a git pack. */
   pack: z.array(SnapshotId),
   upload: z
-    .object({ folder: z.string().optional(), files: z.int(), first_paths: z.array(z.string()) })
+    .object({
+      folder: z.string().optional(),
+      files: z.int(),
+      first_paths: z.array(z.string()),
+      /** The rules of the .gitignore files above the folder. */
+      ignore_rules: z.array(z.string()).optional(),
+    })
     .optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;

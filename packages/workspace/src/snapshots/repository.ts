@@ -57,8 +57,8 @@ compression = 1
 export class Repository {
   readonly folder: string;
   readonly git: Git;
-  /** The folder that the run's files were uploaded from. It is known once a snapshot has been fetched or uploaded. */
-  uploadedFolder: string | undefined;
+  /** Where the run's files came from. It is known once a snapshot has been fetched or uploaded. */
+  upload: Manifest["upload"];
   readonly #blobs: BlobStore;
   readonly #runId: string;
   readonly #trees = new Map<SnapshotId, string>();
@@ -114,7 +114,7 @@ export class Repository {
       const command = upload ? ["index-pack", "--stdin"] : ["unpack-objects", "-q"];
       await this.git.run(command, { input: fetchPieces(this.#blobs, pack) });
       this.#trees.set(name, tree);
-      this.uploadedFolder ??= upload?.folder;
+      this.upload ??= upload;
     }
   }
 
@@ -141,7 +141,7 @@ export class Repository {
     const manifest: Manifest = { tree, parent: parent.id, pack, upload };
     const id = await putBlob(this.#blobs, this.#runId, Buffer.from(JSON.stringify(manifest)));
     this.#trees.set(id, tree);
-    this.uploadedFolder ??= upload?.folder;
+    this.upload ??= upload;
     return { snapshot: { id, tree }, differences };
   }
 

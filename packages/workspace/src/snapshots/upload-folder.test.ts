@@ -33,6 +33,56 @@ test("committed files travel from a subfolder whatever ignores them, and their u
   expect((await upload(join(top, "app/dist"))).names).toEqual(["é [1].js"]);
 });
 
+test("in a run on a subfolder, new files are ignored just as git ignores them in the whole repository", async () => {
+  const rules = [
+    ...[
+      "\uFEFFnode_modules/",
+      "# *.js",
+      "*.log",
+      "/top-only",
+      "/apps/web/out/",
+      "apps/*/gen",
+      "apps/other/x",
+    ],
+    ...["**/cache/*.bin", "apps/**/deep", "**/web/own", "é*", "apps/web/star/**"],
+  ];
+  const top = folderWith({
+    ".gitignore": rules.join("\r\n"),
+    "apps/.gitignore": "!keep.log\nweb/near",
+    "apps/web/.gitignore": "!also.log",
+  });
+  const made = [
+    ...[
+      "node_modules/.cache/r.json",
+      "a.js",
+      "a.log",
+      "keep.log",
+      "also.log",
+      "top-only",
+      "out/a",
+      "src/out/a",
+    ],
+    ...["gen", "src/gen", "x", "cache/a.bin", "src/cache/a.bin", "deep", "src/deep", "own", "src/own", "éa"],
+    ...["near", "src/near", "star/a"],
+  ];
+  const make = made.map((name) => `mkdir -p "$(dirname ${name})"; touch ${name}`).join("; ");
+  sh(top, COMMIT);
+  const { checkout } = await upload(join(top, "apps/web"));
+  sh(checkout.root, make);
+  const keptByGit = sh(join(top, "apps/web"), `${make}; git ls-files --others --exclude-standard`);
+  expect(await checkout.listNewFiles([])).toEqual(keptByGit.trim().split("\n"));
+  await checkout.writeIgnoreList(["a.js"]);
+  expect(await checkout.listNewFiles([])).toEqual(keptByGit.trim().split("\n").slice(1));
+});
+
+test("a folder that its repository ignores as a whole keeps its new files in a run", async () => {
+  const top = folderWith({ ".gitignore": "*", "scratch/a": "" });
+  sh(top, "git init -q");
+  const { checkout } = await upload(join(top, "scratch"));
+  sh(checkout.root, "touch b");
+  expect(await checkout.listNewFiles([])).toEqual(["b"]);
+});
+
 test("submodules and nested repositories say for themselves what is committed and what is ignored", async () => {
   const top = folderWith({
     ".gitignore": "*.log\nvendor/\nscratch/",

@@ -6,6 +6,7 @@ import { MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
 import { type Difference, GIT_MODE } from "../git/differences.ts";
 import { decodePath, GitError, pathInside } from "../git/git.ts";
 import { Checkout } from "./checkout.ts";
+import { readOuterIgnoreRules } from "./outer-ignore-rules.ts";
 import { isNeverUploaded, isSharedEnvFile, PRIVATE_GLOBS } from "./private-files.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "./repository.ts";
 import { listUsersRepository, type RepositoryListing, type TrackedFile } from "./users-repository.ts";
@@ -48,10 +49,12 @@ export async function uploadFolder(
     .toSorted((a, b) => depthOf(a) - depthOf(b))
     .slice(0, MAX_FIRST_PATHS)
     .map(decodePath);
+  const ignore_rules = isTemporary ? [] : await readOuterIgnoreRules(folder);
   const { snapshot } = await repository.publish(tree, EMPTY_SNAPSHOT, {
     folder: isTemporary ? undefined : folder,
     files: names.length,
     first_paths,
+    ...(ignore_rules.length > 0 && { ignore_rules }),
   });
   return snapshot.id;
 }
