@@ -32,6 +32,12 @@ test("exec does not run the command after a failed setup", async () => {
   });
 });
 
+test("doctor tries a workspace without an API key", async () => {
+  const env = { ANTHROPIC_API_KEY: undefined };
+  const { stdout } = await tercet(["doctor", "--json", "--workspace", "."], { cwd: folderWith(), env });
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true });
+});
+
 test("doctor names bad readable paths, and the fix for AppArmor", async () => {
   const cwd = folderWith({
     "tercet.yaml": { workspace: { readable: ["~/missing", "~"] } },

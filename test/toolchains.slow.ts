@@ -84,7 +84,7 @@ test.for(Object.keys(PROJECTS))("%s goes from a goal to a branch with no config"
 test("doctor lists the user's programs, and a command sees them but none of the user's tokens", async (context) => {
   const user = await needMachine(context);
   await user.write({ "code/empty/.env": SECRET });
-  const report = await user.sh("tercet doctor --workspace . || true", "code/empty");
+  const report = await user.sh("tercet doctor --workspace .", "code/empty");
   expect(report).toMatch(/✓ programs +node \d.*python3 3.*cargo 1.*java \d.*mvn/);
   const command = `id -u; which node cargo mvn; python -c "import os; print(os.__file__)"; grep -rIls ${SECRET} ${user.home} ~; true`;
   const inHome = (path) => expect.stringContaining(`${user.home}/${path}`);

@@ -52,6 +52,8 @@ export async function* runDiagnosis(env: Environment, flags: DiagnosisFlags): As
   if (stackConfig) yield* checkBlueprints(stackConfig, stack);
   if (stackConfig) yield* probeSandbox(env, flags);
 
+  // A folder is tried with no model, so that it can be tried before there is an API key.
+  if (flags.workspace !== undefined) return;
   const claude = new Claude();
   const hasCredentials = await claude.probeCredentials();
   yield checkCredentials(hasCredentials, stack.workers);
