@@ -2,6 +2,7 @@ import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { beforeEach, expect, test } from "vitest";
 import { contentsOf } from "../packages/workspace/src/workspace.fixtures.ts";
 import { folderWith } from "./support/files.ts";
+import { tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 import { descriptionIn, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
@@ -131,12 +132,60 @@ test("parallel steps that pass apart and fail together do not both land", async 
 });
 
 test.each([
+  ["is held against a parallel step that breaks it", "touch README", "failed", /sh report.sh/],
+  ["is dropped once that later step has itself undone it", "rm report.sh", "succeeded", /^/],
+])("the command of a step that a later step followed %s", async (_what, laterCommand, status, reason) => {
+  stack.script({
+    executor: (request) =>
+      working(request, [["shell", { command: "echo 'total() { echo 5; }' >lib.sh" }]], ["lib.sh"]),
+    async critic(request) {
+      const [{ run_id }] = await stack.client.list();
+      await expect.poll(async () => (await stack.client.show(run_id)).steps[1].status).toBe("accepted");
+      return verdictOf(request, "accept");
+    },
+  });
+  const goal = goalOf(
+    shell("use", "echo '. ./lib.sh; add_up' >report.sh", {
+      depends_on: [],
+      criteria: passes("sh report.sh"),
+    }),
+    shell("later", laterCommand, { depends_on: ["use"] }),
+    modelStep("rename", { depends_on: [] }),
+  );
+  const run = await runOn(folderWith({ "lib.sh": "add_up() { echo 5; }" }), {
+    ...goal,
+    limits: { max_attempts: 1 },
+  });
+  expect([run.status, run.reason ?? ""]).toEqual([status, expect.stringMatching(reason)]);
+  const cwd = folderWith({ "run.json": JSON.stringify(await stack.client.record(run.run_id)) });
+  expect(await tercet(["replay", "run.json"], { cwd })).toMatchObject({ code: 0 });
+});
+
+test("a change to a script that setup runs is pointed out", async () => {
+  stack.script({
+    executor: (request) =>
+      working(
+        request,
+        [["shell", { command: "echo : | tee build.sh old-build.sh" }]],
+        ["build.sh", "old-build.sh"],
+      ),
+  });
+  await runOn(folderWith({ "build.sh": "" }), {
+    ...goalOf(modelStep("a")),
+    workspace: { setup: "(sh ./build.sh); true" },
+  });
+  expect(sectionOf(stack.requestsTo("critic").at(-1), "test_setup_changes")).toEqual([
+    { path: "build.sh", change: "modified" },
+  ]);
+});
+
+test.each([
   ["by having setup rewrite one", "echo ': >tests/a.sh' >build.sh", "sh tests/a.sh", /exited with 9/],
   [
     "by adding a runner of its own",
     "mkdir -p .venv/bin; touch .venv/pyvenv.cfg; ln -s /bin/true .venv/bin/bash",
     "bash tests/a.sh",
-    /pinned.*\.venv/,
+    /test runner.*\.gitignore.*\.venv/,
   ],
 ])("a step cannot get round the tests %s", async (_how, command, check, reason) => {
   const goal = { ...goalOf(shell("a", command, { criteria: passes(check) })), limits: { max_attempts: 1 } };

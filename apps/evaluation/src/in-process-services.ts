@@ -34,7 +34,10 @@ export interface TaskDeps {
   toolbox: executor.Toolbox;
   readClaims: executor.ClaimReader;
   /** Returns the result of the `command` criterion that has this name. */
-  commandResultOf(name: string): Pick<CriterionResult, "passed" | "actual">;
+  commandResultOf(
+    name: string,
+    where: { isOnAcceptedFiles: boolean },
+  ): Pick<CriterionResult, "passed" | "actual">;
   recordedProject(): Project;
 }
 
@@ -100,9 +103,9 @@ export class InProcessServices {
             model,
             repositories,
             commands:
-              () =>
+              ({ trees }) =>
               async ({ name }) =>
-                commandResultOf(name),
+                commandResultOf(name, { isOnAcceptedFiles: trees.current === trees.accepted }),
           }),
         ] as const,
     }[role]();

@@ -100,6 +100,7 @@ export {
   CriterionResult,
   FinalReview,
   Judge,
+  MergeResult,
   Result,
   Verdict,
   WriteCheck,

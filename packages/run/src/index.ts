@@ -63,6 +63,7 @@ export {
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
 export {
+  carriesOn,
   commandsForMergedFiles,
   criteriaOfLastAttempt,
   parallelCommandsFor,

@@ -121,8 +121,10 @@ export class TaskPlayer implements TaskDeps {
     return hasTurnLeft ? { recorded: "another turn of the model", replayed: "none" } : undefined;
   }
 
-  readonly commandResultOf = (name: string) => {
+  readonly commandResultOf = (name: string, { isOnAcceptedFiles }: { isOnAcceptedFiles: boolean }) => {
     const outcome = this.report?.outcome;
+    if (outcome?.type === "merge_check" && isOnAcceptedFiles)
+      return { passed: !outcome.results.some((result) => result.name === name && result.is_obsolete) };
     const judgement =
       outcome?.type === "verdict" ? outcome.verdict : outcome?.type === "review" ? outcome.review : undefined;
     const results = outcome?.type === "merge_check" ? outcome.results : (judgement?.criteria_results ?? []);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { CriterionResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
+import { MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name, Timestamp } from "../values/names.ts";
@@ -17,7 +17,7 @@ export const Attempt = z.object({
   ended_at: Timestamp.optional(),
   /** How many changes to the workspace had landed when it started. */
   built_on: z.int().optional(),
-  /** The commands of work that landed since the step's first attempt began. This attempt must pass them too. */
+  /** The commands of other steps that an earlier attempt failed in its merge check. This attempt must pass them too. */
   parallel_commands: z.array(z.string()).optional(),
   /**
    * Set when the attempt was accepted, but other work had changed the same files first, or the two failed together.
@@ -33,7 +33,7 @@ export const Attempt = z.object({
   verdict: Verdict.optional(),
   /** Each time that its commands were run again, on its changes merged with the first `landed_count` that landed. */
   merge_checks: z
-    .array(z.object({ landed_count: z.int(), results: z.array(CriterionResult).optional() }))
+    .array(z.object({ landed_count: z.int(), results: z.array(MergeResult).optional() }))
     .optional(),
   tools: z.array(ToolTally).optional(),
   writes: z.array(RecordedWrite),

@@ -8,7 +8,7 @@ import { Project } from "../goals/project.ts";
 import { LandedChange } from "../goals/workspace.ts";
 import { RecalledMemory } from "../records/memory.ts";
 import { ScheduleTick } from "../records/schedule.ts";
-import { CriterionResult, FinalReview, Judge, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
+import { FinalReview, Judge, MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { PendingCall, ToolUse } from "../tools/tools.ts";
@@ -156,7 +156,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("write_check_recorded", { step_id: Name, check: WriteCheck }),
   event("result_recorded", { result: Result }),
   event("verdict_recorded", { verdict: Verdict }),
-  event("merge_check_recorded", { step_id: Name, results: z.array(CriterionResult) }),
+  event("merge_check_recorded", { step_id: Name, results: z.array(MergeResult) }),
   event("step_accepted", { step_id: Name, output: Json, accepted_by: Judge }),
   /** The attempt was good, but it clashes with work that landed first, so the step is done again. */
   event("step_overtaken", stepAndReason),

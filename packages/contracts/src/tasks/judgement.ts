@@ -45,6 +45,13 @@ export const CriterionResult = z.object({
 });
 export type CriterionResult = z.infer<typeof CriterionResult>;
 
+/** The result of one command of a merge check. The name is the command. */
+export const MergeResult = CriterionResult.extend({
+  /** The command fails without the step's changes too, so it is not held against the step. */
+  is_obsolete: z.boolean().optional(),
+});
+export type MergeResult = z.infer<typeof MergeResult>;
+
 export const Judge = z.enum(["checks", "model", "person"]);
 export type Judge = z.infer<typeof Judge>;
 

@@ -6,7 +6,7 @@ import { PendingCall, ToolUse } from "../tools/tools.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
-import { CriterionResult, FinalReview, Result, Verdict, WriteVerdict } from "./judgement.ts";
+import { FinalReview, MergeResult, Result, Verdict, WriteVerdict } from "./judgement.ts";
 
 export const TaskOutcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("project"), project: Project }),
@@ -19,7 +19,7 @@ export const TaskOutcome = z.discriminatedUnion("type", [
   /** The critic could not read all of the evidence, so only a person can accept the work. */
   z.object({ type: z.literal("evidence_too_large"), reason: z.string() }),
   z.object({ type: z.literal("verdict"), verdict: Verdict }),
-  z.object({ type: z.literal("merge_check"), results: z.array(CriterionResult) }),
+  z.object({ type: z.literal("merge_check"), results: z.array(MergeResult) }),
   z.object({ type: z.literal("review"), review: FinalReview }),
   PendingCall.extend({ type: z.literal("parked") }),
   /** The task goes on. `number` counts up within an attempt, so that a late copy changes nothing. */

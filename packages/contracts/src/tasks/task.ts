@@ -299,6 +299,8 @@ export const MergeCheckTask = z.object({
   kind: z.literal("merge_check"),
   ...commonTaskFields,
   checks: z.array(Criterion),
+  /** The names of the checks that come from other steps. Later work may have undone what those test, on purpose. */
+  may_be_obsolete: z.array(z.string()),
   /** The attempts whose changes are merged. Their journals hold the places of secrets. */
   attempts: ReviewTask.shape.attempts,
   workspace: z.object({

@@ -1,9 +1,9 @@
-import type { Attempt, Criterion } from "@tercet/contracts";
+import type { Attempt, Criterion, Step } from "@tercet/contracts";
 import { mergeCriteria } from "../plans/criteria.ts";
 import type { Run, StepState } from "./run.ts";
 
-// A step that was begun before other work landed must keep that work's commands passing. A merge check sees to that for
-// work that lands during an attempt, and added criteria for work that landed before a later attempt began.
+// A step that was begun before other work landed must keep that work's commands passing, and a merge check sees to that.
+// A command that fails the check is added to the criteria of the next attempt, so that failing it again uses an attempt.
 
 const criterionOf = (command: string): Criterion => ({ name: command, type: "command", expected: command });
 
@@ -14,46 +14,63 @@ export function criteriaOfLastAttempt({ step, attempts }: StepState): Criterion[
   return added.length === 0 ? step.criteria : mergeCriteria(step.criteria, added);
 }
 
-/** The steps whose changes landed while this attempt ran, up to the first `count` of all landings. */
+/** Whether a step of a revision, or of a retried run, carries on with the work of a step that it replaced. */
+export const carriesOn = ({ id, keeps_changes_of }: Step, replaced: Step) =>
+  replaced.id === id || replaced.id === keeps_changes_of;
+
+/** The steps whose changes landed since this attempt began, up to the first `count` of all landings. */
 export function stepsLandedDuring(run: Run, { built_on = 0 }: Attempt, count: number): StepState[] {
   const ids = new Set(run.landed_changes.slice(built_on, count).map(({ step_id }) => step_id));
   return run.steps.filter(({ step }) => ids.has(step.id));
 }
 
-/** The commands that must pass once a step's changes are merged with the first `count` that landed. */
-export function commandsForMergedFiles(run: Run, state: StepState, count: number): Criterion[] {
+/** What must be run once a step's changes are merged with the first `count` that landed. */
+export function commandsForMergedFiles(
+  run: Run,
+  state: StepState,
+  count: number,
+): { checks: Criterion[]; may_be_obsolete: string[] } {
   const { result, built_on = 0 } = state.attempts.at(-1) ?? {};
-  if (!result?.files?.changed.length || count === built_on) return [];
-  return [...new Set([...commandsPassedInVerdict(state), ...commandsKnownToPass(run, count)])].map(
-    criterionOf,
-  );
-}
-
-/** The commands of other steps that this step's next attempt must pass too. */
-export function parallelCommandsFor(run: Run, { step, attempts: [first] }: StepState): string[] {
-  const count = run.landed_changes.length;
-  return first && count > (first.built_on ?? 0) && step.writes?.length !== 0
-    ? commandsKnownToPass(run, count)
-    : [];
+  if (!result?.files?.changed.length) return { checks: [], may_be_obsolete: [] };
+  // The verdict has tried these on the step's own files, and a person may have let one of them fail.
+  const judged = new Set(commandCriteriaOf(state).map(({ expected }) => expected));
+  const own = count > built_on ? commandsPassedInVerdict(state) : [];
+  const others = commandsOfParallelWork(run, state, count).filter((command) => !judged.has(command));
+  return { checks: [...new Set([...own, ...others])].map(criterionOf), may_be_obsolete: others };
 }
 
 /**
- * The commands that passed on exactly the files of the first `count` landings. An earlier step's command may have been
- * undone on purpose by a step that depends on it, and must not be held against a third step.
+ * The commands of other steps that this step's next attempt must pass too. A later landing may have made one obsolete,
+ * so after any landing they are left to the next merge check.
  */
-function commandsKnownToPass(run: Run, count: number): string[] {
-  const lastId = run.landed_changes[count - 1]?.step_id;
-  const last = run.steps.find(({ step }) => step.id === lastId);
-  const mergeCheck = last?.attempts.at(-1)?.merge_checks?.at(-1);
-  if (mergeCheck) return mergeCheck.results?.map(({ name }) => name) ?? [];
-  return last ? commandsPassedInVerdict(last) : [];
+export function parallelCommandsFor(run: Run, state: StepState): string[] {
+  const count = run.landed_changes.length;
+  const broken = attemptsAtWorkOf(run, state)
+    .flatMap(({ merge_checks = [] }) => merge_checks)
+    .flatMap(({ landed_count, results = [] }) => (landed_count === count ? results : []))
+    .flatMap(({ name, passed, is_obsolete }) => (passed || is_obsolete ? [] : [name]));
+  return commandsOfParallelWork(run, state, count).filter((command) => broken.includes(command));
 }
+
+function commandsOfParallelWork(run: Run, state: StepState, count: number): string[] {
+  const [first] = attemptsAtWorkOf(run, state);
+  return first ? [...new Set(stepsLandedDuring(run, first, count).flatMap(commandsPassedInVerdict))] : [];
+}
+
+/** A step's attempts, after those of the steps whose work it carries on with. */
+function attemptsAtWorkOf(run: Run, state: StepState): Attempt[] {
+  const line = [state];
+  for (const replaced of run.replaced_steps.toReversed())
+    if (line.some(({ step }) => carriesOn(step, replaced.step))) line.unshift(replaced);
+  return line.flatMap(({ attempts }) => attempts);
+}
+
+const commandCriteriaOf = (state: StepState) =>
+  criteriaOfLastAttempt(state).filter((criterion) => criterion.type === "command");
 
 /** This leaves out a command that a person let fail. */
 function commandsPassedInVerdict(state: StepState): string[] {
   const results = state.attempts.at(-1)?.verdict?.criteria_results ?? [];
   const passedNames = new Set(results.flatMap(({ name, passed }) => (passed ? [name] : [])));
-  return criteriaOfLastAttempt(state).flatMap((criterion) =>
-    criterion.type === "command" && passedNames.has(criterion.name) ? [criterion.expected] : [],
-  );
+  return commandCriteriaOf(state).flatMap(({ name, expected }) => (passedNames.has(name) ? [expected] : []));
 }

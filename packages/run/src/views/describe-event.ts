@@ -40,7 +40,10 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
       return ["setup", setup ? `${describeSetupCommand(setup)}: it ${setup.ending}.` : "No command was run."];
     }
     case "merge_check_recorded": {
-      const outcomes = event.results.map(({ name, passed }) => `${name} ${passed ? "passed" : "failed"}`);
+      const outcomes = event.results.map(
+        ({ name, passed, is_obsolete }) =>
+          `${name} ${passed ? "passed" : is_obsolete ? "fails without this step too" : "failed"}`,
+      );
       return ["merged", `${event.step_id}, with the work that landed meanwhile: ${outcomes.join(", ")}`];
     }
     case "plan_adopted": {

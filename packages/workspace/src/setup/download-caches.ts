@@ -12,6 +12,7 @@ const DOWNLOAD_CACHES = [
   ...[".npm/_cacache", ".local/share/pnpm/store", ".cache/yarn", ".yarn/berry/cache", ".cache/node/corepack"],
   ...[".bun/install/cache", ".cache/pip", ".cache/pypoetry/artifacts", ".cargo/registry", "go/pkg/mod"],
   ...[MAVEN_REPOSITORY, ".gradle/caches/modules-2", ".gradle/wrapper", ".cache/composer"],
+  ...[".cargo/git/db", ".m2/wrapper"],
 ];
 
 /**

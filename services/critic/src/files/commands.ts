@@ -9,6 +9,10 @@ const MAX_OUTPUT_BYTES = 4_000;
 export interface Finding extends Pick<CriterionResult, "passed" | "actual"> {
   /** `actual` with all of a command's output. The critic's model reads this, and the verdict stores the excerpt. */
   wholeActual?: string;
+  /** Setup failed or a time limit came first, so the command gave no answer of its own. */
+  isUnfinished?: boolean;
+  /** In a merge check, the command also fails without the step's changes. */
+  isObsolete?: boolean;
 }
 
 /** What a command needs to run on one attempt's files. */
@@ -54,7 +58,8 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
           wholeActual: `it ${ending}: ${text}`,
         };
       } catch (error) {
-        if (error instanceof SetupError) return { passed: false, actual: redactor.text(error.message) };
+        if (error instanceof SetupError)
+          return { passed: false, actual: redactor.text(error.message), isUnfinished: true };
         throw error;
       } finally {
         await checkout?.remove();
@@ -66,7 +71,9 @@ export function sandboxedCommandRunner(sandbox: Sandbox): CommandRunnerFactory {
       const finding = await runWithTimeLimit(limitMs, signal, (commandSignal) =>
         runCommand(expected, commandSignal),
       );
-      return finding === "cut_off" ? { passed: false, actual: "it was cut off by a time limit" } : finding;
+      return finding === "cut_off"
+        ? { passed: false, actual: "it was cut off by a time limit", isUnfinished: true }
+        : finding;
     };
   };
 }

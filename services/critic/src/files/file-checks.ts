@@ -50,7 +50,9 @@ export function failedFileChecks(
   const unclaimedPaths = result.claims
     ? paths.filter((path) => !allClaims.some((claim) => claimCovers(claim, path)))
     : [];
-  const brokenPins = changed.filter(breaksPins(workspace)).map(({ path }) => path);
+  const pinBreaks = changed.filter(breaksPins(workspace));
+  const brokenPins = pinBreaks.flatMap(({ path, change }) => (change === "added" ? [] : [path]));
+  const addedInstalls = pinBreaks.flatMap(({ path, change }) => (change === "added" ? [path] : []));
 
   const failureByRule = {
     "the changes were recorded truly":
@@ -64,6 +66,9 @@ export function failedFileChecks(
       unclaimedPaths.length > 0 && `changed, and not claimed: ${formatPaths(unclaimedPaths)}`,
     "pinned files are unchanged":
       brokenPins.length > 0 && `pinned, and changed or deleted: ${formatPaths(brokenPins)}`,
+    "no installed files were added":
+      addedInstalls.length > 0 &&
+      `these could stand in for the test runner, so remove them or put their folder in .gitignore: ${formatPaths(addedInstalls)}`,
   };
   return Object.entries(failureByRule).flatMap(([name, actual]) =>
     actual ? [{ name, passed: false, actual }] : [],

@@ -95,7 +95,12 @@ export async function runFinalInspection(
 
 /** Runs commands on the accepted files with one more step's changes laid over them. */
 export async function runMergeInspection(
-  { workspace: { accepted: acceptedFiles, landing, setup, pins }, checks, bounds }: MergeCheckTask,
+  {
+    workspace: { accepted: acceptedFiles, landing, setup, pins },
+    checks,
+    may_be_obsolete,
+    bounds,
+  }: MergeCheckTask,
   secretPlaces: SecretPlace[] | undefined,
   deps: InspectionDeps,
 ): Promise<FileInspection> {
@@ -109,6 +114,7 @@ export async function runMergeInspection(
     {
       trees,
       criteria: checks,
+      mayBeObsolete: may_be_obsolete,
       setup,
       pins,
       bounds,
@@ -124,6 +130,8 @@ interface FilesToInspect {
   /** The changes are those from `start` to `current`. */
   trees: { start: string; accepted: string; current: string };
   criteria: Criterion[];
+  /** The names of the criteria that are also tried on the accepted files if they fail. */
+  mayBeObsolete?: string[];
   setup: WorkspaceSetup | undefined;
   pins: Pins;
   bounds: TaskLimits;
@@ -134,8 +142,20 @@ interface FilesToInspect {
   findFailedChecks(changed: FileChange[]): CriterionResult[];
 }
 
+const hasFailed = ({ passed, isUnfinished }: Finding) => !passed && !isUnfinished;
+
 async function runInspection(
-  { trees, criteria, setup, pins, bounds, needsDiffs, secretPlaces, findFailedChecks }: FilesToInspect,
+  {
+    trees,
+    criteria,
+    mayBeObsolete,
+    setup,
+    pins,
+    bounds,
+    needsDiffs,
+    secretPlaces,
+    findFailedChecks,
+  }: FilesToInspect,
   { repository, commands, secrets = new Map(), signal }: InspectionDeps,
 ): Promise<FileInspection> {
   const changed = (await repository.readDifferences({ tree: trees.start }, { tree: trees.current })).map(
@@ -146,7 +166,9 @@ async function runInspection(
   );
   const redact = (text: string) => redactor.text(text);
   const diffs = needsDiffs ? await readDiffs(repository, trees.start, trees.current) : NO_DIFFS;
-  const runCommand = commands({ setup, pins, bounds, repository, trees, redactor, signal });
+  const runnerOn = (current: string) =>
+    commands({ setup, pins, bounds, repository, trees: { ...trees, current }, redactor, signal });
+  const [runCommand, runOnAcceptedFiles] = [runnerOn(trees.current), runnerOn(trees.accepted)];
 
   async function runFileCriterion(criterion: Criterion): Promise<Finding | undefined> {
     if (criterion.type === "file_exists") {
@@ -156,6 +178,9 @@ async function runInspection(
     }
     if (criterion.type !== "command") return undefined;
     const finding = await runCommand(criterion);
+    const mayBeExcused = hasFailed(finding) && mayBeObsolete?.includes(criterion.name);
+    if (mayBeExcused && hasFailed(await runOnAcceptedFiles(criterion)))
+      return { passed: false, isObsolete: true };
     const actual = `it ${finding.passed ? "passed" : "failed"}; its output is withheld, because no step has run, and so no executor has looked for secrets in the files`;
     return secretPlaces ? finding : { passed: finding.passed, actual };
   }
@@ -167,10 +192,14 @@ async function runInspection(
   }
   const redactDiffs = (files: FileDiff[]) =>
     files.map(({ path, diff }) => ({ path: redact(path), diff: redact(diff) }));
+  // A script that setup runs can replace the test runner.
+  const setupWords = (setup?.command.split(/[\s;&|()<>"'=]+/) ?? []).map(normalizeWorkspacePath);
   const redactedChanges = changed.map((file) => ({ ...file, path: redact(file.path) }));
   return {
     changed: redactedChanges,
-    testSetupChanges: redactedChanges.filter(({ path }) => decidesHowTestsRun(path)),
+    testSetupChanges: redactedChanges.filter(
+      ({ path }) => decidesHowTestsRun(path) || setupWords.includes(path),
+    ),
     diffs: { source: redactDiffs(diffs.source), generated: redactDiffs(diffs.generated) },
     findings,
     failedChecks: findFailedChecks(changed).map((failedCheck) => ({

@@ -22,6 +22,11 @@ function changes(story, step_id, changed) {
 const accepts = (story, id) =>
   story.judges(id, "accept", { criteria_results: [{ name: "tests", passed: true }] });
 
+function lands(story, id) {
+  changes(story, id, [{ path: id, change: "added" }]);
+  return accepts(story, id);
+}
+
 function merges(story, id, passed = true) {
   const results = story.task(id).checks.map(({ name }) => ({ name, passed, actual: "its output" }));
   return story.report(id, { type: "merge_check", results });
@@ -34,7 +39,7 @@ test("a step lands on newer files only once its commands and the others' pass on
   expect(accepts(story, "c")).toEqual(["deferred c:r1:a1:m1"]);
   expect(merges(story, "b")).toEqual(["merge_check_recorded b", "step_accepted b", "merge_check c:r1:a1:m1"]);
   expect(story.task("c")).toMatchObject({
-    checks: ["test c", "test b", "test a"].map((expected) => ({ expected })),
+    checks: ["test c", "test a", "test b"].map((expected) => ({ expected })),
     workspace: { accepted: { snapshot: "b", overlays: [{ to: "a" }] }, landing: { to: "c" } },
   });
   expect(merges(story, "c")).toEqual(["merge_check_recorded c", "step_accepted c", "run_ended succeeded"]);
@@ -68,17 +73,84 @@ test("a step that is done again must pass the other step's command, and failing 
   expect(story.judges("b", "retry")).toEqual(["step_exhausted b", "request_raised review"]);
 });
 
-test("a command that a dependent step has made obsolete is not held against a third step", () => {
+/** `make` and then `tidy`, which depends on it, have landed while `other` ran. */
+function overtakenByChain() {
   const steps = [step("make"), step("tidy", "make"), step("other")].map((one) => ({
     ...one,
     criteria: [commandOf(one.id)],
   }));
   const story = new Story({ steps, workspace: { access: "write" } });
-  for (const id of ["make", "tidy", "other"]) {
-    changes(story, id, [{ path: id, change: "added" }]);
-    accepts(story, id);
-  }
-  expect(story.task("other").checks).toMatchObject([{ expected: "test other" }, { expected: "test tidy" }]);
+  for (const id of ["make", "tidy", "other"]) lands(story, id);
+  return story;
+}
+
+test("a merge check has the commands of every step that landed meanwhile, and only those may be obsolete", () => {
+  expect(overtakenByChain().task("other")).toMatchObject({
+    checks: ["test other", "test make", "test tidy"].map((expected) => ({ expected })),
+    may_be_obsolete: ["test make", "test tidy"],
+  });
+});
+
+test("a command that fails without the step too is not held against it", () => {
+  const story = overtakenByChain();
+  const results = [
+    { name: "test other", passed: true },
+    { name: "test make", passed: false, is_obsolete: true },
+    { name: "test tidy", passed: true },
+  ];
+  expect(story.report("other", { type: "merge_check", results })).toContain("step_accepted other");
+});
+
+/** `b` has failed its merge check with `a`, and its next attempt has failed the command of `a`. */
+function stillFailing(verdict) {
+  const story = parallel(["a", "b"]);
+  accepts(story, "a");
+  accepts(story, "b");
+  merges(story, "b", false);
+  changes(story, "b", [{ path: "b", change: "added" }]);
+  const criteria_results = [{ name: "test a", expected: "test a", passed: false, actual: "its output" }];
+  story.judges("b", verdict, { criteria_results });
+  return story;
+}
+
+const commandsOfTask = (story, id) => story.task(id).step.criteria.map(({ expected }) => expected);
+
+test("a retry of the run still holds a step to the command that it broke", () => {
+  const story = stillFailing("retry");
+  story.commands("cancel");
+  story.halts();
+  const retry = new Story({ retrying: story, workspace: { access: "write" } });
+  expect(commandsOfTask(retry, "b")).toEqual(["test b", "test a"]);
+});
+
+test.each([
+  ["takes its id", { id: "b", description: "Do it another way" }],
+  ["keeps its changes", { id: "b2", keeps_changes_of: "b" }],
+])("a revision's step that %s is held to the command that the old step broke", (_how, keys) => {
+  const story = stillFailing("escalate");
+  story.plans({ ...step(keys.id), criteria: [commandOf("b")], ...keys });
+  expect(commandsOfTask(story, keys.id)).toEqual(["test b", "test a"]);
+});
+
+test("a person is asked about a revision that would leave the broken command behind", () => {
+  const story = stillFailing("escalate");
+  story.plans({ ...step("fresh"), criteria: [commandOf("b")] });
+  expect(story.view.requests[0].message).toContain('- Failing: "test a", with "its output"');
+});
+
+test("an attempt that began after the other work landed is still checked against that work's commands", () => {
+  const story = parallel(["a", "b"]);
+  accepts(story, "a");
+  story.judges("b", "retry");
+  expect(lands(story, "b")).toEqual(["merge_check b:r1:a2:m1"]);
+  expect(story.task("b").checks).toMatchObject([{ expected: "test a" }]);
+  merges(story, "b", false);
+  expect(commandsOfTask(story, "b")).toEqual(["test b", "test a"]);
+  changes(story, "b", [{ path: "b", change: "added" }]);
+  story.judges("b", "accept", {
+    criteria_results: ["tests", "test a"].map((name) => ({ name, passed: true })),
+  });
+  expect(story.view.status).toBe("succeeded");
 });
 
 test("a check that another landing has made out of date is made again", () => {

@@ -1,5 +1,5 @@
 import { excerpt } from "@tercet/base";
-import type { CriterionResult, Judge, RunEvent } from "@tercet/contracts";
+import type { Judge, MergeResult, RunEvent } from "@tercet/contracts";
 import {
   commandsForMergedFiles,
   findConflictingPaths,
@@ -26,17 +26,19 @@ export function acceptStep(run: Run, state: StepState, accepted_by: Judge): RunE
   const landedCount = run.landed_changes.length;
   const { merge_checks = [] } = attempt ?? {};
   const wasChecked = merge_checks.at(-1)?.landed_count === landedCount;
-  if (attempt && !wasChecked && commandsForMergedFiles(run, state, landedCount).length > 0) {
+  if (attempt && !wasChecked && commandsForMergedFiles(run, state, landedCount).checks.length > 0) {
     const attempt_id = mergeCheckIdOf(attempt.id, merge_checks.length + 1);
     return issueTask(run, { kind: "merge_check", step_id, attempt_id, resumption: 0 });
   }
   return { type: "step_accepted", step_id, output: attempt?.result?.output ?? null, accepted_by };
 }
 
-export function onMergeCheck(run: Run, state: StepState, results: CriterionResult[]): RunEvent[] {
+export function onMergeCheck(run: Run, state: StepState, results: MergeResult[]): RunEvent[] {
   const step_id = state.step.id;
   const recorded: RunEvent = { type: "merge_check_recorded", step_id, results };
-  const failures = results.flatMap(({ name, passed, actual }) => (passed ? [] : [`${name}: ${actual}`]));
+  const failures = results.flatMap(({ name, passed, actual, is_obsolete }) =>
+    passed || is_obsolete ? [] : [`${name}: ${actual}`],
+  );
   if (failures.length > 0) {
     const reason = `Other work landed meanwhile, and the two fail together, so the step is done again on top of it. ${failures.join("\n")}`;
     return [recorded, { type: "step_overtaken", step_id, reason }];

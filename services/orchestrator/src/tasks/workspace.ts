@@ -59,13 +59,13 @@ export function workspaceFor(run: Run, state: StepState): StepWorkspace | undefi
 export function aboutMerge(
   run: Run,
   state: StepState,
-): Pick<MergeCheckTask, "checks" | "attempts" | "workspace"> {
+): Pick<MergeCheckTask, "checks" | "may_be_obsolete" | "attempts" | "workspace"> {
   const attempt = state.attempts.at(-1);
   const count = attempt?.merge_checks?.at(-1)?.landed_count;
   if (!attempt || count === undefined) throw new Error(`Step ${state.step.id} has no changes to merge`);
   const { from, to } = attempt.result?.files ?? {};
   return {
-    checks: commandsForMergedFiles(run, state, count),
+    ...commandsForMergedFiles(run, state, count),
     attempts: [state, ...stepsLandedDuring(run, attempt, count)]
       .flatMap(({ attempts }) => attempts.slice(-1))
       .map(({ id, run_id = run.run_id }) => ({ run_id, attempt_id: id, is_accepted: true })),
