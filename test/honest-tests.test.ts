@@ -166,16 +166,16 @@ test("a change to a script that setup runs is pointed out", async () => {
     executor: (request) =>
       working(
         request,
-        [["shell", { command: "echo : | tee build.sh old-build.sh" }]],
-        ["build.sh", "old-build.sh"],
+        [["shell", { command: "echo : | tee web/build.sh old-build.sh" }]],
+        ["web/build.sh", "old-build.sh"],
       ),
   });
-  await runOn(folderWith({ "build.sh": "" }), {
+  await runOn(folderWith({ "web/build.sh": "" }), {
     ...goalOf(modelStep("a")),
-    workspace: { setup: "(sh ./build.sh); true" },
+    workspace: { setup: "(cd web && sh ./build.sh); true" },
   });
   expect(sectionOf(stack.requestsTo("critic").at(-1), "test_setup_changes")).toEqual([
-    { path: "build.sh", change: "modified" },
+    { path: "web/build.sh", change: "modified" },
   ]);
 });
 

@@ -63,7 +63,6 @@ export {
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
 export {
-  carriesOn,
   commandsForMergedFiles,
   criteriaOfLastAttempt,
   parallelCommandsFor,

@@ -17,7 +17,7 @@ export const Attempt = z.object({
   ended_at: Timestamp.optional(),
   /** How many changes to the workspace had landed when it started. */
   built_on: z.int().optional(),
-  /** The commands of other steps that an earlier attempt failed in its merge check. This attempt must pass them too. */
+  /** The commands of other steps that failed in an earlier merge check. This attempt must pass them too. */
   parallel_commands: z.array(z.string()).optional(),
   /**
    * Set when the attempt was accepted, but other work had changed the same files first, or the two failed together.

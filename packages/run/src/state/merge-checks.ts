@@ -1,4 +1,4 @@
-import type { Attempt, Criterion, Step } from "@tercet/contracts";
+import type { Attempt, Criterion } from "@tercet/contracts";
 import { mergeCriteria } from "../plans/criteria.ts";
 import type { Run, StepState } from "./run.ts";
 
@@ -14,10 +14,6 @@ export function criteriaOfLastAttempt({ step, attempts }: StepState): Criterion[
   return added.length === 0 ? step.criteria : mergeCriteria(step.criteria, added);
 }
 
-/** Whether a step of a revision, or of a retried run, carries on with the work of a step that it replaced. */
-export const carriesOn = ({ id, keeps_changes_of }: Step, replaced: Step) =>
-  replaced.id === id || replaced.id === keeps_changes_of;
-
 /** The steps whose changes landed since this attempt began, up to the first `count` of all landings. */
 export function stepsLandedDuring(run: Run, { built_on = 0 }: Attempt, count: number): StepState[] {
   const ids = new Set(run.landed_changes.slice(built_on, count).map(({ step_id }) => step_id));
@@ -32,10 +28,18 @@ export function commandsForMergedFiles(
 ): { checks: Criterion[]; may_be_obsolete: string[] } {
   const { result, built_on = 0 } = state.attempts.at(-1) ?? {};
   if (!result?.files?.changed.length) return { checks: [], may_be_obsolete: [] };
-  // The verdict has tried these on the step's own files, and a person may have let one of them fail.
-  const judged = new Set(commandCriteriaOf(state).map(({ expected }) => expected));
-  const own = count > built_on ? commandsPassedInVerdict(state) : [];
-  const others = commandsOfParallelWork(run, state, count).filter((command) => !judged.has(command));
+  const outcomes = commandOutcomesOf(state);
+  // A command that failed in the verdict is one that a person let fail.
+  const needsRunning = (command: string) =>
+    !outcomes.has(command) || (outcomes.get(command) === true && count > built_on);
+  const own = [...state.step.criteria, ...(state.attempts.at(-1)?.caller?.criteria ?? [])]
+    .flatMap((criterion) => (criterion.type === "command" ? [criterion.expected] : []))
+    .filter((command) => outcomes.has(command) && needsRunning(command));
+  const first = firstAttemptAtChangesOf(run, state);
+  const ofParallelWork = first ? stepsLandedDuring(run, first, count).flatMap(commandsPassedInVerdict) : [];
+  const others = [...new Set([...ofParallelWork, ...brokenCommandsFor(run, state).keys()])].filter(
+    (command) => needsRunning(command) && !own.includes(command),
+  );
   return { checks: [...new Set([...own, ...others])].map(criterionOf), may_be_obsolete: others };
 }
 
@@ -44,33 +48,52 @@ export function commandsForMergedFiles(
  * so after any landing they are left to the next merge check.
  */
 export function parallelCommandsFor(run: Run, state: StepState): string[] {
-  const count = run.landed_changes.length;
-  const broken = attemptsAtWorkOf(run, state)
+  if (state.step.writes?.length === 0 && !state.step.keeps_changes_of) return [];
+  return [...brokenCommandsFor(run, state)].flatMap(([command, landedCount]) =>
+    landedCount === run.landed_changes.length ? [command] : [],
+  );
+}
+
+/**
+ * The accepted commands that failed in a merge check, each with how many changes had landed when it last did. Those of
+ * replaced steps count too, because a revision or a retry may give the same change to any step.
+ */
+function brokenCommandsFor(run: Run, state: StepState): Map<string, number> {
+  const failures = [...run.replaced_steps, state]
+    .flatMap(({ attempts }) => attempts)
     .flatMap(({ merge_checks = [] }) => merge_checks)
-    .flatMap(({ landed_count, results = [] }) => (landed_count === count ? results : []))
-    .flatMap(({ name, passed, is_obsolete }) => (passed || is_obsolete ? [] : [name]));
-  return commandsOfParallelWork(run, state, count).filter((command) => broken.includes(command));
+    .toSorted((a, b) => a.landed_count - b.landed_count)
+    .flatMap(({ landed_count, results = [] }) =>
+      results.flatMap(({ name, passed, is_obsolete }) =>
+        passed || is_obsolete ? [] : [[name, landed_count] as const],
+      ),
+    );
+  if (failures.length === 0) return new Map();
+  const accepted = run.steps
+    .filter(({ progress }) => progress.status === "accepted")
+    .flatMap(commandsPassedInVerdict);
+  return new Map(failures.filter(([command]) => accepted.includes(command)));
 }
 
-function commandsOfParallelWork(run: Run, state: StepState, count: number): string[] {
-  const [first] = attemptsAtWorkOf(run, state);
-  return first ? [...new Set(stepsLandedDuring(run, first, count).flatMap(commandsPassedInVerdict))] : [];
-}
-
-/** A step's attempts, after those of the steps whose work it carries on with. */
-function attemptsAtWorkOf(run: Run, state: StepState): Attempt[] {
+/** This is an attempt of a replaced step, if the step keeps that step's changes. */
+function firstAttemptAtChangesOf(run: Run, state: StepState): Attempt | undefined {
   const line = [state];
   for (const replaced of run.replaced_steps.toReversed())
-    if (line.some(({ step }) => carriesOn(step, replaced.step))) line.unshift(replaced);
-  return line.flatMap(({ attempts }) => attempts);
+    if (line[0]?.step.keeps_changes_of === replaced.step.id) line.unshift(replaced);
+  return line.flatMap(({ attempts }) => attempts)[0];
 }
 
-const commandCriteriaOf = (state: StepState) =>
-  criteriaOfLastAttempt(state).filter((criterion) => criterion.type === "command");
-
-/** This leaves out a command that a person let fail. */
-function commandsPassedInVerdict(state: StepState): string[] {
+/** Whether each command passed, for those that the last attempt's verdict ran. */
+function commandOutcomesOf(state: StepState): Map<string, boolean> {
   const results = state.attempts.at(-1)?.verdict?.criteria_results ?? [];
-  const passedNames = new Set(results.flatMap(({ name, passed }) => (passed ? [name] : [])));
-  return commandCriteriaOf(state).flatMap(({ name, expected }) => (passedNames.has(name) ? [expected] : []));
+  return new Map(
+    criteriaOfLastAttempt(state).flatMap((criterion) => {
+      const result = results.find(({ name }) => name === criterion.name);
+      return criterion.type === "command" && result ? [[criterion.expected, result.passed] as const] : [];
+    }),
+  );
+}
+
+function commandsPassedInVerdict(state: StepState): string[] {
+  return [...commandOutcomesOf(state)].flatMap(([command, passed]) => (passed ? [command] : []));
 }

@@ -1,8 +1,10 @@
-import { readFile } from "node:fs/promises";
+import { constants, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import { Git } from "../git/git.ts";
 import { readRepositoryRoot, tryGit } from "../git/repository-root.ts";
+
+const GLOBS_AS_IN_GIT = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true };
 
 /**
  * The rules of the .gitignore files above a folder, rewritten to hold from that folder. Those files are not uploaded, and
@@ -16,7 +18,11 @@ export async function readOuterIgnoreRules(folder: string): Promise<string[]> {
   const names = relative(root, folder).split(sep);
   const rules: string[] = [];
   for (const depth of names.keys()) {
-    const bytes = await readFile(join(root, ...names.slice(0, depth), ".gitignore")).catch(() => undefined);
+    const path = join(root, ...names.slice(0, depth), ".gitignore");
+    // Git follows no link here either. One could lead to a private file, whose lines would then be uploaded.
+    const bytes = await readFile(path, { flag: constants.O_RDONLY | constants.O_NOFOLLOW }).catch(
+      () => undefined,
+    );
     const lines = new TextDecoder().decode(bytes).split(/\r?\n/);
     rules.push(...lines.flatMap((line) => ruleFromInside(line, names.slice(depth))));
   }
@@ -38,6 +44,6 @@ function patternsBelow(parts: string[], folders: string[]): string[] {
   if (!part) return [];
   if (folder === undefined) return [parts.join("/")];
   if (part === "**") return [...patternsBelow(laterParts, folders), ...patternsBelow(parts, laterFolders)];
-  const matches = picomatch(part, { dot: true, nobrace: true, noextglob: true, nonegate: true });
+  const matches = picomatch(part.replace(/(?<!\\)[(|)]/g, "\\$&"), GLOBS_AS_IN_GIT);
   return matches(folder) ? patternsBelow(laterParts, laterFolders) : [];
 }

@@ -44,7 +44,16 @@ test("in a run on a subfolder, new files are ignored just as git ignores them in
       "apps/*/gen",
       "apps/other/x",
     ],
-    ...["**/cache/*.bin", "apps/**/deep", "**/web/own", "é*", "apps/web/star/**"],
+    ...[
+      "**/cache/*.bin",
+      "apps/**/deep",
+      "**/web/own",
+      "é*",
+      "apps/web/star/**",
+      "apps/[!w]*/w",
+      "apps/[!x]*/y",
+      "apps/(a|web)/z",
+    ],
   ];
   const top = folderWith({
     ".gitignore": rules.join("\r\n"),
@@ -63,7 +72,7 @@ test("in a run on a subfolder, new files are ignored just as git ignores them in
       "src/out/a",
     ],
     ...["gen", "src/gen", "x", "cache/a.bin", "src/cache/a.bin", "deep", "src/deep", "own", "src/own", "éa"],
-    ...["near", "src/near", "star/a"],
+    ...["near", "src/near", "star/a", "w", "y", "z"],
   ];
   const make = made.map((name) => `mkdir -p "$(dirname ${name})"; touch ${name}`).join("; ");
   sh(top, COMMIT);
@@ -73,6 +82,12 @@ test("in a run on a subfolder, new files are ignored just as git ignores them in
   expect(await checkout.listNewFiles([])).toEqual(keptByGit.trim().split("\n"));
   await checkout.writeIgnoreList(["a.js"]);
   expect(await checkout.listNewFiles([])).toEqual(keptByGit.trim().split("\n").slice(1));
+});
+
+test("a .gitignore above the folder that is a link is not followed, as in git", async () => {
+  const top = folderWith({ private: "b", "app/a": "" });
+  sh(top, "git init -q; ln -s private .gitignore");
+  expect((await upload(join(top, "app"))).repository.upload).not.toHaveProperty("ignore_rules");
 });
 
 test("a folder that its repository ignores as a whole keeps its new files in a run", async () => {

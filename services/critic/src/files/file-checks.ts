@@ -68,7 +68,7 @@ export function failedFileChecks(
       brokenPins.length > 0 && `pinned, and changed or deleted: ${formatPaths(brokenPins)}`,
     "no installed files were added":
       addedInstalls.length > 0 &&
-      `these could stand in for the test runner, so remove them or put their folder in .gitignore: ${formatPaths(addedInstalls)}`,
+      `these could stand in for the test runner, so they are not kept; put their folder in .gitignore before making them again: ${formatPaths(addedInstalls)}`,
   };
   return Object.entries(failureByRule).flatMap(([name, actual]) =>
     actual ? [{ name, passed: false, actual }] : [],

@@ -194,12 +194,11 @@ async function runInspection(
     files.map(({ path, diff }) => ({ path: redact(path), diff: redact(diff) }));
   // A script that setup runs can replace the test runner.
   const setupWords = (setup?.command.split(/[\s;&|()<>"'=]+/) ?? []).map(normalizeWorkspacePath);
+  const isNamedInSetup = (path: string) => setupWords.some((word) => `/${path}`.endsWith(`/${word}`));
   const redactedChanges = changed.map((file) => ({ ...file, path: redact(file.path) }));
   return {
     changed: redactedChanges,
-    testSetupChanges: redactedChanges.filter(
-      ({ path }) => decidesHowTestsRun(path) || setupWords.includes(path),
-    ),
+    testSetupChanges: redactedChanges.filter(({ path }) => decidesHowTestsRun(path) || isNamedInSetup(path)),
     diffs: { source: redactDiffs(diffs.source), generated: redactDiffs(diffs.generated) },
     findings,
     failedChecks: findFailedChecks(changed).map((failedCheck) => ({

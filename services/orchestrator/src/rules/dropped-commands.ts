@@ -1,6 +1,6 @@
 import { excerpt, type Json } from "@tercet/base";
 import type { CriterionResult, Plan, Step } from "@tercet/contracts";
-import { carriesOn, checksOf, isAcceptedOrSkipped, type Run, type StepState } from "@tercet/run";
+import { checksOf, isAcceptedOrSkipped, type Run, type StepState } from "@tercet/run";
 
 // The easiest way to make a failing test command pass is to revise it away. A run's own checks cannot be revised, so
 // a run with a command among those needs no such guard.
@@ -11,7 +11,7 @@ const OUTPUT_EXCERPT = 500;
 export function describeDroppedCommands(run: Run, plan: Plan): string | undefined {
   if (checksOf(run).some(({ type }) => type === "command")) return undefined;
   const planned = new Set(plan.steps.flatMap(commandsOf));
-  const dropped = [...failingCommandsOf(run, plan)].filter(([command]) => !planned.has(command));
+  const dropped = [...failingCommandsOf(run)].filter(([command]) => !planned.has(command));
   if (dropped.length === 0) return undefined;
   return [
     "This revised plan drops or changes a check that is failing, so the run could succeed without passing it. May it be carried out?",
@@ -28,18 +28,14 @@ const commandsOf = ({ criteria }: Step) =>
   criteria.flatMap((criterion) => (criterion.type === "command" ? [criterion.expected] : []));
 
 /** The commands of the unfinished steps that failed when they were last run, each with how it failed. */
-function failingCommandsOf(run: Run, plan: Plan): Map<string, string> {
+function failingCommandsOf(run: Run): Map<string, string> {
   const unfinished = run.steps.filter((state) => !isAcceptedOrSkipped(state));
   // A step that has not run yet may have taken a failing command over from a step that it replaced.
   const latestInRun = latestResultsOf([...run.replaced_steps, ...run.steps]);
   return new Map(
     unfinished.flatMap((state) => {
       const own = latestResultsOf([state]);
-      // A step that carries on with this one's work is held to the commands of parallel steps without listing them.
-      const parallelCommands = plan.steps.some((next) => carriesOn(next, state.step))
-        ? []
-        : state.attempts.flatMap(({ parallel_commands = [] }) => parallel_commands);
-      return [...commandsOf(state.step), ...parallelCommands].flatMap((command) => {
+      return commandsOf(state.step).flatMap((command) => {
         const { passed = true, actual = "" } = own.get(command) ?? latestInRun.get(command) ?? {};
         return passed ? [] : [[command, actual] as const];
       });
@@ -51,20 +47,10 @@ function latestResultsOf(states: StepState[]): Map<Json | undefined, CriterionRe
   const judged = states.flatMap(({ step, attempts }) => attempts.map((attempt) => ({ step, ...attempt })));
   const results = judged
     .toSorted((a, b) => Date.parse(a.started_at) - Date.parse(b.started_at))
-    .flatMap(({ step, verdict, parallel_commands = [], merge_checks = [] }) => [
-      ...(verdict?.criteria_results ?? []).filter(
-        ({ name }) =>
-          parallel_commands.includes(name) ||
-          step.criteria.some((criterion) => criterion.type === "command" && criterion.name === name),
+    .flatMap(({ step, verdict }) =>
+      (verdict?.criteria_results ?? []).filter(({ name }) =>
+        step.criteria.some((criterion) => criterion.type === "command" && criterion.name === name),
       ),
-      ...merge_checks
-        .flatMap(({ results = [] }) => results)
-        .map(({ name, passed, actual, is_obsolete = false }) => ({
-          name,
-          actual,
-          expected: name,
-          passed: passed || is_obsolete,
-        })),
-    ]);
+    );
   return new Map(results.map((result) => [result.expected, result]));
 }

@@ -123,19 +123,57 @@ test("a retry of the run still holds a step to the command that it broke", () =>
   expect(commandsOfTask(retry, "b")).toEqual(["test b", "test a"]);
 });
 
-test.each([
-  ["takes its id", { id: "b", description: "Do it another way" }],
-  ["keeps its changes", { id: "b2", keeps_changes_of: "b" }],
-])("a revision's step that %s is held to the command that the old step broke", (_how, keys) => {
+test("every step of later revisions that changes files is held to the command that a replaced step broke", () => {
   const story = stillFailing("escalate");
-  story.plans({ ...step(keys.id), criteria: [commandOf("b")], ...keys });
-  expect(commandsOfTask(story, keys.id)).toEqual(["test b", "test a"]);
+  story.plans(step("look"), { ...step("fix", "look"), criteria: [commandOf("b")] });
+  story.ends("look", "escalate");
+  story.plans(step("first"), { ...step("second", "first"), criteria: [commandOf("b")] });
+  expect(commandsOfTask(story, "first")).toContain("test a");
+  changes(story, "first", [{ path: "first", change: "added" }]);
+  story.judges("first", "accept", { criteria_results: [{ name: "test a", passed: true }] });
+  expect(lands(story, "second")).toEqual(["merge_check second:r3:a1:m1"]);
+  expect(story.task("second").may_be_obsolete).toEqual(["test a"]);
 });
 
-test("a person is asked about a revision that would leave the broken command behind", () => {
+test("a read-only step is held to a broken command only if it keeps the changes that broke it", () => {
   const story = stillFailing("escalate");
-  story.plans({ ...step("fresh"), criteria: [commandOf("b")] });
-  expect(story.view.requests[0].message).toContain('- Failing: "test a", with "its output"');
+  story.plans({ ...step("look"), writes: [] }, { ...step("keep"), writes: [], keeps_changes_of: "b" });
+  expect(["look", "keep"].map((id) => commandsOfTask(story, id).includes("test a"))).toEqual([false, true]);
+});
+
+test.each([
+  ["starts afresh may undo", {}, "step_accepted b"],
+  ["keeps older changes is checked against", { keeps_changes_of: "b" }, "merge_check b:r2:a1:m1"],
+])("a revision's step that %s the work that has landed", (_how, keys, event) => {
+  const story = parallel(["a", "b"]);
+  accepts(story, "a");
+  story.judges("b", "escalate");
+  story.plans({ ...step("b"), description: "Undo a", criteria: [commandOf("b")], ...keys });
+  expect(lands(story, "b")[0]).toBe(event);
+});
+
+test("a command that was added to a step can still become obsolete", () => {
+  const steps = [step("make"), step("tidy", "make"), step("other")];
+  const story = new Story({
+    steps: steps.map((one) => ({ ...one, criteria: [commandOf(one.id)] })),
+    workspace: { access: "write" },
+  });
+  for (const id of ["make", "other"]) lands(story, id);
+  merges(story, "other", false);
+  lands(story, "tidy");
+  changes(story, "other", [{ path: "other", change: "added" }]);
+  const criteria_results = ["tests", "test make"].map((name) => ({ name, passed: true }));
+  story.judges("other", "accept", { criteria_results });
+  expect(story.task("other").may_be_obsolete).toEqual(["test make", "test tidy"]);
+});
+
+test("a step that a person accepts with no verdict is still checked against a command that it shares", () => {
+  const steps = ["a", "b"].map((id) => ({ ...step(id), criteria: [commandOf("all")] }));
+  const story = new Story({ steps, workspace: { access: "write" } });
+  lands(story, "a");
+  changes(story, "b", [{ path: "b", change: "added" }]);
+  story.faults("b");
+  expect(story.answers("accept")).toEqual(["merge_check b:r1:a1:m1"]);
 });
 
 test("an attempt that began after the other work landed is still checked against that work's commands", () => {
