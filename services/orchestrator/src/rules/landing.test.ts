@@ -135,6 +135,16 @@ test("every step of later revisions that changes files is held to the command th
   expect(story.task("second").may_be_obsolete).toEqual(["test a"]);
 });
 
+test("a merge check that fails while a revision is due still holds the revision's steps", () => {
+  const story = parallel(["a", "b", "c"]);
+  accepts(story, "a");
+  accepts(story, "b");
+  story.judges("c", "escalate");
+  merges(story, "b", false);
+  story.plans({ ...step("fresh"), criteria: [commandOf("b")] });
+  expect(commandsOfTask(story, "fresh")).toEqual(["test b", "test a"]);
+});
+
 test("a read-only step is held to a broken command only if it keeps the changes that broke it", () => {
   const story = stillFailing("escalate");
   story.plans({ ...step("look"), writes: [] }, { ...step("keep"), writes: [], keeps_changes_of: "b" });
