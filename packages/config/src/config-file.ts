@@ -13,6 +13,7 @@ export const ConfigSections = z.strictObject({
   workspace: Json.optional(),
   blueprints: Json.optional(),
   schedules: Json.optional(),
+  providers: Json.optional(),
   prices: Json.optional(),
   webhooks: Json.optional(),
   retention: Json.optional(),

@@ -9,6 +9,7 @@ export { localTime } from "./schedules/time-zone.ts";
 export { loadSecrets, unresolvedVariablesOf } from "./secrets/find-secrets.ts";
 export { Redactor } from "./secrets/redaction.ts";
 export { loadScrubber } from "./secrets/scrubbing.ts";
+export type { OAuthSettings } from "./sections/oauth-config.ts";
 export {
   loadAdmissionPolicy,
   loadOrchestratorConfig,
@@ -16,6 +17,7 @@ export {
   type OrchestratorConfig,
   type Webhook,
 } from "./sections/orchestrator-config.ts";
+export { loadProviders, type Provider, type Providers } from "./sections/provider-config.ts";
 export { loadToolConfig, type ToolConfig, type ToolRule, type ToolServer } from "./sections/tool-config.ts";
 export {
   LOCAL_STACK_VARIABLE,

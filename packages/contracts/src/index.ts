@@ -53,6 +53,7 @@ export {
   WebhookNotice,
 } from "./records/operations.ts";
 export { CronTiming, Firing, ScheduleRecord, ScheduleSettings, ScheduleTick } from "./records/schedule.ts";
+export { ToolLogin } from "./records/tool-login.ts";
 export { Attempt } from "./runs/attempt.ts";
 export {
   Answer,

@@ -17,6 +17,7 @@ import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { loadSecrets } from "../secrets/find-secrets.ts";
 import { HttpAddress, textWithVariables } from "../variables.ts";
+import { type OAuthSettings, oauthSchema } from "./oauth-config.ts";
 
 export const toolRuleSchema = (approval: z.ZodType<Approval>) =>
   z.strictObject({
@@ -30,7 +31,12 @@ export type ToolRule = z.infer<ReturnType<typeof toolRuleSchema>>;
 
 export type ToolServer =
   | { command: string; args: string[]; env: Record<string, string>; cwd: string }
-  | { url: string; headers: Record<string, string> };
+  | {
+      url: string;
+      headers: Record<string, string>;
+      type?: "http" | "streamable-http" | "sse";
+      oauth?: OAuthSettings;
+    };
 
 /** The executor's part of the config. */
 export interface ToolConfig {
@@ -95,9 +101,10 @@ export function stdioServerSchema(env: Environment, folder: string) {
 export function httpServerSchema(env: Environment) {
   const text = textWithVariables(env);
   return z.strictObject({
-    type: z.enum(["http", "streamable-http"]).optional(),
+    type: z.enum(["http", "streamable-http", "sse"]).optional(),
     url: text.pipe(HttpAddress),
     headers: z.record(Text, text).default({}),
+    oauth: oauthSchema(env).optional(),
     not_secret: z.array(Text).optional(),
   });
 }

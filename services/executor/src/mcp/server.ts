@@ -1,21 +1,13 @@
 import { Client, ProtocolError, type Transport } from "@modelcontextprotocol/client";
-import { excerpt, LONGEST_TIMER_MS, messageOf, sleep } from "@tercet/base";
+import { excerpt, messageOf, sleep } from "@tercet/base";
 import type { Redactor, ToolServer } from "@tercet/config";
-import type { ToolCall } from "@tercet/contracts";
 import type { Logger } from "@tercet/runtime";
 import manifest from "../../../../package.json" with { type: "json" };
-import { type CallOptions, ErrorReply, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
+import { prepareForElicitation } from "./elicitation.ts";
 import { createHttpTransport } from "./http-transport.ts";
-import { type ListedTool, listTools, type ToolListing } from "./list-tools.ts";
-import {
-  isAboutTheResult,
-  isRefusalOfCall,
-  neverReachedTool,
-  RateLimitError,
-  wasRejectedBeforeRunning,
-} from "./refusals.ts";
+import { listTools, type ToolListing } from "./list-tools.ts";
+import { RateLimitError } from "./refusals.ts";
 import { StdioTransport } from "./stdio-transport.ts";
-import { toolReplyFrom } from "./tool-reply.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 5_000;
@@ -55,6 +47,10 @@ export class McpServer {
   #pendingListing: Promise<void> = Promise.resolve();
   #listedAt = 0;
 
+  get redactor(): Redactor {
+    return this.#deps.redactor;
+  }
+
   constructor(name: string, config: ToolServer, deps: McpServerDeps) {
     this.name = name;
     this.#config = config;
@@ -79,59 +75,6 @@ export class McpServer {
       if (client) return client;
       signal.throwIfAborted();
       if (Date.now() >= giveUpAt) throw new Error(this.problem);
-    }
-  }
-
-  async call(
-    tool: ListedTool,
-    call: ToolCall,
-    { timeout, maxTotalMs, signal, waitForClearance }: CallOptions & { timeout: number },
-  ): Promise<ToolReply> {
-    const { redactor } = this.#deps;
-    const redactedMessageOf = (error: unknown) => redactor.text(messageOf(error));
-    const options = {
-      signal,
-      timeout: Math.min(timeout, LONGEST_TIMER_MS),
-      maxTotalTimeout: Math.max(timeout, maxTotalMs),
-      resetTimeoutOnProgress: true,
-      // A server reports progress only to a client that listens for it.
-      onprogress() {},
-    };
-    const params = {
-      name: tool.calledAs,
-      arguments: call.arguments,
-      _meta: { "tercet/idempotency_key": call.idempotency_key },
-    };
-    // The client is given no output schema, so that it cannot reject the reply of a tool that has already
-    // run.
-    const toolDefinition = {
-      name: tool.calledAs,
-      inputSchema: { ...tool.inputSchema, type: "object" as const },
-    };
-    const notMadeReply = (error: unknown) => ({
-      ok: false,
-      text: `The call was not made. ${redactedMessageOf(error)}`,
-      not_made: true,
-    });
-
-    for (let tries = 1; ; tries++) {
-      const client = await this.waitForConnection(options.signal).catch(notMadeReply);
-      if (!(client instanceof Client)) return client;
-      if (waitForClearance && !(await waitForClearance())) return WORKER_STOPPED_REPLY;
-      try {
-        const reply = toolReplyFrom(await client.callTool(params, { ...options, toolDefinition }), redactor);
-        return !reply.ok && isRefusalOfCall(reply.text, tool.calledAs) ? { ...reply, not_made: true } : reply;
-      } catch (error) {
-        if (wasRejectedBeforeRunning(error)) return notMadeReply(error);
-        if (error instanceof RateLimitError)
-          return { ok: false, text: error.message, rate_limit: { retry_after_ms: error.retryAfterMs } };
-        // The original errors are not passed on, because their causes may contain a secret.
-        if (error instanceof ProtocolError && !isAboutTheResult(error.message))
-          throw new ErrorReply(redactedMessageOf(error));
-        if (!options.signal.aborted) this.#pingAndDropIfDead(client);
-        if (!neverReachedTool(error)) throw new Error(redactedMessageOf(error));
-        if (tries > 1) return notMadeReply(error);
-      }
     }
   }
 
@@ -164,6 +107,7 @@ export class McpServer {
       { name: "tercet", version: manifest.version },
       { listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } } },
     );
+    prepareForElicitation(client);
     const lastStderrLines: string[] = [];
     try {
       signal.throwIfAborted();
@@ -186,7 +130,7 @@ export class McpServer {
    * Runs after a call got no answer. A server that is only slow at one tool still answers the ping, and keeps
    * its connection.
    */
-  #pingAndDropIfDead(client: Client): void {
+  pingAndDropIfDead(client: Client): void {
     this.#pendingPing ??= client
       .ping({ timeout: PING_TIMEOUT_MS, signal: this.#deps.signal })
       .then(

@@ -1,4 +1,4 @@
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import type { CallToolResult, Client, ContentBlock } from "@modelcontextprotocol/client";
 import type { Redactor } from "@tercet/config";
 import type { Image } from "@tercet/contracts";
 import type { ToolReply } from "../tools/toolbox.ts";
@@ -20,6 +20,13 @@ const IMAGE_SIGNATURES: [Image["media_type"], RegExp][] = [
   ["image/gif", /^GIF8/],
   ["image/webp", /^RIFF.{4}WEBP/s],
 ];
+
+export async function readToolReply(
+  result: CallToolResult,
+  { redactor }: { client: Client; redactor: Redactor; signal: AbortSignal },
+): Promise<ToolReply> {
+  return toolReplyFrom(result, redactor);
+}
 
 export function toolReplyFrom(result: CallToolResult, redactor: Redactor): ToolReply {
   const { content, isError, _meta } = result;

@@ -1,6 +1,7 @@
 import { Redactor, type ToolConfig } from "@tercet/config";
 import type { Catalogue, Tool, ToolCall } from "@tercet/contracts";
 import type { Logger } from "@tercet/runtime";
+import { callTool } from "../mcp/call-tool.ts";
 import { McpServer } from "../mcp/server.ts";
 import type { BuiltInTools } from "../workspace/tool-definitions.ts";
 import { catalogueOf, type ToolRoutes } from "./catalogue.ts";
@@ -62,7 +63,7 @@ export class McpToolbox implements Toolbox {
     if (!route) return { ok: false, text: `There is no tool ${tool.name}.`, not_made: true };
     const refusal = tool.effect === "read" ? undefined : this.redactor.refusalOf(call.arguments);
     if (refusal) return refusal;
-    return route.server.call(route.listedTool, call, { ...options, timeout: route.timeout });
+    return callTool(route.server, route.listedTool, call, { ...options, timeout: route.timeout });
   }
 
   async close(): Promise<void> {

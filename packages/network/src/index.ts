@@ -1,0 +1,1 @@
+export { describeConnectionFailure, networkVariablesOf, proxiedFetch } from "./outgoing.ts";

@@ -1,0 +1,4 @@
+import type { Client } from "@modelcontextprotocol/client";
+
+/** Called before a client connects. */
+export function prepareForElicitation(_client: Client): void {}
