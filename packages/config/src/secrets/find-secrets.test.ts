@@ -61,3 +61,41 @@ test("a service's seed and a local stack's token are secrets, though they are in
   const found = loadServerSecrets({}, { TERCET_DATA_DIR: folder, NATS_CREDS: `${folder}/creds` });
   expect(Object.fromEntries(found)).toEqual({ [seed]: "NATS_CREDS", [token]: "gateway.token" });
 });
+
+test("providers and OAuth clients have secrets", () => {
+  const sections = {
+    providers: {
+      gateway: {
+        base_url: "https://u:in-the-address@h.example",
+        api_key: "the-literal-key",
+        headers: { "X-Team": "${ANY}", "X-Region": "${REGION}" },
+      },
+    },
+    mcpServers: {
+      crm: { url: "https://h.example", oauth: { client_id: "tercet", client_secret: "s3cr3t" } },
+    },
+  };
+  expect(Object.fromEntries(loadSecrets({ sections }, ENV))).toEqual({
+    "in-the-address": "password",
+    "the-literal-key": "providers.gateway.api_key",
+    [ENV.ANY]: "ANY",
+    s3cr3t: "client_secret",
+  });
+});
+
+test("a service's cloud keys, proxy passwords and secret headers are its own secrets", () => {
+  const env = {
+    AWS_SESSION_TOKEN: "a-session-of-an-hour",
+    https_proxy: "http://me:a+b%40c@proxy.example:3128",
+    ALL_PROXY: "me:no-scheme@proxy.example:3128",
+    HTTP_PROXY: "http://proxy.example:3128",
+    ANTHROPIC_CUSTOM_HEADERS: "X-Team: payments-and-billing\r\nX-Gateway-Auth: Bearer abc:def",
+  };
+  expect(Object.fromEntries(loadServerSecrets({}, env))).toEqual({
+    "a-session-of-an-hour": "AWS_SESSION_TOKEN",
+    "a+b%40c": "https_proxy",
+    "a+b@c": "https_proxy",
+    "no-scheme": "ALL_PROXY",
+    "abc:def": "ANTHROPIC_CUSTOM_HEADERS",
+  });
+});

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { unescape as decodePercent } from "node:querystring";
 import { type Environment, isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/base";
 import type { Config } from "../config-file.ts";
 import { dataDirOf, localStackSecretPaths as stackSecretsIn } from "../data-folder.ts";
@@ -12,12 +13,33 @@ const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
 const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
-const CREDENTIAL_VARIABLES = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NATS_PASSWORD", "NATS_TOKEN"];
+const CREDENTIAL_VARIABLES = [
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_AUTH_TOKEN",
+  "ANTHROPIC_FOUNDRY_API_KEY",
+  "AWS_BEARER_TOKEN_BEDROCK",
+  "AWS_SECRET_ACCESS_KEY",
+  "AWS_SESSION_TOKEN",
+  "NATS_PASSWORD",
+  "NATS_TOKEN",
+];
+const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [
+  name.toLowerCase(),
+  name,
+]);
+const HEADERS_VARIABLE = "ANTHROPIC_CUSTOM_HEADERS";
 const SEED_FILE_VARIABLES = ["NATS_NKEY", "NATS_CREDS"];
+const SHORTEST_PASSWORD = 4;
 const GATEWAY_TOKEN = "gateway.token";
 const SEED = /\bSU[A-Z2-7]{56}\b/;
 
-export const OWN_CREDENTIALS = [...CREDENTIAL_VARIABLES, ...SEED_FILE_VARIABLES, GATEWAY_TOKEN];
+export const OWN_CREDENTIALS = [
+  ...CREDENTIAL_VARIABLES,
+  ...PROXY_VARIABLES,
+  HEADERS_VARIABLE,
+  ...SEED_FILE_VARIABLES,
+  GATEWAY_TOKEN,
+];
 
 const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
@@ -30,7 +52,7 @@ function probeIsSecret(name: string, value: string, { mayGuess }: { mayGuess: bo
   // A key in base64 may start with a slash, but it has no dot.
   const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
   if (isPath || SWITCH.test(value)) return false;
-  if (PASSWORD_NAME.test(name)) return value.length >= 4;
+  if (PASSWORD_NAME.test(name)) return value.length >= SHORTEST_PASSWORD;
   if (KEY_NAME.test(name) && /\D/.test(value)) return value.length >= 6;
   return (isNamed || mayGuess) && value.length >= 12;
 }
@@ -63,7 +85,7 @@ export function unresolvedVariablesOf(config: Config, env: Environment): string[
 
 const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
 
-/** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
+/** The servers, and in a server's shape the webhooks, the providers and the schedules' repositories. None has been checked yet. */
 function secretHoldersIn({ sections }: Config): JsonObject {
   const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
   const webhooks = entriesOf(sections.webhooks).map(([name, hook]) => [
@@ -77,7 +99,15 @@ function secretHoldersIn({ sections }: Config): JsonObject {
     `schedules.${name}`,
     { args: [valueAt(schedule, ["workspace", "repository"]) ?? ""] },
   ]);
-  return Object.fromEntries([...webhooks, ...repositories, ...entriesOf(sections.mcpServers)]);
+  const providers = entriesOf(sections.providers).map(([name, provider]) => [
+    `providers.${name}`,
+    {
+      url: valueAt(provider, ["base_url"]) ?? "",
+      headers: valueAt(provider, ["headers"]) ?? {},
+      env: { [`providers.${name}.api_key`]: valueAt(provider, ["api_key"]) ?? "" },
+    },
+  ]);
+  return Object.fromEntries([...webhooks, ...providers, ...repositories, ...entriesOf(sections.mcpServers)]);
 }
 
 /** The values in these servers' settings that must never be shown, and the service's own credentials. */
@@ -93,7 +123,27 @@ export function loadServerSecrets(servers: JsonObject, env: Environment): Map<st
     }
   }
   for (const [name, value = ""] of readOwnCredentials(env)) if (value.length >= 12) secrets.set(value, name);
+  for (const name of PROXY_VARIABLES)
+    for (const password of proxyPasswordsIn(env[name] ?? "")) secrets.set(password, name);
+  for (const line of env[HEADERS_VARIABLE]?.split("\n") ?? []) {
+    const [, header = "", value = ""] = /^([^:]*):(.*)$/s.exec(line) ?? [];
+    const bare = value.trim().replace(SCHEME, "");
+    if (probeIsSecret(header.trim(), bare, { mayGuess: false })) secrets.set(bare, HEADERS_VARIABLE);
+  }
   return secrets;
+}
+
+/** As for curl, a proxy's address may leave out its scheme. */
+function proxyPasswordsIn(address: string): string[] {
+  return passwordsIn(address.includes("://") ? address : `http://${address}`).filter(
+    (password) => password.length >= SHORTEST_PASSWORD,
+  );
+}
+
+/** The password of an address, as it is written there and as it is meant. */
+function passwordsIn(address: string): string[] {
+  const password = URL.parse(address)?.password;
+  return password ? [password, decodePercent(password)] : [];
 }
 
 /** Those in files too, since a tool that may read the project's folder can read a local stack's. */
@@ -121,8 +171,9 @@ interface NamedSetting {
 }
 
 /** As they are written, with their variables. An argument is named by the flag before it. */
-function settingsOf({ env, headers, url, args }: JsonObject): NamedSetting[] {
-  const tables = [env, headers, { url: url ?? "" }].filter(isJsonObject).flatMap(Object.entries<Json>);
+function settingsOf({ env, headers, url, args, oauth }: JsonObject): NamedSetting[] {
+  const others = { url: url ?? "", client_secret: valueAt(oauth, ["client_secret"]) ?? "" };
+  const tables = [env, headers, others].filter(isJsonObject).flatMap(Object.entries<Json>);
   const words = (Array.isArray(args) ? args : []).map(String);
   return [
     ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
@@ -136,12 +187,10 @@ function settingsOf({ env, headers, url, args }: JsonObject): NamedSetting[] {
 /** The setting itself, each variable in it, and whatever has a name inside it. */
 function candidatesIn({ name, value: written, mayGuess }: NamedSetting, env: Environment): NamedSetting[] {
   const value = textWithVariables(env).safeParse(written).data ?? "";
-  const url = URL.canParse(value) ? new URL(value) : undefined;
-  const passwords = url ? [url.password, ...new URLSearchParams(`p=${url.password}`).values()] : [];
   const pairs = [
     [name, value],
-    ...passwords.map((password) => ["password", password]),
-    ...(url?.searchParams ?? []),
+    ...passwordsIn(value).map((password) => ["password", password]),
+    ...(URL.parse(value)?.searchParams ?? []),
     ...[...value.matchAll(PAIR)].map((match) => match.slice(1)),
   ];
   return [

@@ -47,3 +47,15 @@ test("a secret is found where it lies across two pieces of a large file", () => 
   const data = Buffer.concat([Buffer.alloc(start, " "), Buffer.from("a-long-opaque-value")]);
   expect(redactor.locate(data)).toMatchObject([{ name: "KEY", start }]);
 });
+
+test("the newest learned secrets of a name are hidden, and no config is asked for them", () => {
+  const learning = new Redactor(new Map([["a-long-opaque-value", "KEY"]]));
+  const tokenOf = (number) => `token-of-the-hour-${number}.`;
+  learning.add("the-refresh-token-1", "crm refresh token");
+  for (let number = 0; number < 20; number++) learning.add(tokenOf(number), "crm token");
+  expect(learning.text(`${tokenOf(0)} ${tokenOf(12)} the-refresh-token-1 a-long-opaque-value`)).toBe(
+    `${tokenOf(0)} [secret crm token] [secret crm refresh token] [secret KEY]`,
+  );
+  expect(learning.refusalOf({ text: "[secret crm token]" })).toBeDefined();
+  expect(learning.namesInConfig).toEqual(["KEY"]);
+});

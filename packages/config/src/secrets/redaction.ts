@@ -6,18 +6,41 @@ import { inCharset, type SecretForm, writtenFormsOf } from "./secret-forms.ts";
 const PIECE_BYTES = 8 * 2 ** 20;
 /** Longer than any literal that a pattern can hold. */
 const OVERLAP_BYTES = 2 ** 16;
+const LEARNED_PER_NAME = 8;
 
 const placeholder = (name: string) => `[secret ${name}]`;
 
 /** Hides known secrets. What a tool server says, or a file holds, passes through this before anything else sees it. */
 export class Redactor {
-  readonly #names: string[];
-  readonly #forms: SecretForm[];
+  readonly #configured: Map<string, string>;
+  /** By name, the newest last. */
+  readonly #learned = new Map<string, string[]>();
+  #names: string[] = [];
+  #forms: SecretForm[] = [];
   /** What replaces each form. It has the form's charset, so that a file in UTF-16 can still be read. */
-  readonly #standIns: Map<string, string>;
-  readonly #pattern: RegExp | undefined;
+  #standIns = new Map<string, string>();
+  #pattern: RegExp | undefined;
 
+  /** By value, each with a name to show in its place. */
   constructor(secrets: Map<string, string>) {
+    this.#configured = secrets;
+    this.#compile();
+  }
+
+  /**
+   * Hides a secret that was learned while running, such as an OAuth token. A token may be refreshed for months, so only
+   * the newest values of each name are kept.
+   */
+  add(value: string, name: string): void {
+    const known = this.#learned.get(name) ?? [];
+    if (value === "") return;
+    this.#learned.set(name, [...known.filter((one) => one !== value), value].slice(-LEARNED_PER_NAME));
+    if (!known.includes(value)) this.#compile();
+  }
+
+  #compile(): void {
+    const learned = [...this.#learned].flatMap(([name, values]) => values.map((one) => [one, name] as const));
+    const secrets = new Map([...learned, ...this.#configured]);
     this.#names = [...new Set(secrets.values())];
     this.#forms = [...secrets].flatMap(([value, name]) => writtenFormsOf(value, name));
     this.#standIns = new Map(
@@ -35,9 +58,9 @@ export class Redactor {
     return this.#names.length > 0;
   }
 
-  /** Without the service's own credentials, which no config names. */
+  /** Without the service's own credentials and the learned secrets, which no config names. */
   get namesInConfig(): string[] {
-    return this.#names.filter((name) => !OWN_CREDENTIALS.includes(name));
+    return [...new Set(this.#configured.values())].filter((name) => !OWN_CREDENTIALS.includes(name));
   }
 
   text(text: string): string {
