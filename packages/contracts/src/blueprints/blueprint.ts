@@ -13,6 +13,14 @@ import { ToolPatterns } from "./tool-policy.ts";
 export const ModelChoice = z.strictObject({
   model: Text,
   effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
+  provider: Name.optional().describe("One of the config's providers. By default, the one named default."),
+  max_output_tokens: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      "The most that one turn may write, thinking included. By default, 64000, and more after a truncation.",
+    ),
 });
 export type ModelChoice = z.infer<typeof ModelChoice>;
 
@@ -24,7 +32,9 @@ const roleSettingsWith = (model: string) =>
 
 export const ExecutorSettings = roleSettingsWith("claude-sonnet-5-6").extend({
   tools: ToolPatterns.optional().describe("Those of the run's tools that it may use."),
-  last_attempt: ModelChoice.optional().describe("A stronger model, for a step's last attempt."),
+  last_attempt: ModelChoice.optional().describe(
+    "A stronger model, for a step's last attempt. By default, at the same provider.",
+  ),
 });
 export type ExecutorSettings = z.infer<typeof ExecutorSettings>;
 

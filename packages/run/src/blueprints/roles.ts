@@ -4,6 +4,7 @@ import {
   DEFAULT_SPECIALIST,
   type ExecutorSettings,
   type Goal,
+  type ModelChoice,
   Role,
   type ToolPolicy,
 } from "@tercet/contracts";
@@ -29,6 +30,31 @@ export function toolPolicyOf(blueprint: Blueprint, specialist?: string): ToolPol
   return { allowed: lists.filter((list) => list !== undefined), gated: blueprint.approvals.tools };
 }
 
+const DEFAULT_PROVIDER = "default";
+
+export const providerOf = ({ provider }: Pick<ModelChoice, "provider">) => provider ?? DEFAULT_PROVIDER;
+
+export const describeModel = ({ model, provider }: ModelChoice) =>
+  provider ? `${model} at ${provider}` : model;
+
+/** A role's settings without its instructions and tools. */
+export function modelChoiceOf({ model, effort, provider, max_output_tokens }: ModelChoice): ModelChoice {
+  return { model, effort, provider, max_output_tokens };
+}
+
+/** The provider is kept unless another is named, so that a step's data never goes elsewhere unasked. */
+export function modelForLastAttempt(executor: ExecutorSettings): ModelChoice {
+  return modelChoiceOf({ provider: executor.provider, ...(executor.last_attempt ?? executor) });
+}
+
+/** A summary holds the step's data, so it is written at the provider of the model whose turns it replaces. */
+export function modelForSummary(
+  { model, provider }: ModelChoice,
+  { summary_model }: Blueprint["context"],
+): ModelChoice {
+  return { model: summary_model ?? model, provider, effort: "low" };
+}
+
 export function modelsOf(blueprint: Blueprint): string[] {
   const executors = specialistsOf(blueprint).map((name) => executorSettingsOf(blueprint, name));
   const choices = [
@@ -37,6 +63,11 @@ export function modelsOf(blueprint: Blueprint): string[] {
   ];
   const { summary_model = blueprint.executor.model } = blueprint.context;
   return [...new Set([...choices.map(({ model }) => model), summary_model])];
+}
+
+export function distinctModels(choices: ModelChoice[]): ModelChoice[] {
+  const keys = choices.map((choice) => `${providerOf(choice)}/${choice.model}`);
+  return choices.filter((_choice, index) => keys.indexOf(keys[index] ?? "") === index).map(modelChoiceOf);
 }
 
 export const blueprintNameOf = ({ blueprint }: Pick<Goal, "blueprint">) => blueprint ?? DEFAULT_BLUEPRINT;

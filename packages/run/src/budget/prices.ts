@@ -19,3 +19,9 @@ export function findPriceProblems(
         `max_cost_usd cannot count ${model}, which has no known price; add it to prices in the config, or give the blueprint limits: { max_cost_usd: none } and the goal no cost limit`,
     );
 }
+
+/** The prices that a run of this blueprint keeps in its log. */
+export function pricesUsedBy(blueprint: Blueprint, prices: Prices): Prices {
+  const names = modelsOf(blueprint);
+  return Object.fromEntries(Object.entries(prices).filter(([name]) => names.includes(name)));
+}
