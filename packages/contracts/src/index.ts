@@ -128,6 +128,7 @@ export {
   WriteCheckTask,
 } from "./tasks/task.ts";
 export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/approval.ts";
+export { Elicitation, ElicitationChoice, QuestionRound } from "./tools/elicitation.ts";
 export { ToolTally } from "./tools/tool-tally.ts";
 export {
   CallRuling,
