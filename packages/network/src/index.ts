@@ -1,1 +1,13 @@
-export { describeConnectionFailure, networkVariablesOf, proxiedFetch } from "./outgoing.ts";
+export { networkVariablesOf } from "./child-variables.ts";
+export { describeConnectionFailure, wasNeverSent } from "./failures.ts";
+export {
+  type Destination,
+  describeDestination,
+  destinationOf,
+  isLocal,
+  isLoopback,
+  withoutBrackets,
+} from "./hosts.ts";
+export { proxiedFetch } from "./proxied-fetch.ts";
+export { describeProxy, findProxy, isSocksProxy, type ProxyServer } from "./proxy-rules.ts";
+export { connectToProxy, loginHeadersOf, openTunnel } from "./tunnel.ts";

@@ -1,0 +1,38 @@
+import type { Environment } from "@tercet/base";
+import type { Connections } from "./connections.ts";
+import { FetchError, type Hop } from "./errors.ts";
+import { findProxy } from "./proxy-rules.ts";
+
+const SETTINGS = [
+  ...["http", "https", "all", "no"].flatMap((name) => [`${name}_proxy`, `${name.toUpperCase()}_PROXY`]),
+  ...["NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"],
+];
+
+let current: { settings: string; connections: Connections } | undefined;
+
+/**
+ * The `fetch` for every request that may leave this machine. It is Node's own `fetch`, on connections that
+ * obey the environment's proxies and certificate authorities. Each redirect gets the proxy for its own address.
+ */
+export const proxiedFetch: typeof fetch = async (input, init) => {
+  // undici is loaded only now, so that a program which makes no request starts no slower.
+  const { Connections } = await import("./connections.ts");
+  const env: Environment = Object.fromEntries(SETTINGS.map((name) => [name, process.env[name]]));
+  let hop: Hop | undefined;
+  const dispatch: Connections["dispatch"] = (options, handler) => {
+    hop = { origin: String(options.origin), followsRedirect: hop !== undefined };
+    hop.proxy = findProxy(hop.origin, env);
+    const settings = JSON.stringify(env);
+    if (current?.settings !== settings) {
+      void current?.connections.close();
+      current = { settings, connections: new Connections(env) };
+    }
+    return current.connections.dispatch(options, handler);
+  };
+  try {
+    // `fetch` calls only this one method of a dispatcher.
+    return await fetch(input, { ...init, dispatcher: { dispatch } as unknown as RequestInit["dispatcher"] });
+  } catch (error) {
+    throw hop && error instanceof TypeError && error.cause ? new FetchError(error, hop) : error;
+  }
+};
