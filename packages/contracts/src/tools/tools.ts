@@ -1,6 +1,7 @@
 import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Approval } from "./approval.ts";
+import { Elicitation, ElicitationChoice } from "./elicitation.ts";
 import { WriteRules } from "./write-rules.ts";
 import { ShownWrite } from "./writes.ts";
 
@@ -56,7 +57,7 @@ export type ToolUse = z.infer<typeof ToolUse>;
  * worker.
  */
 export const PendingCall = z.object({
-  kind: z.enum(["approval", "unknown_outcome"]),
+  kind: z.enum(["approval", "unknown_outcome", "elicitation"]),
   call: ToolUse,
   reason: z.string(),
   may_repeat: z.boolean().optional(),
@@ -69,6 +70,8 @@ export const PendingCall = z.object({
   covers: z.array(z.string()).optional(),
   /** What edited arguments must fit. */
   input_schema: JsonObject.optional(),
+  /** What the call's server asks. */
+  elicitation: Elicitation.optional(),
 });
 export type PendingCall = z.infer<typeof PendingCall>;
 
@@ -77,13 +80,15 @@ export const CallRuling = z.object({
   request_id: z.string(),
   /** The call as the person saw it. The decision covers no other call. */
   call: ToolUse,
-  choice: z.enum(["approve", "deny", "done", "repeat"]),
+  choice: z.enum(["approve", "deny", "done", "repeat", ...ElicitationChoice.options]),
   text: z.string().optional(),
   /** To be used in place of the call's own. */
   arguments: JsonObject.optional(),
+  /** What the person filled in, if they accepted a server's form. */
+  values: JsonObject.optional(),
   /** The fingerprints from the pending call. An earlier write that is not among them needs a new decision. */
   covers: PendingCall.shape.covers,
-  /** Set when the call is denied because nobody answered in time. */
+  /** Set when the call is denied, or its server's question is cancelled, because nobody answered in time. */
   expired: z.boolean().optional(),
 });
 export type CallRuling = z.infer<typeof CallRuling>;

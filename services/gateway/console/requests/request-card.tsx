@@ -25,6 +25,8 @@ const CHOICE_LABELS: Record<Choice, string> = {
   fail: "Fail the run",
   done: "It was done",
   repeat: "Repeat the call",
+  decline: "Decline",
+  cancel: "Cancel the call",
 };
 
 /** The causes that a person must notice before reading the request. */
