@@ -1,9 +1,15 @@
 export { givenPlanOf, specialistForSetup, stepPolicyOf } from "./blueprints/given-plan.ts";
 export {
   blueprintNameOf,
+  describeModel,
+  distinctModels,
   executorSettingsOf,
   hasPlanner,
+  modelChoiceOf,
+  modelForLastAttempt,
+  modelForSummary,
   modelsOf,
+  providerOf,
   specialistsOf,
   toolPolicyOf,
 } from "./blueprints/roles.ts";
@@ -17,7 +23,7 @@ export {
 } from "./blueprints/tool-access.ts";
 export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";
 export { lowerLimits } from "./budget/limits.ts";
-export { findPriceProblems, priceOf } from "./budget/prices.ts";
+export { findPriceProblems, priceOf, pricesUsedBy } from "./budget/prices.ts";
 export { addUsage, NO_USAGE } from "./budget/usage.ts";
 export { foldEntry, previewEvents } from "./fold/fold.ts";
 export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";

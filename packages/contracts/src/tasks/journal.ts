@@ -45,6 +45,8 @@ const Turn = z.object({
   unusable_calls: z.array(z.object({ index: z.int(), reason: z.string() })).optional(),
   stop_reason: z.string(),
   stop_explanation: z.string().optional(),
+  /** Set if the turn was truncated and its model can write more. Later requests have this `max_tokens`. */
+  raised_max_tokens: z.int().optional(),
   usage: CallUsage,
   duration_ms: z.number(),
 });
