@@ -39,6 +39,10 @@ export type Tool = z.infer<typeof Tool>;
 /** What the executors can do. It is stored on the bus, and outlives them. */
 export const Catalogue = z.object({
   tools: z.array(Tool),
+  /** What servers say about how to use their tools. Each text goes only to a model that has one of its `tools`. */
+  server_instructions: z
+    .array(z.object({ server: z.string(), tools: z.array(z.string()), text: z.string() }))
+    .optional(),
   /** Servers that could not be reached, and rules that do not fit. */
   problems: z.array(z.string()),
   /** The tools that were left out, and why. */
