@@ -1,26 +1,86 @@
-import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import {
+  extractWWWAuthenticateParams,
+  SdkErrorCode,
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { sleep } from "@tercet/base";
 import type { ToolServer } from "@tercet/config";
+import { proxiedFetch } from "@tercet/network";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { withSourceKept } from "./exact-numbers.ts";
-import { RateLimitError } from "./refusals.ts";
+import { AccessDeniedError, NoAnswerError, RateLimitError } from "./refusals.ts";
 
-/**
- * MCP over streamable HTTP, with the SDK's own transport. Only its `fetch` is wrapped, to avoid two faults.
- * The SDK's error for a 429 drops the Retry-After header, so a call would not know how long to wait. The
- * SDK's parser also rounds long numbers, so each body and each event goes through `withSourceKept` first.
- */
-export function createHttpTransport({ url, headers }: Extract<ToolServer, { url: string }>): Transport {
-  return new StreamableHTTPClientTransport(new URL(url), {
-    requestInit: { headers },
-    fetch: fetchFromServer,
-  });
+export type HttpServer = Extract<ToolServer, { url: string }>;
+
+const END_SESSION_WAIT_MS = 1_000;
+
+export function createStreamableTransport({ url, headers }: HttpServer): Transport {
+  return new SessionEndingTransport(new URL(url), { requestInit: { headers }, fetch: fetchFromServer });
 }
 
+/** Ends the server's session whenever it is closed. The SDK itself closes it after a handshake that failed. */
+class SessionEndingTransport extends StreamableHTTPClientTransport {
+  #closing: Promise<void> | undefined;
+
+  override close(): Promise<void> {
+    this.#closing ??= this.#endSession().then(() => super.close());
+    return this.#closing;
+  }
+
+  async #endSession(): Promise<void> {
+    const answered = new AbortController();
+    const stopWaiting = () => answered.abort();
+    this.terminateSession().then(stopWaiting, stopWaiting);
+    await sleep(END_SESSION_WAIT_MS, answered.signal);
+  }
+}
+
+/** The transport of protocol 2024-11-05. A session lasts as long as its stream of events. */
+export function createSseTransport({ url, headers }: HttpServer): Transport {
+  let streamFailure: unknown;
+  const transport = new SSEClientTransport(new URL(url), {
+    requestInit: { headers },
+    async fetch(address, init) {
+      const response = await fetchFromServer(address, init).catch((error: unknown) => {
+        if (init?.method !== "POST") streamFailure = error;
+        throw error;
+      });
+      if (init?.method !== "POST" || response.status < 400) return response;
+      // The SDK's own error has no status, by which to tell that the tool never ran.
+      const { status } = response;
+      const message = `Error POSTing to endpoint (HTTP ${status}): ${await response.text()}`;
+      throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, message, { status });
+    },
+  });
+  // The SDK would open another stream, and so a session that has had no handshake and that answers no earlier call.
+  transport.onerror = (error) => {
+    if (error instanceof SseError) queueMicrotask(() => void transport.close());
+  };
+  // The SDK keeps only the text of an error in opening the stream.
+  const start = transport.start.bind(transport);
+  transport.start = () => start().catch((error: unknown) => Promise.reject(streamFailure ?? error));
+  return transport;
+}
+
+/**
+ * The SDK's errors for a 401, a 403 and a 429 drop the headers that say what to do next. Its parser also rounds long
+ * numbers, so each body and each event goes through `withSourceKept` first.
+ */
 async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+  const response = await proxiedFetch(url, init).catch((error: unknown) => {
+    throw init?.signal?.aborted ? error : new NoAnswerError(error, url);
+  });
   if (response.status === 429) {
     await response.body?.cancel();
     throw new RateLimitError(response.headers);
+  }
+  if (response.status === 401 || response.status === 403) {
+    await response.body?.cancel();
+    throw new AccessDeniedError(response.status, extractWWWAuthenticateParams(response));
   }
   if (response.status !== 200 || !response.body) return response;
   const isEventStream = response.headers.get("content-type")?.toLowerCase().startsWith("text/event-stream");

@@ -1,5 +1,10 @@
-import { ProtocolError, ProtocolErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
-import { messageOf } from "@tercet/base";
+import {
+  type extractWWWAuthenticateParams,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkHttpError,
+} from "@modelcontextprotocol/client";
+import { describeConnectionFailure, wasNeverSent } from "@tercet/network";
 
 // These functions recognise the cases in which the protocol shows that a tool never ran. In any other case
 // the tool may have run.
@@ -12,10 +17,15 @@ export function isAboutTheResult(message: string): boolean {
   return /output (validation|schema)|structured ?content|invalid tools\/call result/i.test(message);
 }
 
+/** In the newer protocol, a request's HTTP headers must repeat parts of its body. The SDK has no name for this code. */
+const HEADER_MISMATCH = -32020;
+
 const CODES_BEFORE_TOOL_RUNS: number[] = [
   ProtocolErrorCode.ParseError,
   ProtocolErrorCode.MethodNotFound,
   ProtocolErrorCode.InvalidParams,
+  ProtocolErrorCode.UnsupportedProtocolVersion,
+  HEADER_MISMATCH,
 ];
 
 export function wasRejectedBeforeRunning(error: unknown): boolean {
@@ -52,8 +62,41 @@ export function isRefusalOfCall(text: string, tool: string): boolean {
  * the session.
  */
 export function neverReachedTool(error: unknown): boolean {
-  if (error instanceof SdkHttpError) return [400, 401, 403, 404, 405, 406, 413, 415].includes(error.status);
-  return /\b(ECONNREFUSED|ENOTFOUND)\b/.test(error instanceof TypeError ? messageOf(error) : "");
+  if (error instanceof AccessDeniedError) return true;
+  if (error instanceof SdkHttpError) return [400, 404, 405, 406, 413, 415].includes(error.status);
+  return error instanceof NoAnswerError && error.wasNeverSent;
+}
+
+/** The error itself or one of its causes. The SDK wraps an error that arises while it probes a server. */
+export function findCause<T>(error: unknown, kind: new (...args: never[]) => T): T | undefined {
+  if (error instanceof kind) return error;
+  return error instanceof Error ? findCause(error.cause, kind) : undefined;
+}
+
+/** An HTTP request got no response. */
+export class NoAnswerError extends Error {
+  override name = "NoAnswerError";
+  readonly wasNeverSent: boolean;
+
+  constructor(failure: unknown, address: string | URL) {
+    super(describeConnectionFailure(failure, address));
+    this.wasNeverSent = wasNeverSent(failure);
+  }
+}
+
+/** What a server's WWW-Authenticate header says. */
+export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+
+export class AccessDeniedError extends Error {
+  override name = "AccessDeniedError";
+  readonly status: 401 | 403;
+  readonly challenge: Challenge;
+
+  constructor(status: 401 | 403, challenge: Challenge) {
+    super(`it answered ${status}`);
+    this.status = status;
+    this.challenge = challenge;
+  }
 }
 
 /** The MCP client's own error for a 429 leaves out the headers, which say how long to wait. */

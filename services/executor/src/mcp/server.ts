@@ -1,15 +1,12 @@
-import { Client, ProtocolError, type Transport } from "@modelcontextprotocol/client";
+import { type Client, ProtocolError } from "@modelcontextprotocol/client";
 import { excerpt, messageOf, sleep } from "@tercet/base";
 import type { Redactor, ToolServer } from "@tercet/config";
 import type { Logger } from "@tercet/runtime";
-import manifest from "../../../../package.json" with { type: "json" };
-import { prepareForElicitation } from "./elicitation.ts";
-import { createHttpTransport } from "./http-transport.ts";
+import { connectToServer, ping } from "./connection.ts";
 import { listTools, type ToolListing } from "./list-tools.ts";
-import { RateLimitError } from "./refusals.ts";
-import { StdioTransport } from "./stdio-transport.ts";
+import { findCause, NoAnswerError, RateLimitError } from "./refusals.ts";
+import { watchForToolChanges } from "./tool-changes.ts";
 
-const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 5_000;
 /** How long a call waits for a server that is down. */
 const WAIT_FOR_SERVER_MS = 10_000;
@@ -27,7 +24,7 @@ interface McpServerDeps {
 }
 
 /**
- * One MCP server, over stdio or streamable HTTP. The server is restarted or reconnected whenever it is found
+ * One MCP server, over stdio or HTTP. The server is restarted or reconnected whenever it is found
  * to be down.
  */
 export class McpServer {
@@ -93,7 +90,7 @@ export class McpServer {
   }
 
   async close(): Promise<void> {
-    await this.#pendingConnection;
+    await Promise.all([this.#pendingConnection, this.#pendingPing]);
     const client = this.#client;
     this.#client = undefined;
     await client?.close();
@@ -103,25 +100,29 @@ export class McpServer {
     const { signal, redactor } = this.#deps;
     const onChanged = () =>
       void Promise.resolve(this.#pendingConnection).then(() => this.listToolsIfStale(0));
-    const client = new Client(
-      { name: "tercet", version: manifest.version },
-      { listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } } },
-    );
-    prepareForElicitation(client);
     const lastStderrLines: string[] = [];
+    const onStderr = (raw: string) => {
+      const line = redactor.text(raw);
+      this.#deps.log.debug(line);
+      // Stack frames and blank lines are left out, because they would push the cause out of the few lines
+      // that are kept.
+      if (/^[^\s{}]/.test(line) && lastStderrLines.push(line) > 4) lastStderrLines.shift();
+    };
+    let client: Client | undefined;
     try {
-      signal.throwIfAborted();
-      await client.connect(this.#createTransport(lastStderrLines), { timeout: CONNECT_TIMEOUT_MS, signal });
+      client = await connectToServer(this.#config, { signal, onStderr });
+      void watchForToolChanges(client, { onChanged, signal });
       this.listing = await listTools(client, this.#deps);
       this.#listedAt = Date.now();
       client.onclose = () => this.#dropClient(client, "it closed the connection");
       this.problem = undefined;
       this.#client = client;
     } catch (error) {
-      await client.close().catch(() => undefined);
+      await client?.close().catch(() => undefined);
+      const reason = redactor.text(messageOf(findCause(error, NoAnswerError) ?? error)).replace(/\.$/, "");
       const stderrNote =
         lastStderrLines.length > 0 ? ` It said: ${excerpt(lastStderrLines.join(" | "), 600)}` : "";
-      this.problem = `The tool server ${this.name} did not start: ${redactor.text(messageOf(error))}.${stderrNote}`;
+      this.problem = `The tool server ${this.name} did not start: ${reason}.${stderrNote}`;
     }
     return this.#client;
   }
@@ -131,8 +132,7 @@ export class McpServer {
    * its connection.
    */
   pingAndDropIfDead(client: Client): void {
-    this.#pendingPing ??= client
-      .ping({ timeout: PING_TIMEOUT_MS, signal: this.#deps.signal })
+    this.#pendingPing ??= ping(client, { timeout: PING_TIMEOUT_MS, signal: this.#deps.signal })
       .then(
         () => undefined,
         async (error: unknown) => {
@@ -147,23 +147,11 @@ export class McpServer {
       });
   }
 
-  #dropClient(client: Client, reason: string): void {
+  #dropClient(client: Client | undefined, reason: string): void {
     if (this.#client !== client) return;
     this.#client = undefined;
     this.#deps.log.warn(
       `The tool server was lost (${this.#deps.redactor.text(reason)}), and will be started again`,
     );
-  }
-
-  #createTransport(lastStderrLines: string[]): Transport {
-    const config = this.#config;
-    if ("url" in config) return createHttpTransport(config);
-    return new StdioTransport(config, (raw) => {
-      const line = this.#deps.redactor.text(raw);
-      this.#deps.log.debug(line);
-      // Stack frames and blank lines are left out, because they would push the cause out of the few lines
-      // that are kept.
-      if (/^[^\s{}]/.test(line) && lastStderrLines.push(line) > 4) lastStderrLines.shift();
-    });
   }
 }
