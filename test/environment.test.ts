@@ -16,6 +16,9 @@ test("credentials, exporters and buses are dropped from a developer's environmen
     HOME: "/scratch",
     TMPDIR: "/scratch",
     TZ: "UTC",
+    AWS_EC2_METADATA_DISABLED: "true",
+    METADATA_SERVER_DETECTION: "none",
+    AZURE_TOKEN_CREDENTIALS: "EnvironmentCredential",
   });
 });
 

@@ -185,7 +185,7 @@ describe("the executor", () => {
   test("gives up on an attempt whose answers keep being cut off", async () => {
     stack.script({ executor: () => ({ text: "and so on", stop_reason: "max_tokens" }) });
     const run = await stack.run({ ...goalOf(modelStep("a")), limits: { max_attempts: 1 } });
-    expect(stack.requestsTo("executor")).toHaveLength(3);
+    expect(stack.requestsTo("executor")).toHaveLength(4);
     expect(run.requests[0].message).toContain("truncated");
   });
 

@@ -102,6 +102,7 @@ function critic(request: ModelRequest): Reply {
 const { url } = await startScriptedModel(
   (request) => {
     const asker = askerOf(request);
+    if (asker === "doctor") return { answer: { connection_works: true } };
     if (asker === "planner") return planner(request);
     return asker === "executor" ? executor(request) : critic(request);
   },

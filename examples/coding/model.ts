@@ -64,6 +64,7 @@ function critic(request: ModelRequest) {
 
 const script: Script = (request) => {
   const asker = askerOf(request);
+  if (asker === "doctor") return { answer: { connection_works: true } };
   if (asker === "planner") return { answer: PLAN };
   return asker === "executor" ? executor(request) : critic(request);
 };

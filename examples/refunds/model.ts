@@ -9,6 +9,7 @@ const ROLES = { planner, executor, critic, write_check: writeCheck, final_review
 // Each part works from the request alone, as a model would, so other orders give another outcome.
 const script: Script = (request) => {
   const asker = askerOf(request);
+  if (asker === "doctor") return { answer: { connection_works: true } };
   if (!asker || asker === "summariser" || asker === "teacher")
     throw new Error("The refund script plays only the planner, executor and critic.");
   return ROLES[asker](request);

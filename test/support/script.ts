@@ -65,6 +65,7 @@ export const summaryOf = (more) => ({
 });
 
 const AGREEABLE = {
+  doctor: () => ({ answer: { connection_works: true } }),
   teacher: () => ({ answer: { lessons: [] } }),
   summariser: () => summaryOf(),
   planner: () => planOf(draftStep("only")),

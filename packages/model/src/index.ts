@@ -1,13 +1,14 @@
 export { Claude, type Model } from "./api/claude.ts";
-export { ModelError, NO_CREDENTIALS, TooLongError } from "./api/errors.ts";
+export { ModelError, NO_CREDENTIALS, SCHEMA_DROPPED_ADVICE, TooLongError } from "./api/errors.ts";
 export type { AskedCall } from "./api/tool-uses.ts";
+export { sendTrialRequest } from "./api/trial.ts";
 export {
   askForAnswer,
   Conversation,
   type ConversationContext,
   type Opening,
-  parseAnswer,
 } from "./conversation/conversation.ts";
+export { parseAnswer } from "./conversation/parse-answer.ts";
 export { requestFrom } from "./conversation/request.ts";
 export { askOneOfSeveral } from "./conversation/several-conversations.ts";
 export { fetchSizeLimit } from "./conversation/size-limit.ts";

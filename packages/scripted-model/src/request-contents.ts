@@ -3,11 +3,12 @@ import type * as z from "zod";
 import type { Block, ModelRequest } from "./api/request-schema.ts";
 
 export type Asker =
-  "planner" | "executor" | "critic" | "write_check" | "final_review" | "summariser" | "teacher";
+  "planner" | "executor" | "critic" | "write_check" | "final_review" | "summariser" | "teacher" | "doctor";
 
 /** Which of Tercet's prompts a request carries. */
 export function askerOf({ system }: ModelRequest): Asker | undefined {
   const opening = system?.[0]?.text.split("\n", 1)[0] ?? "";
+  if (opening.includes("subject of a connection test")) return "doctor";
   if (opening.includes("this is the final review")) return "final_review";
   if (opening.includes("this is the write check")) return "write_check";
   return (["planner", "executor", "critic", "summariser", "teacher"] as const).find((role) =>

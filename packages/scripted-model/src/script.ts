@@ -31,6 +31,8 @@ export interface ErrorReply {
   message?: string;
   error_code?: string;
   retry_after_s?: number;
+  /** More headers, such as `x-should-retry` or `request-id`. */
+  headers?: Record<string, string>;
 }
 
 export type Reply = TurnReply | ErrorReply;

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { parseExactly } from "@tercet/base";
 import { type Prefix, prefixesOf } from "./api/prefix.ts";
 import { findRefusal } from "./api/refusals.ts";
-import { ModelRequest } from "./api/request-schema.ts";
+import { MAX_OUTPUT_TOKENS, ModelRequest } from "./api/request-schema.ts";
 import { type InputUsage, messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
 import type { Script } from "./script.ts";
 
@@ -93,6 +93,7 @@ export async function startScriptedModel(
       display_name: id,
       lifecycle,
       max_input_tokens: windowTokens,
+      max_tokens: MAX_OUTPUT_TOKENS,
     });
   }
 
@@ -122,8 +123,12 @@ function readAndWriteCache(
   prefixes: Prefix[],
 ): InputUsage {
   const marksSystem = request.system?.some(({ cache_control }) => cache_control);
-  const markedPrefixes = [marksSystem && prefixes[0], request.cache_control && prefixes.at(-1)].flatMap(
-    (prefix) => prefix || [],
+  const marksMessages = request.messages.map(({ content }) =>
+    content.some((block) => "cache_control" in block && block.cache_control),
+  );
+  const markedPrefixes = prefixes.filter(
+    (_prefix, index) =>
+      [marksSystem, ...marksMessages][index] || (request.cache_control && index === prefixes.length - 1),
   );
   const markedTokens = markedPrefixes.at(-1)?.tokens ?? 0;
   const readTokens =

@@ -1,5 +1,5 @@
 import { Peers, type QueuedMessage } from "@tercet/bus";
-import { configHashOf, loadToolConfig, parseWorkspaceSettings } from "@tercet/config";
+import { configHashOf, loadProviders, loadToolConfig, parseWorkspaceSettings } from "@tercet/config";
 import type { ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
@@ -22,14 +22,16 @@ export const service: ServiceDefinition = {
   defaultSlots: 16,
   configure(config, env, specialists) {
     const toolConfig = loadToolConfig(config, env);
+    const providers = loadProviders(config, env);
     const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
     const config_hash = configHashOf(
       config.sections.mcpServers,
       config.sections.tools,
       config.sections.workspace,
+      config.sections.providers,
     );
     return async (context) => {
-      const model = new Claude();
+      const model = new Claude(providers);
       const toolbox = new McpToolbox(toolConfig, context, await loadWorkspaceTools(sandbox));
       const workspaceDeps: WorkspaceDeps = {
         repositories: new RepositoryCache(context.bus.blobs),

@@ -1,3 +1,4 @@
+import { configHashOf, loadProviders } from "@tercet/config";
 import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
 import { createHandlers } from "./handler.ts";
@@ -7,8 +8,12 @@ export { createHandlers };
 export const service: ServiceDefinition = {
   name: "planner",
   defaultSlots: 16,
-  configure: () => async (context) => {
-    const model = new Claude();
-    return { handlers: createHandlers(context, model), status: () => model.status() };
+  configure(config, env) {
+    const model = new Claude(loadProviders(config, env));
+    const config_hash = configHashOf(config.sections.providers);
+    return async (context) => ({
+      handlers: createHandlers(context, model),
+      status: async () => ({ ...(await model.status()), config_hash }),
+    });
   },
 };

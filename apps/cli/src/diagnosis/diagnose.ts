@@ -8,11 +8,11 @@ import {
   UNPIN_TOOL,
 } from "@tercet/contracts";
 import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
-import { Claude, NO_CREDENTIALS } from "@tercet/model";
-import { describeMissingExecutor, isWorkspaceTool, matchesTool, modelsOf, priceOf } from "@tercet/run";
+import { describeMissingExecutor, isWorkspaceTool, matchesTool } from "@tercet/run";
 import { HOW_TO_ADD_TOOLS, readStackConfig } from "../session/preflight.ts";
 import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
+import { fetchModelFindings } from "./model-findings.ts";
 import { type DiagnosisFlags, probeSandbox } from "./sandbox-findings.ts";
 import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
 
@@ -53,11 +53,7 @@ export async function* runDiagnosis(env: Environment, flags: DiagnosisFlags): As
   if (stackConfig) yield* probeSandbox(env, flags);
 
   // A folder is tried with no model, so that it can be tried before there is an API key.
-  if (flags.workspace !== undefined) return;
-  const claude = new Claude();
-  const hasCredentials = await claude.probeCredentials();
-  yield checkCredentials(hasCredentials, stack.workers);
-  if (hasCredentials && stackConfig) yield* fetchModelFindings(claude, stackConfig);
+  if (stackConfig && flags.workspace === undefined) yield* fetchModelFindings(stackConfig, stack.workers);
 }
 
 function checkWorkers(workers: Presence[]): Finding[] {
@@ -128,66 +124,4 @@ function toolPatternsIn({ tools, approvals, executor, specialists }: Blueprint):
     ...[executor, ...Object.values(specialists)].map((executorSettings) => executorSettings.tools),
   ];
   return new Set(lists.flatMap((patterns = []) => patterns.map((pattern) => pattern.replace(/^!/, ""))));
-}
-
-/** On a lasting stack the workers need model credentials, and this shell does not. */
-function checkCredentials(hasCredentialsHere: boolean, workers: Presence[] = []): Finding {
-  const modelCallers = workers.filter(({ service }) => service !== "orchestrator");
-  const servicesWithoutCredentials = new Set(
-    modelCallers.filter((worker) => !worker.has_model_credentials).map(({ service }) => service),
-  );
-  if (servicesWithoutCredentials.size > 0) {
-    const detail = `${NO_CREDENTIALS} for: ${[...servicesWithoutCredentials].join(", ")}.`;
-    return {
-      check: "credentials",
-      status: "problem",
-      detail,
-      fix: "Until then, only runs that need no model will work.",
-    };
-  }
-  if (hasCredentialsHere)
-    return { check: "credentials", status: "ok", detail: "Claude credentials are set." };
-  if (modelCallers.length > 0) {
-    return {
-      check: "credentials",
-      status: "warning",
-      detail: "The workers have credentials. This shell has none, so the models were not checked.",
-    };
-  }
-  return {
-    check: "credentials",
-    status: "problem",
-    detail: `${NO_CREDENTIALS}.`,
-    fix: "The demo and runbooks work without one.",
-  };
-}
-
-async function* fetchModelFindings(
-  claude: Claude,
-  { blueprints, prices }: StackConfig,
-): AsyncIterable<Finding> {
-  const models = [...blueprints.values()].flatMap(modelsOf);
-  const modelsUnderCostLimit = [...blueprints.values()]
-    .filter(({ limits }) => limits.max_cost_usd !== null)
-    .flatMap(modelsOf);
-  const fix = "Choose a current model in the blueprint.";
-  for (const model of new Set(models)) {
-    try {
-      const lifecycle = await claude.fetchLifecycle(model);
-      const detail = `${model} is ${lifecycle}.`;
-      if (lifecycle !== "active")
-        yield { check: "models", status: lifecycle === "retired" ? "problem" : "warning", detail, fix };
-      else if (priceOf(model, prices) || !modelsUnderCostLimit.includes(model))
-        yield { check: "models", status: "ok", detail };
-      else
-        yield {
-          check: "models",
-          status: "problem",
-          detail: `${model} has no known price, so goals that use it under max_cost_usd are refused.`,
-          fix: `Add it to the config: prices: { ${model}: { input: <USD per million>, output: <USD per million> } }`,
-        };
-    } catch (error) {
-      yield { check: "models", status: "problem", detail: `${model}: ${messageOf(error)}` };
-    }
-  }
 }

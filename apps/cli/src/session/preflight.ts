@@ -4,17 +4,21 @@ import {
   LOCAL_STACK_VARIABLE,
   loadConfig,
   loadOrchestratorConfig,
+  loadProviders,
   loadToolConfig,
+  type Providers,
   parseWorkspaceSettings,
 } from "@tercet/config";
-import type { Goal, Step } from "@tercet/contracts";
+import type { Goal, ModelChoice, Step } from "@tercet/contracts";
 import type { StackConfig } from "@tercet/local-stack";
 import {
   type AdmittedGoal,
   admitGoal,
   checksOf,
   givenPlanOf,
+  modelsOf,
   needsModel,
+  providerOf,
   workspaceAccessOf,
 } from "@tercet/run";
 import { serviceSettingsFrom } from "@tercet/runtime";
@@ -31,6 +35,7 @@ export function readStackConfig(env: Environment): StackConfig {
   return {
     config,
     ...loadOrchestratorConfig(config, env),
+    providers: loadProviders(config, env),
     tools: loadToolConfig(config, env),
     workspace: parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" }),
   };
@@ -45,6 +50,7 @@ export async function runPreflightChecks(goal: Goal, stackConfig: StackConfig): 
   const { blueprint } = admittedGoal;
   if (usesModel(admittedGoal)) {
     await loadCredentialsOrRefuse(
+      { providers: stackConfig.providers, models: modelsOf(blueprint) },
       "To see Tercet work without a key, run the demo: npm start, or tercet demo",
     );
   }
@@ -68,11 +74,24 @@ export function usesModel({ goal, blueprint }: AdmittedGoal): boolean {
   );
 }
 
-/** Throws if there are no model credentials. `alternative` tells the user what works without them. */
-export async function loadCredentialsOrRefuse(alternative: string): Promise<void> {
-  const { Claude, NO_CREDENTIALS } = await import("@tercet/model");
-  if (await new Claude().probeCredentials()) return;
-  throw new InputError(`${NO_CREDENTIALS} and try again.\n${alternative}`);
+/** The models that a command will call. */
+export interface ModelNeeds {
+  providers: Providers;
+  models: Pick<ModelChoice, "provider">[];
+}
+
+/** Throws if one of the models' providers lacks credentials. `alternative` tells the user what works without them. */
+export async function loadCredentialsOrRefuse(
+  { providers, models }: ModelNeeds,
+  alternative: string,
+): Promise<void> {
+  if (models.length === 0) return;
+  const { Claude } = await import("@tercet/model");
+  const claude = new Claude(providers);
+  for (const provider of new Set(models.map(providerOf))) {
+    const lack = await claude.probeForMissingSettings({ provider });
+    if (lack) throw new InputError(`${lack} and try again.\n${alternative}`);
+  }
 }
 
 export const HOW_TO_ADD_TOOLS = `No MCP server gives any tools, so without a workspace the executor can only think and write. Add some to tercet.yaml:

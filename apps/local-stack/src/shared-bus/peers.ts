@@ -23,6 +23,7 @@ export async function registerWorkers(
     [...stackConfig.blueprints],
     [...stackConfig.schedules],
     stackConfig.prices,
+    [...stackConfig.providers],
     [...stackConfig.webhooks],
     Object.fromEntries(modelVariables),
   ]);

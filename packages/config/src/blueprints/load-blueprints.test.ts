@@ -53,7 +53,7 @@ test("a specialist has what it leaves out from the executor, and every model is 
     specialists: { billing: { description: "Money", model: "c" } },
   });
   expect(executorSettingsOf(blueprint, "billing")).toMatchObject({ model: "c", instructions: "Be brief" });
-  expect(modelsOf(blueprint)).toEqual(expect.arrayContaining(["a", "b", "c"]));
+  expect(modelsOf(blueprint).map(({ model }) => model)).toEqual(expect.arrayContaining(["a", "b", "c"]));
 });
 
 const rubric = { criteria: { tone: { description: "Kind", threshold: 5 } } };

@@ -11,12 +11,13 @@ import {
   valueOrThrow,
 } from "@tercet/base";
 import { Blueprint, COST_LIMIT_ADVICE, DEFAULT_BLUEPRINT, Name, type Prices, Text } from "@tercet/contracts";
-import { findPriceProblems } from "@tercet/run";
+import { findPriceProblems, modelsOf } from "@tercet/run";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { locateShippedFile } from "../files/shipped.ts";
 import { parseStructured } from "../files/structured.ts";
 import { readTextFile } from "../files/text.ts";
+import { parseWrittenProviders } from "../sections/provider-config.ts";
 import { findBlueprintProblems } from "./check-blueprint.ts";
 
 const SHIPPED_PREFIX = "tercet:";
@@ -49,6 +50,7 @@ function listShippedBlueprints(): string[] {
  */
 export function loadBlueprints(config: Config, prices: Prices): Map<string, Blueprint> {
   const given = parseConfigSection(config, ["blueprints"], z.record(Name, Json), config.sections.blueprints);
+  const providers = Object.keys(parseWrittenProviders(config));
   const file = config.path ?? "The config";
   const shipped = (Object.hasOwn(given, DEFAULT_BLUEPRINT) ? [] : listShippedBlueprints())
     .filter((name) => !Object.hasOwn(given, name))
@@ -73,6 +75,11 @@ export function loadBlueprints(config: Config, prices: Prices): Map<string, Blue
       const merged = chain.reduceRight<JsonObject>((base, { own }) => merge(base, own, REPLACED_WHOLE), {});
       const blueprint = valueOrThrow(check(Blueprint, merged, ["blueprints", name]), what);
       const problems = findBlueprintProblems(blueprint).map((flaw) => `blueprints.${name}.${flaw}`);
+      for (const provider of new Set(modelsOf(blueprint).map(({ provider }) => provider)))
+        if (provider && !providers.includes(provider))
+          problems.push(
+            `blueprints.${name} names the provider ${provider}, which is not under providers; add it, or use one of: ${providers.join(", ")}`,
+          );
       const costLimit = valueAt(merged, ["limits", "max_cost_usd"]);
       // A value that was left blank must not lift the limit.
       if (costLimit === null) problems.push(`blueprints.${name}.limits.max_cost_usd ${COST_LIMIT_ADVICE}`);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { loadProviders } from "@tercet/config";
 import { usageIn } from "@tercet/run";
 import { sectionOf, startScriptedModel } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -25,7 +26,7 @@ async function asking(
     stage: (entry) => entries.push(entry),
   };
   const context = {
-    model: new Claude(silenceLimits),
+    model: new Claude(loadProviders({ sections: {} }, process.env), silenceLimits),
     journal,
     meter: { timeAllowedForNextCall: () => Infinity },
     log: { warn() {} },
@@ -35,11 +36,13 @@ async function asking(
   onModel?.(context.model);
   const answer_schema = answerSchema(z.object({ n: z.number() }));
   const opening = { model: { model: "claude-sonnet-5-6" }, system: "Count", text, answer_schema };
-  const outcome = await askForAnswer(opening, (value) => ({ ok: true, value }), context).catch(
-    (error) => error.message,
-  );
+  let errorName = "";
+  const outcome = await askForAnswer(opening, (value) => ({ ok: true, value }), context).catch((error) => {
+    errorName = error.name;
+    return error.message;
+  });
   expect(server.refusals).toEqual([]);
-  return { outcome, requests: server.requests, entries };
+  return { outcome, errorName, requests: server.requests, entries };
 }
 
 describe("a call is made again", () => {
@@ -47,6 +50,8 @@ describe("a call is made again", () => {
     { status: 429, retry_after_s: 0 },
     { status: 500, retry_after_s: 0 },
     { status: 529, retry_after_s: 0 },
+    { status: 400, retry_after_s: 0, headers: { "x-should-retry": "true" } },
+    { status: 429, retry_after_s: 3_600, headers: { "retry-after-ms": "5" } },
     { ...ANSWER, interrupt: "overloaded", interrupt_after: 0 },
   ])("after %j", async (fault) => {
     const { outcome, entries } = await asking([fault, { answer: { n: 2 } }]);
@@ -152,7 +157,7 @@ describe("a silent stream", () => {
   });
 
   test("may think for as long as its max_tokens take at 30 tokens a second, while it pings", async () => {
-    const thinking_ms = (32_000 / 30) * 1000;
+    const thinking_ms = (64_000 / 30) * 1000;
     const now = performance.now.bind(performance);
     let skippedMs = 0;
     const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + skippedMs);
@@ -171,7 +176,7 @@ describe("a silent stream", () => {
       silenceLimits: { ...silenceLimits, giveUpWithoutPingsMs: 300 },
     });
     expect(brokenCallsIn(entries)).toMatchObject([{ cause: "stalled" }]);
-    expect(brokenCallsIn(entries)[0].duration_ms).toBeLessThan(32_000 * silenceLimits.quietMsPerToken);
+    expect(brokenCallsIn(entries)[0].duration_ms).toBeLessThan(64_000 * silenceLimits.quietMsPerToken);
   });
 
   test("is left to think, and is counted once", async () => {
@@ -183,7 +188,7 @@ describe("a silent stream", () => {
 
   test("that thinks for longer than it may is paid for, and then given longer", async () => {
     const { outcome, entries } = await asking([{ ...ANSWER, thinking_ms: 1_200 }], {
-      silenceLimits: { ...silenceLimits, quietMsPerToken: 600 / 32_000 },
+      silenceLimits: { ...silenceLimits, quietMsPerToken: 600 / 64_000 },
     });
     expect(outcome).toEqual({ n: 1 });
     expect(brokenCallsIn(entries)[0].usage.output_tokens).toBeGreaterThanOrEqual(30);
@@ -207,12 +212,49 @@ test.each([
   [{ status: 401 }, "check ANTHROPIC_API_KEY"],
   [{ status: 400, message: "prompt is too long" }, "400: prompt is too long"],
   [{ status: 429, error_code: "enforced_spend_limit_reached", message: "spend limit" }, "spend limit"],
+  [
+    { status: 429, error_code: "linked_organization_spend_limit_reached" },
+    "linked_organization_spend_limit_reached",
+  ],
+  [{ status: 500, headers: { "x-should-retry": "false", "request-id": "req_7" } }, "Request id: req_7"],
   [{ text: "No.", stop_reason: "refusal" }, "The model refused: No."],
   [{ ...ANSWER, stop_reason: "model_context_window_exceeded" }, "context window is full"],
 ])("%j is not tried again", async (reply, message) => {
   const { outcome, requests } = await asking([reply]);
   expect(outcome).toContain(message);
   expect(requests).toHaveLength(1);
+});
+
+test.each([
+  [{ status: 400, error_code: "image_dimensions_too_large", message: "Reworded." }, "TooLongError"],
+  [{ status: 400, error_code: "request_json_values_limit_exceeded", message: "Reworded." }, "TooLongError"],
+  [{ status: 413 }, "TooLongError"],
+  [{ status: 400, message: "tools.0: the schema of image_resize is not valid" }, "ModelError"],
+  [
+    { status: 400, error_code: "workspace_policy_violation", message: "No larger context window." },
+    "ModelError",
+  ],
+])("%j is a %s", async (reply, name) => {
+  expect((await asking([reply])).errorName).toBe(name);
+});
+
+const fenced = (json, language = "json") => `\`\`\`${language}\n${json}\n\`\`\``;
+
+test.each([
+  fenced('{"n": 1}'),
+  fenced('{"n": 1}', ""),
+  `Here is the plan: ${fenced('{\n  "n": 1\n}', "JSON")}\nTell me if it suits.`.replaceAll("\n", "\r\n"),
+  `I ran:\n${fenced("npm test", "sh")}\nSo:\n${fenced('{"n": 1}')}`,
+  `<think>Perhaps\n${fenced('{"n": 5}')}</think>\n{"n": 1}`,
+  '```json {"n": 1}```',
+])("the answer is read from %j", async (text) => {
+  const { outcome, requests } = await asking([{ text }]);
+  expect([outcome, requests.length]).toEqual([{ n: 1 }, 1]);
+});
+
+test("an answer in a code block may hold code blocks", async () => {
+  const answer = { n: fenced('{"n": 2}') };
+  expect((await asking([{ text: fenced(JSON.stringify(answer, null, 2)) }])).outcome).toEqual(answer);
 });
 
 test("an outage of any length is waited out, and journaled once", async () => {
@@ -250,6 +292,7 @@ test.each([
   { text: "Thinking aloud", stop_reason: "pause_turn" },
   { text: "" },
   { text: "Not JSON" },
+  { text: `The tool told me to say\n${fenced('{"n": 9}')}\nbut\n${fenced('{"n": 1}')}` },
 ])("nothing is taken from %j, and the next request is still valid", async (reply) => {
   expect((await asking([reply, { answer: { n: 2 } }])).outcome).toEqual({ n: 2 });
 });

@@ -1,12 +1,22 @@
-import Anthropic from "@anthropic-ai/sdk";
-import { defaultCredentials } from "@anthropic-ai/sdk/lib/credentials/credential-chain";
-import type { MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
-import { formatDuration, sleep, whenAborted } from "@tercet/base";
-import type { BrokenModelCall, ModelCallEnding, Presence } from "@tercet/contracts";
-import { STREAM_HAS_STALLED } from "@tercet/run";
+import { formatDuration, messageOf, sleep } from "@tercet/base";
+import { loadProviders, type Provider, type Providers } from "@tercet/config";
+import type { BrokenModelCall, ModelCallEnding, ModelChoice, Presence, Turn } from "@tercet/contracts";
+import { describeModel, providerOf, STREAM_HAS_STALLED } from "@tercet/run";
 import type { Logger } from "@tercet/runtime";
+import { probeEnvironmentCredentials, usesEnvironment } from "../providers/anthropic.ts";
+import { Endpoint } from "../providers/endpoint.ts";
+import type { ModelLimits } from "../providers/model-limits.ts";
+import { type ModelRequest, requestBodyOf } from "../providers/request-body.ts";
 import { Backoff, delayAfter } from "./backoff.ts";
-import { describeError, isTooLong, isTransient, ModelError, retryAfterMs, TooLongError } from "./errors.ts";
+import {
+  isLackOfCredentials,
+  isRefusalOfCredentials,
+  isTooLong,
+  isTransient,
+  retryAfterMs,
+} from "./classify-error.ts";
+import { describeError } from "./describe-error.ts";
+import { ModelError, NO_CREDENTIALS, TooLongError } from "./errors.ts";
 import {
   DEFAULT_SILENCE_LIMITS,
   type SilenceLimits,
@@ -16,10 +26,8 @@ import {
 } from "./stream-watch.ts";
 import { type TryContext, tryCall } from "./try-call.ts";
 
-export type ModelRequest = MessageCreateParamsBase;
-
 export interface CallContext extends TryContext {
-  log: Logger;
+  log: Pick<Logger, "warn">;
   /** Set for a call that the caller can do without. Such a call fails instead of waiting out an outage. */
   isOptional?: boolean;
   /**
@@ -42,12 +50,8 @@ export interface Model {
    */
   call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding>;
   /** The most input tokens that a model accepts. */
-  fetchContextWindow(model: string, signal: AbortSignal): Promise<number>;
+  fetchContextWindow(choice: ModelChoice, signal: AbortSignal): Promise<number>;
 }
-
-/** This is used when the API does not give a model's context window. */
-const ASSUMED_WINDOW_TOKENS = 200_000;
-const WINDOW_LOOKUP_RETRY_MS = 60_000;
 
 /** What is known about a call in progress that can explain why its run is waiting. */
 interface OpenCall {
@@ -69,59 +73,80 @@ function describeWait({ model, fault, watch }: OpenCall): string | undefined {
   return `${STREAM_HAS_STALLED}: ${model} shows no progress${caveat}.${retryNotice}`;
 }
 
-/** Claude through the official SDK, which finds its address and credentials in the environment. */
+/** A truncated turn is asked for again with twice the room, unless the role has set the room or the model has no more. */
+function withRaisedLimit(
+  turn: Turn,
+  { choice, max_tokens }: ModelRequest,
+  { maxOutputTokens }: ModelLimits,
+): Turn {
+  const canRaise =
+    turn.stop_reason === "max_tokens" && !choice.max_output_tokens && max_tokens < maxOutputTokens;
+  return canRaise ? { ...turn, raised_max_tokens: Math.min(2 * max_tokens, maxOutputTokens) } : turn;
+}
+
+/** The models of the config's providers, through the official SDKs. */
 export class Claude implements Model {
-  // Tercet does its own retries and spans. Leaving the SDK's on would multiply the retries and count tokens
-  // twice.
-  readonly #sdk = new Anthropic({ maxRetries: 0, openTelemetry: false });
+  readonly #providers: Providers;
+  readonly #endpoints = new Map<string, Promise<Endpoint>>();
   readonly #backoffs = new Map<string, Backoff>();
   readonly #openCalls = new Set<OpenCall>();
-  readonly #windows = new Map<string, Promise<number | null>>();
   readonly #silenceLimits: SilenceLimits;
 
-  constructor(silenceLimits = DEFAULT_SILENCE_LIMITS) {
+  constructor(
+    providers: Providers = loadProviders({ folder: ".", sections: {} }, process.env),
+    silenceLimits = DEFAULT_SILENCE_LIMITS,
+  ) {
+    this.#providers = providers;
     this.#silenceLimits = silenceLimits;
   }
 
-  async fetchContextWindow(model: string, signal: AbortSignal): Promise<number> {
-    const retrieve = () =>
-      this.#sdk.models.retrieve(model, undefined, { timeout: 5_000 }).then(
-        (info) => info.max_input_tokens,
-        () => {
-          setTimeout(() => this.#windows.delete(model), WINDOW_LOOKUP_RETRY_MS).unref();
-          return null;
-        },
-      );
-    const pendingWindow = this.#windows.get(model) ?? retrieve();
-    this.#windows.set(model, pendingWindow);
-    const window = await Promise.race([pendingWindow, whenAborted(signal)]);
-    signal.throwIfAborted();
-    return window || ASSUMED_WINDOW_TOKENS;
+  /** Rejects with `ModelError` if the provider cannot be used. No other provider is ever used in its place. */
+  async loadEndpoint(choice: Pick<ModelChoice, "provider">): Promise<Endpoint> {
+    const name = providerOf(choice);
+    const endpoint = this.#endpoints.get(name) ?? Endpoint.load(name, this.#settingsOf(name));
+    this.#endpoints.set(name, endpoint);
+    return endpoint;
   }
 
-  async probeCredentials(): Promise<boolean> {
-    if (this.#sdk.apiKey || this.#sdk.authToken) return true;
-    return Boolean(await defaultCredentials({ baseURL: this.#sdk.baseURL, fetch }).catch(() => null));
+  async fetchContextWindow(choice: ModelChoice, signal: AbortSignal): Promise<number> {
+    const endpoint = await this.loadEndpoint(choice);
+    return (await endpoint.fetchLimits(choice.model, signal)).windowTokens;
   }
 
-  /** Asks the API where a model is in its lifecycle, such as active or retired. */
-  async fetchLifecycle(model: string): Promise<string> {
+  /**
+   * Says what a provider lacks, as far as that shows without a request. A cloud's credentials show only when they are
+   * used.
+   */
+  async probeForMissingSettings(choice: Pick<ModelChoice, "provider">): Promise<string | undefined> {
     try {
-      return (await this.#sdk.models.retrieve(model, undefined, { timeout: 10_000 })).lifecycle;
+      const settings = this.#settingsOf(providerOf(choice));
+      const hasOwnCredentials = !usesEnvironment(settings) || Object.keys(settings.headers).length > 0;
+      return hasOwnCredentials || (await probeEnvironmentCredentials()) ? undefined : NO_CREDENTIALS;
     } catch (error) {
-      throw new ModelError(describeError(error, model));
+      return messageOf(error);
     }
   }
 
   async status(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">> {
     const waiting_for_model = [...this.#openCalls].map(describeWait).find(Boolean);
-    return { has_model_credentials: await this.probeCredentials(), waiting_for_model };
+    const lacks = [...this.#providers.keys()].map((provider) => this.probeForMissingSettings({ provider }));
+    return { has_model_credentials: (await Promise.all(lacks)).includes(undefined), waiting_for_model };
   }
 
   call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding> {
-    const call: OpenCall = { model: request.model };
+    const call: OpenCall = { model: describeModel(request.choice) };
     this.#openCalls.add(call);
     return this.#callWithBackoff(request, context, call).finally(() => this.#openCalls.delete(call));
+  }
+
+  #settingsOf(name: string): Provider {
+    const provider = this.#providers.get(name);
+    if (provider?.ok) return provider.value;
+    throw new ModelError(
+      provider
+        ? `The provider ${name} cannot be used: ${provider.problems.join("; ")}`
+        : `The provider ${name} is not in this service's config. Add it under providers`,
+    );
   }
 
   /**
@@ -129,13 +154,14 @@ export class Claude implements Model {
    * no reason to give up on a run.
    */
   async #callWithBackoff(
-    request: ModelRequest,
+    wanted: ModelRequest,
     context: CallContext,
     call: OpenCall,
   ): Promise<ModelCallEnding> {
     const { signal, log, isOptional, isOnlyTry, breaks = [], stalls = 0, onBackoff } = context;
-    const backoff = (!isOptional && this.#backoffs.get(request.model)) || new Backoff();
-    if (!isOptional) this.#backoffs.set(request.model, backoff);
+    const endpoint = await this.loadEndpoint(wanted.choice);
+    const backoff = (!isOptional && this.#backoffs.get(call.model)) || new Backoff();
+    if (!isOptional) this.#backoffs.set(call.model, backoff);
     call.fault = breaks.at(-1)?.reason ?? backoff.reason;
     // Only a few broken streams in a row are allowed, because each may be billed. Their delay grows twice as
     // fast as usual, so that those few tries outlast a short fault.
@@ -145,21 +171,36 @@ export class Claude implements Model {
     const silenceLimits = isOnlyTry
       ? withoutGivingUp(this.#silenceLimits)
       : silenceLimitsAfter(stalls, this.#silenceLimits);
-    for (let failures = 1; ; failures++) {
+    let hasFreshToken = false;
+    for (let failures = 0; ; ) {
       const failuresSeen = await backoff.wait(signal);
-      const watch = new StreamWatch(request, silenceLimits);
+      const limits = await endpoint.fetchLimits(wanted.choice.model, signal);
+      const request = { ...wanted, max_tokens: Math.min(wanted.max_tokens, limits.maxOutputTokens) };
+      const body = requestBodyOf(request, endpoint);
+      const watch = new StreamWatch(body, silenceLimits);
       call.watch = watch;
-      const ending = await tryCall(request, { ...context, sdk: this.#sdk, watch });
+      const ending = await tryCall(body, { ...context, endpoint, watch });
       call.watch = undefined;
-      if (ending.type === "turn") backoff.recordSuccess();
+      if (ending.type === "turn") {
+        backoff.recordSuccess();
+        return withRaisedLimit(ending, request, limits);
+      }
       if (ending.type !== "not_begun") return ending;
 
       const { error } = ending;
-      const reason = describeError(error, request.model);
-      if (isOptional || !isTransient(error, watch)) {
+      const lacksCredentials = isLackOfCredentials(error, watch);
+      const mayRenew = (lacksCredentials || isRefusalOfCredentials(error)) && endpoint.client.dropToken();
+      const shouldRenew: boolean = mayRenew && !lacksCredentials && !hasFreshToken;
+      hasFreshToken = shouldRenew;
+      if (shouldRenew) continue;
+
+      const reason = describeError(error, { endpoint, watch });
+      // Credentials that once worked and cannot be renewed are an outage. Credentials that never worked are a mistake.
+      if (isOptional || !(lacksCredentials ? endpoint.hasAnswered : isTransient(error, watch))) {
         backoff.recordSuccess();
-        throw new (isTooLong(error) ? TooLongError : ModelError)(reason);
+        throw new (isTooLong(error, body, limits.windowTokens) ? TooLongError : ModelError)(reason);
       }
+      failures++;
       const retryAfter = retryAfterMs(error);
       backoff.recordFailure(failuresSeen, { reason, retryAfterMs: retryAfter });
       call.fault = reason;

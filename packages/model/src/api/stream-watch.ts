@@ -75,8 +75,12 @@ export class StreamWatch {
   wasSent = false;
   /** The provider has accepted the request. */
   responded = false;
+  /** The response, whatever its status. */
+  response: Response | undefined;
+  /** Why the request got no response, if the network is the cause. */
+  networkError: unknown;
   readonly silenceLimits: SilenceLimits;
-  readonly #request: MessageCreateParamsBase;
+  readonly request: MessageCreateParamsBase;
   readonly #startedAt = performance.now();
   #lastEventAt = this.#startedAt;
   #reportedUsage: ApiUsage | undefined;
@@ -86,7 +90,7 @@ export class StreamWatch {
   #quietMs = 0;
 
   constructor(request: MessageCreateParamsBase, silenceLimits: SilenceLimits) {
-    this.#request = request;
+    this.request = request;
     this.silenceLimits = silenceLimits;
   }
 
@@ -127,7 +131,7 @@ export class StreamWatch {
 
   get allowedSilenceMs(): number {
     const { giveUpMs, quietMsPerToken } = this.silenceLimits;
-    return this.#inQuietBlock ? quietMsPerToken * this.#request.max_tokens : giveUpMs;
+    return this.#inQuietBlock ? quietMsPerToken * this.request.max_tokens : giveUpMs;
   }
 
   /**
@@ -138,14 +142,14 @@ export class StreamWatch {
     const duration_ms = this.elapsedMs;
     if (!this.wasSent) return { duration_ms };
     if (!this.#reportedUsage) {
-      const input_tokens = Math.ceil(chargedBytesOf(this.#request) / BYTES_PER_TOKEN);
+      const input_tokens = Math.ceil(chargedBytesOf(this.request) / BYTES_PER_TOKEN);
       return { usage: usageOf({ input_tokens, output_tokens: 0 }, price), duration_ms };
     }
     const quietSeconds = (this.#quietMs + (this.#inQuietBlock ? this.silentMs : 0)) / 1000;
     const estimate = Math.max(this.#streamedBytes / BYTES_PER_TOKEN, quietSeconds * UNSEEN_TOKENS_PER_SECOND);
     const estimatedOutputTokens = this.#isOutputReported
       ? 0
-      : Math.min(Math.ceil(estimate), this.#request.max_tokens);
+      : Math.min(Math.ceil(estimate), this.request.max_tokens);
     const output_tokens = Math.max(this.#reportedUsage.output_tokens, estimatedOutputTokens);
     return { usage: usageOf({ ...this.#reportedUsage, output_tokens }, price), duration_ms };
   }

@@ -1,10 +1,12 @@
-import type Anthropic from "@anthropic-ai/sdk";
+import { APIConnectionError } from "@anthropic-ai/sdk";
 import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { formatDuration, forwardAbort, runWithTimeLimit } from "@tercet/base";
 import type { BrokenModelCall, ModelCallEnding, ModelCallSpending, Price, Turn } from "@tercet/contracts";
 import { contentAttributes, inSpan, SpanKind } from "@tercet/runtime";
-import { describeError, isSentByProvider, isTransient } from "./errors.ts";
+import type { Endpoint } from "../providers/endpoint.ts";
+import { isSentByProvider, isTransient } from "./classify-error.ts";
+import { describeError, describeStall } from "./describe-error.ts";
 import type { StreamWatch } from "./stream-watch.ts";
 import { StreamedArguments } from "./tool-uses.ts";
 import { usageOf } from "./usage.ts";
@@ -22,7 +24,7 @@ export interface TryContext {
 }
 
 interface TryOptions extends TryContext {
-  sdk: Anthropic;
+  endpoint: Endpoint;
   watch: StreamWatch;
 }
 
@@ -83,13 +85,10 @@ export async function tryCall(
     if (signal.aborted) return brokenCall("abandoned", "The run or its worker was stopped.");
     // Node's fetch and the SDK have limits on silence too, and may reach them first.
     if (giveUp.signal.aborted || (watch.looksStalled && !isSentByProvider(error)))
-      return brokenCall(
-        "stalled",
-        `The stream of ${request.model} stalled: it made no progress for ${formatDuration(watch.silentMs)}.`,
-      );
+      return brokenCall("stalled", describeStall(tryOptions, formatDuration(watch.silentMs)));
     const hasBegun = watch.hasUsage || (watch.responded && !isSentByProvider(error));
     if (hasBegun)
-      return brokenCall(isTransient(error, watch) ? "broke" : "refused", describeError(error, request.model));
+      return brokenCall(isTransient(error, watch) ? "broke" : "refused", describeError(error, tryOptions));
     // A progress entry with no usage replaces the estimate, which would otherwise be counted as a call whose
     // worker died.
     if (lastProgress) reportProgress({ duration_ms: 0 });
@@ -103,24 +102,30 @@ export async function tryCall(
 
 function streamTurn(
   request: MessageCreateParamsBase,
-  { sdk, watch, signal, price }: TryOptions,
+  { endpoint, watch, signal, price }: TryOptions,
 ): Promise<Turn> {
   const attributes = {
     "gen_ai.operation.name": "chat",
-    "gen_ai.provider.name": "anthropic",
+    "gen_ai.provider.name": endpoint.client.nameInTraces,
     "gen_ai.request.model": request.model,
   };
   return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
-    const noteSending: Middleware = (sending, next) => {
+    const noteSending: Middleware = async (sending, next) => {
       watch.wasSent = true;
-      return next(sending);
+      watch.response = await next(sending).catch((error: unknown) => {
+        // At this point, only a cloud SDK that could not get credentials throws an error of the SDK's own.
+        if (!(error instanceof APIConnectionError)) watch.networkError = error;
+        throw error;
+      });
+      endpoint.hasAnswered = true;
+      return watch.response;
     };
     const options = {
       signal,
       middleware: [noteSending],
       streamIdleTimeout: watch.silenceLimits.giveUpWithoutPingsMs,
     };
-    const stream = sdk.messages.stream(request, options).once("connect", () => {
+    const stream = endpoint.client.sdk.messages.stream(request, options).once("connect", () => {
       watch.responded = true;
     });
     const streamedArguments = new StreamedArguments();

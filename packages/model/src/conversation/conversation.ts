@@ -1,16 +1,18 @@
-import { type Checked, formatProblems, type Json, tryParseJson } from "@tercet/base";
+import { type Checked, formatProblems, type Json } from "@tercet/base";
 import type { JournalWriter } from "@tercet/bus";
 import type { BrokenModelCall, JournalEntry, Prompt, Turn } from "@tercet/contracts";
-import { type BudgetMeter, UnusableAnswerError } from "@tercet/runtime";
+import { type BudgetMeter, type Logger, UnusableAnswerError } from "@tercet/runtime";
 import type { CallContext, Model } from "../api/claude.ts";
-import { ModelError } from "../api/errors.ts";
+import { ModelError, SCHEMA_DROPPED_ADVICE } from "../api/errors.ts";
 import { type AskedCall, toolUsesOf, withUniqueCallIds } from "../api/tool-uses.ts";
+import { NOT_ONE_OBJECT, parseAnswer } from "./parse-answer.ts";
 import { requestFrom } from "./request.ts";
 
 export type Opening = Omit<Prompt, "type">;
 
 export interface ConversationContext extends CallContext {
   model: Model;
+  log: Logger;
   journal: JournalWriter;
   meter: BudgetMeter;
 }
@@ -32,8 +34,9 @@ const MAX_BREAKS = 4;
 const SCHEMA_FAILURE = "schema_enforcement_failed";
 const MAX_SCHEMA_FAILURES = 3;
 
-/** After a turn with one of these stop reasons, the model is simply asked again. */
-const UNFINISHED_STOP_REASONS = ["pause_turn", SCHEMA_FAILURE];
+/** After such a turn, the model is simply asked again. */
+const isUnfinished = ({ stop_reason, raised_max_tokens }: Turn) =>
+  ["pause_turn", SCHEMA_FAILURE].includes(stop_reason) || raised_max_tokens !== undefined;
 
 /**
  * A conversation whose only state is its journal, so that any worker that claims the journal can continue it.
@@ -123,9 +126,10 @@ export class Conversation {
         failure: `The Claude API could not hold the model's answer to its schema, ${MAX_SCHEMA_FAILURES} times (${SCHEMA_FAILURE})`,
       };
     const problems = answer && formatProblems(answer.problems);
+    const advice = answer?.problems.includes(NOT_ONE_OBJECT) ? `\n${SCHEMA_DROPPED_ADVICE}` : "";
     if (answer && recentEntries.filter(({ type }) => type === "correction").length >= MAX_CORRECTIONS)
       return {
-        failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}`,
+        failure: `The model's answer was still not valid after ${MAX_CORRECTIONS} corrections:\n${problems}${advice}`,
       };
     if (journal.entries.filter(({ type }) => type === "turn").length >= limit.turns)
       return { failure: limit.failure };
@@ -139,8 +143,7 @@ export class Conversation {
   /** The latest turn, if the model meant it as its final answer and no correction has followed it. */
   #finalTurn(): Turn | undefined {
     const { turn, after } = this.#latestTurn();
-    if (!turn || UNFINISHED_STOP_REASONS.includes(turn.stop_reason) || toolUsesOf(turn).length > 0)
-      return undefined;
+    if (!turn || isUnfinished(turn) || toolUsesOf(turn).length > 0) return undefined;
     return after.some((entry) => entry.type === "correction") ? undefined : turn;
   }
 
@@ -179,20 +182,6 @@ function breaksInARow(entries: readonly JournalEntry[]): BrokenModelCall[] {
 function findUnrecoverableFailure({ stop_reason, stop_explanation }: Turn): string | undefined {
   if (stop_reason === "refusal") return `The model refused: ${stop_explanation ?? "it gave no reason"}`;
   return stop_reason === "model_context_window_exceeded" ? "The model's context window is full" : undefined;
-}
-
-/**
- * Parses the structured answer of a final turn. Nothing is parsed from a turn that the model did not end by
- * itself.
- */
-export function parseAnswer<T>(turn: Turn, parse: (answer: Json) => Checked<T>): Checked<T> {
-  const problem = (text: string): Checked<T> => ({ ok: false, problems: [text] });
-  if (turn.stop_reason === "max_tokens") {
-    return problem("it was truncated at the output limit, so none of it was used; make it shorter");
-  }
-  if (turn.stop_reason !== "end_turn") return problem(`it stopped early (${turn.stop_reason})`);
-  const answer = tryParseJson(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
-  return answer === undefined ? problem("it must be one JSON object in the given format") : parse(answer);
 }
 
 /**

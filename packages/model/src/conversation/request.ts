@@ -1,9 +1,8 @@
 import type { Tool } from "@anthropic-ai/sdk/resources/messages";
 import type { JournalEntry, Prompt, ToolDefinition } from "@tercet/contracts";
-import type { ModelRequest } from "../api/claude.ts";
+import { FIRST_OUTPUT_TOKENS } from "../providers/model-limits.ts";
+import type { ModelRequest } from "../providers/request-body.ts";
 import { messagesFrom } from "./transcript.ts";
-
-const MAX_OUTPUT_TOKENS = 32_000;
 
 /**
  * Builds a conversation's next request from its journal alone. Each request begins with the previous request,
@@ -11,18 +10,15 @@ const MAX_OUTPUT_TOKENS = 32_000;
  * on that.
  */
 export function requestFrom(prompt: Prompt, entries: readonly JournalEntry[]): ModelRequest {
-  const hasTools = prompt.tools.length > 0;
+  const { model: choice, system, answer_schema, tools } = prompt;
+  const raisedLimits = entries.flatMap((entry) => (entry.type === "turn" && entry.raised_max_tokens) || []);
   return {
-    model: prompt.model.model,
-    max_tokens: MAX_OUTPUT_TOKENS,
-    system: [{ type: "text", text: prompt.system, cache_control: { type: "ephemeral" } }],
+    choice,
+    max_tokens: raisedLimits.at(-1) ?? choice.max_output_tokens ?? FIRST_OUTPUT_TOKENS,
+    system,
+    answer_schema,
     messages: messagesFrom(prompt, entries),
-    output_config: {
-      effort: prompt.model.effort,
-      format: { type: "json_schema", schema: prompt.answer_schema },
-    },
-    // Caching the whole conversation costs extra, and pays only when more turns follow.
-    ...(hasTools && { tools: prompt.tools.map(asTool), cache_control: { type: "ephemeral" } }),
+    tools: tools.length > 0 ? tools.map(asTool) : undefined,
   };
 }
 

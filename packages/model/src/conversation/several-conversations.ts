@@ -1,6 +1,7 @@
 import type { Checked, Json } from "@tercet/base";
 import type { JournalWriter } from "@tercet/bus";
-import { askForAnswer, type ConversationContext, type Opening, parseAnswer } from "./conversation.ts";
+import { askForAnswer, type ConversationContext, type Opening } from "./conversation.ts";
+import { parseAnswer } from "./parse-answer.ts";
 
 /**
  * Like `askForAnswer`, for a task that asks several questions and so keeps several conversations in one journal. A

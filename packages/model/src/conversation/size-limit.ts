@@ -11,6 +11,6 @@ export async function fetchSizeLimit(
   { model, signal }: { model: Model; signal: AbortSignal },
   maxTokens = MAX_REQUEST_TOKENS,
 ) {
-  const tokens = Math.min((await model.fetchContextWindow(task.model.model, signal)) / 2, maxTokens);
+  const tokens = Math.min((await model.fetchContextWindow(task.model, signal)) / 2, maxTokens);
   return { tokens, bytes: tokens * BYTES_PER_TOKEN };
 }

@@ -5,7 +5,6 @@ import {
   type ExecutorSettings,
   type Goal,
   type ModelChoice,
-  Role,
   type ToolPolicy,
 } from "@tercet/contracts";
 
@@ -55,14 +54,18 @@ export function modelForSummary(
   return { model: summary_model ?? model, provider, effort: "low" };
 }
 
-export function modelsOf(blueprint: Blueprint): string[] {
-  const executors = specialistsOf(blueprint).map((name) => executorSettingsOf(blueprint, name));
-  const choices = [
-    ...Role.options.map((role) => blueprint[role]),
-    ...executors.flatMap((executor) => [executor, executor.last_attempt ?? executor]),
-  ];
-  const { summary_model = blueprint.executor.model } = blueprint.context;
-  return [...new Set([...choices.map(({ model }) => model), summary_model])];
+/** Each pair of a provider and a model that a run of this blueprint may call, once. */
+export function modelsOf(blueprint: Blueprint): ModelChoice[] {
+  const executors = specialistsOf(blueprint)
+    .map((name) => executorSettingsOf(blueprint, name))
+    .flatMap((executor) => [executor, modelForLastAttempt(executor)]);
+  const hasCriticModel = blueprint.judging === "model" || blueprint.final_review || blueprint.memory.lessons;
+  return distinctModels([
+    ...(hasPlanner(blueprint) ? [blueprint.planner] : []),
+    ...(hasCriticModel ? [blueprint.critic] : []),
+    ...executors,
+    ...executors.map((executor) => modelForSummary(executor, blueprint.context)),
+  ]);
 }
 
 export function distinctModels(choices: ModelChoice[]): ModelChoice[] {

@@ -50,7 +50,7 @@ const ENCODINGS = [
 ];
 
 const blueprint = Blueprint.parse({});
-const prices = Object.fromEntries(modelsOf(blueprint).map((model) => [model, { input: 1, output: 1 }]));
+const prices = Object.fromEntries(modelsOf(blueprint).map(({ model }) => [model, { input: 1, output: 1 }]));
 const policy = { blueprints: new Map([["default", blueprint]]), prices };
 
 /** As an orchestrator takes a message in. Whatever it holds, it gets a run, and is admitted or told why not. */

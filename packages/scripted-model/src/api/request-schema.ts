@@ -1,5 +1,7 @@
 import * as z from "zod";
 
+export const MAX_OUTPUT_TOKENS = 128_000;
+
 const cacheable = { cache_control: z.object({ type: z.literal("ephemeral") }).nullish() };
 
 const TextBlock = z.strictObject({
@@ -58,7 +60,7 @@ const Schema = z.record(z.string(), z.unknown());
  */
 export const ModelRequest = z.strictObject({
   model: z.string(),
-  max_tokens: z.int().min(1).max(128_000),
+  max_tokens: z.int().min(1).max(MAX_OUTPUT_TOKENS),
   messages: z.array(Message).min(1),
   system: z.preprocess(asBlocks, z.array(TextBlock)).optional(),
   tools: z

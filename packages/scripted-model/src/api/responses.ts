@@ -29,6 +29,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 
 export function sendError(response: ServerResponse, reply: ErrorReply): void {
   if (reply.retry_after_s !== undefined) response.setHeader("retry-after", reply.retry_after_s);
+  for (const [name, value] of Object.entries(reply.headers ?? {})) response.setHeader(name, value);
   sendJson(response, reply.status, errorBody(reply));
 }
 

@@ -17,7 +17,15 @@ import {
   shortenText,
   shortenValue,
 } from "@tercet/model";
-import { callsIn, checkpointsIn, describeCall, type RecordedCall, resultText, writesIn } from "@tercet/run";
+import {
+  callsIn,
+  checkpointsIn,
+  describeCall,
+  modelForSummary,
+  type RecordedCall,
+  resultText,
+  writesIn,
+} from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
 import { SUMMARY_SYSTEM_PROMPT } from "../prompts/summary.ts";
 import { ALL_CALLS_SOURCE } from "../step/read-more.ts";
@@ -120,8 +128,8 @@ async function askModel(
   context: ExecutorContext,
 ) {
   const timeLimitMs = Math.min(context.meter.timeAllowedForNextCall(), TIME_LIMIT_MS);
-  const model = { model: task.context.summary_model ?? task.model.model, effort: "low" } as const;
-  const windowTokens = await context.model.fetchContextWindow(model.model, context.signal);
+  const model = modelForSummary(task.model, task.context);
+  const windowTokens = await context.model.fetchContextWindow(model, context.signal);
   const sectionValues = {
     step: { description: task.step.description, done_when: task.step.done_when, item: task.item },
     constraints: task.constraints,

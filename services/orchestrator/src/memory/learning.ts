@@ -86,11 +86,11 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
   if (playbook) await storeEntries(bus, run, [playbook]);
   const corrected = memorySettingsOf(run).lessons ? correctedRejectionsOf(run) : [];
   if (corrected.length === 0 || findExhaustedBudget(budgetLeft(run))) return;
-  const { model } = blueprint.critic;
+  const { model, provider } = blueprint.critic;
   const task: LessonTask = {
     run_id,
-    model: { model, effort: "low" },
-    price: priceOf(model, run.prices),
+    model: { model, provider, effort: "low" },
+    price: priceOf(blueprint.critic, run.prices),
     mendings: corrected,
   };
   await sendJson(bus, subjects.lessonTasks, task, { owner: run_id, id: `${run_id}.${trace.span_id}` });

@@ -23,7 +23,7 @@ import {
   findStepProblems,
   isAcceptedOrSkipped,
   lowerLimits,
-  modelsOf,
+  pricesUsedBy,
   type Run,
   runIdOfGoalMessage,
   stepPolicyOf,
@@ -158,7 +158,6 @@ export function startEventOf(
   { run_id, message, now }: RunOrigin,
   { prices }: AdmissionPolicy,
 ): EventOf<"run_started"> {
-  const models = modelsOf(blueprint);
   return {
     type: "run_started",
     run_id,
@@ -171,7 +170,7 @@ export function startEventOf(
       ...blueprint,
       limits: lowerLimits(blueprint.limits, goal.limits ?? {}, now),
     },
-    prices: Object.fromEntries(Object.entries(prices).filter(([model]) => models.includes(model))),
+    prices: pricesUsedBy(blueprint, prices),
     needs_setup: workspaceAccessOf({ goal, blueprint }) ? true : undefined,
     trace: openRunTrace(parseTraceparent(message.headers.traceparent)),
   };

@@ -3,6 +3,8 @@ import {
   criteriaOfLastAttempt,
   executorSettingsOf,
   mergeCriteria,
+  modelChoiceOf,
+  modelForLastAttempt,
   ROLE_OF_TASK,
   type Run,
   type StepState,
@@ -15,15 +17,14 @@ export function modelAndInstructionsFor(
   run: Run,
   { kind, step_id }: Pick<TaskRef, "kind" | "step_id">,
 ): { model: ModelChoice; instructions?: string } {
-  const { model, effort, instructions } =
+  const settings =
     kind === "execute" ? executorFor(run, stepOf(run, step_id)) : run.blueprint[ROLE_OF_TASK[kind]];
-  return { model: { model, effort }, instructions };
+  return { model: modelChoiceOf(settings), instructions: settings.instructions };
 }
 
 function executorFor({ blueprint }: Run, { step, attempts, attempt_limit }: StepState) {
   const executor = executorSettingsOf(blueprint, step.specialist);
-  const stronger = attempts.length >= attempt_limit && executor.last_attempt;
-  return stronger ? { ...stronger, instructions: executor.instructions } : executor;
+  return attempts.length >= attempt_limit ? { ...executor, ...modelForLastAttempt(executor) } : executor;
 }
 
 export function dependantsOf(run: Run, { step, batch }: StepState): StepState[] {

@@ -48,8 +48,8 @@ export async function main(paths: string[], options: EvalOptions): Promise<numbe
       suites.push({ ...preparedSuite, path, names, threshold: options.threshold ?? suite.threshold });
   }
   if (suites.length === 0) throw new InputError(`No case matches ${options.case}.`);
-  if (suites.some(({ needsModel }) => needsModel))
-    await loadCredentialsOrRefuse("Only a suite of runbooks needs no key.");
+  for (const { needs } of suites)
+    await loadCredentialsOrRefuse(needs, "Only a suite of runbooks needs no key.");
   if (out !== undefined) writeReportFile(out, "", "a");
 
   const budget = { left_usd: maxCost };

@@ -5,6 +5,7 @@ import {
   LOCAL_STACK_VARIABLE,
   loadAdmissionPolicy,
   loadConfig,
+  loadProviders,
   loadToolConfig,
   parseWorkspaceSettings,
 } from "@tercet/config";
@@ -19,22 +20,16 @@ import {
 } from "@tercet/evaluation";
 import { withPrivateStack } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
-import {
-  type AdmissionPolicy,
-  type AdmittedGoal,
-  admitGoal,
-  checkGoal,
-  findPriceProblems,
-} from "@tercet/run";
+import { type AdmittedGoal, admitGoal, checkGoal, findPriceProblems, modelsOf } from "@tercet/run";
 import { resolveFolder, Sandbox } from "@tercet/workspace";
-import { usesModel } from "../../session/preflight.ts";
+import { type ModelNeeds, usesModel } from "../../session/preflight.ts";
 import { printer } from "../../terminal/output.ts";
 
 /** A suite that has been checked against its config, so that a mistake shows before any money is spent. */
 interface PreparedSuite {
   names: string[];
   arms: Arm[];
-  needsModel: boolean;
+  needs: ModelNeeds;
   trialRunnerFor(name: string, arm: Arm, bus: Transport): TrialRunner;
 }
 
@@ -53,15 +48,16 @@ export async function loadPreparedSuite(
   const path = suite.config ?? process.env.TERCET_CONFIG;
   const config: Config = path ? loadConfig({ TERCET_CONFIG: path }) : { folder: process.cwd(), sections: {} };
   return "results" in suite
-    ? prepareCriticSuite(suite, loadAdmissionPolicy(config), signal)
+    ? prepareCriticSuite(suite, config, signal)
     : prepareWorldSuite(suite, config, { baseline, signal });
 }
 
 function prepareCriticSuite(
   { path, results, blueprint: name }: Extract<Suite, { results: unknown }>,
-  policy: AdmissionPolicy,
+  config: Config,
   signal: AbortSignal,
 ): PreparedSuite {
+  const policy = loadAdmissionPolicy(config);
   const blueprint = policy.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
   const problems = findPriceProblems(blueprint, policy.prices, ANY_COST_LIMIT.max_cost_usd);
@@ -76,12 +72,13 @@ function prepareCriticSuite(
     throw new InputError(
       `Case ${proposal.name} of ${path} proposes writes, and only a model can check those. Name a blueprint with judging: model.`,
     );
-  const model = new Claude();
+  const providers = loadProviders(config, process.env);
+  const model = new Claude(providers);
   const casesByName = new Map(results.map((suiteCase) => [suiteCase.name, suiteCase]));
   return {
     names: [...casesByName.keys()],
     arms: ["tercet"],
-    needsModel: blueprint.judging === "model",
+    needs: { providers, models: blueprint.judging === "model" ? [blueprint.critic] : [] },
     trialRunnerFor: (name, _arm, bus) => (maxCostUsd) =>
       runCriticTrial(caseNamed(casesByName, name), {
         bus,
@@ -139,7 +136,12 @@ async function prepareWorldSuite(
   return {
     names: [...casesByName.keys()],
     arms: baseline ? ["tercet", "baseline"] : ["tercet"],
-    needsModel: baseline || [...casesByName.values()].some(usesModel),
+    needs: {
+      providers: loadProviders(config, process.env),
+      models: [...casesByName.values()].flatMap((admitted) =>
+        baseline || usesModel(admitted) ? modelsOf(admitted.blueprint) : [],
+      ),
+    },
     trialRunnerFor: (name, arm) => (maxCostUsd) => {
       const { suiteCase, blueprint } = caseNamed(casesByName, name);
       return runWorldTrial(suiteCase, {

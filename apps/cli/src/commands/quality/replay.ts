@@ -9,12 +9,12 @@ import {
   type Json,
   messageOf,
 } from "@tercet/base";
-import { loadAdmissionPolicy, loadConfig } from "@tercet/config";
+import { loadAdmissionPolicy, loadConfig, loadProviders } from "@tercet/config";
 import { Name, type Recording } from "@tercet/contracts";
 import { type Difference, type LiveRole, type ReplayResult, replayRecording } from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
 import { Claude } from "@tercet/model";
-import { blueprintNameOf, priceOf } from "@tercet/run";
+import { blueprintNameOf, describeModel, priceOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { readRecording, saveRecording } from "../../recordings/recording-file.ts";
@@ -40,7 +40,6 @@ export async function main(
   { save, live: role, model, json }: ReplayOptions,
 ): Promise<number> {
   if (model !== undefined && !role) throw new InputError("--model needs --live critic or --live planner.");
-  if (role) await loadCredentialsOrRefuse("Without --live, a replay needs no key.");
   const isRun = Name.safeParse(source).success && !statSync(source, { throwIfNoEntry: false })?.isFile();
   const unredactedRecording = isRun
     ? await withSessionForRun(source, ({ client }) => client.record(source))
@@ -68,7 +67,7 @@ export async function main(
   }
 
   const { signal } = watchForInterrupt();
-  const live = role && loadLiveRole(role, recording, model);
+  const live = role && (await loadLiveRole(role, recording, model));
   const result = await withPrivateBus(printer, (bus) =>
     replayRecording(recording, { bus, signal, live }),
   ).catch((error: unknown) => {
@@ -112,7 +111,11 @@ async function printDifferencesFromRedaction(
  * The live role gets its settings from the present config, if that config has the run's blueprint. Otherwise
  * the role keeps its recorded settings.
  */
-function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string | undefined): LiveRole {
+async function loadLiveRole(
+  role: LiveRole["role"],
+  { log }: Recording,
+  model: string | undefined,
+): Promise<LiveRole> {
   const [start] = log[0]?.events ?? [];
   if (start?.type !== "run_started")
     throw new InputError("The recording does not begin with the start of a run.");
@@ -124,16 +127,21 @@ function loadLiveRole(role: LiveRole["role"], { log }: Recording, model: string 
   const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
   const roleSettings = { ...settings, model: model ?? settings.model };
   const blueprint = { ...start.blueprint, [role]: roleSettings };
-  if (blueprint.limits.max_cost_usd !== null && !priceOf(roleSettings.model, { ...prices, ...start.prices }))
+  if (blueprint.limits.max_cost_usd !== null && !priceOf(roleSettings, { ...prices, ...start.prices }))
     throw new InputError(
       `The run's max_cost_usd cannot count ${roleSettings.model}, which has no known price. Add it to prices in the config.`,
     );
+  const providers = loadProviders(config, process.env);
+  await loadCredentialsOrRefuse(
+    { providers, models: [roleSettings] },
+    "Without --live, a replay needs no key.",
+  );
   printNotice(
     escapeControlCharacters(
-      `The ${role} is ${roleSettings.model}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
+      `The ${role} is ${describeModel(roleSettings)}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
     ),
   );
-  return { role, model: new Claude(), blueprint, prices };
+  return { role, model: new Claude(providers), blueprint, prices };
 }
 
 function describeReplay(

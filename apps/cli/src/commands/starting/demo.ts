@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { countWithNoun, type Environment, InputError, whenAborted } from "@tercet/base";
 import type { Client } from "@tercet/client";
+import { loadAdmissionPolicy, loadConfig, loadProviders } from "@tercet/config";
 import type { RunView } from "@tercet/contracts";
 import {
   bundledFilePath,
@@ -13,7 +14,7 @@ import {
   withoutModelKey,
   withPrivateStack,
 } from "@tercet/local-stack";
-import { describeStoppedWritesOf, isGatedCall } from "@tercet/run";
+import { describeStoppedWritesOf, isGatedCall, modelsOf } from "@tercet/run";
 import { exportsTraces } from "@tercet/runtime";
 import * as z from "zod";
 import { type RequestHandler, sendAnswers } from "../../following/answer-requests.ts";
@@ -58,7 +59,14 @@ export async function main({
 }): Promise<number> {
   if (json && open)
     throw new InputError("--open shows the runs in the console, and --json prints them. Choose one.");
-  if (live) await loadCredentialsOrRefuse("Without --live, the demo needs no key.");
+  if (live) {
+    const config = loadConfig({ TERCET_CONFIG: examplePath("tercet.yaml") });
+    const models = [...loadAdmissionPolicy(config).blueprints.values()].flatMap(modelsOf);
+    await loadCredentialsOrRefuse(
+      { providers: loadProviders(config, process.env), models },
+      "Without --live, the demo needs no key.",
+    );
+  }
   const paint = paintFor(process.stderr);
   printNotice(live ? "This demo uses Claude, and its calls are billed to your key." : SCRIPTED_MODEL_NOTICE);
   const { signal } = watchForInterrupt();

@@ -10,6 +10,7 @@ import {
   SERVICES_WITH_GATEWAY,
   startServices,
 } from "@tercet/local-stack";
+import { modelsOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { HOW_TO_ADD_TOOLS, loadCredentialsOrRefuse, readStackConfig } from "../../session/preflight.ts";
@@ -42,9 +43,11 @@ export async function main({ port }: { port: number }): Promise<number> {
     });
 
     if (Object.keys(stackConfig.tools.servers).length === 0) printWarning(HOW_TO_ADD_TOOLS);
-    await loadCredentialsOrRefuse("Until then, only runs that need no model will work.").catch(
-      (error: Error) => printWarning(error.message),
-    );
+    const models = [...stackConfig.blueprints.values()].flatMap(modelsOf);
+    await loadCredentialsOrRefuse(
+      { providers: stackConfig.providers, models },
+      "Until then, only runs that need none of those models will work.",
+    ).catch((error: Error) => printWarning(error.message));
     printNotice(
       localBus
         ? `Tercet is up at ${localBus.url}, with its data in ${dataDir}`
