@@ -53,7 +53,9 @@ export async function startProxy({ hosts = {}, needsLogin = true, isSecure = fal
   server.on("connect", (request, client) => {
     const [host, port] = request.url.split(":");
     const status = judge(request, Object.hasOwn(hosts, host) && port === "443");
-    const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n\r\n`;
+    const challenge =
+      status === 407 ? 'Proxy-Authenticate: Basic realm="company"\r\nConnection: close\r\n' : "";
+    const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${challenge}\r\n`;
     if (status !== 200) return void track(client).end(head);
     track(client).write(head);
     join(client, track(connect(frontPort, "127.0.0.1")));

@@ -13,7 +13,7 @@ const HASHED_NAME = /^[0-9a-f]{8}\.\d+$/;
 export const certificateSettingsOf = (env: Environment) =>
   JSON.stringify([...FILE_VARIABLES, "SSL_CERT_DIR"].map((name) => env[name] || ""));
 
-export const certificatesIn = (text: string): string[] => text.match(CERTIFICATE) ?? [];
+const certificatesIn = (text: string): string[] => text.match(CERTIFICATE) ?? [];
 
 /** Reads the authorities that the environment names, each as PEM text. */
 export function readExtraAuthorities(env: Environment): string[] {

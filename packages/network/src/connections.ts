@@ -33,8 +33,9 @@ export class Connections {
   dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
     const url = new URL(String(options.origin));
     const proxy = findProxy(url, this.#env);
-    if (!proxy || needsTunnel(url, proxy)) return this.#agent.dispatch(options, handler);
-    const headers = { ...options.headers, ...loginHeadersOf(proxy) } as Record<string, string>;
+    const headers = headersOf(options);
+    if (!proxy || needsTunnel(url, proxy)) return this.#agent.dispatch({ ...options, headers }, handler);
+    Object.assign(headers, loginHeadersOf(proxy));
     const path = url.origin + options.path;
     return this.#agent.dispatch({ ...options, path, headers }, failingOnRefusedLogin(handler));
   }
@@ -78,6 +79,16 @@ export class Connections {
     this.#connectors.set(protocol, connector);
     return connector;
   }
+}
+
+/** Node 20's `fetch` adds a body's length to a `Content-Length` that the caller has set, and undici refuses "12, 12". */
+function headersOf({ headers }: Dispatcher.DispatchOptions): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers ?? {}).map(([name, value]) => [
+      name,
+      /^content-length$/i.test(name) ? String(value).replace(/,.*/, "") : value,
+    ]),
+  );
 }
 
 /** Many proxies open tunnels only to port 443, so plain http is handed to the proxy as a request. */

@@ -1,4 +1,5 @@
-export { networkVariablesOf } from "./child-variables.ts";
+export { writeCertificateBundle } from "./certificate-bundle.ts";
+export { networkVariablesOf, prepareNetworkVariables } from "./child-variables.ts";
 export { describeConnectionFailure, wasNeverSent } from "./failures.ts";
 export {
   type Destination,

@@ -65,7 +65,7 @@ test.each([
   stubEnv(proxy.env);
   const init = {
     method: "POST",
-    headers: new Headers({ "x-key": "k" }),
+    headers: new Headers({ "x-key": "k", "Content-Length": "3" }),
     body: new URLSearchParams({ b: "2" }),
   };
   const response = await proxiedFetch(new Request(`${scheme}://${HOST}/orders?a=1`, init));

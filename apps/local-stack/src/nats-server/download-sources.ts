@@ -4,6 +4,12 @@ import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { sha256 } from "@tercet/base";
+import {
+  describeConnectionFailure,
+  networkVariablesOf,
+  proxiedFetch,
+  writeCertificateBundle,
+} from "@tercet/network";
 
 /** A place from which nats-server can be downloaded without root, and without changing the system. */
 export interface DownloadSource {
@@ -39,8 +45,8 @@ const OFFICIAL_RELEASE: Release = {
 
 const TIMEOUT_MS = 180_000;
 
-const runProgram = (cwd: string, program: string, args: string[]) =>
-  promisify(execFile)(program, args, { cwd, timeout: TIMEOUT_MS });
+const runProgram = (cwd: string, program: string, args: string[], env = process.env) =>
+  promisify(execFile)(program, args, { cwd, env, timeout: TIMEOUT_MS });
 
 /**
  * Downloads from the Debian mirror that the machine already uses. apt checks the package against Debian's
@@ -51,9 +57,14 @@ export const debianSource: DownloadSource = {
   async fetch(folder) {
     const mirror = existsSync(DEBIAN_KEYRING) ? await readDebianMirror(folder) : undefined;
     if (!mirror) throw new Error("this machine uses no Debian mirror");
-    const config = ["--config-file", await writePrivateAptConfig(folder, mirror)];
-    await runProgram(folder, "apt-get", [...config, "update", "--error-on=any"]);
-    await runProgram(folder, "apt-get", [...config, "download", "nats-server"]);
+    const env = { ...process.env, ...networkVariablesOf(process.env) };
+    const config = [
+      "--config-file",
+      await writePrivateAptConfig(folder, mirror),
+      ...(await readTrustOptions(folder, env)),
+    ];
+    await runProgram(folder, "apt-get", [...config, "update", "--error-on=any"], env);
+    await runProgram(folder, "apt-get", [...config, "download", "nats-server"], env);
     const [deb = ""] = (await readdir(folder)).filter((name) => name.endsWith(".deb"));
     await runProgram(folder, "dpkg", ["--extract", deb, "."]);
     return join(folder, "usr/sbin/nats-server");
@@ -65,6 +76,14 @@ async function readDebianMirror(folder: string): Promise<string | undefined> {
   const { stdout } = await runProgram(folder, "apt-get", listing);
   // Debian's cloud images name their mirrors in a file, debian.list.
   return stdout.split("\n").find((uri) => /\/debian(\.list)?\/$/.test(uri));
+}
+
+/** apt reads no variable for certificate authorities. Those that its own config names are left in force. */
+async function readTrustOptions(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const bundle = writeCertificateBundle(env);
+  if (!bundle) return [];
+  const { stdout } = await runProgram(folder, "apt-config", ["dump", "Acquire::https"]);
+  return /::CAInfo /i.test(stdout) ? [] : ["--option", `Acquire::https::CAInfo=${bundle}`];
 }
 
 /** Gives apt a source list and state of its own, so that the system's apt never learns of the newer suite. */
@@ -114,7 +133,8 @@ export function releaseSource({ url, version, checksums }: Release = OFFICIAL_RE
 }
 
 async function download(url: string): Promise<Buffer> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const explain = (error: unknown) => Promise.reject(new Error(describeConnectionFailure(error, url)));
+  const response = await proxiedFetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(explain);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return Buffer.from(await response.arrayBuffer());
+  return Buffer.from(await response.arrayBuffer().catch(explain));
 }

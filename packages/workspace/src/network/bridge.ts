@@ -2,8 +2,9 @@ import type { ChildProcess } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { Server, type Socket } from "node:net";
 import type { AllowedHost } from "@tercet/config";
+import { type Destination, isLoopback, withoutBrackets } from "@tercet/network";
 import { quoteForShell } from "../sandbox/shell-quoting.ts";
-import { type Destination, isLoopback, spellingsOf, withoutBrackets } from "./hosts.ts";
+import { spellingsOf } from "./hosts.ts";
 
 // The sandbox has a network of its own, with only a loopback. Before the command starts, a few lines of Node
 // listen there, pass the listening sockets to the service over a Unix socket, and exit. The service then

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "@tercet/base";
 import type { AllowedHost, WorkspaceSettings } from "@tercet/config";
-import { destinationOf } from "./hosts.ts";
+import { destinationOf } from "@tercet/network";
 import { addressesIn, pickVariables, REGISTRY_VARIABLE, registryVariablesOf } from "./registry-variables.ts";
 import {
   cargoSettingsOf,

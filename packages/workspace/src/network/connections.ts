@@ -2,8 +2,8 @@ import dns from "node:dns/promises";
 import { once } from "node:events";
 import { connect, type LookupFunction, type Socket } from "node:net";
 import type { AllowedHost } from "@tercet/config";
-import { type Destination, describeDestination, hostOfAddress, mayLeadTo, withoutBrackets } from "./hosts.ts";
-import { connectThroughSocks, isSocksProxy, requestThroughProxy } from "./outer-proxy.ts";
+import { type Destination, describeDestination, withoutBrackets } from "@tercet/network";
+import { hostOfAddress, mayLeadTo } from "./hosts.ts";
 
 /** The rules forbid a connection. The message names what the operator would have to allow. */
 export class RefusedHostError extends Error {
@@ -29,21 +29,6 @@ export async function connectDirectly(
   const socket = connect({ host, port, lookup, autoSelectFamily: true, allowHalfOpen: true, noDelay: true });
   await once(destroyWhenAborted(socket, signal), "connect", { signal });
   return socket;
-}
-
-export async function connectThroughProxy(
-  destination: Destination,
-  proxy: URL,
-  signal: AbortSignal,
-): Promise<Socket> {
-  if (isSocksProxy(proxy)) return destroyWhenAborted(await connectThroughSocks(destination, proxy), signal);
-  const path = describeDestination(destination);
-  const request = requestThroughProxy(proxy, { method: "CONNECT", path, headers: { host: path }, signal });
-  const [{ statusCode }, socket, firstBytes] = await once(request.end(), "connect");
-  destroyWhenAborted(socket, signal).unshift(firstBytes);
-  if (statusCode === 200) return socket;
-  socket.destroy();
-  throw new Error(`the service's own proxy answered with ${statusCode}`);
 }
 
 /** A socket's errors only end the socket. Whoever is at its other end reports them. */

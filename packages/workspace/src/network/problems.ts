@@ -1,5 +1,5 @@
 import { escapeControlCharacters } from "@tercet/base";
-import { type Destination, describeDestination } from "./hosts.ts";
+import { type Destination, describeDestination } from "@tercet/network";
 
 const MOST_HOSTS_NAMED = 5;
 const LONGEST_NAME = 300;

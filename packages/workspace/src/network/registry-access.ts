@@ -41,7 +41,7 @@ export async function prepareRegistryAccess(
   if (!settings.sandbox) {
     // An address with an @ may contain a password, so it is not passed on.
     const ownProxy = Object.entries(process.env).flatMap(([name, value = "@"]) =>
-      /^(https?|no)_proxy$/i.test(name) && !value.includes("@") ? [[name, value]] : [],
+      /^(https?|all|no)_proxy$/i.test(name) && !value.includes("@") ? [[name, value]] : [],
     );
     const withProxy = { ...Object.fromEntries(ownProxy), ...variables };
     return { variables: withProxy, mounts: [], script, listNotes: () => notes };

@@ -10,9 +10,19 @@ import { isIP, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { type Environment, messageOf } from "@tercet/base";
 import type { AllowedHost } from "@tercet/config";
-import { connectDirectly, connectThroughProxy, destroyWhenAborted, RefusedHostError } from "./connections.ts";
-import { type Destination, describeDestination, destinationOf, isAllowed } from "./hosts.ts";
-import { findOuterProxy, isSocksProxy, requestThroughProxy } from "./outer-proxy.ts";
+import {
+  connectToProxy,
+  type Destination,
+  describeDestination,
+  destinationOf,
+  findProxy,
+  isSocksProxy,
+  loginHeadersOf,
+  openTunnel,
+  type ProxyServer,
+} from "@tercet/network";
+import { connectDirectly, destroyWhenAborted, RefusedHostError } from "./connections.ts";
+import { isAllowed } from "./hosts.ts";
 import { ConnectionProblems } from "./problems.ts";
 import { afterCheckingTlsName } from "./tls-name.ts";
 
@@ -62,7 +72,7 @@ export class RegistryProxy {
     if (!destination) return void client.end("HTTP/1.1 400 Bad Request\r\n\r\n").resume();
     try {
       this.#refuseUnlessAllowed(destination);
-      const proxy = findOuterProxy(this.#env, "https", destination);
+      const proxy = findProxy(`https://${describeDestination(destination)}`, this.#env);
       const server = await this.#connect(destination, proxy);
       client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
       const checkName = (name: string | undefined) => this.#checkTlsName(name, destination);
@@ -96,14 +106,22 @@ export class RegistryProxy {
     const destination = destinationOf(url);
     try {
       this.#refuseUnlessAllowed(destination);
-      const proxy = findOuterProxy(this.#env, "http", destination);
-      const path = url.pathname + url.search;
-      const options = { method, signal, headers: { ...withoutHopHeaders(request.headers), host: url.host } };
+      const proxy = findProxy(url, this.#env);
       const httpProxy = proxy && !isSocksProxy(proxy) ? proxy : undefined;
-      const socket = httpProxy ? undefined : await this.#connect(destination, proxy);
-      const outgoing = httpProxy
-        ? requestThroughProxy(httpProxy, { ...options, path: url.origin + path })
-        : requestHttp({ ...options, path, createConnection: () => socket });
+      const socket = httpProxy
+        ? destroyWhenAborted(await connectToProxy(httpProxy, { env: this.#env, signal }), signal)
+        : await this.#connect(destination, proxy);
+      const outgoing = requestHttp({
+        method,
+        signal,
+        path: (httpProxy ? url.origin : "") + url.pathname + url.search,
+        headers: {
+          ...withoutHopHeaders(request.headers),
+          host: url.host,
+          ...(httpProxy && loginHeadersOf(httpProxy)),
+        },
+        createConnection: () => socket,
+      });
       response.once("close", () => outgoing.destroy());
       outgoing.on("error", () => response.headersSent && response.destroy());
       const [answer]: IncomingMessage[] = await once(request.pipe(outgoing), "response");
@@ -118,10 +136,10 @@ export class RegistryProxy {
     }
   }
 
-  #connect(destination: Destination, proxy?: URL): Promise<Socket> {
+  async #connect(destination: Destination, proxy?: ProxyServer): Promise<Socket> {
     const { signal } = this.#closed;
     return proxy
-      ? connectThroughProxy(destination, proxy, signal)
+      ? destroyWhenAborted(await openTunnel(destination, proxy, { env: this.#env, signal }), signal)
       : connectDirectly(destination, this.#allowed, signal);
   }
 

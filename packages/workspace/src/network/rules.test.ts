@@ -1,8 +1,8 @@
 import { parseWorkspaceSettings } from "@tercet/config";
+import { destinationOf } from "@tercet/network";
 import { expect, test } from "vitest";
 import { bridgeOf } from "./bridge.ts";
-import { destinationOf, hostOfAddress, isAllowed, mayLeadTo } from "./hosts.ts";
-import { findOuterProxy } from "./outer-proxy.ts";
+import { hostOfAddress, isAllowed, mayLeadTo } from "./hosts.ts";
 import { withoutCredentials } from "./registry-variables.ts";
 import {
   cargoSettingsOf,
@@ -74,19 +74,6 @@ test("the bridge's own port gives way, and a port too low to listen on goes by p
     listeners: [{ port: 61_080 }],
     proxiesLoopback: true,
   });
-});
-
-test("NO_PROXY takes names, suffixes, ports and ranges", () => {
-  const env = {
-    HTTPS_PROXY: "proxy.test:3128",
-    no_proxy: "a.test, .b.test,*.c.test,d.test:8443,10.0.0.0/8,1.1.1.1/99",
-  };
-  const direct = ["a.test", "x.a.test", "x.b.test", "x.c.test", "d.test:8443", "10.1.2.3", "localhost:4873"];
-  const hosts = [...direct, "xa.test", "d.test", "11.1.2.3"];
-  expect(hosts.filter((host) => !findOuterProxy(env, "https", at(host)))).toEqual(direct);
-  expect(() => findOuterProxy({ HTTPS_PROXY: "ftp://me:secret@a" }, "https", at("a.test"))).toThrow(
-    /^the service's HTTPS_PROXY must be/,
-  );
 });
 
 test.each([

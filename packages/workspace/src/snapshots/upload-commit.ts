@@ -1,6 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { SnapshotId } from "@tercet/contracts";
+import { prepareNetworkVariables } from "@tercet/network";
 import { Git } from "../git/git.ts";
 import type { Repository } from "./repository.ts";
 import { uploadFolder } from "./upload-folder.ts";
@@ -31,10 +32,20 @@ export async function uploadCommit(
     SSH_ASKPASS: "false",
   });
   await git.runForText(["init", "--quiet", "--template="], { signal });
-  await git.runForText(["fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", ref], { signal });
-  await git.runForText(["checkout", "--quiet", "--detach", "FETCH_HEAD"], { signal });
+  const online = git.with(await prepareNetworkFor(git));
+  await online.runForText(["fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", ref], { signal });
+  await online.runForText(["checkout", "--quiet", "--detach", "FETCH_HEAD"], { signal });
   const commit = await git.runForText(["rev-parse", "HEAD"], { signal });
   return { snapshot: await uploadFolder(repository, folder, { isTemporary: true }), commit };
+}
+
+/** The variable would outrank the authorities that the user has set in git's own config. */
+async function prepareNetworkFor(git: Git): Promise<NodeJS.ProcessEnv> {
+  const variables = prepareNetworkVariables(process.env);
+  const configured = await git.runForText(["config", "--name-only", "--get-regexp", "^http\\..*sslcainfo$"], {
+    allowedExitCodes: [1],
+  });
+  return configured ? { ...variables, GIT_SSL_CAINFO: process.env.GIT_SSL_CAINFO } : variables;
 }
 
 function withSettings(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {
