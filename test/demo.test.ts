@@ -1,11 +1,15 @@
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import { tercet } from "./support/processes.ts";
+import { startProxy } from "./support/proxy.ts";
 
 test("the demo shows accept, retry, escalate and a stopped write, says that it is scripted, and leaves nothing", async () => {
   const folder = folderWith();
-  const env = { TMPDIR: folder, NATS_URL: "not an address", TERCET_CONFIG: "missing.yaml" };
+  // This proxy refuses every request.
+  const proxy = await startProxy();
+  onTestFinished(proxy.close);
+  const env = { ...proxy.env, TMPDIR: folder, NATS_URL: "not an address", TERCET_CONFIG: "missing.yaml" };
   const { code, stdout, stderr } = await tercet(["demo"], { cwd: folder, env });
   expect(stderr).toMatch(/scripted.*^accept .*^retry .*^escalate .*^replan /ms);
   expect(stderr.match(/^stopped .*/gm)).toEqual([
@@ -19,6 +23,7 @@ test("the demo shows accept, retry, escalate and a stopped write, says that it i
   expect(stdout).toContain("B-2002 Keyboard, $89.00: flagged, charged back");
   expect(stdout).toContain("39 orders refunded");
   expect(code).toBe(0);
+  expect(proxy.requests).toEqual([]);
   expect(readdirSync(folder)).toEqual([]);
 });
 

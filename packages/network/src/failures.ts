@@ -82,6 +82,11 @@ function explain(causes: Error[], url: URL, proxy: ProxyServer | undefined): Exp
       `${peer} does not speak TLS`,
       `Check whether ${isAboutProxy ? proxy?.variable : "the address"} should begin with http://.`,
     ],
+    [
+      /^HPE_INVALID_CONSTANT$/,
+      `${peer} does not speak HTTP`,
+      `Check the scheme and the port of ${isAboutProxy ? proxy?.variable : "the address"}.`,
+    ],
   ];
   const [, reason, advice = checkAddress] = explanations.find(([codes]) => codes.test(code)) ?? [];
   if (reason) return { reason: `${reason} (${code})`, advice };
@@ -91,7 +96,8 @@ function explain(causes: Error[], url: URL, proxy: ProxyServer | undefined): Exp
 
 function adviceOnRefusal(status: number, url: URL, proxy: ProxyServer): string {
   const { variable, scheme, username } = proxy;
-  if (status === 407)
+  // tinyproxy answers a wrong password with 401.
+  if (status === 407 || status === 401)
     return username
       ? `It did not accept the login in ${variable}. Check the user name and the password.`
       : `It wants a login. Set ${variable} to ${scheme}://USER:PASSWORD@${describeDestination(proxy)}.`;

@@ -194,6 +194,16 @@ test("a failure says whether the proxy or the server is at fault", async () => {
   );
   stubEnv({ HTTPS_PROXY: `127.0.0.1:${await serve(createTcpServer((socket) => socket.destroy()))}` });
   expect((await failureOf(`https://${HOST}`)).words).toContain("the proxy closed the connection");
+  for (const [reply, words] of [
+    ["HTTP/1.1 401 Unauthorized\r\n\r\n", "did not accept the login"],
+    ["\x05\x00", "the proxy does not speak HTTP"],
+  ]) {
+    const odd = createTcpServer((socket) =>
+      socket.on("error", () => undefined).once("data", () => socket.end(reply)),
+    );
+    stubEnv({ HTTPS_PROXY: `me:hunter2@127.0.0.1:${await serve(odd)}` });
+    expect((await failureOf(`https://${HOST}`)).words).toContain(words);
+  }
 });
 
 test("a request that a server may have acted on does not count as never sent", async () => {
