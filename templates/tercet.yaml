@@ -26,6 +26,16 @@
 #   max_memory: 8GiB
 #   max_disk: 20GiB
 
+## Where models are called. A role names one with "provider", or gets "default", which is otherwise the Claude API.
+## The types are anthropic, bedrock, vertex and foundry. A server that speaks the Messages API has the type anthropic.
+# providers:
+#   eu: { type: bedrock, region: eu-central-1 }
+#   local:
+#     type: anthropic
+#     base_url: http://localhost:8080
+#     structured_output: prompt
+#     models: { qwen3: { context_window: 65536, price: { input: 0, output: 0 } } }
+
 ## How runs are conducted. A goal names a blueprint, or gets "default".
 ## Until you set a default, goals may name any blueprint that comes with Tercet, and a git repository gets code-change.
 # blueprints:

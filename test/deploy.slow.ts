@@ -49,6 +49,33 @@ test("in compose each role has its own key alone, can be scaled, and gets the mo
   }
 });
 
+test("compose passes a key together with its address, and the proxy to each service that calls out", async (context) => {
+  const files = folderWith({ "ca.pem": "", "google.json": "" });
+  const model = {
+    ANTHROPIC_BASE_URL: "https://gateway.test",
+    ANTHROPIC_AUTH_TOKEN: "t",
+    AWS_REGION: "eu-west-1",
+  };
+  const proxy = { https_proxy: "http://proxy.test:3128", NO_PROXY: "internal.test" };
+  const { services } = await composeConfig(context, ["compose.yaml"], {
+    ...model,
+    ...proxy,
+    NODE_EXTRA_CA_CERTS: join(files, "ca.pem"),
+    GOOGLE_APPLICATION_CREDENTIALS: join(files, "google.json"),
+  });
+  const fileNamedBy = ({ environment, volumes }, variable) =>
+    volumes.find(({ target }) => target === environment[variable])?.source;
+  for (const name of SERVICES) {
+    const callsModel = name !== "orchestrator";
+    expect(services[name].environment).toMatchObject({ ...proxy, ...(callsModel && model) });
+    expect("ANTHROPIC_AUTH_TOKEN" in services[name].environment).toBe(callsModel);
+    expect(fileNamedBy(services[name], "NODE_EXTRA_CA_CERTS")).toBe(join(files, "ca.pem"));
+    expect(fileNamedBy(services[name], "GOOGLE_APPLICATION_CREDENTIALS")).toBe(
+      callsModel ? join(files, "google.json") : undefined,
+    );
+  }
+});
+
 test("the compose file's own commands, environment and NATS config run the demo from the image's files", async (context) => {
   const exported = [];
   const jaeger = createServer(async (request, response) => {

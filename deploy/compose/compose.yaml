@@ -29,8 +29,20 @@ x-service-env: &service-env
   TERCET_GRACE_MS: "25000"
   TERCET_HEALTH_PORT: "8080"
 
-x-model-env: &model-env
-  ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+x-model-env: &model-env { path: model.env, required: false }
+
+# A variable that is not set leaves an empty file in the container.
+x-authorities: &authorities
+  type: bind
+  source: ${NODE_EXTRA_CA_CERTS:-/dev/null}
+  target: /run/tercet/extra-authorities.pem
+  read_only: true
+
+x-google-credentials: &google-credentials
+  type: bind
+  source: ${GOOGLE_APPLICATION_CREDENTIALS:-/dev/null}
+  target: /run/tercet/google-credentials.json
+  read_only: true
 
 x-config: &config ./tercet.yaml:/etc/tercet/tercet.yaml:ro
 
@@ -92,27 +104,30 @@ services:
     <<: *service
     command: [serve, orchestrator]
     environment: { <<: [*service-env], NATS_NKEY: /keys/orchestrator/orchestrator.nk }
-    env_file: [{ path: orchestrator.env, required: false }]
-    volumes: [*config, "keys-orchestrator:/keys/orchestrator:ro"]
+    env_file: [proxy-variables.conf, { path: orchestrator.env, required: false }]
+    volumes: [*config, *authorities, "keys-orchestrator:/keys/orchestrator:ro"]
 
   planner:
     <<: *service
     command: [serve, planner]
-    environment: { <<: [*service-env, *model-env], NATS_NKEY: /keys/planner/planner.nk }
-    volumes: [*config, "keys-planner:/keys/planner:ro"]
+    environment: { <<: [*service-env], NATS_NKEY: /keys/planner/planner.nk }
+    env_file: [proxy-variables.conf, model-variables.conf, *model-env]
+    volumes: [*config, *authorities, *google-credentials, "keys-planner:/keys/planner:ro"]
 
   executor:
     <<: *service
     command: [serve, executor]
-    environment: { <<: [*service-env, *model-env], NATS_NKEY: /keys/executor/executor.nk }
-    env_file: [{ path: executor.env, required: false }]
-    volumes: [*config, "keys-executor:/keys/executor:ro"]
+    environment: { <<: [*service-env], NATS_NKEY: /keys/executor/executor.nk }
+    env_file:
+      [proxy-variables.conf, model-variables.conf, *model-env, { path: executor.env, required: false }]
+    volumes: [*config, *authorities, *google-credentials, "keys-executor:/keys/executor:ro"]
 
   critic:
     <<: *service
     command: [serve, critic]
-    environment: { <<: [*service-env, *model-env], NATS_NKEY: /keys/critic/critic.nk }
-    volumes: [*config, "keys-critic:/keys/critic:ro"]
+    environment: { <<: [*service-env], NATS_NKEY: /keys/critic/critic.nk }
+    env_file: [proxy-variables.conf, model-variables.conf, *model-env]
+    volumes: [*config, *authorities, *google-credentials, "keys-critic:/keys/critic:ro"]
 
   # To see the token: docker compose exec gateway cat /keys/gateway/tokens.yaml
   gateway:

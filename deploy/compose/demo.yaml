@@ -4,6 +4,9 @@
 x-scripted: &scripted
   ANTHROPIC_BASE_URL: http://model:8787
   ANTHROPIC_API_KEY: scripted
+  # A proxy outside cannot reach the model's container.
+  NO_PROXY: model
+  no_proxy: model
 
 services:
   model:

@@ -37,6 +37,8 @@ configMapGenerator:
       - TERCET_CONFIG=/etc/tercet/tercet.yaml
       - TERCET_GRACE_MS=25000
       - TERCET_HEALTH_PORT=8080
+      # - HTTPS_PROXY=http://proxy.example:3128
+      # - NO_PROXY=.svc,.cluster.local
       # - OTEL_EXPORTER_OTLP_ENDPOINT=http://jaeger-collector.observability:4318
 # From "tercet keys", run in this folder.
 secretGenerator:

@@ -69,7 +69,7 @@ export async function emulateCompose({ services }, { jaegerPort }) {
     symlinkSync(join(image, "opt"), join(root, "opt"));
     for (const { type, source, target } of service.volumes ?? []) {
       mkdirSync(dirname(join(root, target)), { recursive: true });
-      if (type === "bind" && statSync(source).isFile())
+      if (type === "bind" && !statSync(source).isDirectory())
         writeFileSync(join(root, target), localised(readFileSync(source, "utf8")));
       else {
         if (!existsSync(join(volumes, source))) mkdirSync(join(volumes, source));
