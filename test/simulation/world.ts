@@ -247,7 +247,7 @@ export class World {
     return {
       fetchContextWindow: async () => 1_000_000,
       call: async (request, { signal }) => {
-        const reply = await script(request);
+        const reply = await script({ ...request, system: [{ text: request.system }] });
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
         signal.throwIfAborted();
         const [call] = reply.calls ?? [];

@@ -39,6 +39,7 @@ export {
   tallyCalls,
 } from "./journal/calls.ts";
 export { checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
+export { testableValuesOf, withStructuredContent } from "./journal/structured-content.ts";
 export { sumTallies } from "./journal/tool-tallies.ts";
 export { entriesOfTask, usageIn, withoutReplacedProgress } from "./journal/usage.ts";
 export { findWriteCheckEnding, findWriteCheckOf, isSameCall } from "./journal/write-checks.ts";

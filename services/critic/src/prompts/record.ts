@@ -159,7 +159,7 @@ function describeRecordedCall({
     confirmation: confirmation && {
       tool: confirmation.tool,
       arguments: confirmation.arguments,
-      result: confirmation.structured ?? confirmation.text,
+      result: confirmation.text,
       // If the read already showed a write before this write was sent, the read says nothing about this
       // write.
       shows_it_was_made: sent.some((sentCall) => !sentCall.was_absent_before)
