@@ -13,6 +13,7 @@ export {
   specialistsOf,
   toolPolicyOf,
 } from "./blueprints/roles.ts";
+export { serverInstructionsOf } from "./blueprints/server-instructions.ts";
 export {
   availableTools,
   isAllowedByWrites,
