@@ -24,6 +24,19 @@ const narrowZodForOpenApi = {
 };
 
 /**
+ * The `main` of `jsonc-parser` loads its parts in a way that a bundler cannot follow.
+ * @type {import("esbuild").Plugin}
+ */
+const useJsoncParserModules = {
+  name: "use-jsonc-parser-modules",
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /^jsonc-parser$/ }, ({ kind, resolveDir }) =>
+      resolve("jsonc-parser/lib/esm/main.js", { kind, resolveDir }),
+    );
+  },
+};
+
+/**
  * Bundles the programs with their dependencies. A local stack starts six Node processes, and each
  * loads a few files in place of thousands.
  * @param {string} root
@@ -55,7 +68,7 @@ export async function bundle(root) {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
-    plugins: [narrowZodForOpenApi],
+    plugins: [narrowZodForOpenApi, useJsoncParserModules],
     sourcemap: true,
     sourcesContent: false,
     metafile: true,

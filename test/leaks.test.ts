@@ -22,9 +22,9 @@ import { ledgerServer, useStack } from "./support/stack.ts";
 
 const TOKEN = "kettle-7f3a9c1e5b2d8046-kettle";
 const WRITTEN = "written-into-the-config-4471";
-const HOOK = "signing-value-9917-of-the-hook";
+const HOOK = "signingValue9917OfTheHook000";
 const PASSWORD = 'pa55@"wörd"/of the-db';
-const ANY_SECRET = /kettle-7f3a|written-into|signing-value|pa55/;
+const ANY_SECRET = /kettle-7f3a|written-into|signingValue|pa55/;
 
 const desk = createServer((_request, response) => response.end());
 await once(desk.listen(0, "127.0.0.1"), "listening");

@@ -41,12 +41,15 @@ import { Extends, REPLACED_WHOLE } from "../../packages/config/src/blueprints/lo
 import type { ConfigSections } from "../../packages/config/src/config-file.ts";
 import { schedulesSchema } from "../../packages/config/src/schedules/schedule-config.ts";
 import { webhookSchema } from "../../packages/config/src/sections/orchestrator-config.ts";
+import { providerSchema } from "../../packages/config/src/sections/provider-config.ts";
 import {
   httpServerSchema,
   stdioServerSchema,
   toolRuleSchema,
 } from "../../packages/config/src/sections/tool-config.ts";
 import { workspaceSchema } from "../../packages/config/src/sections/workspace-config.ts";
+import { CLIENT_ENTRY_KEYS, CLIENT_OAUTH_KEYS } from "../../packages/config/src/servers/client-entries.ts";
+import { McpFiles } from "../../packages/config/src/servers/server-entries.ts";
 
 /** By their subjects, less the namespace and the names in them. */
 const MESSAGES = {
@@ -81,10 +84,40 @@ const MESSAGES = {
   presence: Presence,
 };
 
+const [stdioServer, httpServer] = [stdioServerSchema({}, "."), httpServerSchema({})];
+const anyValuesOf = (keys: string[]) => Object.fromEntries(keys.map((key) => [key, z.unknown().optional()]));
+const CLIENT_FIELDS = anyValuesOf(CLIENT_ENTRY_KEYS);
+const Word = z.union([z.string(), z.number(), z.boolean()]);
+
 const CONFIG_PARTS: Record<keyof z.infer<typeof ConfigSections>, z.ZodType> = {
   mcpServers: z
-    .record(Name, z.union([stdioServerSchema({}, "."), httpServerSchema({})]))
+    .record(
+      Text,
+      z.union([
+        stdioServer.extend({
+          ...CLIENT_FIELDS,
+          args: z.array(Word).optional(),
+          env: z.record(Text, Word.nullable()).optional(),
+        }),
+        httpServer.extend({
+          ...CLIENT_FIELDS,
+          type: z.enum([...httpServer.shape.type.unwrap().options, "streamableHttp"]).optional(),
+          oauth: z
+            .union([
+              httpServer.shape.oauth,
+              z.strictObject(anyValuesOf([...CLIENT_OAUTH_KEYS.keys(), "scopes"])),
+            ])
+            .optional(),
+        }),
+        z.strictObject({ ...CLIENT_FIELDS, transport: z.looseObject({}), disabled: z.boolean().optional() }),
+        httpServer
+          .pick({ disabled: true, not_secret: true, oauth: true })
+          .describe("Changes a server of mcpFiles."),
+      ]),
+    )
     .describe("The servers whose tools the executor has."),
+  mcpFiles: McpFiles.describe("Other clients' files, whose servers the executor has too."),
+  providers: z.record(Name, providerSchema()).describe("Where the models are called."),
   tools: z.record(Text, toolRuleSchema(Approval)).describe("Rules for tools, by name or glob."),
   workspace: workspaceSchema({}, ".").describe("What commands may do on the executor and the critic."),
   blueprints: z

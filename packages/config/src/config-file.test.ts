@@ -45,6 +45,7 @@ test("variables are expanded, and paths start from the config's folder", () => {
       remote: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer a$&" } },
     },
     secrets: new Map(),
+    warnings: [],
     rules: { "local__*": { timeout: 120_000 } },
   });
 });
@@ -60,7 +61,7 @@ test("the orchestrator's part can be read without the executor's secrets", () =>
 test.each([
   ["mcpservers: {}", 'has no field "mcpservers"; its fields are: mcpServers'],
   ["mcpServers: [a]", "mcpServers must be an object"],
-  ["mcpServers: { a.b: { command: x } }", "mcpServers.a.b is not a valid name"],
+  ["mcpServers: { ' ': { command: x } }", "is not a valid name"],
   ["mcpServers: { s: { args: [] } }", "mcpServers.s.command is required"],
   ["mcpServers: { s: { command: x, args: y } }", "mcpServers.s.args must be a list"],
   ["mcpServers: { s: { url: crm } }", "mcpServers.s.url must be an http or https address"],
@@ -84,6 +85,7 @@ test.each([
   ["blueprints: { b: { critic: { model: m }, limits: { max_cost_usd: 1 } } }", "m, which has no known price"],
   ["webhooks: { w: { url: 'https://h.example' } }", "webhooks.w.secret is required"],
   ["webhooks: { w: { url: 'https://h.example', secret: short } }", "at least 16 characters"],
+  ["webhooks: { w: { url: 'https://h.example', secret: long-enough-to-sign } }", "secret must be base64"],
   ["webhooks: { w: { url: 'https://u:p@h.example', secret: long-enough-to-sign } }", "must not hold a user"],
   [
     "blueprints: { default: { limits: { max_attemps: 1 } } }",

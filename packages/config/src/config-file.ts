@@ -1,14 +1,22 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { check, type Environment, hashOf, Json, valueOrThrow } from "@tercet/base";
+import {
+  check,
+  type Environment,
+  hashOf,
+  isJsonObject,
+  Json,
+  type JsonObject,
+  valueOrThrow,
+} from "@tercet/base";
 import * as z from "zod";
-import { parseStructured } from "./files/structured.ts";
-import { readTextFile } from "./files/text.ts";
+import { findStrayKeyProblems, isClientFile, readConfigDocument } from "./servers/client-files.ts";
 
 // Each section is checked only when a service asks for it, so that one role's mistakes and missing secrets do not stop
 // another role from starting.
 export const ConfigSections = z.strictObject({
   mcpServers: Json.optional(),
+  mcpFiles: Json.optional(),
   tools: Json.optional(),
   workspace: Json.optional(),
   blueprints: Json.optional(),
@@ -19,21 +27,35 @@ export const ConfigSections = z.strictObject({
   retention: Json.optional(),
 });
 
+export const SECTION_NAMES = Object.keys(ConfigSections.shape);
+
 export interface Config {
   /** Absent when there is no file. */
   path?: string;
   /** What relative paths in the file start from. */
   folder: string;
+  /** For the servers, use `readServerEntries`, which also knows those of other clients' files. */
   sections: z.infer<typeof ConfigSections>;
+  /** The whole file, if it is another client's. */
+  clientDocument?: JsonObject;
 }
 
 /** Reads `TERCET_CONFIG`, which `--config` sets, or else `tercet.yaml` if the working folder has one. */
 export function loadConfig(env: Environment): Config {
   const named = env.TERCET_CONFIG || ["tercet.yaml", "tercet.yml"].find((name) => existsSync(name));
   if (!named) return { folder: process.cwd(), sections: {} };
-  const text = readTextFile(named);
-  const sections = valueOrThrow(check(ConfigSections, parseStructured(text, named) ?? {}), named);
-  return { path: resolve(named), folder: dirname(resolve(named)), sections };
+  const path = resolve(named);
+  const configOf = (sections: unknown): Config => ({
+    path,
+    folder: dirname(path),
+    sections: valueOrThrow(check(ConfigSections, sections), named),
+  });
+  const document = readConfigDocument(named);
+  if (!isJsonObject(document) || !isClientFile(path, document)) return configOf(document);
+  const problems = findStrayKeyProblems(document, SECTION_NAMES);
+  if (problems.length > 0) valueOrThrow({ ok: false, problems }, named);
+  const sections = Object.entries(document).filter(([key]) => SECTION_NAMES.includes(key));
+  return { ...configOf(Object.fromEntries(sections)), clientDocument: document };
 }
 
 /** Short, since it is only compared with other copies' and shown by `doctor`. */

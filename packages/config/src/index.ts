@@ -18,11 +18,18 @@ export {
   type Webhook,
 } from "./sections/orchestrator-config.ts";
 export { loadProviders, type Provider, type Providers } from "./sections/provider-config.ts";
-export { loadToolConfig, type ToolConfig, type ToolRule, type ToolServer } from "./sections/tool-config.ts";
+export {
+  loadToolConfig,
+  loadToolServer,
+  type ToolConfig,
+  type ToolRule,
+  type ToolServer,
+} from "./sections/tool-config.ts";
 export {
   LOCAL_STACK_VARIABLE,
   parseWorkspaceSettings,
   type WorkspaceSettings,
 } from "./sections/workspace-config.ts";
 export type { AllowedHost } from "./sections/workspace-values.ts";
+export { readWrittenServers } from "./servers/server-entries.ts";
 export { HttpAddress } from "./variables.ts";

@@ -1,12 +1,26 @@
-import type { Environment } from "@tercet/base";
+import { homedir } from "node:os";
+import { type Environment, excerpt } from "@tercet/base";
 import * as z from "zod";
 
-export const VARIABLE_REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+/** `${NAME}` and `${NAME:-fallback}`. Editors write `${env:NAME}`. */
+export const VARIABLE_REFERENCE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
-/** Text in which `${NAME}` and `${NAME:-fallback}` are replaced from the environment. */
+/** It stands for a dollar sign, so that a text can hold `${` itself. */
+const DOLLAR = `\${$}`;
+const OTHER_REFERENCE = /\$\{(?:[^{}]{0,200}\}|\{|(?:env|input):)/;
+const ANY_REFERENCE = new RegExp(`${VARIABLE_REFERENCE.source}|${OTHER_REFERENCE.source}`, "g");
+
+/** Text in which variables are replaced from the environment. Any other `${…}` is refused, and never sent as it is. */
 export function textWithVariables(env: Environment) {
   return z.string().transform((text, context) =>
-    text.replace(VARIABLE_REFERENCE, (_match, name: string, fallback: string | undefined) => {
+    text.replace(ANY_REFERENCE, (written, name: string | undefined, fallback: string | undefined) => {
+      if (written === DOLLAR) return "$";
+      if (name === undefined) {
+        context.addIssue(
+          `has ${excerpt(written, 80)}, which is no variable that Tercet can fill in; write \${NAME} for an environment variable, or ${DOLLAR} for a plain $`,
+        );
+        return "";
+      }
       if (fallback?.includes("${"))
         context.addIssue(`has a variable within the fallback of ${name}; a fallback is plain text`);
       const set = Object.hasOwn(env, name) ? env[name] : undefined;
@@ -16,6 +30,13 @@ export function textWithVariables(env: Environment) {
     }),
   );
 }
+
+/** How to write this text so that `textWithVariables` gives it back unchanged. */
+export const escapeVariables = (text: string) => text.replaceAll("${", () => `${DOLLAR}{`);
+
+export const homeOf = (env: Environment) => env.HOME ?? homedir();
+
+export const expandHome = (path: string, env: Environment) => path.replace(/^~(?=\/|$)/, () => homeOf(env));
 
 export const HttpAddress = z.url({
   protocol: /^https?$/,

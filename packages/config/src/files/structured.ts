@@ -1,9 +1,12 @@
 import { ExactNumber, InputError, isJsonObject, messageOf, wouldBeRounded } from "@tercet/base";
-import { type Document, type Node, parseDocument, visit } from "yaml";
+import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, visit } from "yaml";
 import { expandAliases } from "./yaml-aliases.ts";
 
+/** Whether a number or a switch at this path is read as the text that it is written with. */
+export type IsTextAt = (path: string[]) => boolean;
+
 /** Parses YAML, or JSON when the name ends in `.json`. A repeated key is an error in both. */
-export function parseStructured(text: string, name: string): unknown {
+export function parseStructured(text: string, name: string, isTextAt?: IsTextAt): unknown {
   const json = /\.json$/i.test(name);
   const document = parseDocument(text, {
     schema: json ? "json" : "core",
@@ -14,6 +17,7 @@ export function parseStructured(text: string, name: string): unknown {
   });
   const [flaw] = [...document.errors, ...document.warnings];
   try {
+    if (isTextAt) keepWrittenText(document.contents, [], isTextAt);
     correctMisreadings(document, text);
     if (flaw?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents; keep one");
     if (flaw) throw flaw;
@@ -28,6 +32,16 @@ export function parseStructured(text: string, name: string): unknown {
 }
 
 const lineOf = ({ range }: Node, text: string) => text.slice(0, range?.[0]).split("\n").length;
+
+function keepWrittenText(node: unknown, path: string[], isTextAt: IsTextAt): void {
+  if (isMap(node))
+    for (const { key, value } of node.items) keepWrittenText(value, [...path, String(key)], isTextAt);
+  if (isSeq(node))
+    for (const [index, item] of node.items.entries())
+      keepWrittenText(item, [...path, String(index)], isTextAt);
+  if (isScalar(node) && ["number", "boolean"].includes(typeof node.value) && isTextAt(path))
+    Object.assign(node, { value: node.source, type: "QUOTE_DOUBLE" });
+}
 
 /** YAML reads these without complaint, and not as their writer meant. A long number is kept whole, and the rest are refused. */
 function correctMisreadings(document: Document, text: string): void {

@@ -14,7 +14,7 @@ const MAX_NAME_LENGTH = 90;
 export interface Schedule extends AdmittedGoal {
   settings: ScheduleSettings;
   /** The repository that is fetched for each run. */
-  source?: { url: string; ref: string; secrets: string[] };
+  source?: { url: string; ref: string; secrets: Map<string, string> };
 }
 
 export function schedulesSchema(env: Environment) {
@@ -72,8 +72,10 @@ export function parseSchedules(
       const what = `schedules.${name} in ${config.path}`;
       const goal = valueOrThrow(checkGoal({ ...fields, ...(workspace && { workspace: files }) }), what);
       const written = String(valueAt(config.sections.schedules, [name, "workspace", "repository"]));
-      const secrets = [...written.matchAll(VARIABLE_REFERENCE)].flatMap(
-        ([, variable = ""]) => env[variable] || [],
+      const secrets = new Map(
+        [...written.matchAll(VARIABLE_REFERENCE)].flatMap(([, variable = ""]) =>
+          env[variable] ? [[env[variable], variable] as const] : [],
+        ),
       );
       const schedule: Schedule = {
         ...valueOrThrow(admitGoal(goal, policy), what),

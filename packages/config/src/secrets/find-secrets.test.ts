@@ -42,14 +42,17 @@ test("webhooks and repositories have secrets too, and a variable that is missing
     schedules: { night: { workspace: { repository: "https://x:${GITHUB_PAT}@h.example/${REGION}.git" } } },
     mcpServers: { shop: { env: { TOKEN: "${UNSET}", MODE: "${ALSO_UNSET:-fast}" } } },
   };
-  expect([...loadSecrets({ sections: parts }, ENV).keys()]).toEqual(["a-signing-value-of-ours", "ghp_123"]);
-  expect(unresolvedVariablesOf({ sections: parts }, ENV)).toEqual(["UNSET"]);
+  expect([...loadSecrets({ folder: ".", sections: parts }, ENV).keys()]).toEqual([
+    "a-signing-value-of-ours",
+    "ghp_123",
+  ]);
+  expect(unresolvedVariablesOf({ folder: ".", sections: parts }, ENV)).toEqual(["UNSET"]);
 });
 
 test("a variable with a fallback is missed only if it is named as a secret, and one in not_secret never is", () => {
   const env = { A: "${API_KEY:-}", PASSWORD: "${B:-dev}", C: "${ZONE}", HOST: "${D}", AT: "h/${E}" };
   const parts = { mcpServers: { shop: { env, not_secret: ["ZONE", "HOST", "AT"] } } };
-  expect(unresolvedVariablesOf({ sections: parts }, {})).toEqual(["API_KEY", "B", "E"]);
+  expect(unresolvedVariablesOf({ folder: ".", sections: parts }, {})).toEqual(["API_KEY", "B", "E"]);
 });
 
 test("a service's seed and a local stack's token are secrets, though they are in files", () => {
@@ -75,12 +78,13 @@ test("providers and OAuth clients have secrets", () => {
       crm: { url: "https://h.example", oauth: { client_id: "tercet", client_secret: "s3cr3t" } },
     },
   };
-  expect(Object.fromEntries(loadSecrets({ sections }, ENV))).toEqual({
-    "in-the-address": "password",
-    "the-literal-key": "providers.gateway.api_key",
-    [ENV.ANY]: "ANY",
+  expect(Object.fromEntries(loadSecrets({ folder: ".", sections }, ENV))).toEqual({
+    "in-the-address": "providers.gateway",
+    "the-literal-key": "providers.gateway",
+    [ENV.ANY]: "providers.gateway",
     s3cr3t: "client_secret",
   });
+  expect(unresolvedVariablesOf({ folder: ".", sections }, {})).toEqual([]);
 });
 
 test("a service's cloud keys, proxy passwords and secret headers are its own secrets", () => {

@@ -1,10 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { unescape as decodePercent } from "node:querystring";
-import { type Environment, isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/base";
+import { type Environment, isJsonObject, type Json, type JsonObject, quote, valueAt } from "@tercet/base";
 import type { Config } from "../config-file.ts";
 import { dataDirOf, localStackSecretPaths as stackSecretsIn } from "../data-folder.ts";
 import { readTextFile } from "../files/text.ts";
-import { textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
+import { passwordVariablesOf } from "../servers/editor-variables.ts";
+import { isInUse, type OnUnusableFile, readEnvFile, readServerEntries } from "../servers/server-entries.ts";
+import { escapeVariables, textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
+import { isWeakSecret } from "./weak-secrets.ts";
 
 const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
 const KEY_NAME = /(key|token|credentials?|auth(orization)?|cookie|signature|dsn|[_-]pat)s?$/i;
@@ -32,14 +35,21 @@ const SEED_FILE_VARIABLES = ["NATS_NKEY", "NATS_CREDS"];
 const SHORTEST_PASSWORD = 4;
 const GATEWAY_TOKEN = "gateway.token";
 const SEED = /\bSU[A-Z2-7]{56}\b/;
+const PROVIDER_PREFIX = "providers.";
+/** A long run of letters and digits with both in it, as in most keys and in few settings. */
+const RANDOM_RUN = /(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
 
-export const OWN_CREDENTIALS = [
+const OWN_CREDENTIALS = [
   ...CREDENTIAL_VARIABLES,
   ...PROXY_VARIABLES,
   HEADERS_VARIABLE,
   ...SEED_FILE_VARIABLES,
   GATEWAY_TOKEN,
 ];
+
+/** Whether the secret of this name belongs to the service, and to none of its tool servers. */
+export const isOwnCredential = (name: string) =>
+  OWN_CREDENTIALS.includes(name) || name.startsWith(PROVIDER_PREFIX);
 
 const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
@@ -57,18 +67,44 @@ function probeIsSecret(name: string, value: string, { mayGuess }: { mayGuess: bo
   return (isNamed || mayGuess) && value.length >= 12;
 }
 
-/** The config's secrets, as far as this environment can resolve them. By value, each with a name to show in its place. */
+/**
+ * The config's secrets, as far as this environment can resolve them and read the config's other files. By value, each
+ * with a name to show in its place.
+ */
 export function loadSecrets(config: Config, env: Environment): Map<string, string> {
-  return loadServerSecrets(secretHoldersIn(config), env);
+  const providers = Object.entries(providersIn(config)).flatMap(([name, provider]) =>
+    [...secretsOf(provider, env).keys()].map((value) => [value, name] as const),
+  );
+  return new Map([...providers, ...loadServerSecrets(readSecretHolders(config, env), env)]);
+}
+
+/** One for each secret that could be ordinary text. A name is left out if it would give the secret away. */
+export function loadWeakSecretWarnings(config: Config, env: Environment): string[] {
+  const groups = Object.entries(readSecretHolders(config, env)).map(([owner, holder]) => ({
+    owner,
+    secrets: secretsOf(holder, env),
+  }));
+  const warnings = [...groups, { owner: "the environment", secrets: loadServerSecrets({}, env) }].flatMap(
+    ({ owner, secrets }) =>
+      [...secrets].flatMap(([value, name]) => {
+        if (!isWeakSecret(value)) return [];
+        const isSafe = (text: string) => !text.toLowerCase().includes(value.toLowerCase());
+        const which = `${isSafe(name) ? `The secret ${quote(name)}` : "A secret"} of ${isSafe(owner) ? owner : "the config"}`;
+        return `${which} is weak: it could be ordinary text. It is hidden only where it stands as a credential, so a model may see it elsewhere. Choose a long random value.`;
+      }),
+  );
+  return [...new Set(warnings)];
 }
 
 /**
- * The variables that may hold secrets of the config, and that this environment lacks. One with a fallback is rarely a
- * secret, so it counts only if its name or its setting's says so.
+ * The variables and files that may hold secrets of the config, and that this environment lacks. A variable with a
+ * fallback is rarely a secret, so it counts only if its name or its setting's says so.
  */
 export function unresolvedVariablesOf(config: Config, env: Environment): string[] {
-  const needed = Object.values(secretHoldersIn(config))
-    .filter(isJsonObject)
+  const missingFiles: string[] = [];
+  const holders = readSecretHolders(config, env, (_error, file) => missingFiles.push(file));
+  const needed = Object.values(holders)
+    .filter(({ disabled }) => disabled !== true)
     .flatMap((holder) =>
       settingsOf(holder).flatMap((setting) =>
         [...setting.value.matchAll(VARIABLE_REFERENCE)].flatMap(([written, variable = "", fallback]) => {
@@ -80,14 +116,20 @@ export function unresolvedVariablesOf(config: Config, env: Environment): string[
         }),
       ),
     );
-  return [...new Set(needed)].filter((name) => env[name] === undefined);
+  return [...missingFiles, ...[...new Set(needed)].filter((name) => env[name] === undefined)];
 }
 
 const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
 
-/** The servers, and in a server's shape the webhooks, the providers and the schedules' repositories. None has been checked yet. */
-function secretHoldersIn({ sections }: Config): JsonObject {
-  const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
+const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
+
+/** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
+function readSecretHolders(
+  config: Config,
+  env: Environment,
+  onUnusable: OnUnusableFile = () => {},
+): Record<string, JsonObject> {
+  const { sections } = config;
   const webhooks = entriesOf(sections.webhooks).map(([name, hook]) => [
     `webhooks.${name}`,
     {
@@ -99,29 +141,66 @@ function secretHoldersIn({ sections }: Config): JsonObject {
     `schedules.${name}`,
     { args: [valueAt(schedule, ["workspace", "repository"]) ?? ""] },
   ]);
-  const providers = entriesOf(sections.providers).map(([name, provider]) => [
-    `providers.${name}`,
-    {
-      url: valueAt(provider, ["base_url"]) ?? "",
-      headers: valueAt(provider, ["headers"]) ?? {},
-      env: { [`providers.${name}.api_key`]: valueAt(provider, ["api_key"]) ?? "" },
-    },
-  ]);
-  return Object.fromEntries([...webhooks, ...providers, ...repositories, ...entriesOf(sections.mcpServers)]);
+  const servers = new Map<string, JsonObject>();
+  for (const entry of readServerEntries(config, env, onUnusable)) {
+    // A disabled server's secrets are still in its file, and it may have the name of a server that is in use.
+    servers.set(servers.has(entry.name) ? `${entry.name} (${servers.size})` : entry.name, {
+      ...entry.settings,
+      disabled: !isInUse(entry),
+      envFile: readEnvFile(entry, env, isInUse(entry) ? onUnusable : () => {}),
+      passwords: passwordVariablesOf(entry.file),
+    });
+  }
+  return Object.fromEntries([...webhooks, ...repositories, ...servers]);
+}
+
+/** In a server's shape. Their secrets are sent only to the provider, so no command needs them in order to hide them. */
+function providersIn({ sections }: Config): Record<string, JsonObject> {
+  return Object.fromEntries(
+    entriesOf(sections.providers).map(([name, provider]) => [
+      `${PROVIDER_PREFIX}${name}`,
+      {
+        url: valueAt(provider, ["base_url"]) ?? "",
+        headers: valueAt(provider, ["headers"]) ?? {},
+        env: { api_key: valueAt(provider, ["api_key"]) ?? "" },
+      },
+    ]),
+  );
+}
+
+function secretsOf(holder: JsonObject, env: Environment): Map<string, string> {
+  const secrets = new Map<string, string>();
+  const exempt = exemptNamesOf(holder);
+  const all = settingsOf(holder).flatMap((setting) => candidatesIn(setting, env));
+  const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
+  const secretNames = namesOfSecretsIn(holder);
+  for (const { name, value, mayGuess } of all) {
+    const bare = value.trim().replace(SCHEME, "");
+    const isSecret = secretNames.includes(name)
+      ? bare.length >= SHORTEST_PASSWORD
+      : probeIsSecret(name, bare, { mayGuess });
+    if (isSecret && !shown.includes(value)) secrets.set(bare, name);
+  }
+  return secrets;
+}
+
+/**
+ * The names that hold a secret though they may not say so: an editor's passwords, and the random values of an `envFile`.
+ * Such a file often holds all the settings of a project, so length alone shows nothing there.
+ */
+function namesOfSecretsIn({ passwords, envFile }: JsonObject): Json[] {
+  const random = entriesOf(envFile).filter(
+    ([, value]) => RANDOM_RUN.test(String(value)) && !PATH.test(String(value)),
+  );
+  return [...(Array.isArray(passwords) ? passwords : []), ...random.map(([name]) => name)];
 }
 
 /** The values in these servers' settings that must never be shown, and the service's own credentials. */
-export function loadServerSecrets(servers: JsonObject, env: Environment): Map<string, string> {
-  const secrets = new Map<string, string>();
-  for (const server of Object.values(servers).filter(isJsonObject)) {
-    const exempt = exemptNamesOf(server);
-    const all = settingsOf(server).flatMap((setting) => candidatesIn(setting, env));
-    const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
-    for (const { name, value, mayGuess } of all) {
-      const bare = value.trim().replace(SCHEME, "");
-      if (!shown.includes(value) && probeIsSecret(name, bare, { mayGuess })) secrets.set(bare, name);
-    }
-  }
+export function loadServerSecrets(
+  servers: Record<string, JsonObject>,
+  env: Environment,
+): Map<string, string> {
+  const secrets = new Map(Object.values(servers).flatMap((server) => [...secretsOf(server, env)]));
   for (const [name, value = ""] of readOwnCredentials(env)) if (value.length >= 12) secrets.set(value, name);
   for (const name of PROXY_VARIABLES)
     for (const password of proxyPasswordsIn(env[name] ?? "")) secrets.set(password, name);
@@ -171,12 +250,17 @@ interface NamedSetting {
 }
 
 /** As they are written, with their variables. An argument is named by the flag before it. */
-function settingsOf({ env, headers, url, args, oauth }: JsonObject): NamedSetting[] {
+function settingsOf({ env, headers, url, args, oauth, envFile }: JsonObject): NamedSetting[] {
   const others = { url: url ?? "", client_secret: valueAt(oauth, ["client_secret"]) ?? "" };
   const tables = [env, headers, others].filter(isJsonObject).flatMap(Object.entries<Json>);
   const words = (Array.isArray(args) ? args : []).map(String);
   return [
     ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
+    ...entriesOf(envFile).map(([name, value]) => ({
+      name,
+      value: escapeVariables(String(value)),
+      mayGuess: false,
+    })),
     ...words.map((word, index) => {
       const [, flag = words[index - 1] ?? "", value = word] = /^(--?[\w-]+)=(.*)$/s.exec(word) ?? [];
       return { name: /^-[\w-]+$/.test(flag) && !value.startsWith("--") ? flag : "", value, mayGuess: false };
@@ -197,7 +281,7 @@ function candidatesIn({ name, value: written, mayGuess }: NamedSetting, env: Env
     ...pairs.map(([name = "", value = ""]) => ({ name, value, mayGuess: false })),
     ...[...written.matchAll(VARIABLE_REFERENCE)].map(([, name = ""]) => ({
       name,
-      value: env[name] ?? "",
+      value: (Object.hasOwn(env, name) && env[name]) || "",
       mayGuess,
     })),
   ];

@@ -4,6 +4,7 @@ import { Redactor } from "./redaction.ts";
 const redactor = new Redactor(
   new Map([
     ["postgres", "PASSWORD"],
+    ["k7Qx9z", "SHORT"],
     ["a-long-opaque-value", "KEY"],
   ]),
 );
@@ -11,7 +12,7 @@ const redactor = new Redactor(
 test.each([
   ["postgres_query on postgresql", "postgres_query on postgresql"],
   ["u:postgres@host", "u:[secret PASSWORD]@host"],
-  ["p%3Dpostgres and \\npostgres", "p%3D[secret PASSWORD] and \\n[secret PASSWORD]"],
+  ["p%3Dk7Qx9z and \\nk7Qx9z, not xk7Qx9z", "p%3D[secret SHORT] and \\n[secret SHORT], not xk7Qx9z"],
   ["xa-long-opaque-valuex", "x[secret KEY]x"],
 ])("%s is shown as %s", (said, shown) => {
   expect(redactor.text(said)).toBe(shown);
@@ -29,9 +30,9 @@ test.each([
   ["little", (text) => Buffer.from(text, "utf16le")],
   ["big", (text) => Buffer.from(text, "utf16le").swap16()],
 ])("a file in %s-endian UTF-16 loses its secrets, and stays in that charset", (_name, encode) => {
-  const data = encode("\ufeffa-long-opaque-value 密=postgres postgresql 密postgres");
+  const data = encode("\ufeffa-long-opaque-value pw=postgres postgres.js 密k7Qx9z");
   expect(redactor.bytes(data)).toEqual(
-    encode("\ufeff[secret KEY] 密=[secret PASSWORD] postgresql 密[secret PASSWORD]"),
+    encode("\ufeff[secret KEY] pw=[secret PASSWORD] postgres.js 密[secret SHORT]"),
   );
   // As `cat` prints it.
   expect(redactor.text(String(data)).replaceAll("\0", "")).not.toContain("opaque");

@@ -1,7 +1,8 @@
 import { ExactNumber, isJsonObject, type Json } from "@tercet/base";
 import type { SecretPlace } from "@tercet/contracts";
-import { OWN_CREDENTIALS } from "./find-secrets.ts";
+import { isOwnCredential } from "./find-secrets.ts";
 import { inCharset, type SecretForm, writtenFormsOf } from "./secret-forms.ts";
+import { standsAsCredential } from "./weak-secrets.ts";
 
 const PIECE_BYTES = 8 * 2 ** 20;
 /** Longer than any literal that a pattern can hold. */
@@ -10,6 +11,13 @@ const LEARNED_PER_NAME = 8;
 
 const placeholder = (name: string) => `[secret ${name}]`;
 
+/** It has the form's charset, so that a file in UTF-16 can still be read. */
+const standInOf = ({ name, charset }: SecretForm) =>
+  inCharset(placeholder(name), charset === "utf8" ? "latin1" : charset);
+
+const isSecretAt = ({ isWeak, literal, name }: SecretForm, text: string, start: number) =>
+  !isWeak || standsAsCredential(text, { start, end: start + literal.length, name });
+
 /** Hides known secrets. What a tool server says, or a file holds, passes through this before anything else sees it. */
 export class Redactor {
   readonly #configured: Map<string, string>;
@@ -17,8 +25,7 @@ export class Redactor {
   readonly #learned = new Map<string, string[]>();
   #names: string[] = [];
   #forms: SecretForm[] = [];
-  /** What replaces each form. It has the form's charset, so that a file in UTF-16 can still be read. */
-  #standIns = new Map<string, string>();
+  #formsByLiteral = new Map<string, SecretForm>();
   #pattern: RegExp | undefined;
 
   /** By value, each with a name to show in its place. */
@@ -43,12 +50,7 @@ export class Redactor {
     const secrets = new Map([...learned, ...this.#configured]);
     this.#names = [...new Set(secrets.values())];
     this.#forms = [...secrets].flatMap(([value, name]) => writtenFormsOf(value, name));
-    this.#standIns = new Map(
-      this.#forms.map(({ literal, name, charset }) => [
-        literal,
-        inCharset(placeholder(name), charset === "utf8" ? "latin1" : charset),
-      ]),
-    );
+    this.#formsByLiteral = new Map(this.#forms.map((form) => [form.literal, form]));
     const longestFirst = this.#forms.toSorted((a, b) => b.literal.length - a.literal.length);
     const patterns = longestFirst.map(({ pattern }) => pattern);
     this.#pattern = patterns.length > 0 ? new RegExp(patterns.join("|"), "g") : undefined;
@@ -60,17 +62,28 @@ export class Redactor {
 
   /** Without the service's own credentials and the learned secrets, which no config names. */
   get namesInConfig(): string[] {
-    return [...new Set(this.#configured.values())].filter((name) => !OWN_CREDENTIALS.includes(name));
+    return [...new Set(this.#configured.values())].filter((name) => !isOwnCredential(name));
   }
 
   text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, (form) => this.#standIns.get(form) ?? "") : text;
+    return this.#textAfter("", text);
+  }
+
+  /** `context` is what stands before the text. It is not given back. */
+  #textAfter(context: string, text: string): string {
+    if (!this.#pattern) return text;
+    const whole = context + text;
+    return text.replace(this.#pattern, (literal, start: number) => {
+      const form = this.#formsByLiteral.get(literal);
+      return form && isSecretAt(form, whole, context.length + start) ? standInOf(form) : literal;
+    });
   }
 
   /** Every other byte stays as it is, whatever the encoding. Bytes that hold no secret are given back themselves. */
   bytes(data: Buffer): Buffer {
     if (!this.#mayHoldSecret(data)) return data;
-    return Buffer.from(this.text(data.toString("latin1")), "latin1");
+    const redacted = Buffer.from(this.text(data.toString("latin1")), "latin1");
+    return redacted.equals(data) ? data : redacted;
   }
 
   /**
@@ -80,15 +93,13 @@ export class Redactor {
   locate(data: Buffer): (Omit<SecretPlace, "object"> & { value: string })[] {
     if (!this.#mayHoldSecret(data)) return [];
     const text = data.toString("latin1");
-    return this.#forms.flatMap(({ literal, pattern, value, ...form }) => {
-      const start = text.search(pattern);
-      if (start < 0) return [];
-      return {
-        ...form,
-        value: form.encoding === "one_line" ? literal : value,
-        start,
-        end: start + literal.length,
-      };
+    return this.#forms.flatMap((form) => {
+      const { name, encoding, charset, literal, pattern } = form;
+      const value = encoding === "one_line" ? literal : form.value;
+      for (const { index: start } of text.matchAll(new RegExp(pattern, "g")))
+        if (isSecretAt(form, text, start))
+          return { name, encoding, charset, value, start, end: start + literal.length };
+      return [];
     });
   }
 
@@ -111,13 +122,29 @@ export class Redactor {
   }
 
   json(value: Json): Json {
-    if (!this.#pattern) return value;
-    if (typeof value === "string") return this.text(value);
-    if (typeof value === "number" || value instanceof ExactNumber)
-      return this.#standIns.has(String(value)) ? this.text(String(value)) : value;
-    if (Array.isArray(value)) return value.map((item) => this.json(item));
-    return isJsonObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]))
-      : value;
+    return this.#pattern ? this.#jsonAfter("", value) : value;
+  }
+
+  /** A field's name, or the flag before an item of a list, can show that a weak secret stands as a credential. */
+  #jsonAfter(context: string, value: Json): Json {
+    if (typeof value === "string") return this.#textAfter(context, value);
+    if (typeof value === "number" || value instanceof ExactNumber) {
+      const digits = String(value);
+      const shown = this.#formsByLiteral.has(digits) ? this.#textAfter(context, digits) : digits;
+      return shown === digits ? value : shown;
+    }
+    if (Array.isArray(value))
+      return value.map((item, index) => {
+        const flag = value[index - 1];
+        return this.#jsonAfter(
+          typeof flag === "string" && /^--?[\w-]+$/.test(flag) ? ` ${flag} ` : context,
+          item,
+        );
+      });
+    if (!isJsonObject(value)) return value;
+    const nameOf = (key: string) => (key === "value" && typeof value.name === "string" ? value.name : key);
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.text(key), this.#jsonAfter(`${nameOf(key)}: `, item)]),
+    );
   }
 }

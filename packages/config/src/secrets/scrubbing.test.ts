@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { loadScrubber } from "./scrubbing.ts";
 
 const mcpServers = { shop: { command: "x", env: { SHOP_KEY: `\${SHOP_KEY}`, OTHER: `\${UNSET}` } } };
-const scrub = loadScrubber({ sections: { mcpServers } }, { SHOP_KEY: "plain-old-words" });
+const scrub = loadScrubber({ folder: ".", sections: { mcpServers } }, { SHOP_KEY: "plain-old-words" });
 
 test.each([
   ["the key is plain-old-words.", "the key is [secret SHOP_KEY]."],

@@ -1,4 +1,5 @@
 import type { SecretPlace } from "@tercet/contracts";
+import { isWeakSecret } from "./weak-secrets.ts";
 
 /** A line of a secret that has several, such as a private key, is a secret too. */
 const SHORTEST_LINE = 24;
@@ -17,6 +18,8 @@ export interface SecretForm extends Pick<SecretPlace, "name" | "encoding" | "cha
   literal: string;
   /** The source of a regular expression that finds the literal. */
   pattern: string;
+  /** The literal could be ordinary text, so it counts only where it stands as a credential. */
+  isWeak: boolean;
 }
 
 export function writtenFormsOf(value: string, name: string): SecretForm[] {
@@ -24,8 +27,9 @@ export function writtenFormsOf(value: string, name: string): SecretForm[] {
     charsetsOf(text).map((charset) => {
       const literal = inCharset(text, charset);
       const escaped = literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      const pattern = text.length >= SHORTEST_ANYWHERE ? escaped : asWholeWord(escaped, charset);
-      return { value, name, encoding, charset, literal, pattern };
+      const isWeak = text === value && isWeakSecret(value);
+      const pattern = text.length >= SHORTEST_ANYWHERE && !isWeak ? escaped : asWholeWord(escaped, charset);
+      return { value, name, encoding, charset, literal, pattern, isWeak };
     }),
   );
   return forms.filter((form, index) => index === forms.findIndex(({ literal }) => literal === form.literal));
@@ -66,6 +70,7 @@ function asWholeWord(pattern: string, charset: Charset): string {
   const unit = (one: string) =>
     charset === "utf16le" ? `${one}\\0` : charset === "utf16be" ? `\\0${one}` : one;
   const [word, backslash, percent] = [unit("\\w"), unit("\\\\"), unit("%")];
-  // The end of an escape, such as \n or %3D, is no part of a word.
-  return `(?<!(?<!${backslash}|${percent}${word})${word})${pattern}(?!${word})`;
+  const flag = `${unit("\\s")}${unit("-")}(?=${unit("p")})`;
+  // The end of an escape, such as \n or %3D, is no part of a word. Nor is the -p before a password of MySQL.
+  return `(?<!(?<!${backslash}|${percent}${word}|${flag})${word})${pattern}(?!${word})`;
 }

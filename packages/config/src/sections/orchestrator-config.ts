@@ -1,12 +1,14 @@
 import { type Environment, valueAt } from "@tercet/base";
-import { DEFAULT_BLUEPRINT, Milliseconds, Name, Prices } from "@tercet/contracts";
+import { type Blueprint, DEFAULT_BLUEPRINT, Milliseconds, Name, Prices } from "@tercet/contracts";
 import type { AdmissionPolicy } from "@tercet/run";
 import * as z from "zod";
 import { loadBlueprints } from "../blueprints/load-blueprints.ts";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { DEFAULT_PRICES } from "../prices.ts";
 import { parseSchedules, type Schedule } from "../schedules/schedule-config.ts";
+import { withServerName } from "../servers/server-names.ts";
 import { HttpAddress, textWithVariables } from "../variables.ts";
+import { providerPricesOf } from "./provider-config.ts";
 
 const NoticeType = z.enum(["request_raised", "run_ended"]);
 export type NoticeType = z.infer<typeof NoticeType>;
@@ -32,8 +34,23 @@ export function loadAdmissionPolicy(config: Config): AdmissionPolicy {
   const prices = {
     ...DEFAULT_PRICES,
     ...parseConfigSection(config, ["prices"], Prices, config.sections.prices),
+    ...providerPricesOf(config),
   };
-  return { blueprints: loadBlueprints(config, prices), prices };
+  const blueprints = [...loadBlueprints(config, prices)];
+  return { blueprints: new Map(blueprints.map(([name, one]) => [name, withServerNames(one)])), prices };
+}
+
+/** A gate that names a server as another client's file does must hold for that server's tools. */
+function withServerNames(blueprint: Blueprint): Blueprint {
+  const renamed = <T extends { tools?: string[] }>(part: T): T =>
+    part.tools ? { ...part, tools: part.tools.map(withServerName) } : part;
+  const { approvals, executor, specialists } = blueprint;
+  return {
+    ...renamed(blueprint),
+    approvals: renamed(approvals),
+    executor: renamed(executor),
+    specialists: Object.fromEntries(Object.entries(specialists).map(([name, one]) => [name, renamed(one)])),
+  };
 }
 
 export function loadOrchestratorConfig(config: Config, env: Environment): OrchestratorConfig {
@@ -53,6 +70,10 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
 }
 
 const MIN_SECRET_LENGTH = 16;
+/** What the libraries of Standard Webhooks take for a secret. */
+const BASE64_SECRET = /^(whsec_)?([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?$/;
+const BASE64_ADVICE =
+  'must be base64, with or without whsec_ before it, or the libraries of Standard Webhooks cannot read it. To keep the key that a receiver already has, use what this prints: echo whsec_$(printf %s "$OLD_SECRET" | openssl base64 -A)';
 
 export function webhookSchema(env: Environment) {
   const address = HttpAddress.refine(
@@ -62,7 +83,7 @@ export function webhookSchema(env: Environment) {
   const secret = z
     .string()
     .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
-    .regex(/^(?!whsec_)|^whsec_[A-Za-z0-9+/]+={0,2}$/, "must be base64 after whsec_");
+    .regex(BASE64_SECRET, BASE64_ADVICE);
   return z.strictObject({
     url: textWithVariables(env).pipe(address),
     secret: textWithVariables(env).pipe(secret),

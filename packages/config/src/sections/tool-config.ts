@@ -1,5 +1,14 @@
 import { resolve } from "node:path";
-import { type Environment, InputError, isJsonObject, Json, messageOf } from "@tercet/base";
+import {
+  check,
+  type Environment,
+  InputError,
+  isJsonObject,
+  Json,
+  messageOf,
+  quote,
+  valueOrThrow,
+} from "@tercet/base";
 import {
   type Approval,
   ApprovalConditions,
@@ -7,7 +16,6 @@ import {
   Effect,
   FixedApproval,
   Milliseconds,
-  Name,
   Text,
   WORKSPACE_SERVER,
   WriteRules,
@@ -15,8 +23,16 @@ import {
 import { compilePattern, OverLimitError } from "@tercet/matching";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
-import { loadSecrets } from "../secrets/find-secrets.ts";
-import { HttpAddress, textWithVariables } from "../variables.ts";
+import { loadSecrets, loadWeakSecretWarnings } from "../secrets/find-secrets.ts";
+import {
+  isInUse,
+  readEnvFile,
+  readServerEntries,
+  type ServerEntry,
+  serversInUse,
+} from "../servers/server-entries.ts";
+import { serverNameOf } from "../servers/server-names.ts";
+import { expandHome, HttpAddress, textWithVariables } from "../variables.ts";
 import { type OAuthSettings, oauthSchema } from "./oauth-config.ts";
 
 export const toolRuleSchema = (approval: z.ZodType<Approval>) =>
@@ -45,32 +61,101 @@ export interface ToolConfig {
   rules: Record<string, ToolRule>;
   /** By value, each with a name to show in its place. */
   secrets: Map<string, string>;
+  /** What the operator should know about the config, in whole sentences. */
+  warnings: string[];
 }
 
 export function loadToolConfig(config: Config, env: Environment): ToolConfig {
-  const named = parseConfigSection(config, ["mcpServers"], z.record(Name, Json), config.sections.mcpServers);
-  const servers = Object.entries(named).map(([name, server]): [string, ToolServer] => {
-    if (name.split("__")[0] === WORKSPACE_SERVER)
-      throw new InputError(
-        `mcpServers.${name} has the name of the built-in workspace tools. Choose another.`,
-      );
-    const schema =
-      isJsonObject(server) && "url" in server ? httpServerSchema(env) : stdioServerSchema(env, config.folder);
-    return [name, parseConfigSection<ToolServer>(config, ["mcpServers", name], schema, server)];
-  });
-  const patterns = parseConfigSection(config, ["tools"], z.record(Text, Json), config.sections.tools);
-  const rules = Object.entries(patterns).map(([pattern, rule]): [string, ToolRule] => {
-    // A union would hide which of its forms the mistake is in.
-    const schema = toolRuleSchema(
-      isJsonObject(rule) && isJsonObject(rule.approval) ? ApprovalConditions : FixedApproval,
-    );
-    return [pattern, parseConfigSection(config, ["tools", pattern], schema.superRefine(withinLimits), rule)];
-  });
+  const entries = readServerEntries(config, env);
+  const servers = serversInUse(entries).map((entry) => [entry.name, loadServer(entry, env)]);
   return {
     servers: Object.fromEntries(servers),
-    rules: Object.fromEntries(rules),
+    rules: parseRules(config, entries),
     secrets: loadSecrets(config, env),
+    warnings: [...entries.flatMap(warningsOf), ...loadWeakSecretWarnings(config, env)],
   };
+}
+
+/** One server, by either of its names. The other servers' variables need not be set. */
+export function loadToolServer(
+  config: Config,
+  env: Environment,
+  name: string,
+): { name: string; server: ToolServer } {
+  const entries = readServerEntries(config, env);
+  const named = entries.filter((entry) => entry.name === serverNameOf(name));
+  const [entry] = serversInUse(named);
+  if (entry) return { name: entry.name, server: loadServer(entry, env) };
+  const [unused] = named;
+  if (unused)
+    throw new InputError(`The server ${unused.name} is not used: ${unused.obstacle ?? "it is disabled"}.`);
+  const names = [...new Set(entries.filter(isInUse).map((one) => one.name))];
+  throw new InputError(
+    `The config has no server ${quote(name)}. ${names.length > 0 ? `Its servers are: ${names.join(", ")}.` : "It has no servers."}`,
+  );
+}
+
+function loadServer(entry: ServerEntry, env: Environment): ToolServer {
+  const { name, settings, file, at } = entry;
+  if (name.split("__")[0] === WORKSPACE_SERVER)
+    throw new InputError(`${at.join(".")} has the name of the built-in workspace tools. Choose another.`);
+  const parse = <T>(schema: z.ZodType<T>) =>
+    valueOrThrow(check(schema, settings, at), file.path ?? "The config");
+  if ("url" in settings) {
+    const { disabled: _disabled, ...server } = parse(httpServerSchema(env));
+    return server;
+  }
+  const { disabled: _disabled, envFile: _envFile, ...server } = parse(stdioServerSchema(env, file.folder));
+  return { ...server, env: { ...readEnvFile(entry, env), ...server.env } };
+}
+
+function warningsOf({ name, settings, obstacle, notes }: ServerEntry): string[] {
+  if (settings.disabled === true) return [];
+  return (obstacle ? [`is set aside: ${obstacle}.`] : notes).map((note) => `The server ${name} ${note}`);
+}
+
+function parseRules(config: Config, entries: ServerEntry[]): ToolConfig["rules"] {
+  const written = parseConfigSection(config, ["tools"], z.record(Text, Json), config.sections.tools);
+  // These come first, so that every rule of the config overrides them. The `?` keeps their keys apart from the config's.
+  const timeouts = entries
+    .filter(isInUse)
+    .flatMap(({ name, timeoutMs }) => (timeoutMs ? [[`${name}__?*`, { timeout: timeoutMs }] as const] : []));
+  const rules = new Map<string, ToolRule>();
+  for (const [key, value] of Object.entries(written)) {
+    // A union would hide which of its forms the mistake is in.
+    const schema = toolRuleSchema(
+      isJsonObject(value) && isJsonObject(value.approval) ? ApprovalConditions : FixedApproval,
+    );
+    const rule = parseConfigSection(config, ["tools", key], schema.superRefine(withinLimits), value);
+    const pattern = patternOf(key, entries);
+    if (rules.has(pattern)) throw new InputError(`Two rules under tools are for ${pattern}. Keep one.`);
+    if (!isOnlyForUnusedServer(pattern, entries)) rules.set(pattern, rule);
+  }
+  return Object.fromEntries([...timeouts.filter(([pattern]) => !rules.has(pattern)), ...rules]);
+}
+
+/** Such a rule waits for its server to be enabled, and is not reported as matching nothing. */
+function isOnlyForUnusedServer(pattern: string, entries: ServerEntry[]): boolean {
+  const owner = entries.find(({ name }) => pattern.startsWith(`${name}__`));
+  const inUse = [WORKSPACE_SERVER, ...entries.filter(isInUse).map(({ name }) => name)];
+  // A name may hold `__` itself, so the tools of `a__b` start as those of `a` do.
+  return (
+    owner !== undefined &&
+    !inUse.some((name) => pattern.startsWith(`${name}__`) || `${name}__`.startsWith(`${owner.name}__`))
+  );
+}
+
+/** A glob such as `com.example/*` would match nothing, because the server's tools have another name. */
+function patternOf(key: string, entries: ServerEntry[]): string {
+  const renamed = entries.filter(({ name, writtenName }) => name !== writtenName);
+  const owner = renamed.find(({ writtenName }) => key.startsWith(`${writtenName}__`));
+  if (owner) return `${owner.name}${key.slice(owner.writtenName.length)}`;
+  const [start = ""] = key.split(/__|[*?{[]/);
+  const meant = /[^\w-]/.test(start) && renamed.find(({ writtenName }) => writtenName.startsWith(start));
+  if (!meant) return key;
+  throw new InputError(
+    `The rule ${quote(key)} under tools can match nothing. The tools of ${quote(meant.writtenName)} are named ${meant.name}__<tool>.`,
+  );
 }
 
 function withinLimits({ approval, confirm }: ToolRule, context: z.RefinementCtx): void {
@@ -90,11 +175,13 @@ export function stdioServerSchema(env: Environment, folder: string) {
     type: z.literal("stdio").optional(),
     command: text
       .pipe(Text)
-      .transform((command) => (command.includes("/") ? resolve(folder, command) : command)),
+      .transform((command) => (command.includes("/") ? resolve(folder, expandHome(command, env)) : command)),
     args: z.array(text).default([]),
     not_secret: z.array(Text).optional(),
     env: z.record(Text, text).default({}),
-    cwd: text.default(".").transform((cwd) => resolve(folder, cwd)),
+    envFile: text.optional(),
+    cwd: text.default(".").transform((cwd) => resolve(folder, expandHome(cwd, env))),
+    disabled: z.boolean().optional(),
   });
 }
 
@@ -105,6 +192,7 @@ export function httpServerSchema(env: Environment) {
     url: text.pipe(HttpAddress),
     headers: z.record(Text, text).default({}),
     oauth: oauthSchema(env).optional(),
+    disabled: z.boolean().optional(),
     not_secret: z.array(Text).optional(),
   });
 }

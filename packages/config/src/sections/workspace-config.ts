@@ -1,11 +1,12 @@
-import { homedir, totalmem } from "node:os";
+import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { Environment } from "@tercet/base";
 import { Milliseconds, Text } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { dataDirOf, localStackSecretPaths } from "../data-folder.ts";
-import { textWithVariables } from "../variables.ts";
+import { locateServerFiles } from "../servers/server-entries.ts";
+import { expandHome, textWithVariables } from "../variables.ts";
 import { type AllowedHost, HostPattern, SizeLimit } from "./workspace-values.ts";
 
 /** Set by a local stack for its services, whose operator is the person at the keyboard: `lasting` or `temporary`. */
@@ -41,12 +42,7 @@ export function workspaceSchema(env: Environment, folder: string) {
       .array(
         textWithVariables(env)
           .pipe(Text)
-          .transform((path) =>
-            resolve(
-              folder,
-              path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir()),
-            ),
-          ),
+          .transform((path) => resolve(folder, expandHome(path, env))),
       )
       .default([]),
   });
@@ -59,7 +55,7 @@ export function parseWorkspaceSettings(config: Config, env: Environment): Worksp
     localStackSecretPaths(dataDirOf(env)).folder,
     ...CREDENTIAL_FILES.map((name) => env[name]),
   ];
-  const hidden = [config.path, ...secrets].flatMap((path) => path || []);
+  const hidden = [config.path, ...locateServerFiles(config, env), ...secrets].flatMap((path) => path || []);
   return {
     ...parseConfigSection(config, ["workspace"], schema, config.sections.workspace),
     hidden,

@@ -1,6 +1,6 @@
 import { type Checked, messageOf, runWithTimeLimit, sleep } from "@tercet/base";
 import { BusError } from "@tercet/bus";
-import type { Schedule } from "@tercet/config";
+import { Redactor, type Schedule } from "@tercet/config";
 import { GitError, type UploadedCommit, uploadCommit, withRepository } from "@tercet/workspace";
 import type { OrchestratorDeps } from "../messages/goals.ts";
 
@@ -32,7 +32,7 @@ export async function fetchWorkspace(
   }
 }
 
-function withoutSecrets(text: string, secrets: string[]): string {
-  const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+function withoutSecrets(text: string, secrets: Map<string, string>): string {
+  const hidden = new Redactor(secrets).text(text);
   return hidden.replace(/(?<=:\/\/)[^\s/]*@/g, "");
 }

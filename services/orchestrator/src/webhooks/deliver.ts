@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { messageOf, runWithTimeLimit } from "@tercet/base";
+import { runWithTimeLimit } from "@tercet/base";
 import {
   LeaveForPeerError,
   lastToken,
@@ -10,6 +10,7 @@ import {
 } from "@tercet/bus";
 import type { Webhook } from "@tercet/config";
 import { WebhookNotice } from "@tercet/contracts";
+import { describeConnectionFailure, proxiedFetch } from "@tercet/network";
 import type { ServiceContext } from "@tercet/runtime";
 import type { OtherConfigs } from "../messages/other-configs.ts";
 
@@ -32,7 +33,7 @@ export async function deliverNotice(
   const outcome = webhook
     ? await runWithTimeLimit(TIMEOUT_MS, giveUpSignal, (signal) =>
         post(webhook, notice, { nowMs: bus.clock.now(), signal }),
-      ).catch(messageOf)
+      ).catch((error: unknown) => describeConnectionFailure(error, webhook.url))
     : "it is not in this orchestrator's config";
   if (outcome === undefined) return;
 
@@ -44,6 +45,15 @@ export async function deliverNotice(
   throw new RetryLaterError(problem, Math.min(Math.max(ageMs, FIRST_DELAY_MS), LONGEST_DELAY_MS));
 }
 
+/**
+ * The libraries of Standard Webhooks decode a secret as base64, with or without its prefix. They can also be told that a
+ * secret without the prefix is raw text. A receiver accepts a notice if any one signature matches.
+ */
+function keysOf(secret: string): Buffer[] {
+  const bare = secret.replace(/^whsec_/, "");
+  return [Buffer.from(bare, "base64"), ...(bare === secret ? [Buffer.from(secret)] : [])];
+}
+
 /** Signed as the Standard Webhooks specification says. Gives what went wrong, if anything did. */
 async function post(
   { url, secret }: Webhook,
@@ -51,15 +61,16 @@ async function post(
   { nowMs, signal }: { nowMs: number; signal: AbortSignal },
 ): Promise<string | undefined> {
   const timestamp = String(Math.floor(nowMs / 1000));
-  const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice("whsec_".length), "base64") : secret;
-  const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
-  const response = await fetch(url, {
+  const signatures = keysOf(secret).map(
+    (key) => `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64")}`,
+  );
+  const response = await proxiedFetch(url, {
     method: "POST",
     headers: {
       "content-type": "application/json",
       "webhook-id": id,
       "webhook-timestamp": timestamp,
-      "webhook-signature": `v1,${signature}`,
+      "webhook-signature": signatures.join(" "),
     },
     body,
     // A redirect would be an address that the operator did not give.

@@ -1,0 +1,351 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the clients' own syntax for variables
+import { realpathSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith } from "../../../../test/support/files.ts";
+import { loadConfig } from "../config-file.ts";
+import { loadSecrets, unresolvedVariablesOf } from "../secrets/find-secrets.ts";
+import { loadAdmissionPolicy, loadOrchestratorConfig } from "../sections/orchestrator-config.ts";
+import { loadToolConfig, loadToolServer } from "../sections/tool-config.ts";
+import { parseWorkspaceSettings } from "../sections/workspace-config.ts";
+import { readWrittenServers } from "./server-entries.ts";
+import { serverNameOf } from "./server-names.ts";
+
+const ADDRESS = "https://crm.example/mcp";
+const ENV = { HOME: "/home/ada", CRM_TOKEN: "crm-7f3a9c1e5b2d" };
+
+/** The first file is the config. */
+function open(files, env = ENV) {
+  const folder = realpathSync(folderWith(files));
+  const config = loadConfig({ TERCET_CONFIG: join(folder, Object.keys(files)[0]) });
+  return { folder, config, load: () => loadToolConfig(config, env) };
+}
+const load = (files, env) => open(files, env).load();
+const naming = (path, content, more) => ({ "tercet.yaml": { mcpFiles: [path], ...more }, [path]: content });
+const local = (folder, more) => ({ command: "npx", args: [], env: {}, cwd: folder, ...more });
+const crm = { url: ADDRESS, headers: { Authorization: `Bearer ${ENV.CRM_TOKEN}` } };
+
+const CLIENTS = [
+  [
+    "claude_desktop_config.json",
+    {
+      mcpServers: { "Team Notes": { command: "npx" } },
+      preferences: { sidebarMode: "chat" },
+      futureSetting: 1,
+    },
+    (folder) => ({ Team_Notes: local(folder) }),
+  ],
+  [
+    ".mcp.json",
+    {
+      mcpServers: {
+        crm: { type: "http", url: ADDRESS, headers: { Authorization: "Bearer ${CRM_TOKEN}" } },
+        db: { type: "stdio", command: "npx", args: ["${CLAUDE_PROJECT_DIR:-.}", "${MODE:-fast}"] },
+      },
+    },
+    (folder) => ({
+      crm: { type: "http", ...crm },
+      db: local(folder, { type: "stdio", args: [folder, "fast"] }),
+    }),
+  ],
+  [
+    ".cursor/mcp.json",
+    {
+      mcpServers: {
+        crm: { url: ADDRESS, headers: { Authorization: "Bearer ${env:CRM_TOKEN}" }, env: {} },
+        db: { command: "npx -y @acme/db", args: ["${userHome}${/}${workspaceFolderBasename}"] },
+      },
+    },
+    (folder) => ({ crm, db: local(folder, { args: ["-y", "@acme/db", `/home/ada/${basename(folder)}`] }) }),
+  ],
+  [
+    ".vscode/mcp.json",
+    `{ // A comment
+      "inputs": [{ "id": "region", "type": "promptString", "default": "eu" },],
+      "servers": { /* another */
+        "com.example/db": { "command": "npx", "args": ["\${workspaceFolder}", "\${input:region}", "a//b",], "gallery": true,
+          "env": { "PORT": 5432, "VERSION": 2.10, "ID": 12345678901234567890, "GONE": null }, "dev": { "watch": "*" } },
+      },
+    }`,
+    (folder) => ({
+      com_example_db: local(folder, {
+        args: [folder, "eu", "a//b"],
+        env: { PORT: "5432", VERSION: "2.10", ID: "12345678901234567890" },
+      }),
+    }),
+  ],
+  [
+    ".vscode/settings.json",
+    { "editor.tabSize": 2, "[go]": {}, mcp: { inputs: [], servers: { db: { command: "npx" } } } },
+    (folder) => ({ db: local(folder) }),
+  ],
+  [
+    "cline_mcp_settings.json",
+    {
+      mcpServers: {
+        db: { command: "npx", transportType: "stdio", disabled: false, autoApprove: [], timeout: 60 },
+        off: { command: "npx", disabled: true, env: { KEY: "${env:UNSET}" } },
+        crm: { type: "streamableHttp", url: ADDRESS },
+        nested: { transport: { type: "sse", url: ADDRESS }, oauth: { tokens: { access_token: "theirs" } } },
+      },
+    },
+    (folder) => ({
+      db: local(folder, { type: "stdio" }),
+      crm: { type: "http", url: ADDRESS, headers: {} },
+      nested: { type: "sse", url: ADDRESS, headers: {} },
+    }),
+  ],
+];
+
+test.each(CLIENTS)(
+  "%s loads as the config, and as a file that the config names",
+  (path, content, serversIn) => {
+    for (const files of [{ [path]: content }, naming(path, content)]) {
+      const { folder, load } = open(files);
+      expect(load()).toMatchObject({ warnings: [] });
+      expect(load().servers).toEqual(serversIn(folder));
+    }
+  },
+);
+
+test("an entry can be pasted into tercet.yaml, where a number keeps its digits", () => {
+  const { folder, load } = open({
+    "tercet.yaml": `mcpServers:
+      my db: { command: npx, args: [8080, "\${workspaceFolder}"], env: { V: 2.10, ZIP: 01234, ON: true }, alwaysAllow: [] }
+      crm: { type: streamableHttp, url: "${ADDRESS}", headers: { Authorization: "Bearer \${env:CRM_TOKEN}" } }`,
+  });
+  expect(load().servers).toEqual({
+    my_db: local(folder, { args: ["8080", folder], env: { V: "2.10", ZIP: "01234", ON: "true" } }),
+    crm: { type: "http", ...crm },
+  });
+});
+
+test("Claude Code's own file gives the user's servers and those of this project", () => {
+  const { folder, load } = open({
+    "tercet.yaml": { mcpFiles: "home/.claude.json" },
+    "home/.claude.json": {},
+  });
+  const server = (word) => ({ command: "npx", args: [word] });
+  const projects = {
+    [folder]: { mcpServers: { both: server("project") }, disabledMcpServers: ["off"], allowedTools: ["*"] },
+    "/another": { mcpServers: { other: server("other") } },
+  };
+  const mcpServers = { user: server("user"), both: server("user"), off: server("off") };
+  writeFileSync(
+    join(folder, "home/.claude.json"),
+    JSON.stringify({ hooks: {}, tipsHistory: {}, mcpServers, projects }),
+  );
+  expect(load().servers).toEqual({
+    user: local(folder, { args: ["user"] }),
+    both: local(folder, { args: ["project"] }),
+  });
+});
+
+test.each([
+  [{ oauth: { clientId: "id", clientSecret: "${CRM_TOKEN}" } }],
+  [{ auth: { CLIENT_ID: "id", CLIENT_SECRET: "${env:CRM_TOKEN}" } }],
+])("%j becomes Tercet's oauth", (keys) => {
+  const { servers, secrets } = load({ "mcp.json": { mcpServers: { crm: { url: ADDRESS, ...keys } } } });
+  expect(servers.crm.oauth).toMatchObject({ client_id: "id", client_secret: ENV.CRM_TOKEN });
+  expect([...secrets.keys()]).toEqual([ENV.CRM_TOKEN]);
+});
+
+test("an input comes from a variable, and a password stays secret whatever its name", () => {
+  const files = naming(".vscode/mcp.json", {
+    inputs: [{ id: "db-login", password: true }],
+    servers: { db: { command: "npx", args: ["${input:db-login}"] } },
+  });
+  expect(() => load(files)).toThrow(
+    "servers.db.args[0] needs the environment variable TERCET_INPUT_DB_LOGIN",
+  );
+  const { servers, secrets } = load(files, { TERCET_INPUT_DB_LOGIN: "k7Qx9z" });
+  expect(servers.db.args).toEqual(["k7Qx9z"]);
+  expect([...secrets.keys()]).toEqual(["k7Qx9z"]);
+});
+
+test("an envFile gives variables, and its secrets are hidden like the file itself", () => {
+  const { folder, config, load } = open({
+    ...naming(".vscode/mcp.json", {
+      servers: { db: { command: "npx", envFile: "${workspaceFolder}/.env", env: { MODE: "mine" } } },
+    }),
+    ".env":
+      "# Local\nMODE=theirs\nexport API_KEY='a${b}c-91'\nSK=sk_4eC39HqLyjWDarjtT1\nSITE=http://localhost:3000\n",
+  });
+  const { servers, secrets } = load();
+  expect(servers.db.env).toMatchObject({ MODE: "mine", API_KEY: "a${b}c-91", SITE: "http://localhost:3000" });
+  expect(Object.fromEntries(secrets)).toEqual({ "a${b}c-91": "API_KEY", sk_4eC39HqLyjWDarjtT1: "SK" });
+  expect(parseWorkspaceSettings(config, ENV).hidden).toEqual(
+    expect.arrayContaining([join(folder, ".vscode/mcp.json"), join(folder, ".env")]),
+  );
+});
+
+test.each([
+  "${config:crm.token}",
+  "${command:pick}",
+  "${env:A-B}",
+  "${{ secrets.A }}",
+  "${env:CRM_TOKEN",
+  "${file}",
+])("%s is refused, and never sent", (token) => {
+  const servers = { crm: { url: ADDRESS, headers: { Authorization: `Bearer ${token}` } } };
+  expect(() => load({ "mcp.json": { servers } })).toThrow(/servers.crm.headers.Authorization .*variable/);
+});
+
+test("${$} gives a dollar sign", () => {
+  const { servers } = load({
+    "tercet.yaml": { mcpServers: { s: { command: "sh", args: ["${$}{file%.*}"] } } },
+  });
+  expect(servers.s.args).toEqual(["${file%.*}"]);
+});
+
+test("an auto-approve list makes no rule, and a timeout gives way to the config's rules", () => {
+  const db = { command: "npx", autoApprove: ["drop"], timeout: 300 };
+  const { rules, warnings } = load(
+    naming("mcp.json", { mcpServers: { db } }, { tools: { "*": { timeout: "5s" } } }),
+  );
+  expect(Object.entries(rules)).toEqual([
+    ["db__?*", { timeout: 300_000 }],
+    ["*", { timeout: 5_000 }],
+  ]);
+  expect(warnings).toEqual([expect.stringContaining("db has autoApprove, which lifts no gate")]);
+  expect(
+    load({ ".mcp.json": { mcpServers: { db: { ...db, timeout: 3000 } } } }).rules["db__?*"].timeout,
+  ).toBe(3000);
+});
+
+test("a server that Tercet cannot run as its client would is set aside, and the others load", () => {
+  const servers = {
+    boxed: { command: "npx", sandboxEnabled: true },
+    helped: { url: ADDRESS, headersHelper: "./token.sh" },
+    plain: { command: "npx", colour: "red" },
+  };
+  const loaded = load({ "mcp.json": { servers } });
+  expect(Object.keys(loaded.servers)).toEqual(["plain"]);
+  expect(loaded.warnings.join("\n")).toMatch(/boxed is set aside.*\n.*helped is set aside.*\n.*"colour"/);
+});
+
+const GATE = { db__drop: { approval: "always" } };
+const db = { command: "npx" };
+
+test.each([
+  [{ mcpServers: { db }, preferences: {}, tols: GATE }, 'no field "tols"; did you mean tools?'],
+  [{ servers: { db }, tool_rules: GATE }, 'no field "tool_rules"; did you mean tools?'],
+  [{ servers: { db }, Blueprint: {} }, "did you mean blueprints?"],
+  [{ mcp_servers: { db } }, "did you mean mcpServers?"],
+  [{ servers: { db: { ...db, disabeld: true } } }, 'servers.db has no field "disabeld"'],
+  [{ servers: { db: { ...db, enabled: false } } }, 'no field "enabled"'],
+  [{ servers: { db: { ...db, disabled: "true" } } }, "disabled must be true or false"],
+  [{ servers: { db: { ...db, approval: "always" } } }, 'no field "approval"'],
+  [{ servers: { db: { ...db, tools: GATE } } }, 'no field "tools"'],
+  [{ servers: { db: { ...db, disabledTools: ["drop"] } } }, 'no field "disabledTools"'],
+  [{ servers: { db: { url: ADDRESS, oauth: { client_secrte: "x" } } } }, 'no field "client_secrte"'],
+  [
+    { servers: { "a.b": db, "a b": db } },
+    /"a.b" in .* and "a b" in .* would both have tools named a_b__<tool>/,
+  ],
+  ['{ "servers": { "db": {}, \n"db": {} } }', 'line 2 repeats the key "db"'],
+  [
+    '{ "servers": { "db": { "env": { "KEY": "k7Qx9z"\n "B": 1 } } } }',
+    /line 2 has a mistake: comma expected\.$/,
+  ],
+  ["[".repeat(100_000), "nested too deeply"],
+])("mistake %# is refused, as the config and in a named file", (content, problem) => {
+  expect(() => load({ "mcp.json": content })).toThrow(problem);
+  expect(() => load(naming("mcp.json", content))).toThrow(problem);
+});
+
+test.each([
+  [{ "tercet.yaml": { mcpServers: { db: { ...db, colour: "red" } } } }, 'no field "colour"'],
+  [{ "tercet.json": { mcpServers: { db }, limits: {} } }, 'no field "limits"'],
+  [{ "mcp.json": { servers: { db }, tools: GATE, limits: {} } }, 'no field "limits"'],
+  [naming("mcp.json", { servers: { db }, tools: GATE }), "tools is not read from a file under mcpFiles"],
+  [naming("mcp.json", { servers: { db } }, { mcpServers: { db: { command: "other" } } }), "would both have"],
+  [naming("mcp.json", { servers: { "a.b": db } }, { tools: { "a.b*": {} } }), "are named a_b__<tool>"],
+  [naming("mcp.json", { servers: { "a.b": db } }, { tools: { "a.b__c": {}, a_b__c: {} } }), "Two rules"],
+])("Tercet's own keys stay strict: %j", (files, problem) => {
+  expect(() => load(files)).toThrow(problem);
+});
+
+test("the config can disable a named file's server or let a value be shown, and a twin counts once", () => {
+  const servers = { db: { ...db, env: { PASSWORD: "postgres" } }, off: { command: "${UNSET}" } };
+  const { config, load } = open({
+    "tercet.yaml": {
+      mcpFiles: [".vscode/mcp.json", ".cursor/mcp.json"],
+      mcpServers: { db: { not_secret: ["PASSWORD"] }, off: { disabled: true } },
+      tools: { off__drop: { approval: "always" } },
+    },
+    ".vscode/mcp.json": { servers: { ...servers, db: { type: "stdio", ...servers.db } } },
+    ".cursor/mcp.json": { mcpServers: servers },
+  });
+  const loaded = load();
+  expect([Object.keys(loaded.servers), loaded.rules, loaded.secrets.size]).toEqual([["db"], {}, 0]);
+  expect(() => loadToolServer(config, ENV, "off")).toThrow("it is disabled");
+  expect(() => loadToolServer(config, ENV, "bd")).toThrow("Its servers are: db.");
+});
+
+test("a disabled server takes no rule away from other tools", () => {
+  const off = { ...db, disabled: true };
+  const tools = { workspace__shell: { approval: "always" }, "a__*": { approval: "always" } };
+  expect(
+    load(naming("mcp.json", { servers: { workspace: off, a: off, a__b: db } }, { tools })).rules,
+  ).toEqual(tools);
+});
+
+test.each([
+  ["my_server-2", "my_server-2"],
+  ["Team Notes (EU)", "Team_Notes_EU"],
+  ["@acme/café", "acme_cafe"],
+  ["笔记", /^server_[\da-f]{6}$/],
+  ["github.com/modelcontextprotocol/servers/tree/main/src/filesystem", /^main_src_filesystem_[\da-f]{6}$/],
+])("the server %s is named %s", (written, name) => {
+  expect(serverNameOf(written)).toMatch(typeof name === "string" ? new RegExp(`^${name}$`) : name);
+});
+
+test("names that differ only in what is cut stay apart", () => {
+  const names = ["笔记", "文件", "db 一", "db 二", `a/${"x".repeat(40)}`, `b/${"x".repeat(40)}`];
+  expect(new Set(names.map(serverNameOf)).size).toBe(names.length);
+});
+
+test("rules and blueprints may name a server as its file does", () => {
+  const patterns = ["com.example/crm__*", "!com.example/crm__drop"];
+  const { config, load } = open(
+    naming(
+      "mcp.json",
+      { servers: { "com.example/crm": db, broken: { command: "${UNSET}", disabled: true } } },
+      {
+        tools: { "com.example/crm__drop": { approval: "always" } },
+        blueprints: { default: { tools: patterns, approvals: { tools: patterns } } },
+      },
+    ),
+  );
+  expect(load().rules).toEqual({ com_example_crm__drop: { approval: "always" } });
+  const tools = ["com_example_crm__*", "!com_example_crm__drop"];
+  expect(loadAdmissionPolicy(config).blueprints.get("default")).toMatchObject({
+    tools,
+    approvals: { tools },
+  });
+  expect(loadToolServer(config, ENV, "com.example/crm").name).toBe("com_example_crm");
+});
+
+test("only the executor needs a named file, and an export says that it lacks the file", () => {
+  const { folder, config, load } = open({ "tercet.yaml": { mcpFiles: ["gone.json"] } });
+  expect(load).toThrow("gone.json: there is no such file");
+  expect(loadOrchestratorConfig(config, ENV).blueprints.has("default")).toBe(true);
+  expect(parseWorkspaceSettings(config, ENV).shell).toBeDefined();
+  expect(loadSecrets(config, ENV).size).toBe(0);
+  expect(unresolvedVariablesOf(config, ENV)).toEqual([`the file ${folder}/gone.json`]);
+});
+
+test("a named file's servers count for secrets and for comparing configs", () => {
+  const configWith = (token) =>
+    open(
+      naming("mcp.json", {
+        servers: { crm: { url: ADDRESS, headers: { Authorization: token, In: "${cwd}" } } },
+      }),
+    ).config;
+  const config = configWith("${env:CRM_TOKEN}");
+  expect([...loadSecrets(config, ENV).keys()]).toEqual([ENV.CRM_TOKEN]);
+  expect(unresolvedVariablesOf(config, {})).toEqual(["CRM_TOKEN"]);
+  expect(readWrittenServers(config, ENV)).toEqual(readWrittenServers(configWith("${env:CRM_TOKEN}"), {}));
+  expect(readWrittenServers(config, ENV)).not.toEqual(readWrittenServers(configWith("${env:OTHER}"), ENV));
+});
