@@ -31,7 +31,7 @@ export const proxiedFetch: typeof fetch = async (input, init) => {
   };
   try {
     // `fetch` calls only this one method of a dispatcher.
-    return await fetch(input, { ...init, dispatcher: { dispatch } as unknown as RequestInit["dispatcher"] });
+    return await fetch(input, { ...init, dispatcher: { dispatch } } as unknown as RequestInit);
   } catch (error) {
     throw hop && error instanceof TypeError && error.cause ? new FetchError(error, hop) : error;
   }
