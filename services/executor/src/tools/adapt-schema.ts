@@ -10,6 +10,8 @@ import {
 import type { Tool } from "@tercet/contracts";
 import { WorkBudget } from "@tercet/matching";
 import { findInvalidPlaceInSchema } from "./meta-schema.ts";
+import { withStandardKeywords } from "./standard-keywords.ts";
+import { mapRefs } from "./subschemas.ts";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const MAX_REPAIRS = 200;
@@ -25,7 +27,7 @@ export function adaptSchemaForModel(original: JsonObject): Tool["adapted"] {
   if (!types.includes("object"))
     throw new Error(`its arguments are of type ${types.join(" or ")}, and not an object`);
   const { $schema: _dialect, ...withoutDialect } = original;
-  const root = withRootBranchesCopied(withoutDialect);
+  const root = withRootBranchesCopied(withStandardKeywords(withoutDialect));
   const schema = withoutDeadRefs(
     repairSchema({
       ...flattenRoot(root, { root, budget: new WorkBudget(0, MAX_MERGE_STEPS) }, 0),
@@ -130,12 +132,6 @@ function withoutDeadRefs(schema: JsonObject): JsonObject {
   const leadsSomewhere = (ref: string) =>
     /^#(\/|$)/.test(ref) && valueAt(schema, pointerTokensOf(ref)) !== undefined;
   return mapRefs(schema, (ref) => (leadsSomewhere(ref) ? ref : undefined));
-}
-
-function mapRefs(schema: JsonObject, change: (ref: string) => string | undefined): JsonObject {
-  const replace = (key: string, value: unknown) =>
-    key === "$ref" && typeof value === "string" ? change(value) : value;
-  return parseExactly(JSON.stringify(schema, replace));
 }
 
 /**
