@@ -7,7 +7,13 @@ import {
   type Step,
 } from "@tercet/contracts";
 import { PatternPool, WorkBudget } from "@tercet/matching";
-import { findValueMismatch, hasLastingEffect, type RecordedCall, searchesToolResults } from "@tercet/run";
+import {
+  findValueMismatch,
+  hasLastingEffect,
+  type RecordedCall,
+  searchesToolResults,
+  testableValuesOf,
+} from "@tercet/run";
 import type { Finding } from "../files/commands.ts";
 import type { FileInspection } from "../files/inspection.ts";
 
@@ -179,5 +185,5 @@ function evaluateCriterion(
 function searchableToolResults({ calls, earlierCalls }: Evidence): Json[] {
   return [...earlierCalls.filter(hasLastingEffect), ...calls]
     .filter(isSuccessfulCall)
-    .flatMap(({ result }) => [result?.text ?? null, result?.structured ?? null]);
+    .flatMap(({ result }) => (result ? testableValuesOf(result) : []));
 }

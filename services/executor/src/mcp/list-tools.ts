@@ -1,5 +1,5 @@
 import type { Client } from "@modelcontextprotocol/client";
-import { isNestedBeyond, Json, JsonObject, quote, valueAt } from "@tercet/base";
+import { excerpt, isNestedBeyond, Json, JsonObject, quote, valueAt } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
 import { MAX_SCHEMA_DEPTH } from "@tercet/matching";
 import * as z from "zod";
@@ -11,6 +11,7 @@ const MAX_PAGES = 1_000;
  * these names.
  */
 const MAX_NAME_LENGTH = 256;
+const MAX_INSTRUCTIONS_LENGTH = 8_000;
 
 const optionalHint = z.boolean().optional().catch(undefined);
 
@@ -21,6 +22,11 @@ const ListedTool = z.object({
   annotations: z
     .object({ readOnlyHint: optionalHint, destructiveHint: optionalHint, idempotentHint: optionalHint })
     .catch({}),
+  execution: z.object({ taskSupport: z.string() }).optional().catch(undefined),
+  _meta: z
+    .object({ ui: z.object({ visibility: z.array(z.string()) }) })
+    .optional()
+    .catch(undefined),
 });
 /** `calledAs` is the name exactly as the server gave it. In `name`, any secret is redacted. */
 export type ListedTool = z.infer<typeof ListedTool> & { calledAs: string };
@@ -31,6 +37,8 @@ export interface ToolListing {
   tools: ListedTool[];
   /** A description of each entry that could not be read as a tool. */
   unreadable: string[];
+  /** What the server says about how to use its tools. */
+  instructions?: string;
 }
 
 /** The limit is one more than for a schema, because an entry holds its schemas one level down. */
@@ -51,7 +59,11 @@ export async function listTools(
   client: Client,
   { redactor, signal }: { redactor: Redactor; signal: AbortSignal },
 ): Promise<ToolListing> {
-  const listing: ToolListing = { tools: [], unreadable: [] };
+  const instructions = excerpt(
+    redactor.text(client.getInstructions()?.trim() ?? ""),
+    MAX_INSTRUCTIONS_LENGTH,
+  );
+  const listing: ToolListing = { tools: [], unreadable: [], instructions: instructions || undefined };
   if (!client.getServerCapabilities()?.tools) return listing;
   const cursors = new Set<string | undefined>([undefined]);
   const names = new Set<string>();

@@ -1,5 +1,6 @@
 import { Redactor } from "@tercet/config";
 import { expect, test } from "vitest";
+import { withSourceKept } from "./exact-numbers.ts";
 import { toolReplyFrom as readReply } from "./tool-reply.ts";
 
 const SECRET = 's3cr3t/"key"';
@@ -9,7 +10,7 @@ const replyFrom = (result) =>
     new Redactor(
       new Map([
         [SECRET, "KEY"],
-        ["4711", "PIN"],
+        ["471108154711", "PIN"],
       ]),
     ),
   );
@@ -40,9 +41,55 @@ test("an image is kept under the type that its bytes show", () => {
 test("a secret is hidden in text, keys and numbers, however it is encoded", () => {
   const text = [SECRET, JSON.stringify(SECRET), encodeURIComponent(SECRET), btoa(SECRET)].join(" ");
   expect(
-    replyFrom({ content: [{ type: "text", text }], structuredContent: { [SECRET]: [4711, 47110] } }),
+    replyFrom({
+      content: [{ type: "text", text }],
+      structuredContent: { [SECRET]: [471108154711, 4711081547110] },
+    }),
   ).toMatchObject({
-    text: '[secret KEY] "[secret KEY]" [secret KEY] [secret KEY]',
-    structured: { "[secret KEY]": ["[secret PIN]", 47110] },
+    text: '[secret KEY] "[secret KEY]" [secret KEY] [secret KEY]\n[structured content]\n{"[secret KEY]":["[secret PIN]",4711081547110]}',
+    structured: { "[secret KEY]": ["[secret PIN]", 4711081547110] },
   });
+});
+
+const blocksOf = (...texts) => texts.map((text) => ({ type: "text", text }));
+
+test.each([
+  [['{ "b": [2], "a": 1 }'], { a: 1, b: [2] }],
+  [["Found it.", '{"a":1}'], { a: 1 }],
+  [['Found it: {"a":1}'], { a: 1 }],
+  [["Hello"], { content: "Hello" }],
+  [["7"], { result: 7 }],
+  [['{"a":1}', '{"a":2}'], { result: [{ a: 1 }, { a: 2 }] }],
+  [["Done."], {}],
+])("the blocks %j already say %j, which is not shown twice", (texts, structuredContent) => {
+  expect(replyFrom({ content: blocksOf(...texts), structuredContent }).text).toBe(texts.join("\n"));
+});
+
+test.each([
+  ['{"a":1}', { a: 1, b: 2 }],
+  ["40", { total: 40 }],
+  ["Found 10 orders.", 1],
+  ["[".repeat(20_000) + "]".repeat(20_000), { a: 1 }],
+])("structured content that says more is added, to an error too (case %#)", (text, structuredContent) => {
+  expect(replyFrom({ isError: true, content: blocksOf(text), structuredContent }).text).toBe(
+    `${text}\n[structured content]\n${JSON.stringify(structuredContent)}`,
+  );
+});
+
+test("a text that has rounded a long number does not hide the exact one", () => {
+  const replyWith = (id) => {
+    const content = JSON.stringify(blocksOf(`{"id":${id}}`));
+    const message = `{"result":{"content":${content},"structuredContent":{"id":1234567890123456789}}}`;
+    return replyFrom(JSON.parse(withSourceKept(message)).result).text;
+  };
+  expect(replyWith("1234567890123456789")).toBe('{"id":1234567890123456789}');
+  expect(replyWith("1234567890123456800")).toMatch(/\n{"id":1234567890123456789}$/);
+});
+
+test("a long text or an image is not repeated inside the structured content", () => {
+  const [page, data] = ["a".repeat(300), btoa(`GIF89a${"b".repeat(300)}`)];
+  const content = [...blocksOf(page), { type: "image", mimeType: "image/gif", data }];
+  const { text, structured } = replyFrom({ content, structuredContent: { page, data, next: 2 } });
+  expect(text.split("\n").at(-1)).toBe('{"page":"[given above]","data":"[given above]","next":2}');
+  expect(structured).toEqual({ page, data, next: 2 });
 });

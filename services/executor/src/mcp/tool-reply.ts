@@ -1,8 +1,11 @@
-import type { CallToolResult, Client, ContentBlock } from "@modelcontextprotocol/client";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import type { Redactor } from "@tercet/config";
 import type { Image } from "@tercet/contracts";
+import { withStructuredContent } from "@tercet/run";
 import type { ToolReply } from "../tools/toolbox.ts";
 import { exactField } from "./exact-numbers.ts";
+import { type LinkReader, readLinkedResources } from "./resource-links.ts";
+import { findUnshownContent } from "./structured-content.ts";
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;
 const MAX_IMAGES = 4;
@@ -21,11 +24,9 @@ const IMAGE_SIGNATURES: [Image["media_type"], RegExp][] = [
   ["image/webp", /^RIFF.{4}WEBP/s],
 ];
 
-export async function readToolReply(
-  result: CallToolResult,
-  { redactor }: { client: Client; redactor: Redactor; signal: AbortSignal },
-): Promise<ToolReply> {
-  return toolReplyFrom(result, redactor);
+export async function readToolReply(result: CallToolResult, reader: LinkReader): Promise<ToolReply> {
+  const content = await readLinkedResources(result.content, reader);
+  return toolReplyFrom({ ...result, content }, reader.redactor);
 }
 
 export function toolReplyFrom(result: CallToolResult, redactor: Redactor): ToolReply {
@@ -34,9 +35,17 @@ export function toolReplyFrom(result: CallToolResult, redactor: Redactor): ToolR
   const exactStructured = exactField(result, "structuredContent");
   const structured = exactStructured === undefined ? undefined : redactor.json(exactStructured);
   const json = JSON.stringify(structured) ?? "";
-  const text = redactor.text(content.map((block) => textOf(block, images)).join("\n")) || json;
+  const ownText = redactor.text(content.map((block) => textOf(block, images)).join("\n"));
   // The official server SDKs use this wording when the tool has run and only its result was invalid.
-  if (isError && /^(MCP error -\d+: )?Output validation error/.test(text)) throw new Error(text);
+  if (isError && /^(MCP error -\d+: )?Output validation error/.test(ownText)) throw new Error(ownText);
+  const unshown = exactStructured === undefined ? undefined : findUnshownContent(exactStructured, content);
+  const text =
+    unshown === undefined
+      ? ownText
+      : withStructuredContent(
+          ownText,
+          unshown === exactStructured ? json : JSON.stringify(redactor.json(unshown)),
+        );
   const fits = (kept: string) => Buffer.byteLength(kept) <= MAX_RESULT_BYTES;
   return {
     ok: !isError,
@@ -66,7 +75,7 @@ function textOf(block: ContentBlock, images: Image[]): string {
         ? block.resource.text
         : (addImage(block.resource.blob, images) ?? `[binary resource ${block.resource.uri}, left out]`);
     case "resource_link":
-      return `[link to ${block.name}: ${block.uri}]`;
+      return `[link to ${block.name}: ${block.uri}]${block.description ? ` ${block.description}` : ""}`;
     default:
       return (
         (block.type === "image" && addImage(block.data, images)) ||

@@ -13,10 +13,11 @@ import {
   type Opening,
   systemPrompt,
 } from "@tercet/model";
-import { hasLastingEffect } from "@tercet/run";
+import { hasLastingEffect, serverInstructionsOf } from "@tercet/run";
 import {
   EXPERIENCE_PROMPT,
   PROJECT_PROMPT,
+  SERVER_INSTRUCTIONS_PROMPT,
   STEP_SYSTEM_PROMPT,
   sectionValuesFor,
   WRITE_CHECK_PROMPT,
@@ -31,6 +32,9 @@ import { READ_MORE_DEFINITION } from "./read-more.ts";
 const LARGEST_SHARE = 1 / 3;
 /** The step's sections may together be as large as this many tool results. */
 const RESULTS_PER_FIRST_MESSAGE = 4;
+/** All the servers' instructions together may take this many tokens, and this share of the token limit. */
+const SERVER_INSTRUCTIONS_TOKENS = 10_000;
+const SERVER_INSTRUCTIONS_SHARE = 1 / 10;
 
 /**
  * Builds everything that a conversation starts with. Once the opening is journaled, none of it can change.
@@ -48,7 +52,11 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
   const experience = formatSections(
     experienceSections(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
   );
-  const text = `${stepSections}\n\n${experience}`.trimEnd();
+  const serverInstructions = formatSections(
+    { server_instructions: serverInstructionsOf([catalogue]) },
+    { bytes: bytesFor(Math.min(SERVER_INSTRUCTIONS_TOKENS, tokenLimit * SERVER_INSTRUCTIONS_SHARE)) },
+  );
+  const text = [stepSections, serverInstructions, experience].filter(Boolean).join("\n\n");
   const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({
     name,
     description,
@@ -62,6 +70,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
         STEP_SYSTEM_PROMPT,
         task.project && PROJECT_PROMPT,
         task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
+        serverInstructions && SERVER_INSTRUCTIONS_PROMPT,
         experience && EXPERIENCE_PROMPT,
       ],
       task.instructions,

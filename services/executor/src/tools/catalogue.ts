@@ -44,6 +44,7 @@ export function catalogueOf(
   for (const { server, listedTool, origin } of serverTools) {
     const name = nameOf(origin);
     try {
+      refuseIfUnsupported(listedTool);
       const { timeout, ...policy } = policyFor([name, originalNameOf(origin)], listedTool.annotations, rules);
       const tool = { name, ...definitionOf(listedTool), ...policy };
       catalogue.tools.push(tool);
@@ -53,6 +54,12 @@ export function catalogueOf(
       warnings.push(`The tool ${name} is set aside: ${messageOf(error)}.`);
     }
   }
+
+  catalogue.server_instructions = servers.flatMap((server) => {
+    const tools = [...routes].flatMap(([name, route]) => (route.server === server ? [name] : []));
+    const text = server.listing.instructions;
+    return text && tools.length > 0 ? [{ server: server.name, tools, text }] : [];
+  });
 
   warnings.push(...builtInTools.warnings);
   for (const tool of builtInTools.tools) {
@@ -69,7 +76,9 @@ export function catalogueOf(
   if (!starting && serverProblems.length === 0)
     catalogue.problems.push(...findConfirmProblems(catalogue.tools));
 
-  const bytes = JSON.stringify(catalogue.tools).length;
+  const bytes = JSON.stringify(
+    catalogue.tools.map(({ adapted, ...tool }) => ({ ...tool, ...adapted })),
+  ).length;
   if (bytes > LARGE_CATALOGUE_BYTES) {
     const size = `${Math.round(bytes / 1000)} kB`;
     warnings.push(
@@ -89,6 +98,13 @@ export function catalogueOf(
     ...unusedRules.map((pattern) => `The rule tools.${pattern} matches no tool; names are <server>__<tool>.`),
   );
   return { catalogue, routes };
+}
+
+function refuseIfUnsupported({ execution, _meta }: ListedTool): void {
+  if (execution?.taskSupport === "required")
+    throw new Error("it can only be run as an MCP task, and Tercet does not support tasks");
+  if (_meta?.ui.visibility.includes("model") === false)
+    throw new Error("it is only for its server's own user interface, and Tercet does not show MCP apps");
 }
 
 function definitionOf({ description, inputSchema }: ListedTool) {

@@ -36,7 +36,16 @@ export async function startPublishingCatalogue(
         !ownCatalogue.tools.some((tool) => tool.name === name) &&
         otherExecutors.some((other) => mayHaveTool(other, name)),
     );
-    const mergedCatalogue = { ...ownCatalogue, tools: [...ownCatalogue.tools, ...toolsOfOthers] };
+    const instructionsOfOthers = (storedCatalogue?.server_instructions ?? []).filter(
+      ({ server, tools }) =>
+        !ownCatalogue.server_instructions?.some((own) => own.server === server) &&
+        toolsOfOthers.some(({ name }) => tools.includes(name)),
+    );
+    const mergedCatalogue = {
+      ...ownCatalogue,
+      tools: [...ownCatalogue.tools, ...toolsOfOthers],
+      server_instructions: [...(ownCatalogue.server_instructions ?? []), ...instructionsOfOthers],
+    };
 
     const situation = JSON.stringify([
       ownCatalogue,

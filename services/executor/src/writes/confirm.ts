@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type JsonObject, messageOf, sleep } from "@tercet/base";
 import type { Confirm, Confirmation, ToolCall, ToolUse } from "@tercet/contracts";
-import { callsIn, confirmingCall, findValueMismatch } from "@tercet/run";
+import { callsIn, confirmingCall, findValueMismatch, testableValuesOf } from "@tercet/run";
 import { callToolInSpan, MAX_TRIES } from "../calls/send-call.ts";
 import type { ExecutorContext } from "../context.ts";
 import type { ToolReply } from "../tools/toolbox.ts";
@@ -28,7 +28,7 @@ async function runConfirmingRead(
   const { problem, ...readCall } = confirmingCall(confirm, write.arguments);
   const use = { call_id: confirmingCallId({ call_id, idempotency_key }), ...readCall };
   const { ok, text, structured } = problem ? failedReply(problem) : await sendReadWithRetries(use, context);
-  const values = ok ? [text, structured].filter((value) => value !== undefined) : [];
+  const values = ok ? testableValuesOf({ text, structured }) : [];
   const mismatches = values.map((value) => findValueMismatch(confirm.made_if, value));
   const shows_it_was_made = mismatches.includes(undefined);
   // If the read's result could not be checked against `made_if`, the read proves nothing either way.
