@@ -530,9 +530,6 @@ importers:
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
-      socks:
-        specifier: 2.8.11
-        version: 2.8.11
       zod:
         specifier: 4.6.7
         version: 4.6.7

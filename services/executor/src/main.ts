@@ -1,5 +1,11 @@
 import { Peers, type QueuedMessage } from "@tercet/bus";
-import { configHashOf, loadProviders, loadToolConfig, parseWorkspaceSettings } from "@tercet/config";
+import {
+  configHashOf,
+  loadProviders,
+  loadToolConfig,
+  parseWorkspaceSettings,
+  readWrittenServers,
+} from "@tercet/config";
 import type { ExecuteTask } from "@tercet/contracts";
 import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
@@ -26,6 +32,7 @@ export const service: ServiceDefinition = {
     const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
     const config_hash = configHashOf(
       config.sections.mcpServers,
+      readWrittenServers(config, env),
       config.sections.tools,
       config.sections.workspace,
       config.sections.providers,
