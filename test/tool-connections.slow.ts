@@ -21,6 +21,7 @@ describe.each([
   ["streamable HTTP with sessions", overHttp("sessions")],
   ["SSE", overHttp("sse", { type: "sse" })],
   ["SSE, with no type in the config", overHttp("sse")],
+  ["SSE, though the config says http", overHttp("sse", { type: "http" })],
 ])("a server that speaks %s", (_name, configOf) => {
   test("keeps long numbers exact, announces new tools, and keeps its connection when one tool hangs", async () => {
     const toolbox = await openToolbox(
@@ -112,12 +113,6 @@ test.each(["sse", "sessions"])(
     expect(await toolbox.call("shop__pay")).toMatchObject({ ok: true, text: "Payment 1" });
   },
 );
-
-test("a server that names its type is not tried in another way", async () => {
-  const shop = await shopOf("sse");
-  expect((await openToolbox({ shop: { url: shop.url, type: "http" } })).problems()).toHaveLength(1);
-  expect(shop.requests.filter(({ method }) => method === "GET")).toEqual([]);
-});
 
 test.each([undefined, "sse"])(
   "an address where nothing listens is explained, with the type %s",

@@ -25,6 +25,7 @@ export const subjects = {
   notices: (webhook: string) => `notices.${webhook}`,
   dead: (service: Service | "*") => `dead.${service}`,
   catalogue: (specialist: string) => `catalogue.${specialist}`,
+  login: (hash: string) => `logins.${hash}`,
   presence: (service: Service | "*", worker: string) => `presence.${service}.${worker}`,
 };
 

@@ -38,7 +38,10 @@ export function rightsOf(
 
   const blobs = blobStore(namespace);
   const puttingBlobs = [`${blobs.prefix}.C.>`, `${blobs.prefix}.M.>`];
-  const everyStream = streamConfigs({ namespace }).map((config) => config.name);
+  // Logins hold tokens, which only executors need.
+  const everyStream = streamConfigs({ namespace })
+    .map((config) => config.name)
+    .filter((stream) => stream !== streamName(namespace, subjects.login("*")));
   const readingEverything = [
     "STREAM.NAMES",
     ...reading(everyStream),
@@ -74,8 +77,8 @@ export function rightsOf(
       return role(kind, { reads: ["catalogue"], writes: [] });
     case "executor":
       return role(kind, {
-        reads: ["catalogue", "claims", "presence"],
-        writes: [subjects.catalogue("*"), subjects.claims("*")],
+        reads: ["catalogue", "claims", "logins", "presence"],
+        writes: [subjects.catalogue("*"), subjects.claims("*"), subjects.login("*")],
       });
     case "critic":
       return role(kind, { reads: [], writes: [subjects.learning(kind)] });
@@ -132,7 +135,7 @@ export function rightsOf(
         subjects.command(command, name),
       );
       return {
-        publish: [...own(subjects.goals, ...commands), ...puttingBlobs],
+        publish: [...own(subjects.goals, ...commands, subjects.login("*")), ...puttingBlobs],
         api: [...readingEverything, ...call("STREAM.MSG.DELETE", streams("memory"))],
         subscribe: own(subjects.events("*"), subjects.schedule("*")),
       };

@@ -43,6 +43,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "index.>": LATEST,
   "schedules.>": LATEST,
   "catalogue.>": LATEST,
+  "logins.>": LATEST,
   // An entry is stored again each time that it is used, so it is the unused ones that grow old.
   "memory.>": { ...LATEST, max_age: nanos(MEMORY_TTL_MS), max_msgs: MAX_MEMORY_ENTRIES },
   "health.>": { max_msgs_per_subject: HEALTH_WINDOW.runs, max_age: nanos(HEALTH_WINDOW.ms) },

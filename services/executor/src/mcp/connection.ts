@@ -10,7 +10,12 @@ import { formatDuration, runWithTimeLimit, whenAborted } from "@tercet/base";
 import type { ToolServer } from "@tercet/config";
 import manifest from "../../../../package.json" with { type: "json" };
 import { prepareForElicitation } from "./elicitation.ts";
-import { createSseTransport, createStreamableTransport, type HttpServer } from "./http-transport.ts";
+import {
+  createSseTransport,
+  createStreamableTransport,
+  type HttpServer,
+  type ServerAccess,
+} from "./http-transport.ts";
 import { AccessDeniedError, findCause, RateLimitError } from "./refusals.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
@@ -31,17 +36,16 @@ const CODES_REFUSING_HANDSHAKE: number[] = [
   ProtocolErrorCode.InvalidParams,
 ];
 
-interface ConnectOptions {
-  signal: AbortSignal;
-  onStderr?(line: string): void;
-}
+type ProgramTarget = { config: Exclude<ToolServer, HttpServer>; onStderr(line: string): void };
+type HttpTarget = { config: HttpServer; access: ServerAccess };
 
 /** Connects by whichever transport and protocol the server speaks. Closing the client also ends its session. */
-export async function connectToServer(config: ToolServer, options: ConnectOptions): Promise<Client> {
-  const client = await runWithTimeLimit(CONNECT_TIMEOUT_MS, options.signal, (signal) =>
-    "url" in config
-      ? connectOverHttp(config, { ...options, signal })
-      : connectOverStdio(config, { ...options, signal }),
+export async function connectToServer(
+  target: ProgramTarget | HttpTarget,
+  stopSignal: AbortSignal,
+): Promise<Client> {
+  const client = await runWithTimeLimit(CONNECT_TIMEOUT_MS, stopSignal, (signal) =>
+    "access" in target ? connectOverHttp(target, signal) : connectOverStdio(target, signal),
   );
   if (client === "cut_off") throw new Error(`it did not answer within ${formatDuration(CONNECT_TIMEOUT_MS)}`);
   return client;
@@ -51,10 +55,7 @@ export async function connectToServer(config: ToolServer, options: ConnectOption
  * The handshake comes first, because old programs crash on the probe or ignore it, and one that ignores it cannot be
  * told from one that is still being installed by `npx`. A server of both eras can do everything in the older one.
  */
-async function connectOverStdio(
-  config: Exclude<ToolServer, HttpServer>,
-  { signal, onStderr = () => {} }: ConnectOptions,
-): Promise<Client> {
+async function connectOverStdio({ config, onStderr }: ProgramTarget, signal: AbortSignal): Promise<Client> {
   try {
     return await connectBy(new StdioTransport(config, onStderr), HANDSHAKE, signal);
   } catch (error) {
@@ -63,13 +64,14 @@ async function connectOverStdio(
   }
 }
 
-async function connectOverHttp(config: HttpServer, options: ConnectOptions): Promise<Client> {
-  const connectOverSse = () => connectBy(createSseTransport(config), HANDSHAKE, options.signal);
+async function connectOverHttp({ config, access }: HttpTarget, signal: AbortSignal): Promise<Client> {
+  const connectOverSse = () => connectBy(createSseTransport(config, access), HANDSHAKE, signal);
   if (config.type === "sse") return connectOverSse();
   try {
-    return await connectOverStreamableHttp(config, options);
+    return await connectOverStreamableHttp({ config, access }, signal);
   } catch (error) {
-    if (config.type || !hasStatus(error, 400, 404, 405)) throw error;
+    // Editors fall back even for `type: http`, so their configs may give an SSE server that type.
+    if (!hasStatus(error, 400, 404, 405)) throw error;
     return connectOverSse().catch((sseError: unknown) => {
       throw findCause(sseError, AccessDeniedError) ?? error;
     });
@@ -80,9 +82,12 @@ async function connectOverHttp(config: HttpServer, options: ConnectOptions): Pro
  * The probe comes first, because a server of both eras often serves the older one without a session, and so cannot
  * announce changes or ask questions in it. The SDK falls back to the handshake only if the probe is refused properly.
  */
-async function connectOverStreamableHttp(config: HttpServer, { signal }: ConnectOptions): Promise<Client> {
+async function connectOverStreamableHttp(
+  { config, access }: HttpTarget,
+  signal: AbortSignal,
+): Promise<Client> {
   const connect = (negotiation: VersionNegotiationOptions) =>
-    connectBy(createStreamableTransport(config), negotiation, signal);
+    connectBy(createStreamableTransport(config, access), negotiation, signal);
   try {
     return await connect(BRIEF_PROBE);
   } catch (error) {

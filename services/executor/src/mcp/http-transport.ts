@@ -12,14 +12,28 @@ import type { ToolServer } from "@tercet/config";
 import { proxiedFetch } from "@tercet/network";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { withSourceKept } from "./exact-numbers.ts";
-import { AccessDeniedError, NoAnswerError, RateLimitError } from "./refusals.ts";
+import { AccessDeniedError, type Denial, NoAnswerError, RateLimitError } from "./refusals.ts";
 
 export type HttpServer = Extract<ToolServer, { url: string }>;
 
+/** Gives requests their token, and is told what the server made of it. */
+export interface ServerAccess {
+  readonly token: string | undefined;
+  noteAcceptance(token: string | undefined): void;
+  /** Returns the explanation for a person. */
+  noteDenial(denial: Denial): string;
+}
+
 const END_SESSION_WAIT_MS = 1_000;
 
-export function createStreamableTransport({ url, headers }: HttpServer): Transport {
-  return new SessionEndingTransport(new URL(url), { requestInit: { headers }, fetch: fetchFromServer });
+const optionsFor = ({ headers }: HttpServer, access: ServerAccess) => ({
+  requestInit: { headers },
+  authProvider: { token: async () => access.token },
+  fetch: (url: string | URL, init?: RequestInit) => fetchFromServer(url, init, access),
+});
+
+export function createStreamableTransport(config: HttpServer, access: ServerAccess): Transport {
+  return new SessionEndingTransport(new URL(config.url), optionsFor(config, access));
 }
 
 /** Ends the server's session whenever it is closed. The SDK itself closes it after a handshake that failed. */
@@ -40,12 +54,12 @@ class SessionEndingTransport extends StreamableHTTPClientTransport {
 }
 
 /** The transport of protocol 2024-11-05. A session lasts as long as its stream of events. */
-export function createSseTransport({ url, headers }: HttpServer): Transport {
+export function createSseTransport(config: HttpServer, access: ServerAccess): Transport {
   let streamFailure: unknown;
-  const transport = new SSEClientTransport(new URL(url), {
-    requestInit: { headers },
+  const transport = new SSEClientTransport(new URL(config.url), {
+    ...optionsFor(config, access),
     async fetch(address, init) {
-      const response = await fetchFromServer(address, init).catch((error: unknown) => {
+      const response = await fetchFromServer(address, init, access).catch((error: unknown) => {
         if (init?.method !== "POST") streamFailure = error;
         throw error;
       });
@@ -70,7 +84,12 @@ export function createSseTransport({ url, headers }: HttpServer): Transport {
  * The SDK's errors for a 401, a 403 and a 429 drop the headers that say what to do next. Its parser also rounds long
  * numbers, so each body and each event goes through `withSourceKept` first.
  */
-async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<Response> {
+async function fetchFromServer(
+  url: string | URL,
+  init: RequestInit | undefined,
+  access: ServerAccess,
+): Promise<Response> {
+  const token = access.token && new Headers(init?.headers).get("authorization")?.replace(/^Bearer /, "");
   const response = await proxiedFetch(url, init).catch((error: unknown) => {
     throw init?.signal?.aborted ? error : new NoAnswerError(error, url);
   });
@@ -80,8 +99,14 @@ async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<R
   }
   if (response.status === 401 || response.status === 403) {
     await response.body?.cancel();
-    throw new AccessDeniedError(response.status, extractWWWAuthenticateParams(response));
+    const denial: Denial = {
+      status: response.status,
+      challenge: extractWWWAuthenticateParams(response),
+      token,
+    };
+    throw new AccessDeniedError(denial, access.noteDenial(denial));
   }
+  if (response.ok) access.noteAcceptance(token);
   if (response.status !== 200 || !response.body) return response;
   const isEventStream = response.headers.get("content-type")?.toLowerCase().startsWith("text/event-stream");
   return new Response(

@@ -87,15 +87,27 @@ export class NoAnswerError extends Error {
 /** What a server's WWW-Authenticate header says. */
 export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
 
+/** A 401 or a 403, with the token that the request had. */
+export interface Denial {
+  status: 401 | 403;
+  challenge: Challenge;
+  token: string | undefined;
+}
+
 export class AccessDeniedError extends Error {
   override name = "AccessDeniedError";
-  readonly status: 401 | 403;
-  readonly challenge: Challenge;
+  readonly status: Denial["status"];
+  readonly #denial: Denial;
 
-  constructor(status: 401 | 403, challenge: Challenge) {
-    super(`it answered ${status}`);
-    this.status = status;
-    this.challenge = challenge;
+  constructor(denial: Denial, explanation: string) {
+    super(explanation);
+    this.status = denial.status;
+    this.#denial = denial;
+  }
+
+  /** It is not a plain field, so that nothing which prints the error prints the token. */
+  get denial(): Denial {
+    return this.#denial;
   }
 }
 

@@ -1,10 +1,13 @@
 import { type Client, ProtocolError } from "@modelcontextprotocol/client";
 import { excerpt, messageOf, sleep } from "@tercet/base";
+import type { Transport } from "@tercet/bus";
 import type { Redactor, ToolServer } from "@tercet/config";
 import type { Logger } from "@tercet/runtime";
+import { ServerCredentials } from "../oauth/credentials.ts";
 import { connectToServer, ping } from "./connection.ts";
+import type { HttpServer } from "./http-transport.ts";
 import { listTools, type ToolListing } from "./list-tools.ts";
-import { findCause, NoAnswerError, RateLimitError } from "./refusals.ts";
+import { AccessDeniedError, findCause, NoAnswerError, RateLimitError } from "./refusals.ts";
 import { watchForToolChanges } from "./tool-changes.ts";
 
 const PING_TIMEOUT_MS = 5_000;
@@ -16,6 +19,7 @@ const RELIST_MS = 60_000;
 
 interface McpServerDeps {
   log: Logger;
+  bus: Transport;
   redactor: Redactor;
   /** Aborting this signal ends any try to connect. */
   signal: AbortSignal;
@@ -36,7 +40,9 @@ export class McpServer {
   listing: ToolListing = { tools: [], unreadable: [] };
   problem: string | undefined;
   wasTried = false;
-  readonly #config: ToolServer;
+  readonly #target:
+    | { config: Exclude<ToolServer, HttpServer> }
+    | { config: HttpServer; access: ServerCredentials };
   readonly #deps: McpServerDeps;
   #client: Client | undefined;
   #pendingConnection: Promise<Client | undefined> | undefined;
@@ -48,14 +54,23 @@ export class McpServer {
     return this.#deps.redactor;
   }
 
+  get #credentials(): ServerCredentials | undefined {
+    return "access" in this.#target ? this.#target.access : undefined;
+  }
+
   constructor(name: string, config: ToolServer, deps: McpServerDeps) {
     this.name = name;
-    this.#config = config;
+    this.#target =
+      "url" in config ? { config, access: new ServerCredentials({ ...deps, name, config }) } : { config };
     this.#deps = { ...deps, log: deps.log.child({ tool_server: name }) };
   }
 
-  /** Tries once to connect, unless the server is already connected. Concurrent callers share the same try. */
+  /**
+   * Renews the server's token if that is due, and tries once to connect unless the server is already connected.
+   * Concurrent callers share the same try.
+   */
   async connect(): Promise<Client | undefined> {
+    await this.#updateToken();
     await this.#pendingPing;
     if (this.#client) return this.#client;
     this.#pendingConnection ??= this.#openConnection().finally(() => {
@@ -81,73 +96,107 @@ export class McpServer {
    */
   listToolsIfStale(olderThanMs = RELIST_MS): Promise<void> {
     this.#pendingListing = this.#pendingListing.then(async () => {
-      if (!this.#client || Date.now() - this.#listedAt < olderThanMs) return;
+      const client = this.#client;
+      if (!client || Date.now() - this.#listedAt < olderThanMs) return;
       this.#listedAt = Date.now();
-      this.listing = await listTools(this.#client, this.#deps).catch(() => this.listing);
+      this.listing = await listTools(client, this.#deps).catch((error: unknown) => {
+        if (error instanceof AccessDeniedError) this.pingAndDropIfDead(client);
+        return this.listing;
+      });
       this.#deps.onChange();
     });
     return this.#pendingListing;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#pendingConnection, this.#pendingPing]);
+    await Promise.all([this.#pendingConnection, this.#pendingPing, this.#credentials?.whenIdle()]);
     const client = this.#client;
     this.#client = undefined;
     await client?.close();
   }
 
-  async #openConnection(): Promise<Client | undefined> {
-    const { signal, redactor } = this.#deps;
-    const onChanged = () =>
-      void Promise.resolve(this.#pendingConnection).then(() => this.listToolsIfStale(0));
-    const lastStderrLines: string[] = [];
-    const onStderr = (raw: string) => {
-      const line = redactor.text(raw);
-      this.#deps.log.debug(line);
-      // Stack frames and blank lines are left out, because they would push the cause out of the few lines
-      // that are kept.
-      if (/^[^\s{}]/.test(line) && lastStderrLines.push(line) > 4) lastStderrLines.shift();
-    };
-    let client: Client | undefined;
+  /** Another token may be another account's, with other tools, or may be none at all. */
+  async #updateToken(): Promise<void> {
+    const token = this.#credentials?.token;
+    await this.#credentials?.update();
+    if (this.#credentials?.token !== token) this.#listedAt = 0;
+  }
+
+  /** Acts once more if the server refused its token, and there is now another. Never use this to call a tool. */
+  async #withNewTokenIfRefused<T>(act: () => Promise<T>): Promise<T> {
+    const token = this.#credentials?.token;
     try {
-      client = await connectToServer(this.#config, { signal, onStderr });
-      void watchForToolChanges(client, { onChanged, signal });
-      this.listing = await listTools(client, this.#deps);
-      this.#listedAt = Date.now();
-      client.onclose = () => this.#dropClient(client, "it closed the connection");
-      this.problem = undefined;
-      this.#client = client;
+      return await act();
     } catch (error) {
-      await client?.close().catch(() => undefined);
-      const reason = redactor.text(messageOf(findCause(error, NoAnswerError) ?? error)).replace(/\.$/, "");
-      const stderrNote =
-        lastStderrLines.length > 0 ? ` It said: ${excerpt(lastStderrLines.join(" | "), 600)}` : "";
-      this.problem = `The tool server ${this.name} did not start: ${reason}.${stderrNote}`;
+      if (findCause(error, AccessDeniedError)?.status !== 401) throw error;
+      await this.#updateToken();
+      if (this.#credentials?.token === token) throw error;
+      return act();
+    }
+  }
+
+  async #openConnection(): Promise<Client | undefined> {
+    const lastStderrLines: string[] = [];
+    try {
+      this.#client = await this.#withNewTokenIfRefused(() => this.#startClient(lastStderrLines));
+      this.problem = undefined;
+    } catch (error) {
+      this.problem = this.redactor.text(this.#describeFailureToStart(error, lastStderrLines));
     }
     return this.#client;
   }
 
+  async #startClient(lastStderrLines: string[]): Promise<Client> {
+    const { signal, log } = this.#deps;
+    const onStderr = (raw: string) => {
+      const line = this.redactor.text(raw);
+      log.debug(line);
+      // Stack frames and blank lines are left out, because they would push the cause out of the few lines
+      // that are kept.
+      if (/^[^\s{}]/.test(line) && lastStderrLines.push(line) > 4) lastStderrLines.shift();
+    };
+    const target = this.#target;
+    const client = await connectToServer("access" in target ? target : { ...target, onStderr }, signal);
+    const onChanged = () =>
+      void Promise.resolve(this.#pendingConnection).then(() => this.listToolsIfStale(0));
+    void watchForToolChanges(client, { onChanged, signal });
+    this.listing = await listTools(client, this.#deps).catch(async (error: unknown) => {
+      await client.close().catch(() => undefined);
+      throw error;
+    });
+    this.#listedAt = Date.now();
+    client.onclose = () => this.#dropClient(client, "it closed the connection");
+    return client;
+  }
+
+  #describeFailureToStart(error: unknown, lastStderrLines: string[]): string {
+    const denial = findCause(error, AccessDeniedError);
+    if (denial && this.#credentials) return this.#credentials.explain(denial.denial);
+    const reason = messageOf(findCause(error, NoAnswerError) ?? error).replace(/\.$/, "");
+    const stderrNote =
+      lastStderrLines.length > 0 ? ` It said: ${excerpt(lastStderrLines.join(" | "), 600)}` : "";
+    return `The tool server ${this.name} did not start: ${reason}.${stderrNote}`;
+  }
+
   /**
-   * Runs after a call got no answer. A server that is only slow at one tool still answers the ping, and keeps
-   * its connection.
+   * Runs after a call got no answer, or was turned away. A server that is only slow at one tool still answers the ping,
+   * and keeps its connection. So does a server that only wants a new token.
    */
   pingAndDropIfDead(client: Client): void {
-    this.#pendingPing ??= ping(client, { timeout: PING_TIMEOUT_MS, signal: this.#deps.signal })
-      .then(
-        () => undefined,
-        async (error: unknown) => {
-          if (error instanceof ProtocolError || error instanceof RateLimitError || this.#deps.signal.aborted)
-            return;
-          this.#dropClient(client, messageOf(error));
-          await client.close().catch(() => undefined);
-        },
-      )
+    const { signal } = this.#deps;
+    this.#pendingPing ??= this.#updateToken()
+      .then(() => this.#withNewTokenIfRefused(() => ping(client, { timeout: PING_TIMEOUT_MS, signal })))
+      .catch(async (error: unknown) => {
+        if (error instanceof ProtocolError || error instanceof RateLimitError || signal.aborted) return;
+        this.#dropClient(client, messageOf(error));
+        await client.close().catch(() => undefined);
+      })
       .finally(() => {
         this.#pendingPing = undefined;
       });
   }
 
-  #dropClient(client: Client | undefined, reason: string): void {
+  #dropClient(client: Client, reason: string): void {
     if (this.#client !== client) return;
     this.#client = undefined;
     this.#deps.log.warn(

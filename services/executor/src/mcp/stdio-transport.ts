@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { ToolServer } from "@tercet/config";
-import { networkVariablesOf } from "@tercet/network";
+import { prepareNetworkVariables } from "@tercet/network";
 import { signalGroup } from "@tercet/workspace";
 import { withSourceKept } from "./exact-numbers.ts";
 
@@ -18,18 +18,6 @@ import { withSourceKept } from "./exact-numbers.ts";
  */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 const EXIT_WAIT_MS = 500;
-
-/**
- * Programs differ in whether they read `https_proxy` or `HTTPS_PROXY` first, so a server's own setting removes both
- * spellings of Tercet's.
- */
-function environmentWith(own: Record<string, string>): Record<string, string> {
-  const ownNames = new Set(Object.keys(own).map((name) => name.toUpperCase()));
-  const network = Object.entries(networkVariablesOf(process.env)).filter(
-    ([name]) => !ownNames.has(name.toUpperCase()),
-  );
-  return { ...getDefaultEnvironment(), ...Object.fromEntries(network), ...own };
-}
 
 /**
  * MCP over a child process's standard streams. This replaces the SDK's `StdioClientTransport`, which has two
@@ -58,7 +46,8 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.#config;
-    const child = spawn(command, args, { cwd, env: environmentWith(env), detached: true });
+    const inherited = { ...getDefaultEnvironment(), ...prepareNetworkVariables(process.env, env) };
+    const child = spawn(command, args, { cwd, env: { ...inherited, ...env }, detached: true });
     child.stdin.on("error", (error) => this.onerror?.(error));
     child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     createInterface({ input: child.stderr }).on("line", this.#onStderr);

@@ -1,6 +1,6 @@
 import { Redactor, type ToolConfig } from "@tercet/config";
 import type { Catalogue, Tool, ToolCall } from "@tercet/contracts";
-import type { Logger } from "@tercet/runtime";
+import type { ServiceContext } from "@tercet/runtime";
 import { callTool } from "../mcp/call-tool.ts";
 import { McpServer } from "../mcp/server.ts";
 import type { BuiltInTools } from "../workspace/tool-definitions.ts";
@@ -18,22 +18,24 @@ export class McpToolbox implements Toolbox {
   readonly whenStarted: Promise<void>;
   readonly #servers: McpServer[];
   readonly #rules: ToolConfig["rules"];
+  readonly #configWarnings: string[];
   readonly redactor: Redactor;
   readonly #builtInTools: BuiltInTools;
   #cachedCatalogue: { catalogue: Catalogue; routes: ToolRoutes } | undefined;
 
   constructor(
-    { servers, rules, secrets }: ToolConfig,
-    { log, signal }: { log: Logger; signal: AbortSignal },
+    { servers, rules, secrets, warnings }: ToolConfig,
+    { log, signal, bus }: Pick<ServiceContext, "log" | "signal" | "bus">,
     builtInTools: BuiltInTools,
   ) {
     const onChange = () => {
       this.#cachedCatalogue = undefined;
     };
     this.redactor = new Redactor(secrets);
-    const context = { log, signal, redactor: this.redactor, onChange };
+    const context = { log, signal, bus, redactor: this.redactor, onChange };
     this.#servers = Object.entries(servers).map(([name, config]) => new McpServer(name, config, context));
     this.#rules = rules;
+    this.#configWarnings = warnings;
     this.#builtInTools = builtInTools;
     this.whenStarted = this.connectAndListTools();
   }
@@ -71,7 +73,10 @@ export class McpToolbox implements Toolbox {
   }
 
   #catalogueAndRoutes() {
-    this.#cachedCatalogue ??= catalogueOf(this.#servers, this.#rules, this.#builtInTools);
+    if (!this.#cachedCatalogue) {
+      this.#cachedCatalogue = catalogueOf(this.#servers, this.#rules, this.#builtInTools);
+      this.#cachedCatalogue.catalogue.warnings.unshift(...this.#configWarnings);
+    }
     return this.#cachedCatalogue;
   }
 }

@@ -19,6 +19,19 @@ export function declareOperationsCommands(program: Command): void {
     .action(loadWhenRun(() => import("./tools.ts")));
 
   program
+    .command("login")
+    .description("sign in to a tool server that uses OAuth, for all executors")
+    .argument("<server>", "the server's name in the config")
+    .option("--no-browser", "only print the address of the sign-in page")
+    .action(loadWhenRun(() => import("./login.ts")));
+
+  program
+    .command("logout")
+    .description("sign out of a tool server")
+    .argument("<server>", "the server's name in the config")
+    .action(loadWhenRun(() => import("./logout.ts")));
+
+  program
     .command("status")
     .description("show each role's workers and backlog")
     .option(...JSON_FLAG)
