@@ -149,7 +149,7 @@ test("doctor passes a gateway whose Models API is missing, or says little", asyn
 test("a run whose endpoint has never answered says what to check", async () => {
   const env = { ANTHROPIC_BASE_URL: `http://127.0.0.1:${await freePort()}`, ANTHROPIC_API_KEY: "test" };
   const running = startTercet(["run", "Pay a"], { cwd: folderFor({}), env });
-  await running.printed("check ANTHROPIC_BASE_URL and HTTPS_PROXY, and run: tercet doctor");
+  await running.printed("check ANTHROPIC_BASE_URL and HTTPS_PROXY. To try a setting, run: tercet doctor");
   await running.stop("SIGINT");
 });
 

@@ -380,14 +380,14 @@ test("an endpoint that has never answered is reported with advice, and is used o
   const asked = ask();
   await expect
     .poll(waitingFor)
-    .toMatch(/cannot be reached.*refused.*never answered.*providers\.it.*tercet doctor/);
+    .toMatch(/is out of reach.*refused.*never answered.*providers\.it.*tercet doctor/);
   const model = await startScriptedModel(() => ANSWER, { port });
   expect(await asked).toEqual({ n: 1 });
 
   await model.close();
   const stop = new AbortController();
   const askedAgain = ask({}, { signal: stop.signal }).catch(() => "stopped");
-  await expect.poll(waitingFor).toContain("cannot be reached");
+  await expect.poll(waitingFor).toContain("is out of reach");
   expect(await waitingFor()).not.toContain("never answered");
   stop.abort();
   await askedAgain;

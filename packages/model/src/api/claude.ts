@@ -194,13 +194,16 @@ export class Claude implements Model {
       hasFreshToken = shouldRenew;
       if (shouldRenew) continue;
 
-      const reason = describeError(error, { endpoint, watch });
+      const description = describeError(error, { endpoint, watch });
       // Credentials that once worked and cannot be renewed are an outage. Credentials that never worked are a mistake.
       if (isOptional || !(lacksCredentials ? endpoint.hasAnswered : isTransient(error, watch))) {
         backoff.recordSuccess();
-        throw new (isTooLong(error, body, limits.windowTokens) ? TooLongError : ModelError)(reason);
+        throw new (isTooLong(error, body, limits.windowTokens) ? TooLongError : ModelError)(description);
       }
       failures++;
+      const reason = endpoint.hasAnswered
+        ? description
+        : `${description} To try a setting, run: tercet doctor`;
       const retryAfter = retryAfterMs(error);
       backoff.recordFailure(failuresSeen, { reason, retryAfterMs: retryAfter });
       call.fault = reason;

@@ -42,7 +42,7 @@ function explain(error: unknown, { endpoint, watch }: Try): string {
     return `${NO_CREDENTIALS} for this service.`;
   if (watch.networkError) {
     const failure = describeConnectionFailure(watch.networkError, client.sdk.baseURL);
-    return `${title} cannot be reached. ${failure}${neverAnsweredNote(endpoint)}`;
+    return `${title} is out of reach. ${failure}${neverAnsweredNote(endpoint)}`;
   }
   if (isLackOfCredentials(error, watch))
     return `${title} has no usable credentials: ${oneLine(messageOf(error))} (check ${client.credentialsToCheck})`;
@@ -95,5 +95,5 @@ function requestIdNote({ response }: StreamWatch, error?: APIError): string {
 function neverAnsweredNote({ hasAnswered, name, settings }: Endpoint): string {
   if (hasAnswered) return "";
   const address = usesEnvironment(settings) ? "ANTHROPIC_BASE_URL" : `providers.${name}`;
-  return ` It has never answered this process, so a setting may be wrong: check ${address} and HTTPS_PROXY, and run: tercet doctor`;
+  return ` It has never answered this process, so a setting may be wrong: check ${address} and HTTPS_PROXY.`;
 }
