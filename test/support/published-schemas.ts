@@ -33,6 +33,7 @@ import {
   StopMarker,
   Text,
   TickCommand,
+  ToolLogin,
   WebhookNotice,
   WriteClaim,
 } from "@tercet/contracts";
@@ -81,6 +82,7 @@ const MESSAGES = {
   notices: WebhookNotice,
   dead: DeadLetter,
   catalogue: Catalogue,
+  logins: ToolLogin,
   presence: Presence,
 };
 

@@ -1,5 +1,5 @@
 import { subjects } from "@tercet/bus";
-import { configHashOf, loadSecrets, parseWorkspaceSettings } from "@tercet/config";
+import { configHashOf, loadProviders, loadSecrets, parseWorkspaceSettings } from "@tercet/config";
 import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
@@ -16,10 +16,11 @@ export const service: ServiceDefinition = {
   configure(config, env) {
     const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
     const secrets = loadSecrets(config, env);
-    const config_hash = configHashOf(config.sections.workspace);
+    const providers = loadProviders(config, env);
+    const config_hash = configHashOf(config.sections.workspace, config.sections.providers);
     return async (context) => {
       const deps = {
-        model: new Claude(),
+        model: new Claude(providers),
         repositories: new RepositoryCache(context.bus.blobs),
         commands: sandboxedCommandRunner(sandbox),
         secrets,
@@ -27,7 +28,7 @@ export const service: ServiceDefinition = {
       };
       // Lessons have a client with its own backoff, so that a rate limit on a lesson does not delay any
       // verdict.
-      const lessonModel = new Claude();
+      const lessonModel = new Claude(providers);
       return {
         handlers: {
           ...createHandlers(context, deps),

@@ -89,6 +89,7 @@ export class Session {
     const stackConfig = knownStackConfig ?? readStackConfig(env);
     await registerWorkers(localBus, stackConfig, { lasting: false });
     await storeToolSettingsOfRun(dataDir, { runId, stackConfig, client, printer });
+    for (const warning of stackConfig.tools.warnings) printWarning(warning);
     await this.#startServices(env);
     this.#stackConfig = stackConfig;
     for (const problem of (await client.fleet()).catalogue?.problems ?? []) printWarning(problem);

@@ -46,7 +46,8 @@ export async function storeToolSettingsOfRun(
   dataDir: string,
   { runId, stackConfig, client, printer }: StoreOptions,
 ) {
-  const tools = hashOf(stackConfig.tools);
+  const { warnings: _warnings, ...settings } = stackConfig.tools;
+  const tools = hashOf(settings);
   mkdirSync(notesFolderOf(dataDir), { recursive: true });
   for (const notedRunId of readdirSync(notesFolderOf(dataDir))) {
     const note = readRunNote(dataDir, notedRunId);

@@ -33,7 +33,7 @@ const CREDENTIAL_PLACES: [before: string, after: string][] = [
   [String.raw`[\w/%.-](?<!\b(?:mailto|npm|jsr|sips?)|:\d+)(?::|%3A)`, "@|%40"],
   [`${CREDENTIAL_NAME}${EQUALS}(?:(?:Basic|Token) )?`, VALUE_END],
   // A variable of Kubernetes, and a fallback of the shell.
-  [`${CREDENTIAL_NAME}${QUOTE}?,?${SPACE}(?:\\d+→|[+-])?${SPACE}${QUOTE}?value${EQUALS}`, VALUE_END],
+  [String.raw`${CREDENTIAL_NAME}(?:[\s\d"',→+-]|\\[nrt"]){1,60}value${EQUALS}`, VALUE_END],
   [`${CREDENTIAL_NAME}:-`, "\\}"],
   // A flag, on a command line or in a list, and the second argument of a call such as getenv.
   [String.raw`--[\w-]{0,40}${CREDENTIAL_NAME} +${QUOTE}?`, VALUE_END],

@@ -26,6 +26,7 @@ import { type Config, parseConfigSection } from "../config-file.ts";
 import { loadSecrets, loadWeakSecretWarnings } from "../secrets/find-secrets.ts";
 import {
   isInUse,
+  locateNamedFiles,
   readEnvFile,
   readServerEntries,
   type ServerEntry,
@@ -68,11 +69,18 @@ export interface ToolConfig {
 export function loadToolConfig(config: Config, env: Environment): ToolConfig {
   const entries = readServerEntries(config, env);
   const servers = serversInUse(entries).map((entry) => [entry.name, loadServer(entry, env)]);
+  const emptyFiles = locateNamedFiles(config, env).filter(
+    (path) => !entries.some(({ file }) => file.path === path),
+  );
   return {
     servers: Object.fromEntries(servers),
     rules: parseRules(config, entries),
     secrets: loadSecrets(config, env),
-    warnings: [...entries.flatMap(warningsOf), ...loadWeakSecretWarnings(config, env)],
+    warnings: [
+      ...emptyFiles.map((path) => `${path} lists no servers, under mcpServers or servers.`),
+      ...entries.flatMap(warningsOf),
+      ...loadWeakSecretWarnings(config, env),
+    ],
   };
 }
 

@@ -98,7 +98,7 @@ export function translateEntry(written: JsonObject, file: ServerFile): Translate
     settings.env = Object.fromEntries(Object.entries(settings.env).filter(([, value]) => value !== null));
   const oauth = settings.oauth ?? entry.auth;
   if (isRemote && isJsonObject(oauth)) {
-    settings.oauth = translateOAuth(oauth, notes);
+    settings.oauth = translateOAuth(oauth, file, notes);
     if (isEmpty(settings.oauth) && !isEmpty(oauth)) delete settings.oauth;
   }
   return {
@@ -121,12 +121,18 @@ function timeoutMsOf(timeout: Json | undefined, { path = "" }: ServerFile): numb
   return Math.ceil(isClaudeCodes || timeout > LONGEST_CLINE_TIMEOUT_S ? timeout : timeout * 1_000);
 }
 
-function translateOAuth({ authServerMetadataUrl, ...oauth }: JsonObject, notes: string[]): JsonObject {
-  if (authServerMetadataUrl !== undefined)
-    notes.push("has oauth.authServerMetadataUrl, which Tercet ignores. It asks the server where to sign in.");
+function translateOAuth(oauth: JsonObject, file: ServerFile, notes: string[]): JsonObject {
+  function isKept(key: string): boolean {
+    if (CLINE_OAUTH_KEYS.includes(key)) return false;
+    // Tercet's own keys are in snake case, so a key with a capital is another client's.
+    const isTheirs = /[A-Z]/.test(key) && !findIntendedKey(key, [...CLIENT_OAUTH_KEYS.keys(), "scopes"]);
+    if (!file.isClientFile || !isTheirs) return true;
+    notes.push(`has the key ${quote(key)} under oauth, which Tercet ignores.`);
+    return false;
+  }
   return Object.fromEntries(
     Object.entries(oauth)
-      .filter(([key]) => !CLINE_OAUTH_KEYS.includes(key))
+      .filter(([key]) => isKept(key))
       .map(([key, value]) => [
         CLIENT_OAUTH_KEYS.get(key) ?? key,
         key === "scopes" && typeof value === "string" ? value.split(" ").filter(Boolean) : value,

@@ -224,6 +224,16 @@ test("a server that Tercet cannot run as its client would is set aside, and the 
   expect(loaded.warnings.join("\n")).toMatch(/boxed is set aside.*\n.*helped is set aside.*\n.*"colour"/);
 });
 
+test("a named file with no servers, and a sign-in setting that Tercet lacks, get a warning", () => {
+  expect(load(naming("package.json", { name: "app" })).warnings).toEqual([
+    expect.stringContaining("lists no servers"),
+  ]);
+  const crm = { url: ADDRESS, oauth: { clientId: "id", authServerMetadataUrl: ADDRESS } };
+  expect(load({ ".mcp.json": { mcpServers: { crm } } }).warnings).toEqual([
+    expect.stringContaining("authServerMetadataUrl"),
+  ]);
+});
+
 const GATE = { db__drop: { approval: "always" } };
 const db = { command: "npx" };
 
