@@ -82,6 +82,7 @@ export { Recording } from "./runs/recording.ts";
 export { Choice, GivenAnswer, Request } from "./runs/request.ts";
 export { Compaction, CompactionSummary } from "./tasks/compaction.ts";
 export {
+  type AnswerToServer,
   type BrokenModelCall,
   Confirmation,
   FailedTry,
@@ -92,6 +93,7 @@ export {
   type ModelCallSpending,
   type Prompt,
   SecretPlace,
+  type ServerQuestions,
   type TaskClaim,
   ToolCall,
   ToolResult,

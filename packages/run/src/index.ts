@@ -40,6 +40,13 @@ export {
   tallyCalls,
 } from "./journal/calls.ts";
 export { checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
+export {
+  type AskedRound,
+  countLostTries,
+  findReusableAnswer,
+  findUnansweredRound,
+  isSameElicitation,
+} from "./journal/questions.ts";
 export { testableValuesOf, withStructuredContent } from "./journal/structured-content.ts";
 export { sumTallies } from "./journal/tool-tallies.ts";
 export { entriesOfTask, usageIn, withoutReplacedProgress } from "./journal/usage.ts";
@@ -123,7 +130,9 @@ export {
   describeStoppedWrites,
   describeStoppedWritesOf,
 } from "./views/describe.ts";
+export { describeAnswerToServer, describeElicitation } from "./views/describe-elicitation.ts";
 export { describeChoice, describeEvent } from "./views/describe-event.ts";
+export { describeFieldType, type FormField, formFieldsOf } from "./views/form-fields.ts";
 export {
   describeHowToServe,
   describeMissingExecutor,

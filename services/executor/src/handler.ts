@@ -1,5 +1,5 @@
 import { excerpt, hashOf } from "@tercet/base";
-import { subjects } from "@tercet/bus";
+import { Peers, subjects } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
 import {
   DEFAULT_SPECIALIST,
@@ -19,6 +19,7 @@ import {
   taskHandler,
 } from "@tercet/runtime";
 import type { Repository, RepositoryCache } from "@tercet/workspace";
+import { leaveForHolderOfCall } from "./calls/held-call-owner.ts";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
 import { callFingerprintOf } from "./step/guardrails.ts";
@@ -52,13 +53,18 @@ export function createHandlers(
   deps: ExecutorDeps,
   specialists = [DEFAULT_SPECIALIST],
 ): Handlers {
+  const { bus } = serviceContext;
+  const peers = new Peers(serviceContext, "executor");
   const handler = taskHandler(
     {
       role: "executor",
       schema: ExecutorTask,
       afterFault: "carry_on",
-      beforeClaim: async (task, message) =>
-        task.kind === "execute" ? deps.leaveToPeer?.(task, message) : undefined,
+      async beforeClaim(task, message) {
+        if (task.kind !== "execute") return;
+        const holdsCall = await leaveForHolderOfCall({ task, message }, { bus, peers });
+        if (!holdsCall) await deps.leaveToPeer?.(task, message);
+      },
       perform: (task, context) =>
         task.kind === "setup"
           ? setUpWorkspace(task, deps.workspaceDeps, context.signal)

@@ -13,6 +13,7 @@ import { askForLine, askYesOrNo } from "../terminal/ask.ts";
 import { printNotice, printWarning } from "../terminal/output.ts";
 import { describeRequest, formatCallList, type RunRequest } from "../terminal/requests.ts";
 import { paintFor } from "../terminal/style.ts";
+import { askForFormValues } from "./fill-in-form.ts";
 
 /**
  * Handles one of a run's open requests, and returns the requests that it answered. The signal aborts if
@@ -32,11 +33,14 @@ export const askAtTerminal: RequestHandler = async (request, { client, openReque
     ...(canEdit ? ["edit"] : []),
     ...(gatedCalls.length > 1 ? ["all"] : []),
   ];
-  const sendAnswer = (choice: string, options: { text?: string; arguments?: JsonObject }) =>
-    client.answer(request.run_id, choice, { request: request.id, ...options });
+  const sendAnswer = (
+    choice: string,
+    options: { text?: string; arguments?: JsonObject; values?: JsonObject },
+  ) => client.answer(request.run_id, choice, { request: request.id, ...options });
 
   const question =
     request.kind === "clarification" ? "Your reply" : `${allowedWords.join(", ")}? Add any advice after it`;
+  const typedValues = new Map<string, string>();
   for (;;) {
     const line = await askForLine(`${question} (Enter leaves it open): `, { signal });
     if (!line) return [];
@@ -56,7 +60,11 @@ export const askAtTerminal: RequestHandler = async (request, { client, openReque
           draft: toVisibleJson(request.call?.arguments),
         });
         if (!editedArguments) continue;
-        await sendAnswer("approve", { text, arguments: parseArguments(editedArguments) });
+        await sendAnswer("approve", { text, arguments: parseObject(editedArguments, "arguments") });
+      } else if (word === "accept" && request.elicitation?.mode === "form") {
+        const values = await askForFormValues(request.elicitation.schema, { typed: typedValues, signal });
+        if (!values) continue;
+        await sendAnswer(word, { text, values });
       } else await sendAnswer(word, { text });
       return [request];
     } catch (error) {
@@ -96,7 +104,7 @@ export async function sendAnswers(
   return outcomes;
 }
 
-export function parseArguments(text: string): JsonObject {
-  const value = valueOrThrow(parseStrictJson(text), "The text of the arguments");
-  return valueOrThrow(check(JsonObject, value, ["arguments"]), "The answer");
+export function parseObject(text: string, name: "arguments" | "values"): JsonObject {
+  const value = valueOrThrow(parseStrictJson(text), `The text of the ${name}`);
+  return valueOrThrow(check(JsonObject, value, [name]), "The answer");
 }

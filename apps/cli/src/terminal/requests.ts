@@ -1,6 +1,6 @@
 import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base";
-import type { AttemptSummary, Plan, RequestView } from "@tercet/contracts";
-import { isGatedCall, linkSteps } from "@tercet/run";
+import type { AttemptSummary, Elicitation, Plan, RequestView } from "@tercet/contracts";
+import { describeFieldType, type FormField, formFieldsOf, isGatedCall, linkSteps } from "@tercet/run";
 import { commandName } from "./run-summary.ts";
 import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
 
@@ -25,10 +25,39 @@ export function describeRequest(request: RequestView, paint: Paint): string {
     ...attempts.map((attempt) => describeAttempt(attempt, paint)),
     escapeControlCharacters(message),
     call && `${paint("bold", safeLine(call.tool))} ${toVisibleJson(call.arguments, 2)}`,
+    request.elicitation && describeServersQuestion(request.elicitation, paint),
     summary && `Critic: ${safeLine(summary)}`,
     plan && describePlan(plan),
   ];
   return `${paint("magenta", title)}\n${indent(body.filter(Boolean).join("\n"), 2)}`;
+}
+
+/** Each line of the server's text begins with a bar, so that it cannot pose as a line of Tercet's. */
+function describeServersQuestion(elicitation: Elicitation, paint: Paint): string {
+  const quoted = (lines: string[]) => lines.map((line) => `│ ${safeLine(line)}`);
+  const words = [
+    `The server ${safeLine(elicitation.server)} says:`,
+    ...quoted(elicitation.message.split("\n")),
+  ];
+  if (elicitation.mode === "link")
+    return [
+      ...words,
+      `Its link leads to ${paint("bold", new URL(elicitation.url).host)}. If you trust it, open it yourself, and accept when you are done:`,
+      ...quoted([elicitation.url]),
+    ].join("\n");
+  const fields = formFieldsOf(elicitation.schema).map(describeField);
+  return [...words, ...(fields.length > 0 ? ["Its form:", ...quoted(fields)] : [])].join("\n");
+}
+
+function describeField(field: FormField): string {
+  const { name, title, description, isRequired } = field;
+  const facts = [
+    describeFieldType(field),
+    field.default === undefined ? isRequired && "required" : `by default ${JSON.stringify(field.default)}`,
+    title !== name && title,
+    description,
+  ];
+  return `${name}: ${facts.filter(Boolean).join("; ")}`;
 }
 
 function describeAttempt(
@@ -110,9 +139,9 @@ export function describeRequests(run_id: string, requests: RequestView[], paint:
  * The command names the request, so that pasting the command cannot answer a later request that the reader
  * has not seen.
  */
-function describeHowToAnswer(runId: string, { id, kind, choices, call }: RequestView): string {
+function describeHowToAnswer(runId: string, { id, kind, cause, choices, call }: RequestView): string {
   const choice = kind === "clarification" ? "reply" : `<${choices.join("|")}>`;
   const text = kind === "clarification" ? '--text "..."' : '[--text "..."]';
   const edit = kind === "approval" && call ? " [--arguments JSON]" : "";
-  return `  Answer with: ${commandName()} answer ${runId} ${choice} --request ${id} ${text}${edit}`;
+  return `  Answer with: ${commandName()} answer ${runId} ${choice} --request ${id} ${text}${edit}${cause === "form" ? " [--values JSON]" : ""}`;
 }

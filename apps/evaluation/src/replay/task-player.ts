@@ -17,6 +17,7 @@ import type { TaskDeps } from "../in-process-services.ts";
  */
 const WINDOW_TOKENS = 1_000_000;
 
+const ABOUT_QUESTIONS: JournalEntry["type"][] = ["server_questions", "answer_to_server"];
 const MODEL_CALLS: JournalEntry["type"][] = ["turn", "cut_off", "broken_call", "call_in_progress"];
 
 /**
@@ -29,6 +30,18 @@ export function recordedEntriesOfTask(journal: JournalEntry[], taskId: string): 
     if (entry.type === "claim") currentTaskId = entry.task_id;
     return currentTaskId === taskId;
   });
+}
+
+function replyFrom(entry: JournalEntry): Awaited<ReturnType<Toolbox["call"]>> {
+  if (entry.type === "server_questions") {
+    const { questions, delivery, duration_ms } = entry;
+    return { ok: false, text: "", questions: { questions, delivery }, duration_ms };
+  }
+  if (entry.type === "failed_try" && entry.failure === "error") return { ok: false, text: entry.text };
+  if (entry.type !== "tool_result")
+    throw new Error("text" in entry ? entry.text : "the record has no result");
+  const { ok, text, structured, images, files, not_made, duration_ms } = entry;
+  return { ok, text, structured, images, files, not_made, duration_ms };
 }
 
 /**
@@ -70,6 +83,15 @@ export class TaskPlayer implements TaskDeps {
     });
     const confirmations = entries.filter((entry) => entry.type === "confirmation");
     const hasFailed = () => this.#isFault && this.#calls.size + this.#turns.length === 0;
+    // A call that goes on with a person's answers has no `tool_call` among this task's entries.
+    const repliesOfAskingCalls = entries.filter(
+      (entry) =>
+        (entry.type === "server_questions" || entry.type === "tool_result" || entry.type === "failed_try") &&
+        entries.some(
+          (other) =>
+            "call_id" in other && other.call_id === entry.call_id && ABOUT_QUESTIONS.includes(other.type),
+        ),
+    );
     const unansweredCalls = new Map<string, RecordedCall>();
     this.toolbox = {
       catalogue,
@@ -78,7 +100,7 @@ export class TaskPlayer implements TaskDeps {
         if (hasFailed()) throw new Error("The recorded task ended in a fault here.");
         return catalogue.tools.find((tool) => tool.name === name);
       },
-      call: async (_tool, call) => {
+      call: async (_tool, call, { answered }) => {
         const [confirmation, laterConfirmation] = confirmations.filter(
           (entry) => confirmingCallId(entry) === call.call_id,
         );
@@ -87,6 +109,12 @@ export class TaskPlayer implements TaskDeps {
           return { ok: confirmation.ok, text: confirmation.text, structured: confirmation.structured };
         const recordedCall = this.#calls.get(call.call_id) ?? unansweredCalls.get(call.call_id);
         this.#calls.delete(call.call_id);
+        const askingReply = repliesOfAskingCalls.find(
+          (entry) => "call_id" in entry && entry.call_id === call.call_id,
+        );
+        if (askingReply) repliesOfAskingCalls.splice(repliesOfAskingCalls.indexOf(askingReply), 1);
+        if (askingReply && recordedCall) unansweredCalls.set(call.call_id, recordedCall);
+        if (askingReply && answered) return replyFrom(askingReply);
         if (
           !recordedCall ||
           canonicalJson([recordedCall.tool, recordedCall.arguments]) !==
@@ -96,10 +124,8 @@ export class TaskPlayer implements TaskDeps {
             recorded: recordedCall ? describeCall(recordedCall) : "no call",
             replayed: describeCall(call),
           };
-        if (recordedCall?.result && !recordedCall.result.answered_by) {
-          const { ok, text, structured, images, files, not_made, duration_ms } = recordedCall.result;
-          return { ok, text, structured, images, files, not_made, duration_ms };
-        }
+        if (askingReply) return replyFrom(askingReply);
+        if (recordedCall?.result && !recordedCall.result.answered_by) return replyFrom(recordedCall.result);
         if (recordedCall) unansweredCalls.set(call.call_id, recordedCall);
         throw new Error("the record has no result");
       },

@@ -148,6 +148,7 @@ function isModelsOwnFault({ step_id }: RequestView, stages: Stage[]): boolean {
 
 function choiceFor({ kind, cause, call }: RequestView, { deny }: WorldCase): string {
   if (kind === "clarification") return "reply";
+  if (kind === "elicitation") return "cancel";
   if (kind !== "approval") return "fail";
   const isDenied =
     cause === "repeat" ||

@@ -9,6 +9,8 @@ export interface AnswerOptions extends CommandOptions {
   text?: string;
   /** With `approve`, these replace all of the call's arguments. */
   arguments?: JsonObject;
+  /** With `accept`, what you fill in to a tool server's form. A field that you leave out gets its default. */
+  values?: JsonObject;
 }
 
 /** Answers the request that the options name, or else the run's only open request. */
@@ -29,5 +31,10 @@ export async function sendAnswer(
 ): Promise<void> {
   const { choice, text, request: request_id } = options;
   const args = valueOrThrow(check(JsonObject.optional(), options.arguments, ["arguments"]), "The answer");
-  await sendCommand(sender, { kind: "answer", run_id, request_id, choice, text, arguments: args }, options);
+  const values = valueOrThrow(check(JsonObject.optional(), options.values, ["values"]), "The answer");
+  await sendCommand(
+    sender,
+    { kind: "answer", run_id, request_id, choice, text, arguments: args, values },
+    options,
+  );
 }

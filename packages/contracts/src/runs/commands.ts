@@ -21,6 +21,8 @@ export const Answer = Command.extend({
   text: z.string().optional(),
   /** With `approve`: all the arguments that the call is to have. */
   arguments: JsonObject.optional(),
+  /** With `accept`: what is filled in to a tool server's form. */
+  values: JsonObject.optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 

@@ -209,6 +209,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     choice: Choice,
     text: z.string().optional(),
     arguments: JsonObject.optional(),
+    values: JsonObject.optional(),
   }),
   event("request_expired", { request_id: Name }),
   event("verdict_labelled", {

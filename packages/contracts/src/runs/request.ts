@@ -2,6 +2,7 @@ import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Plan } from "../goals/plan.ts";
 import { TaskRef } from "../tasks/task.ts";
+import { Elicitation } from "../tools/elicitation.ts";
 import { CallRuling, PendingCall, ToolUse } from "../tools/tools.ts";
 import { Name, Timestamp } from "../values/names.ts";
 
@@ -9,7 +10,6 @@ export const Choice = z.enum([
   "reply",
   "retry",
   "replan",
-  "accept",
   "skip",
   "fail",
   ...CallRuling.shape.choice.options,
@@ -35,6 +35,8 @@ export const Request = z.object({
     "harm",
     "evidence",
     "dropped_criterion",
+    "form",
+    "link",
   ]),
   step_id: Name.optional(),
   message: z.string(),
@@ -45,6 +47,7 @@ export const Request = z.object({
     .string()
     .optional()
     .describe("The critic's sentence about the call: who is affected, by how much, and on what evidence."),
+  elicitation: Elicitation.optional().describe("What the call's server asks."),
   /** The plan that is to be approved. */
   plan: Plan.optional(),
   /** The task that could not be finished. */
@@ -59,10 +62,12 @@ export const GivenAnswer = z.object({
   step_id: Name.optional(),
   attempt_id: z.string().optional(),
   call: ToolUse.optional().describe("As it was shown."),
+  elicitation: Elicitation.optional(),
   choice: z.enum([...Choice.options, "expired"]),
   principal: z.string().optional().describe("Absent when it expired."),
   at: Timestamp,
   text: z.string().optional(),
   arguments: JsonObject.optional(),
+  values: JsonObject.optional(),
 });
 export type GivenAnswer = z.infer<typeof GivenAnswer>;

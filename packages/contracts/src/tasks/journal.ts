@@ -3,6 +3,7 @@ import * as z from "zod";
 import { ModelChoice } from "../blueprints/blueprint.ts";
 import { LoopPattern } from "../blueprints/guardrails.ts";
 import { WorkspaceChanges } from "../goals/workspace.ts";
+import { Elicitation, ElicitationChoice, QuestionRound } from "../tools/elicitation.ts";
 import { Effect, ToolDefinition, ToolUse } from "../tools/tools.ts";
 import { ClaimedWrite } from "../tools/writes.ts";
 import { Timestamp } from "../values/names.ts";
@@ -135,6 +136,31 @@ export const FailedTry = z.object({
 });
 export type FailedTry = z.infer<typeof FailedTry>;
 
+/** A call's server has asked something of a person, and the call has no result yet. */
+const ServerQuestions = QuestionRound.extend({
+  type: z.literal("server_questions"),
+  call_id: z.string(),
+  duration_ms: z.number(),
+});
+export type ServerQuestions = z.infer<typeof ServerQuestions>;
+
+/** A person's answer to one question of a call's latest round. */
+const AnswerToServer = z.object({
+  type: z.literal("answer_to_server"),
+  call_id: z.string(),
+  key: z.string(),
+  elicitation: Elicitation,
+  request_id: z.string(),
+  choice: ElicitationChoice,
+  values: JsonObject.optional(),
+  /** The person's remark to the run. The server is not sent it. */
+  text: z.string().optional(),
+  expired: z.boolean().optional(),
+  /** The person gave this answer to the identical question in an earlier try of the call. */
+  is_reused: z.boolean().optional(),
+});
+export type AnswerToServer = z.infer<typeof AnswerToServer>;
+
 /** A read that the service made, following a tool's `confirm` rule, for the call that `call_id` names. */
 export const Confirmation = ToolUse.extend({
   type: z.literal("confirmation"),
@@ -173,6 +199,8 @@ export const JournalEntry = z.discriminatedUnion("type", [
   ToolCall,
   ToolResult,
   FailedTry,
+  ServerQuestions,
+  AnswerToServer,
   Confirmation,
   WriteCheck.extend({ type: z.literal("write_check") }),
   /**

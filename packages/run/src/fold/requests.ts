@@ -22,6 +22,7 @@ export function withAnsweredRequest(run: Run, answer: Omit<GivenAnswer, "kind">)
     step_id: request.step_id,
     attempt_id: request.task?.attempt_id,
     call: request.call,
+    ...(request.elicitation && { elicitation: request.elicitation }),
   };
   return withoutRequest(
     { ...withTextOfAnswer(run, request, given), answers: [...run.answers, given] },
@@ -41,6 +42,8 @@ function withTextOfAnswer(run: Run, request: Request, { choice, text }: GivenAns
       ),
     };
   };
+  if (call && request.elicitation && (choice === "decline" || choice === "cancel"))
+    return guide(`I did not answer what the server asked during ${describeCall(call)}. ${text ?? ""}`.trim());
   if (call && choice === "deny") {
     return {
       ...guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()),

@@ -1,4 +1,5 @@
 import type {
+  AnswerToServer,
   Confirmation,
   FailedTry,
   JournalEntry,
@@ -16,6 +17,8 @@ export type RecordedCall = ToolCall & {
   failed_try?: FailedTry;
   /** The latest `confirm` read that was made after the write had been sent. */
   confirmation?: Confirmation;
+  /** What people answered to the questions of the call's server, in all of its tries. */
+  answers: AnswerToServer[];
 };
 
 /** Each call with its result. A call that was made again after an interruption counts once. */
@@ -29,9 +32,11 @@ export function callsIn(entries: readonly JournalEntry[]): RecordedCall[] {
         ...entry,
         sent: [...(call?.sent ?? []), entry],
         confirmation: call?.confirmation,
+        answers: call?.answers ?? [],
       });
     if (!call) continue;
     if (entry.type === "tool_result") call.result = entry;
+    if (entry.type === "answer_to_server" && !entry.is_reused) call.answers.push(entry);
     if (entry.type === "failed_try") call.failed_try = entry;
     if (entry.type === "confirmation" && entry.idempotency_key) call.confirmation = entry;
     if (provesTryWasNotMade(entry)) call.sent.pop();
@@ -51,8 +56,10 @@ export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
       if (entry.type !== "tool_call") return [];
       const next = kept[index + 1];
       const result = next?.type === "tool_result" ? next : undefined;
-      // A try that never reached the tool, or whose worker died or left, says nothing of the tool.
-      const wasLeft = next?.type === "claim" || next?.type === "handed_back";
+      // A try that never reached the tool, whose worker died or left, or that waits for a person, says nothing of
+      // the tool.
+      const wasLeft =
+        next?.type === "claim" || next?.type === "handed_back" || next?.type === "server_questions";
       if (wasLeft || result?.answered_by || (next?.type === "failed_try" && next.failure === "not_made"))
         return [];
       return [

@@ -2,6 +2,7 @@ import { countWithNoun } from "@tercet/base";
 import type { FinalReview, GivenAnswer, RunEvent, Verdict } from "@tercet/contracts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import { describeCall, describeStoppedWrites } from "./describe.ts";
+import { describeElicitation } from "./describe-elicitation.ts";
 import { describeSetupCommand, describeWhatForcedVerdict } from "./wording.ts";
 
 /** An event in words, which the terminal and the console share. The text is not yet safe for either. */
@@ -96,7 +97,12 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "final_review_recorded":
       return [event.review.verdict, describeVerdict("final review", event.review)];
     case "request_raised": {
-      const { id, kind, cause, call, message } = event.request;
+      const { id, kind, cause, call, message, elicitation } = event.request;
+      if (call && elicitation)
+        return [
+          "request",
+          `${id}, ${kind}: during ${describeCall(call)}, its server asks ${describeElicitation(elicitation)}`,
+        ];
       const gated = kind === "approval" && cause === "call";
       return ["request", `${id}, ${kind}: ${gated ? "" : message} ${call ? describeCall(call) : ""}`];
     }
@@ -145,7 +151,9 @@ export function describeChoice({
   choice,
   text = "",
   arguments: args,
+  values,
 }: Omit<GivenAnswer, "kind" | "at">): string {
   if (choice === "expired") return "nobody answered in time.";
+  if (values) return `${principal} filled in ${JSON.stringify(values)}. ${text}`;
   return `${principal} chose ${choice}${args ? `, with the arguments ${JSON.stringify(args)}` : ""}. ${text}`;
 }

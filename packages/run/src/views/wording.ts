@@ -1,5 +1,7 @@
-// The console bundles this file, so it imports only types.
+// The console bundles this file, so it and its imports need only types from other packages.
 import type { RequestView, SetupResult, StepView, Verdict } from "@tercet/contracts";
+
+export { describeFieldType, type FormField, formFieldsOf } from "./form-fields.ts";
 
 /**
  * A call that waits only because its tool needs approval. A call that may be a repeat, or was denied before, is never

@@ -145,6 +145,7 @@ function describeRecordedCall({
   result,
   confirmation,
   sent,
+  answers,
 }: RecordedCall) {
   const denied = result?.answered_by === "person" && !result.ok ? true : undefined;
   return {
@@ -153,6 +154,15 @@ function describeRecordedCall({
     edited_from,
     person_said: remark,
     denied,
+    server_asked_a_person:
+      answers.length === 0
+        ? undefined
+        : answers.map(({ elicitation, choice, values, text, expired }) => ({
+            question: elicitation,
+            answer: expired ? "expired" : choice,
+            values,
+            person_said: text,
+          })),
     stopped_by_write_check: result?.answered_by === "critic" ? true : undefined,
     succeeded: result?.ok ?? "unknown",
     result: result && resultText(result),

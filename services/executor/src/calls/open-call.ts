@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { canonicalJson, type JsonObject } from "@tercet/base";
 import {
   type CallRuling,
+  ElicitationChoice,
   type ExecuteTask,
   type Tool,
   type ToolCall,
@@ -22,7 +23,7 @@ export interface OpenCall {
   use: ToolUse;
   /** The journal's record of the call, if a try at it has begun. */
   recordedCall: RecordedCall | undefined;
-  /** A person's answer about this call. It is absent once a try has used the answer. */
+  /** A person's decision about making this call. It is absent once a try has used the decision. */
   ruling: CallRuling | undefined;
   /** The critic's verdict on the call, if it has one that still holds. */
   writeCheck: WriteCheck | undefined;
@@ -31,7 +32,7 @@ export interface OpenCall {
 export function openCallOf(originalUse: ToolUse, task: ExecuteTask, { journal }: ExecutorContext): OpenCall {
   const { call_id, tool } = originalUse;
   const recordedCall = callsIn(journal.entries).find((call) => call.call_id === call_id);
-  const taskRuling = task.ruling;
+  const taskRuling = ElicitationChoice.safeParse(task.ruling?.choice).success ? undefined : task.ruling;
   const isRulingUsed = recordedCall?.sent.some(({ request_id }) => request_id === taskRuling?.request_id);
   const ruling =
     taskRuling?.call.call_id === call_id && taskRuling.call.tool === tool && !isRulingUsed

@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "@tercet/base";
 import type { ExecuteTask, Tool, ToolResult, ToolUse } from "@tercet/contracts";
-import { availableTools, hasLastingEffect, isAllowedByWrites, isInDoubt } from "@tercet/run";
+import {
+  availableTools,
+  findUnansweredRound,
+  hasLastingEffect,
+  isAllowedByWrites,
+  isInDoubt,
+} from "@tercet/run";
 import {
   type ExecutorContext,
   NEEDS_WRITE_CHECK,
@@ -28,6 +34,7 @@ import {
   rejectionReply,
 } from "./replies.ts";
 import { type CallProgress, sendCall } from "./send-call.ts";
+import { continueAskingCall } from "./server-questions.ts";
 
 /**
  * The total time that one call waits for a server that answers 429. After this time the model is told that
@@ -96,6 +103,9 @@ async function tryCallOnce(
 ): Promise<CallProgress> {
   const { toolbox, meter, signal } = context;
   const { recordedCall, ruling, use, writeCheck } = openCall;
+  const asked = findUnansweredRound(context.journal.entries, use.call_id);
+  if (recordedCall && asked)
+    return continueAskingCall({ ...asked, call: recordedCall }, { task, pendingWrite }, context);
   if (ruling?.choice === "deny")
     return journalUnsentCall(journalEntryFor(openCall), denialReply(ruling), context);
   if (writeCheck && writeCheck.verdict !== "accept")

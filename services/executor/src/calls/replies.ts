@@ -1,4 +1,5 @@
 import type {
+  AnswerToServer,
   CallRuling,
   Catalogue,
   Confirmation,
@@ -8,7 +9,7 @@ import type {
   WriteCheck,
   WriteReply,
 } from "@tercet/contracts";
-import { describeCall, type KnownWrite } from "@tercet/run";
+import { describeAnswerToServer, describeCall, type KnownWrite } from "@tercet/run";
 
 // These are the replies that the model gets for a call that the tool did not answer itself.
 
@@ -81,11 +82,16 @@ export function replyConfirmedByRead(confirmation: Confirmation | undefined): Re
 const IN_DOUBT_NOTE =
   "The write may have been made before this error. Find out with a read if you can. Another call like it may be put to a person first.";
 
-export function resultOf(call: ToolCall, reply: Reply, duration_ms = 0): ToolResult {
-  const { call_id, effect, arguments: args, edited_from, remark } = call;
+export function resultOf(
+  call: ToolCall & { answers?: AnswerToServer[] },
+  reply: Reply,
+  duration_ms = 0,
+): ToolResult {
+  const { call_id, effect, arguments: args, edited_from, remark, answers = [] } = call;
   const change = edited_from ? ` with other arguments, and these are what ran: ${JSON.stringify(args)}` : "";
   const wasSent = !reply.answered_by || reply.answered_by === "confirm";
   const notes = [
+    ...answers.map(describeAnswerToServer),
     reply.note,
     (edited_from || remark) && wasSent && withRemark(`A person approved this call${change}.`, remark),
     edited_from &&

@@ -1,7 +1,7 @@
 import { messageOf, millisecondsIn, runWithTimeLimit } from "@tercet/base";
 import { BusError, TaskTakenOverError } from "@tercet/bus";
-import type { ExecuteTask, Tool, ToolCall, ToolResult } from "@tercet/contracts";
-import { hasLastingEffect } from "@tercet/run";
+import type { ExecuteTask, FailedTry, Tool, ToolCall, ToolResult } from "@tercet/contracts";
+import { type AskedRound, callsIn, countLostTries, hasLastingEffect } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
 import type { ExecutorContext, NeedsWriteCheck, ParkedOutcome } from "../context.ts";
 import {
@@ -38,77 +38,146 @@ export type CallProgress = ToolResult | ParkedOutcome | NeedsWriteCheck | Unfini
 
 /** Journals a call, stores its claims if it has any, and sends it to the tool. */
 export async function sendCall(
-  { tool, call, task, timeLimitMs, claims }: CallToSend,
+  toSend: CallToSend,
   context: ExecutorContext,
 ): Promise<ToolResult | UnfinishedCall> {
-  const { journal, toolbox, signal, giveUpSignal } = context;
-  const startedAtMs = performance.now();
-  const elapsedMs = () => Math.round(performance.now() - startedAtMs);
-  const journalResult = async (reply: Reply, durationMs = elapsedMs()) => {
-    const result = resultOf(call, reply, durationMs);
-    await journal.append(result);
-    return result;
-  };
-  const journalFailedTry = async (
-    failure: "not_made" | "error" | "no_answer",
-    text: string,
-  ): Promise<UnfinishedCall> => {
-    await journal.append({ type: "failed_try", call_id: call.call_id, failure, text });
-    return { type: "unfinished" };
-  };
-  const errorsMeanNotMade = tool.on_error === "not_made";
-
+  const { call, task, claims } = toSend;
+  const sending = new Sending(toSend, context);
   for (let tries = 1; ; tries++) {
     const guard = new SendGuard(task.run_id, context);
     // The call is journaled before it is claimed, so that whoever finds the claim also finds the call.
-    await guard.journalCall(call);
+    await guard.journalBeforeSending(call);
     const isClaimed = await claims?.storeClaimFor(call).catch(async (error: unknown) => {
-      if (error instanceof BusError) await journalFailedTry("not_made", messageOf(error));
+      if (error instanceof BusError) await sending.journalFailedTry("not_made", messageOf(error));
       throw error;
     });
     if (isClaimed === false)
-      return journalFailedTry("not_made", "Another call claimed the same write first.");
+      return sending.journalFailedTry("not_made", "Another call claimed the same write first.");
+    if (hasLastingEffect(call) && !(await guard.waitForClearance()))
+      return sending.journalResult(WORKER_STOPPED_REPLY);
 
-    const waitForClearance = hasLastingEffect(call) ? guard.waitForClearance : undefined;
-    if (waitForClearance && !(await waitForClearance())) return journalResult(WORKER_STOPPED_REPLY);
-    const maxTotalMs = millisecondsIn(task.bounds.max_attempt_time);
+    const reply = await sending.send(guard);
+    if (!("failure" in reply)) return sending.journalReply(reply);
+    if (call.effect === "write") return sending.journalFailedTry("no_answer", reply.failure);
+    context.signal.throwIfAborted();
+    if (tries === MAX_TRIES) return sending.journalResult(noAnswerReply(reply.failure));
+  }
+}
+
+/**
+ * Journals the last answer of a round, and carries the call on with the round's answers. This is the same try as the
+ * one that asked, so a write that gets no reply now is in doubt, and is not sent anew without a person.
+ */
+export async function sendAnswers(
+  toSend: CallToSend,
+  answered: AskedRound,
+  context: ExecutorContext,
+): Promise<ToolResult | UnfinishedCall> {
+  const { call, task } = toSend;
+  const sending = new Sending(toSend, context);
+  const guard = new SendGuard(task.run_id, context);
+  const lastAnswer = answered.answers.at(-1);
+  if (lastAnswer) await guard.journalBeforeSending(lastAnswer);
+
+  const reply = await sending.send(guard, answered);
+  if (!("failure" in reply)) return sending.journalReply(reply);
+  // Nobody wants a call sent anew only so that its question can be declined.
+  const isWorthAnotherTry =
+    lastAnswer?.choice === "accept" &&
+    (call.effect === "write" || countLostTries(context.journal.entries, call.call_id) + 1 < MAX_TRIES);
+  return isWorthAnotherTry
+    ? sending.journalFailedTry("no_answer", reply.failure)
+    : sending.journalResult(noAnswerReply(reply.failure));
+}
+
+const noAnswerReply = (failure: string) => ({ ok: false, text: `The tool did not answer: ${failure}` });
+
+/** Sends one call, and journals what comes of it with the time that it took. */
+class Sending {
+  readonly #toSend: CallToSend;
+  readonly #context: ExecutorContext;
+  readonly #startedAtMs = performance.now();
+
+  constructor(toSend: CallToSend, context: ExecutorContext) {
+    this.#toSend = toSend;
+    this.#context = context;
+  }
+
+  async send(guard: SendGuard, answered?: AskedRound): Promise<ToolReply | { failure: string }> {
+    const { tool, call, task, timeLimitMs } = this.#toSend;
+    const { toolbox, stops, signal, giveUpSignal } = this.#context;
+    const options = {
+      maxTotalMs: millisecondsIn(task.bounds.max_attempt_time),
+      waitForClearance: hasLastingEffect(call) ? guard.waitForClearance : undefined,
+      watchForStop: (onStop: () => void) => stops.watch(task.run_id, onStop),
+      answered,
+    };
     const send = (sendSignal: AbortSignal) =>
-      callToolInSpan(toolbox, { tool, call }, { signal: sendSignal, maxTotalMs, waitForClearance });
-    // A call that changes something is not stopped by the time limit or by the start of a shutdown, because
-    // cutting the call short would leave it in doubt.
-    const pendingReply = hasLastingEffect(call)
-      ? send(giveUpSignal)
-      : runWithTimeLimit(timeLimitMs - elapsedMs(), signal, send);
-    const reply = await pendingReply.catch((error: unknown): ToolReply | { failure: string } => {
+      callToolInSpan(toolbox, { tool, call }, { ...options, signal: sendSignal });
+    try {
+      // A call that changes something is not stopped by the time limit or by the start of a shutdown, because
+      // cutting the call short would leave it in doubt.
+      const reply = await (hasLastingEffect(call)
+        ? send(giveUpSignal)
+        : runWithTimeLimit(timeLimitMs - this.#elapsedMs, signal, send));
+      return reply === "cut_off" ? { ...CUT_OFF_REPLY, duration_ms: timeLimitMs } : reply;
+    } catch (error) {
       if (error instanceof TaskTakenOverError) throw error;
-      return error instanceof ErrorReply && errorsMeanNotMade
-        ? { ok: false, text: error.message }
-        : { failure: messageOf(error) };
-    });
-
-    if (reply === "cut_off") return journalResult(CUT_OFF_REPLY, timeLimitMs);
-    if ("failure" in reply) {
-      if (call.effect === "write")
-        return journalFailedTry(
-          "no_answer",
-          giveUpSignal.aborted ? "Its worker had to stop." : reply.failure,
-        );
-      signal.throwIfAborted();
-      if (tries === MAX_TRIES)
-        return journalResult({ ok: false, text: `The tool did not answer: ${reply.failure}` });
-      continue;
+      if (error instanceof ErrorReply && tool.on_error === "not_made")
+        return { ok: false, text: error.message };
+      return { failure: giveUpSignal.aborted ? "Its worker had to stop." : messageOf(error) };
     }
-    const { rate_limit, duration_ms, ...toolReply } = reply;
+  }
+
+  async journalReply({
+    rate_limit,
+    questions,
+    duration_ms = this.#elapsedMs,
+    ...reply
+  }: ToolReply): Promise<ToolResult | UnfinishedCall> {
+    const { tool, call } = this.#toSend;
+    if (questions) {
+      await this.#context.journal.append({
+        type: "server_questions",
+        call_id: call.call_id,
+        ...questions,
+        duration_ms,
+      });
+      return { type: "unfinished" };
+    }
     if (rate_limit)
       return {
-        ...(await journalFailedTry("not_made", toolReply.text)),
-        rate_limit: { ...rate_limit, text: toolReply.text },
+        ...(await this.journalFailedTry("not_made", reply.text)),
+        rate_limit: { ...rate_limit, text: reply.text },
       };
-    const not_made = toolReply.not_made || (!toolReply.ok && errorsMeanNotMade) || undefined;
+    const not_made = reply.not_made || (!reply.ok && tool.on_error === "not_made") || undefined;
     // The model is told of a write's error only after `confirm` has looked for the write.
-    if (call.effect === "write" && !toolReply.ok && !not_made && tool.confirm)
-      return journalFailedTry("error", toolReply.text);
-    return journalResult({ ...toolReply, not_made }, duration_ms);
+    if (call.effect === "write" && !reply.ok && !not_made && tool.confirm)
+      return this.journalFailedTry("error", reply.text);
+    return this.journalResult({ ...reply, not_made }, duration_ms);
+  }
+
+  async journalResult(reply: Reply, durationMs = this.#elapsedMs): Promise<ToolResult> {
+    const { call } = this.#toSend;
+    const { journal } = this.#context;
+    const { answers } = callsIn(journal.entries).find(({ call_id }) => call_id === call.call_id) ?? {};
+    const result = resultOf({ ...call, answers }, reply, durationMs);
+    await journal.append(result);
+    return result;
+  }
+
+  async journalFailedTry(failure: FailedTry["failure"], text: string): Promise<UnfinishedCall> {
+    await this.#context.journal.append({
+      type: "failed_try",
+      call_id: this.#toSend.call.call_id,
+      failure,
+      text,
+    });
+    return { type: "unfinished" };
+  }
+
+  get #elapsedMs(): number {
+    return Math.round(performance.now() - this.#startedAtMs);
   }
 }
 
@@ -125,6 +194,7 @@ export function callToolInSpan(
   };
   return inSpan({ name: `execute_tool ${call.tool}`, attributes }, async (span) => {
     const reply = await toolbox.call(tool, call, options);
+    if (reply.questions) return reply;
     span.setAttributes(contentAttributes(() => ({ "gen_ai.tool.call.result": reply.text })));
     if (!reply.ok) markFailed(span, "tool_error");
     return reply;

@@ -1,6 +1,6 @@
 import { sleep } from "@tercet/base";
 import { ignoreBusError } from "@tercet/bus";
-import type { ToolCall } from "@tercet/contracts";
+import type { AnswerToServer, ToolCall } from "@tercet/contracts";
 import type { ExecutorContext } from "../context.ts";
 
 /**
@@ -27,9 +27,10 @@ export class SendGuard {
     this.#context = context;
   }
 
-  async journalCall(call: ToolCall): Promise<void> {
+  /** Journals what is about to be sent: a call, or the answer with which a call goes on. */
+  async journalBeforeSending(entry: ToolCall | AnswerToServer): Promise<void> {
     this.#appendedAtMs = Date.now();
-    await this.#context.journal.append(call);
+    await this.#context.journal.append(entry);
   }
 
   /**

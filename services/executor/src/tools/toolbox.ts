@@ -1,4 +1,5 @@
-import type { Catalogue, Tool, ToolCall, ToolResult } from "@tercet/contracts";
+import type { Catalogue, QuestionRound, Tool, ToolCall, ToolResult } from "@tercet/contracts";
+import type { AskedRound } from "@tercet/run";
 
 export type ToolReply = Pick<
   ToolResult,
@@ -6,6 +7,8 @@ export type ToolReply = Pick<
 > & {
   /** The server rejected the call for now. The call was not made, and may be sent again after a wait. */
   rate_limit?: { retry_after_ms?: number };
+  /** The call cannot go on until a person has answered these. A caller that can ask nobody takes the reply as an error. */
+  questions?: QuestionRound;
   /** If this is absent, the caller measures the call's duration itself. */
   duration_ms?: number;
 };
@@ -19,6 +22,10 @@ export interface CallOptions {
    * false, the toolbox replies with `WORKER_STOPPED_REPLY`.
    */
   waitForClearance?(): Promise<boolean>;
+  /** The call has begun already, and goes on with these answers to its questions. */
+  answered?: AskedRound;
+  /** Lets a call be held open for a person, until its run is stopped. Returns a function that stops watching. */
+  watchForStop?(onStop: () => void): () => void;
 }
 
 export const WORKER_STOPPED_REPLY = {

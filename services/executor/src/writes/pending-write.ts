@@ -107,6 +107,22 @@ export class PendingWrite {
     }
   }
 
+  /** Whether another call has claimed the same write since this call was sent. */
+  async probeHasNewRival(call: ToolCall, rules: WriteRules): Promise<boolean> {
+    const { entries } = this.#context.journal;
+    const sentAt = entries.findLastIndex(
+      (entry) => entry.type === "tool_call" && entry.call_id === call.call_id,
+    );
+    const knownSequences = entries
+      .slice(0, sentAt)
+      .flatMap((entry) =>
+        entry.type === "claimed_writes" && entry.call_id === call.call_id ? entry.writes : [],
+      )
+      .map(({ claim_sequence }) => claim_sequence);
+    const { writes } = await this.#readClaims(call, rules);
+    return writes.some(({ claim_sequence }) => !knownSequences.includes(claim_sequence));
+  }
+
   async #sendWrite(
     { idempotency_key, is_approved, caution, covers }: DecisionOfType<"make">,
     { openCall, tool, ...inputs }: DecisionInputs,

@@ -12,6 +12,7 @@ import { Link, withQuery } from "../router.tsx";
 import { ArgumentList, ArgumentsEditor } from "./arguments.tsx";
 import { parseDraft } from "./arguments-draft.ts";
 import { RequestContext } from "./request-context.tsx";
+import { formValuesOf, ServerQuestion } from "./server-question.tsx";
 import type { RequestInput, RequestRow } from "./use-request-rows.ts";
 
 const CHOICE_LABELS: Record<Choice, string> = {
@@ -29,6 +30,8 @@ const CHOICE_LABELS: Record<Choice, string> = {
   cancel: "Cancel the call",
 };
 
+const ACCEPT_LABELS = { form: "Send the form", link: "I have opened the link" };
+
 /** The causes that a person must notice before reading the request. */
 const CAUSE_LABELS: Partial<Record<RequestView["cause"], string>> = {
   harm: "harm was done",
@@ -45,12 +48,12 @@ interface RequestCardProps {
 }
 
 export function RequestCard({
-  row: { request, isOpen, draft, note, answerSummary: answered },
+  row: { request, isOpen, draft, formInput, note, answerSummary: answered },
   checkbox: box,
   onInput: write,
   sendAnswer: answer,
 }: RequestCardProps) {
-  const { id, run_id, kind, cause, step_id, call, summary, choices, raised_at } = request;
+  const { id, run_id, kind, cause, step_id, call, summary, choices, raised_at, elicitation } = request;
   const isAlarming = isOpen && cause === "harm";
   const tone = isAlarming ? "bad" : isGatedCall(request) ? "person" : "warn";
   const badgeClass = `badge ${isOpen ? tone : "idle"}`;
@@ -65,7 +68,10 @@ export function RequestCard({
   async function sendChoice(choice: Choice) {
     const editedArguments =
       choice === "approve" && draft && call ? parseDraft(draft, call.arguments) : undefined;
-    await answer({ choice, arguments: editedArguments });
+    const isSendingForm = choice === "accept" && elicitation?.mode === "form";
+    if (isSendingForm && !card.current?.querySelector("form")?.reportValidity()) return;
+    const values = isSendingForm ? formValuesOf(elicitation.schema, formInput) : undefined;
+    await answer({ choice, arguments: editedArguments, values });
     // An answered card hides its buttons. The focus moves to the card, so that the keyboard keeps its place.
     const { activeElement, body } = document;
     if (activeElement === body || card.current?.contains(activeElement))
@@ -122,6 +128,14 @@ export function RequestCard({
               </p>
             )}
             <RequestContext request={request} />
+            {elicitation && (
+              <ServerQuestion
+                elicitation={elicitation}
+                input={formInput}
+                isEnabled={isOpen && mayAnswer}
+                onInput={(formInput) => write({ formInput })}
+              />
+            )}
             {mayAnswer && hasNote && (
               <label>
                 {kind === "clarification" ? "Your reply" : "Note for the run (optional)"}
@@ -143,11 +157,17 @@ export function RequestCard({
                 <button
                   key={choice}
                   type="button"
-                  class={choice === "approve" || choice === "reply" ? "primary" : undefined}
+                  class={
+                    choice === "approve" || choice === "reply" || (elicitation && choice === "accept")
+                      ? "primary"
+                      : undefined
+                  }
                   aria-disabled={answerAction.isBusy}
                   onClick={() => isOpen && answerAction.run(() => sendChoice(choice))}
                 >
-                  {CHOICE_LABELS[choice]}
+                  {elicitation && choice === "accept"
+                    ? ACCEPT_LABELS[elicitation.mode]
+                    : CHOICE_LABELS[choice]}
                   {choice === "approve" && draft && " as edited"}
                 </button>
               ))}

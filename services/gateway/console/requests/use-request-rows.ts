@@ -1,10 +1,13 @@
 import type { InboxItem } from "@tercet/contracts";
 import { useRef, useState } from "preact/hooks";
 import type { ArgumentsDraft } from "./arguments-draft.ts";
+import type { FormInput } from "./server-question.tsx";
 
 /** What a person has typed into a request's card, and what they chose. */
 export interface RequestInput {
   draft?: ArgumentsDraft;
+  /** By field, for a tool server's form. */
+  formInput?: FormInput;
   note?: string;
   answerSummary?: string;
 }

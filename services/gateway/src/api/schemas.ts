@@ -65,6 +65,7 @@ export const AnswerBody = z.strictObject({
   choice: Choice,
   text: Answer.shape.text,
   arguments: Answer.shape.arguments,
+  values: Answer.shape.values,
 });
 export type AnswerBody = z.infer<typeof AnswerBody>;
 

@@ -27,8 +27,9 @@ export function hasExpired({ expires_at }: OpenRequest, time: string): boolean {
 }
 
 function afterExpiry(run: Run, { id, kind, message, call, task }: OpenRequest): RunEvent {
-  if (kind === "approval" && call && task) {
-    return resumeTask(run, { ...task, ruling: { request_id: id, call, choice: "deny", expired: true } });
+  if ((kind === "approval" || kind === "elicitation") && call && task) {
+    const choice = kind === "approval" ? "deny" : "cancel";
+    return resumeTask(run, { ...task, ruling: { request_id: id, call, choice, expired: true } });
   }
   const expiry = `Request ${id} (${kind}) expired: nobody answered within ${run.blueprint.limits.max_wait} (max_wait).`;
   return { type: "failure_called", reason: `${expiry}\n${message}` };

@@ -14,12 +14,18 @@ export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
   const { step, attempts, attempt_limit } = stepOf(run, task.step_id);
   const giveUp = (reason: string): RunEvent[] => [{ type: "step_exhausted", step_id: step.id, reason }];
   const wasDenied = run.answers.some(
-    ({ attempt_id, choice }) => attempt_id === task.attempt_id && (choice === "deny" || choice === "expired"),
+    ({ attempt_id, choice }) =>
+      attempt_id === task.attempt_id && ["deny", "decline", "cancel", "expired"].includes(choice),
   );
   // Another attempt would only put the same call to a person.
   const isInDoubt = attempts.at(-1)?.writes.some(({ outcome }) => outcome === "unknown");
+  const wasGivenUp =
+    wasDenied &&
+    run.answers.some(({ attempt_id, elicitation }) => attempt_id === task.attempt_id && elicitation);
   if (step.call && isInDoubt)
-    return giveUp(`Its write may have been made, though the tool reported an error: ${result.error}`);
+    return giveUp(
+      `Its write may have been made${wasGivenUp ? ". " : ", though the tool reported an error: "}${result.error}`,
+    );
   if (step.call && wasDenied) return giveUp(result.error ?? verdict.reason);
 
   const reason = withHaltReason(result, verdict.reason);

@@ -1,5 +1,5 @@
 import { canonicalJson, countWithNoun } from "@tercet/base";
-import type { Choice, Request, RunEvent, ToolUse } from "@tercet/contracts";
+import { type Choice, ElicitationChoice, type Request, type RunEvent, type ToolUse } from "@tercet/contracts";
 import {
   describeCall,
   isAcceptedOrSkipped,
@@ -41,7 +41,20 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
 
   switch (progress.status) {
     case "awaiting_call_ruling": {
-      const { kind, call, task, reason, may_repeat, covers } = progress;
+      const { kind, call, task, reason, may_repeat, covers, elicitation } = progress;
+      if (elicitation) {
+        const choices = ElicitationChoice.options;
+        return ask({
+          kind,
+          cause: elicitation.mode,
+          step_id,
+          message: reason,
+          choices,
+          call,
+          task,
+          elicitation,
+        });
+      }
       const approving: Choice[] =
         may_repeat && covers?.length ? ["approve", "deny", "done"] : ["approve", "deny"];
       const choices: Choice[] = kind === "approval" ? approving : ["done", "repeat", "fail"];

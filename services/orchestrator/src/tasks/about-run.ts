@@ -1,5 +1,6 @@
 import type { AboutRun, GivenAnswer, PlanTask, ReviewTask } from "@tercet/contracts";
 import {
+  describeAnswerToServer,
   describeCall,
   distinctWrites,
   isAcceptedOrSkipped,
@@ -69,7 +70,16 @@ function hasStepWithSameDescription(run: Run, { step, batch }: StepState): boole
   return run.steps.some(isSame);
 }
 
-function interventionIn({ call, choice, text, arguments: edited }: GivenAnswer): string[] {
+function interventionIn({
+  call,
+  choice,
+  text,
+  arguments: edited,
+  elicitation,
+  values,
+}: GivenAnswer): string[] {
+  if (call && elicitation)
+    return [`During ${describeCall(call)}: ${describeAnswerToServer({ elicitation, choice, values, text })}`];
   if (!call || (choice !== "deny" && !edited)) return [];
   const action = edited
     ? `changed ${describeCall(call)} to ${JSON.stringify(edited)}`

@@ -1,7 +1,7 @@
 import { InputError, toVisibleJson } from "@tercet/base";
 import type { RequestView } from "@tercet/contracts";
 import { idOfOnlyOpenRequest } from "@tercet/run";
-import { parseArguments } from "../../following/answer-requests.ts";
+import { parseObject } from "../../following/answer-requests.ts";
 import { followToEnd } from "../../following/follow.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
@@ -16,6 +16,7 @@ interface AnswerOptions extends AnswerAllOptions {
   all?: boolean;
   request?: string;
   arguments?: string;
+  values?: string;
 }
 
 export async function main(
@@ -34,7 +35,8 @@ export async function main(
       "Name the run and your choice: tercet answer <run> <choice>. To see what is open: tercet inbox",
     );
   const { text, json } = options;
-  const args = options.arguments === undefined ? undefined : parseArguments(options.arguments);
+  const args = options.arguments === undefined ? undefined : parseObject(options.arguments, "arguments");
+  const values = options.values === undefined ? undefined : parseObject(options.values, "values");
 
   return withSessionForRun(runId, async (session) => {
     const { client } = session;
@@ -51,7 +53,7 @@ export async function main(
     }
     const since = client.now().toISOString();
     await session.ensureServices(runId);
-    await client.answer(runId, choice, { request, text, arguments: args });
+    await client.answer(runId, choice, { request, text, arguments: args, values });
 
     const call = runBefore.requests.find(({ id }) => id === request)?.call;
     printNotice(
@@ -70,7 +72,7 @@ export async function main(
  * one that the user last saw, so the user is shown the request first.
  */
 const needsConfirmation = ({ kind, cause }: RequestView) =>
-  kind === "approval" || kind === "unknown_outcome" || cause === "restored";
+  kind === "approval" || kind === "unknown_outcome" || kind === "elicitation" || cause === "restored";
 
 async function showAndConfirm(
   request: RunRequest,

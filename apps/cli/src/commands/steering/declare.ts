@@ -20,8 +20,13 @@ export function declareSteeringCommands(program: Command): void {
     .option("--request <id>", "which request; without it, an approval is shown and confirmed first")
     .option("--text <text>", "the reply, the reason, or advice for the next try")
     .option("--arguments <json>", "approve the call with these arguments in place of its own")
+    .option("--values <json>", "accept a tool server's form with these values")
     .addOption(
-      new Option("--all", "list the open calls, and confirm once").conflicts(["request", "arguments"]),
+      new Option("--all", "list the open calls, and confirm once").conflicts([
+        "request",
+        "arguments",
+        "values",
+      ]),
     )
     .option("--tool <glob>", "with --all, only calls to these tools")
     .option("--yes", "with --all, do not ask for confirmation")

@@ -1,7 +1,13 @@
 import { countWithNoun, escapeControlCharacters, type JsonObject } from "@tercet/base";
 import type { Stage } from "@tercet/client";
 import type { JournalEntry } from "@tercet/contracts";
-import { describeCall, describeChanges, resultText, withoutReplacedProgress } from "@tercet/run";
+import {
+  describeAnswerToServer,
+  describeCall,
+  describeChanges,
+  resultText,
+  withoutReplacedProgress,
+} from "@tercet/run";
 import { indent, type Paint, safeLine } from "../style.ts";
 
 /** Formats a stage's whole journal: what the role was given, what the role did, and what it reported. */
@@ -40,6 +46,15 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [[entry.ok ? "returned" : "failed", resultText(entry)]];
     case "failed_try":
       return [[entry.failure === "not_made" ? "not made" : "in doubt", entry.text]];
+    case "server_questions":
+      return entry.questions.map(({ elicitation }) => ["the server asked", formatJson(elicitation)]);
+    case "answer_to_server":
+      return [
+        [
+          `answer from ${entry.request_id}${entry.is_reused ? ", used again" : ""}`,
+          describeAnswerToServer(entry),
+        ],
+      ];
     case "confirmation":
       return [
         [

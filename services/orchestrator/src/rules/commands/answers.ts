@@ -14,6 +14,7 @@ import { adoptPlan, escalatedSteps, onPlanDenied, replanEvent } from "../plans.t
 import { reopenStep } from "../steps.ts";
 import { resumeTask } from "../tasks-and-requests.ts";
 import { findEditProblem } from "./edited-arguments.ts";
+import { checkFormValues } from "./form-values.ts";
 import { releaseRun } from "./restored-runs.ts";
 
 interface AnswerInput {
@@ -37,12 +38,15 @@ export function onAnswer(run: Run, { principal, command, sent_at }: AnswerInput)
   if (choice === "reply" && !text) return refuse("A reply needs text.");
   const problem = edited && findEditProblem(requestViewOf(run, request), choice, edited);
   if (problem) return refuse(problem);
+  const form = checkFormValues(request, choice, command.values);
+  if (!form.ok) return refuse(`The answer does not fit request ${request.id}: ${form.problems.join("; ")}.`);
+  const values = form.value && { values: form.value };
 
   const args = canonicalJson(edited) === canonicalJson(request.call?.arguments) ? undefined : edited;
   const answerSummary = `${principal} chose ${choice}${text ? `: ${text}` : "."}`;
   return [
-    { type: "request_answered", request_id, command_id, choice, text, arguments: args, principal },
-    ...consequences(run, request, { choice, text, arguments: args, answerSummary }),
+    { type: "request_answered", request_id, command_id, choice, text, arguments: args, ...values, principal },
+    ...consequences(run, request, { choice, text, arguments: args, ...values, answerSummary }),
   ];
 }
 
@@ -57,6 +61,7 @@ interface PersonsChoice {
   choice: Choice;
   text?: string;
   arguments?: JsonObject;
+  values?: JsonObject;
   answerSummary: string;
 }
 
