@@ -264,7 +264,6 @@ test("the console shows a real form, and a link that only a click opens", async 
   await card.getByLabel("Your favorite integer").fill("101");
   await card.getByRole("button", { name: "Send the form" }).click();
   await card.getByText('"integer" must be a whole number').waitFor();
-  await page.screenshot({ path: "/tmp/i21/elicit-form.png", fullPage: true }); // SHOT
   await page.setViewportSize(PHONE);
   expect(await flawsOf(page)).toEqual([]);
   await card.getByLabel("Your favorite integer").fill("7");
@@ -287,7 +286,6 @@ test("the console shows a real form, and a link that only a click opens", async 
     url,
   );
   expect(await page.locator(".server-question").innerText()).toContain("<img src=x>");
-  await page.screenshot({ path: "/tmp/i21/elicit-link.png", fullPage: true }); // SHOT
   await page.getByRole("button", { name: "I have opened the link" }).click();
   await page.getByText("You chose accept").waitFor();
   expect((await stack.client.wait(link.run_id)).output.a).toContain("User completed");

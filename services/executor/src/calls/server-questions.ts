@@ -30,7 +30,10 @@ export async function continueAskingCall(
     delivery.type === "held_call" && releaseHeldCall(delivery.held_call_id, reason);
   const giveUp = async (text: string, ...lastAnswers: AnswerToServer[]): Promise<ToolResult> => {
     release(text);
-    const not_made = toolbox.catalogue.tools.find(({ name }) => name === call.tool)?.on_error === "not_made";
+    // A held call has reported no error, and its tool may yet go on.
+    const not_made =
+      delivery.type !== "held_call" &&
+      toolbox.catalogue.tools.find(({ name }) => name === call.tool)?.on_error === "not_made";
     const result = resultOf(
       { ...call, answers: [...call.answers, ...lastAnswers] },
       { ok: false, text, not_made: not_made || undefined },

@@ -15,6 +15,8 @@ import { neverReachedTool, RateLimitError } from "./refusals.ts";
 
 /** A call keeps its turn this long after it asks, so that questions which it asks together all reach it. */
 const QUESTIONS_TOGETHER_MS = 100;
+/** How long a server has to end a call whose question has failed, before the call is cancelled. */
+const RELEASED_CALL_MS = 10_000;
 
 type ToolParams = Parameters<Client["callTool"]>[0];
 type ToolDefinition = NonNullable<Parameters<Client["callTool"]>[1]>["toolDefinition"];
@@ -76,7 +78,7 @@ export class CallInFlight implements RoutedCall {
     let mayGoAhead = false;
     try {
       mayGoAhead = await isCleared();
-      signal.throwIfAborted();
+      if (mayGoAhead) signal.throwIfAborted();
       return mayGoAhead;
     } finally {
       if (!mayGoAhead || signal.aborted) this.#router.endTurn(this);
@@ -117,7 +119,6 @@ export class CallInFlight implements RoutedCall {
         const [question] = this.#questions;
         if (question) {
           this.#parkedQuestion = question;
-          this.#router.endTurn(this);
           return { type: "question", elicitation: question.elicitation };
         }
         await new Promise<void>((resolve) => (this.#onEvent = resolve));
@@ -126,6 +127,7 @@ export class CallInFlight implements RoutedCall {
       clearTimeout(timer);
       this.#onProgress = () => {};
       unlink();
+      this.#router.endTurn(this);
     }
   }
 
@@ -148,6 +150,7 @@ export class CallInFlight implements RoutedCall {
   release(reason: string): void {
     this.#releaseReason = reason;
     this.#rejectQuestions(reason);
+    setTimeout(() => this.#abort.abort(new Error(reason)), RELEASED_CALL_MS).unref();
   }
 
   async ask(params: unknown, withdrawn: AbortSignal): Promise<ElicitResult> {
