@@ -44,11 +44,12 @@ test.each([
   ["approve", undefined, "accept, decline, cancel"],
 ])("%s with %j is refused, and the request stays open", (choice, values, problem) => {
   const story = asked();
-  expect(story.answers(choice, { values }).join()).toContain(problem);
+  expect(story.answers(choice, { values })).toEqual(["command_refused"]);
+  expect(story.events.at(-1).reason).toContain(problem);
   expect(story.view.requests).toHaveLength(1);
 });
 
 test("a link takes no values", () => {
   const story = asked({ mode: "link", url: "https://shop.example/" });
-  expect(story.answers("accept", { values: {} }).join()).toContain("only when a form is accepted");
+  expect(story.answers("accept", { values: {} })).toEqual(["command_refused"]);
 });
