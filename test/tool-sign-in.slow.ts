@@ -211,8 +211,10 @@ describe("a person's login", () => {
     const env = { ANTHROPIC_BASE_URL: stack.model.url, ANTHROPIC_API_KEY: "test" };
     expect((await logIn(undefined, { cwd, env })).code).toBe(0);
     await authority.revokeAccessTokens();
+    expect((await tercet(["tools"], { cwd, env })).stdout).toContain("shop__pay");
+    await authority.revokeAccessTokens();
     expect(await tercet(["run", "--file", "goal.yaml"], { cwd, env })).toMatchObject({ code: 0 });
-    expect([shop.payments.length, authority.refreshCount()]).toEqual([1, 1]);
+    expect([shop.payments.length, authority.refreshCount()]).toEqual([1, 2]);
     const log = readFileSync(join(cwd, ".tercet/services.log"), "utf8");
     for (const token of authority.secrets) expect(log).not.toContain(token);
   });

@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { type Environment, sleep } from "@tercet/base";
 import { BusError, connectBus, putBlob } from "@tercet/bus";
 import type { Catalogue, Presence } from "@tercet/contracts";
+import { accessKindOf, loginBusVariablesOf } from "@tercet/executor/oauth";
 import { type StackConfig, withPrivateStack } from "@tercet/local-stack";
 import { watchForInterrupt } from "../process/interrupt-signals.ts";
-import { probeNeedsOwnStack, Session } from "../session/session.ts";
+import { probeNeedsOwnStack, probeNothingHasRun, Session } from "../session/session.ts";
 import { printer } from "../terminal/output.ts";
 
 export interface StackState {
@@ -33,9 +34,21 @@ export async function fetchStackState(
         session.isTemporary ? undefined : fetchLastingStackState(session),
       );
   if (lastingStack) return lastingStack;
+  const stackConfig = loadStackConfig();
+  const mayUseLogins =
+    !probeNothingHasRun(env) &&
+    Object.values(stackConfig?.tools.servers ?? {}).some(
+      (server) => "url" in server && accessKindOf(server) === "login",
+    );
+  return mayUseLogins
+    ? Session.use((session) => tryToolServers({ ...env, ...loginBusVariablesOf(session.env) }, stackConfig))
+    : tryToolServers(env, stackConfig);
+}
+
+async function tryToolServers(env: Environment, stackConfig: StackConfig | undefined): Promise<StackState> {
   const { signal } = watchForInterrupt();
   const { catalogue, catalogues } = await withPrivateStack(
-    { env: () => env, names: loadStackConfig() ? ["executor"] : [], signal, printer },
+    { env: () => env, names: stackConfig ? ["executor"] : [], signal, printer },
     async (client) => {
       while (!signal.aborted && (await client.fleet()).catalogue?.starting) await sleep(250);
       return client.fleet();

@@ -60,9 +60,11 @@ export class McpServer {
 
   constructor(name: string, config: ToolServer, deps: McpServerDeps) {
     this.name = name;
-    this.#target =
-      "url" in config ? { config, access: new ServerCredentials({ ...deps, name, config }) } : { config };
     this.#deps = { ...deps, log: deps.log.child({ tool_server: name }) };
+    this.#target =
+      "url" in config
+        ? { config, access: new ServerCredentials({ ...this.#deps, name, config }) }
+        : { config };
   }
 
   /**

@@ -21,6 +21,7 @@ export class ServerCredentials implements ServerAccess {
   readonly #deps: TokenSourceDeps;
   readonly #source: TokenSource | undefined;
   #refusal: TokenDemand["refusal"];
+  #loggedFailure: string | undefined;
   #pendingUpdate: Promise<void> | undefined;
   /** Requests for tokens grow rarer for as long as none of them leads to an answer from the tool server. */
   #pause = { untilMs: 0, nextMs: 0 };
@@ -41,6 +42,10 @@ export class ServerCredentials implements ServerAccess {
     const demand = { refusal: this.#refusal, takeTurn: () => this.#takeTurn() };
     this.#pendingUpdate ??= this.#source?.update(demand).finally(() => {
       this.#pendingUpdate = undefined;
+      const failure = this.#source?.failure;
+      if (failure && failure !== this.#loggedFailure)
+        this.#deps.log.warn(`Could not get a token: ${failure}`);
+      this.#loggedFailure = failure;
     });
     await this.#pendingUpdate;
   }

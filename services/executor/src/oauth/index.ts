@@ -1,4 +1,4 @@
-// What `tercet login` and `tercet logout` use, as `@tercet/executor/oauth`.
+// What the `tercet` command uses, as `@tercet/executor/oauth`.
 export type { HttpServer } from "../mcp/http-transport.ts";
 export { accessKindOf } from "./advice.ts";
 export {
@@ -7,4 +7,5 @@ export {
   hideTokens,
   revokeLogin,
 } from "./authorization-server.ts";
+export { loginBusVariablesOf } from "./login-bus.ts";
 export { signIn } from "./sign-in.ts";

@@ -69,6 +69,7 @@ export class SharedLogin implements TokenSource {
     const { login, sequence, stored_at_ms } = stored;
     const isRefused = login.access_token === refusal?.token;
     const isDue = isRefused || bus.clock.now() >= (login.refresh_at_ms ?? Infinity);
+    if (!isDue) this.failure = undefined;
     if (!isDue || !login.refresh_token) return "done";
     if (login.is_being_refreshed && bus.clock.now() < stored_at_ms + CLAIM_LASTS_MS)
       return isRefused ? "read_again" : "done";

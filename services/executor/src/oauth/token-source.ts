@@ -1,5 +1,6 @@
 import type { Transport } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
+import type { Logger } from "@tercet/runtime";
 import type { HttpServer } from "../mcp/http-transport.ts";
 import type { Challenge } from "../mcp/refusals.ts";
 
@@ -7,6 +8,7 @@ export interface TokenSourceDeps {
   name: string;
   config: HttpServer;
   bus: Transport;
+  log: Logger;
   redactor: Redactor;
   signal: AbortSignal;
 }
