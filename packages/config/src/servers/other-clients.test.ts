@@ -142,11 +142,15 @@ test("Claude Code's own file gives the user's servers and those of this project"
 });
 
 test.each([
-  [{ oauth: { clientId: "id", clientSecret: "${CRM_TOKEN}" } }],
-  [{ auth: { CLIENT_ID: "id", CLIENT_SECRET: "${env:CRM_TOKEN}" } }],
+  [{ oauth: { clientId: "id", clientSecret: "${CRM_TOKEN}", scopes: "read write", callbackPort: 8080 } }],
+  [{ auth: { CLIENT_ID: "id", CLIENT_SECRET: "${env:CRM_TOKEN}", scopes: ["read", "write"] } }],
 ])("%j becomes Tercet's oauth", (keys) => {
   const { servers, secrets } = load({ "mcp.json": { mcpServers: { crm: { url: ADDRESS, ...keys } } } });
-  expect(servers.crm.oauth).toMatchObject({ client_id: "id", client_secret: ENV.CRM_TOKEN });
+  expect(servers.crm.oauth).toMatchObject({
+    client_id: "id",
+    client_secret: ENV.CRM_TOKEN,
+    scopes: ["read", "write"],
+  });
   expect([...secrets.keys()]).toEqual([ENV.CRM_TOKEN]);
 });
 
