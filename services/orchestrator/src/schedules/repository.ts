@@ -32,7 +32,12 @@ export async function fetchWorkspace(
   }
 }
 
+/** Git quotes the address, and any part of that may be a token. So there even a weak secret is hidden wherever it stands. */
 function withoutSecrets(text: string, secrets: Map<string, string>): string {
-  const hidden = new Redactor(secrets).text(text);
-  return hidden.replace(/(?<=:\/\/)[^\s/]*@/g, "");
+  const hideIn = (address: string) =>
+    [...secrets].reduce((rest, [value, name]) => rest.replaceAll(value, `[secret ${name}]`), address);
+  const withoutLogins = text.replace(/(?<=:\/\/)[^\s/]*@/g, "");
+  return new Redactor(secrets)
+    .text(withoutLogins)
+    .replace(/\S+/g, (word) => (/[/@]/.test(word) ? hideIn(word) : word));
 }
