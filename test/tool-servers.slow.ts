@@ -78,7 +78,7 @@ test("a tool server is not given the executor's credentials", async () => {
 test("a server that does not start is named by doctor", async () => {
   const { code, stdout } = await stack.cli(["doctor"]);
   expect(stdout).toMatch(/broken did not start.*SHOP_KEY is not set/);
-  expect(stdout).toMatch(/✓ workers +1 executor.*✓ models +claude-opus-5-6 is active/s);
+  expect(stdout).toMatch(/✓ workers +1 executor.*✓ models +claude-opus-5-6 answers/s);
   expect(code).toBe(1);
 });
 
