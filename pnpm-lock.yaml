@@ -729,6 +729,9 @@ importers:
       '@tercet/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../../packages/matching
       '@tercet/model':
         specifier: workspace:*
         version: link:../../packages/model

@@ -5,6 +5,10 @@
 # mcpServers:
 #   files: { command: npx, args: [-y, "@modelcontextprotocol/server-filesystem", ./notes] }
 #   crm: { url: "https://crm.example/mcp", headers: { Authorization: "Bearer ${CRM_TOKEN}" } }
+##  For a server that uses OAuth, give only its url, and run: tercet login <server>
+
+## Servers that you already have in Claude Desktop, Claude Code, Cursor, VS Code or Cline.
+# mcpFiles: [.mcp.json]
 
 ## A tool that may be destructive asks a person first, unless a rule here says otherwise.
 ## Its identity is the arguments that say which thing a write is about. A second write about that thing, in any run,

@@ -209,7 +209,7 @@ test.each([
   ["eu-west-3", {}, "global.anthropic.claude-opus-5-6", "global.anthropic.claude-opus-5-6"],
 ])("on Bedrock in %s with %j, %s is %s", async (region, more, model, id) => {
   const { claude } = askingOf(bedrockAt("http://127.0.0.1:1", { region, ...more }), AWS_KEYS);
-  expect((await claude.loadEndpoint({ provider: "it" })).idOf(model)).toBe(id);
+  expect((await claude.endpoints.load({ provider: "it" })).idOf(model)).toBe(id);
 });
 
 test.each([
@@ -259,7 +259,7 @@ test.each([
 
 test("a key in the config goes to the first-party API, and never to the environment's gateway", async () => {
   const { claude } = askingOf({ type: "anthropic", api_key: "its-own-key" });
-  expect((await claude.loadEndpoint({ provider: "it" })).client.sdk.baseURL).toBe(
+  expect((await claude.endpoints.load({ provider: "it" })).client.sdk.baseURL).toBe(
     "https://api.anthropic.com",
   );
 });

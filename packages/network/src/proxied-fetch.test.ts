@@ -7,11 +7,17 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { gzipSync } from "node:zlib";
+import undiciTimers from "undici/lib/util/timers.js";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { createAuthority } from "../../../test/support/authority.ts";
 import { folderWith, freePort, listen } from "../../../test/support/files.ts";
 import { startProxy } from "../../../test/support/proxy.ts";
-import { describeConnectionFailure, proxiedFetch, wasNeverSent } from "./index.ts";
+import {
+  describeConnectionFailure,
+  proxiedFetch,
+  proxiedFetchWithoutTimeLimit,
+  wasNeverSent,
+} from "./index.ts";
 
 const HOST = "api.example.test";
 const openStreams = [];
@@ -224,4 +230,20 @@ test("a name that is not found comes with advice about proxies, and other errors
   stubEnv({ ...proxy.env, NO_PROXY: "example.test" });
   expect(describe(new AggregateError([notFound]))).toContain("because NO_PROXY covers this host");
   expect(describe(new Error("Bad https://me:hunter2@a.test/x?key=hunter2"))).toContain(": Bad a.test. ");
+});
+
+test("a request with no time limit outlasts the silence that ends an ordinary one", async () => {
+  const responses = [];
+  const silent = createServer((_request, response) => responses.push(response));
+  onTestFinished(() => silent.close().closeAllConnections());
+  const url = `http://127.0.0.1:${await listen(silent)}`;
+  let failure = "";
+  proxiedFetch(url).catch((error) => {
+    failure = describeConnectionFailure(error, url);
+  });
+  const unlimited = proxiedFetchWithoutTimeLimit(url);
+  await expect.poll(() => responses.length).toBe(2);
+  await expect.poll(() => undiciTimers.tick(301_000) ?? failure).toContain("timed out");
+  for (const response of responses) response.end("late");
+  expect(await (await unlimited).text()).toBe("late");
 });

@@ -14,7 +14,16 @@ let current: { settings: string; connections: Connections } | undefined;
  * The `fetch` for every request that may leave this machine. It is Node's own `fetch`, on connections that
  * obey the environment's proxies and certificate authorities. Each redirect gets the proxy for its own address.
  */
-export const proxiedFetch: typeof fetch = async (input, init) => {
+export const proxiedFetch: typeof fetch = (input, init) => fetchWith({}, input, init);
+
+/** `proxiedFetch` gives up after five silent minutes. This is for a caller that has a time limit of its own. */
+export const proxiedFetchWithoutTimeLimit: typeof fetch = (input, init) =>
+  fetchWith({ headersTimeout: 0, bodyTimeout: 0 }, input, init);
+
+async function fetchWith(
+  timeLimits: { headersTimeout?: number; bodyTimeout?: number },
+  ...[input, init]: Parameters<typeof fetch>
+): Promise<Response> {
   // undici is loaded only now, so that a program which makes no request starts no slower.
   const { Connections } = await import("./connections.ts");
   const env: Environment = Object.fromEntries(SETTINGS.map((name) => [name, process.env[name]]));
@@ -27,7 +36,7 @@ export const proxiedFetch: typeof fetch = async (input, init) => {
       void current?.connections.close();
       current = { settings, connections: new Connections(env) };
     }
-    return current.connections.dispatch(options, handler);
+    return current.connections.dispatch({ ...options, ...timeLimits }, handler);
   };
   try {
     // `fetch` calls only this one method of a dispatcher.
@@ -35,4 +44,4 @@ export const proxiedFetch: typeof fetch = async (input, init) => {
   } catch (error) {
     throw hop && error instanceof TypeError && error.cause ? new FetchError(error, hop) : error;
   }
-};
+}

@@ -11,6 +11,7 @@ import { Claude } from "@tercet/model";
 import type { ServiceDefinition } from "@tercet/runtime";
 import { RepositoryCache, Sandbox } from "@tercet/workspace";
 import { createHandlers, type WorkspaceDeps } from "./handler.ts";
+import { connectLoginBus } from "./oauth/login-bus.ts";
 import { McpToolbox } from "./tools/mcp-toolbox.ts";
 import { advertisedToolsOf, leaveForPeerWithBetterTools } from "./tools/peer-tools.ts";
 import { startPublishingCatalogue } from "./tools/publish-catalogue.ts";
@@ -39,7 +40,12 @@ export const service: ServiceDefinition = {
     );
     return async (context) => {
       const model = new Claude(providers);
-      const toolbox = new McpToolbox(toolConfig, context, await loadWorkspaceTools(sandbox));
+      const loginBus = await connectLoginBus(env);
+      const toolbox = new McpToolbox(
+        toolConfig,
+        { ...context, bus: loginBus ?? context.bus },
+        await loadWorkspaceTools(sandbox),
+      );
       const workspaceDeps: WorkspaceDeps = {
         repositories: new RepositoryCache(context.bus.blobs),
         addWorkspaceTools: (otherTools, files, workspace) =>
@@ -60,7 +66,10 @@ export const service: ServiceDefinition = {
         periodicJobs: [refreshChore],
         peers,
         status: async () => ({ ...(await model.status()), specialists, ...advertisedTools(), config_hash }),
-        stop: async () => void (await Promise.all([toolbox.close(), workspaceDeps.repositories.close()])),
+        async stop() {
+          await Promise.all([toolbox.close(), workspaceDeps.repositories.close()]);
+          await loginBus?.close();
+        },
       };
     };
   },

@@ -70,8 +70,14 @@ function checkWorkers(workers: Presence[]): Finding[] {
 }
 
 function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
-  const fix = "Mend it in the executor's config, and start the executor again.";
-  const findings = problems.map((detail): Finding => ({ check: "tools", status: "problem", detail, fix }));
+  // A refusal comes with advice of its own, and a new login needs no restart.
+  const fixFor = (problem: string) =>
+    / answered 40[13]\b/.test(problem)
+      ? undefined
+      : "Mend it in the executor's config, and start the executor again.";
+  const findings = problems.map(
+    (detail): Finding => ({ check: "tools", status: "problem", detail, fix: fixFor(detail) }),
+  );
   findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
   const served = tools.filter(({ name }) => !isWorkspaceTool(name)).length;
   if (served > 0) findings.push({ check: "tools", status: "ok", detail: countWithNoun(served, "tool") });

@@ -17,7 +17,7 @@ export async function* fetchModelFindings(
   const choices = distinctModels([...blueprints.values()].flatMap(modelsOf));
   const usableProviders = new Set<string>();
   for (const provider of new Set(choices.map(providerOf))) {
-    const lack = await claude.probeForMissingSettings({ provider });
+    const lack = await claude.endpoints.probeForMissingSettings({ provider });
     if (!lack) usableProviders.add(provider);
     else if (modelCallers.length === 0)
       yield {
@@ -70,7 +70,7 @@ function checkWorkersCredentials(modelCallers: Presence[]): Finding[] {
 async function tryModel(claude: Claude, choice: ModelChoice): Promise<Finding> {
   const name = describeModel(choice);
   try {
-    const endpoint = await claude.loadEndpoint(choice);
+    const endpoint = await claude.endpoints.load(choice);
     const lifecycle = (await endpoint.fetchModelInfo(choice.model))?.lifecycle;
     const fix = "Choose a current model in the blueprint.";
     if (lifecycle === "retired")

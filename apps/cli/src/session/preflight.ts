@@ -89,7 +89,7 @@ export async function loadCredentialsOrRefuse(
   const { Claude } = await import("@tercet/model");
   const claude = new Claude(providers);
   for (const provider of new Set(models.map(providerOf))) {
-    const lack = await claude.probeForMissingSettings({ provider });
+    const lack = await claude.endpoints.probeForMissingSettings({ provider });
     if (lack) throw new InputError(`${lack} and try again.\n${alternative}`);
   }
 }

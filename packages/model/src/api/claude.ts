@@ -1,10 +1,9 @@
-import { formatDuration, messageOf, sleep } from "@tercet/base";
-import { loadProviders, type Provider, type Providers } from "@tercet/config";
+import { formatDuration, sleep } from "@tercet/base";
+import type { Providers } from "@tercet/config";
 import type { BrokenModelCall, ModelCallEnding, ModelChoice, Presence, Turn } from "@tercet/contracts";
-import { describeModel, providerOf, STREAM_HAS_STALLED } from "@tercet/run";
+import { describeModel, STREAM_HAS_STALLED } from "@tercet/run";
 import type { Logger } from "@tercet/runtime";
-import { probeEnvironmentCredentials, usesEnvironment } from "../providers/anthropic.ts";
-import { Endpoint } from "../providers/endpoint.ts";
+import { Endpoints } from "../providers/endpoints.ts";
 import type { ModelLimits } from "../providers/model-limits.ts";
 import { type ModelRequest, requestBodyOf } from "../providers/request-body.ts";
 import { Backoff, delayAfter } from "./backoff.ts";
@@ -16,7 +15,7 @@ import {
   retryAfterMs,
 } from "./classify-error.ts";
 import { describeError } from "./describe-error.ts";
-import { ModelError, NO_CREDENTIALS, TooLongError } from "./errors.ts";
+import { ModelError, TooLongError } from "./errors.ts";
 import {
   DEFAULT_SILENCE_LIMITS,
   type SilenceLimits,
@@ -86,67 +85,30 @@ function withRaisedLimit(
 
 /** The models of the config's providers, through the official SDKs. */
 export class Claude implements Model {
-  readonly #providers: Providers;
-  readonly #endpoints = new Map<string, Promise<Endpoint>>();
+  readonly endpoints: Endpoints;
   readonly #backoffs = new Map<string, Backoff>();
   readonly #openCalls = new Set<OpenCall>();
   readonly #silenceLimits: SilenceLimits;
 
-  constructor(
-    providers: Providers = loadProviders({ folder: ".", sections: {} }, process.env),
-    silenceLimits = DEFAULT_SILENCE_LIMITS,
-  ) {
-    this.#providers = providers;
+  constructor(providers: Providers, silenceLimits = DEFAULT_SILENCE_LIMITS) {
+    this.endpoints = new Endpoints(providers);
     this.#silenceLimits = silenceLimits;
   }
 
-  /** Rejects with `ModelError` if the provider cannot be used. No other provider is ever used in its place. */
-  async loadEndpoint(choice: Pick<ModelChoice, "provider">): Promise<Endpoint> {
-    const name = providerOf(choice);
-    const endpoint = this.#endpoints.get(name) ?? Endpoint.load(name, this.#settingsOf(name));
-    this.#endpoints.set(name, endpoint);
-    return endpoint;
-  }
-
   async fetchContextWindow(choice: ModelChoice, signal: AbortSignal): Promise<number> {
-    const endpoint = await this.loadEndpoint(choice);
+    const endpoint = await this.endpoints.load(choice);
     return (await endpoint.fetchLimits(choice.model, signal)).windowTokens;
-  }
-
-  /**
-   * Says what a provider lacks, as far as that shows without a request. A cloud's credentials show only when they are
-   * used.
-   */
-  async probeForMissingSettings(choice: Pick<ModelChoice, "provider">): Promise<string | undefined> {
-    try {
-      const settings = this.#settingsOf(providerOf(choice));
-      const hasOwnCredentials = !usesEnvironment(settings) || Object.keys(settings.headers).length > 0;
-      return hasOwnCredentials || (await probeEnvironmentCredentials()) ? undefined : NO_CREDENTIALS;
-    } catch (error) {
-      return messageOf(error);
-    }
   }
 
   async status(): Promise<Pick<Presence, "has_model_credentials" | "waiting_for_model">> {
     const waiting_for_model = [...this.#openCalls].map(describeWait).find(Boolean);
-    const lacks = [...this.#providers.keys()].map((provider) => this.probeForMissingSettings({ provider }));
-    return { has_model_credentials: (await Promise.all(lacks)).includes(undefined), waiting_for_model };
+    return { has_model_credentials: await this.endpoints.probeAnyIsUsable(), waiting_for_model };
   }
 
   call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding> {
     const call: OpenCall = { model: describeModel(request.choice) };
     this.#openCalls.add(call);
     return this.#callWithBackoff(request, context, call).finally(() => this.#openCalls.delete(call));
-  }
-
-  #settingsOf(name: string): Provider {
-    const provider = this.#providers.get(name);
-    if (provider?.ok) return provider.value;
-    throw new ModelError(
-      provider
-        ? `The provider ${name} cannot be used: ${provider.problems.join("; ")}`
-        : `The provider ${name} is not in this service's config. Add it under providers`,
-    );
   }
 
   /**
@@ -159,7 +121,7 @@ export class Claude implements Model {
     call: OpenCall,
   ): Promise<ModelCallEnding> {
     const { signal, log, isOptional, isOnlyTry, breaks = [], stalls = 0, onBackoff } = context;
-    const endpoint = await this.loadEndpoint(wanted.choice);
+    const endpoint = await this.endpoints.load(wanted.choice);
     const backoff = (!isOptional && this.#backoffs.get(call.model)) || new Backoff();
     if (!isOptional) this.#backoffs.set(call.model, backoff);
     call.fault = breaks.at(-1)?.reason ?? backoff.reason;

@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { sleep } from "@tercet/base";
 import type { ToolServer } from "@tercet/config";
-import { proxiedFetch } from "@tercet/network";
+import { proxiedFetchWithoutTimeLimit } from "@tercet/network";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { withSourceKept } from "./exact-numbers.ts";
 import { AccessDeniedError, type Denial, NoAnswerError, RateLimitError } from "./refusals.ts";
@@ -90,7 +90,7 @@ async function fetchFromServer(
   access: ServerAccess,
 ): Promise<Response> {
   const token = access.token && new Headers(init?.headers).get("authorization")?.replace(/^Bearer /, "");
-  const response = await proxiedFetch(url, init).catch((error: unknown) => {
+  const response = await proxiedFetchWithoutTimeLimit(url, init).catch((error: unknown) => {
     throw init?.signal?.aborted ? error : new NoAnswerError(error, url);
   });
   if (response.status === 429) {

@@ -8,10 +8,8 @@ import {
   valueAt,
 } from "@tercet/base";
 import type { Tool } from "@tercet/contracts";
-import { WorkBudget } from "@tercet/matching";
+import { mapRefs, WorkBudget, withStandardKeywords } from "@tercet/matching";
 import { findInvalidPlaceInSchema } from "./meta-schema.ts";
-import { withStandardKeywords } from "./standard-keywords.ts";
-import { mapRefs } from "./subschemas.ts";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const MAX_REPAIRS = 200;

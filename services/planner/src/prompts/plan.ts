@@ -1,4 +1,5 @@
 import type { PlanTask } from "@tercet/contracts";
+import { withStandardKeywords } from "@tercet/matching";
 import { experienceSections, formatSections, projectSections, systemPrompt } from "@tercet/model";
 import { serverInstructionsOf } from "@tercet/run";
 import type { Manifest } from "@tercet/workspace";
@@ -158,7 +159,7 @@ export function planMessageFor(
     effect,
     needs_approval: approval === "never" ? undefined : approval,
     description,
-    input_schema,
+    input_schema: withStandardKeywords(input_schema),
   }));
   // These have a share of their own, so that a wordy server cannot crowd out the goal.
   const serverInstructions = formatSections(

@@ -42,6 +42,7 @@ export async function main({ port }: { port: number }): Promise<number> {
       signal: stopController.signal,
     });
 
+    for (const warning of stackConfig.tools.warnings) printWarning(warning);
     if (Object.keys(stackConfig.tools.servers).length === 0) printWarning(HOW_TO_ADD_TOOLS);
     const models = [...stackConfig.blueprints.values()].flatMap(modelsOf);
     await loadCredentialsOrRefuse(
