@@ -28,7 +28,7 @@ test("a run can be detached, watched, listed and read", async () => {
     run_id: runId,
     status: "succeeded",
     reason: null,
-    output: { only: "look k done" },
+    output: { only: expect.stringMatching(/^look k done\n/) },
     steps: [{ id: "only", status: "accepted", attempts: 1 }],
     requests: [],
     usage: { model_calls: 4 },

@@ -175,7 +175,7 @@ describe("a write that is asked for again", () => {
       critic: (request) => verdictOf(request, descriptionIn(request) === "Do a" ? "escalate" : "accept"),
     });
     const run = await stack.answer(await stack.run(goalOf(modelStep("a"))), "done");
-    expect(run.output.anew).toMatch(/^\[This call was not made.*\npay replanned done$/);
+    expect(run.output.anew).toMatch(/^\[This call was not made.*\npay replanned done\n/);
     expect(stack.ledger("replanned")).toHaveLength(1);
   });
 

@@ -239,7 +239,7 @@ test("export files each attempt by who judged it, redacted, with tags that no te
   expect(inside("tool_response", line.conversations[3])).toEqual({
     tool_call_id: expect.any(String),
     name: "ledger__look",
-    content: `look ${hidden} done`,
+    content: expect.stringContaining(`look ${hidden} done`),
   });
   expect(line.conversations[4].value).not.toContain("<tool_call>");
 

@@ -35,7 +35,6 @@ describe("the planner", () => {
       planOf(draftStep("a", { criteria: [criterion("matches_regex", "(")] })),
       "regular expression",
     ],
-    ["a cut-off end", { ...planOf(draftStep("a")), stop_reason: "max_tokens" }, "truncated"],
     ["action and no tool_called", planOf(draftStep("a", { must_act: true })), "needs a tool_called"],
     [
       "an invented tool",
@@ -49,6 +48,13 @@ describe("the planner", () => {
     expect(statuses(await stack.run("Do it"))).toEqual({ good: "accepted" });
     expect(lastMessage(stack.requestsTo("planner")[1])).toContain(problem);
     expect(stack.requestsTo("executor")).toHaveLength(1);
+  });
+
+  test("is asked again with twice the room after a truncation, and none of the cut-off plan runs", async () => {
+    const replies = [{ ...planOf(draftStep("a")), stop_reason: "max_tokens" }, planOf(draftStep("good"))];
+    stack.script({ planner: () => replies.shift() });
+    expect(statuses(await stack.run("Do it"))).toEqual({ good: "accepted" });
+    expect(stack.requestsTo("planner").map(({ max_tokens }) => max_tokens)).toEqual([64_000, 128_000]);
   });
 
   test("is corrected twice at most, and then a person is asked", async () => {
