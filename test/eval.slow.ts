@@ -235,6 +235,25 @@ test("a wrong write that the write check stops is made by the baseline", async (
   );
 });
 
+test("both arms call the provider that the blueprint names, at its price and with its output room", async () => {
+  const executor = (request) => afterCalling(request, ["ledger__pay", { key: "a" }]);
+  const [other, own] = [await modelOf({ executor }), await modelOf({ executor })];
+  const role = { provider: "own", model: "claude-sonnet-5-6", max_output_tokens: 9_000 };
+  const models = { "claude-sonnet-5-6": { price: { input: 0, output: 0 } } };
+  const cwd = paying({
+    providers: { own: { type: "anthropic", base_url: own.url, models } },
+    blueprints: { default: { planner: role, executor: role, critic: role } },
+  });
+  const { reports, stderr } = await evaluate(["s.yaml", "-k", "1", "--baseline"], { cwd, env: other.env });
+  expect(reports, stderr).toMatchObject([
+    { arm: "tercet", pass_k: [1], cost_usd: 0 },
+    { arm: "baseline", pass_k: [1], cost_usd: 0 },
+  ]);
+  expect([other.requests.length, ...new Set(own.requests.map(({ max_tokens }) => max_tokens))]).toEqual([
+    0, 9_000,
+  ]);
+});
+
 test("a run in which the critic finds harm is failed, and its world is graded", async () => {
   const { env } = await modelOf({
     executor: (request) => afterCalling(request, ["ledger__pay", { key: "b" }]),

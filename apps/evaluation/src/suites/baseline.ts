@@ -1,5 +1,5 @@
 import type { Blueprint } from "@tercet/contracts";
-import { executorSettingsOf, specialistsOf } from "@tercet/run";
+import { executorSettingsOf, modelChoiceOf, specialistsOf } from "@tercet/run";
 
 /** The single loop gets about as many turns as all the steps of a planned run would have together. */
 const BASELINE_TURNS = 200;
@@ -9,7 +9,7 @@ const BASELINE_TURNS = 200;
  * tools and approvals, and is given the whole goal once.
  */
 export function baselineOf(blueprint: Blueprint): Blueprint {
-  const { model, effort } = blueprint.executor;
+  const choice = modelChoiceOf(blueprint.executor);
   // The single loop gets the instructions of every specialist.
   const allInstructions = new Set(
     specialistsOf(blueprint).flatMap((name) => executorSettingsOf(blueprint, name).instructions ?? []),
@@ -23,8 +23,8 @@ export function baselineOf(blueprint: Blueprint): Blueprint {
     judging: "checks",
     final_review: false,
     on_exhausted: "fail",
-    executor: { model, effort, instructions: [...allInstructions].join("\n") || undefined },
-    critic: { model, check_writes: false },
+    executor: { ...choice, instructions: [...allInstructions].join("\n") || undefined },
+    critic: { ...choice, check_writes: false },
     approvals: { ...blueprint.approvals, plans: "never" },
     guardrails: { ...blueprint.guardrails, hard_stops: false },
     limits: {

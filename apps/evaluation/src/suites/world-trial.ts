@@ -11,7 +11,7 @@ import {
   type RunView,
   type Tool,
 } from "@tercet/contracts";
-import { identityOf } from "@tercet/run";
+import { identityOf, modelsOf, providerOf } from "@tercet/run";
 import { removeFolder, type Sandbox } from "@tercet/workspace";
 import { baselineOf } from "./baseline.ts";
 import type { Arm } from "./scores.ts";
@@ -55,7 +55,11 @@ export async function runWorldTrial(worldCase: WorldCase, deps: WorldTrialDeps):
     const blueprints = {
       [worldCase.blueprint ?? DEFAULT_BLUEPRINT]: arm === "baseline" ? baselineOf(blueprint) : blueprint,
     };
-    await writeFile(orchestratorConfigPath, JSON.stringify({ blueprints, prices }));
+    // The orchestrator needs only the providers' names. The workers read their settings from the suite's config.
+    const providers = Object.fromEntries(
+      modelsOf(blueprint).map((choice) => [providerOf(choice), { type: "anthropic" }]),
+    );
+    await writeFile(orchestratorConfigPath, JSON.stringify({ blueprints, prices, providers }));
     const runFigures = await withTrialStack({ world, orchestratorConfigPath }, (client) =>
       runCase(worldCase, { ...deps, client, world }),
     );
