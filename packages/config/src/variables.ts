@@ -7,7 +7,8 @@ export const VARIABLE_REFERENCE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
 /** It stands for a dollar sign, so that a text can hold `${` itself. */
 const DOLLAR = `\${$}`;
-const OTHER_REFERENCE = /\$\{(?:[^{}]{0,200}\}|\{|(?:env|input):)/;
+/** One that is never closed may be part of a password, so only its start is matched and quoted. */
+const OTHER_REFERENCE = /\$\{(?:[^{}]{0,200}\}|\{[^{}]{0,200}\}\}|(?=[\w{]))/;
 const ANY_REFERENCE = new RegExp(`${VARIABLE_REFERENCE.source}|${OTHER_REFERENCE.source}`, "g");
 
 /** Text in which variables are replaced from the environment. Any other `${…}` is refused, and never sent as it is. */
@@ -16,8 +17,9 @@ export function textWithVariables(env: Environment) {
     text.replace(ANY_REFERENCE, (written, name: string | undefined, fallback: string | undefined) => {
       if (written === DOLLAR) return "$";
       if (name === undefined) {
+        const shown = written.endsWith("}") ? excerpt(written, 80) : `an unclosed ${written}`;
         context.addIssue(
-          `has ${excerpt(written, 80)}, which is no variable that Tercet can fill in; write \${NAME} for an environment variable, or ${DOLLAR} for a plain $`,
+          `has ${shown}, which is no variable that Tercet can fill in; write \${NAME} for an environment variable, or ${DOLLAR} for a plain $`,
         );
         return "";
       }
@@ -33,6 +35,9 @@ export function textWithVariables(env: Environment) {
 
 /** How to write this text so that `textWithVariables` gives it back unchanged. */
 export const escapeVariables = (text: string) => text.replaceAll("${", () => `${DOLLAR}{`);
+
+/** Splits a command line at its spaces, apart from those inside a variable. */
+export const wordsOf = (line: string): string[] => line.match(/(?:\$\{[^}]*\}|[^ ])+/g) ?? [];
 
 export const homeOf = (env: Environment) => env.HOME ?? homedir();
 

@@ -32,6 +32,9 @@ test.each([
     { args: ["-e", "GITHUB_TOKEN=ghp_456", "--header", "Authorization: Bearer abcdef", "${GITHUB_PAT}"] },
     ["ghp_456", "abcdef", "ghp_123"],
   ],
+  [{ command: "npx server --token ${API_TOKEN} --api-key=abcdef 'my folder'" }, ["t0ken!", "abcdef"]],
+  [{ args: ["${DB_PASSWORD:-k7Qx9z}"], env: { SITE: "${SITE:-http://localhost:3000}" } }, ["k7Qx9z"]],
+  [{ headers: { Authorization: "Bearer ${UNSET:-}" }, env: { PASSWORD: "token" } }, ["token"]],
 ])("%j has the secrets %j", (server, secrets) => {
   expect([...loadServerSecrets({ server }, ENV).keys()]).toEqual(secrets);
 });

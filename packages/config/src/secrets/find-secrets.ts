@@ -6,7 +6,7 @@ import { dataDirOf, localStackSecretPaths as stackSecretsIn } from "../data-fold
 import { readTextFile } from "../files/text.ts";
 import { passwordVariablesOf } from "../servers/editor-variables.ts";
 import { isInUse, type OnUnusableFile, readEnvFile, readServerEntries } from "../servers/server-entries.ts";
-import { escapeVariables, textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
+import { escapeVariables, textWithVariables, VARIABLE_REFERENCE, wordsOf } from "../variables.ts";
 import { isWeakSecret } from "./weak-secrets.ts";
 
 const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
@@ -50,6 +50,8 @@ const OWN_CREDENTIALS = [
 /** Whether the secret of this name belongs to the service, and to none of its tool servers. */
 export const isOwnCredential = (name: string) =>
   OWN_CREDENTIALS.includes(name) || name.startsWith(PROVIDER_PREFIX);
+
+const withoutScheme = (value: string) => value.trimStart().replace(SCHEME, "").trimEnd();
 
 const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
 
@@ -175,7 +177,7 @@ function secretsOf(holder: JsonObject, env: Environment): Map<string, string> {
   const shown = all.filter(({ name }) => exempt.includes(name)).map(({ value }) => value);
   const secretNames = namesOfSecretsIn(holder);
   for (const { name, value, mayGuess } of all) {
-    const bare = value.trim().replace(SCHEME, "");
+    const bare = withoutScheme(value);
     const isSecret = secretNames.includes(name)
       ? bare.length >= SHORTEST_PASSWORD
       : probeIsSecret(name, bare, { mayGuess });
@@ -206,7 +208,7 @@ export function loadServerSecrets(
     for (const password of proxyPasswordsIn(env[name] ?? "")) secrets.set(password, name);
   for (const line of env[HEADERS_VARIABLE]?.split("\n") ?? []) {
     const [, header = "", value = ""] = /^([^:]*):(.*)$/s.exec(line) ?? [];
-    const bare = value.trim().replace(SCHEME, "");
+    const bare = withoutScheme(value);
     if (probeIsSecret(header.trim(), bare, { mayGuess: false })) secrets.set(bare, HEADERS_VARIABLE);
   }
   return secrets;
@@ -250,10 +252,12 @@ interface NamedSetting {
 }
 
 /** As they are written, with their variables. An argument is named by the flag before it. */
-function settingsOf({ env, headers, url, args, oauth, envFile }: JsonObject): NamedSetting[] {
+function settingsOf({ env, headers, url, command, args, oauth, envFile }: JsonObject): NamedSetting[] {
   const others = { url: url ?? "", client_secret: valueAt(oauth, ["client_secret"]) ?? "" };
   const tables = [env, headers, others].filter(isJsonObject).flatMap(Object.entries<Json>);
-  const words = (Array.isArray(args) ? args : []).map(String);
+  // A whole command line may stand as the command, and the error of starting it quotes that.
+  const [, ...inCommand] = wordsOf(typeof command === "string" ? command : "");
+  const words = [...inCommand, ...(Array.isArray(args) ? args : []).map(String)];
   return [
     ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
     ...entriesOf(envFile).map(([name, value]) => ({
@@ -279,10 +283,9 @@ function candidatesIn({ name, value: written, mayGuess }: NamedSetting, env: Env
   ];
   return [
     ...pairs.map(([name = "", value = ""]) => ({ name, value, mayGuess: false })),
-    ...[...written.matchAll(VARIABLE_REFERENCE)].map(([, name = ""]) => ({
-      name,
-      value: (Object.hasOwn(env, name) && env[name]) || "",
-      mayGuess,
-    })),
+    ...[...written.matchAll(VARIABLE_REFERENCE)].map(([, name = "", fallback = ""]) => {
+      const set = Object.hasOwn(env, name) && env[name];
+      return set ? { name, value: set, mayGuess } : { name, value: fallback, mayGuess: false };
+    }),
   ];
 }

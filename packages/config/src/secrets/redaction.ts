@@ -142,9 +142,12 @@ export class Redactor {
         );
       });
     if (!isJsonObject(value)) return value;
-    const nameOf = (key: string) => (key === "value" && typeof value.name === "string" ? value.name : key);
+    const contextOf = (key: string) => {
+      if (key !== "value") return `${key}: `;
+      return typeof value.name === "string" ? `${value.name}: ` : context;
+    };
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [this.text(key), this.#jsonAfter(`${nameOf(key)}: `, item)]),
+      Object.entries(value).map(([key, item]) => [this.text(key), this.#jsonAfter(contextOf(key), item)]),
     );
   }
 }

@@ -71,6 +71,8 @@ function asWholeWord(pattern: string, charset: Charset): string {
     charset === "utf16le" ? `${one}\\0` : charset === "utf16be" ? `\\0${one}` : one;
   const [word, backslash, percent] = [unit("\\w"), unit("\\\\"), unit("%")];
   const flag = `${unit("\\s")}${unit("-")}(?=${unit("p")})`;
-  // The end of an escape, such as \n or %3D, is no part of a word. Nor is the -p before a password of MySQL.
-  return `(?<!(?<!${backslash}|${percent}${word}|${flag})${word})${pattern}(?!${word})`;
+  const colour = `${unit("[[;]")}(?:${unit("\\d")}){1,3}(?=${unit("m")})`;
+  // The end of an escape, such as \n, %3D or a terminal's colour, is no part of a word. Nor is the -p before a password
+  // of MySQL.
+  return `(?<!(?<!${backslash}|${percent}${word}|${flag}|${colour})${word})${pattern}(?!${word})`;
 }

@@ -41,6 +41,12 @@ test.each([
   '{"key": "postgres", "max_tokens": 1234, "bypass": 1234}',
   "Order 1234 passed: 1234",
   "the password postgres asks for",
+  'getSecret("postgres"), connect(user, password, "postgres")',
+  "mysql -u root -p postgres",
+  "secrets:\n  postgres:\n    file: a",
+  "POSTGRES_PASSWORD=\npostgres",
+  "cat password | postgres --single",
+  "PASSWORD_FILE=postgres",
 ])("%j is left as it is", (text) => {
   expect(redactor.text(text)).toBe(text);
   expect(redactor.locate(Buffer.from(text))).toEqual([]);
@@ -75,6 +81,28 @@ test.each([
   "machine db login postgres password §\n",
   "localhost:5432:postgres:postgres:§",
   "DB=§",
+  'process.env.DB_PASSWORD ?? "§"',
+  'os.getenv("DB_PASSWORD") or "§"',
+  'password: str = "§"',
+  'password = SecretStr("§")',
+  'if (password === "§")',
+  'source.setPassword("§");',
+  'auth=("app", "§")',
+  '["PGPASSWORD", "§"]',
+  "DB_PASSWORD ?= §",
+  "${DB_PASSWORD-§}",
+  "DB_PASSWORD_PROD=§",
+  "dbPass: §",
+  "password:\n  §\n",
+  'variable "db_password" {\n  default = "§"\n}',
+  '<property name="password">§</property>',
+  "&quot;password&quot;:&quot;§&quot;",
+  "| Password | `§` |",
+  "**Password:** §",
+  "Password\t§",
+  "{ password: \x1b[32m§\x1b[39m }",
+  "redis-cli -h cache -a §",
+  "mongosh -u root -p §",
 ])("in %j, only the credential is hidden", (template) => {
   const [text, shown] = ["postgres", "[secret DB]"].map((value) => template.replace("§", value));
   expect(redactor.text(text)).toBe(shown);
@@ -86,6 +114,7 @@ test.each([
 test("in JSON, the field's name or the flag before it shows a credential", () => {
   const valueWith = (password, pin) => ({
     postgres: { user: "postgres", password, order: 1234, pin },
+    outputs: { db_password: { value: password }, db_user: { value: "postgres" } },
     args: ["postgres", "--password", password, "--user", "postgres"],
     env: [
       { name: "PGPASSWORD", value: password },
