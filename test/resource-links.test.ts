@@ -19,7 +19,7 @@ async function replyTo(
   if (capabilities.resources)
     server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
       asked.push(uri);
-      return { contents: [{ uri, ...(await read(uri, server)) }] };
+      return { contents: [await read(uri, server)].flat().map((part) => ({ uri, ...part })) };
     });
   const client = new Client({ name: "test", version: "1" });
   await Promise.all([server.connect(far), client.connect(near)]);
@@ -81,4 +81,23 @@ test.each([
   const reply = await replyTo(content, (_uri, server) => read({ server, stop }), { stop });
   expect(reply).toMatchObject({ ok: true, text: expect.stringMatching(/^Paid.\n.*\n\[not read: /) });
   expect(reply.text).not.toContain(SECRET);
+});
+
+test("text that comes as a blob is shown, each of several parts is named, and an empty resource says so", async () => {
+  const parts = [
+    { uri: "doc://all/a.csv", mimeType: "text/csv", blob: btoa(`key,${SECRET}`) },
+    { uri: "doc://all/b.pdf", mimeType: "application/pdf", blob: btoa("%PDF") },
+  ];
+  const reply = await replyTo([linkTo("doc://all"), linkTo("doc://none")], (uri) =>
+    uri === "doc://all" ? parts : [],
+  );
+  expect(reply.text.split("\n")).toEqual([
+    "[link to doc: doc://all]",
+    "[part doc://all/a.csv]",
+    "key,[secret KEY]",
+    "[part doc://all/b.pdf]",
+    "[binary resource doc://all/b.pdf, left out]",
+    "[link to doc: doc://none]",
+    "[not read: the server gave no contents]",
+  ]);
 });

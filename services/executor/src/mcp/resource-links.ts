@@ -1,5 +1,5 @@
-import type { Client, ContentBlock, ResourceLink } from "@modelcontextprotocol/client";
-import { excerpt, messageOf } from "@tercet/base";
+import type { Client, ContentBlock, EmbeddedResource, ResourceLink } from "@modelcontextprotocol/client";
+import { decodeText, excerpt, messageOf } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
 
 const MAX_LINKS_READ = 5;
@@ -10,6 +10,9 @@ const MAX_STATED_BYTES = 4 * 1024 * 1024;
 /** The limit is on the text of one link. */
 const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_REASON_LENGTH = 300;
+const TEXT_TYPE = /^text\/|[/+-](json|ndjson|xml|yaml)(;|$)/i;
+
+type Resource = EmbeddedResource["resource"];
 
 export interface LinkReader {
   client: Client;
@@ -58,18 +61,35 @@ async function readResource(
       { uri },
       { signal, timeout: READ_TIMEOUT_MS, maxTotalTimeout: READ_TIMEOUT_MS, cacheMode: "bypass" },
     );
-    let lengthLeft = MAX_TEXT_LENGTH;
-    return contents.flatMap((resource): ContentBlock[] => {
-      if (lengthLeft < 0) return [];
-      if (!("text" in resource)) return [{ type: "resource", resource }];
-      const room = lengthLeft;
-      lengthLeft -= resource.text.length;
-      if (lengthLeft >= 0) return [{ type: "resource", resource }];
-      // Secrets are hidden first, because the cut could leave a part of one that would no longer be found.
-      const text = excerpt(redactor.text(resource.text), room);
-      return [{ type: "text", text: `${text}\n[Cut at the limit of 1,000,000 characters for one link.]` }];
-    });
+    if (contents.length === 0) return [notRead("the server gave no contents")];
+    return blocksOf(contents.map(withTextDecoded), redactor);
   } catch (error) {
     return [notRead(excerpt(redactor.text(messageOf(error)), MAX_REASON_LENGTH))];
   }
+}
+
+/** Servers that serve files often send every file as a blob. */
+function withTextDecoded(resource: Resource): Resource {
+  if ("text" in resource || !TEXT_TYPE.test(resource.mimeType ?? "")) return resource;
+  const text = decodeText(Buffer.from(resource.blob, "base64"));
+  return text === undefined ? resource : { uri: resource.uri, text };
+}
+
+function blocksOf(parts: Resource[], redactor: Redactor): ContentBlock[] {
+  const blocks: ContentBlock[] = [];
+  let room = MAX_TEXT_LENGTH;
+  for (const resource of parts) {
+    if (parts.length > 1) blocks.push({ type: "text", text: `[part ${resource.uri}]` });
+    if ("text" in resource && resource.text.length > room) {
+      // Secrets are hidden first, because the cut could leave a part of one that would no longer be found.
+      const text = excerpt(redactor.text(resource.text), room);
+      return [
+        ...blocks,
+        { type: "text", text: `${text}\n[Cut at the limit of 1,000,000 characters for one link.]` },
+      ];
+    }
+    if ("text" in resource) room -= resource.text.length;
+    blocks.push({ type: "resource", resource });
+  }
+  return blocks;
 }
