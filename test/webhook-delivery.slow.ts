@@ -39,6 +39,10 @@ const stack = useStack({
         ]),
       ),
       proxied: { url: "https://hooks.example.test/proxied", secret: BASE64 },
+      wrapped: {
+        url: `http://127.0.0.1:${port}/wrapped`,
+        secret: `whsec_${BASE64.replace(/.{20}/g, "$&\n")}\n`,
+      },
       down: { url: `http://127.0.0.1:${closedPort}/a-secret-path`, secret: BASE64 },
     },
   },
@@ -46,8 +50,8 @@ const stack = useStack({
 
 test("notices pass the official library's check, directly and through a proxy", async () => {
   const { run_id } = await stack.run(goalOf(callStep("look", "ledger__look", { key: "k" })));
-  await expect.poll(() => received.size).toBe(Object.keys(SECRETS).length + 1);
-  for (const [name, secret] of Object.entries({ ...SECRETS, proxied: BASE64 }))
+  await expect.poll(() => received.size).toBe(Object.keys(SECRETS).length + 2);
+  for (const [name, secret] of Object.entries({ ...SECRETS, proxied: BASE64, wrapped: BASE64 }))
     expect(new Webhook(secret).verify(...received.get(name)), name).toMatchObject({ data: { run_id } });
   expect(proxy.requests).toEqual(["CONNECT hooks.example.test:443 200"]);
 

@@ -2,11 +2,21 @@ import { InputError, isJsonObject, type Json, messageOf, parseExactly, quote } f
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { IsTextAt } from "./structured.ts";
 
+interface ReadingRules {
+  isTextAt: IsTextAt;
+  /** Anywhere else, a repeated key is an error. */
+  mayRepeatAt(path: string[]): boolean;
+}
+
 /**
- * Parses JSON as editors write it, with comments and trailing commas. A repeated key is an error. An error gives a line's
- * number and not its text, since such files often hold tokens.
+ * Parses JSON as editors write it, with comments and trailing commas. An error gives a line's number and not its text,
+ * since such files often hold tokens.
  */
-export function parseCommentedJson(text: string, name: string, isTextAt: IsTextAt): Json | undefined {
+export function parseCommentedJson(
+  text: string,
+  name: string,
+  { isTextAt, mayRepeatAt }: ReadingRules,
+): Json | undefined {
   const refuse = (offset: number, problem: string) => {
     throw new Error(`line ${text.slice(0, offset).split("\n").length} ${problem}`);
   };
@@ -19,7 +29,8 @@ export function parseCommentedJson(text: string, name: string, isTextAt: IsTextA
     const fields = new Map<string, Json>();
     for (const { children: [key, item] = [] } of children) {
       if (!key || !item) continue;
-      if (fields.has(key.value)) refuse(key.offset, `repeats the key ${quote(key.value)}; keep one`);
+      if (fields.has(key.value) && !mayRepeatAt([...path, key.value]))
+        refuse(key.offset, `repeats the key ${quote(key.value)}; keep one`);
       fields.set(key.value, valueOfNode(item, [...path, key.value]));
     }
     return Object.fromEntries(fields);

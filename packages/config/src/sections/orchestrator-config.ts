@@ -1,4 +1,4 @@
-import { type Environment, valueAt } from "@tercet/base";
+import { type Environment, InputError, valueAt } from "@tercet/base";
 import { type Blueprint, DEFAULT_BLUEPRINT, Milliseconds, Name, Prices } from "@tercet/contracts";
 import type { AdmissionPolicy } from "@tercet/run";
 import * as z from "zod";
@@ -37,13 +37,21 @@ export function loadAdmissionPolicy(config: Config): AdmissionPolicy {
     ...providerPricesOf(config),
   };
   const blueprints = [...loadBlueprints(config, prices)];
-  return { blueprints: new Map(blueprints.map(([name, one]) => [name, withServerNames(one)])), prices };
+  return { blueprints: new Map(blueprints.map(([name, one]) => [name, withServerNames(name, one)])), prices };
 }
 
 /** A gate that names a server as another client's file does must hold for that server's tools. */
-function withServerNames(blueprint: Blueprint): Blueprint {
+function withServerNames(blueprintName: string, blueprint: Blueprint): Blueprint {
+  function renamedPattern(written: string): string {
+    const pattern = withServerName(written);
+    const [server = ""] = pattern.split("__");
+    if (!/\/|\w\./.test(server)) return pattern;
+    throw new InputError(
+      `Blueprint ${blueprintName} names ${written}, but no tool has a dot or a slash in its name. Write the server's whole name before __, or the name that tercet tools shows.`,
+    );
+  }
   const renamed = <T extends { tools?: string[] }>(part: T): T =>
-    part.tools ? { ...part, tools: part.tools.map(withServerName) } : part;
+    part.tools ? { ...part, tools: part.tools.map(renamedPattern) } : part;
   const { approvals, executor, specialists } = blueprint;
   return {
     ...renamed(blueprint),
@@ -74,6 +82,7 @@ const MIN_SECRET_LENGTH = 16;
 const BASE64_SECRET = /^(whsec_)?([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?$/;
 const BASE64_ADVICE =
   'must be base64, with or without whsec_ before it, or the libraries of Standard Webhooks cannot read it. To keep the key that a receiver already has, use what this prints: echo whsec_$(printf %s "$OLD_SECRET" | openssl base64 -A)';
+const PREFIXED_ADVICE = "must be standard base64 after whsec_, with + for - and / for _";
 
 export function webhookSchema(env: Environment) {
   const address = HttpAddress.refine(
@@ -82,8 +91,12 @@ export function webhookSchema(env: Environment) {
   );
   const secret = z
     .string()
+    // Tools wrap long base64 in lines, and a secret from a file ends in a line break.
+    .overwrite((text) => (text.startsWith("whsec_") ? text.replace(/\s/g, "") : text))
     .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
-    .regex(BASE64_SECRET, BASE64_ADVICE);
+    .regex(BASE64_SECRET, {
+      error: ({ input }) => (String(input).startsWith("whsec_") ? PREFIXED_ADVICE : BASE64_ADVICE),
+    });
   return z.strictObject({
     url: textWithVariables(env).pipe(address),
     secret: textWithVariables(env).pipe(secret),

@@ -26,6 +26,7 @@ import { type Config, parseConfigSection } from "../config-file.ts";
 import { loadSecrets, loadWeakSecretWarnings } from "../secrets/find-secrets.ts";
 import {
   isInUse,
+  isWorkspaceName,
   locateNamedFiles,
   readEnvFile,
   readServerEntries,
@@ -69,7 +70,9 @@ export interface ToolConfig {
 export function loadToolConfig(config: Config, env: Environment): ToolConfig {
   const entries = readServerEntries(config, env);
   const servers = serversInUse(entries).map((entry) => [entry.name, loadServer(entry, env)]);
-  const emptyFiles = locateNamedFiles(config, env).filter(
+  const namedFiles = locateNamedFiles(config, env);
+  const listsServersItself = config.clientDocument && namedFiles.length === 0;
+  const emptyFiles = (listsServersItself ? [config.path] : namedFiles).filter(
     (path) => !entries.some(({ file }) => file.path === path),
   );
   return {
@@ -105,11 +108,15 @@ export function loadToolServer(
 
 function loadServer(entry: ServerEntry, env: Environment): ToolServer {
   const { name, settings, file, at } = entry;
-  if (name.split("__")[0] === WORKSPACE_SERVER)
+  if (isWorkspaceName(name))
     throw new InputError(`${at.join(".")} has the name of the built-in workspace tools. Choose another.`);
   const parse = <T>(schema: z.ZodType<T>) =>
     valueOrThrow(check(schema, settings, at), file.path ?? "The config");
-  if ("url" in settings) {
+  if ("timeout" in settings) {
+    const problem = `${at.join(".")}.timeout must be a number of seconds above 0; a time with a unit goes in a rule under tools`;
+    valueOrThrow({ ok: false, problems: [problem] }, file.path ?? "The config");
+  }
+  if ("url" in settings || /http|sse/.test(String(settings.type))) {
     const { disabled: _disabled, ...server } = parse(httpServerSchema(env));
     return server;
   }
@@ -117,7 +124,8 @@ function loadServer(entry: ServerEntry, env: Environment): ToolServer {
   return { ...server, env: { ...readEnvFile(entry, env), ...server.env } };
 }
 
-function warningsOf({ name, settings, obstacle, notes }: ServerEntry): string[] {
+function warningsOf({ name, settings, obstacle, notes, warning }: ServerEntry): string[] {
+  if (warning) return [warning];
   if (settings.disabled === true) return [];
   return (obstacle ? [`is set aside: ${obstacle}.`] : notes).map((note) => `The server ${name} ${note}`);
 }

@@ -1,4 +1,5 @@
 import { isEmpty, isJsonObject, type Json, type JsonObject, quote } from "@tercet/base";
+import { wordsOf } from "../variables.ts";
 import { holdsRules, RULE_KEYS, type ServerFile } from "./client-files.ts";
 import { findIntendedKey } from "./misspellings.ts";
 
@@ -73,6 +74,7 @@ export function translateEntry(written: JsonObject, file: ServerFile): Translate
   const notes: string[] = [];
 
   function isKept([key, value]: [string, Json]): boolean {
+    if (file.isClientFile && (value === null || (key === "disabledTools" && isEmpty(value)))) return false;
     if (key === "timeout") return timeoutMs === undefined;
     if (key === "auth") return !isJsonObject(value) || "oauth" in entry;
     if (AUTO_APPROVE_KEYS.includes(key) && value && !isEmpty(value))
@@ -145,12 +147,13 @@ function withSplitCommand(settings: JsonObject): JsonObject {
   const { command, args = [] } = settings;
   if (typeof command !== "string" || !/^[\w.-]+ [^"']+$/.test(command) || !Array.isArray(args))
     return settings;
-  const [program = "", ...words] = command.trim().split(/ +/);
+  const [program = "", ...words] = wordsOf(command);
   return { ...settings, command: program, args: [...words, ...args] };
 }
 
-function obstacleOf({ type, url, headersHelper, sandboxEnabled }: JsonObject): string | undefined {
-  if (sandboxEnabled === true) return "it asks for VS Code's sandbox, and Tercet would run it without one";
+function obstacleOf({ type, url, headersHelper, sandbox, sandboxEnabled }: JsonObject): string | undefined {
+  if (sandboxEnabled === true || sandbox === true)
+    return "it asks for a sandbox, and Tercet would run it without one";
   if (headersHelper) return "Tercet does not run a headersHelper, and needs headers or oauth in its place";
   if (type === "ws") return "Tercet does not connect over WebSocket";
   if (/^(unix|pipe):/.test(String(url))) return "Tercet does not connect to a socket or a pipe";

@@ -29,12 +29,21 @@ export const isJsonFile = (path: string) => /\.jsonc?$/i.test(path);
 
 /** A server's variable or argument is text, so a number there keeps the digits that it was written with. */
 const isServerText = (path: string[]) =>
-  /^(mcp|servers|projects)/.test(path[0] ?? "") && ["env", "args", "headers"].includes(path.at(-2) ?? "");
+  /^(mcp|servers|projects)/.test(path[0] ?? "") &&
+  ["env", "args", "headers"].includes(path.at(-2) ?? "") &&
+  // There it is a server's own name.
+  !SERVER_LISTS.some((at) => at.join() === path.slice(0, -2).join());
+
+/** VS Code allows one of its own settings, such as `editor.tabSize` or `[go]`, to be there twice. */
+const isEditorSetting = ([key = ""]: string[]) => /^(?!mcp)\w+\.|^\[/.test(key);
 
 /** Reads a config, or another client's file of servers. */
 export function readConfigDocument(path: string): unknown {
-  const parse = isJsonFile(path) ? parseCommentedJson : parseStructured;
-  return parse(readTextFile(path), path, isServerText) ?? {};
+  const text = readTextFile(path);
+  const document = isJsonFile(path)
+    ? parseCommentedJson(text, path, { isTextAt: isServerText, mayRepeatAt: isEditorSetting })
+    : parseStructured(text, path, isServerText);
+  return document ?? {};
 }
 
 export function isClientFile(path: string, document: JsonObject): boolean {
@@ -54,11 +63,18 @@ export function findStrayKeyProblems(document: JsonObject, sections: string[]): 
   const hasSections = keys.some((key) => key !== "mcpServers" && sections.includes(key));
   return keys.flatMap((key) => {
     if (sections.includes(key) || CLIENT_KEYS.includes(key)) return [];
-    const intended = holdsRules(document[key]) ? "tools" : findIntendedKey(key, [...sections, "servers"]);
+    const intended = findIntendedSection(key, document[key], sections);
     const problem = `the top level has no field ${quote(key)}`;
     if (intended) return `${problem}; did you mean ${intended}?`;
     return hasSections ? `${problem}; its fields are: ${sections.join(", ")}` : [];
   });
+}
+
+function findIntendedSection(key: string, value: Json | undefined, sections: string[]): string | undefined {
+  if (holdsRules(value)) return "tools";
+  // A gate or a limit belongs in a blueprint.
+  if (findIntendedKey(key, ["approvals", "limits"])) return "blueprints";
+  return findIntendedKey(key, [...sections, "servers"]);
 }
 
 export function holdsRules(value: Json | undefined): boolean {

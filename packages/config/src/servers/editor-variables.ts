@@ -13,7 +13,7 @@ export function replaceEditorVariables(value: Json, file: ServerFile, env: Envir
   return typeof value === "string" ? replacePlaces(replaceInputs(value, file, env), file, env) : value;
 }
 
-function replacePlaces(text: string, { folder }: ServerFile, env: Environment): string {
+function replacePlaces(text: string, { folder, isClientFile }: ServerFile, env: Environment): string {
   const places = new Map([
     ["workspaceFolder", folder],
     ["workspaceRoot", folder],
@@ -26,7 +26,8 @@ function replacePlaces(text: string, { folder }: ServerFile, env: Environment): 
   ]);
   return text.replace(/\$\{(\w+|\/)(?::-[^}]*)?\}/g, (written, name: string) => {
     const place = places.get(name);
-    return place === undefined ? written : escapeVariables(place);
+    const isSetForOwnConfig = !isClientFile && Object.hasOwn(env, name);
+    return place === undefined || isSetForOwnConfig ? written : escapeVariables(place);
   });
 }
 

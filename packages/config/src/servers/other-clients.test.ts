@@ -190,6 +190,8 @@ test.each([
   "${{ secrets.A }}",
   "${env:CRM_TOKEN",
   "${file}",
+  "${CRM_TOKEN",
+  "${A${CRM_TOKEN}}",
 ])("%s is refused, and never sent", (token) => {
   const servers = { crm: { url: ADDRESS, headers: { Authorization: `Bearer ${token}` } } };
   expect(() => load({ "mcp.json": { servers } })).toThrow(/servers.crm.headers.Authorization .*variable/);
@@ -245,6 +247,9 @@ test.each([
   [{ mcpServers: { db }, preferences: {}, tols: GATE }, 'no field "tols"; did you mean tools?'],
   [{ servers: { db }, tool_rules: GATE }, 'no field "tool_rules"; did you mean tools?'],
   [{ servers: { db }, Blueprint: {} }, "did you mean blueprints?"],
+  [{ mcpServers: { db }, approvals: { tools: ["db__*"] } }, "did you mean blueprints?"],
+  [{ servers: { db: { ...db, timeout: "1m" } } }, "servers.db.timeout must be a number"],
+  [{ servers: { db: { type: "http" } } }, "servers.db.url is required"],
   [{ mcp_servers: { db } }, "did you mean mcpServers?"],
   [{ servers: { db: { ...db, disabeld: true } } }, 'servers.db has no field "disabeld"'],
   [{ servers: { db: { ...db, enabled: false } } }, 'no field "enabled"'],
@@ -362,4 +367,51 @@ test("a named file's servers count for secrets and for comparing configs", () =>
   expect(unresolvedVariablesOf(config, {})).toEqual(["CRM_TOKEN"]);
   expect(readWrittenServers(config, ENV)).toEqual(readWrittenServers(configWith("${env:CRM_TOKEN}"), {}));
   expect(readWrittenServers(config, ENV)).not.toEqual(readWrittenServers(configWith("${env:OTHER}"), ENV));
+});
+
+test.each(["com.example/*", "!com.example/crm*", "*/crm__drop", "{com.example/crm,db}__*"])(
+  "a blueprint's %s could match no tool of that server, and is refused",
+  (pattern) => {
+    const { config } = open({
+      "tercet.yaml": { blueprints: { default: { approvals: { tools: [pattern] } } } },
+    });
+    expect(() => loadAdmissionPolicy(config)).toThrow(`Blueprint default names ${pattern}`);
+  },
+);
+
+test.each([{ disabled: true }, { not_secret: ["A"] }])(
+  "%j for a misspelt server gets a warning",
+  (changes) => {
+    const files = naming("mcp.json", { servers: { github: db } }, { mcpServers: { gihtub: changes } });
+    expect(load(files).warnings).toEqual([expect.stringMatching(/gihtub changes nothing.*: github\.$/)]);
+  },
+);
+
+test("a client's file with no servers gets a warning when it is the config", () => {
+  expect(load({ ".mcp.json": { db } }).warnings).toEqual([expect.stringContaining("lists no servers")]);
+});
+
+test("a server that asks for a sandbox, or has the built-in tools' name, does not run or stop the others", () => {
+  const loaded = load({ "mcp.json": { servers: { boxed: { ...db, sandbox: true }, workspace: db, db } } });
+  expect(Object.keys(loaded.servers)).toEqual(["db"]);
+  expect(loaded.warnings.join("\n")).toMatch(/boxed is set aside.*\n.*workspace is set aside/);
+});
+
+test("a client's empty values and repeated settings of its own are passed over", () => {
+  const entry = JSON.stringify({ ...db, args: null, timeout: null, disabledTools: [], disabled: false });
+  const { folder, load } = open({
+    ".vscode/settings.json": `{ "editor.tabSize": 2, "editor.tabSize": 4, "[go]": { "a": 1, "a": 2 },
+      "mcp": { "servers": { "env": ${entry} } } }`,
+  });
+  expect(load().servers).toEqual({ env: local(folder) });
+});
+
+test("a command line is not split inside a variable", () => {
+  const { servers } = load({ "mcp.json": { servers: { db: { command: "npx db ${TITLE:-My notes}" } } } });
+  expect(servers.db.args).toEqual(["db", "My notes"]);
+});
+
+test("in tercet.yaml, a variable of the environment outranks an editor's of the same name", () => {
+  const files = { "tercet.yaml": { mcpServers: { db: { ...db, args: ["${CLAUDE_PROJECT_DIR}"] } } } };
+  expect(load(files, { CLAUDE_PROJECT_DIR: "/srv/app" }).servers.db.args).toEqual(["/srv/app"]);
 });

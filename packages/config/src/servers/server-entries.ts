@@ -11,7 +11,7 @@ import {
   quote,
   valueOrThrow,
 } from "@tercet/base";
-import { Text } from "@tercet/contracts";
+import { Text, WORKSPACE_SERVER } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, parseConfigSection, SECTION_NAMES } from "../config-file.ts";
 import { readTextFile } from "../files/text.ts";
@@ -35,6 +35,8 @@ export interface ServerEntry extends TranslatedEntry {
   file: ServerFile;
   /** Its path in the file. */
   at: string[];
+  /** Set on an entry that was meant to change another file's server, and found none. */
+  warning?: string;
 }
 
 /** Told of a file that cannot be used, with the reason. If it returns, the file is passed over. */
@@ -49,6 +51,11 @@ export const McpFiles = z.union([Text, z.array(Text)], { error: "must be a path,
 /** What an entry of the config may change in a server of another client's file. */
 const AMENDABLE_KEYS = ["disabled", "not_secret", "oauth"];
 
+const isAmendment = ({ written }: ServerEntry) =>
+  Object.keys(written).every((key) => AMENDABLE_KEYS.includes(key));
+
+export const isWorkspaceName = (name: string) => name.split("__")[0] === WORKSPACE_SERVER;
+
 /** The config's own servers, and then those of each file that it names. Two of them may have one name. */
 export function readServerEntries(config: Config, env: Environment, onUnusable = refuseFile): ServerEntry[] {
   const read = (file: string, readEntries: () => ServerEntry[]) =>
@@ -58,16 +65,16 @@ export function readServerEntries(config: Config, env: Environment, onUnusable =
     read(`the file ${path}`, () => entriesOf(readNamedFile(path, config, env), env)),
   );
 
-  const amendments = own.filter(
-    ({ name, written }) =>
-      Object.keys(written).every((key) => AMENDABLE_KEYS.includes(key)) &&
-      named.some((one) => one.name === name),
-  );
+  const amendments = named.length > 0 ? own.filter(isAmendment) : [];
+  // A misspelt name must not leave a server enabled in silence. An error would stop Tercet when the editor drops one.
+  const names = [...new Set(named.map(({ name }) => name))];
+  for (const entry of amendments.filter(({ name }) => !names.includes(name)))
+    entry.warning = `The entry ${entry.at.join(".")} changes nothing: no file under mcpFiles has that server. They have: ${names.join(", ")}.`;
   const amended = named.map((entry) => {
     const changes = amendments.filter(({ name }) => name === entry.name).map(({ settings }) => settings);
     return { ...entry, settings: Object.assign({}, entry.settings, ...changes) };
   });
-  return [...own.filter((entry) => !amendments.includes(entry)), ...amended];
+  return [...own.filter((entry) => !amendments.includes(entry) || entry.warning), ...amended];
 }
 
 function attempt<T>(file: string, read: () => T, onUnusable: OnUnusableFile): T | undefined {
@@ -122,10 +129,13 @@ function entriesOf(file: ServerFile, env: Environment): ServerEntry[] {
       const written = checked(JsonObject, value, at);
       const { settings, ...translated } = translateEntry(written, file);
       if (file.disabled.includes(writtenName)) settings.disabled = true;
+      const name = serverNameOf(writtenName);
+      if (file.isClientFile && isWorkspaceName(name))
+        translated.obstacle ??= "it has the name of the built-in workspace tools, and needs another";
       return {
         ...translated,
         settings: JsonObject.parse(replaceEditorVariables(settings, file, env)),
-        name: serverNameOf(writtenName),
+        name,
         writtenName,
         written,
         file,
@@ -135,7 +145,8 @@ function entriesOf(file: ServerFile, env: Environment): ServerEntry[] {
   );
 }
 
-export const isInUse = ({ settings, obstacle }: ServerEntry) => settings.disabled !== true && !obstacle;
+export const isInUse = ({ settings, obstacle, warning }: ServerEntry) =>
+  settings.disabled !== true && !obstacle && !warning;
 
 /** The servers to connect to. A server that two files define in the same way counts once. */
 export function serversInUse(entries: ServerEntry[]): ServerEntry[] {
