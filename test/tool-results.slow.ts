@@ -1,7 +1,17 @@
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { expect, test } from "vitest";
 import { inRepository } from "./support/files.ts";
-import { afterCalling, calling, callStep, done, goalOf, modelStep } from "./support/script.ts";
+import {
+  afterCalling,
+  calling,
+  callStep,
+  descriptionIn,
+  done,
+  draftStep,
+  goalOf,
+  modelStep,
+  planOf,
+} from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
 const FOUND = 'Found 1 order.\n[structured content]\n{"orders":[{"id":"A-1","total":40}]}';
@@ -90,6 +100,25 @@ test("a server's instructions are bounded, redacted and quoted, for the roles th
     expect(JSON.stringify(request.system)).not.toContain("cents");
   }
   expect(JSON.stringify(stack.requestsTo("critic"))).not.toContain("cents");
+});
+
+test("the critic is shown the instructions of the servers whose calls it judges, and no others", async () => {
+  stack.script({
+    planner: () => planOf(draftStep("a"), draftStep("b", { depends_on: ["a"] })),
+    executor: (request) =>
+      descriptionIn(request) === "Do a"
+        ? afterCalling(request, ["orders__refund", { id: "A-2" }])
+        : undefined,
+  });
+  await stack.run({ goal: "Refund A-2, and say so" });
+  const [a, b] = stack.requestsTo("critic");
+  for (const request of [stack.requestsTo("write_check")[0], a, stack.requestsTo("final_review")[0]]) {
+    expect(sectionOf(request, "server_instructions")).toEqual([
+      { server: "orders", text: expect.stringMatching(/^Totals are in cents/) },
+    ]);
+    expect(JSON.stringify(request.system)).toContain("<server_instructions>");
+  }
+  expect(JSON.stringify(b)).not.toContain("server_instructions");
 });
 
 test("the everything server's links are followed, and schemas are checked as the server wrote them", async () => {

@@ -81,7 +81,7 @@ export function rightsOf(
         writes: [subjects.catalogue("*"), subjects.claims("*"), subjects.login("*")],
       });
     case "critic":
-      return role(kind, { reads: [], writes: [subjects.learning(kind)] });
+      return role(kind, { reads: ["catalogue"], writes: [subjects.learning(kind)] });
     case "orchestrator": {
       const queues = [...QUEUES.orchestrator, ...BACKGROUND_QUEUES.orchestrator];
       const decisions = [

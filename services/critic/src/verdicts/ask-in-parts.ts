@@ -1,4 +1,5 @@
 import { type Checked, check, type Json, type JsonObject } from "@tercet/base";
+import type { Transport } from "@tercet/bus";
 import type { CriticTask, Verdict } from "@tercet/contracts";
 import {
   answerSchema,
@@ -18,10 +19,13 @@ import {
   SHARE_FOR_NOTES,
 } from "../evidence/parts.ts";
 import { withoutRepeats } from "../evidence/repeats.ts";
-import { PARTS_PROMPT, PROJECT_PROMPT } from "../prompts/shared.ts";
+import { loadServerInstructions } from "../evidence/server-instructions.ts";
+import { PARTS_PROMPT, PROJECT_PROMPT, SERVER_INSTRUCTIONS_PROMPT } from "../prompts/shared.ts";
 import { rulingShape } from "./opinion.ts";
 
 type VerdictWord = Verdict["verdict"];
+
+export type InquiryContext = ConversationContext & { bus: Transport };
 
 /** What every answer of the critic's model has. */
 export interface Ruling<V extends VerdictWord> {
@@ -36,6 +40,8 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   prompts: (string | false | undefined)[];
   /** From the mildest to the gravest. */
   verdicts: readonly V[];
+  /** The calls that are judged, or that the judgement rests on. */
+  calls: { tool: string }[];
   /** The material, and then what is to be read in its place if it is past the bound. */
   materials: (() => Material & { unread?: string })[];
   answer_schema: JsonObject;
@@ -48,13 +54,19 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
  */
 export async function askAboutWholeEvidence<V extends VerdictWord, Answer extends Ruling<V>>(
   inquiry: Inquiry<V, Answer>,
-  context: ConversationContext,
+  context: InquiryContext,
 ): Promise<Answer> {
   const { task, verdicts, answer_schema, parse } = inquiry;
   const { bytes: roomBytes } = await fetchSizeLimit(task, context);
-  const { parts, unread } = firstThatFits(inquiry.materials, roomBytes);
+  const server_instructions = await loadServerInstructions(context.bus, inquiry.calls);
+  const { parts, unread } = firstThatFits(inquiry.materials, { server_instructions }, roomBytes);
   const system = systemPrompt(
-    [...inquiry.prompts, task.project && PROJECT_PROMPT, parts.length > 1 && PARTS_PROMPT],
+    [
+      ...inquiry.prompts,
+      server_instructions.length > 0 && SERVER_INSTRUCTIONS_PROMPT,
+      task.project && PROJECT_PROMPT,
+      parts.length > 1 && PARTS_PROMPT,
+    ],
     task.instructions,
   );
   const PartAnswer = z.object({ notes: z.string().default(""), ...rulingShape(verdicts) });
@@ -95,10 +107,14 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
   return answer;
 }
 
-function firstThatFits(materials: Inquiry<never, never>["materials"], roomBytes: number) {
+function firstThatFits(
+  materials: Inquiry<never, never>["materials"],
+  addedToBrief: Sections,
+  roomBytes: number,
+) {
   for (const build of materials) {
-    const { unread, ...material } = build();
-    const parts = partsOf(withoutRepeats(material), roomBytes);
+    const { unread, brief, ...material } = build();
+    const parts = partsOf(withoutRepeats({ brief: { ...brief, ...addedToBrief }, ...material }), roomBytes);
     if (parts) return { parts, unread };
   }
   throw new EvidenceTooLargeError(

@@ -1,11 +1,10 @@
 import { hashOf } from "@tercet/base";
 import { type CritiqueTask, type Step, Verdict } from "@tercet/contracts";
-import type { ConversationContext } from "@tercet/model";
 import { needsModel } from "@tercet/run";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateChecks } from "../checks/mechanical-checks.ts";
 import { critiqueMaterialsFor, critiquePromptsFor } from "../prompts/critique.ts";
-import { askAboutWholeEvidence } from "./ask-in-parts.ts";
+import { askAboutWholeEvidence, type InquiryContext } from "./ask-in-parts.ts";
 import {
   customStatementsOf,
   describeFailures,
@@ -25,7 +24,7 @@ const FORMAT_WITHOUT_RUBRIC = opinionFormat(VERDICTS);
 export async function runCritique(
   task: CritiqueTask,
   evidence: Evidence,
-  context: ConversationContext & { pacer?: CheckPacer },
+  context: InquiryContext & { pacer?: CheckPacer },
 ): Promise<Verdict> {
   const { step, result, attempt_number } = task;
   const verdictSubject = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
@@ -58,6 +57,7 @@ export async function runCritique(
       task,
       prompts: critiquePromptsFor(task),
       verdicts: VERDICTS,
+      calls: [...evidence.earlierCalls, ...evidence.calls],
       materials: critiqueMaterialsFor(task, { evidence, checks, statements }),
       answer_schema,
       parse: (answer) => parseOpinion(answer, statements),

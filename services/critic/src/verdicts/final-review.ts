@@ -1,9 +1,8 @@
 import { FinalReview, type ReviewTask } from "@tercet/contracts";
-import type { ConversationContext } from "@tercet/model";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateCriteria } from "../checks/mechanical-checks.ts";
 import { FINAL_REVIEW_SYSTEM_PROMPT, finalReviewMaterialsFor } from "../prompts/final-review.ts";
-import { askAboutWholeEvidence } from "./ask-in-parts.ts";
+import { askAboutWholeEvidence, type InquiryContext } from "./ask-in-parts.ts";
 import {
   customStatementsOf,
   describeFailures,
@@ -22,7 +21,7 @@ const { answer_schema, parseOpinion } = opinionFormat(VERDICTS);
 export async function runFinalReview(
   task: ReviewTask,
   evidence: Evidence,
-  context: ConversationContext & { pacer?: CheckPacer },
+  context: InquiryContext & { pacer?: CheckPacer },
 ): Promise<FinalReview> {
   const evaluate = (maxSteps?: number) =>
     evaluateCriteria(task.checks ?? [], { output: task.output ?? null, maxSteps }, evidence);
@@ -47,6 +46,7 @@ export async function runFinalReview(
       task,
       prompts: [FINAL_REVIEW_SYSTEM_PROMPT],
       verdicts: VERDICTS,
+      calls: task.writes,
       materials: finalReviewMaterialsFor(task, { files: evidence.files, checks, statements }),
       answer_schema,
       parse: (answer) => parseOpinion(answer, statements),

@@ -1,12 +1,12 @@
 import { type Checked, check, type Json } from "@tercet/base";
 import { type JournalEntry, type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
-import { answerSchema, type ConversationContext } from "@tercet/model";
+import { answerSchema } from "@tercet/model";
 import { isInDoubt, type RecordedCall } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
 import * as z from "zod";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import { WRITE_CHECK_SYSTEM_PROMPT, writeCheckMaterialsFor } from "../prompts/write-check.ts";
-import { askAboutWholeEvidence } from "./ask-in-parts.ts";
+import { askAboutWholeEvidence, type InquiryContext } from "./ask-in-parts.ts";
 import { rulingShape } from "./opinion.ts";
 
 const VERDICTS = WriteVerdict.shape.verdict.options;
@@ -28,7 +28,7 @@ interface WriteEvidence {
 export function runWriteCheck(
   task: WriteCheckTask,
   evidence: WriteEvidence,
-  context: ConversationContext,
+  context: InquiryContext,
 ): Promise<WriteVerdict> {
   const attributes = { "tercet.write_check.tools": task.calls.map(({ tool }) => tool) };
   return inSpan({ name: "write_check", attributes }, async (span) => {
@@ -45,7 +45,7 @@ export function runWriteCheck(
 async function askAboutWrites(
   task: WriteCheckTask,
   { record, journal }: WriteEvidence,
-  context: ConversationContext,
+  context: InquiryContext,
 ): Promise<WriteVerdict> {
   const doubts = erroredWritesIn(record, task);
   const offered = journal.find((entry) => entry.type === "prompt")?.tools ?? [];
@@ -55,6 +55,7 @@ async function askAboutWrites(
       task,
       prompts: [WRITE_CHECK_SYSTEM_PROMPT],
       verdicts: VERDICTS,
+      calls: [...record.earlierCalls, ...record.calls, ...task.calls],
       materials: writeCheckMaterialsFor(task, { record, tools, erroredNumbers: [...doubts.keys()] }),
       answer_schema,
       parse: (answer) => parseWriteAnswer(answer, task),
