@@ -114,6 +114,44 @@ test.each(["sse", "sessions"])(
   },
 );
 
+test.each(["sse", "sessions"])(
+  "parallel writes to a %s server that forgot the session are each made once",
+  async (kind) => {
+    const shop = await shopOf(kind);
+    const toolbox = await openToolbox({ shop: { url: shop.url } });
+    await toolbox.call("shop__pay", { order: 0 });
+    shop.sessions.clear();
+    // The first write's refusal reaches the executor well before the other's.
+    let refuseTheOther;
+    shop.intercept = (rpc) => {
+      if (rpc === "initialize") refuseTheOther();
+      if (rpc === "tools/call" && !refuseTheOther)
+        return new Promise((resolve) => (refuseTheOther = resolve));
+    };
+    const replies = await Promise.all([1, 2].map((order) => toolbox.call("shop__pay", { order })));
+    expect(replies).toMatchObject([{ ok: true }, { ok: true }]);
+    expect(shop.payments.map(({ order }) => order).sort()).toEqual([0, 1, 2]);
+  },
+);
+
+test.each(["sessions", "newest"])(
+  "when its stream from a %s server is cut, a call is in doubt at once, and is not sent again",
+  async (kind) => {
+    const shop = await shopOf(kind);
+    const toolbox = await openToolbox(
+      { shop: { url: shop.url } },
+      { tools: { shop__hang: { timeout: "1h" } } },
+    );
+    shop.intercept = (rpc) =>
+      rpc === "tools/call"
+        ? new Response(": working\n\n", { headers: { "content-type": "text/event-stream" } })
+        : undefined;
+    await expect(toolbox.call("shop__hang")).rejects.toThrow("before the call had a result");
+    expect(shop.received("tools/call")).toHaveLength(1);
+  },
+  20_000,
+);
+
 test.each([undefined, "sse"])(
   "an address where nothing listens is explained, with the type %s",
   async (type) => {

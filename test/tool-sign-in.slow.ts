@@ -143,6 +143,24 @@ describe("a service with client credentials", () => {
     expect((await executorOf(serverOf(made, { scopes: ["shop:admin"] }))).problems()).toEqual([]);
   });
 
+  test("replaces a token that was revoked while a person filled in a form", async () => {
+    const made = await setUp();
+    const toolbox = await executorOf(serverOf(made));
+    const question = await toolbox.ask("shop__ask");
+    await made.authority.revokeAccessTokens();
+    expect(await toolbox.accept("shop__ask", question, {})).toMatchObject({ ok: true, text: "accept" });
+    expect(made.shop.received("tools/call")).toHaveLength(1);
+  }, 20_000);
+
+  test("says why an answer cannot be given, if no new token can be had", async () => {
+    const made = await setUp();
+    const toolbox = await executorOf(serverOf(made));
+    const question = await toolbox.ask("shop__ask");
+    await made.authority.revokeAccessTokens();
+    made.authority.intercept = () => 503;
+    await expect(toolbox.accept("shop__ask", question, {})).rejects.toThrow("shop answered 401");
+  }, 20_000);
+
   test("does not send a refused write again once its run was stopped", async () => {
     const made = await setUp();
     const toolbox = await executorOf(serverOf(made));

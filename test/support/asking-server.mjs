@@ -48,6 +48,7 @@ export function askingServer(notes) {
     while (!existsSync(`${notes}.${key}`)) await sleep(20);
     return saying(key);
   });
+  tool("crash", false, () => process.exit(1));
   tool("sample", true, (_args, request) =>
     request.send({ method: "sampling/createMessage", params: { messages: [], maxTokens: 1 } }),
   );

@@ -22,6 +22,10 @@ export function createShop(state, announceChange) {
   server.registerTool("pay", { ...read, annotations: { destructiveHint: false } }, (args) =>
     said(`Payment ${state.payments.push(args)}`),
   );
+  server.registerTool("ask", read, async (_args, { mcpReq }) => {
+    const params = { message: "Go on?", requestedSchema: { type: "object", properties: {} } };
+    return said((await mcpReq.send({ method: "elicitation/create", params })).action);
+  });
   server.registerTool("grow", read, () => {
     state.hasGrown = true;
     addGrown();

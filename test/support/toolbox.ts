@@ -33,5 +33,14 @@ export async function openToolbox(mcpServers, { bus = new MemoryBus().connect(),
       const call = { tool: name, arguments: args, idempotency_key: "key" };
       return toolbox.call(tool, call, { signal, maxTotalMs: 60_000, ...options });
     },
+    /** Makes a call whose server may ask a person. */
+    ask(name, args = {}, options = {}) {
+      return this.call(name, args, { watchForStop: () => () => {}, ...options });
+    },
+    /** Accepts the question with which a call replied. */
+    accept(name, { questions: round }, values) {
+      const answers = [{ ...round.questions[0], choice: "accept", values }];
+      return this.ask(name, {}, { answered: { round, answers } });
+    },
   };
 }

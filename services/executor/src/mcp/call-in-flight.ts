@@ -54,6 +54,7 @@ export class CallInFlight implements RoutedCall {
   readonly #abort = new AbortController();
   readonly #questions = new Set<WaitingQuestion>();
   #parkedQuestion: WaitingQuestion | undefined;
+  #hasOwnQuestion = false;
   #ending: CallEvent | undefined;
   #releaseReason: string | undefined;
   #onEvent = () => {};
@@ -83,6 +84,12 @@ export class CallInFlight implements RoutedCall {
     } finally {
       if (!mayGoAhead || signal.aborted) this.#router.endTurn(this);
     }
+  }
+
+  /** Gives the turn up, and returns true, if the connection was given up while this call waited to be sent. */
+  withdrawIfConnectionLost(): boolean {
+    if (this.#router.isRetired) this.#router.endTurn(this);
+    return this.#router.isRetired;
   }
 
   send(params: ToolParams, toolDefinition: ToolDefinition): void {
@@ -155,6 +162,7 @@ export class CallInFlight implements RoutedCall {
 
   async ask(params: unknown, withdrawn: AbortSignal): Promise<ElicitResult> {
     this.hasAsked = true;
+    this.#hasOwnQuestion = true;
     if (this.#ending || this.#releaseReason) throw new Error(this.#releaseReason ?? "The call has ended.");
     let elicitation: Elicitation;
     try {
@@ -187,6 +195,8 @@ export class CallInFlight implements RoutedCall {
       ending.error instanceof ProtocolError ||
       ending.error instanceof RateLimitError ||
       neverReachedTool(ending.error);
+    if (ending.type === "result" && !ending.result.isError && !this.#hasOwnQuestion)
+      this.#router.noteSuccessWithoutQuestion(this);
     this.#router.remove(this, { mayStillRun: !isSettled });
     this.#rejectQuestions("The call has ended.");
     this.#onEvent();

@@ -79,6 +79,10 @@ export async function callTool(
       if (exchange.hasBegun) throw new Error("Its worker had to stop.");
       return WORKER_STOPPED_REPLY;
     }
+    if (inFlight.withdrawIfConnectionLost()) {
+      if (tries++ > 1) return notMadeReply("The connection to the server was lost.", exchange);
+      continue;
+    }
     inFlight.send({ ...params, ...roundParams }, toolDefinition);
     const event = await inFlight.waitForEvent(options);
 
@@ -119,11 +123,16 @@ async function answerHeldCall(
   { answers: [answer] }: AskedRound,
   exchange: Exchange,
 ): Promise<ToolReply> {
-  const { options } = exchange;
+  const { server, options } = exchange;
   if (!inFlight || !answer)
     throw new Error(
       "The call was lost while it waited for the answer: its executor stopped, or an hour passed.",
     );
+  const denial = await server.renewTokenIfRefused(inFlight.client);
+  if (denial) {
+    inFlight.release("The answer could not be given.");
+    throw new Error(`The answer could not be given. ${denial}`);
+  }
   let mayGoAhead = false;
   try {
     mayGoAhead = await inFlight.waitToGoAhead(options.signal, options.waitForClearance);

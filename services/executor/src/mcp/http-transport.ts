@@ -1,5 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import {
   extractWWWAuthenticateParams,
+  isJSONRPCRequest,
+  SdkError,
   SdkErrorCode,
   SdkHttpError,
   SSEClientTransport,
@@ -33,13 +36,29 @@ const optionsFor = ({ headers }: HttpServer, access: ServerAccess) => ({
 });
 
 export function createStreamableTransport(config: HttpServer, access: ServerAccess): Transport {
-  return new SessionEndingTransport(new URL(config.url), optionsFor(config, access));
+  return new StreamableTransport(new URL(config.url), optionsFor(config, access));
 }
 
-/** Ends the server's session whenever it is closed. The SDK itself closes it after a handshake that failed. */
-class SessionEndingTransport extends StreamableHTTPClientTransport {
+class StreamableTransport extends StreamableHTTPClientTransport {
   #closing: Promise<void> | undefined;
 
+  /**
+   * Fails a call whose stream has ended and cannot be resumed, which the SDK would leave waiting for its timeout. The
+   * SDK ignores this failure if the call already has its result.
+   */
+  override async send(
+    ...[message, options]: Parameters<StreamableHTTPClientTransport["send"]>
+  ): Promise<void> {
+    if (!isJSONRPCRequest(message) || message.method !== "tools/call") return super.send(message, options);
+    await new Promise<void>((onRequestStreamEnd, reject) => {
+      super.send(message, { ...options, onRequestStreamEnd }).catch(reject);
+    });
+    // A result at the end of the stream is still on its way through the SDK's promises.
+    await setImmediate();
+    throw new SdkError(SdkErrorCode.ConnectionClosed, "The connection ended before the call had a result");
+  }
+
+  /** Ends the server's session. The SDK itself closes the transport after a handshake that failed. */
   override close(): Promise<void> {
     this.#closing ??= this.#endSession().then(() => super.close());
     return this.#closing;

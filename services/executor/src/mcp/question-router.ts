@@ -33,13 +33,18 @@ const streamOwner = new AsyncLocalStorage<RoutedCall>();
 export class QuestionRouter {
   readonly #open = new Set<RoutedCall>();
   readonly #abandoned = new Set<RoutedCall>();
+  /** The tools that have ever asked. */
   readonly #askingTools = new Set<string>();
+  /** The tools that have asked, or may have, and have not succeeded without asking since. */
+  readonly #expectedToAsk = new Set<string>();
   /** By tool, until when its calls run one at a time. */
   readonly #leadEndsAtMs = new Map<string, number>();
   readonly #unroutedQuestions = new Set<{ isRefused: boolean }>();
   readonly #listeners = new Set<() => void>();
   /** The calls that have been let go ahead, and have not yet ended or been parked. */
   readonly #running = new Set<RoutedCall>();
+  /** The connection has been given up, so no more calls should be sent on it. */
+  isRetired = false;
 
   /** Resolves when the call may be sent, or its answer given. The caller must later call `endTurn` or `remove`. */
   async takeTurn(call: RoutedCall, signal: AbortSignal): Promise<void> {
@@ -50,10 +55,16 @@ export class QuestionRouter {
       [...this.#running].some((other) => other !== call && other.tool === call.tool);
     while (isFirstCallRunning() && !signal.aborted)
       await this.#waitForChange(leadEndsAtMs - performance.now(), signal);
+    // A question is refused while any call is abandoned. Those abandoned later are not waited for, or the wait might
+    // never end.
+    const abandoned = new Set(this.#expectedToAsk.has(call.tool) ? this.#abandoned : []);
     const mustWait = () =>
       this.#asks(call) &&
-      [...this.#running, ...this.#abandoned].some((other) => other !== call && this.#asks(other));
-    while (mustWait() && !signal.aborted) await this.#waitForChange(ABANDONED_CALL_MS, signal);
+      [...this.#running, ...this.#abandoned].some(
+        (other) => other !== call && (this.#asks(other) || abandoned.has(other)),
+      );
+    while (mustWait() && !this.isRetired && !signal.aborted)
+      await this.#waitForChange(ABANDONED_CALL_MS, signal);
     signal.throwIfAborted();
     this.#running.add(call);
   }
@@ -77,6 +88,20 @@ export class QuestionRouter {
       }, ABANDONED_CALL_MS).unref();
     }
     this.endTurn(call);
+  }
+
+  /** A call has succeeded, and no question was found to be its own. */
+  noteSuccessWithoutQuestion({ tool }: RoutedCall): void {
+    this.#expectedToAsk.delete(tool);
+  }
+
+  retire(): void {
+    this.isRetired = true;
+    this.#announceChange();
+  }
+
+  async whenNoCallIsOpen(): Promise<void> {
+    while (this.#open.size > 0) await this.#waitForChange(ABANDONED_CALL_MS);
   }
 
   /** Runs requests that no person is asked about, so that their questions are not taken for those of a call. */
@@ -116,12 +141,13 @@ export class QuestionRouter {
         if (!asker) throw new Error("No call is open that this question could belong to.");
         if (others.length === 0 && !gone.has(asker)) {
           this.#askingTools.add(asker.tool);
+          this.#expectedToAsk.add(asker.tool);
           return asker;
         }
         const isDeadlocked = gone.size > 0 || this.#unroutedQuestions.size >= active.length;
         if (isDeadlocked || performance.now() >= giveUpAtMs) {
           for (const call of active.filter((open) => !gone.has(open))) {
-            if (isDeadlocked) this.#askingTools.add(call.tool);
+            if (isDeadlocked) this.#expectedToAsk.add(call.tool);
             call.onRefusedQuestion(UNKNOWN_ASKER);
           }
           // The refusal will end some call, which would make the others look like the askers of these questions.
@@ -137,16 +163,16 @@ export class QuestionRouter {
   }
 
   #asks({ tool }: RoutedCall): boolean {
-    return this.#askingTools.has(tool);
+    return this.#askingTools.has(tool) || this.#expectedToAsk.has(tool);
   }
 
-  async #waitForChange(limitMs: number, signal: AbortSignal): Promise<void> {
+  async #waitForChange(limitMs: number, signal?: AbortSignal): Promise<void> {
     const changed = new AbortController();
     const wake = () => changed.abort();
     this.#listeners.add(wake);
-    signal.addEventListener("abort", wake);
+    signal?.addEventListener("abort", wake);
     await sleep(limitMs, changed.signal);
-    signal.removeEventListener("abort", wake);
+    signal?.removeEventListener("abort", wake);
     this.#listeners.delete(wake);
   }
 

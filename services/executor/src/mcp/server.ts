@@ -5,9 +5,10 @@ import type { Redactor, ToolServer } from "@tercet/config";
 import type { Logger } from "@tercet/runtime";
 import { ServerCredentials } from "../oauth/credentials.ts";
 import { connectToServer, ping } from "./connection.ts";
+import { questionRouterOf } from "./elicitation.ts";
 import type { HttpServer } from "./http-transport.ts";
 import { listTools, type ToolListing } from "./list-tools.ts";
-import { AccessDeniedError, findCause, NoAnswerError, RateLimitError } from "./refusals.ts";
+import { AccessDeniedError, findCause, NoAnswerError, neverReachedTool, RateLimitError } from "./refusals.ts";
 import { watchForToolChanges } from "./tool-changes.ts";
 
 const PING_TIMEOUT_MS = 5_000;
@@ -45,6 +46,8 @@ export class McpServer {
     | { config: HttpServer; access: ServerCredentials };
   readonly #deps: McpServerDeps;
   #client: Client | undefined;
+  /** Connections that were given up, and stay open only for the calls that were sent on them. */
+  readonly #drainingClients = new Set<Client>();
   #pendingConnection: Promise<Client | undefined> | undefined;
   #pendingPing: Promise<void> | undefined;
   #pendingListing: Promise<void> = Promise.resolve();
@@ -102,7 +105,7 @@ export class McpServer {
       if (!client || Date.now() - this.#listedAt < olderThanMs) return;
       this.#listedAt = Date.now();
       this.listing = await listTools(client, this.#deps).catch((error: unknown) => {
-        if (error instanceof AccessDeniedError) this.pingAndDropIfDead(client);
+        if (neverReachedTool(error)) this.pingAndDropIfDead(client);
         return this.listing;
       });
       this.#deps.onChange();
@@ -114,7 +117,7 @@ export class McpServer {
     await Promise.all([this.#pendingConnection, this.#pendingPing, this.#credentials?.whenIdle()]);
     const client = this.#client;
     this.#client = undefined;
-    await client?.close();
+    await Promise.all([client, ...this.#drainingClients].map((open) => open?.close()));
   }
 
   /** Another token may be another account's, with other tools, or may be none at all. */
@@ -186,19 +189,51 @@ export class McpServer {
    */
   pingAndDropIfDead(client: Client): void {
     const { signal } = this.#deps;
-    this.#pendingPing ??= this.#updateToken()
-      .then(() => this.#withNewTokenIfRefused(() => ping(client, { timeout: PING_TIMEOUT_MS, signal })))
+    if (client !== this.#client) return;
+    this.#pendingPing ??= this.#ping(client)
       .catch(async (error: unknown) => {
         if (error instanceof ProtocolError || error instanceof RateLimitError || signal.aborted) return;
         this.#dropClient(client, messageOf(error));
-        await client.close().catch(() => undefined);
+        if (neverReachedTool(error)) void this.#closeWhenDrained(client);
+        else await client.close().catch(() => undefined);
       })
       .finally(() => {
         this.#pendingPing = undefined;
       });
   }
 
+  /**
+   * The SDK does not tell a call that the answer to its question was refused, so the token is tried first. Resolves to
+   * the explanation if the server refuses every token that can be had.
+   */
+  async renewTokenIfRefused(client: Client): Promise<string | undefined> {
+    if (!this.#credentials) return undefined;
+    return this.#ping(client).then(
+      () => undefined,
+      (error: unknown) =>
+        error instanceof AccessDeniedError && error.status === 401 ? error.message : undefined,
+    );
+  }
+
+  async #ping(client: Client): Promise<void> {
+    const { signal } = this.#deps;
+    await this.#updateToken();
+    await this.#withNewTokenIfRefused(() => ping(client, { timeout: PING_TIMEOUT_MS, signal }));
+  }
+
+  /**
+   * A server that turns new requests away will still answer or refuse those that it has. Closing the connection at once
+   * would leave each of them in doubt.
+   */
+  async #closeWhenDrained(client: Client): Promise<void> {
+    this.#drainingClients.add(client);
+    await questionRouterOf(client).whenNoCallIsOpen();
+    await client.close().catch(() => undefined);
+    this.#drainingClients.delete(client);
+  }
+
   #dropClient(client: Client, reason: string): void {
+    questionRouterOf(client).retire();
     if (this.#client !== client) return;
     this.#client = undefined;
     this.#deps.log.warn(
