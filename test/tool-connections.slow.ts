@@ -122,11 +122,11 @@ test.each(["sse", "sessions"])(
     await toolbox.call("shop__pay", { order: 0 });
     shop.sessions.clear();
     // The first write's refusal reaches the executor well before the other's.
-    let refuseTheOther;
+    let refuseTheOther: (() => void) | undefined;
     shop.intercept = (rpc) => {
-      if (rpc === "initialize") refuseTheOther();
+      if (rpc === "initialize") refuseTheOther?.();
       if (rpc === "tools/call" && !refuseTheOther)
-        return new Promise((resolve) => (refuseTheOther = resolve));
+        return new Promise<void>((resolve) => (refuseTheOther = resolve));
     };
     const replies = await Promise.all([1, 2].map((order) => toolbox.call("shop__pay", { order })));
     expect(replies).toMatchObject([{ ok: true }, { ok: true }]);
