@@ -141,7 +141,7 @@ test("a question is not shown on another run's open call, nor on a guess", async
 });
 
 test("a call may ask several times, together or in turn, up to a bound", async () => {
-  const both = await calling("old__book", { key: "both", together: ["out", "back"] });
+  const both = await calling("old__quote", { key: "both", together: ["out", "back"] });
   const second = await seats(both, 1);
   expect(second.requests[0].elicitation.message).toBe("Seats for back?");
   expect(outputOf(await stack.answer(second, "decline")).answers).toEqual([
@@ -154,6 +154,17 @@ test("a call may ask several times, together or in turn, up to a bound", async (
   expect(run.answers).toHaveLength(10);
   expect(resultOf(run).error).toContain("more than 10 questions");
   expect(startsOf("endless")).toHaveLength(1);
+});
+
+test("a write whose question was declined is not taken as made, although its tool reports no error", async () => {
+  const held = await stack.answer(await calling("old__book", { key: "declined" }), "decline");
+  const asked = await stack.answer(await calling("new__reserve", { key: "declined-new" }), "decline");
+  for (const run of [held, await stack.answer(asked, "accept")]) {
+    expect(run.status).not.toBe("succeeded");
+    expect(run.steps[0].history).toMatchObject([{ writes: [{ outcome: "unknown" }] }]);
+    expect(resultOf(run).error).toContain('"action":"decline"');
+  }
+  expect(startsOf("declined")).toHaveLength(1);
 });
 
 test("a cancelled run and an expired request let the server go, and answer nothing", async () => {

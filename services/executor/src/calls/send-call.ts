@@ -80,7 +80,10 @@ export async function sendAnswers(
   if (lastAnswer) await guard.journalBeforeSending(lastAnswer);
 
   const reply = await sending.send(guard, answered);
-  if (!("failure" in reply)) return sending.journalReply(reply);
+  if (!("failure" in reply))
+    return sending.journalReply(reply, {
+      wasDeclined: answered.answers.some(({ choice }) => choice === "decline"),
+    });
   // Nobody wants a call sent anew only so that its question can be declined.
   const isWorthAnotherTry =
     lastAnswer?.choice === "accept" &&
@@ -129,12 +132,10 @@ class Sending {
     }
   }
 
-  async journalReply({
-    rate_limit,
-    questions,
-    duration_ms = this.#elapsedMs,
-    ...reply
-  }: ToolReply): Promise<ToolResult | UnfinishedCall> {
+  async journalReply(
+    { rate_limit, questions, duration_ms = this.#elapsedMs, ...reply }: ToolReply,
+    { wasDeclined = false } = {},
+  ): Promise<ToolResult | UnfinishedCall> {
     const { tool, call } = this.#toSend;
     if (questions) {
       await this.#context.journal.append({
@@ -151,10 +152,12 @@ class Sending {
         rate_limit: { ...rate_limit, text: reply.text },
       };
     const not_made = reply.not_made || (!reply.ok && tool.on_error === "not_made") || undefined;
+    // A tool may stop when its question is declined or go on without the answer, and reports no error either way.
+    const ok = reply.ok && !(wasDeclined && hasLastingEffect(call));
     // The model is told of a write's error only after `confirm` has looked for the write.
-    if (call.effect === "write" && !reply.ok && !not_made && tool.confirm)
+    if (call.effect === "write" && !ok && !not_made && tool.confirm)
       return this.journalFailedTry("error", reply.text);
-    return this.journalResult({ ...reply, not_made }, duration_ms);
+    return this.journalResult({ ...reply, ok, not_made }, duration_ms);
   }
 
   async journalResult(reply: Reply, durationMs = this.#elapsedMs): Promise<ToolResult> {

@@ -86,11 +86,11 @@ If you cannot state checkable criteria without guessing at something that matter
 <plan_from> names the looks that have just been accepted. <why_revise> means that an earlier plan ran into something it did not foresee. Either way, plan only what is left. If no work is left, plan one step that gives the person the answer.
 - <kept_steps> are finished. Do not repeat them or reuse their ids. Name them in depends_on to use their outputs. Where the new fact overrides such an output, say so in the description of the step that uses it.
 - <unfinished_steps> are dropped when your plan is adopted. Include again whatever of them is still needed, under the same ids if you like. Their results reach no executor, so write the facts that matter into your descriptions.
-- The "unaccepted_changes" of an unfinished step are changes to files that will be thrown away with it. If they are sound, or a good start, put that step's id in the "keeps_changes_of" of the one new step that carries its work on. That step starts with the changes, and is judged on them too, so its description must cover them. Give "" to start afresh.
+- The "unaccepted_changes" of an unfinished step are changes to files that will be thrown away with it. If a step has them and they are sound, or a good start, put that step's id in the "keeps_changes_of" of the one new step that carries its work on. That step starts with the changes, and is judged on them too, so its description must cover them. Give "" to start afresh.
 - Keep a command criterion that has been failing, word for word. Do not replace it by one that is easier to pass, unless the person has asked for that, and never plan to fake what it needs. If it cannot pass here, as when a program is missing, ask in "question". A plan that drops or changes such a criterion may wait for the person's approval.
 - <writes_made> have happened, or may have. Never plan one of them again. One with edited_from was changed by the person, and stands as it was made.
 - A for_each step may be partly done: its finished items are in <kept_steps>, with item_of. To do the rest, include the step again with the same id and for_each. Finished items are then left alone and their outputs join its list, so write its description and criteria for the items that are left.
-- What a person has denied stays denied. Follow what they said, and do not plan the same call again.
+- What a person has denied stays denied, and so does a call whose question they declined. Follow what they said, and do not plan the same call again.
 - After <why_revise>, deal with the new fact. The same steps again will be refused.
 - Give the whole spec again, changed only as far as the new fact requires.
 
