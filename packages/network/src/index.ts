@@ -9,6 +9,6 @@ export {
   isLoopback,
   withoutBrackets,
 } from "./hosts.ts";
-export { proxiedFetch, proxiedFetchWithoutTimeLimit } from "./proxied-fetch.ts";
+export { proxiedFetch, proxiedFetchWithinOrigin, proxiedFetchWithoutTimeLimit } from "./proxied-fetch.ts";
 export { describeProxy, findProxy, isSocksProxy, type ProxyServer } from "./proxy-rules.ts";
 export { connectToProxy, loginHeadersOf, openTunnel } from "./tunnel.ts";

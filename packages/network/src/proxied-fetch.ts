@@ -1,4 +1,4 @@
-import type { Environment } from "@tercet/base";
+import { type Environment, InputError } from "@tercet/base";
 import type { Connections } from "./connections.ts";
 import { FetchError, type Hop } from "./errors.ts";
 import { findProxy } from "./proxy-rules.ts";
@@ -20,8 +20,21 @@ export const proxiedFetch: typeof fetch = (input, init) => fetchWith({}, input, 
 export const proxiedFetchWithoutTimeLimit: typeof fetch = (input, init) =>
   fetchWith({ headersTimeout: 0, bodyTimeout: 0 }, input, init);
 
+/**
+ * For a request with a private body, or with a key in another header than `Authorization`. `fetch` would send both on
+ * to wherever a redirect points.
+ */
+export const proxiedFetchWithinOrigin: typeof fetch = (input, init) =>
+  fetchWith({ staysWithinOrigin: true }, input, init);
+
+interface FetchRules {
+  headersTimeout?: number;
+  bodyTimeout?: number;
+  staysWithinOrigin?: boolean;
+}
+
 async function fetchWith(
-  timeLimits: { headersTimeout?: number; bodyTimeout?: number },
+  { staysWithinOrigin, ...timeLimits }: FetchRules,
   ...[input, init]: Parameters<typeof fetch>
 ): Promise<Response> {
   // undici is loaded only now, so that a program which makes no request starts no slower.
@@ -29,7 +42,12 @@ async function fetchWith(
   const env: Environment = Object.fromEntries(SETTINGS.map((name) => [name, process.env[name]]));
   let hop: Hop | undefined;
   const dispatch: Connections["dispatch"] = (options, handler) => {
-    hop = { origin: String(options.origin), followsRedirect: hop !== undefined };
+    const previous = hop;
+    hop = { origin: String(options.origin), followsRedirect: previous !== undefined };
+    if (staysWithinOrigin && previous && previous.origin !== hop.origin)
+      throw new InputError(
+        `A redirect to another address is not followed. If ${hop.origin} is the right address, use it in the settings. If it is a sign-in page, check the credentials.`,
+      );
     hop.proxy = findProxy(hop.origin, env);
     const settings = JSON.stringify(env);
     if (current?.settings !== settings) {

@@ -2,12 +2,16 @@ import { APIConnectionError, APIError, APIUserAbortError, CredentialsError } fro
 import type { MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { chargedBytesOf } from "../prompts/charged-bytes.ts";
 import { BYTES_PER_TOKEN } from "../prompts/shorten.ts";
+import { NotAStreamError } from "./mend-stream.ts";
 import type { StreamWatch } from "./stream-watch.ts";
 
 const SPEND_LIMIT_CODES = [
   "enforced_spend_limit_reached",
   "contract_spend_limit_reached",
   "linked_organization_spend_limit_reached",
+  // From LiteLLM, and from gateways that pass on the codes of other APIs.
+  "budget_exceeded",
+  "insufficient_quota",
 ];
 
 const TOO_LONG_CODES = [
@@ -31,6 +35,9 @@ const TRANSIENT_STREAM_ERRORS = [
 ];
 
 const NOT_IMPLEMENTED = 501;
+
+const isTransientStatus = (status: number) =>
+  [408, 409, 429].includes(status) || (status >= 500 && status < 600 && status !== NOT_IMPLEMENTED);
 
 const codesOf = ({ errorCode, type, error }: APIError): unknown[] => [
   errorCode,
@@ -93,13 +100,19 @@ function hasImages({ messages }: MessageCreateParamsBase): boolean {
  */
 export function isTransient(error: unknown, { responded }: { responded: boolean }): boolean {
   if (error instanceof APIConnectionError) return true;
+  if (error instanceof NotAStreamError) return false;
   if (!(error instanceof APIError)) return responded;
   if (hasCodeIn([...SPEND_LIMIT_CODES, ...TOO_LONG_CODES], error)) return false;
-  // The headers of a stream were sent before its error, and so say nothing about that error.
-  if (error.status === undefined) return TRANSIENT_STREAM_ERRORS.includes(error.type ?? "api_error");
+  // The headers of a stream were sent before its error, and so say nothing about that error. A gateway may give the
+  // status that it got as the error's code.
+  if (error.status === undefined)
+    return (
+      TRANSIENT_STREAM_ERRORS.includes(error.type ?? "api_error") ||
+      codesOf(error).map(Number).some(isTransientStatus)
+    );
   const shouldRetry = error.headers?.get("x-should-retry");
   if (shouldRetry === "true" || shouldRetry === "false") return shouldRetry === "true";
-  return [408, 409, 429].includes(error.status) || (error.status >= 500 && error.status !== NOT_IMPLEMENTED);
+  return isTransientStatus(error.status);
 }
 
 export function retryAfterMs(error: unknown): number | undefined {

@@ -5,12 +5,14 @@ import { usesEnvironment } from "../providers/anthropic.ts";
 import type { Endpoint } from "../providers/endpoint.ts";
 import { isLackOfCredentials, isRefusalOfCredentials, isSentByProvider } from "./classify-error.ts";
 import { NO_CREDENTIALS } from "./errors.ts";
+import { NotAStreamError } from "./mend-stream.ts";
 import type { StreamWatch } from "./stream-watch.ts";
 
 const REQUEST_ID_HEADERS = ["request-id", "x-amzn-requestid", "x-request-id", "apim-request-id"];
 /** A gateway may answer with a whole web page. */
 const MAX_MESSAGE_LENGTH = 600;
 const SHORTEST_HIDDEN_KEY = 8;
+const SDK_EARLY_END = /^(request|stream) ended without .*/;
 
 /** One try of a call. */
 interface Try {
@@ -46,8 +48,14 @@ function explain(error: unknown, { endpoint, watch }: Try): string {
   }
   if (isLackOfCredentials(error, watch))
     return `${title} has no usable credentials: ${oneLine(messageOf(error))} (check ${client.credentialsToCheck})`;
+  if (error instanceof NotAStreamError) {
+    const advice = `check ${addressSettingOf(endpoint)}, and that a gateway there passes streams on`;
+    return `${title} did not answer with a stream of the Messages API, but with: ${gistOf(error.message)} (${advice})${requestIdNote(watch)}`;
+  }
   if (!isSentByProvider(error) || error.status === undefined) {
-    const cause = isSentByProvider(error) ? messageIn(error) : oneLine(messageOf(error));
+    const cause = isSentByProvider(error)
+      ? messageIn(error)
+      : oneLine(messageOf(error)).replace(SDK_EARLY_END, "the stream ended before the answer did.");
     return `${title} gave no whole answer: ${cause}${requestIdNote(watch)}`;
   }
   const advice = adviceFor(error, { endpoint, watch });
@@ -56,11 +64,21 @@ function explain(error: unknown, { endpoint, watch }: Try): string {
 
 const oneLine = (text: string) => excerpt(text.replace(/\s+/g, " ").trim(), MAX_MESSAGE_LENGTH);
 
-/** Bedrock's body is the error itself, and Vertex puts a stream's error in a list. */
+/** A web page is named by its title. */
+function gistOf(text: string): string {
+  const pageTitle = /<title>([^<]+)</i.exec(text)?.[1];
+  return oneLine(pageTitle ? `a web page, "${pageTitle.trim()}"` : text);
+}
+
+/**
+ * Bedrock's body is the error itself, and Vertex puts a stream's error in a list. Other servers give a bare text as
+ * `error` or `detail`.
+ */
 function messageIn(error: APIError): string {
   const [body] = [Object(error.error)].flat();
-  const message: unknown = body?.error?.message ?? body?.message ?? body?.Message;
-  const text = typeof message === "string" ? message : error.message.replace(/^\d{3} /, "");
+  const message: unknown =
+    body?.error?.message ?? body?.message ?? body?.Message ?? body?.error ?? body?.detail;
+  const text = typeof message === "string" ? message : gistOf(error.message.replace(/^\d{3} /, ""));
   return oneLine(error.errorCode ? `${text} [${error.errorCode}]` : text);
 }
 
@@ -77,7 +95,8 @@ function adviceFor(error: APIError, { endpoint, watch }: Try): string | undefine
   // The wording only chooses the advice, and never what is done about the error.
   const message = error.status === 400 ? error.message : "";
   if (/max_tokens/.test(message)) return "give the model's max_output_tokens under its provider";
-  if (/output_config|output_format/.test(message)) return "try structured_output: prompt on the provider";
+  if (/output_config|output_format/.test(message) && watch.request.output_config?.format)
+    return "try structured_output: prompt on the provider";
   if (/model identifier|inference profile/.test(message))
     return `check the model's id, ${model}, and the provider's inference_profile`;
   return undefined;
@@ -92,8 +111,10 @@ function requestIdNote({ response }: StreamWatch, error?: APIError): string {
   return typeof id === "string" ? ` Request id: ${oneLine(id)}` : "";
 }
 
-function neverAnsweredNote({ hasAnswered, name, settings }: Endpoint): string {
-  if (hasAnswered) return "";
-  const address = usesEnvironment(settings) ? "ANTHROPIC_BASE_URL" : `providers.${name}`;
-  return ` It has never answered this process, so a setting may be wrong: check ${address} and HTTPS_PROXY.`;
+const addressSettingOf = ({ name, settings }: Endpoint) =>
+  usesEnvironment(settings) ? "ANTHROPIC_BASE_URL" : `providers.${name}`;
+
+function neverAnsweredNote(endpoint: Endpoint): string {
+  if (endpoint.hasAnswered) return "";
+  return ` It has never answered this process, so a setting may be wrong: check ${addressSettingOf(endpoint)} and HTTPS_PROXY.`;
 }

@@ -4,7 +4,7 @@ import type {
   MessageCreateParamsBase,
   MessageStreamEvent,
 } from "@anthropic-ai/sdk/resources/messages";
-import type { ModelCallSpending, Price } from "@tercet/contracts";
+import type { ModelCallSpending, Price, Turn } from "@tercet/contracts";
 import { chargedBytesOf } from "../prompts/charged-bytes.ts";
 import { BYTES_PER_TOKEN } from "../prompts/shorten.ts";
 import { usageOf } from "./usage.ts";
@@ -83,7 +83,7 @@ export class StreamWatch {
   readonly request: MessageCreateParamsBase;
   readonly #startedAt = performance.now();
   #lastEventAt = this.#startedAt;
-  #reportedUsage: ApiUsage | undefined;
+  #reportedUsage: Partial<ApiUsage> | undefined;
   #isOutputReported = false;
   #streamedBytes = 0;
   #inQuietBlock = false;
@@ -101,7 +101,7 @@ export class StreamWatch {
     if (event.type === "content_block_start")
       this.#inQuietBlock = QUIET_BLOCKS.includes(event.content_block.type);
     if (event.type === "content_block_stop") this.#inQuietBlock = false;
-    if (event.type === "message_delta") this.#isOutputReported = true;
+    if (event.type === "message_delta") this.#isOutputReported = usage.output_tokens > 0;
     if (event.type !== "content_block_delta") return;
     const { delta } = event;
     if (delta.type === "text_delta") this.#streamedBytes += Buffer.byteLength(delta.text);
@@ -134,23 +134,29 @@ export class StreamWatch {
     return this.#inQuietBlock ? quietMsPerToken * this.request.max_tokens : giveUpMs;
   }
 
-  /**
-   * What the try has used so far. The provider reports input tokens at the start of a stream and output
-   * tokens at the end, so each is estimated until it is reported.
-   */
   spending(price: Price | undefined): ModelCallSpending {
     const duration_ms = this.elapsedMs;
-    if (!this.wasSent) return { duration_ms };
-    if (!this.#reportedUsage) {
-      const input_tokens = Math.ceil(chargedBytesOf(this.request) / BYTES_PER_TOKEN);
-      return { usage: usageOf({ input_tokens, output_tokens: 0 }, price), duration_ms };
-    }
+    return this.wasSent ? { usage: this.usage(price), duration_ms } : { duration_ms };
+  }
+
+  /**
+   * What the try has used so far. The provider reports input tokens at the start of a stream and output
+   * tokens at the end, so each is estimated until it is reported. A gateway that has no counts leaves them out or
+   * sends zeros. The estimates then stand, so that a run's limits still hold.
+   */
+  usage(price: Price | undefined): Turn["usage"] {
+    const reported = this.#reportedUsage ?? {};
+    const isInputReported =
+      reported.input_tokens || reported.cache_read_input_tokens || reported.cache_creation_input_tokens;
+    const input_tokens = isInputReported
+      ? (reported.input_tokens ?? 0)
+      : Math.ceil(chargedBytesOf(this.request) / BYTES_PER_TOKEN);
     const quietSeconds = (this.#quietMs + (this.#inQuietBlock ? this.silentMs : 0)) / 1000;
     const estimate = Math.max(this.#streamedBytes / BYTES_PER_TOKEN, quietSeconds * UNSEEN_TOKENS_PER_SECOND);
     const estimatedOutputTokens = this.#isOutputReported
       ? 0
       : Math.min(Math.ceil(estimate), this.request.max_tokens);
-    const output_tokens = Math.max(this.#reportedUsage.output_tokens, estimatedOutputTokens);
-    return { usage: usageOf({ ...this.#reportedUsage, output_tokens }, price), duration_ms };
+    const output_tokens = Math.max(reported.output_tokens ?? 0, estimatedOutputTokens);
+    return usageOf({ ...reported, input_tokens, output_tokens }, price);
   }
 }

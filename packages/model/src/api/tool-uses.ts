@@ -26,7 +26,12 @@ export class StreamedArguments {
     const unusable_calls: NonNullable<Turn["unusable_calls"]> = [];
     const exactBlocks = blocks.map((block, index) => {
       if (!("input" in block)) return block;
-      const input = tryParseJson(this.#texts.get(index) ?? "") ?? block.input;
+      const text = this.#texts.get(index)?.trim();
+      const input = text ? tryParseJson(text) : (block.input ?? null);
+      // The SDK keeps as much of broken JSON as it can read, and a call with only some of its arguments may do harm.
+      if (input !== null && !isJsonObject(input))
+        unusable_calls.push({ index, reason: "the arguments must be one whole JSON object" });
+      if (!isJsonObject(input)) return { ...block, input: {} };
       const unsafe = findUnsafeJson(input);
       if (unsafe)
         unusable_calls.push({ index, reason: problemAt(["arguments", ...unsafe.path], unsafe.message) });

@@ -3,13 +3,14 @@ import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
 import type { Message, MessageCreateParamsBase } from "@anthropic-ai/sdk/resources/messages";
 import { formatDuration, forwardAbort, runWithTimeLimit } from "@tercet/base";
 import type { BrokenModelCall, ModelCallEnding, ModelCallSpending, Price, Turn } from "@tercet/contracts";
+import { wasNeverSent } from "@tercet/network";
 import { contentAttributes, inSpan, SpanKind } from "@tercet/runtime";
 import type { Endpoint } from "../providers/endpoint.ts";
-import { isSentByProvider, isTransient } from "./classify-error.ts";
+import { isLackOfCredentials, isSentByProvider, isTransient } from "./classify-error.ts";
 import { describeError, describeStall } from "./describe-error.ts";
+import { NotAStreamError, withMendedStream } from "./mend-stream.ts";
 import type { StreamWatch } from "./stream-watch.ts";
 import { StreamedArguments } from "./tool-uses.ts";
-import { usageOf } from "./usage.ts";
 
 export interface TryContext {
   signal: AbortSignal;
@@ -83,10 +84,15 @@ export async function tryCall(
       ...spending(),
     });
     if (signal.aborted) return brokenCall("abandoned", "The run or its worker was stopped.");
+    const wasTurnedAway =
+      isSentByProvider(error) ||
+      error instanceof NotAStreamError ||
+      wasNeverSent(watch.networkError) ||
+      isLackOfCredentials(error, watch);
     // Node's fetch and the SDK have limits on silence too, and may reach them first.
-    if (giveUp.signal.aborted || (watch.looksStalled && !isSentByProvider(error)))
+    if (giveUp.signal.aborted || (watch.looksStalled && !wasTurnedAway))
       return brokenCall("stalled", describeStall(tryOptions, formatDuration(watch.silentMs)));
-    const hasBegun = watch.hasUsage || (watch.responded && !isSentByProvider(error));
+    const hasBegun = watch.hasUsage || (watch.responded && !wasTurnedAway);
     if (hasBegun)
       return brokenCall(isTransient(error, watch) ? "broke" : "refused", describeError(error, tryOptions));
     // A progress entry with no usage replaces the estimate, which would otherwise be counted as a call whose
@@ -118,7 +124,8 @@ function streamTurn(
         throw error;
       });
       endpoint.hasAnswered = true;
-      return watch.response;
+      // Bedrock's stream is binary, so its events are written by its SDK.
+      return endpoint.settings.type === "bedrock" ? watch.response : withMendedStream(watch.response);
     };
     const options = {
       signal,
@@ -134,8 +141,12 @@ function streamTurn(
       .on("streamEvent", streamedArguments.recordEvent)
       .finalMessage()
       .finally(() => watch.hasUsage && span.setAttributes(usageAttributes(watch.spending(price))));
-    const turn = {
-      ...turnOf(message, price, watch.elapsedMs),
+    const turn: Turn = {
+      type: "turn",
+      stop_reason: stopReasonOf(message, request),
+      stop_explanation: message.stop_details?.explanation ?? undefined,
+      usage: watch.usage(price),
+      duration_ms: watch.elapsedMs,
       ...streamedArguments.applyTo(message.content),
     };
     span.setAttributes({
@@ -158,12 +169,8 @@ function usageAttributes({ usage }: ModelCallSpending) {
   };
 }
 
-function turnOf(message: Message, price: Price | undefined, duration_ms: number): Omit<Turn, "content"> {
-  return {
-    type: "turn",
-    stop_reason: message.stop_reason ?? "unknown",
-    stop_explanation: message.stop_details?.explanation ?? undefined,
-    usage: usageOf(message.usage, price),
-    duration_ms,
-  };
+/** Some gateways end every turn with `end_turn`, even one that calls tools. */
+function stopReasonOf({ stop_reason, content }: Message, { tools }: MessageCreateParamsBase): string {
+  const callsTools = tools && content.some(({ type }) => type === "tool_use");
+  return stop_reason === "end_turn" && callsTools ? "tool_use" : (stop_reason ?? "unknown");
 }

@@ -34,6 +34,7 @@ export function parseAnswer<T>(turn: Turn, parse: (answer: Json) => Checked<T>):
       "it was truncated at the output limit (max_output_tokens), which cannot be raised, so none of it was used; write less in one turn",
     );
   if (turn.stop_reason !== "end_turn") return problem(`it stopped early (${turn.stop_reason})`);
-  const answer = jsonIn(String(turn.content.findLast((block) => block.type === "text")?.text ?? ""));
+  const texts = turn.content.flatMap(({ type, text }) => (type === "text" ? String(text ?? "") : []));
+  const answer = jsonIn(texts.findLast((text) => text.trim()) ?? "");
   return answer === undefined ? problem(NOT_ONE_OBJECT) : parse(answer);
 }

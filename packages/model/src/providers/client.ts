@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ModelInfo } from "@anthropic-ai/sdk/resources/models";
 import type { Provider } from "@tercet/config";
-import { proxiedFetch } from "@tercet/network";
+import { proxiedFetchWithinOrigin } from "@tercet/network";
 
 export type SettingsOf<Type extends Provider["type"]> = Extract<Provider, { type: Type }>;
 
@@ -31,7 +31,7 @@ export function sdkOptionsOf({ headers }: Provider, { withCustomHeaders = false 
     // Tercet does its own retries and spans. Leaving the SDK's on would multiply the retries and count tokens twice.
     maxRetries: 0,
     openTelemetry: false,
-    fetch: proxiedFetch,
+    fetch: proxiedFetchWithinOrigin,
     defaultHeaders: { ...Object.fromEntries(removed.map((name) => [name, undefined])), ...headers },
   } as const;
 }
