@@ -11,7 +11,7 @@ const BASE64 = Buffer.from("a key of thirty-two bytes, \xff\xfe\xfd!!", "latin1"
 const SECRETS = {
   prefixed: `whsec_${BASE64}`,
   bare: BASE64,
-  unpadded: BASE64.replace(/=+$/, ""),
+  unpadded: `whsec_${BASE64.replace(/=+$/, "")}`,
   hex: "9f86d081884c7d659a2feaa0c55ad015",
 };
 
@@ -43,6 +43,7 @@ const stack = useStack({
         url: `http://127.0.0.1:${port}/wrapped`,
         secret: `whsec_${BASE64.replace(/.{20}/g, "$&\n")}\n`,
       },
+      from_file: { url: `http://127.0.0.1:${port}/from_file`, secret: `${BASE64}\n` },
       down: { url: `http://127.0.0.1:${closedPort}/a-secret-path`, secret: BASE64 },
     },
   },
@@ -50,8 +51,13 @@ const stack = useStack({
 
 test("notices pass the official library's check, directly and through a proxy", async () => {
   const { run_id } = await stack.run(goalOf(callStep("look", "ledger__look", { key: "k" })));
-  await expect.poll(() => received.size).toBe(Object.keys(SECRETS).length + 2);
-  for (const [name, secret] of Object.entries({ ...SECRETS, proxied: BASE64, wrapped: BASE64 }))
+  await expect.poll(() => received.size).toBe(Object.keys(SECRETS).length + 3);
+  for (const [name, secret] of Object.entries({
+    ...SECRETS,
+    proxied: BASE64,
+    wrapped: BASE64,
+    from_file: BASE64,
+  }))
     expect(new Webhook(secret).verify(...received.get(name)), name).toMatchObject({ data: { run_id } });
   expect(proxy.requests).toEqual(["CONNECT hooks.example.test:443 200"]);
 

@@ -86,6 +86,7 @@ test.each([
   ["webhooks: { w: { url: 'https://h.example' } }", "webhooks.w.secret is required"],
   ["webhooks: { w: { url: 'https://h.example', secret: short } }", "at least 16 characters"],
   ["webhooks: { w: { url: 'https://h.example', secret: long-enough-to-sign } }", "secret must be base64"],
+  ["webhooks: { w: { url: 'https://h.example', secret: supersecretwebhook } }", "secret must be base64"],
   ["webhooks: { w: { url: 'https://h.example', secret: whsec_abcdabcdabcd-_ab } }", "+ for - and / for _"],
   ["webhooks: { w: { url: 'https://u:p@h.example', secret: long-enough-to-sign } }", "must not hold a user"],
   [
