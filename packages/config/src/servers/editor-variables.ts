@@ -1,5 +1,5 @@
 import { basename, sep } from "node:path";
-import { type Environment, isJsonObject, type Json, valueAt } from "@tercet/base";
+import { type Environment, isJsonObject, type Json, type JsonObject, valueAt } from "@tercet/base";
 import { escapeVariables, homeOf } from "../variables.ts";
 import type { ServerFile } from "./client-files.ts";
 
@@ -13,7 +13,28 @@ export function replaceEditorVariables(value: Json, file: ServerFile, env: Envir
   return typeof value === "string" ? replacePlaces(replaceInputs(value, file, env), file, env) : value;
 }
 
-function replacePlaces(text: string, { folder, isClientFile }: ServerFile, env: Environment): string {
+/**
+ * Most clients pass `${NAME}` in an argument on as it is, and a server such as mcp-remote then fills it in from its own
+ * `env`. The value is put in here, so that no server is sent a placeholder and a token in it is found as a secret.
+ */
+export function withOwnVariablesInArgs(settings: JsonObject, file: ServerFile, env: Environment): JsonObject {
+  if (!Array.isArray(settings.args)) return settings;
+  const replace = (written: string, name: string) => {
+    const value = valueAt(settings, ["env", name]);
+    return typeof value !== "string" || isSetForOwnConfig(name, file, env) ? written : value;
+  };
+  const args = settings.args.map((arg) =>
+    typeof arg === "string" ? arg.replace(/\$\{(\w+)\}/g, replace) : arg,
+  );
+  return { ...settings, args };
+}
+
+/** In Tercet's own config, a variable of the environment comes before any other meaning of its name. */
+const isSetForOwnConfig = (name: string, { isClientFile }: ServerFile, env: Environment) =>
+  !isClientFile && Object.hasOwn(env, name);
+
+function replacePlaces(text: string, file: ServerFile, env: Environment): string {
+  const { folder } = file;
   const places = new Map([
     ["workspaceFolder", folder],
     ["workspaceRoot", folder],
@@ -26,8 +47,7 @@ function replacePlaces(text: string, { folder, isClientFile }: ServerFile, env: 
   ]);
   return text.replace(/\$\{(\w+|\/)(?::-[^}]*)?\}/g, (written, name: string) => {
     const place = places.get(name);
-    const isSetForOwnConfig = !isClientFile && Object.hasOwn(env, name);
-    return place === undefined || isSetForOwnConfig ? written : escapeVariables(place);
+    return place === undefined || isSetForOwnConfig(name, file, env) ? written : escapeVariables(place);
   });
 }
 

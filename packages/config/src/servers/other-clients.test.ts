@@ -415,3 +415,20 @@ test("in tercet.yaml, a variable of the environment outranks an editor's of the 
   const files = { "tercet.yaml": { mcpServers: { db: { ...db, args: ["${CLAUDE_PROJECT_DIR}"] } } } };
   expect(load(files, { CLAUDE_PROJECT_DIR: "/srv/app" }).servers.db.args).toEqual(["/srv/app"]);
 });
+
+test("an argument may name a variable of the server's own env, as the setup of mcp-remote does", () => {
+  const remote = {
+    command: "npx",
+    args: ["Authorization:${AUTH_HEADER}", "${CRM_TOKEN}", "${env:AUTH_HEADER:-none}"],
+    env: { AUTH_HEADER: "Bearer k7Qx9z2m", CRM_TOKEN: "${CRM_TOKEN}" },
+  };
+  const argsOf = (name, env) => load({ [name]: { mcpServers: { remote } } }, env).servers.remote.args;
+  const filled = ["Authorization:Bearer k7Qx9z2m", ENV.CRM_TOKEN, "none"];
+  expect(argsOf("claude_desktop_config.json", ENV)).toEqual(filled);
+  expect(argsOf("tercet.yaml", ENV)).toEqual(filled);
+  expect(load({ "mcp.json": { mcpServers: { remote } } }).secrets.has("k7Qx9z2m")).toBe(true);
+
+  const shell = { ...ENV, AUTH_HEADER: "other" };
+  expect(argsOf("claude_desktop_config.json", shell)).toEqual([...filled.slice(0, 2), "other"]);
+  expect(argsOf("tercet.yaml", shell)[0]).toBe("Authorization:other");
+});

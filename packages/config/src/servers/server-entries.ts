@@ -23,7 +23,7 @@ import {
   readConfigDocument,
   type ServerFile,
 } from "./client-files.ts";
-import { replaceEditorVariables } from "./editor-variables.ts";
+import { replaceEditorVariables, withOwnVariablesInArgs } from "./editor-variables.ts";
 import { serverNameOf } from "./server-names.ts";
 
 /** A server with Tercet's keys. Its settings are not checked yet, and still have the environment's variables. */
@@ -134,7 +134,9 @@ function entriesOf(file: ServerFile, env: Environment): ServerEntry[] {
         translated.obstacle ??= "it has the name of the built-in workspace tools, and needs another";
       return {
         ...translated,
-        settings: JsonObject.parse(replaceEditorVariables(settings, file, env)),
+        settings: JsonObject.parse(
+          replaceEditorVariables(withOwnVariablesInArgs(settings, file, env), file, env),
+        ),
         name,
         writtenName,
         written,
