@@ -32,6 +32,16 @@ test.each([
     { args: ["-e", "GITHUB_TOKEN=ghp_456", "--header", "Authorization: Bearer abcdef", "${GITHUB_PAT}"] },
     ["ghp_456", "abcdef", "ghp_123"],
   ],
+  [
+    { args: ["-e", "DATABASE_URI=postgresql://app:k7Qx9z@db/app", "jdbc:mysql://app:m2Rw8y@db"] },
+    ["k7Qx9z", "m2Rw8y"],
+  ],
+  [{ env: { DB: "mongodb://app:k7Qx9z@db1:27017,db2:27017/app" } }, ["k7Qx9z"]],
+  [{ env: { SITE: '{"at":"http://db:8080","owner":"ada@h.example"}' } }, []],
+  [
+    { env: { DB: "Server=db;Uid=sa;Pwd=k7Qx9z;", MYSQL_PWD: "m2Rw8y", PWD: "/home/zoë/app" } },
+    ["k7Qx9z", "m2Rw8y"],
+  ],
   [{ command: "npx server --token ${API_TOKEN} --api-key=abcdef 'my folder'" }, ["t0ken!", "abcdef"]],
   [{ args: ["${DB_PASSWORD:-k7Qx9z}"], env: { SITE: "${SITE:-http://localhost:3000}" } }, ["k7Qx9z"]],
   [{ headers: { Authorization: "Bearer ${UNSET:-}" }, env: { PASSWORD: "token" } }, ["token"]],

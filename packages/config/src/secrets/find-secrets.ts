@@ -16,6 +16,7 @@ const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
 const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
+const LOGIN = /:\/\/[^\s/?#"]*@/g;
 const CREDENTIAL_VARIABLES = [
   "ANTHROPIC_API_KEY",
   "ANTHROPIC_AUTH_TOKEN",
@@ -64,7 +65,9 @@ function probeIsSecret(name: string, value: string, { mayGuess }: { mayGuess: bo
   // A key in base64 may start with a slash, but it has no dot.
   const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
   if (isPath || SWITCH.test(value)) return false;
-  if (PASSWORD_NAME.test(name)) return value.length >= SHORTEST_PASSWORD;
+  // PWD is a password in a connection string, and the working folder in a shell.
+  const isPassword = PASSWORD_NAME.test(name) || (/pwd$/i.test(name) && !value.startsWith("/"));
+  if (isPassword) return value.length >= SHORTEST_PASSWORD;
   if (KEY_NAME.test(name) && /\D/.test(value)) return value.length >= 6;
   return (isNamed || mayGuess) && value.length >= 12;
 }
@@ -221,10 +224,16 @@ function proxyPasswordsIn(address: string): string[] {
   );
 }
 
-/** The password of an address, as it is written there and as it is meant. */
-function passwordsIn(address: string): string[] {
-  const password = URL.parse(address)?.password;
-  return password ? [password, decodePercent(password)] : [];
+/**
+ * The password of each address in a text, as it is written there and as it is meant. An address may stand after `NAME=`
+ * or `jdbc:`, or list several hosts, and then only its login can be parsed.
+ */
+function passwordsIn(text: string): string[] {
+  const logins = [...text.matchAll(LOGIN)].map(([login]) => `any${login}host`);
+  return [text, ...logins].flatMap((address) => {
+    const password = URL.parse(address)?.password;
+    return password ? [password, decodePercent(password)] : [];
+  });
 }
 
 /** Those in files too, since a tool that may read the project's folder can read a local stack's. */
