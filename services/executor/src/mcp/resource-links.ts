@@ -69,7 +69,7 @@ async function readResource(
 }
 
 /** Servers that serve files often send every file as a blob. */
-function withTextDecoded(resource: Resource): Resource {
+export function withTextDecoded(resource: Resource): Resource {
   if ("text" in resource || !TEXT_TYPE.test(resource.mimeType ?? "")) return resource;
   const text = decodeText(Buffer.from(resource.blob, "base64"));
   return text === undefined ? resource : { uri: resource.uri, text };

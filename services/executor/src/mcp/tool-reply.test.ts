@@ -31,6 +31,11 @@ test("content that is not text is named, and structured content stands in for mi
   });
 });
 
+test("a text that is embedded as a blob is shown, with its secrets hidden", () => {
+  const resource = { uri: "file:///a.csv", mimeType: "text/csv", blob: btoa(`key\n${SECRET}`) };
+  expect(replyFrom({ content: [{ type: "resource", resource }] }).text).toBe("key\n[secret KEY]");
+});
+
 test("an image is kept under the type that its bytes show", () => {
   const data = Buffer.from("GIF89a").toString("base64");
   expect(replyFrom({ content: [{ type: "image", mimeType: "image/png", data }] }).images).toEqual([

@@ -4,7 +4,7 @@ import type { Image } from "@tercet/contracts";
 import { withStructuredContent } from "@tercet/run";
 import type { ToolReply } from "../tools/toolbox.ts";
 import { exactField } from "./exact-numbers.ts";
-import { type LinkReader, readLinkedResources } from "./resource-links.ts";
+import { type LinkReader, readLinkedResources, withTextDecoded } from "./resource-links.ts";
 import { findUnshownContent } from "./structured-content.ts";
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;
@@ -70,10 +70,12 @@ function textOf(block: ContentBlock, images: Image[]): string {
   switch (block.type) {
     case "text":
       return block.text;
-    case "resource":
-      return "text" in block.resource
-        ? block.resource.text
-        : (addImage(block.resource.blob, images) ?? `[binary resource ${block.resource.uri}, left out]`);
+    case "resource": {
+      const resource = withTextDecoded(block.resource);
+      return "text" in resource
+        ? resource.text
+        : (addImage(resource.blob, images) ?? `[binary resource ${resource.uri}, left out]`);
+    }
     case "resource_link":
       return `[link to ${block.name}: ${block.uri}]${block.description ? ` ${block.description}` : ""}`;
     default:
