@@ -123,18 +123,18 @@ test("the default provider serves every role, and a local model has the price th
   });
 });
 
+/** Gives the scripted model's whole stream for a request that a gateway has received. */
+async function forward(body, model) {
+  const headers = { "x-api-key": "k", "anthropic-version": "1" };
+  return (await fetch(`${model.url}/v1/messages`, { method: "POST", headers, body, duplex: "half" })).text();
+}
+
 test("doctor passes a gateway whose Models API is missing, or says little", async () => {
   const gateway = createServer(async (request, response) => {
     if (request.url.endsWith("opus-5-6")) return response.writeHead(404).end("<html>Not found</html>");
     if (request.method === "GET")
       return response.writeHead(200, { "content-type": "application/json" }).end('{"id":"x"}');
-    const init = {
-      method: "POST",
-      headers: { "x-api-key": "k", "anthropic-version": "1" },
-      body: request,
-      duplex: "half",
-    };
-    response.end(await (await fetch(`${world.local.model.url}/v1/messages`, init)).text());
+    response.end(await forward(request, world.local.model));
   });
   onTestFinished(() => gateway.close());
   const env = {
@@ -144,6 +144,34 @@ test("doctor passes a gateway whose Models API is missing, or says little", asyn
   expect(
     (await modelFindings(folderFor({ blueprints: { default: {} } }), env)).map(({ status }) => status),
   ).toEqual(["ok", "ok"]);
+});
+
+test("a run is done and costed through a gateway that gives no usage, event names, call ids or stop reasons", async () => {
+  const executor = (request) =>
+    afterCalling(request, ["ledger__pay", { key: "a" }], ["ledger__pay", { key: "b" }]);
+  const model = await startScriptedModel(scriptOf({ executor }));
+  onTestFinished(() => model.close());
+  const stripped = (line) => {
+    const event = JSON.parse(line.slice("data:".length));
+    if (event.delta?.stop_reason) event.delta.stop_reason = "end_turn";
+    return `data: ${JSON.stringify(event, (key, value) => (["usage", "id"].includes(key) ? undefined : value))}\n\n`;
+  };
+  const gateway = createServer(async (request, response) => {
+    if (request.method === "GET") return response.end("<html>Welcome</html>");
+    const stream = await forward(request, model);
+    response.end(
+      stream
+        .match(/^data:.*/gm)
+        .map(stripped)
+        .join(""),
+    );
+  });
+  onTestFinished(() => gateway.close());
+  const env = { ANTHROPIC_BASE_URL: `http://127.0.0.1:${await listen(gateway)}`, ANTHROPIC_API_KEY: "test" };
+  const run = JSON.parse((await tercet(["run", "Pay both", "--json"], { cwd: folderFor({}), env })).stdout);
+  expect(run.status).toBe("succeeded");
+  expect(run.steps[0].history[0].writes).toHaveLength(2);
+  expect(run.usage.cost_usd).toBeGreaterThan(0);
 });
 
 test("a run whose endpoint has never answered says what to check", async () => {
