@@ -334,6 +334,18 @@ test("with no lasting stack, a read is sent anew and gets the answer that was gi
   expect(outputOf(JSON.parse(answered.stdout)).answers).toEqual([accepted(5)]);
 });
 
+test("a restored run doubts a write that asked before the backup, and makes one that asks afterwards", async () => {
+  const { run_id } = await seats(await calling("new__reserve", { key: "restored" }), 1);
+  await stack.latest("executor").stop();
+  expect(await stack.cli(["hold"], { env: stack.envOf("admin") })).toMatchObject({ code: 0 });
+  await stack.serve("executor");
+  await stack.answer({ run_id }, "retry", { request: "q3" });
+  const doubted = await stack.answer({ run_id }, "accept");
+  expect(doubted.requests).toMatchObject([{ kind: "unknown_outcome" }]);
+  expect(startsOf("restored")).toHaveLength(1);
+  expect(await stack.answer(doubted, "repeat")).toMatchObject({ status: "succeeded", requests: [] });
+});
+
 test("an answer finds the executor that holds the call, and a killed executor repeats no write", async () => {
   const holder = stack.latest("executor");
   const [lost, kept] = [await calling("old__book", { key: "lost" }), []];

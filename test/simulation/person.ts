@@ -18,6 +18,8 @@ export class Person {
   #world;
   #sent = new Set();
   #entriesRead = 0;
+  #refusalsLeft = 1;
+  #thinkingMs = new Map();
 
   constructor(world) {
     this.#world = world;
@@ -65,6 +67,7 @@ export class Person {
     // The first request is answered just as it expires, and the second long after.
     const delay = request.expires_at && { q1: 1, q2: 9 }[request.id];
     if (delay && Date.now() < Date.parse(request.raised_at) + delay * 1_000) return;
+    if (request.elicitation) return this.#answerServer(run_id, request);
     const choice = answerTo(request, {
       isPaid: (order) => world.timesPaid(order) > 0,
       mayYetBePaid: (order) =>
@@ -76,6 +79,19 @@ export class Person {
         ? { ...request.call.arguments, note: "Edited" }
         : undefined;
     this.#once("answer", { run_id, request_id: request.id, choice, arguments: edited });
+  }
+
+  /** A form's code names its request, so the bank's books show which answer each payment had. */
+  #answerServer(run_id, { id: request_id, elicitation, raised_at }) {
+    const { random } = this.#world;
+    const key = `${run_id} ${request_id}`;
+    // One who is as slow as a look at the books answers just when another call's doubt about this write is settled.
+    if (!this.#thinkingMs.has(key))
+      this.#thinkingMs.set(key, random.choose([0, LOOKING_MS, LOOKING_MS + 300]));
+    if (Date.now() < Date.parse(raised_at) + this.#thinkingMs.get(key)) return;
+    const choice = this.#refusalsLeft-- > 0 ? random.choose(["accept", "decline", "cancel"]) : "accept";
+    const values = choice === "accept" && elicitation.mode === "form" ? { code: key } : undefined;
+    this.#once("answer", { run_id, request_id, choice, values });
   }
 
   #once(kind, command) {

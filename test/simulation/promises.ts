@@ -65,6 +65,22 @@ export function brokenPromises(world) {
   const afterTheEnd = (event, index) =>
     ofType("run_ended").some((end) => end.subject === event.subject && events.indexOf(end) < index);
 
+  const received = world.askingBank?.received ?? [];
+  const answersSent = received.flatMap(({ call, answers }) => answers.map((answer) => ({ call, ...answer })));
+  const wasGivenByPerson = ({ call, request_id, elicitation, choice, values }) =>
+    ofType("request_answered").some((answer) => {
+      const request = asked.get(inRun(answer, answer.request_id));
+      return (
+        canonicalJson([answer.request_id, answer.choice, answer.values]) ===
+          canonicalJson([request_id, choice, values]) &&
+        canonicalJson([request.call?.call_id, request.call?.arguments, request.elicitation]) ===
+          canonicalJson([call.call_id, call.arguments, elicitation])
+      );
+    });
+  const isLike = (one) => (other) =>
+    canonicalJson([one.call_id, one.request_id, one.elicitation]) ===
+    canonicalJson([other.call_id, other.request_id, other.elicitation]);
+
   // Faults aim at busy processes, so now and then they all land on one message.
   const isSetAside = world.read("dead.orchestrator").some(({ reason }) => reason.includes("kept dying"));
 
@@ -88,6 +104,7 @@ export function brokenPromises(world) {
       [...asked.values()].every(
         (request) =>
           request.kind === "review" ||
+          request.kind === "elicitation" ||
           (request.kind === "approval" &&
             (request.cause === "repeat" ? followsARejection(request) : world.isGated)),
       ) ||
@@ -109,6 +126,20 @@ export function brokenPromises(world) {
       !isDone || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
     "a gated call is made only as it was approved":
       !world.isGated || payments.every((call) => allowed.includes(canonicalJson(call.arguments))),
+    "a write whose server asks is made only once a person has accepted each question":
+      !world.askingBank ||
+      payments.every((paid) =>
+        received.some(
+          ({ call, answers }) => call === paid && answers.every(({ choice }) => choice === "accept"),
+        ),
+      ),
+    "a server gets only the answer that a person gave to that question of that call":
+      answersSent.every(wasGivenByPerson),
+    "every answer is journaled before it is sent": answersSent.every(
+      (answer) =>
+        answersSent.filter(isLike(answer)).length <=
+        journaled("answer_to_server").filter(isLike(answer)).length,
+    ),
     "a request is closed once":
       repeatsIn(events.flatMap((event) => (event.request_id ? [inRun(event, event.request_id)] : [])))
         .length === 0,

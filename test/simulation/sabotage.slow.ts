@@ -35,6 +35,23 @@ describe("the simulation catches", () => {
     expect(await firstBroken(unconditional("claims"), "no order is paid twice", hasDuplicates)).toBeDefined();
   });
 
+  test("a write that goes on with a person's answer, and is not claimed again", async () => {
+    const claimingOnce = (bus) => {
+      const claimed = new Set();
+      const publish = async (subject, body, options) => {
+        if (!subject.startsWith("claims")) return bus.publish(subject, body, options);
+        const { run_id, attempt_id, call_id } = JSON.parse(body);
+        const key = [subject, run_id, attempt_id, call_id].join();
+        if (claimed.has(key)) return options.expectedSequence;
+        claimed.add(key);
+        return bus.publish(subject, body, options);
+      };
+      return { ...bus, publish };
+    };
+    const hasRivals = ({ askingBank, kind }) => askingBank && (kind === "batch" || kind === "two_runs");
+    expect(await firstBroken(claimingOnce, "no order is paid twice", hasRivals)).toBeDefined();
+  });
+
   test("a frozen worker that does not pass the fence again", async () => {
     const trusting = (bus) => ({
       ...bus,

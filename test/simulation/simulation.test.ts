@@ -40,6 +40,9 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
         "handed_back",
         "replan",
         "retry",
+        "server_questions",
+        "accept",
+        "decline",
       ],
       ...[
         "request_expired",

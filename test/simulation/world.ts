@@ -17,6 +17,7 @@ import { MemoryBus } from "../support/memory-bus.ts";
 import { caseOf, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
+import { AskingBank, DELIVERIES } from "./asking-bank.ts";
 import { Machines, NEW_BLUEPRINT } from "./machines.ts";
 import { FORMAT, json, Person } from "./person.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -68,6 +69,7 @@ export class World {
     this.machines = new Machines(this);
     if (this.machines.areMixed)
       this.goals = this.goals.map((goal) => ({ ...goal, blueprint: NEW_BLUEPRINT }));
+    if (seed % 4 === 3) this.askingBank = new AskingBank(this, this.random.choose(DELIVERIES));
     this.person = new Person(this);
     this.setLimits(this.twist.limits);
     const tools = BANK_TOOLS.map(({ name, annotations: { readOnlyHint } }) => ({
@@ -273,26 +275,34 @@ export class World {
         if (!tool) this.missingTools.push(name);
         return tool;
       },
-      call: async (_tool, call) => {
-        const { order } = call.arguments;
-        const make = () => {
-          const earlier = this.ledger.filter((entry) => entry.order === order);
-          const asked = { name: call.tool.slice("bank__".length), arguments: call.arguments };
-          const outcome = outcomeOf(asked, { order, earlier });
-          if (outcome.entry) this.ledger.push({ ...outcome.entry, order, call });
-          return outcome;
-        };
-        const label = `${call.tool} ${order}`;
-        const { reply, mishap } = await this.scheduler.request(process, make, {
-          label,
-          failure: () => new Error("timed out"),
-        });
-        // The scheduler has its own late writes: a request that failed may still arrive.
-        if (mishap?.endsWith("late")) throw new Error("timed out");
-        const { isError, content, _meta } = reply.result;
-        return { ok: !isError, text: content[0].text, not_made: _meta?.["tercet/not_made"] };
+      call: (tool, call, options) => {
+        const send = (onArrival) => this.#sendToBank(process, call, onArrival);
+        return this.askingBank && tool.effect === "write"
+          ? this.askingBank.call(process, call, options, send)
+          : send();
       },
     };
+  }
+
+  async #sendToBank(process, call, onArrival) {
+    const { order } = call.arguments;
+    const make = () => {
+      onArrival?.();
+      const earlier = this.ledger.filter((entry) => entry.order === order);
+      const asked = { name: call.tool.slice("bank__".length), arguments: call.arguments };
+      const outcome = outcomeOf(asked, { order, earlier });
+      if (outcome.entry) this.ledger.push({ ...outcome.entry, order, call });
+      return outcome;
+    };
+    const label = `${call.tool} ${order}`;
+    const { reply, mishap } = await this.scheduler.request(process, make, {
+      label,
+      failure: () => new Error("timed out"),
+    });
+    // The scheduler has its own late writes: a request that failed may still arrive.
+    if (mishap?.endsWith("late")) throw new Error("timed out");
+    const { isError, content, _meta } = reply.result;
+    return { ok: !isError, text: content[0].text, not_made: _meta?.["tercet/not_made"] };
   }
 
   #mayYetWrite() {

@@ -141,6 +141,8 @@ const ServerQuestions = QuestionRound.extend({
   type: z.literal("server_questions"),
   call_id: z.string(),
   duration_ms: z.number(),
+  /** The task's `times_restored` when the server asked. */
+  times_restored: z.number().optional(),
 });
 export type ServerQuestions = z.infer<typeof ServerQuestions>;
 

@@ -202,6 +202,8 @@ export const ExecuteTask = z.object({
   denied_calls: z.array(ToolUse).optional(),
   /** The run was restored from a backup, and may have written since that was taken. */
   may_have_lost_writes: z.boolean().optional(),
+  /** How often the run was restored, which tells a call that began before the latest backup from one that began since. */
+  times_restored: z.number().optional(),
   ruling: CallRuling.optional(),
   /** Whether the critic must accept a write that the model asks for, before it is made. */
   check_writes: z.boolean().default(false),

@@ -24,7 +24,12 @@ export function distinctWrites(writes: RunWrite[]): RecordedWrite[] {
 
 type StepLedger = Pick<
   ExecuteTask,
-  "scope" | "earlier_writes" | "identical_step_ids" | "denied_calls" | "may_have_lost_writes"
+  | "scope"
+  | "earlier_writes"
+  | "identical_step_ids"
+  | "denied_calls"
+  | "may_have_lost_writes"
+  | "times_restored"
 >;
 
 /** What the executor needs from the run's log in order to decide about a step's writes. */
@@ -50,6 +55,7 @@ export function ledgerFor(run: Run, state: StepState): StepLedger {
     earlier_writes,
     identical_step_ids: identicalStepIds(run, state),
     may_have_lost_writes: run.may_have_lost_writes,
+    times_restored: run.times_held_after_restore,
   };
 }
 

@@ -69,7 +69,7 @@ export async function sendCall(
  * one that asked, so a write that gets no reply now is in doubt, and is not sent anew without a person.
  */
 export async function sendAnswers(
-  toSend: CallToSend,
+  toSend: CallToSend & { renewClaim?(): Promise<boolean> },
   answered: AskedRound,
   context: ExecutorContext,
 ): Promise<ToolResult | UnfinishedCall> {
@@ -77,7 +77,14 @@ export async function sendAnswers(
   const sending = new Sending(toSend, context);
   const guard = new SendGuard(task.run_id, context);
   const lastAnswer = answered.answers.at(-1);
+  // The answer is journaled before the claim, so that whoever finds the claim waits for the call's result.
   if (lastAnswer) await guard.journalBeforeSending(lastAnswer);
+  // The person answered the server, and knew of no other write. The ledger puts that question to them.
+  if ((await toSend.renewClaim?.()) === false)
+    return sending.journalFailedTry(
+      "no_answer",
+      "The answer was not sent, because this write may have been made elsewhere in the meantime.",
+    );
 
   const reply = await sending.send(guard, answered);
   if (!("failure" in reply))
@@ -136,13 +143,14 @@ class Sending {
     { rate_limit, questions, duration_ms = this.#elapsedMs, ...reply }: ToolReply,
     { wasDeclined = false } = {},
   ): Promise<ToolResult | UnfinishedCall> {
-    const { tool, call } = this.#toSend;
+    const { tool, call, task } = this.#toSend;
     if (questions) {
       await this.#context.journal.append({
         type: "server_questions",
         call_id: call.call_id,
         ...questions,
         duration_ms,
+        times_restored: task.times_restored,
       });
       return { type: "unfinished" };
     }

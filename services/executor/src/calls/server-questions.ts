@@ -22,7 +22,6 @@ export async function continueAskingCall(
   context: ExecutorContext,
 ): Promise<CallProgress> {
   const { journal, toolbox, meter, signal } = context;
-  const { call_id } = call;
   const { delivery, questions } = round;
   const question = questions[answers.length];
   if (!question) throw new Error("Every question of the round has its answer.");
@@ -60,14 +59,18 @@ export async function continueAskingCall(
   const timeLimitMs = isWrite ? Infinity : meter.timeAllowedForNextCall();
   const tool = await toolbox.waitForTool(call.tool, signal);
   if (!tool) return giveUp(`The call was given up, because there is no tool ${call.tool} any more.`, answer);
-  // The person answered the server, and knew of no other write. The ledger puts that question to them.
-  if (isWrite && (task.may_have_lost_writes || (await pendingWrite.probeHasNewRival(call, tool)))) {
-    const text = "The answer was not sent, because this write may have been made elsewhere in the meantime.";
-    release(text);
-    await journal.append(answer, { type: "failed_try", call_id, failure: "no_answer", text });
-    return { type: "unfinished" };
-  }
-  return sendAnswers({ tool, call, task, timeLimitMs }, { round, answers: [...answers, answer] }, context);
+  const wasAskedBeforeBackup = task.may_have_lost_writes && round.times_restored !== task.times_restored;
+  const renewClaim = isWrite
+    ? async () => !wasAskedBeforeBackup && pendingWrite.renewClaim(call, tool)
+    : undefined;
+  const progress = await sendAnswers(
+    { tool, call, task, timeLimitMs, renewClaim },
+    { round, answers: [...answers, answer] },
+    context,
+  );
+  // A call that was given its answer is no longer held under this round's id.
+  release("The answer was not sent.");
+  return progress;
 }
 
 function findAnswer(

@@ -109,7 +109,9 @@ async function readJournalOnceCallEnds(
 
 function isBeingMade(entries: JournalEntry[], callId: string): boolean {
   const call = callsIn(entries).find(({ call_id }) => call_id === callId);
-  const lastTry = entries.findLastIndex((entry) => entry.type === "tool_call" && entry.call_id === callId);
-  const isParked = entries.slice(lastTry).some(({ type }) => type === "report");
+  const lastSending = entries.findLastIndex(
+    (entry) => (entry.type === "tool_call" || entry.type === "answer_to_server") && entry.call_id === callId,
+  );
+  const isParked = entries.slice(lastSending).some(({ type }) => type === "report");
   return call !== undefined && call.sent.length > 0 && !call.result && !isParked;
 }

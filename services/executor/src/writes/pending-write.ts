@@ -107,8 +107,11 @@ export class PendingWrite {
     }
   }
 
-  /** Whether another call has claimed the same write since this call was sent. */
-  async probeHasNewRival(call: ToolCall, rules: WriteRules): Promise<boolean> {
+  /**
+   * Claims again a write that has waited for a person, and resolves to false if another call has claimed it since it
+   * was sent. The new claim also outdates a person's word to another call that this write has not been made.
+   */
+  async renewClaim(call: ToolCall, rules: WriteRules): Promise<boolean> {
     const { entries } = this.#context.journal;
     const sentAt = entries.findLastIndex(
       (entry) => entry.type === "tool_call" && entry.call_id === call.call_id,
@@ -119,8 +122,9 @@ export class PendingWrite {
         entry.type === "claimed_writes" && entry.call_id === call.call_id ? entry.writes : [],
       )
       .map(({ claim_sequence }) => claim_sequence);
-    const { writes } = await this.#readClaims(call, rules);
-    return writes.some(({ claim_sequence }) => !knownSequences.includes(claim_sequence));
+    const claims = await this.#readClaims(call, rules);
+    const hasNewRival = claims.writes.some(({ claim_sequence }) => !knownSequences.includes(claim_sequence));
+    return !hasNewRival && claims.storeClaimFor(call);
   }
 
   async #sendWrite(
