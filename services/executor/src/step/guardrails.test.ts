@@ -43,6 +43,18 @@ test.each([
   ],
   ["a healthy edit-and-test loop", (n) => (n % 2 ? write("edit", n) : failing("test", 0)), "never", "never"],
   ["a read after each write", (n) => (n % 2 ? write("edit", n) : read("status", 0)), "never", "never"],
+  [
+    "a look after each write that failed and may have been made",
+    (n) => (n % 2 ? read("a", 1) : { ...write("b", n), ok: false }),
+    "same_tool_fails at 6",
+    "same_tool_fails at 16",
+  ],
+  [
+    "a look after each write that was not made",
+    (n) => (n % 2 ? read("a", 1) : { ...write("b", n), ok: false, not_made: true }),
+    "same_result at 3",
+    "same_result at 9",
+  ],
   ["a read whose result moves on", (n) => read("a", 1, `${n}%`), "never", "never"],
   ["a poller", () => ({ ...read("a", 1), polling: true }), "never", "never"],
   [

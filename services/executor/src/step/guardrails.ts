@@ -20,6 +20,8 @@ interface FinishedCall {
   hasFailed: boolean;
   isRead: boolean;
   changedSomething: boolean;
+  /** It failed, and may have had its effect first. */
+  isInDoubt: boolean;
   isPolling: boolean;
 }
 
@@ -66,9 +68,10 @@ const RULES: Record<LoopPattern, PatternRule> = {
     count(latestCall, calls) {
       if (latestCall.hasFailed || latestCall.isPolling) return 0;
       // A call that is not a read is itself a change, so it counts as a repeat only when it is made again at
-      // once.
+      // once. After a write that is in doubt, the model is told to read again.
+      const sinceLastDoubt = calls.slice(calls.findLastIndex(({ isInDoubt }) => isInDoubt) + 1);
       const comparableCalls = latestCall.isRead
-        ? sinceLastChange(calls).filter(({ fingerprint }) => fingerprint === latestCall.fingerprint)
+        ? sinceLastChange(sinceLastDoubt).filter(({ fingerprint }) => fingerprint === latestCall.fingerprint)
         : calls;
       return (
         comparableCalls.length - 1 - comparableCalls.findLastIndex((call) => !isRepeat(call, latestCall))
@@ -103,7 +106,7 @@ export const callFingerprintOf = ({ tool, arguments: args, edited_from }: ToolCa
 
 function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
   const { tool, effect, polling = false } = call;
-  const { ok, text, structured, images, answered_by, files } = result;
+  const { ok, text, structured, images, answered_by, not_made, files } = result;
   const isRead = effect === "read" || (effect === "workspace" && !files);
   return {
     tool,
@@ -113,6 +116,7 @@ function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
     hasFailed: !ok,
     isRead,
     changedSomething: files !== undefined || (ok && !isRead && answered_by !== "record"),
+    isInDoubt: !ok && !isRead && !not_made && !answered_by,
   };
 }
 
