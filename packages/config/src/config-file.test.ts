@@ -65,6 +65,11 @@ test.each([
   ["mcpServers: { s: { args: [] } }", "mcpServers.s.command is required"],
   ["mcpServers: { s: { command: x, args: y } }", "mcpServers.s.args must be a list"],
   ["mcpServers: { s: { url: crm } }", "mcpServers.s.url must be an http or https address"],
+  [
+    "mcpServers: { s: { url: 'https://h.example', headers: { K: abc… } } }",
+    "s.headers.K has a line break, or",
+  ],
+  ["providers: { p: { type: anthropic, headers: { K: abc… } } }", "p.headers.K has a line break, or"],
   ["tools: { t: { identity_window: 30 } }", "tools.t.identity_window must be run, or a time with a unit"],
   ["tools: { t: { on_error: retry } }", "tools.t.on_error must be one of: in_doubt, not_made"],
   ["tools: { t: { confirm: { call: { tool: r } } } }", "tools.t.confirm.made_if is required"],

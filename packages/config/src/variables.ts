@@ -43,6 +43,12 @@ export const homeOf = (env: Environment) => env.HOME ?? homedir();
 
 export const expandHome = (path: string, env: Environment) => path.replace(/^~(?=\/|$)/, () => homeOf(env));
 
+/** Checked in the config, because the error from `fetch` names neither the header nor the cause. */
+export const HeaderValue = z
+  .string()
+  .trim()
+  .regex(/^[\t -~\xa0-\xff]*$/, "has a line break, or a character such as … or ’ that a header cannot carry");
+
 export const HttpAddress = z.url({
   protocol: /^https?$/,
   error: "must be an http or https address",

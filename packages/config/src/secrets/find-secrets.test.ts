@@ -37,6 +37,7 @@ test.each([
     ["k7Qx9z", "m2Rw8y"],
   ],
   [{ env: { DB: "mongodb://app:k7Qx9z@db1:27017,db2:27017/app" } }, ["k7Qx9z"]],
+  [{ env: { DB: "app:k7Qx9z@tcp(db:3306)/app" }, args: ["--db=app:m2Rw8y@tcp(db)/"] }, ["k7Qx9z", "m2Rw8y"]],
   [{ env: { SITE: '{"at":"http://db:8080","owner":"ada@h.example"}' } }, []],
   [
     { env: { DB: "Server=db;Uid=sa;Pwd=k7Qx9z;", MYSQL_PWD: "m2Rw8y", PWD: "/home/zoë/app" } },

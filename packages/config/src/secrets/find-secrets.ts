@@ -16,7 +16,8 @@ const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
 const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
-const LOGIN = /:\/\/[^\s/?#"]*@/g;
+/** The `user:password@` of an address. Go's MySQL driver writes no scheme before it. */
+const LOGIN = /(?<=:\/\/)[^\s/?#"]*@|(?<![^\s="])[^\s/?#"=]+@(?=tcp\()/g;
 const CREDENTIAL_VARIABLES = [
   "ANTHROPIC_API_KEY",
   "ANTHROPIC_AUTH_TOKEN",
@@ -229,7 +230,7 @@ function proxyPasswordsIn(address: string): string[] {
  * or `jdbc:`, or list several hosts, and then only its login can be parsed.
  */
 function passwordsIn(text: string): string[] {
-  const logins = [...text.matchAll(LOGIN)].map(([login]) => `any${login}host`);
+  const logins = [...text.matchAll(LOGIN)].map(([login]) => `any://${login}host`);
   return [text, ...logins].flatMap((address) => {
     const password = URL.parse(address)?.password;
     return password ? [password, decodePercent(password)] : [];

@@ -2,7 +2,7 @@ import { type Checked, check, type Environment } from "@tercet/base";
 import { Name, Price, type Prices, Text } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
-import { HttpAddress, textWithVariables } from "../variables.ts";
+import { HeaderValue, HttpAddress, textWithVariables } from "../variables.ts";
 
 const Tokens = z.int().min(1);
 
@@ -31,7 +31,7 @@ export function providerSchema(env?: Environment) {
   });
   const common = {
     base_url: text(BaseUrl).optional(),
-    headers: z.record(Text, text()).default({}),
+    headers: z.record(Text, text(HeaderValue)).default({}),
     structured_output: z
       .enum(["native", "prompt"])
       .default("native")

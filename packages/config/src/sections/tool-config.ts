@@ -34,7 +34,7 @@ import {
   serversInUse,
 } from "../servers/server-entries.ts";
 import { serverNameOf } from "../servers/server-names.ts";
-import { expandHome, HttpAddress, textWithVariables } from "../variables.ts";
+import { expandHome, HeaderValue, HttpAddress, textWithVariables } from "../variables.ts";
 import { type OAuthSettings, oauthSchema } from "./oauth-config.ts";
 
 export const toolRuleSchema = (approval: z.ZodType<Approval>) =>
@@ -206,7 +206,7 @@ export function httpServerSchema(env: Environment) {
   return z.strictObject({
     type: z.enum(["http", "streamable-http", "sse"]).optional(),
     url: text.pipe(HttpAddress),
-    headers: z.record(Text, text).default({}),
+    headers: z.record(Text, text.pipe(HeaderValue)).default({}),
     oauth: oauthSchema(env).optional(),
     disabled: z.boolean().optional(),
     not_secret: z.array(Text).optional(),
