@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { loadAdmissionPolicy, loadProviders } from "@tercet/config";
 import { Claude, Conversation, TooLongError } from "@tercet/model";
-import { modelsOf, priceOf } from "@tercet/run";
+import { modelForSummary, modelsOf, priceOf } from "@tercet/run";
 import { startScriptedModel } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AWS_KEYS, startBedrock, startFoundry, startLocalServer, startVertex } from "./support/clouds.ts";
@@ -413,6 +413,14 @@ describe("the config", () => {
       load({ providers, blueprints: { default: blueprint } }).blueprints.get("default"),
     );
     expect(models.map(({ provider }) => provider)).toEqual(["eu", "eu", "eu", "eu"]);
+  });
+
+  test.each([
+    [{ model: "claude-sonnet-5-6" }, "low"],
+    [{ model: "qwen3", effort: "high" }, "low"],
+    [{ model: "qwen3" }, undefined],
+  ])("asks %j for a summary with the effort %s", (executor, effort) => {
+    expect(modelForSummary(executor, {}).effort).toBe(effort);
   });
 
   test("prices a model by its provider first, and by its name without Bedrock's prefix last", () => {

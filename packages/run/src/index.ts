@@ -12,6 +12,7 @@ export {
   providerOf,
   specialistsOf,
   toolPolicyOf,
+  withLowEffort,
 } from "./blueprints/roles.ts";
 export { serverInstructionsOf } from "./blueprints/server-instructions.ts";
 export {

@@ -46,12 +46,17 @@ export function modelForLastAttempt(executor: ExecutorSettings): ModelChoice {
   return modelChoiceOf({ provider: executor.provider, ...(executor.last_attempt ?? executor) });
 }
 
+/**
+ * For a summary or a lesson, which needs little thought. A gateway may refuse `effort` for a model that is not Claude, so
+ * such a model gets one only if its role has one.
+ */
+export function withLowEffort({ model, provider, effort }: ModelChoice): ModelChoice {
+  return { model, provider, effort: effort || model.includes("claude-") ? "low" : undefined };
+}
+
 /** A summary holds the step's data, so it is written at the provider of the model whose turns it replaces. */
-export function modelForSummary(
-  { model, provider }: ModelChoice,
-  { summary_model }: Blueprint["context"],
-): ModelChoice {
-  return { model: summary_model ?? model, provider, effort: "low" };
+export function modelForSummary(choice: ModelChoice, { summary_model }: Blueprint["context"]): ModelChoice {
+  return withLowEffort(summary_model ? { model: summary_model, provider: choice.provider } : choice);
 }
 
 /** Each pair of a provider and a model that a run of this blueprint may call, once. */

@@ -22,6 +22,7 @@ import {
   ownAttempts,
   priceOf,
   type Run,
+  withLowEffort,
 } from "@tercet/run";
 import type { ServiceContext } from "@tercet/runtime";
 import { budgetLeft } from "../rules/budget.ts";
@@ -86,10 +87,9 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
   if (playbook) await storeEntries(bus, run, [playbook]);
   const corrected = memorySettingsOf(run).lessons ? correctedRejectionsOf(run) : [];
   if (corrected.length === 0 || findExhaustedBudget(budgetLeft(run))) return;
-  const { model, provider } = blueprint.critic;
   const task: LessonTask = {
     run_id,
-    model: { model, provider, effort: "low" },
+    model: withLowEffort(blueprint.critic),
     price: priceOf(blueprint.critic, run.prices),
     mendings: corrected,
   };
