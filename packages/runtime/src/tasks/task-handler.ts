@@ -174,7 +174,6 @@ function performInSpan<T extends Task>(
   const { role, task } = assignment;
   const attributes = {
     "gen_ai.operation.name": "invoke_agent",
-    "gen_ai.provider.name": "anthropic",
     "gen_ai.agent.name": role,
     "gen_ai.conversation.id": task.run_id,
   };
