@@ -43,7 +43,9 @@ function withTextOfAnswer(run: Run, request: Request, { choice, text }: GivenAns
     };
   };
   if (call && request.elicitation && (choice === "decline" || choice === "cancel"))
-    return guide(`I did not answer what the server asked during ${describeCall(call)}. ${text ?? ""}`.trim());
+    return guide(
+      `I declined to answer what the server asked during ${describeCall(call)}. ${text ?? ""}`.trim(),
+    );
   if (call && choice === "deny") {
     return {
       ...guide(`I denied ${describeCall(call)}. ${text ?? ""}`.trim()),

@@ -22,5 +22,5 @@ export function describeAnswerToServer({
   const outcome = expired
     ? "Nobody answered in time"
     : `A person ${choice === "accept" ? accepted : refused}`;
-  return `The tool's server asked ${describeElicitation(elicitation)}. ${outcome}.${text ? ` They said: ${text}` : ""}`;
+  return `The tool's server asked ${describeElicitation(elicitation)}. ${outcome}.${text ? ` They said: ${JSON.stringify(text)}.` : ""}`;
 }

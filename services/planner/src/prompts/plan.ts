@@ -166,15 +166,15 @@ export function planMessageFor(
     { server_instructions: serverInstructionsOf(allCatalogues) },
     { bytes: Math.min(SERVER_INSTRUCTIONS_BYTES, Math.floor(sizeLimit.bytes / 10)) },
   );
+  const unavailable = new Set(allCatalogues.flatMap(({ problems, warnings }) => [...problems, ...warnings]));
+  const whyNoTools =
+    unavailable.size > 0
+      ? "<unavailable_tools> says what could not be used."
+      : "An operator adds them under mcpServers in tercet.yaml.";
   const mainSections = formatSections(
     {
-      catalogue:
-        tools.length > 0
-          ? tools
-          : "There are no tools. An operator adds them under mcpServers in tercet.yaml.",
-      unavailable_tools: [
-        ...new Set(allCatalogues.flatMap(({ problems, warnings }) => [...problems, ...warnings])),
-      ],
+      catalogue: tools.length > 0 ? tools : `There are no tools. ${whyNoTools}`,
+      unavailable_tools: [...unavailable],
       date: task.date,
       goal: task.goal,
       input: task.input,
