@@ -84,7 +84,7 @@ test("support refunds deals with the messy case", async () => {
 });
 
 test("init writes a config that is valid as it is and with every setting on, and overwrites nothing", async () => {
-  const cwd = folderWith();
+  const cwd = folderWith({ ".mcp.json": '{ "mcpServers": { "wiki": { "command": "wiki" } } }' });
   expect((await tercet(["init"], { cwd })).code).toBe(0);
   const path = join(cwd, "tercet.yaml");
   const [first, ...lines] = readFileSync(path, "utf8").split("\n");
@@ -99,7 +99,7 @@ test("init writes a config that is valid as it is and with every setting on, and
   });
   expect(sizes).toMatchObject([
     [7, false, {}],
-    [7, true, { files: {}, crm: {} }],
+    [7, true, { files: {}, crm: {}, wiki: {} }],
   ]);
   expect(await tercet(["init"], { cwd })).toMatchObject({
     code: 2,
