@@ -297,6 +297,12 @@ test("the console shows a real form, and a link that only a click opens", async 
     url,
   );
   expect(await page.locator(".server-question").innerText()).toContain("<img src=x>");
+  // The page may hear that the request has closed before it gets the reply to its own answer.
+  await page.route("**/answer", async (route) => {
+    const response = await route.fetch();
+    await page.getByText("Waiting for you").waitFor({ state: "hidden" });
+    await route.fulfill({ response });
+  });
   await page.getByRole("button", { name: "I have opened the link" }).click();
   await page.getByText("You chose accept").waitFor();
   expect((await stack.client.wait(link.run_id)).output.a).toContain("User completed");

@@ -39,6 +39,8 @@ export function RequestList({ items, title, onAnswered }: RequestListProps) {
     answer: AnswerBody,
   ): Promise<void> {
     const body = { ...answer, text: note || undefined };
+    // A row that has input is kept, and the request may close before the reply to this answer arrives.
+    updateInput(key, {});
     const { outcome } = await postToApi<CommandOutcome>(
       `/runs/${run_id}/requests/${id}/answer`,
       body,
