@@ -22,7 +22,7 @@ import {
   TaskTakenOverError,
 } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Requests } from "../packages/bus/src/nats/requests.ts";
 import { resendDeadLetter } from "../packages/client/src/operations/dead-letters.ts";
 import { appendClaim, readClaims } from "../services/executor/src/writes/claim-store.ts";
@@ -31,7 +31,7 @@ import { removeLateRequestMarkers } from "../services/orchestrator/src/markers/r
 import { RetentionSweeper } from "../services/orchestrator/src/retention/retention-sweeper.ts";
 import { appendToLog } from "../services/orchestrator/src/runs/run-log.ts";
 import { startBroker } from "./support/broker.ts";
-import { connectPlainly } from "./support/keys.ts";
+import { connectPlainly, migrateAll } from "./support/keys.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 import { startNats, startNatsProcess } from "./support/nats.ts";
 
@@ -546,21 +546,33 @@ test("a dead letter beyond the payload limit can be sent again", async () => {
   expect((await openMessage(bus, await bus.readNext("reports.critic", 1), Json)) === LARGE).toBe(true);
 });
 
-test("on a cluster, a task that a full stream refused is stored when it is sent again", async () => {
-  const { env, streams, stop } = await startBroker({ cluster: true });
-  onTestFinished(stop);
-  const bus = await connectBus(env, { name: "test" });
-  onTestFinished(() => bus.close());
-  const { config } = await streams.info("tercet_tasks_plan");
-  expect(config.num_replicas).toBe(3);
-  await streams.update("tercet_tasks_plan", { ...config, max_msgs: 1 });
-  await sendJson(bus, "tasks.plan", "first", { owner });
+describe("on a cluster", () => {
+  let broker = null;
+  beforeAll(async () => {
+    broker = await startBroker({ cluster: true });
+  });
+  afterAll(() => broker?.stop());
 
-  const sendSecond = () => sendJson(bus, "tasks.plan", "second", { owner, id: "second" });
-  await expect(sendSecond()).rejects.toThrow("The bus is full");
-  await streams.purge("tercet_tasks_plan");
-  await sendSecond();
-  expect(await readMessages(bus, "tasks.plan")).toHaveLength(1);
+  test("more replicas than there are servers are refused, with the setting's name", async () => {
+    const env = { ...broker.env, TERCET_NAMESPACE: "five", TERCET_REPLICAS: "5" };
+    await expect(migrateAll(env)).rejects.toThrow("fewer usable servers than TERCET_REPLICAS asks for");
+  });
+
+  test("a task that a full stream refused is stored when it is sent again", async () => {
+    const { env, streams } = broker;
+    const bus = await connectBus(env, { name: "test" });
+    onTestFinished(() => bus.close());
+    const { config } = await streams.info("tercet_tasks_plan");
+    expect(config.num_replicas).toBe(3);
+    await streams.update("tercet_tasks_plan", { ...config, max_msgs: 1 });
+    await sendJson(bus, "tasks.plan", "first", { owner });
+
+    const sendSecond = () => sendJson(bus, "tasks.plan", "second", { owner, id: "second" });
+    await expect(sendSecond()).rejects.toThrow("The bus is full");
+    await streams.purge("tercet_tasks_plan");
+    await sendSecond();
+    expect(await readMessages(bus, "tasks.plan")).toHaveLength(1);
+  });
 });
 
 test("credentials may be in the URL or in variables, and an error never repeats them", async () => {

@@ -26,6 +26,22 @@ async function clusterArgs(network) {
   );
 }
 
+/**
+ * Now and then one node of a new nats-server 2.10 cluster is never heard by the others, and no stream can have three
+ * replicas until it starts again. A cluster that is only still forming refuses a few times at most.
+ */
+function migrateOnceFormed(nodes, env) {
+  let refusals = 0;
+  const restartIfStuck = async (error) => {
+    if (error.message.includes("no suitable peers") && ++refusals % 25 === 0) {
+      await Promise.all(nodes.map((node) => node.kill()));
+      for (const node of nodes) await node.start();
+    }
+    throw error;
+  };
+  return vi.waitFor(() => migrateAll(env).catch(restartIfStuck), { ...PATIENTLY, timeout: 100_000 });
+}
+
 /** One nats-server, or a cluster of three with three replicas of every stream. */
 export async function startBroker({ cluster, keys, network }) {
   const nodes = [];
@@ -37,7 +53,7 @@ export async function startBroker({ cluster, keys, network }) {
   const url = nodes.map((node) => node.url).join();
   const env = { NATS_URL: url, TERCET_REPLICAS: String(nodes.length) };
   const asAdmin = { ...env, ...keys?.envOf("admin") };
-  await vi.waitFor(() => migrateAll(asAdmin), { ...PATIENTLY, timeout: 90_000 });
+  await migrateOnceFormed(nodes, asAdmin);
   const admin = await connectPlainly(asAdmin);
   const { streams } = await admin.jetstreamManager({ checkAPI: false });
 

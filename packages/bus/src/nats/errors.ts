@@ -5,6 +5,7 @@ import { BusError, ConflictError, ForbiddenError, FullError } from "../errors.ts
 
 export const API_ERROR = {
   accountLimit: 10002,
+  noSuitablePeers: 10005,
   consumerNotFound: 10014,
   serverLimit: 10023,
   noMessage: 10037,
@@ -55,6 +56,12 @@ export function toBusError(error: unknown, action: string): BusError {
     );
   }
   const description = (error instanceof NatsError && error.api_error?.description) || messageOf(error);
+  if (isApiError(error, API_ERROR.noSuitablePeers)) {
+    return new BusError(
+      `Could not ${action}: the cluster has fewer usable servers than TERCET_REPLICAS asks for (${description}). ` +
+        "Check that each is running and has room on its disk. If they all are, restart them.",
+    );
+  }
   const outOfRoom = isApiError(error, API_ERROR.storeFailed) && /maximum|no space/.test(description);
   if (
     isApiError(error, API_ERROR.serverLimit, API_ERROR.storageExceeded) ||
