@@ -29,8 +29,10 @@ import {
   Retry,
   RunSummary,
   ScheduleRecord,
+  Signal,
   StepCommand,
   StopMarker,
+  Tell,
   Text,
   TickCommand,
   ToolLogin,
@@ -55,6 +57,8 @@ import { McpFiles } from "../../packages/config/src/servers/server-entries.ts";
 /** By their subjects, less the namespace and the names in them. */
 const MESSAGES = {
   "commands.answer": Answer,
+  "commands.tell": Tell,
+  "commands.signal": Signal,
   "commands.cancel": Cancel,
   "commands.hold": Command,
   "commands.retry": Retry,
@@ -77,6 +81,7 @@ const MESSAGES = {
   stop: StopMarker,
   due: DueTime,
   requests: z.object({}),
+  waits: z.object({}),
   index: RunSummary,
   schedules: ScheduleRecord,
   notices: WebhookNotice,

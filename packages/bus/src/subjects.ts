@@ -16,6 +16,7 @@ export const subjects = {
   stop: (runId: string) => `stop.${runId}`,
   due: (runId: string) => `due.${runId}`,
   request: (runId: string, requestId: string) => `requests.${runId}.${requestId}`,
+  wait: (runId: string, waitId: string) => `waits.${runId}.${waitId}`,
   index: (state: string, blueprint: string, runId: string) => `index.${state}.${blueprint}.${runId}`,
   schedule: (name: string) => `schedules.${name}`,
   learning: (sender: "orchestrator" | "critic" | "*") => `learning.${sender}`,

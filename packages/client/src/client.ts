@@ -1,3 +1,4 @@
+import type { Json } from "@tercet/base";
 import { readStatus, type Status, type StoredDeadLetter, type Transport } from "@tercet/bus";
 import type {
   Goal,
@@ -23,6 +24,7 @@ import {
 import type { CommandOptions, CommandSender } from "./commands/send-command.ts";
 import { RecentSubmissions } from "./goals/recent-submissions.ts";
 import { type SubmitOptions, submitGoal } from "./goals/submit-goal.ts";
+import { answerOf, jsonSchemaOf, type RunOptions } from "./goals/typed-run.ts";
 import { readStats, type Stats, type StatsOptions } from "./history/stats.ts";
 import { readTrajectories, type Trajectory, type TrajectoryOptions } from "./history/trajectories.ts";
 import { deleteDeadLetter, listDeadLetters, resendDeadLetter } from "./operations/dead-letters.ts";
@@ -30,7 +32,7 @@ import { type FleetView, readFleet } from "./operations/fleet.ts";
 import { holdUnfinishedRuns } from "./operations/hold-unfinished-runs.ts";
 import { deleteMemoryEntries, listMemoryEntries, type MemoryFilter } from "./operations/memory.ts";
 import { fireSchedule, listScheduleViews, type ScheduleView } from "./operations/schedules.ts";
-import { type RunUpdate, waitForRun, watchRun } from "./runs/follow-run.ts";
+import { type RunUpdate, waitForEnd, waitForRun, watchRun } from "./runs/follow-run.ts";
 import { readInbox } from "./runs/inbox.ts";
 import { listRecentRuns, loadStartedRun, readStartedRunLog } from "./runs/read-runs.ts";
 import { firstTasksIn, readStages, type Stage } from "./runs/stages.ts";
@@ -75,6 +77,24 @@ export class Client {
     const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options);
     this.#submissions.add(runId, { hash, sequence });
     return runId;
+  }
+
+  /**
+   * Submits a goal, waits until its run has ended, and resolves to the run's answer. Throws `RunFailedError` unless the
+   * run succeeded. Without an `output` schema, the answer is the run's `output`.
+   */
+  run<Result>(
+    goal: Goal | string,
+    options: RunOptions<Result> & Required<Pick<RunOptions<Result>, "output">>,
+  ): Promise<Result>;
+  run(goal: Goal | string, options?: RunOptions<never>): Promise<Json>;
+  async run<Result>(
+    goal: Goal | string,
+    { output, signal, ...options }: RunOptions<Result> = {},
+  ): Promise<Result | Json> {
+    const given = typeof goal === "string" ? { goal } : goal;
+    const runId = await this.submit(output ? { ...given, output: jsonSchemaOf(output) } : given, options);
+    return answerOf(await waitForEnd(this.#bus, runId, { signal, submissions: this.#submissions }), output);
   }
 
   /** Yields each change until the run ends or the signal aborts. If the goal is still queued, it waits for the run to start. */

@@ -15,7 +15,9 @@ export {
   Request,
   Result,
   RunEvent,
+  Signal,
   Step,
+  Tell,
   Verdict,
 } from "@tercet/contracts";
 export { checkGoal } from "@tercet/run";

@@ -62,8 +62,12 @@ export {
   type CommandKind,
   FireCommand,
   LabelCommand,
+  MAX_MESSAGE_LENGTH,
+  MAX_SIGNAL_BYTES,
   Retry,
+  Signal,
   StepCommand,
+  Tell,
   TickCommand,
 } from "./runs/commands.ts";
 export {

@@ -59,7 +59,12 @@ export { claimsNeededFor, identityOf, type NeededClaim, type ProposedCall } from
 export { isInDoubt, replyOf, writeOf, writesIn } from "./ledger/journal-writes.ts";
 export type { KnownWrite } from "./ledger/known-writes.ts";
 export { distinctWrites, ledgerFor, type RunWrite, writesOfRun } from "./ledger/run-writes.ts";
-export { findChecksProblems, findPlanProblems, findStepProblems } from "./plans/check-plan.ts";
+export {
+  findChecksProblems,
+  findOutputProblems,
+  findPlanProblems,
+  findStepProblems,
+} from "./plans/check-plan.ts";
 export {
   checksOf,
   isFileCriterion,
@@ -67,6 +72,7 @@ export {
   readsToolCalls,
   searchesToolResults,
 } from "./plans/criteria.ts";
+export { outputSchemasOf, resultFrom, withResultCriteria } from "./plans/result.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
 export { findAttemptCoveringGoal } from "./state/final-review.ts";

@@ -90,6 +90,7 @@ export function rightsOf(
         subjects.stop("*"),
         subjects.due("*"),
         subjects.request("*", "*"),
+        subjects.wait("*", "*"),
         subjects.index("*", "*", "*"),
         subjects.notices("*"),
         subjects.schedule("*"),
@@ -120,6 +121,7 @@ export function rightsOf(
               "stop",
               "due",
               "requests",
+              "waits",
               "index",
               "memory",
               "handling",
@@ -131,9 +133,9 @@ export function rightsOf(
       };
     }
     case "client": {
-      const commands = (["answer", "cancel", "retry", "step", "label", "fire"] as const).map((command) =>
-        subjects.command(command, name),
-      );
+      const commands = (
+        ["answer", "tell", "signal", "cancel", "retry", "step", "label", "fire"] as const
+      ).map((command) => subjects.command(command, name));
       return {
         publish: [...own(subjects.goals, ...commands, subjects.login("*")), ...puttingBlobs],
         api: [...readingEverything, ...call("STREAM.MSG.DELETE", streams("memory"))],
@@ -144,7 +146,12 @@ export function rightsOf(
       // The gateway sends commands under the names of its tokens, so it may use any name.
       return {
         publish: [
-          ...own(subjects.goals, subjects.command("answer", "*"), subjects.command("cancel", "*")),
+          ...own(
+            subjects.goals,
+            ...(["answer", "tell", "signal", "cancel"] as const).map((command) =>
+              subjects.command(command, "*"),
+            ),
+          ),
           ...puttingBlobs,
         ],
         api: readingEverything,

@@ -40,6 +40,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "due.>": LOG,
   "dead.>": LOG,
   "requests.>": LATEST,
+  "waits.>": LATEST,
   "index.>": LATEST,
   "schedules.>": LATEST,
   "catalogue.>": LATEST,

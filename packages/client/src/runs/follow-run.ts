@@ -24,9 +24,24 @@ export async function* watchRun(
   for await (const { run, entries } of followRun(bus, runId, options)) yield { run: runViewOf(run), entries };
 }
 
-export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
-  for await (const { run } of followRun(bus, runId, options))
-    if (runStatusOf(run) !== "running") return runViewOf(run);
+export function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
+  return waitUntil((run) => run.ending !== undefined || runStatusOf(run) === "waiting", {
+    bus,
+    runId,
+    ...options,
+  });
+}
+
+/** Goes on waiting while the run waits for a person. */
+export function waitForEnd(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
+  return waitUntil((run) => run.ending !== undefined, { bus, runId, ...options });
+}
+
+async function waitUntil(
+  holds: (run: Run) => boolean,
+  { bus, runId, ...options }: FollowOptions & { bus: Transport; runId: string },
+): Promise<RunView> {
+  for await (const { run } of followRun(bus, runId, options)) if (holds(run)) return runViewOf(run);
   throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
 }
 

@@ -1,7 +1,14 @@
 import { messageOf, quote } from "@tercet/base";
 import { type Blueprint, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contracts";
 import { compileInputSchema, OverLimitError } from "@tercet/matching";
-import { findChecksProblems, findPlanProblems, givenPlanOf, hasPlanner, stepPolicyOf } from "@tercet/run";
+import {
+  findChecksProblems,
+  findOutputProblems,
+  findPlanProblems,
+  givenPlanOf,
+  hasPlanner,
+  stepPolicyOf,
+} from "@tercet/run";
 
 /**
  * Finds the mistakes that the zod schema cannot see: keys that contradict each other, and names that refer to nothing.
@@ -24,6 +31,7 @@ export function findBlueprintProblems(blueprint: Blueprint): string[] {
     ...findOwnPlanProblems(blueprint),
     ...findChecksProblems(blueprint.checks, stepPolicyOf(blueprint)),
     ...findInputSchemaProblems(blueprint),
+    ...findOutputProblems(blueprint.output),
     ...(critic.rubric ? findRubricProblems(critic.rubric) : []),
   ];
 }

@@ -23,7 +23,7 @@ import { findBlueprintProblems } from "./check-blueprint.ts";
 const SHIPPED_PREFIX = "tercet:";
 
 /** These keys are never merged, because a mixture of two plans or two schemas would make no sense. */
-export const REPLACED_WHOLE = ["plan", "input"];
+export const REPLACED_WHOLE = ["plan", "input", "output"];
 
 export const Extends = Text.describe(
   "Another blueprint: its name in the config, its path, or tercet:<name>.",

@@ -1,6 +1,7 @@
 import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { BlueprintLimits, DEFAULT_LIMITS, type Limits } from "../goals/limits.ts";
+import { OutputSchema } from "../goals/output.ts";
 import { Checks, Plan, Step } from "../goals/plan.ts";
 import { BlueprintWorkspace } from "../goals/workspace.ts";
 import { MemorySettings } from "../records/memory.ts";
@@ -59,6 +60,7 @@ export const Blueprint = z.strictObject({
   ),
   judging: z.enum(["model", "checks"]).default("model").describe("With checks, no model judges a step."),
   checks: Checks.optional(),
+  output: OutputSchema.optional(),
   final_review: z.boolean().optional().describe("By default, on for the planner's plans if a model judges."),
 
   planner: roleSettingsWith("claude-opus-5-6").prefault({}),

@@ -2,6 +2,7 @@ import { Json } from "@tercet/base";
 import * as z from "zod";
 import { Name, Text } from "../values/names.ts";
 import { Limits } from "./limits.ts";
+import { OutputSchema } from "./output.ts";
 import { Checks, Plan } from "./plan.ts";
 import { GoalWorkspace } from "./workspace.ts";
 
@@ -26,6 +27,7 @@ export const Goal = z.strictObject({
   limits: Limits.partial().optional().describe("They can only lower the blueprint's."),
   plan: Plan.optional().describe("Steps to run in place of the planner's."),
   checks: Checks.optional(),
+  output: OutputSchema.optional(),
   workspace: GoalWorkspace.optional().describe("With no snapshot, the workspace starts empty."),
   stepped: z.boolean().optional().describe("Each attempt, and each verdict, waits for a step command."),
 });

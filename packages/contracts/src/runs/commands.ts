@@ -1,4 +1,4 @@
-import { JsonObject } from "@tercet/base";
+import { Json, JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Criterion } from "../goals/plan.ts";
 import { SetupCommand } from "../goals/workspace.ts";
@@ -29,10 +29,28 @@ export type Answer = z.infer<typeof Answer>;
 export const Cancel = Command.extend({ text: z.string().optional() });
 export type Cancel = z.infer<typeof Cancel>;
 
+export const MAX_MESSAGE_LENGTH = 20_000;
+
+const MessageText = Text.max(MAX_MESSAGE_LENGTH, `must have at most ${MAX_MESSAGE_LENGTH} characters`);
+
+/** A message to a run. If the run has ended, a new run continues it. */
+export const Tell = Command.extend({ text: MessageText });
+export type Tell = z.infer<typeof Tell>;
+
+export const MAX_SIGNAL_BYTES = 64 * 1024;
+
+/** Ends a step that waits for a signal of this name. If no step does yet, the run keeps the signal. */
+export const Signal = Command.extend({
+  name: Name,
+  data: Json.optional().describe("The output of the step that waits. By default, {}."),
+});
+export type Signal = z.infer<typeof Signal>;
+
 export const Retry = Command.extend({
   setup: SetupCommand.optional().describe(
     "Takes the place of the old run's setup command. With false, none is run.",
   ),
+  text: MessageText.optional().describe("A message for the new run."),
 });
 export type Retry = z.infer<typeof Retry>;
 
@@ -79,4 +97,5 @@ export type FireCommand = z.infer<typeof FireCommand>;
 export const TickCommand = z.object({ run_id: Name, due_at: Timestamp });
 export type TickCommand = z.infer<typeof TickCommand>;
 
-export type CommandKind = "answer" | "cancel" | "hold" | "retry" | "step" | "label" | "fire" | "tick";
+export type CommandKind =
+  "answer" | "tell" | "signal" | "cancel" | "hold" | "retry" | "step" | "label" | "fire" | "tick";

@@ -32,6 +32,8 @@ export const Ending = z.object({
   status: z.enum(["succeeded", "partial", "failed", "cancelled"]),
   reason: z.string().optional(),
   output: JsonObject,
+  /** Set when a run with an `output` schema has succeeded. */
+  result: Json.optional(),
 });
 export type Ending = z.infer<typeof Ending>;
 
@@ -99,6 +101,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     date: z.iso.date().optional(),
     recalled: RecalledMemory.optional(),
     schedule: ScheduleTick.optional(),
+    /** The name in the subject that the goal was published on. The run's result is stored for this submitter. */
+    submitter: Name.optional(),
     /** Set when the goal was refused. `goal` then holds only an excerpt of what was sent. */
     refused: z.boolean().optional(),
     /** The run has a workspace, and begins with a `setup` task. */

@@ -137,6 +137,8 @@ export const PlanTask = z.object({
   ...aboutGoal,
   ...runChecks,
   input: Json.optional(),
+  /** The JSON Schemas that the last step's output must fit. */
+  output_schemas: z.array(JsonObject).optional(),
   /** What the blueprint allows the plan's steps. */
   terms: StepPolicy,
   check_writes: z.boolean().default(false),

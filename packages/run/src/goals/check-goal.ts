@@ -1,18 +1,22 @@
 import { type Checked, check } from "@tercet/base";
 import { Goal, MAX_GOAL_BYTES } from "@tercet/contracts";
-import { findChecksProblems, findPlanProblems } from "../plans/check-plan.ts";
+import { findChecksProblems, findOutputProblems, findPlanProblems } from "../plans/check-plan.ts";
 
 export function checkGoal(value: unknown): Checked<Goal> {
   const checked = check(Goal, value);
   if (!checked.ok) return checked;
-  const { run_id, workspace, plan, checks } = checked.value;
+  const { run_id, workspace, plan, checks, output } = checked.value;
   if (workspace?.snapshot?.startsWith(`${run_id}/`) === false)
     return {
       ok: false,
       problems: ["workspace.snapshot was uploaded for another run_id; upload the folder again"],
     };
   const planProblems = plan ? findPlanProblems(plan, { goal: checked.value, keptIds: [] }) : [];
-  const problems = [...planProblems.map((text) => `plan.${text}`), ...findChecksProblems(checks)];
+  const problems = [
+    ...planProblems.map((text) => `plan.${text}`),
+    ...findChecksProblems(checks),
+    ...findOutputProblems(output),
+  ];
   return problems.length === 0 ? checked : { ok: false, problems };
 }
 

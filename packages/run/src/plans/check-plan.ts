@@ -1,4 +1,13 @@
-import { excerpt, type Json, messageOf, pointerTokensOf, quote, referencesIn, valueAt } from "@tercet/base";
+import {
+  excerpt,
+  type Json,
+  type JsonObject,
+  messageOf,
+  pointerTokensOf,
+  quote,
+  referencesIn,
+  valueAt,
+} from "@tercet/base";
 import {
   type Criterion,
   DEFAULT_SPECIALIST,
@@ -100,6 +109,15 @@ export function findChecksProblems(checks: Criterion[] = [], policy?: StepPolicy
     ...findCriteriaProblems(list, new PatternPool()),
     ...(policy ? findDisallowedCriteria(list, { tools, checks_only: policy.checks_only }) : []),
   ];
+}
+
+/** What is wrong with a goal's or a blueprint's `output`. */
+export function findOutputProblems(output: JsonObject | undefined): string[] {
+  if (!output) return [];
+  const patterns = new PatternPool();
+  return findCompileProblems({ field: "output", kind: "JSON Schema", patterns }, () =>
+    compileSchema(output, patterns),
+  );
 }
 
 interface CriteriaList {

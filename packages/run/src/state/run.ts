@@ -91,6 +91,7 @@ export interface Run {
   date?: string;
   recalled?: RecalledMemory;
   schedule?: ScheduleTick;
+  submitter?: string;
   refused?: boolean;
   needs_setup?: boolean;
   /** What the `setup` task found. */

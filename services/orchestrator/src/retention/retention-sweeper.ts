@@ -99,6 +99,7 @@ export class RetentionSweeper {
       subjects.stop(runId),
       subjects.due(runId),
       subjects.request(runId, "*"),
+      subjects.wait(runId, "*"),
       subjects.index("*", "*", runId),
     ];
     const records: Pick<StoredMessage, "subject" | "sequence">[] = [];

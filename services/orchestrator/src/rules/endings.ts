@@ -1,16 +1,18 @@
 import { countWithNoun, excerpt, formatProblems } from "@tercet/base";
-import type { Ending, RunEvent } from "@tercet/contracts";
+import type { Ending, EventOf, RunEvent } from "@tercet/contracts";
 import {
   describeCall,
   distinctWrites,
+  hasPlanner,
   isAcceptedOrSkipped,
   needsPlan,
   type Run,
   writesOfRun,
 } from "@tercet/run";
 import { finalReviewNeedsModel, needsFinalReview } from "../tasks/final-review-scope.ts";
-import { runOutputOf } from "../tasks/run-output.ts";
+import { resultOfRun, runOutputOf } from "../tasks/run-output.ts";
 import { nextAllowance } from "./budget.ts";
+import { replanEvent } from "./plans.ts";
 import { isIdle, issueRunLevelTask, withdrawRequests } from "./tasks-and-requests.ts";
 
 const CALL_EXCERPT = 300;
@@ -24,7 +26,15 @@ export function finishCompletedRun(run: Run): RunEvent[] {
   );
   if (skipped.length > 0) return [endRun(run, "partial", skipped.join("\n"))];
 
-  if (!needsFinalReview(run) || run.final_review?.verdict === "accept") return [endRun(run, "succeeded")];
+  const answer = resultOfRun(run);
+  if (answer && "problem" in answer)
+    return [
+      hasPlanner(run.blueprint)
+        ? replanEvent(undefined, answer.problem)
+        : { type: "failure_called", reason: answer.problem },
+    ];
+  if (!needsFinalReview(run) || run.final_review?.verdict === "accept")
+    return [{ ...endRun(run, "succeeded"), ...answer }];
   // Checks alone need no budget.
   return nextAllowance(run) || !finalReviewNeedsModel(run) ? [issueRunLevelTask(run, "review")] : [];
 }
@@ -42,7 +52,7 @@ export function finishFailingRun(run: Run): RunEvent[] {
   return [needsJournals ? { type: "stop_called", status: "failed", reason } : endRun(run, "failed", reason)];
 }
 
-export function endRun(run: Run, status: Ending["status"], reason?: string): RunEvent {
+export function endRun(run: Run, status: Ending["status"], reason?: string): EventOf<"run_ended"> {
   return {
     type: "run_ended",
     status,

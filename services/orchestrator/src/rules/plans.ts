@@ -1,5 +1,5 @@
 import { canonicalJson, countWithNoun, formatProblems } from "@tercet/base";
-import type { Escalation, Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
+import type { Choice, Escalation, Plan, Request, RunEvent, Step, TaskRef } from "@tercet/contracts";
 import {
   countReplans,
   findPlanProblems,
@@ -14,7 +14,9 @@ import {
   type StepState,
   specialistOf,
   wasPlannedFrom,
+  withResultCriteria,
 } from "@tercet/run";
+import { resultOfRun } from "../tasks/run-output.ts";
 import { findUnacceptedChanges } from "../tasks/workspace.ts";
 import { describeDroppedCommands } from "./dropped-commands.ts";
 import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tasks-and-requests.ts";
@@ -55,7 +57,7 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!isIdle(run)) return [];
 
   const given = givenPlan(run);
-  if (given) return [adoptOrAskApproval(run, given)];
+  if (given) return [adoptOrAskApproval(run, withResultCriteria(given, run))];
   if (!hasPlanner(run.blueprint))
     return [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
   const { max_replans } = run.blueprint.limits;
@@ -69,12 +71,13 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
   return [issueRunLevelTask(run, "plan")];
 }
 
-export function onPlan(run: Run, plan: Plan): RunEvent[] {
+export function onPlan(run: Run, proposed: Plan): RunEvent[] {
+  const plan = withResultCriteria(proposed, run);
   const keptIds = run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id);
   const idsWithChanges = run.steps
     .filter((state) => findUnacceptedChanges(run, state))
     .map(({ step }) => step.id);
-  const problems = findPlanProblems(plan, {
+  const problems = findPlanProblems(proposed, {
     goal: run.goal,
     keptIds,
     idsWithChanges,
@@ -155,7 +158,12 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
   const reasons = run.escalations
     .filter(({ then_plan }) => !then_plan)
     .map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
-  const canAccept = steps.every(({ attempts }) => attempts.at(-1)?.result);
+  // Not even a person can make a run succeed with an answer that does not fit its schema.
+  const canAccept =
+    steps.length > 0
+      ? steps.every(({ attempts }) => attempts.at(-1)?.result)
+      : !("problem" in (resultOfRun(run) ?? {}));
+  const accepting: Choice[] = canAccept ? ["accept"] : [];
   return raiseRequest(run, {
     kind: "review",
     cause: "replans",
@@ -163,8 +171,8 @@ function askInsteadOfReplanning(run: Run, why: string): RunEvent {
     message: `${why}${steps.length > 1 ? " The answer applies to each of these steps." : ""}\n${formatProblems(reasons)}`,
     choices:
       steps.length === 0
-        ? ["replan", "accept", "fail"]
-        : ["retry", "replan", ...(canAccept ? (["accept"] as const) : []), "skip", "fail"],
+        ? ["replan", ...accepting, "fail"]
+        : ["retry", "replan", ...accepting, "skip", "fail"],
   });
 }
 

@@ -4,11 +4,14 @@ import {
   checksOf,
   isAcceptedOrSkipped,
   isFileCriterion,
+  outputSchemasOf,
   type Run,
   readsToolCalls,
+  resultFrom,
   wasPlannedFrom,
   withoutItems,
 } from "@tercet/run";
+import { outputOf } from "./pointer-values.ts";
 
 /** The accepted outputs that no accepted step, and no later plan, built on. */
 export function runOutputOf(run: Run): JsonObject {
@@ -38,4 +41,16 @@ export function findOutputsToReplace(run: Run): string[] | undefined {
   return checksOf(run).some((check) => isAboutOutput(check) && hasFailed(check))
     ? Object.keys(runOutputOf(run))
     : undefined;
+}
+
+/** For a run whose steps are all accepted. It is `undefined` if the run has no `output` schema. */
+export function resultOfRun(run: Run): { result: Json } | { problem: string } | undefined {
+  const last = withoutItems(run.steps).at(-1);
+  if (!last || outputSchemasOf(run).length === 0) return undefined;
+  const found = resultFrom(outputOf(last) ?? null, run);
+  return "result" in found
+    ? found
+    : {
+        problem: `The output of the last step, ${last.step.id}, does not fit the run's output schema: ${found.problem}`,
+      };
 }

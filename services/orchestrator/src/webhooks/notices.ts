@@ -32,6 +32,8 @@ export function noticesBetween(before: Run | undefined, run: Run): PendingNotice
           notice("run_ended", "end", ending.at, () => ({
             status: ending.status,
             reason: ending.reason ?? null,
+            output: ending.output,
+            result: ending.result ?? null,
             usage,
           })),
         ]

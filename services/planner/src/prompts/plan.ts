@@ -104,6 +104,10 @@ const UNCHECKED_WRITES_PROMPT = `# Deciding and acting
 
 In this run nothing checks a change before it is made. So keep reading and deciding apart from changing things outside the workspace, so that a decision is checked before anything acts on it.`;
 
+const RESULT_PROMPT = `# The result
+
+A program reads this run's answer. The answer is the output of the last step in your list, and must be JSON that fits every schema in <result_schemas>. The system adds those schemas to that step's criteria, so do not repeat them. Make that step depend on every step whose work the answer reports, and say in its description what each field must hold. If one step does all the work, it gives the answer too.`;
+
 const SPECIALISTS_PROMPT = `# Specialists
 
 <executors> lists who can do a step, and the tools that each has. Give every step a "specialist": the one whose description fits it, or "default" if none does. It can use only its own tools, so split work that needs the tools of two.`;
@@ -123,6 +127,7 @@ export function planSystemPromptFor({
   specialists,
   terms,
   check_writes,
+  output_schemas = [],
   recalled,
   instructions,
 }: PlanTask): string {
@@ -131,6 +136,7 @@ export function planSystemPromptFor({
     [
       PLAN_SYSTEM_PROMPT,
       check_writes ? CHECKED_WRITES_PROMPT : UNCHECKED_WRITES_PROMPT,
+      output_schemas.length > 0 && RESULT_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,
@@ -179,6 +185,7 @@ export function planMessageFor(
       goal: task.goal,
       input: task.input,
       final_checks: task.checks,
+      result_schemas: task.output_schemas,
       workspace: workspace && {
         access: workspace.access,
         files: uploaded?.files ?? 0,
