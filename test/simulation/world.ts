@@ -10,7 +10,7 @@ import * as planner from "@tercet/planner";
 import { NO_USAGE } from "@tercet/run";
 import { Metrics } from "@tercet/runtime";
 import { vi } from "vitest";
-import { removeLateRequestMarkers } from "../../services/orchestrator/src/markers/request-markers.ts";
+import { MARKER_KINDS, removeLateMarkers } from "../../services/orchestrator/src/markers/open-markers.ts";
 import { BANK_RULES } from "../support/bank.ts";
 import { BANK_TOOLS, outcomeOf } from "../support/bank-server.mjs";
 import { MemoryBus } from "../support/memory-bus.ts";
@@ -114,7 +114,7 @@ export class World {
         idleTicks++;
       }
     }
-    await removeLateRequestMarkers(bus.connect(), 0);
+    for (const kind of MARKER_KINDS) await removeLateMarkers(bus.connect(), kind, 0);
     vi.clearAllTimers();
     stopMachines();
     return this;

@@ -33,6 +33,7 @@ export interface TaskDeps {
   model: Model;
   toolbox: executor.Toolbox;
   readClaims: executor.ClaimReader;
+  isHeldBy?(): boolean;
   /** Returns the result of the `command` criterion that has this name. */
   commandResultOf(
     name: string,
@@ -62,9 +63,9 @@ export class InProcessServices {
   }
 
   /** Gives an input to the orchestrator, and returns the events that the orchestrator decided on. */
-  async sendInput(input: Input): Promise<RunEvent[]> {
+  async sendInput(input: Input, at?: string): Promise<RunEvent[]> {
     const { bus } = this.#context;
-    this.run = await this.#runs.apply(this.#runId, input);
+    this.run = await this.#runs.apply(this.#runId, input, at);
     const messages = await readMessages(bus, subjects.events(this.#runId), this.#sequence);
     this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
     return (await openMessages(bus, messages, LogEntry)).flatMap(({ events }) => events);
@@ -75,7 +76,7 @@ export class InProcessServices {
    */
   async runTask(
     { task_id, kind }: TaskRef,
-    { model, toolbox, readClaims, commandResultOf, recordedProject }: TaskDeps,
+    { model, toolbox, readClaims, isHeldBy = () => false, commandResultOf, recordedProject }: TaskDeps,
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
@@ -88,7 +89,8 @@ export class InProcessServices {
           executor.createHandlers(context, {
             model,
             toolbox,
-            readClaims: readClaims,
+            readClaims,
+            isHeldBy,
             workspaceDeps: {
               repositories,
               addWorkspaceTools: () => toolbox,

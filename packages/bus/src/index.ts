@@ -79,7 +79,7 @@ export {
   readWholeLog,
 } from "./records/run-log.ts";
 export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";
-export { RunStoppedError, StopWatcher } from "./records/stops.ts";
+export { RunStoppedError, readStopMarkers, StopWatcher } from "./records/stops.ts";
 export { type LoginOwner, readToolLogin, storeToolLogin } from "./records/tool-logins.ts";
 export { isTaskSubject, lastToken, QUEUES, streamOf, subjects } from "./subjects.ts";
 export type { BlobStore, StoredMessage, Transport } from "./transport.ts";

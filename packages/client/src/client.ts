@@ -1,7 +1,7 @@
 import type { Json } from "@tercet/base";
 import { readStatus, type Status, type StoredDeadLetter, type Transport } from "@tercet/bus";
 import type {
-  Goal,
+  GoalInput,
   InboxItem,
   LogEntry,
   MemoryEntry,
@@ -14,10 +14,13 @@ import { type AnswerOptions, answerRequest } from "./commands/answer.ts";
 import {
   type CancelOptions,
   type RetryOptions,
+  type SignalOptions,
   type StepMove,
   sendCancel,
   sendLabel,
+  sendMessage,
   sendRetry,
+  sendSignal,
   sendStepMove,
   type VerdictLabel,
 } from "./commands/run-commands.ts";
@@ -37,6 +40,7 @@ import { readInbox } from "./runs/inbox.ts";
 import { listRecentRuns, loadStartedRun, readStartedRunLog } from "./runs/read-runs.ts";
 import { firstTasksIn, readStages, type Stage } from "./runs/stages.ts";
 import type { AppliedFiles, ApplyOptions } from "./workspace/apply.ts";
+import { loadRunWithFiles } from "./workspace/chain-files.ts";
 import type { Checkpoint } from "./workspace/checkpoints.ts";
 import type { WorkspaceDiff } from "./workspace/diff.ts";
 import type { FileSelection } from "./workspace/file-selection.ts";
@@ -73,7 +77,7 @@ export class Client {
   // Starting and following a run
 
   /** Resolves to the run's id once the bus has stored the goal. Sending the same goal with the same id starts no second run. */
-  async submit(goal: Goal | string, options: SubmitOptions = {}): Promise<string> {
+  async submit(goal: GoalInput | string, options: SubmitOptions = {}): Promise<string> {
     const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options);
     this.#submissions.add(runId, { hash, sequence });
     return runId;
@@ -84,12 +88,12 @@ export class Client {
    * run succeeded. Without an `output` schema, the answer is the run's `output`.
    */
   run<Result>(
-    goal: Goal | string,
+    goal: GoalInput | string,
     options: RunOptions<Result> & Required<Pick<RunOptions<Result>, "output">>,
   ): Promise<Result>;
-  run(goal: Goal | string, options?: RunOptions<never>): Promise<Json>;
+  run(goal: GoalInput | string, options?: RunOptions<never>): Promise<Json>;
   async run<Result>(
-    goal: Goal | string,
+    goal: GoalInput | string,
     { output, signal, ...options }: RunOptions<Result> = {},
   ): Promise<Result | Json> {
     const given = typeof goal === "string" ? { goal } : goal;
@@ -139,6 +143,19 @@ export class Client {
     return answerRequest(this.#sender, runId, { ...options, choice });
   }
 
+  /**
+   * Tells a run something, and resolves once that is logged. If the run has ended, a new run continues it. Resolves to
+   * the id of the run that has the message.
+   */
+  tell(runId: string, text: string, options: CommandOptions = {}): Promise<string> {
+    return sendMessage(this.#sender, { run_id: runId, text }, options);
+  }
+
+  /** Ends a wait for the signal of this name, now or when a step comes to it. Resolves to the id of the run that has the signal. */
+  signal(runId: string, name: string, options: SignalOptions = {}): Promise<string> {
+    return sendSignal(this.#sender, { run_id: runId, name }, options);
+  }
+
   /** Resolves once the run has ended as `cancelled`. Throws `InputError` if the run had already ended. */
   async cancel(runId: string, options: CancelOptions = {}): Promise<RunView> {
     await sendCancel(this.#sender, runId, options);
@@ -165,7 +182,7 @@ export class Client {
   /** Lists the files that the run changed, and gives the same changes as a patch for `git apply`. */
   async diff(runId: string, selection: FileSelection = {}): Promise<WorkspaceDiff> {
     const { readDiff } = await import("./workspace/diff.ts");
-    return readDiff(this.#bus, await loadStartedRun(this.#bus, runId), selection);
+    return readDiff(this.#bus, await loadRunWithFiles(this.#bus, runId, selection), selection);
   }
 
   async checkpoints(runId: string): Promise<Checkpoint[]> {
@@ -176,7 +193,7 @@ export class Client {
   /** Writes the accepted files to a folder or a new branch. Throws `InputError`, and writes nothing, if that would overwrite other work. */
   async apply(runId: string, options: ApplyOptions = {}): Promise<AppliedFiles> {
     const { applyRunFiles } = await import("./workspace/apply.ts");
-    return applyRunFiles(this.#bus, await loadStartedRun(this.#bus, runId), options);
+    return applyRunFiles(this.#bus, await loadRunWithFiles(this.#bus, runId, options), options);
   }
 
   // Learning from past runs

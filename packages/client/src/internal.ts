@@ -1,6 +1,7 @@
 // The gateway and the apps build on these functions. Users' programs cannot import them.
 
 export { sendAnswer } from "./commands/answer.ts";
+export { sendMessage, sendSignal } from "./commands/run-commands.ts";
 export { sendCommand } from "./commands/send-command.ts";
 export { goalConflictError, NotFoundError, QueuedError, RefusedError } from "./errors.ts";
 export { newRunId } from "./goals/new-run-id.ts";

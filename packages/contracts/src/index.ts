@@ -4,7 +4,7 @@ export { Price, Prices, Rates } from "./blueprints/prices.ts";
 export { Rubric, Score } from "./blueprints/rubric.ts";
 export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
 export { FORMAT_VERSION } from "./format.ts";
-export { DERIVED_ID_PREFIX, Goal, MAX_GOAL_BYTES } from "./goals/goal.ts";
+export { DERIVED_ID_PREFIX, Goal, type GoalInput, MAX_GOAL_BYTES } from "./goals/goal.ts";
 export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
 export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
 export {
@@ -16,6 +16,7 @@ export {
   SetupOutcome,
   SetupResult,
 } from "./goals/project.ts";
+export { Wait } from "./goals/wait.ts";
 export {
   FileChange,
   LandedChange,
@@ -82,6 +83,7 @@ export {
   RunTrace,
 } from "./runs/events.ts";
 export { FINAL_REVIEW_ID, GivenLabel } from "./runs/labels.ts";
+export { KeptSignal, Message } from "./runs/messages.ts";
 export { Recording } from "./runs/recording.ts";
 export { Choice, GivenAnswer, Request } from "./runs/request.ts";
 export { Compaction, CompactionSummary } from "./tasks/compaction.ts";
@@ -162,4 +164,4 @@ export { DEFAULT_BLUEPRINT, DEFAULT_SPECIALIST, Name, Role, Service, Text } from
 export { Pointer } from "./values/pointer.ts";
 export { Usage } from "./values/usage.ts";
 export { AttemptSummary, InboxItem, RequestView } from "./views/request-view.ts";
-export { RunStatus, RunSummary, RunView, StepStatus, StepView } from "./views/run-view.ts";
+export { RunStatus, RunSummary, RunView, StepStatus, StepView, WaitView } from "./views/run-view.ts";

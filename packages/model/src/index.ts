@@ -16,5 +16,6 @@ export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
 export { chargedBytesOf } from "./prompts/charged-bytes.ts";
 export { experienceSections } from "./prompts/experience.ts";
 export { answerSchema, formatSections, systemPrompt } from "./prompts/format.ts";
+export { messageSections } from "./prompts/messages.ts";
 export { projectSections } from "./prompts/project.ts";
 export { BYTES_PER_TOKEN, shortenText, shortenValue } from "./prompts/shorten.ts";

@@ -1,4 +1,4 @@
-export { givenPlanOf, specialistForSetup, stepPolicyOf } from "./blueprints/given-plan.ts";
+export { givenPlanOf, isGoalOnlyStep, specialistForSetup, stepPolicyOf } from "./blueprints/given-plan.ts";
 export {
   blueprintNameOf,
   describeModel,
@@ -30,6 +30,7 @@ export { addUsage, NO_USAGE } from "./budget/usage.ts";
 export { foldEntry, previewEvents } from "./fold/fold.ts";
 export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";
 export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
+export { findSignalSizeProblem } from "./goals/check-signal.ts";
 export { decodeGoal } from "./goals/decode-goal.ts";
 export { derivedRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
 export {
@@ -40,7 +41,7 @@ export {
   resultText,
   tallyCalls,
 } from "./journal/calls.ts";
-export { checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
+export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
 export {
   type AskedRound,
   countLostTries,
@@ -94,18 +95,24 @@ export {
   countReplans,
   isContinuation,
   isReplanDue,
+  isSetback,
+  mayCarryOn,
   policyForNextPlan,
   wasPlannedFrom,
 } from "./state/revisions.ts";
 export {
+  type ChainLink,
   describeClosedRequest,
   dueTimeOf,
+  fileChangesOf,
   isAcceptedOrSkipped,
   isAwaitingSetup,
   isHeldForHarm,
   isInherited,
   isReplanningAfterHarm,
+  isSuperseded,
   itemsOf,
+  mayEndWaits,
   memoryUsedBy,
   needsPlan,
   type OpenRequest,
@@ -114,10 +121,13 @@ export {
   runDeadlineOf,
   type StepProgress,
   type StepState,
+  sleepingSteps,
+  sourceOfChanges,
   specOf,
   stepOf,
   stepOrItsItems,
   unfinishedDependencies,
+  unreadMessages,
   withoutItems,
 } from "./state/run.ts";
 export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
@@ -150,9 +160,12 @@ export {
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
 export {
+  describeOpenWait,
   describeSetupCommand,
+  describeWait,
   describeWhatForcedVerdict,
   isGatedCall,
+  movesByItself,
   progressOf,
   STREAM_HAS_STALLED,
 } from "./views/wording.ts";

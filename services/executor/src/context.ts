@@ -11,6 +11,8 @@ export interface ExecutorContext extends TaskContext {
   /** Every tool of this executor. The service uses these for the `confirm` reads that it makes itself. */
   allTools: Toolbox;
   readClaims: ClaimReader;
+  /** Whether any of these messages to the run is one that the task lacks, and so holds the attempt. */
+  isHeldBy(messageIds: string[]): boolean;
 }
 
 /** How the work on a step ended. The service adds the rest of the step's result from the journal. */
@@ -21,6 +23,10 @@ export type ParkedOutcome = Extract<TaskOutcome, { type: "parked" }>;
 /** The call may be neither made nor put to a person until the critic has checked it. */
 export const NEEDS_WRITE_CHECK = { type: "needs_write_check" } as const;
 export type NeedsWriteCheck = typeof NEEDS_WRITE_CHECK;
+
+/** The attempt goes no further until the planner has read a message to the run. */
+export const INTERRUPTED = { type: "interrupted" } as const;
+export type Interrupted = typeof INTERRUPTED;
 
 export type ProposalOutcome = Extract<TaskOutcome, { type: "proposed_writes" }>;
 

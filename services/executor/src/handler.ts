@@ -23,6 +23,7 @@ import { leaveForHolderOfCall } from "./calls/held-call-owner.ts";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
 import { callFingerprintOf } from "./step/guardrails.ts";
+import { lacksAnyMessage } from "./step/messages.ts";
 import { runToolLoop } from "./step/tool-loop.ts";
 import { toolboxForStep } from "./tools/step-toolbox.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
@@ -43,6 +44,8 @@ interface ExecutorDeps extends Pick<ExecutorContext, "model" | "toolbox"> {
   workspaceDeps: WorkspaceDeps;
   /** By default, claims are read from the bus. A replay gives the recorded claims instead. */
   readClaims?: ClaimReader;
+  /** A replay has none of the timing that decided where a message met an attempt, and says so itself. */
+  isHeldBy?: ExecutorContext["isHeldBy"];
   /** Runs before a task is claimed, and throws to leave the task to another executor. */
   leaveToPeer?: RoleDefinition<ExecuteTask>["beforeClaim"];
 }
@@ -68,7 +71,13 @@ export function createHandlers(
       perform: (task, context) =>
         task.kind === "setup"
           ? setUpWorkspace(task, deps.workspaceDeps, context.signal)
-          : executeTask(task, { ...context, readClaims: readClaimsOnBus, ...deps, allTools: deps.toolbox }),
+          : executeTask(task, {
+              ...context,
+              readClaims: readClaimsOnBus,
+              isHeldBy: (ids) => lacksAnyMessage(task, ids),
+              ...deps,
+              allTools: deps.toolbox,
+            }),
     },
     serviceContext,
   );

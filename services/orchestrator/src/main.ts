@@ -1,4 +1,4 @@
-import { Peers, readStatus, subjects } from "@tercet/bus";
+import { Peers, readStatus } from "@tercet/bus";
 import {
   configHashOf,
   LOCAL_STACK_VARIABLE,
@@ -8,7 +8,7 @@ import {
 import type { PeriodicJob, ServiceContext, ServiceDefinition } from "@tercet/runtime";
 import { DueTimeWatcher } from "./due-times/due-time-watcher.ts";
 import { createHandlers } from "./handlers.ts";
-import { removeLateRequestMarkers } from "./markers/request-markers.ts";
+import { MARKER_KINDS, type MarkerKind, removeLateMarkers } from "./markers/open-markers.ts";
 import { MemoryReader } from "./memory/recall.ts";
 import { OtherConfigs } from "./messages/other-configs.ts";
 import { RetentionSweeper } from "./retention/retention-sweeper.ts";
@@ -50,7 +50,7 @@ export const service: ServiceDefinition = {
             ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
             : []),
           retentionJob(orchestratorConfig.retentionMs, context),
-          lateMarkerJob(context),
+          ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, context)),
         ],
       };
     };
@@ -94,14 +94,15 @@ function retentionJob(retentionMs: number, { bus, log, signal }: ServiceContext)
   };
 }
 
-function lateMarkerJob({ bus }: ServiceContext): PeriodicJob {
+function lateMarkerJob(kind: MarkerKind, { bus }: ServiceContext): PeriodicJob {
   let cursor: number | undefined;
   return {
     everyMs: LATE_MARKER_INTERVAL_MS,
     async run() {
-      cursor = await removeLateRequestMarkers(
+      cursor = await removeLateMarkers(
         bus,
-        cursor ?? (await bus.readStreamState(subjects.request("*", "*"))).last_sequence,
+        kind,
+        cursor ?? (await bus.readStreamState(kind.subjectOf("*", "*"))).last_sequence,
       );
     },
   };

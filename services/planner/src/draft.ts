@@ -11,6 +11,7 @@ import { answerSchema } from "@tercet/model";
 import { findPlanProblems, isAllowedByWrites, isWorkspaceTool, matchesTool } from "@tercet/run";
 import * as z from "zod";
 import type { CataloguesBySpecialist } from "./catalogues.ts";
+import { findUnchangedSteps, inOrderOfWork, stepsThatCanGoOn } from "./unchanged-steps.ts";
 
 // A draft is the plan as the model writes it. Its schema is flatter than the plan's contract, because the API
 // refuses bounds and free-form objects. Each list item ends with a short field, because otherwise the model
@@ -36,6 +37,8 @@ const DraftStep = z.object({
   specialist: z.string().default(DEFAULT_SPECIALIST),
   description: z.string(),
   depends_on: z.array(z.string()),
+  wait: z.string().default(""),
+  wait_for_signal: z.string().default(""),
   for_each: z.string(),
   inputs: z.array(z.string()),
   pinned: z.array(z.string()),
@@ -50,6 +53,8 @@ const DraftStep = z.object({
 
 const Draft = z.object({
   question: z.string(),
+  carry_on: z.string().default(""),
+  unchanged_steps: z.array(z.string()).default([]),
   spec: z.object({ scope: z.string(), constraints: z.array(z.string()), acceptance: z.array(z.string()) }),
   steps: z.array(DraftStep),
 });
@@ -58,18 +63,25 @@ const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true }).e
   // The model is shown no default, so that it chooses.
   writes: DraftStep.shape.writes.unwrap(),
 });
-const draftSchemaWith = (step: z.ZodObject) => answerSchema(Draft.extend({ steps: z.array(step) }));
-const PLAIN_SCHEMA = draftSchemaWith(PlainStep);
+const PlainDraft = Draft.omit({ carry_on: true, unchanged_steps: true });
+const PLAIN_SCHEMA = answerSchema(PlainDraft.extend({ steps: z.array(PlainStep) }));
 
-/** The schema has `specialist` and `keeps_changes_of` only if there is something to choose. */
+/** The schema has `specialist`, `keeps_changes_of`, `carry_on` and `unchanged_steps` only if there is something to choose. */
 export function answerSchemaFor(task: PlanTask): JsonObject {
   const [specialists, idsWithChanges] = [Object.keys(task.terms.executors), idsWithChangesIn(task)];
-  if (specialists.length === 1 && idsWithChanges.length === 0) return PLAIN_SCHEMA;
-  return draftSchemaWith(
-    PlainStep.extend({
-      ...(specialists.length > 1 && { specialist: z.enum(specialists) }),
-      ...(idsWithChanges.length > 0 && { keeps_changes_of: z.enum(["", ...idsWithChanges]) }),
-    }),
+  const idsThatCanGoOn = stepsThatCanGoOn(task).map(({ id }) => id);
+  const stepFields = {
+    ...(specialists.length > 1 && { specialist: z.enum(specialists) }),
+    ...(idsWithChanges.length > 0 && { keeps_changes_of: z.enum(["", ...idsWithChanges]) }),
+  };
+  const draftFields = {
+    ...(task.revising?.may_carry_on && { carry_on: z.string() }),
+    ...(idsThatCanGoOn.length > 0 && { unchanged_steps: z.array(z.enum(idsThatCanGoOn)) }),
+  };
+  if (Object.keys({ ...stepFields, ...draftFields }).length === 0) return PLAIN_SCHEMA;
+  const { question, spec } = Draft.shape;
+  return answerSchema(
+    z.object({ question, ...draftFields, spec, steps: z.array(PlainStep.extend(stepFields)) }),
   );
 }
 
@@ -80,7 +92,7 @@ function idsWithChangesIn({ revising }: PlanTask): string[] {
 }
 
 /**
- * Turns the model's answer into a plan or a question. If the answer is invalid, returns all of its problems
+ * Turns the model's answer into a plan, a question or a decision to carry on. If the answer is invalid, returns all of its problems
  * at once.
  */
 export function parseDraft(
@@ -90,13 +102,23 @@ export function parseDraft(
 ): Checked<TaskOutcome> {
   const draft = check(Draft, answer);
   if (!draft.ok) return draft;
-  const { question, spec, steps } = draft.value;
+  const { question, carry_on, unchanged_steps, spec, steps } = draft.value;
+  const refuse = (problem: string) => ({ ok: false as const, problems: [problem] });
   if (question.trim() !== "") {
     if (steps.length === 0) return { ok: true, value: { type: "question", question } };
-    return { ok: false, problems: ["question and steps are both filled in; leave one of them empty"] };
+    return refuse("question and steps are both filled in; leave one of them empty");
+  }
+  if (carry_on.trim() !== "") {
+    if (!task.revising?.may_carry_on)
+      return refuse("carry_on cannot be used now, because the run needs a new plan");
+    if (steps.length === 0) return { ok: true, value: { type: "carry_on", reason: carry_on } };
+    return refuse("carry_on and steps are both filled in; leave one of them empty");
   }
 
-  const plan = check(Plan, { spec, steps: steps.map(toStep) });
+  const unchanged = findUnchangedSteps(unchanged_steps, steps, task);
+  if (!unchanged.ok) return unchanged;
+  // The model's own steps come first for now, so that a problem names the place where the model wrote the step.
+  const plan = check(Plan, { spec, steps: [...steps.map(toStep), ...unchanged.value] });
   const context = {
     goal: task,
     keptIds: task.revising?.taken_ids ?? [],
@@ -106,23 +128,57 @@ export function parseDraft(
   const problems = [
     ...(plan.ok ? findPlanProblems(plan.value, context) : plan.problems),
     ...(task.revising?.outputs_to_replace ?? [])
-      .filter((id) => !steps.some(({ depends_on }) => depends_on.includes(id)))
+      .filter((id) => ![...steps, ...unchanged.value].some(({ depends_on }) => depends_on?.includes(id)))
       .map(
         (id) =>
           `the output of ${quote(id)} failed a final check, and stays the run's output; name it in the depends_on of the step that mends it`,
       ),
     ...steps.flatMap((step, index) =>
-      [...findToolProblems(step, catalogues), ...(plan.ok ? findWritesProblems(step, catalogues) : [])].map(
-        (text) => `steps[${index}] ${text}`,
-      ),
+      (isWait(step)
+        ? []
+        : [...findToolProblems(step, catalogues), ...(plan.ok ? findWritesProblems(step, catalogues) : [])]
+      ).map((text) => `steps[${index}] ${text}`),
     ),
   ];
   return plan.ok && problems.length === 0
-    ? { ok: true, value: { type: "plan", plan: plan.value } }
+    ? { ok: true, value: { type: "plan", plan: inOrderOfWork(plan.value, unchanged_steps) } }
     : { ok: false, problems };
 }
 
-function toStep({
+const isWait = ({ wait, wait_for_signal }: z.infer<typeof DraftStep>) =>
+  wait !== "" || wait_for_signal !== "";
+
+function toStep(step: z.infer<typeof DraftStep>) {
+  return isWait(step) ? toWaitStep(step) : toWorkStep(step);
+}
+
+/** The schema makes the model fill in the fields of work too, and those are dropped, unless that would lose work. */
+function toWaitStep({
+  id,
+  description,
+  depends_on,
+  then_plan,
+  for_each,
+  writes,
+  must_act,
+  wait: time,
+  wait_for_signal: signal,
+}: z.infer<typeof DraftStep>) {
+  const wait = signal ? { signal, timeout: time } : /^\d{4}-/.test(time) ? { until: time } : { for: time };
+  return {
+    id,
+    description,
+    depends_on,
+    wait,
+    ...(then_plan && { then_plan }),
+    ...(for_each !== "" && { for_each }),
+    ...(must_act && { writes }),
+  };
+}
+
+function toWorkStep({
+  wait: _wait,
+  wait_for_signal: _signal,
   must_act: _mustAct,
   specialist,
   for_each,

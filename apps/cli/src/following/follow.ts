@@ -2,7 +2,7 @@ import { forwardAbort, sleep } from "@tercet/base";
 import { BusError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import type { RunView } from "@tercet/contracts";
-import { isOverdue } from "@tercet/run";
+import { isOverdue, movesByItself } from "@tercet/run";
 import { EXIT, exitCodeOf } from "../process/exit-codes.ts";
 import type { Session } from "../session/session.ts";
 import { canAsk } from "../terminal/ask.ts";
@@ -94,7 +94,7 @@ export async function showRunProgress(
         run !== latestRun ||
         isOverdue(run, client.now()) ||
         run.requests.some(({ id }) => answeredIds.has(id));
-      if (run.status !== "running" && !isAboutToMove && !signal.aborted) return run;
+      if (!movesByItself(run.status) && !isAboutToMove && !signal.aborted) return run;
     }
     if (signal.reason instanceof BusError) throw signal.reason;
     return undefined;

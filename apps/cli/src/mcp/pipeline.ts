@@ -1,6 +1,7 @@
 import { InputError, runWithTimeLimit } from "@tercet/base";
 import { newRunId } from "@tercet/client/internal";
 import type { Goal, RunView, StepView } from "@tercet/contracts";
+import { movesByItself } from "@tercet/run";
 import { fetchStallReasons } from "../following/stalls.ts";
 import { parseGoal } from "../input/goal-file.ts";
 import { readStackConfig, runPreflightChecks } from "../session/preflight.ts";
@@ -152,7 +153,7 @@ export class PipelineTools {
       );
     const run = await this.#session.client.show(runId);
     // On a local stack, a run that an earlier connection left is paused.
-    if (run.status === "running") await this.#ensureServices(runId);
+    if (movesByItself(run.status)) await this.#ensureServices(runId);
     return run;
   }
 
@@ -183,7 +184,7 @@ export class PipelineTools {
     await runWithTimeLimit(this.#waitMs, signal, async (waitSignal) => {
       for await (const { run } of this.#session.client.watch(runId, { signal: waitSignal })) {
         latestRun = run;
-        if (run.status !== "running" || isEnough(run)) return;
+        if (!movesByItself(run.status) || isEnough(run)) return;
       }
     });
     return latestRun ?? this.#session.client.show(runId);
@@ -192,7 +193,7 @@ export class PipelineTools {
   async #fetchPipelineState(run: RunView) {
     const { client, isTemporary } = this.#session;
     const pauseNotes =
-      isTemporary && run.status === "running" ? ["It pauses if this connection closes."] : [];
+      isTemporary && movesByItself(run.status) ? ["It pauses if this connection closes."] : [];
     return pipelineStateOf(run, [...(await fetchStallReasons(client, run)), ...pauseNotes]);
   }
 }

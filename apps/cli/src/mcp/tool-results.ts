@@ -1,5 +1,5 @@
 import type { RequestView, RunView, StepView, WriteCheck } from "@tercet/contracts";
-import { describeStoppedWrites, describeStoppedWritesOf } from "@tercet/run";
+import { describeOpenWait, describeStoppedWrites, describeStoppedWritesOf } from "@tercet/run";
 import type { PipelineState, ToolOutput } from "./tool-schemas.ts";
 
 // These pure functions turn a run into the outputs of the MCP tools.
@@ -101,7 +101,7 @@ export function pipelineStateOf(run: RunView, notes: string[]): PipelineState {
 }
 
 function describeWhatToDoNext(run: RunView): string[] {
-  const { status, reason, ended_at, next_calls, requests, tasks, run_id } = run;
+  const { status, reason, ended_at, next_calls, requests, waits, tasks, run_id } = run;
   if (ended_at)
     return [`Nothing: the pipeline has ended, and its status is ${status}. ${reason ?? ""}`.trim()];
   const harmReview = findHarmReview(run);
@@ -117,8 +117,11 @@ function describeWhatToDoNext(run: RunView): string[] {
   const requestLines = requests.map(
     ({ id, kind }) => `Request ${id} (${kind}) waits for a person, who sees it with: tercet show ${run_id}.`,
   );
+  const waitLines = waits.map(
+    (wait) => `Step ${wait.step_id} waits ${describeOpenWait(wait)}, and ends by itself.`,
+  );
   const workLines = tasks.length > 0 ? ["Work is under way: call get_pipeline_status in a while."] : [];
-  return [...alarm, ...calls, ...requestLines, ...workLines];
+  return [...alarm, ...calls, ...requestLines, ...waitLines, ...workLines];
 }
 
 export function executionOf(run: RunView, step: StepView): ToolSpecificFields<"execute"> {

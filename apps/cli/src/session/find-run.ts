@@ -65,7 +65,7 @@ async function withLatestRun<T>(action: Action<T>): Promise<T> {
   return withSessionIn(data_dir, async (session) => {
     let run = await fetchRunIfExists(session.client, run_id);
     if (!run) throw missing(`${data_dir ?? "the bus at NATS_URL"} does not have it`);
-    while (run.retried_as) run = await session.client.show(run.retried_as);
+    for (let next = nextRunOf(run); next; next = nextRunOf(run)) run = await session.client.show(next);
     printNotice(
       `The latest run on this repository is ${run.run_id} (${run.status}): ${safeLine(excerpt(run.goal, 60))}`,
     );
@@ -91,3 +91,5 @@ function fetchRunIfExists(client: Client, runId: string): Promise<RunView | unde
     .show(runId)
     .catch((error: unknown) => (error instanceof NotFoundError ? undefined : Promise.reject(error)));
 }
+
+const nextRunOf = ({ retried_as, continued_as }: RunView) => retried_as ?? continued_as;

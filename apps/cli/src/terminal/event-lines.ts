@@ -38,6 +38,11 @@ export function isShownWhileFollowing(
     case "step_overtaken":
     case "request_withdrawn":
     case "request_expired":
+    case "message_received":
+    case "messages_read":
+    case "signal_received":
+    case "wait_started":
+    case "wait_ended":
       return true;
     case "workspace_prepared":
       return event.project.setup !== undefined;

@@ -3,7 +3,7 @@ import type { RunView } from "@tercet/contracts";
 import { describeNextCalls } from "../following/stalls.ts";
 import { print, printJson, printNotice } from "./output.ts";
 import { describeRequests } from "./requests.ts";
-import { commandName, formatAnswer, formatHeadline } from "./run-summary.ts";
+import { commandName, describeWaits, formatAnswer, formatHeadline } from "./run-summary.ts";
 import { paintFor } from "./style.ts";
 import { formatTraceLine } from "./trace-link.ts";
 
@@ -23,9 +23,10 @@ export function printOutcome(run: RunView, { json = false }): void {
 export function printWhatComesNext(run: RunView): void {
   for (const text of describeRequests(run.run_id, run.requests, paintFor(process.stderr)))
     printNotice(`\n${text}`);
-  for (const text of describeNextCalls(run)) printNotice(`\n${text}`);
+  for (const text of [...describeNextCalls(run), ...describeWaits(run)]) printNotice(`\n${text}`);
   if (run.files_changed.length > 0) printChangedFilesAdvice(run);
-  if (run.status === "failed" || run.status === "cancelled") printHowToRetry(run);
+  if (run.continued_as) printNotice(`It was continued as ${run.continued_as}.`);
+  else if (run.status === "failed" || run.status === "cancelled") printHowToRetry(run);
 }
 
 function printChangedFilesAdvice({ run_id, files_changed }: RunView): void {

@@ -5,7 +5,7 @@ import truncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
 import { formatEvent, isShownWhileFollowing } from "./event-lines.ts";
 import { printNotice, printWarning } from "./output.ts";
-import { formatHeadline, formatStepRow, idWidthOf } from "./run-summary.ts";
+import { describeWaits, formatHeadline, formatStepRow, idWidthOf } from "./run-summary.ts";
 import { paintFor, safeLine } from "./style.ts";
 
 export interface ProgressDisplay {
@@ -71,7 +71,11 @@ function openLiveDisplay(): ProgressDisplay {
     timer ??= setInterval(draw, FRAME_MS);
     const spinner = SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length];
     const body = run
-      ? [...formatStepTable(run), `${spinner} ${formatHeadline(run, paint)}${describeActivity(run)}`]
+      ? [
+          ...formatStepTable(run),
+          ...describeWaits(run).slice(0, REQUESTS_SHOWN),
+          `${spinner} ${formatHeadline(run, paint)}${describeActivity(run)}`,
+        ]
       : [`${spinner} queued`];
     const lines = ["", ...body, ...stalls.map((stall) => paint("yellow", stall))];
     frame(lines.map((line) => truncate(line, process.stderr.columns || 80)).join("\n"));
@@ -96,12 +100,15 @@ function openLiveDisplay(): ProgressDisplay {
 }
 
 /** If the plan is too long for the screen, only the steps that have not been accepted are shown. */
-function formatStepTable({ steps, requests }: RunView): string[] {
+function formatStepTable({ steps, requests, waits }: RunView): string[] {
   const requestLines =
     requests.length > REQUESTS_SHOWN
       ? [`? ${requests.length} open requests`]
       : requests.map(({ id, message }) => `? ${id}: ${safeLine(message)}`);
-  const freeRows = Math.max((process.stderr.rows || 24) - 6 - requestLines.length, 3);
+  const freeRows = Math.max(
+    (process.stderr.rows || 24) - 6 - requestLines.length - Math.min(waits.length, REQUESTS_SHOWN),
+    3,
+  );
   const shownSteps =
     steps.length <= freeRows
       ? steps
@@ -114,8 +121,9 @@ function formatStepTable({ steps, requests }: RunView): string[] {
   ];
 }
 
-function describeActivity({ tasks }: RunView): string {
+function describeActivity({ tasks, messages }: RunView): string {
   if (tasks.some(({ kind }) => kind === "setup")) return " · setting up";
+  if (tasks.length > 0 && messages.some(({ is_read }) => !is_read)) return " · reading a message";
   if (tasks.some(({ kind }) => kind === "plan")) return " · planning";
   return tasks.some(({ kind }) => kind === "review") ? " · final review" : "";
 }

@@ -1,6 +1,13 @@
 import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base";
 import type { AttemptSummary, Elicitation, Plan, RequestView } from "@tercet/contracts";
-import { describeFieldType, type FormField, formFieldsOf, isGatedCall, linkSteps } from "@tercet/run";
+import {
+  describeFieldType,
+  describeWait,
+  type FormField,
+  formFieldsOf,
+  isGatedCall,
+  linkSteps,
+} from "@tercet/run";
 import { commandName } from "./run-summary.ts";
 import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
 
@@ -77,11 +84,24 @@ function describeAttempt(
 
 function describePlan({ spec, steps }: Plan): string {
   const stepLines = linkSteps(steps).flatMap(
-    ({ id, description, depends_on, for_each, call, writes, then_plan, criteria, done_when, specialist }) => [
+    ({
+      id,
+      description,
+      depends_on,
+      for_each,
+      call,
+      wait,
+      writes,
+      then_plan,
+      criteria,
+      done_when,
+      specialist,
+    }) => [
       `${id}: ${safeLine(description)}`,
       depends_on.length > 0 && `  after: ${depends_on.join(", ")}`,
       specialist && `  by: ${specialist}`,
       for_each && `  for each of: ${safeLine(for_each)}`,
+      wait && `  waits ${safeLine(describeWait(wait))}`,
       call && `  calls: ${safeLine(call.tool)} ${toVisibleJson(call.arguments ?? {})}`,
       writes && `  may change things with: ${writes.join(", ") || "nothing"}`,
       then_plan && "  then the rest is planned from its output",

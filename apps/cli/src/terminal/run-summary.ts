@@ -7,8 +7,10 @@ import {
   formatDuration,
   isJsonObject,
   type Json,
+  toVisibleJson,
 } from "@tercet/base";
 import { DEFAULT_SPECIALIST, type RunView, type StepView } from "@tercet/contracts";
+import { describeOpenWait, describeWait } from "@tercet/run";
 import { formatStatus, indent, type Paint, safeLine } from "./style.ts";
 
 /** Someone who came through npm has no `tercet` on their PATH. */
@@ -21,6 +23,7 @@ const STATUS_MARKS: Partial<Record<StepView["status"], string>> = {
   failed: "✗",
   cancelled: "✗",
   waiting: "?",
+  sleeping: "…",
   unverified: "?",
   escalated: "↑",
   replaced: "↑",
@@ -44,6 +47,7 @@ export function formatHeadline(run: RunView, paint: Paint): string {
 export function formatStepRow(step: StepView, idWidth: number, paint: Paint): string {
   const notes = [
     ...(step.specialist === DEFAULT_SPECIALIST ? [] : [step.specialist]),
+    ...(step.wait ? [`waits ${safeLine(describeWait(step.wait))}`] : []),
     ...(step.attempts > 1 ? [`attempt ${step.attempts}`] : []),
     ...(step.accepted_by === "person" ? ["by a person, not verified"] : []),
   ];
@@ -51,6 +55,14 @@ export function formatStepRow(step: StepView, idWidth: number, paint: Paint): st
   const name = `${STATUS_MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
   const description = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
   return `${name}  ${formatStatus(step.status, paint, 9)}  ${note}${step.active_task ? `now: ${safeLine(step.active_task)}` : paint("dim", safeLine(description))}`;
+}
+
+/** Says what each open wait is for, and how to end it. */
+export function describeWaits({ run_id, waits }: RunView): string[] {
+  return waits.map((wait) => {
+    const advice = wait.signal ? ` To send it: ${commandName()} signal ${run_id} ${wait.signal}` : "";
+    return `Step ${wait.step_id} waits ${describeOpenWait(wait)}.${advice}`;
+  });
 }
 
 export function idWidthOf(steps: StepView[]): number {
@@ -61,7 +73,9 @@ export function idWidthOf(steps: StepView[]): number {
  * Formats the run's output for a person. A single output is shown alone, and several outputs are shown under
  * their steps' ids.
  */
-export function formatAnswer({ output }: RunView): string | undefined {
+export function formatAnswer({ output, result }: RunView): string | undefined {
+  // A result is for a program, so it is always JSON.
+  if (result !== null) return toVisibleJson(result, 2);
   const outputs = Object.entries(output ?? {});
   const texts = outputs.map(([id, value]) =>
     outputs.length > 1 ? `${id}:\n${indent(formatOutput(value), 2)}` : formatOutput(value),

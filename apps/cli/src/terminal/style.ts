@@ -38,6 +38,7 @@ const STATUS_COLOURS: Record<string, Colour> = {
   partial: "yellow",
   skipped: "yellow",
   waiting: "magenta",
+  message: "magenta",
   escalate: "magenta",
   escalated: "magenta",
   failed: "red",

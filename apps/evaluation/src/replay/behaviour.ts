@@ -49,7 +49,7 @@ function essentialsOf(event: RunEvent): object {
     case "step_expanded":
       return { step_id: event.step_id, items: event.items };
     case "run_ended":
-      return { status: event.status, output: event.output };
+      return { status: event.status, output: event.output, result: event.result };
     default:
       return "step_id" in event ? { step_id: event.step_id } : {};
   }

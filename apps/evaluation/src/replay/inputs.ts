@@ -11,7 +11,7 @@ export function startInputFrom(
   { at, events }: { at: string; events: RunEvent[] },
 ): Input {
   const isOpening = (event: RunEvent) =>
-    ["work_inherited", "failure_called"].includes(event.type) ||
+    ["work_inherited", "failure_called", "message_received"].includes(event.type) ||
     (event.type === "replan_called" && !event.step_id);
   const rest = events.slice(1);
   const end = rest.findIndex((event) => !isOpening(event));
@@ -27,16 +27,23 @@ export function startInputFrom(
  * Rebuilds the input that came from a person, a caller or the clock. Returns `undefined` for an event that
  * does not move a run.
  */
-export function inputFrom(event: RunEvent, run: Run): Input | undefined {
+export function inputFrom(event: RunEvent, run: Run, at: string): Input | undefined {
   const { run_id } = run;
   switch (event.type) {
     case "request_answered": {
       const { type: _type, principal, ...answer } = event;
       return { type: "answer", principal, command: { ...answer, run_id }, sent_at: run.started_at };
     }
-    case "request_expired": {
-      const { expires_at = run.started_at } = run.requests.find(({ id }) => id === event.request_id) ?? {};
-      return { type: "tick", sent_at: expires_at };
+    case "request_expired":
+    case "wait_ended":
+      return { type: "tick", sent_at: at };
+    case "message_received": {
+      const { principal, command_id, text, sent_at } = event;
+      return { type: "tell", principal, command: { run_id, command_id, text }, sent_at, run_id };
+    }
+    case "signal_received": {
+      const { principal, command_id, name, data, sent_at } = event;
+      return { type: "signal", principal, command: { run_id, command_id, name, data }, sent_at };
     }
     case "run_held":
       return { type: "hold", principal: event.principal, command: { run_id, command_id: event.command_id } };
@@ -55,6 +62,7 @@ export function inputFrom(event: RunEvent, run: Run): Input | undefined {
     case "cancel_called":
     case "command_refused":
     case "run_retried":
+    case "run_continued":
     case "verdict_labelled":
       return undefined;
     default:

@@ -158,6 +158,10 @@ export class TaskPlayer implements TaskDeps {
     return { passed, actual };
   };
 
+  /** An attempt met its message once it had done all that the recording has of it. */
+  readonly isHeldBy = () =>
+    this.report?.outcome.type === "interrupted" && this.#calls.size + this.#turns.length === 0;
+
   readonly recordedProject = () => {
     if (this.report?.outcome.type === "project") return this.report.outcome.project;
     throw new Error("The recorded setup ended in a fault.");

@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf, InputError, tryParseJson } from "@tercet/base";
 import type { Client } from "@tercet/client";
 import { Name } from "@tercet/contracts";
-import { findRetryObstacle } from "@tercet/run";
+import { movesByItself } from "@tercet/run";
 import * as z from "zod";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
@@ -39,7 +39,7 @@ interface StoreOptions {
 }
 
 /**
- * Stores a note that the run goes on with these settings, and removes the notes that are no longer needed.
+ * Stores a note that the run goes on with these settings.
  * Refuses if starting services with these settings would change the tools of another paused run.
  */
 export async function storeToolSettingsOfRun(
@@ -54,14 +54,12 @@ export async function storeToolSettingsOfRun(
     const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);
     const status = run?.status;
     const path = join(notesFolderOf(dataDir), notedRunId);
-    // The note of a run that can be retried is kept, because the retry uses the same config file.
-    if (run?.ended_at && !findRetryObstacle(run))
-      writeFileSync(path, JSON.stringify({ ...note, ended: true }));
-    else if (run?.ended_at) rmSync(path, { force: true });
+    // The note of an ended run is kept, because a retry or a follow-up uses the same config file.
+    if (run?.ended_at) writeFileSync(path, JSON.stringify({ ...note, ended: true }));
     else if (!status || note?.tools === tools) continue;
     else if (notedRunId === runId)
       printer.printWarning(`Run ${runId} began with other tool settings, and goes on with the present ones.`);
-    else if (status === "running") {
+    else if (movesByItself(status)) {
       throw new InputError(
         `Run ${notedRunId} is paused here, and began with other tool settings (${note?.config ?? "no config file"}). ` +
           `Finish it with "tercet watch ${notedRunId}", end it with "tercet cancel ${notedRunId}", let "tercet up" carry it on with the present settings, ` +

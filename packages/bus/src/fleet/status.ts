@@ -18,6 +18,7 @@ export const Status = z.object({
     .record(z.string(), RoleStatus)
     .describe("The executor's figures, for each specialist that has workers or tasks."),
   open_requests: z.int(),
+  open_waits: z.int().describe("Steps that wait for a time or a signal."),
   dead_letters: z.int(),
   unsent_notices: z.int().describe("Webhook calls that are still owed."),
   unlearned_runs: z.int().describe("Runs that have ended, and have yet to be learned from."),
@@ -66,6 +67,7 @@ export async function readStatus(bus: Transport): Promise<Status> {
     },
     specialists: Object.fromEntries(specialists),
     open_requests: await count(subjects.request("*", "*")),
+    open_waits: await count(subjects.wait("*", "*")),
     dead_letters: await count(subjects.dead("*")),
     unsent_notices: await count(subjects.notices("*")),
     // A run's lessons go from the first queue to the second and back, and are always in one.

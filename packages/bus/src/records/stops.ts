@@ -14,6 +14,14 @@ export class RunStoppedError extends Error {
   override message = "The run was stopped.";
 }
 
+export async function readStopMarkers(bus: Transport, runId: string) {
+  const markers = [];
+  for (const message of await readMessages(bus, subjects.stop(runId)))
+    for (const marker of await openMessages(bus, [message], StopMarker))
+      markers.push({ ...marker, sequence: message.sequence, stored_at_ms: message.stored_at_ms });
+  return markers;
+}
+
 /** Tells a worker's tasks when their runs are stopped. Listening makes that quick, and `probeStopped` makes it sure. */
 export class StopWatcher {
   readonly #bus: Transport;
@@ -32,14 +40,15 @@ export class StopWatcher {
 
   /** Asks the stream's leader whether a run is stopped, and tells its watchers if so. */
   async probeStopped(runId: string): Promise<boolean> {
-    const stops = await openMessages(
-      this.#bus,
-      await readMessages(this.#bus, subjects.stop(runId)),
-      StopMarker,
-    );
-    if (stops.length === 0) return false;
-    for (const watcher of this.#watchers) if (watcher.runId === runId) watcher.onStop();
-    return true;
+    return (await this.probe(runId)).isStopped;
+  }
+
+  /** As `probeStopped`, and also gives the ids of the messages that the run has been told. */
+  async probe(runId: string): Promise<{ isStopped: boolean; messageIds: string[] }> {
+    const markers = await readStopMarkers(this.#bus, runId);
+    const isStopped = markers.some(({ message_id }) => message_id === undefined);
+    if (isStopped) for (const watcher of this.#watchers) if (watcher.runId === runId) watcher.onStop();
+    return { isStopped, messageIds: markers.flatMap(({ message_id }) => message_id ?? []) };
   }
 
   async listen(signal: AbortSignal): Promise<void> {

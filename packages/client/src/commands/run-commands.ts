@@ -1,8 +1,18 @@
-import { check, InputError, valueOrThrow } from "@tercet/base";
-import { BusError, followLog } from "@tercet/bus";
-import { type Command, type Criterion, LabelCommand, StepCommand } from "@tercet/contracts";
+import { check, InputError, type Json, valueOrThrow } from "@tercet/base";
+import { followLog } from "@tercet/bus";
+import {
+  type Command,
+  type Criterion,
+  LabelCommand,
+  Retry,
+  Signal,
+  StepCommand,
+  Tell,
+} from "@tercet/contracts";
+import { findSignalSizeProblem } from "@tercet/run";
+import { QueuedError } from "../errors.ts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
-import { type CommandOptions, type CommandSender, sendCommand } from "./send-command.ts";
+import { type CommandOptions, type CommandOutcome, type CommandSender, sendCommand } from "./send-command.ts";
 
 export type CancelOptions = CommandOptions & { text?: string };
 
@@ -29,22 +39,69 @@ export async function sendCancel(
 export interface RetryOptions extends CommandOptions {
   /** Takes the place of the old run's setup command. With `false`, none is run. */
   setup?: string | false;
+  /** A message for the new run. */
+  text?: string;
 }
 
 /** Resolves to the id of the new run, once that run has started. */
 export async function sendRetry(
   sender: CommandSender,
   run_id: string,
-  { setup, ...options }: RetryOptions,
+  { setup, text, ...options }: RetryOptions,
 ): Promise<string> {
   if (typeof setup === "string" && setup.trim() === "")
     throw new InputError('The setup needs a command, such as "npm ci".');
+  const command = valueOrThrow(check(Retry, { run_id, setup, text, ...PLACEHOLDER_ID }), "The retry");
   await loadStartedRun(sender.bus, run_id);
-  const outcome = await sendCommand(sender, { kind: "retry", run_id, setup }, options);
-  const newId = outcome.type === "run_retried" ? outcome.run_id : "";
-  for await (const _ of followLog(sender.bus, newId, options.signal ?? new AbortController().signal))
-    return newId;
-  throw new BusError(`Run ${newId} has not started yet. Try: tercet watch ${newId}`);
+  return waitForRunOfOutcome(
+    sender,
+    await sendCommand(sender, { ...command, kind: "retry" }, options),
+    options,
+  );
+}
+
+/** Resolves to the id of the run that has the message: the latest of the chain, or the new run that the message started. */
+export async function sendMessage(
+  sender: CommandSender,
+  message: Omit<Tell, "command_id">,
+  options: CommandOptions,
+): Promise<string> {
+  const command = valueOrThrow(check(Tell, { ...message, ...PLACEHOLDER_ID }), "The message");
+  await requireRunExists(sender.bus, command.run_id);
+  return waitForRunOfOutcome(
+    sender,
+    await sendCommand(sender, { ...command, kind: "tell" }, options),
+    options,
+  );
+}
+
+export interface SignalOptions extends CommandOptions {
+  /** The output of the step that waits for the signal. */
+  data?: Json;
+}
+
+/** Resolves to the id of the run that has the signal, which is the latest of the chain. */
+export async function sendSignal(
+  sender: CommandSender,
+  { run_id, name }: Pick<Signal, "run_id" | "name">,
+  { data, ...options }: SignalOptions,
+): Promise<string> {
+  const command = valueOrThrow(check(Signal, { run_id, name, data, ...PLACEHOLDER_ID }), "The signal");
+  const problem = findSignalSizeProblem(command);
+  if (problem) throw new InputError(problem);
+  await requireRunExists(sender.bus, run_id);
+  return (await sendCommand(sender, { ...command, kind: "signal" }, options)).run_id;
+}
+
+/** A new run is named in the old run's log a moment before it starts. */
+async function waitForRunOfOutcome(
+  { bus }: CommandSender,
+  { event, run_id }: CommandOutcome,
+  { signal = new AbortController().signal }: CommandOptions,
+): Promise<string> {
+  if (event.type !== "run_retried" && event.type !== "run_continued") return run_id;
+  for await (const _ of followLog(bus, event.run_id, signal)) return event.run_id;
+  throw new QueuedError(`Run ${event.run_id} has not started yet. Try: tercet watch ${event.run_id}`);
 }
 
 export async function sendStepMove(

@@ -1,6 +1,6 @@
 import { hashOf, valueOrThrow } from "@tercet/base";
 import { loadRun, subjects, type Transport } from "@tercet/bus";
-import type { Goal } from "@tercet/contracts";
+import type { GoalInput } from "@tercet/contracts";
 import { checkGoal, findGoalSizeProblem } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import { ignoreForbidden, requireRoomForRun } from "./checks-before-sending.ts";
@@ -15,7 +15,7 @@ export interface SubmitOptions {
 /** Checks the goal before sending it, because a goal that the orchestrator refuses uses up its run id. */
 export async function submitGoal(
   bus: Transport,
-  givenGoal: Goal | string,
+  givenGoal: GoalInput | string,
   { traceparent, workspace: folder }: SubmitOptions,
 ) {
   const checkedGoal = valueOrThrow(

@@ -8,7 +8,7 @@ import {
   type Transport,
 } from "@tercet/bus";
 import { FORMAT_VERSION, type JournalEntry, type Recording } from "@tercet/contracts";
-import { checkpointsIn, ROLE_OF_TASK, type Run } from "@tercet/run";
+import { checkpointsIn, fileChangesOf, ROLE_OF_TASK, type Run } from "@tercet/run";
 import { readManifest } from "@tercet/workspace";
 
 /** A recording is read as one string, which can hold about 500 MB, and base64 makes its blobs a third larger. */
@@ -38,7 +38,7 @@ export async function readRunAsRecording(bus: Transport, run: Run): Promise<Reco
 
   const changes = [
     ...run.landed_changes,
-    ...attempts.flatMap(({ result }) => result?.files ?? []),
+    ...attempts.flatMap((attempt) => fileChangesOf(attempt) ?? []),
     ...journals.flatMap((journal) => (journal.run_id === run_id ? checkpointsIn(journal.entries) : [])),
   ];
   const snapshots = [run.goal.workspace?.snapshot, ...changes.flatMap(({ from, to }) => [from, to])];

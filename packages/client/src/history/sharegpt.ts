@@ -60,7 +60,7 @@ export function conversationIn(
           .filter(({ type }) => type === "text" || entry.stop_reason === "tool_use")
           .flatMap(formatContentBlock),
       );
-    if (entry.type === "correction" || entry.type === "warning")
+    if (entry.type === "correction" || entry.type === "warning" || entry.type === "messages")
       addToConversation("human", escapeProse(entry.text));
     if (entry.type === "tool_call") {
       if (step?.call && toolNameByCallId.size === 0) {

@@ -106,7 +106,9 @@ function observationsOf(run: Run, events: RunEvent[]): Record<Measure, boolean[]
     attempt.verdict && attempt === state.attempts.find(({ verdict }) => verdict) ? [attempt.verdict] : [],
   );
   return {
-    planning_quality: planned.map(({ criteria }) => criteria.some(canCatchWrongResult)),
+    planning_quality: planned
+      .filter(({ wait }) => !wait)
+      .map(({ criteria }) => criteria.some(canCatchWrongResult)),
     execution_success: firstVerdicts.map(({ verdict }) => verdict === "accept"),
     verification_accuracy: run.labels.map(({ label }) => label === "right"),
     escalation_appropriateness: run.ending

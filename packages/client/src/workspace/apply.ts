@@ -1,7 +1,7 @@
 import { InputError } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import type { FileChange } from "@tercet/contracts";
-import { type Run, runViewOf } from "@tercet/run";
+import { acceptedFiles, type Run, runViewOf } from "@tercet/run";
 import {
   applyToBranch,
   applyToFolder,
@@ -9,6 +9,7 @@ import {
   type Difference,
   isNeverUploaded,
   listDifferencesFromHead,
+  type Repository,
   readManifest,
   resolveFolder,
   withRepository,
@@ -28,6 +29,8 @@ export interface ApplyOptions extends Pick<FileSelection, "checkpoint"> {
 }
 
 export interface AppliedFiles {
+  /** The run whose files these are, which may be a later run of the chain than the one that was named. */
+  run_id: string;
   folder: string;
   changed: FileChange[];
   /** The changed files that were not written, such as a new .env. If there are any, the change is incomplete. */
@@ -48,8 +51,17 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
     const differences = allDifferences.filter((difference) => !isLeftOut(difference));
     const folder = await resolveFolder(options.folder ?? (await readUploadedFolderPath(bus, run)));
     if (branch === undefined || differences.length === 0) {
-      const writtenDifferences = await applyToFolder(repository, folder, differences);
-      return { folder, changed: writtenDifferences.map(changeOf), left_out, commits: [], pull_request: null };
+      const sinceEarlierRuns =
+        branch === undefined ? await readDifferencesSinceEarlierRuns(repository, run, trees[1]) : [];
+      const writtenDifferences = await applyToFolder(repository, folder, differences, sinceEarlierRuns);
+      return {
+        run_id: run.run_id,
+        folder,
+        changed: writtenDifferences.map(changeOf),
+        left_out,
+        commits: [],
+        pull_request: null,
+      };
     }
     const selectedCheckpoint =
       checkpoint === undefined
@@ -64,6 +76,7 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
     const uncommitted = await listDifferencesFromHead(repository, { folder, uploadedTree: trees[0].tree });
     const body = pullRequestBodyOf(runViewOf(run), { message, checkpoint, left_out, uncommitted });
     return {
+      run_id: run.run_id,
       folder,
       changed: differences.map(changeOf),
       left_out,
@@ -71,6 +84,20 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
       pull_request: { title: message.subject, body },
     };
   });
+}
+
+/** The user may have applied an earlier run of the chain, and the folder then has that run's versions of the files. */
+async function readDifferencesSinceEarlierRuns(
+  repository: Repository,
+  run: Run,
+  final: Parameters<Repository["readDifferences"]>[1],
+): Promise<Difference[]> {
+  const differences: Difference[] = [];
+  for (let count = 1; count <= (run.inherited_landings ?? 0); count++)
+    differences.push(
+      ...(await repository.readDifferences(await repository.fetchTreeOf(acceptedFiles(run, count)), final)),
+    );
+  return differences.filter((difference) => !isLeftOut(difference));
 }
 
 /** A run never saw the user's own file at a path that is not uploaded, so it may not put one there. */

@@ -1,7 +1,7 @@
 import { InputError, quote } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import type { Attempt, SnapshotId, WorkspaceFiles } from "@tercet/contracts";
-import { acceptedFiles, type Run } from "@tercet/run";
+import { acceptedFiles, fileChangesOf, type Run } from "@tercet/run";
 import { listCheckpointsWithSnapshots } from "./checkpoints.ts";
 
 /** Says which of a run's changes are meant. An empty selection means all the accepted work. */
@@ -40,6 +40,6 @@ export async function readSelectedFiles(
   if (!state) throw new InputError(`Run ${run.run_id} has no step ${quote(step)}${attemptClause}.`);
   if (state.item_ids)
     throw new InputError(`Step ${step} is a batch. Name one of its items, such as ${state.item_ids[0]}.`);
-  const files = state.attempts.filter(isSelectedAttempt).findLast(({ result }) => result)?.result?.files;
+  const files = state.attempts.filter(isSelectedAttempt).map(fileChangesOf).findLast(Boolean);
   return [filesOfSnapshot(files?.from), filesOfSnapshot(files?.to)];
 }

@@ -50,7 +50,8 @@ export const Blueprint = z.strictObject({
     .enum(["model", "none"])
     .optional()
     .describe("With none, the goal is one step and no plan is revised. It is the default beside a plan."),
-  step: Step.pick({ done_when: true, criteria: true, pinned: true, writes: true, specialist: true })
+  step: Step.pick({ done_when: true, pinned: true, writes: true, specialist: true })
+    .extend({ criteria: Step.shape.criteria.unwrap() })
     .partial()
     .optional()
     .describe("The terms of that one step."),

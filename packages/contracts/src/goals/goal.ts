@@ -32,3 +32,5 @@ export const Goal = z.strictObject({
   stepped: z.boolean().optional().describe("Each attempt, and each verdict, waits for a step command."),
 });
 export type Goal = z.infer<typeof Goal>;
+/** A goal as a program writes it, before defaults are filled in. */
+export type GoalInput = z.input<typeof Goal>;

@@ -2,6 +2,7 @@ import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Name, Text } from "../values/names.ts";
 import { Pointer } from "../values/pointer.ts";
+import { Wait } from "./wait.ts";
 import { WorkspacePath } from "./workspace.ts";
 
 export const MAX_STEPS = 500;
@@ -56,10 +57,9 @@ export const Step = z.strictObject({
     .strictObject({ tool: Text, arguments: JsonObject.optional() })
     .optional()
     .describe("One tool, run with no model."),
+  wait: Wait.optional().describe("The step does no work, and waits for a time or a signal."),
   done_when: Text.optional().describe("A statement that the critic's model must find true."),
-  criteria: z
-    .array(Criterion)
-    .min(1, "needs at least one criterion, such as { name: answered, type: output_exists }"),
+  criteria: z.array(Criterion).default([]).describe("Every step but a wait needs at least one."),
   pinned: z
     .array(WorkspacePath)
     .optional()

@@ -53,7 +53,11 @@ export const HandlingNote = z.object({ worker: z.string() });
 export type HandlingNote = z.infer<typeof HandlingNote>;
 
 /** Tells the roles to do nothing more for a run. */
-export const StopMarker = z.object({ reason: z.string() });
+export const StopMarker = z.object({
+  reason: z.string(),
+  /** With this, the marker stops only the executors whose tasks do not have that message yet. */
+  message_id: Name.optional(),
+});
 
 /**
  * A run's next deadline or expiry. It is stored apart from the log, so that due runs can be found without reading

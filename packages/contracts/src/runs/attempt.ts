@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { WorkspaceChanges } from "../goals/workspace.ts";
 import { MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { RecordedWrite } from "../tools/writes.ts";
@@ -27,6 +28,8 @@ export const Attempt = z.object({
   /** What the attempt was doing at its latest compaction summary. */
   progress: z.object({ number: z.int(), active_task: z.string() }).optional(),
   write_checks: z.array(WriteCheck).optional(),
+  /** Its file changes so far, if it was parked or stopped before it had a result. */
+  checkpoint: WorkspaceChanges.optional(),
   result: Result.optional(),
   /** Set when the caller of a stepped run has asked for a verdict on this attempt. */
   caller: CallerEvidence.optional(),

@@ -5,7 +5,7 @@ import { Prices } from "../blueprints/prices.ts";
 import { Goal } from "../goals/goal.ts";
 import { LinkedStep, Plan } from "../goals/plan.ts";
 import { Project } from "../goals/project.ts";
-import { LandedChange } from "../goals/workspace.ts";
+import { LandedChange, WorkspaceChanges } from "../goals/workspace.ts";
 import { RecalledMemory } from "../records/memory.ts";
 import { ScheduleTick } from "../records/schedule.ts";
 import { FinalReview, Judge, MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
@@ -17,7 +17,8 @@ import { Name, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { Attempt } from "./attempt.ts";
 import { CallerEvidence, LabelCommand } from "./commands.ts";
-import { Choice, Request } from "./request.ts";
+import { KeptSignal, Message } from "./messages.ts";
+import { Choice, GivenAnswer, Request } from "./request.ts";
 
 /** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
 export const RunTrace = z.object({
@@ -53,6 +54,12 @@ const InheritedStep = z.object({
   revision: z.int(),
   attempts: z.array(Attempt),
   guidance: z.array(z.string()),
+  /** The step starts with the file changes that it had made when the old run ended. */
+  keeps_own_changes: z.boolean().optional(),
+  /** The step is part of an answer that an earlier run of the chain has given. */
+  is_of_earlier_answer: z.boolean().optional(),
+  /** The signal that ended the step's wait. */
+  signalled_by: z.string().optional(),
   progress: z.discriminatedUnion("status", [
     z.object({ status: z.literal("accepted"), output: Json, accepted_by: Judge }),
     z.object({ status: z.enum(["skipped", "escalated"]), reason: z.string() }),
@@ -66,6 +73,7 @@ export const Escalation = z.object({
   by_person: z.boolean(),
   after_harm: z.boolean().optional().describe("A person answered a review of harm with replan."),
   then_plan: z.boolean().optional().describe("Nothing went wrong: a step with then_plan was accepted."),
+  is_message: z.boolean().optional().describe("Nothing went wrong: the run was told something."),
 });
 export type Escalation = z.infer<typeof Escalation>;
 
@@ -80,7 +88,11 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 const stepAndReason = { step_id: Name, reason: z.string() };
 const commandFields = { command_id: Name, principal: z.string() };
-const usageAndWrites = { usage: Usage, writes: z.array(RecordedWrite).optional() };
+const usageAndWrites = {
+  usage: Usage,
+  writes: z.array(RecordedWrite).optional(),
+  checkpoint: WorkspaceChanges.optional(),
+};
 
 /**
  * Everything that a run's log can record. These names are stored, and so never change. In them, `called` means "called
@@ -118,6 +130,13 @@ export const RunEvent = z.discriminatedUnion("type", [
     landed: z.array(LandedChange).optional(),
     reported_harm: z.array(z.string()).optional(),
     may_have_lost_writes: z.boolean().optional(),
+    /** A message started this run, and no retry. */
+    is_follow_up: z.boolean().optional(),
+    first_run_id: Name.optional(),
+    /** What people answered in the earlier runs of the chain. */
+    answers: z.array(GivenAnswer).optional(),
+    messages: z.array(Message).optional(),
+    signals: z.array(KeptSignal).optional(),
   }),
 
   event("task_deferred", { task: TaskRef }),
@@ -139,9 +158,20 @@ export const RunEvent = z.discriminatedUnion("type", [
     source: PlanSource,
     /** The plan follows a step with `then_plan`, and is no replan. */
     is_continuation: z.boolean().optional(),
+    /** The unfinished steps that go on as they were, with their attempts, requests and waits. */
+    unchanged_step_ids: z.array(Name).optional(),
   }),
   event("replan_called", Escalation.shape),
   event("replan_dropped", {}),
+
+  event("message_received", { ...commandFields, text: z.string(), sent_at: Timestamp }),
+  /** The run carries on with its plan. A plan that is adopted after a message also counts as having read it. */
+  event("messages_read", { reason: z.string() }),
+  event("signal_received", { ...commandFields, name: Name, data: Json, sent_at: Timestamp }),
+  /** Without `until`, only a signal ends the wait. */
+  event("wait_started", { step_id: Name, signal: Name.optional(), until: Timestamp.optional() }),
+  /** Without `signal_id`, the time ran out. */
+  event("wait_ended", { step_id: Name, signal_id: Name.optional() }),
 
   /**
    * A `for_each` step became one step for each item. An id that the run already has belongs to an item that an earlier
@@ -172,6 +202,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step_stalled", { ...stepAndReason, task: TaskRef, writes_in_doubt: z.boolean() }),
   /** A tool call needs a person's decision. The step's status becomes `awaiting_call_ruling`. */
   event("step_parked", { step_id: Name, task: TaskRef, ...PendingCall.shape }),
+  /** The attempt met a message, and is parked until that has been read. `task` is resumed afterwards. */
+  event("step_interrupted", { step_id: Name, task: TaskRef }),
   /** In a stepped run, the step has a result. Its status becomes `awaiting_verify_command`. */
   event("step_held", { step_id: Name }),
   /** The caller of a stepped run asked for a person. The step's status becomes `sent_to_person_by_caller`. */
@@ -232,7 +264,9 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** The run will end as soon as the roles have been told to stop, and their journals read. */
   event("stop_called", { status: Ending.shape.status, reason: z.string() }),
   event("run_ended", Ending.shape),
-  event("run_retried", { ...commandFields, run_id: Name }),
+  event("run_retried", { ...commandFields, run_id: Name, text: z.string().optional() }),
+  /** A message came after the ending, and the run with this id takes it. */
+  event("run_continued", { ...commandFields, run_id: Name, text: z.string() }),
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;

@@ -37,6 +37,7 @@ export const Request = z.object({
     "dropped_criterion",
     "form",
     "link",
+    "message",
   ]),
   step_id: Name.optional(),
   message: z.string(),

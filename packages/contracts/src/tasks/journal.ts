@@ -212,6 +212,8 @@ export const JournalEntry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("claimed_writes"), call_id: z.string(), writes: z.array(ClaimedWrite) }),
   /** The warning that a guardrail gave the model when it was repeating itself. */
   z.object({ type: z.literal("warning"), pattern: LoopPattern, text: z.string() }),
+  /** The messages to the run that the executor's model is shown at this point. No summary replaces them. */
+  z.object({ type: z.literal("messages"), ids: z.array(z.string()), text: z.string() }),
   Compaction,
   /** The accepted files, and those that the attempt starts with. */
   WorkspaceChanges.extend({ type: z.literal("files") }),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Plan } from "../goals/plan.ts";
 import { Project } from "../goals/project.ts";
+import { WorkspaceChanges } from "../goals/workspace.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
 import { PendingCall, ToolUse } from "../tools/tools.ts";
 import { RecordedWrite } from "../tools/writes.ts";
@@ -12,6 +13,10 @@ export const TaskOutcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("project"), project: Project }),
   z.object({ type: z.literal("plan"), plan: Plan }),
   z.object({ type: z.literal("question"), question: z.string() }),
+  /** The planner has read the run's messages, and leaves the plan as it is. */
+  z.object({ type: z.literal("carry_on"), reason: z.string() }),
+  /** The attempt is parked, because its run has a message that its task lacks. */
+  z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("result"), result: Result }),
   /** The attempt is parked until the critic has checked these calls. */
   z.object({ type: z.literal("proposed_writes"), calls: z.array(ToolUse).min(1) }),
@@ -46,6 +51,8 @@ export const Report = z.object({
   usage: Usage,
   /** Of the whole attempt so far. Absent when the task was given up without its journal being read. */
   writes: z.array(RecordedWrite).optional(),
+  /** The attempt's file changes so far, unless the outcome is a result, which has them. */
+  checkpoint: WorkspaceChanges.optional(),
   /** Of this task alone. */
   tools: z.array(ToolTally).optional(),
 });

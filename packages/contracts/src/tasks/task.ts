@@ -8,6 +8,7 @@ import { StepPolicy, ToolPolicy } from "../blueprints/tool-policy.ts";
 import { Budget } from "../goals/limits.ts";
 import { Criterion, Plan, Spec, Step } from "../goals/plan.ts";
 import { Project, SetupChoice } from "../goals/project.ts";
+import { Wait } from "../goals/wait.ts";
 import {
   FileChange,
   Pins,
@@ -19,6 +20,7 @@ import {
   WorkspaceSetup,
 } from "../goals/workspace.ts";
 import { CorrectedRejection, RecalledMemory } from "../records/memory.ts";
+import { Message } from "../runs/messages.ts";
 import { CallRuling, ToolUse } from "../tools/tools.ts";
 import { EarlierWrite, Write } from "../tools/writes.ts";
 import { Duration } from "../values/duration.ts";
@@ -85,7 +87,11 @@ const commonTaskFields = {
 };
 
 // The executor's tasks lack these fields, because its model never sees the goal.
-const aboutGoal = { goal: z.string(), clarifications: z.array(Clarification) };
+const aboutGoal = {
+  goal: z.string(),
+  clarifications: z.array(Clarification),
+  messages: z.array(Message).optional(),
+};
 
 const aboutStep = {
   step: Step,
@@ -97,7 +103,15 @@ const aboutStep = {
   item: Json.optional(),
   /** A dependency that was skipped has no output, and a skipped item is left out of its list. */
   dependencies: z.array(
-    z.object({ step_id: Name, output: Json.optional(), skipped_items: z.array(Json).optional() }),
+    z.object({
+      step_id: Name,
+      output: Json.optional(),
+      skipped_items: z.array(Json).optional(),
+      /** Set if the dependency is a wait. */
+      waited_for: Wait.optional(),
+      /** Who sent the signal whose data the output is. */
+      signalled_by: z.string().optional(),
+    }),
   ),
   feedback: z.array(z.object({ from: z.enum(["critic", "person", "system"]), text: z.string() })),
   /** Made by earlier attempts, or by steps of earlier plans that were never accepted. */
@@ -120,6 +134,8 @@ const KeptStep = z.object({
   description: z.string().optional(),
   status: z.enum(["accepted", "skipped"]),
   accepted_by: Judge.optional(),
+  waited_for: Wait.optional(),
+  signalled_by: z.string().optional(),
   output: Json.optional(),
 });
 
@@ -169,14 +185,22 @@ export const PlanTask = z.object({
         z.object({
           step: Step,
           ...PastAttempts.shape,
+          /** After a message, where the step stands, if it could go on as it is. */
+          standing: z.string().optional(),
+          /** The calls of the step, or of its items, that a person has approved or is being asked about. */
+          calls_put_to_a_person: z.array(ToolUse.omit({ call_id: true })).optional(),
           /** The file changes that a new step can take over, with `keeps_changes_of`. */
           unaccepted_changes: z.array(FileChange).optional(),
           items: z.array(z.object({ id: Name, item: Json, ...PastAttempts.shape })).optional(),
         }),
       ),
       writes: z.array(Write),
+      /** Only messages call for this plan, so the planner may leave the plan as it is. */
+      may_carry_on: z.boolean().optional(),
     })
     .optional(),
+  /** The signals that have come, and that no wait has taken. */
+  kept_signals: z.array(Name).optional(),
   /** The last plan that was proposed, if a person turned it down. Their reason is the last clarification. */
   denied_plan: Plan.optional(),
 });
@@ -187,6 +211,8 @@ export const ExecuteTask = z.object({
   ...commonTaskFields,
   ...aboutStep,
   ...runChecks,
+  /** The messages that the planner or a person has read. */
+  messages: z.array(Message).optional(),
   previous_output: Json.optional(),
   tools: ToolPolicy,
   /** The executor is never given a playbook, because a playbook shows a goal and a plan. */

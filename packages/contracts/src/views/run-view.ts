@@ -3,10 +3,12 @@ import * as z from "zod";
 import { Limits } from "../goals/limits.ts";
 import { Criterion, Spec } from "../goals/plan.ts";
 import { SetupResult } from "../goals/project.ts";
+import { Wait } from "../goals/wait.ts";
 import { ScheduleTick } from "../records/schedule.ts";
 import { Attempt } from "../runs/attempt.ts";
 import { Ending, Escalation, PlanSource } from "../runs/events.ts";
 import { GivenLabel } from "../runs/labels.ts";
+import { KeptSignal, Message } from "../runs/messages.ts";
 import { GivenAnswer } from "../runs/request.ts";
 import { FinalReview, Judge } from "../tasks/judgement.ts";
 import { TaskRef } from "../tasks/task.ts";
@@ -14,7 +16,8 @@ import { Name, Role, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { RequestView } from "./request-view.ts";
 
-export const RunStatus = z.enum(["running", "waiting", ...Ending.shape.status.options]);
+/** A run is `waiting` for a person or a caller, and `sleeping` until a time or a signal. */
+export const RunStatus = z.enum(["running", "waiting", "sleeping", ...Ending.shape.status.options]);
 export type RunStatus = z.infer<typeof RunStatus>;
 
 export const StepStatus = z.enum([
@@ -23,6 +26,7 @@ export const StepStatus = z.enum([
   "unverified",
   "judging",
   "waiting",
+  "sleeping",
   "escalated",
   "accepted",
   "skipped",
@@ -32,6 +36,15 @@ export const StepStatus = z.enum([
   "replaced",
 ]);
 export type StepStatus = z.infer<typeof StepStatus>;
+
+/** A step that is waiting for a time or a signal. */
+export const WaitView = z.object({
+  step_id: Name,
+  signal: Name.nullable(),
+  since: Timestamp,
+  until: Timestamp.nullable().describe("When the time runs out. Null if only the signal ends the wait."),
+});
+export type WaitView = z.infer<typeof WaitView>;
 
 export const StepView = z.object({
   id: Name,
@@ -45,6 +58,7 @@ export const StepView = z.object({
     .nullable()
     .describe("The tools that change things which it may call. Null for all."),
   then_plan: z.boolean(),
+  wait: Wait.nullable(),
   estimated_time_ms: z.number().nullable(),
   revision: z.int().describe("0 for a step that was kept from a retried run."),
   item_of: Name.nullable().describe("The for_each step that made this one."),
@@ -77,10 +91,14 @@ export const RunView = z.object({
   schedule: ScheduleTick.nullable().describe("The tick that started it."),
   submitter: Name.nullable().describe("Who submitted it, if its goal was published under a name."),
   limits: Limits,
-  due_at: Timestamp.nullable().describe("When a request expires or the deadline comes, whichever is first."),
+  due_at: Timestamp.nullable().describe(
+    "When a request expires, a wait runs out or the deadline comes, whichever is first.",
+  ),
   warnings: z.array(z.string()),
   retry_of: Name.nullable(),
   retried_as: Name.nullable(),
+  continues: Name.nullable().describe("The ended run that was told the message which started this one."),
+  continued_as: Name.nullable(),
   revision: z.int(),
   revisions: z
     .array(z.object({ source: PlanSource, because: z.array(Escalation) }))
@@ -93,6 +111,9 @@ export const RunView = z.object({
   files_changed: z.array(z.string()).describe("The paths that accepted steps have changed in the workspace."),
   final_review: FinalReview.nullable(),
   requests: z.array(RequestView),
+  waits: z.array(WaitView),
+  kept_signals: z.array(KeptSignal).describe("Those that came before any step waited for them."),
+  messages: z.array(Message).describe("What this run, and the runs that it retries or continues, were told."),
   answers: z.array(GivenAnswer),
   labels: z.array(GivenLabel),
   memory_used: z.array(z.string()).describe("The ids of the lessons and playbooks that it was given."),

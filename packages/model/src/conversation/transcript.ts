@@ -42,7 +42,11 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     ? compactedAt
     : live.findLastIndex((entry, index) => entry.type === "turn" && index < compactedAt);
 
-  const opening = [prompt.text, ...(summary ? [summary.text] : [])].map(textBlock);
+  // What a person has said is never left to a summary.
+  const earlierMessages = entries.flatMap((entry) =>
+    entry.type === "messages" && !live.includes(entry) ? [entry.text] : [],
+  );
+  const opening = [prompt.text, ...(summary ? [summary.text] : []), ...earlierMessages].map(textBlock);
   const messages: Message[] = [{ role: "user", content: opening }];
   const addAsUser = (block: ContentBlockParam) => {
     const last = messages.at(-1);
@@ -52,7 +56,8 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     else messages.push({ role: "user", content: [block] });
   };
   for (const [index, entry] of live.entries()) {
-    if (entry.type === "correction" || entry.type === "warning") addAsUser(textBlock(entry.text));
+    if (entry.type === "correction" || entry.type === "warning" || entry.type === "messages")
+      addAsUser(textBlock(entry.text));
     if (entry.type === "tool_result") {
       const result = duplicates.has(entry.call_id) ? { ...entry, text: DUPLICATE_NOTICE, images: [] } : entry;
       const maxBytes = Math.min(

@@ -25,7 +25,11 @@ export function givenPlanOf(blueprint: Blueprint, goal: Goal): Plan | undefined 
   return { steps: [{ id: ONLY_STEP_ID, description: goal.goal, inputs, criteria, ...stepFields }] };
 }
 
+/** The run has neither a planner nor a written plan. */
+export const isGoalOnlyStep = ({ blueprint, goal }: { blueprint: Blueprint; goal: Goal }) =>
+  !hasPlanner(blueprint) && !goal.plan && !blueprint.plan;
+
 /** A deployment that runs only given plans may have no default executor, so setup goes where the first step will. */
 export function specialistForSetup({ blueprint, goal }: { blueprint: Blueprint; goal: Goal }): string {
-  return givenPlanOf(blueprint, goal)?.steps[0]?.specialist ?? DEFAULT_SPECIALIST;
+  return givenPlanOf(blueprint, goal)?.steps.find(({ wait }) => !wait)?.specialist ?? DEFAULT_SPECIALIST;
 }

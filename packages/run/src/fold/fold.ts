@@ -1,6 +1,7 @@
 import type { EventOf, LogEntry, RunEvent } from "@tercet/contracts";
 import { NO_USAGE } from "../budget/usage.ts";
 import type { Run } from "../state/run.ts";
+import { withMessagesRead, withReceivedMessage } from "./messages.ts";
 import { withAdoptedPlan, withBatchItems, withInheritedWork } from "./plans.ts";
 import { withAnsweredRequest, withOpenRequest, withoutRequest } from "./requests.ts";
 import {
@@ -15,6 +16,7 @@ import {
   withWriteCheck,
 } from "./steps.ts";
 import { finishTask, withDeferredTask, withDroppedTask, withIssuedTask } from "./tasks.ts";
+import { withKeptSignal, withWaitEnded, withWaitStarted } from "./waits.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
   return events.reduce<Run | undefined>((state, event) => {
@@ -45,6 +47,10 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     run_level_tasks: [],
     requests: [],
     answers: [],
+    earlier_answers: [],
+    messages: [],
+    kept_signals: [],
+    waits_started: 0,
     denials: [],
     requests_raised: 0,
     proposals_made: 0,
@@ -85,7 +91,18 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return { ...run, escalations: [...run.escalations, escalation] };
     }
     case "replan_dropped":
-      return { ...run, escalations: [] };
+      return { ...run, escalations: run.escalations.filter(({ is_message }) => is_message) };
+
+    case "message_received":
+      return withReceivedMessage(run, event);
+    case "messages_read":
+      return withMessagesRead(run);
+    case "signal_received":
+      return withKeptSignal(run, event);
+    case "wait_started":
+      return withWaitStarted(run, event, at);
+    case "wait_ended":
+      return withWaitEnded(run, event);
 
     case "step_expanded":
       return withBatchItems(run, event);
@@ -150,6 +167,8 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return withProgress(run, event.step_id, { status: "escalated", reason: event.reason });
     case "step_exhausted":
       return withProgress(run, event.step_id, { status: "exhausted", reason: event.reason });
+    case "step_interrupted":
+      return withProgress(run, event.step_id, { status: "interrupted", task: event.task });
     case "step_held":
       return withProgress(run, event.step_id, { status: "awaiting_verify_command" });
     case "step_referred":
@@ -202,8 +221,11 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return { ...run, labels: [...others, { ...label, at }] };
     }
     case "command_refused":
-    case "cancel_called":
       return run;
+    case "cancel_called": {
+      const { command_id: id, principal, text } = event;
+      return text ? { ...run, cancel_message: { id, principal, text, sent_at: at, is_read: true } } : run;
+    }
 
     case "run_held":
       return {
@@ -229,6 +251,12 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       };
     }
     case "run_retried":
-      return { ...run, retried: { run_id: event.run_id, command_id: event.command_id } };
+    case "run_continued": {
+      const { type, run_id, command_id, text } = event;
+      return {
+        ...run,
+        next_run: { run_id, command_id, text, link: type === "run_retried" ? "retry" : "message" },
+      };
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { EventOf, LinkedStep } from "@tercet/contracts";
 import { linkSteps } from "../plans/steps.ts";
-import { isAcceptedOrSkipped, type Run, type StepState, stepOf } from "../state/run.ts";
+import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "../state/run.ts";
+import { withMessages, withMessagesRead } from "./messages.ts";
 import { withStepEnded } from "./steps.ts";
 
 function newStepState(run: Run, step: LinkedStep, revision: number): StepState {
@@ -16,22 +17,28 @@ function newStepState(run: Run, step: LinkedStep, revision: number): StepState {
   };
 }
 
-/** A revision replaces what is unfinished, and keeps the rest with its outputs. */
+/** A revision keeps what is finished, with its outputs. It replaces the rest, apart from the steps that it names as unchanged. */
 export function withAdoptedPlan(
   run: Run,
-  { plan, revision, source }: EventOf<"plan_adopted">,
+  { plan, revision, source, unchanged_step_ids = [] }: EventOf<"plan_adopted">,
   at: string,
 ): Run {
-  const added = linkSteps(plan.steps).map((step) => newStepState(run, step, revision));
-  const unfinished = run.steps.filter((state) => !isAcceptedOrSkipped(state));
+  const planned = linkSteps(plan.steps).flatMap((step) => {
+    if (!unchanged_step_ids.includes(step.id)) return [newStepState(run, step, revision)];
+    const unchanged = stepOf(run, step.id);
+    return [unchanged, ...itemsOf(run, unchanged)];
+  });
+  const others = run.steps.filter((state) => !planned.includes(state));
+  const replaced = others.filter((state) => !isAcceptedOrSkipped(state));
+  // The plan that a goal or a blueprint brings was written before any message.
+  const isGiven = run.plans.length === 0 && source !== "planner";
   return {
-    ...run,
-    plans: [...run.plans, { plan, source, because: run.escalations }],
-    steps: [...run.steps.filter(isAcceptedOrSkipped), ...added],
-    replaced_steps: [...run.replaced_steps, ...unfinished.map((state) => withStepEnded(state, at))],
-    escalations: [],
+    ...(isGiven ? run : withMessagesRead(run)),
+    plans: [...run.plans, { plan, source, because: isGiven ? [] : run.escalations }],
+    steps: [...others.filter(isAcceptedOrSkipped), ...planned],
+    replaced_steps: [...run.replaced_steps, ...replaced.map((state) => withStepEnded(state, at))],
+    escalations: isGiven ? run.escalations.filter(({ is_message }) => is_message) : [],
     denied_plan: undefined,
-    final_review: undefined,
   };
 }
 
@@ -67,6 +74,11 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
     landed = [],
     reported_harm = [],
     may_have_lost_writes,
+    is_follow_up,
+    first_run_id = retry_of,
+    answers = [],
+    messages = [],
+    signals = [],
   } = event;
   const stateOf = (given: (typeof event.steps)[number]) => ({
     ...newStepState(run, given.step, given.revision),
@@ -76,8 +88,11 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
     attempts: given.attempts.map((attempt) => ({ ...attempt, run_id: attempt.run_id ?? retry_of })),
   });
   return {
-    ...run,
-    retry_of,
+    ...withMessages(run, messages),
+    previous_run: { run_id: retry_of, link: is_follow_up ? "message" : "retry" },
+    first_run_id,
+    earlier_answers: answers,
+    kept_signals: signals,
     plans: adopted ? [adopted] : [],
     steps: event.steps
       .map(stateOf)
@@ -86,6 +101,7 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
     clarifications,
     denials,
     landed_changes: landed,
+    inherited_landings: landed.length,
     reported_harm,
     may_have_lost_writes,
   };

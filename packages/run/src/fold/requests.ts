@@ -25,7 +25,11 @@ export function withAnsweredRequest(run: Run, answer: Omit<GivenAnswer, "kind">)
     ...(request.elicitation && { elicitation: request.elicitation }),
   };
   return withoutRequest(
-    { ...withTextOfAnswer(run, request, given), answers: [...run.answers, given] },
+    {
+      ...withTextOfAnswer(run, request, given),
+      answers: [...run.answers, given],
+      is_planner_out_of_date: true,
+    },
     request.id,
   );
 }

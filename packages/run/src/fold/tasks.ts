@@ -28,6 +28,8 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
       awaited_tasks: [...run.awaited_tasks, task],
       deferred_tasks: without(run.deferred_tasks, task),
       run_level_tasks,
+      is_planner_out_of_date:
+        task.kind === "plan" && task.resumption === 0 ? undefined : run.is_planner_out_of_date,
     },
     task,
   );
@@ -47,7 +49,7 @@ function withStepInProgress(run: Run, { step_id, kind }: TaskRef): Run {
 export function finishTask(
   run: Run,
   task: TaskRef,
-  { usage, writes, tools }: Pick<Report, "usage" | "writes" | "tools">,
+  { usage, writes, checkpoint, tools }: Pick<Report, "usage" | "writes" | "checkpoint" | "tools">,
 ): Run {
   const role = ROLE_OF_TASK[task.kind];
   const charge = (sums: UsageByRole) => ({ ...sums, [role]: addUsage(sums[role] ?? NO_USAGE, usage) });
@@ -61,6 +63,7 @@ export function finishTask(
   const earlier = stepOf(run, task.step_id).attempts.at(-1)?.tools ?? [];
   return withAttempt(charged, task.step_id, {
     writes,
+    ...(checkpoint && { checkpoint }),
     ...(tools && { tools: sumTallies([...earlier, ...tools]) }),
   });
 }

@@ -18,6 +18,9 @@ export function runIdOfGoalMessage(stored: StoredGoal, decoded = decodeGoal(stor
  * An id for a run whose goal has none. Every delivery of the message gives the same id, and the time keeps it unique
  * if the stream is ever created again.
  */
-export function derivedRunId({ sequence, stored_at_ms }: StoredGoal, kind: "" | "retry-" = ""): string {
+export function derivedRunId(
+  { sequence, stored_at_ms }: StoredGoal,
+  kind: "" | "retry-" | "follow-up-" = "",
+): string {
   return `${DERIVED_ID_PREFIX}${kind}${sequence}-${stored_at_ms.toString(36)}`;
 }

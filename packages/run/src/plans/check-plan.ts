@@ -83,6 +83,9 @@ export function findStepProblems(
   policy: StepPolicy | undefined,
   patterns = new PatternPool(),
 ): string[] {
+  if (step.wait) return [...findWaitProblems(step), ...(policy ? findPolicyProblems(step, policy) : [])];
+  if (step.criteria.length === 0)
+    return ["criteria needs at least one criterion, such as { name: answered, type: output_exists }"];
   return [
     ...findCriteriaProblems({ field: "criteria", criteria: step.criteria }, patterns),
     ...(step.pinned ?? []).flatMap((pin, position) =>
@@ -99,6 +102,27 @@ export function findStepProblems(
     ),
     ...(policy ? findPolicyProblems(step, policy) : []),
   ];
+}
+
+const FIELDS_OF_WORK = [
+  "call",
+  "for_each",
+  "inputs",
+  "done_when",
+  "criteria",
+  "pinned",
+  "writes",
+  "keeps_changes_of",
+  "specialist",
+] as const;
+
+function findWaitProblems(step: Step): string[] {
+  return FIELDS_OF_WORK.filter((field) =>
+    Array.isArray(step[field]) ? step[field].length > 0 : step[field] !== undefined,
+  ).map(
+    (field) =>
+      `${field} cannot stand beside wait, which does no work; put it in a step that follows the wait`,
+  );
 }
 
 /** What is wrong with a goal's or a blueprint's `checks`. */
@@ -228,6 +252,7 @@ function findPointerProblems(step: LinkedStep, graph: Graph, goal: PlanContext["
   };
   return [
     ...(step.for_each ? unreachable("for_each", step.for_each) : []),
+    ...(typeof step.wait?.until === "object" ? unreachable("wait.until", step.wait.until.$from) : []),
     ...(step.inputs ?? []).flatMap((pointer) => unreachable("inputs", pointer)),
     ...referencesIn(step.call?.arguments ?? null).flatMap((reference) => {
       const pointer = Pointer.safeParse(reference.$from);

@@ -24,7 +24,8 @@ export function withResultCriteria(plan: Plan, terms: Terms): Plan {
   const criteria = outputSchemasOf(terms).map(
     (expected): Criterion => ({ name: "result", type: "json_schema", expected }),
   );
-  if (!last || criteria.length === 0 || last.call || last.for_each || last.then_plan) return plan;
+  if (!last || criteria.length === 0 || last.call || last.wait || last.for_each || last.then_plan)
+    return plan;
   return {
     ...plan,
     steps: plan.steps.with(-1, { ...last, criteria: mergeCriteria(last.criteria, criteria) }),

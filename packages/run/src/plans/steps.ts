@@ -10,8 +10,9 @@ export function linkSteps(steps: Step[]): LinkedStep[] {
   });
 }
 
-/** Only a `call` step with nothing but mechanical criteria is done and judged without a model. */
+/** Only a wait, and a `call` step with nothing but mechanical criteria, are done and judged without a model. */
 export function needsModel(step: Step): boolean {
+  if (step.wait) return false;
   return !step.call || step.done_when !== undefined || step.criteria.some(({ type }) => type === "custom");
 }
 

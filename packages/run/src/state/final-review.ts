@@ -3,10 +3,16 @@ import type { Run } from "./run.ts";
 
 /**
  * The attempt whose verdict also served as the final review, because its step is the run's only one. An acceptance by a
- * person, or one that a later plan has added steps to, does not cover the goal.
+ * person, or one that a later plan has added steps to, does not cover the goal. Nor does any verdict in a run that has
+ * been told something, since the message may have come after it.
  */
-export function findAttemptCoveringGoal({ steps: [only, second] }: Run): Attempt | undefined {
-  if (second || only?.progress.status !== "accepted" || only.progress.accepted_by === "person")
+export function findAttemptCoveringGoal({ steps: [only, second], messages }: Run): Attempt | undefined {
+  if (
+    second ||
+    messages.length > 0 ||
+    only?.progress.status !== "accepted" ||
+    only.progress.accepted_by === "person"
+  )
     return undefined;
   const attempt = only.attempts.at(-1);
   return attempt?.verdict?.covers_goal ? attempt : undefined;

@@ -1,5 +1,5 @@
 import type { Attempt, Blueprint, Goal, WorkspaceAccess, WorkspaceFiles } from "@tercet/contracts";
-import type { Run } from "./run.ts";
+import { fileChangesOf, type Run } from "./run.ts";
 
 export function workspaceAccessOf({
   goal,
@@ -29,14 +29,16 @@ export function acceptedFiles({ goal, landed_changes }: Run, count = landed_chan
  */
 export function findConflictingPaths(
   { landed_changes }: Run,
-  { result, built_on = 0 }: Attempt,
+  attempt: Attempt,
   count = landed_changes.length,
 ): string[] {
   const taken = new Set(
-    landed_changes.slice(built_on, count).flatMap(({ changed }) => changed.map(({ path }) => path)),
+    landed_changes
+      .slice(attempt.built_on ?? 0, count)
+      .flatMap(({ changed }) => changed.map(({ path }) => path)),
   );
   const folders = new Set([...taken].flatMap(foldersOf));
-  return (result?.files?.changed ?? [])
+  return (fileChangesOf(attempt)?.changed ?? [])
     .map(({ path }) => path)
     .filter(
       (path) => taken.has(path) || folders.has(path) || foldersOf(path).some((folder) => taken.has(folder)),

@@ -1,6 +1,6 @@
 import type { Attempt, Criterion } from "@tercet/contracts";
 import { mergeCriteria } from "../plans/criteria.ts";
-import type { Run, StepState } from "./run.ts";
+import { type Run, type StepState, sourceOfChanges } from "./run.ts";
 
 // A step that was begun before other work landed must keep that work's commands passing, and a merge check sees to that.
 // A command that fails the check is added to the criteria of the next attempt, so that failing it again uses an attempt.
@@ -79,7 +79,7 @@ function brokenCommandsFor(run: Run, state: StepState): Map<string, number> {
 function firstAttemptAtChangesOf(run: Run, state: StepState): Attempt | undefined {
   const line = [state];
   for (const replaced of run.replaced_steps.toReversed())
-    if (line[0]?.step.keeps_changes_of === replaced.step.id) line.unshift(replaced);
+    if (line[0] && sourceOfChanges(line[0]) === replaced.step.id) line.unshift(replaced);
   return line.flatMap(({ attempts }) => attempts)[0];
 }
 

@@ -5,13 +5,20 @@ import { needsPlan, type Run } from "./run.ts";
 /** A run may plan this many times from a step with `then_plan`. That uses no replan, so it needs a limit of its own. */
 const MAX_CONTINUATIONS = 20;
 
-/** A plan that is needed only because a step with `then_plan` was accepted continues the run, and is no replan. */
+/** Nothing has gone wrong if a plan is needed because a step with `then_plan` was accepted, or a message came. */
+export const isSetback = ({ then_plan, is_message }: Escalation) => !then_plan && !is_message;
+
+/** A plan that is needed for no setback continues the run, and is no replan. */
 export function isContinuation(because: Escalation[]): boolean {
-  return because.length > 0 && because.every(({ then_plan }) => then_plan);
+  return because.length > 0 && !because.some(isSetback);
 }
 
 /** Something has gone wrong, so the unfinished steps are not worth a person's attention. */
 export const isReplanDue = (run: Run) => needsPlan(run) && !isContinuation(run.escalations);
+
+/** The run has a plan, and nothing but messages calls for another. */
+export const mayCarryOn = ({ plans, escalations }: Run) =>
+  plans.length > 0 && escalations.length > 0 && escalations.every(({ is_message }) => is_message);
 
 export function countReplans({ plans }: Run): number {
   return plans.slice(1).filter(({ because }) => !isContinuation(because)).length;
@@ -26,7 +33,9 @@ export function wasPlannedFrom({ plans }: Run, stepId: string): boolean {
 
 /** What the run's next plan may ask of its steps. */
 export function policyForNextPlan(run: Run): StepPolicy {
-  const continuations = [...run.plans.map(({ because }) => because), run.escalations].filter(isContinuation);
+  const continuations = [...run.plans.map(({ because }) => because), run.escalations].filter(
+    (because) => isContinuation(because) && because.some(({ then_plan }) => then_plan),
+  );
   const policy = stepPolicyOf(run.blueprint);
   return continuations.length < MAX_CONTINUATIONS
     ? policy

@@ -13,8 +13,10 @@ import type {
   Goal,
   IssuedTask,
   Judge,
+  KeptSignal,
   LandedChange,
   LinkedStep,
+  Message,
   PendingCall,
   Plan,
   PlanSource,
@@ -38,6 +40,10 @@ export type StepProgress =
   | { status: "pending" | "executing" | "checking_writes" | "judging" }
   /** A `for_each` step has been split into its items, and waits for them. */
   | { status: "expanded" }
+  /** A `wait` step has begun. Its number counts up within the run. Set by `wait_started`. */
+  | { status: "sleeping"; number: number }
+  /** The attempt is parked until the run's messages have been read. Set by `step_interrupted`. */
+  | { status: "interrupted"; task: TaskRef }
   /** In a stepped run, the step has a result and its caller has not asked for a verdict. Set by `step_held`. */
   | { status: "awaiting_verify_command" }
   /** One of the attempt's tool calls needs a person's decision. Set by `step_parked`. */
@@ -72,10 +78,21 @@ export interface StepState {
   is_execute_requested?: boolean;
   /** What people wrote when they answered `retry`, and the calls that they denied. */
   guidance: string[];
+  /** Set once a `wait` step has begun. */
+  waited?: { since: string; until?: string };
+  /** Who sent the signal that ended its wait. */
+  signalled_by?: string;
+  /** It starts with the file changes that it had made in the run that this run retries or continues. */
+  keeps_own_changes?: boolean;
+  /** It is part of an answer that an earlier run of the chain has given. */
+  is_of_earlier_answer?: boolean;
   usage: UsageByRole;
   /** When it was accepted, skipped or replaced, or the run ended. */
   ended_at?: string;
 }
+
+/** Whether a retry or a message made the later of two runs. */
+export type ChainLink = "retry" | "message";
 
 export type OpenRequest = Request & { raised_at: string; expires_at?: string };
 
@@ -97,8 +114,11 @@ export interface Run {
   /** What the `setup` task found. */
   project?: Project;
   started_at: string;
-  retry_of?: string;
-  retried?: { run_id: string; command_id: string };
+  /** The run that this run retries or continues. Such runs form a chain, in which only the last can be unfinished. */
+  previous_run?: { run_id: string; link: ChainLink };
+  next_run?: { run_id: string; link: ChainLink; command_id: string; text?: string };
+  /** Set on every run of a chain but the first. */
+  first_run_id?: string;
 
   /** Revision n is `plans[n - 1]`. */
   plans: { plan: Plan; source: PlanSource; because: Escalation[] }[];
@@ -108,8 +128,12 @@ export interface Run {
   replaced_steps: StepState[];
   /** The accepted changes to the workspace, in order. */
   landed_changes: LandedChange[];
+  /** How many of those were accepted in the earlier runs of the chain. */
+  inherited_landings?: number;
   /** The reasons why the plan must be revised. No step starts while there are any. */
   escalations: Escalation[];
+  /** A message or an answer has come since the planner was last asked, so what it says may no longer fit. */
+  is_planner_out_of_date?: boolean;
   /** The last plan that a person denied. It is cleared when a plan is adopted. */
   denied_plan?: Plan;
   /** The final review of the current plan. */
@@ -129,6 +153,14 @@ export interface Run {
   /** The requests that are still open. */
   requests: OpenRequest[];
   answers: GivenAnswer[];
+  /** The answers of the earlier runs of the chain, whose request ids mean nothing in this run. */
+  earlier_answers: GivenAnswer[];
+  /** In the order in which they were sent, with those of the earlier runs of the chain. */
+  messages: Message[];
+  kept_signals: KeptSignal[];
+  waits_started: number;
+  /** What was said when the run was cancelled. A later run of the chain is told it. */
+  cancel_message?: Message;
   /** The calls that people denied, in this run and in the runs that it retries. */
   denials: Denial[];
   requests_raised: number;
@@ -222,10 +254,24 @@ export function runDeadlineOf(run: Run): string | undefined {
   return deadlineOf(run.blueprint.limits, run.started_at);
 }
 
-/** The run's deadline or the expiry of an open request, whichever comes first. */
+/** The steps that wait for a time or a signal. */
+export const sleepingSteps = ({ steps, ending }: Run) =>
+  ending ? [] : steps.filter(({ progress }) => progress.status === "sleeping");
+
+/** While a plan is being made, its steps must stay as the planner was told that they are. */
+export const mayEndWaits = (run: Run) => !needsPlan(run) && run.pending_failure === undefined;
+
+/** No step starts, and no write is made, while a message is unread. */
+export const unreadMessages = ({ messages }: Run) => messages.filter(({ is_read }) => !is_read);
+
+/** The run's deadline, the expiry of an open request or the end of a wait, whichever comes first. */
 export function dueTimeOf(run: Run): string | undefined {
   if (run.pending_stop || run.ending) return undefined;
-  const times = [runDeadlineOf(run), ...run.requests.map(({ expires_at }) => expires_at)];
+  const times = [
+    runDeadlineOf(run),
+    ...run.requests.map(({ expires_at }) => expires_at),
+    ...(mayEndWaits(run) ? sleepingSteps(run).map(({ waited }) => waited?.until) : []),
+  ];
   return times.filter((time) => time !== undefined).sort()[0];
 }
 
@@ -246,3 +292,14 @@ export function stepsThatRequestIsAbout({ steps }: Run, { cause, step_id }: Requ
 
 /** Only an attempt that was inherited from a retried run records the id of its run. */
 export const isInherited = ({ run_id }: Attempt) => run_id !== undefined;
+
+/** What an attempt did to the files, whether or not it got as far as a result. */
+export const fileChangesOf = ({ result, checkpoint }: Attempt) => result?.files ?? checkpoint;
+
+/** A step of an earlier answer no longer counts towards the run's outcome, once the run has a step of its own. */
+export const isSuperseded = ({ steps }: Run, state: StepState) =>
+  Boolean(state.is_of_earlier_answer) && !steps.at(-1)?.is_of_earlier_answer;
+
+/** The id of the replaced step whose file changes a step starts with. */
+export const sourceOfChanges = ({ step, keeps_own_changes }: StepState) =>
+  keeps_own_changes ? step.id : step.keeps_changes_of;

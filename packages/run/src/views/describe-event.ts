@@ -3,7 +3,7 @@ import type { FinalReview, GivenAnswer, RunEvent, Verdict } from "@tercet/contra
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import { describeCall, describeStoppedWrites } from "./describe.ts";
 import { describeElicitation } from "./describe-elicitation.ts";
-import { describeSetupCommand, describeWhatForcedVerdict } from "./wording.ts";
+import { describeOpenWait, describeSetupCommand, describeWhatForcedVerdict } from "./wording.ts";
 
 /** An event in words, which the terminal and the console share. The text is not yet safe for either. */
 export function describeEvent(event: RunEvent): [label: string, text: string] {
@@ -58,6 +58,18 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
       return [event.then_plan ? "continue" : "revise", event.reason];
     case "replan_dropped":
       return ["keep", "The plan stays as it is."];
+    case "message_received":
+      return ["message", `from ${event.principal}: ${event.text}`];
+    case "messages_read":
+      return ["carry on", event.reason];
+    case "signal_received":
+      return ["signal", `${event.name}, from ${event.principal}: ${JSON.stringify(event.data)}`];
+    case "wait_started":
+      return ["sleeping", `${event.step_id} waits ${describeOpenWait(event)}.`];
+    case "wait_ended":
+      return ["woken", `${event.step_id}: ${event.signal_id ? "its signal came" : "the time ran out"}.`];
+    case "step_interrupted":
+      return ["held", `${event.step_id}: it goes no further until the message has been read.`];
     case "attempt_started":
       return ["start", event.number === 1 ? event.step_id : `${event.step_id}, attempt ${event.number}`];
     case "attempt_progressed":
@@ -129,7 +141,9 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
     case "stop_called":
       return ["stopping", event.reason];
     case "run_retried":
-      return ["retried", `by ${event.principal}, as ${event.run_id}`];
+      return ["retried", `by ${event.principal}, as ${event.run_id}${event.text ? `: ${event.text}` : ""}`];
+    case "run_continued":
+      return ["continued", `by ${event.principal}, as ${event.run_id}: ${event.text}`];
     case "command_refused":
       return ["refused", `a command from ${event.principal}: ${event.reason}`];
     case "failure_called":

@@ -8,6 +8,7 @@ import { checksOf } from "../plans/criteria.ts";
 import { specialistOf } from "../plans/steps.ts";
 import { finalReviewOf } from "../state/final-review.ts";
 import {
+  type ChainLink,
   dueTimeOf,
   isAcceptedOrSkipped,
   isHeldForHarm,
@@ -17,6 +18,7 @@ import {
   publishedTasks,
   type Run,
   type StepState,
+  sleepingSteps,
   specOf,
   stepOf,
   type UsageByRole,
@@ -44,8 +46,10 @@ export function runViewOf(run: Run): RunView {
     limits: run.blueprint.limits,
     due_at: dueTimeOf(run) ?? null,
     warnings: run.refused ? [] : findPriceProblems(run.blueprint, run.prices),
-    retry_of: run.retry_of ?? null,
-    retried_as: run.retried?.run_id ?? null,
+    retry_of: idIfLinkedBy("retry", run.previous_run),
+    retried_as: idIfLinkedBy("retry", run.next_run),
+    continues: idIfLinkedBy("message", run.previous_run),
+    continued_as: idIfLinkedBy("message", run.next_run),
     revision: run.plans.length,
     revisions: run.plans.map(({ source, because }) => ({ source, because })),
     spec: specOf(run) ?? null,
@@ -56,6 +60,20 @@ export function runViewOf(run: Run): RunView {
     files_changed: [...new Set(run.landed_changes.flatMap(({ changed }) => changed.map(({ path }) => path)))],
     final_review: finalReviewOf(run) ?? null,
     requests: run.requests.map((request) => requestViewOf(run, request)),
+    waits: sleepingSteps(run).flatMap(({ step, waited }) =>
+      waited
+        ? [
+            {
+              step_id: step.id,
+              signal: step.wait?.signal ?? null,
+              since: waited.since,
+              until: waited.until ?? null,
+            },
+          ]
+        : [],
+    ),
+    kept_signals: run.kept_signals,
+    messages: run.messages,
     answers: run.answers,
     labels: run.labels,
     memory_used: memoryUsedBy(run),
@@ -77,6 +95,9 @@ export function runViewOf(run: Run): RunView {
   };
 }
 
+const idIfLinkedBy = (link: ChainLink, other: Run["previous_run"]) =>
+  other?.link === link ? other.run_id : null;
+
 export function runSummaryOf(run: Run): RunSummary {
   const steps = run.steps.filter(({ item_ids }) => !item_ids);
   return {
@@ -95,8 +116,9 @@ export function runSummaryOf(run: Run): RunSummary {
 
 export function runStatusOf(run: Run): RunStatus {
   if (run.ending) return run.ending.status;
-  const isStuck = publishedTasks(run).length === 0 && run.requests.length + nextStepCommands(run).length > 0;
-  return isStuck ? "waiting" : "running";
+  if (publishedTasks(run).length > 0) return "running";
+  if (run.requests.length + nextStepCommands(run).length > 0) return "waiting";
+  return sleepingSteps(run).length > 0 && !run.pending_stop ? "sleeping" : "running";
 }
 
 function nextStepCommands(run: Run): RunView["next_calls"] {
@@ -112,7 +134,7 @@ function nextStepCommands(run: Run): RunView["next_calls"] {
     const { step, progress, is_execute_requested } = state;
     if (progress.status === "awaiting_verify_command") return [{ action: "verify", step_id: step.id }];
     const isReady = progress.status === "pending" && unfinishedDependencies(run, state).length === 0;
-    return isReady && !is_execute_requested && !step.for_each && !isHeldForHarm(run)
+    return isReady && !is_execute_requested && !step.for_each && !step.wait && !isHeldForHarm(run)
       ? [{ action: "execute", step_id: step.id }]
       : [];
   });
@@ -130,6 +152,7 @@ function stepStatus(state: StepState, run: Run): StepStatus {
   if (run.deferred_tasks.some(isAboutIt)) return "pending";
   if (status === "awaiting_verify_command") return "unverified";
   if (status === "sent_to_person_by_caller") return "waiting";
+  if (status === "interrupted") return "pending";
   if (status === "checking_writes") return "executing";
   if (status === "exhausted" || status === "sent_to_person_by_critic") return "failed";
   // The step's request was withdrawn, because the plan is being revised or because the run is about to end.
@@ -154,6 +177,7 @@ function stepView(state: StepState, status: StepStatus, items: StepState[] = [])
     criteria: step.criteria,
     writes: step.writes ?? null,
     then_plan: step.then_plan ?? false,
+    wait: step.wait ?? null,
     estimated_time_ms: step.estimated_time_ms ?? null,
     revision,
     item_of: batch?.step_id ?? null,
@@ -178,7 +202,8 @@ function sumByRole(parts: UsageByRole[]): Record<Role, Usage> {
  * Why a run cannot be retried. A run can be retried only once, because two retries would each make its remaining
  * writes.
  */
-export function findRetryObstacle({ run_id, status, retried_as }: RunView): string | undefined {
+export function findRetryObstacle({ run_id, status, retried_as, continued_as }: RunView): string | undefined {
+  if (continued_as) return `Run ${run_id} was continued as ${continued_as}. Follow or retry that one.`;
   if (retried_as) return `Run ${run_id} was already retried, as ${retried_as}. Follow or retry that one.`;
   if (status === "failed" || status === "cancelled") return undefined;
   return `Only a failed or cancelled run can be retried, and the status of ${run_id} is ${status}.`;

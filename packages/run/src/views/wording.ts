@@ -1,5 +1,13 @@
 // The console bundles this file, so it and its imports need only types from other packages.
-import type { RequestView, SetupResult, StepView, Verdict } from "@tercet/contracts";
+import type {
+  RequestView,
+  RunStatus,
+  SetupResult,
+  StepView,
+  Verdict,
+  Wait,
+  WaitView,
+} from "@tercet/contracts";
 
 export { describeFieldType, type FormField, formFieldsOf } from "./form-fields.ts";
 
@@ -46,3 +54,20 @@ export function describeWhatForcedVerdict({
 
 export const describeSetupCommand = ({ command, inferred_from }: SetupResult) =>
   inferred_from === undefined ? command : `${command}, inferred from ${inferred_from}`;
+
+/** What a step waits for, as it is written in a plan. */
+export function describeWait({ for: duration, until, signal, timeout }: Wait): string {
+  if (signal) return `for the signal ${signal}${timeout ? `, at most ${timeout}` : ""}`;
+  return until
+    ? `until ${typeof until === "string" ? until : `the time at ${until.$from}`}`
+    : `for ${duration}`;
+}
+
+/** What a step that is waiting now waits for. */
+export function describeOpenWait({ signal, until }: Partial<Pick<WaitView, "signal" | "until">>): string {
+  if (!signal) return `until ${until}`;
+  return `for the signal ${signal}${until ? `, until ${until} at the latest` : ""}`;
+}
+
+/** Whether the run will move again with no person's help. */
+export const movesByItself = (status: RunStatus | undefined) => status === "running" || status === "sleeping";

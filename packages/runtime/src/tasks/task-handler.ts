@@ -16,7 +16,14 @@ import {
   taskIdOfMessage,
 } from "@tercet/bus";
 import type { JournalEntry, Price, Report, Role, Task, TaskOutcome } from "@tercet/contracts";
-import { entriesOfTask, faultReportForDeadLetter, tallyCalls, usageIn, writesIn } from "@tercet/run";
+import {
+  changesSoFarIn,
+  entriesOfTask,
+  faultReportForDeadLetter,
+  tallyCalls,
+  usageIn,
+  writesIn,
+} from "@tercet/run";
 import type * as z from "zod";
 import type { ServiceContext } from "../lifecycle/service.ts";
 import { inSpan, markFailed, parseTraceparent, SpanKind } from "../telemetry/spans.ts";
@@ -159,7 +166,16 @@ async function claimAndWork<T extends Task>(
     const writes = writesIn(journal.entries, attempt_id);
     const tallies = tallyCalls(taskJournal.entries);
     const tools = tallies.length > 0 ? tallies : undefined;
-    const report: Report = { task_id, run_id, outcome, usage: usageIn(taskJournal.entries), writes, tools };
+    const checkpoint = outcome.type === "result" ? undefined : changesSoFarIn(journal.entries);
+    const report: Report = {
+      task_id,
+      run_id,
+      outcome,
+      usage: usageIn(taskJournal.entries),
+      writes,
+      checkpoint,
+      tools,
+    };
     await journal.append({ type: "report", report });
     return report;
   } finally {

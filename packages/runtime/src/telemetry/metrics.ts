@@ -121,6 +121,7 @@ export class Metrics {
         inHand: gauge("in_hand", "Messages that workers have taken"),
         unserved: gauge("unserved_tasks", "Tasks for a specialist that has no worker"),
         requests: gauge("open_requests", "Requests that wait for a person"),
+        waits: gauge("open_waits", "Steps that wait for a time or a signal"),
         dead: gauge("dead_letters", "Messages that could not be handled"),
         notices: gauge("unsent_notices", "Webhook calls that are still owed"),
       };
@@ -135,6 +136,7 @@ export class Metrics {
         const unserved = Object.values(status?.specialists ?? {}).filter(({ workers }) => workers === 0);
         result.observe(gauges.unserved, status ? unserved.reduce((sum, { queued }) => sum + queued, 0) : NaN);
         result.observe(gauges.requests, status?.open_requests ?? NaN);
+        result.observe(gauges.waits, status?.open_waits ?? NaN);
         result.observe(gauges.dead, status?.dead_letters ?? NaN);
         result.observe(gauges.notices, status?.unsent_notices ?? NaN);
       }, Object.values(gauges));

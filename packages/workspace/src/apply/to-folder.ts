@@ -17,9 +17,26 @@ const isSameEntry = (a: TreeEntry | undefined, b: TreeEntry | undefined) =>
 /**
  * Makes these changes in a user's folder. If any change would overwrite the user's own work, nothing is
  * written. Each file is replaced in one step, and a file that is already right is left alone, so an apply
- * that was interrupted can be run again.
+ * that was interrupted can be run again. `alternatives` lead to the same files from other versions, which an
+ * earlier apply may have left in the folder.
  */
-export async function applyToFolder(repository: Repository, folder: string, differences: Difference[]) {
+export async function applyToFolder(
+  repository: Repository,
+  folder: string,
+  wanted: Difference[],
+  alternatives: Difference[] = [],
+) {
+  const byName = new Map(wanted.map((difference) => [difference.name, difference]));
+  for (const alternative of alternatives) {
+    const { name, before } = alternative;
+    safeRelativePath(decodePath(name));
+    if (
+      !(await scanForObstacle(folder, name)) &&
+      isSameEntry(await readEntryAt(folder, name, new Set()), before)
+    )
+      byName.set(name, alternative);
+  }
+  const differences = [...byName.values()];
   const deleted = new Set(differences.flatMap(({ name, after }) => (after ? [] : [name])));
   const pendingChanges: Difference[] = [];
   const conflicts: string[] = [];

@@ -1,5 +1,5 @@
 import type { CriterionResult, ReviewTask } from "@tercet/contracts";
-import { projectSections } from "@tercet/model";
+import { messageSections, projectSections } from "@tercet/model";
 import type { FileInspection } from "../files/inspection.ts";
 import { numberStatements, type Statement } from "../verdicts/opinion.ts";
 import { checkSectionOf, diffsToShow, fileSectionsOf, runSectionsOf } from "./record.ts";
@@ -56,6 +56,7 @@ export function finalReviewMaterialsFor(task: ReviewTask, { files, checks, state
         date,
         goal,
         clarifications,
+        ...messageSections(task.messages),
         ...runSectionsOf(task),
         ...projectSections(task.project),
         reported_harm,

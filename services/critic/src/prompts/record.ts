@@ -7,7 +7,7 @@ import {
   SHELL_TOOL,
   type WriteCheckTask,
 } from "@tercet/contracts";
-import { projectSections } from "@tercet/model";
+import { messageSections, projectSections } from "@tercet/model";
 import { hasLastingEffect, type RecordedCall, resultText } from "@tercet/run";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import type { Sections } from "../evidence/parts.ts";
@@ -31,6 +31,7 @@ export function stepSectionsOf(task: CritiqueTask | WriteCheckTask): Sections {
     date: task.date,
     goal: task.goal,
     clarifications: task.clarifications,
+    ...messageSections(task.messages),
     constraints: task.constraints,
     ...projectSections(task.project),
     step: { description, done_when, attempt: task.attempt_number },

@@ -20,7 +20,13 @@ import {
 } from "../evidence/parts.ts";
 import { withoutRepeats } from "../evidence/repeats.ts";
 import { loadServerInstructions } from "../evidence/server-instructions.ts";
-import { PARTS_PROMPT, PROJECT_PROMPT, SERVER_INSTRUCTIONS_PROMPT } from "../prompts/shared.ts";
+import {
+  MESSAGES_PROMPT,
+  PARTS_PROMPT,
+  PROJECT_PROMPT,
+  SERVER_INSTRUCTIONS_PROMPT,
+  WAITS_PROMPT,
+} from "../prompts/shared.ts";
 import { rulingShape } from "./opinion.ts";
 
 type VerdictWord = Verdict["verdict"];
@@ -48,6 +54,11 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   parse(answer: Json): Checked<Answer>;
 }
 
+function followsWait(task: CriticTask): boolean {
+  const earlierSteps = "dependencies" in task ? task.dependencies : "steps" in task ? task.steps : [];
+  return earlierSteps.some(({ waited_for }) => waited_for);
+}
+
 /**
  * Has the model read all of the material, in one request if it fits. Otherwise the model reads it part by part, with
  * its own notes on the earlier parts, and answers the inquiry with the last. A rejection in any part stands.
@@ -64,6 +75,8 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
     [
       ...inquiry.prompts,
       server_instructions.length > 0 && SERVER_INSTRUCTIONS_PROMPT,
+      "messages" in task && task.messages && MESSAGES_PROMPT,
+      followsWait(task) && WAITS_PROMPT,
       task.project && PROJECT_PROMPT,
       parts.length > 1 && PARTS_PROMPT,
     ],

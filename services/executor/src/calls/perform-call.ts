@@ -10,6 +10,7 @@ import {
 } from "@tercet/run";
 import {
   type ExecutorContext,
+  type Interrupted,
   NEEDS_WRITE_CHECK,
   type NeedsWriteCheck,
   type ParkedOutcome,
@@ -53,7 +54,7 @@ export async function performCall(
   originalUse: ToolUse,
   task: ExecuteTask,
   context: ExecutorContext,
-): Promise<ToolResult | ParkedOutcome | NeedsWriteCheck> {
+): Promise<ToolResult | ParkedOutcome | NeedsWriteCheck | Interrupted> {
   const pendingWrite = new PendingWrite(task, context);
   for (let waits = 0, waitedMs = 0; ; ) {
     context.signal.throwIfAborted();

@@ -3,7 +3,13 @@ import { BusError, TaskTakenOverError } from "@tercet/bus";
 import type { ExecuteTask, FailedTry, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 import { type AskedRound, callsIn, countLostTries, hasLastingEffect } from "@tercet/run";
 import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
-import type { ExecutorContext, NeedsWriteCheck, ParkedOutcome } from "../context.ts";
+import {
+  type ExecutorContext,
+  INTERRUPTED,
+  type Interrupted,
+  type NeedsWriteCheck,
+  type ParkedOutcome,
+} from "../context.ts";
 import {
   type CallOptions,
   ErrorReply,
@@ -34,13 +40,13 @@ interface UnfinishedCall {
   rate_limit?: ToolReply["rate_limit"] & { text: string };
 }
 
-export type CallProgress = ToolResult | ParkedOutcome | NeedsWriteCheck | UnfinishedCall;
+export type CallProgress = ToolResult | ParkedOutcome | NeedsWriteCheck | Interrupted | UnfinishedCall;
 
 /** Journals a call, stores its claims if it has any, and sends it to the tool. */
 export async function sendCall(
   toSend: CallToSend,
   context: ExecutorContext,
-): Promise<ToolResult | UnfinishedCall> {
+): Promise<ToolResult | Interrupted | UnfinishedCall> {
   const { call, task, claims } = toSend;
   const sending = new Sending(toSend, context);
   for (let tries = 1; ; tries++) {
@@ -53,10 +59,13 @@ export async function sendCall(
     });
     if (isClaimed === false)
       return sending.journalFailedTry("not_made", "Another call claimed the same write first.");
-    if (hasLastingEffect(call) && !(await guard.waitForClearance()))
-      return sending.journalResult(WORKER_STOPPED_REPLY);
-
-    const reply = await sending.send(guard);
+    const isCleared = !hasLastingEffect(call) || (await guard.waitForClearance());
+    const reply = isCleared ? await sending.send(guard) : WORKER_STOPPED_REPLY;
+    if (reply === WORKER_STOPPED_REPLY && guard.isHeldForMessage) {
+      await sending.journalFailedTry("not_made", "A message to the run had yet to be read.");
+      return INTERRUPTED;
+    }
+    if (!isCleared) return sending.journalResult(WORKER_STOPPED_REPLY);
     if (!("failure" in reply)) return sending.journalReply(reply);
     if (call.effect === "write") return sending.journalFailedTry("no_answer", reply.failure);
     context.signal.throwIfAborted();
@@ -72,10 +81,13 @@ export async function sendAnswers(
   toSend: CallToSend & { renewClaim?(): Promise<boolean> },
   answered: AskedRound,
   context: ExecutorContext,
-): Promise<ToolResult | UnfinishedCall> {
+): Promise<ToolResult | Interrupted | UnfinishedCall> {
   const { call, task } = toSend;
+  // Once the answer is journaled it cannot be taken back, so messages are looked for first.
+  if (hasLastingEffect(call) && context.isHeldBy((await context.stops.probe(task.run_id)).messageIds))
+    return INTERRUPTED;
   const sending = new Sending(toSend, context);
-  const guard = new SendGuard(task.run_id, context);
+  const guard = new SendGuard(task.run_id, { ...context, isHeldBy: () => false });
   const lastAnswer = answered.answers.at(-1);
   // The answer is journaled before the claim, so that whoever finds the claim waits for the call's result.
   if (lastAnswer) await guard.journalBeforeSending(lastAnswer);

@@ -11,11 +11,14 @@ const FIRST_CHECK_LIFETIME_MS = 250;
 const STOP_RETRY_MS = 200;
 
 /**
- * Keeps a worker from sending a call if the worker has been replaced or its run has been stopped. The guard
+ * Keeps a worker from sending a call if the worker has been replaced, or its run has been stopped or told
+ * something. The guard
  * makes two checks. It appends to the journal, which fails for a replaced worker, and then it looks for a
  * stop. Because of that order, either this worker sees the stop or the orchestrator sees the call.
  */
 export class SendGuard {
+  /** The call was refused clearance because of a message that the planner has yet to read. */
+  isHeldForMessage = false;
   readonly #runId: string;
   readonly #context: ExecutorContext;
   #appendedAtMs = 0;
@@ -47,9 +50,11 @@ export class SendGuard {
         this.#hasPassedStopCheck = false;
         await journal.append();
       } else if (this.#hasPassedStopCheck) return true;
-      const isStopped = await stops.probeStopped(this.#runId).catch(ignoreBusError);
-      if (isStopped) return false;
-      this.#hasPassedStopCheck = isStopped === false;
+      const markers = await stops.probe(this.#runId).catch(ignoreBusError);
+      if (markers?.isStopped) return false;
+      this.isHeldForMessage = markers !== undefined && this.#context.isHeldBy(markers.messageIds);
+      if (this.isHeldForMessage) return false;
+      this.#hasPassedStopCheck = markers !== undefined;
       if (!this.#hasPassedStopCheck) await sleep(STOP_RETRY_MS, giveUpSignal);
     }
     return false;

@@ -68,6 +68,7 @@ export async function continueAskingCall(
     { round, answers: [...answers, answer] },
     context,
   );
+  if (progress.type === "interrupted") return progress;
   // A call that was given its answer is no longer held under this round's id.
   release("The answer was not sent.");
   return progress;

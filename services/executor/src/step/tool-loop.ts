@@ -8,6 +8,8 @@ import { Compactor } from "../compaction/compactor.ts";
 import {
   type ExecutorContext,
   failedEnding,
+  INTERRUPTED,
+  type Interrupted,
   type ParkedOutcome,
   type ProposalOutcome,
   type StepEnding,
@@ -15,6 +17,7 @@ import {
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
 import { parseStepAnswer } from "./answer.ts";
 import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
+import { isOutdatedByMessage, OUTDATED_CALL, stageNewMessages } from "./messages.ts";
 import { ENDED_BY_PERSON, mustEndBefore } from "./must-end.ts";
 import { openingFor, unwrapArguments } from "./opening.ts";
 import { createProgressReporter } from "./progress.ts";
@@ -28,7 +31,7 @@ import { replyToReadMore } from "./read-more.ts";
 export async function runToolLoop(
   task: ExecuteTask,
   context: ExecutorContext,
-): Promise<StepEnding | ParkedOutcome | ProposalOutcome> {
+): Promise<StepEnding | ParkedOutcome | ProposalOutcome | Interrupted> {
   const { journal, toolbox } = context;
   // A conversation keeps the tools that it began with, so a new conversation waits until every server has
   // been tried.
@@ -44,6 +47,8 @@ export async function runToolLoop(
   };
   const performAskedCall = ({ problem, ...use }: AskedCall) => {
     if (problem) return journalServiceReply(use, refusalReply(problem), context);
+    if (isOutdatedByMessage(unwrapArguments(use, prompt), task, context))
+      return journalServiceReply(use, refusalReply(OUTDATED_CALL), context);
     return use.tool === READ_MORE_TOOL
       ? journalServiceReply(use, replyToReadMore(use, { task, prompt, entries: journal.entries }), context)
       : performCall(unwrapArguments(use, prompt), task, context);
@@ -61,7 +66,7 @@ export async function runToolLoop(
     const [use] = conversation.openCalls;
     if (mustEndBefore(use, task, context)) return failedEnding(ENDED_BY_PERSON);
     const callOutcome = use && (await performAskedCall(use));
-    if (callOutcome?.type === "parked") return callOutcome;
+    if (callOutcome?.type === "parked" || callOutcome?.type === "interrupted") return callOutcome;
     if (callOutcome?.type === "needs_write_check")
       return task.must_end
         ? failedEnding(ENDED_BY_PERSON)
@@ -71,6 +76,8 @@ export async function runToolLoop(
     const ending = await conversation.finishOrSendCorrection(parseStepAnswer, turnLimit);
     if (ending) return "answer" in ending ? ending.answer : failedEnding(ending.failure);
 
+    if (context.isHeldBy((await context.stops.probe(task.run_id)).messageIds)) return INTERRUPTED;
+    stageNewMessages(task, context);
     await appendWarningIfRepeating(journal, task.guardrails);
     await compactor.runIfNeeded();
     await reportProgress();

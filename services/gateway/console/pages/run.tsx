@@ -1,4 +1,5 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
+import { describeOpenWait } from "@tercet/run/wording";
 import { useEffect, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
@@ -11,6 +12,7 @@ import { RequestList } from "../requests/request-list.tsx";
 import { Activity } from "../run/activity.tsx";
 import { VerdictSummary } from "../run/attempt.tsx";
 import { RunHeader } from "../run/header.tsx";
+import { Messages } from "../run/messages.tsx";
 import { PlanSection } from "../run/plan.tsx";
 
 /** Nothing is logged when a worker stops, so an unfinished run is also fetched on a timer to notice a stall. */
@@ -49,6 +51,9 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
             {run.next_calls.length > 0 &&
               `The run waits for its caller to: ${run.next_calls.map(({ action, step_id }) => `${action} ${step_id}`).join(", ")}.`}
           </Notice>
+          <Notice tone="idle">
+            {run.waits.map((wait) => `Step ${wait.step_id} waits ${describeOpenWait(wait)}.`).join("\n")}
+          </Notice>
           <RequestList
             title={
               run.requests.length > 0
@@ -60,6 +65,7 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
           />
           <PlanSection run={run} address={address} />
           <RunOutcome run={run} />
+          <Messages run={run} />
           <Activity log={log} run={run} />
         </>
       )}
@@ -67,8 +73,8 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
   );
 }
 
-function RunOutcome({ run: { output, final_review, files_changed } }: { run: RunDetails }) {
-  const results = Object.entries(output ?? {});
+function RunOutcome({ run: { output, result, final_review, files_changed } }: { run: RunDetails }) {
+  const results = Object.entries(result === null ? (output ?? {}) : { result });
   if (results.length === 0 && !final_review) return null;
   return (
     <section aria-labelledby="outcome">

@@ -11,7 +11,15 @@ import { Progress, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
 import { NewGoalForm } from "./new-goal.tsx";
 
-const STATUSES: RunStatus[] = ["running", "waiting", "succeeded", "partial", "failed", "cancelled"];
+const STATUSES: RunStatus[] = [
+  "running",
+  "waiting",
+  "sleeping",
+  "succeeded",
+  "partial",
+  "failed",
+  "cancelled",
+];
 
 export function RunsPage({ address }: { address: URL }) {
   useTitle("Runs");

@@ -23,6 +23,11 @@ const NOTABLE_EVENTS: RunEvent["type"][] = [
   "cancel_called",
   "run_ended",
   "run_retried",
+  "run_continued",
+  "messages_read",
+  "signal_received",
+  "wait_started",
+  "wait_ended",
 ];
 
 export function Activity({ log, run }: { log: DescribedLogEntry[]; run: RunView }) {

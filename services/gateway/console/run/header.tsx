@@ -70,6 +70,9 @@ export function RunHeader({ run }: { run: RunDetails }) {
           ["Schedule", run.schedule?.name],
           ["Retry of", linkTo(run.retry_of)],
           ["Retried as", linkTo(run.retried_as)],
+          ["Continues", linkTo(run.continues)],
+          ["Continued as", linkTo(run.continued_as)],
+          ["Submitter", run.submitter],
           ["Trace id", !trace_url && <code>{run.trace_id}</code>],
         ]}
       />
@@ -77,8 +80,9 @@ export function RunHeader({ run }: { run: RunDetails }) {
   );
 }
 
-function describePlanning({ revision, revisions, steps }: RunDetails): string {
+function describePlanning({ revision, revisions, steps, messages }: RunDetails): string {
   if (revision === 0) return "planning";
+  if (messages.some(({ is_read }) => !is_read)) return "reading a message";
   const wasPlannedFrom = (id: string) =>
     revisions.some(({ because }) => because.some(({ step_id, then_plan }) => then_plan && step_id === id));
   const isContinuing =

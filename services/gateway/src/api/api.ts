@@ -2,7 +2,7 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import type { ApiDeps, ApiEnv } from "./define-route.ts";
 import { registerNamedSchemas } from "./named-schemas.ts";
 import { readCallerRoute } from "./routes/caller.ts";
-import { answerRequestRoute, cancelRunRoute } from "./routes/commands.ts";
+import { answerRequestRoute, cancelRunRoute, signalRunRoute, tellRunRoute } from "./routes/commands.ts";
 import { followRunRoute } from "./routes/events.ts";
 import { listDeadLettersRoute, readWorkersRoute } from "./routes/fleet.ts";
 import { readAttemptRoute, readJournalRoute } from "./routes/journals.ts";
@@ -18,6 +18,8 @@ const ROUTES = [
   followRunRoute,
   readJournalRoute,
   readAttemptRoute,
+  tellRunRoute,
+  signalRunRoute,
   cancelRunRoute,
   listRequestsRoute,
   answerRequestRoute,

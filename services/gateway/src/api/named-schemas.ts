@@ -36,8 +36,10 @@ import {
   RequestPage,
   RunDetails,
   RunList,
+  SignalBody,
   StagePage,
   StatsReply,
+  TellBody,
 } from "./schemas.ts";
 
 /** Clients that are generated from the document name their types after these keys, so the keys are public. */
@@ -65,6 +67,8 @@ const SCHEMA_BY_NAME = {
   readAttemptReply: AttemptWork,
   cancelRunReply: CommandOutcome,
   cancelRunBody: CancelBody,
+  tellRunBody: TellBody,
+  signalRunBody: SignalBody,
   listRequestsReply: RequestPage,
   answerRequestBody: AnswerBody,
   readWorkersReply: Fleet,

@@ -14,6 +14,8 @@ import {
   Presence,
   RunSummary,
   RunView,
+  Signal,
+  Tell,
   ToolUse,
 } from "@tercet/contracts";
 import * as z from "zod";
@@ -71,7 +73,16 @@ export type AnswerBody = z.infer<typeof AnswerBody>;
 
 export const CancelBody = z.strictObject({ text: Cancel.shape.text });
 
-export const CommandOutcome = z.object({ outcome: z.enum(["applied", "queued"]) });
+export const TellBody = z.strictObject({ text: Tell.shape.text });
+
+export const SignalBody = z.strictObject({ name: Signal.shape.name, data: Signal.shape.data });
+
+export const CommandOutcome = z.object({
+  outcome: z.enum(["applied", "queued"]),
+  run_id: Name.optional().describe(
+    "The run that has the message or the signal, which is the latest of its chain.",
+  ),
+});
 export type CommandOutcome = z.infer<typeof CommandOutcome>;
 
 export const Fleet = Status.extend({ workers: z.array(Presence) });

@@ -12,7 +12,7 @@ import {
   UNFINISHED_ROW_STATE,
 } from "@tercet/bus";
 import { type RunStatus, RunSummary } from "@tercet/contracts";
-import { runSummaryOf } from "@tercet/run";
+import { movesByItself, runSummaryOf } from "@tercet/run";
 import { searchBackwards } from "./search-backwards.ts";
 
 /** A filter that few runs pass gives a short page and a cursor, and not a long wait. */
@@ -31,7 +31,7 @@ export async function listRuns(
   { status, blueprint, limit, cursor }: RunQuery,
   load: RunLoader,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
-  const state = status === "running" || status === "waiting" ? UNFINISHED_ROW_STATE : status;
+  const state = status === "waiting" || movesByItself(status) ? UNFINISHED_ROW_STATE : status;
   const filter = subjects.index(state ?? "*", blueprint ?? "*", "*");
   const { last_sequence } = await bus.readStreamState(filter);
   const top = Math.min(cursor ?? Infinity, last_sequence + 1);

@@ -42,7 +42,8 @@ function newEntry({ goal, run_id, ending }: Run, content: unknown) {
 
 /** The steps that were accepted, whichever revision brought them. A plan that a person wrote needs no remembering. */
 export function playbookOf(run: Run): MemoryEntry | undefined {
-  if (run.plans.at(-1)?.source !== "planner") return undefined;
+  // After a message, the plan no longer answers the goal by which the playbook would be found.
+  if (run.plans.at(-1)?.source !== "planner" || run.messages.length > 0) return undefined;
   const steps = withoutItems(run.steps).map(
     ({ step: { estimated_time_ms: _estimate, keeps_changes_of: _source, ...step } }) => step,
   );

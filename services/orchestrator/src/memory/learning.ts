@@ -26,7 +26,7 @@ import {
 } from "@tercet/run";
 import type { ServiceContext } from "@tercet/runtime";
 import { budgetLeft } from "../rules/budget.ts";
-import { loadLatestRetry } from "../runs/run-log.ts";
+import { loadLatestOfChain } from "../runs/run-log.ts";
 import { lessonOf, memoryScopeOf, memorySettingsOf, playbookOf, withUseRecorded } from "./entries.ts";
 import { correctedRejectionsOf, withoutLeaks } from "./lessons.ts";
 import { recordHealth, serverCallsOf } from "./tool-health.ts";
@@ -121,8 +121,8 @@ async function storeEntries(bus: Transport, run: Run, entries: MemoryEntry[]): P
 /** An acceptance that a retry inherited is labelled in the run that gave it. */
 async function probeStillVerified(bus: Transport, run: Run): Promise<boolean> {
   if (!isVerifiedSuccess(run)) return false;
-  for (let earlier = run; earlier.retry_of; ) {
-    const loaded = (await loadRun(bus, earlier.retry_of)).run;
+  for (let earlier = run; earlier.previous_run; ) {
+    const loaded = (await loadRun(bus, earlier.previous_run.run_id)).run;
     if (!loaded) break;
     if (hasWrongAcceptance(loaded)) return false;
     earlier = loaded;
@@ -136,7 +136,7 @@ async function probeStillVerified(bus: Transport, run: Run): Promise<boolean> {
  */
 export async function removeEntriesLabelledWrong(bus: Transport, labelled: Run): Promise<void> {
   if (!labelled.labels.some(({ label }) => label === "wrong")) return;
-  const run = await loadLatestRetry(bus, labelled);
+  const run = await loadLatestOfChain(bus, labelled);
   if (!run) return;
   const isSound = await probeStillVerified(bus, run);
   for (const { entry } of await readMemory(bus, memorySubjectOf(memoryScopeOf(run.goal)))) {

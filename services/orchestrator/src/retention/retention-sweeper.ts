@@ -85,9 +85,9 @@ export class RetentionSweeper {
     if (!loaded) return true;
     const { run } = loaded;
     return Boolean(
-      run?.retried &&
+      run?.next_run &&
         workspaceAccessOf(run) &&
-        (await this.#bus.readNext(subjects.events(run.retried.run_id), 0)),
+        (await this.#bus.readNext(subjects.events(run.next_run.run_id), 0)),
     );
   }
 

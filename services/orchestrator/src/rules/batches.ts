@@ -2,6 +2,7 @@ import { canonicalJson, type Json, pointerTokensOf, quote } from "@tercet/base";
 import { type Judge, MAX_STEPS, type RunEvent } from "@tercet/contracts";
 import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "@tercet/run";
 import { outputOf, parseIfJsonText, resolvePointer } from "../tasks/pointer-values.ts";
+import { refuseToStart } from "./unstartable-steps.ts";
 
 /**
  * When this many items have escalated, and fewer were accepted, the step itself is probably wrong, and the batch does
@@ -12,14 +13,7 @@ const ESCALATIONS_THAT_STOP_A_BATCH = 3;
 /** Makes a step of each item, once the list is there. */
 export function expandBatch(run: Run, state: StepState, pointer: string): RunEvent {
   const step_id = state.step.id;
-  const refuse = (problem: string): RunEvent => {
-    const reason = `Step ${step_id} cannot start: for_each ${pointer} ${problem}.`;
-    return {
-      type: run.plans.at(-1)?.source === "planner" ? "step_escalated" : "step_exhausted",
-      step_id,
-      reason,
-    };
-  };
+  const refuse = (problem: string) => refuseToStart(run, state, `for_each ${pointer} ${problem}`);
   const [root, source] = pointerTokensOf(pointer);
   if (root === "steps" && stepOf(run, source).progress.status === "skipped") {
     return { type: "step_skipped", step_id, reason: `Its list was to come from ${source}.` };

@@ -5,6 +5,7 @@ import type {
   EventOf,
   LabelCommand,
   Report,
+  Retry,
   Role,
   RunEvent,
   StepCommand,
@@ -15,26 +16,36 @@ import { failAtLimit } from "./budget.ts";
 import { onAnswer } from "./commands/answers.ts";
 import { onLabel } from "./commands/labels.ts";
 import { onHold } from "./commands/restored-runs.ts";
-import { onRetry, type RetryTarget } from "./commands/retries.ts";
+import { type NextRunTarget, onMessageAfterEnding, onRetry } from "./commands/retries.ts";
 import { issueCritiqueOfUnverifiedResult, onStepCommand } from "./commands/stepped-runs.ts";
 import { onCancel, onStopped, type StoppedTask } from "./commands/stopping.ts";
 import { dropWriteCheckAfterHarm } from "./critic-referrals.ts";
 import { applyDueTimes, type DecisionTime } from "./due-times.ts";
 import { finishCompletedRun, finishFailingRun } from "./endings.ts";
+import {
+  onMessage,
+  readWithoutPlanner,
+  resumeInterruptedStep,
+  type TellInput,
+  withdrawOvertakenRequests,
+} from "./messages.ts";
 import { continuePlanning, requestPlanIfNeeded } from "./plans.ts";
 import { onReport } from "./reports.ts";
 import { requestSetupIfNeeded } from "./setup.ts";
 import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
+import { endWait, onSignal, type SignalInput, startReadyWait } from "./waits.ts";
 
 export type Input =
   /** `initialEvents` has the events that are logged together with `run_started`, such as the work that a retry inherits. */
   | { type: "start"; start: EventOf<"run_started">; initialEvents?: RunEvent[] }
   | { type: "report"; role: Role; report: Report }
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
+  | ({ type: "tell" } & TellInput & NextRunTarget)
+  | ({ type: "signal" } & SignalInput)
   | { type: "cancel"; principal: string; command: Cancel }
   | { type: "hold"; principal: string; command: Command }
-  | ({ type: "retry"; principal: string; command: Command } & RetryTarget)
+  | ({ type: "retry"; principal: string; command: Retry } & NextRunTarget)
   | { type: "step"; principal: string; command: StepCommand }
   | { type: "label"; principal: string; command: LabelCommand }
   /** The run's goal or its tick has become a dead letter, so it cannot go on. */
@@ -69,6 +80,12 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
       return onReport(run, input.role, input.report);
     case "answer":
       return onAnswer(run, input);
+    case "tell":
+      if (run.ending) return onMessageAfterEnding(run, input);
+      // The shell ends a run that is being stopped, and then gives the message again.
+      return run.pending_stop ? [] : onMessage(run, input);
+    case "signal":
+      return onSignal(run, input);
     case "cancel":
       return onCancel(run, input);
     case "hold":
@@ -84,7 +101,7 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
         ? []
         : [{ type: "stop_called", status: "failed", reason: input.reason }];
     case "tick":
-      return applyDueTimes(run, clock);
+      return run.pending_stop || run.ending ? [] : firstEventsOf([applyDueTimes, endWait], run, clock);
     case "stopped":
       return onStopped(run, input.tasks);
   }
@@ -93,7 +110,11 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
 // Looks only at the state, never at what just happened, so no path can leave a step behind.
 function eventsFromState(run: Run, clock: DecisionTime): RunEvent[] {
   if (run.pending_stop || run.ending) return withdrawRequests(run.requests, "The run was stopped.");
-  for (const rule of rulesFor(run)) {
+  return firstEventsOf(rulesFor(run), run, clock);
+}
+
+function firstEventsOf(rules: Rule[], run: Run, clock: DecisionTime): RunEvent[] {
+  for (const rule of rules) {
     const events = rule(run, clock);
     if (events.length > 0) return events;
   }
@@ -115,13 +136,18 @@ const WHILE_RUNNING: Rule[] = [
   applyDueTimes,
   finishBatch,
   continuePlanning,
+  endWait,
   finishCompletedRun,
   failAtLimit,
   dropWriteCheckAfterHarm,
   issueDeferred,
   issueCritiqueOfUnverifiedResult,
+  resumeInterruptedStep,
   resolveBlockedStep,
+  withdrawOvertakenRequests,
+  readWithoutPlanner,
   requestPlanIfNeeded,
+  startReadyWait,
   startReadyStep,
 ];
 const WHILE_FAILING: Rule[] = [

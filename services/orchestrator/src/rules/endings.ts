@@ -1,12 +1,14 @@
-import { countWithNoun, excerpt, formatProblems } from "@tercet/base";
+import { countWithNoun, excerpt, formatProblems, quote } from "@tercet/base";
 import type { Ending, EventOf, RunEvent } from "@tercet/contracts";
 import {
   describeCall,
   distinctWrites,
   hasPlanner,
   isAcceptedOrSkipped,
+  isSuperseded,
   needsPlan,
   type Run,
+  unreadMessages,
   writesOfRun,
 } from "@tercet/run";
 import { finalReviewNeedsModel, needsFinalReview } from "../tasks/final-review-scope.ts";
@@ -21,9 +23,11 @@ const CALL_EXCERPT = 300;
 export function finishCompletedRun(run: Run): RunEvent[] {
   if (needsPlan(run) || !isIdle(run) || !run.steps.every(isAcceptedOrSkipped)) return [];
 
-  const skipped = run.steps.flatMap(({ step, progress }) =>
-    progress.status === "skipped" ? [`Step ${step.id} was skipped. ${progress.reason}`] : [],
-  );
+  const skipped = run.steps
+    .filter((state) => !isSuperseded(run, state))
+    .flatMap(({ step, progress }) =>
+      progress.status === "skipped" ? [`Step ${step.id} was skipped. ${progress.reason}`] : [],
+    );
   if (skipped.length > 0) return [endRun(run, "partial", skipped.join("\n"))];
 
   const answer = resultOfRun(run);
@@ -63,6 +67,9 @@ export function endRun(run: Run, status: Ending["status"], reason?: string): Eve
         ...describeHarm(run, reason),
         ...describeHalts(run, reason),
         ...describeWritesToCheck(run),
+        ...unreadMessages(run).map(
+          ({ principal, text }) => `This message from ${principal} had not been read: ${quote(text)}`,
+        ),
       ].join("\n"),
     output: runOutputOf(run),
   };

@@ -8,17 +8,20 @@ import {
   isAcceptedOrSkipped,
   isContinuation,
   isReplanDue,
+  isSetback,
   needsPlan,
   policyForNextPlan,
   type Run,
   type StepState,
   specialistOf,
+  unreadMessages,
   wasPlannedFrom,
   withResultCriteria,
 } from "@tercet/run";
 import { resultOfRun } from "../tasks/run-output.ts";
 import { findUnacceptedChanges } from "../tasks/workspace.ts";
 import { describeDroppedCommands } from "./dropped-commands.ts";
+import { findUnchangedSteps, isHeldDuringReading } from "./messages.ts";
 import { isIdle, issueRunLevelTask, raiseRequest, withdrawRequests } from "./tasks-and-requests.ts";
 
 export function replanEvent(
@@ -54,15 +57,20 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!needsPlan(run)) return [];
   const obsolete = isReplanDue(run) ? run.requests.filter(isObsoleteAfterEscalation) : [];
   if (obsolete.length > 0) return withdrawRequests(obsolete, "The plan is being revised.");
-  if (!isIdle(run)) return [];
+  const hasMessage = unreadMessages(run).length > 0;
+  const blocking = run.requests.filter((request) => !hasMessage || !isHeldDuringReading(request));
+  if (!isIdle({ ...run, requests: blocking })) return [];
 
   const given = givenPlan(run);
-  if (given) return [adoptOrAskApproval(run, withResultCriteria(given, run))];
+  if (given) return adoptOrAskApproval(run, withResultCriteria(given, run));
   if (!hasPlanner(run.blueprint))
-    return [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
+    return hasMessage
+      ? []
+      : [askInsteadOfReplanning(run, "The blueprint has no planner to revise the plan.")];
   const { max_replans } = run.blueprint.limits;
   const isFree =
     run.plans.length === 0 ||
+    hasMessage ||
     isContinuation(run.escalations) ||
     run.escalations.some(({ by_person }) => by_person);
   const usedUp = !isFree && countReplans(run) >= max_replans;
@@ -85,11 +93,15 @@ export function onPlan(run: Run, proposed: Plan): RunEvent[] {
   });
   if (problems.length > 0)
     return [askAboutPlanner(run, `Its plan is not valid:\n${formatProblems(problems)}`)];
-  // After a look, the steps that were sketched before it may well be the right ones.
-  if (!isContinuation(run.escalations) && repeatsEarlierPlan(run, plan, keptIds)) {
+  // After a look, the steps that were sketched before it may well be the right ones, and a message may ask for them.
+  if (
+    !isContinuation(run.escalations) &&
+    unreadMessages(run).length === 0 &&
+    repeatsEarlierPlan(run, plan, keptIds)
+  ) {
     return [askInsteadOfReplanning(run, "The revised plan repeats an earlier one.")];
   }
-  return [adoptOrAskApproval(run, plan)];
+  return adoptOrAskApproval(run, plan);
 }
 
 /** The goal's or the blueprint's own plan, until it has been adopted. */
@@ -97,32 +109,40 @@ function givenPlan(run: Run): Plan | undefined {
   return run.plans.length === 0 ? givenPlanOf(run.blueprint, run.goal) : undefined;
 }
 
-function adoptOrAskApproval(run: Run, plan: Plan): RunEvent {
+function adoptOrAskApproval(run: Run, plan: Plan): RunEvent[] {
   const request: Pick<Request, "kind" | "choices" | "plan"> = {
     kind: "approval",
     choices: ["approve", "deny"],
     plan,
   };
   const dropped = describeDroppedCommands(run, plan);
-  if (dropped) return raiseRequest(run, { ...request, cause: "dropped_criterion", message: dropped });
+  if (dropped) return [raiseRequest(run, { ...request, cause: "dropped_criterion", message: dropped })];
   if (run.blueprint.approvals.plans === "never") return adoptPlan(run, plan);
-  const isRevision = run.plans.length > 0 && !isContinuation(run.escalations);
-  return raiseRequest(run, {
-    ...request,
-    cause: "plan",
-    message: `May this ${isRevision ? "revised plan" : "plan"} be carried out?`,
-  });
+  const isRevision = run.plans.length > 0 && !run.escalations.every(({ then_plan }) => then_plan);
+  const message = `May this ${isRevision ? "revised plan" : "plan"} be carried out?`;
+  return [raiseRequest(run, { ...request, cause: "plan", message })];
 }
 
-export function adoptPlan(run: Run, plan: Plan): RunEvent {
+/** A request is withdrawn with the step that it is about. */
+export function adoptPlan(run: Run, plan: Plan): RunEvent[] {
   const writer = run.goal.plan ? "goal" : "blueprint";
-  return {
-    type: "plan_adopted",
-    revision: run.plans.length + 1,
-    plan,
-    source: givenPlan(run) ? writer : "planner",
-    is_continuation: isContinuation(run.escalations) || undefined,
-  };
+  const unchanged = findUnchangedSteps(run, plan);
+  const lastingIds = unchanged.flatMap(({ step, item_ids = [] }) => [step.id, ...item_ids]);
+  const obsolete = run.requests.filter(
+    ({ step_id }) => step_id !== undefined && !lastingIds.includes(step_id),
+  );
+  return [
+    ...withdrawRequests(obsolete, "Its step has been changed."),
+    {
+      type: "plan_adopted",
+      revision: run.plans.length + 1,
+      plan,
+      source: givenPlan(run) ? writer : "planner",
+      is_continuation:
+        (isContinuation(run.escalations) && run.escalations.some(({ then_plan }) => then_plan)) || undefined,
+      unchanged_step_ids: unchanged.length > 0 ? unchanged.map(({ step }) => step.id) : undefined,
+    },
+  ];
 }
 
 /**
@@ -156,7 +176,7 @@ export function escalatedSteps(run: Run): StepState[] {
 function askInsteadOfReplanning(run: Run, why: string): RunEvent {
   const steps = escalatedSteps(run);
   const reasons = run.escalations
-    .filter(({ then_plan }) => !then_plan)
+    .filter(isSetback)
     .map(({ step_id, reason }) => `${step_id ?? "The run"}: ${reason}`);
   // Not even a person can make a run succeed with an answer that does not fit its schema.
   const canAccept =
@@ -184,6 +204,7 @@ function repeatsEarlierPlan(run: Run, plan: Plan, keptIds: string[]): boolean {
         step.description,
         step.done_when,
         step.call,
+        step.wait,
         step.criteria,
         step.inputs ?? [],
         step.for_each,

@@ -1,21 +1,23 @@
 import { hashOf } from "@tercet/base";
-import type {
-  FinalReview,
-  Report,
-  Result,
-  Role,
-  RunEvent,
-  TaskOutcome,
+import {
+  type FinalReview,
+  type Report,
+  type Result,
+  type Role,
+  type RunEvent,
+  type TaskOutcome,
   TaskRef,
-  Verdict,
+  type Verdict,
 } from "@tercet/contracts";
 import {
   describeStoppedWrites,
   isReplanningAfterHarm,
+  mayCarryOn,
   previewEvents,
   ROLE_OF_TASK,
   type Run,
   stepOf,
+  unreadMessages,
 } from "@tercet/run";
 import { callPerson } from "./critic-referrals.ts";
 import { acceptStep, onMergeCheck } from "./landing.ts";
@@ -30,14 +32,16 @@ import { findEscalatedWrites, onProposedWrites, onWriteCheck } from "./write-che
 export function onReport(
   before: Run,
   role: Role,
-  { task_id, outcome, usage, writes, tools }: Report,
+  { task_id, outcome, usage, writes, checkpoint, tools }: Report,
 ): RunEvent[] {
   const task = before.awaited_tasks.find((awaited) => awaited.task_id === task_id);
   if (!task || ROLE_OF_TASK[task.kind] !== role || before.pending_stop) return [];
   if (outcome.type === "progress") return onProgress(before, task, outcome);
-  const reported: RunEvent = { type: "task_reported", task_id, usage, writes, tools };
+  const reported: RunEvent = { type: "task_reported", task_id, usage, writes, checkpoint, tools };
   // What follows may need the slot and the allowance that this task had.
   const run = previewEvents(before, [reported]);
+  // The run still lacks a plan, so the planner is asked again.
+  if (task.kind === "plan" && run.is_planner_out_of_date && unreadMessages(run).length > 0) return [reported];
   const inDoubt = task.kind === "execute" && (writes?.some((write) => write.outcome === "unknown") ?? true);
   const consequences =
     outcome.type === "fault" ? onFault(run, task, outcome.reason, inDoubt) : onOutcome(run, task, outcome);
@@ -59,6 +63,10 @@ function onOutcome(run: Run, task: TaskRef, outcome: TaskOutcome): RunEvent[] {
   if (task.kind === "setup" && outcome.type === "project") return onWorkspacePrepared(run, outcome.project);
   if (task.kind === "plan" && outcome.type === "plan") return onPlan(run, outcome.plan);
   if (task.kind === "plan" && outcome.type === "question") return onQuestion(run, outcome.question);
+  if (task.kind === "plan" && outcome.type === "carry_on" && mayCarryOn(run))
+    return [{ type: "messages_read", reason: outcome.reason }];
+  if (task.kind === "execute" && outcome.type === "interrupted" && task.step_id)
+    return [{ type: "step_interrupted", step_id: task.step_id, task: TaskRef.parse(task) }];
   if (task.kind === "execute" && outcome.type === "result") return onResult(run, task, outcome.result);
   if (task.kind === "execute" && outcome.type === "parked" && task.step_id) {
     return [{ ...outcome, type: "step_parked", step_id: task.step_id, task }];

@@ -6,6 +6,14 @@ import { inheritanceEventsFrom } from "./commands/retries.ts";
 import { tasksWithUnreadJournals } from "./commands/stopping.ts";
 import { decide } from "./decide.ts";
 
+export const waitStep = (id, wait, ...depends_on) => ({
+  id,
+  description: `Wait at ${id}`,
+  depends_on,
+  wait,
+  criteria: [],
+});
+
 export const step = (id, ...depends_on) => ({
   id,
   description: `Do ${id}`,
@@ -29,7 +37,7 @@ export class Story {
   inputs = [];
   now = "2026-01-01T00:00:00.000Z";
 
-  constructor({ steps, input, stepped, retrying, needs_setup, ...blueprint } = {}) {
+  constructor({ steps, input, stepped, retrying, told, needs_setup, ...blueprint } = {}) {
     const start = {
       type: "run_started",
       run_id: "r",
@@ -44,7 +52,12 @@ export class Story {
     this.opening = this.give({
       type: "start",
       start,
-      initialEvents: retrying && inheritanceEventsFrom(retrying.run),
+      initialEvents:
+        retrying &&
+        inheritanceEventsFrom(
+          retrying.run,
+          told && { id: "m", principal: "ops", text: told, sent_at: this.now, is_read: false },
+        ),
     });
   }
 
@@ -134,6 +147,22 @@ export class Story {
 
   answers(choice, { sent_at = this.now, ...fields } = {}) {
     return this.commands("answer", { request_id: this.run.requests[0]?.id, choice, ...fields }, { sent_at });
+  }
+
+  tells(text) {
+    return this.commands("tell", { text }, { sent_at: this.now, run_id: "next" });
+  }
+
+  signals(name, data, sent_at = this.now) {
+    return this.commands("signal", { name, data }, { sent_at });
+  }
+
+  interrupts(stepId, more) {
+    return this.report(stepId, { type: "interrupted" }, more);
+  }
+
+  carriesOn() {
+    return this.report(undefined, { type: "carry_on", reason: "It fits." });
   }
 
   /** The second half of a stop, with what each open journal holds. */

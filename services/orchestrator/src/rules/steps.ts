@@ -135,6 +135,7 @@ export function startReadyStep(run: Run): RunEvent[] {
   const ready = run.steps.find(
     ({ step, progress, is_execute_requested }) =>
       progress.status === "pending" &&
+      !step.wait &&
       (!run.goal.stepped || is_execute_requested || step.for_each) &&
       step.depends_on.every((id) => finished.has(id)),
   );

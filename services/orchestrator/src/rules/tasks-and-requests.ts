@@ -75,8 +75,8 @@ export function raiseRequest(run: Run, request: Omit<Request, "id">): RunEvent {
 
 export function reviewOf({ step, attempts }: StepState) {
   const acceptable: Choice[] = attempts.at(-1)?.result ? ["accept"] : [];
-  // `retry` is not offered for a `for_each` step whose list was unusable, since the list would be the same again.
-  const repeatable: Choice[] = step.for_each ? [] : ["retry"];
+  // `retry` is not offered for a step whose list or time was unusable, since that would be the same again.
+  const repeatable: Choice[] = step.for_each || step.wait ? [] : ["retry"];
   const choices: Choice[] = [...repeatable, "replan", ...acceptable, "skip", "fail"];
   return { kind: "review", step_id: step.id, choices } as const;
 }

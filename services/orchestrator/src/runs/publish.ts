@@ -3,7 +3,7 @@ import type { Webhook } from "@tercet/config";
 import type { IssuedTask, Task, WebhookNotice } from "@tercet/contracts";
 import { dueTimeOf, publishedTasks, type Run, specialistOf } from "@tercet/run";
 import { storeDueMarker } from "../due-times/due-markers.ts";
-import { updateRequestMarkers } from "../markers/request-markers.ts";
+import { updateOpenMarkers } from "../markers/open-markers.ts";
 import { updateRunIndex } from "../markers/run-index.ts";
 import { queueLearning } from "../memory/learning.ts";
 import type { OtherConfigs } from "../messages/other-configs.ts";
@@ -38,7 +38,7 @@ export async function publishChanges(deps: PublishDeps, change: Change): Promise
     ...tasks.map((task) => publishTask(bus, run, task)),
     publishNotices(deps, noticesBetween(before, run)),
     !before?.ending && queueLearning(bus, run),
-    updateRequestMarkers(bus, before, run),
+    updateOpenMarkers(bus, before, run),
     updateRunIndex(bus, change.before, run),
     needsMark && storeDueMarker(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);

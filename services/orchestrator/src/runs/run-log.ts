@@ -30,13 +30,11 @@ export async function appendToLog(bus: Transport, runId: string, known: LoadedRu
   }
 }
 
-/**
- * The last run in this run's chain of retries. It is `undefined` if that run has not started yet, or has been removed.
- */
-export async function loadLatestRetry(bus: Transport, run: Run): Promise<Run | undefined> {
-  if (!run.retried) return run;
-  const { run: retry } = await loadRun(bus, run.retried.run_id);
-  return retry && loadLatestRetry(bus, retry);
+/** The last run in this run's chain. It is `undefined` if that run has not started yet, or has been removed. */
+export async function loadLatestOfChain(bus: Transport, run: Run): Promise<Run | undefined> {
+  if (!run.next_run) return run;
+  const { run: next } = await loadRun(bus, run.next_run.run_id);
+  return next && loadLatestOfChain(bus, next);
 }
 
 /**

@@ -6,6 +6,7 @@ import { exportSpan, isTracing, type Logger, type Metrics, type ServiceContext }
 import { LRUCache } from "lru-cache";
 import type { OtherConfigs } from "../messages/other-configs.ts";
 import { decide, type Input } from "../rules/decide.ts";
+import { settleMessageMarkers, storeMessageMarkers } from "./message-markers.ts";
 import { type PublishDeps, publishChanges } from "./publish.ts";
 import { appendToLog } from "./run-log.ts";
 import { stopTasks } from "./stop-tasks.ts";
@@ -33,12 +34,17 @@ export class Runs {
     this.#publishDeps = { bus, webhooks, otherConfigs };
   }
 
-  /** Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. */
-  apply(runId: string, input: Input): Promise<Run | undefined> {
+  /**
+   * Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. A replay gives the
+   * time at which the input was first decided on.
+   */
+  apply(runId: string, input: Input, time?: string): Promise<Run | undefined> {
     // Inputs for one run wait for each other only to avoid lost races within this process. The conditional append is
     // the real guarantee.
     const applied = Promise.allSettled([this.#latestApply.get(runId)]).then(async () => {
-      const run = await this.#apply(runId, input);
+      if (input.type === "report" && input.report.outcome.type === "interrupted")
+        await settleMessageMarkers(this.#bus, runId);
+      const run = await this.#apply(runId, input, time);
       return run?.pending_stop && !run.ending ? this.#apply(runId, await stopTasks(this.#bus, run)) : run;
     });
     this.#latestApply.set(runId, applied);
@@ -47,14 +53,15 @@ export class Runs {
     });
   }
 
-  async #apply(runId: string, input: Input): Promise<Run | undefined> {
+  async #apply(runId: string, input: Input, time?: string): Promise<Run | undefined> {
     const deps = this.#publishDeps;
     let known = this.#cache.get(runId) ?? NO_RUN;
     for (let isFreshFromLog = false; ; isFreshFromLog = true) {
-      const at = this.#bus.clock.timestamp();
+      const at = time ?? this.#bus.clock.timestamp();
       const events = decide(known.run, input, at);
 
       if (events.length > 0) {
+        await storeMessageMarkers(this.#bus, runId, events);
         const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
         if (appended?.run) {
           this.#remember(runId, appended);

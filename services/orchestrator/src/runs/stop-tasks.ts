@@ -1,6 +1,14 @@
 import { readJournal, sendJson, subjects, type Transport, UnreadableError } from "@tercet/bus";
 import type { TaskRef } from "@tercet/contracts";
-import { entriesOfTask, NO_USAGE, ROLE_OF_TASK, type Run, usageIn, writesIn } from "@tercet/run";
+import {
+  changesSoFarIn,
+  entriesOfTask,
+  NO_USAGE,
+  ROLE_OF_TASK,
+  type Run,
+  usageIn,
+  writesIn,
+} from "@tercet/run";
 import { type StoppedTask, tasksWithUnreadJournals } from "../rules/commands/stopping.ts";
 import type { Input } from "../rules/decide.ts";
 
@@ -29,6 +37,7 @@ async function readStoppedTask(
       task,
       usage: isUncounted ? usageIn(entriesOfTask(entries, task_id)) : NO_USAGE,
       writes: writesIn(entries, attempt_id),
+      checkpoint: changesSoFarIn(entries),
     };
   } catch (error) {
     if (error instanceof UnreadableError) return { task, usage: NO_USAGE };

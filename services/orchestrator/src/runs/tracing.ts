@@ -49,8 +49,8 @@ function runSpan({ run_id, goal, trace, started_at, ending, plans }: Run): Finis
 }
 
 function stepSpan(run: Run, state: StepState): FinishedSpan[] {
-  const { step, revision, progress, attempts, ended_at } = state;
-  const started_at = attempts.find((attempt) => !isInherited(attempt))?.started_at;
+  const { step, revision, progress, attempts, waited, ended_at } = state;
+  const started_at = waited?.since ?? attempts.find((attempt) => !isInherited(attempt))?.started_at;
   if (!started_at || !ended_at) return [];
   return [
     {
@@ -64,6 +64,8 @@ function stepSpan(run: Run, state: StepState): FinishedSpan[] {
         "tercet.step.id": step.id,
         "tercet.step.status": progress.status,
         "tercet.plan.revision": revision,
+        "tercet.wait.signal": step.wait?.signal,
+        "tercet.wait.until": waited?.until,
       },
       failure: progress.status === "accepted" ? undefined : progress.status,
     },

@@ -11,7 +11,7 @@ import { FireCommand, type Firing, type ScheduleRecord } from "@tercet/contracts
 import { timeOfTick } from "../due-times/due-time-watcher.ts";
 import { startEventOf } from "../messages/admission.ts";
 import { type OrchestratorDeps, startRun } from "../messages/goals.ts";
-import { loadLatestRetry } from "../runs/run-log.ts";
+import { loadLatestOfChain } from "../runs/run-log.ts";
 import { onManualFire, onStarted, onTicks } from "./firings.ts";
 import { fetchWorkspace } from "./repository.ts";
 import { updateSchedule } from "./update-schedule.ts";
@@ -68,7 +68,7 @@ async function loadUnfinishedRunId(
   if (!last?.run_id) return undefined;
   const { run } = await loadRun(bus, last.run_id);
   if (run) {
-    const latest = await loadLatestRetry(bus, run);
+    const latest = await loadLatestOfChain(bus, run);
     return latest?.ending ? undefined : latest?.run_id;
   }
   const isStarting =

@@ -2,15 +2,21 @@ import type { AboutRun, GivenAnswer, PlanTask, ReviewTask } from "@tercet/contra
 import {
   describeAnswerToServer,
   describeCall,
+  describeOpenWait,
   distinctWrites,
   isAcceptedOrSkipped,
+  isSetback,
   itemsOf,
+  mayCarryOn,
   type Run,
   type StepState,
   specOf,
+  stepOrItsItems,
+  unreadMessages,
   withoutItems,
   writesOfRun,
 } from "@tercet/run";
+import { canGoOn } from "../rules/messages.ts";
 import { rejectionsOf } from "./about-step.ts";
 import { checksLeftForFinalReview } from "./final-review-scope.ts";
 import { findOutputsToReplace } from "./run-output.ts";
@@ -19,7 +25,7 @@ import { findUnacceptedChanges } from "./workspace.ts";
 // What the planner and the critic are told about the run so far.
 
 export function aboutRun(run: Run): AboutRun {
-  const escalations = run.plans.flatMap(({ because }) => because).filter(({ then_plan }) => !then_plan);
+  const escalations = run.plans.flatMap(({ because }) => because).filter(isSetback);
   return {
     input: run.goal.input,
     spec: specOf(run),
@@ -33,7 +39,7 @@ export function aboutRun(run: Run): AboutRun {
         item: state.batch?.item,
         last_rejection: rejectionsOf(state).at(-1),
       })),
-    interventions: run.answers.flatMap(interventionIn),
+    interventions: [...run.earlier_answers, ...run.answers].flatMap(interventionIn),
     checks: checksLeftForFinalReview(run),
   };
 }
@@ -102,7 +108,7 @@ export function revisionOf(run: Run): PlanTask["revising"] {
   return {
     plan_from: run.escalations.flatMap(({ step_id, then_plan }) => (then_plan && step_id ? [step_id] : [])),
     reasons: run.escalations
-      .filter(({ then_plan }) => !then_plan)
+      .filter(isSetback)
       .map(({ step_id, reason }) => (step_id ? `Step ${step_id}: ${reason}` : reason)),
     outputs_to_replace: findOutputsToReplace(run),
     spec: specOf(run),
@@ -113,15 +119,47 @@ export function revisionOf(run: Run): PlanTask["revising"] {
       .map((state) => ({
         step: state.step,
         ...tried(state),
+        ...(unreadMessages(run).length > 0 && canGoOn(run, state) && standingOf(run, state)),
         unaccepted_changes: findUnacceptedChanges(run, state),
         items: state.item_ids && itemsLeft(state),
       })),
     writes: distinctWrites(writesOfRun(run)),
+    may_carry_on: mayCarryOn(run) || undefined,
+  };
+}
+
+/** Where a step stands while the planner reads a message, and what it will do without its model if it goes on. */
+function standingOf(run: Run, state: StepState) {
+  const parts = stepOrItsItems(run, state);
+  const calls = parts.flatMap(({ progress }) => {
+    if (progress.status === "awaiting_call_ruling") return [progress.call];
+    const ruling = progress.status === "interrupted" ? progress.task.ruling : undefined;
+    const isSpent = parts.some(({ attempts }) =>
+      attempts
+        .at(-1)
+        ?.writes.some(({ call_id, outcome }) => call_id === ruling?.call.call_id && outcome === "succeeded"),
+    );
+    return ruling && ["approve", "repeat", "accept"].includes(ruling.choice) && !isSpent
+      ? [{ ...ruling.call, arguments: ruling.arguments ?? ruling.call.arguments }]
+      : [];
+  });
+  const { progress, waited, step } = state;
+  const standing =
+    progress.status === "sleeping"
+      ? `waiting ${describeOpenWait({ signal: step.wait?.signal, until: waited?.until })}`
+      : parts.some(({ attempts }) => attempts.length > 0)
+        ? "begun"
+        : "not begun";
+  return {
+    standing,
+    calls_put_to_a_person: calls.length > 0 ? calls.map(({ call_id: _id, ...call }) => call) : undefined,
   };
 }
 
 /** For a step that is accepted or skipped. */
-function asKeptStep({ step: { id, description }, batch, progress }: StepState) {
-  const what = batch ? { id, item_of: batch.step_id, item: batch.item } : { id, description };
+function asKeptStep({ step: { id, description, wait }, batch, progress, signalled_by }: StepState) {
+  const what = batch
+    ? { id, item_of: batch.step_id, item: batch.item }
+    : { id, description, waited_for: wait, signalled_by };
   return progress.status === "accepted" ? { ...what, ...progress } : { ...what, status: "skipped" as const };
 }

@@ -58,6 +58,8 @@ function dependenciesOf(run: Run, { step, batch }: StepState): ExecuteTask["depe
       return {
         step_id: id,
         output: outputOf(dependency),
+        waited_for: dependency.step.wait,
+        signalled_by: dependency.signalled_by,
         skipped_items: skipped.length > 0 ? skipped : undefined,
       };
     });

@@ -4,14 +4,15 @@ import { checksOf, findAttemptCoveringGoal, needsModel, type Run } from "@tercet
 // Decides who holds the finished work against the goal and the run's checks: the final review, the verdict on the
 // plan's only step, or nobody.
 
-function wantsGoalJudged({ blueprint: { final_review, judging }, plans }: Run): boolean {
-  return final_review ?? (judging === "model" && plans.at(-1)?.source === "planner");
+function wantsGoalJudged({ blueprint: { final_review, judging }, plans, messages }: Run): boolean {
+  return final_review ?? (judging === "model" && (plans.at(-1)?.source === "planner" || messages.length > 0));
 }
 
 /** The critic sees more of a plan's only step than a final review would, so one call does for both. */
 export function shouldVerdictCoverGoal(run: Run): boolean {
   const [only, second] = run.steps;
-  if (!only || second || only.step.then_plan || run.blueprint.judging !== "model") return false;
+  if (!only || second || run.messages.length > 0 || only.step.then_plan || run.blueprint.judging !== "model")
+    return false;
   return wantsGoalJudged(run) && needsModel(only.step);
 }
 

@@ -4,6 +4,7 @@ import {
   checksOf,
   isAcceptedOrSkipped,
   isFileCriterion,
+  isSuperseded,
   outputSchemasOf,
   type Run,
   readsToolCalls,
@@ -15,9 +16,11 @@ import { outputOf } from "./pointer-values.ts";
 
 /** The accepted outputs that no accepted step, and no later plan, built on. */
 export function runOutputOf(run: Run): JsonObject {
-  const accepted = withoutItems(run.steps.filter(isAcceptedOrSkipped)).flatMap(({ step, progress }) =>
-    progress.status === "accepted" ? [{ step, output: progress.output }] : [],
-  );
+  const accepted = withoutItems(run.steps.filter(isAcceptedOrSkipped))
+    .filter((state) => !isSuperseded(run, state))
+    .flatMap(({ step, progress }) =>
+      progress.status === "accepted" ? [{ step, output: progress.output }] : [],
+    );
   const used = new Set(accepted.flatMap(({ step }) => step.depends_on));
   const isUsed = ({ id, then_plan }: Step) => used.has(id) || (then_plan && wasPlannedFrom(run, id));
   return Object.fromEntries(

@@ -39,8 +39,8 @@ function mayRunCommands(run: Run): boolean {
   const steps = givenPlanOf(run.blueprint, run.goal)?.steps;
   const criteria = [...checksOf(run), ...(steps ?? []).flatMap((step) => step.criteria)];
   if (criteria.some(({ type }) => type === "command")) return true;
-  const mayUseShell = steps?.some(({ call, writes }) =>
-    call ? call.tool === SHELL_TOOL : writes?.length !== 0,
+  const mayUseShell = steps?.some(({ call, wait, writes }) =>
+    call ? call.tool === SHELL_TOOL : !wait && writes?.length !== 0,
   );
   return workspaceAccessOf(run) === "write" && (mayUseShell ?? true);
 }

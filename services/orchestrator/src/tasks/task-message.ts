@@ -46,7 +46,11 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
     },
     project: projectFor(run, issued),
   };
-  const aboutGoal = { goal: run.goal.goal, clarifications: run.clarifications };
+  const aboutGoal = {
+    goal: run.goal.goal,
+    clarifications: run.clarifications,
+    messages: unlessEmpty(run.messages),
+  };
   const check_writes = run.blueprint.judging === "model" && run.blueprint.critic.check_writes;
   const criticFields = { ...commonFields, ...aboutGoal, reported_harm: run.reported_harm };
 
@@ -59,7 +63,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         ...commonFields,
         ...aboutGoal,
         input: run.goal.input,
-        output_schemas: outputSchemasOf(run),
+        output_schemas: unlessEmpty(outputSchemasOf(run)),
         checks: checksOf(run),
         recalled: run.recalled,
         terms: policyForNextPlan(run),
@@ -69,6 +73,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         ),
         workspace: workspaceToPlan(run),
         revising: run.plans.length > 0 ? revisionOf(run) : undefined,
+        kept_signals: unlessEmpty([...new Set(run.kept_signals.map(({ name }) => name))]),
         denied_plan: run.denied_plan,
       };
     case "execute": {
@@ -80,6 +85,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         ...aboutStep(run, state),
         step: stepToJudge(state),
         checks: checksOf(run),
+        messages: unlessEmpty(run.messages.filter(({ is_read }) => is_read)),
         previous_output,
         tools: toolPolicyOf(run.blueprint, state.step.specialist),
         recalled: run.recalled && { flaky_tools: run.recalled.flaky_tools, lessons: run.recalled.lessons },
@@ -145,3 +151,5 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
 }
 
 const earlierAttemptIdsOf = ({ attempts }: StepState) => attempts.slice(0, -1).map(({ id }) => id);
+
+const unlessEmpty = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);

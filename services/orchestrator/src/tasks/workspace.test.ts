@@ -11,6 +11,7 @@ function workspaceOf(attempts, landed) {
     landed_changes: landed,
     replaced_steps: [],
     answers: [],
+    earlier_answers: [],
   };
   return workspaceFor(run, { step: {}, attempts });
 }

@@ -13,10 +13,12 @@ import {
 import {
   acceptedFiles,
   commandsForMergedFiles,
+  fileChangesOf,
   findConflictingPaths,
   isAcceptedOrSkipped,
   type Run,
   type StepState,
+  sourceOfChanges,
   stepsLandedDuring,
   workspaceAccessOf,
 } from "@tercet/run";
@@ -48,8 +50,11 @@ export function workspaceFor(run: Run, state: StepState): StepWorkspace | undefi
   return {
     access,
     accepted: acceptedFiles(run, built_on),
-    carried: continued.at(-1)?.result?.files,
-    claimed_before: continued.flatMap(({ result }) => result?.claims?.files_changed ?? []),
+    carried: continued.map(fileChangesOf).at(-1),
+    // An attempt that was cut short claimed nothing, and its changes are not held against the next.
+    claimed_before: continued.flatMap(({ result, checkpoint }) =>
+      result ? (result.claims?.files_changed ?? []) : (checkpoint?.changed.map(({ path }) => path) ?? []),
+    ),
     ...pinsOf(run, state.step.pinned),
     setup: setupOf(run),
   };
@@ -81,14 +86,15 @@ export function aboutMerge(
 /** The file changes of an unfinished step, if a step of the next plan could start with them. */
 export function findUnacceptedChanges(run: Run, state: StepState): FileChange[] | undefined {
   if (isAcceptedOrSkipped(state) || state.batch) return undefined;
-  const changed = continuedAttempts(run, lineOfAttempts(run, state), run.landed_changes.length).at(-1)?.result
-    ?.files?.changed;
+  const changed = continuedAttempts(run, lineOfAttempts(run, state), run.landed_changes.length)
+    .map(fileChangesOf)
+    .at(-1)?.changed;
   return changed?.length ? changed : undefined;
 }
 
-/** A person's approval of `workspace__unpin` lifts the pins of the files that it names, for the rest of the run. */
-function pinsOf({ blueprint: { workspace }, answers }: Run, stepPins: string[] = []): Pins {
-  const unpinned = answers
+/** A person's approval of `workspace__unpin` lifts the pins of the files that it names, for the rest of the chain. */
+function pinsOf({ blueprint: { workspace }, earlier_answers, answers }: Run, stepPins: string[] = []): Pins {
+  const unpinned = [...earlier_answers, ...answers]
     .filter(({ call, choice }) => call?.tool === UNPIN_TOOL && choice === "approve")
     .flatMap(
       ({ call, arguments: edited }) => UnpinArguments.safeParse(edited ?? call?.arguments).data?.paths ?? [],
@@ -102,15 +108,12 @@ function pinsOf({ blueprint: { workspace }, answers }: Run, stepPins: string[] =
 }
 
 /** A step's attempts, after those of the replaced step whose changes it keeps. */
-function lineOfAttempts(
-  run: Run,
-  { step, revision, attempts }: StepState,
-  replaced = run.replaced_steps,
-): Attempt[] {
+function lineOfAttempts(run: Run, state: StepState, replaced = run.replaced_steps): Attempt[] {
+  const { revision, attempts } = state;
   // A step of the same plan may have taken the same id. What a retried run inherits all has revision 0.
   const isEarlier = (other: StepState) => other.revision < revision || other.revision === 0;
   const index = replaced.findLastIndex(
-    (other) => other.step.id === step.keeps_changes_of && isEarlier(other),
+    (other) => other.step.id === sourceOfChanges(state) && isEarlier(other),
   );
   const source = replaced[index];
   return source ? [...lineOfAttempts(run, source, replaced.slice(0, index)), ...attempts] : attempts;
@@ -121,7 +124,7 @@ function lineOfAttempts(
  * clash with accepted work are dropped.
  */
 function continuedAttempts(run: Run, earlier: Attempt[], landedCount: number): Attempt[] {
-  const withFiles = earlier.filter(({ result }) => result?.files);
+  const withFiles = earlier.filter(fileChangesOf);
   const isDropped = (attempt: Attempt, index: number) =>
     findConflictingPaths(run, attempt, withFiles[index + 1]?.built_on ?? landedCount).length > 0;
   return withFiles.slice(withFiles.findLastIndex(isDropped) + 1);

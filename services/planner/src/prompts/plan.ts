@@ -1,6 +1,12 @@
 import type { PlanTask } from "@tercet/contracts";
 import { withStandardKeywords } from "@tercet/matching";
-import { experienceSections, formatSections, projectSections, systemPrompt } from "@tercet/model";
+import {
+  experienceSections,
+  formatSections,
+  messageSections,
+  projectSections,
+  systemPrompt,
+} from "@tercet/model";
 import { serverInstructionsOf } from "@tercet/run";
 import type { Manifest } from "@tercet/workspace";
 import type { CataloguesBySpecialist } from "../catalogues.ts";
@@ -28,6 +34,7 @@ Each step is one piece of work with one checkable outcome. Use as few as the goa
 
 - id: a short name of letters, digits, - and _.
 - depends_on: the steps whose outputs it needs, or which must come first. Outputs are not passed on through other steps. Steps that do not depend on each other run at the same time.
+- wait and wait_for_signal: "", unless the step is a wait. See below.
 - for_each: "", or a JSON pointer to a list. See below.
 - inputs: JSON pointers to the parts of <input> that it needs, such as "/input/customer", or "/input" for all of it. Empty if there is no <input>.
 - pinned: files, folders or globs of the workspace that the step must not change or delete. Empty if there is no <workspace>.
@@ -58,6 +65,13 @@ A failed criterion rejects the step, and nobody can overrule it. So write only c
 # Looking first
 
 You have no tools. If the right plan depends on facts that only a tool can give, such as how a repository is laid out or what the data holds, plan a step that looks, with writes [] and then_plan true. Say in its description what its output must tell you, and plan nothing that depends on it. Once it is accepted you are asked again, and plan the rest from its output. Do not look first if one step can find out and act by itself, or if for_each will do.
+
+# Waiting
+
+If the work must wait for a time, or for something to happen outside, plan a wait. It costs nothing however long it lasts, so never have a step poll or sleep instead. A wait does no work: give it an id, a description and its depends_on, and leave its other fields empty or false.
+- For a time, set "wait" to a length such as "90m" or "2d", or to a moment with its zone, such as "2030-01-31T09:00:00+01:00". Its output is {"timed_out": true}.
+- For an event, set "wait_for_signal" to the name of a signal, and "wait" to the longest that it may take, such as "7d". Another system sends the signal, so use only a name that the goal, a message, your instructions or <kept_signals> give. A signal that has come already is in <kept_signals>, and ends its wait at once. The output is the signal's data, or {"timed_out": true}.
+Say in the step that depends on a wait what to do in either case. Or give the wait then_plan true, and plan the rest once you know.
 
 # The workspace
 
@@ -104,6 +118,16 @@ const UNCHECKED_WRITES_PROMPT = `# Deciding and acting
 
 In this run nothing checks a change before it is made. So keep reading and deciding apart from changing things outside the workspace, so that a decision is checked before anything acts on it.`;
 
+const MESSAGES_PROMPT = `# Messages
+
+<messages> and <new_messages> are what the person has said since they gave the goal, oldest first. Each outranks the goal, the spec and any earlier message. The new ones have just come, and all work stands still until you answer. If the work had ended, a new message follows it up, and the last step of your plan must give the person a whole new answer.
+
+If your answer has these fields:
+- carry_on: if the plan as it stands already serves the new messages, say why in one sentence, and give "" and [] for the spec's fields and the steps. The executor and the critic are shown every message, so a detail that a step can take in needs no new plan. But a step with "call" has no model to read one, and a step's "calls_put_to_a_person" are made as they stand once approved. If a message rules such a call out or changes it, or asks for work that no step covers, revise. When you give a plan or a question, carry_on is "".
+- unchanged_steps: in a revision, the ids of the <unfinished_steps> that are to go on exactly as they are. Each keeps its work so far, its open approval and the time that it has waited. Do not write these in "steps" too. Every other unfinished step is dropped, so a step that an unchanged one depends on must be kept, unchanged or written anew under the same id.
+
+A message cannot undo <writes_made>. If one came too late, plan what mends that if a tool can, and otherwise have the answer say plainly what had been done already.`;
+
 const RESULT_PROMPT = `# The result
 
 A program reads this run's answer. The answer is the output of the last step in your list, and must be JSON that fits every schema in <result_schemas>. The system adds those schemas to that step's criteria, so do not repeat them. Make that step depend on every step whose work the answer reports, and say in its description what each field must hold. If one step does all the work, it gives the answer too.`;
@@ -127,7 +151,8 @@ export function planSystemPromptFor({
   specialists,
   terms,
   check_writes,
-  output_schemas = [],
+  output_schemas,
+  messages,
   recalled,
   instructions,
 }: PlanTask): string {
@@ -136,7 +161,8 @@ export function planSystemPromptFor({
     [
       PLAN_SYSTEM_PROMPT,
       check_writes ? CHECKED_WRITES_PROMPT : UNCHECKED_WRITES_PROMPT,
-      output_schemas.length > 0 && RESULT_PROMPT,
+      output_schemas && RESULT_PROMPT,
+      messages && MESSAGES_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,
@@ -197,6 +223,9 @@ export function planMessageFor(
       },
       ...projectSections(task.project),
       clarifications: task.clarifications,
+      ...messageSections(task.messages?.filter(({ is_read }) => is_read)),
+      new_messages: messageSections(task.messages?.filter(({ is_read }) => !is_read)).messages,
+      kept_signals: task.kept_signals,
       spec: revising?.spec,
       kept_steps: revising?.kept,
       unfinished_steps: revising?.unfinished,

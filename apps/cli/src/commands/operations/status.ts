@@ -32,6 +32,7 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
   );
   const pendingCounts = [
     countWithNoun(status.open_requests, "open request"),
+    ...(status.open_waits > 0 ? [`${countWithNoun(status.open_waits, "wait")} for a time or a signal`] : []),
     countWithNoun(status.dead_letters, "dead letter"),
     countWithNoun(status.unsent_notices, "unsent webhook call"),
   ];

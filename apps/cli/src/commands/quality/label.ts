@@ -42,6 +42,7 @@ function selectVerdict(run: RunView, { step, attempt, final }: LabelOptions) {
   const problem = last
     ? "has several verdicts. Name one with --step, or with --attempt and its id"
     : "has no such verdict";
-  const inheritedNote = run.retry_of ? `. Label those that it inherited in ${run.retry_of}.` : "";
+  const previousId = run.retry_of ?? run.continues;
+  const inheritedNote = previousId ? `. Label those that it inherited in ${previousId}.` : "";
   throw new InputError(`Run ${run.run_id} ${problem}. Its verdicts are on: ${knownVerdicts}${inheritedNote}`);
 }

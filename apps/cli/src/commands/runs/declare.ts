@@ -11,6 +11,7 @@ export function declareRunCommands(program: Command): void {
     .option("--blueprint <name>", "one of those in the config, or a shipped one such as code-review")
     .option("--scope <text>", "whose data this is, for memory")
     .option("--input <json>", "the goal's input")
+    .option("--output <json>", "a JSON Schema that the answer must fit")
     .option(
       "--workspace <folder>",
       "upload this folder for the run to work on; the folder itself is not changed",

@@ -47,7 +47,7 @@ export async function followAndApply(
     throw error;
   });
   // A pull request's body takes the answer's place, and one JSON value holds both the run and what was applied.
-  printOutcome(json || branch !== undefined ? { ...run, output: null } : run, {});
+  printOutcome(json || branch !== undefined ? { ...run, output: null, result: null } : run, {});
   if (json) printJson({ ...run, applied: { ...applied, branch: branch ?? null } });
   else printAppliedFiles(applied);
   printAppliedNotices(applied, branch);

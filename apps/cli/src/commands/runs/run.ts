@@ -21,6 +21,7 @@ interface RunOptions extends ApplyFlags {
   blueprint?: string;
   scope?: string;
   input?: string;
+  output?: string;
   workspace?: string;
   setup?: string | false;
   check?: string[];
@@ -80,11 +81,15 @@ async function readGoal(words: string[], { file, base }: RunOptions): Promise<Go
 }
 
 /** A flag overrides the same field of the goal file, except that `--check` adds to the file's checks. */
-function withFlags(goal: Goal, { blueprint, scope, input, workspace, setup, check }: RunOptions): Goal {
+function withFlags(
+  goal: Goal,
+  { blueprint, scope, input, output, workspace, setup, check }: RunOptions,
+): Goal {
   const flagFields = {
     ...(blueprint !== undefined && { blueprint }),
     ...(scope !== undefined && { scope }),
-    ...(input !== undefined && { input: parseInput(input) }),
+    ...(input !== undefined && { input: parseJsonFlag(input, "input") }),
+    ...(output !== undefined && { output: parseJsonFlag(output, "output") }),
     ...(workspace !== undefined && { workspace: goal.workspace ?? {} }),
     ...(setup !== undefined && { workspace: { ...goal.workspace, setup } }),
     ...(check && { checks: mergeCriteria(goal.checks ?? [], check.map(commandCheckOf)) }),
@@ -97,9 +102,11 @@ function commandCheckOf(command: string): Criterion {
   return { name: command, type: "command", expected: command };
 }
 
-function parseInput(text: string): Json {
-  const describeSyntaxError = () => `it is not JSON; write it as: --input '{"customer": "c-17"}'`;
-  return valueOrThrow(parseStrictJson(text, describeSyntaxError), "--input");
+const JSON_EXAMPLES = { input: '{"customer": "c-17"}', output: '{"type": "object"}' };
+
+function parseJsonFlag(text: string, flag: keyof typeof JSON_EXAMPLES): Json {
+  const describeSyntaxError = () => `it is not JSON; write it as: --${flag} '${JSON_EXAMPLES[flag]}'`;
+  return valueOrThrow(parseStrictJson(text, describeSyntaxError), `--${flag}`);
 }
 
 async function loadOwnStackConfig(goal: Goal, { detach }: RunOptions): Promise<StackConfig> {

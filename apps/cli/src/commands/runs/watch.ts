@@ -1,4 +1,4 @@
-import { isOverdue } from "@tercet/run";
+import { isOverdue, movesByItself } from "@tercet/run";
 import { followToEnd } from "../../following/follow.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";
@@ -8,9 +8,9 @@ export function main(runId: string, options: { json?: boolean }): Promise<number
     // A goal that is still queued has no log to show.
     const status = await session.client.show(runId).then(
       (run) => (isOverdue(run, session.client.now()) ? "running" : run.status),
-      () => "running",
+      () => "running" as const,
     );
-    if (status === "running" || (status === "waiting" && canAsk())) await session.ensureServices(runId);
+    if (movesByItself(status) || (status === "waiting" && canAsk())) await session.ensureServices(runId);
     return followToEnd(runId, session, options);
   });
 }

@@ -8,7 +8,7 @@ export function main(runId: string, { text, json }: { text?: string; json?: bool
     // be cancelled.
     await session.ensureOrchestrator(runId);
     const run = await session.client.cancel(runId, { text });
-    printOutcome(json ? run : { ...run, output: null }, { json });
+    printOutcome(json ? run : { ...run, output: null, result: null }, { json });
     return EXIT.ok;
   });
 }

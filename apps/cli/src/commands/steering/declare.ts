@@ -34,6 +34,25 @@ export function declareSteeringCommands(program: Command): void {
     .action(loadWhenRun(() => import("./answer.ts")));
 
   program
+    .command("tell")
+    .description("tell a run something; if it has ended, a new run follows it up")
+    .argument("<run>")
+    .argument("<text...>", "the message")
+    .option("--detach", "print the id of the run that has the message, and do not follow")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./tell.ts")));
+
+  program
+    .command("signal")
+    .description("send a signal that a step waits for, or will")
+    .argument("<run>")
+    .argument("<name>", "the signal's name")
+    .option("--data <json>", "the output of the step that waits (default: {})")
+    .option("--detach", "print the id of the run that has the signal, and do not follow")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./signal.ts")));
+
+  program
     .command("cancel")
     .description("stop a run, and keep what was accepted")
     .argument("<run>")
@@ -45,6 +64,7 @@ export function declareSteeringCommands(program: Command): void {
     .command("retry")
     .description("carry on a failed or cancelled run as a new one")
     .argument("<run>")
+    .option("--text <text>", "a message for the new run")
     .option("--setup <command>", "set the workspace up with this command instead")
     .option("--no-setup", "run no setup command")
     .option("--detach", "print the new run's id, and do not follow")

@@ -5,11 +5,12 @@ import { DETACH_NEEDS_A_STACK, withSessionForRun } from "../../session/session.t
 
 interface RetryFlags {
   setup?: string | false;
+  text?: string;
   detach?: boolean;
   json?: boolean;
 }
 
-export function main(oldId: string, { setup, detach, json }: RetryFlags): Promise<number> {
+export function main(oldId: string, { setup, text, detach, json }: RetryFlags): Promise<number> {
   return withSessionForRun(oldId, async (session) => {
     if (detach && session.isTemporary) throw new InputError(DETACH_NEEDS_A_STACK);
     // This check comes before any service starts, because the services would carry on a run that is only
@@ -17,7 +18,7 @@ export function main(oldId: string, { setup, detach, json }: RetryFlags): Promis
     const obstacle = findRetryObstacle(await session.client.show(oldId));
     if (obstacle) throw new InputError(obstacle);
     await session.ensureServices(oldId);
-    const runId = await session.client.retry(oldId, { setup });
+    const runId = await session.client.retry(oldId, { setup, text });
     await session.ensureServices(runId);
     return followOrDetach(runId, session, { detach, json });
   });

@@ -1,6 +1,6 @@
 import { checkMessageOption } from "@tercet/client/internal";
 import { withFoundRun } from "../../session/find-run.ts";
-import { printJson, printWarning } from "../../terminal/output.ts";
+import { printJson, printNotice, printWarning } from "../../terminal/output.ts";
 import { exitCodeOfApplying, printAppliedFiles, printAppliedNotices } from "./applied-report.ts";
 
 interface ApplyOptions {
@@ -16,8 +16,11 @@ export function main(
   { workspace, checkpoint, branch, message, json }: ApplyOptions,
 ): Promise<number> {
   checkMessageOption({ branch, message });
-  return withFoundRun(givenRunId, async ({ run_id: runId, status }, { client }) => {
+  return withFoundRun(givenRunId, async ({ run_id: runId }, { client }) => {
     const applied = await client.apply(runId, { folder: workspace, checkpoint, branch, message });
+    const { status } = await client.show(applied.run_id);
+    if (applied.run_id !== runId)
+      printNotice(`These are the files of ${applied.run_id}, which continues ${runId}.`);
     if (json) printJson({ ...applied, branch: branch ?? null });
     else printAppliedFiles(applied);
     printAppliedNotices(applied, branch);

@@ -17,7 +17,7 @@ import {
   describeWhatForcedVerdict,
 } from "@tercet/run";
 import { describeRequests } from "../requests.ts";
-import { formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
+import { describeWaits, formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
 import { formatUsageReport } from "./usage-report.ts";
 
@@ -46,14 +46,38 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
         `Schedule ${schedule.name}, for ${schedule.tick_at}${schedule.commit ? `, at commit ${schedule.commit}` : ""}`,
       run.retry_of && `A retry of ${run.retry_of}`,
       run.retried_as && `Retried as ${run.retried_as}`,
+      run.continues && `Continues ${run.continues}`,
+      run.continued_as && `Continued as ${run.continued_as}`,
+      run.submitter && `Submitted by ${run.submitter}`,
       ...notes,
       ...run.warnings.map((warning) => paint("yellow", safeLine(`Warning: ${warning}`))),
     ]
       .filter(Boolean)
       .join("\n"),
     section("Goal", text(run.goal)),
+    section(
+      "Messages",
+      text(
+        run.messages
+          .map(({ sent_at, principal, text, is_read }) =>
+            safeLine(`${sent_at} ${principal}${is_read ? "" : " (not read yet)"}: ${text}`),
+          )
+          .join("\n"),
+      ),
+    ),
     section("Reason", text(run.reason)),
     ...describeRequests(run.run_id, run.requests, paint),
+    section("Waits", text(describeWaits(run).join("\n"))),
+    section(
+      "Signals that no step has taken",
+      text(
+        run.kept_signals
+          .map(({ name, principal, data }) =>
+            safeLine(`${name}, from ${principal}: ${excerpt(JSON.stringify(data), CALL_EXCERPT)}`),
+          )
+          .join("\n"),
+      ),
+    ),
     section("Setup", text(run.setup && `${describeSetupCommand(run.setup)}: it ${run.setup.ending}`)),
     section("Spec", text(specLines?.join("\n"))),
     section("Checks", text(run.checks.map((check) => safeLine(describeCriterion(check))).join("\n"))),
@@ -84,7 +108,7 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     ),
     section("Memory", text(run.memory_used.join(", "))),
     section("Usage", indent(formatUsageReport(run, paint) ?? "", 2)),
-    section("Output", text(formatAnswer(run))),
+    section(run.result === null ? "Output" : "Result", text(formatAnswer(run))),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -73,6 +73,8 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [["found secrets in the files", [...new Set(entry.places.map(({ name }) => name))].join(", ")]];
     case "warning":
       return [["warning", entry.text]];
+    case "messages":
+      return [["was shown messages", entry.text]];
     case "compaction":
       return [[`compacted from ${entry.tokens_before} to ${entry.tokens_after} tokens`, entry.summary?.text]];
     case "backoff":

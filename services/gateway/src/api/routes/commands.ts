@@ -1,11 +1,18 @@
-import { QueuedError, requireRunExists, sendAnswer, sendCommand } from "@tercet/client/internal";
+import {
+  QueuedError,
+  requireRunExists,
+  sendAnswer,
+  sendCommand,
+  sendMessage,
+  sendSignal,
+} from "@tercet/client/internal";
 import { Name } from "@tercet/contracts";
 import type { Context } from "hono";
-import { defineRoute } from "../define-route.ts";
+import { type ApiEnv, defineRoute } from "../define-route.ts";
 import { describeJsonBody, readJsonBody } from "../json-body.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { RunPath } from "../parameters.ts";
-import { AnswerBody, CancelBody, CommandOutcome } from "../schemas.ts";
+import { AnswerBody, CancelBody, CommandOutcome, SignalBody, TellBody } from "../schemas.ts";
 
 const OUTCOME_WAIT_MS = 5_000;
 
@@ -30,12 +37,11 @@ export const answerRequestRoute = defineRoute(
   async (context) => {
     const { run_id, request_id } = context.req.valid("param");
     const body = await readJsonBody(context.req, AnswerBody);
-    const { bus } = context.var.deps.requireCache();
-    await requireRunExists(bus, run_id);
-    const sender = { bus, principal: context.var.caller.name };
-    return sendAndRespond(context, (signal) =>
-      sendAnswer(sender, run_id, { ...body, request: request_id, signal }),
-    );
+    const sender = senderOf(context);
+    await requireRunExists(sender.bus, run_id);
+    return sendAndRespond(context, async (signal) => {
+      await sendAnswer(sender, run_id, { ...body, request: request_id, signal });
+    });
   },
 );
 
@@ -52,20 +58,67 @@ export const cancelRunRoute = defineRoute(
   async (context) => {
     const { run_id } = context.req.valid("param");
     const body = await readJsonBody(context.req, CancelBody);
-    const { bus } = context.var.deps.requireCache();
-    await requireRunExists(bus, run_id);
-    const sender = { bus, principal: context.var.caller.name };
-    return sendAndRespond(context, (signal) =>
-      sendCommand(sender, { kind: "cancel", run_id, ...body }, { signal }),
-    );
+    const sender = senderOf(context);
+    await requireRunExists(sender.bus, run_id);
+    return sendAndRespond(context, async (signal) => {
+      await sendCommand(sender, { kind: "cancel", run_id, ...body }, { signal });
+    });
   },
 );
 
+export const tellRunRoute = defineRoute(
+  "submit",
+  {
+    operationId: "tellRun",
+    method: "post",
+    path: "/runs/{run_id}/tell",
+    summary: "Tell a run something, or follow up a run that has ended",
+    request: { params: RunPath, body: describeJsonBody(TellBody) },
+    responses: COMMAND_RESPONSES,
+  },
+  async (context) => {
+    const { run_id } = context.req.valid("param");
+    const { text } = await readJsonBody(context.req, TellBody);
+    const sender = senderOf(context);
+    return sendAndRespond(context, async (signal) => ({
+      run_id: await sendMessage(sender, { run_id, text }, { signal }),
+    }));
+  },
+);
+
+export const signalRunRoute = defineRoute(
+  "submit",
+  {
+    operationId: "signalRun",
+    method: "post",
+    path: "/runs/{run_id}/signal",
+    summary: "Send a signal that a step waits for, or will",
+    request: { params: RunPath, body: describeJsonBody(SignalBody) },
+    responses: COMMAND_RESPONSES,
+  },
+  async (context) => {
+    const { run_id } = context.req.valid("param");
+    const { name, data } = await readJsonBody(context.req, SignalBody);
+    const sender = senderOf(context);
+    return sendAndRespond(context, async (signal) => ({
+      run_id: await sendSignal(sender, { run_id, name }, { data, signal }),
+    }));
+  },
+);
+
+const senderOf = ({ var: { deps, caller } }: Pick<Context<ApiEnv>, "var">) => ({
+  bus: deps.requireCache().bus,
+  principal: caller.name,
+});
+
 /** Responds with 200 if an orchestrator applies the command in time, and with 202 if the command is still queued. */
-async function sendAndRespond(context: Context, send: (signal: AbortSignal) => Promise<unknown>) {
+async function sendAndRespond(
+  context: Context,
+  send: (signal: AbortSignal) => Promise<{ run_id: string } | undefined>,
+) {
   try {
-    await send(AbortSignal.timeout(OUTCOME_WAIT_MS));
-    return context.json({ outcome: "applied" } as const, 200);
+    const taken = await send(AbortSignal.timeout(OUTCOME_WAIT_MS));
+    return context.json({ outcome: "applied", ...taken } as const, 200);
   } catch (error) {
     if (error instanceof QueuedError) return context.json({ outcome: "queued" } as const, 202);
     throw error;

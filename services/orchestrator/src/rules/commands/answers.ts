@@ -70,6 +70,7 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
   const question = request.cause === "restored" ? "It was restored from a backup." : request.message;
   if (choice === "fail") return [{ type: "failure_called", reason: `${question}\n${answerSummary}` }];
   if (request.cause === "restored") return [releaseRun(choice)];
+  if (request.cause === "message") return [{ type: "messages_read", reason: answerSummary }];
 
   const { id: request_id, call, task, plan } = request;
   if (call && task) {
@@ -79,7 +80,7 @@ function consequences(run: Run, request: Request, decision: PersonsChoice): RunE
       resumeTask(run, { ...task, ruling: CallRuling.parse({ request_id, call, covers, ...decision }) }),
     ];
   }
-  if (plan) return choice === "approve" ? [adoptPlan(run, plan)] : onPlanDenied(run, decision);
+  if (plan) return choice === "approve" ? adoptPlan(run, plan) : onPlanDenied(run, decision);
   if (request.cause === "replans") {
     if (choice === "replan") return [replanEvent(undefined, answerSummary, { by_person: true })];
     const steps = escalatedSteps(run);

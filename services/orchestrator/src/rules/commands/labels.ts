@@ -22,6 +22,6 @@ export function onLabel(
   const reason =
     attempt_id === FINAL_REVIEW_ID
       ? `Run ${run.run_id} has not ended with a final review by the critic.`
-      : `Run ${run.run_id} gave no verdict on ${quote(attempt_id)}.${run.retry_of ? ` If it was inherited, label it in ${run.retry_of}.` : ""}`;
+      : `Run ${run.run_id} gave no verdict on ${quote(attempt_id)}.${run.previous_run ? ` If it was inherited, label it in ${run.previous_run.run_id}.` : ""}`;
   return [{ type: "command_refused", command_id, principal, reason }];
 }

@@ -3,6 +3,7 @@ import type { Criterion, RunEvent, StepCommand } from "@tercet/contracts";
 import {
   findStepProblems,
   isAcceptedOrSkipped,
+  mayCarryOn,
   needsPlan,
   needsWorkspace,
   type Run,
@@ -54,7 +55,7 @@ export function onStepCommand(run: Run, { principal, command }: StepCommandInput
 
 /** Before a revision or a failure, every result is judged, whether or not its caller has asked. */
 export function issueCritiqueOfUnverifiedResult(run: Run): RunEvent[] {
-  const cannotWait = needsPlan(run) || run.pending_failure !== undefined;
+  const cannotWait = (needsPlan(run) && !mayCarryOn(run)) || run.pending_failure !== undefined;
   const unverified = run.steps.find(
     ({ progress, attempts }) =>
       progress.status === "awaiting_verify_command" && (cannotWait || attempts.at(-1)?.caller),
@@ -73,6 +74,8 @@ function findAffectedSteps(run: Run, command: StepCommand): StepsOrRefusal {
     run.ending ?? run.pending_stop ?? (run.pending_failure !== undefined && { status: "failed" });
   if (ending && !isAcceptedOrSkipped(state))
     return `Run ${run.run_id} has ended: its status is ${ending.status}.`;
+  if (state.step.wait && !isAcceptedOrSkipped(state))
+    return `Step ${state.step.id} is a wait, which begins and ends by itself.`;
   if (command.action === "verify") return findStepsToVerify(run, state, command.criteria);
   return command.action === "execute" ? findStepsToExecute(run, state) : findStepsToEscalate(run, state);
 }

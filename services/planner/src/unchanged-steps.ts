@@ -1,0 +1,43 @@
+import { type Checked, quote } from "@tercet/base";
+import type { Plan, PlanTask, Step } from "@tercet/contracts";
+
+// After a message, the model names the steps that go on as they are. They are copied into its plan, where the
+// orchestrator knows them by their being the same.
+
+export function stepsThatCanGoOn({ revising }: PlanTask): Step[] {
+  return (revising?.unfinished ?? []).flatMap(({ step: { keeps_changes_of: _source, ...step }, standing }) =>
+    standing ? [step] : [],
+  );
+}
+
+export function findUnchangedSteps(
+  ids: string[],
+  newSteps: { id: string; keeps_changes_of: string }[],
+  task: PlanTask,
+): Checked<Step[]> {
+  const candidates = stepsThatCanGoOn(task);
+  const problems = ids.flatMap((id) => {
+    const subject = `unchanged_steps names ${quote(id)}`;
+    if (!candidates.some((step) => step.id === id))
+      return [`${subject}, which is not an unfinished step that has a standing`];
+    if (newSteps.some((step) => step.id === id))
+      return [`${subject}, which is in steps too; leave it out of one`];
+    return newSteps.some(({ keeps_changes_of }) => keeps_changes_of === id)
+      ? [`${subject}, so no other step can keep its changes`]
+      : [];
+  });
+  return problems.length > 0
+    ? { ok: false, problems }
+    : { ok: true, value: candidates.filter(({ id }) => ids.includes(id)) };
+}
+
+/**
+ * Puts the unchanged steps before the new ones, apart from those that wait for a new one. The order matters because the
+ * last step gives the run's result.
+ */
+export function inOrderOfWork(plan: Plan, unchangedIds: string[]): Plan {
+  const later = new Set(plan.steps.filter(({ id }) => !unchangedIds.includes(id)).map(({ id }) => id));
+  for (const id of later)
+    for (const step of plan.steps) if (step.depends_on?.includes(id)) later.add(step.id);
+  return { ...plan, steps: plan.steps.toSorted((a, b) => Number(later.has(a.id)) - Number(later.has(b.id))) };
+}
