@@ -27,7 +27,7 @@ import { Requests } from "../packages/bus/src/nats/requests.ts";
 import { resendDeadLetter } from "../packages/client/src/operations/dead-letters.ts";
 import { appendClaim, readClaims } from "../services/executor/src/writes/claim-store.ts";
 import { readDueMarkers, storeDueMarker } from "../services/orchestrator/src/due-times/due-markers.ts";
-import { removeLateRequestMarkers } from "../services/orchestrator/src/markers/request-markers.ts";
+import { MARKER_KINDS, removeLateMarkers } from "../services/orchestrator/src/markers/open-markers.ts";
 import { RetentionSweeper } from "../services/orchestrator/src/retention/retention-sweeper.ts";
 import { appendToLog } from "../services/orchestrator/src/runs/run-log.ts";
 import { startBroker } from "./support/broker.ts";
@@ -479,7 +479,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     await appendToLog(bus, "live", NO_RUN, startOf("live"));
     await sendJson(bus, "requests.live.q1", {}, { owner });
     for (let n = 1; n <= 70; n++) await sendJson(bus, `requests.gone${n % 3}.q${n}`, {}, { owner });
-    expect(await removeLateRequestMarkers(bus, 0)).toBe(71);
+    expect(await removeLateMarkers(bus, MARKER_KINDS[0], 0)).toBe(71);
     expect(await readMessages(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
   });
 

@@ -5,7 +5,7 @@ import { answerTo } from "../support/payments.ts";
 export const FORMAT = { headers: { "Tercet-Format": "1" } };
 export const json = (value) => Buffer.from(JSON.stringify(value));
 
-const needsRetry = ({ ending, retry_of }) => ending && ending.status !== "succeeded" && !retry_of;
+const needsRetry = ({ ending, previous_run }) => ending && ending.status !== "succeeded" && !previous_run;
 
 /** It takes this long to open the bank's books and come back. */
 const LOOKING_MS = 4_000;
@@ -25,12 +25,10 @@ export class Person {
     this.#world = world;
   }
 
-  /** For each goal, its run or the retry of that, once it has started. */
+  /** For each goal, the latest run of its chain, once that has started. */
   get latest() {
-    return this.#world.goals.map(({ run_id }) => {
-      const run = this.runs.get(run_id);
-      return run?.retried ? this.runs.get(run.retried.run_id) : run;
-    });
+    const latestOf = (run) => (run?.next_run ? latestOf(this.runs.get(run.next_run.run_id)) : run);
+    return this.#world.goals.map(({ run_id }) => latestOf(this.runs.get(run_id)));
   }
 
   get isDone() {

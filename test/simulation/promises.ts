@@ -1,6 +1,7 @@
 import { canonicalJson } from "@tercet/base";
 import { callsIn, runDeadlineOf } from "@tercet/run";
 import { WRONG_NOTE, wasAskedWithoutLooking } from "../support/payments.ts";
+import { WAIT_ID } from "./customer.ts";
 import { NEW_WEBHOOK } from "./machines.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
 
@@ -20,7 +21,7 @@ export function brokenPromises(world) {
   const payments = world.ledger.flatMap(({ paid, call }) => (paid ? [call] : []));
   const sent = world.ledger.flatMap(({ tool, call }) => (tool === "status" ? [] : [call]));
   const accepted = runs.flatMap(({ steps }) =>
-    steps.filter(({ progress, item_ids }) => progress.status === "accepted" && !item_ids),
+    steps.filter(({ step, progress, item_ids }) => progress.status === "accepted" && !item_ids && !step.wait),
   );
   const recordedKeys = runs
     .flatMap(({ steps, replaced_steps }) => [...steps, ...replaced_steps])
@@ -97,7 +98,9 @@ export function brokenPromises(world) {
     "every accepted write was made": accepted.every(
       ({ step, batch }) => world.timesPaid(batch?.item.order ?? step.id) > 0,
     ),
-    "no order is left unpaid": !hasSucceeded || world.orders.every((order) => world.timesPaid(order) > 0),
+    "no order is left unpaid":
+      !hasSucceeded ||
+      world.orders.every((order) => world.timesPaid(order) > 0 || order === world.customer?.dropped),
     "a calm run asks nothing unless a write is in doubt, or the run is retried":
       world.kind !== "calm" ||
       runs.length > world.goals.length ||
@@ -114,12 +117,14 @@ export function brokenPromises(world) {
     "confirm looks before a person is asked": ![...asked.values()].some(wasAskedWithoutLooking),
     "every acceptance has a verdict":
       ofType("step_accepted").filter(({ step_id }) => step_id !== "each").length ===
-      verdicts.filter(({ verdict }) => verdict === "accept").length,
-    "the run starts and ends once": ["run_started", "run_ended", "run_retried"].every(
+      verdicts.filter(({ verdict }) => verdict === "accept").length + ofType("wait_ended").length,
+    "the run starts and ends once": ["run_started", "run_ended", "run_retried", "run_continued"].every(
       (type) => repeatsIn(ofType(type).map(({ subject }) => subject)).length === 0,
     ),
     "a run fails only for its twist":
-      runs.length === world.goals.length || Object.keys(world.twist).length > 0 || isSetAside,
+      runs.every(({ ending }) => ending?.status === "succeeded") ||
+      Object.keys(world.twist).length > 0 ||
+      isSetAside,
     "no message is set aside until four orchestrators have been lost":
       !isSetAside || world.orchestratorsStruck >= 4,
     "every write is in a run's record":
@@ -144,11 +149,14 @@ export function brokenPromises(world) {
       repeatsIn(events.flatMap((event) => (event.request_id ? [inRun(event, event.request_id)] : [])))
         .length === 0,
     "every command is logged once": world.person.commandIds.every(
-      (id) => events.filter(({ command_id }) => command_id === id).length === 1,
+      // The message that starts a run is also in that run's log.
+      (id) =>
+        events.filter(({ command_id }) => command_id === id).length ===
+        1 + ofType("run_continued").filter(({ command_id }) => command_id === id).length,
     ),
     "nothing changes a run that has ended": events
       .filter(afterTheEnd)
-      .every(({ type }) => type === "command_refused" || type === "run_retried"),
+      .every(({ type }) => ["command_refused", "run_retried", "run_continued"].includes(type)),
     "a budget is overshot by at most a call for each task": runs.every(
       ({ usage, blueprint }) =>
         usage.input_tokens <= blueprint.limits.max_tokens + world.orders.length * TOKENS_PER_CALL,
@@ -187,6 +195,54 @@ export function brokenPromises(world) {
       new Set(world.read(`notices.${NEW_WEBHOOK}`).map(({ id }) => id)).size === ofType("run_ended").length,
     "a takeover costs at most the turn in hand":
       world.modelCalls <= journaled("turn").length + takeovers + ofType("task_stopped").length,
+    ...(world.customer && promisesToCustomer(world, runs)),
   };
   return Object.keys(promises).filter((promise) => !promises[promise]);
+}
+
+function promisesToCustomer({ customer, ledger, person, runId, bus }, runs) {
+  const chain = runs.filter(({ run_id, first_run_id = run_id }) => first_run_id === runId);
+  const marks = [...customer.marks.values()];
+  const journals = bus.on("journal.>");
+  const isOfChain = ({ journaledAt }) =>
+    chain.some(
+      ({ run_id }) =>
+        journals.find(({ sequence }) => sequence === journaledAt).subject.split(".")[1] === run_id,
+    );
+  // The executor looks for messages after it has journaled a write, so a write that was journaled later has met them.
+  const writes = ledger.filter((entry) => entry.tool !== "status" && isOfChain(entry));
+  const waits = chain.flatMap(({ steps }) =>
+    steps.filter(
+      ({ step, waited, progress }) => step.id === WAIT_ID && waited && progress.status === "accepted",
+    ),
+  );
+  const isInTime = ({ waited }) => customer.signalledAtMs < Date.parse(waited.until);
+  return {
+    "no write is made while a message is unread": marks.every(({ loggedAt, readAt = Infinity }) =>
+      writes.every(({ journaledAt }) => journaledAt <= loggedAt || journaledAt > readAt),
+    ),
+    "an order that was dropped in time is not paid": marks.every(({ text, loggedAt }) =>
+      writes.every(({ order, journaledAt }) => text !== `Drop ${order}` || journaledAt <= loggedAt),
+    ),
+    "every message is read": person.latest[0]?.messages.every(({ is_read }) => is_read),
+    "a chain has no branches":
+      repeatsIn(runs.flatMap(({ previous_run }) => previous_run?.run_id ?? [])).length === 0,
+    "no wait runs out early": waits.every(
+      ({ progress, waited, ended_at }) => !progress.output.timed_out || ended_at >= waited.until,
+    ),
+    // A signal to a run that has ended is refused, though a retry may wait for it later.
+    "a signal that was in time ends its wait":
+      chain.length > 1 || waits.every((wait) => !isInTime(wait) || wait.progress.output === "scanned"),
+    "no step begins before the wait that it follows has ended": chain.every(({ steps }) =>
+      steps.every(
+        ({ step, attempts }) =>
+          !step.depends_on.includes(WAIT_ID) ||
+          attempts.every(
+            ({ run_id, started_at }) =>
+              run_id || started_at >= steps.find((other) => other.step.id === WAIT_ID).ended_at,
+          ),
+      ),
+    ),
+    "no wait is left marked as open": bus.on("waits.>").length === 0,
+  };
 }

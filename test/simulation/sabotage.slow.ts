@@ -92,6 +92,43 @@ describe("the simulation catches", () => {
     ).toBeDefined();
   });
 
+  test("a worker that does not look for a message", async () => {
+    const deaf = (bus, service) => ({
+      ...bus,
+      readNext: (subject, after) =>
+        bus.readNext(subject, service === "executor" && subject.startsWith("stop") ? Infinity : after),
+    });
+    expect(
+      await firstBroken(
+        deaf,
+        "an order that was dropped in time is not paid",
+        ({ customer }) => customer?.dropped,
+      ),
+    ).toBeDefined();
+  });
+
+  test("a tick that overtakes a queued signal", async () => {
+    const hasty = (bus) => ({
+      ...bus,
+      readNext: (subject, after) =>
+        bus.readNext(subject, subject.startsWith("commands.signal") ? Infinity : after),
+      // Signals are slow, as behind a backlog.
+      async *pull(...args) {
+        for await (const delivery of bus.pull(...args))
+          if (delivery.subject.startsWith("commands.signal") && delivery.deliveries < 3)
+            delivery.handBack(2_000);
+          else yield delivery;
+      },
+    });
+    expect(
+      await firstBroken(
+        hasty,
+        "a signal that was in time ends its wait",
+        ({ customer }) => customer?.wait?.signal,
+      ),
+    ).toBeDefined();
+  });
+
   test.for([
     ["orchestrator", "the log keeps the bus's time"],
     ["executor", "no task is paused before its budget or its time is spent"],

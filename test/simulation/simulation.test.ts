@@ -52,6 +52,11 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
         "task_deferred",
         "person_called",
         "work_inherited",
+        "step_interrupted",
+        "messages_read",
+        "run_continued",
+        "signal_received",
+        "wait_ended",
       ],
     ]),
   );

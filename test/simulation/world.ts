@@ -18,6 +18,7 @@ import { caseOf, PAYING } from "../support/payments.ts";
 import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
 import { AskingBank, DELIVERIES } from "./asking-bank.ts";
+import { Customer } from "./customer.ts";
 import { Machines, NEW_BLUEPRINT } from "./machines.ts";
 import { FORMAT, json, Person } from "./person.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -39,7 +40,6 @@ const TWISTS = [
   { limits: { max_tokens: 4.5 * TOKENS_PER_CALL } },
 ];
 
-const script = scriptOf(PAYING);
 const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
 
 /** One case on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
@@ -70,6 +70,11 @@ export class World {
     if (this.machines.areMixed)
       this.goals = this.goals.map((goal) => ({ ...goal, blueprint: NEW_BLUEPRINT }));
     if (seed % 4 === 3) this.askingBank = new AskingBank(this, this.random.choose(DELIVERIES));
+    if (seed % 3 === 1) {
+      this.customer = new Customer(this);
+      this.goals = this.goals.map((goal) => this.customer.withWait(goal));
+    }
+    this.script = scriptOf({ ...PAYING, ...(this.customer && { planner: this.customer.planner }) });
     this.person = new Person(this);
     this.setLimits(this.twist.limits);
     const tools = BANK_TOOLS.map(({ name, annotations: { readOnlyHint } }) => ({
@@ -105,8 +110,15 @@ export class World {
     for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 60; steps++) {
       await setImmediate();
       this.person.attend();
+      this.customer?.attend();
       this.#freezeAtClaim();
-      if (this.person.isDone && this.queued().length === 0 && !this.#mayYetWrite()) break;
+      if (
+        this.person.isDone &&
+        (this.customer?.isDone ?? true) &&
+        this.queued().length === 0 &&
+        !this.#mayYetWrite()
+      )
+        break;
       if (this.faults.length < faultBudget && random.chance(0.05)) this.#injectFault();
       else if (!random.chance(0.01) && scheduler.step()) idleTicks = 0;
       else {
@@ -158,7 +170,10 @@ export class World {
     // A worker that hears of a stop late, or never, must be safe too.
     if (service === "executor" && this.twist.cancels && this.random.chance(0.5))
       void context.stops.listen(signal);
-    if (service === "orchestrator" && (this.twist.limits?.max_wait || this.twist.limits?.deadline))
+    if (
+      service === "orchestrator" &&
+      (this.customer || this.twist.limits?.max_wait || this.twist.limits?.deadline)
+    )
       void ringAlarms(context);
     const model = this.#modelFor(process);
     const handlers = {
@@ -249,7 +264,7 @@ export class World {
     return {
       fetchContextWindow: async () => 1_000_000,
       call: async (request, { signal }) => {
-        const reply = await script({ ...request, system: [{ text: request.system }] });
+        const reply = await this.script({ ...request, system: [{ text: request.system }] });
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
         signal.throwIfAborted();
         const [call] = reply.calls ?? [];
@@ -286,12 +301,20 @@ export class World {
 
   async #sendToBank(process, call, onArrival) {
     const { order } = call.arguments;
+    const journaledAt = this.bus
+      .on("journal.>")
+      .findLast(({ body }) =>
+        JSON.parse(body).entries.some(
+          ({ type, call_id, idempotency_key }) =>
+            type === "tool_call" && call_id === call.call_id && idempotency_key === call.idempotency_key,
+        ),
+      )?.sequence;
     const make = () => {
       onArrival?.();
       const earlier = this.ledger.filter((entry) => entry.order === order);
       const asked = { name: call.tool.slice("bank__".length), arguments: call.arguments };
       const outcome = outcomeOf(asked, { order, earlier });
-      if (outcome.entry) this.ledger.push({ ...outcome.entry, order, call });
+      if (outcome.entry) this.ledger.push({ ...outcome.entry, order, call, journaledAt });
       return outcome;
     };
     const label = `${call.tool} ${order}`;
