@@ -1,4 +1,4 @@
-import { exchangesOf } from "@tercet/scripted-model";
+import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { afterCalling, calling, done, draftStep, planOf } from "../support/script.ts";
 
 /** How the scripted model plays the roles for a page. A page or a role that is left out is agreeable. */
@@ -20,6 +20,9 @@ export const MODELS = {
         ["stock__find_lowest", {}],
         ["stock__place_order", { item: "coffee beans", quantity: 20 }],
       ),
+  },
+  "docs/guides/messages.md": {
+    planner: (request) => planOf(draftStep(sectionOf(request, "messages") ? "apologise" : "replace")),
   },
   "docs/guides/schedules.md": {
     executor: (request) =>
