@@ -201,6 +201,30 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/testing:
+    dependencies:
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../../packages/base
+      '@tercet/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@tercet/local-stack':
+        specifier: workspace:*
+        version: link:../local-stack
+      '@tercet/scripted-model':
+        specifier: workspace:*
+        version: link:../../packages/scripted-model
+      '@tercet/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   examples/blueprints:
     dependencies:
       '@modelcontextprotocol/server':
@@ -224,12 +248,12 @@ importers:
 
   examples/refunds:
     dependencies:
-      '@modelcontextprotocol/server':
-        specifier: 2.6.0
-        version: 2.6.0
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../../packages/scripted-model
+      '@tercet/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -497,6 +521,28 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/tools:
+    dependencies:
+      '@hono/node-server':
+        specifier: 2.1.13
+        version: 2.1.13(hono@4.13.28)
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@tercet/base':
+        specifier: workspace:*
+        version: link:../base
+      '@tercet/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
 
   packages/workspace:
     dependencies:

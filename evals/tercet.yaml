@@ -7,9 +7,6 @@ mcpServers:
       SHOP_ORDERS: ${WORLD}/orders.json
       SHOP_OUTBOX: ${WORLD}/outbox.jsonl
 
-tools:
-  shop__send_refund: { identity: [order_id] }
-
 blueprints:
   refunds: tercet:support-refunds
   change: tercet:code-change

@@ -51,6 +51,8 @@ export async function bundle(root) {
       "bus-owner": "apps/local-stack/src/shared-bus/bus-owner.ts",
       client: "packages/client/src/index.ts",
       contracts: "packages/client/src/contracts.ts",
+      tools: "packages/tools/src/index.ts",
+      testing: "apps/testing/src/index.ts",
       "scripted-model": "packages/scripted-model/src/index.ts",
       "refunds-shop": "examples/refunds/shop.ts",
       "refunds-model": "examples/refunds/model.ts",

@@ -12,6 +12,10 @@ const REFUSED = [
   ["a service that imports another", "services/critic/src/across.ts", "@tercet/executor"],
   ["a service that imports an app", "services/critic/src/up.ts", "@tercet/evaluation"],
   ["an app that imports the CLI", "apps/evaluation/src/up.ts", "@tercet/cli"],
+  ["an app that imports the scripted model", "apps/cli/src/model.ts", "@tercet/scripted-model"],
+  ["an app that imports the test stack", "apps/cli/src/testing.ts", "@tercet/testing"],
+  ["a service that imports the test stack", "services/critic/src/testing.ts", "@tercet/testing"],
+  ["users' tools that import the bus", "packages/tools/src/bus.ts", "@tercet/bus"],
   ["a path into another package", "services/critic/src/path.ts", "../../executor/src/main.ts"],
   ["a path into the console", "services/critic/src/console.ts", "../../gateway/console/app.tsx"],
   ["a path into the tests", "packages/run/src/support.ts", "../../../test/support/files.ts"],
@@ -25,6 +29,7 @@ const REFUSED = [
 const ALLOWED = [
   ["a package that imports a lower one", "packages/run/src/down.ts", "@tercet/contracts"],
   ["an app that imports a service", "apps/cli/src/down.ts", "@tercet/executor"],
+  ["the scripted model in the test stack", "apps/testing/src/model.ts", "@tercet/scripted-model"],
   ["NATS in the bus", "packages/bus/src/nats.ts", "nats"],
 ];
 

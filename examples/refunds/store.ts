@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { Refusal } from "@tercet/tools";
 import * as z from "zod";
 
 // Ages in place of dates, so that the example never goes stale.
@@ -17,9 +18,6 @@ const StoredOrder = z.strictObject({
 });
 
 const Sent = z.looseObject({ kind: z.string(), order_id: z.string(), body: z.string().optional() });
-
-/** The shop has turned a call down before changing anything. */
-export class Refusal extends Error {}
 
 const DAY_MS = 86_400_000;
 const dateOf = (daysAgo: number) => new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10);

@@ -149,7 +149,14 @@ export {
   ToolDefinition,
   ToolUse,
 } from "./tools/tools.ts";
-export { Confirm, compileValueTest, ValueTest, WriteRules } from "./tools/write-rules.ts";
+export {
+  Confirm,
+  compileValueTest,
+  DECLARED_RULES_KEY,
+  DeclaredRules,
+  ValueTest,
+  WriteRules,
+} from "./tools/write-rules.ts";
 export {
   ClaimedWrite,
   EarlierWrite,

@@ -12,6 +12,7 @@ import {
 import {
   type Approval,
   ApprovalConditions,
+  Confirm,
   compileValueTest,
   Effect,
   FixedApproval,
@@ -37,11 +38,21 @@ import { serverNameOf } from "../servers/server-names.ts";
 import { expandHome, HeaderValue, HttpAddress, textWithVariables } from "../variables.ts";
 import { type OAuthSettings, oauthSchema } from "./oauth-config.ts";
 
-export const toolRuleSchema = (approval: z.ZodType<Approval>) =>
+const NoConfirm = z.literal(false, "must be an object with call and made_if, or false");
+
+export const toolRuleSchema = (
+  approval: z.ZodType<Approval>,
+  confirm: z.ZodType<Confirm | false> = z.union([Confirm, NoConfirm]),
+) =>
   z.strictObject({
     effect: Effect.exclude(["workspace"]).optional(),
     approval: approval.optional(),
     ...WriteRules.partial().shape,
+    confirm: confirm
+      .optional()
+      .describe(
+        "A read that shows whether a write was made. False turns off the one that the tool declares.",
+      ),
     timeout: Milliseconds.optional(),
     polling: z.boolean().optional(),
   });
@@ -141,6 +152,7 @@ function parseRules(config: Config, entries: ServerEntry[]): ToolConfig["rules"]
     // A union would hide which of its forms the mistake is in.
     const schema = toolRuleSchema(
       isJsonObject(value) && isJsonObject(value.approval) ? ApprovalConditions : FixedApproval,
+      isJsonObject(value) && isJsonObject(value.confirm) ? Confirm : NoConfirm,
     );
     const rule = parseConfigSection(config, ["tools", key], schema.superRefine(withinLimits), value);
     const pattern = patternOf(key, entries);

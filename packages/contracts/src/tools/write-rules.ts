@@ -55,3 +55,10 @@ export const WriteRules = z.object({
   confirm: Confirm.optional().describe("A read that shows whether a write was made."),
 });
 export type WriteRules = z.infer<typeof WriteRules>;
+
+/** The key in a listed tool's `_meta` under which its server declares rules. */
+export const DECLARED_RULES_KEY = "tercet/rules";
+
+/** What a server may say about its own write. The `confirm` names a tool of that server, by the server's name for it. */
+export const DeclaredRules = z.strictObject(WriteRules.omit({ on_error: true }).partial().shape);
+export type DeclaredRules = z.infer<typeof DeclaredRules>;

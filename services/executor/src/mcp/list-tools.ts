@@ -1,6 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { excerpt, isNestedBeyond, Json, JsonObject, quote, valueAt } from "@tercet/base";
 import type { Redactor } from "@tercet/config";
+import { DECLARED_RULES_KEY } from "@tercet/contracts";
 import { MAX_SCHEMA_DEPTH } from "@tercet/matching";
 import * as z from "zod";
 import { exactField } from "./exact-numbers.ts";
@@ -24,7 +25,13 @@ const ListedTool = z.object({
     .catch({}),
   execution: z.object({ taskSupport: z.string() }).optional().catch(undefined),
   _meta: z
-    .object({ ui: z.object({ visibility: z.array(z.string()) }) })
+    .object({
+      ui: z
+        .object({ visibility: z.array(z.string()) })
+        .optional()
+        .catch(undefined),
+      [DECLARED_RULES_KEY]: Json.optional(),
+    })
     .optional()
     .catch(undefined),
 });

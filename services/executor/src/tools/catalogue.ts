@@ -6,7 +6,8 @@ import type { ListedTool } from "../mcp/list-tools.ts";
 import type { McpServer } from "../mcp/server.ts";
 import type { BuiltInTools } from "../workspace/tool-definitions.ts";
 import { adaptSchemaForModel } from "./adapt-schema.ts";
-import { createToolNamer, originalNameOf } from "./naming.ts";
+import { declaredRulesOf, type SiblingFinder } from "./declared-rules.ts";
+import { createToolNamer, originalNameOf, type ToolOrigin } from "./naming.ts";
 import { policyFor, ruleFor } from "./policy.ts";
 
 /** A tool with a larger schema would leave too little space for the step in every request. */
@@ -41,11 +42,29 @@ export function catalogueOf(
     })),
   );
   const nameOf = createToolNamer(serverTools.map(({ origin }) => origin));
+  const namesOf = (origin: ToolOrigin) => [nameOf(origin), originalNameOf(origin)];
+  const siblingFinderOf =
+    (server: McpServer): SiblingFinder =>
+    (tool) => {
+      const sibling = server.listing.tools.find(({ name }) => name === tool);
+      const origin = { server: server.name, tool };
+      return sibling && { name: nameOf(origin), ...policyFor(namesOf(origin), sibling, rules) };
+    };
   for (const { server, listedTool, origin } of serverTools) {
-    const name = nameOf(origin);
+    const [name, names] = [nameOf(origin), namesOf(origin)];
     try {
       refuseIfUnsupported(listedTool);
-      const { timeout, ...policy } = policyFor([name, originalNameOf(origin)], listedTool.annotations, rules);
+      const { rules: declared, warning } = declaredRulesOf(
+        listedTool,
+        ruleFor(names, rules),
+        siblingFinderOf(server),
+      );
+      if (warning) warnings.push(`The confirm that ${name} declares ${warning}.`);
+      const { timeout, ...policy } = policyFor(
+        names,
+        { annotations: listedTool.annotations, declared },
+        rules,
+      );
       const tool = { name, ...definitionOf(listedTool), ...policy };
       catalogue.tools.push(tool);
       catalogue.problems.push(...findRuleProblems(tool));
@@ -86,10 +105,7 @@ export function catalogueOf(
     );
   }
 
-  const names = [
-    ...builtInTools.names,
-    ...serverTools.flatMap(({ origin }) => [nameOf(origin), originalNameOf(origin)]),
-  ];
+  const names = [...builtInTools.names, ...serverTools.flatMap(({ origin }) => namesOf(origin))];
   const unusedRules =
     starting || serverProblems.length > 0
       ? []
@@ -103,7 +119,7 @@ export function catalogueOf(
 function refuseIfUnsupported({ execution, _meta }: ListedTool): void {
   if (execution?.taskSupport === "required")
     throw new Error("it can only be run as an MCP task, and Tercet does not support tasks");
-  if (_meta?.ui.visibility.includes("model") === false)
+  if (_meta?.ui?.visibility.includes("model") === false)
     throw new Error("it is only for its server's own user interface, and Tercet does not show MCP apps");
 }
 

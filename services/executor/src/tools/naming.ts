@@ -3,7 +3,7 @@ import { MAX_TOOL_NAME_LENGTH, READ_MORE_TOOL } from "@tercet/contracts";
 
 const HASH_LENGTH = 6;
 
-interface ToolOrigin {
+export interface ToolOrigin {
   server: string;
   tool: string;
 }

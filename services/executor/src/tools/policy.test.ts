@@ -16,5 +16,5 @@ test.each([
     "always",
   ],
 ])("hints %j with rules %j give %s and %s", (hints, rules, effect, approval) => {
-  expect(policyFor(["shop__pay"], hints, rules)).toMatchObject({ effect, approval });
+  expect(policyFor(["shop__pay"], { annotations: hints }, rules)).toMatchObject({ effect, approval });
 });
