@@ -215,6 +215,9 @@ importers:
       '@tercet/local-stack':
         specifier: workspace:*
         version: link:../local-stack
+      '@tercet/matching':
+        specifier: workspace:*
+        version: link:../../packages/matching
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../../packages/scripted-model

@@ -8,6 +8,9 @@ import { pathToFileURL } from "node:url";
 import { findBrokenLinks, findPages } from "./markdown.mjs";
 import { root, setUp } from "./setup.mjs";
 
+/** A user's zod need not be Tercet's, so the oldest that the manual allows is the one that is tried. */
+const OLDEST_ZOD = "4.2.0";
+
 await setUp();
 const scratch = mkdtempSync(join(tmpdir(), "tercet-install-"));
 const env = Object.fromEntries(
@@ -31,15 +34,19 @@ function check(name, source) {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  run(project, "npm", "install", "--no-audit", "--no-fund", source);
+  run(project, "npm", "install", "--no-audit", "--no-fund", source, `zod@${OLDEST_ZOD}`);
   checkLinks(join(project, "node_modules/tercet"));
   assert.match(run(project, "npx", "--no", "tercet", "demo"), /39 orders refunded/);
 
   copyFileSync(join(root, "test/install/program.ts"), join(project, "program.ts"));
   run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "program.ts");
   assert.equal(run(project, process.execPath, "program.js"), "Refund it: InputError\n");
+
+  copyFileSync(join(root, "test/install/tested-tools.ts"), join(project, "tested-tools.ts"));
+  run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "tested-tools.ts");
+  assert.equal(run(project, process.execPath, "tested-tools.js"), "Refunded 40.00 on A-1\n");
   console.log(
-    `Installed from ${name}: the links of its docs work, the demo runs, and the client and the contracts import with their types.`,
+    `Installed from ${name}: the links of its docs work, the demo runs, and every entry point works with its types.`,
   );
 }
 

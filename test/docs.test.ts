@@ -1,5 +1,6 @@
 // Checks every Markdown page: its links, its YAML, and its programs. docs.slow.ts runs the commands of the guides,
 // and describes the titles and notes that a block may have.
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig, loadOrchestratorConfig, loadToolConfig } from "@tercet/config";
@@ -38,6 +39,15 @@ test.each(excerptsIn("js"))("the program in $page runs", async ({ code }) => {
     code: 0,
     stderr: "",
   });
+});
+
+test("the tutorial has three tools, a goal, a typed result and a test in at most 30 formatted lines", () => {
+  const { code } = readBlocks("docs/tutorial.md").find(({ file }) => file === "reorder.test.mjs");
+  const format = ["format", "--stdin-file-path=reorder.test.mjs"];
+  const options = { cwd: inRepository(""), input: code, encoding: "utf8" };
+  expect(execFileSync(inRepository("node_modules/.bin/biome"), format, options)).toBe(code);
+  expect(code.trimEnd().split("\n").length).toBeLessThanOrEqual(30);
+  expect(code.match(/\btool\(/g)).toHaveLength(3);
 });
 
 test.each(pages)("every link in %s leads to a file or a section", (page) => {

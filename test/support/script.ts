@@ -1,35 +1,27 @@
 import { CompactionSummary } from "@tercet/contracts";
-import { askerOf, exchangesOf, sectionOf } from "@tercet/scripted-model";
+import {
+  askerOf,
+  completeStep,
+  exchangesOf,
+  planReply,
+  questionReply,
+  rulingReply,
+  sectionOf,
+  stepReply,
+} from "@tercet/scripted-model";
 
 /** Replies in the formats that the roles ask for, and a script that makes every run succeed. */
 
-export const draftStep = (id, more = {}) => ({
-  id,
-  description: `Do ${id}`,
-  depends_on: [],
-  for_each: "",
-  inputs: [],
-  pinned: [],
-  writes: ["*"],
-  then_plan: false,
-  done_when: `${id} is done`,
-  must_act: false,
-  criteria: [{ name: "has output", type: "output_exists", expected: "", source: "output" }],
-  estimated_time_ms: 1000,
-  ...more,
-});
+/** `more` is added as it is, so that a test can write a step that is not valid. */
+export const draftStep = (id, more = {}) => ({ ...completeStep({ id, description: `Do ${id}` }), ...more });
 
 export const SPEC = { scope: "All of it", constraints: ["Be careful"], acceptance: ["It is all done"] };
 
-export const planOf = (...steps) => ({ answer: { question: "", spec: SPEC, steps } });
+export const planOf = (...steps) => planReply(SPEC, steps);
 
-export const questionOf = (question) => ({
-  answer: { question, spec: { scope: "", constraints: [], acceptance: [] }, steps: [] },
-});
+export const questionOf = questionReply;
 
-export const done = (output, more = {}) => ({
-  answer: { output, tool_calls_made: [], files_changed: [], error: "", status: "completed", ...more },
-});
+export const done = stepReply;
 
 export const calling = (tool, args) => ({ calls: [{ tool, arguments: args }] });
 
@@ -39,21 +31,11 @@ export function afterCalling(request, ...calls) {
   return next ? calling(...next) : done(exchangesOf(request).at(-1).text);
 }
 
-export function verdictOf(request, verdict, reason = `The verdict is ${verdict}`) {
-  const statements = sectionOf(request, "statements") ?? [];
-  const findings = statements.map(({ number }) => ({ number, actual: reason, passed: verdict === "accept" }));
-  return { answer: { findings, reason, verdict } };
-}
+export const verdictOf = (request, verdict, reason) => rulingReply(request, { verdict, reason });
 
-export function writeVerdictOf(request, verdict, more = {}) {
-  const calls = sectionOf(request, "proposed_calls").map(({ number, tool }) => ({
-    summary: `It calls ${tool}.`,
-    number,
-  }));
-  return {
-    answer: { calls, changed_nothing: [], harm: "", reason: `The verdict is ${verdict}`, verdict, ...more },
-  };
-}
+export const writeVerdictOf = (request, verdict, more = {}) => ({
+  answer: { ...rulingReply(request, { verdict }).answer, ...more },
+});
 
 export const descriptionIn = (request) => sectionOf(request, "step").description;
 

@@ -4,7 +4,7 @@ export { ensureGatewayToken } from "./data-folder/private-folder.ts";
 export { ensureNatsServerProgram } from "./nats-server/ensure-program.ts";
 export { startNatsServer } from "./nats-server/start-server.ts";
 export type { Printer } from "./printer.ts";
-export { withPrivateBus, withPrivateStack } from "./private-stack.ts";
+export { type PrivateStack, startPrivateStack, withPrivateBus, withPrivateStack } from "./private-stack.ts";
 export { bundledFilePath } from "./services/bundled-file.ts";
 export { answerPings } from "./services/hang-watch.ts";
 export {

@@ -21,48 +21,77 @@ interface PrivateStackOptions {
   printer: Printer;
 }
 
-/**
- * Runs `action` on a stack in a temporary folder. The stack shares nothing with the user's runs, and leaves
- * nothing behind.
- */
-export function withPrivateStack<T>(
-  { env: envForFolder, ...options }: PrivateStackOptions,
+export interface PrivateStack {
+  client: Client;
+  folder: string;
+  /** The file to which the services log. It is removed with the folder. */
+  logFile: string;
+  consoleUrl: string | undefined;
+  stop(): Promise<void>;
+}
+
+/** Starts a stack in a temporary folder. The stack shares nothing with the user's runs, and leaves nothing behind. */
+export async function startPrivateStack({
+  env: envForFolder,
+  ...options
+}: PrivateStackOptions): Promise<PrivateStack> {
+  const { url, folder, stop: stopServer } = await startPrivateServer(options.printer);
+  let client: Client | undefined;
+  const closeBus = async () => {
+    await Promise.resolve(client?.close()).finally(stopServer);
+  };
+  try {
+    const env = envForLocalBus({ url, dataDir: folder }, envForFolder(folder));
+    client = await connect({ env });
+    const logFile = join(folder, "services.log");
+    const { consoleUrl, stop } = await startServices({ env, logFile, ...options });
+    return { client, folder, logFile, consoleUrl, stop: () => stop().finally(closeBus) };
+  } catch (error) {
+    await closeBus();
+    throw error;
+  }
+}
+
+/** Runs `action` on a private stack, and then stops the stack. */
+export async function withPrivateStack<T>(
+  options: PrivateStackOptions,
   action: (client: Client, folder: string, consoleUrl: string | undefined) => Promise<T>,
 ): Promise<T> {
-  return withPrivateServer(options.printer, async (url, folder) => {
-    const env = envForLocalBus({ url, dataDir: folder }, envForFolder(folder));
-    const client = await connect({ env });
-    try {
-      const services = await startServices({ env, logFile: join(folder, "services.log"), ...options });
-      return await action(client, folder, services.consoleUrl).finally(services.stop);
-    } finally {
-      await client.close();
-    }
-  });
+  const { client, folder, consoleUrl, stop } = await startPrivateStack(options);
+  try {
+    return await action(client, folder, consoleUrl);
+  } finally {
+    await stop();
+  }
 }
 
 /**
  * Runs `action` on a temporary bus with no services, for a command that calls the services' handlers itself.
  */
-export function withPrivateBus<T>(printer: Printer, action: (bus: Transport) => Promise<T>): Promise<T> {
-  return withPrivateServer(printer, async (url, folder) => {
+export async function withPrivateBus<T>(
+  printer: Printer,
+  action: (bus: Transport) => Promise<T>,
+): Promise<T> {
+  const { url, folder, stop } = await startPrivateServer(printer);
+  try {
     const bus = await connectBus(envForLocalBus({ url, dataDir: folder }, {}), { name: "tercet-private" });
-    return action(bus).finally(() => bus.close());
-  });
+    return await action(bus).finally(() => bus.close());
+  } finally {
+    await stop();
+  }
 }
 
-async function withPrivateServer<T>(
-  printer: Printer,
-  action: (url: string, folder: string) => Promise<T>,
-): Promise<T> {
+async function startPrivateServer(printer: Printer) {
   const program = await ensureNatsServerProgram({ env: process.env, printNotice: printer.printNotice });
   const folder = await mkdtemp(join(tmpdir(), "tercet-"));
+  const removeFolder = () => rm(folder, { recursive: true, force: true });
   try {
     writeBusKeyAndConfig(folder, { keepsData: false });
     const args = ["--config", localStackSecretPaths(folder).serverConfig];
     const server = await startNatsServer({ program, storeDir: folder, args });
-    return await action(server.url, folder).finally(server.stop);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
+    return { url: server.url, folder, stop: () => server.stop().finally(removeFolder) };
+  } catch (error) {
+    await removeFolder();
+    throw error;
   }
 }

@@ -1,7 +1,21 @@
 export type { ModelRequest } from "./api/request-schema.ts";
 export {
+  completeStep,
+  type DraftCriterion,
+  type DraftSpec,
+  type DraftStep,
+  planReply,
+  questionReply,
+  type Ruling,
+  rulingReply,
+  type StepClaims,
+  stepReply,
+  summaryReply,
+} from "./replies.ts";
+export {
   type Asker,
   askerOf,
+  correctionOf,
   type Exchange,
   exchangesOf,
   sectionOf,

@@ -60,6 +60,13 @@ export function exchangesOf({ messages }: ModelRequest): Exchange[] {
   });
 }
 
+/** What Tercet found wrong with the model's last answer, if this request asks for that answer again. */
+export function correctionOf({ messages }: ModelRequest): string | undefined {
+  const text =
+    messages.length > 1 ? textOf(messages.at(-1)?.content.find(({ type }) => type === "text")) : "";
+  return /^Your answer could not be used:\n(.*)\n/s.exec(text)?.[1];
+}
+
 function textOf(block: Block | undefined): string {
   if (block?.type === "text") return block.text;
   if (block?.type !== "tool_result") return "";

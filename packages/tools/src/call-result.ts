@@ -28,9 +28,9 @@ function resultOfValue(value: unknown): CallToolResult {
   if (typeof value === "string") return textResult(value);
   const text = JSON.stringify(value, refuseLossyValues);
   const json = parseExactly(text);
-  // The older protocol wraps structured content that is not an object, and the newer one does not. As text alone,
+  // The older protocol wraps structured content that is not an object, and the newer one does not. Wrapped here,
   // such a value is the same over every transport.
-  return isJsonObject(json) ? { ...textResult(text), structuredContent: json } : textResult(text);
+  return { ...textResult(text), structuredContent: isJsonObject(json) ? json : { result: json } };
 }
 
 /** JSON would show each of these as an empty object or as null, and a model would believe that. */
