@@ -44,7 +44,7 @@ const shop = {
 const pay = (id) => call("shop__pay", { id });
 
 describe("on one shared stack", () => {
-  let stack;
+  let stack = {};
   beforeAll(async () => {
     stack = await startStack({
       tools: { shop },
@@ -57,7 +57,7 @@ describe("on one shared stack", () => {
     });
   });
   beforeEach(() => void paid.splice(0));
-  afterAll(() => stack?.stop());
+  afterAll(() => stack.stop?.());
 
   function run(script, goal = "Do it", options = {}) {
     stack.setScript(script);
@@ -195,7 +195,7 @@ test("a stack takes nothing from the user's setup, and leaves nothing even when 
   const stack = await startStack({
     tools: { shop },
     config: { mcpServers: { noisy } },
-    env: { SIZE: "large" },
+    env: { SIZE: "large", LOG_LEVEL: "debug" },
     script: { executor: [answer("Never asked for.")] },
   });
   onTestFinished(stack.stop);
