@@ -189,7 +189,7 @@ test("a stack takes nothing from the user's setup, and leaves nothing even when 
     } }) });`;
   const noisy = {
     command: process.execPath,
-    args: [join(folderWith({ "server.mjs": server }), "server.mjs")],
+    args: ["--input-type=module", "--eval", server],
     env: { GIVEN: `\${SHOP_KEY:-unset} \${SIZE}` },
   };
   const stack = await startStack({
