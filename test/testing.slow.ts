@@ -10,6 +10,7 @@ import {
   answer,
   askPerson,
   call,
+  carryOn,
   escalate,
   giveUp,
   plan,
@@ -17,6 +18,8 @@ import {
   startStack,
   step,
   together,
+  unchanged,
+  waitStep,
 } from "../dist/testing.js";
 import { Refusal, tool } from "../dist/tools.js";
 import { folderWith, inRepository } from "./support/files.ts";
@@ -144,7 +147,37 @@ describe("on one shared stack", () => {
     expect(await stack.finish(runId)).toMatchObject({ status: "succeeded", output: { say: "That one." } });
   });
 
+  test("a planner plans waits, carries on after one message, and revises after another", async () => {
+    const waits = [waitStep("pause", { for: "1ms" }), waitStep("past", { until: "2020-01-01T00:00:00Z" })];
+    const scan = waitStep("scan", { signal: "scanned", timeout: "7d" }, { depends_on: ["pause", "past"] });
+    stack.setScript({
+      planner: [
+        plan(...waits, scan, step("refund", { depends_on: ["scan"] })),
+        carryOn(),
+        plan(unchanged("scan"), step("replace", { depends_on: ["scan"] })),
+      ],
+      executor: { replace: ({ messages }) => answer(messages) },
+    });
+    const { client } = stack;
+    const runId = await client.submit("Refund it once it is scanned");
+    const waitsAfter = (count) => async () => {
+      const { waits, tasks, messages } = await client.show(runId);
+      return tasks.length === 0 && messages.length === count && waits[0]?.signal;
+    };
+    for (const [index, text] of ["Hurry.", "Replace it."].entries()) {
+      await expect.poll(waitsAfter(index)).toBe("scanned");
+      await client.tell(runId, text);
+    }
+    await expect.poll(waitsAfter(2)).toBe("scanned");
+    await client.signal(runId, "scanned");
+    expect((await stack.finish(runId)).output).toEqual({ replace: ["Hurry.", "Replace it."] });
+  });
+
   test.each([
+    [
+      { executor: [answer({ count: 1 })], critic: [escalate("Too few.")] },
+      /no turns for the planner.*Too few/s,
+    ],
     [{}, "no turns for the executor"],
     [{ executor: [call("shop__list")] }, /script.executor ran out after 1 turn.*The last call was.*b-1/s],
     [{ executor: [answer({ count: "two" })] }, /ran out.*sent back with.*count/s],

@@ -6,6 +6,7 @@ export {
   answer,
   askPerson,
   call,
+  carryOn,
   type ExecutorTurn,
   escalate,
   giveUp,
@@ -14,5 +15,7 @@ export {
   retry,
   step,
   together,
+  unchanged,
   type VerdictTurn,
+  waitStep,
 } from "./turns.ts";

@@ -87,9 +87,13 @@ export class ScriptPlayer {
       (one) => one.role === role && (one.step === undefined || one.step === situation.step),
     );
     if (!part) {
-      if (role === "planner") return plan(step("goal", { description: situation.goal }));
-      if (role !== "executor") return accept();
-      throw new ScriptError(`The script has no turns for the executor.${describeSituation(situation)}`);
+      if (role !== "planner" && role !== "executor") return accept();
+      const isFirstPlan =
+        role === "planner" &&
+        sectionOf(situation.request, "why_revise") === undefined &&
+        situation.messages.length === 0;
+      if (isFirstPlan) return plan(step("goal", { description: situation.goal }));
+      throw new ScriptError(`The script has no turns for the ${role}.${describeSituation(situation)}`);
     }
     if (typeof part.turns === "function") return part.turns(situation);
     const turn = part.turns[part.played];
@@ -132,11 +136,12 @@ function requireTurnOf(role: Role, turn: Turn | undefined, name: string): void {
 }
 
 /** Says why the model is being asked, which is usually why the script did not expect it. */
-function describeSituation({ step, calls, proposed, request }: Situation): string {
+function describeSituation({ step, calls, proposed, messages, request }: Situation): string {
   const facts = {
     "The step is": step,
     "The last call was": calls.at(-1),
     "The proposed calls are": proposed.length > 0 ? proposed : undefined,
+    "The run was last told": messages.at(-1),
     "The last attempt was sent back with": sectionOf(request, "feedback"),
     "The plan is being revised because of": sectionOf(request, "why_revise"),
   };

@@ -1,4 +1,4 @@
-import { type Exchange, exchangesOf, type ModelRequest, sectionOf } from "@tercet/scripted-model";
+import { type Exchange, exchangesOf, type ModelRequest, messagesOf, sectionOf } from "@tercet/scripted-model";
 import * as z from "zod";
 import type { ExecutorTurn, PlannerTurn, VerdictTurn } from "./turns.ts";
 
@@ -14,6 +14,8 @@ export interface Situation {
   calls: Exchange[];
   /** The calls that a write check is about. */
   proposed: Pick<Exchange, "tool" | "arguments">[];
+  /** What the run has been told, oldest first. */
+  messages: string[];
   request: ModelRequest;
 }
 
@@ -25,7 +27,7 @@ type StepTurns<Turn> = Turns<Turn> | { readonly [description: string]: Turns<Tur
 
 /** How each model behaves. */
 export interface Script {
-  /** By default, the goal becomes a plan of one step. */
+  /** By default, the goal becomes a plan of one step, which is never revised. */
   planner?: Turns<PlannerTurn>;
   executor?: StepTurns<ExecutorTurn>;
   /** The verdicts on steps. By default, each is accepted. */
@@ -45,6 +47,7 @@ export function situationOf(request: ModelRequest): Situation {
     item: sectionOf(request, "item", z.object({ value: z.unknown() }).optional())?.value,
     calls: exchangesOf(request),
     proposed: sectionOf(request, "proposed_calls", Proposed.default([])),
+    messages: messagesOf(request),
     request,
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { InputError, messageOf } from "@tercet/base";
+import { InputError, type Json, messageOf } from "@tercet/base";
 import type { Client } from "@tercet/client";
-import type { Goal, RunView } from "@tercet/contracts";
+import type { GoalInput, RunView } from "@tercet/contracts";
 import type { ModelRequest } from "@tercet/scripted-model";
 import type { Tools } from "@tercet/tools";
 import { type Approver, attendRun } from "./attend-run.ts";
@@ -21,10 +21,20 @@ export interface StackOptions {
   env?: Record<string, string>;
 }
 
+type RunOptions = NonNullable<Parameters<Client["run"]>[1]>;
+
+/** A zod schema, in a form that fits every version of zod 4 and not only Tercet's own. */
+interface OutputSchema<Result> {
+  _zod: { output: Result };
+}
+
 export interface TestStack {
   client: Client;
   /** Like `client.run`, but it answers approvals, and throws as soon as the script fails or a person is needed. */
-  run: Client["run"];
+  run<Result = Json>(
+    goal: GoalInput | string,
+    options?: Omit<RunOptions, "output"> & { output?: OutputSchema<Result> },
+  ): Promise<Result>;
   /** Sees a run that is already submitted to its end, as `run` does, and resolves whatever its status. */
   finish(runId: string): Promise<RunView>;
   /** Starts another script, for a stack that several tests share. Throws as `stop` does, for the last script. */
@@ -73,7 +83,7 @@ export async function startStack(options: StackOptions = {}): Promise<TestStack>
     }
   }
 
-  const run = (goal: Goal | string, runOptions: Parameters<Client["run"]>[1] = {}) => {
+  const run = (goal: GoalInput | string, runOptions: RunOptions = {}) => {
     const given = typeof goal === "string" ? { goal } : goal;
     const run_id = given.run_id ?? `test-${randomUUID()}`;
     return attend(
@@ -85,8 +95,8 @@ export async function startStack(options: StackOptions = {}): Promise<TestStack>
 
   return {
     client,
-    // The overloads differ only in the result's type, which the `output` option decides.
-    run: run as Client["run"],
+    // The client parses the result with the `output` schema, which is what gives it its type.
+    run: run as TestStack["run"],
     finish: (runId) => attend(runId, (signal) => waitForEnd(client, runId, signal)),
     setScript(next) {
       const last = player;

@@ -1,6 +1,7 @@
 import { type Checked, JsonObject } from "@tercet/base";
 import { compileToolSchema } from "@tercet/matching";
 import {
+  carryOnReply,
   completeStep,
   type ModelRequest,
   planReply,
@@ -18,7 +19,7 @@ export type Role = keyof Script;
 const VERDICTS = { types: ["verdict"], builders: "accept, retry or escalate" };
 
 export const TURNS_OF_ROLE: Record<Role, { types: string[]; builders: string }> = {
-  planner: { types: ["plan", "question"], builders: "plan or askPerson" },
+  planner: { types: ["plan", "carry_on", "question"], builders: "plan, carryOn or askPerson" },
   executor: { types: ["calls", "answer"], builders: "call, together, answer or giveUp" },
   critic: VERDICTS,
   write_check: VERDICTS,
@@ -30,8 +31,10 @@ export function replyOf(turn: Turn, { goal = "", request }: Situation): Checked<
   switch (turn.type) {
     case "plan": {
       const spec = { scope: goal, constraints: [], acceptance: ["The goal is met."] };
-      return { ok: true, value: planReply(spec, turn.steps.map(completeStep)) };
+      return { ok: true, value: planReply(spec, turn.steps.map(completeStep), turn.unchangedIds) };
     }
+    case "carry_on":
+      return { ok: true, value: carryOnReply(turn.reason) };
     case "question":
       return { ok: true, value: questionReply(turn.question) };
     case "calls": {

@@ -2,7 +2,10 @@ import type { DraftStep, Ruling, ScriptedCall, StepClaims } from "@tercet/script
 
 // A turn is plain data that says what a model does. The reply is only built once the request is known.
 
-export type PlannerTurn = { type: "plan"; steps: DraftStep[] } | { type: "question"; question: string };
+export type PlannerTurn =
+  | { type: "plan"; steps: DraftStep[]; unchangedIds: string[] }
+  | { type: "carry_on"; reason: string }
+  | { type: "question"; question: string };
 
 export interface CallTurn {
   type: "calls";
@@ -23,9 +26,33 @@ export function step(id: string, fields: Partial<Omit<DraftStep, "id">> = {}): D
   return { id, description: id, ...fields };
 }
 
+/** A step of a `plan` that waits for a time or a signal. A planner must give a signal's wait a timeout. */
+export function waitStep(
+  id: string,
+  wait: { for: string } | { until: string } | { signal: string; timeout: string },
+  fields: Partial<Pick<DraftStep, "description" | "depends_on" | "then_plan">> = {},
+): DraftStep {
+  if ("signal" in wait) return step(id, { ...fields, wait: wait.timeout, wait_for_signal: wait.signal });
+  return step(id, { ...fields, wait: "for" in wait ? wait.for : wait.until });
+}
+
+/** In a revised `plan`, an unfinished step that goes on as it is, with its work and its open approval. */
+export function unchanged(id: string): { unchanged: string } {
+  return { unchanged: id };
+}
+
 /** The planner gives a plan. Steps run in parallel unless they have `depends_on`. */
-export function plan(...steps: DraftStep[]): PlannerTurn {
-  return { type: "plan", steps };
+export function plan(...steps: (DraftStep | { unchanged: string })[]): PlannerTurn {
+  return {
+    type: "plan",
+    steps: steps.flatMap((one) => ("unchanged" in one ? [] : one)),
+    unchangedIds: steps.flatMap((one) => ("unchanged" in one ? one.unchanged : [])),
+  };
+}
+
+/** The planner has read a message to the run, and lets the plan stand. */
+export function carryOn(reason = "The plan already serves the message."): PlannerTurn {
+  return { type: "carry_on", reason };
 }
 
 /** The planner asks what the goal means, which raises a `clarification`. */

@@ -1,5 +1,6 @@
 export type { ModelRequest } from "./api/request-schema.ts";
 export {
+  carryOnReply,
   completeStep,
   type DraftCriterion,
   type DraftSpec,
@@ -18,6 +19,7 @@ export {
   correctionOf,
   type Exchange,
   exchangesOf,
+  messagesOf,
   sectionOf,
 } from "./request-contents.ts";
 export type { ErrorReply, Reply, Script, ScriptedCall, TurnReply } from "./script.ts";

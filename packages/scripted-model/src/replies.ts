@@ -27,6 +27,9 @@ export interface DraftStep {
   id: string;
   description: string;
   depends_on?: string[];
+  /** Makes the step a wait: a length such as `2d` or a moment, or with a signal, the longest that it may take. */
+  wait?: string;
+  wait_for_signal?: string;
   /** A pointer to a list, such as `/steps/find/orders`. */
   for_each?: string;
   inputs?: string[];
@@ -71,12 +74,20 @@ export function completeStep({ criteria = [HAS_OUTPUT], ...step }: DraftStep) {
   };
 }
 
-export function planReply(spec: DraftSpec, steps: unknown[]): TurnReply {
-  return { answer: { question: "", spec, steps } };
+export function planReply(spec: DraftSpec, steps: unknown[], unchangedIds: string[] = []): TurnReply {
+  const unchanged = unchangedIds.length > 0 && { unchanged_steps: unchangedIds };
+  return { answer: { question: "", ...unchanged, spec, steps } };
+}
+
+const NO_PLAN = { spec: { scope: "", constraints: [], acceptance: [] }, steps: [] };
+
+/** The planner has read a message, and lets the plan stand. */
+export function carryOnReply(reason: string): TurnReply {
+  return { answer: { question: "", carry_on: reason, ...NO_PLAN } };
 }
 
 export function questionReply(question: string): TurnReply {
-  return { answer: { question, spec: { scope: "", constraints: [], acceptance: [] }, steps: [] } };
+  return { answer: { question, ...NO_PLAN } };
 }
 
 export interface StepClaims {

@@ -1,5 +1,5 @@
 import { parseExactly } from "@tercet/base";
-import type * as z from "zod";
+import * as z from "zod";
 import type { Block, ModelRequest } from "./api/request-schema.ts";
 
 export type Asker =
@@ -27,6 +27,18 @@ export function sectionOf(request: ModelRequest, name: string, schema?: z.ZodTyp
       ? undefined
       : parseExactly(text.slice(start + name.length + 4, text.indexOf(`\n</${name}>`, start)));
   return schema ? schema.parse(value) : value;
+}
+
+const Messages = z.array(z.object({ text: z.string() }));
+
+/** What the run has been told, oldest first. An executor is given later messages between its turns. */
+export function messagesOf({ messages }: ModelRequest): string[] {
+  const blocks = messages.flatMap(({ role, content }) => (role === "user" ? content : []));
+  return blocks
+    .flatMap((block) =>
+      block.type === "text" ? [...block.text.matchAll(/^<((?:new_)?messages)>\n(.*?)\n<\/\1>/gms)] : [],
+    )
+    .flatMap(([, , json = ""]) => Messages.parse(JSON.parse(json)).map(({ text }) => text));
 }
 
 export interface Exchange {
