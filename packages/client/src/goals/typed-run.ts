@@ -4,9 +4,14 @@ import type { RunView } from "@tercet/contracts";
 import * as z from "zod";
 import type { SubmitOptions } from "./submit-goal.ts";
 
+/** A zod 4 schema. It is typed by its shape, because the caller may have another version of zod than Tercet has. */
+export interface ZodSchema<Output> {
+  _zod: { output: Output };
+}
+
 export interface RunOptions<Result> extends SubmitOptions {
   /** A zod schema for the answer. It takes the place of the goal's `output`. */
-  output?: z.ZodType<Result>;
+  output?: ZodSchema<Result>;
   /** Stops the wait. The run goes on. */
   signal?: AbortSignal;
 }
@@ -25,10 +30,10 @@ export class RunFailedError extends Error {
 }
 
 /** The model writes what the schema takes in, and the schema's defaults and transforms are applied afterwards. */
-export function jsonSchemaOf(output: z.ZodType): JsonObject {
+export function jsonSchemaOf(output: ZodSchema<unknown>): JsonObject {
   try {
     const { $schema: _dialect, ...schema } = JSON.parse(
-      JSON.stringify(z.toJSONSchema(output, { io: "input" })),
+      JSON.stringify(z.toJSONSchema(output as z.ZodType, { io: "input" })),
     );
     return schema;
   } catch (error) {
@@ -40,11 +45,11 @@ export function jsonSchemaOf(output: z.ZodType): JsonObject {
 
 export async function answerOf<Result>(
   run: Outcome,
-  output: z.ZodType<Result> | undefined,
+  output: ZodSchema<Result> | undefined,
 ): Promise<Result | Json> {
   if (run.status !== "succeeded") throw new RunFailedError(run);
   if (!output) return run.result ?? run.output;
-  const parsed = await output.safeParseAsync(run.result);
+  const parsed = await z.safeParseAsync(output as z.ZodType<Result>, run.result);
   if (parsed.success) return parsed.data;
   throw new RunFailedError(run, `has a result that the schema refuses:\n${z.prettifyError(parsed.error)}`);
 }
