@@ -168,15 +168,21 @@ test("every route's real reply fits the OpenAPI document", async () => {
   const [run, other] = [await stack.run(gated("documented")), await stack.run(gated("cancelled"))];
   await api.post("/runs", { goal: "A dead letter", blueprint: "absent" });
   const values = { run_id: run.run_id, request_id: "q1", attempt_id: run.steps[0].history[0].id };
-  const bodies = { submitGoal: { goal: "Do it" }, answerRequest: { choice: "approve" }, cancelRun: {} };
+  const bodies = {
+    submitGoal: { goal: "Do it" },
+    answerRequest: { choice: "approve" },
+    cancelRun: {},
+    tellRun: { text: "Hello" },
+    signalRun: { name: "scan" },
+  };
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.values(methods).map((operation) => ({ path, ...operation })),
   );
-  expect(operations).toHaveLength(13);
+  expect(operations).toHaveLength(15);
 
   const isStream = ({ operationId }) => Number(operationId === "followRun");
   for (const { path, operationId, responses } of operations.sort((a, b) => isStream(a) - isStream(b))) {
-    const given = operationId === "cancelRun" ? other : values;
+    const given = ["tellRun", "signalRun", "cancelRun"].includes(operationId) ? other : values;
     const address = path.slice(4).replace(/\{(\w+)\}/g, (_, name) => given[name]);
     const { status, body } = await (bodies[operationId]
       ? api.post(address, bodies[operationId])

@@ -5,6 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { contentsOf } from "../packages/workspace/src/workspace.fixtures.ts";
 import { openBank } from "./support/bank.ts";
+import { flawsOf, openBrowser } from "./support/browser.ts";
 import { folderWith } from "./support/files.ts";
 import { startGateway, tokensFile } from "./support/gateway.ts";
 import {
@@ -368,4 +369,27 @@ test("the HTTP API takes a schema, messages and signals, from a token that may s
   expect((await shop.get("/runs/http")).body).toMatchObject({ result: 7, messages: [{ principal: "shop" }] });
   expect((await shop.post("/runs/http/signal", { name: "scan" })).status).toBe(409);
   expect((await shop.post("/runs/http/tell", { text: "Thanks" })).body.run_id).toMatch(/^auto-follow-up-/);
+});
+
+test("the console shows a wait, takes a message as text, and opens the run that follows one up", async (context) => {
+  const { page, complaints } = await openBrowser(context);
+  const gateway = await startGateway(stack);
+  stack.script({ planner: () => carryOn });
+  const runId = await stack.client.submit(goalOf(waitStep("w", { signal: "scan" })));
+  const send = async (label, text) => {
+    await page.getByLabel(label).fill(text);
+    await page.getByRole("button", { name: "Send message" }).click();
+  };
+
+  await page.goto(gateway.linkTo(`/runs/${runId}`));
+  await page.getByText("Step w waits for the signal scan.").waitFor();
+  await send("Tell this run something", "<b>Hurry</b>");
+  await page.getByRole("region", { name: "Messages" }).getByText("local: <b>Hurry</b>").waitFor();
+  expect(await flawsOf(page)).toEqual([]);
+
+  await stack.client.signal(runId, "scan");
+  await send("Follow this run up", "Thanks");
+  await page.waitForURL(/auto-follow-up-/);
+  await page.locator("main header").getByRole("link", { name: runId }).waitFor();
+  expect(complaints).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { InputError, type Json, messageOf } from "@tercet/base";
 import type { Client } from "@tercet/client";
+import type { ZodSchema } from "@tercet/client/internal";
 import type { GoalInput, RunView } from "@tercet/contracts";
 import type { ModelRequest } from "@tercet/scripted-model";
 import type { Tools } from "@tercet/tools";
@@ -23,17 +24,12 @@ export interface StackOptions {
 
 type RunOptions = NonNullable<Parameters<Client["run"]>[1]>;
 
-/** A zod schema, in a form that fits every version of zod 4 and not only Tercet's own. */
-interface OutputSchema<Result> {
-  _zod: { output: Result };
-}
-
 export interface TestStack {
   client: Client;
   /** Like `client.run`, but it answers approvals, and throws as soon as the script fails or a person is needed. */
   run<Result = Json>(
     goal: GoalInput | string,
-    options?: Omit<RunOptions, "output"> & { output?: OutputSchema<Result> },
+    options?: Omit<RunOptions, "output"> & { output?: ZodSchema<Result> },
   ): Promise<Result>;
   /** Sees a run that is already submitted to its end, as `run` does, and resolves whatever its status. */
   finish(runId: string): Promise<RunView>;
