@@ -104,6 +104,8 @@ export function brokenPromises(world) {
     "a calm run asks nothing unless a write is in doubt, or the run is retried":
       world.kind !== "calm" ||
       runs.length > world.goals.length ||
+      // The model may reword a call that a message has outdated.
+      ofType("step_interrupted").length > 0 ||
       [...asked.values()].every(
         (request) =>
           request.kind === "review" ||
@@ -210,7 +212,7 @@ function promisesToCustomer({ customer, ledger, person, runId, bus }, runs) {
         journals.find(({ sequence }) => sequence === journaledAt).subject.split(".")[1] === run_id,
     );
   // The executor looks for messages after it has journaled a write, so a write that was journaled later has met them.
-  const writes = ledger.filter((entry) => entry.tool !== "status" && isOfChain(entry));
+  const writes = ledger.filter((entry) => entry.tool !== "status" && entry.journaledAt && isOfChain(entry));
   const waits = chain.flatMap(({ steps }) =>
     steps.filter(
       ({ step, waited, progress }) => step.id === WAIT_ID && waited && progress.status === "accepted",

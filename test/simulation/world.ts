@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { sleep } from "@tercet/base";
+import { canonicalJson, sleep } from "@tercet/base";
 import { consumeQueue, ignoreBusError, QUEUES, StopWatcher, subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import * as critic from "@tercet/critic";
@@ -291,7 +291,9 @@ export class World {
         return tool;
       },
       call: (tool, call, options) => {
-        const send = (onArrival) => this.#sendToBank(process, call, onArrival);
+        // A call that goes on with a person's answers was cleared when it was first sent.
+        const journaledAt = options.answered ? undefined : this.#findJournalSequenceOf(call);
+        const send = (onArrival) => this.#sendToBank(process, call, { onArrival, journaledAt });
         return this.askingBank && tool.effect === "write"
           ? this.askingBank.call(process, call, options, send)
           : send();
@@ -299,16 +301,15 @@ export class World {
     };
   }
 
-  async #sendToBank(process, call, onArrival) {
+  #findJournalSequenceOf(call) {
+    const entry = canonicalJson(JSON.parse(JSON.stringify(call)));
+    const hasEntry = ({ body }) =>
+      JSON.parse(body).entries.some((other) => other.type === "tool_call" && canonicalJson(other) === entry);
+    return this.customer && this.bus.on("journal.>").findLast(hasEntry)?.sequence;
+  }
+
+  async #sendToBank(process, call, { onArrival, journaledAt }) {
     const { order } = call.arguments;
-    const journaledAt = this.bus
-      .on("journal.>")
-      .findLast(({ body }) =>
-        JSON.parse(body).entries.some(
-          ({ type, call_id, idempotency_key }) =>
-            type === "tool_call" && call_id === call.call_id && idempotency_key === call.idempotency_key,
-        ),
-      )?.sequence;
     const make = () => {
       onArrival?.();
       const earlier = this.ledger.filter((entry) => entry.order === order);

@@ -39,7 +39,7 @@ export function inputFrom(event: RunEvent, run: Run, at: string): Input | undefi
       return { type: "tick", sent_at: at };
     case "message_received": {
       const { principal, command_id, text, sent_at } = event;
-      return { type: "tell", principal, command: { run_id, command_id, text }, sent_at, run_id };
+      return { type: "tell", principal, command: { run_id, command_id, text }, sent_at };
     }
     case "signal_received": {
       const { principal, command_id, name, data, sent_at } = event;

@@ -46,9 +46,11 @@ export async function onTellCommand(
   // A queued goal starts with the message, so that none of its steps can begin first.
   const initialEvents: RunEvent[] = [{ type: "message_received", command_id, principal, text, sent_at }];
   const run = await applyToChain({ command, message, initialEvents }, deps, async (latest) => {
-    const problem = await findNextRunProblem(latest, { command, message }, deps);
-    const target = { run_id: derivedRunId(message, "follow-up-"), problem };
-    return deps.runs.apply(latest.run_id, { type: "tell", principal, command, sent_at, ...target });
+    const next = latest.ending && {
+      run_id: derivedRunId(message, "follow-up-"),
+      problem: await findNextRunProblem(latest, { command, message }, deps),
+    };
+    return deps.runs.apply(latest.run_id, { type: "tell", principal, command, sent_at, next });
   });
   if (run.next_run?.command_id === command_id) await startNextRun(run, { command, message, principal }, deps);
 }
@@ -113,7 +115,7 @@ async function findNextRunProblem(
   { command, message }: ReceivedCommand<Retry>,
   { policy, otherConfigs }: OrchestratorDeps,
 ): Promise<string | undefined> {
-  const problem = run.ending && findRetryProblem(run, command, policy);
+  const problem = findRetryProblem(run, command, policy);
   if (problem) await otherConfigs.leaveForPeerUnlessAllDeclined(message, problem);
   return problem;
 }

@@ -41,7 +41,8 @@ export type Input =
   | { type: "start"; start: EventOf<"run_started">; initialEvents?: RunEvent[] }
   | { type: "report"; role: Role; report: Report }
   | { type: "answer"; principal: string; command: Answer; sent_at: string }
-  | ({ type: "tell" } & TellInput & NextRunTarget)
+  /** `next` is given if the run was seen to have ended. */
+  | ({ type: "tell"; next?: NextRunTarget } & TellInput)
   | ({ type: "signal" } & SignalInput)
   | { type: "cancel"; principal: string; command: Cancel }
   | { type: "hold"; principal: string; command: Command }
@@ -81,9 +82,9 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
     case "answer":
       return onAnswer(run, input);
     case "tell":
-      if (run.ending) return onMessageAfterEnding(run, input);
-      // The shell ends a run that is being stopped, and then gives the message again.
-      return run.pending_stop ? [] : onMessage(run, input);
+      if (run.ending && input.next) return onMessageAfterEnding(run, { ...input, ...input.next });
+      // If the run is being stopped, or has only just ended, the shell gives the message again with `next`.
+      return run.pending_stop || run.ending ? [] : onMessage(run, input);
     case "signal":
       return onSignal(run, input);
     case "cancel":

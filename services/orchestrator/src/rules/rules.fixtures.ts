@@ -150,7 +150,7 @@ export class Story {
   }
 
   tells(text) {
-    return this.commands("tell", { text }, { sent_at: this.now, run_id: "next" });
+    return this.commands("tell", { text }, { sent_at: this.now, next: { run_id: "next" } });
   }
 
   signals(name, data, sent_at = this.now) {
