@@ -78,6 +78,14 @@
 #     timezone: Europe/Berlin
 #     goal: List the open questions in the notes.
 
+## Events in a JetStream stream of yours that start runs, or send them signals. A new trigger takes only new events.
+# triggers:
+#   dispute:
+#     stream: ORDERS
+#     subject: orders.disputed
+#     run_id: [dispute-, { $from: /event/order_id }]
+#     goal: Settle this dispute.
+
 ## Who is told when a run needs a person, and when it ends.
 # webhooks:
 #   chat: { url: "https://chat.example/hooks/tercet", secret: "${WEBHOOK_SECRET}" }

@@ -213,11 +213,13 @@ describe("with an executor's key", () => {
   });
 });
 
-test("a submit-only client can submit, and do nothing else", async () => {
+test("a submit-only client can submit, and can neither read a log nor answer", async () => {
   const [plain, work, env] = [await as("app"), await openWork(), stack.envOf("app")];
   for (const subject of [
     ...targetsIn(work).slice(1),
-    "tercet.commands.cancel.app",
+    "tercet.commands.answer.app",
+    "tercet.commands.retry.app",
+    "tercet.api.STREAM.MSG.GET.tercet_results",
     "tercet.api.STREAM.MSG.GET.tercet_events",
   ]) {
     await expect(plain.request(subject, "{}"), subject).rejects.toThrow("Permissions Violation");

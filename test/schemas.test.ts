@@ -23,7 +23,7 @@ test("every stream's messages have a schema", () => {
     streamOf(subject.call?.(null, "x", "y") ?? subject),
   );
   const covered = Object.keys(schemas).map((path) => streamOf(path.replace(/^messages\/|\.json$/g, "")));
-  expect(streams.filter((stream) => !covered.includes(stream))).toEqual(["goals"]);
+  expect(streams.filter((stream) => !covered.includes(stream))).toEqual(["goals", "goals"]);
 });
 
 test("every shipped blueprint, config and goal fits its schema", () => {

@@ -52,7 +52,10 @@ services:
     <<: *tercet
     build: { context: ../.., dockerfile: deploy/Dockerfile }
     command: [keys, --out, /keys]
+    # It reads the config in order to let the orchestrator read the streams of triggers.
+    environment: { TERCET_CONFIG: /etc/tercet/tercet.yaml }
     volumes:
+      - *config
       - keys-nats:/keys/nats
       - keys-admin:/keys/admin
       - keys-orchestrator:/keys/orchestrator

@@ -6,10 +6,10 @@ import { ensureKeys, writeServerConfig } from "../../apps/cli/src/commands/opera
 import { folderWith } from "./files.ts";
 
 /** What `tercet keys` makes, with the client `tester`, and a server config that includes it. */
-export function makeKeys({ namespace = "tercet", serverConfig = "" } = {}) {
+export function makeKeys({ namespace = "tercet", serverConfig = "", triggers = [] } = {}) {
   const folder = folderWith({ "nats.conf": `include ./nats/accounts.conf\n${serverConfig}` });
-  const keys = ensureKeys(folder, { clients: ["tester"], submitters: ["app"] });
-  const { server: accounts } = writeServerConfig(folder, keys, namespace);
+  const keys = ensureKeys(folder, { clients: ["tester"], submitters: ["app", "rival"] });
+  const { server: accounts } = writeServerConfig(folder, keys, namespace, triggers);
   const envOf = (name) => ({ NATS_NKEY: keys.find((key) => key.name === name).path });
   return { accounts, args: ["--config", join(folder, "nats.conf")], envOf };
 }

@@ -4,6 +4,7 @@ import { BusClock, ConflictError, streamOf } from "@tercet/bus";
 const patterns = new Map();
 
 function matches(filter, subject) {
+  if (filter === "goals") return streamOf(subject) === filter;
   if (!filter.includes("*") && !filter.endsWith(">")) return filter === subject;
   if (!patterns.has(filter)) {
     patterns.set(
@@ -73,8 +74,16 @@ export class MemoryBus {
     });
     for (const [filter, view] of this.#views) if (matches(filter, subject)) view.push(stream.messages.at(-1));
     if (id) stream.ids.set(id, sequence);
-    for (const { filter, hint } of this.listeners) if (matches(filter, subject)) hint();
+    this.deliver(subject, body, headers);
     return sequence;
+  }
+
+  deliver(subject, body, given) {
+    const headers = Object.fromEntries(
+      Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]),
+    );
+    for (const { filter, hint } of this.listeners)
+      if (matches(filter, subject)) hint({ subject, body, headers });
   }
 
   drop(subject, isDoomed) {
@@ -101,6 +110,11 @@ export class MemoryBus {
     const { request } = wire;
     const due = (queue) => this.on(queue).filter(({ dueAt }) => dueAt <= Date.now());
     const lendOne = (queue) => due(queue).length > 0 && this.lend(wire.choose(due(queue)), wire);
+    const onPublish = (filter, hint) => {
+      const listener = { filter, hint };
+      this.listeners.add(listener);
+      return () => this.listeners.delete(listener);
+    };
     return {
       namespace: "tercet",
       status: "connected",
@@ -122,11 +136,9 @@ export class MemoryBus {
         }),
       countDelivered: (queue) =>
         request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
-      onPublish: (filter, hint) => {
-        const listener = { filter, hint };
-        this.listeners.add(listener);
-        return () => this.listeners.delete(listener);
-      },
+      onPublish,
+      listen: (filter, onMessage) => request(() => onPublish(filter, onMessage)),
+      broadcast: (subject, body, headers) => request(() => this.deliver(subject, body, headers)),
       onWarning() {},
       remove: (subject, at) => request(() => this.drop(subject, ({ sequence }) => sequence === at)),
       prepare: async () => {},

@@ -6,6 +6,7 @@ import {
   Cancel,
   Catalogue,
   Command,
+  CommandReply,
   CriticTask,
   DeadLetter,
   DueTime,
@@ -26,7 +27,11 @@ import {
   Presence,
   Prices,
   Report,
+  RequestRaisedPayload,
+  ResultsQuery,
   Retry,
+  RunEndedPayload,
+  RunResult,
   RunSummary,
   ScheduleRecord,
   Signal,
@@ -36,6 +41,7 @@ import {
   Text,
   TickCommand,
   ToolLogin,
+  TriggerEvent,
   WebhookNotice,
   WriteClaim,
 } from "@tercet/contracts";
@@ -50,6 +56,7 @@ import {
   stdioServerSchema,
   toolRuleSchema,
 } from "../../packages/config/src/sections/tool-config.ts";
+import { Triggers } from "../../packages/config/src/sections/trigger-config.ts";
 import { workspaceSchema } from "../../packages/config/src/sections/workspace-config.ts";
 import { CLIENT_ENTRY_KEYS, CLIENT_OAUTH_KEYS } from "../../packages/config/src/servers/client-entries.ts";
 import { McpFiles } from "../../packages/config/src/servers/server-entries.ts";
@@ -65,6 +72,7 @@ const MESSAGES = {
   "commands.step": StepCommand,
   "commands.label": LabelCommand,
   "commands.fire": FireCommand,
+  "commands.results": ResultsQuery,
   "commands.tick": TickCommand,
   "tasks.plan": PlanTask,
   "tasks.execute": ExecutorTask,
@@ -83,6 +91,9 @@ const MESSAGES = {
   requests: z.object({}),
   waits: z.object({}),
   index: RunSummary,
+  results: RunResult,
+  replies: CommandReply,
+  triggers: TriggerEvent,
   schedules: ScheduleRecord,
   notices: WebhookNotice,
   dead: DeadLetter,
@@ -131,6 +142,7 @@ const CONFIG_PARTS: Record<keyof z.infer<typeof ConfigSections>, z.ZodType> = {
     .record(Name, z.union([Extends, z.any().meta({ $ref: "#/$defs/blueprint" })]))
     .describe("How runs are conducted."),
   schedules: schedulesSchema({}).describe("Goals that start by the clock."),
+  triggers: Triggers.describe("Events in your own streams that start runs or send signals."),
   prices: Prices.describe("By model, in USD per million tokens."),
   webhooks: z.record(Name, webhookSchema({})).describe("Who is told of requests and endings."),
   retention: Duration.describe("How long a run is kept after it ends. By default, 30d."),
@@ -153,6 +165,8 @@ export function jsonSchemas(): Record<string, JsonObject> {
     },
     "blueprint.json": { $schema, ...blueprint },
     "goal.json": schemaOf(Goal.extend(FILE)),
+    "webhooks/request_raised.json": schemaOf(RequestRaisedPayload, { isMessage: true }),
+    "webhooks/run_ended.json": schemaOf(RunEndedPayload, { isMessage: true }),
     ...Object.fromEntries(messages),
   };
 }

@@ -13,7 +13,11 @@ export { readStatus, Status } from "./fleet/status.ts";
 export { getBlob, putBlob, SHARED_BLOB_OWNER } from "./messages/blobs.ts";
 export { followMessages } from "./messages/following.ts";
 export {
+  blobNameOf,
+  FORMAT_HEADERS,
+  hasFormat,
   ignoreUnreadable,
+  inlineLimitOf,
   NewerFormatError,
   openMessage,
   openMessages,
@@ -25,6 +29,7 @@ export { BACKWARDS_PAGE, readMessages, readUpTo, scanBackwards, scanMessages } f
 export { connectBus } from "./nats/connect.ts";
 export { isOlder, OLDEST_SERVER } from "./nats/server-version.ts";
 export { topologyFrom } from "./nats/topology-settings.ts";
+export { UserStream } from "./nats/user-stream.ts";
 export {
   discardDeadLetter,
   readDeadLetters,
@@ -37,6 +42,7 @@ export {
   consumeQueue,
   type Handler,
   LeaveForPeerError,
+  NotYetError,
   type QueuedMessage,
   RetryLaterError,
 } from "./queues/worker.ts";
@@ -81,5 +87,15 @@ export {
 export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";
 export { RunStoppedError, readStopMarkers, StopWatcher } from "./records/stops.ts";
 export { type LoginOwner, readToolLogin, storeToolLogin } from "./records/tool-logins.ts";
-export { isTaskSubject, lastToken, QUEUES, streamOf, subjects } from "./subjects.ts";
-export type { BlobStore, StoredMessage, Transport } from "./transport.ts";
+export {
+  isGoalSubject,
+  isTaskSubject,
+  lastToken,
+  QUEUES,
+  SUBMITTER_COMMANDS,
+  type SubmitterCommand,
+  streamOf,
+  subjects,
+  submitterOfGoal,
+} from "./subjects.ts";
+export type { BlobStore, LiveMessage, QueueSource, StoredMessage, Transport } from "./transport.ts";

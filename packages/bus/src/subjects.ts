@@ -1,9 +1,22 @@
-import { type CommandKind, DEFAULT_SPECIALIST, type Role, type Service } from "@tercet/contracts";
+import { type CommandKind, DEFAULT_SPECIALIST, Name, type Role, type Service } from "@tercet/contracts";
+
+/** The commands that a submitter may send about its own runs. */
+export const SUBMITTER_COMMANDS = ["tell", "signal", "cancel"] as const;
+export type SubmitterCommand = (typeof SUBMITTER_COMMANDS)[number];
 
 /** Every subject, without its namespace.  */
 export const subjects = {
+  /** As a filter or a queue, it also stands for the goals of every submitter. */
   goals: "goals",
+  goalsOf: (submitter: string) => `goals.${submitter}`,
   command: (kind: CommandKind | "*", principal: string) => `commands.${kind}.${principal}`,
+  /** Where a submitter's command is stored. Its account's import renames it, which tells it from a client's command. */
+  ownCommand: (kind: SubmitterCommand, submitter: string) => `commands.own_${kind}.${submitter}`,
+  resultsQuery: (submitter: string) => `commands.results.${submitter}`,
+  result: (submitter: string, runId: string) => `results.${submitter}.${runId}`,
+  /** No stream holds replies. */
+  reply: (submitter: string, commandId: string) => `replies.${submitter}.${commandId}`,
+  triggerEvent: (action: "goal" | "signal" | "*", trigger: string) => `triggers.${action}.${trigger}`,
   planTasks: "tasks.plan",
   executeTasks: (specialist: string) => `tasks.execute.${specialist}`,
   critiqueTasks: "tasks.critique",
@@ -40,7 +53,7 @@ export const QUEUES: Record<Service, string[]> = {
 
 /** Queues that no run waits for, and that do not count as backlog. */
 export const BACKGROUND_QUEUES: Record<Service, string[]> = {
-  orchestrator: [subjects.notices("*"), subjects.learning("*")],
+  orchestrator: [subjects.notices("*"), subjects.learning("*"), subjects.triggerEvent("*", "*")],
   planner: [],
   executor: [],
   critic: [subjects.lessonTasks],
@@ -55,6 +68,13 @@ export function streamOf(subject: string): string {
 }
 
 export const isTaskSubject = (subject: string) => subject.startsWith("tasks.");
+
+export const isGoalSubject = (subject: string) => streamOf(subject) === subjects.goals;
+
+/** Who published a goal, if it was published under a valid name. */
+export function submitterOfGoal(subject: string): string | undefined {
+  return isGoalSubject(subject) ? Name.safeParse(subject.slice(subjects.goalsOf("").length)).data : undefined;
+}
 
 export function lastToken(subject: string): string {
   return subject.slice(subject.lastIndexOf(".") + 1);

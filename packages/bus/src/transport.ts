@@ -11,6 +11,8 @@ export interface StoredMessage {
   body: Uint8Array;
 }
 
+export type LiveMessage = Pick<StoredMessage, "subject" | "headers" | "body">;
+
 /** A queued message that this worker has until its lease runs out, after which the server delivers it again. */
 export interface Delivery extends StoredMessage {
   /** Counts from 1, and starts again if the consumer is made anew. It says nothing about the work. */
@@ -44,14 +46,24 @@ export interface BlobStore {
   remove(name: string): Promise<void>;
 }
 
+/** Where a worker gets its messages. */
+export interface QueueSource {
+  /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
+  prepare(queue: string): Promise<void>;
+  /** At most `count` messages. May end early. After the signal aborts it gives only what was on its way. */
+  pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery>;
+}
+
 /**
  * All that Tercet asks of a broker. The rest of this package is built on it, and knows no NATS.
  * Every read is answered by the stream's leader. A write that fails may still have been stored.
  */
-export interface Transport {
+export interface Transport extends QueueSource {
   readonly namespace: string;
   readonly status: "connected" | "reconnecting" | "closed";
   readonly maxPayload: number;
+  /** Set for a submitter's key, which may read no stream. */
+  readonly isSubmitOnly?: boolean;
   readonly blobs: BlobStore;
   readonly clock: BusClock;
   /** Resolves to the stream sequence once the message is stored. */
@@ -67,13 +79,13 @@ export interface Transport {
   countDelivered(queue: string): Promise<number>;
   /** A hint that something may have been stored. Gives a function that stops listening. */
   onPublish(subject: string, hint: () => void): () => void;
+  /** Sends a message that is not stored, to whoever is listening now. */
+  broadcast(subject: string, body: Uint8Array, headers: Record<string, string>): Promise<void>;
+  /** Resolves, once the broker knows of the listener, to a function that stops listening. */
+  listen(subject: string, onMessage: (message: LiveMessage) => void): Promise<() => void>;
   /** Tells of a fault that no call fails with, such as an acknowledgement that the broker denied. */
   onWarning(listener: (text: string) => void): void;
   /** Does nothing if the message has already gone. */
   remove(subject: string, sequence: number): Promise<void>;
-  /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
-  prepare(queue: string): Promise<void>;
-  /** At most `count` messages. May end early. After the signal aborts it gives only what was on its way. */
-  pull(queue: string, count: number, signal: AbortSignal): AsyncIterable<Delivery>;
   close(): Promise<void>;
 }

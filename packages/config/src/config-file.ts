@@ -21,6 +21,7 @@ export const ConfigSections = z.strictObject({
   workspace: Json.optional(),
   blueprints: Json.optional(),
   schedules: Json.optional(),
+  triggers: Json.optional(),
   providers: Json.optional(),
   prices: Json.optional(),
   webhooks: Json.optional(),

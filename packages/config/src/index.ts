@@ -26,6 +26,14 @@ export {
   type ToolServer,
 } from "./sections/tool-config.ts";
 export {
+  fixedGoalFieldsOf,
+  type GoalTrigger,
+  parseTriggers,
+  type SignalTrigger,
+  type TextTemplate,
+  type Trigger,
+} from "./sections/trigger-config.ts";
+export {
   LOCAL_STACK_VARIABLE,
   parseWorkspaceSettings,
   type WorkspaceSettings,

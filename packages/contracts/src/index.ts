@@ -53,8 +53,10 @@ export {
   StopMarker,
   WebhookNotice,
 } from "./records/operations.ts";
+export { CommandReply, ResultsQuery, RunResult } from "./records/results.ts";
 export { CronTiming, Firing, ScheduleRecord, ScheduleSettings, ScheduleTick } from "./records/schedule.ts";
 export { ToolLogin } from "./records/tool-login.ts";
+export { TriggerEvent } from "./records/trigger-event.ts";
 export { Attempt } from "./runs/attempt.ts";
 export {
   Answer,
@@ -172,3 +174,4 @@ export { Pointer } from "./values/pointer.ts";
 export { Usage } from "./values/usage.ts";
 export { AttemptSummary, InboxItem, RequestView } from "./views/request-view.ts";
 export { RunStatus, RunSummary, RunView, StepStatus, StepView, WaitView } from "./views/run-view.ts";
+export { RequestRaisedPayload, RunEndedPayload } from "./views/webhook-payloads.ts";

@@ -4,22 +4,22 @@ import { Report, Role } from "@tercet/contracts";
 import { faultReportForDeadLetter } from "@tercet/run";
 import type { Handlers, ServiceContext } from "@tercet/runtime";
 import { onLearningMessage } from "./memory/learning.ts";
-import { onCommand } from "./messages/commands.ts";
-import { onCommandDeadLetter } from "./messages/dead-ticks.ts";
+import { onCommand, onCommandDeadLetter } from "./messages/commands.ts";
 import { withFatalMessageGuard } from "./messages/fatal-messages.ts";
 import { type OrchestratorDeps, onGoal, onGoalDeadLetter } from "./messages/goals.ts";
 import { Runs } from "./runs/runs.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
+import { onTriggerEvent, type ServedTriggers } from "./triggers/trigger-events.ts";
 import { deliverNotice } from "./webhooks/deliver.ts";
 
 type HandlerDeps = Pick<OrchestratorDeps, "otherConfigs"> &
-  Partial<Pick<OrchestratorDeps, "scheduleWatcher" | "memory">>;
+  Partial<Pick<OrchestratorDeps, "scheduleWatcher" | "memory">> & { triggers?: ServedTriggers };
 
 /** Turns each message into an input for a run. Who sent it is read from its subject, never its body. */
 export function createHandlers(
   context: ServiceContext,
-  config: Omit<OrchestratorConfig, "retentionMs" | "schedules">,
-  { otherConfigs, scheduleWatcher = new ScheduleWatcher(context), memory }: HandlerDeps,
+  config: Omit<OrchestratorConfig, "retentionMs" | "schedules" | "triggers">,
+  { otherConfigs, scheduleWatcher = new ScheduleWatcher(context), memory, triggers }: HandlerDeps,
 ): Handlers {
   const { bus } = context;
   const { webhooks } = config;
@@ -54,6 +54,9 @@ export function createHandlers(
       [subjects.notices("*")]: {
         handle: (message) => deliverNotice(message, { webhooks, otherConfigs }, context),
       },
+    }),
+    ...(triggers && {
+      [subjects.triggerEvent("*", "*")]: { handle: (message) => onTriggerEvent(message, triggers, deps) },
     }),
     [subjects.learning("*")]: { handle: (message) => onLearningMessage(message, context) },
   };

@@ -13,6 +13,7 @@ import { MemoryReader } from "./memory/recall.ts";
 import { OtherConfigs } from "./messages/other-configs.ts";
 import { RetentionSweeper } from "./retention/retention-sweeper.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
+import { TriggerIntake } from "./triggers/intake.ts";
 
 export type { Input } from "./rules/decide.ts";
 export { Runs } from "./runs/runs.ts";
@@ -29,10 +30,11 @@ export const service: ServiceDefinition = {
     return async (context) => {
       context.metrics.observeStatus(() => readStatus(context.bus));
       const dueTimeWatcher = new DueTimeWatcher(context.bus);
-      const { schedules } = orchestratorConfig;
+      const { schedules, triggers } = orchestratorConfig;
       const scheduleWatcher = new ScheduleWatcher(context, schedules);
       // A stack that lasts for one command would start work that nobody asked for, and then leave it paused.
-      const firesSchedules = env[LOCAL_STACK_VARIABLE] !== "temporary";
+      const isLasting = env[LOCAL_STACK_VARIABLE] !== "temporary";
+      const intakes = isLasting ? [...triggers].map((entry) => new TriggerIntake(entry, context, env)) : [];
       const peers = new Peers(context, "orchestrator");
       const status = presenceOf(orchestratorConfig);
       const otherConfigs = new OtherConfigs(context, peers, status.config_hash);
@@ -41,14 +43,19 @@ export const service: ServiceDefinition = {
           otherConfigs,
           scheduleWatcher,
           memory: new MemoryReader(context),
+          triggers: isLasting ? { byName: triggers, sinceMs: context.bus.clock.now() } : undefined,
         }),
         peers,
-        status: async () => status,
+        status: async () => ({
+          ...status,
+          triggers: Object.fromEntries(intakes.map(({ name, problem }) => [name, { problem }])),
+        }),
         periodicJobs: [
           { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dueTimeWatcher.sendDueTicks() },
-          ...(firesSchedules
+          ...(isLasting
             ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
             : []),
+          ...intakes.map((intake) => ({ everyMs: TICK_CHECK_INTERVAL_MS, run: () => intake.consume() })),
           retentionJob(orchestratorConfig.retentionMs, context),
           ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, context)),
         ],
@@ -63,6 +70,7 @@ function presenceOf({
   hasOwnDefault,
   prices,
   schedules,
+  triggers,
   webhooks,
   retentionMs,
 }: OrchestratorConfig) {
@@ -79,6 +87,8 @@ function presenceOf({
       byName([...schedules].map(([name, { settings, goal }]) => [name, [settings, goal]])),
       byName(hooks.map(([name, { url, events }]) => [name, [url, events]])),
       retentionMs,
+      // With no triggers, the hash is the one that earlier releases give the same config.
+      ...(triggers.size > 0 ? [byName(triggers)] : []),
     ),
   };
 }

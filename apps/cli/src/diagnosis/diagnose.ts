@@ -14,6 +14,7 @@ import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
 import { fetchModelFindings } from "./model-findings.ts";
 import { type DiagnosisFlags, probeSandbox } from "./sandbox-findings.ts";
+import { checkTriggers } from "./trigger-findings.ts";
 import { checkClocks, checkConfigsAgree } from "./worker-differences.ts";
 
 /** Checks each thing that a run depends on, and goes on after a problem wherever possible. */
@@ -46,6 +47,7 @@ export async function* runDiagnosis(env: Environment, flags: DiagnosisFlags): As
     // mislead.
     if (!stack.storageProblem) yield* checkWorkers(stack.workers);
     yield* checkConfigsAgree(stack.workers);
+    yield* checkTriggers(stack.workers);
     yield* checkClocks(stack.workers, stack.clockSkewMs ?? 0);
   }
   if (stack.catalogue) yield* checkTools(stack.catalogue);

@@ -6,6 +6,7 @@ export interface Finding {
     | "bus"
     | "clocks"
     | "workers"
+    | "triggers"
     | "tools"
     | "credentials"
     | "models"

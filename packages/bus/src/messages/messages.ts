@@ -9,6 +9,8 @@ const FORMAT_HEADER = "Tercet-Format";
 const TASK_HEADER = "Tercet-Task";
 const BLOB_HEADER = "Tercet-Blob";
 
+export const FORMAT_HEADERS = { [FORMAT_HEADER]: String(FORMAT_VERSION) };
+
 /** Well under the server's default payload limit of 1 MiB. */
 const MAX_INLINE_BYTES = 256 * 1024;
 
@@ -33,15 +35,16 @@ export function sendJson(
   const headers = {
     ...options.headers,
     ...(options.task_id && { [TASK_HEADER]: options.task_id }),
-    [FORMAT_HEADER]: String(FORMAT_VERSION),
+    ...FORMAT_HEADERS,
   };
   return sendBytes(bus, subject, Buffer.from(JSON.stringify(value)), { ...options, headers });
 }
 
+export const inlineLimitOf = (bus: Transport) => Math.floor(Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2));
+
 /** A large body goes to the object store, and travels as its SHA-256. */
 export async function sendBytes(bus: Transport, subject: string, body: Uint8Array, options: SendOptions) {
-  if (body.length <= Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2))
-    return bus.publish(subject, body, options);
+  if (body.length <= inlineLimitOf(bus)) return bus.publish(subject, body, options);
   const name = await putBlob(bus.blobs, options.owner, body);
   const stub = Buffer.from(JSON.stringify({ blob: name, bytes: body.length }));
   return bus.publish(subject, stub, { ...options, headers: { ...options.headers, [BLOB_HEADER]: name } });
@@ -64,7 +67,7 @@ export async function loadFullMessage(bus: Transport, message: StoredMessage): P
   return body ? { ...message, headers, body } : message;
 }
 
-function hasFormat(message: StoredMessage): boolean {
+export function hasFormat(message: Pick<StoredMessage, "headers">): boolean {
   return FORMAT_HEADER.toLowerCase() in message.headers;
 }
 

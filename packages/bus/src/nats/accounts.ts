@@ -1,6 +1,7 @@
 import { nkeys } from "nats";
 import { importedApi, OWN_API } from "./link.ts";
-import { type Identity, type Rights, rightsOf } from "./rights.ts";
+import { type Identity, type Rights, rightsOf, rightsToConsume } from "./rights.ts";
+import type { TriggerConsumer } from "./user-stream.ts";
 
 export type KeyHolder = Identity & { publicKey: string };
 
@@ -19,7 +20,13 @@ const KINDS_WITH_OWN_ACCOUNT = ["planner", "executor", "critic", "gateway", "cli
  * Every other kind has an account of its own, because permissions do not cover reply subjects: within one account,
  * anyone can have the server send an answer to any subject, even to the one that deletes a stream.
  */
-export function accountsFor(members: KeyHolder[], namespace: string) {
+export function accountsFor(members: KeyHolder[], namespace: string, triggers: TriggerConsumer[] = []) {
+  const rightsWithTriggers = (identity: Parameters<typeof rightsOf>[0]): Rights => {
+    const rights = rightsOf(identity, namespace);
+    if (identity.kind !== "orchestrator") return rights;
+    const { publish, api } = rightsToConsume(triggers, namespace);
+    return { ...rights, publish: [...rights.publish, ...publish], api: [...rights.api, ...api] };
+  };
   const home = namespace.toUpperCase();
   const api = importedApi(namespace);
   const from = (subject: string) => ({ account: home, subject });
@@ -29,7 +36,7 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
       .map(({ name, publicKey: nkey }) => ({
         nkey,
         permissions:
-          kind === "admin" ? undefined : permissionsFor(rightsOf({ kind, name }, namespace), prefix),
+          kind === "admin" ? undefined : permissionsFor(rightsWithTriggers({ kind, name }), prefix),
       }));
 
   // The accounts are the same whoever is in them, because one that a reload adds gets no imports.
@@ -38,7 +45,10 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
     ...rightsOf({ kind, name: "*" }, namespace),
   }));
   const services = new Set(
-    guests.flatMap((rights) => [...rights.publish, ...rights.api.map((call) => `${OWN_API}.${call}`)]),
+    guests.flatMap((rights) => [
+      ...rights.publish.map((subject) => rights.storedAs?.[subject] ?? subject),
+      ...rights.api.map((call) => `${OWN_API}.${call}`),
+    ]),
   );
   const exports = [
     ...[...services].map((service) => ({
@@ -49,7 +59,10 @@ export function accountsFor(members: KeyHolder[], namespace: string) {
   ];
   const guestAccounts = guests.map(({ kind, ...rights }) => {
     const imports = [
-      ...rights.publish.map((subject) => ({ service: from(subject) })),
+      ...rights.publish.map((subject) => {
+        const stored = rights.storedAs?.[subject];
+        return stored ? { service: from(stored), to: subject } : { service: from(subject) };
+      }),
       ...rights.api.map((call) => ({ service: from(`${OWN_API}.${call}`), to: `${api}.${call}` })),
       ...rights.subscribe.map((subject) => ({ stream: from(subject) })),
     ];

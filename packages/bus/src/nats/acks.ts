@@ -1,4 +1,7 @@
 import { type Msg, nanos } from "nats";
+import type { Delivery } from "../transport.ts";
+import type { NatsLink } from "./link.ts";
+import { headersIn } from "./streams.ts";
 
 // The client offers these only on messages from its own `fetch`, which pull.ts cannot use. Both the reply subject's
 // form and the bodies are part of JetStream's public protocol.
@@ -21,3 +24,20 @@ export const ACK_BODIES = {
   ack: "+ACK",
   nak: (delayMs: number) => (delayMs > 0 ? `-NAK ${JSON.stringify({ delay: nanos(delayMs) })}` : "-NAK"),
 };
+
+/** Its subject is whole, as it is on the wire. */
+export function deliveryOf(link: NatsLink, message: Msg, leaseMs: number): Delivery {
+  // On a closed connection there is no one to tell, and the lease runs out by itself.
+  const reply = (body: string) =>
+    link.requests.enqueueWrite(() => link.status === "closed" || message.respond(body));
+  return {
+    ...deliveryInfoOf(message),
+    subject: message.subject,
+    headers: headersIn(String(message.headers ?? "")),
+    body: message.data,
+    lease_ms: leaseMs,
+    extend: () => reply(ACK_BODIES.inProgress),
+    acknowledge: () => reply(ACK_BODIES.ack),
+    handBack: (delayMs) => reply(ACK_BODIES.nak(delayMs)),
+  };
+}

@@ -3,3 +3,4 @@
 export { accountsFor, type KeyHolder, newSeed, publicKeyOf } from "./accounts.ts";
 export { type Migration, migrate } from "./migrate.ts";
 export type { Identity } from "./rights.ts";
+export type { TriggerConsumer } from "./user-stream.ts";

@@ -13,7 +13,7 @@ export async function connectBus(env: Environment, options: { name: string }): P
     const mayRead = await link.attempt("create the streams", () =>
       ensureStreams(link.manager, topology).then(() => true, ignoreDeniedStreamList),
     );
-    const bus = new NatsTransport(link, topology);
+    const bus = new NatsTransport(link, topology, { isSubmitOnly: !mayRead });
     // A client that may only submit can neither list the streams nor read the clock.
     if (mayRead) await bus.clock.sync();
     return bus;

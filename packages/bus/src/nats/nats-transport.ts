@@ -1,15 +1,16 @@
-import type { Msg } from "nats";
+import { headers as newHeaders } from "nats";
 import { BusClock } from "../clock.ts";
 import { subjects } from "../subjects.ts";
 import type {
   BlobStore,
   Delivery,
+  LiveMessage,
   PublishOptions,
   StoredMessage,
   StreamState,
   Transport,
 } from "../transport.ts";
-import { ACK_BODIES, deliveryInfoOf } from "./acks.ts";
+import { deliveryOf } from "./acks.ts";
 import { NatsBlobs } from "./blobs.ts";
 import type { NatsLink } from "./link.ts";
 import { pullBatch } from "./pull.ts";
@@ -26,6 +27,7 @@ const WARN_EVERY_MS = 60_000;
 export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
+  readonly isSubmitOnly: boolean;
   readonly blobs: BlobStore;
   readonly clock = new BusClock(() => this.#fetchServerTime());
   readonly #link: NatsLink;
@@ -33,7 +35,8 @@ export class NatsTransport implements Transport {
   /** The lease of each queue that is known to have its consumer. */
   readonly #leases = new Map<string, number>();
 
-  constructor(link: NatsLink, topology: Topology) {
+  constructor(link: NatsLink, topology: Topology, { isSubmitOnly = false } = {}) {
+    this.isSubmitOnly = isSubmitOnly;
     this.namespace = topology.namespace;
     this.maxPayload = link.connection.info?.max_payload ?? Infinity;
     this.blobs = new NatsBlobs(link, topology.namespace);
@@ -56,7 +59,9 @@ export class NatsTransport implements Transport {
   }
 
   readNext(subject: string, after: number): Promise<StoredMessage | undefined> {
-    return this.#get(subject, { seq: after + 1, next_by_subj: this.#withNamespace(subject) });
+    // No narrower filter matches both `goals` and `goals.<submitter>`.
+    const filter = this.#withNamespace(subject === subjects.goals ? ">" : subject);
+    return this.#get(subject, { seq: after + 1, next_by_subj: filter });
   }
 
   readAt(subject: string, sequence: number): Promise<StoredMessage | undefined> {
@@ -92,6 +97,37 @@ export class NatsTransport implements Transport {
     return () => subscription.unsubscribe();
   }
 
+  broadcast(subject: string, body: Uint8Array, given: Record<string, string>): Promise<void> {
+    const headers = newHeaders();
+    for (const [name, value] of Object.entries(given)) headers.set(name, value);
+    return this.#link.attempt(`send a message on ${this.#withNamespace(subject)}`, () => {
+      this.#link.connection.publish(this.#withNamespace(subject), body, { headers });
+      return this.#link.connection.flush();
+    });
+  }
+
+  listen(subject: string, onMessage: (message: LiveMessage) => void): Promise<() => void> {
+    const { connection } = this.#link;
+    return this.#link.attempt(`listen on ${this.#withNamespace(subject)}`, async () => {
+      let denial: unknown;
+      const subscription = connection.subscribe(this.#withNamespace(subject), {
+        callback: (error, message) => {
+          if (error) denial = error;
+          else
+            onMessage({
+              subject: this.#withoutNamespace(message.subject),
+              headers: headersIn(String(message.headers ?? "")),
+              body: message.data,
+            });
+        },
+      });
+      // The server answers in order, so a denial has arrived by then.
+      await connection.flush();
+      if (denial) throw denial;
+      return () => subscription.unsubscribe();
+    });
+  }
+
   onWarning(listener: (text: string) => void): void {
     let quietUntilMs = 0;
     this.#link.onDenied((subject) => {
@@ -118,7 +154,10 @@ export class NatsTransport implements Transport {
     const batch = { stream: streamName(this.namespace, queue), consumer: consumerName(queue), count };
     try {
       for await (const message of pullBatch(this.#link, batch, signal))
-        yield this.#deliveryOf(message, leaseMs);
+        yield {
+          ...deliveryOf(this.#link, message, leaseMs),
+          subject: this.#withoutNamespace(message.subject),
+        };
     } catch (error) {
       // The consumer may be gone, so the next pull looks for it again.
       this.#leases.delete(queue);
@@ -162,22 +201,6 @@ export class NatsTransport implements Transport {
     const stream = streamName(this.namespace, subject);
     const message = await this.#link.attempt(`read ${stream}`, () => fetchStored(this.#link, stream, query));
     return message && { ...message, subject: this.#withoutNamespace(message.subject) };
-  }
-
-  #deliveryOf(message: Msg, leaseMs: number): Delivery {
-    // On a closed connection there is no one to tell, and the lease runs out by itself.
-    const reply = (body: string) =>
-      this.#link.requests.enqueueWrite(() => this.status === "closed" || message.respond(body));
-    return {
-      ...deliveryInfoOf(message),
-      subject: this.#withoutNamespace(message.subject),
-      headers: headersIn(String(message.headers ?? "")),
-      body: message.data,
-      lease_ms: leaseMs,
-      extend: () => reply(ACK_BODIES.inProgress),
-      acknowledge: () => reply(ACK_BODIES.ack),
-      handBack: (delayMs) => reply(ACK_BODIES.nak(delayMs)),
-    };
   }
 
   #withoutNamespace(subject: string): string {

@@ -1,6 +1,7 @@
 import type { Role, Service } from "@tercet/contracts";
-import { BACKGROUND_QUEUES, QUEUES, streamOf, subjects } from "../subjects.ts";
+import { BACKGROUND_QUEUES, QUEUES, SUBMITTER_COMMANDS, streamOf, subjects } from "../subjects.ts";
 import { ALL_QUEUES, blobStore, consumerName, streamConfigs, streamName } from "./topology.ts";
+import { type TriggerConsumer, triggerConsumerName } from "./user-stream.ts";
 
 export type Identity = { kind: "admin" | Service | "gateway" | "client" | "submitter"; name: string };
 
@@ -12,6 +13,31 @@ export interface Rights {
   api: string[];
   /** Whole subjects that it may subscribe to. */
   subscribe: string[];
+  /** The subjects of `publish` that are stored under another name. */
+  storedAs?: Record<string, string>;
+}
+
+/**
+ * A server with js_ack_fc_v2 puts its domain and a hash of the account first. The two forms differ in length, so that
+ * neither pattern matches another consumer's subject in the other form.
+ */
+const ackSubjectsOf = (consumer: string) => [
+  `$JS.ACK.${consumer}.*.*.*.*.*`,
+  `$JS.ACK.*.*.${consumer}.*.*.*.*.>`,
+];
+
+/** What it takes to make and read the consumers of triggers, on streams in Tercet's own account. */
+export function rightsToConsume(triggers: TriggerConsumer[], namespace: string): Omit<Rights, "subscribe"> {
+  const consumers = triggers.map(({ stream, name }) => `${stream}.${triggerConsumerName(namespace, name)}`);
+  return {
+    publish: consumers.flatMap(ackSubjectsOf),
+    api: consumers.flatMap((consumer) => [
+      `CONSUMER.INFO.${consumer}`,
+      `CONSUMER.MSG.NEXT.${consumer}`,
+      `CONSUMER.CREATE.${consumer}`,
+      `CONSUMER.CREATE.${consumer}.>`,
+    ]),
+  };
 }
 
 export function rightsOf(
@@ -28,13 +54,7 @@ export function rightsOf(
       (queue) =>
         `${streamName(namespace, queue)}.${streamOf(queue) === streamOf(subjects.executeTasks("*")) ? "*" : consumerName(queue)}`,
     );
-  // A server with js_ack_fc_v2 puts its domain and a hash of the account first. The two forms differ in length, so that
-  // neither pattern matches another consumer's subject in the other form.
-  const acks = (queues: string[]) =>
-    consumers(queues).flatMap((consumer) => [
-      `$JS.ACK.${consumer}.*.*.*.*.*`,
-      `$JS.ACK.*.*.${consumer}.*.*.*.*.>`,
-    ]);
+  const acks = (queues: string[]) => consumers(queues).flatMap(ackSubjectsOf);
 
   const blobs = blobStore(namespace);
   const puttingBlobs = [`${blobs.prefix}.C.>`, `${blobs.prefix}.M.>`];
@@ -92,6 +112,9 @@ export function rightsOf(
         subjects.request("*", "*"),
         subjects.wait("*", "*"),
         subjects.index("*", "*", "*"),
+        subjects.result("*", "*"),
+        subjects.reply("*", "*"),
+        subjects.triggerEvent("*", "*"),
         subjects.notices("*"),
         subjects.schedule("*"),
         subjects.learning(kind),
@@ -105,6 +128,8 @@ export function rightsOf(
             ...decisions,
             subjects.command("tick", kind),
             subjects.command("fire", kind),
+            // A signal from a trigger is sent under the trigger's name.
+            subjects.command("signal", "*"),
             ...announcing(kind),
           ),
           ...puttingBlobs,
@@ -123,6 +148,7 @@ export function rightsOf(
               "requests",
               "waits",
               "index",
+              "results",
               "memory",
               "handling",
             ),
@@ -157,7 +183,23 @@ export function rightsOf(
         api: readingEverything,
         subscribe: own(subjects.events("*")),
       };
-    case "submitter":
-      return { publish: own(subjects.goals), api: [], subscribe: [] };
+    case "submitter": {
+      const storedAs = Object.fromEntries(
+        SUBMITTER_COMMANDS.map((command) =>
+          own(subjects.command(command, name), subjects.ownCommand(command, name)),
+        ),
+      );
+      // All submitters share an account, and so can listen to each other's inboxes and choose any reply subject. They
+      // therefore get no part of JetStream's API, and hear of their runs only on subjects that hold their name.
+      return {
+        publish: [
+          ...own(subjects.goals, subjects.goalsOf(name), subjects.resultsQuery(name)),
+          ...Object.keys(storedAs),
+        ],
+        storedAs,
+        api: [],
+        subscribe: own(subjects.result(name, "*"), subjects.reply(name, "*")),
+      };
+    }
   }
 }

@@ -10,10 +10,10 @@ import {
 import { PRESENCE_TTL_MS } from "../fleet/presence.ts";
 import { HEALTH_WINDOW, MAX_MEMORY_ENTRIES, MEMORY_TTL_MS } from "../records/memory.ts";
 import { BACKGROUND_QUEUES, QUEUES, streamOf, subjects } from "../subjects.ts";
-import { API_ERROR, isApiError } from "./errors.ts";
+import { API_ERROR, deniedSubject, isApiError } from "./errors.ts";
 import type { Topology } from "./topology-settings.ts";
 
-const DEFAULT_LEASE_MS = 15_000;
+export const DEFAULT_LEASE_MS = 15_000;
 /** Long enough for a supervisor that restarts slowly, and for a deployment that is switched off over a weekend. */
 const HANDLING_NOTE_TTL_MS = 7 * 86_400_000;
 
@@ -33,6 +33,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "learning.>": QUEUE,
   "reports.>": QUEUE,
   "notices.>": QUEUE,
+  "triggers.>": QUEUE,
   "events.>": LOG,
   "journal.>": LOG,
   "claims.>": LOG,
@@ -42,6 +43,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "requests.>": LATEST,
   "waits.>": LATEST,
   "index.>": LATEST,
+  "results.>": LATEST,
   "schedules.>": LATEST,
   "catalogue.>": LATEST,
   "logins.>": LATEST,
@@ -71,7 +73,9 @@ export function streamConfigs({ namespace, replicas }: Topology) {
   const own = Object.entries(STREAMS).map(([filter, config]) => ({
     ...config,
     name: streamName(namespace, filter),
-    subjects: [`${namespace}.${filter}`],
+    subjects: [filter, ...(filter === subjects.goals ? [subjects.goalsOf("*")] : [])].map(
+      (subject) => `${namespace}.${subject}`,
+    ),
   }));
   return [...own, { ...LOG, name: stream, subjects: [`${prefix}.C.>`, `${prefix}.M.>`] }].map((config) => ({
     ...config,
@@ -99,12 +103,20 @@ export function consumerConfig(
   };
 }
 
-/** Creates the streams that are missing, and leaves the others as they are. */
+/** Creates the streams that are missing, and leaves the settings of the others as they are. */
 export async function ensureStreams(manager: JetStreamManager, topology: Topology): Promise<void> {
   const existing = new Set<string>();
   for await (const name of manager.streams.names()) existing.add(name);
-  for (const config of streamConfigs(topology))
-    if (!existing.has(config.name)) await manager.streams.add(config);
+  const configs = streamConfigs(topology);
+  const goals = configs.find(({ name }) => name === streamName(topology.namespace, subjects.goals));
+  // A store with no stream of results is from before goals had submitters. Its goals get their subjects first, so that
+  // an interrupted upgrade is taken up again.
+  if (goals && existing.has(goals.name) && !existing.has(streamName(topology.namespace, "results")))
+    await manager.streams.update(goals.name, { subjects: goals.subjects }).catch((error: unknown) => {
+      // Creating the missing stream is then denied too, and that error says what to do.
+      if (!deniedSubject(error)) throw error;
+    });
+  for (const config of configs) if (!existing.has(config.name)) await manager.streams.add(config);
 }
 
 export function fetchConsumerInfo(manager: JetStreamManager, queue: string, { namespace }: Topology) {

@@ -1,12 +1,12 @@
 import { runIdOfGoalMessage } from "@tercet/run";
 import { scanMessages } from "../messages/reading.ts";
 import { probeLogExists } from "../records/run-log.ts";
-import { subjects } from "../subjects.ts";
+import { isGoalSubject, subjects } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
 export async function searchQueuedGoals(bus: Transport, runId: string): Promise<StoredMessage | undefined> {
   for await (const goal of scanMessages(bus, subjects.goals))
-    if (runIdOfGoalMessage(goal) === runId) return goal;
+    if (isGoalSubject(goal.subject) && runIdOfGoalMessage(goal) === runId) return goal;
   return undefined;
 }
 

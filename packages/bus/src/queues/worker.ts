@@ -4,7 +4,7 @@ import { BusError, UnreadableError } from "../errors.ts";
 import { isServerReply, NewerFormatError } from "../messages/messages.ts";
 import { TaskTakenOverError } from "../records/journal.ts";
 import { streamOf } from "../subjects.ts";
-import type { Delivery, StoredMessage, Transport } from "../transport.ts";
+import type { Delivery, QueueSource, StoredMessage, Transport } from "../transport.ts";
 import { storeDeadLetter } from "./dead-letters.ts";
 
 /** A queued message, as a handler sees it. */
@@ -24,6 +24,8 @@ export interface Handler {
 export interface QueueWorker extends Handler {
   service: Service;
   queue: string;
+  /** For messages from outside the bus. They may have any subject and any body. */
+  source?: QueueSource;
   slots: number;
   /** Aborts when the process should take no more. */
   signal: AbortSignal;
@@ -43,11 +45,16 @@ export class RetryLaterError extends Error {
   }
 }
 
+/** Nothing has failed, and the message only has to wait. This may happen often, so it is logged only once. */
+export class NotYetError extends RetryLaterError {
+  override name = "NotYetError";
+}
+
 /**
  * Nothing has failed, but another copy of the service is better placed to handle the message, or this copy will be
- * shortly. This may happen often, so it is logged only once.
+ * shortly.
  */
-export class LeaveForPeerError extends RetryLaterError {
+export class LeaveForPeerError extends NotYetError {
   override name = "LeaveForPeerError";
 
   constructor(reason: string, { sequence, deliveries }: QueuedMessage) {
@@ -72,7 +79,7 @@ const TRIES_BEFORE_DEAD_LETTER = 5;
  * messages as it has free slots, because a message that waits in a buffer outlives its lease.
  */
 export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise<void> {
-  const { queue, slots, signal } = worker;
+  const { queue, slots, signal, source = bus } = worker;
   const jobs = new Map<string, Job>();
   let onFreeSlot = () => {};
 
@@ -97,10 +104,11 @@ export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise
   while (!signal.aborted) {
     if (jobs.size >= slots) await new Promise<void>((resolve) => (onFreeSlot = resolve));
     try {
-      await bus.prepare(queue);
+      await source.prepare(queue);
       worker.onHealth(undefined);
       const askedAtMs = Date.now();
-      for await (const delivery of bus.pull(queue, slots - jobs.size, signal)) startJob(delivery, askedAtMs);
+      for await (const delivery of source.pull(queue, slots - jobs.size, signal))
+        startJob(delivery, askedAtMs);
     } catch (error) {
       worker.onHealth(messageOf(error));
       await sleep(PULL_RETRY_MS, signal);
@@ -113,7 +121,8 @@ export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise
 async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job): Promise<void> {
   // A client can name a queue as the reply subject of a request. The server then stores its reply there, or a message
   // from another stream.
-  if (streamOf(job.delivery.subject) !== streamOf(worker.queue) || isServerReply(job.delivery)) {
+  const isStray = streamOf(job.delivery.subject) !== streamOf(worker.queue) || isServerReply(job.delivery);
+  if (isStray && !worker.source) {
     worker.warn(`Dropped a message in ${worker.queue} that nobody published there`);
     return job.delivery.acknowledge();
   }
@@ -138,7 +147,7 @@ async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job)
     // now has the lease.
     if (error instanceof TaskTakenOverError) return worker.warn(`${error.message}, from ${message.subject}`);
     if (worker.signal.aborted) return job.delivery.handBack(0);
-    if (!(error instanceof LeaveForPeerError))
+    if (!(error instanceof NotYetError))
       worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
     else if (message.deliveries === 1)
       worker.warn(`Put a message from ${message.subject} back in its queue: ${error.message}`);

@@ -1,6 +1,7 @@
 import { findUnsafeJson, InputError, isJsonObject } from "@tercet/base";
 import {
   discardDeadLetter,
+  isGoalSubject,
   isTaskSubject,
   loadRun,
   readDeadLetters,
@@ -9,7 +10,6 @@ import {
   type StoredDeadLetter,
   sendBytes,
   streamOf,
-  subjects,
   type Transport,
 } from "@tercet/bus";
 import type { Goal } from "@tercet/contracts";
@@ -70,7 +70,7 @@ async function republish(bus: Transport, letter: StoredDeadLetter): Promise<stri
   const headers = Object.fromEntries(
     Object.entries(letter.headers).filter(([name]) => !name.startsWith("nats-")),
   );
-  if (subject !== subjects.goals) {
+  if (!isGoalSubject(subject)) {
     await sendBytes(bus, subject, originalBody, { owner: letter.run_id ?? SHARED_BLOB_OWNER, headers });
     return letter.run_id;
   }

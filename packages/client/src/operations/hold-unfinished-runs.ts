@@ -23,7 +23,7 @@ const RUNS_AT_ONCE = 16;
 export async function holdUnfinishedRuns(sender: CommandSender, signal: AbortSignal): Promise<string[]> {
   const { bus } = sender;
   await requireOrchestratorAndNoExecutor(bus);
-  // A queued goal, a queued retry or a missed tick may already have been run after the backup was taken. Their runs
+  // A queued goal, event or retry, or a missed tick, may already have been run after the backup was taken. Their runs
   // must start now, so that those runs are held too.
   await waitForMissedTicks(bus, signal);
   await waitForOrchestrators(bus, signal);
@@ -76,7 +76,7 @@ async function waitForMissedTicks(bus: Transport, signal: AbortSignal): Promise<
 
 /** Waits until the orchestrators have handled every message that is in their queues now. */
 async function waitForOrchestrators(bus: Transport, signal: AbortSignal): Promise<void> {
-  for (const queue of QUEUES.orchestrator) {
+  for (const queue of [...QUEUES.orchestrator, subjects.triggerEvent("goal", "*")]) {
     const { last_sequence } = await bus.readStreamState(queue);
     await waitUntil(
       signal,

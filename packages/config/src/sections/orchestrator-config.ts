@@ -9,6 +9,7 @@ import { parseSchedules, type Schedule } from "../schedules/schedule-config.ts";
 import { withServerName } from "../servers/server-names.ts";
 import { HttpAddress, textWithVariables } from "../variables.ts";
 import { providerPricesOf } from "./provider-config.ts";
+import { loadTriggers, type Trigger } from "./trigger-config.ts";
 
 const NoticeType = z.enum(["request_raised", "run_ended"]);
 export type NoticeType = z.infer<typeof NoticeType>;
@@ -24,6 +25,7 @@ export interface OrchestratorConfig extends AdmissionPolicy {
   /** The config sets `blueprints.default` itself. */
   hasOwnDefault: boolean;
   schedules: Map<string, Schedule>;
+  triggers: Map<string, Trigger>;
   webhooks: Map<string, Webhook>;
   /** How long a finished run is kept. */
   retentionMs: number;
@@ -68,6 +70,7 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
     ...policy,
     hasOwnDefault: valueAt(sections.blueprints ?? null, [DEFAULT_BLUEPRINT]) !== undefined,
     schedules: parseSchedules(config, env, policy),
+    triggers: loadTriggers(config, policy),
     webhooks: new Map(
       Object.entries(
         parseConfigSection(config, ["webhooks"], z.record(Name, webhookSchema(env)), sections.webhooks),

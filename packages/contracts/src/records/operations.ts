@@ -30,6 +30,8 @@ export const Presence = z.object({
   specialists: z.array(Name).optional(),
   /** The schedules in an orchestrator's config. */
   schedules: z.array(ScheduleSettings).optional(),
+  /** The triggers that an orchestrator serves, each with the reason why it cannot read its stream, if there is one. */
+  triggers: z.record(Name, z.object({ problem: z.string().optional() })).optional(),
   /** The blueprints in an orchestrator's config. */
   blueprints: z.array(Name).optional(),
   /** Whether an orchestrator's config sets `blueprints.default` itself. */

@@ -115,6 +115,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     schedule: ScheduleTick.optional(),
     /** The name in the subject that the goal was published on. The run's result is stored for this submitter. */
     submitter: Name.optional(),
+    /** The id that the goal asked for, if another run already had it. */
+    requested_run_id: Name.optional(),
+    /** The trigger that started the run, and the hash by which a second copy of its event is known. */
+    trigger: z.object({ name: Name, event_hash: z.string() }).optional(),
     /** Set when the goal was refused. `goal` then holds only an excerpt of what was sent. */
     refused: z.boolean().optional(),
     /** The run has a workspace, and begins with a `setup` task. */

@@ -109,6 +109,8 @@ export interface Run {
   recalled?: RecalledMemory;
   schedule?: ScheduleTick;
   submitter?: string;
+  requested_run_id?: string;
+  trigger?: { name: string; event_hash: string };
   refused?: boolean;
   needs_setup?: boolean;
   /** What the `setup` task found. */

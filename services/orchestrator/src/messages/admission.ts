@@ -10,7 +10,7 @@ import {
   type Json,
   sha256,
 } from "@tercet/base";
-import { type StoredMessage, subjects } from "@tercet/bus";
+import { isGoalSubject, type StoredMessage, subjects, submitterOfGoal } from "@tercet/bus";
 import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, type Retry } from "@tercet/contracts";
 import {
   type AdmissionPolicy,
@@ -41,8 +41,8 @@ export interface Admission {
 
 export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy, now: string): Admission {
   const decoded = decodeGoal(message.body);
-  const tooLarge = findGoalSizeProblem(message.body.length);
-  const read: Checked<Json> = tooLarge ? { ok: false, problems: [tooLarge] } : decoded;
+  const problem = findSubmitterProblem(message) ?? findGoalSizeProblem(message.body.length);
+  const read: Checked<Json> = problem ? { ok: false, problems: [problem] } : decoded;
   const checked = read.ok ? checkGoal(read.value) : read;
   const admitted = checked.ok ? admitGoal(checked.value, policy) : checked;
   // The hash is of the goal as it was sent, which is what its sender can compare.
@@ -63,6 +63,12 @@ export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy
     refusal: `The goal was refused:\n${formatProblems(admitted.problems)}`,
     configProblem: checked.ok ? admitted.problems[0] : undefined,
   };
+}
+
+/** Such a goal would run, and its result would reach nobody. */
+function findSubmitterProblem({ subject }: StoredMessage): string | undefined {
+  if (subject === subjects.goals || submitterOfGoal(subject)) return undefined;
+  return "the submitter's name in the subject must be 1 to 128 letters, digits, - or _";
 }
 
 /**
@@ -97,6 +103,7 @@ export function admissionOfConflictingGoal({ start }: Admission, message: Stored
     start: {
       ...start,
       run_id: derivedRunId(message),
+      requested_run_id: start.run_id,
       goal: { goal: excerpt(start.goal.goal, 200) },
       refused: true,
     },
@@ -142,7 +149,7 @@ export function startEventOfRetry(
     origin,
     policy,
   );
-  return { ...start, schedule: old.schedule };
+  return { ...start, schedule: old.schedule, submitter: old.submitter };
 }
 
 interface RunOrigin {
@@ -165,7 +172,8 @@ export function startEventOf(
     goal_hash: hashOf(goal),
     // `goal_sequence` lets a sender find its run from the publish acknowledgement. A run that a command starts has no
     // such acknowledgement, so it gets 0.
-    goal_sequence: message.subject === subjects.goals ? message.sequence : 0,
+    goal_sequence: isGoalSubject(message.subject) ? message.sequence : 0,
+    submitter: submitterOfGoal(message.subject),
     blueprint: {
       ...blueprint,
       limits: lowerLimits(blueprint.limits, goal.limits ?? {}, now),

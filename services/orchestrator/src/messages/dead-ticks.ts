@@ -44,7 +44,7 @@ async function probeEarlierCopyIsQueued(
  * When a tick becomes a dead letter, its queued copies are dropped and no more are sent: the run fails, or the
  * schedule misses that tick.
  */
-export async function onCommandDeadLetter(
+export async function stopTickThatIsDeadLetter(
   message: StoredMessage,
   reason: string,
   { bus, runs, scheduleWatcher }: OrchestratorDeps,

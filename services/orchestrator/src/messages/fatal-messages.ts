@@ -4,8 +4,8 @@ import {
   FullError,
   type Handler,
   ignoreBusError,
+  isGoalSubject,
   type QueuedMessage,
-  subjects,
   UnreadableError,
 } from "@tercet/bus";
 import {
@@ -86,7 +86,7 @@ export function withFatalMessageGuard(handlers: Handlers, context: ServiceContex
  * Drops a goal's body, which may be what causes the crash. A tick keeps its body, since only the body names its run.
  */
 function withoutGoalBody(message: QueuedMessage): QueuedMessage {
-  return message.subject === subjects.goals ? { ...message, body: new Uint8Array() } : message;
+  return isGoalSubject(message.subject) ? { ...message, body: new Uint8Array() } : message;
 }
 
 /** A full bus must not hold up the messages whose handling makes room. */

@@ -1,6 +1,6 @@
 import { type QueuedMessage, type StoredMessage, storeDeadLetter, type Transport } from "@tercet/bus";
 import type { EventOf, RunEvent } from "@tercet/contracts";
-import { type AdmissionPolicy, derivedRunId } from "@tercet/run";
+import { type AdmissionPolicy, derivedRunId, type Run } from "@tercet/run";
 import type { MemoryReader } from "../memory/recall.ts";
 import type { Runs } from "../runs/runs.ts";
 import type { ScheduleWatcher } from "../schedules/schedule-watcher.ts";
@@ -15,7 +15,7 @@ import type { OtherConfigs } from "./other-configs.ts";
 /** What the handlers of goals and commands need. */
 export interface OrchestratorDeps {
   bus: Transport;
-  runs: Runs;
+  runs: Pick<Runs, "apply">;
   policy: AdmissionPolicy;
   otherConfigs: OtherConfigs;
   scheduleWatcher: ScheduleWatcher;
@@ -29,8 +29,19 @@ export async function onGoal(message: QueuedMessage, deps: OrchestratorDeps): Pr
   if (admission.configProblem)
     await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);
   const run = await startOrRefuseRun(admission, { message, deps });
-  if (run?.goal_hash !== admission.start.goal_hash)
+  if (!isRunOfSameGoal(run, admission.start))
     await startOrRefuseRun(admissionOfConflictingGoal(admission, message), { message, deps });
+}
+
+/**
+ * To a submitter, another's run is a conflict whatever its goal. Otherwise the submitter would wait for a result that
+ * goes elsewhere, and could test guesses at the other's goal.
+ */
+export function isRunOfSameGoal(
+  run: Run | undefined,
+  { goal_hash, submitter }: EventOf<"run_started">,
+): boolean {
+  return run?.goal_hash === goal_hash && (submitter === undefined || run.submitter === submitter);
 }
 
 /** Leaves a failed run, so that the goal's sender learns what became of it. */
@@ -45,8 +56,12 @@ export async function onGoalDeadLetter(
   const run = await startRun(start, deps, initialEvents);
   // Its run may have started before the fault, with tasks that nobody has published.
   if (run?.goal_sequence === message.sequence) await deps.runs.apply(run.run_id, { type: "abandon", reason });
-  else if (run?.goal_hash !== start.goal_hash)
-    await startRun({ ...start, run_id: derivedRunId(message) }, deps, initialEvents);
+  else if (!isRunOfSameGoal(run, start))
+    await startRun(
+      { ...start, run_id: derivedRunId(message), requested_run_id: start.run_id },
+      deps,
+      initialEvents,
+    );
 }
 
 export async function startOrRefuseRun(

@@ -101,6 +101,7 @@ export class RetentionSweeper {
       subjects.request(runId, "*"),
       subjects.wait(runId, "*"),
       subjects.index("*", "*", runId),
+      subjects.result("*", runId),
     ];
     const records: Pick<StoredMessage, "subject" | "sequence">[] = [];
     for (const filter of filters)

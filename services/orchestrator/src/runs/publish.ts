@@ -7,6 +7,7 @@ import { updateOpenMarkers } from "../markers/open-markers.ts";
 import { updateRunIndex } from "../markers/run-index.ts";
 import { queueLearning } from "../memory/learning.ts";
 import type { OtherConfigs } from "../messages/other-configs.ts";
+import { storeResult } from "../results/store-result.ts";
 import { taskFor } from "../tasks/task-message.ts";
 import { noticesBetween, type PendingNotice } from "../webhooks/notices.ts";
 import { traceparentFor } from "./tracing.ts";
@@ -39,6 +40,7 @@ export async function publishChanges(deps: PublishDeps, change: Change): Promise
     publishNotices(deps, noticesBetween(before, run)),
     !before?.ending && queueLearning(bus, run),
     updateOpenMarkers(bus, before, run),
+    storeResult(bus, change.before, run),
     updateRunIndex(bus, change.before, run),
     needsMark && storeDueMarker(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);

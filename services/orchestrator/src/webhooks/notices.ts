@@ -1,5 +1,6 @@
 import { sha256 } from "@tercet/base";
 import type { NoticeType } from "@tercet/config";
+import type { RequestRaisedPayload, RunEndedPayload } from "@tercet/contracts";
 import { type Run, requestViewOf } from "@tercet/run";
 
 /** Its body is made only if a webhook wants it. */
@@ -10,11 +11,15 @@ export interface PendingNotice {
   body(): string;
 }
 
+type Details =
+  | Omit<RequestRaisedPayload["data"], "run_id" | "goal" | "trace_id">
+  | Omit<RunEndedPayload["data"], "run_id" | "goal" | "trace_id">;
+
 /** What webhooks may be told of the change from one state of a run to another. */
 export function noticesBetween(before: Run | undefined, run: Run): PendingNotice[] {
   const { run_id, ending, usage } = run;
   const about = { run_id, goal: run.goal.goal, trace_id: run.trace.trace_id };
-  const notice = (type: NoticeType, key: string, timestamp: string, data: () => object): PendingNotice => ({
+  const notice = (type: NoticeType, key: string, timestamp: string, data: () => Details): PendingNotice => ({
     type,
     run_id,
     id: `msg_${sha256(`${run_id} ${run.trace.span_id} ${key}`).slice(0, 32)}`,

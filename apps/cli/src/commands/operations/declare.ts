@@ -42,7 +42,10 @@ export function declareOperationsCommands(program: Command): void {
     .description("make a key for each role and client, and the NATS permissions for them")
     .option("--out <folder>", "where they are kept", "keys")
     .option("--client <name...>", "who may submit, read, answer and cancel (at first: operator)")
-    .option("--submitter <name...>", "who may only submit (at first: app)")
+    .option(
+      "--submitter <name...>",
+      "who may submit, and steer and hear of only its own runs (at first: app)",
+    )
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./keys.ts")));
 

@@ -2,7 +2,14 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "@tercet/base";
-import { accountsFor, type Identity, type KeyHolder, newSeed, publicKeyOf } from "@tercet/bus/admin";
+import {
+  accountsFor,
+  type Identity,
+  type KeyHolder,
+  newSeed,
+  publicKeyOf,
+  type TriggerConsumer,
+} from "@tercet/bus/admin";
 import { readTextFile } from "@tercet/config";
 import { Name, Service } from "@tercet/contracts";
 
@@ -12,6 +19,14 @@ const FIXED_IDENTITIES = (["admin", ...Service.options, "gateway"] as const).map
   kind,
   name: kind,
 }));
+
+const SERVER_FILE_HEADING = `# Written by "tercet keys", which overwrites it. Include it at the top level of the server's config.
+# The key is in capitals on purpose. nats-server reads it as well as an "accounts" block of yours, whereas of two blocks
+# with the same spelling it silently keeps only the last.
+`;
+
+const ENTRIES_FILE_HEADING = `# Written by "tercet keys", which overwrites it. Include it inside your own "accounts" block, in place of accounts.conf.
+`;
 
 interface RequestedNames {
   clients: string[];
@@ -78,10 +93,15 @@ operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
 }
 
 /**
- * Writes the accounts twice: as a config file for nats-server, and as values for its Helm chart. Neither file
- * holds a secret. Returns both paths.
+ * Writes the accounts three times: as a config file for nats-server, as entries for an `accounts` block that the server
+ * already has, and as values for its Helm chart. No file holds a secret. Returns the paths.
  */
-export function writeServerConfig(folder: string, keys: KeyFile[], namespace: string) {
+export function writeServerConfig(
+  folder: string,
+  keys: KeyFile[],
+  namespace: string,
+  triggers: TriggerConsumer[] = [],
+) {
   const duplicateKey = keys.find((key) =>
     keys.some((other) => other !== key && other.publicKey === key.publicKey),
   );
@@ -89,16 +109,18 @@ export function writeServerConfig(folder: string, keys: KeyFile[], namespace: st
     throw new InputError(
       `${duplicateKey.path} is a copy of another key. Remove one of the two to have a new one made.`,
     );
-  const accounts = accountsFor(keys, namespace);
+  const accounts = accountsFor(keys, namespace, triggers);
   const paths = {
     server: join(folder, "nats", "accounts.conf"),
+    entries: join(folder, "nats", "account-entries.conf"),
     helm: join(folder, "nats", "helm-values.json"),
   };
   mkdirSync(dirname(paths.server), { recursive: true });
-  writeFileSync(
-    paths.server,
-    `# Written by "tercet keys", which overwrites it.\naccounts: ${JSON.stringify(accounts, null, 2)}\n`,
+  const entries = Object.entries(accounts).map(
+    ([name, account]) => `"${name}": ${JSON.stringify(account, null, 2)}\n`,
   );
+  writeFileSync(paths.server, `${SERVER_FILE_HEADING}ACCOUNTS: ${JSON.stringify(accounts, null, 2)}\n`);
+  writeFileSync(paths.entries, `${ENTRIES_FILE_HEADING}${entries.join("")}`);
   writeFileSync(paths.helm, `${JSON.stringify({ config: { merge: { accounts } } }, null, 2)}\n`);
   return paths;
 }

@@ -1,5 +1,6 @@
 import { check, escapeControlCharacters, InputError, messageOf, valueOrThrow } from "@tercet/base";
 import { topologyFrom } from "@tercet/bus";
+import { loadConfig, parseTriggers } from "@tercet/config";
 import { Name } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -21,9 +22,13 @@ export async function main({
 }: KeysOptions): Promise<number> {
   for (const name of [...clients, ...submitters]) valueOrThrow(check(Name, name, [name]), "A name");
   const { namespace } = topologyFrom(process.env);
+  // A trigger with a connection reads its stream as a user of another account.
+  const triggers = [...parseTriggers(loadConfig(process.env))].flatMap(([name, { stream, connection }]) =>
+    connection ? [] : [{ name, stream }],
+  );
   const { keys, tokens, config } = explainFileErrors(out, () => {
     const keys = ensureKeys(out, { clients, submitters });
-    return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace) };
+    return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace, triggers) };
   });
 
   if (json) {
@@ -37,6 +42,7 @@ export async function main({
       identities,
       tokens_file: tokens.path,
       server_config: config.server,
+      account_entries: config.entries,
       helm_values: config.helm,
     });
     return EXIT.ok;
@@ -55,6 +61,8 @@ export async function main({
   printNotice(
     escapeControlCharacters(`
 Include ${config.server} in nats-server's config, and restart or reload it.
+If that config has an accounts block, include ${config.entries} inside the block instead.
+If the server already has clients that are in no account, move them into one first, or they lose their access or their streams.
 Give each process its own key in NATS_NKEY, and the gateway its tokens in TERCET_TOKENS. With the admin's, run: tercet migrate`),
   );
   return EXIT.ok;

@@ -1,0 +1,15 @@
+import { sleep } from "@tercet/base";
+import type { Transport } from "@tercet/bus";
+
+const LOOK_EVERY_MS = 200;
+
+/** Ends early if a signal aborts, or the connection closes or comes back. Messages may have been missed while it was away. */
+export async function waitWhileOpen(bus: Transport, ms: number, signals: AbortSignal[]): Promise<void> {
+  const any = AbortSignal.any(signals);
+  let wasAway = false;
+  for (const untilMs = performance.now() + ms; performance.now() < untilMs && !any.aborted; ) {
+    if (bus.status === "closed" || (wasAway && bus.status === "connected")) return;
+    wasAway ||= bus.status === "reconnecting";
+    await sleep(LOOK_EVERY_MS, any);
+  }
+}
