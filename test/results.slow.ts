@@ -12,7 +12,10 @@ import { formatHeaders, plainSubmitter } from "./support/submitter.ts";
 const stack = useStack();
 const as = (name) => plainSubmitter(stack.envOf(name), name);
 const look = (run_id) => ({ run_id, ...goalOf(callStep("a", "ledger__look", { key: run_id })) });
-const waiting = (run_id) => ({ run_id, ...goalOf({ id: "scan", description: "Wait", wait: { signal: "scan" } }) });
+const waiting = (run_id) => ({
+  run_id,
+  ...goalOf({ id: "scan", description: "Wait", wait: { signal: "scan" } }),
+});
 
 async function nodeClient(options = {}) {
   const client = await connect({ env: stack.envOf("app"), ...options });
@@ -24,7 +27,12 @@ test("a result is heard live, and can be fetched by a submitter that was offline
   const app = await as("app");
   const goal_sequence = await app.submit(look("live"));
   const result = await app.resultWith({ goal_sequence });
-  expect(result).toMatchObject({ run_id: "live", first_run_id: "live", status: "succeeded", output: { a: "look live done" } });
+  expect(result).toMatchObject({
+    run_id: "live",
+    first_run_id: "live",
+    status: "succeeded",
+    output: { a: "look live done" },
+  });
   expect(misfitsOf("messages/results", result)).toEqual([]);
   expect((await stack.client.show("live")).submitter).toBe("app");
   const { cursor } = await app.send("results", {});
@@ -34,7 +42,9 @@ test("a result is heard live, and can be fetched by a submitter that was offline
   await stack.client.signal("missed", "scan");
   await stack.client.wait("missed");
   const back = await as("app");
-  await expect.poll(async () => (await back.send("results", { after: cursor })).results).toMatchObject([{ run_id: "missed" }]);
+  await expect
+    .poll(async () => (await back.send("results", { after: cursor })).results)
+    .toMatchObject([{ run_id: "missed" }]);
   expect((await back.send("results", { run_id: "live" })).results).toEqual([result]);
   expect((await (await as("rival")).send("results", {})).results).toEqual([]);
 });
@@ -46,11 +56,15 @@ test("a refused goal has a result that says which goal it was, and so has the go
     reason: expect.stringContaining("is not JSON"),
   });
   await app.resultWith({ goal_sequence: await app.submit(look("taken")) });
-  const conflict = await app.resultWith({ goal_sequence: await app.submit({ run_id: "taken", goal: "Other" }) });
+  const conflict = await app.resultWith({
+    goal_sequence: await app.submit({ run_id: "taken", goal: "Other" }),
+  });
   expect(conflict).toMatchObject({ status: "failed", requested_run_id: "taken" });
 
   const letter = (await stack.admin.deadLetters()).find(({ run_id }) => run_id === conflict.run_id);
-  expect(await app.resultWith({ run_id: await stack.admin.resendDeadLetter(letter.id) })).toMatchObject({ status: "succeeded" });
+  expect(await app.resultWith({ run_id: await stack.admin.resendDeadLetter(letter.id) })).toMatchObject({
+    status: "succeeded",
+  });
 });
 
 test("a submitter can neither hear, steer nor pose as another, and an id tells it only that the id is taken", async () => {
@@ -61,10 +75,20 @@ test("a submitter can neither hear, steer nor pose as another, and an id tells i
   await app.resultWith({ goal_sequence: await app.submit(look("secret")) });
   await app.send("results", { run_id: "secret" });
 
-  for (const subject of ["goals.app", "commands.cancel.app", "commands.own_cancel.app", "commands.results.app", "results.app.x"])
-    await expect(rival.nats.request(`tercet.${subject}`, "{}"), subject).rejects.toThrow("Permissions Violation");
+  for (const subject of [
+    "goals.app",
+    "commands.cancel.app",
+    "commands.own_cancel.app",
+    "commands.results.app",
+    "results.app.x",
+  ])
+    await expect(rival.nats.request(`tercet.${subject}`, "{}"), subject).rejects.toThrow(
+      "Permissions Violation",
+    );
   for (const subject of ["results.app.*", "results.*.*", "replies.app.*"])
-    await expect(rival.nats.subscribe(`tercet.${subject}`)[Symbol.asyncIterator]().next()).rejects.toThrow("Permissions Violation");
+    await expect(rival.nats.subscribe(`tercet.${subject}`)[Symbol.asyncIterator]().next()).rejects.toThrow(
+      "Permissions Violation",
+    );
 
   const refusals = [];
   for (const goal of [look("secret"), { run_id: "secret", goal: "A guess" }])
@@ -90,12 +114,19 @@ test("a submitter can neither hear, steer nor pose as another, and an id tells i
 test("a submitter steers its own runs, hears why a command was refused, and gets the results of the whole chain", async () => {
   const app = await as("app");
   await app.submit(waiting("mine"));
-  expect(await app.send("signal", { run_id: "mine", name: "scan", data: { at: "depot" } })).toMatchObject({ status: "applied" });
+  expect(await app.send("signal", { run_id: "mine", name: "scan", data: { at: "depot" } })).toMatchObject({
+    status: "applied",
+  });
   expect((await app.resultWith({ run_id: "mine" })).output).toEqual({ scan: { at: "depot" } });
-  expect(await app.send("cancel", { run_id: "mine" })).toMatchObject({ status: "refused", reason: expect.stringContaining("ended") });
+  expect(await app.send("cancel", { run_id: "mine" })).toMatchObject({
+    status: "refused",
+    reason: expect.stringContaining("ended"),
+  });
   expect((await app.send("tell", { run_id: "mine" })).reason).toContain("text is required");
   expect((await app.send("cancel", { run_id: "mine" }, { "Tercet-Format": "99" })).status).toBe("refused");
-  expect((await app.send("cancel", { run_id: "mine" }, { "Tercet-Blob": "mine/x" })).reason).toContain("in the message itself");
+  expect((await app.send("cancel", { run_id: "mine" }, { "Tercet-Blob": "mine/x" })).reason).toContain(
+    "in the message itself",
+  );
 
   const { run_id } = await app.send("tell", { run_id: "mine", text: "Also say thanks" });
   expect(run_id).toMatch(/^auto-follow-up-/);
@@ -105,8 +136,14 @@ test("a submitter steers its own runs, hears why a command was refused, and gets
   await app.send("cancel", { run_id: "again" });
   await app.resultWith({ run_id: "again", status: "cancelled" });
   const retry = await stack.client.retry("again");
-  expect(await app.send("signal", { run_id: "again", name: "scan" })).toMatchObject({ status: "applied", run_id: retry });
-  expect(await app.resultWith({ run_id: retry })).toMatchObject({ first_run_id: "again", status: "succeeded" });
+  expect(await app.send("signal", { run_id: "again", name: "scan" })).toMatchObject({
+    status: "applied",
+    run_id: retry,
+  });
+  expect(await app.resultWith({ run_id: retry })).toMatchObject({
+    first_run_id: "again",
+    status: "succeeded",
+  });
 });
 
 test("a goal that is still queued can be cancelled by its submitter, and by no other", async () => {
@@ -138,10 +175,17 @@ test("the Node client runs, tells, signals and cancels with a submitter's key", 
   await expect(client.run({ goal: "Go", blueprint: "none" })).rejects.toThrow("The goal was refused");
   await expect(client.cancel("not-mine")).rejects.toThrow("app has no run not-mine");
 
-  expect(await client.result(await client.tell("typed", "Once more"))).toMatchObject({ first_run_id: "typed" });
-  await client.signal(await client.submit(waiting("node-signal")), "scan", { data: 7 });
+  expect(await client.result(await client.tell("typed", "Once more"))).toMatchObject({
+    first_run_id: "typed",
+  });
+  await client.submit(waiting("node-signal"));
+  await expect.poll(() => stack.client.show("node-signal").catch(String)).toMatchObject({ submitter: "app" });
+  await expect(client.run({ run_id: "node-signal", goal: "Another" })).rejects.toThrow("conflict");
+  await client.signal("node-signal", "scan", { data: 7 });
   expect((await client.result("node-signal")).output).toEqual({ scan: 7 });
-  expect(await client.cancel(await client.submit(waiting("node-cancel")))).toMatchObject({ status: "cancelled" });
+  expect(await client.cancel(await client.submit(waiting("node-cancel")))).toMatchObject({
+    status: "cancelled",
+  });
 });
 
 test("a key that may not publish under its client's name still submits, with no name", async () => {
@@ -151,11 +195,19 @@ test("a key that may not publish under its client's name still submits, with no 
 
 test("a result that is too large for a message comes in parts", async () => {
   const [app, client] = [await as("app"), await nodeClient()];
-  const waits = ["a", "b", "c", "d", "e", "f"].map((id) => ({ id, description: "Wait", wait: { signal: id } }));
+  const waits = ["a", "b", "c", "d", "e", "f"].map((id) => ({
+    id,
+    description: "Wait",
+    wait: { signal: id },
+  }));
   const data = "é".repeat(30_000);
   await client.submit({ run_id: "large", ...goalOf(...waits) });
   for (const { id } of waits) await client.signal("large", id, { data });
-  expect(await app.resultWith({ run_id: "large" })).toMatchObject({ status: "succeeded", output: {}, parts: 2 });
+  expect(await app.resultWith({ run_id: "large" })).toMatchObject({
+    status: "succeeded",
+    output: {},
+    parts: 2,
+  });
   expect(Object.values((await client.result("large")).output)).toEqual(Array(6).fill(data));
   expect((await app.send("results", { run_id: "large", part: 3 })).status).toBe("refused");
 });

@@ -8,9 +8,20 @@ import { useStack } from "./support/stack.ts";
 import { plainSubmitter } from "./support/submitter.ts";
 
 const from = ($from) => ({ $from });
-const inShop = { stream: "ORDERS", connection: "SHOP", run_id: ["t-", from("/event/order_id")], submitter: "app" };
+const inShop = {
+  stream: "ORDERS",
+  connection: "SHOP",
+  run_id: ["t-", from("/event/order_id")],
+  submitter: "app",
+};
 const waitForScan = { steps: [{ id: "scan", description: "Wait", wait: { signal: "scan" } }] };
-const dispute = { ...inShop, subject: "orders.disputed", goal: "Settle it", plan: waitForScan, input: { why: from("/event/why") } };
+const dispute = {
+  ...inShop,
+  subject: "orders.disputed",
+  goal: "Settle it",
+  plan: waitForScan,
+  input: { why: from("/event/why") },
+};
 const triggers = {
   dispute,
   scan: { ...inShop, subject: "orders.scanned", signal: "scan" },
@@ -22,10 +33,19 @@ const triggers = {
 
 // The least that the guide says the user in the shop's account needs.
 const READER = {
-  publish: ["$JS.API.STREAM.NAMES", "$JS.API.CONSUMER.INFO.ORDERS.*", "$JS.API.CONSUMER.CREATE.ORDERS.>", "$JS.API.CONSUMER.MSG.NEXT.ORDERS.*", "$JS.ACK.>"],
+  publish: [
+    "$JS.API.STREAM.NAMES",
+    "$JS.API.CONSUMER.INFO.ORDERS.*",
+    "$JS.API.CONSUMER.CREATE.ORDERS.>",
+    "$JS.API.CONSUMER.MSG.NEXT.ORDERS.*",
+    "$JS.ACK.>",
+  ],
   subscribe: ["_INBOX.>"],
 };
-const users = [{ user: "shop", password: "p" }, { user: "reader", password: "p", permissions: READER }];
+const users = [
+  { user: "shop", password: "p" },
+  { user: "reader", password: "p", permissions: READER },
+];
 
 let nats;
 let shop;
@@ -52,8 +72,10 @@ async function allHandled() {
   const [theirs, ours] = [await shop.jetstreamManager(), await stack.plain.jetstreamManager()];
   const countLeft = async () => {
     let left = 0;
-    for await (const { num_pending, num_ack_pending } of theirs.consumers.list("ORDERS")) left += num_pending + num_ack_pending;
-    for (const queue of ["triggers", "commands"]) left += (await ours.streams.info(`tercet_${queue}`)).state.messages;
+    for await (const { num_pending, num_ack_pending } of theirs.consumers.list("ORDERS"))
+      left += num_pending + num_ack_pending;
+    for (const queue of ["triggers", "commands"])
+      left += (await ours.streams.info(`tercet_${queue}`)).state.messages;
     return left;
   };
   await expect.poll(countLeft, { timeout: 20_000 }).toBe(0);
@@ -75,16 +97,21 @@ async function serveWith(changed) {
 
 test("copies of an event start one run and send one signal, and an event from before the trigger starts none", async () => {
   const app = await plainSubmitter(stack.envOf("app"), "app");
-  for (const body of ['{"order_id":"A","why":"lost"}', '{ "why": "lost", "order_id": "A" }']) await publish("disputed", body);
+  for (const body of ['{"order_id":"A","why":"lost"}', '{ "why": "lost", "order_id": "A" }'])
+    await publish("disputed", body);
   await started("t-A");
   for (const _ of [1, 2, 3]) await publish("scanned", { order_id: "A", at: "depot" });
-  expect(await app.resultWith({ run_id: "t-A" })).toMatchObject({ output: { scan: { order_id: "A", at: "depot" } } });
+  expect(await app.resultWith({ run_id: "t-A" })).toMatchObject({
+    output: { scan: { order_id: "A", at: "depot" } },
+  });
   await publish("disputed", { order_id: "A", why: "lost" });
   expect(await takeDeadLetters()).toEqual([]);
   expect(await runIds()).toEqual(["t-A"]);
   const events = await stack.events({ run_id: "t-A" });
   expect(events[0].goal.input).toEqual({ why: "lost" });
-  expect(events.filter((event) => event.command_id)).toMatchObject([{ type: "signal_received", principal: "trigger-scan" }]);
+  expect(events.filter((event) => event.command_id)).toMatchObject([
+    { type: "signal_received", principal: "trigger-scan" },
+  ]);
 });
 
 test("a signal that overtakes its run's event is kept, through the death of every orchestrator", async () => {
@@ -121,11 +148,14 @@ test("an event that does not fit is a dead letter that names the field, and star
 test("a missing stream is reported, and its first event is not missed once it exists", async () => {
   const findings = async () => JSON.stringify(JSON.parse((await stack.cli(["doctor", "--json"])).stdout));
   expect(stack.logs().some(({ msg }) => msg.includes("There is no stream LOCAL"))).toBe(true);
-  await expect.poll(findings, { timeout: 20_000 }).toMatch(/The trigger local cannot read its events. There is no stream LOCAL/);
+  await expect
+    .poll(findings, { timeout: 20_000 })
+    .toMatch(/The trigger local cannot read its events. There is no stream LOCAL/);
   await (await stack.plain.jetstreamManager()).streams.add({ name: "LOCAL", subjects: ["local.*"] });
   await stack.plain.jetstream().publish("local.first", "{}");
   await started("first");
-  const consumer = async () => (await stack.plain.jetstreamManager()).consumers.info("LOCAL", "tercet_trigger_local");
+  const consumer = async () =>
+    (await stack.plain.jetstreamManager()).consumers.info("LOCAL", "tercet_trigger_local");
   await expect.poll(async () => (await consumer()).ack_floor.stream_seq).toBe(1);
 });
 
@@ -135,7 +165,13 @@ test("during a rollout an event goes to the config that it fits, and a copy of a
   const [letter] = await stack.admin.deadLetters();
   await serveWith({
     dispute: { ...dispute, subject: "*.disputed", goal: "Settle it kindly", input: from("/event") },
-    past: { ...dispute, subject: "orders.disputed", start: "all", run_id: ["past-", from("/event/order_id")], input: {} },
+    past: {
+      ...dispute,
+      subject: "orders.disputed",
+      start: "all",
+      run_id: ["past-", from("/event/order_id")],
+      input: {},
+    },
   });
   await stack.admin.resendDeadLetter(letter.id);
   await started("t-D");
@@ -156,6 +192,9 @@ test("a temporary stack reads no events", async () => {
   await publish("disputed", { order_id: "E", why: "x" });
   await stack.serve("orchestrator", { TERCET_LOCAL_STACK: "temporary" });
   await stack.client.cancel(await stack.client.submit({ goal: "Go", plan: waitForScan }));
-  const { num_pending } = await (await shop.jetstreamManager()).consumers.info("ORDERS", "tercet_trigger_dispute");
+  const { num_pending } = await (await shop.jetstreamManager()).consumers.info(
+    "ORDERS",
+    "tercet_trigger_dispute",
+  );
   expect(num_pending).toBe(1);
 });

@@ -6,6 +6,7 @@ import type {
   LogEntry,
   MemoryEntry,
   Recording,
+  RunResult,
   RunView,
   ScheduleSettings,
 } from "@tercet/contracts";
@@ -35,10 +36,11 @@ import { type FleetView, readFleet } from "./operations/fleet.ts";
 import { holdUnfinishedRuns } from "./operations/hold-unfinished-runs.ts";
 import { deleteMemoryEntries, listMemoryEntries, type MemoryFilter } from "./operations/memory.ts";
 import { fireSchedule, listScheduleViews, type ScheduleView } from "./operations/schedules.ts";
-import { type RunUpdate, waitForEnd, waitForRun, watchRun } from "./runs/follow-run.ts";
+import { type RunUpdate, waitForResult, waitForRun, watchRun } from "./runs/follow-run.ts";
 import { readInbox } from "./runs/inbox.ts";
 import { listRecentRuns, loadStartedRun, readStartedRunLog } from "./runs/read-runs.ts";
 import { firstTasksIn, readStages, type Stage } from "./runs/stages.ts";
+import { viewOfResult, waitForOwnResult } from "./submitter/own-runs.ts";
 import type { AppliedFiles, ApplyOptions } from "./workspace/apply.ts";
 import { loadRunWithFiles } from "./workspace/chain-files.ts";
 import type { Checkpoint } from "./workspace/checkpoints.ts";
@@ -77,8 +79,17 @@ export class Client {
   // Starting and following a run
 
   /** Resolves to the run's id once the bus has stored the goal. Sending the same goal with the same id starts no second run. */
-  async submit(goal: GoalInput | string, options: SubmitOptions = {}): Promise<string> {
-    const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options);
+  submit(goal: GoalInput | string, options: SubmitOptions = {}): Promise<string> {
+    return this.#submit(goal, options, { needsResult: false });
+  }
+
+  async #submit(
+    goal: GoalInput | string,
+    options: SubmitOptions,
+    { needsResult }: { needsResult: boolean },
+  ): Promise<string> {
+    const submitter = this.#bus.isSubmitOnly ? { name: this.#sender.principal, needsResult } : undefined;
+    const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options, submitter);
     this.#submissions.add(runId, { hash, sequence });
     return runId;
   }
@@ -97,8 +108,17 @@ export class Client {
     { output, signal, ...options }: RunOptions<Result> = {},
   ): Promise<Result | Json> {
     const given = typeof goal === "string" ? { goal } : goal;
-    const runId = await this.submit(output ? { ...given, output: jsonSchemaOf(output) } : given, options);
-    return answerOf(await waitForEnd(this.#bus, runId, { signal, submissions: this.#submissions }), output);
+    const runId = await this.#submit(output ? { ...given, output: jsonSchemaOf(output) } : given, options, {
+      needsResult: true,
+    });
+    return answerOf(await this.result(runId, { signal }), output);
+  }
+
+  /** Resolves when the run has ended, however it ended. With a submitter's key, this is the only way to follow a run. */
+  async result(runId: string, { signal }: { signal?: AbortSignal } = {}): Promise<RunResult> {
+    const submissions = this.#submissions;
+    if (!this.#bus.isSubmitOnly) return waitForResult(this.#bus, runId, { signal, submissions });
+    return waitForOwnResult(this.#sender, runId, { signal, goalHash: submissions.remove(runId)?.hash });
   }
 
   /** Yields each change until the run ends or the signal aborts. If the goal is still queued, it waits for the run to start. */
@@ -159,7 +179,8 @@ export class Client {
   /** Resolves once the run has ended as `cancelled`. Throws `InputError` if the run had already ended. */
   async cancel(runId: string, options: CancelOptions = {}): Promise<RunView> {
     await sendCancel(this.#sender, runId, options);
-    return this.wait(runId, options);
+    if (!this.#bus.isSubmitOnly) return this.wait(runId, options);
+    return viewOfResult(await this.result(runId, options), this.#sender.principal);
   }
 
   /** Continues a failed or cancelled run as a new run, and resolves to the new run's id. */

@@ -1,6 +1,6 @@
 export { ExactNumber, InputError } from "@tercet/base";
 export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
-export type { Goal, InboxItem, LogEntry, RunEvent, RunView } from "@tercet/contracts";
+export type { Goal, InboxItem, LogEntry, RunEvent, RunResult, RunView } from "@tercet/contracts";
 export type { Client } from "./client.ts";
 export { type ClientOptions, connect } from "./connect.ts";
 export { RunFailedError } from "./goals/typed-run.ts";

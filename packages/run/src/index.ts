@@ -158,6 +158,7 @@ export {
   shouldBeProgressing,
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
+export { runResultOf } from "./views/run-result.ts";
 export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
 export {
   describeOpenWait,

@@ -12,6 +12,7 @@ import {
 import { findSignalSizeProblem } from "@tercet/run";
 import { QueuedError } from "../errors.ts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
+import { sendOwnCommand } from "../submitter/own-runs.ts";
 import { type CommandOptions, type CommandOutcome, type CommandSender, sendCommand } from "./send-command.ts";
 
 export type CancelOptions = CommandOptions & { text?: string };
@@ -32,8 +33,10 @@ export async function sendCancel(
   run_id: string,
   options: CancelOptions,
 ): Promise<void> {
+  const command = { kind: "cancel", run_id, text: options.text } as const;
+  if (sender.bus.isSubmitOnly) return void (await sendOwnCommand(sender, command, options));
   await requireRunExists(sender.bus, run_id);
-  await sendCommand(sender, { kind: "cancel", run_id, text: options.text }, options);
+  await sendCommand(sender, command, options);
 }
 
 export interface RetryOptions extends CommandOptions {
@@ -67,6 +70,7 @@ export async function sendMessage(
   options: CommandOptions,
 ): Promise<string> {
   const command = valueOrThrow(check(Tell, { ...message, ...PLACEHOLDER_ID }), "The message");
+  if (sender.bus.isSubmitOnly) return sendOwnCommand(sender, { ...command, kind: "tell" }, options);
   await requireRunExists(sender.bus, command.run_id);
   return waitForRunOfOutcome(
     sender,
@@ -89,6 +93,7 @@ export async function sendSignal(
   const command = valueOrThrow(check(Signal, { run_id, name, data, ...PLACEHOLDER_ID }), "The signal");
   const problem = findSignalSizeProblem(command);
   if (problem) throw new InputError(problem);
+  if (sender.bus.isSubmitOnly) return sendOwnCommand(sender, { ...command, kind: "signal" }, options);
   await requireRunExists(sender.bus, run_id);
   return (await sendCommand(sender, { ...command, kind: "signal" }, options)).run_id;
 }

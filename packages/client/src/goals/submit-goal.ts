@@ -12,11 +12,18 @@ export interface SubmitOptions {
   workspace?: string;
 }
 
+interface Submitter {
+  name: string;
+  /** Whether the goal is of no use unless its result comes back. */
+  needsResult: boolean;
+}
+
 /** Checks the goal before sending it, because a goal that the orchestrator refuses uses up its run id. */
 export async function submitGoal(
   bus: Transport,
   givenGoal: GoalInput | string,
   { traceparent, workspace: folder }: SubmitOptions,
+  submitter?: Submitter,
 ) {
   const checkedGoal = valueOrThrow(
     checkGoal(typeof givenGoal === "string" ? { goal: givenGoal } : givenGoal),
@@ -40,7 +47,14 @@ export async function submitGoal(
   if (existingRun) return { runId, hash, existingRun };
   await requireRoomForRun(bus);
   const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
-  return { runId, hash, sequence: await bus.publish(subjects.goals, body, { headers }) };
+  const publishOn = (subject: string) => bus.publish(subject, body, { headers });
+  // A key from an earlier release, or one whose file was renamed, may publish only with no name.
+  const named =
+    submitter &&
+    (await publishOn(subjects.goalsOf(submitter.name)).catch((error: unknown) =>
+      submitter.needsResult ? Promise.reject(error) : ignoreForbidden(error),
+    ));
+  return { runId, hash, sequence: named ?? (await publishOn(subjects.goals)) };
 }
 
 /** The code that uploads is imported here, so that a program that uses no workspace does not load it. */

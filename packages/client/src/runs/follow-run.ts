@@ -1,6 +1,6 @@
 import { followLog, type Transport } from "@tercet/bus";
-import type { LogEntry, RunView } from "@tercet/contracts";
-import { foldEntry, type Run, runStatusOf, runViewOf } from "@tercet/run";
+import type { LogEntry, RunResult, RunView } from "@tercet/contracts";
+import { foldEntry, type Run, runResultOf, runStatusOf, runViewOf } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import type { RecentSubmissions } from "../goals/recent-submissions.ts";
 import { requireRunExists } from "./read-runs.ts";
@@ -24,24 +24,31 @@ export async function* watchRun(
   for await (const { run, entries } of followRun(bus, runId, options)) yield { run: runViewOf(run), entries };
 }
 
-export function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
-  return waitUntil((run) => run.ending !== undefined || runStatusOf(run) === "waiting", {
+export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
+  const settled = await waitUntil((run) => run.ending !== undefined || runStatusOf(run) === "waiting", {
     bus,
     runId,
     ...options,
   });
+  return runViewOf(settled);
 }
 
 /** Goes on waiting while the run waits for a person. */
-export function waitForEnd(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
-  return waitUntil((run) => run.ending !== undefined, { bus, runId, ...options });
+export async function waitForResult(
+  bus: Transport,
+  runId: string,
+  options: FollowOptions,
+): Promise<RunResult> {
+  const result = runResultOf(await waitUntil((run) => run.ending !== undefined, { bus, runId, ...options }));
+  if (!result) throw new Error(`Run ${runId} has not ended.`);
+  return result;
 }
 
 async function waitUntil(
   holds: (run: Run) => boolean,
   { bus, runId, ...options }: FollowOptions & { bus: Transport; runId: string },
-): Promise<RunView> {
-  for await (const { run } of followRun(bus, runId, options)) if (holds(run)) return runViewOf(run);
+): Promise<Run> {
+  for await (const { run } of followRun(bus, runId, options)) if (holds(run)) return run;
   throw options.signal?.reason ?? new Error(`The connection closed before run ${runId} ended.`);
 }
 

@@ -1,6 +1,6 @@
-import { checkStoredValue, tryParseJson, valueOrThrow } from "@tercet/base";
+import { check, checkStoredValue, tryParseJson, valueOrThrow } from "@tercet/base";
 import { ignoreBusError, type SubmitterCommand, subjects } from "@tercet/bus";
-import { Blueprint, type CommandReply, RunResult, type RunView } from "@tercet/contracts";
+import { Blueprint, type CommandReply, Name, RunResult, type RunView } from "@tercet/contracts";
 import { foldEntry, runViewOf } from "@tercet/run";
 import type { CommandOptions, CommandSender } from "../commands/send-command.ts";
 import { goalConflictError, NotFoundError, RefusedError } from "../errors.ts";
@@ -35,6 +35,7 @@ export async function waitForOwnResult(
   { signal = new AbortController().signal, goalHash }: WaitOptions,
 ): Promise<RunResult> {
   const { bus, principal } = sender;
+  valueOrThrow(check(Name, runId, ["run_id"]), "The run's id");
   const heard = new AbortController();
   let result: RunResult | undefined;
   const stopListening = await bus.listen(subjects.result(principal, runId), (message) => {
@@ -52,6 +53,7 @@ export async function waitForOwnResult(
       ).catch(ignoreBusError);
       if (reply?.status === "refused")
         throw goalHash ? goalConflictError(runId) : new NotFoundError(reply.reason);
+      if (goalHash && reply?.goal_hash && reply.goal_hash !== goalHash) throw goalConflictError(runId);
       result ??= reply?.results?.[0];
       if (!result) await waitWhileOpen(bus, reply ? ASK_AGAIN_MS : 1_000, [signal, heard.signal]);
     }

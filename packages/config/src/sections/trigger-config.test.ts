@@ -3,7 +3,10 @@ import { loadOrchestratorConfig } from "./orchestrator-config.ts";
 
 const source = { stream: "ORDERS", subject: "orders.disputed", run_id: { $from: "/event/id" } };
 const load = (trigger, blueprints) =>
-  loadOrchestratorConfig({ folder: ".", path: "t.yaml", sections: { triggers: { t: trigger }, blueprints } }, {}).triggers.get("t");
+  loadOrchestratorConfig(
+    { folder: ".", path: "t.yaml", sections: { triggers: { t: trigger }, blueprints } },
+    {},
+  ).triggers.get("t");
 
 test("a trigger takes only new events by default, and its blueprint's input is left for each event to fill", () => {
   const blueprints = { strict: { input: { type: "object", required: ["id"] } } };

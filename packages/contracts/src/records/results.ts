@@ -44,6 +44,7 @@ export const CommandReply = z.object({
     "The run that took the command, which may continue the run that it named.",
   ),
   results: z.array(RunResult).optional().describe("Oldest first. There may be more after the cursor."),
+  goal_hash: z.string().optional().describe("Of the run that a query names, once that run has started."),
   cursor: z.int().optional().describe("The after of the next query."),
   part: z
     .base64()

@@ -10,8 +10,8 @@ import {
   UnreadableError,
 } from "@tercet/bus";
 import { ResultsQuery, RunResult } from "@tercet/contracts";
+import { runResultOf } from "@tercet/run";
 import { noRunOf, type Outcome, probeOwnsRun } from "./own-runs.ts";
-import { wholeResultOf } from "./store-result.ts";
 
 const RESULTS_PER_REPLY = 100;
 
@@ -27,10 +27,13 @@ export async function answerResultsQuery(
     return readPage(bus, subjects.result(submitter, "*"), after);
   }
   if (!(await probeOwnsRun(bus, submitter, run_id))) return noRunOf(submitter, run_id);
-  if (!part) return readPage(bus, subjects.result(submitter, run_id), after);
-
   const { run } = await loadRun(bus, run_id);
-  const whole = run?.submitter === submitter && wholeResultOf(run);
+  // Another's goal may have taken the id since the check.
+  if (run && run.submitter !== submitter) return noRunOf(submitter, run_id);
+  if (!part)
+    return { ...(await readPage(bus, subjects.result(submitter, run_id), after)), goal_hash: run?.goal_hash };
+
+  const whole = run && runResultOf(run);
   const size = inlineLimitOf(bus);
   const bytes = Buffer.from(whole ? JSON.stringify(whole) : "").subarray((part - 1) * size, part * size);
   if (bytes.length === 0)

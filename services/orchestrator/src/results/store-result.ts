@@ -1,26 +1,9 @@
 import { excerpt } from "@tercet/base";
 import { inlineLimitOf, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { RunResult } from "@tercet/contracts";
-import type { Run } from "@tercet/run";
+import { type Run, runResultOf } from "@tercet/run";
 
 const REASON_EXCERPT = 2_000;
-
-export function wholeResultOf(run: Run): RunResult | undefined {
-  const { run_id, ending, goal_sequence, goal_hash } = run;
-  if (!ending) return undefined;
-  return {
-    run_id,
-    first_run_id: run.first_run_id ?? run_id,
-    requested_run_id: run.requested_run_id ?? null,
-    goal_sequence,
-    goal_hash,
-    status: ending.status,
-    reason: ending.reason ?? null,
-    output: ending.output,
-    result: ending.result ?? null,
-    ended_at: ending.at,
-  };
-}
 
 /** Stores the result of a submitter's run that has just ended. Whoever is subscribed to its subject hears it too. */
 export async function storeResult(
@@ -28,7 +11,7 @@ export async function storeResult(
   before: Run | undefined | "unknown",
   run: Run,
 ): Promise<void> {
-  const whole = run.submitter && (before === "unknown" || !before?.ending) && wholeResultOf(run);
+  const whole = run.submitter && (before === "unknown" || !before?.ending) && runResultOf(run);
   if (!whole || !run.submitter) return;
   const subject = subjects.result(run.submitter, run.run_id);
   // A second copy would be heard again, and would come again after every cursor.
