@@ -5,7 +5,7 @@ import * as z from "zod";
 import { connectPlainly } from "./support/keys.ts";
 import { startNats } from "./support/nats.ts";
 import { misfitsOf } from "./support/schemas.ts";
-import { callStep, done, goalOf } from "./support/script.ts";
+import { callStep, done, draftStep, goalOf, planOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 import { formatHeaders, plainSubmitter } from "./support/submitter.ts";
 
@@ -31,7 +31,7 @@ test("a result is heard live, and can be fetched by a submitter that was offline
     run_id: "live",
     first_run_id: "live",
     status: "succeeded",
-    output: { a: "look live done" },
+    output: { a: { got: { key: "live" } } },
   });
   expect(misfitsOf("messages/results", result)).toEqual([]);
   expect((await stack.client.show("live")).submitter).toBe("app");
@@ -175,8 +175,10 @@ test("the Node client runs, tells, signals and cancels with a submitter's key", 
   await expect(client.run({ goal: "Go", blueprint: "none" })).rejects.toThrow("The goal was refused");
   await expect(client.cancel("not-mine")).rejects.toThrow("app has no run not-mine");
 
+  stack.script({ planner: () => planOf(draftStep("more")), executor: () => done('{"total": 43}') });
   expect(await client.result(await client.tell("typed", "Once more"))).toMatchObject({
     first_run_id: "typed",
+    result: { total: 43 },
   });
   await client.submit(waiting("node-signal"));
   await expect.poll(() => stack.client.show("node-signal").catch(String)).toMatchObject({ submitter: "app" });
@@ -198,6 +200,7 @@ test("a result that is too large for a message comes in parts", async () => {
   const waits = ["a", "b", "c", "d", "e", "f"].map((id) => ({
     id,
     description: "Wait",
+    depends_on: [],
     wait: { signal: id },
   }));
   const data = "é".repeat(30_000);

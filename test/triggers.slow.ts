@@ -47,17 +47,15 @@ const users = [
   { user: "reader", password: "p", permissions: READER },
 ];
 
-let nats;
-let shop;
+const serverConfig = `accounts: ${JSON.stringify({ SHOP: { jetstream: "enabled", users } }, null, 2)}\n`;
+const keys = makeKeys({ serverConfig, triggers: [{ name: "local", stream: "LOCAL" }] });
+const nats = { ...(await startNatsProcess({ args: keys.args })), keys };
+const shop = await connect({ servers: nats.url, user: "shop", pass: "p" });
 const publish = (subject, event) =>
   shop.jetstream().publish(`orders.${subject}`, typeof event === "string" ? event : JSON.stringify(event));
 
 afterAll(() => shop.close().then(nats.stop));
 const stack = useStack(async () => {
-  const serverConfig = `accounts: ${JSON.stringify({ SHOP: { jetstream: "enabled", users } }, null, 2)}\n`;
-  const keys = makeKeys({ serverConfig, triggers: [{ name: "local", stream: "LOCAL" }] });
-  nats = { ...(await startNatsProcess({ args: keys.args })), keys };
-  shop = await connect({ servers: nats.url, user: "shop", pass: "p" });
   await (await shop.jetstreamManager()).streams.add({ name: "ORDERS", subjects: ["orders.>"] });
   await publish("disputed", { order_id: "last-year", why: "old" });
   const env = { SHOP_NATS_USER: "reader", SHOP_NATS_PASSWORD: "p", TERCET_LEASE_MS: "1000" };

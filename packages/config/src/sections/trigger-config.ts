@@ -1,4 +1,4 @@
-import { asText, Json, referencesIn, valueOrThrow } from "@tercet/base";
+import { asText, isDateTime, Json, referencesIn, valueOrThrow } from "@tercet/base";
 import { DEFAULT_BLUEPRINT, Duration, Goal, Name, Text } from "@tercet/contracts";
 import { type AdmissionPolicy, admitGoal, checkGoal } from "@tercet/run";
 import * as z from "zod";
@@ -46,12 +46,13 @@ const SOURCE = {
     .optional()
     .describe("For a stream in another account. With SHOP, it is read with SHOP_NATS_USER and the like."),
   start: z
-    .union(
-      [z.enum(["new", "all"]), z.iso.datetime({ offset: true })],
+    .string()
+    .refine(
+      (start) => ["new", "all"].includes(start) || isDateTime(start),
       "must be new, all or a time such as 2027-01-31T09:00:00Z",
     )
     .default("new")
-    .describe("Where in the stream a new trigger begins."),
+    .describe("Where in the stream a new trigger begins: new, all or a time."),
   run_id: TextTemplate.refine(
     (template) => referencesIn(template).length > 0,
     "must take something from the event, as in [ticket-, { $from: /event/id }]",
