@@ -58,6 +58,8 @@ export async function bundle(root) {
       "refunds-model": "examples/refunds/model.ts",
       "blueprints-model": "examples/blueprints/model.ts",
       "blueprints-warehouse": "examples/blueprints/warehouse.ts",
+      "tickets-shop": "examples/tickets/shop.ts",
+      "tickets-model": "examples/tickets/model.ts",
       "coding-model": "examples/coding/model.ts",
     },
     outdir,
