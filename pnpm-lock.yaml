@@ -267,6 +267,21 @@ importers:
         specifier: 2026.8.31
         version: 2026.8.31(zod@4.6.7)
 
+  examples/tickets:
+    dependencies:
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@tercet/scripted-model':
+        specifier: workspace:*
+        version: link:../../packages/scripted-model
+      nats:
+        specifier: 2.29.3
+        version: 2.29.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/base:
     dependencies:
       '@exodus/bytes':

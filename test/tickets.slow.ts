@@ -39,7 +39,8 @@ async function startTickets() {
 
 test("a ticket whose customer changes their mind makes one write, with every service killed once on the way", async () => {
   const { stack, writes } = await startTickets();
-  const client = (...args) => launch(process.execPath, [example("client.js"), ...args], { env: stack.envOf("support") });
+  const client = (...args) =>
+    launch(process.execPath, [example("client.js"), ...args], { env: stack.envOf("support") });
   const statusOf = () => stack.client.show("ticket-A-7").then(({ status }) => status, String);
   const killed = [];
   async function kill(service) {
@@ -58,7 +59,13 @@ test("a ticket whose customer changes their mind makes one write, with every ser
   const live = client("result", "A-7");
   await live.printed("Waiting for ticket-A-7");
 
-  stack.script({ planner: killingOnce("planner"), write_check: killingOnce("critic"), executor: script, critic: script, final_review: script });
+  stack.script({
+    planner: killingOnce("planner"),
+    write_check: killingOnce("critic"),
+    executor: script,
+    critic: script,
+    final_review: script,
+  });
   await kill("orchestrator");
   const telling = client("tell", "A-7", "Don't refund, send a replacement");
   await client("dispute", "A-7").done;

@@ -4,7 +4,12 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { connect, headers, nkeyAuthenticator } from "nats";
 
-const { NATS_URL: servers, NATS_NKEY = "keys/submitters/support.nk", SHOP_NATS_USER, SHOP_NATS_PASSWORD } = process.env;
+const {
+  NATS_URL: servers,
+  NATS_NKEY = "keys/submitters/support.nk",
+  SHOP_NATS_USER,
+  SHOP_NATS_PASSWORD,
+} = process.env;
 const [action, order_id, text] = process.argv.slice(2);
 const run_id = `ticket-${order_id}`;
 
@@ -33,7 +38,9 @@ async function sendCommand(nats, kind, fields) {
   const replies = nats.subscribe(`tercet.replies.support.${command_id}`);
   const format = headers();
   format.set("Tercet-Format", "1");
-  await nats.request(`tercet.commands.${kind}.support`, JSON.stringify({ command_id, ...fields }), { headers: format });
+  await nats.request(`tercet.commands.${kind}.support`, JSON.stringify({ command_id, ...fields }), {
+    headers: format,
+  });
   return firstFromTercet(replies);
 }
 
@@ -46,7 +53,8 @@ async function waitForResult(nats) {
   return firstFromTercet(live);
 }
 
-if (action === "dispute" && order_id) await publishEvent("orders.disputed", { order_id, complaint: "It came broken." });
+if (action === "dispute" && order_id)
+  await publishEvent("orders.disputed", { order_id, complaint: "It came broken." });
 else if (action === "scan" && order_id) await publishEvent("orders.scanned", { order_id, depot: "Leeds" });
 else if (action === "tell" && text) await asSubmitter((nats) => sendCommand(nats, "tell", { run_id, text }));
 else if (action === "result" && order_id) await asSubmitter(waitForResult);

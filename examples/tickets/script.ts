@@ -23,7 +23,13 @@ const PLAIN_STEP = {
   estimated_time_ms: 1000,
 };
 
-const WAIT_FOR_SCAN = { ...PLAIN_STEP, id: "scan", description: "Wait for the carrier's scan", wait: "7d", wait_for_signal: "scan" };
+const WAIT_FOR_SCAN = {
+  ...PLAIN_STEP,
+  id: "scan",
+  description: "Wait for the carrier's scan",
+  wait: "7d",
+  wait_for_signal: "scan",
+};
 
 const stepFor = (remedy: Remedy) => ({
   ...PLAIN_STEP,
@@ -43,7 +49,9 @@ function planner(request: ModelRequest): Reply {
   const message = sectionOf(request, "new_messages", Messages).at(-1);
   if (!message) return { answer: { question: "", spec: SPEC, steps: [WAIT_FOR_SCAN, stepFor("refund")] } };
   if (!sectionOf(request, "unfinished_steps", Unfinished).some(({ step }) => step.id === "scan"))
-    return { answer: { question: "The parcel is back already. What is still to be done?", spec: SPEC, steps: [] } };
+    return {
+      answer: { question: "The parcel is back already. What is still to be done?", spec: SPEC, steps: [] },
+    };
   // The wait goes on as it is, and so keeps the time that it has waited.
   const steps = [stepFor(/replacement/i.test(message.text) ? "replacement" : "refund")];
   return { answer: { question: "", carry_on: "", unchanged_steps: ["scan"], spec: SPEC, steps } };
@@ -54,7 +62,8 @@ function executor(request: ModelRequest): Reply {
   const remedy = writes.includes(TOOLS.replacement) ? "replacement" : "refund";
   const order_id = sectionOf(request, "inputs", z.record(z.string(), z.string()))["/input/order_id"] ?? "";
   const wasScanned = !JSON.stringify(sectionOf(request, "dependencies")).includes('"timed_out":true');
-  if (wasScanned && exchangesOf(request).length === 0) return { calls: [{ tool: TOOLS[remedy], arguments: { order_id } }] };
+  if (wasScanned && exchangesOf(request).length === 0)
+    return { calls: [{ tool: TOOLS[remedy], arguments: { order_id } }] };
   const output = JSON.stringify({ order_id, remedy: wasScanned ? remedy : "none" });
   return { answer: { output, tool_calls_made: [], files_changed: [], error: "", status: "completed" } };
 }
@@ -64,10 +73,17 @@ const Numbered = z.array(z.object({ number: z.number() })).default([]);
 function critic(request: ModelRequest): Reply {
   const reason = "The remedy is the one that the customer last asked for.";
   if (askerOf(request) === "write_check") {
-    const calls = sectionOf(request, "proposed_calls", Numbered).map(({ number }) => ({ summary: reason, number }));
+    const calls = sectionOf(request, "proposed_calls", Numbered).map(({ number }) => ({
+      summary: reason,
+      number,
+    }));
     return { answer: { calls, changed_nothing: [], harm: "", reason, verdict: "accept" } };
   }
-  const findings = sectionOf(request, "statements", Numbered).map(({ number }) => ({ number, actual: reason, passed: true }));
+  const findings = sectionOf(request, "statements", Numbered).map(({ number }) => ({
+    number,
+    actual: reason,
+    passed: true,
+  }));
   return { answer: { findings, reason, verdict: "accept" } };
 }
 

@@ -10,7 +10,10 @@ const inputSchema = z.object({ order_id: z.string() });
 const reply = (value: object) => ({ content: [{ type: "text" as const, text: JSON.stringify(value) }] });
 
 function hasSent(remedy: string, order_id: string): boolean {
-  return existsSync(SHOP_OUTBOX) && readFileSync(SHOP_OUTBOX, "utf8").includes(JSON.stringify({ remedy, order_id }));
+  return (
+    existsSync(SHOP_OUTBOX) &&
+    readFileSync(SHOP_OUTBOX, "utf8").includes(JSON.stringify({ remedy, order_id }))
+  );
 }
 
 /** The shop does not look for duplicates, so a repeated write would show as a second line. */
@@ -25,8 +28,13 @@ const shop = new McpServer({ name: "shop", version: "1.0.0" });
 
 shop.registerTool(
   "get_order",
-  { description: "Whether an order has been refunded or replaced.", inputSchema, annotations: { readOnlyHint: true } },
-  ({ order_id }) => reply({ order_id, refunded: hasSent("refund", order_id), replaced: hasSent("replacement", order_id) }),
+  {
+    description: "Whether an order has been refunded or replaced.",
+    inputSchema,
+    annotations: { readOnlyHint: true },
+  },
+  ({ order_id }) =>
+    reply({ order_id, refunded: hasSent("refund", order_id), replaced: hasSent("replacement", order_id) }),
 );
 
 shop.registerTool("refund", { description: "Pays an order back in full.", inputSchema }, ({ order_id }) =>

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { type Environment, sha256 } from "@tercet/base";
+import { type Environment, sha256, sleep } from "@tercet/base";
 import {
   consumeQueue,
   type QueueSource,
@@ -14,6 +14,8 @@ import type { TriggerEvent } from "@tercet/contracts";
 import type { ServiceContext } from "@tercet/runtime";
 
 const SLOTS = 16;
+/** Slower than for Tercet's own queues, because each refused login is a line in the log of the user's server. */
+const RETRY_MS = 1_000;
 
 /**
  * Copies one trigger's events from the user's stream into Tercet's own queue. From there on an event is like any other
@@ -44,7 +46,7 @@ export class TriggerIntake {
     const stream = this.#stream;
     const onPulled = () => this.#setProblem(undefined);
     const source: QueueSource = {
-      prepare: () => stream.prepare(),
+      prepare: () => (this.problem ? sleep(RETRY_MS, signal).then(() => stream.prepare()) : stream.prepare()),
       async *pull(queue, count, pullSignal) {
         yield* stream.pull(queue, count, pullSignal);
         onPulled();
