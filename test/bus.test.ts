@@ -89,6 +89,18 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
   }
   const valuesOf = (bus, messages) => Promise.all(messages.map((message) => openMessage(bus, message, Json)));
 
+  test("the queue of goals holds every submitter's, and a broadcast is heard only while one listens", async () => {
+    const bus = await freshBus();
+    for (const subject of ["goals.app", "goals"]) await bus.publish(subject, Buffer.from("Go"));
+    expect((await readMessages(bus, "goals")).map(({ subject }) => subject)).toEqual(["goals.app", "goals"]);
+
+    const heard = [];
+    await bus.broadcast("replies.app.early", Buffer.from("a"), {});
+    await bus.listen("replies.app.*", ({ subject, headers }) => heard.push([subject, headers.kind]));
+    await bus.broadcast("replies.app.late", Buffer.from("b"), { Kind: "test" });
+    await expect.poll(() => heard).toEqual([["replies.app.late", "test"]]);
+  });
+
   test("of many writers who expect the same sequence, one wins", async () => {
     const bus = await freshBus();
     const racers = Array.from({ length: 20 }, (_, n) =>

@@ -42,10 +42,12 @@ export async function submitGoal(
 
   const hash = hashOf(goal);
   const existingRun =
-    checkedGoal.run_id === undefined ? undefined : (await loadRun(bus, runId).catch(ignoreForbidden))?.run;
+    checkedGoal.run_id === undefined || bus.isSubmitOnly
+      ? undefined
+      : (await loadRun(bus, runId).catch(ignoreForbidden))?.run;
   if (existingRun && existingRun.goal_hash !== hash) throw goalConflictError(runId);
   if (existingRun) return { runId, hash, existingRun };
-  await requireRoomForRun(bus);
+  if (!bus.isSubmitOnly) await requireRoomForRun(bus);
   const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
   const publishOn = (subject: string) => bus.publish(subject, body, { headers });
   // A key from an earlier release, or one whose file was renamed, may publish only with no name.
