@@ -320,11 +320,17 @@ test("keys are kept secret and stable, and a client is added or revoked by a rel
     "operator.nk",
   );
   rmSync(join(cwd, "keys/clients/operator.nk"));
-  expect((await keys("--client", "support")).slice(0, 5)).toEqual(first.slice(0, 5));
+  expect((await keys("--client", "support", "--submitter", "late")).slice(0, 5)).toEqual(first.slice(0, 5));
   nats.child.kill("SIGHUP");
   await expect
     .poll(async () => (await cli("status", "keys/clients/support.nk")).stdout)
     .toMatch(/executor +0/);
+  const late = await connectPlainly({
+    NATS_URL: `127.0.0.1:${port}`,
+    NATS_NKEY: join(cwd, "keys/submitters/late.nk"),
+  });
+  onTestFinished(() => late.close());
+  expect((await late.request("tercet.commands.cancel.late", "{}")).json().stream).toBe("tercet_commands");
   expect((await cli("status", revoked)).stderr).toContain("Authorization Violation");
   expect(await cli("status", "nats.conf")).toMatchObject({
     code: 2,

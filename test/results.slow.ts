@@ -102,6 +102,7 @@ test("a submitter can neither hear, steer nor pose as another, and an id tells i
         status: "refused",
         reason: `rival has no run ${run_id}.`,
       });
+  // With an import that renames through a wildcard, this would also crash nats-server 2.10.27.
   const cancel = JSON.stringify({ command_id: "c", run_id: "private" });
   for (const reply of ["tercet.commands.cancel.app", "tercet.goals.app"])
     rival.nats.publish("tercet.commands.results.rival", cancel, { reply, headers: formatHeaders() });

@@ -39,7 +39,7 @@ export function accountsFor(members: KeyHolder[], namespace: string, triggers: T
           kind === "admin" ? undefined : permissionsFor(rightsWithTriggers({ kind, name }), prefix),
       }));
 
-  // The accounts are the same whoever is in them, because one that a reload adds gets no imports.
+  // The same accounts exist whoever is in them, because one that a reload adds gets no imports.
   const guests = KINDS_WITH_OWN_ACCOUNT.map((kind) => ({
     kind,
     ...rightsOf({ kind, name: "*" }, namespace),
@@ -57,12 +57,26 @@ export function accountsFor(members: KeyHolder[], namespace: string, triggers: T
     })),
     ...[...new Set(guests.flatMap(({ subscribe }) => subscribe))].map((stream) => ({ stream })),
   ];
+  // Each submitter's subjects are imported by their whole names. nats-server 2.10.27 crashes if a request's reply subject
+  // matches an import that renames through a wildcard, and a submitter chooses its reply subjects.
+  const submitterImports = () => {
+    const storedBySubject = new Map(
+      members
+        .filter(({ kind }) => kind === "submitter")
+        .map(({ name }) => rightsOf({ kind: "submitter", name }, namespace))
+        .flatMap(({ publish, storedAs }) =>
+          publish.map((subject) => [subject, storedAs?.[subject]] as const),
+        ),
+    );
+    return [...storedBySubject].map(([subject, stored]) =>
+      stored ? { service: from(stored), to: subject } : { service: from(subject) },
+    );
+  };
   const guestAccounts = guests.map(({ kind, ...rights }) => {
     const imports = [
-      ...rights.publish.map((subject) => {
-        const stored = rights.storedAs?.[subject];
-        return stored ? { service: from(stored), to: subject } : { service: from(subject) };
-      }),
+      ...(kind === "submitter"
+        ? submitterImports()
+        : rights.publish.map((subject) => ({ service: from(subject) }))),
       ...rights.api.map((call) => ({ service: from(`${OWN_API}.${call}`), to: `${api}.${call}` })),
       ...rights.subscribe.map((subject) => ({ stream: from(subject) })),
     ];
