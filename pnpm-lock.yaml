@@ -269,12 +269,12 @@ importers:
 
   examples/tickets:
     dependencies:
-      '@modelcontextprotocol/server':
-        specifier: 2.6.0
-        version: 2.6.0
       '@tercet/scripted-model':
         specifier: workspace:*
         version: link:../../packages/scripted-model
+      '@tercet/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
       nats:
         specifier: 2.29.3
         version: 2.29.3

@@ -1,13 +1,12 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { McpServer } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+// Outside this repository, the import is from "tercet/tools".
+import { serveStdio, tool } from "@tercet/tools";
 import * as z from "zod";
 
 const { SHOP_OUTBOX = "outbox.jsonl", SHOP_DELAY_MS = "0" } = process.env;
 
-const inputSchema = z.object({ order_id: z.string() });
-const reply = (value: object) => ({ content: [{ type: "text" as const, text: JSON.stringify(value) }] });
+const input = z.object({ order_id: z.string() });
 
 function hasSent(remedy: string, order_id: string): boolean {
   return (
@@ -21,28 +20,34 @@ async function send(remedy: string, order_id: string) {
   appendFileSync(SHOP_OUTBOX, `${JSON.stringify({ remedy, order_id })}\n`);
   // The delay leaves time to kill an executor between a write and its reply.
   await sleep(Number(SHOP_DELAY_MS));
-  return reply({ remedy, order_id });
+  return { remedy, order_id };
 }
 
-const shop = new McpServer({ name: "shop", version: "1.0.0" });
-
-shop.registerTool(
-  "get_order",
-  {
+serveStdio({
+  get_order: tool({
     description: "Whether an order has been refunded or replaced.",
-    inputSchema,
-    annotations: { readOnlyHint: true },
-  },
-  ({ order_id }) =>
-    reply({ order_id, refunded: hasSent("refund", order_id), replaced: hasSent("replacement", order_id) }),
-);
+    effect: "read",
+    input,
+    run: ({ order_id }) => ({
+      refunded: hasSent("refund", order_id),
+      replaced: hasSent("replacement", order_id),
+    }),
+  }),
 
-shop.registerTool("refund", { description: "Pays an order back in full.", inputSchema }, ({ order_id }) =>
-  send("refund", order_id),
-);
+  refund: tool({
+    description: "Pays an order back in full.",
+    input,
+    identity: ["order_id"],
+    // If an executor dies before the reply comes, this read shows whether the write was made.
+    confirm: { tool: "get_order", shows: { refunded: true } },
+    run: ({ order_id }) => send("refund", order_id),
+  }),
 
-shop.registerTool("send_replacement", { description: "Ships an order again.", inputSchema }, ({ order_id }) =>
-  send("replacement", order_id),
-);
-
-await shop.connect(new StdioServerTransport());
+  send_replacement: tool({
+    description: "Ships an order again.",
+    input,
+    identity: ["order_id"],
+    confirm: { tool: "get_order", shows: { replaced: true } },
+    run: ({ order_id }) => send("replacement", order_id),
+  }),
+});

@@ -7,19 +7,9 @@ mcpServers:
       SHOP_DELAY_MS: ${SHOP_DELAY_MS:-0}
 
 tools:
-  shop__refund:
-    approval: never
-    identity: [order_id]
-    # If an executor dies before the shop's reply comes, this read shows whether the write was made.
-    confirm:
-      call: { tool: shop__get_order, arguments: { order_id: { $from: /arguments/order_id } } }
-      made_if: { type: contains_text, expected: '"refunded":true' }
-  shop__send_replacement:
-    approval: never
-    identity: [order_id]
-    confirm:
-      call: { tool: shop__get_order, arguments: { order_id: { $from: /arguments/order_id } } }
-      made_if: { type: contains_text, expected: '"replaced":true' }
+  # By default, each of these would wait for a person's approval.
+  shop__refund: { approval: never }
+  shop__send_replacement: { approval: never }
 
 triggers:
   dispute:
