@@ -196,3 +196,24 @@ test("a temporary stack reads no events", async () => {
   );
   expect(num_pending).toBe(1);
 });
+
+test("a scan that came in time ends its wait, though no orchestrator ran until the time was up", async () => {
+  const plan = { steps: [{ id: "scan", description: "Wait", wait: { signal: "scan", timeout: "6s" } }] };
+  const app = await plainSubmitter(stack.envOf("app"), "app");
+  const runIds = ["t-in-time", "t-told", "t-never"];
+  for (const run_id of runIds) await app.submit({ run_id, goal: "Wait", plan });
+  for (const runId of runIds) await expect.poll(() => statusOf(runId)).toBe("sleeping");
+  await Promise.all(stack.processes.map((running) => running.stop("SIGKILL")));
+
+  const { due_at } = await stack.client.show("t-never");
+  for (let count = 0; count < 50; count++) await publish("scanned", { order_id: "nobody", count });
+  await publish("scanned", { order_id: "in-time" });
+  await app.queue("signal", { run_id: "t-told", name: "scan", data: "direct" });
+  expect(stack.client.now() < new Date(due_at)).toBe(true);
+  await expect.poll(() => stack.client.now() > new Date(due_at), { timeout: 10_000 }).toBe(true);
+  await stack.serve("orchestrator");
+  const outputs = await Promise.all(
+    runIds.map(async (runId) => (await stack.client.wait(runId)).output.scan),
+  );
+  expect(outputs).toEqual([{ order_id: "in-time" }, "direct", { timed_out: true }]);
+});

@@ -92,6 +92,7 @@ export {
   isTaskSubject,
   lastToken,
   QUEUES,
+  queuesOfCommand,
   SUBMITTER_COMMANDS,
   type SubmitterCommand,
   streamOf,

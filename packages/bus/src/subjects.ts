@@ -79,3 +79,9 @@ export function submitterOfGoal(subject: string): string | undefined {
 export function lastToken(subject: string): string {
   return subject.slice(subject.lastIndexOf(".") + 1);
 }
+
+/** Every subject on which a command of this kind may be queued. */
+export const queuesOfCommand = (kind: SubmitterCommand) => [
+  subjects.command(kind, "*"),
+  subjects.ownCommand(kind, "*"),
+];

@@ -9,7 +9,8 @@ import { withFatalMessageGuard } from "./messages/fatal-messages.ts";
 import { type OrchestratorDeps, onGoal, onGoalDeadLetter } from "./messages/goals.ts";
 import { Runs } from "./runs/runs.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
-import { onTriggerEvent, type ServedTriggers } from "./triggers/trigger-events.ts";
+import type { ServedTriggers } from "./triggers/served-triggers.ts";
+import { onTriggerEvent } from "./triggers/trigger-events.ts";
 import { deliverNotice } from "./webhooks/deliver.ts";
 
 type HandlerDeps = Pick<OrchestratorDeps, "otherConfigs"> &
@@ -24,7 +25,16 @@ export function createHandlers(
   const { bus } = context;
   const { webhooks } = config;
   const runs = new Runs(context, webhooks, otherConfigs);
-  const deps = { bus, runs, policy: config, otherConfigs, scheduleWatcher, memory, signal: context.signal };
+  const deps = {
+    bus,
+    runs,
+    policy: config,
+    otherConfigs,
+    scheduleWatcher,
+    memory,
+    triggers,
+    signal: context.signal,
+  };
 
   async function onReport(message: StoredMessage): Promise<void> {
     const role = Role.safeParse(message.subject.slice(subjects.reports("*").length - 1)).data;

@@ -35,6 +35,8 @@ export const service: ServiceDefinition = {
       // A stack that lasts for one command would start work that nobody asked for, and then leave it paused.
       const isLasting = env[LOCAL_STACK_VARIABLE] !== "temporary";
       const intakes = isLasting ? [...triggers].map((entry) => new TriggerIntake(entry, context, env)) : [];
+      const probeHasCopied = async (name: string, timeMs: number) =>
+        (await intakes.find((intake) => intake.name === name)?.probeHasCopied(timeMs)) ?? true;
       const peers = new Peers(context, "orchestrator");
       const status = presenceOf(orchestratorConfig);
       const otherConfigs = new OtherConfigs(context, peers, status.config_hash);
@@ -43,7 +45,9 @@ export const service: ServiceDefinition = {
           otherConfigs,
           scheduleWatcher,
           memory: new MemoryReader(context),
-          triggers: isLasting ? { byName: triggers, sinceMs: context.bus.clock.now() } : undefined,
+          triggers: isLasting
+            ? { byName: triggers, sinceMs: context.bus.clock.now(), probeHasCopied }
+            : undefined,
         }),
         peers,
         status: async () => ({

@@ -82,6 +82,17 @@ export class UserStream implements QueueSource {
     this.#watchingSinceMs = askedAtMs;
   }
 
+  /** How many events no orchestrator has acknowledged yet. It is `undefined` until the consumer has been found. */
+  async countUnhandled(): Promise<number | undefined> {
+    const link = this.#link;
+    if (!link || this.#leaseMs === undefined) return undefined;
+    const { stream } = this.#settings;
+    const info = await link.attempt(`read the stream ${stream}`, () =>
+      link.manager.consumers.info(stream, this.#consumer),
+    );
+    return info.num_pending + info.num_ack_pending;
+  }
+
   async close(): Promise<void> {
     const link = this.#link;
     link?.requests.flushWrites();

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Timestamp } from "../values/names.ts";
 
 /** A message of a user's stream, copied into Tercet's own queue for a trigger. */
 export const TriggerEvent = z.object({
@@ -10,5 +11,7 @@ export const TriggerEvent = z.object({
   headers: z.record(z.string(), z.string()),
   /** The message's place in the user's stream. */
   sequence: z.int(),
+  /** When the user's stream stored it. */
+  stored_at: Timestamp,
 });
 export type TriggerEvent = z.infer<typeof TriggerEvent>;

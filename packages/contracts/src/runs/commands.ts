@@ -43,6 +43,9 @@ export const MAX_SIGNAL_BYTES = 64 * 1024;
 export const Signal = Command.extend({
   name: Name,
   data: Json.optional().describe("The output of the step that waits. By default, {}."),
+  happened_at: Timestamp.optional().describe(
+    "When the event happened, if that was before the bus stored this command. It decides whether the signal is in time.",
+  ),
 });
 export type Signal = z.infer<typeof Signal>;
 

@@ -61,8 +61,10 @@ export async function onSignalCommand(
   deps: OrchestratorDeps,
 ): Promise<void> {
   const command = await openMessage(deps.bus, message, Signal);
+  const happenedMs = command.happened_at ? Date.parse(command.happened_at) : Infinity;
+  const sent_at = new Date(Math.min(happenedMs, message.stored_at_ms)).toISOString();
   await applyToChain({ command, message }, deps, (latest) =>
-    deps.runs.apply(latest.run_id, { type: "signal", principal, command, sent_at: sentAt(message) }),
+    deps.runs.apply(latest.run_id, { type: "signal", principal, command, sent_at }),
   );
 }
 

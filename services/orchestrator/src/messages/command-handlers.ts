@@ -1,4 +1,11 @@
-import { openMessage, type QueuedMessage, RetryLaterError, subjects } from "@tercet/bus";
+import {
+  NotYetError,
+  openMessage,
+  type QueuedMessage,
+  queuesOfCommand,
+  RetryLaterError,
+  subjects,
+} from "@tercet/bus";
 import {
   Answer,
   Cancel,
@@ -12,6 +19,7 @@ import { timeOfTick } from "../due-times/due-time-watcher.ts";
 import { removeEntriesLabelledWrong } from "../memory/learning.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
 import { onFire } from "../schedules/fire.ts";
+import { probeSignalIsOnItsWay } from "../triggers/signals-on-their-way.ts";
 import {
   onRetryCommand,
   onSignalCommand,
@@ -25,6 +33,7 @@ import type { OrchestratorDeps } from "./goals.ts";
 type CommandHandler = (message: QueuedMessage, principal: string, deps: OrchestratorDeps) => Promise<unknown>;
 
 const TICK_DELAY_MS = 100;
+const TRIGGER_DELAY_MS = 1_000;
 
 export const COMMAND_HANDLERS: Record<CommandKind, CommandHandler> = {
   async answer(message, principal, { bus, runs }) {
@@ -69,12 +78,15 @@ export const COMMAND_HANDLERS: Record<CommandKind, CommandHandler> = {
 
   fire: onFire,
 
-  async tick(message, _principal, { bus, runs }) {
+  async tick(message, _principal, deps) {
+    const { bus, runs } = deps;
     const { run_id, due_at } = await openMessage(bus, message, TickCommand);
-    for (const kind of ["answer", "signal"] as const) {
-      const queued = await bus.readNext(subjects.command(kind, "*"), 0);
+    if (await probeSignalIsOnItsWay({ run_id, due_at, message }, deps))
+      throw new NotYetError("a trigger may yet bring a signal that was in time", TRIGGER_DELAY_MS);
+    for (const queue of [subjects.command("answer", "*"), ...queuesOfCommand("signal")]) {
+      const queued = await bus.readNext(queue, 0);
       if (queued && queued.sequence < message.sequence)
-        throw new RetryLaterError(`an earlier ${kind} is still queued`, TICK_DELAY_MS);
+        throw new RetryLaterError("an earlier answer or signal is still queued", TICK_DELAY_MS);
     }
     const sent_at = timeOfTick(message, due_at, bus);
     if (sent_at) await runs.apply(run_id, { type: "tick", sent_at });

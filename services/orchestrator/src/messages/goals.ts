@@ -4,6 +4,7 @@ import { type AdmissionPolicy, derivedRunId, type Run } from "@tercet/run";
 import type { MemoryReader } from "../memory/recall.ts";
 import type { Runs } from "../runs/runs.ts";
 import type { ScheduleWatcher } from "../schedules/schedule-watcher.ts";
+import type { ServedTriggers } from "../triggers/served-triggers.ts";
 import {
   type Admission,
   admissionOfConflictingGoal,
@@ -20,6 +21,7 @@ export interface OrchestratorDeps {
   otherConfigs: OtherConfigs;
   scheduleWatcher: ScheduleWatcher;
   memory?: MemoryReader;
+  triggers?: ServedTriggers;
   /** Aborts when the process is asked to stop. */
   signal: AbortSignal;
 }

@@ -1,4 +1,12 @@
-import { loadRun, RetryLaterError, readStopMarkers, sendJson, subjects, type Transport } from "@tercet/bus";
+import {
+  loadRun,
+  queuesOfCommand,
+  RetryLaterError,
+  readStopMarkers,
+  sendJson,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
 import type { RunEvent } from "@tercet/contracts";
 
 // A message's marker is stored before the message is logged, and an executor looks for markers just before it sends a
@@ -24,11 +32,11 @@ export async function storeMessageMarkers(bus: Transport, runId: string, events:
 export async function settleMessageMarkers(bus: Transport, runId: string): Promise<void> {
   const markers = await readStopMarkers(bus, runId);
   // The queue is read before the log, because a command is logged before it leaves the queue.
-  const oldestQueued = await bus.readNext(subjects.command("tell", "*"), 0);
+  const oldestQueued = await Promise.all(queuesOfCommand("tell").map((queue) => bus.readNext(queue, 0)));
   const { run } = await loadRun(bus, runId);
   for (const { message_id, sequence, stored_at_ms } of markers) {
     if (!message_id || run?.messages.some(({ id }) => id === message_id)) continue;
-    if (oldestQueued && oldestQueued.stored_at_ms <= stored_at_ms + CLOCK_SLACK_MS)
+    if (oldestQueued.some((queued) => queued && queued.stored_at_ms <= stored_at_ms + CLOCK_SLACK_MS))
       throw new RetryLaterError("a message to the run has yet to be logged", RETRY_MS);
     await bus.remove(subjects.stop(runId), sequence);
   }

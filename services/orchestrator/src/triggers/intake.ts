@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type Environment, sha256, sleep } from "@tercet/base";
 import {
   consumeQueue,
+  ignoreBusError,
   type QueueSource,
   type StoredMessage,
   sendJson,
@@ -16,6 +17,8 @@ import type { ServiceContext } from "@tercet/runtime";
 const SLOTS = 16;
 /** Slower than for Tercet's own queues, because each refused login is a line in the log of the user's server. */
 const RETRY_MS = 1_000;
+/** Several events are copied at once, so one may be in the queue before an earlier one. */
+const COPYING_MS = 2_000;
 
 /**
  * Copies one trigger's events from the user's stream into Tercet's own queue. From there on an event is like any other
@@ -29,6 +32,7 @@ export class TriggerIntake {
   readonly #trigger: Trigger;
   readonly #context: ServiceContext;
   readonly #stream: UserStream;
+  #latestCopiedMs = 0;
 
   constructor([name, trigger]: [string, Trigger], context: ServiceContext, env: Environment) {
     this.name = name;
@@ -65,6 +69,12 @@ export class TriggerIntake {
     }).finally(() => stream.close());
   }
 
+  /** A busy stream always has events that wait, so there the time of those that are copied must tell. */
+  async probeHasCopied(timeMs: number): Promise<boolean> {
+    if (this.#latestCopiedMs > timeMs + COPYING_MS) return true;
+    return (await this.#stream.countUnhandled().catch(ignoreBusError)) === 0;
+  }
+
   async #copy({ subject, body, headers, sequence, stored_at_ms }: StoredMessage): Promise<void> {
     const encoding = isUtf8(body) ? "utf8" : "base64";
     const event: TriggerEvent = {
@@ -73,11 +83,13 @@ export class TriggerIntake {
       encoding,
       headers,
       sequence,
+      stored_at: new Date(stored_at_ms).toISOString(),
     };
     const queue = subjects.triggerEvent("signal" in this.#trigger ? "signal" : "goal", this.name);
     const id = sha256(`${this.name} ${this.#trigger.stream} ${sequence} ${stored_at_ms}`);
     // The sweeper removes the blob of a large event after the retention, as it does for any run that has no log.
     await sendJson(this.#context.bus, queue, event, { owner: `auto-event-${id}`, id });
+    this.#latestCopiedMs = Math.max(this.#latestCopiedMs, stored_at_ms);
   }
 
   #setProblem(problem: string | undefined): void {

@@ -9,23 +9,18 @@ import {
   subjects,
   UnreadableError,
 } from "@tercet/bus";
-import type { GoalTrigger, SignalTrigger, Trigger } from "@tercet/config";
+import type { GoalTrigger, SignalTrigger } from "@tercet/config";
 import { type Signal, TriggerEvent } from "@tercet/contracts";
 import { admitGoal } from "@tercet/run";
 import { startEventOf } from "../messages/admission.ts";
 import { isRunOfSameGoal, type OrchestratorDeps, startRun } from "../messages/goals.ts";
 import { goalOfEvent, signalOfEvent } from "./fill-templates.ts";
+import type { ServedTriggers } from "./served-triggers.ts";
 
 const SHORTEST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 60_000;
 /** After an outage, the event that starts a run may be behind a signal whose time is already up. */
 const CATCHING_UP_MS = 60_000;
-
-export interface ServedTriggers {
-  byName: Map<string, Trigger>;
-  /** When this orchestrator started, by the bus's clock. */
-  sinceMs: number;
-}
 
 interface EventInHand {
   name: string;
@@ -94,6 +89,7 @@ async function sendSignal(trigger: SignalTrigger, inHand: EventInHand, sinceMs: 
     run_id,
     name: trigger.signal,
     data,
+    happened_at: event.stored_at,
   };
   await sendJson(bus, subjects.command("signal", `trigger-${name}`), command, { owner: run_id });
 }
