@@ -3,7 +3,7 @@ import { RunFailedError } from "@tercet/client";
 import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
-import { contentsOf } from "../packages/workspace/src/workspace.fixtures.ts";
+import { contentsOf, sh } from "../packages/workspace/src/workspace.fixtures.ts";
 import { openBank } from "./support/bank.ts";
 import { flawsOf, openBrowser } from "./support/browser.ts";
 import { folderWith } from "./support/files.ts";
@@ -231,6 +231,47 @@ describe("a follow-up", () => {
     ]);
     expect((await stack.cli(["apply", first.run_id])).code).toBe(0);
     expect(contentsOf(folder)).toEqual({ "a.txt": "2", "b.txt": "0", "c.txt": "1" });
+  });
+
+  test("can be committed to a branch from a HEAD that has the first run's commit", async () => {
+    const folder = folderWith({ base: "0" });
+    const commit = "git add -A && git -c user.name=t -c user.email=t@example.test commit -qm c";
+    sh(folder, `git init -q && git config user.name t && git config user.email t@example.test && ${commit}`);
+    const edits =
+      (...calls) =>
+      (request) =>
+        working(
+          request,
+          calls,
+          calls.map(([, { path }]) => path),
+        );
+    const write = (path, content) => ["write", { path, content }];
+    stack.script({ executor: edits(write("base", "1"), write("twice", "1"), write("once", "1")) });
+    const first = await stack.client.wait(await stack.client.submit("Edit", { workspace: folder }));
+    await stack.client.apply(first.run_id);
+    sh(folder, commit);
+
+    stack.script({
+      planner: () => planOf(draftStep("more")),
+      executor: edits(write("base", "0"), write("twice", "2")),
+    });
+    await stack.client.wait(await stack.client.tell(first.run_id, "Put base back"));
+    const { changed, pull_request } = await stack.client.apply(first.run_id, { branch: "next" });
+    expect(changed.map(({ path }) => path)).toEqual(["base", "twice"]);
+    expect(pull_request.body).not.toContain("other versions");
+    expect(String(sh(folder, "git show next:base next:once next:twice"))).toBe("012");
+  });
+
+  test("by a retry with text does not make a runbook's call unasked", async () => {
+    const { run_id } = await stack.run({
+      goal: "Pay",
+      blueprint: "runbook",
+      input: { order: "text", amount: 2 },
+    });
+    await stack.client.cancel(run_id);
+    const retried = await stack.client.wait(await stack.client.retry(run_id, { text: "Do not pay" }));
+    expect(retried.requests.map(({ cause }) => cause)).toEqual(["message"]);
+    await stack.client.cancel(retried.run_id);
   });
 
   test("by a retry with text carries on from the last checkpoint, and knows why the run was cancelled", async () => {

@@ -193,6 +193,18 @@ test("a run's files are kept while its retry needs them", async () => {
   await expect.poll(kept).toEqual([]);
 });
 
+test("a run is kept while the next run of its chain is, so that its id still leads there", async () => {
+  const brief = await startStack({ env: { TERCET_NAMESPACE: "chained" }, config: { retention: "2s" } });
+  onTestFinished(() => brief.stop());
+  const first = await brief.run(goalOf(pay("declined", { fail: true })));
+  await brief.answer(first, "fail");
+  const retry = await brief.client.wait(await brief.client.retry(first.run_id));
+  const later = await brief.run(goalOf(pay("later")));
+  const kept = async () => (await brief.client.list()).map(({ run_id }) => run_id);
+  await expect.poll(kept).not.toContain(later.run_id);
+  expect(await brief.client.tell(first.run_id, "Try another card")).toBe(retry.run_id);
+});
+
 test("a tool server that hangs while starting does not keep the others from working", async () => {
   const mcpServers = {
     mute: { command: "sh", args: ["-c", "cat >/dev/null"] },

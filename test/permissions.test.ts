@@ -337,3 +337,12 @@ test("keys are kept secret and stable, and a client is added or revoked by a rel
     stderr: expect.stringContaining("a user's seed"),
   });
 });
+
+test("keys that are written again without the config warn that a trigger loses its rights", async () => {
+  const trigger = { stream: "ORDERS", subject: "orders.*", run_id: { $from: "/subject/1" }, goal: "Go" };
+  const withConfig = folderWith({ "tercet.yaml": JSON.stringify({ triggers: { new_order: trigger } }) });
+  const warningsFrom = async (cwd) =>
+    (await tercet(["keys", "--json", "--out", join(withConfig, "keys")], { cwd })).stderr;
+  expect([await warningsFrom(withConfig), await warningsFrom(withConfig)]).toEqual(["", ""]);
+  expect(await warningsFrom(folderWith())).toContain("does not have: new_order.");
+});

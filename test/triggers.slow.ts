@@ -5,7 +5,7 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { makeKeys } from "./support/keys.ts";
 import { startNatsProcess } from "./support/nats.ts";
 import { useStack } from "./support/stack.ts";
-import { plainSubmitter } from "./support/submitter.ts";
+import { formatHeaders, plainSubmitter } from "./support/submitter.ts";
 
 const from = ($from) => ({ $from });
 const inShop = {
@@ -132,6 +132,7 @@ test("an event that does not fit is a dead letter that names the field, and star
     ["disputed", { order_id: { id: 1 }, why: "x" }, "/event/order_id to be text or a number"],
     ["disputed", "not json", "the body is not JSON"],
     ["disputed", { order_id: "A", why: "another" }, "another event or goal started"],
+    ["disputed", { order_id: "A", why: "lost", is_second: true }, "another event or goal started"],
     ["disputed", { order_id: "big", why: "x".repeat(600_000) }, "over the limit of 512 KiB"],
     ["scanned", { order_id: "other" }, "not a run of app"],
     ["late", { order_id: "nobody" }, "no such run started within 200ms"],
@@ -216,4 +217,13 @@ test("a scan that came in time ends its wait, though no orchestrator ran until t
     runIds.map(async (runId) => (await stack.client.wait(runId)).output.scan),
   );
   expect(outputs).toEqual([{ order_id: "in-time" }, "direct", { timed_out: true }]);
+});
+
+test("a signal that no orchestrator can read holds up no other run's wait", async () => {
+  const body = JSON.stringify({ command_id: "stuck", run_id: "t-elsewhere", name: "scan" });
+  await stack.plain.request("tercet.commands.signal.ops", body, {
+    headers: formatHeaders({ "Tercet-Format": "2" }),
+  });
+  const pause = { id: "pause", description: "Pause", wait: { for: "1ms" } };
+  expect((await stack.run({ goal: "Pause", plan: { steps: [pause] } })).status).toBe("succeeded");
 });

@@ -47,8 +47,9 @@ async function sendCommand(nats, kind, fields) {
 /** It subscribes before it asks, so that it gets the result whether the run has ended yet or not. */
 async function waitForResult(nats) {
   const live = nats.subscribe(`tercet.results.support.${run_id}`);
-  const { results = [] } = await sendCommand(nats, "results", { run_id });
-  if (results[0]) return results[0];
+  const reply = await sendCommand(nats, "results", { run_id });
+  if (reply.status === "refused") return reply;
+  if (reply.results[0]) return reply.results[0];
   console.error(`Waiting for ${run_id} to end.`);
   return firstFromTercet(live);
 }

@@ -111,7 +111,10 @@ export class Client {
     const runId = await this.#submit(output ? { ...given, output: jsonSchemaOf(output) } : given, options, {
       needsResult: true,
     });
-    return answerOf(await this.result(runId, { signal }), output);
+    return answerOf(await this.result(runId, { signal }), {
+      output,
+      hasJsonSchema: given.output !== undefined,
+    });
   }
 
   /** Resolves when the run has ended, however it ended. With a submitter's key, this is the only way to follow a run. */

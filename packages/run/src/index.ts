@@ -73,7 +73,7 @@ export {
   readsToolCalls,
   searchesToolResults,
 } from "./plans/criteria.ts";
-export { outputSchemasOf, resultFrom, withResultCriteria } from "./plans/result.ts";
+export { outputSchemasOf, resultCriteriaOf, resultFrom, withResultCriteria } from "./plans/result.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
 export { findAttemptCoveringGoal } from "./state/final-review.ts";

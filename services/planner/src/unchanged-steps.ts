@@ -1,7 +1,7 @@
 import { type Checked, quote } from "@tercet/base";
 import type { Plan, PlanTask, Step } from "@tercet/contracts";
 
-// After a message, the model names the steps that go on as they are. They are copied into its plan, where the
+// In a revision, the model may name the steps that go on as they are. They are copied into its plan, where the
 // orchestrator knows them by their being the same.
 
 export function stepsThatCanGoOn({ revising }: PlanTask): Step[] {

@@ -40,6 +40,12 @@ export function rightsToConsume(triggers: TriggerConsumer[], namespace: string):
   };
 }
 
+/** The triggers to which the text of a server's config gives those rights. */
+export function triggersWithRightsIn(serverConfig: string, namespace: string): string[] {
+  const right = new RegExp(`CONSUMER\\.INFO\\.[^."]+\\.${triggerConsumerName(namespace, '([^."]+)')}"`, "g");
+  return [...new Set(Array.from(serverConfig.matchAll(right), ([, name = ""]) => name))];
+}
+
 export function rightsOf(
   { kind, name }: Identity & { kind: Exclude<Identity["kind"], "admin"> },
   namespace: string,

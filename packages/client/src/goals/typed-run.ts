@@ -45,10 +45,10 @@ export function jsonSchemaOf(output: ZodSchema<unknown>): JsonObject {
 
 export async function answerOf<Result>(
   run: Outcome,
-  output: ZodSchema<Result> | undefined,
+  { output, hasJsonSchema }: { output: ZodSchema<Result> | undefined; hasJsonSchema: boolean },
 ): Promise<Result | Json> {
   if (run.status !== "succeeded") throw new RunFailedError(run);
-  if (!output) return run.result ?? run.output;
+  if (!output) return hasJsonSchema ? run.result : (run.result ?? run.output);
   const parsed = await z.safeParseAsync(output as z.ZodType<Result>, run.result);
   if (parsed.success) return parsed.data;
   throw new RunFailedError(run, `has a result that the schema refuses:\n${z.prettifyError(parsed.error)}`);

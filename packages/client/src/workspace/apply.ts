@@ -50,10 +50,11 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
     const left_out = allDifferences.filter(isLeftOut).map((difference) => changeOf(difference).path);
     const differences = allDifferences.filter((difference) => !isLeftOut(difference));
     const folder = await resolveFolder(options.folder ?? (await readUploadedFolderPath(bus, run)));
-    if (branch === undefined || differences.length === 0) {
-      const sinceEarlierRuns =
-        branch === undefined ? await readDifferencesSinceEarlierRuns(repository, run, trees[1]) : [];
-      const writtenDifferences = await applyToFolder(repository, folder, differences, sinceEarlierRuns);
+    const alternatives = run.inherited_landings
+      ? await readDifferencesSinceEarlierRuns(repository, run, trees[1])
+      : undefined;
+    if (branch === undefined || differences.length + (alternatives?.length ?? 0) === 0) {
+      const writtenDifferences = await applyToFolder(repository, folder, differences, alternatives);
       return {
         run_id: run.run_id,
         folder,
@@ -68,20 +69,25 @@ export async function applyRunFiles(bus: Transport, run: Run, options: ApplyOpti
         ? undefined
         : (await listCheckpoints(bus, run)).find(({ id }) => id === checkpoint);
     const message = commitMessageOf(run, { given: options.message, checkpoint: selectedCheckpoint });
-    const commits = await applyToBranch(repository, differences, {
+    const { commits, committed } = await applyToBranch(repository, differences, {
+      alternatives,
       folder,
       branch,
       message: formatCommitMessage(message, run.run_id, { isUsers: options.message !== undefined }),
     });
-    const uncommitted = await listDifferencesFromHead(repository, { folder, uploadedTree: trees[0].tree });
-    const body = pullRequestBodyOf(runViewOf(run), { message, checkpoint, left_out, uncommitted });
+    const view = runViewOf(run);
+    // HEAD may differ from the upload by an earlier run of the chain, whose files the branch has as they were checked.
+    const uncommitted = (
+      await listDifferencesFromHead(repository, { folder, uploadedTree: trees[0].tree })
+    ).filter((path) => !alternatives || !view.files_changed.includes(path));
+    const body = pullRequestBodyOf(view, { message, checkpoint, left_out, uncommitted });
     return {
       run_id: run.run_id,
       folder,
-      changed: differences.map(changeOf),
+      changed: committed.map(changeOf),
       left_out,
       commits,
-      pull_request: { title: message.subject, body },
+      pull_request: commits.length > 0 ? { title: message.subject, body } : null,
     };
   });
 }

@@ -4,8 +4,8 @@ import { loadStartedRun } from "../runs/read-runs.ts";
 import type { FileSelection } from "./file-selection.ts";
 
 /**
- * The run whose files are meant. Once a message has gone to a later run of the chain, the accepted work is that of the
- * chain's latest run. A step or a checkpoint is always looked for in the run that was named.
+ * The run whose files are meant. The accepted work of a chain is that of its latest run. A step or a checkpoint is
+ * looked for in the run that was named.
  */
 export async function loadRunWithFiles(
   bus: Transport,
@@ -20,5 +20,5 @@ export async function loadRunWithFiles(
     if (!run) break;
     latest = run;
   }
-  return latest.messages.length > named.messages.length ? latest : named;
+  return latest;
 }

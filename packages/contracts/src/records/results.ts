@@ -27,7 +27,7 @@ export const RunResult = z.object({
 export type RunResult = z.infer<typeof RunResult>;
 
 /** Asks for the sender's own stored results. */
-export const ResultsQuery = z.object({
+export const ResultsQuery = z.strictObject({
   command_id: Name,
   run_id: Name.optional().describe("Only the result of this run."),
   after: z.int().min(0).optional().describe("Only results stored since the reply that had this cursor."),

@@ -185,7 +185,7 @@ export const PlanTask = z.object({
         z.object({
           step: Step,
           ...PastAttempts.shape,
-          /** After a message, where the step stands, if it could go on as it is. */
+          /** Where the step stands, if it could go on as it is. */
           standing: z.string().optional(),
           /** The calls of the step, or of its items, that a person has approved or is being asked about. */
           calls_put_to_a_person: z.array(ToolUse.omit({ call_id: true })).optional(),

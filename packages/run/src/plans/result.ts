@@ -15,15 +15,17 @@ export function outputSchemasOf({ goal, blueprint }: Terms) {
   return [blueprint.output, goal.output].filter((schema) => schema !== undefined);
 }
 
+export function resultCriteriaOf(terms: Terms): Criterion[] {
+  return outputSchemasOf(terms).map((expected) => ({ name: "result", type: "json_schema", expected }));
+}
+
 /**
  * Holds the last step to the schemas, so that an answer that does not fit costs an attempt and not a replan. Only a
  * model can mend its answer, so any other last step is checked when the run ends.
  */
 export function withResultCriteria(plan: Plan, terms: Terms): Plan {
   const last = plan.steps.at(-1);
-  const criteria = outputSchemasOf(terms).map(
-    (expected): Criterion => ({ name: "result", type: "json_schema", expected }),
-  );
+  const criteria = resultCriteriaOf(terms);
   if (!last || criteria.length === 0 || last.call || last.wait || last.for_each || last.then_plan)
     return plan;
   return {

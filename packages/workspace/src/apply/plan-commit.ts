@@ -27,10 +27,20 @@ interface Destination {
   branch: string;
 }
 
+export interface Changes {
+  /** From the uploaded files. */
+  differences: Difference[];
+  /**
+   * Given if earlier versions of these changes may have been committed already. They lead from those versions to the
+   * same files.
+   */
+  alternatives?: Difference[];
+}
+
 /** Shares the differences out between a repository and its submodules, and finds the conflicts. It writes nothing. */
 export async function planCommit(
   repository: Repository,
-  allDifferences: Difference[],
+  { differences: wanted, alternatives }: Changes,
   destination: Destination,
 ): Promise<CommitPlan> {
   const { folder, env, parent } = destination;
@@ -40,29 +50,58 @@ export async function planCommit(
     ancestorsOf(name).find((ancestor) => committedEntries.get(ancestor)?.mode === SUBMODULE_MODE);
 
   const submodules: CommitPlan["submodules"] = [];
-  for (const name of new Set(allDifferences.flatMap((difference) => submoduleOf(difference) ?? []))) {
-    const inside = allDifferences
-      .filter((difference) => submoduleOf(difference) === name)
-      .map((difference) => ({ ...difference, name: difference.name.slice(name.length + 1) }));
+  for (const name of new Set(
+    [...wanted, ...(alternatives ?? [])].flatMap((difference) => submoduleOf(difference) ?? []),
+  )) {
+    const within = (all: Difference[]) =>
+      all
+        .filter((difference) => submoduleOf(difference) === name)
+        .map((difference) => ({ ...difference, name: difference.name.slice(name.length + 1) }));
+    const inside = { differences: within(wanted), alternatives: alternatives && within(alternatives) };
     const path = decodePath(name);
     const submodule = await openSubmodule(destination, path, committedEntries.get(name)?.id);
-    submodules.push({ name, path, plan: await planCommit(repository, inside, submodule) });
+    const plan = await planCommit(repository, inside, submodule);
+    if (differencesIn(plan).length > 0) submodules.push({ name, path, plan });
   }
 
-  const differences = allDifferences.filter((difference) => submoduleOf(difference) === undefined);
+  async function probeIsCommitted(name: string, entry: TreeEntry | undefined): Promise<boolean> {
+    const committedId = committedEntries.get(name)?.id;
+    return (
+      entry?.id === committedId ||
+      (entry !== undefined && (await hashWithUsersGit(entry, { name, repository, git })) === committedId)
+    );
+  }
+  const isOwn = (difference: Difference) => submoduleOf(difference) === undefined;
+  const byName = new Map(wanted.filter(isOwn).map((difference) => [difference.name, difference]));
+  if (alternatives) {
+    for (const { name, after } of [...byName.values()])
+      if (committedEntries.get(name)?.mode === after?.mode && (await probeIsCommitted(name, after)))
+        byName.delete(name);
+    for (const alternative of alternatives.filter(isOwn))
+      if (await probeIsCommitted(alternative.name, alternative.before))
+        byName.set(alternative.name, alternative);
+  }
+  const differences = [...byName.values()];
   const deleted = new Set(differences.flatMap(({ name, after }) => (after ? [] : [name])));
   const keptPaths = new Set([...committedEntries.keys()].filter((name) => !deleted.has(name)));
   const folders = new Set([...keptPaths].flatMap(ancestorsOf));
   const conflicts: string[] = [];
   for (const { name, before, after } of differences) {
-    const usersId = before && (await hashWithUsersGit(before, { name, repository, git }));
-    const isAsUploaded = [before?.id, usersId].includes(committedEntries.get(name)?.id);
+    const isAsUploaded = await probeIsCommitted(name, before);
     // Git would silently drop a file above the new path, or a folder at the new path.
     const displacesAnotherPath =
       after && (folders.has(name) || ancestorsOf(name).some((ancestor) => keptPaths.has(ancestor)));
     if (!isAsUploaded || displacesAnotherPath) conflicts.push(decodePath(name));
   }
   return { git, parent, differences, committedEntries, submodules, conflicts };
+}
+
+/** With their names from the outermost repository. */
+export function differencesIn({ differences, submodules }: CommitPlan): Difference[] {
+  const inner = submodules.flatMap(({ name, plan }) =>
+    differencesIn(plan).map((difference) => ({ ...difference, name: `${name}/${difference.name}` })),
+  );
+  return [...differences, ...inner];
 }
 
 /** A submodule's commit follows the one that the outer commit points to, so that the pointer gains nothing else. */

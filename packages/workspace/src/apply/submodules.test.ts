@@ -27,7 +27,7 @@ async function changeEveryLevel() {
 test("an edit in a submodule is committed there, and the outer commit points to it", async () => {
   const { top, apply } = await changeEveryLevel();
   sh(top, "git config user.name Ada; git config user.email ada@example.com");
-  const commits = await apply();
+  const { commits } = await apply();
   expect(commits.map(({ repository }) => repository)).toEqual([`${top}/app/lib/deep`, `${top}/app/lib`, top]);
   expect(sh(top, "git status --short; git -C app/lib log -1 --format=%an mend")).toBe("Ada\n");
   sh(top, `git checkout -q mend; ${SUBMODULE} update --recursive --no-fetch`);

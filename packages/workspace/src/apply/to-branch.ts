@@ -4,7 +4,7 @@ import { Git, GitError } from "../git/git.ts";
 import { tryGit } from "../git/repository-root.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { requireNewBranch } from "./new-branch.ts";
-import { type CommitPlan, planCommit } from "./plan-commit.ts";
+import { type Changes, type CommitPlan, differencesIn, planCommit } from "./plan-commit.ts";
 import { type WrittenCommit, writeCommits } from "./write-commits.ts";
 
 interface NewBranch {
@@ -17,13 +17,22 @@ interface NewBranch {
  * Makes one commit on a new branch from HEAD, and another in each submodule that has a change. Either every branch is
  * made or none is. The working files, the index and the current branch stay as they are.
  *
- * Resolves to the commits, with each submodule's before the commit that points to it.
+ * Resolves to the commits, with each submodule's before the commit that points to it, and to what they change. If
+ * HEAD has every change already, no branch is made.
  */
-export async function applyToBranch(repository: Repository, differences: Difference[], newBranch: NewBranch) {
+export async function applyToBranch(
+  repository: Repository,
+  differences: Difference[],
+  { alternatives, ...newBranch }: NewBranch & Pick<Changes, "alternatives">,
+) {
   const { folder, branch, message } = newBranch;
   await requireNewBranch(folder, branch);
   const parent = await tryGit(new Git(folder, process.env), "rev-parse", "--verify", "HEAD");
-  const plan = await planCommit(repository, differences, { folder, env: process.env, parent, branch });
+  const plan = await planCommit(
+    repository,
+    { differences, alternatives },
+    { folder, env: process.env, parent, branch },
+  );
   const conflicts = conflictsIn(plan);
   if (conflicts.length > 0) {
     throw new InputError(
@@ -31,10 +40,12 @@ export async function applyToBranch(repository: Repository, differences: Differe
         "Commit or check out what was uploaded, or apply without --branch.",
     );
   }
+  const committed = differencesIn(plan).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  if (committed.length === 0) return { commits: [], committed };
   try {
     const commits = await writeCommits(repository, plan, { message });
     await createBranches(commits, `refs/heads/${branch}`);
-    return commits.map(({ root, commit }) => ({ repository: root, commit }));
+    return { commits: commits.map(({ root, commit }) => ({ repository: root, commit })), committed };
   } catch (error) {
     throw error instanceof GitError ? new InputError(`No branch was made. ${error.message}`) : error;
   }

@@ -12,3 +12,13 @@ test.each([
   const answer = { output, tool_calls_made: [], files_changed: [], error: "", status: "completed" };
   expect(parseStepAnswer(answer).value.output).toEqual(value);
 });
+
+test.each([
+  ["string", "12345"],
+  ["number", 12345],
+])("digits are a %s if the step's schema asks for one", (type, output) => {
+  const answer = { output: "12345", tool_calls_made: [], files_changed: [], error: "", status: "completed" };
+  expect(
+    parseStepAnswer(answer, [{ name: "result", type: "json_schema", expected: { type } }]).value.output,
+  ).toBe(output);
+});

@@ -1,5 +1,7 @@
 import { type Checked, check, findUnsafeJson, isListOrObject, type Json, tryParseJson } from "@tercet/base";
+import type { Criterion } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
+import { findValueMismatch } from "@tercet/run";
 import * as z from "zod";
 import type { StepEnding } from "../context.ts";
 
@@ -13,11 +15,22 @@ const Answer = z.object({
 
 export const ANSWER_SCHEMA = answerSchema(Answer);
 
-export function parseStepAnswer(answer: Json): Checked<StepEnding> {
+export function parseStepAnswer(answer: Json, criteria: Criterion[] = []): Checked<StepEnding> {
   const parsed = check(Answer, answer);
   if (!parsed.ok) return parsed;
   const { status, output, error, ...claims } = parsed.value;
-  return { ok: true, value: { status, output: parseOutput(output), error: error || undefined, claims } };
+  return {
+    ok: true,
+    value: { status, output: outputFor(output, criteria), error: error || undefined, claims },
+  };
+}
+
+/** An order number is text if the step's schema asks for text. */
+function outputFor(text: string, criteria: Criterion[]): Json {
+  const value = parseOutput(text);
+  const fits = (output: Json) =>
+    criteria.every((criterion) => criterion.type !== "json_schema" || !findValueMismatch(criterion, output));
+  return value === text || isListOrObject(value) || fits(value) || !fits(text) ? value : text;
 }
 
 /**

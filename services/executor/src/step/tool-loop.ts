@@ -73,7 +73,10 @@ export async function runToolLoop(
         : proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
     if (callOutcome) continue;
 
-    const ending = await conversation.finishOrSendCorrection(parseStepAnswer, turnLimit);
+    const ending = await conversation.finishOrSendCorrection(
+      (answer) => parseStepAnswer(answer, task.step.criteria),
+      turnLimit,
+    );
     if (ending) return "answer" in ending ? ending.answer : failedEnding(ending.failure);
 
     if (context.isHeldBy((await context.stops.probe(task.run_id)).messageIds)) return INTERRUPTED;

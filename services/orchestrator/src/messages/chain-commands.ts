@@ -7,7 +7,7 @@ import {
   UnreadableError,
 } from "@tercet/bus";
 import { type Command, Retry, type RunEvent, Signal, Tell } from "@tercet/contracts";
-import { derivedRunId, hasPlanner, type Run } from "@tercet/run";
+import { derivedRunId, hasPlanner, isAcceptedOrSkipped, type Run } from "@tercet/run";
 import { inheritanceEventsFrom } from "../rules/commands/retries.ts";
 import { admitGoalMessage, findRetryProblem, startEventOfRetry } from "./admission.ts";
 import { type OrchestratorDeps, startOrRefuseRun, startRun } from "./goals.ts";
@@ -131,8 +131,9 @@ async function startNextRun(
   const { run_id, command_id: id, link, text } = old.next_run;
   const origin = { run_id, message, now: deps.bus.clock.timestamp(), setup: command.setup };
   const start = startEventOfRetry(old, origin, deps.policy);
-  // Whoever may retry a run could also answer the review of their own text, so they are not asked.
-  const is_read = link === "retry" && !hasPlanner(start.blueprint);
+  // With no planner, whoever retries need not review their own text, unless a step has no model to show it to.
+  const hasCallsLeft = old.steps.some((state) => state.step.call && !isAcceptedOrSkipped(state));
+  const is_read = link === "retry" && !hasPlanner(start.blueprint) && old.plans.length > 0 && !hasCallsLeft;
   const told = text === undefined ? undefined : { id, principal, text, sent_at: sentAt(message), is_read };
   await startRun(start, deps, inheritanceEventsFrom(old, told));
 }

@@ -1,11 +1,4 @@
-import {
-  NotYetError,
-  openMessage,
-  type QueuedMessage,
-  queuesOfCommand,
-  RetryLaterError,
-  subjects,
-} from "@tercet/bus";
+import { NotYetError, openMessage, type QueuedMessage, RetryLaterError } from "@tercet/bus";
 import {
   Answer,
   Cancel,
@@ -16,6 +9,7 @@ import {
   TickCommand,
 } from "@tercet/contracts";
 import { timeOfTick } from "../due-times/due-time-watcher.ts";
+import { probeEarlierCommandIsQueued } from "../due-times/earlier-commands.ts";
 import { removeEntriesLabelledWrong } from "../memory/learning.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
 import { onFire } from "../schedules/fire.ts";
@@ -83,11 +77,8 @@ export const COMMAND_HANDLERS: Record<CommandKind, CommandHandler> = {
     const { run_id, due_at } = await openMessage(bus, message, TickCommand);
     if (await probeSignalIsOnItsWay({ run_id, due_at, message }, deps))
       throw new NotYetError("a trigger may yet bring a signal that was in time", TRIGGER_DELAY_MS);
-    for (const queue of [subjects.command("answer", "*"), ...queuesOfCommand("signal")]) {
-      const queued = await bus.readNext(queue, 0);
-      if (queued && queued.sequence < message.sequence)
-        throw new RetryLaterError("an earlier answer or signal is still queued", TICK_DELAY_MS);
-    }
+    if (await probeEarlierCommandIsQueued(bus, run_id, message))
+      throw new RetryLaterError("an earlier answer, signal or message is still queued", TICK_DELAY_MS);
     const sent_at = timeOfTick(message, due_at, bus);
     if (sent_at) await runs.apply(run_id, { type: "tick", sent_at });
   },

@@ -11,7 +11,7 @@ import {
   taskIdOfMessage,
 } from "@tercet/bus";
 import { Name } from "@tercet/contracts";
-import { parseTaskId, runIdOfGoalMessage, workspaceAccessOf } from "@tercet/run";
+import { parseTaskId, runIdOfGoalMessage } from "@tercet/run";
 import { removeLog } from "../runs/run-log.ts";
 import { ClaimSweeper } from "./claim-sweeper.ts";
 
@@ -43,8 +43,7 @@ export class RetentionSweeper {
     const removeUnlessNeeded = async (ending: StoredMessage) => {
       queued ??= this.#listRunsWithQueuedWork(cutoffMs + LATE_TASK_MS);
       // A stray copy of its goal or of a task would find no record, and do the work again.
-      if ((await queued).has(lastToken(ending.subject)) || (await this.#checkRetryNeedsItsFiles(ending)))
-        return;
+      if ((await queued).has(lastToken(ending.subject)) || (await this.#probeLaterRunIsKept(ending))) return;
       if (await this.#remove(ending)) removed++;
       this.#expiredEndings.delete(ending.subject);
     };
@@ -74,21 +73,17 @@ export class RetentionSweeper {
   }
 
   /**
-   * A retry uses the workspace snapshots of the run that it continues, so that run is kept for as long as the retry
-   * is.
+   * A run is kept for as long as the next run of its chain is. That run uses its workspace snapshots and its journals, and
+   * gets the messages and signals that name it.
    */
-  async #checkRetryNeedsItsFiles(ending: StoredMessage): Promise<boolean> {
+  async #probeLaterRunIsKept(ending: StoredMessage): Promise<boolean> {
     const { subject, sequence } = ending;
     if (endsItsRun(ending) && !(await this.#bus.readNext(subject, sequence))) return false;
     const loaded = await loadRun(this.#bus, lastToken(subject)).catch(ignoreUnreadable);
     // A log that cannot be read is kept, and does not hold up the others.
     if (!loaded) return true;
     const { run } = loaded;
-    return Boolean(
-      run?.next_run &&
-        workspaceAccessOf(run) &&
-        (await this.#bus.readNext(subjects.events(run.next_run.run_id), 0)),
-    );
+    return Boolean(run?.next_run && (await this.#bus.readNext(subjects.events(run.next_run.run_id), 0)));
   }
 
   async #remove(ending: StoredMessage): Promise<boolean> {

@@ -196,3 +196,25 @@ test("the message after the hundredth is refused", () => {
   for (let count = 0; count < 100; count++) story.tells("Again");
   expect(story.tells("Again")).toEqual(["command_refused"]);
 });
+
+test("in a stepped run, a result is judged before the planner reads a message", () => {
+  const story = new Story({ steps: [step("a"), step("b", "a")], stepped: true });
+  story.calls("execute", "a");
+  story.executes("a");
+  expect(story.tells("Stop")).toEqual(["message_received", "critique a:r1:a1"]);
+  expect(story.judges("a", "accept")).toEqual(["step_accepted a", "plan @plan:r2:a1"]);
+});
+
+test("an unchanged step keeps its approval when it becomes the step that gives the result", () => {
+  const story = planned([step("a"), step("b", "a")], { output: { type: "object" } });
+  story.parks("a");
+  story.tells("Skip b");
+  expect(story.plans(step("a"))).toEqual(["plan_adopted"]);
+});
+
+test("the text of a cancellation does not make a plan of calls need a model", () => {
+  const story = new Story({ steps: [{ ...step("a"), call: { tool: "pay" } }] });
+  story.commands("cancel", { text: "Later" });
+  story.halts();
+  expect(new Story({ retrying: story }).ends("a", "accept")).toContain("run_ended succeeded");
+});

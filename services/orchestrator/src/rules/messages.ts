@@ -5,10 +5,12 @@ import {
   hasPlanner,
   isAcceptedOrSkipped,
   isGoalOnlyStep,
+  itemsOf,
   linkSteps,
+  mergeCriteria,
   type Run,
+  resultCriteriaOf,
   type StepState,
-  stepOrItsItems,
   unreadMessages,
   withoutItems,
   withResultCriteria,
@@ -119,25 +121,28 @@ export function resumeInterruptedStep(run: Run): RunEvent[] {
   return [];
 }
 
-/** A step that has escalated, or that has an item which has, must be planned anew. */
-export function canGoOn(run: Run, state: StepState): boolean {
-  return [state, ...stepOrItsItems(run, state)].every(({ progress }) => progress.status !== "escalated");
+/**
+ * After a message, a step that a plan repeats goes on where it was, unless it or one of its items has escalated.
+ * Otherwise only a wait does, so that a revision of other work does not start its time again.
+ */
+export function mayGoOnUnchanged(run: Run, state: StepState): boolean {
+  if (unreadMessages(run).length === 0) return state.progress.status === "sleeping";
+  const hasEscalated = [state, ...itemsOf(run, state)].some(
+    ({ progress }) => progress.status === "escalated",
+  );
+  return !isAcceptedOrSkipped(state) && !hasEscalated;
 }
 
-/**
- * The unfinished steps that a plan repeats exactly. After a message, those go on where they were. Otherwise only a wait
- * does, so that a revision of other work does not start its time again.
- */
+/** A step is the same whether or not it is the last, which alone is given the criteria of the run's result. */
 export function findUnchangedSteps(run: Run, plan: Plan): StepState[] {
-  const termsOf = ({ keeps_changes_of: _source, estimated_time_ms: _estimate, ...terms }: LinkedStep) =>
-    canonicalJson(terms);
+  const termsOf = ({
+    keeps_changes_of: _source,
+    estimated_time_ms: _estimate,
+    criteria,
+    ...terms
+  }: LinkedStep) => canonicalJson({ ...terms, criteria: mergeCriteria(criteria, resultCriteriaOf(run)) });
   const planned = new Set(linkSteps(plan.steps).map(termsOf));
-  const followsMessage = unreadMessages(run).length > 0;
   return withoutItems(run.steps).filter(
-    (state) =>
-      !isAcceptedOrSkipped(state) &&
-      (followsMessage || state.progress.status === "sleeping") &&
-      canGoOn(run, state) &&
-      planned.has(termsOf(state.step)),
+    (state) => mayGoOnUnchanged(run, state) && planned.has(termsOf(state.step)),
   );
 }

@@ -85,6 +85,10 @@ test("a wait that a revision repeats keeps its time, and cannot end while the pl
   story.passes(30).ends("a", "escalate");
   expect(story.signals("other")).toEqual(["signal_received"]);
   expect(dueTimeOf(story.run)).toBeUndefined();
+  expect(story.task(undefined).revising.unfinished.map(({ standing }) => standing)).toEqual([
+    expect.stringContaining("for the signal scan"),
+    undefined,
+  ]);
   story.plans(waitStep("w", SCAN), step("c"));
   expect(story.view.waits).toMatchObject([{ until: "2026-01-01T01:00:00.000Z" }]);
 

@@ -12,11 +12,10 @@ import {
   type StepState,
   specOf,
   stepOrItsItems,
-  unreadMessages,
   withoutItems,
   writesOfRun,
 } from "@tercet/run";
-import { canGoOn } from "../rules/messages.ts";
+import { mayGoOnUnchanged } from "../rules/messages.ts";
 import { rejectionsOf } from "./about-step.ts";
 import { checksLeftForFinalReview } from "./final-review-scope.ts";
 import { findOutputsToReplace } from "./run-output.ts";
@@ -119,7 +118,7 @@ export function revisionOf(run: Run): PlanTask["revising"] {
       .map((state) => ({
         step: state.step,
         ...tried(state),
-        ...(unreadMessages(run).length > 0 && canGoOn(run, state) && standingOf(run, state)),
+        ...(mayGoOnUnchanged(run, state) && standingOf(run, state)),
         unaccepted_changes: findUnacceptedChanges(run, state),
         items: state.item_ids && itemsLeft(state),
       })),

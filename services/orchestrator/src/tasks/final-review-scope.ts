@@ -4,8 +4,10 @@ import { checksOf, findAttemptCoveringGoal, needsModel, type Run } from "@tercet
 // Decides who holds the finished work against the goal and the run's checks: the final review, the verdict on the
 // plan's only step, or nobody.
 
-function wantsGoalJudged({ blueprint: { final_review, judging }, plans, messages }: Run): boolean {
-  return final_review ?? (judging === "model" && (plans.at(-1)?.source === "planner" || messages.length > 0));
+/** A written plan is its author's reading of the goal, but nobody has held it against a message. */
+function wantsGoalJudged({ blueprint: { final_review, judging }, plans, messages, steps }: Run): boolean {
+  const hasMessageForModel = messages.length > 0 && steps.some(({ step }) => needsModel(step));
+  return final_review ?? (judging === "model" && (plans.at(-1)?.source === "planner" || hasMessageForModel));
 }
 
 /** The critic sees more of a plan's only step than a final review would, so one call does for both. */

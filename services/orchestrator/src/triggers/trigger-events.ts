@@ -57,8 +57,9 @@ async function startGoal(trigger: GoalTrigger, inHand: EventInHand): Promise<voi
     trigger: { name, event_hash },
   };
   const run = await startRun(start, deps);
-  // The hash finds a copy of the event even if the config has changed the goal since the first copy came.
-  if ((run?.trigger?.name === name && run.trigger.event_hash === event_hash) || isRunOfSameGoal(run, start))
+  // The hash finds a copy of the event even if the config has changed the goal since the first copy came. Two events may
+  // give the same goal, so the goal decides only about a run that this trigger did not start.
+  if (run?.trigger?.name === name ? run.trigger.event_hash === event_hash : isRunOfSameGoal(run, start))
     return;
   throw deadLetterOf(inHand, [`run_id "${run_id}" belongs to a run that another event or goal started`]);
 }

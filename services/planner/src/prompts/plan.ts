@@ -122,11 +122,13 @@ const MESSAGES_PROMPT = `# Messages
 
 <messages> and <new_messages> are what the person has said since they gave the goal, oldest first. Each outranks the goal, the spec and any earlier message. The new ones have just come, and all work stands still until you answer. If there are no <unfinished_steps>, the work is done. A message that asks for more then follows it up, and the last step of your plan must give the person a whole new answer.
 
-If your answer has these fields:
-- carry_on: if the plan as it stands already serves the new messages, say why in one sentence, and give "" and [] for all the other fields. Every step then goes on. The executor and the critic are shown every message, so a detail that a step can take in needs no new plan. But a step with "call", which a person wrote, makes that call with no model to read a message, and a step's "calls_put_to_a_person" are made as they stand once approved. If a message rules such a call out or changes it, or asks for work that no step covers, revise. When you give a plan or a question, carry_on is "".
-- unchanged_steps: in a revision, the ids of the <unfinished_steps> that are to go on exactly as they are. "standing" says how far each has got. It keeps its work so far, its open approval and the time that it has waited. Do not write these in "steps" too. Every other unfinished step is dropped, and its calls_put_to_a_person are then never made. So a step that an unchanged one depends on must be kept, unchanged or written anew under the same id.
+Your answer may have the field carry_on. If the plan as it stands already serves the new messages, say why in one sentence, and give "" and [] for all the other fields. Every step then goes on. The executor and the critic are shown every message, so a detail that a step can take in needs no new plan. But a step with "call", which a person wrote, makes that call with no model to read a message, and a step's "calls_put_to_a_person" are made as they stand once approved. If a message rules such a call out or changes it, or asks for work that no step covers, revise. When you give a plan or a question, carry_on is "".
 
 A message cannot undo <writes_made>. If one came too late, plan what mends that if a tool can, and otherwise have the answer say plainly what had been done already.`;
+
+const UNCHANGED_STEPS_PROMPT = `# Steps that go on
+
+Those of the <unfinished_steps> that have a "standing", which says how far they have got, need not be dropped. Put the ids of those that are to go on exactly as they are in unchanged_steps, and do not write them in "steps" too. Each keeps its work so far, its open approval and the time that it has waited. Every other unfinished step is dropped, and its calls_put_to_a_person are then never made. So a step that an unchanged one depends on must be kept, unchanged or written anew under the same id.`;
 
 const RESULT_PROMPT = `# The result
 
@@ -153,6 +155,7 @@ export function planSystemPromptFor({
   check_writes,
   output_schemas,
   messages,
+  revising,
   recalled,
   instructions,
 }: PlanTask): string {
@@ -163,6 +166,7 @@ export function planSystemPromptFor({
       check_writes ? CHECKED_WRITES_PROMPT : UNCHECKED_WRITES_PROMPT,
       output_schemas && RESULT_PROMPT,
       messages && MESSAGES_PROMPT,
+      revising?.unfinished.some(({ standing }) => standing) && UNCHANGED_STEPS_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,

@@ -9,6 +9,7 @@ import {
   newSeed,
   publicKeyOf,
   type TriggerConsumer,
+  triggersWithRightsIn,
 } from "@tercet/bus/admin";
 import { readTextFile } from "@tercet/config";
 import { Name, Service } from "@tercet/contracts";
@@ -92,6 +93,13 @@ operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
   return { path, isNew };
 }
 
+const serverFileIn = (folder: string) => join(folder, "nats", "accounts.conf");
+
+export function listTriggersWithRights(folder: string, namespace: string): string[] {
+  const path = serverFileIn(folder);
+  return existsSync(path) ? triggersWithRightsIn(readTextFile(path), namespace) : [];
+}
+
 /**
  * Writes the accounts three times: as a config file for nats-server, as entries for an `accounts` block that the server
  * already has, and as values for its Helm chart. No file holds a secret. Returns the paths.
@@ -111,7 +119,7 @@ export function writeServerConfig(
     );
   const accounts = accountsFor(keys, namespace, triggers);
   const paths = {
-    server: join(folder, "nats", "accounts.conf"),
+    server: serverFileIn(folder),
     entries: join(folder, "nats", "account-entries.conf"),
     helm: join(folder, "nats", "helm-values.json"),
   };

@@ -3,9 +3,9 @@ import { topologyFrom } from "@tercet/bus";
 import { loadConfig, parseTriggers } from "@tercet/config";
 import { Name } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
-import { print, printJson, printNotice } from "../../terminal/output.ts";
+import { print, printJson, printNotice, printWarning } from "../../terminal/output.ts";
 import { alignColumns } from "../../terminal/style.ts";
-import { ensureKeys, ensureTokens, writeServerConfig } from "./key-folder.ts";
+import { ensureKeys, ensureTokens, listTriggersWithRights, writeServerConfig } from "./key-folder.ts";
 
 interface KeysOptions {
   out: string;
@@ -26,11 +26,18 @@ export async function main({
   const triggers = [...parseTriggers(loadConfig(process.env))].flatMap(([name, { stream, connection }]) =>
     connection ? [] : [{ name, stream }],
   );
+  const droppedTriggers = explainFileErrors(out, () => listTriggersWithRights(out, namespace)).filter(
+    (earlier) => !triggers.some(({ name }) => name === earlier),
+  );
   const { keys, tokens, config } = explainFileErrors(out, () => {
     const keys = ensureKeys(out, { clients, submitters });
     return { keys, tokens: ensureTokens(out), config: writeServerConfig(out, keys, namespace, triggers) };
   });
 
+  if (droppedTriggers.length > 0)
+    printWarning(
+      `The orchestrator loses its rights for these triggers, which the config here does not have: ${droppedTriggers.join(", ")}. If they are still in use, run this again with the services' config.`,
+    );
   if (json) {
     const identities = keys.map(({ kind, name, path, publicKey }) => ({
       kind,

@@ -3,7 +3,6 @@ import type { Criterion, RunEvent, StepCommand } from "@tercet/contracts";
 import {
   findStepProblems,
   isAcceptedOrSkipped,
-  mayCarryOn,
   needsPlan,
   needsWorkspace,
   type Run,
@@ -55,7 +54,7 @@ export function onStepCommand(run: Run, { principal, command }: StepCommandInput
 
 /** Before a revision or a failure, every result is judged, whether or not its caller has asked. */
 export function issueCritiqueOfUnverifiedResult(run: Run): RunEvent[] {
-  const cannotWait = (needsPlan(run) && !mayCarryOn(run)) || run.pending_failure !== undefined;
+  const cannotWait = needsPlan(run) || run.pending_failure !== undefined;
   const unverified = run.steps.find(
     ({ progress, attempts }) =>
       progress.status === "awaiting_verify_command" && (cannotWait || attempts.at(-1)?.caller),
