@@ -367,6 +367,32 @@ describe("a typed answer", () => {
     ]);
   });
 
+  test("is still given by the step that a revision leaves unchanged, beside a new one", async () => {
+    const wait = { ...draftStep("scan"), criteria: [], wait: "1d", wait_for_signal: "scan" };
+    stack.script({
+      planner: (request) =>
+        sectionOf(request, "new_messages")
+          ? { answer: { ...planOf(draftStep("email")).answer, unchanged_steps: ["scan", "settle"] } }
+          : planOf(wait, { ...draftStep("settle"), depends_on: ["scan"] }),
+      executor: (request) => done(`{"refunded": ${descriptionIn(request).includes("settle") ? 5 : 0}}`),
+    });
+    const runId = await stack.client.submit({
+      goal: "Refund it",
+      output: z.toJSONSchema(output, { io: "input" }),
+    });
+    await until(runId, ({ status }) => status === "sleeping");
+    await stack.client.tell(runId, "Email them now");
+    await until(runId, ({ revision }) => revision === 2);
+    await stack.client.signal(runId, "scan");
+    expect((await stack.client.wait(runId)).result).toEqual({ refunded: 5 });
+    const reviewed = sectionOf(stack.requestsTo("final_review").at(-1), "steps");
+    expect(reviewed.map(({ id, depends_on }) => [id, depends_on])).toEqual([
+      ["scan", []],
+      ["email", []],
+      ["settle", ["scan"]],
+    ]);
+  });
+
   test("throws if the run does not succeed, or the schema cannot be used", async () => {
     const failing = stack.client.run(
       { ...goalOf(waitStep("w", { for: "1d" })), limits: { deadline: "1ms" } },

@@ -141,7 +141,7 @@ export function parseDraft(
     ),
   ];
   return plan.ok && problems.length === 0
-    ? { ok: true, value: { type: "plan", plan: inOrderOfWork(plan.value, unchanged_steps) } }
+    ? { ok: true, value: { type: "plan", plan: inOrderOfWork(plan.value, unchanged_steps, task) } }
     : { ok: false, problems };
 }
 

@@ -1,4 +1,4 @@
-import { type Checked, quote } from "@tercet/base";
+import { type Checked, canonicalJson, quote } from "@tercet/base";
 import type { Plan, PlanTask, Step } from "@tercet/contracts";
 
 // In a revision, the model may name the steps that go on as they are. They are copied into its plan, where the
@@ -33,11 +33,23 @@ export function findUnchangedSteps(
 
 /**
  * Puts the unchanged steps before the new ones, apart from those that wait for a new one. The order matters because the
- * last step gives the run's result.
+ * last step gives the run's result. So the unchanged step that was to give it stays last, unless another step builds on it.
  */
-export function inOrderOfWork(plan: Plan, unchangedIds: string[]): Plan {
+export function inOrderOfWork(plan: Plan, unchangedIds: string[], task: PlanTask): Plan {
   const later = new Set(plan.steps.filter(({ id }) => !unchangedIds.includes(id)).map(({ id }) => id));
   for (const id of later)
     for (const step of plan.steps) if (step.depends_on?.includes(id)) later.add(step.id);
-  return { ...plan, steps: plan.steps.toSorted((a, b) => Number(later.has(a.id)) - Number(later.has(b.id))) };
+  const answering = plan.steps.findLast(
+    (step) => unchangedIds.includes(step.id) && isHeldToResult(step, task),
+  );
+  const staysLast = answering && !plan.steps.some(({ depends_on }) => depends_on?.includes(answering.id));
+  const placeOf = (step: Step) => (staysLast && step === answering ? 2 : Number(later.has(step.id)));
+  return { ...plan, steps: plan.steps.toSorted((a, b) => placeOf(a) - placeOf(b)) };
+}
+
+function isHeldToResult({ criteria }: Step, { output_schemas = [] }: PlanTask): boolean {
+  const schemas = output_schemas.map((schema) => canonicalJson(schema));
+  return criteria.some(
+    (criterion) => criterion.type === "json_schema" && schemas.includes(canonicalJson(criterion.expected)),
+  );
 }

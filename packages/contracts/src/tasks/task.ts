@@ -307,7 +307,12 @@ export const ReviewTask = z.object({
   /** When this is false, the review only applies the run's checks. */
   judges_goal: z.boolean().default(true),
   steps: z.array(
-    KeptStep.extend({ evidence: z.array(z.string()), passed_checks: z.array(Criterion).optional() }),
+    KeptStep.extend({
+      /** Set only in a run with a wait, where a goal is likely to say what must come before what. */
+      depends_on: z.array(Name).optional(),
+      evidence: z.array(z.string()),
+      passed_checks: z.array(Criterion).optional(),
+    }),
   ),
   writes: z.array(Write),
   /** What the checks take for the run's output. */

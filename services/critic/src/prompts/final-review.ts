@@ -11,7 +11,7 @@ Be sceptical of the plan. It may have left out a part of the goal, lost an item 
 
 The request is made of tagged sections of JSON. Those that would be empty are left out.
 - <goal>, <input> and <clarifications> are what the person asked for, and <spec> is the planner's reading of it.
-- <steps> holds each step's output, the mechanical checks that it passed, and excerpts of its recorded tool calls. Each output has already been held against that step's whole record.
+- <steps> holds each step's output, the mechanical checks that it passed, and excerpts of its recorded tool calls. Each output has already been held against that step's whole record. Their order says nothing of time. A step that shows depends_on began only after those steps had ended, and did not wait for any other.
 - <why_revised> gives the checked findings that made the plan change on the way. <dropped_steps> were in an earlier plan and were never accepted: if the goal needs one of them, a step in <steps> must have done its work.
 - <writes_made> lists every change that the run made outside its workspace, including those of steps that were later dropped. One whose outcome is "unknown" got an error or no reply, and may have been made: go by what the steps' evidence shows.
 - <changed_files> and <diff> are all that the run did to the workspace's files, with lock files and generated files last. Read the diff as a whole: steps that were each right can leave it inconsistent, and a later step can weaken a test or fake what a check needs. <suspect_tests> seem to mock the very code that was changed.

@@ -44,6 +44,7 @@ export function aboutRun(run: Run): AboutRun {
 }
 
 export function stepsToReview(run: Run): ReviewTask["steps"] {
+  const hasWait = run.steps.some(({ step }) => step.wait);
   return withoutItems(run.steps).map((state) => {
     const kept = asKeptStep(state);
     const isVerified = kept.status === "accepted" && kept.accepted_by !== "person";
@@ -52,6 +53,7 @@ export function stepsToReview(run: Run): ReviewTask["steps"] {
     );
     return {
       ...kept,
+      depends_on: hasWait ? state.step.depends_on : undefined,
       evidence: [state, ...itemsOf(run, state)].flatMap(
         ({ attempts }) => attempts.at(-1)?.result?.evidence ?? [],
       ),
