@@ -16,6 +16,7 @@ const stack = useStack({
     blueprints: {
       default: { on_exhausted: "fail", limits: { max_attempts: 2 } },
       once: { on_exhausted: "skip", limits: { max_attempts: 1 }, workspace: { access: "write" } },
+      asking: { limits: { max_attempts: 1 } },
       reader: { workspace: { access: "read" } },
     },
   },
@@ -123,6 +124,18 @@ test("a retried run carries on from the accepted files", async () => {
   expect(checkpoints).toMatchObject([...inherited, { step_id: "b", attempt: 1 }]);
   const labelled = await stack.cli(["label", run.run_id, "right", "--attempt", "b:r1:a1", "--json"]);
   expect(JSON.parse(labelled.stdout)).toMatchObject({ verdict: "accept" });
+});
+
+test("a call that is made again starts from the accepted files, and so appends only once", async () => {
+  const appending = (check) => goalOf(shell("a", `echo line >>log; ${check}`));
+  const failed = await runOn(folderWith(), appending(`ls ${gates}/appends`));
+  sh(gates, "touch appends");
+  const retried = await stack.client.wait(await stack.client.retry(failed.run_id));
+  expect([failed.status, await applied(retried)]).toEqual(["failed", { log: "line\n" }]);
+
+  const asking = await runOn(folderWith(), { ...appending(`ls ${gates}/again`), blueprint: "asking" });
+  sh(gates, "touch again");
+  expect(await applied(await stack.answer(asking, "retry"))).toEqual({ log: "line\n" });
 });
 
 test("diff and apply, by run, step and checkpoint", async () => {

@@ -46,7 +46,9 @@ export function workspaceFor(run: Run, state: StepState): StepWorkspace | undefi
   const access = workspaceAccessOf(run);
   if (!access) return undefined;
   const built_on = state.attempts.at(-1)?.built_on ?? 0;
-  const continued = continuedAttempts(run, lineOfAttempts(run, state).slice(0, -1), built_on);
+  // A call has no model to see what an earlier attempt did, and would do it a second time.
+  const earlier = state.step.call ? [] : lineOfAttempts(run, state).slice(0, -1);
+  const continued = continuedAttempts(run, earlier, built_on);
   return {
     access,
     accepted: acceptedFiles(run, built_on),
