@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { InputError, type Json, messageOf } from "@tercet/base";
-import type { Client } from "@tercet/client";
-import type { ZodSchema } from "@tercet/client/internal";
+import type { Client, ZodSchema } from "@tercet/client";
 import type { GoalInput, RunView } from "@tercet/contracts";
 import type { ModelRequest } from "@tercet/scripted-model";
 import type { Tools } from "@tercet/tools";

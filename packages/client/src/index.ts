@@ -3,7 +3,7 @@ export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
 export type { Goal, InboxItem, LogEntry, RunEvent, RunResult, RunView } from "@tercet/contracts";
 export type { Client } from "./client.ts";
 export { type ClientOptions, connect } from "./connect.ts";
-export { RunFailedError } from "./goals/typed-run.ts";
+export { RunFailedError, type ZodSchema } from "./goals/typed-run.ts";
 export type { Stats } from "./history/stats.ts";
 export type { Trajectory } from "./history/trajectories.ts";
 export type { ScheduleView } from "./operations/schedules.ts";

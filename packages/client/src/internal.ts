@@ -6,7 +6,6 @@ export { sendCommand } from "./commands/send-command.ts";
 export { goalConflictError, NotFoundError, QueuedError, RefusedError } from "./errors.ts";
 export { newRunId } from "./goals/new-run-id.ts";
 export { submitGoal } from "./goals/submit-goal.ts";
-export type { ZodSchema } from "./goals/typed-run.ts";
 export { readStats, Stats } from "./history/stats.ts";
 export { readInbox } from "./runs/inbox.ts";
 export { requireRunExists } from "./runs/read-runs.ts";
