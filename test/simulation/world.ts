@@ -162,6 +162,7 @@ export class World {
       bus,
       log: silent,
       worker,
+      slots: 2,
       signal,
       giveUpSignal: process.giveUp.signal,
       stops: new StopWatcher(bus),

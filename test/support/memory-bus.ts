@@ -134,6 +134,12 @@ export class MemoryBus {
             full: false,
           };
         }),
+      countBySubject: (filter) =>
+        request(() => {
+          const counts = new Map();
+          for (const { subject } of this.on(filter)) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+          return counts;
+        }),
       countDelivered: (queue) =>
         request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
       onPublish,

@@ -22,7 +22,7 @@ import {
 import * as critic from "@tercet/critic";
 import * as executor from "@tercet/executor";
 import type { Model } from "@tercet/model";
-import { type Input, Runs } from "@tercet/orchestrator";
+import { type Input, Runs, termsIn } from "@tercet/orchestrator";
 import * as planner from "@tercet/planner";
 import { ROLE_OF_TASK, type Run } from "@tercet/run";
 import { quietContext, type ServiceContext } from "@tercet/runtime";
@@ -58,14 +58,18 @@ export class InProcessServices {
   constructor(bus: Transport, runId: string, signal: AbortSignal) {
     this.#runId = runId;
     this.#context = quietContext(bus, signal);
-    this.#runs = new Runs(this.#context, new Map());
+    this.#runs = new Runs(this.#context, { webhooks: new Map() });
     this.#repositoryCache = new RepositoryCache(bus.blobs);
   }
 
-  /** Gives an input to the orchestrator, and returns the events that the orchestrator decided on. */
-  async sendInput(input: Input, at?: string): Promise<RunEvent[]> {
+  /** Gives an input to the orchestrator, at the time and on the terms of any recorded entry. Returns what it decided. */
+  async sendInput(input: Input, recorded?: LogEntry): Promise<RunEvent[]> {
     const { bus } = this.#context;
-    this.run = await this.#runs.apply(this.#runId, input, at);
+    this.run = await this.#runs.apply(
+      this.#runId,
+      input,
+      recorded && { at: recorded.at, terms: termsIn(recorded.events) },
+    );
     const messages = await readMessages(bus, subjects.events(this.#runId), this.#sequence);
     this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
     return (await openMessages(bus, messages, LogEntry)).flatMap(({ events }) => events);

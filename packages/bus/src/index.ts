@@ -38,6 +38,7 @@ export {
   storeDeadLetter,
 } from "./queues/dead-letters.ts";
 export { probeRunExists, searchQueuedGoals } from "./queues/queued-goals.ts";
+export { headersOfTurn, turnOfTask } from "./queues/task-turns.ts";
 export {
   consumeQueue,
   type Handler,
@@ -45,6 +46,7 @@ export {
   NotYetError,
   type QueuedMessage,
   RetryLaterError,
+  WaitingForSlotError,
 } from "./queues/worker.ts";
 export { readCatalogue, readCatalogues, storeCatalogue } from "./records/catalogues.ts";
 export {

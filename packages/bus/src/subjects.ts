@@ -31,6 +31,10 @@ export const subjects = {
   request: (runId: string, requestId: string) => `requests.${runId}.${requestId}`,
   wait: (runId: string, waitId: string) => `waits.${runId}.${waitId}`,
   index: (state: string, blueprint: string, runId: string) => `index.${state}.${blueprint}.${runId}`,
+  /** Each begins with the sequence of the log entry that the marker was stored for, or after. */
+  queued: (runId: string, mark: string) => `queued.${runId}.${mark}`,
+  working: (runId: string, mark: string) => `working.${runId}.${mark}`,
+  spending: (hash: string) => `spending.${hash}`,
   schedule: (name: string) => `schedules.${name}`,
   learning: (sender: "orchestrator" | "critic" | "*") => `learning.${sender}`,
   memory: (blueprint: string, scope: string, id: string) => `memory.${blueprint}.${scope}.${id}`,

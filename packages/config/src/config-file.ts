@@ -26,6 +26,8 @@ export const ConfigSections = z.strictObject({
   prices: Json.optional(),
   webhooks: Json.optional(),
   retention: Json.optional(),
+  scopes: Json.optional(),
+  access: Json.optional(),
 });
 
 export const SECTION_NAMES = Object.keys(ConfigSections.shape);

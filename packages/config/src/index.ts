@@ -18,6 +18,7 @@ export {
   type Webhook,
 } from "./sections/orchestrator-config.ts";
 export { loadProviders, type Provider, type Providers } from "./sections/provider-config.ts";
+export { loadAccessRules, type ScopeLimit } from "./sections/sharing-config.ts";
 export {
   loadToolConfig,
   loadToolServer,

@@ -4,7 +4,7 @@ export { Price, Prices, Rates } from "./blueprints/prices.ts";
 export { Rubric, Score } from "./blueprints/rubric.ts";
 export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
 export { FORMAT_VERSION } from "./format.ts";
-export { DERIVED_ID_PREFIX, Goal, type GoalInput, MAX_GOAL_BYTES } from "./goals/goal.ts";
+export { DERIVED_ID_PREFIX, Goal, type GoalInput, MAX_GOAL_BYTES, Priority, Scope } from "./goals/goal.ts";
 export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
 export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
 export {
@@ -37,6 +37,7 @@ export {
   WorkspacePath,
   WorkspaceSetup,
 } from "./goals/workspace.ts";
+export { AccessRule, ScopePattern } from "./records/access.ts";
 export {
   CorrectedRejection,
   HealthSample,
@@ -53,6 +54,7 @@ export {
   StopMarker,
   WebhookNotice,
 } from "./records/operations.ts";
+export { QueuedMarker, QueueReason, RunLine, Spending } from "./records/queueing.ts";
 export { CommandReply, ResultsQuery, RunResult } from "./records/results.ts";
 export { CronTiming, Firing, ScheduleRecord, ScheduleSettings, ScheduleTick } from "./records/schedule.ts";
 export { ToolLogin } from "./records/tool-login.ts";

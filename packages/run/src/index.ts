@@ -76,6 +76,17 @@ export {
 export { outputSchemasOf, resultCriteriaOf, resultFrom, withResultCriteria } from "./plans/result.ts";
 export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
+export {
+  groupOfNeed,
+  isModelNeed,
+  type Need,
+  NO_NEED,
+  needOfModel,
+  needOfTool,
+  type TaskTurn,
+} from "./sharing/needs.ts";
+export { isWithinScope, matchesScope, teamOf } from "./sharing/scopes.ts";
+export { type Contender, ScopeCounts, TurnOrder } from "./sharing/turn-order.ts";
 export { findAttemptCoveringGoal } from "./state/final-review.ts";
 export {
   failedMechanicalCheck,
@@ -111,6 +122,7 @@ export {
   isInherited,
   isReplanningAfterHarm,
   isSuperseded,
+  isWorking,
   itemsOf,
   mayEndWaits,
   memoryUsedBy,

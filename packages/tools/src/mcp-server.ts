@@ -33,7 +33,10 @@ function register(server: McpServer, checked: CheckedTool): void {
     const key = _meta?.["tercet/idempotency_key"];
     // Other clients send no key, and each of their calls is a new one.
     const idempotencyKey = typeof key === "string" ? key : randomUUID();
-    return resultOfCalling(() => tool.run(args, { idempotencyKey, signal }));
+    const [runId, scope] = [_meta?.["tercet/run_id"], _meta?.["tercet/scope"]].map((value) =>
+      typeof value === "string" ? value : undefined,
+    );
+    return resultOfCalling(() => tool.run(args, { idempotencyKey, runId, scope, signal }));
   });
 }
 

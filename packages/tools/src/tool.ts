@@ -20,6 +20,10 @@ type Validation<Arguments> =
 export interface CallContext {
   /** A repeat of a write that was in doubt has the same key as its first try. */
   idempotencyKey: string;
+  /** The run that makes the call. It is absent if the caller is not Tercet. */
+  runId?: string;
+  /** The run's scope, if it has one. No model can change it. */
+  scope?: string;
   /** Aborts when the caller stops waiting for the result. */
   signal: AbortSignal;
 }

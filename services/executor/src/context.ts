@@ -1,7 +1,7 @@
 import type { Result, TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
 import type { TaskContext } from "@tercet/runtime";
-import type { Toolbox } from "./tools/toolbox.ts";
+import type { CallOrigin, Toolbox } from "./tools/toolbox.ts";
 import type { ClaimReader } from "./writes/claims.ts";
 
 export interface ExecutorContext extends TaskContext {
@@ -10,6 +10,7 @@ export interface ExecutorContext extends TaskContext {
   toolbox: Toolbox;
   /** Every tool of this executor. The service uses these for the `confirm` reads that it makes itself. */
   allTools: Toolbox;
+  origin: CallOrigin;
   readClaims: ClaimReader;
   /** Whether any of these messages to the run is one that the task lacks, and so holds the attempt. */
   isHeldBy(messageIds: string[]): boolean;

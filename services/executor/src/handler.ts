@@ -58,30 +58,33 @@ export function createHandlers(
 ): Handlers {
   const { bus } = serviceContext;
   const peers = new Peers(serviceContext, "executor");
-  const handler = taskHandler(
-    {
-      role: "executor",
-      schema: ExecutorTask,
-      afterFault: "carry_on",
-      async beforeClaim(task, message) {
-        if (task.kind !== "execute") return;
-        const holdsCall = await leaveForHolderOfCall({ task, message }, { bus, peers });
-        if (!holdsCall) await deps.leaveToPeer?.(task, message);
+  // Each specialist has slots of its own.
+  const newHandler = () =>
+    taskHandler(
+      {
+        role: "executor",
+        schema: ExecutorTask,
+        afterFault: "carry_on",
+        async beforeClaim(task, message) {
+          if (task.kind !== "execute") return;
+          const holdsCall = await leaveForHolderOfCall({ task, message }, { bus, peers });
+          if (!holdsCall) await deps.leaveToPeer?.(task, message);
+        },
+        perform: (task, context) =>
+          task.kind === "setup"
+            ? setUpWorkspace(task, deps.workspaceDeps, context.signal)
+            : executeTask(task, {
+                ...context,
+                origin: { run_id: task.run_id, scope: task.scope },
+                readClaims: readClaimsOnBus,
+                isHeldBy: (ids) => lacksAnyMessage(task, ids),
+                ...deps,
+                allTools: deps.toolbox,
+              }),
       },
-      perform: (task, context) =>
-        task.kind === "setup"
-          ? setUpWorkspace(task, deps.workspaceDeps, context.signal)
-          : executeTask(task, {
-              ...context,
-              readClaims: readClaimsOnBus,
-              isHeldBy: (ids) => lacksAnyMessage(task, ids),
-              ...deps,
-              allTools: deps.toolbox,
-            }),
-    },
-    serviceContext,
-  );
-  return Object.fromEntries(specialists.map((name) => [subjects.executeTasks(name), handler]));
+      serviceContext,
+    );
+  return Object.fromEntries(specialists.map((name) => [subjects.executeTasks(name), newHandler()]));
 }
 
 async function setUpWorkspace(

@@ -7,24 +7,23 @@ import { onLearningMessage } from "./memory/learning.ts";
 import { onCommand, onCommandDeadLetter } from "./messages/commands.ts";
 import { withFatalMessageGuard } from "./messages/fatal-messages.ts";
 import { type OrchestratorDeps, onGoal, onGoalDeadLetter } from "./messages/goals.ts";
-import { Runs } from "./runs/runs.ts";
+import type { Runs } from "./runs/runs.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
 import type { ServedTriggers } from "./triggers/served-triggers.ts";
 import { onTriggerEvent } from "./triggers/trigger-events.ts";
 import { deliverNotice } from "./webhooks/deliver.ts";
 
 type HandlerDeps = Pick<OrchestratorDeps, "otherConfigs"> &
-  Partial<Pick<OrchestratorDeps, "scheduleWatcher" | "memory">> & { triggers?: ServedTriggers };
+  Partial<Pick<OrchestratorDeps, "scheduleWatcher" | "memory">> & { runs: Runs; triggers?: ServedTriggers };
 
 /** Turns each message into an input for a run. Who sent it is read from its subject, never its body. */
 export function createHandlers(
   context: ServiceContext,
   config: Omit<OrchestratorConfig, "retentionMs" | "schedules" | "triggers">,
-  { otherConfigs, scheduleWatcher = new ScheduleWatcher(context), memory, triggers }: HandlerDeps,
+  { runs, otherConfigs, scheduleWatcher = new ScheduleWatcher(context), memory, triggers }: HandlerDeps,
 ): Handlers {
   const { bus } = context;
   const { webhooks } = config;
-  const runs = new Runs(context, webhooks, otherConfigs);
   const deps = {
     bus,
     runs,

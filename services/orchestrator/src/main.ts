@@ -11,13 +11,16 @@ import { createHandlers } from "./handlers.ts";
 import { MARKER_KINDS, type MarkerKind, removeLateMarkers } from "./markers/open-markers.ts";
 import { MemoryReader } from "./memory/recall.ts";
 import { OtherConfigs } from "./messages/other-configs.ts";
+import { Dispatcher } from "./queueing/dispatcher.ts";
+import { RunGate } from "./queueing/run-gate.ts";
 import { RetentionSweeper } from "./retention/retention-sweeper.ts";
+import { Runs } from "./runs/runs.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
 import { TriggerIntake } from "./triggers/intake.ts";
 
 export type { Input } from "./rules/decide.ts";
-export { Runs } from "./runs/runs.ts";
-export { createHandlers, DueTimeWatcher, OtherConfigs };
+export { termsIn } from "./rules/terms.ts";
+export { createHandlers, Dispatcher, DueTimeWatcher, OtherConfigs, RunGate, Runs };
 
 const TICK_CHECK_INTERVAL_MS = 500;
 const LATE_MARKER_INTERVAL_MS = 10_000;
@@ -40,8 +43,12 @@ export const service: ServiceDefinition = {
       const peers = new Peers(context, "orchestrator");
       const status = presenceOf(orchestratorConfig);
       const otherConfigs = new OtherConfigs(context, peers, status.config_hash);
+      const gate = new RunGate(context.bus, orchestratorConfig.scopeLimits);
+      const runs = new Runs(context, { webhooks: orchestratorConfig.webhooks, otherConfigs, gate });
+      const dispatcher = new Dispatcher(gate, runs, context);
       return {
         handlers: createHandlers(context, orchestratorConfig, {
+          runs,
           otherConfigs,
           scheduleWatcher,
           memory: new MemoryReader(context),
@@ -55,6 +62,7 @@ export const service: ServiceDefinition = {
           triggers: Object.fromEntries(intakes.map(({ name, problem }) => [name, { problem }])),
         }),
         periodicJobs: [
+          { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dispatcher.serve() },
           { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dueTimeWatcher.sendDueTicks() },
           ...(isLasting
             ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
@@ -77,6 +85,8 @@ function presenceOf({
   triggers,
   webhooks,
   retentionMs,
+  scopeLimits,
+  access,
 }: OrchestratorConfig) {
   const hooks = [...webhooks];
   const byName = <T>(entries: Iterable<[string, T]>) => Object.fromEntries(entries);
@@ -91,8 +101,9 @@ function presenceOf({
       byName([...schedules].map(([name, { settings, goal }]) => [name, [settings, goal]])),
       byName(hooks.map(([name, { url, events }]) => [name, [url, events]])),
       retentionMs,
-      // With no triggers, the hash is the one that earlier releases give the same config.
+      // With none of these, the hash is the one that earlier releases give the same config.
       ...(triggers.size > 0 ? [byName(triggers)] : []),
+      ...(scopeLimits.length + access.size > 0 ? [scopeLimits, byName(access)] : []),
     ),
   };
 }

@@ -45,6 +45,9 @@ export function inputFrom(event: RunEvent, run: Run, at: string): Input | undefi
       const { principal, command_id, name, data, sent_at } = event;
       return { type: "signal", principal, command: { run_id, command_id, name, data }, sent_at };
     }
+    case "run_admitted":
+    case "run_queued":
+      return { type: "admit" };
     case "run_held":
       return { type: "hold", principal: event.principal, command: { run_id, command_id: event.command_id } };
     case "step_called": {

@@ -140,18 +140,18 @@ class Playback {
     if (!first) return undefined;
     if (first.type === "run_started") {
       const liveSettings = live && { blueprint: live.blueprint, prices: { ...live.prices, ...first.prices } };
-      return services.sendInput(startInputFrom({ ...first, ...liveSettings }, entry), entry.at);
+      return services.sendInput(startInputFrom({ ...first, ...liveSettings }, entry), entry);
     }
     if (!services.run) throw new InputError("The recording does not begin with the start of a run.");
     if (first.type !== "task_reported") {
       const input = inputFrom(first, services.run, entry.at);
-      return input && services.sendInput(input, entry.at);
+      return input && services.sendInput(input, entry);
     }
     const task = services.run.awaited_tasks.find(({ task_id }) => task_id === first.task_id);
     if (!task) return [];
     const report = await this.#replayTask(task, { ...first, run_id: services.run.run_id });
     return report
-      ? services.sendInput({ type: "report", role: ROLE_OF_TASK[task.kind], report }, entry.at)
+      ? services.sendInput({ type: "report", role: ROLE_OF_TASK[task.kind], report }, entry)
       : "deviated";
   }
 

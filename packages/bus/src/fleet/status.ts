@@ -9,6 +9,11 @@ export const RoleStatus = z.object({
   slots: z.int(),
   queued: z.int().describe("Messages that wait for a worker."),
   in_hand: z.int(),
+  demand: z
+    .int()
+    .describe(
+      "The messages that workers could be working on. Those that wait for a model or a tool that is down are left out.",
+    ),
 });
 export type RoleStatus = z.infer<typeof RoleStatus>;
 
@@ -17,6 +22,7 @@ export const Status = z.object({
   specialists: z
     .record(z.string(), RoleStatus)
     .describe("The executor's figures, for each specialist that has workers or tasks."),
+  queued_runs: z.int().describe("Runs that wait for their turn, or that a scope's limit holds."),
   open_requests: z.int(),
   open_waits: z.int().describe("Steps that wait for a time or a signal."),
   dead_letters: z.int(),
@@ -34,12 +40,18 @@ export async function readStatus(bus: Transport): Promise<Status> {
   async function readRoleStatus(workers: Presence[], queues: string[], stored: number): Promise<RoleStatus> {
     // The server still counts the messages of a dead worker as delivered, so none counts when there is no worker.
     const delivered = workers.length > 0 ? await sum(queues.map((queue) => bus.countDelivered(queue))) : 0;
-    const in_hand = Math.min(delivered, stored);
+    const slots = workers.reduce((total, worker) => total + worker.slots, 0);
+    // A worker also takes tasks that then wait for one of its slots.
+    const in_hand = Math.min(delivered, stored, slots * queues.length);
+    const heldUp = workers
+      .flatMap(({ held_up }) => queues.map((queue) => held_up?.[queue] ?? 0))
+      .reduce((total, count) => total + count, 0);
     return {
       workers: workers.length,
-      slots: workers.reduce((slots, worker) => slots + worker.slots, 0),
+      slots,
       queued: stored - in_hand,
       in_hand,
+      demand: Math.max(stored - heldUp, 0),
     };
   }
   const readServiceStatus = async (service: Service, queues = QUEUES[service]) =>
@@ -66,6 +78,7 @@ export async function readStatus(bus: Transport): Promise<Status> {
       critic: await readServiceStatus("critic"),
     },
     specialists: Object.fromEntries(specialists),
+    queued_runs: await count(subjects.queued("*", "*")),
     open_requests: await count(subjects.request("*", "*")),
     open_waits: await count(subjects.wait("*", "*")),
     dead_letters: await count(subjects.dead("*")),

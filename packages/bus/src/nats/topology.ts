@@ -17,6 +17,9 @@ export const DEFAULT_LEASE_MS = 15_000;
 /** Long enough for a supervisor that restarts slowly, and for a deployment that is switched off over a weekend. */
 const HANDLING_NOTE_TTL_MS = 7 * 86_400_000;
 
+/** Only the current day counts. */
+const SPENDING_TTL_MS = 25 * 3_600_000;
+
 // A stream that is full refuses what is new. It never drops what is old.
 const LOG = { discard: DiscardPolicy.New };
 const QUEUE = { ...LOG, retention: RetentionPolicy.Workqueue };
@@ -42,6 +45,9 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "dead.>": LOG,
   "requests.>": LATEST,
   "waits.>": LATEST,
+  "queued.>": LATEST,
+  "working.>": LATEST,
+  "spending.>": { ...LATEST, max_age: nanos(SPENDING_TTL_MS) },
   "index.>": LATEST,
   "results.>": LATEST,
   "schedules.>": LATEST,

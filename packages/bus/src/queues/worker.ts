@@ -19,6 +19,8 @@ export interface Handler {
   handle(message: QueuedMessage): Promise<void>;
   /** Tells whoever waits for a message that it has become a dead letter. */
   onDeadLetter?(message: QueuedMessage, reason: string): Promise<unknown>;
+  /** How many messages the handler may have at once, if it shares out its slots itself. */
+  capacity?: number;
 }
 
 export interface QueueWorker extends Handler {
@@ -63,6 +65,15 @@ export class LeaveForPeerError extends NotYetError {
   }
 }
 
+/** The worker has no free slot for the task. That is what a busy deployment looks like, so it is not logged. */
+export class WaitingForSlotError extends NotYetError {
+  override name = "WaitingForSlotError";
+
+  constructor(delayMs: number) {
+    super("it waits for a slot", delayMs);
+  }
+}
+
 /** A message that is being handled. Its delivery is replaced if the server delivers the message again. */
 interface Job {
   delivery: Delivery;
@@ -76,10 +87,10 @@ const TRIES_BEFORE_DEAD_LETTER = 5;
 
 /**
  * Handles a queue's messages until the signal aborts and the running handlers have finished. It pulls only as many
- * messages as it has free slots, because a message that waits in a buffer outlives its lease.
+ * messages as it has room for, because a message that waits in a buffer outlives its lease.
  */
 export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise<void> {
-  const { queue, slots, signal, source = bus } = worker;
+  const { queue, slots, capacity = slots, signal, source = bus } = worker;
   const jobs = new Map<string, Job>();
   let onFreeSlot = () => {};
 
@@ -102,12 +113,12 @@ export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise
   }
 
   while (!signal.aborted) {
-    if (jobs.size >= slots) await new Promise<void>((resolve) => (onFreeSlot = resolve));
+    if (jobs.size >= capacity) await new Promise<void>((resolve) => (onFreeSlot = resolve));
     try {
       await source.prepare(queue);
       worker.onHealth(undefined);
       const askedAtMs = Date.now();
-      for await (const delivery of source.pull(queue, slots - jobs.size, signal))
+      for await (const delivery of source.pull(queue, Math.min(slots, capacity - jobs.size), signal))
         startJob(delivery, askedAtMs);
     } catch (error) {
       worker.onHealth(messageOf(error));
@@ -149,7 +160,7 @@ async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job)
     if (worker.signal.aborted) return job.delivery.handBack(0);
     if (!(error instanceof NotYetError))
       worker.warn(`Will try a message from ${message.subject} again: ${messageOf(error)}`);
-    else if (message.deliveries === 1)
+    else if (message.deliveries === 1 && !(error instanceof WaitingForSlotError))
       worker.warn(`Put a message from ${message.subject} back in its queue: ${error.message}`);
     const usualDelayMs = Math.min(100 * 2 ** message.deliveries, LONGEST_REDELIVERY_DELAY_MS);
     job.delivery.handBack(error instanceof RetryLaterError ? error.delayMs : usualDelayMs);

@@ -1,5 +1,12 @@
 import { type Environment, InputError, valueAt } from "@tercet/base";
-import { type Blueprint, DEFAULT_BLUEPRINT, Milliseconds, Name, Prices } from "@tercet/contracts";
+import {
+  type AccessRule,
+  type Blueprint,
+  DEFAULT_BLUEPRINT,
+  Milliseconds,
+  Name,
+  Prices,
+} from "@tercet/contracts";
 import type { AdmissionPolicy } from "@tercet/run";
 import * as z from "zod";
 import { loadBlueprints } from "../blueprints/load-blueprints.ts";
@@ -9,6 +16,7 @@ import { parseSchedules, type Schedule } from "../schedules/schedule-config.ts";
 import { withServerName } from "../servers/server-names.ts";
 import { HttpAddress, textWithVariables } from "../variables.ts";
 import { providerPricesOf } from "./provider-config.ts";
+import { loadAccessRules, loadScopeLimits, type ScopeLimit } from "./sharing-config.ts";
 import { loadTriggers, type Trigger } from "./trigger-config.ts";
 
 const NoticeType = z.enum(["request_raised", "run_ended"]);
@@ -27,6 +35,8 @@ export interface OrchestratorConfig extends AdmissionPolicy {
   schedules: Map<string, Schedule>;
   triggers: Map<string, Trigger>;
   webhooks: Map<string, Webhook>;
+  scopeLimits: ScopeLimit[];
+  access: Map<string, AccessRule>;
   /** How long a finished run is kept. */
   retentionMs: number;
 }
@@ -76,6 +86,8 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
         parseConfigSection(config, ["webhooks"], z.record(Name, webhookSchema(env)), sections.webhooks),
       ),
     ),
+    scopeLimits: loadScopeLimits(config),
+    access: loadAccessRules(config),
     retentionMs: parseConfigSection(config, ["retention"], Milliseconds, sections.retention ?? "30d"),
   };
 }

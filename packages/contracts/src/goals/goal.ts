@@ -11,6 +11,12 @@ export const MAX_GOAL_BYTES = 512 * 1024;
 /** Starts the id of a run whose goal brought none, so that no chosen id can collide with one. */
 export const DERIVED_ID_PREFIX = "auto-";
 
+/** The most urgent comes first. */
+export const Priority = z.enum(["high", "normal", "low"]);
+export type Priority = z.infer<typeof Priority>;
+
+export const Scope = Text.max(256, "must have at most 256 characters");
+
 export const Goal = z.strictObject({
   run_id: Name.refine(
     (id) => !id.startsWith(DERIVED_ID_PREFIX),
@@ -21,9 +27,10 @@ export const Goal = z.strictObject({
   goal: Text.describe("What is wanted."),
   input: Json.optional().describe("Any JSON. A step is shown only the parts that it points to."),
   blueprint: Name.optional().describe("One of those in the orchestrator's config."),
-  scope: Text.max(256, "must have at most 256 characters")
-    .optional()
-    .describe("Whose data this is. Only runs of the same scope share lessons and playbooks."),
+  scope: Scope.optional().describe(
+    "Whose work this is, as a path such as acme/customer-17. Only runs of the same scope share lessons and playbooks.",
+  ),
+  priority: Priority.optional().describe("Who goes first when workers are busy. By default, normal."),
   limits: Limits.partial().optional().describe("They can only lower the blueprint's."),
   plan: Plan.optional().describe("Steps to run in place of the planner's."),
   checks: Checks.optional(),

@@ -26,6 +26,8 @@ export const Presence = z.object({
   has_model_credentials: z.boolean().optional(),
   /** The provider's fault that this worker is waiting out. */
   waiting_for_model: z.string().optional(),
+  /** By queue: how many of its tasks wait for a model or a tool that is refusing calls or not answering. */
+  held_up: z.record(z.string(), z.int()).optional(),
   /** The specialists that an executor serves. It has `slots` for each of them. */
   specialists: z.array(Name).optional(),
   /** The schedules in an orchestrator's config. */

@@ -7,6 +7,7 @@ import { LinkedStep, Plan } from "../goals/plan.ts";
 import { Project } from "../goals/project.ts";
 import { LandedChange, WorkspaceChanges } from "../goals/workspace.ts";
 import { RecalledMemory } from "../records/memory.ts";
+import { QueueReason } from "../records/queueing.ts";
 import { ScheduleTick } from "../records/schedule.ts";
 import { FinalReview, Judge, MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
@@ -143,6 +144,9 @@ export const RunEvent = z.discriminatedUnion("type", [
     signals: z.array(KeptSignal).optional(),
   }),
 
+  /** The run issues no task until it is admitted. This is the last event of its entry, and held for all of that decision. */
+  event("run_queued", QueueReason.shape),
+  event("run_admitted", {}),
   event("task_deferred", { task: TaskRef }),
   /** A deferred write check will never be issued, because its calls are not to be made. */
   event("task_dropped", { task: TaskRef }),

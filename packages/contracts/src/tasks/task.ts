@@ -54,7 +54,11 @@ export const TaskRef = z.object({
 export type TaskRef = z.infer<typeof TaskRef>;
 
 /** A task, and the part of the run's budget that is set aside for it until it reports. */
-export const IssuedTask = TaskRef.extend({ allowance: Budget });
+export const IssuedTask = TaskRef.extend({
+  allowance: Budget,
+  /** Its share of what its scope may still spend today. */
+  scope_allowance_usd: z.number().optional(),
+});
 export type IssuedTask = z.infer<typeof IssuedTask>;
 
 /** What a task may spend. */
@@ -221,7 +225,7 @@ export const ExecuteTask = z.object({
   guardrails: Guardrails,
   context: ContextSettings,
   summary_price: Price.optional(),
-  // The rest is for the ledger of writes, and no model is shown it.
+  // No model is shown the rest, which is mostly for the ledger of writes.
   scope: z.string().optional(),
   earlier_writes: z.array(EarlierWrite),
   /** The other steps in which the plan's author wrote this very call, and so meant it to be made again. */

@@ -1,9 +1,11 @@
 import { Json, JsonObject } from "@tercet/base";
 import * as z from "zod";
+import { Priority } from "../goals/goal.ts";
 import { Limits } from "../goals/limits.ts";
 import { Criterion, Spec } from "../goals/plan.ts";
 import { SetupResult } from "../goals/project.ts";
 import { Wait } from "../goals/wait.ts";
+import { QueueReason } from "../records/queueing.ts";
 import { ScheduleTick } from "../records/schedule.ts";
 import { Attempt } from "../runs/attempt.ts";
 import { Ending, Escalation, PlanSource } from "../runs/events.ts";
@@ -16,8 +18,8 @@ import { Name, Role, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { RequestView } from "./request-view.ts";
 
-/** A run is `waiting` for a person or a caller, and `sleeping` until a time or a signal. */
-export const RunStatus = z.enum(["running", "waiting", "sleeping", ...Ending.shape.status.options]);
+/** A run is `queued` for its turn, `waiting` for a person or a caller, and `sleeping` until a time or a signal. */
+export const RunStatus = z.enum(["queued", "running", "waiting", "sleeping", ...Ending.shape.status.options]);
 export type RunStatus = z.infer<typeof RunStatus>;
 
 export const StepStatus = z.enum([
@@ -88,6 +90,11 @@ export const RunView = z.object({
   ended_at: Timestamp.nullable(),
   blueprint: Name,
   scope: z.string().nullable(),
+  priority: Priority,
+  queued: QueueReason.omit({ needs_model: true })
+    .extend({ since: Timestamp })
+    .nullable()
+    .describe("Why the run starts no more work for now."),
   schedule: ScheduleTick.nullable().describe("The tick that started it."),
   submitter: Name.nullable().describe("Who submitted it, if its goal was published under a name."),
   limits: Limits,

@@ -2,7 +2,7 @@ import { formatDuration, sleep } from "@tercet/base";
 import type { Providers } from "@tercet/config";
 import type { BrokenModelCall, ModelCallEnding, ModelChoice, Presence, Turn } from "@tercet/contracts";
 import { describeModel, STREAM_HAS_STALLED } from "@tercet/run";
-import type { Logger } from "@tercet/runtime";
+import type { Logger, TaskSlot } from "@tercet/runtime";
 import { Endpoints } from "../providers/endpoints.ts";
 import type { ModelLimits } from "../providers/model-limits.ts";
 import { type ModelRequest, requestBodyOf } from "../providers/request-body.ts";
@@ -27,6 +27,7 @@ import { type TryContext, tryCall } from "./try-call.ts";
 
 export interface CallContext extends TryContext {
   log: Pick<Logger, "warn">;
+  slot?: TaskSlot;
   /** Set for a call that the caller can do without. Such a call fails instead of waiting out an outage. */
   isOptional?: boolean;
   /**
@@ -108,7 +109,8 @@ export class Claude implements Model {
   call(request: ModelRequest, context: CallContext): Promise<ModelCallEnding> {
     const call: OpenCall = { model: describeModel(request.choice) };
     this.#openCalls.add(call);
-    return this.#callWithBackoff(request, context, call).finally(() => this.#openCalls.delete(call));
+    const ending = this.#callWithBackoff(request, context, call).finally(() => this.#openCalls.delete(call));
+    return context.slot?.watchForHoldUp(() => describeWait(call) !== undefined, ending) ?? ending;
   }
 
   /**

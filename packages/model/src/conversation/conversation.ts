@@ -1,7 +1,8 @@
 import { type Checked, formatProblems, type Json } from "@tercet/base";
 import type { JournalWriter } from "@tercet/bus";
 import type { BrokenModelCall, JournalEntry, Prompt, Turn } from "@tercet/contracts";
-import { type BudgetMeter, type Logger, UnusableAnswerError } from "@tercet/runtime";
+import { needOfModel } from "@tercet/run";
+import { type BudgetMeter, type Logger, type TaskSlot, UnusableAnswerError } from "@tercet/runtime";
 import type { CallContext, Model } from "../api/claude.ts";
 import { ModelError, SCHEMA_DROPPED_ADVICE } from "../api/errors.ts";
 import { type AskedCall, toolUsesOf, withUniqueCallIds } from "../api/tool-uses.ts";
@@ -15,6 +16,7 @@ export interface ConversationContext extends CallContext {
   log: Logger;
   journal: JournalWriter;
   meter: BudgetMeter;
+  slot: TaskSlot;
 }
 
 const MAX_CORRECTIONS = 2;
@@ -74,8 +76,9 @@ export class Conversation {
    * is journaled too, so that the meter has counted its cost before allowing another call.
    */
   async runTurn(): Promise<void> {
-    const { model, journal, meter, signal, log } = this.#context;
+    const { model, journal, meter, slot, signal, log } = this.#context;
     for (;;) {
+      await slot.moveTo(needOfModel(this.prompt.model), signal);
       const timeLimitMs = meter.timeAllowedForNextCall();
       const breaks = breaksInARow(journal.entries);
       if (breaks.length >= MAX_BREAKS)

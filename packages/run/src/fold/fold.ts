@@ -15,7 +15,7 @@ import {
   withStepEnded,
   withWriteCheck,
 } from "./steps.ts";
-import { finishTask, withDeferredTask, withDroppedTask, withIssuedTask } from "./tasks.ts";
+import { finishTask, withCost, withDeferredTask, withDroppedTask, withIssuedTask } from "./tasks.ts";
 import { withKeptSignal, withWaitEnded, withWaitStarted } from "./waits.ts";
 
 export function foldEntry(run: Run | undefined, { at, events }: LogEntry): Run | undefined {
@@ -68,6 +68,12 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "work_inherited":
       return withInheritedWork(run, event, at);
 
+    case "run_queued": {
+      const { type: _type, ...reason } = event;
+      return { ...run, queued: { ...reason, since: run.queued?.since ?? at } };
+    }
+    case "run_admitted":
+      return { ...run, queued: undefined };
     case "task_deferred":
       return withDeferredTask(run, event.task);
     case "task_dropped":
@@ -76,10 +82,10 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return withIssuedTask(run, event.task);
     case "task_reported": {
       const task = run.awaited_tasks.find(({ task_id }) => task_id === event.task_id);
-      return task ? finishTask(run, task, event) : run;
+      return task ? finishTask(withCost(run, event.usage, at), task, event) : run;
     }
     case "task_stopped":
-      return finishTask(run, event.task, event);
+      return finishTask(withCost(run, event.usage, at), event.task, event);
 
     case "workspace_prepared":
       return { ...run, project: event.project };
@@ -246,6 +252,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return {
         ...run,
         ending: { ...ending, at },
+        queued: undefined,
         deferred_tasks: [],
         steps: run.steps.map((state) => withStepEnded(state, at)),
       };

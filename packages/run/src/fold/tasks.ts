@@ -28,6 +28,7 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
       awaited_tasks: [...run.awaited_tasks, task],
       deferred_tasks: without(run.deferred_tasks, task),
       run_level_tasks,
+      has_issued_task: true,
       is_planner_out_of_date:
         task.kind === "plan" && task.resumption === 0 ? undefined : run.is_planner_out_of_date,
     },
@@ -66,4 +67,12 @@ export function finishTask(
     ...(checkpoint && { checkpoint }),
     ...(tools && { tools: sumTallies([...earlier, ...tools]) }),
   });
+}
+
+/** A task's cost counts on the day on which it is logged. */
+export function withCost(run: Run, { cost_usd }: Report["usage"], at: string): Run {
+  if (cost_usd === 0) return run;
+  const day = at.slice(0, 10);
+  const earlier = run.spent_on_day?.day === day ? run.spent_on_day.cost_usd : 0;
+  return { ...run, spent_on_day: { day, cost_usd: earlier + cost_usd } };
 }

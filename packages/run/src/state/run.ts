@@ -22,6 +22,7 @@ import type {
   PlanSource,
   Prices,
   Project,
+  QueueReason,
   RecalledMemory,
   Request,
   Role,
@@ -145,9 +146,14 @@ export interface Run {
   /** The harmful changes that the critic has found. */
   reported_harm: string[];
 
+  /** The run issues no task until it is admitted. */
+  queued?: QueueReason & { since: string };
+  has_issued_task?: boolean;
+  /** What the run has cost on the last day, in UTC, on which it cost anything. */
+  spent_on_day?: { day: string; cost_usd: number };
   /** Issued, and not yet reported. */
   awaited_tasks: IssuedTask[];
-  /** Waiting for a parallel slot, or for budget that other tasks hold. */
+  /** Waiting for a parallel slot, for budget that other tasks hold, or for the run to be admitted. */
   deferred_tasks: TaskRef[];
   /** Every setup, planning and final review task so far. */
   run_level_tasks: TaskRef[];
@@ -229,6 +235,10 @@ export function stepOrItsItems(run: Run, state: StepState): StepState[] {
 /** The tasks that are queued or being worked on. */
 export const publishedTasks = (run: Run): IssuedTask[] =>
   run.is_held_after_restore ? [] : run.awaited_tasks;
+
+/** A run that only waits for a person, a time or its turn is not working. */
+export const isWorking = (run: Run | undefined) =>
+  run !== undefined && !run.ending && publishedTasks(run).length > 0;
 
 export const isAwaitingSetup = ({ needs_setup, project }: Run) => Boolean(needs_setup) && !project;
 

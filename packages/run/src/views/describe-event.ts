@@ -14,6 +14,10 @@ export function describeEvent(event: RunEvent): [label: string, text: string] {
       const kept = event.steps.filter(({ progress }) => progress.status === "accepted");
       return ["keep", `${countWithNoun(kept.length, "accepted step")} of ${event.retry_of}`];
     }
+    case "run_queued":
+      return ["queued", event.reason];
+    case "run_admitted":
+      return ["turn", "The run's turn has come."];
     case "task_deferred":
       return ["deferred", event.task.task_id];
     case "task_dropped":

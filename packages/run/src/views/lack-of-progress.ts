@@ -12,7 +12,7 @@ export const isOverdue = ({ due_at }: RunView, now: Date) => due_at !== null && 
 
 /** Whether the run waits for the services, and not for a person. `run` is absent while its goal is still queued. */
 export const shouldBeProgressing = (run: RunView | undefined, now: Date) =>
-  !run || run.status === "running" || isOverdue(run, now);
+  !run || run.status === "queued" || run.status === "running" || isOverdue(run, now);
 
 /** The reasons why a run that should be progressing is not, such as a role that has no worker. */
 export function explainLackOfProgress(
@@ -24,6 +24,7 @@ export function explainLackOfProgress(
     (service) => service !== "executor" && !workers.some((worker) => worker.service === service),
   );
   const reasons = [
+    ...(run?.queued ? [run.queued.reason] : []),
     ...missing.map((service) => `No ${service} is running. Start one with: tercet serve ${service}`),
     ...describeUnservedSteps(run, workers),
   ];

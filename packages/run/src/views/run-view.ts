@@ -41,6 +41,10 @@ export function runViewOf(run: Run): RunView {
     ended_at: run.ending?.at ?? null,
     blueprint: blueprintNameOf(run.goal),
     scope: run.goal.scope ?? null,
+    priority: run.goal.priority ?? "normal",
+    queued: run.queued
+      ? { cause: run.queued.cause, reason: run.queued.reason, since: run.queued.since }
+      : null,
     schedule: run.schedule ?? null,
     submitter: run.submitter ?? null,
     limits: run.blueprint.limits,
@@ -117,6 +121,8 @@ export function runSummaryOf(run: Run): RunSummary {
 export function runStatusOf(run: Run): RunStatus {
   if (run.ending) return run.ending.status;
   if (publishedTasks(run).length > 0) return "running";
+  // Until it is admitted, the run has work that needs no person, as a running one does.
+  if (run.queued && !run.is_held_after_restore && !run.pending_stop) return "queued";
   if (run.requests.length + nextStepCommands(run).length > 0) return "waiting";
   return sleepingSteps(run).length > 0 && !run.pending_stop ? "sleeping" : "running";
 }

@@ -70,4 +70,5 @@ export function describeOpenWait({ signal, until }: Partial<Pick<WaitView, "sign
 }
 
 /** Whether the run will move again with no person's help. */
-export const movesByItself = (status: RunStatus | undefined) => status === "running" || status === "sleeping";
+export const movesByItself = (status: RunStatus | undefined) =>
+  status === "queued" || status === "running" || status === "sleeping";

@@ -20,7 +20,7 @@ import { pino } from "pino";
 import { startTelemetry } from "../telemetry/telemetry.ts";
 import { serveHealth } from "./health.ts";
 import { Readiness } from "./readiness.ts";
-import type { PeriodicJob, ServiceContext, ServiceDefinition, StartedService } from "./service.ts";
+import type { Handlers, PeriodicJob, ServiceContext, ServiceDefinition, StartedService } from "./service.ts";
 import { serviceSettingsFrom } from "./settings.ts";
 
 export interface ServeOptions {
@@ -69,12 +69,12 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     if (!bus) return;
     bus.onWarning((text) => log.warn(text));
     metrics.observeClock(bus.clock);
-    const context = { bus, log, worker, signal, giveUpSignal, metrics, stops: new StopWatcher(bus) };
+    const context = { bus, log, worker, slots, signal, giveUpSignal, metrics, stops: new StopWatcher(bus) };
     // The watcher runs until the very end, because only a stopped run may cut a write short, and a shutdown may not.
     if (service.name !== "orchestrator")
       context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
     started = await start(context);
-    const serving = serve(started, { ...context, name: service.name, slots, readiness });
+    const serving = serve(started, { ...context, name: service.name, readiness });
     await Promise.race([serving, whenAborted(abortAfterDelay(giveUpSignal, FINAL_RECORDING_MS))]);
   } finally {
     finished.abort();
@@ -105,7 +105,7 @@ export async function connectWithRetries(
 
 async function serve(
   started: StartedService,
-  context: ServiceContext & { name: Service; slots: number; readiness: Readiness },
+  context: ServiceContext & { name: Service; readiness: Readiness },
 ) {
   const { bus, log, worker, signal, metrics, name: service, slots, readiness } = context;
   const { peers } = started;
@@ -116,6 +116,7 @@ async function serve(
       worker,
       slots,
       ...status,
+      held_up: countHeldUpByQueue(started.handlers),
       clock_skew_ms: bus.clock.skewMs,
       leaving: signal.aborted,
     };
@@ -143,7 +144,9 @@ async function serve(
         signal,
         ...handler,
         handle(message) {
-          if (message.deliveries === 1) metrics.recordQueueWait(bus.clock.now() - message.stored_at_ms);
+          // A task's wait lasts until it has a slot, so a role records that itself.
+          if (service === "orchestrator" && message.deliveries === 1)
+            metrics.recordQueueWait(bus.clock.now() - message.stored_at_ms);
           return handler.handle(message);
         },
         warn,
@@ -153,6 +156,13 @@ async function serve(
     ...periodicJobs.map((job) => repeatJob(job, context)),
   ]);
   await announce();
+}
+
+function countHeldUpByQueue(handlers: Handlers): Record<string, number> | undefined {
+  const counts = Object.entries(handlers).flatMap(([queue, { countHeldUp }]) =>
+    countHeldUp ? [[queue, countHeldUp()] as const] : [],
+  );
+  return counts.some(([, count]) => count > 0) ? Object.fromEntries(counts) : undefined;
 }
 
 async function repeatJob({ everyMs, run }: PeriodicJob, { bus, log, signal }: ServiceContext): Promise<void> {

@@ -15,6 +15,8 @@ export interface ServiceContext {
   metrics: Metrics;
   /** This process's name in claims and in `doctor`. */
   worker: string;
+  /** How many calls it makes at once to one model or tool, or how many messages of one queue it handles. */
+  slots: number;
   /** Aborts when the process is asked to stop. */
   signal: AbortSignal;
   /** Aborts when the grace period after that request is over, and unfinished work must be given up. */
@@ -30,13 +32,19 @@ export function quietContext(bus: Transport, signal: AbortSignal): ServiceContex
     stops: new StopWatcher(bus),
     metrics,
     worker: "local",
+    slots: 1,
     signal,
     giveUpSignal: signal,
   };
 }
 
+export interface RoleHandler extends Handler {
+  /** How many of its tasks wait for a model or a tool that is refusing calls or not answering. */
+  countHeldUp(): number;
+}
+
 /** A handler for each queue that a service reads. */
-export type Handlers = Record<string, Handler>;
+export type Handlers = Record<string, Handler & Partial<RoleHandler>>;
 
 /** Something done at the start, and then again after each pause. A failure is logged, and not fatal. */
 export interface PeriodicJob {

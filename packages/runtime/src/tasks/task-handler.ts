@@ -1,7 +1,6 @@
 import { forwardAbort, messageOf } from "@tercet/base";
 import {
   BusError,
-  type Handler,
   Journal,
   type JournalWriter,
   NewerFormatError,
@@ -25,7 +24,7 @@ import {
   writesIn,
 } from "@tercet/run";
 import type * as z from "zod";
-import type { ServiceContext } from "../lifecycle/service.ts";
+import type { RoleHandler, ServiceContext } from "../lifecycle/service.ts";
 import { inSpan, markFailed, parseTraceparent, SpanKind } from "../telemetry/spans.ts";
 import { AllowanceSpentError, BudgetMeter } from "./budget-meter.ts";
 import {
@@ -35,12 +34,14 @@ import {
   isProgress,
   Quarantine,
 } from "./quarantine.ts";
+import { type TaskSlot, WaitingRoom } from "./waiting-room.ts";
 
 /** Its `signal` and `giveUpSignal` both abort, too, when the task's run is stopped. */
 export interface TaskContext extends ServiceContext {
   /** The work so far, with what earlier resumptions wrote. */
   journal: JournalWriter;
   meter: BudgetMeter;
+  slot: TaskSlot;
   price: Price | undefined;
 }
 
@@ -69,13 +70,18 @@ export interface RoleDefinition<T extends Task> {
 interface Assignment<T extends Task> extends RoleDefinition<T> {
   task: T;
   message: QueuedMessage;
+  slot: TaskSlot;
 }
 
 /** What the planner, executor and critic all do with a task: claim, perform, record, report. */
-export function taskHandler<T extends Task>(definition: RoleDefinition<T>, service: ServiceContext): Handler {
+export function taskHandler<T extends Task>(
+  definition: RoleDefinition<T>,
+  service: ServiceContext,
+): RoleHandler {
   const { bus } = service;
   const { role } = definition;
   const quarantine = new Quarantine();
+  const waitingRoom = new WaitingRoom(service);
 
   const sendReport = (report: Report) =>
     sendJson(bus, subjects.reports(role), report, { owner: report.run_id, task_id: report.task_id });
@@ -86,6 +92,11 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
   }
 
   async function handle(message: QueuedMessage): Promise<void> {
+    const slot = await waitingRoom.enter(message);
+    await handleInSlot(message, slot).finally(slot.release);
+  }
+
+  async function handleInSlot(message: QueuedMessage, slot: TaskSlot): Promise<void> {
     const takenAt = performance.now();
     const task = await openMessage(bus, message, definition.schema);
     await definition.beforeClaim?.(task, message);
@@ -103,7 +114,7 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
 
     const span = { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes };
     const report = await inSpan(span, () =>
-      claimAndWork({ ...definition, task, message }, { ...service, log }, quarantine),
+      claimAndWork({ ...definition, task, message, slot }, { ...service, log }, quarantine),
     );
     if (!report) return log.debug("a later copy of this task's message has claimed it");
     // Outside the span, which must end before the report can close its parent.
@@ -112,7 +123,12 @@ export function taskHandler<T extends Task>(definition: RoleDefinition<T>, servi
     log.info({ outcome: report.outcome.type }, "reported");
   }
 
-  return { handle, onDeadLetter: reportDeadLetter };
+  return {
+    handle,
+    onDeadLetter: reportDeadLetter,
+    capacity: waitingRoom.capacity,
+    countHeldUp: () => waitingRoom.countHeldUp(),
+  };
 }
 
 /** A task that was finished before gives the report that it gave then. */
@@ -121,7 +137,7 @@ async function claimAndWork<T extends Task>(
   service: ServiceContext,
   quarantine: Quarantine,
 ) {
-  const { role, task, message } = assignment;
+  const { role, task, message, slot } = assignment;
   const { run_id, task_id, attempt_id } = task;
   const { bus, worker, signal, giveUpSignal } = service;
   let leaveQuarantine: (() => void) | undefined;
@@ -144,12 +160,17 @@ async function claimAndWork<T extends Task>(
       { type: "claim", ...claim, at: bus.clock.timestamp() },
       async () => {
         if (wasDeliveredToAnotherWorker(message, taskJournal)) throw new TaskTakenOverError();
-        if (countClaimsWithoutProgress(taskJournal.entries) >= CRASHES_BEFORE_QUARANTINE)
+        if (countClaimsWithoutProgress(taskJournal.entries) >= CRASHES_BEFORE_QUARANTINE) {
+          // The task that is in quarantine may need this slot.
+          slot.release();
           leaveQuarantine ??= await quarantine.enter(signal);
+        }
         signal.throwIfAborted();
       },
     );
     if (claimOutcome !== "claimed") return journal.reportOf(task_id);
+    if (taskJournal.entries.length === 1)
+      service.metrics.recordQueueWait(bus.clock.now() - message.stored_at_ms);
 
     const conversationJournal =
       assignment.afterFault === "carry_on" ? journal : journal.filtered(sinceLastFault);
@@ -158,7 +179,7 @@ async function claimAndWork<T extends Task>(
       { attempt: conversationJournal, task: taskJournal },
       bus.clock,
     );
-    const context = { ...service, journal: conversationJournal, meter, price: task.price };
+    const context = { ...service, journal: conversationJournal, meter, slot, price: task.price };
     const hasCrashedTooOften = countClaimsWithoutProgress(taskJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
     const outcome = await (hasCrashedTooOften
       ? deadLetterTask(assignment, context)

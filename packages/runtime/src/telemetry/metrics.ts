@@ -119,6 +119,8 @@ export class Metrics {
         workers: gauge("workers", "Live processes"),
         queued: gauge("backlog", "Messages that wait for a worker"),
         inHand: gauge("in_hand", "Messages that workers have taken"),
+        demand: gauge("demand", "Messages that workers could be working on"),
+        queuedRuns: gauge("queued_runs", "Runs that wait for their turn"),
         unserved: gauge("unserved_tasks", "Tasks for a specialist that has no worker"),
         requests: gauge("open_requests", "Requests that wait for a person"),
         waits: gauge("open_waits", "Steps that wait for a time or a signal"),
@@ -132,9 +134,11 @@ export class Metrics {
           result.observe(gauges.workers, status?.roles[role].workers ?? NaN, { role });
           result.observe(gauges.queued, status?.roles[role].queued ?? NaN, { role });
           result.observe(gauges.inHand, status?.roles[role].in_hand ?? NaN, { role });
+          result.observe(gauges.demand, status?.roles[role].demand ?? NaN, { role });
         }
         const unserved = Object.values(status?.specialists ?? {}).filter(({ workers }) => workers === 0);
         result.observe(gauges.unserved, status ? unserved.reduce((sum, { queued }) => sum + queued, 0) : NaN);
+        result.observe(gauges.queuedRuns, status?.queued_runs ?? NaN);
         result.observe(gauges.requests, status?.open_requests ?? NaN);
         result.observe(gauges.waits, status?.open_waits ?? NaN);
         result.observe(gauges.dead, status?.dead_letters ?? NaN);

@@ -10,11 +10,13 @@ import {
   type Pins,
   type ReviewTask,
   type SecretPlace,
+  SHELL_TOOL,
   type StepWorkspace,
   type TaskLimits,
   type WorkspaceSetup,
 } from "@tercet/contracts";
-import { callsIn, needsModel, secretPlacesIn } from "@tercet/run";
+import { callsIn, needOfTool, needsModel, secretPlacesIn } from "@tercet/run";
+import type { TaskSlot } from "@tercet/runtime";
 import { changeOf, decidesHowTestsRun, type Repository, readSecretsAt } from "@tercet/workspace";
 import type { CommandRunnerFactory, Finding } from "./commands.ts";
 import { type Diffs, type FileDiff, NO_DIFFS, readDiffs } from "./diffs.ts";
@@ -39,6 +41,7 @@ export interface InspectionDeps {
   repository: Repository;
   commands: CommandRunnerFactory;
   secrets?: Map<string, string>;
+  slot: Pick<TaskSlot, "moveTo">;
   signal: AbortSignal;
 }
 
@@ -156,7 +159,7 @@ async function runInspection(
     secretPlaces,
     findFailedChecks,
   }: FilesToInspect,
-  { repository, commands, secrets = new Map(), signal }: InspectionDeps,
+  { repository, commands, secrets = new Map(), slot, signal }: InspectionDeps,
 ): Promise<FileInspection> {
   const changed = (await repository.readDifferences({ tree: trees.start }, { tree: trees.current })).map(
     changeOf,
@@ -177,6 +180,7 @@ async function runInspection(
       return passed ? { passed } : { passed, actual: "it is not in the workspace, or it is ignored" };
     }
     if (criterion.type !== "command") return undefined;
+    await slot.moveTo(needOfTool(SHELL_TOOL), signal);
     const finding = await runCommand(criterion);
     const mayBeExcused = hasFailed(finding) && mayBeObsolete?.includes(criterion.name);
     if (mayBeExcused && hasFailed(await runOnAcceptedFiles(criterion)))

@@ -7,6 +7,7 @@ import {
   hasLastingEffect,
   isAllowedByWrites,
   isInDoubt,
+  needOfTool,
 } from "@tercet/run";
 import {
   type ExecutorContext,
@@ -77,7 +78,7 @@ export async function performCall(
         refusalReply(text),
         context,
       );
-    await sleep(waitMs, context.signal);
+    await context.slot.watchForHoldUp(() => true, sleep(waitMs, context.signal));
   }
 }
 
@@ -102,7 +103,7 @@ async function tryCallOnce(
   { task, pendingWrite }: { task: ExecuteTask; pendingWrite: PendingWrite },
   context: ExecutorContext,
 ): Promise<CallProgress> {
-  const { toolbox, meter, signal } = context;
+  const { toolbox, meter, slot, signal } = context;
   const { recordedCall, ruling, use, writeCheck } = openCall;
   const asked = findUnansweredRound(context.journal.entries, use.call_id);
   if (recordedCall && asked)
@@ -112,6 +113,7 @@ async function tryCallOnce(
   if (writeCheck && writeCheck.verdict !== "accept")
     return journalUnsentCall(journalEntryFor(openCall), rejectionReply(writeCheck), context);
 
+  await slot.moveTo(needOfTool(use.tool), signal);
   // A write that has begun is always resolved, even if the budget is spent or the tool's server is down.
   if (recordedCall?.effect === "write" && isInDoubt(recordedCall)) {
     const tool = await (ruling?.choice === "repeat"
@@ -121,7 +123,7 @@ async function tryCallOnce(
   }
 
   const timeLimitMs = meter.timeAllowedForNextCall();
-  const tool = await toolbox.waitForTool(use.tool, signal);
+  const tool = await slot.watchForHoldUp(() => true, toolbox.waitForTool(use.tool, signal));
   if (!tool)
     return journalUnsentCall(
       journalEntryFor(openCall),

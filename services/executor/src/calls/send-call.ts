@@ -127,8 +127,9 @@ class Sending {
 
   async send(guard: SendGuard, answered?: AskedRound): Promise<ToolReply | { failure: string }> {
     const { tool, call, task, timeLimitMs } = this.#toSend;
-    const { toolbox, stops, signal, giveUpSignal } = this.#context;
+    const { toolbox, origin, stops, signal, giveUpSignal } = this.#context;
     const options = {
+      origin,
       maxTotalMs: millisecondsIn(task.bounds.max_attempt_time),
       waitForClearance: hasLastingEffect(call) ? guard.waitForClearance : undefined,
       watchForStop: (onStop: () => void) => stops.watch(task.run_id, onStop),

@@ -22,6 +22,7 @@ import {
   checkpointsIn,
   describeCall,
   modelForSummary,
+  needOfModel,
   type RecordedCall,
   resultText,
   writesIn,
@@ -145,6 +146,7 @@ async function askModel(
     { type: "prompt", model, system: SUMMARY_SYSTEM_PROMPT, text, tools: [], answer_schema: ANSWER_SCHEMA },
     [],
   );
+  await context.slot.moveTo(needOfModel(model), context.signal);
   try {
     const ending = await context.model.call(request, {
       ...context,

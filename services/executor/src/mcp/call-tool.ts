@@ -52,7 +52,7 @@ export async function callTool(
   call: ToolCall,
   options: Options,
 ): Promise<ToolReply> {
-  const { answered, signal, waitForClearance } = options;
+  const { answered, origin, signal, waitForClearance } = options;
   const delivery = answered?.round.delivery;
   if (answered && delivery?.type === "held_call")
     return answerHeldCall(takeHeldCall(delivery.held_call_id), answered, { server, options, hasBegun: true });
@@ -60,7 +60,11 @@ export async function callTool(
   const params = {
     name: tool.calledAs,
     arguments: call.arguments,
-    _meta: { "tercet/idempotency_key": call.idempotency_key },
+    _meta: {
+      "tercet/idempotency_key": call.idempotency_key,
+      "tercet/run_id": origin?.run_id,
+      "tercet/scope": origin?.scope,
+    },
   };
   // The client is given no output schema, so that it cannot reject the reply of a tool that has already
   // run.

@@ -13,7 +13,14 @@ export type ToolReply = Pick<
   duration_ms?: number;
 };
 
+/** The run that a call is made for. */
+export interface CallOrigin {
+  run_id: string;
+  scope?: string;
+}
+
 export interface CallOptions {
+  origin?: CallOrigin;
   signal: AbortSignal;
   /** How long a call that keeps reporting progress may go on, if this is longer than the tool's timeout. */
   maxTotalMs: number;

@@ -99,14 +99,17 @@ const failedReply = (text: string): ToolReply => ({ ok: false, text });
  * The operator named this read in the config, so the read is sent even if the step itself may not call the
  * tool.
  */
-async function sendReadWithRetries(use: ToolUse, { allTools, signal }: ExecutorContext): Promise<ToolReply> {
+async function sendReadWithRetries(
+  use: ToolUse,
+  { allTools, origin, signal }: ExecutorContext,
+): Promise<ToolReply> {
   const call: ToolCall = { type: "tool_call", ...use, effect: "read", idempotency_key: randomUUID() };
   for (let tries = 1; ; tries++) {
     let reply: ToolReply;
     try {
       const tool = await allTools.waitForTool(use.tool, signal);
       if (tool?.effect !== "read") return failedReply(`There is no tool ${use.tool} that only reads.`);
-      reply = await callToolInSpan(allTools, { tool, call }, { signal, maxTotalMs: 0 });
+      reply = await callToolInSpan(allTools, { tool, call }, { origin, signal, maxTotalMs: 0 });
       if (!reply.rate_limit) return reply;
     } catch (error) {
       reply = failedReply(messageOf(error));

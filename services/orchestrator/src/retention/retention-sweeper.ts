@@ -95,6 +95,8 @@ export class RetentionSweeper {
       subjects.due(runId),
       subjects.request(runId, "*"),
       subjects.wait(runId, "*"),
+      subjects.queued(runId, "*"),
+      subjects.working(runId, "*"),
       subjects.index("*", "*", runId),
       subjects.result("*", runId),
     ];

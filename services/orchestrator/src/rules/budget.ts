@@ -14,7 +14,7 @@ export function budgetLeft(run: Run): Budget {
 }
 
 export function hasFreeSlot(run: Run): boolean {
-  return run.awaited_tasks.length < run.blueprint.limits.max_parallel_steps;
+  return !run.queued && run.awaited_tasks.length < run.blueprint.limits.max_parallel_steps;
 }
 
 /**

@@ -34,6 +34,7 @@ import { onReport } from "./reports.ts";
 import { requestSetupIfNeeded } from "./setup.ts";
 import { resolveBlockedStep, startReadyStep } from "./steps.ts";
 import { issueDeferred, withdrawRequests } from "./tasks-and-requests.ts";
+import { type Terms, underTerms, updateQueueReason, withTermsRecorded } from "./terms.ts";
 import { endWait, onSignal, type SignalInput, startReadyWait } from "./waits.ts";
 
 export type Input =
@@ -52,25 +53,29 @@ export type Input =
   /** The run's goal or its tick has become a dead letter, so it cannot go on. */
   | { type: "abandon"; reason: string }
   | { type: "tick"; sent_at: string }
+  /** A queued run's turn has come. */
+  | { type: "admit" }
   | { type: "stopped"; tasks: StoppedTask[] };
 
 /**
  * The rules of a run: what an input means, and then everything that follows from the new state.
  * An input that is already recorded, or that nothing waits for, gives no events.
  */
-export function decide(before: Run | undefined, input: Input, at: string): RunEvent[] {
+export function decide(before: Run | undefined, input: Input, at: string, terms: Terms = {}): RunEvent[] {
+  if (input.type === "admit" && terms.queued) return updateQueueReason(before, terms.queued);
+
   const decided: RunEvent[] = [];
   const clock = { now: at, tick: input.type === "tick" ? input.sent_at : undefined };
-  let run = before;
+  let run = underTerms(before, terms);
   for (
     let events = eventsForInput(run, input, clock);
     events.length > 0;
     events = run ? eventsFromState(run, clock) : []
   ) {
     decided.push(...events);
-    run = foldEntry(run, { at, events });
+    run = underTerms(foldEntry(run, { at, events }), terms);
   }
-  return decided;
+  return withTermsRecorded(decided, terms);
 }
 
 function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime): RunEvent[] {
@@ -103,6 +108,8 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
         : [{ type: "stop_called", status: "failed", reason: input.reason }];
     case "tick":
       return run.pending_stop || run.ending ? [] : firstEventsOf([applyDueTimes, endWait], run, clock);
+    case "admit":
+      return run.queued && !run.pending_stop ? [{ type: "run_admitted" }] : [];
     case "stopped":
       return onStopped(run, input.tasks);
   }

@@ -4,14 +4,11 @@ import {
   hasPlanner,
   isHeldForHarm,
   isReplanningAfterHarm,
-  needsModel,
   type Run,
   type StepState,
-  stepOf,
   taskIdOf,
 } from "@tercet/run";
-import { finalReviewNeedsModel } from "../tasks/final-review-scope.ts";
-import { stepToJudge } from "../tasks/step-settings.ts";
+import { taskNeedsModel } from "../tasks/task-turn.ts";
 import { hasFreeSlot, judgesFinishedAttempt, nextAllowance } from "./budget.ts";
 
 // Builders of the events that ask for something: a task for a role, or a request to a person.
@@ -49,11 +46,7 @@ function allowanceFor(run: Run, { kind, step_id }: Pick<TaskRef, "kind" | "step_
   // Merge checks take turns, because each step that lands makes any other check out of date.
   if (kind === "merge_check" && run.awaited_tasks.some((task) => task.kind === kind)) return undefined;
   if (kind === "write_check" && isReplanningAfterHarm(run)) return undefined;
-  const isByChecksAlone =
-    kind === "critique"
-      ? run.blueprint.judging === "checks" || !needsModel(stepToJudge(stepOf(run, step_id)))
-      : kind === "review" && !finalReviewNeedsModel(run);
-  if (!isByChecksAlone && kind !== "setup" && kind !== "merge_check") return nextAllowance(run);
+  if (kind === "execute" || taskNeedsModel(run, { kind, step_id })) return nextAllowance(run);
   return hasFreeSlot(run) ? buildBudget(() => 0) : undefined;
 }
 

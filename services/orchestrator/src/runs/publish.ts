@@ -1,4 +1,4 @@
-import { sendJson, subjects, type Transport } from "@tercet/bus";
+import { headersOfTurn, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { Webhook } from "@tercet/config";
 import type { IssuedTask, Task, WebhookNotice } from "@tercet/contracts";
 import { dueTimeOf, publishedTasks, type Run, specialistOf } from "@tercet/run";
@@ -9,6 +9,7 @@ import { queueLearning } from "../memory/learning.ts";
 import type { OtherConfigs } from "../messages/other-configs.ts";
 import { storeResult } from "../results/store-result.ts";
 import { taskFor } from "../tasks/task-message.ts";
+import { turnFor } from "../tasks/task-turn.ts";
 import { noticesBetween, type PendingNotice } from "../webhooks/notices.ts";
 import { traceparentFor } from "./tracing.ts";
 
@@ -18,7 +19,7 @@ export interface PublishDeps {
   otherConfigs?: OtherConfigs;
 }
 
-interface Change {
+export interface Change {
   /** When it is unknown what was published before, everything that still stands is published again. */
   before: Run | undefined | "unknown";
   run: Run;
@@ -31,7 +32,8 @@ export async function publishChanges(deps: PublishDeps, change: Change): Promise
   const { bus } = deps;
   const { run, sequence } = change;
   const before = change.before === "unknown" ? undefined : change.before;
-  const published = before ? publishedTasks(before) : [];
+  // An orchestrator may have died while it admitted the run before, so an admission publishes every task.
+  const published = before && (run.queued || !before.queued) ? publishedTasks(before) : [];
   const tasks = run.pending_stop ? [] : publishedTasks(run).filter((task) => !published.includes(task));
   const due_at = dueTimeOf(run);
   const needsMark = change.before === "unknown" || due_at !== (before && dueTimeOf(before));
@@ -71,7 +73,7 @@ function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<numb
   const { task_id } = task;
   // A run's id can be used again after its retention, and a hold removes its tasks. They are then no duplicates.
   const id = `${task_id}.${run.trace.span_id}.${run.times_held_after_restore ?? 0}`;
-  const headers = { traceparent: traceparentFor(run, issued) };
+  const headers = { traceparent: traceparentFor(run, issued), ...headersOfTurn(turnFor(run, issued)) };
   return sendJson(bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
 }
 

@@ -1,18 +1,26 @@
 import { ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
-import type { Webhook } from "@tercet/config";
 import type { RunEvent } from "@tercet/contracts";
-import type { Run } from "@tercet/run";
+import { foldEntry, type Run } from "@tercet/run";
 import { exportSpan, isTracing, type Logger, type Metrics, type ServiceContext } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
-import type { OtherConfigs } from "../messages/other-configs.ts";
+import type { RunGate } from "../queueing/run-gate.ts";
 import { decide, type Input } from "../rules/decide.ts";
+import { type Terms, withTermsRecorded } from "../rules/terms.ts";
 import { settleMessageMarkers, storeMessageMarkers } from "./message-markers.ts";
-import { type PublishDeps, publishChanges } from "./publish.ts";
+import { type Change, type PublishDeps, publishChanges } from "./publish.ts";
 import { appendToLog } from "./run-log.ts";
 import { stopTasks } from "./stop-tasks.ts";
 import { spansClosed } from "./tracing.ts";
 
 const CACHED_RUNS = 5_000;
+
+type RunsDeps = Omit<PublishDeps, "bus"> & { gate?: RunGate };
+
+/** When and on what terms an input was first decided on. */
+interface Replayed {
+  at: string;
+  terms: Terms;
+}
 
 /** The shell around the rules: load, decide, append, publish. It keeps nothing that the log does not. */
 export class Runs {
@@ -23,28 +31,32 @@ export class Runs {
   readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
   readonly #latestApply = new Map<string, Promise<unknown>>();
 
-  constructor(
-    { bus, log, metrics }: ServiceContext,
-    webhooks: Map<string, Webhook>,
-    otherConfigs?: OtherConfigs,
-  ) {
+  readonly #gate: RunGate | undefined;
+
+  /** With no gate, every run works at once. */
+  constructor({ bus, log, metrics }: ServiceContext, { gate, ...publishDeps }: RunsDeps) {
     this.#bus = bus;
     this.#log = log;
     this.#metrics = metrics;
-    this.#publishDeps = { bus, webhooks, otherConfigs };
+    this.#gate = gate;
+    this.#publishDeps = { bus, ...publishDeps };
+  }
+
+  /** The run as its log has it now. */
+  async load(runId: string): Promise<Run | undefined> {
+    return (await loadRun(this.#bus, runId, this.#cache.get(runId))).run;
   }
 
   /**
-   * Resolves once the input is recorded, and all that follows from it is published. Safe to repeat. A replay gives the
-   * time at which the input was first decided on.
+   * Resolves once the input is recorded, and all that follows from it is published. Safe to repeat.
    */
-  apply(runId: string, input: Input, time?: string): Promise<Run | undefined> {
+  apply(runId: string, input: Input, replayed?: Replayed): Promise<Run | undefined> {
     // Inputs for one run wait for each other only to avoid lost races within this process. The conditional append is
     // the real guarantee.
     const applied = Promise.allSettled([this.#latestApply.get(runId)]).then(async () => {
       if (input.type === "report" && input.report.outcome.type === "interrupted")
         await settleMessageMarkers(this.#bus, runId);
-      const run = await this.#apply(runId, input, time);
+      const run = await this.#apply(runId, input, replayed);
       return run?.pending_stop && !run.ending ? this.#apply(runId, await stopTasks(this.#bus, run)) : run;
     });
     this.#latestApply.set(runId, applied);
@@ -53,35 +65,48 @@ export class Runs {
     });
   }
 
-  async #apply(runId: string, input: Input, time?: string): Promise<Run | undefined> {
-    const deps = this.#publishDeps;
+  async #apply(runId: string, input: Input, replayed?: Replayed): Promise<Run | undefined> {
     let known = this.#cache.get(runId) ?? NO_RUN;
     for (let isFreshFromLog = false; ; isFreshFromLog = true) {
-      const at = time ?? this.#bus.clock.timestamp();
-      const events = decide(known.run, input, at);
-
+      const at = replayed?.at ?? this.#bus.clock.timestamp();
+      const { events, withdraw } = await this.#decide(known, input, { at, terms: replayed?.terms ?? {} });
       if (events.length > 0) {
         await storeMessageMarkers(this.#bus, runId, events);
         const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
         if (appended?.run) {
           this.#remember(runId, appended);
           this.#recordTelemetry(known.run, appended.run, events);
-          await publishChanges(deps, {
-            before: known.run,
-            run: appended.run,
-            sequence: appended.sequence,
-          });
+          await this.#publish({ before: known.run, run: appended.run, sequence: appended.sequence });
           return appended.run;
         }
+        await withdraw?.();
       } else if (isFreshFromLog) {
         // Whoever recorded this input may have died before publishing.
-        if (known.run)
-          await publishChanges(deps, { before: "unknown", run: known.run, sequence: known.sequence });
+        if (known.run) await this.#publish({ before: "unknown", run: known.run, sequence: known.sequence });
         return known.run;
       }
       // The race was lost, or a state that may be stale said to do nothing.
       known = await loadRun(this.#bus, runId, known);
     }
+  }
+
+  /** A decision that starts work is made again if the other runs leave no room for all of it. */
+  async #decide({ run: before, sequence }: LoadedRun, input: Input, { at, terms }: Replayed) {
+    const events = decide(before, input, at, terms);
+    const startsWork = events.some(({ type }) => type === "task_issued" || type === "run_released");
+    const after = startsWork && this.#gate?.hasSayOver(before) && foldEntry(before, { at, events });
+    if (!after || !this.#gate) return { events };
+
+    const clearance = await this.#gate.clear({ before, after, logSequence: sequence });
+    const cleared = clearance.terms.queued
+      ? decide(before, input, at, clearance.terms)
+      : withTermsRecorded(events, clearance.terms);
+    return { events: cleared, withdraw: clearance.withdraw };
+  }
+
+  async #publish(change: Change): Promise<void> {
+    await publishChanges(this.#publishDeps, change);
+    await this.#gate?.record(change);
   }
 
   #remember(runId: string, loaded: LoadedRun): void {

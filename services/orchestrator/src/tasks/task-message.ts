@@ -28,7 +28,16 @@ import { aboutMerge, workspaceToPlan, workspaceToReview } from "./workspace.ts";
 
 /** A task's whole message. This file decides what each role gets to know. */
 export function taskFor(run: Run, issued: IssuedTask): Task {
-  const { kind, task_id, attempt_id, step_id, ruling, must_end, allowance } = issued;
+  const {
+    kind,
+    task_id,
+    attempt_id,
+    step_id,
+    ruling,
+    must_end,
+    allowance,
+    scope_allowance_usd = Infinity,
+  } = issued;
   const { model, instructions } = modelAndInstructionsFor(run, { kind, step_id });
   const commonFields = {
     task_id,
@@ -39,7 +48,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
     instructions,
     price: priceOf(model, run.prices),
     bounds: {
-      allowance,
+      allowance: { ...allowance, cost_usd: Math.min(allowance.cost_usd, scope_allowance_usd) },
       time_left_ms: budgetLeft(run).working_time_ms,
       max_attempt_time: run.blueprint.limits.max_attempt_time,
       deadline: runDeadlineOf(run),
