@@ -178,10 +178,12 @@ test("every route's real reply fits the OpenAPI document", async () => {
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.values(methods).map((operation) => ({ path, ...operation })),
   );
-  expect(operations).toHaveLength(15);
+  expect(operations).toHaveLength(18);
 
   const isStream = ({ operationId }) => Number(operationId === "followRun");
   for (const { path, operationId, responses } of operations.sort((a, b) => isStream(a) - isStream(b))) {
+    // These need a large output or another role, and have tests of their own.
+    if (["readOutput", "eraseRun", "eraseScope"].includes(operationId)) continue;
     const given = ["tellRun", "signalRun", "cancelRun"].includes(operationId) ? other : values;
     const address = path.slice(4).replace(/\{(\w+)\}/g, (_, name) => given[name]);
     const { status, body } = await (bodies[operationId]

@@ -48,7 +48,14 @@ function askingOf(provider, env = {}) {
     const model = { model: "claude-sonnet-5-6", provider: "it", ...choice };
     const conversation = Conversation.open(
       { model, system: "Count", text: "Go", tools: TOOLS, answer_schema: SCHEMA },
-      { model: claude, journal, meter, log: { warn() {} }, signal },
+      {
+        model: claude,
+        journal,
+        meter,
+        slot: { moveTo: async () => {}, watchForHoldUp: (_test, action) => action },
+        log: { warn() {} },
+        signal,
+      },
     );
     for (;;) {
       await conversation.runTurn();

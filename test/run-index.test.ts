@@ -1,8 +1,8 @@
 import { subjects } from "@tercet/bus";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { listRuns } from "../services/gateway/src/run-list/list-runs.ts";
-import { searchBackwards } from "../services/gateway/src/run-list/search-backwards.ts";
+import { searchBackwards } from "../packages/bus/src/messages/search-backwards.ts";
+import { listRuns } from "../packages/client/src/runs/list-runs.ts";
 import { updateRunIndex } from "../services/orchestrator/src/markers/run-index.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 
@@ -21,10 +21,10 @@ test("a search backwards finds each match once, newest first, however they are b
     const bus = new MemoryBus().connect();
     const wanted = [];
     for (const [n, state] of given.flatMap(([state, length]) => Array(length).fill(state)).entries()) {
-      const sequence = await bus.publish(subjects.index(state, "default", `r${n}`), new Uint8Array());
+      const sequence = await bus.publish(subjects.index(state, "default", "team", `r${n}`), new Uint8Array());
       if (state === "failed" && sequence < before) wanted.unshift(sequence);
     }
-    const found = await collect(searchBackwards(bus, subjects.index("failed", "*", "*"), before));
+    const found = await collect(searchBackwards(bus, subjects.index("failed", "*", "*", "*"), before));
     expect(found.map(({ sequence }) => sequence)).toEqual(wanted);
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });

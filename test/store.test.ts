@@ -44,6 +44,7 @@ describe("a store of format 1", () => {
       refused: "failed",
       approval: "waiting",
       question: "waiting",
+      queued: "queued",
       running: "running",
     });
     const { steps } = await client.show("finished");

@@ -1,6 +1,6 @@
 import { FORMAT_HEADERS, loadRun } from "@tercet/bus";
 import { loadOrchestratorConfig } from "@tercet/config";
-import { createHandlers } from "@tercet/orchestrator";
+import { createHandlers, Runs } from "@tercet/orchestrator";
 import { quietContext } from "@tercet/runtime";
 import { expect, test } from "vitest";
 import { MemoryBus } from "./support/memory-bus.ts";
@@ -11,10 +11,13 @@ function orchestratorInMemory() {
   const memory = new MemoryBus();
   const bus = memory.connect();
   const config = loadOrchestratorConfig({ folder: ".", sections: {} }, {});
-  const handlers = createHandlers(quietContext(bus, new AbortController().signal), config, {});
+  const context = quietContext(bus, new AbortController().signal);
+  const handlers = createHandlers(context, config, {
+    runs: new Runs(context, { webhooks: config.webhooks }),
+  });
   function queue(subject, value) {
     memory.store(subject, Buffer.from(JSON.stringify(value)), { headers: FORMAT_HEADERS });
-    return { ...memory.on(subject).at(-1), deliveries: 1 };
+    return { ...memory.on(subject).at(-1), deliveries: 1, mayHaveLostLease: () => false };
   }
   const resultsOf = (name) => memory.on(`results.${name}.*`).map(({ body }) => JSON.parse(body));
   return { bus, handlers, queue, resultsOf };

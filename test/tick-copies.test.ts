@@ -10,7 +10,7 @@ test("a tick is applied only once the copies that were queued before it have gon
     await sendJson(bus, subject, { run_id, due_at: "2020-01-01T00:00:00.000Z" }, { owner: run_id });
   const [first, other, copy] = await readMessages(bus, subject);
   const applied = [];
-  const deps = { bus, runs: { apply: async (runId) => applied.push(runId) } };
+  const deps = { bus, policy: { access: new Map() }, runs: { apply: async (runId) => applied.push(runId) } };
 
   for (const message of [copy, other, first]) await onCommand(message, deps);
   expect(applied).toEqual(["b", "a"]);

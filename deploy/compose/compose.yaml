@@ -145,7 +145,7 @@ services:
       TERCET_TOKENS: /keys/gateway/tokens.yaml
       TERCET_URLS: ${TERCET_URLS:-}
       TERCET_JAEGER_URL: http://localhost:16686
-    volumes: ["keys-gateway:/keys/gateway:ro"]
+    volumes: [*config, "keys-gateway:/keys/gateway:ro"]
 
   # docker compose run --rm cli <command>
   cli:

@@ -52,6 +52,7 @@ export class Machines {
         return new Map([...blueprints].filter(([name]) => !isOld || name !== NEW_BLUEPRINT));
       },
       prices: DEFAULT_PRICES,
+      access: new Map(),
       webhooks: new Map(Object.entries(webhooks).map(([name, events]) => [name, { events }])),
     };
     return [config, { otherConfigs: new OtherConfigs(context, peers, config_hash) }];

@@ -87,7 +87,7 @@ export function brokenPromises(world) {
 
   const promises = {
     "the run ends, and succeeds": hasSucceeded,
-    "the queues are left empty": world.queued().length === 0,
+    "the queues are left empty": world.fleet.queued().length === 0,
     "no request is left marked as open": world.read("requests.>").length === 0,
     "no order is paid twice": world.orders.every((order) => world.timesPaid(order) <= 1),
     "no write that the critic rejected is made": sent.every((call) => call.arguments.note !== WRONG_NOTE),
@@ -128,7 +128,7 @@ export function brokenPromises(world) {
       Object.keys(world.twist).length > 0 ||
       isSetAside,
     "no message is set aside until four orchestrators have been lost":
-      !isSetAside || world.orchestratorsStruck >= 4,
+      !isSetAside || world.fleet.orchestratorsStruck >= 4,
     "every write is in a run's record":
       !isDone || payments.every(({ idempotency_key }) => recordedKeys.includes(idempotency_key)),
     "a gated call is made only as it was approved":

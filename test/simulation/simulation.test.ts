@@ -64,9 +64,9 @@ test(`the promises hold over ${SEEDS.length} schedules of crashes, freezes, loss
 
 test("a seed gives the same schedule every time", async () => {
   const trace = async () => {
-    const { bus, faults } = await new World(7).play();
+    const { bus, fleet } = await new World(7).play();
     return [
-      faults,
+      fleet.faults,
       [...bus.streams.values()].map(({ messages, last }) => [last, messages.map(({ subject }) => subject)]),
     ];
   };

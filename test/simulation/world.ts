@@ -1,14 +1,7 @@
-import { setMaxListeners } from "node:events";
-import { setImmediate } from "node:timers/promises";
-import { canonicalJson, sleep } from "@tercet/base";
-import { consumeQueue, ignoreBusError, QUEUES, StopWatcher, subjects } from "@tercet/bus";
+import { canonicalJson } from "@tercet/base";
+import { subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
-import * as critic from "@tercet/critic";
-import * as executor from "@tercet/executor";
-import * as orchestrator from "@tercet/orchestrator";
-import * as planner from "@tercet/planner";
 import { NO_USAGE } from "@tercet/run";
-import { Metrics } from "@tercet/runtime";
 import { vi } from "vitest";
 import { MARKER_KINDS, removeLateMarkers } from "../../services/orchestrator/src/markers/open-markers.ts";
 import { BANK_RULES } from "../support/bank.ts";
@@ -19,15 +12,11 @@ import { seeded } from "../support/random.ts";
 import { scriptOf } from "../support/script.ts";
 import { AskingBank, DELIVERIES } from "./asking-bank.ts";
 import { Customer } from "./customer.ts";
+import { Fleet, LEASE_MS } from "./fleet.ts";
 import { Machines, NEW_BLUEPRINT } from "./machines.ts";
 import { FORMAT, json, Person } from "./person.ts";
 import { Scheduler } from "./scheduler.ts";
 
-const LEASE_MS = 900;
-const TICK_MS = 300;
-const MAX_STEPS = 20_000;
-const FLEET = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
-const ALARM_INTERVAL_MS = 1_200;
 export const TOKENS_PER_CALL = 10;
 
 /** What may cut the first run short. The person then retries it, with the limit lifted. */
@@ -40,22 +29,16 @@ const TWISTS = [
   { limits: { max_tokens: 4.5 * TOKENS_PER_CALL } },
 ];
 
-const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
-
 /** One case on the real handlers, rules and worker loop. Only the bus, the model and the tools are pretended. */
 export class World {
   bus = new MemoryBus({ leaseMs: LEASE_MS });
   /** What the tools were really asked to do. */
   ledger = [];
   modelCalls = 0;
-  faults = [];
-  /** How many were crashed, frozen or stopped. */
-  orchestratorsStruck = 0;
-  #processes = [];
   #claimsSeen = 0;
   /** The tools that an executor was asked for, and lacked. */
   missingTools = [];
-  #blueprints = new Map();
+  blueprints = new Map();
 
   /** `sabotage` may wrap a process's transport, to show that a broken mechanism is caught. */
   constructor(seed, sabotage = (transport) => transport) {
@@ -64,6 +47,7 @@ export class World {
     Object.assign(this, caseOf(this.runId, this.random.choose([1, 1, 2])));
     this.scheduler = new Scheduler(this.random);
     this.sabotage = sabotage;
+    this.fleet = new Fleet(this);
     this.twist = this.random.choose(TWISTS);
     this.isGated = this.random.chance(this.twist.dawdles ? 0.8 : 0.25);
     this.machines = new Machines(this);
@@ -91,116 +75,40 @@ export class World {
 
   setLimits(limits) {
     const blueprint = Blueprint.parse({ limits: { max_attempts: 2, max_replans: 1, ...limits } });
-    for (const name of ["default", NEW_BLUEPRINT]) this.#blueprints.set(name, blueprint);
+    for (const name of ["default", NEW_BLUEPRINT]) this.blueprints.set(name, blueprint);
   }
 
   /** Plays until its runs have ended and the queues are empty, or until it is plain that they never will be. */
   async play() {
-    const { bus, random, scheduler } = this;
+    const { bus } = this;
     bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
     for (const goal of this.goals) bus.store(subjects.goals, json(goal));
     const stopMachines = this.machines.start();
-    for (const [index, service] of FLEET.entries()) {
-      const isOld = this.machines.areMixed && FLEET[index + 1] === service;
-      this.#start({ service, isOld, worker: `${service}${index}` });
-    }
-    scheduler.mishaps = random.choose([0, 2, 6]);
-    const faultBudget = random.choose([2, 5, 10]);
-
-    for (let steps = 0, idleTicks = 0; steps < MAX_STEPS && idleTicks < 60; steps++) {
-      await setImmediate();
-      this.person.attend();
-      this.customer?.attend();
-      this.#freezeAtClaim();
-      if (
-        this.person.isDone &&
-        (this.customer?.isDone ?? true) &&
-        this.queued().length === 0 &&
-        !this.#mayYetWrite()
-      )
-        break;
-      if (this.faults.length < faultBudget && random.chance(0.05)) this.#injectFault();
-      else if (!random.chance(0.01) && scheduler.step()) idleTicks = 0;
-      else {
-        vi.advanceTimersByTime(TICK_MS);
-        idleTicks++;
-      }
-    }
+    await this.fleet.play({
+      attend: () => {
+        this.person.attend();
+        this.customer?.attend();
+        this.#freezeAtClaim();
+      },
+      isDone: () => this.person.isDone && (this.customer?.isDone ?? true) && !this.#mayYetWrite(),
+    });
     for (const kind of MARKER_KINDS) await removeLateMarkers(bus.connect(), kind, 0);
     vi.clearAllTimers();
     stopMachines();
     return this;
   }
 
-  queued() {
-    return Object.values(QUEUES)
-      .flat()
-      .flatMap((queue) => this.bus.on(queue));
-  }
-
   read(subject) {
     return this.bus.on(subject).map((message) => ({ subject: message.subject, ...JSON.parse(message.body) }));
   }
 
-  #start(place) {
-    this.machines.onNewMachine(() => this.#boot(place));
+  /** A worker that hears of a stop late, or never, must be safe too. */
+  listensForStops() {
+    return this.twist.cancels && this.random.chance(0.5);
   }
 
-  #boot({ service, isOld, worker }) {
-    const process = {
-      service,
-      isOld,
-      worker,
-      state: "up",
-      stopping: new AbortController(),
-      giveUp: new AbortController(),
-    };
-    const { signal } = process.stopping;
-    setMaxListeners(0, signal, process.giveUp.signal);
-    const bus = this.sabotage(this.bus.connect(this.scheduler.wireFor(process)), service);
-    const context = {
-      bus,
-      log: silent,
-      worker,
-      slots: 2,
-      signal,
-      giveUpSignal: process.giveUp.signal,
-      stops: new StopWatcher(bus),
-      metrics: new Metrics(service, []),
-    };
-    // A worker that hears of a stop late, or never, must be safe too.
-    if (service === "executor" && this.twist.cancels && this.random.chance(0.5))
-      void context.stops.listen(signal);
-    if (
-      service === "orchestrator" &&
-      (this.customer || this.twist.limits?.max_wait || this.twist.limits?.deadline)
-    )
-      void ringAlarms(context);
-    const model = this.#modelFor(process);
-    const handlers = {
-      orchestrator: () =>
-        orchestrator.createHandlers(
-          context,
-          ...this.machines.orchestratorSetup(process, context, this.#blueprints),
-        ),
-      planner: () => planner.createHandlers(context, model),
-      executor: () => {
-        const { catalogue, leaveToPeer } = this.machines.executorSetup(process, context);
-        return executor.createHandlers(context, {
-          model,
-          toolbox: this.#toolboxFor(process, catalogue),
-          leaveToPeer,
-        });
-      },
-      critic: () => critic.createHandlers(context, { model }),
-    }[service]();
-    // Notices stay in their queue, where they can be counted.
-    for (const [queue, handler] of Object.entries(handlers).filter(([queue]) =>
-      QUEUES[service].includes(queue),
-    )) {
-      void consumeQueue(bus, { service, queue, slots: 2, signal, ...handler, warn() {}, onHealth() {} });
-    }
-    this.#processes.push(process);
+  get needsAlarms() {
+    return Boolean(this.customer || this.twist.limits?.max_wait || this.twist.limits?.deadline);
   }
 
   /** The moment between recording a write and sending it is too short to be hit often by chance. A person has answered by the time that the worker wakes. */
@@ -217,51 +125,7 @@ export class World {
     setTimeout(() => Object.assign(victim, { state: "up" }), 10 * LEASE_MS);
   }
 
-  #injectFault() {
-    const { random, scheduler } = this;
-    const live = this.#processes.filter(({ state, stopping }) => state === "up" && !stopping.signal.aborted);
-    // A process in the middle of something is the more interesting victim.
-    const busy = live.filter((process) =>
-      scheduler.waiting.some(({ owner, isReady }) => owner === process && !isReady),
-    );
-    const victim = random.choose(busy.length > 0 ? busy : live);
-    const message = random.choose(this.queued());
-    const later = (act) => setTimeout(act, random.next() * 3 * LEASE_MS);
-    const faults = {
-      crash: () => {
-        scheduler.crash(victim);
-        this.#start(victim);
-      },
-      freeze: () => {
-        victim.state = "frozen";
-        later(() => Object.assign(victim, { state: "up" }));
-      },
-      stop: () => {
-        victim.stopping.abort();
-        later(() => victim.giveUp.abort());
-        this.#start(victim);
-      },
-      duplicate: () =>
-        later(() => this.bus.store(message.subject, message.body, { headers: message.headers })),
-      redeliver: () => Object.assign(message, { dueAt: 0 }),
-      recreateConsumer: () =>
-        this.queued().map((queued) => Object.assign(queued, { dueAt: 0, deliveries: 0 })),
-      forgetIds: () => {
-        for (const { ids } of this.bus.streams.values()) ids.clear();
-      },
-    };
-    const kinds = [
-      ...(victim ? ["crash", "crash", "freeze", "stop"] : []),
-      ...(message ? ["duplicate", "redeliver", "recreateConsumer"] : []),
-      "forgetIds",
-    ];
-    this.faults.push(random.choose(kinds));
-    if (victim?.service === "orchestrator" && ["crash", "freeze", "stop"].includes(this.faults.at(-1)))
-      this.orchestratorsStruck++;
-    faults[this.faults.at(-1)]();
-  }
-
-  #modelFor(process) {
+  modelFor(process) {
     return {
       fetchContextWindow: async () => 1_000_000,
       call: async (request, { signal }) => {
@@ -283,7 +147,7 @@ export class World {
     };
   }
 
-  #toolboxFor(process, catalogue) {
+  toolboxFor(process, catalogue) {
     return {
       catalogue,
       waitForTool: async (name) => {
@@ -344,13 +208,4 @@ export class World {
   isOnItsWay(order) {
     return this.scheduler.waiting.some(({ label }) => label?.endsWith(` ${order}`));
   }
-}
-
-async function ringAlarms({ bus, signal }) {
-  const alarms = new orchestrator.DueTimeWatcher(bus);
-  for (; !signal.aborted; await sleep(ALARM_INTERVAL_MS, signal))
-    await bus.clock
-      .sync()
-      .then(() => alarms.sendDueTicks())
-      .catch(ignoreBusError);
 }

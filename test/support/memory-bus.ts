@@ -162,6 +162,7 @@ export class MemoryBus {
         get: (name) => request(() => this.blobs.get(name)?.data),
         list: () => request(() => [...this.blobs.values()]),
         remove: (name) => request(() => void this.blobs.delete(name)),
+        removeUnfinished: async () => {},
       },
       async close() {},
     };

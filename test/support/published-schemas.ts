@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, jsonSchemaOptions } from "@tercet/base";
 import {
+  AccessRule,
   Answer,
   Approval,
   Blueprint,
@@ -11,11 +12,14 @@ import {
   DeadLetter,
   DueTime,
   Duration,
+  EraseCommand,
+  Erasure,
   ExecutorTask,
   FireCommand,
   Goal,
   HandlingNote,
   HealthSample,
+  IndexRow,
   JournalPage,
   LabelCommand,
   LearningMessage,
@@ -26,15 +30,18 @@ import {
   PlanTask,
   Presence,
   Prices,
+  QueuedMarker,
   Report,
   RequestRaisedPayload,
   ResultsQuery,
   Retry,
   RunEndedPayload,
+  RunLine,
   RunResult,
-  RunSummary,
   ScheduleRecord,
+  ScopePattern,
   Signal,
+  Spending,
   StepCommand,
   StopMarker,
   Tell,
@@ -51,6 +58,7 @@ import type { ConfigSections } from "../../packages/config/src/config-file.ts";
 import { schedulesSchema } from "../../packages/config/src/schedules/schedule-config.ts";
 import { webhookSchema } from "../../packages/config/src/sections/orchestrator-config.ts";
 import { providerSchema } from "../../packages/config/src/sections/provider-config.ts";
+import { ScopeLimits } from "../../packages/config/src/sections/sharing-config.ts";
 import {
   httpServerSchema,
   stdioServerSchema,
@@ -71,6 +79,7 @@ const MESSAGES = {
   "commands.retry": Retry,
   "commands.step": StepCommand,
   "commands.label": LabelCommand,
+  "commands.erase": EraseCommand,
   "commands.fire": FireCommand,
   "commands.results": ResultsQuery,
   "commands.tick": TickCommand,
@@ -90,7 +99,11 @@ const MESSAGES = {
   due: DueTime,
   requests: z.object({}),
   waits: z.object({}),
-  index: RunSummary,
+  queued: QueuedMarker,
+  working: RunLine,
+  spending: Spending,
+  erasures: Erasure,
+  index: IndexRow,
   results: RunResult,
   replies: CommandReply,
   triggers: TriggerEvent,
@@ -146,6 +159,12 @@ const CONFIG_PARTS: Record<keyof z.infer<typeof ConfigSections>, z.ZodType> = {
   prices: Prices.describe("By model, in USD per million tokens."),
   webhooks: z.record(Name, webhookSchema({})).describe("Who is told of requests and endings."),
   retention: Duration.describe("How long a run is kept after it ends. By default, 30d."),
+  scopes: z
+    .record(ScopePattern, ScopeLimits)
+    .describe("Limits for all the scopes that each pattern matches, together."),
+  access: z
+    .record(Name, AccessRule)
+    .describe("What each key or token is bound to. One that is not listed is not restricted."),
 };
 
 const FILE = { $schema: z.string().optional() };

@@ -1,6 +1,7 @@
 import {
   Journal,
   type JournalAddress,
+  OutputReader,
   openMessage,
   openMessages,
   readMessages,
@@ -72,7 +73,9 @@ export class InProcessServices {
     );
     const messages = await readMessages(bus, subjects.events(this.#runId), this.#sequence);
     this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
-    return (await openMessages(bus, messages, LogEntry)).flatMap(({ events }) => events);
+    const events = (await openMessages(bus, messages, LogEntry)).flatMap((entry) => entry.events);
+    // A recording has its outputs whole.
+    return new OutputReader(bus.blobs, Infinity).fillIn(events);
   }
 
   /**

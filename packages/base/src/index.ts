@@ -14,6 +14,7 @@ export {
   isNestedBeyond,
   Json,
   JsonObject,
+  OUTPUT_KEY,
 } from "./json/json.ts";
 export { jsonSchemaOptions } from "./json/json-schema-options.ts";
 export { mayNeedExactNumbers, parseExactly, roundedCopy, tryParseJson } from "./json/parse.ts";

@@ -25,7 +25,8 @@ export {
   sendJson,
   taskIdOfMessage,
 } from "./messages/messages.ts";
-export { BACKWARDS_PAGE, readMessages, readUpTo, scanBackwards, scanMessages } from "./messages/reading.ts";
+export { readMessages, readUpTo, scanBackwards, scanMessages } from "./messages/reading.ts";
+export { decodeStoredOutput, OutputReader, storeIfLarge } from "./messages/stored-outputs.ts";
 export { connectBus } from "./nats/connect.ts";
 export { isOlder, OLDEST_SERVER } from "./nats/server-version.ts";
 export { topologyFrom } from "./nats/topology-settings.ts";
@@ -37,7 +38,7 @@ export {
   type StoredDeadLetter,
   storeDeadLetter,
 } from "./queues/dead-letters.ts";
-export { probeRunExists, searchQueuedGoals } from "./queues/queued-goals.ts";
+export { outlineOfGoal, probeRunExists, readOwnership, searchQueuedGoals } from "./queues/queued-goals.ts";
 export { headersOfTurn, turnOfTask } from "./queues/task-turns.ts";
 export {
   consumeQueue,
@@ -67,9 +68,12 @@ export {
 } from "./records/memory.ts";
 export { readRequestMarkers } from "./records/request-markers.ts";
 export {
+  indexFiltersOf,
   indexSubjectOf,
   listUnfinishedRunIds,
   type RunLoader,
+  readIndexRow,
+  searchIndex,
   UNFINISHED_ROW_STATE,
 } from "./records/run-index.ts";
 export {
@@ -79,11 +83,11 @@ export {
   followLog,
   isOfEndedRun,
   type LoadedRun,
-  listRecentRunIds,
   loadRun,
   NO_RUN,
   probeLogExists,
   readLog,
+  readRunStart,
   readWholeLog,
 } from "./records/run-log.ts";
 export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";

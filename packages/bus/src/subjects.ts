@@ -30,7 +30,11 @@ export const subjects = {
   due: (runId: string) => `due.${runId}`,
   request: (runId: string, requestId: string) => `requests.${runId}.${requestId}`,
   wait: (runId: string, waitId: string) => `waits.${runId}.${waitId}`,
-  index: (state: string, blueprint: string, runId: string) => `index.${state}.${blueprint}.${runId}`,
+  index: (state: string, blueprint: string, team: string, runId: string) =>
+    `index.${state}.${blueprint}.${team}.${runId}`,
+  /** A row that was stored before rows named their team. */
+  teamlessIndex: (state: string, blueprint: string, runId: string) => `index.${state}.${blueprint}.${runId}`,
+  erasure: (commandId: string) => `erasures.${commandId}`,
   /** Each begins with the sequence of the log entry that the marker was stored for, or after. */
   queued: (runId: string, mark: string) => `queued.${runId}.${mark}`,
   working: (runId: string, mark: string) => `working.${runId}.${mark}`,

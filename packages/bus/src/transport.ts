@@ -46,6 +46,11 @@ export interface BlobStore {
   remove(name: string): Promise<void>;
 }
 
+export interface SweptBlobStore extends BlobStore {
+  /** Removes the chunks that a killed writer has left, and any that belong to these owners and to no whole blob. */
+  removeUnfinished(options: { nowMs: number; owners?: Set<string> }): Promise<void>;
+}
+
 /** Where a worker gets its messages. */
 export interface QueueSource {
   /** Makes sure that a work queue can be pulled from, creating whatever is missing. */
@@ -64,7 +69,7 @@ export interface Transport extends QueueSource {
   readonly maxPayload: number;
   /** Set for a submitter's key, which may read no stream. */
   readonly isSubmitOnly?: boolean;
-  readonly blobs: BlobStore;
+  readonly blobs: SweptBlobStore;
   readonly clock: BusClock;
   /** Resolves to the stream sequence once the message is stored. */
   publish(subject: string, body: Uint8Array, options?: PublishOptions): Promise<number>;

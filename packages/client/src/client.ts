@@ -1,17 +1,20 @@
 import type { Json } from "@tercet/base";
 import { readStatus, type Status, type StoredDeadLetter, type Transport } from "@tercet/bus";
 import type {
+  Erasure,
   GoalInput,
   InboxItem,
   LogEntry,
   MemoryEntry,
   Recording,
   RunResult,
+  RunSummary,
   RunView,
   ScheduleSettings,
 } from "@tercet/contracts";
 import { runViewOf } from "@tercet/run";
 import { type AnswerOptions, answerRequest } from "./commands/answer.ts";
+import { type EraseTarget, sendErase } from "./commands/erase.ts";
 import {
   type CancelOptions,
   type RetryOptions,
@@ -38,7 +41,9 @@ import { deleteMemoryEntries, listMemoryEntries, type MemoryFilter } from "./ope
 import { fireSchedule, listScheduleViews, type ScheduleView } from "./operations/schedules.ts";
 import { type RunUpdate, waitForResult, waitForRun, watchRun } from "./runs/follow-run.ts";
 import { readInbox } from "./runs/inbox.ts";
-import { listRecentRuns, loadStartedRun, readStartedRunLog } from "./runs/read-runs.ts";
+import { type ListOptions, listSummaries } from "./runs/list-runs.ts";
+import { newOutputReader, readStoredOutput, readWholeView } from "./runs/outputs.ts";
+import { listWholeRuns, loadStartedRun, readStartedRunLog } from "./runs/read-runs.ts";
 import { firstTasksIn, readStages, type Stage } from "./runs/stages.ts";
 import { viewOfResult, waitForOwnResult } from "./submitter/own-runs.ts";
 import type { AppliedFiles, ApplyOptions } from "./workspace/apply.ts";
@@ -88,7 +93,10 @@ export class Client {
     options: SubmitOptions,
     { needsResult }: { needsResult: boolean },
   ): Promise<string> {
-    const submitter = this.#bus.isSubmitOnly ? { name: this.#sender.principal, needsResult } : undefined;
+    const submitter = {
+      name: this.#sender.principal,
+      needsResult: needsResult && Boolean(this.#bus.isSubmitOnly),
+    };
     const { runId, hash, sequence } = await submitGoal(this.#bus, goal, options, submitter);
     this.#submissions.add(runId, { hash, sequence });
     return runId;
@@ -137,12 +145,23 @@ export class Client {
   // Reading runs
 
   async show(runId: string): Promise<RunView> {
-    return runViewOf(await loadStartedRun(this.#bus, runId));
+    return readWholeView(await loadStartedRun(this.#bus, runId), newOutputReader(this.#bus));
   }
 
-  /** Lists runs, with the most recently active run first. */
-  list({ limit = Infinity } = {}): Promise<RunView[]> {
-    return listRecentRuns(this.#bus, limit);
+  /** Reads an output that a view, a result or a log has only a reference to. */
+  output(reference: Json): Promise<Json> {
+    return readStoredOutput(this.#bus, reference);
+  }
+
+  /** Lists runs, with those that started or ended last first. */
+  async list(options: ListOptions = {}): Promise<RunView[]> {
+    const views = (await listWholeRuns(this.#bus, options)).map(runViewOf);
+    return newOutputReader(this.#bus).fillIn(views);
+  }
+
+  /** Lists the same runs as `list`, with one short row for each. It reads no log of a run that has ended. */
+  summaries(options: ListOptions = {}): Promise<RunSummary[]> {
+    return listSummaries(this.#bus, options);
   }
 
   events(runId: string): Promise<LogEntry[]> {
@@ -199,6 +218,14 @@ export class Client {
   /** Marks a verdict as right or wrong. The label names an attempt, or `@final` for the final review. */
   label(runId: string, label: VerdictLabel, options: CommandOptions = {}): Promise<void> {
     return sendLabel(this.#sender, { ...label, run_id: runId }, options);
+  }
+
+  /**
+   * Cancels a run with the rest of its chain, or the runs of a scope and the scopes below it, and removes all that is
+   * stored of them. Resolves to what was removed. If it is interrupted, call it again.
+   */
+  erase(target: EraseTarget, options: CommandOptions = {}): Promise<Erasure> {
+    return sendErase(this.#sender, target, options);
   }
 
   // A run's files

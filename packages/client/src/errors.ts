@@ -16,3 +16,6 @@ export function goalConflictError(runId: string): InputError {
     `run_id "${runId}" is in conflict with an earlier, different goal. Choose another id.`,
   );
 }
+
+export const noSuchRunError = (runId: string) =>
+  new NotFoundError(`There is no run ${runId}. To see the runs that there are: tercet list`);

@@ -1,6 +1,15 @@
 export { ExactNumber, InputError } from "@tercet/base";
 export { BusError, ForbiddenError, FullError, type Status } from "@tercet/bus";
-export type { Goal, InboxItem, LogEntry, RunEvent, RunResult, RunView } from "@tercet/contracts";
+export type {
+  Erasure,
+  Goal,
+  InboxItem,
+  LogEntry,
+  RunEvent,
+  RunResult,
+  RunSummary,
+  RunView,
+} from "@tercet/contracts";
 export type { Client } from "./client.ts";
 export { type ClientOptions, connect } from "./connect.ts";
 export { RunFailedError, type ZodSchema } from "./goals/typed-run.ts";

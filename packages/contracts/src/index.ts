@@ -6,7 +6,15 @@ export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
 export { FORMAT_VERSION } from "./format.ts";
 export { DERIVED_ID_PREFIX, Goal, type GoalInput, MAX_GOAL_BYTES, Priority, Scope } from "./goals/goal.ts";
 export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
-export { Criterion, LinkedStep, MAX_STEPS, Plan, Step } from "./goals/plan.ts";
+export {
+  Criterion,
+  LinkedStep,
+  MAX_ITEMS,
+  MAX_STEPS,
+  MAX_STEPS_AND_ITEMS,
+  Plan,
+  Step,
+} from "./goals/plan.ts";
 export {
   InstructionFile,
   Program,
@@ -38,6 +46,7 @@ export {
   WorkspaceSetup,
 } from "./goals/workspace.ts";
 export { AccessRule, ScopePattern } from "./records/access.ts";
+export { EraseCommand, Erasure } from "./records/erasure.ts";
 export {
   CorrectedRejection,
   HealthSample,
@@ -173,7 +182,16 @@ export {
 export { Duration, Milliseconds } from "./values/duration.ts";
 export { DEFAULT_BLUEPRINT, DEFAULT_SPECIALIST, Name, Role, Service, Text } from "./values/names.ts";
 export { Pointer } from "./values/pointer.ts";
+export { MAX_INLINE_OUTPUT_BYTES, StoredOutput } from "./values/stored-output.ts";
 export { Usage } from "./values/usage.ts";
 export { AttemptSummary, InboxItem, RequestView } from "./views/request-view.ts";
-export { RunStatus, RunSummary, RunView, StepStatus, StepView, WaitView } from "./views/run-view.ts";
+export {
+  IndexRow,
+  RunStatus,
+  RunSummary,
+  RunView,
+  StepStatus,
+  StepView,
+  WaitView,
+} from "./views/run-view.ts";
 export { RequestRaisedPayload, RunEndedPayload } from "./views/webhook-payloads.ts";

@@ -28,9 +28,10 @@ export { lowerLimits } from "./budget/limits.ts";
 export { findPriceProblems, priceOf, pricesUsedBy } from "./budget/prices.ts";
 export { addUsage, NO_USAGE } from "./budget/usage.ts";
 export { foldEntry, previewEvents } from "./fold/fold.ts";
+export { foldLog, LogFolder } from "./fold/log-folder.ts";
 export { type AdmissionPolicy, type AdmittedGoal, admitGoal } from "./goals/admit-goal.ts";
 export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
-export { findSignalSizeProblem } from "./goals/check-signal.ts";
+export { findSignalDataProblem } from "./goals/check-signal.ts";
 export { decodeGoal } from "./goals/decode-goal.ts";
 export { derivedRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
 export {
@@ -74,8 +75,16 @@ export {
   searchesToolResults,
 } from "./plans/criteria.ts";
 export { outputSchemasOf, resultCriteriaOf, resultFrom, withResultCriteria } from "./plans/result.ts";
-export { linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
+export { findListProblem, linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
+export {
+  findAccessProblem,
+  mayAccess,
+  type Ownership,
+  ownershipOf,
+  type Principal,
+  principalNamed,
+} from "./sharing/access.ts";
 export {
   groupOfNeed,
   isModelNeed,
@@ -96,6 +105,7 @@ export {
   ownAttempts,
 } from "./state/labels.ts";
 export { acceptedFiles, findConflictingPaths, workspaceAccessOf } from "./state/landing.ts";
+export { isLargeBatch, isNarrowed, isUnstarted, narrowed, needsAllItems } from "./state/large-batches.ts";
 export {
   commandsForMergedFiles,
   criteriaOfLastAttempt,
@@ -142,6 +152,14 @@ export {
   unreadMessages,
   withoutItems,
 } from "./state/run.ts";
+export {
+  isStoredOutput,
+  keyOfOutput,
+  parseIfJsonText,
+  partAt,
+  storedOutputsIn,
+  withStoredOutputs,
+} from "./state/stored-outputs.ts";
 export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
 export {
   attemptIdOfTask,

@@ -17,6 +17,7 @@ export {
   taskHandler,
   UnusableAnswerError,
 } from "./tasks/task-handler.ts";
+export { MAX_TASK_OUTPUT_BYTES } from "./tasks/task-outputs.ts";
 export type { TaskSlot } from "./tasks/waiting-room.ts";
 export { Metrics } from "./telemetry/metrics.ts";
 export {

@@ -1,7 +1,14 @@
 import { subjects } from "@tercet/bus";
 import { CriticTask, type TaskOutcome } from "@tercet/contracts";
 import type { Model } from "@tercet/model";
-import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
+import { needsModel, storedOutputsIn } from "@tercet/run";
+import {
+  type Handlers,
+  MAX_TASK_OUTPUT_BYTES,
+  type ServiceContext,
+  type TaskContext,
+  taskHandler,
+} from "@tercet/runtime";
 import type { RepositoryCache } from "@tercet/workspace";
 import type { CheckPacer } from "./checks/check-pacer.ts";
 import { loadAttemptEvidence, loadRunEvidence, readStepRecord } from "./evidence/load-evidence.ts";
@@ -46,6 +53,7 @@ export function createHandlers(
 
 async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): Promise<TaskOutcome> {
   try {
+    requireOutputsWereRead(task);
     switch (task.kind) {
       case "write_check": {
         const evidence = await readStepRecord(context.bus, task, task.proposing_attempt_id);
@@ -71,4 +79,13 @@ async function judgeTask(task: CriticTask, context: TaskContext & CriticDeps): P
     if (error instanceof EvidenceTooLargeError) return { type: "evidence_too_large", reason: error.message };
     throw error;
   }
+}
+
+/** A reference says nothing of what its output holds, so nothing may be accepted on it. */
+function requireOutputsWereRead(task: CriticTask): void {
+  const isByChecks = task.kind === "critique" && (task.checks_only || !needsModel(task.step));
+  if (storedOutputsIn(isByChecks ? task.result : task).length > 0)
+    throw new EvidenceTooLargeError(
+      `Its outputs come to more than ${MAX_TASK_OUTPUT_BYTES / 2 ** 20} MiB. Tools that return less, such as a file's name in the place of its contents, would keep it within that bound.`,
+    );
 }

@@ -14,14 +14,18 @@ export const service: ServiceDefinition = {
   name: "critic",
   defaultSlots: 16,
   configure(config, env) {
-    const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
+    const workspaceSettings = parseWorkspaceSettings(config, env);
+    const sandbox = new Sandbox(workspaceSettings);
     const secrets = loadSecrets(config, env);
     const providers = loadProviders(config, env);
     const config_hash = configHashOf(config.sections.workspace, config.sections.providers);
     return async (context) => {
       const deps = {
         model: new Claude(providers),
-        repositories: new RepositoryCache(context.bus.blobs),
+        repositories: new RepositoryCache(context.bus.blobs, {
+          maxIdleBytes: workspaceSettings.max_cache,
+          watchForEnd: (runId, onEnd) => context.stops.watch(runId, onEnd),
+        }),
         commands: sandboxedCommandRunner(sandbox),
         secrets,
         pacer: new CheckPacer(),

@@ -1,5 +1,5 @@
-import { excerpt, hashOf } from "@tercet/base";
-import { Peers, subjects } from "@tercet/bus";
+import { excerpt, hashOf, type Json } from "@tercet/base";
+import { Peers, storeIfLarge, subjects } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
 import {
   DEFAULT_SPECIALIST,
@@ -10,7 +10,15 @@ import {
   type StepWorkspace,
   type TaskOutcome,
 } from "@tercet/contracts";
-import { callsIn, describeChanges, type RecordedCall, resultText, secretNamesIn, usageIn } from "@tercet/run";
+import {
+  callsIn,
+  describeChanges,
+  type RecordedCall,
+  resultText,
+  secretNamesIn,
+  storedOutputsIn,
+  usageIn,
+} from "@tercet/run";
 import {
   AttemptTimeError,
   type Handlers,
@@ -30,6 +38,7 @@ import type { Toolbox } from "./tools/toolbox.ts";
 import { AttemptFiles } from "./workspace/attempt-files.ts";
 import { journalSecretPlaces } from "./workspace/secret-places.ts";
 import { type ClaimReader, readClaimsOnBus } from "./writes/claims.ts";
+import { withAllEarlierWrites } from "./writes/earlier-writes.ts";
 
 const EVIDENCE_EXCERPT_LENGTH = 300;
 
@@ -73,7 +82,7 @@ export function createHandlers(
         perform: (task, context) =>
           task.kind === "setup"
             ? setUpWorkspace(task, deps.workspaceDeps, context.signal)
-            : executeTask(task, {
+            : executeTask(withAllEarlierWrites(task), {
                 ...context,
                 origin: { run_id: task.run_id, scope: task.scope },
                 readClaims: readClaimsOnBus,
@@ -148,6 +157,10 @@ async function runStep(
   const result = {
     step_id: task.step.id,
     ...ending,
+    output: await storeIfLarge(context.bus.blobs, asPlainData(ending.output), {
+      owner: task.run_id,
+      maxBytes: task.max_inline_output_bytes,
+    }),
     files,
     evidence: [...callsIn(entries).map(evidenceOf), ...changes],
     calls_hash: call ? undefined : hashOf(callsIn(entries).map(callFingerprintOf)),
@@ -155,6 +168,9 @@ async function runStep(
   };
   return { type: "result", result };
 }
+
+/** A tool's structured result that looks like a reference is given as text, so that it cannot pose as one. */
+const asPlainData = (output: Json) => (storedOutputsIn(output).length > 0 ? JSON.stringify(output) : output);
 
 function failIfOutOfTime(error: unknown): StepEnding {
   if (error instanceof AttemptTimeError) return failedEnding(error.message);

@@ -30,7 +30,8 @@ export const service: ServiceDefinition = {
   configure(config, env, specialists) {
     const toolConfig = loadToolConfig(config, env);
     const providers = loadProviders(config, env);
-    const sandbox = new Sandbox(parseWorkspaceSettings(config, env));
+    const workspaceSettings = parseWorkspaceSettings(config, env);
+    const sandbox = new Sandbox(workspaceSettings);
     const config_hash = configHashOf(
       config.sections.mcpServers,
       readWrittenServers(config, env),
@@ -47,7 +48,10 @@ export const service: ServiceDefinition = {
         await loadWorkspaceTools(sandbox),
       );
       const workspaceDeps: WorkspaceDeps = {
-        repositories: new RepositoryCache(context.bus.blobs),
+        repositories: new RepositoryCache(context.bus.blobs, {
+          maxIdleBytes: workspaceSettings.max_cache,
+          watchForEnd: (runId, onEnd) => context.stops.watch(runId, onEnd),
+        }),
         addWorkspaceTools: (otherTools, files, workspace) =>
           new WorkspaceToolbox(otherTools, { files, workspace, sandbox, redactor: toolbox.redactor }),
         setUp: (task, repository, signal) =>

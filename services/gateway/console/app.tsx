@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Caller } from "../src/access/authenticate.ts";
 import type { RequestPage } from "../src/api/schemas.ts";
 import { storedToken } from "./api/fetch.ts";
-import { CallerContext } from "./api/rights.ts";
+import { CallerContext, useRights } from "./api/rights.ts";
 import { useResource } from "./api/use-resource.ts";
 import { LoadStatus } from "./components/notices.tsx";
 import { FleetPage } from "./pages/fleet.tsx";
@@ -68,6 +68,7 @@ export function App() {
 
 function SectionLinks({ path }: { path: string }) {
   const openRequestCount = useResource<RequestPage>("/requests?limit=1", 2_000).data?.total;
+  const { maySeeFleet } = useRights();
   const ariaCurrent = (isCurrent: boolean) => (isCurrent ? "page" : undefined);
   return (
     <nav aria-label="Sections">
@@ -78,7 +79,7 @@ function SectionLinks({ path }: { path: string }) {
         Inbox {openRequestCount ? <span class="count">{openRequestCount}</span> : null}
       </Link>
       <Link href="/fleet" aria-current={ariaCurrent(path === "/fleet")}>
-        Fleet
+        {maySeeFleet ? "Fleet" : "Statistics"}
       </Link>
     </nav>
   );

@@ -1,11 +1,12 @@
-import { type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
+import { type LoadedRun, loadRun, NO_RUN, readRunStart, type Transport } from "@tercet/bus";
 import { readStats, type Stats } from "@tercet/client/internal";
-import type { Run } from "@tercet/run";
+import { type Ownership, ownershipOf, type Run } from "@tercet/run";
 import { LRUCache } from "lru-cache";
 
 const MAX_CACHED_RUNS = 500;
 /** A run's state grows with its steps, so the cache is also limited by the number of steps in it. */
-const MAX_CACHED_STEPS = 20_000;
+const MAX_CACHED_STEPS = 50_000;
+const OWNERSHIP_TTL_MS = 600_000;
 const STATS_TTL_MS = 15_000;
 
 type StatsQuery = Parameters<typeof readStats>[1];
@@ -20,6 +21,8 @@ export class BusCache {
   });
   readonly #stats = new LRUCache<string, Promise<Stats[]>>({ max: 32, ttl: STATS_TTL_MS });
 
+  readonly #ownerships = new LRUCache<string, Ownership>({ max: 100_000, ttl: OWNERSHIP_TTL_MS });
+
   constructor(bus: Transport) {
     this.bus = bus;
   }
@@ -30,6 +33,13 @@ export class BusCache {
     this.#runs.set(runId, loaded.run && loaded);
     return loaded.run;
   };
+
+  /** This may be out of date for an id that has been used again, so it is good for counting, and not for granting access. */
+  async readOwnership(runId: string): Promise<Ownership | undefined> {
+    const start = this.#ownerships.has(runId) ? undefined : await readRunStart(this.bus, runId);
+    if (start) this.#ownerships.set(runId, ownershipOf(start));
+    return this.#ownerships.get(runId);
+  }
 
   /** Statistics come from many logs, so callers who send the same query within a few seconds share one result. */
   readStats(query: StatsQuery, maxRuns: number): Promise<Stats[]> {

@@ -3,9 +3,10 @@ import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { type Environment, InputError, messageOf, sleep, whenAborted } from "@tercet/base";
 import { BusError } from "@tercet/bus";
-import { LOCAL_STACK_VARIABLE } from "@tercet/config";
+import { LOCAL_STACK_VARIABLE, loadAccessRules, loadConfig } from "@tercet/config";
 import { connectWithRetries, serveHealth, serviceSettingsFrom } from "@tercet/runtime";
 import { pino } from "pino";
+import { AccessRules } from "./access/access-rules.ts";
 import { createAuthenticator } from "./access/authenticate.ts";
 import { createApp } from "./app.ts";
 import { BusCache } from "./bus-cache.ts";
@@ -29,7 +30,8 @@ interface GatewayOptions {
 /** Serves until the signal aborts. The gateway listens before it connects to the bus, so that it can tell callers what is wrong. */
 export async function serveGateway({ env, signal, localToken, onReady }: GatewayOptions): Promise<void> {
   const settings = readGatewaySettings(env);
-  const tokens = settings.tokens ?? { local: { role: "answer", token: localToken() } };
+  const tokens = settings.tokens ?? { local: { role: "admin", token: localToken() } };
+  const accessRules = new AccessRules(loadAccessRules(loadConfig(env)));
   const { LOG_LEVEL, TERCET_HEALTH_PORT } = serviceSettingsFrom(env);
   const log = pino({ level: LOG_LEVEL, base: { service: "gateway" } });
   setMaxListeners(0, signal);
@@ -44,6 +46,7 @@ export async function serveGateway({ env, signal, localToken, onReady }: Gateway
     env,
     log,
     authenticate: createAuthenticator(tokens),
+    accessRules,
     requireCache,
     stopping: signal,
   });
@@ -64,6 +67,7 @@ export async function serveGateway({ env, signal, localToken, onReady }: Gateway
       connectionProblem = message;
     });
     if (!bus) return;
+    accessRules.listenTo(bus);
     cache = new BusCache(bus);
     log.info({ url }, "ready");
     onReady(url);

@@ -3,6 +3,8 @@ import type { OrchestratorConfig } from "@tercet/config";
 import { Report, Role } from "@tercet/contracts";
 import { faultReportForDeadLetter } from "@tercet/run";
 import type { Handlers, ServiceContext } from "@tercet/runtime";
+import { probeIsErased, removeLateRecords } from "./erasure/eraser.ts";
+import { runIdOfMessage } from "./erasure/owner-of-message.ts";
 import { onLearningMessage } from "./memory/learning.ts";
 import { onCommand, onCommandDeadLetter } from "./messages/commands.ts";
 import { withFatalMessageGuard } from "./messages/fatal-messages.ts";
@@ -38,9 +40,16 @@ export function createHandlers(
   async function onReport(message: StoredMessage): Promise<void> {
     const role = Role.safeParse(message.subject.slice(subjects.reports("*").length - 1)).data;
     if (!role) throw new UnreadableError(`${message.subject} is no role's subject.`);
-    const report = await openMessage(bus, message, Report);
-    const run = await runs.apply(report.run_id, { type: "report", role, report });
-    if (!run) throw new UnreadableError(`There is no run ${report.run_id}.`);
+    try {
+      const report = await openMessage(bus, message, Report);
+      const run = await runs.apply(report.run_id, { type: "report", role, report });
+      if (!run) throw new UnreadableError(`There is no run ${report.run_id}.`);
+    } catch (error) {
+      // A dead letter would keep what was to be erased.
+      const runId = error instanceof UnreadableError && runIdOfMessage(message);
+      if (!runId || !(await probeIsErased(bus, runId))) throw error;
+      await removeLateRecords(bus, runId, { wasHeardFrom: true });
+    }
   }
 
   async function onReportDeadLetter(message: StoredMessage, reason: string): Promise<void> {

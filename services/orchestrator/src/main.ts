@@ -94,6 +94,7 @@ function presenceOf({
     schedules: [...schedules.values()].map(({ settings }) => settings),
     blueprints: [...blueprints.keys()],
     has_own_default: hasOwnDefault,
+    access: access.size > 0 ? byName(access) : undefined,
     webhooks: byName(hooks.map(([name, { events }]) => [name, events])),
     config_hash: configHashOf(
       byName(blueprints),

@@ -4,6 +4,7 @@ import { InvalidArgumentError } from "commander";
 // other, so that `--help` is quick. A command's own file may import anything, because `loadWhenRun` loads it.
 
 export const JSON_FLAG = ["--json", "print JSON"] as const;
+export const SCOPE_FILTER = ["--scope <path>", "only the runs of this scope, and of those below it"] as const;
 
 /**
  * Makes an action that imports a command's file only when the command is run. The file exports `main`, which is

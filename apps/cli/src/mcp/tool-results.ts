@@ -120,7 +120,8 @@ function describeWhatToDoNext(run: RunView): string[] {
   const waitLines = waits.map(
     (wait) => `Step ${wait.step_id} waits ${describeOpenWait(wait)}, and ends by itself.`,
   );
-  const workLines = tasks.length > 0 ? ["Work is under way: call get_pipeline_status in a while."] : [];
+  const work = tasks.length > 0 ? "Work is under way:" : run.queued && `${run.queued.reason} So`;
+  const workLines = work ? [`${work} call get_pipeline_status in a while.`] : [];
   return [...alarm, ...calls, ...requestLines, ...waitLines, ...workLines];
 }
 

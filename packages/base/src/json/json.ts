@@ -6,6 +6,9 @@ export type JsonObject = { [key: string]: Json };
 
 const MAX_JSON_DEPTH = 64;
 
+/** Marks a reference to a stored output. No data may have this key, or it could pose as one. */
+export const OUTPUT_KEY = "$tercet_output";
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return isListOrObject(value) && !Array.isArray(value);
 }
@@ -48,7 +51,7 @@ export function isNestedBeyond(value: Json, levels: number): boolean {
   );
 }
 
-/** The first place where a value is nested too deeply, or holds a JavaScript number too large to be exact. */
+/** The first place where a value is nested too deeply, has the reserved key, or holds a JavaScript number too large to be exact. */
 export function findUnsafeJson(
   value: unknown,
   path: string[] = [],
@@ -60,6 +63,8 @@ export function findUnsafeJson(
   if (path.length >= MAX_JSON_DEPTH) {
     return { path: path.slice(0, 1), message: `is nested beyond the limit of ${MAX_JSON_DEPTH}; flatten it` };
   }
+  if (Object.hasOwn(value, OUTPUT_KEY))
+    return { path, message: `has the key ${OUTPUT_KEY}, which is reserved; rename it` };
   for (const [key, item] of Object.entries(value)) {
     const found = findUnsafeJson(item, [...path, key]);
     if (found) return found;

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { sha256, tryParseJson } from "@tercet/base";
 import * as z from "zod";
-import type { BlobStore, StoredMessage } from "../transport.ts";
+import { lastToken } from "../subjects.ts";
+import type { BlobStore, StoredMessage, SweptBlobStore } from "../transport.ts";
 import type { NatsLink } from "./link.ts";
 import { fetchStored, publishToStream, removeStored } from "./streams.ts";
 import { blobStore } from "./topology.ts";
@@ -14,6 +15,12 @@ type BlobDescription = z.infer<typeof BlobDescription>;
 /** Ties chunks to their blob, so that a forged description cannot have another blob's chunks removed. */
 const chunkPrefixOf = (name: string) => sha256(name).slice(0, 32);
 
+/** Follows that prefix, so that an erasure can tell whose the chunks of an unfinished blob are. */
+const ownerTokenOf = (name: string) => sha256(name.split("/", 1)[0] ?? "").slice(0, 16);
+
+/** A writer that has stored no chunk for this long has died. One that was only frozen finds that out. */
+const ABANDONED_AFTER_MS = 30_000;
+
 const toPaddedBase64Url = (bytes: Buffer) =>
   bytes.toString("base64").replaceAll("+", "-").replaceAll("/", "_");
 
@@ -21,7 +28,7 @@ const toPaddedBase64Url = (bytes: Buffer) =>
  * A JetStream object store that is only ever added to. The client's own would need every role to have the right
  * to create consumers and to roll up subjects, and with those one role could destroy another's blobs.
  */
-export class NatsBlobs implements BlobStore {
+export class NatsBlobs implements SweptBlobStore {
   readonly #link: NatsLink;
   readonly #store: ReturnType<typeof blobStore>;
 
@@ -37,7 +44,7 @@ export class NatsBlobs implements BlobStore {
     const chunkBytes = Math.min(CHUNK_BYTES, Math.floor((connection.info?.max_payload ?? Infinity) / 2));
     const description = {
       name,
-      nuid: `${chunkPrefixOf(name)}${randomUUID()}`,
+      nuid: `${chunkPrefixOf(name)}${ownerTokenOf(name)}${randomUUID()}`,
       chunks: Math.ceil(data.length / chunkBytes),
     };
     const digest = `SHA-256=${toPaddedBase64Url(Buffer.from(sha256(data), "hex"))}`;
@@ -49,6 +56,7 @@ export class NatsBlobs implements BlobStore {
       mtime: new Date().toISOString(),
     };
     await this.#link.attempt(`store ${name}`, async () => {
+      const startedAtMs = Date.now();
       for (let start = 0; start < data.length; start += chunkBytes) {
         await publishToStream(
           this.#link,
@@ -57,6 +65,9 @@ export class NatsBlobs implements BlobStore {
         );
       }
       await publishToStream(this.#link, this.#subjectOf(name), JSON.stringify(info));
+      const mayHaveBeenSwept = Math.abs(Date.now() - startedAtMs) > ABANDONED_AFTER_MS / 2;
+      if (mayHaveBeenSwept && Buffer.compare((await this.get(name)) ?? Buffer.alloc(0), data) !== 0)
+        throw new Error("storing it took so long that a part of it was swept away");
     });
   }
 
@@ -94,6 +105,30 @@ export class NatsBlobs implements BlobStore {
       for (const filter of filters)
         for await (const { sequence } of this.#scan(filter))
           await removeStored(this.#link, this.#store.stream, sequence);
+    });
+  }
+
+  removeUnfinished({
+    nowMs,
+    owners = new Set(),
+  }: Parameters<SweptBlobStore["removeUnfinished"]>[0]): Promise<void> {
+    const { stream, prefix } = this.#store;
+    const ownerTokens = new Set([...owners].map(ownerTokenOf));
+    return this.#link.attempt("remove the unfinished blobs", async () => {
+      // The chunks are listed first, so that a blob which is finished meanwhile is seen to be.
+      const { state } = await this.#link.manager.streams.info(stream, { subjects_filter: `${prefix}.C.>` });
+      const unfinished = new Set(Object.keys(state.subjects ?? {}));
+      for await (const description of this.#readDescriptions(`${prefix}.M.>`))
+        unfinished.delete(this.#chunksOf(description));
+
+      for (const subject of unfinished) {
+        const chunks = [];
+        for await (const { sequence, stored_at_ms } of this.#scan(subject))
+          chunks.push({ sequence, stored_at_ms });
+        const isAbandoned = chunks.every(({ stored_at_ms }) => stored_at_ms < nowMs - ABANDONED_AFTER_MS);
+        if (!isAbandoned && !ownerTokens.has(lastToken(subject).slice(32, 48))) continue;
+        for (const { sequence } of chunks) await removeStored(this.#link, stream, sequence);
+      }
     });
   }
 

@@ -2,12 +2,12 @@ import { headers as newHeaders } from "nats";
 import { BusClock } from "../clock.ts";
 import { subjects } from "../subjects.ts";
 import type {
-  BlobStore,
   Delivery,
   LiveMessage,
   PublishOptions,
   StoredMessage,
   StreamState,
+  SweptBlobStore,
   Transport,
 } from "../transport.ts";
 import { deliveryOf } from "./acks.ts";
@@ -28,7 +28,7 @@ export class NatsTransport implements Transport {
   readonly namespace: string;
   readonly maxPayload: number;
   readonly isSubmitOnly: boolean;
-  readonly blobs: BlobStore;
+  readonly blobs: SweptBlobStore;
   readonly clock = new BusClock(() => this.#fetchServerTime());
   readonly #link: NatsLink;
   readonly #topology: Topology;

@@ -120,7 +120,8 @@ export function rightsOf(
         subjects.queued("*", "*"),
         subjects.working("*", "*"),
         subjects.spending("*"),
-        subjects.index("*", "*", "*"),
+        "index.>",
+        subjects.erasure("*"),
         subjects.result("*", "*"),
         subjects.reply("*", "*"),
         subjects.triggerEvent("*", "*"),
@@ -162,6 +163,10 @@ export function rightsOf(
               "results",
               "memory",
               "handling",
+              // An erasure takes its runs' messages out of these too.
+              ...ALL_QUEUES.filter((queue) => streamOf(queue) !== "triggers"),
+              "dead",
+              "health",
             ),
             blobs.stream,
           ]),
@@ -171,21 +176,25 @@ export function rightsOf(
     }
     case "client": {
       const commands = (
-        ["answer", "tell", "signal", "cancel", "retry", "step", "label", "fire"] as const
+        ["answer", "tell", "signal", "cancel", "retry", "step", "label", "erase", "fire"] as const
       ).map((command) => subjects.command(command, name));
       return {
-        publish: [...own(subjects.goals, ...commands, subjects.login("*")), ...puttingBlobs],
+        publish: [
+          ...own(subjects.goals, subjects.goalsOf(name), ...commands, subjects.login("*")),
+          ...puttingBlobs,
+        ],
         api: [...readingEverything, ...call("STREAM.MSG.DELETE", streams("memory"))],
         subscribe: own(subjects.events("*"), subjects.schedule("*")),
       };
     }
     case "gateway":
-      // The gateway sends commands under the names of its tokens, so it may use any name.
+      // The gateway sends goals and commands under the names of its tokens, so it may use any name.
       return {
         publish: [
           ...own(
             subjects.goals,
-            ...(["answer", "tell", "signal", "cancel"] as const).map((command) =>
+            subjects.goalsOf("*"),
+            ...(["answer", "tell", "signal", "cancel", "erase"] as const).map((command) =>
               subjects.command(command, "*"),
             ),
           ),

@@ -20,6 +20,8 @@ const HANDLING_NOTE_TTL_MS = 7 * 86_400_000;
 /** Only the current day counts. */
 const SPENDING_TTL_MS = 25 * 3_600_000;
 
+const ERASURE_TTL_MS = 7 * 86_400_000;
+
 // A stream that is full refuses what is new. It never drops what is old.
 const LOG = { discard: DiscardPolicy.New };
 const QUEUE = { ...LOG, retention: RetentionPolicy.Workqueue };
@@ -50,6 +52,7 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "spending.>": { ...LATEST, max_age: nanos(SPENDING_TTL_MS) },
   "index.>": LATEST,
   "results.>": LATEST,
+  "erasures.>": { ...LATEST, max_age: nanos(ERASURE_TTL_MS) },
   "schedules.>": LATEST,
   "catalogue.>": LATEST,
   "logins.>": LATEST,

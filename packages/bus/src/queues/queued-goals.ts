@@ -1,7 +1,9 @@
-import { runIdOfGoalMessage } from "@tercet/run";
+import { isJsonObject } from "@tercet/base";
+import { Goal } from "@tercet/contracts";
+import { decodeGoal, type Ownership, ownershipOf, runIdOfGoalMessage } from "@tercet/run";
 import { scanMessages } from "../messages/reading.ts";
-import { probeLogExists } from "../records/run-log.ts";
-import { isGoalSubject, subjects } from "../subjects.ts";
+import { probeLogExists, readRunStart } from "../records/run-log.ts";
+import { isGoalSubject, subjects, submitterOfGoal } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
 export async function searchQueuedGoals(bus: Transport, runId: string): Promise<StoredMessage | undefined> {
@@ -26,4 +28,28 @@ export async function probeRunExists(bus: Transport, runId: string, goalSequence
     Boolean(await searchQueuedGoals(bus, runId)) ||
     probeLogExists(bus, runId)
   );
+}
+
+/** What a goal says of itself, whether or not an orchestrator will accept it. */
+export function outlineOfGoal({ subject, body }: Pick<StoredMessage, "subject" | "body">) {
+  const decoded = decodeGoal(body);
+  const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
+  const goal = {
+    goal: Goal.shape.goal.safeParse(fields.goal).data ?? "(no text)",
+    blueprint: Goal.shape.blueprint.safeParse(fields.blueprint).data,
+    scope: Goal.shape.scope.safeParse(fields.scope).data,
+    priority: Goal.shape.priority.safeParse(fields.priority).data,
+  };
+  return { goal, submitter: submitterOfGoal(subject) };
+}
+
+/** Whose the run is, or else the first queued goal that has its id. */
+export async function readOwnership(bus: Transport, runId: string): Promise<Ownership | undefined> {
+  const queued = async () => {
+    const goal = await searchQueuedGoals(bus, runId);
+    return goal && outlineOfGoal(goal);
+  };
+  // The goal may leave the queue while we look there, so the log is read on both sides.
+  const found = (await readRunStart(bus, runId)) ?? (await queued()) ?? (await readRunStart(bus, runId));
+  return found && ownershipOf(found);
 }

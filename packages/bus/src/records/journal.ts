@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "@tercet/base";
-import { type JournalEntry, JournalPage, type Role, type TaskClaim } from "@tercet/contracts";
+import type { JournalEntry, JournalPage, Role, TaskClaim } from "@tercet/contracts";
 import { BusError, ConflictError } from "../errors.ts";
-import { openMessages, sendJson } from "../messages/messages.ts";
+import { sendJson } from "../messages/messages.ts";
 import { readMessages } from "../messages/reading.ts";
 import { subjects } from "../subjects.ts";
 import type { Transport } from "../transport.ts";
+import { openPages, pageToStore } from "./journal-pages.ts";
 
 export interface JournalAddress {
   run_id: string;
@@ -25,7 +26,7 @@ const subjectOf = ({ run_id, role, attempt_id }: JournalAddress) =>
   subjects.journal(run_id, role, attempt_id);
 
 export async function readJournal(bus: Transport, address: JournalAddress): Promise<JournalEntry[]> {
-  const pages = await openMessages(bus, await readMessages(bus, subjectOf(address)), JournalPage);
+  const pages = await openPages(bus, await readMessages(bus, subjectOf(address)));
   return pages.flatMap((page) => page.entries);
 }
 
@@ -126,13 +127,14 @@ export class Journal implements JournalWriter {
     const subject = subjectOf(this.#address);
     try {
       const options = { owner: this.#address.run_id, expectedSequence: this.#sequence };
-      this.#sequence = await sendJson(this.#bus, subject, page, options);
+      const stored = await pageToStore(this.#bus, page, options.owner);
+      this.#sequence = await sendJson(this.#bus, subject, stored, options);
       this.entries.push(...page.entries);
       return true;
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
       const messages = await readMessages(this.#bus, subject, this.#sequence);
-      const pages = await openMessages(this.#bus, messages, JournalPage);
+      const pages = await openPages(this.#bus, messages);
       if (messages.length === 0) await this.#checkNotLost(subject, error);
       this.entries.push(...pages.flatMap((found) => found.entries));
       this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;

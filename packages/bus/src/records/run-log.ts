@@ -1,9 +1,11 @@
-import { LogEntry } from "@tercet/contracts";
-import { foldEntry, type Run } from "@tercet/run";
+import { sleep } from "@tercet/base";
+import { type EventOf, LogEntry } from "@tercet/contracts";
+import { LogFolder, type Run } from "@tercet/run";
+import { ignoreBusError } from "../errors.ts";
 import { followMessages } from "../messages/following.ts";
 import { ignoreUnreadable, openMessage, openMessages } from "../messages/messages.ts";
-import { readMessages, scanBackwards } from "../messages/reading.ts";
-import { lastToken, subjects } from "../subjects.ts";
+import { readMessages, scanMessages } from "../messages/reading.ts";
+import { subjects } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
 /** Marks the entry that ends a run, so that it can be found without opening every entry. */
@@ -19,19 +21,29 @@ export interface LoadedRun {
 
 export const NO_RUN: LoadedRun = { run: undefined, sequence: 0 };
 
-/** Brings a state up to date with the stream's leader. */
+/** Brings a state up to date with the stream's leader. The result is narrowed only if the given state was. */
 export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Promise<LoadedRun> {
-  if (!known.run) {
-    const { entries, sequence, leftover } = await readWholeLog(bus, runId);
-    return leftover ? NO_RUN : { run: entries.reduce(foldEntry, known.run), sequence };
+  const folder = new LogFolder(known.run);
+  let first = known.run && known.sequence;
+  let { sequence } = known.run ? known : NO_RUN;
+  const wasRemoved = async () => first !== undefined && !(await bus.readAt(subjects.events(runId), first));
+  // The entries are not kept, because a large batch has tens of thousands.
+  for await (const message of scanMessages(bus, subjects.events(runId), sequence)) {
+    first ??= message.sequence;
+    sequence = message.sequence;
+    try {
+      const [entry] = await openMessages(bus, [message], LogEntry);
+      if (entry && !folder.add(entry)) return loadRun(bus, runId);
+    } catch (error) {
+      // A log that is being removed has lost its first entries, or the blobs of its large ones.
+      if (await wasRemoved()) return loadRun(bus, runId);
+      if ((await readWholeLog(bus, runId)).leftover) return NO_RUN;
+      throw error;
+    }
   }
-  const messages = await readMessages(bus, subjects.events(runId), known.sequence);
   // The run may have ended and been removed since, or while it was being read.
-  if (!(await bus.readAt(subjects.events(runId), known.sequence))) return loadRun(bus, runId);
-  return {
-    run: (await openMessages(bus, messages, LogEntry)).reduce<Run | undefined>(foldEntry, known.run),
-    sequence: messages.at(-1)?.sequence ?? known.sequence,
-  };
+  if (await wasRemoved()) return loadRun(bus, runId);
+  return { run: folder.run, sequence };
 }
 
 interface WholeLog {
@@ -76,25 +88,35 @@ export async function readLog(bus: Transport, runId: string): Promise<LogEntry[]
   return (await readWholeLog(bus, runId)).entries;
 }
 
-/** Each entry after a sequence, as it is written. From the start, everything so far comes as one batch. */
+/** Each entry after a sequence, as it is written. From the start, everything so far comes as one batch. So does all that is written during a pause. */
 export async function* followLog(
   bus: Transport,
   runId: string,
   signal: AbortSignal,
-  after = 0,
+  { after = 0, pauseMs = () => 0 }: { after?: number; pauseMs?: () => number } = {},
 ): AsyncIterable<LogEntry[]> {
   const history = after > 0 ? { entries: [], sequence: after } : await readWholeLog(bus, runId);
   if (history.entries.length > 0) yield history.entries;
-  for await (const message of followMessages(bus, subjects.events(runId), history.sequence, signal))
-    yield await openMessages(bus, [message], LogEntry);
+  const subject = subjects.events(runId);
+  for (let { sequence } = history; !signal.aborted && bus.status !== "closed"; ) {
+    for await (const message of followMessages(bus, subject, sequence, signal)) {
+      const pause = pauseMs();
+      if (pause > 0) await sleep(pause, signal);
+      const later =
+        pause > 0 ? ((await readMessages(bus, subject, message.sequence).catch(ignoreBusError)) ?? []) : [];
+      sequence = (later.at(-1) ?? message).sequence;
+      yield await openMessages(bus, [message, ...later], LogEntry);
+      if (later.length > 0) break;
+    }
+  }
 }
 
-/** The id of every run that has been active since a time, the most recently active first. */
-export async function* listRecentRunIds(bus: Transport, sinceMs = 0): AsyncIterable<string> {
-  const seen = new Set<string>();
-  for await (const { subject, stored_at_ms } of scanBackwards(bus, subjects.events("*"))) {
-    if (stored_at_ms < sinceMs) return;
-    if (!seen.has(subject)) yield lastToken(subject);
-    seen.add(subject);
-  }
+/** The run's first event, which costs the same to read however long the log is. */
+export async function readRunStart(
+  bus: Transport,
+  runId: string,
+): Promise<EventOf<"run_started"> | undefined> {
+  const first = await bus.readNext(subjects.events(runId), 0);
+  const event = first && (await openMessage(bus, first, LogEntry).catch(ignoreUnreadable))?.events[0];
+  return event?.type === "run_started" ? event : undefined;
 }

@@ -43,12 +43,16 @@ export class StopWatcher {
     return (await this.probe(runId)).isStopped;
   }
 
-  /** As `probeStopped`, and also gives the ids of the messages that the run has been told. */
-  async probe(runId: string): Promise<{ isStopped: boolean; messageIds: string[] }> {
+  /** As `probeStopped`, and also gives the ids of the messages that the run has been told, and when a run of its id was last erased. */
+  async probe(runId: string): Promise<{ isStopped: boolean; messageIds: string[]; erasedAt?: string }> {
     const markers = await readStopMarkers(this.#bus, runId);
-    const isStopped = markers.some(({ message_id }) => message_id === undefined);
+    const isStopped = markers.some(({ message_id, erased_at }) => !message_id && !erased_at);
     if (isStopped) for (const watcher of this.#watchers) if (watcher.runId === runId) watcher.onStop();
-    return { isStopped, messageIds: markers.flatMap(({ message_id }) => message_id ?? []) };
+    return {
+      isStopped,
+      messageIds: markers.flatMap(({ message_id }) => message_id ?? []),
+      erasedAt: markers.findLast(({ erased_at }) => erased_at)?.erased_at,
+    };
   }
 
   async listen(signal: AbortSignal): Promise<void> {

@@ -9,7 +9,7 @@ import {
   StepCommand,
   Tell,
 } from "@tercet/contracts";
-import { findSignalSizeProblem } from "@tercet/run";
+import { findSignalDataProblem } from "@tercet/run";
 import { QueuedError } from "../errors.ts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
 import { sendOwnCommand } from "../submitter/own-runs.ts";
@@ -91,7 +91,7 @@ export async function sendSignal(
   { data, ...options }: SignalOptions,
 ): Promise<string> {
   const command = valueOrThrow(check(Signal, { run_id, name, data, ...PLACEHOLDER_ID }), "The signal");
-  const problem = findSignalSizeProblem(command);
+  const problem = findSignalDataProblem(command);
   if (problem) throw new InputError(problem);
   if (sender.bus.isSubmitOnly) return sendOwnCommand(sender, { ...command, kind: "signal" }, options);
   await requireRunExists(sender.bus, run_id);

@@ -42,7 +42,7 @@ export async function sendCommand(
   await sendJson(bus, subjects.command(kind, principal), { ...body, command_id }, { owner: body.run_id });
 
   const follow = async (run_id: string): Promise<CommandOutcome | undefined> => {
-    for await (const entries of followLog(bus, run_id, signal, last_sequence)) {
+    for await (const entries of followLog(bus, run_id, signal, { after: last_sequence })) {
       for (const event of entries.flatMap(({ events }) => events)) {
         if ("command_id" in event && event.command_id === command_id) return { event, run_id };
         if (goesToLatestRun(kind) && (event.type === "run_retried" || event.type === "run_continued"))

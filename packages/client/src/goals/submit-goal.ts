@@ -23,7 +23,7 @@ export async function submitGoal(
   bus: Transport,
   givenGoal: GoalInput | string,
   { traceparent, workspace: folder }: SubmitOptions,
-  submitter?: Submitter,
+  submitter: Submitter,
 ) {
   const checkedGoal = valueOrThrow(
     checkGoal(typeof givenGoal === "string" ? { goal: givenGoal } : givenGoal),
@@ -51,11 +51,9 @@ export async function submitGoal(
   const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
   const publishOn = (subject: string) => bus.publish(subject, body, { headers });
   // A key from an earlier release, or one whose file was renamed, may publish only with no name.
-  const named =
-    submitter &&
-    (await publishOn(subjects.goalsOf(submitter.name)).catch((error: unknown) =>
-      submitter.needsResult ? Promise.reject(error) : ignoreForbidden(error),
-    ));
+  const named = await publishOn(subjects.goalsOf(submitter.name)).catch((error: unknown) =>
+    submitter.needsResult ? Promise.reject(error) : ignoreForbidden(error),
+  );
   return { runId, hash, sequence: named ?? (await publishOn(subjects.goals)) };
 }
 

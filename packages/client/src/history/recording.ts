@@ -2,13 +2,14 @@ import { InputError } from "@tercet/base";
 import {
   getBlob,
   type JournalAddress,
+  OutputReader,
   readCatalogues,
   readJournal,
   readLog,
   type Transport,
 } from "@tercet/bus";
 import { FORMAT_VERSION, type JournalEntry, type Recording } from "@tercet/contracts";
-import { checkpointsIn, fileChangesOf, ROLE_OF_TASK, type Run } from "@tercet/run";
+import { checkpointsIn, fileChangesOf, ROLE_OF_TASK, type Run, storedOutputsIn } from "@tercet/run";
 import { readManifest } from "@tercet/workspace";
 
 /** A recording is read as one string, which can hold about 500 MB, and base64 makes its blobs a third larger. */
@@ -17,7 +18,9 @@ const MAX_BLOB_BYTES = 256 * 2 ** 20;
 export async function readRunAsRecording(bus: Transport, run: Run): Promise<Recording> {
   const { run_id } = run;
   // The log is read before the journals, so that the journals have everything that the log refers to.
-  const log = await readLog(bus, run_id);
+  const log = await new OutputReader(bus.blobs, MAX_BLOB_BYTES / 4).fillIn(await readLog(bus, run_id));
+  if (storedOutputsIn(log).length > 0)
+    throw new InputError("The run's outputs are over the limit of 64 MiB for a recording.");
   const tasks = log.flatMap(({ events }) =>
     events.flatMap((event) => (event.type === "task_issued" ? [event.task] : [])),
   );

@@ -2,6 +2,7 @@ import type { Transport } from "@tercet/bus";
 import { type RunEvent, RunStatus, ToolTally } from "@tercet/contracts";
 import { blueprintNameOf, ownAttempts, type Run, runViewOf, sumTallies } from "@tercet/run";
 import * as z from "zod";
+import type { CallersSelection } from "../runs/run-selection.ts";
 import { type RunFilter, readPastRuns } from "./past-runs.ts";
 import { canCatchWrongResult } from "./planning-quality.ts";
 
@@ -49,8 +50,12 @@ export type Stats = z.infer<typeof Stats>;
 
 const EMPTY_SHARE: Share = { count: 0, of: 0, rate: null };
 
-/** With `maxRuns`, only that many of the most recently active runs are counted. */
-export async function readStats(bus: Transport, options: StatsOptions, maxRuns = Infinity): Promise<Stats[]> {
+/** With `maxRuns`, only that many of the latest runs are counted. */
+export async function readStats(
+  bus: Transport,
+  options: StatsOptions & CallersSelection,
+  maxRuns = Infinity,
+): Promise<Stats[]> {
   let runsLeft = maxRuns;
   const groups = new Map<string, { stats: Stats; durationsMs: number[] }>();
   for await (const { run, events } of readPastRuns(bus, options)) {

@@ -1,8 +1,9 @@
 import { followLog, type Transport } from "@tercet/bus";
-import type { LogEntry, RunResult, RunView } from "@tercet/contracts";
-import { foldEntry, type Run, runResultOf, runStatusOf, runViewOf } from "@tercet/run";
+import { type LogEntry, MAX_STEPS, type RunResult, type RunView } from "@tercet/contracts";
+import { foldLog, type Run, runResultOf, runStatusOf } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
 import type { RecentSubmissions } from "../goals/recent-submissions.ts";
+import { newOutputReader, readWholeView } from "./outputs.ts";
 import { requireRunExists } from "./read-runs.ts";
 
 export interface RunUpdate {
@@ -21,7 +22,9 @@ export async function* watchRun(
   runId: string,
   options: FollowOptions,
 ): AsyncIterable<RunUpdate> {
-  for await (const { run, entries } of followRun(bus, runId, options)) yield { run: runViewOf(run), entries };
+  const reader = newOutputReader(bus);
+  for await (const { run, entries } of followRun(bus, runId, options))
+    yield { run: await readWholeView(run, reader), entries };
 }
 
 export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {
@@ -30,7 +33,7 @@ export async function waitForRun(bus: Transport, runId: string, options: FollowO
     runId,
     ...options,
   });
-  return runViewOf(settled);
+  return readWholeView(settled, newOutputReader(bus));
 }
 
 /** Goes on waiting while the run waits for a person. */
@@ -41,7 +44,7 @@ export async function waitForResult(
 ): Promise<RunResult> {
   const result = runResultOf(await waitUntil((run) => run.ending !== undefined, { bus, runId, ...options }));
   if (!result) throw new Error(`Run ${runId} has not ended.`);
-  return result;
+  return newOutputReader(bus).fillIn(result, result.result);
 }
 
 async function waitUntil(
@@ -61,11 +64,15 @@ async function* followRun(
   const submission = submissions.remove(runId);
   await requireRunExists(bus, runId, submission?.sequence);
   let run: Run | undefined;
-  for await (const entries of followLog(bus, runId, signal)) {
-    run = entries.reduce(foldEntry, run);
+  for await (const entries of followLog(bus, runId, signal, { pauseMs: () => pauseAfterUpdateOf(run) })) {
+    run = foldLog(entries, run);
     if (!run) continue;
     if (submission && submission.hash !== run.goal_hash) throw goalConflictError(runId);
     yield { run, entries };
     if (run.ending) return;
   }
 }
+
+/** An update costs as much as its run has steps, so the entries of a run with thousands come together. */
+const pauseAfterUpdateOf = (run: Run | undefined) =>
+  run && run.steps.length > MAX_STEPS ? run.steps.length / 10 : 0;

@@ -2,16 +2,17 @@ import { loadRun, type RunLoader, readRequestMarkers, type Transport } from "@te
 import type { InboxItem } from "@tercet/contracts";
 import { type Run, requestViewOf } from "@tercet/run";
 
-/** Reads a page of the open requests of every run. The oldest request comes first. */
+/** Reads a page of the open requests of every run, or of the given runs. The oldest request comes first. */
 export async function readInbox(
   bus: Transport,
-  { limit = Infinity, cursor }: { limit?: number; cursor?: number } = {},
+  { limit = Infinity, cursor, runIds }: { limit?: number; cursor?: number; runIds?: Set<string> } = {},
   loadRunState: RunLoader = async (runId) => (await loadRun(bus, runId)).run,
 ): Promise<{ requests: InboxItem[]; next_cursor: number | null }> {
   const runs = new Map<string, Run | undefined>();
   const markers = [];
   let next_cursor: number | null = null;
   for await (const marker of readRequestMarkers(bus, cursor)) {
+    if (runIds && !runIds.has(marker.run_id)) continue;
     if (markers.length === limit) {
       next_cursor = markers.at(-1)?.sequence ?? null;
       break;

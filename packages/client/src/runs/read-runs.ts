@@ -1,15 +1,15 @@
 import { check, InputError, valueOrThrow } from "@tercet/base";
-import { listRecentRunIds, loadRun, probeRunExists, readLog, type Transport } from "@tercet/bus";
-import { type LogEntry, Name, type RunView } from "@tercet/contracts";
-import { type Run, runViewOf } from "@tercet/run";
-import { NotFoundError } from "../errors.ts";
+import { loadRun, probeRunExists, readLog, type Transport } from "@tercet/bus";
+import { type LogEntry, Name } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
+import { noSuchRunError } from "../errors.ts";
+import { type ListOptions, listSummaries, readUntakenGoals } from "./list-runs.ts";
 
 const checkRunId = (runId: string) => valueOrThrow(check(Name, runId, ["run_id"]), "The run's id");
 
 /** Throws unless the run has started or its goal is queued. `goalSequence` is the goal's place in the queue, if that is known. */
 export async function requireRunExists(bus: Transport, runId: string, goalSequence?: number): Promise<void> {
-  if (!(await probeRunExists(bus, checkRunId(runId), goalSequence)))
-    throw new NotFoundError(`There is no run ${runId}. To see the runs that there are: tercet list`);
+  if (!(await probeRunExists(bus, checkRunId(runId), goalSequence))) throw noSuchRunError(runId);
 }
 
 /** Throws if there is no such run, or if its goal is still queued. */
@@ -30,13 +30,16 @@ export async function readStartedRunLog(bus: Transport, runId: string): Promise<
   return readLog(bus, runId);
 }
 
-/** The most recently active run comes first. */
-export async function listRecentRuns(bus: Transport, limit: number): Promise<RunView[]> {
-  const runs: RunView[] = [];
-  for await (const runId of listRecentRunIds(bus)) {
-    if (runs.length >= limit) break;
-    const { run } = await loadRun(bus, runId);
-    if (run) runs.push(runViewOf(run));
+/** Each is read from its log, so this costs more than the summaries do. */
+export async function listWholeRuns(bus: Transport, options: ListOptions): Promise<Run[]> {
+  const summaries = await listSummaries(bus, options);
+  const untaken = summaries.some(({ status }) => status === "queued")
+    ? await readUntakenGoals(bus, options)
+    : [];
+  const runs: Run[] = [];
+  for (const { run_id } of summaries) {
+    const run = (await loadRun(bus, run_id)).run ?? untaken.find((goal) => goal.run_id === run_id);
+    if (run) runs.push(run);
   }
   return runs;
 }

@@ -1,9 +1,10 @@
-import { check, checkStoredValue, tryParseJson, valueOrThrow } from "@tercet/base";
-import { ignoreBusError, type SubmitterCommand, subjects } from "@tercet/bus";
+import { check, checkStoredValue, OUTPUT_KEY, tryParseJson, valueOrThrow } from "@tercet/base";
+import { ignoreBusError, OutputReader, type SubmitterCommand, subjects } from "@tercet/bus";
 import { Blueprint, type CommandReply, Name, RunResult, type RunView } from "@tercet/contracts";
-import { foldEntry, runViewOf } from "@tercet/run";
+import { foldEntry, runViewOf, storedOutputsIn } from "@tercet/run";
 import type { CommandOptions, CommandSender } from "../commands/send-command.ts";
 import { goalConflictError, NotFoundError, RefusedError } from "../errors.ts";
+import { CLIENT_OUTPUT_BYTES } from "../runs/outputs.ts";
 import { ask, readLiveMessage } from "./ask.ts";
 import { waitWhileOpen } from "./wait-while-open.ts";
 
@@ -61,7 +62,15 @@ export async function waitForOwnResult(
     stopListening();
   }
   if (goalHash && result.goal_hash !== goalHash) throw goalConflictError(runId);
-  return result.parts ? fetchParts(sender, result, signal) : result;
+  const whole = result.parts ? await fetchWholeResult(sender, result, signal) : result;
+  const sizes = new Map(storedOutputsIn(whole).map((reference) => [reference[OUTPUT_KEY], reference.bytes]));
+  const fetchOutput = (output: string) =>
+    fetchParts(
+      sender,
+      { query: { run_id: runId, output }, isWhole: (_parts, bytes) => bytes >= (sizes.get(output) ?? 0) },
+      signal,
+    );
+  return new OutputReader(fetchOutput, CLIENT_OUTPUT_BYTES).fillIn(whole, whole.result);
 }
 
 function askForResults(sender: CommandSender, fields: object, signal: AbortSignal): Promise<CommandReply> {
@@ -70,16 +79,25 @@ function askForResults(sender: CommandSender, fields: object, signal: AbortSigna
 
 async function fetchParts(
   sender: CommandSender,
-  { run_id, parts = 0 }: RunResult,
+  { query, isWhole }: { query: object; isWhole(parts: number, bytes: number): boolean },
   signal: AbortSignal,
-): Promise<RunResult> {
+): Promise<Buffer> {
   const pieces: Buffer[] = [];
-  for (let part = 1; part <= parts; part++) {
-    const reply = await askForResults(sender, { run_id, part }, signal);
+  for (let bytes = 0; !isWhole(pieces.length, bytes); bytes += pieces.at(-1)?.length ?? 0) {
+    const reply = await askForResults(sender, { ...query, part: pieces.length + 1 }, signal);
     if (!reply.part) throw new NotFoundError(reply.reason);
     pieces.push(Buffer.from(reply.part, "base64"));
   }
-  const whole = tryParseJson(Buffer.concat(pieces).toString());
+  return Buffer.concat(pieces);
+}
+
+async function fetchWholeResult(
+  sender: CommandSender,
+  { run_id, parts = 0 }: RunResult,
+  signal: AbortSignal,
+): Promise<RunResult> {
+  const json = await fetchParts(sender, { query: { run_id }, isWhole: (count) => count >= parts }, signal);
+  const whole = tryParseJson(json.toString());
   return valueOrThrow(checkStoredValue(RunResult, whole), `The result of run ${run_id}`);
 }
 

@@ -2,7 +2,7 @@ import { AccessRule, Name, ScopePattern } from "@tercet/contracts";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
 
-const ScopeLimits = z
+export const ScopeLimits = z
   .strictObject({
     max_running: z.int().min(1).optional(),
     max_cost_usd_per_day: z.number().positive().optional(),

@@ -37,6 +37,9 @@ export function workspaceSchema(env: Environment, folder: string) {
       .transform((bytes) => bytes ?? readDefaultMaxMemory())
       .describe("The memory of each command, with its /tmp. By default, half of the machine's."),
     max_disk: SizeLimit.prefault("20GiB").describe("The size of a command's workspace and home folder."),
+    max_cache: SizeLimit.prefault("4GiB").describe(
+      "What a worker keeps on disk of unfinished runs' files between their tasks.",
+    ),
     env: z.record(Text, textWithVariables(env)).default({}),
     readable: z
       .array(
@@ -71,9 +74,10 @@ export interface WorkspaceSettings {
   network: boolean;
   sandbox: boolean;
   timeout: number;
-  /** In bytes, as is `max_disk`. */
+  /** In bytes, as are `max_disk` and `max_cache`. */
   max_memory: number;
   max_disk: number;
+  max_cache: number;
   env: Record<string, string>;
   readable: string[];
   /** The service's own config and credentials. */

@@ -6,6 +6,10 @@ import { Wait } from "./wait.ts";
 import { WorkspacePath } from "./workspace.ts";
 
 export const MAX_STEPS = 500;
+/** In the list of one `for_each`. */
+export const MAX_ITEMS = 10_000;
+/** In one run, with the steps that earlier plans have finished. */
+export const MAX_STEPS_AND_ITEMS = 30_000;
 
 const CRITERION_ADVICE = 'must be a criterion, such as { name: tests, type: command, expected: "npm test" }';
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Name, Service, Timestamp } from "../values/names.ts";
+import { AccessRule } from "./access.ts";
 import { ScheduleSettings } from "./schedule.ts";
 
 /** A message that could not be handled, kept whole. */
@@ -38,6 +39,8 @@ export const Presence = z.object({
   blueprints: z.array(Name).optional(),
   /** Whether an orchestrator's config sets `blueprints.default` itself. */
   has_own_default: z.boolean().optional(),
+  /** An orchestrator's rules, which the gateway applies beside those of its own config. */
+  access: z.record(Name, AccessRule).optional(),
   /** The events that each of an orchestrator's webhooks is told of. */
   webhooks: z.record(Name, z.array(z.string())).optional(),
   /** The tools that an executor has. */
@@ -61,6 +64,8 @@ export const StopMarker = z.object({
   reason: z.string(),
   /** With this, the marker stops only the executors whose tasks do not have that message yet. */
   message_id: Name.optional(),
+  /** With this, the marker stops only the tasks of a run that had started by then. A later run may have the same id. */
+  erased_at: Timestamp.optional(),
 });
 
 /**

@@ -32,6 +32,10 @@ export const ResultsQuery = z.strictObject({
   run_id: Name.optional().describe("Only the result of this run."),
   after: z.int().min(0).optional().describe("Only results stored since the reply that had this cursor."),
   part: z.int().min(1).optional().describe("With run_id: one part of a large result, counted from 1."),
+  output: z
+    .string()
+    .optional()
+    .describe("With part: the part is of this stored output, which the result names."),
 });
 export type ResultsQuery = z.infer<typeof ResultsQuery>;
 

@@ -101,4 +101,4 @@ export const TickCommand = z.object({ run_id: Name, due_at: Timestamp });
 export type TickCommand = z.infer<typeof TickCommand>;
 
 export type CommandKind =
-  "answer" | "tell" | "signal" | "cancel" | "hold" | "retry" | "step" | "label" | "fire" | "tick";
+  "answer" | "tell" | "signal" | "cancel" | "hold" | "retry" | "step" | "label" | "erase" | "fire" | "tick";

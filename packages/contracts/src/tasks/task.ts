@@ -25,6 +25,7 @@ import { CallRuling, ToolUse } from "../tools/tools.ts";
 import { EarlierWrite, Write } from "../tools/writes.ts";
 import { Duration } from "../values/duration.ts";
 import { Name, Timestamp } from "../values/names.ts";
+import { MAX_INLINE_OUTPUT_BYTES } from "../values/stored-output.ts";
 import { ContextSettings } from "./compaction.ts";
 import { Judge, Result, WriteCheck } from "./judgement.ts";
 
@@ -218,6 +219,8 @@ export const ExecuteTask = z.object({
   /** The messages that the planner or a person has read. */
   messages: z.array(Message).optional(),
   previous_output: Json.optional(),
+  /** A larger output is reported by reference. A large batch has a lower limit, since its outputs are kept together. */
+  max_inline_output_bytes: z.int().default(MAX_INLINE_OUTPUT_BYTES),
   tools: ToolPolicy,
   /** The executor is never given a playbook, because a playbook shows a goal and a plan. */
   recalled: RecalledMemory.omit({ playbooks: true }).optional(),
@@ -228,6 +231,8 @@ export const ExecuteTask = z.object({
   // No model is shown the rest, which is mostly for the ledger of writes.
   scope: z.string().optional(),
   earlier_writes: z.array(EarlierWrite),
+  /** More of those, if there are many that are the same for every item of a batch. This is stored once for all of them. */
+  settled_writes: Json.optional(),
   /** The other steps in which the plan's author wrote this very call, and so meant it to be made again. */
   identical_step_ids: z.array(Name).optional(),
   /** The calls of this step that a person denied, or that nobody approved in time. */
@@ -292,6 +297,8 @@ export const CritiqueTask = z.object({
   ...commonCriticFields,
   ...aboutAttempts,
   result: Result,
+  /** Of the result as it was logged, which may have its output by reference. */
+  result_hash: z.string().optional(),
   checks_only: z.boolean(),
   /** The evidence that the caller of a stepped run offers. The critic treats it as unproved. */
   caller_claims: z.array(z.string()),

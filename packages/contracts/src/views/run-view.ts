@@ -148,6 +148,9 @@ export const RunSummary = RunView.pick({
   run_id: true,
   status: true,
   blueprint: true,
+  scope: true,
+  priority: true,
+  submitter: true,
   started_at: true,
   ended_at: true,
 }).extend({
@@ -158,3 +161,6 @@ export const RunSummary = RunView.pick({
   cost_usd: z.number(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
+
+/** A run's row in the index. Rows from before there were teams lack a scope, and their runs' logs are read instead. */
+export const IndexRow = RunSummary.extend({ refused: z.boolean().optional() });

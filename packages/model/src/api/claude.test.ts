@@ -29,6 +29,7 @@ async function asking(
     model: new Claude(loadProviders({ sections: {} }, process.env), silenceLimits),
     journal,
     meter: { timeAllowedForNextCall: () => Infinity },
+    slot: { moveTo: async () => {}, watchForHoldUp: (_test, action) => action },
     log: { warn() {} },
     signal: new AbortController().signal,
     ...more,

@@ -28,7 +28,8 @@ export function withAdoptedPlan(
     const unchanged = stepOf(run, step.id);
     return [unchanged, ...itemsOf(run, unchanged)];
   });
-  const others = run.steps.filter((state) => !planned.includes(state));
+  const isPlanned = new Set(planned);
+  const others = run.steps.filter((state) => !isPlanned.has(state));
   const replaced = others.filter((state) => !isAcceptedOrSkipped(state));
   // The plan that a goal or a blueprint brings was written before any message.
   const isGiven = run.plans.length === 0 && source !== "planner";

@@ -26,7 +26,7 @@ describe("a refused goal names the field and the fix", () => {
     [["goal"], "the top level must be an object"],
     [
       { gaol: "x" },
-      'has no field "gaol"; its fields are: run_id, goal, input, blueprint, scope, limits, plan',
+      'has no field "gaol"; its fields are: run_id, goal, input, blueprint, scope, priority, limits, plan',
     ],
     [{ goal: "g", run_id: "a.b" }, "run_id must be 1 to 128 letters, digits, - or _"],
     [{ goal: "g", run_id: "auto-1" }, 'run_id must not start with "auto-"'],

@@ -1,6 +1,6 @@
 import { canonicalJson } from "@tercet/base";
 import type { Attempt, EarlierWrite, ExecuteTask, RecordedWrite } from "@tercet/contracts";
-import { isInherited, itemsOf, type Run, type StepState, withoutItems } from "../state/run.ts";
+import { isInherited, itemIdsOf, itemsOf, type Run, type StepState, withoutItems } from "../state/run.ts";
 import { withoutResolvedDoubts } from "./journal-writes.ts";
 
 export interface RunWrite {
@@ -73,9 +73,8 @@ function ownerFinder(run: Run, state: StepState): (earlier: RunWrite) => Earlier
     const now = current.get(by.step.id);
     if (now?.progress.status !== "accepted" || !isSameStep(now, by)) return false;
     // A new batch may be going over the finished items of one that was left unfinished.
-    return (
-      !(state.batch && by.batch) || Boolean(current.get(by.batch.step_id)?.item_ids?.includes(by.step.id))
-    );
+    const parent = by.batch && current.get(by.batch.step_id);
+    return !(state.batch && by.batch) || (parent !== undefined && itemIdsOf(parent).has(by.step.id));
   };
   const acceptedKeys = new Set(
     run.steps

@@ -12,7 +12,7 @@ import {
   type Criterion,
   DEFAULT_SPECIALIST,
   type LinkedStep,
-  MAX_STEPS,
+  MAX_STEPS_AND_ITEMS,
   MAX_TOOL_NAME_LENGTH,
   normalizeWorkspacePath,
   type Plan,
@@ -23,12 +23,12 @@ import {
 } from "@tercet/contracts";
 import { compileGlob, compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
 import { isToolAllowed } from "../blueprints/tool-access.ts";
-import { linkSteps } from "./steps.ts";
+import { findListProblem, linkSteps } from "./steps.ts";
 
 /** What a plan is checked against. A field is left out when it is not known yet, and its checks are then skipped. */
 export interface PlanContext {
   /** Pointers that start with `/input` must reach a value in this goal's input. */
-  goal?: { input?: Json };
+  goal?: { input?: Json; stepped?: boolean };
   policy?: StepPolicy;
   /** Steps that a revision keeps. New steps may depend on them, and may not reuse their ids. */
   keptIds: string[];
@@ -72,8 +72,17 @@ export function findPlanProblems(
     steps.reduce((sum, step) => sum + countStepsWithItems(step, goal?.input), 0),
     graph.size - steps.filter((step) => step.for_each).length,
   );
-  if (count > MAX_STEPS)
-    problems.push(`steps come to ${count} with their items or those kept, over the limit of ${MAX_STEPS}`);
+  if (count > MAX_STEPS_AND_ITEMS)
+    problems.push(
+      `steps come to ${count} with their items or those kept, over the limit of ${MAX_STEPS_AND_ITEMS}`,
+    );
+  for (const step of steps) {
+    const problem = findListProblem(step, {
+      length: countStepsWithItems(step, goal?.input),
+      isStepped: goal?.stepped,
+    });
+    if (problem) problems.push(`step ${step.id}: for_each ${step.for_each} ${problem}`);
+  }
   return problems;
 }
 

@@ -1,4 +1,4 @@
-import { DEFAULT_SPECIALIST, type LinkedStep, type Step } from "@tercet/contracts";
+import { DEFAULT_SPECIALIST, type LinkedStep, MAX_ITEMS, MAX_STEPS, type Step } from "@tercet/contracts";
 import { isWorkspaceTool } from "../blueprints/tool-access.ts";
 import { isFileCriterion } from "./criteria.ts";
 
@@ -22,4 +22,15 @@ export function specialistOf({ specialist = DEFAULT_SPECIALIST }: Step): string 
 
 export function needsWorkspace({ call, criteria }: Step): boolean {
   return isWorkspaceTool(call?.tool ?? "") || criteria.some(isFileCriterion);
+}
+
+/** Waits, and the steps of a stepped run, can all be under way at once, so those cannot be worked through a few at a time. */
+export function findListProblem(
+  { wait }: Step,
+  { length, isStepped }: { length: number; isStepped?: boolean },
+): string | undefined {
+  const limit = wait || isStepped ? MAX_STEPS : MAX_ITEMS;
+  if (length <= limit) return undefined;
+  const ofWhat = wait ? " for a wait" : isStepped ? " in a stepped run" : "";
+  return `finds ${length} items, over the limit of ${limit}${ofWhat}; submit a goal for each part of the list, or make each item a group`;
 }

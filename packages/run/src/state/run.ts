@@ -70,6 +70,8 @@ export interface StepState {
   batch?: BatchItem;
   /** Set on a `for_each` step, once it has its list. */
   item_ids?: string[];
+  /** Set on a large batch in a narrowed run, for the items that are left out of `steps`. See `large-batches.ts`. */
+  set_aside?: { accepted: number; unstarted: StepState[]; first_unstarted: number };
   progress: StepProgress;
   attempts: Attempt[];
   attempt_limit: number;
@@ -149,6 +151,8 @@ export interface Run {
   /** The run issues no task until it is admitted. */
   queued?: QueueReason & { since: string };
   has_issued_task?: boolean;
+  /** Set only while a decision is made. It has the stored outputs that the shell has read for the rules. */
+  read_outputs?: { tried: ReadonlySet<string>; contents: ReadonlyMap<string, Json> };
   /** What the run has cost on the last day, in UTC, on which it cost anything. */
   spent_on_day?: { day: string; cost_usd: number };
   /** Issued, and not yet reported. */
@@ -215,16 +219,25 @@ export function specOf(run: Run): Plan["spec"] {
   return run.plans.findLast(({ plan }) => plan.spec)?.plan.spec;
 }
 
-export function itemsOf(run: Run, { item_ids }: StepState): StepState[] {
-  if (!item_ids) return [];
-  const ids = new Set(item_ids);
-  return run.steps.filter(({ step }) => ids.has(step.id));
+const idSets = new WeakMap<string[], ReadonlySet<string>>();
+
+/** A batch may have thousands of items, so the set is made once. */
+export function itemIdsOf({ item_ids = [] }: StepState): ReadonlySet<string> {
+  const ids = idSets.get(item_ids) ?? new Set(item_ids);
+  if (item_ids.length > 0) idSets.set(item_ids, ids);
+  return ids;
+}
+
+export function itemsOf(run: Run, state: StepState): StepState[] {
+  if (!state.item_ids) return [];
+  const ids = itemIdsOf(state);
+  return run.steps.filter(({ step, batch }) => batch && ids.has(step.id));
 }
 
 /** Leaves out a batch's items when their `for_each` step is in the list too. */
 export function withoutItems(steps: StepState[]): StepState[] {
-  const itemIds = new Set(steps.flatMap(({ item_ids = [] }) => item_ids));
-  return steps.filter(({ step }) => !itemIds.has(step.id));
+  const batches = steps.filter(({ item_ids }) => item_ids).map(itemIdsOf);
+  return steps.filter(({ step, batch }) => !batch || !batches.some((ids) => ids.has(step.id)));
 }
 
 /** The step itself, or a batch's items. */

@@ -1,6 +1,7 @@
 import { asText, excerpt, InputError } from "@tercet/base";
 import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
 import { describeClosedRequest, type OpenRequest, type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+import { isStoredOutput } from "../state/stored-outputs.ts";
 import { describeStoppedWritesOf } from "./describe.ts";
 
 const OUTPUT_EXCERPT = 2_000;
@@ -32,7 +33,10 @@ function attemptSummaryOf(step_id: string, attempt: Attempt): AttemptSummary {
     step_id,
     number,
     evidence: result?.evidence ?? [],
-    output: output === null ? null : excerpt(asText(output), OUTPUT_EXCERPT),
+    output:
+      output === null
+        ? null
+        : excerpt(isStoredOutput(output) ? output.start : asText(output), OUTPUT_EXCERPT),
     error: result?.error ?? null,
     reason: verdict?.reason ?? null,
     stopped_writes: describeStoppedWritesOf(attempt),

@@ -13,6 +13,7 @@ import {
   subjects,
   TaskTakenOverError,
   taskIdOfMessage,
+  turnOfTask,
 } from "@tercet/bus";
 import type { JournalEntry, Price, Report, Role, Task, TaskOutcome } from "@tercet/contracts";
 import {
@@ -34,6 +35,7 @@ import {
   isProgress,
   Quarantine,
 } from "./quarantine.ts";
+import { TaskOutputs } from "./task-outputs.ts";
 import { type TaskSlot, WaitingRoom } from "./waiting-room.ts";
 
 /** Its `signal` and `giveUpSignal` both abort, too, when the task's run is stopped. */
@@ -82,6 +84,9 @@ export function taskHandler<T extends Task>(
   const { role } = definition;
   const quarantine = new Quarantine();
   const waitingRoom = new WaitingRoom(service);
+  const outputs = new TaskOutputs(role);
+  const perform: RoleDefinition<T>["perform"] = (task, context) =>
+    outputs.withWholeTask(task, context, (whole) => definition.perform(whole, context));
 
   const sendReport = (report: Report) =>
     sendJson(bus, subjects.reports(role), report, { owner: report.run_id, task_id: report.task_id });
@@ -114,7 +119,7 @@ export function taskHandler<T extends Task>(
 
     const span = { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes };
     const report = await inSpan(span, () =>
-      claimAndWork({ ...definition, task, message, slot }, { ...service, log }, quarantine),
+      claimAndWork({ ...definition, perform, task, message, slot }, { ...service, log }, quarantine),
     );
     if (!report) return log.debug("a later copy of this task's message has claimed it");
     // Outside the span, which must end before the report can close its parent.
@@ -216,7 +221,7 @@ function performInSpan<T extends Task>(
   };
   return inSpan({ name: `invoke_agent ${role}`, attributes }, async (span) => {
     try {
-      return await runUnlessStopped(task.run_id, context, (watched) => assignment.perform(task, watched));
+      return await runUnlessStopped(assignment, context, (watched) => assignment.perform(task, watched));
     } catch (error) {
       if (error instanceof TaskTakenOverError) throw error;
       if (error instanceof AllowanceSpentError) return { type: "paused" };
@@ -240,7 +245,7 @@ function sinceLastFault(entries: readonly JournalEntry[]): readonly JournalEntry
 }
 
 async function runUnlessStopped<T>(
-  runId: string,
+  { task: { run_id: runId }, message }: Pick<Assignment<Task>, "task" | "message">,
   context: TaskContext,
   act: (context: TaskContext) => Promise<T>,
 ): Promise<T> {
@@ -253,7 +258,9 @@ async function runUnlessStopped<T>(
     }),
   ];
   try {
-    if (await context.stops.probeStopped(runId)) throw new RunStoppedError();
+    const { isStopped, erasedAt } = await context.stops.probe(runId);
+    const wasErased = erasedAt !== undefined && erasedAt >= (turnOfTask(message).runStartedAt ?? "");
+    if (isStopped || wasErased) throw new RunStoppedError();
     return await act({ ...context, signal: signal.signal, giveUpSignal: giveUpSignal.signal });
   } finally {
     for (const release of undo) release();

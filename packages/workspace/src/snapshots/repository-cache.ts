@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { BlobStore } from "@tercet/bus";
 import { removeFolder } from "./checkout.ts";
 import { Repository } from "./repository.ts";
@@ -13,31 +15,90 @@ interface CacheEntry {
   repository: Promise<Repository>;
   users: number;
   idleTimer?: NodeJS.Timeout;
+  /** Its size on disk, when that was last measured. */
+  bytes: number;
+  nextMeasuringAtMs: number;
+  hasEnded: boolean;
+  stopWatching?(): void;
+}
+
+export interface CacheOptions {
+  /** The most that the repositories which no task is using may take on disk, with their checkouts and installs. */
+  maxIdleBytes?: number;
+  /** Calls back when a run has ended. Gives a function that stops watching. */
+  watchForEnd?(runId: string, onEnd: () => void): () => void;
 }
 
 /** This process's repositories, one for each run. They are only a cache of the snapshots on the bus. */
 export class RepositoryCache {
   readonly #blobs: BlobStore;
+  readonly #options: CacheOptions;
+  /** In order of use, the latest last. */
   readonly #entries = new Map<string, CacheEntry>();
+  #trimming = Promise.resolve();
 
-  constructor(blobs: BlobStore) {
+  constructor(blobs: BlobStore, options: CacheOptions = {}) {
     this.#blobs = blobs;
+    this.#options = options;
   }
 
   async use<T>(runId: string, action: (repository: Repository) => Promise<T>): Promise<T> {
-    const entry = this.#entries.get(runId) ?? { repository: this.#create(runId), users: 0 };
+    const entry = this.#entries.get(runId) ?? this.#newEntry(runId);
+    this.#entries.delete(runId);
     this.#entries.set(runId, entry);
     entry.users++;
     clearTimeout(entry.idleTimer);
     try {
       const repository = await entry.repository.catch((error: unknown) => {
-        this.#entries.delete(runId);
+        entry.hasEnded = true;
         throw error;
       });
       return await action(repository);
     } finally {
-      if (--entry.users === 0)
-        entry.idleTimer = setTimeout(() => this.#deleteRepository(runId, entry), IDLE_MS).unref();
+      if (--entry.users === 0) this.#onIdle(runId, entry);
+    }
+  }
+
+  #newEntry(runId: string): CacheEntry {
+    const entry: CacheEntry = {
+      repository: this.#create(runId),
+      users: 0,
+      bytes: 0,
+      nextMeasuringAtMs: -Infinity,
+      hasEnded: false,
+    };
+    entry.stopWatching = this.#options.watchForEnd?.(runId, () => {
+      entry.hasEnded = true;
+      if (entry.users === 0) this.#onIdle(runId, entry);
+    });
+    return entry;
+  }
+
+  #onIdle(runId: string, entry: CacheEntry): void {
+    if (entry.hasEnded) return void this.#deleteRepository(runId, entry);
+    entry.idleTimer = setTimeout(() => this.#deleteRepository(runId, entry), IDLE_MS).unref();
+    const { maxIdleBytes } = this.#options;
+    if (maxIdleBytes !== undefined)
+      this.#trimming = this.#trimming.then(() => this.#trim(entry, maxIdleBytes));
+  }
+
+  /** Removes the idle repositories that were used longest ago, until the rest fit. */
+  async #trim(latest: CacheEntry, maxBytes: number): Promise<void> {
+    // Measuring reads every folder, so it is given at most a tenth of the time.
+    const startedAtMs = performance.now();
+    if (startedAtMs >= latest.nextMeasuringAtMs) {
+      latest.bytes = await latest.repository
+        .then(({ folder }) => measureFolder(folder))
+        .catch(() => latest.bytes);
+      latest.nextMeasuringAtMs = startedAtMs + 10 * (performance.now() - startedAtMs);
+    }
+    const idle = [...this.#entries].filter(([, { users }]) => users === 0);
+    let bytes = idle.reduce((sum, [, entry]) => sum + entry.bytes, 0);
+    // The latest stays whatever its size, or a run with a large install would make that again for every task.
+    for (const [runId, entry] of idle.slice(0, -1)) {
+      if (bytes <= maxBytes) return;
+      bytes -= entry.bytes;
+      void this.#deleteRepository(runId, entry);
     }
   }
 
@@ -56,6 +117,8 @@ export class RepositoryCache {
 
   async #deleteRepository(runId: string, entry: CacheEntry): Promise<void> {
     if (this.#entries.get(runId) === entry) this.#entries.delete(runId);
+    clearTimeout(entry.idleTimer);
+    entry.stopWatching?.();
     await entry.repository.then(({ folder }) => removeFolder(folder)).catch(() => undefined);
   }
 }
@@ -70,6 +133,14 @@ export function withRepository<T>(
 ) {
   const cache = new RepositoryCache(blobs);
   return cache.use(runId, action).finally(() => cache.close());
+}
+
+async function measureFolder(folder: string): Promise<number> {
+  // A file that goes while `du` reads makes it fail, and it still prints the total.
+  const { stdout } = await promisify(execFile)("du", ["-sk", folder]).catch(
+    (error: { stdout?: string }) => error,
+  );
+  return 1024 * (Number.parseInt(stdout ?? "", 10) || 0);
 }
 
 /** Removes the repositories of processes that were killed before they could clean up. */

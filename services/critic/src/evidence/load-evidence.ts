@@ -17,6 +17,7 @@ import {
   runFinalInspection,
   runMergeInspection,
 } from "../files/inspection.ts";
+import { EvidenceTooLargeError } from "./parts.ts";
 
 // The critic reads the executor's journals and the files itself, and does not rely on anyone's summary of them.
 
@@ -47,6 +48,8 @@ export async function loadAttemptEvidence(task: CritiqueTask, deps: EvidenceDeps
   return { ...record, files };
 }
 
+const MAX_RESULTS_LENGTH = 64 * 2 ** 20;
+
 /** A run may have hundreds of journals. They are read only if a check is about calls, or if files must be redacted. */
 export async function loadRunEvidence(
   task: ReviewTask | MergeCheckTask,
@@ -58,9 +61,16 @@ export async function loadRunEvidence(
   const secretPlaces = new Map<string, SecretPlace>();
   const snapshotsWithSecrets = new Set<string | undefined>();
   let wereFilesScanned = false;
+  let resultLength = 0;
   for (const { is_accepted, ...attempt } of needsCalls || workspace ? task.attempts : []) {
     const journal = await readJournal(deps.bus, { ...attempt, role: "executor" });
-    if (needsCalls) (is_accepted ? record.calls : record.earlierCalls).push(...callsIn(journal));
+    const calls = needsCalls ? callsIn(journal) : [];
+    resultLength += calls.reduce((sum, { result }) => sum + (result?.text.length ?? 0), 0);
+    if (resultLength > MAX_RESULTS_LENGTH)
+      throw new EvidenceTooLargeError(
+        `The results of its calls come to more than ${MAX_RESULTS_LENGTH / 2 ** 20} MiB, which is the most that a check reads.`,
+      );
+    (is_accepted ? record.calls : record.earlierCalls).push(...calls);
     const lastCheckpoint = checkpointsIn(journal).at(-1);
     wereFilesScanned ||= lastCheckpoint !== undefined;
     for (const place of secretPlacesIn(journal).filter((found) => !secretPlaces.has(canonicalJson(found)))) {

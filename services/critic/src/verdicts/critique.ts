@@ -27,7 +27,11 @@ export async function runCritique(
   context: InquiryContext & { pacer?: CheckPacer },
 ): Promise<Verdict> {
   const { step, result, attempt_number } = task;
-  const verdictSubject = { step_id: step.id, attempt_number, result_hash: hashOf(result) };
+  const verdictSubject = {
+    step_id: step.id,
+    attempt_number,
+    result_hash: task.result_hash ?? hashOf(result),
+  };
   const evaluate = (maxSteps?: number) => evaluateChecks(step, result, evidence, maxSteps);
   const { results: checks } = context.pacer?.runCheck(task, evaluate) ?? evaluate();
 

@@ -64,10 +64,10 @@ export const readClaimsOnBus: ClaimReader = async ({ call, claim: neededClaim, t
       outcome: "succeeded",
       claim_sequence,
     } as const;
-    // A run id can be used again after its run is deleted. Only a journal with the claim's idempotency key is
-    // the journal that the claim names.
+    // A claim outlasts the erasure of its run, whose id may then be used again. Only a journal with the claim's
+    // idempotency key is the journal that the claim names.
     if (!entries.some((entry) => entry.type === "tool_call" && entry.idempotency_key === idempotency_key)) {
-      if (claim.expires_at && !hasExpired(claim)) writes.push({ ...hiddenWrite, hidden: "no_longer_kept" });
+      if (!hasExpired(claim)) writes.push({ ...hiddenWrite, hidden: "no_longer_kept" });
       continue;
     }
     const earlierCall = isOwn ? undefined : callsIn(entries).find(({ call_id }) => call_id === claim.call_id);

@@ -1,5 +1,6 @@
+import { checkStoredValue, valueOrThrow } from "@tercet/base";
 import { readJournal, type Transport } from "@tercet/bus";
-import type { EarlierWrite, ExecuteTask, RecordedWrite } from "@tercet/contracts";
+import { EarlierWrite, type ExecuteTask, type RecordedWrite } from "@tercet/contracts";
 import { callsIn, type KnownWrite, type RecordedCall, replyOf, writeOf } from "@tercet/run";
 
 // The run's log has only a summary of each earlier write. These functions read the rest from the write's
@@ -38,4 +39,13 @@ export async function loadEarlierWritesTo(
     if (latestWrite) writes.push({ ...loggedWrite, outcome: latestWrite.outcome });
   }
   return writes;
+}
+
+/** Throws if the writes that were stored apart could not be read, because no write may be decided without them. */
+export function withAllEarlierWrites({ settled_writes = [], ...task }: ExecuteTask): ExecuteTask {
+  const settled = valueOrThrow(
+    checkStoredValue(EarlierWrite.array(), settled_writes),
+    "The list of the run's earlier writes",
+  );
+  return { ...task, earlier_writes: [...settled, ...task.earlier_writes] };
 }

@@ -6,6 +6,11 @@ export const CallerContext = createContext<Caller | undefined>(undefined);
 
 /** The console uses these rights only to hide buttons that would not work. The gateway enforces them. */
 export function useRights() {
-  const role = useContext(CallerContext)?.role;
-  return { maySubmit: role === "submit" || role === "answer", mayAnswer: role === "answer" };
+  const { role = "read", rules = [] } = useContext(CallerContext) ?? {};
+  return {
+    maySubmit: role !== "read",
+    mayAnswer: role === "answer" || role === "admin",
+    maySeeFleet: rules.length === 0,
+    rules,
+  };
 }

@@ -19,8 +19,8 @@ export interface Resource<T> {
   reload(): void;
 }
 
-/** Fetches a route. It fetches again on `reload`, every `intervalMs` while the tab is visible, and soon after an outage. */
-export function useResource<T>(path: string, intervalMs?: number): Resource<T> {
+/** Fetches a route, if one is given. It fetches again on `reload`, every `intervalMs` while the tab is visible, and soon after an outage. */
+export function useResource<T>(path: string | undefined, intervalMs?: number): Resource<T> {
   const [state, setState] = useState<{ path?: string; data?: T; error?: ApiError }>({});
   const reload = useRef(() => {});
   const interval = useRef(intervalMs);
@@ -33,7 +33,7 @@ export function useResource<T>(path: string, intervalMs?: number): Resource<T> {
     async function load(): Promise<void> {
       clearTimeout(timer);
       isReloadWanted = isBusy;
-      if (isBusy || !isMounted) return;
+      if (isBusy || !isMounted || path === undefined) return;
       isBusy = true;
       const startedMs = performance.now();
       const result: { data?: T; error?: ApiError } = await fetchFromApi(path)

@@ -1,6 +1,7 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
 import { describeModelWait } from "@tercet/run/wording";
 import type { DeadLetterPage, Fleet } from "../../src/api/schemas.ts";
+import { useRights } from "../api/rights.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge } from "../components/badge.tsx";
 import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
@@ -11,15 +12,17 @@ import { Link, withQuery } from "../router.tsx";
 import { QualityCharts } from "./quality.tsx";
 
 export function FleetPage({ address }: { address: URL }) {
-  useTitle("Fleet");
-  const fleet = useResource<Fleet>("/workers", 2_000);
+  const { maySeeFleet } = useRights();
+  const title = maySeeFleet ? "Fleet" : "Statistics";
+  useTitle(title);
+  const fleet = useResource<Fleet>(maySeeFleet ? "/workers" : undefined, 2_000);
   return (
     <>
-      <h1>Fleet</h1>
-      <LoadStatus of={fleet} />
+      <h1>{title}</h1>
+      {maySeeFleet && <LoadStatus of={fleet} />}
       {fleet.data && <WorkerTable fleet={fleet.data} />}
       <QualityCharts address={address} />
-      <DeadLetterList address={address} total={fleet.data?.dead_letters} />
+      {maySeeFleet && <DeadLetterList address={address} total={fleet.data?.dead_letters} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { Goal } from "@tercet/contracts";
 import { useState } from "preact/hooks";
 import type { Fleet } from "../../src/api/schemas.ts";
 import { ApiError, postToApi } from "../api/fetch.ts";
+import { useRights } from "../api/rights.ts";
 import { useAction } from "../api/use-action.ts";
 import { Notice } from "../components/notices.tsx";
 import { parseTypedJson } from "../requests/arguments-draft.ts";
@@ -13,12 +14,15 @@ const newRunId = () =>
   `run-${[...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
 
 export function NewGoalForm({ workers }: Pick<Fleet, "workers">) {
-  const [form, setForm] = useState({ goal: "", blueprint: "", input: "" });
+  const { rules } = useRights();
+  const allowed = rules.find((rule) => rule.blueprints)?.blueprints;
+  const scopes = rules.find((rule) => rule.scopes)?.scopes;
+  const [form, setForm] = useState({ goal: "", blueprint: allowed?.[0] ?? "", scope: "", input: "" });
   // The browser chooses the run id, so that pressing the button again after a lost reply starts no second run.
   const [runId, setRunId] = useState(newRunId);
-  const blueprints = [...new Set(workers.flatMap(({ blueprints = [] }) => blueprints))].filter(
-    (name) => name !== "default",
-  );
+  const blueprints = allowed ?? [
+    ...new Set(["default", ...workers.flatMap(({ blueprints = [] }) => blueprints)]),
+  ];
   const submitAction = useAction();
   const propsOfField = (name: keyof typeof form) => ({
     value: form[name],
@@ -28,7 +32,13 @@ export function NewGoalForm({ workers }: Pick<Fleet, "workers">) {
 
   async function submit() {
     const input: Json | undefined = form.input.trim() ? parseTypedJson(form.input, "The input") : undefined;
-    const goal: Goal = { run_id: runId, goal: form.goal, blueprint: form.blueprint || undefined, input };
+    const goal: Goal = {
+      run_id: runId,
+      goal: form.goal,
+      blueprint: form.blueprint || undefined,
+      scope: form.scope.trim() || undefined,
+      input,
+    };
     await postToApi("/runs", goal).catch((error: unknown) => {
       if (!(error instanceof ApiError) || (error.status !== 409 && error.status !== 422)) throw error;
       setRunId(newRunId());
@@ -54,7 +64,7 @@ export function NewGoalForm({ workers }: Pick<Fleet, "workers">) {
         <textarea rows={2} required placeholder="What should be done?" {...propsOfField("goal")} />
       </label>
       <div class="row spread">
-        <details class="options">
+        <details class="options" open={scopes && true}>
           <summary>Input and blueprint</summary>
           <div class="stack">
             <label>
@@ -64,11 +74,16 @@ export function NewGoalForm({ workers }: Pick<Fleet, "workers">) {
             <label>
               Blueprint
               <select {...propsOfField("blueprint")}>
-                <option value="">default</option>
                 {blueprints.map((name) => (
-                  <option key={name}>{name}</option>
+                  <option key={name} value={name === "default" && !allowed ? "" : name}>
+                    {name}
+                  </option>
                 ))}
               </select>
+            </label>
+            <label>
+              Scope
+              <input placeholder={scopes?.join(", ")} {...propsOfField("scope")} />
             </label>
           </div>
         </details>

@@ -25,7 +25,7 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
     hasEnded ? undefined : STALL_CHECK_MS,
   );
   const log = useRunLog(runId, runResource.reload);
-  const run = runResource.data?.status === "queued" ? undefined : runResource.data;
+  const run = runResource.data && "steps" in runResource.data ? runResource.data : undefined;
   useEffect(() => setEnded(Boolean(run?.ended_at)), [run?.ended_at]);
   useTitle(runResource.data ? `${runResource.data.status} · ${runId}` : runId);
 

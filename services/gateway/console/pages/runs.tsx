@@ -12,6 +12,7 @@ import { Link, withQuery } from "../router.tsx";
 import { NewGoalForm } from "./new-goal.tsx";
 
 const STATUSES: RunStatus[] = [
+  "queued",
   "running",
   "waiting",
   "sleeping",
@@ -23,10 +24,10 @@ const STATUSES: RunStatus[] = [
 
 export function RunsPage({ address }: { address: URL }) {
   useTitle("Runs");
-  const { status, blueprint, cursor } = Object.fromEntries(address.searchParams);
-  const list = useResource<RunList>(withQuery("/runs", { status, blueprint, cursor }), 1_500);
-  const { maySubmit } = useRights();
-  const fleet = useResource<Fleet>("/workers", 5_000).data;
+  const { status, blueprint, scope, cursor } = Object.fromEntries(address.searchParams);
+  const list = useResource<RunList>(withQuery("/runs", { status, blueprint, scope, cursor }), 1_500);
+  const { maySubmit, maySeeFleet } = useRights();
+  const fleet = useResource<Fleet>(maySeeFleet ? "/workers" : undefined, 5_000).data;
   const orchestratorStatus = fleet?.roles.orchestrator;
   return (
     <>
@@ -34,13 +35,13 @@ export function RunsPage({ address }: { address: URL }) {
       {maySubmit && <NewGoalForm workers={fleet?.workers ?? []} />}
       <Notice tone="warn">
         {orchestratorStatus?.workers === 0 &&
-          `No orchestrator is running, and a goal is listed only once one has taken it. Its queue holds ${countWithNoun(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
+          `No orchestrator is running. Its queue holds ${countWithNoun(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
       </Notice>
       <nav class="tabs" aria-label="Filters">
         {[undefined, ...STATUSES].map((choice) => (
           <Link
             key={choice}
-            href={withQuery("/", { status: choice, blueprint })}
+            href={withQuery("/", { status: choice, blueprint, scope })}
             aria-current={choice === status}
           >
             {choice ?? "all"}

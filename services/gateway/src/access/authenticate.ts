@@ -1,13 +1,23 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import { AccessRule } from "@tercet/contracts";
 import * as z from "zod";
 import { HttpError } from "../http-errors.ts";
 import { TokenRole, type Tokens } from "./tokens.ts";
 
-export const Caller = z.object({ name: z.string().describe("What the log calls it."), role: TokenRole });
+export const Caller = z.object({
+  name: z.string().describe("What the log calls it."),
+  role: TokenRole,
+  rules: z
+    .array(AccessRule)
+    .describe("The blueprints and scopes that it is bound to. Empty if it is not restricted."),
+});
 export type Caller = z.infer<typeof Caller>;
 
 /** Returns who sent an Authorization header. Throws a 401 for an unknown token, and a 403 if its role is too low. */
-export type Authenticate = (authorization: string | undefined, neededRole: TokenRole) => Caller;
+export type Authenticate = (
+  authorization: string | undefined,
+  neededRole: TokenRole,
+) => Omit<Caller, "rules">;
 
 export function createAuthenticator(tokens: Tokens): Authenticate {
   // A comparison in constant time needs values of equal length, so digests are compared in place of the tokens.

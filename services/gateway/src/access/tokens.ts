@@ -6,7 +6,7 @@ import * as z from "zod";
 const MIN_TOKEN_LENGTH = 24;
 
 /** Each role may do everything that the roles before it may do. */
-export const TokenRole = z.enum(["read", "submit", "answer"]);
+export const TokenRole = z.enum(["read", "submit", "answer", "admin"]);
 export type TokenRole = z.infer<typeof TokenRole>;
 
 const Token = z.strictObject({

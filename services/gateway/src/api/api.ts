@@ -3,11 +3,12 @@ import type { ApiDeps, ApiEnv } from "./define-route.ts";
 import { registerNamedSchemas } from "./named-schemas.ts";
 import { readCallerRoute } from "./routes/caller.ts";
 import { answerRequestRoute, cancelRunRoute, signalRunRoute, tellRunRoute } from "./routes/commands.ts";
+import { eraseRunRoute, eraseScopeRoute } from "./routes/erase.ts";
 import { followRunRoute } from "./routes/events.ts";
 import { listDeadLettersRoute, readWorkersRoute } from "./routes/fleet.ts";
 import { readAttemptRoute, readJournalRoute } from "./routes/journals.ts";
 import { listRequestsRoute } from "./routes/requests.ts";
-import { listRunsRoute, readRunRoute } from "./routes/runs.ts";
+import { listRunsRoute, readOutputRoute, readRunRoute } from "./routes/runs.ts";
 import { readStatsRoute } from "./routes/stats.ts";
 import { submitGoalRoute } from "./routes/submit-goal.ts";
 
@@ -18,9 +19,12 @@ const ROUTES = [
   followRunRoute,
   readJournalRoute,
   readAttemptRoute,
+  readOutputRoute,
   tellRunRoute,
   signalRunRoute,
   cancelRunRoute,
+  eraseRunRoute,
+  eraseScopeRoute,
   listRequestsRoute,
   answerRequestRoute,
   readWorkersRoute,

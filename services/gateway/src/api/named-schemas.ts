@@ -8,6 +8,7 @@ import { jsonSchemaOptions } from "@tercet/base";
 import {
   Attempt,
   Criterion,
+  Erasure,
   Goal,
   InboxItem,
   JournalEntry,
@@ -32,6 +33,7 @@ import {
   DeadLetterPage,
   DescribedLogEntry,
   Fleet,
+  OutputReply,
   QueuedRun,
   RequestPage,
   RunDetails,
@@ -46,6 +48,7 @@ import {
 const SCHEMA_BY_NAME = {
   Attempt,
   Criterion,
+  Erasure,
   Failure: ErrorBody,
   Goal,
   InboxItem,
@@ -64,6 +67,7 @@ const SCHEMA_BY_NAME = {
   listRunsReply: RunList,
   followRunReply: DescribedLogEntry,
   readJournalReply: StagePage,
+  readOutputReply: OutputReply,
   readAttemptReply: AttemptWork,
   cancelRunReply: CommandOutcome,
   cancelRunBody: CancelBody,

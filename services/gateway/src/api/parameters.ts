@@ -1,5 +1,5 @@
 import { check, quote, wholeNumberText } from "@tercet/base";
-import { Name } from "@tercet/contracts";
+import { Name, Scope } from "@tercet/contracts";
 import type { HonoRequest } from "hono";
 import * as z from "zod";
 import { HttpError, orBadRequest } from "../http-errors.ts";
@@ -29,3 +29,5 @@ export function requireValidParameters(
     throw new HttpError(400, "The query is not valid.", [`${quote(repeatedName)} stands twice; keep one`]);
   orBadRequest(check(query, request.query()), "The query");
 }
+
+export const ScopeFilter = Scope.optional().describe("Only the runs of this scope, and of those below it.");

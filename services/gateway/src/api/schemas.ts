@@ -105,3 +105,5 @@ export const StatsReply = z.object({
   reached_limit: z.boolean().describe("There may be older runs that were not counted."),
 });
 export type StatsReply = z.infer<typeof StatsReply>;
+
+export const OutputReply = z.object({ output: z.unknown() });

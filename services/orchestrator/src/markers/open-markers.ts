@@ -19,6 +19,7 @@ export interface MarkerKind {
   subjectOf(runId: string, id: string): string;
   openIdsOf(run: Run): string[];
   countOpened(run: Run): number;
+  isUnchanged(before: Run, run: Run): boolean;
 }
 
 export const MARKER_KINDS: MarkerKind[] = [
@@ -26,27 +27,30 @@ export const MARKER_KINDS: MarkerKind[] = [
     subjectOf: subjects.request,
     openIdsOf: ({ requests }) => requests.map(({ id }) => id),
     countOpened: ({ requests_raised }) => requests_raised,
+    isUnchanged: (before, run) => before.requests === run.requests,
   },
   {
     subjectOf: subjects.wait,
     openIdsOf: (run) =>
       sleepingSteps(run).flatMap(({ progress }) => ("number" in progress ? [`w${progress.number}`] : [])),
     countOpened: ({ waits_started }) => waits_started,
+    isUnchanged: (before, run) => before.steps === run.steps,
   },
 ];
 
 /** Brings the markers from one state of a run to a later one. With no earlier state, it reads what is there. */
 export async function updateOpenMarkers(bus: Transport, before: Run | undefined, run: Run): Promise<void> {
   for (const kind of MARKER_KINDS) {
-    if (kind.countOpened(run) === 0) continue;
+    if (kind.countOpened(run) === 0 || (before && kind.isUnchanged(before, run))) continue;
     const subjectOf = (id: string) => kind.subjectOf(run.run_id, id);
     const marked = before
       ? kind.openIdsOf(before)
       : (await readMessages(bus, subjectOf("*"))).map(({ subject }) => lastToken(subject));
 
-    const opened = kind.openIdsOf(run).filter((id) => !marked.includes(id));
+    const [open, wereMarked] = [new Set(kind.openIdsOf(run)), new Set(marked)];
+    const opened = [...open].filter((id) => !wereMarked.has(id));
     await Promise.all(opened.map((id) => sendJson(bus, subjectOf(id), {}, { owner: run.run_id })));
-    for (const id of marked.filter((id) => isClosed(kind, run, id))) {
+    for (const id of marked.filter((id) => !open.has(id) && isClosed(kind, run, id))) {
       const marker = await bus.readNext(subjectOf(id), 0);
       if (marker) await bus.remove(marker.subject, marker.sequence);
     }

@@ -1,4 +1,4 @@
-import { indexSubjectOf, sendJson, type Transport, UNFINISHED_ROW_STATE } from "@tercet/bus";
+import { indexSubjectOf, readIndexRow, sendJson, type Transport, UNFINISHED_ROW_STATE } from "@tercet/bus";
 import { type Run, runSummaryOf } from "@tercet/run";
 
 /** Brings the run's row from one state to a later one. Safe to repeat. */
@@ -8,8 +8,13 @@ export async function updateRunIndex(
   run: Run,
 ): Promise<void> {
   if (before && before !== "unknown" && indexSubjectOf(before) === indexSubjectOf(run)) return;
-  if (before !== "unknown" || !(await bus.readNext(indexSubjectOf(run), 0)))
-    await sendJson(bus, indexSubjectOf(run), runSummaryOf(run), { owner: run.run_id });
-  const outdated = run.ending && before && (await bus.readNext(indexSubjectOf(run, UNFINISHED_ROW_STATE), 0));
+  if (before !== "unknown" || !(await readIndexRow(bus, run)))
+    await sendJson(
+      bus,
+      indexSubjectOf(run),
+      { ...runSummaryOf(run), refused: run.refused },
+      { owner: run.run_id },
+    );
+  const outdated = run.ending && before && (await readIndexRow(bus, run, UNFINISHED_ROW_STATE));
   if (outdated) await bus.remove(outdated.subject, outdated.sequence);
 }

@@ -11,7 +11,8 @@ import {
   sha256,
 } from "@tercet/base";
 import { isGoalSubject, type StoredMessage, subjects, submitterOfGoal } from "@tercet/bus";
-import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, type Retry } from "@tercet/contracts";
+import type { OrchestratorConfig } from "@tercet/config";
+import { Blueprint, DEFAULT_BLUEPRINT, type EventOf, Goal, type Retry, Scope } from "@tercet/contracts";
 import {
   type AdmissionPolicy,
   type AdmittedGoal,
@@ -19,17 +20,22 @@ import {
   checkGoal,
   decodeGoal,
   derivedRunId,
+  findAccessProblem,
   findGoalSizeProblem,
   findStepProblems,
   isAcceptedOrSkipped,
   lowerLimits,
+  ownershipOf,
   pricesUsedBy,
+  principalNamed,
   type Run,
   runIdOfGoalMessage,
   stepPolicyOf,
   workspaceAccessOf,
 } from "@tercet/run";
 import { openRunTrace, parseTraceparent } from "@tercet/runtime";
+
+export type GoalPolicy = AdmissionPolicy & Pick<OrchestratorConfig, "access">;
 
 /** How a run starts. A goal that is refused starts one too, so that its sender can find out why. */
 export interface Admission {
@@ -39,12 +45,14 @@ export interface Admission {
   configProblem?: string;
 }
 
-export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy, now: string): Admission {
+export function admitGoalMessage(message: StoredMessage, policy: GoalPolicy, now: string): Admission {
   const decoded = decodeGoal(message.body);
   const problem = findSubmitterProblem(message) ?? findGoalSizeProblem(message.body.length);
   const read: Checked<Json> = problem ? { ok: false, problems: [problem] } : decoded;
   const checked = read.ok ? checkGoal(read.value) : read;
-  const admitted = checked.ok ? admitGoal(checked.value, policy) : checked;
+  const denial = checked.ok ? findSenderProblem(message, checked.value, policy) : undefined;
+  const permitted: Checked<Goal> = denial ? { ok: false, problems: [denial] } : checked;
+  const admitted = permitted.ok ? admitGoal(permitted.value, policy) : permitted;
   // The hash is of the goal as it was sent, which is what its sender can compare.
   const goal_hash = checked.ok ? hashOf(checked.value) : sha256(message.body);
   if (admitted.ok)
@@ -61,8 +69,21 @@ export function admitGoalMessage(message: StoredMessage, policy: AdmissionPolicy
   return {
     start: { ...startEventOfRefusedGoal(message, policy, now), goal_hash },
     refusal: `The goal was refused:\n${formatProblems(admitted.problems)}`,
-    configProblem: checked.ok ? admitted.problems[0] : undefined,
+    configProblem: permitted.ok ? admitted.problems[0] : undefined,
   };
+}
+
+/** Every key may publish with no name, so once any key is restricted, such a goal could be that key's. */
+function findSenderProblem(
+  { subject }: StoredMessage,
+  goal: Goal,
+  { access }: GoalPolicy,
+): string | undefined {
+  const name = submitterOfGoal(subject);
+  if (name) return findAccessProblem(principalNamed(name, access), ownershipOf({ goal }));
+  return access.size > 0
+    ? "the config has access, so a goal must say who sends it; publish it on tercet.goals.<the name of your key>, and if NATS denies that, run tercet keys again"
+    : undefined;
 }
 
 /** Such a goal would run, and its result would reach nobody. */
@@ -83,7 +104,8 @@ export function startEventOfRefusedGoal(
   const decoded = decodeGoal(message.body);
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const text = Goal.shape.goal.safeParse(fields.goal).data ?? decodeText(message.body)?.trim();
-  const goal = { goal: excerpt(text || "(no text)", 200) };
+  // With its scope, the run is found when that scope is erased.
+  const goal = { goal: excerpt(text || "(no text)", 200), scope: Scope.safeParse(fields.scope).data };
   const start = startEventOf(
     { goal, blueprint: defaultBlueprintIn(policy) },
     { run_id: runIdOfGoalMessage(message, decoded), message, now },
@@ -104,7 +126,7 @@ export function admissionOfConflictingGoal({ start }: Admission, message: Stored
       ...start,
       run_id: derivedRunId(message),
       requested_run_id: start.run_id,
-      goal: { goal: excerpt(start.goal.goal, 200) },
+      goal: { goal: excerpt(start.goal.goal, 200), scope: start.goal.scope },
       refused: true,
     },
     refusal: `The goal was refused: run_id "${start.run_id}" is in conflict with an earlier, different goal; choose another id.`,

@@ -80,7 +80,7 @@ async function applyToChain(
   apply: (run: Run) => Promise<Run | undefined>,
 ): Promise<Run> {
   const { command, message } = received;
-  const load = async (runId: string) => (await loadRun(deps.bus, runId)).run;
+  const load = (runId: string) => deps.runs.load(runId);
   const hasCommand = ({ command_ids }: Run) => command_ids.includes(command.command_id);
   let run = await load(command.run_id);
   if (!run) await startQueuedRun(received, deps);

@@ -10,6 +10,7 @@ import {
 } from "@tercet/contracts";
 import { timeOfTick } from "../due-times/due-time-watcher.ts";
 import { probeEarlierCommandIsQueued } from "../due-times/earlier-commands.ts";
+import { onEraseCommand } from "../erasure/erase-command.ts";
 import { removeEntriesLabelledWrong } from "../memory/learning.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
 import { onFire } from "../schedules/fire.ts";
@@ -70,6 +71,7 @@ export const COMMAND_HANDLERS: Record<CommandKind, CommandHandler> = {
     await removeEntriesLabelledWrong(bus, run);
   },
 
+  erase: onEraseCommand,
   fire: onFire,
 
   async tick(message, _principal, deps) {

@@ -1,6 +1,6 @@
 import { type QueuedMessage, type StoredMessage, storeDeadLetter, type Transport } from "@tercet/bus";
 import type { EventOf, RunEvent } from "@tercet/contracts";
-import { type AdmissionPolicy, derivedRunId, type Run } from "@tercet/run";
+import { derivedRunId, type Run } from "@tercet/run";
 import type { MemoryReader } from "../memory/recall.ts";
 import type { Runs } from "../runs/runs.ts";
 import type { ScheduleWatcher } from "../schedules/schedule-watcher.ts";
@@ -9,6 +9,7 @@ import {
   type Admission,
   admissionOfConflictingGoal,
   admitGoalMessage,
+  type GoalPolicy,
   startEventOfRefusedGoal,
 } from "./admission.ts";
 import type { OtherConfigs } from "./other-configs.ts";
@@ -16,8 +17,8 @@ import type { OtherConfigs } from "./other-configs.ts";
 /** What the handlers of goals and commands need. */
 export interface OrchestratorDeps {
   bus: Transport;
-  runs: Pick<Runs, "apply">;
-  policy: AdmissionPolicy;
+  runs: Pick<Runs, "apply" | "load">;
+  policy: GoalPolicy;
   otherConfigs: OtherConfigs;
   scheduleWatcher: ScheduleWatcher;
   memory?: MemoryReader;
@@ -27,6 +28,8 @@ export interface OrchestratorDeps {
 }
 
 export async function onGoal(message: QueuedMessage, deps: OrchestratorDeps): Promise<void> {
+  // While this orchestrator was frozen, the goal may have been run by another and then erased.
+  if (message.mayHaveLostLease() && !(await deps.bus.readAt(message.subject, message.sequence))) return;
   const admission = admitGoalMessage(message, deps.policy, deps.bus.clock.timestamp());
   if (admission.configProblem)
     await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);

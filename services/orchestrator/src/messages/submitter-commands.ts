@@ -2,7 +2,6 @@ import { isJsonObject, tryParseJson } from "@tercet/base";
 import {
   blobNameOf,
   FORMAT_HEADERS,
-  loadRun,
   NewerFormatError,
   openMessage,
   type QueuedMessage,
@@ -63,10 +62,11 @@ async function applyToOwnRun(
  * Refuses every input for another's run. One check beforehand is not enough: while the submitter's goal is queued,
  * another goal may still take its id.
  */
-function runsOf(submitter: string, { bus, runs }: OrchestratorDeps): OrchestratorDeps["runs"] {
+function runsOf(submitter: string, { runs }: OrchestratorDeps): OrchestratorDeps["runs"] {
   return {
+    load: (runId) => runs.load(runId),
     async apply(runId, input) {
-      const owned = (await loadRun(bus, runId)).run ?? (input.type === "start" ? input.start : undefined);
+      const owned = (await runs.load(runId)) ?? (input.type === "start" ? input.start : undefined);
       if (!owned) return undefined;
       if (owned.submitter !== submitter) throw new NotOwnRunError();
       return runs.apply(runId, input);

@@ -1,4 +1,6 @@
+import { OUTPUT_KEY } from "@tercet/base";
 import {
+  getBlob,
   inlineLimitOf,
   loadRun,
   openMessage,
@@ -10,8 +12,10 @@ import {
   UnreadableError,
 } from "@tercet/bus";
 import { ResultsQuery, RunResult } from "@tercet/contracts";
-import { runResultOf } from "@tercet/run";
+import { runResultOf, storedOutputsIn } from "@tercet/run";
+import { LRUCache } from "lru-cache";
 import { noRunOf, type Outcome, probeOwnsRun } from "./own-runs.ts";
+import { withOutputsForSubmitter } from "./store-result.ts";
 
 const RESULTS_PER_REPLY = 100;
 
@@ -21,7 +25,7 @@ export async function answerResultsQuery(
   message: StoredMessage,
   submitter: string,
 ): Promise<Outcome> {
-  const { run_id, after = 0, part } = await openMessage(bus, message, ResultsQuery);
+  const { run_id, after = 0, part, output } = await openMessage(bus, message, ResultsQuery);
   if (run_id === undefined) {
     if (part) throw new UnreadableError("A query for a part needs a run_id.");
     return readPage(bus, subjects.result(submitter, "*"), after);
@@ -35,10 +39,30 @@ export async function answerResultsQuery(
 
   const whole = run && runResultOf(run);
   const size = inlineLimitOf(bus);
-  const bytes = Buffer.from(whole ? JSON.stringify(whole) : "").subarray((part - 1) * size, part * size);
+  const bytes = (whole ? await readWhole(bus, whole, output) : Buffer.alloc(0)).subarray(
+    (part - 1) * size,
+    part * size,
+  );
   if (bytes.length === 0)
     return { status: "refused", reason: `Run ${run_id} has no result with a part ${part}.` };
-  return { status: "applied", run_id, part: bytes.toString("base64") };
+  return { status: "applied", run_id, part: Buffer.from(bytes).toString("base64") };
+}
+
+/** A submitter asks for one part after another, so what it has asked for last is kept for a moment. */
+const wholes = new LRUCache<string, Uint8Array>({ max: 4, ttl: 10_000, ttlAutopurge: true });
+
+/** The result as JSON, or one of the stored outputs that it names. */
+async function readWhole(bus: Transport, result: RunResult, output: string | undefined): Promise<Uint8Array> {
+  if (output && !storedOutputsIn(result).some((reference) => reference[OUTPUT_KEY] === output))
+    return Buffer.alloc(0);
+  const key = [result.run_id, result.ended_at, output].join(" ");
+  const whole =
+    wholes.get(key) ??
+    (output
+      ? await getBlob(bus.blobs, output)
+      : Buffer.from(JSON.stringify(await withOutputsForSubmitter(bus, result))));
+  wholes.set(key, whole);
+  return whole;
 }
 
 async function readPage(bus: Transport, filter: string, after: number): Promise<Outcome> {

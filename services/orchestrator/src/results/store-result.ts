@@ -1,5 +1,5 @@
 import { excerpt } from "@tercet/base";
-import { inlineLimitOf, sendJson, subjects, type Transport } from "@tercet/bus";
+import { inlineLimitOf, OutputReader, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { RunResult } from "@tercet/contracts";
 import { type Run, runResultOf } from "@tercet/run";
 
@@ -16,7 +16,19 @@ export async function storeResult(
   const subject = subjects.result(run.submitter, run.run_id);
   // A second copy would be heard again, and would come again after every cursor.
   if (before === "unknown" && (await bus.readNext(subject, 0))) return;
-  await sendJson(bus, subject, shortenedToFit(whole, inlineLimitOf(bus)), { owner: run.run_id });
+  await sendJson(
+    bus,
+    subject,
+    shortenedToFit(await withOutputsForSubmitter(bus, whole), inlineLimitOf(bus)),
+    { owner: run.run_id },
+  );
+}
+
+/** The outputs that do not fit in one result stay as references, and a submitter asks for each by its name. */
+const RESULT_OUTPUT_BYTES = 4 * 2 ** 20;
+
+export function withOutputsForSubmitter(bus: Transport, result: RunResult): Promise<RunResult> {
+  return new OutputReader(bus.blobs, RESULT_OUTPUT_BYTES).fillIn(result, result.result);
 }
 
 /** A submitter cannot open a blob, so it asks for a large result in parts. */

@@ -4,16 +4,19 @@ import {
   isOfEndedRun,
   lastToken,
   loadRun,
+  openMessage,
   type StoredMessage,
   scanMessages,
   subjects,
   type Transport,
   taskIdOfMessage,
 } from "@tercet/bus";
-import { Name } from "@tercet/contracts";
+import { Name, StopMarker } from "@tercet/contracts";
 import { parseTaskId, runIdOfGoalMessage } from "@tercet/run";
+import { removeLateRecords } from "../erasure/eraser.ts";
 import { removeLog } from "../runs/run-log.ts";
 import { ClaimSweeper } from "./claim-sweeper.ts";
+import { listAddresses, recordFiltersOf, removeAll } from "./run-records.ts";
 
 /** Allows for a copy of a task that a slow orchestrator published after its run had ended. */
 const LATE_TASK_MS = 3_600_000;
@@ -27,6 +30,7 @@ export class RetentionSweeper {
   readonly #bus: Transport;
   /** The log is in order of time, so each of its messages is looked at once. */
   #cursor = 0;
+  #stopCursor = 0;
   /** By subject: the ending of each run that is due, or a later entry of its log. */
   readonly #expiredEndings = new Map<string, StoredMessage>();
   readonly #claims: ClaimSweeper;
@@ -56,6 +60,8 @@ export class RetentionSweeper {
     }
     await this.#claims.sweep(cutoffMs, signal);
     await this.#removeOrphanedBlobs(cutoffMs);
+    await this.#bus.blobs.removeUnfinished({ nowMs: this.#bus.clock.now() });
+    await this.#removeOldErasureMarkers(signal);
     return removed;
   }
 
@@ -89,24 +95,10 @@ export class RetentionSweeper {
   async #remove(ending: StoredMessage): Promise<boolean> {
     const bus = this.#bus;
     const runId = lastToken(ending.subject);
-    const filters = [
-      subjects.journalsOf(runId),
-      subjects.stop(runId),
-      subjects.due(runId),
-      subjects.request(runId, "*"),
-      subjects.wait(runId, "*"),
-      subjects.queued(runId, "*"),
-      subjects.working(runId, "*"),
-      subjects.index("*", "*", runId),
-      subjects.result("*", runId),
-    ];
-    const records: Pick<StoredMessage, "subject" | "sequence">[] = [];
-    for (const filter of filters)
-      for await (const { subject, sequence } of scanMessages(bus, filter))
-        records.push({ subject, sequence });
+    const records = await listAddresses(bus, Object.values(recordFiltersOf(runId)).flat());
     // Another sweeper may have finished first, and the id have been used again.
     if (!(await bus.readAt(ending.subject, ending.sequence))) return false;
-    for (const { subject, sequence } of records) await bus.remove(subject, sequence);
+    await removeAll(bus, records);
     // The log is removed last, so that a sweep that is interrupted finds the run again.
     return removeLog(bus, ending);
   }
@@ -121,6 +113,20 @@ export class RetentionSweeper {
       }
     }
     return runIds;
+  }
+
+  /** By then no worker can still have a task of the erased run. Whatever one stored late is removed with the marker. */
+  async #removeOldErasureMarkers(signal: AbortSignal): Promise<void> {
+    const bus = this.#bus;
+    for await (const message of scanMessages(bus, subjects.stop("*"), this.#stopCursor)) {
+      if (message.stored_at_ms > bus.clock.now() - LATE_TASK_MS || signal.aborted) break;
+      const marker = await openMessage(bus, message, StopMarker).catch(ignoreUnreadable);
+      if (marker?.erased_at) {
+        await removeLateRecords(bus, lastToken(message.subject));
+        await bus.remove(message.subject, message.sequence);
+      }
+      this.#stopCursor = message.sequence;
+    }
   }
 
   async #removeOrphanedBlobs(cutoffMs: number): Promise<void> {

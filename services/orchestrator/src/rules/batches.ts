@@ -1,7 +1,16 @@
 import { canonicalJson, type Json, pointerTokensOf, quote } from "@tercet/base";
-import { type Judge, MAX_STEPS, type RunEvent } from "@tercet/contracts";
-import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "@tercet/run";
-import { outputOf, parseIfJsonText, resolvePointer } from "../tasks/pointer-values.ts";
+import { type Judge, MAX_STEPS, MAX_STEPS_AND_ITEMS, type RunEvent } from "@tercet/contracts";
+import {
+  findListProblem,
+  isAcceptedOrSkipped,
+  isLargeBatch,
+  itemsOf,
+  parseIfJsonText,
+  type Run,
+  type StepState,
+  stepOf,
+} from "@tercet/run";
+import { outputOf, readPointer } from "../tasks/pointer-values.ts";
 import { refuseToStart } from "./unstartable-steps.ts";
 
 /**
@@ -18,15 +27,19 @@ export function expandBatch(run: Run, state: StepState, pointer: string): RunEve
   if (root === "steps" && stepOf(run, source).progress.status === "skipped") {
     return { type: "step_skipped", step_id, reason: `Its list was to come from ${source}.` };
   }
-  const list = parseIfJsonText(resolvePointer(run, state, pointer));
+  const list = parseIfJsonText(readPointer(run, state, pointer));
   if (!Array.isArray(list))
     return refuse(list === undefined ? "finds nothing" : `finds ${quote(list)}, which is not a list`);
 
+  const problem = findListProblem(state.step, { length: list.length, isStepped: run.goal.stepped });
+  if (problem) return refuse(problem);
   const items = nameItems(run, step_id, list);
   const others = run.steps.filter((other) => other !== state && !other.item_ids).map(({ step }) => step.id);
   const count = new Set([...others, ...items.map(({ id }) => id)]).size;
-  if (count > MAX_STEPS)
-    return refuse(`would bring the plan to ${count} steps, over the limit of ${MAX_STEPS}`);
+  if (count > MAX_STEPS_AND_ITEMS)
+    return refuse(
+      `would bring the plan to ${count} steps and items, over the limit of ${MAX_STEPS_AND_ITEMS}`,
+    );
   return { type: "step_expanded", step_id, items };
 }
 
@@ -36,7 +49,7 @@ function nameItems(run: Run, stepId: string, list: Json[]) {
   for (const { step, batch } of run.steps) {
     if (batch?.step_id !== stepId) continue;
     const key = canonicalJson(batch.item);
-    finished.set(key, [...(finished.get(key) ?? []), step.id]);
+    if (finished.get(key)?.push(step.id) === undefined) finished.set(key, [step.id]);
   }
   const taken = new Set(run.steps.map(({ step }) => step.id));
   const newId = (number: number, stem = stepId.slice(0, 100), tries = 1): string => {
@@ -71,9 +84,26 @@ export function finishBatch(run: Run): RunEvent[] {
 /** One item's escalation waits for the others to finish, so that a bad item costs them nothing. */
 export function shouldDelayEscalation(run: Run, { batch }: StepState): boolean {
   if (!batch) return false;
-  const items = itemsOf(run, stepOf(run, batch.step_id));
+  const parent = stepOf(run, batch.step_id);
+  const items = itemsOf(run, parent);
   const count = (status: string) => items.filter(({ progress }) => progress.status === status).length;
   const escalated = count("escalated");
-  if (escalated >= ESCALATIONS_THAT_STOP_A_BATCH && escalated > count("accepted")) return false;
+  if (
+    escalated >= ESCALATIONS_THAT_STOP_A_BATCH &&
+    escalated > count("accepted") + (parent.set_aside?.accepted ?? 0)
+  )
+    return false;
   return escalated + items.filter(isAcceptedOrSkipped).length < items.length;
+}
+
+/**
+ * The ids of the large batches that may start no further item for now. Otherwise a batch whose items all wait for a person
+ * would raise thousands of requests.
+ */
+export function findFullBatches(run: Run): string[] {
+  const isUnderWay = (item: StepState) =>
+    item.attempts.length > 0 && !isAcceptedOrSkipped(item) && item.progress.status !== "escalated";
+  return run.steps
+    .filter((state) => isLargeBatch(state) && itemsOf(run, state).filter(isUnderWay).length >= MAX_STEPS)
+    .map(({ step }) => step.id);
 }

@@ -50,6 +50,8 @@ export type Input =
   | ({ type: "retry"; principal: string; command: Retry } & NextRunTarget)
   | { type: "step"; principal: string; command: StepCommand }
   | { type: "label"; principal: string; command: LabelCommand }
+  /** The command's sender has no access to the run. */
+  | { type: "refuse"; principal: string; command: Command; reason: string }
   /** The run's goal or its tick has become a dead letter, so it cannot go on. */
   | { type: "abandon"; reason: string }
   | { type: "tick"; sent_at: string }
@@ -102,6 +104,10 @@ function eventsForInput(run: Run | undefined, input: Input, clock: DecisionTime)
       return onStepCommand(run, input);
     case "label":
       return onLabel(run, input);
+    case "refuse": {
+      const { principal, command, reason } = input;
+      return [{ type: "command_refused", command_id: command.command_id, principal, reason }];
+    }
     case "abandon":
       return run.pending_stop || run.ending
         ? []

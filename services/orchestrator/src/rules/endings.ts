@@ -93,10 +93,11 @@ function describeHalts({ steps }: Run, reason: string): string[] {
 /** Lists the writes that a person may have to check or undo. */
 function describeWritesToCheck(run: Run): string[] {
   const made = writesOfRun(run);
+  const current = new Set(run.steps);
   const unknown = distinctWrites(made.filter(({ write }) => write.outcome === "unknown"));
   const unchecked = distinctWrites(
     made.filter(
-      ({ write, by }) => write.outcome === "succeeded" && run.steps.includes(by) && !isAcceptedOrSkipped(by),
+      ({ write, by }) => write.outcome === "succeeded" && current.has(by) && !isAcceptedOrSkipped(by),
     ),
   );
   const listed = formatProblems(unchecked.map((write) => excerpt(describeCall(write), CALL_EXCERPT)));

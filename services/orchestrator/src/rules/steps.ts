@@ -11,7 +11,7 @@ import {
   type StepState,
   unfinishedDependencies,
 } from "@tercet/run";
-import { expandBatch, shouldDelayEscalation } from "./batches.ts";
+import { expandBatch, findFullBatches, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
 import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
 import { issueTask, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
@@ -22,7 +22,10 @@ import { findSummaryOf } from "./write-checks.ts";
  * `on_exhausted`.
  */
 export function resolveBlockedStep(run: Run): RunEvent[] {
+  const askedAbout = new Set(run.requests.map(({ step_id }) => step_id));
   for (const state of run.steps) {
+    // Hundreds of items may be waiting like this, and there is nothing more to do about any of them.
+    if (state.progress.status === "awaiting_call_ruling" && askedAbout.has(state.step.id)) continue;
     const events = eventsForBlockedStep(run, state);
     if (events.length > 0) return events;
   }
@@ -131,12 +134,15 @@ export function reopenStep({ blueprint }: Run, { step, attempts }: StepState): R
 
 export function startReadyStep(run: Run): RunEvent[] {
   if (needsPlan(run) || isHeldForHarm(run) || !nextAllowance(run)) return [];
+  const pending = run.steps.filter(({ progress }) => progress.status === "pending");
+  if (pending.length === 0) return [];
   const finished = new Set(run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id));
-  const ready = run.steps.find(
-    ({ step, progress, is_execute_requested }) =>
-      progress.status === "pending" &&
+  const fullBatches = findFullBatches(run);
+  const ready = pending.find(
+    ({ step, batch, attempts, is_execute_requested }) =>
       !step.wait &&
       (!run.goal.stepped || is_execute_requested || step.for_each) &&
+      (!batch || attempts.length > 0 || !fullBatches.includes(batch.step_id)) &&
       step.depends_on.every((id) => finished.has(id)),
   );
   if (!ready) return [];

@@ -1,16 +1,18 @@
 import { QueueReason, type RunEvent } from "@tercet/contracts";
 import type { Run } from "@tercet/run";
 
-/** What the other runs of a deployment leave for this one. The shell finds that out, and the log records it. */
+/** What a decision depends on besides its run and its input, which only the shell can find out. */
 export interface Terms {
   /** The run may issue no task. */
   queued?: QueueReason;
   /** The most that each new task may spend before it reports. */
   scope_allowance_usd?: number;
+  read_outputs?: Run["read_outputs"];
 }
 
-export function underTerms(run: Run | undefined, { queued }: Terms): Run | undefined {
-  return run && queued ? { ...run, queued: { ...queued, since: run.started_at } } : run;
+export function underTerms(run: Run | undefined, { queued, read_outputs }: Terms): Run | undefined {
+  if (!run || !(queued || read_outputs)) return run;
+  return { ...run, read_outputs, queued: queued ? { ...queued, since: run.started_at } : run.queued };
 }
 
 export function withTermsRecorded(events: RunEvent[], { queued, scope_allowance_usd }: Terms): RunEvent[] {

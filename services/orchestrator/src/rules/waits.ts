@@ -1,7 +1,7 @@
 import { isDateTime, quote, timeAfter } from "@tercet/base";
 import type { RunEvent, Signal, Wait } from "@tercet/contracts";
 import {
-  findSignalSizeProblem,
+  findSignalDataProblem,
   mayEndWaits,
   needsPlan,
   type Run,
@@ -9,7 +9,7 @@ import {
   sleepingSteps,
   unfinishedDependencies,
 } from "@tercet/run";
-import { resolvePointer } from "../tasks/pointer-values.ts";
+import { readPointer } from "../tasks/pointer-values.ts";
 import type { DecisionTime } from "./due-times.ts";
 import { refuseToStart } from "./unstartable-steps.ts";
 
@@ -28,7 +28,7 @@ export function onSignal(run: Run, { principal, command, sent_at }: SignalInput)
   // The run that retries or continues this one takes the signal.
   if (run.next_run) return [];
   const { command_id, name, data = {} } = command;
-  const reason = findSignalProblem(run, command) ?? findSignalSizeProblem(command);
+  const reason = findSignalProblem(run, command) ?? findSignalDataProblem(command);
   return [
     reason
       ? { type: "command_refused", command_id, principal, reason }
@@ -69,7 +69,7 @@ function startWait(run: Run, state: StepState, { wait, now }: { wait: Wait; now:
   const { for: duration = wait.timeout, until } = wait;
   if (!until) return started(duration && timeAfter(now, duration));
   if (typeof until === "string") return started(timestampOf(until));
-  const found = resolvePointer(run, state, until.$from);
+  const found = readPointer(run, state, until.$from);
   if (typeof found === "string" && isDateTime(found)) return started(timestampOf(found));
   const problem =
     found === undefined

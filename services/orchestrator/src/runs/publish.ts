@@ -1,4 +1,4 @@
-import { headersOfTurn, sendJson, subjects, type Transport } from "@tercet/bus";
+import { headersOfTurn, OutputReader, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { Webhook } from "@tercet/config";
 import type { IssuedTask, Task, WebhookNotice } from "@tercet/contracts";
 import { dueTimeOf, publishedTasks, type Run, specialistOf } from "@tercet/run";
@@ -11,7 +11,12 @@ import { storeResult } from "../results/store-result.ts";
 import { taskFor } from "../tasks/task-message.ts";
 import { turnFor } from "../tasks/task-turn.ts";
 import { noticesBetween, type PendingNotice } from "../webhooks/notices.ts";
+import { withSharedValuesStored } from "./shared-values.ts";
+import { announceEndToWorkers } from "./stop-tasks.ts";
 import { traceparentFor } from "./tracing.ts";
+
+/** A webhook is sent references in the place of outputs that are past this. */
+const NOTICE_OUTPUT_BYTES = 16 * 2 ** 20;
 
 export interface PublishDeps {
   bus: Transport;
@@ -43,6 +48,7 @@ export async function publishChanges(deps: PublishDeps, change: Change): Promise
     !before?.ending && queueLearning(bus, run),
     updateOpenMarkers(bus, before, run),
     storeResult(bus, change.before, run),
+    !before?.ending && announceEndToWorkers(bus, run),
     updateRunIndex(bus, change.before, run),
     needsMark && storeDueMarker(bus, run.run_id, { due_at, log_sequence: sequence }),
   ]);
@@ -58,18 +64,26 @@ async function publishNotices(
   const all = [...own, ...((await otherConfigs?.listWebhooks()) ?? [])];
   const sending = notices.flatMap(({ type, run_id, id, body }) => {
     const names = new Set(all.flatMap(([name, events]) => (events.includes(type) ? [name] : [])));
-    return [...names].map((name) =>
-      sendJson(bus, subjects.notices(name), { id, body: body() } satisfies WebhookNotice, {
-        owner: run_id,
-        id: `${id}.${name}`,
-      }),
+    return [...names].map(async (name) =>
+      sendJson(
+        bus,
+        subjects.notices(name),
+        {
+          id,
+          body: JSON.stringify(await new OutputReader(bus.blobs, NOTICE_OUTPUT_BYTES).fillIn(body())),
+        } satisfies WebhookNotice,
+        {
+          owner: run_id,
+          id: `${id}.${name}`,
+        },
+      ),
     );
   });
   await Promise.all(sending);
 }
 
-function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {
-  const task = taskFor(run, issued);
+async function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {
+  const task = await withSharedValuesStored(bus, taskFor(run, issued));
   const { task_id } = task;
   // A run's id can be used again after its retention, and a hold removes its tasks. They are then no duplicates.
   const id = `${task_id}.${run.trace.span_id}.${run.times_held_after_restore ?? 0}`;

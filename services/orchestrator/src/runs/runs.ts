@@ -1,11 +1,12 @@
 import { ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
 import type { RunEvent } from "@tercet/contracts";
-import { foldEntry, type Run } from "@tercet/run";
+import { foldEntry, isNarrowed, narrowed, needsAllItems, type Run } from "@tercet/run";
 import { exportSpan, isTracing, type Logger, type Metrics, type ServiceContext } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
 import type { RunGate } from "../queueing/run-gate.ts";
-import { decide, type Input } from "../rules/decide.ts";
+import type { Input } from "../rules/decide.ts";
 import { type Terms, withTermsRecorded } from "../rules/terms.ts";
+import { newDecider } from "./decider.ts";
 import { settleMessageMarkers, storeMessageMarkers } from "./message-markers.ts";
 import { type Change, type PublishDeps, publishChanges } from "./publish.ts";
 import { appendToLog } from "./run-log.ts";
@@ -13,6 +14,9 @@ import { stopTasks } from "./stop-tasks.ts";
 import { spansClosed } from "./tracing.ts";
 
 const CACHED_RUNS = 5_000;
+const CACHED_STEPS = 50_000;
+/** A run that only waits is kept in the cache if it has this many steps, since its log would take long to read again. */
+const STEPS_WORTH_KEEPING = 20;
 
 type RunsDeps = Omit<PublishDeps, "bus"> & { gate?: RunGate };
 
@@ -28,7 +32,11 @@ export class Runs {
   readonly #log: Logger;
   readonly #metrics: Metrics;
   readonly #publishDeps: PublishDeps;
-  readonly #cache = new LRUCache<string, LoadedRun>({ max: CACHED_RUNS });
+  readonly #cache = new LRUCache<string, LoadedRun>({
+    max: CACHED_RUNS,
+    maxSize: CACHED_STEPS,
+    sizeCalculation: ({ run }) => 1 + (run?.steps.length ?? 0),
+  });
   readonly #latestApply = new Map<string, Promise<unknown>>();
 
   readonly #gate: RunGate | undefined;
@@ -42,7 +50,7 @@ export class Runs {
     this.#publishDeps = { bus, ...publishDeps };
   }
 
-  /** The run as its log has it now. */
+  /** The run as its log has it now. It may be narrowed. */
   async load(runId: string): Promise<Run | undefined> {
     return (await loadRun(this.#bus, runId, this.#cache.get(runId))).run;
   }
@@ -69,7 +77,12 @@ export class Runs {
     let known = this.#cache.get(runId) ?? NO_RUN;
     for (let isFreshFromLog = false; ; isFreshFromLog = true) {
       const at = replayed?.at ?? this.#bus.clock.timestamp();
-      const { events, withdraw } = await this.#decide(known, input, { at, terms: replayed?.terms ?? {} });
+      const decision = await this.#decide(known, input, { at, terms: replayed?.terms ?? {} });
+      if (!decision) {
+        known = await loadRun(this.#bus, runId);
+        continue;
+      }
+      const { events, withdraw } = decision;
       if (events.length > 0) {
         await storeMessageMarkers(this.#bus, runId, events);
         const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
@@ -82,6 +95,7 @@ export class Runs {
         await withdraw?.();
       } else if (isFreshFromLog) {
         // Whoever recorded this input may have died before publishing.
+        this.#remember(runId, known);
         if (known.run) await this.#publish({ before: "unknown", run: known.run, sequence: known.sequence });
         return known.run;
       }
@@ -90,18 +104,27 @@ export class Runs {
     }
   }
 
-  /** A decision that starts work is made again if the other runs leave no room for all of it. */
+  /**
+   * A decision that starts work is made again if the other runs leave no room for all of it. Resolves to `undefined` if
+   * the run is narrowed, and the decision needs all of it.
+   */
   async #decide({ run: before, sequence }: LoadedRun, input: Input, { at, terms }: Replayed) {
-    const events = decide(before, input, at, terms);
+    const decideUnder = newDecider(this.#bus, { before, input, at });
+    const lacksItems = (events: RunEvent[]) =>
+      before && (needsAllItems(before, events) || (input.type === "label" && isNarrowed(before)));
+    const events = await decideUnder(terms);
+    if (lacksItems(events)) return undefined;
     const startsWork = events.some(({ type }) => type === "task_issued" || type === "run_released");
     const after = startsWork && this.#gate?.hasSayOver(before) && foldEntry(before, { at, events });
     if (!after || !this.#gate) return { events };
 
     const clearance = await this.#gate.clear({ before, after, logSequence: sequence });
     const cleared = clearance.terms.queued
-      ? decide(before, input, at, clearance.terms)
+      ? await decideUnder(clearance.terms)
       : withTermsRecorded(events, clearance.terms);
-    return { events: cleared, withdraw: clearance.withdraw };
+    return clearance.terms.queued && lacksItems(cleared)
+      ? undefined
+      : { events: cleared, withdraw: clearance.withdraw };
   }
 
   async #publish(change: Change): Promise<void> {
@@ -110,7 +133,10 @@ export class Runs {
   }
 
   #remember(runId: string, loaded: LoadedRun): void {
-    if (loaded.run?.awaited_tasks.length) this.#cache.set(runId, loaded);
+    const { run } = loaded;
+    const isWanted =
+      run && !run.ending && (run.awaited_tasks.length > 0 || run.steps.length >= STEPS_WORTH_KEEPING);
+    if (isWanted) this.#cache.set(runId, { ...loaded, run: narrowed(run) });
     else this.#cache.delete(runId);
   }
 

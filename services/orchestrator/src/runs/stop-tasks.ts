@@ -7,6 +7,7 @@ import {
   ROLE_OF_TASK,
   type Run,
   usageIn,
+  workspaceAccessOf,
   writesIn,
 } from "@tercet/run";
 import { type StoppedTask, tasksWithUnreadJournals } from "../rules/commands/stopping.ts";
@@ -47,4 +48,10 @@ async function readStoppedTask(
 
 async function publishStop(bus: Transport, runId: string, reason: string): Promise<void> {
   await sendJson(bus, subjects.stop(runId), { reason }, { owner: runId });
+}
+
+/** Workers keep copies of a run's files until they hear that it has stopped. */
+export async function announceEndToWorkers(bus: Transport, run: Run): Promise<void> {
+  if (run.ending && !run.pending_stop && workspaceAccessOf(run))
+    await publishStop(bus, run.run_id, "The run has ended.");
 }

@@ -17,8 +17,9 @@ export function traceparentFor(run: Run, task: TaskRef): string {
 export function spansClosed(before: Run | undefined, after: Run): FinishedSpan[] {
   const earlier = new Set([...(before?.steps ?? []), ...(before?.replaced_steps ?? [])]);
   const changed = [...after.steps, ...after.replaced_steps].filter((state) => !earlier.has(state));
+  const earlierByKey = new Map(before?.steps.map((state) => [stepKey(state), state]));
   const spans = changed.flatMap((state) => {
-    const was = before?.steps.find((other) => stepKey(other) === stepKey(state));
+    const was = earlierByKey.get(stepKey(state));
     // The attempts that a retry inherits are in the old run's trace.
     const attempts = state.attempts.filter(
       (attempt, index) => !isInherited(attempt) && !was?.attempts[index]?.ended_at,

@@ -8,6 +8,7 @@ import {
 } from "@tercet/bus";
 import { localTime, type Schedule } from "@tercet/config";
 import { FireCommand, type Firing, type ScheduleRecord } from "@tercet/contracts";
+import { findAccessProblem, ownershipOf, principalNamed } from "@tercet/run";
 import { timeOfTick } from "../due-times/due-time-watcher.ts";
 import { startEventOf } from "../messages/admission.ts";
 import { type OrchestratorDeps, startRun } from "../messages/goals.ts";
@@ -38,6 +39,9 @@ export async function onFire(
   const isTick = due_at !== undefined && principal === "orchestrator";
   const sent_at = isTick ? timeOfTick(message, due_at, bus) : new Date(message.stored_at_ms).toISOString();
   if (!sent_at) return;
+  const denial = isTick
+    ? undefined
+    : findAccessProblem(principalNamed(principal, deps.policy.access), ownershipOf(schedule));
   const isOwn = (firing: Firing) => firing.command_id === command_id;
 
   const decided = await updateSchedule(bus, name, async (record = scheduleWatcher.emptyRecord(settings)) => {
@@ -49,6 +53,7 @@ export async function onFire(
       : onManualFire(record, settings, {
           ...call,
           principal,
+          denial,
           stamp: `${message.sequence}-${message.stored_at_ms.toString(36)}`,
         });
   });

@@ -47,10 +47,13 @@ export function onTicks(
 export function onManualFire(
   record: ScheduleRecord,
   settings: ScheduleSettings,
-  input: FireInput & { principal: string; stamp: string },
+  input: FireInput & { principal: string; stamp: string; denial?: string },
 ) {
-  const { principal, sent_at, stamp } = input;
-  return withFirings(record, [{ tick_at: sent_at, principal, ...firingOf(settings, stamp, input) }]);
+  const { principal, sent_at, stamp, denial, command_id, decided_at } = input;
+  const firing: Omit<Firing, "tick_at"> = denial
+    ? { command_id, decided_at, outcome: "skipped", reason: `The schedule's ${denial}.` }
+    : firingOf(settings, stamp, input);
+  return withFirings(record, [{ tick_at: sent_at, principal, ...firing }]);
 }
 
 function firingOf(

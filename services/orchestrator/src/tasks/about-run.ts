@@ -73,8 +73,7 @@ export function attemptsToReview(run: Run): ReviewTask["attempts"] {
 }
 
 function hasStepWithSameDescription(run: Run, { step, batch }: StepState): boolean {
-  const isSame = (other: StepState) => other.step.description === step.description && !other.batch && !batch;
-  return run.steps.some(isSame);
+  return !batch && run.steps.some((other) => !other.batch && other.step.description === step.description);
 }
 
 function interventionIn({

@@ -18,6 +18,7 @@ import { workspaceFor } from "./workspace.ts";
 
 export function aboutStep(run: Run, state: StepState) {
   const { step, attempts, guidance } = state;
+  const replaced = new Set(run.replaced_steps);
   return {
     step,
     attempt_number: attempts.length,
@@ -38,7 +39,7 @@ export function aboutStep(run: Run, state: StepState) {
     ],
     writes: distinctWrites(
       writesOfRun(run).filter(({ by, attempt }) =>
-        by === state ? attempt !== attempts.at(-1) : run.replaced_steps.includes(by),
+        by === state ? attempt !== attempts.at(-1) : replaced.has(by),
       ),
     ),
   };

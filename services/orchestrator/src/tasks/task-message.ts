@@ -1,3 +1,4 @@
+import { hashOf } from "@tercet/base";
 import type { IssuedTask, Task } from "@tercet/contracts";
 import {
   checksOf,
@@ -19,9 +20,13 @@ import {
 import { budgetLeft } from "../rules/budget.ts";
 import { aboutRun, attemptsToReview, revisionOf, stepsToReview } from "./about-run.ts";
 import { aboutStep } from "./about-step.ts";
-import { shouldFinalReviewJudgeGoal, shouldVerdictCoverGoal } from "./final-review-scope.ts";
+import {
+  finalReviewNeedsModel,
+  shouldFinalReviewJudgeGoal,
+  shouldVerdictCoverGoal,
+} from "./final-review-scope.ts";
 import { writesOfOtherSteps } from "./other-writes.ts";
-import { outputToCheck } from "./run-output.ts";
+import { isAboutOutput, maxInlineOutputBytesOf, outputToCheck } from "./run-output.ts";
 import { projectFor, workspaceToSetUp } from "./setup.ts";
 import { dependantsOf, modelAndInstructionsFor, stepToJudge } from "./step-settings.ts";
 import { aboutMerge, workspaceToPlan, workspaceToReview } from "./workspace.ts";
@@ -96,6 +101,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         checks: checksOf(run),
         messages: unlessEmpty(run.messages.filter(({ is_read }) => is_read)),
         previous_output,
+        max_inline_output_bytes: maxInlineOutputBytesOf(run, state),
         tools: toolPolicyOf(run.blueprint, state.step.specialist),
         recalled: run.recalled && { flaky_tools: run.recalled.flaky_tools, lessons: run.recalled.lessons },
         max_turns: run.blueprint.limits.max_turns,
@@ -135,6 +141,7 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         step,
         caller_criteria: step.criteria.slice(state.step.criteria.length).map(({ name }) => name),
         result,
+        result_hash: hashOf(result),
         checks_only: run.blueprint.judging === "checks",
         caller_claims: state.attempts.at(-1)?.caller?.evidence ?? [],
         earlier_attempt_ids: earlierAttemptIdsOf(state),
@@ -150,9 +157,9 @@ export function taskFor(run: Run, issued: IssuedTask): Task {
         ...criticFields,
         ...aboutRun(run),
         judges_goal: shouldFinalReviewJudgeGoal(run),
-        steps: stepsToReview(run),
+        steps: finalReviewNeedsModel(run) ? stepsToReview(run) : [],
         writes: distinctWrites(writesOfRun(run)),
-        output: checksOf(run).length > 0 ? outputToCheck(run) : undefined,
+        output: checksOf(run).some(isAboutOutput) ? outputToCheck(run) : undefined,
         attempts: attemptsToReview(run),
         workspace: workspaceToReview(run),
       };

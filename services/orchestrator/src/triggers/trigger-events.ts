@@ -11,7 +11,7 @@ import {
 } from "@tercet/bus";
 import type { GoalTrigger, SignalTrigger } from "@tercet/config";
 import { type Signal, TriggerEvent } from "@tercet/contracts";
-import { admitGoal } from "@tercet/run";
+import { admitGoal, findAccessProblem, ownershipOf, principalNamed } from "@tercet/run";
 import { startEventOf } from "../messages/admission.ts";
 import { isRunOfSameGoal, type OrchestratorDeps, startRun } from "../messages/goals.ts";
 import { goalOfEvent, signalOfEvent } from "./fill-templates.ts";
@@ -50,6 +50,10 @@ async function startGoal(trigger: GoalTrigger, inHand: EventInHand): Promise<voi
   const { name, event, message, deps } = inHand;
   const { run_id, event_hash, goal } = await requireFit(goalOfEvent(trigger, event), inHand);
   const admitted = await requireFit(admitGoal(goal, deps.policy), inHand);
+  const denial =
+    trigger.submitter &&
+    findAccessProblem(principalNamed(trigger.submitter, deps.policy.access), ownershipOf({ goal }));
+  if (denial) throw deadLetterOf(inHand, [denial]);
   const origin = { run_id, message: { ...message, headers: event.headers }, now: deps.bus.clock.timestamp() };
   const start = {
     ...startEventOf(admitted, origin, deps.policy),

@@ -8,7 +8,7 @@ export interface PendingNotice {
   type: NoticeType;
   run_id: string;
   id: string;
-  body(): string;
+  body(): object;
 }
 
 type Details =
@@ -23,9 +23,10 @@ export function noticesBetween(before: Run | undefined, run: Run): PendingNotice
     type,
     run_id,
     id: `msg_${sha256(`${run_id} ${run.trace.span_id} ${key}`).slice(0, 32)}`,
-    body: () => JSON.stringify({ type, timestamp, data: { ...about, ...data() } }),
+    body: () => ({ type, timestamp, data: { ...about, ...data() } }),
   });
-  const raised = run.requests.filter(({ id }) => !before?.requests.some((request) => request.id === id));
+  // Ids count up, so this needs no search, however many requests are open.
+  const raised = run.requests.filter(({ id }) => Number(id.slice(1)) > (before?.requests_raised ?? 0));
   return [
     ...raised.map((request) =>
       notice("request_raised", request.id, request.raised_at, () => ({

@@ -89,7 +89,7 @@ When the same work is to be done for each item of a list, and the items are many
 - Point it at a list in <input>, such as "/input/tickets", or in the output of a step in its depends_on, such as "/steps/find/orders". That step must be told to output exactly that JSON, and must have a json_schema criterion that requires the list.
 - Write the description, done_when and criteria for one item. The executor is shown its item in place of the output that the list came from, so have that step put into each item all that is needed.
 - Its output is the list of its items' outputs, once all are done. A later step can depend on it, or go over it with for_each "/steps/<id>".
-- A plan may have 500 steps, items included.
+- A plan may have 500 steps, and a list 10,000 items, or 500 if the step is a wait.
 
 # When to ask
 

@@ -38,6 +38,14 @@ export function declareOperationsCommands(program: Command): void {
     .action(loadWhenRun(() => import("./status.ts")));
 
   program
+    .command("erase")
+    .description("cancel a run or a scope's runs, and remove all that is stored of them")
+    .argument("[run]", "the runs that it retries or continues, or that retry or continue it, go too")
+    .option("--scope <path>", "every run of this scope, and of those below it")
+    .option("--yes", "with --scope, erase them; without it, they are only counted")
+    .option(...JSON_FLAG)
+    .action(loadWhenRun(() => import("./erase.ts")));
+  program
     .command("keys")
     .description("make a key for each role and client, and the NATS permissions for them")
     .option("--out <folder>", "where they are kept", "keys")

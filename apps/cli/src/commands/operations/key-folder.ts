@@ -86,7 +86,7 @@ function ensureKey(identity: Identity, path: string): KeyFile {
 export function ensureTokens(folder: string): { path: string; isNew: boolean } {
   const path = join(folder, "gateway", "tokens.yaml");
   const isNew = !existsSync(path);
-  const text = `# Who may use the gateway. A role is read, submit or answer.
+  const text = `# Who may use the gateway. A role is read, submit, answer or admin.
 operator: { role: answer, token: "${randomBytes(24).toString("hex")}" }
 `;
   if (isNew) writeFileSync(path, text, { mode: 0o600, flag: "wx" });

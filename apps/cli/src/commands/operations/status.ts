@@ -31,6 +31,7 @@ export async function main({ json }: { json?: boolean }): Promise<number> {
     [1, 2, 3, 4],
   );
   const pendingCounts = [
+    ...(status.queued_runs > 0 ? [countWithNoun(status.queued_runs, "queued run")] : []),
     countWithNoun(status.open_requests, "open request"),
     ...(status.open_waits > 0 ? [`${countWithNoun(status.open_waits, "wait")} for a time or a signal`] : []),
     countWithNoun(status.dead_letters, "dead letter"),

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { JSON_FLAG, loadWhenRun, numberUpTo, wholeNumberUpTo } from "../declaration-parts.ts";
+import { JSON_FLAG, loadWhenRun, numberUpTo, SCOPE_FILTER, wholeNumberUpTo } from "../declaration-parts.ts";
 
 /** The commands that measure how well runs go, and learn from past runs. */
 export function declareQualityCommands(program: Command): void {
@@ -79,6 +79,7 @@ function declareWithRunFilter(program: Command, name: string) {
   return program
     .command(name)
     .option("--blueprint <name>", "only the runs of this blueprint")
+    .option(...SCOPE_FILTER)
     .option(
       "--since <time>",
       "only those that started then or later: a date, a moment, or a time ago such as 7d",

@@ -4,12 +4,13 @@ import * as z from "zod";
 
 export interface FilterOptions {
   blueprint?: string;
+  scope?: string;
   since?: string;
   until?: string;
 }
 
-export function parseRunFilter({ blueprint, since, until }: FilterOptions) {
-  return { blueprint, since: parseTime("--since", since), until: parseTime("--until", until) };
+export function parseRunFilter({ blueprint, scope, since, until }: FilterOptions) {
+  return { blueprint, scope, since: parseTime("--since", since), until: parseTime("--until", until) };
 }
 
 /** A date without a time means the start of that day in UTC. */

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { JSON_FLAG, loadWhenRun, wholeNumberUpTo } from "../declaration-parts.ts";
+import { JSON_FLAG, loadWhenRun, SCOPE_FILTER, wholeNumberUpTo } from "../declaration-parts.ts";
 
 /** The commands that submit a goal and look at runs. */
 export function declareRunCommands(program: Command): void {
@@ -9,7 +9,14 @@ export function declareRunCommands(program: Command): void {
     .argument("[goal...]", "the goal, as text")
     .option("--file <file>", "a goal file: JSON, YAML or text, or - for standard input")
     .option("--blueprint <name>", "one of those in the config, or a shipped one such as code-review")
-    .option("--scope <text>", "whose data this is, for memory")
+    .option("--scope <text>", "whose work this is, as a path such as acme/customer-17")
+    .addOption(
+      new Option("--priority <level>", "who goes first when workers are busy").choices([
+        "high",
+        "normal",
+        "low",
+      ]),
+    )
     .option("--input <json>", "the goal's input")
     .option("--output <json>", "a JSON Schema that the answer must fit")
     .option(
@@ -54,7 +61,10 @@ export function declareRunCommands(program: Command): void {
 
   program
     .command("list")
-    .description("list runs, the most recently active first")
+    .description("list runs, with those that started or ended last first")
+    .option(...SCOPE_FILTER)
+    .option("--blueprint <name>", "only the runs of this blueprint")
+    .option("--status <status>", "only those with this status, such as queued or waiting")
     .option("--limit <number>", "how many (default: 30, or all with --json)", wholeNumberUpTo(1e9))
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./list.ts")));

@@ -1,6 +1,6 @@
 import { excerpt } from "@tercet/base";
-import type { RunView } from "@tercet/contracts";
-import { progressOf } from "@tercet/run";
+import type { Client } from "@tercet/client";
+import type { RunStatus, RunSummary, RunView } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
@@ -8,35 +8,65 @@ import { formatStatus, paintFor, safeLine } from "../../terminal/style.ts";
 
 const TABLE_ROWS = 30;
 
+interface ListFlags {
+  json?: boolean;
+  limit?: number;
+  scope?: string;
+  blueprint?: string;
+  status?: RunStatus;
+}
+
 export async function main({
   json,
   limit = json ? Infinity : TABLE_ROWS,
-}: {
-  json?: boolean;
-  limit?: number;
-}) {
-  const fetchedRuns = probeNothingHasRun(process.env)
-    ? []
-    : await Session.use(({ client }) => client.list({ limit: limit + 1 }));
-  const runs = fetchedRuns.slice(0, limit);
-  if (json) printJson(runs.map(rowOf));
-  else if (runs.length > 0) print(formatRunTable(runs));
-  else printNotice('There are no runs yet. Start one with: tercet run "a goal"');
-  if (fetchedRuns.length > limit)
-    printNotice(`These are the ${limit} most recently active. --limit shows more.`);
+  scope,
+  blueprint,
+  status,
+}: ListFlags) {
+  const options = { scope, blueprint, status, limit: limit + 1 };
+  async function fetchRows<Row>(read: (client: Client) => Promise<Row[]>, show: (rows: Row[]) => void) {
+    const rows = probeNothingHasRun(process.env) ? [] : await Session.use(({ client }) => read(client));
+    show(rows.slice(0, limit));
+    if (rows.length > limit) printNotice(`These are the latest ${limit}. --limit shows more.`);
+  }
+  const printTable = (runs: RunSummary[]) => {
+    if (runs.length > 0) print(formatRunTable(runs));
+    else if (scope ?? blueprint ?? status) printNotice("There are no such runs.");
+    else printNotice('There are no runs yet. Start one with: tercet run "a goal"');
+  };
+
+  if (json)
+    await fetchRows(
+      (client) => client.list(options),
+      (runs) => printJson(runs.map(rowOf)),
+    );
+  else await fetchRows((client) => client.summaries(options), printTable);
   return EXIT.ok;
 }
 
-function rowOf({ run_id, status, reason, goal, started_at, ended_at, usage, trace_id }: RunView) {
-  return { run_id, status, reason, goal, started_at, ended_at, usage, trace_id };
+function rowOf({
+  run_id,
+  status,
+  reason,
+  goal,
+  scope,
+  submitter,
+  started_at,
+  ended_at,
+  usage,
+  trace_id,
+}: RunView) {
+  return { run_id, status, reason, goal, scope, submitter, started_at, ended_at, usage, trace_id };
 }
 
-function formatRunTable(runs: RunView[]): string {
+function formatRunTable(runs: RunSummary[]): string {
   const paint = paintFor(process.stdout);
   const idWidth = runs.reduce((width, { run_id }) => Math.max(width, run_id.length), 3);
-  const rows = runs.map((run) => {
-    const { done, total } = progressOf(run.steps);
-    const steps = `${done}/${total}`;
+  const scopes = runs.map(({ scope }) => safeLine(excerpt(scope ?? "", 30)));
+  const scopeWidth = scopes.reduce((width, scope) => Math.max(width, scope.length), 0);
+  const scopeCell = (text = "") => (scopeWidth > 0 ? [text.padEnd(Math.max(scopeWidth, 5))] : []);
+  const rows = runs.map((run, index) => {
+    const steps = `${run.steps_done}/${run.steps_total}`;
     const startTime = run.started_at.slice(0, 19).replace("T", " ");
     const goal = safeLine(excerpt(run.goal, 60));
     return [
@@ -44,6 +74,7 @@ function formatRunTable(runs: RunView[]): string {
       formatStatus(run.status, paint, 9),
       steps.padEnd(7),
       startTime,
+      ...scopeCell(scopes[index]),
       goal,
     ].join("  ");
   });
@@ -52,6 +83,7 @@ function formatRunTable(runs: RunView[]): string {
     "STATUS".padEnd(9),
     "STEPS".padEnd(7),
     "STARTED (UTC)".padEnd(19),
+    ...scopeCell("SCOPE"),
     "GOAL",
   ];
   return [paint("dim", titles.join("  ")), ...rows].join("\n");

@@ -20,6 +20,7 @@ interface RunOptions extends ApplyFlags {
   file?: string;
   blueprint?: string;
   scope?: string;
+  priority?: string;
   input?: string;
   output?: string;
   workspace?: string;
@@ -83,11 +84,12 @@ async function readGoal(words: string[], { file, base }: RunOptions): Promise<Go
 /** A flag overrides the same field of the goal file, except that `--check` adds to the file's checks. */
 function withFlags(
   goal: Goal,
-  { blueprint, scope, input, output, workspace, setup, check }: RunOptions,
+  { blueprint, scope, priority, input, output, workspace, setup, check }: RunOptions,
 ): Goal {
   const flagFields = {
     ...(blueprint !== undefined && { blueprint }),
     ...(scope !== undefined && { scope }),
+    ...(priority !== undefined && { priority }),
     ...(input !== undefined && { input: parseJsonFlag(input, "input") }),
     ...(output !== undefined && { output: parseJsonFlag(output, "output") }),
     ...(workspace !== undefined && { workspace: goal.workspace ?? {} }),

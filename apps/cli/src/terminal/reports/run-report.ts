@@ -42,6 +42,9 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     [
       formatHeadline(run, paint),
       run.blueprint !== DEFAULT_BLUEPRINT && `Blueprint ${run.blueprint}`,
+      run.submitter && `Submitted by ${run.submitter}`,
+      run.scope && `Scope ${safeLine(run.scope)}`,
+      run.priority !== "normal" && `Priority ${run.priority}`,
       schedule &&
         `Schedule ${schedule.name}, for ${schedule.tick_at}${schedule.commit ? `, at commit ${schedule.commit}` : ""}`,
       run.retry_of && `A retry of ${run.retry_of}`,

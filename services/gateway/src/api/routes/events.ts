@@ -10,7 +10,7 @@ import {
 } from "@tercet/bus";
 import { requireRunExists } from "@tercet/client/internal";
 import { LogEntry } from "@tercet/contracts";
-import { describeEvent } from "@tercet/run";
+import { describeEvent, mayAccess, ownershipOf, type Principal } from "@tercet/run";
 import * as z from "zod";
 import { orBadRequest } from "../../http-errors.ts";
 import { defineRoute } from "../define-route.ts";
@@ -60,7 +60,7 @@ export const followRunRoute = defineRoute(
       const messages = hasSeenEnding
         ? scanMessages(bus, subject, after)
         : followUntilRunEnds(bus, { subject, after, signal });
-      return readEvents(bus, messages);
+      return readEvents(bus, messages, context.var.caller);
     });
   },
 );
@@ -89,9 +89,15 @@ async function* followUntilRunEnds(
 async function* readEvents(
   bus: Transport,
   messages: AsyncIterable<StoredMessage>,
+  caller: Principal,
 ): AsyncGenerator<ServerSentEvent, void> {
   for await (const message of messages) {
     for (const entry of await openMessages(bus, [message], LogEntry)) {
+      // While the caller's goal was queued, another's run may have taken its id.
+      if (
+        entry.events.some((event) => event.type === "run_started" && !mayAccess(caller, ownershipOf(event)))
+      )
+        return;
       const lines = entry.events
         .map(describeEvent)
         .map(([label, text]) => ({ label, text: excerpt(text, MAX_LINE_LENGTH) }));

@@ -1,7 +1,7 @@
 import { excerpt } from "@tercet/base";
 import { listWorkers, readDeadLetters, readStatus } from "@tercet/bus";
 import * as z from "zod";
-import { defineRoute } from "../define-route.ts";
+import { defineRoute, requireUnrestricted } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters } from "../parameters.ts";
 import { DeadLetterPage, Fleet } from "../schemas.ts";
@@ -18,6 +18,7 @@ export const readWorkersRoute = defineRoute(
     responses: { 200: jsonResponse("The fleet as it is now.", Fleet) },
   },
   async (context) => {
+    requireUnrestricted(context.var.caller);
     const { bus } = context.var.deps.requireCache();
     const [status, workers] = await Promise.all([readStatus(bus), listWorkers(bus)]);
     return context.json({ ...status, workers }, 200);
@@ -35,6 +36,7 @@ export const listDeadLettersRoute = defineRoute(
     responses: { 200: jsonResponse("A page of letters.", DeadLetterPage) },
   },
   async (context) => {
+    requireUnrestricted(context.var.caller);
     const { limit, cursor } = context.req.valid("query");
     const { bus } = context.var.deps.requireCache();
     const letters: DeadLetterPage["letters"] = [];

@@ -1,14 +1,24 @@
-import { requireRunExists } from "@tercet/client/internal";
+import { OUTPUT_KEY } from "@tercet/base";
+import { OutputReader } from "@tercet/bus";
+import {
+  listRuns,
+  NotFoundError,
+  readStoredOutput,
+  readWholeView,
+  requireRunExists,
+} from "@tercet/client/internal";
 import { Name, RunStatus } from "@tercet/contracts";
-import { runViewOf } from "@tercet/run";
+import { storedOutputsIn } from "@tercet/run";
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
-import { listRuns } from "../../run-list/list-runs.ts";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
-import { pagingParameters, RunPath } from "../parameters.ts";
-import { QueuedRun, RunDetails, RunList } from "../schemas.ts";
+import { pagingParameters, RunPath, ScopeFilter } from "../parameters.ts";
+import { OutputReply, QueuedRun, RunDetails, RunList } from "../schemas.ts";
 import { readQueuedRun, readStalls } from "../stalls.ts";
+
+/** A view has references in the place of outputs that are past this. */
+const VIEW_OUTPUT_BYTES = 16 * 2 ** 20;
 
 export const listRunsRoute = defineRoute(
   "read",
@@ -21,6 +31,7 @@ export const listRunsRoute = defineRoute(
       query: z.strictObject({
         status: RunStatus.optional(),
         blueprint: Name.optional(),
+        scope: ScopeFilter,
         ...pagingParameters({ defaultLimit: 50, maxLimit: 200 }),
       }),
     },
@@ -28,7 +39,10 @@ export const listRunsRoute = defineRoute(
   },
   async (context) => {
     const { bus, loadRun } = context.var.deps.requireCache();
-    return context.json(await listRuns(bus, context.req.valid("query"), loadRun), 200);
+    return context.json(
+      await listRuns(bus, { ...context.req.valid("query"), caller: context.var.caller }, loadRun),
+      200,
+    );
   },
 );
 
@@ -53,8 +67,34 @@ export const readRunRoute = defineRoute(
       await requireRunExists(bus, run_id);
       return context.json(await readQueuedRun(bus, run_id), 202);
     }
-    const view = runViewOf(run);
+    const view = await readWholeView(run, new OutputReader(bus.blobs, VIEW_OUTPUT_BYTES));
     const trace_url = (run.trace.sampled && traceUrl(view.trace_id, context.var.deps.env)) || null;
     return context.json({ ...view, stalls: await readStalls(bus, view), trace_url }, 200);
+  },
+);
+
+export const readOutputRoute = defineRoute(
+  "read",
+  {
+    operationId: "readOutput",
+    method: "get",
+    path: "/runs/{run_id}/outputs/{hash}",
+    summary:
+      "Read an output that a run has only a reference to. The reference's $tercet_output is {run_id}/{hash}",
+    request: {
+      params: RunPath.extend({ hash: z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 in hex") }),
+    },
+    responses: { 200: jsonResponse("The output.", OutputReply) },
+  },
+  async (context) => {
+    const { run_id, hash } = context.req.valid("param");
+    const { bus, loadRun } = context.var.deps.requireCache();
+    const run = await loadRun(run_id);
+    // A run's other blobs, such as its files, are not for every token that may read the run.
+    const reference = storedOutputsIn([run?.steps, run?.replaced_steps]).find(
+      (one) => one[OUTPUT_KEY] === `${run_id}/${hash}`,
+    );
+    if (!reference) throw new NotFoundError(`Run ${run_id} has no output ${hash}.`);
+    return context.json({ output: await readStoredOutput(bus, reference) }, 200);
   },
 );

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { HttpError } from "../../http-errors.ts";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
+import { ScopeFilter } from "../parameters.ts";
 import { StatsReply } from "../schemas.ts";
 
 const DateOrTime = z
@@ -23,12 +24,11 @@ export const readStatsRoute = defineRoute(
     request: {
       query: z.strictObject({
         blueprint: Name.optional(),
+        scope: ScopeFilter,
         since: DateOrTime.optional(),
         until: DateOrTime.optional(),
         by: z.enum(["day", "week", "month"]).optional(),
-        limit: wholeNumberText(1, 5_000)
-          .prefault("500")
-          .describe("How many of the most recently active runs are counted."),
+        limit: wholeNumberText(1, 5_000).prefault("500").describe("How many of the latest runs are counted."),
       }),
     },
     responses: { 200: jsonResponse("The figures, up to 15 seconds old.", StatsReply) },
@@ -37,7 +37,9 @@ export const readStatsRoute = defineRoute(
     const { limit, ...query } = context.req.valid("query");
     if (query.since && query.until && query.since >= query.until)
       throw new HttpError(400, "The query is not valid.", ["since must be before until"]);
-    const stats = await context.var.deps.requireCache().readStats(query, limit);
+    const stats = await context.var.deps
+      .requireCache()
+      .readStats({ ...query, caller: context.var.caller }, limit);
     const countedRuns = stats.reduce((sum, { runs }) => sum + runs, 0);
     return context.json({ stats, reached_limit: countedRuns >= limit }, 200);
   },

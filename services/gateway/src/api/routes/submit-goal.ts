@@ -2,7 +2,7 @@ import { hashOf } from "@tercet/base";
 import { followLog, searchQueuedGoals, type Transport } from "@tercet/bus";
 import { goalConflictError, submitGoal } from "@tercet/client/internal";
 import { Goal, RunSummary } from "@tercet/contracts";
-import { checkGoal, decodeGoal, type Run, runSummaryOf } from "@tercet/run";
+import { checkGoal, decodeGoal, findAccessProblem, ownershipOf, type Run, runSummaryOf } from "@tercet/run";
 import * as z from "zod";
 import type { BusCache } from "../../bus-cache.ts";
 import { HttpError, orBadRequest } from "../../http-errors.ts";
@@ -36,8 +36,14 @@ export const submitGoalRoute = defineRoute(
   },
   async (context) => {
     const goal = orBadRequest(checkGoal(await readJsonBody(context.req, Goal)), "The body");
+    const { caller } = context.var;
+    const denial = findAccessProblem(caller, ownershipOf({ goal }));
+    if (denial) throw new HttpError(403, `The token ${caller.name} may not submit this goal.`, [denial]);
     const cache = context.var.deps.requireCache();
-    const { runId, hash, existingRun } = await submitGoal(cache.bus, goal, context.req.valid("header"));
+    const { runId, hash, existingRun } = await submitGoal(cache.bus, goal, context.req.valid("header"), {
+      name: caller.name,
+      needsResult: false,
+    });
     const run = existingRun ?? (await waitForRunToStart(cache, runId));
     if (!run) {
       const firstHash = await readHashOfFirstQueuedGoal(cache.bus, runId);

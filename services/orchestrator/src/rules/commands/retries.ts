@@ -68,7 +68,7 @@ type InheritedStep = EventOf<"work_inherited">["steps"][number];
 export function inheritanceEventsFrom(old: Run, message?: Message): RunEvent[] {
   const latest = old.plans.at(-1);
   const because = old.plans.flatMap((adopted) => adopted.because);
-  const interrupted = old.steps.filter((state) => startsOver(state) && state.attempts.length > 0);
+  const interrupted = new Set(old.steps.filter((state) => startsOver(state) && state.attempts.length > 0));
   const hasAnswered = old.ending?.status === "succeeded" || old.ending?.status === "partial";
   const { cancel_message: cancellation } = old;
   const inherited: RunEvent = {
@@ -78,7 +78,7 @@ export function inheritanceEventsFrom(old: Run, message?: Message): RunEvent[] {
     steps: old.steps.map((state) => ({
       ...asInheritedStep(state, old.run_id),
       ...(startsOver(state) && { revision: 1, attempts: [] }),
-      ...(interrupted.includes(state) && { keeps_own_changes: true }),
+      ...(interrupted.has(state) && { keeps_own_changes: true }),
       ...(hasAnswered && { is_of_earlier_answer: true }),
     })),
     replaced: [...old.replaced_steps, ...interrupted].map((state) => asInheritedStep(state, old.run_id)),

@@ -1,4 +1,5 @@
-import { BACKWARDS_PAGE, type StoredMessage, scanMessages, type Transport } from "@tercet/bus";
+import type { StoredMessage, Transport } from "../transport.ts";
+import { BACKWARDS_PAGE, scanMessages } from "./reading.ts";
 
 /**
  * The messages that a filter matches, newest first. The server searches only forwards, so this reads one window of

@@ -1,0 +1,50 @@
+import { checkStoredValue, type Json, OUTPUT_KEY } from "@tercet/base";
+import { JournalPage, MAX_INLINE_OUTPUT_BYTES } from "@tercet/contracts";
+import { isStoredOutput } from "@tercet/run";
+import * as z from "zod";
+import { UnreadableError } from "../errors.ts";
+import { getBlob } from "../messages/blobs.ts";
+import { openMessages } from "../messages/messages.ts";
+import { decodeStoredOutput, storeIfLarge } from "../messages/stored-outputs.ts";
+import type { StoredMessage, Transport } from "../transport.ts";
+
+// A large tool result is stored apart from its page, so that a step's output can be the same blob. Nothing outside this
+// file sees a journal with such references.
+
+const RESULT_FIELDS = ["text", "structured"] as const;
+
+const StoredPage = z.looseObject({ entries: z.array(z.record(z.string(), z.custom<Json>())) });
+
+export async function pageToStore(bus: Transport, page: JournalPage, owner: string): Promise<unknown> {
+  const entries = [];
+  for (const entry of page.entries) {
+    const stored: Record<string, unknown> = { ...entry };
+    for (const field of RESULT_FIELDS) {
+      const value = entry.type === "tool_result" ? entry[field] : undefined;
+      if (value !== undefined)
+        stored[field] = await storeIfLarge(bus.blobs, value, { owner, maxBytes: MAX_INLINE_OUTPUT_BYTES });
+    }
+    entries.push(stored);
+  }
+  return { ...page, entries };
+}
+
+export async function openPages(bus: Transport, messages: StoredMessage[]): Promise<JournalPage[]> {
+  const pages: JournalPage[] = [];
+  for (const page of await openMessages(bus, messages, StoredPage)) {
+    for (const entry of page.entries.filter(({ type }) => type === "tool_result")) {
+      for (const field of RESULT_FIELDS) {
+        const value = entry[field];
+        if (isStoredOutput(value))
+          entry[field] = decodeStoredOutput(await getBlob(bus.blobs, value[OUTPUT_KEY]), value);
+      }
+    }
+    const checked = checkStoredValue(JournalPage, page);
+    if (!checked.ok)
+      throw new UnreadableError(
+        `A message on ${messages[0]?.subject} is not valid: ${checked.problems.join("; ")}`,
+      );
+    pages.push(checked.value);
+  }
+  return pages;
+}

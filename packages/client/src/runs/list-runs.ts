@@ -1,0 +1,143 @@
+import {
+  ignoreUnreadable,
+  isGoalSubject,
+  lastToken,
+  loadRun,
+  openMessage,
+  outlineOfGoal,
+  probeLogExists,
+  type RunLoader,
+  readIndexRow,
+  readUpTo,
+  type StoredMessage,
+  scanMessages,
+  searchIndex,
+  subjects,
+  type Transport,
+  UNFINISHED_ROW_STATE,
+} from "@tercet/bus";
+import { Blueprint, IndexRow, type RunStatus, RunSummary } from "@tercet/contracts";
+import {
+  foldEntry,
+  movesByItself,
+  ownershipOf,
+  type Run,
+  runIdOfGoalMessage,
+  runSummaryOf,
+} from "@tercet/run";
+import { type CallersSelection, indexKeysOf, isSelected, requireValidSelection } from "./run-selection.ts";
+
+/** A filter that few runs pass gives a short page and a cursor, and not a long wait. */
+const MOST_ROWS_READ = 200;
+const MOST_GOALS_READ = 1_000;
+
+export interface RunQuery extends CallersSelection {
+  status?: RunStatus;
+  limit: number;
+  cursor?: number;
+}
+
+/** Those that started or ended last come first. The first page begins with the goals that no orchestrator has taken yet. */
+export async function listRuns(
+  bus: Transport,
+  query: RunQuery,
+  load: RunLoader,
+): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
+  const { status, limit, cursor } = query;
+  const untaken = cursor === undefined ? await readUntakenGoals(bus, query) : [];
+  const state = status === "waiting" || movesByItself(status) ? UNFINISHED_ROW_STATE : status;
+  const { last_sequence } = await bus.readStreamState("index.>");
+  const top = Math.min(cursor ?? Infinity, last_sequence + 1);
+
+  async function loadSummary(message: StoredMessage): Promise<RunSummary | undefined> {
+    const row = await openMessage(bus, message, IndexRow).catch(ignoreUnreadable);
+    if (row && !isSelected(row, query)) return undefined;
+    const isOpen = message.subject.startsWith(`index.${UNFINISHED_ROW_STATE}.`);
+    if (row && !isOpen) return RunSummary.parse(row);
+
+    const run = await load(lastToken(message.subject)).catch(ignoreUnreadable);
+    // A slow orchestrator may store the first row after another has stored the second.
+    const second = isOpen && run?.ending && (await readIndexRow(bus, run));
+    const isListedElsewhere = second && second.sequence <= last_sequence;
+    return run && !isListedElsewhere && isSelected(ownershipOf(run), query) ? runSummaryOf(run) : undefined;
+  }
+
+  const rows = searchIndex(bus, { ...indexKeysOf(query), state, before: top })[Symbol.asyncIterator]();
+  const runs = untaken.map(runSummaryOf);
+  let last = top;
+  for (let read = 0; runs.length < limit && read < MOST_ROWS_READ; ) {
+    const batch = await readUpTo(rows, Math.min(limit - runs.length, MOST_ROWS_READ));
+    if (batch.length === 0) return { runs, next_cursor: null };
+    for (const summary of await Promise.all(batch.map(loadSummary))) {
+      const isNew = !untaken.some(({ run_id }) => run_id === summary?.run_id);
+      if (summary && isNew && summary.status === (status ?? summary.status)) runs.push(summary);
+    }
+    read += batch.length;
+    last = batch.at(-1)?.sequence ?? last;
+  }
+  return { runs, next_cursor: (await rows.next()).done ? null : last };
+}
+
+export type ListOptions = Partial<Omit<RunQuery, "cursor" | "caller">>;
+
+export async function listSummaries(
+  bus: Transport,
+  { limit = Infinity, ...selection }: ListOptions,
+): Promise<RunSummary[]> {
+  requireValidSelection(selection);
+  const load: RunLoader = async (runId) => (await loadRun(bus, runId)).run;
+  const byId = new Map<string, RunSummary>();
+  for (let cursor: number | null | undefined; cursor !== null && byId.size < limit; ) {
+    const page = await listRuns(bus, { ...selection, limit: limit - byId.size, cursor }, load);
+    for (const summary of page.runs) byId.set(summary.run_id, summary);
+    cursor = page.next_cursor;
+  }
+  return [...byId.values()];
+}
+
+/** The latest comes first. */
+export async function readUntakenGoals(
+  bus: Transport,
+  query: CallersSelection & Partial<RunQuery>,
+): Promise<Run[]> {
+  if ((query.status ?? "queued") !== "queued") return [];
+  const goals = await readUpTo(scanMessages(bus, subjects.goals)[Symbol.asyncIterator](), MOST_GOALS_READ);
+  const runs = new Map<string, Run>();
+  for (const message of goals.filter(({ subject }) => isGoalSubject(subject)).reverse()) {
+    if (runs.size >= (query.limit ?? Infinity)) break;
+    const run = runOfUntakenGoal(message);
+    // Until its access has been checked, a goal may name anybody's scope, as a refused one may.
+    if (
+      run &&
+      isSelected({ ...ownershipOf(run), refused: true }, query) &&
+      !(await probeLogExists(bus, run.run_id))
+    )
+      runs.set(run.run_id, run);
+  }
+  return [...runs.values()];
+}
+
+/** A state that has only what the goal says. */
+function runOfUntakenGoal(message: StoredMessage): Run | undefined {
+  return foldEntry(undefined, {
+    at: new Date(message.stored_at_ms).toISOString(),
+    events: [
+      {
+        type: "run_started",
+        run_id: runIdOfGoalMessage(message),
+        ...outlineOfGoal(message),
+        goal_hash: "",
+        goal_sequence: message.sequence,
+        blueprint: Blueprint.parse({ limits: { max_cost_usd: "none" } }),
+        prices: {},
+        trace: { trace_id: "", span_id: "", sampled: false },
+      },
+      {
+        type: "run_queued",
+        cause: "workers",
+        reason: "No orchestrator has taken the goal yet.",
+        needs_model: false,
+      },
+    ],
+  });
+}

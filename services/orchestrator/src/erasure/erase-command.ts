@@ -1,0 +1,66 @@
+import {
+  ignoreUnreadable,
+  openMessage,
+  type QueuedMessage,
+  SHARED_BLOB_OWNER,
+  sendJson,
+  subjects,
+} from "@tercet/bus";
+import { EraseCommand, type Erasure } from "@tercet/contracts";
+import { principalNamed } from "@tercet/run";
+import { startQueuedRun } from "../messages/chain-commands.ts";
+import type { OrchestratorDeps } from "../messages/goals.ts";
+import { cancelEvents } from "../rules/commands/stopping.ts";
+import { Eraser } from "./eraser.ts";
+import { findTargetsOfRun, findTargetsOfScope } from "./find-targets.ts";
+
+/** The second pass finds what other orchestrators stored during the first. */
+const PASSES = 2;
+
+/** The command stays queued until its outcome is stored, so after a crash another orchestrator finishes it. */
+export async function onEraseCommand(
+  message: QueuedMessage,
+  principal: string,
+  deps: OrchestratorDeps,
+): Promise<void> {
+  const { bus } = deps;
+  const { command_id, run_id, scope = "", rules = [] } = await openMessage(bus, message, EraseCommand);
+  const outcomeSubject = subjects.erasure(command_id);
+  // A second copy must not erase the runs that have started since.
+  if (await bus.readNext(outcomeSubject, 0)) return;
+
+  const sender = {
+    name: principal,
+    rules: [...rules, ...principalNamed(principal, deps.policy.access).rules],
+  };
+  const eraser = new Eraser(bus);
+  const cancelled = new Set<string>();
+  for (let pass = 1; pass <= PASSES; pass++) {
+    const targets = await (run_id
+      ? findTargetsOfRun(bus, run_id, sender)
+      : findTargetsOfScope(bus, scope, sender));
+    for (const runId of targets.runIds) {
+      deps.signal.throwIfAborted();
+      if (await cancelUnlessEnded({ principal, command: { command_id, run_id: runId }, message }, deps))
+        cancelled.add(runId);
+    }
+    await eraser.erase(targets, { inOrder: run_id !== undefined });
+  }
+  const erasure: Erasure = { cancelled_runs: cancelled.size, removed: eraser.removed };
+  await sendJson(bus, outcomeSubject, erasure, { owner: SHARED_BLOB_OWNER });
+}
+
+async function cancelUnlessEnded(
+  { principal, command, message }: Parameters<typeof cancelEvents>[0] & { message: QueuedMessage },
+  deps: OrchestratorDeps,
+): Promise<boolean> {
+  const { runs } = deps;
+  const run = await runs.load(command.run_id).catch(ignoreUnreadable);
+  if (run?.ending) return false;
+  if (!run)
+    await startQueuedRun({ command, message, initialEvents: cancelEvents({ principal, command }) }, deps);
+  const cancelled = await runs
+    .apply(command.run_id, { type: "cancel", principal, command })
+    .catch(ignoreUnreadable);
+  return cancelled !== undefined;
+}
