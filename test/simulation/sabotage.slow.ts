@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { useFakeTime } from "./fake-time.ts";
 import { brokenPromises } from "./promises.ts";
+import { TeamsWorld } from "./teams.ts";
 import { World } from "./world.ts";
 
 // Each test breaks one mechanism, to show that the simulation would notice.
@@ -76,6 +77,22 @@ describe("the simulation catches", () => {
         ),
     });
     expect(await firstBroken(unchecked, "no write that the critic rejected is made")).toBeDefined();
+  });
+
+  test.for([
+    ["count no other orchestrator's runs", "working", "no more runs work than max_running allows"],
+    ["overlook the results of an erased run", "results", "nothing is left of an erased scope"],
+  ])("orchestrators that %s", async ([, stream, promise]) => {
+    const blind = (bus) => ({
+      ...bus,
+      countBySubject: async (filter) => (filter.startsWith(stream) ? new Map() : bus.countBySubject(filter)),
+      readNext: (subject, after) =>
+        bus.readNext(subject, stream === "results" && subject.startsWith(stream) ? Infinity : after),
+    });
+    const broken = [];
+    for (let seed = 0; seed < 100 && !broken.includes(promise); seed++)
+      broken.push(...(await new TeamsWorld(seed, blind).play()).brokenPromises());
+    expect(broken).toContain(promise);
   });
 
   test("a log whose appends are not conditional", async () => {

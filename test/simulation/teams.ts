@@ -1,3 +1,4 @@
+import { sleep } from "@tercet/base";
 import { lastToken, subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import { foldEntry, isWorking, NO_USAGE } from "@tercet/run";
@@ -15,7 +16,10 @@ const SCOPES = ["acme/one", "acme/two", ERASED_SCOPE, ERASED_SCOPE, "globex", un
 const DAILY_LIMIT_USD = 2;
 const DAY_MS = 86_400_000;
 /** The urgent runs that keep coming, for as long as any of the first goals is unfinished. */
-const MOST_URGENT_RUNS = 40;
+const MOST_URGENT_RUNS = 60;
+/** A working run starves if this many urgent runs end while nothing happens to it. */
+const STARVED_AFTER = 45;
+const URGENT_CALL_MS = 3_000;
 
 const tool = (name, effect, approval) => ({
   name,
@@ -52,6 +56,8 @@ export class TeamsWorld {
   #sent = new Set();
   #logSequence = 0;
   #spentByDay = new Map();
+  /** By run: how many urgent runs have ended since its latest entry. */
+  #timesOvertaken = new Map();
 
   constructor(seed, sabotage = (transport) => transport) {
     this.random = seeded(seed);
@@ -74,7 +80,8 @@ export class TeamsWorld {
       [NEW_BLUEPRINT, blueprint],
     ]);
     this.erases = this.random.chance(0.6);
-    this.hasRush = this.random.chance(0.3);
+    this.hasRush = this.random.chance(0.2);
+    if (this.hasRush) this.sharing.window = 8;
   }
 
   listensForStops() {
@@ -83,7 +90,7 @@ export class TeamsWorld {
 
   async play() {
     const { bus, random } = this;
-    vi.setSystemTime(Date.UTC(2030, 0, 1));
+    goToMidnight();
     bus.store(subjects.catalogue("default"), json(CATALOGUE), FORMAT);
     for (let number = 0; number < 8; number++)
       this.#goals.push(
@@ -109,7 +116,10 @@ export class TeamsWorld {
       criteria,
       // Only a model costs anything.
       ...(scope !== "globex" && {
-        call: { tool: this.random.choose(CATALOGUE.tools).name, arguments: { run_id, id, text } },
+        call: {
+          tool: scope === "rush" ? "desk__read" : this.random.choose(CATALOGUE.tools).name,
+          arguments: { run_id, id, text },
+        },
       }),
     });
     const goal = {
@@ -167,7 +177,7 @@ export class TeamsWorld {
     );
     const urgentLeft = this.#urgentIds.filter((id) => !this.#hasEnded(id)).length;
     const hasBegun = waiting.some(({ run_id }) => this.runs.get(run_id)?.has_issued_task);
-    if (this.hasRush && hasBegun && urgentLeft < 3 && this.#urgentIds.length < MOST_URGENT_RUNS)
+    if (this.hasRush && hasBegun && urgentLeft < 6 && this.#urgentIds.length < MOST_URGENT_RUNS)
       this.#urgentIds.push(this.#submit(`urgent${this.#urgentIds.length}`, "rush", "high", 1).run_id);
 
     const isAllThatIsLeft = waiting.length === 0 && urgentLeft === 0 && this.#unfinishedGoals.length > 0;
@@ -176,7 +186,7 @@ export class TeamsWorld {
       this.fleet.queued().length === 0 &&
       this.#spentByDay.get(dayOf(Date.now())) >= DAILY_LIMIT_USD
     )
-      vi.setSystemTime(Date.now() + DAY_MS);
+      goToMidnight();
   }
 
   #read({ subject, body, sequence }) {
@@ -193,6 +203,11 @@ export class TeamsWorld {
     if (working.length > this.maxRunning) this.breaches.add("no more runs work than max_running allows");
     if (run.queued && before?.queued && entry.events.some(({ type }) => type === "task_issued"))
       this.breaches.add("a queued run issues no task");
+    this.#timesOvertaken.set(runId, 0);
+    for (const [id, times] of run.ending && run.goal.scope === "rush" ? this.#timesOvertaken : []) {
+      if (isWorking(this.runs.get(id))) this.#timesOvertaken.set(id, times + 1);
+      if (times >= STARVED_AFTER) this.breaches.add("no admitted run starves while urgent runs keep coming");
+    }
     const cost = run.usage.cost_usd - (before?.usage.cost_usd ?? 0);
     this.#spentByDay.set(dayOf(entry.at), (this.#spentByDay.get(dayOf(entry.at)) ?? 0) + cost);
     this.mostSpent = Math.max(this.mostSpent ?? 0, this.#spentByDay.get(dayOf(entry.at)));
@@ -221,13 +236,16 @@ export class TeamsWorld {
 
   toolboxFor(process, catalogue) {
     const make = (call) => {
-      if (call.effect === "write") this.#writes.push({ ...call.arguments, wasErased: this.#isErased });
+      if (call.effect === "write") this.#writes.push(call.arguments);
       return { ok: true, text: call.arguments.text };
     };
     return {
       catalogue,
       waitForTool: async (name) => catalogue.tools.find((known) => known.name === name),
-      call: (_tool, call) => this.scheduler.request(process, () => make(call)),
+      call: async (_tool, call) => {
+        if (call.arguments.run_id.startsWith("urgent")) await sleep(URGENT_CALL_MS);
+        return this.scheduler.request(process, () => make(call));
+      },
     };
   }
 
@@ -244,7 +262,6 @@ export class TeamsWorld {
       "every run that is not erased succeeds": kept.every(
         ({ run_id }) => this.runs.get(run_id)?.ending?.status === "succeeded",
       ),
-      "no admitted run starves while urgent runs keep coming": this.#urgentIds.length < MOST_URGENT_RUNS,
       "a day's cost is overshot by at most a call for each run":
         (this.mostSpent ?? 0) < DAILY_LIMIT_USD + Math.max(globexRuns, 1),
       "no write is made twice": new Set(writeKeys).size === writeKeys.length,
@@ -258,3 +275,5 @@ export class TeamsWorld {
 }
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
+
+const goToMidnight = () => vi.advanceTimersByTime(DAY_MS - (Date.now() % DAY_MS));

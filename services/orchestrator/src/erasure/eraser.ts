@@ -180,12 +180,12 @@ export async function removeLateRecords(
   runId: string,
   { wasHeardFrom = false } = {},
 ): Promise<void> {
-  const { journals, results, index_rows } = recordFiltersOf(runId);
+  const { journals, markers, results, index_rows } = recordFiltersOf(runId);
   const late = [
-    ...(await listAddresses(bus, [...journals, ...results, ...index_rows])),
+    ...(await listAddresses(bus, [...journals, ...markers, ...results, ...index_rows])),
     ...(await listStops(bus, runId)),
   ];
-  if ((late.length === 0 && !wasHeardFrom) || (await bus.readNext(subjects.events(runId), 0))) return;
+  if ((late.length === 0 && !wasHeardFrom) || (await probeLogExists(bus, runId))) return;
   await new Eraser(bus).removeSharedRecords({
     runIds: new Set([runId]),
     hasGoal: () => false,

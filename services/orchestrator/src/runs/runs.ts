@@ -1,8 +1,9 @@
-import { ConflictError, type LoadedRun, loadRun, NO_RUN, type Transport } from "@tercet/bus";
+import { ConflictError, type LoadedRun, loadRun, NO_RUN, subjects, type Transport } from "@tercet/bus";
 import type { RunEvent } from "@tercet/contracts";
 import { foldEntry, isNarrowed, narrowed, needsAllItems, type Run } from "@tercet/run";
 import { exportSpan, isTracing, type Logger, type Metrics, type ServiceContext } from "@tercet/runtime";
 import { LRUCache } from "lru-cache";
+import { removeLateRecords } from "../erasure/eraser.ts";
 import type { RunGate } from "../queueing/run-gate.ts";
 import type { Input } from "../rules/decide.ts";
 import { type Terms, withTermsRecorded } from "../rules/terms.ts";
@@ -130,6 +131,16 @@ export class Runs {
   async #publish(change: Change): Promise<void> {
     await publishChanges(this.#publishDeps, change);
     await this.#gate?.record(change);
+    // The run may have been erased meanwhile. A late task cleans up after itself when it reports, and these would not.
+    const { before, run, sequence } = change;
+    const hasRecords =
+      !before ||
+      before === "unknown" ||
+      run.ending ||
+      run.queued ||
+      run.requests_raised > before.requests_raised;
+    if (hasRecords && !(await this.#bus.readAt(subjects.events(run.run_id), sequence)))
+      await removeLateRecords(this.#bus, run.run_id, { wasHeardFrom: true });
   }
 
   #remember(runId: string, loaded: LoadedRun): void {
