@@ -2,8 +2,19 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { root, setUp, setUpPeers } from "./setup.mjs";
 
-await setUp();
-await setUpPeers();
+/** @param {string[]} args */
+const run = (...args) => spawnSync(process.execPath, args, { stdio: "inherit", cwd: root }).status ?? 1;
 
-const args = [join(root, "bench", "main.mjs"), ...process.argv.slice(2)];
-process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1;
+const wanted = process.argv.slice(2);
+// The measures of a shared deployment use the tests' stack, and need neither the peers nor PostgreSQL.
+const others = wanted.filter((name) => name !== "sharing");
+
+await setUp();
+if (wanted.length === 0 || others.length > 0) {
+  await setUpPeers();
+  process.exitCode = run(join("bench", "main.mjs"), ...others);
+}
+if (wanted.length === 0 || wanted.includes("sharing"))
+  process.exitCode =
+    run(join("scripts", "test.mjs"), "--config", "test/bench/vitest.config.ts", "sharing") ||
+    process.exitCode;

@@ -495,6 +495,22 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     expect(await readMessages(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
   });
 
+  test("a sweep removes the marker of an old erasure, with what a slow worker stored after it", async () => {
+    const bus = await freshBus();
+    await sendJson(bus, "stop.gone", { reason: "Erased", erased_at: bus.clock.timestamp() }, { owner });
+    await sendJson(bus, "journal.gone.executor.a", LARGE, { owner: "gone" });
+    const countLeft = async () =>
+      [await readMessages(bus, "stop.*"), await readMessages(bus, "journal.>"), await bus.blobs.list()].flat()
+        .length;
+    const sweeper = new RetentionSweeper(bus);
+
+    await sweeper.sweep(0, never);
+    expect(await countLeft()).toBe(3);
+    bus.clock.now = () => Date.now() + 3_700_000;
+    await sweeper.sweep(0, never);
+    expect(await countLeft()).toBe(0);
+  });
+
   test("a sweep removes finished runs with all they own, and nothing else", async () => {
     const bus = await freshBus();
     const loaded = {};
@@ -596,4 +612,26 @@ test("credentials may be in the URL or in variables, and an error never repeats 
   const error = await connects({ NATS_URL: guarded.url.replace("//", "//ops:wrong-secret@") }).catch(String);
   expect(error).toContain("Authorization Violation");
   expect(error).not.toContain("wrong-secret");
+});
+
+test("the chunks of a blob whose writer died are removed once they are old, or at once with their run", async () => {
+  const bus = await BUSES.NATS();
+  const plain = await connectPlainly({ NATS_URL: nats.url });
+  onTestFinished(() => Promise.all([bus.close(), plain.close()]));
+  const { streams } = await plain.jetstreamManager();
+  const stream = `OBJ_${bus.namespace}_blobs`;
+  const countStored = async () => (await streams.info(stream)).state.messages;
+  for (const name of ["erased/a", "other/b", "erased/whole"]) {
+    await bus.blobs.put(name, Buffer.from(LARGE));
+    // A blob's description is stored last.
+    if (name !== "erased/whole")
+      await streams.deleteMessage(stream, (await streams.info(stream)).state.last_seq);
+  }
+
+  await bus.blobs.removeUnfinished({ nowMs: Date.now() });
+  expect(await countStored()).toBe(10);
+  await bus.blobs.removeUnfinished({ nowMs: Date.now(), owners: new Set(["erased"]) });
+  expect(await countStored()).toBe(7);
+  await bus.blobs.removeUnfinished({ nowMs: Date.now() + 60_000 });
+  expect([await countStored(), (await bus.blobs.get("erased/whole")).length]).toEqual([4, LARGE.length]);
 });

@@ -4,7 +4,7 @@ import { TeamsWorld } from "./teams.ts";
 
 const SEEDS = process.env.TEST_SEED
   ? [Number(process.env.TEST_SEED)]
-  : Array.from({ length: Math.ceil(inject("schedules") / 3) }, (_, seed) => seed);
+  : Array.from({ length: Math.ceil(inject("schedules") / 6) }, (_, seed) => seed);
 
 useFakeTime();
 

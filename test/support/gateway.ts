@@ -35,6 +35,7 @@ export function apiAt(url, token) {
         headers: { "content-type": "application/json", ...headers },
         body: typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body),
       }),
+    delete: (path) => call(path, { method: "DELETE" }),
     open: (path) => open(`${url}/api${path}`, { headers: headersOf() }),
   };
 }

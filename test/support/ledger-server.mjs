@@ -40,6 +40,11 @@ for (const [tool, annotations] of Object.entries(TOOLS)) {
       // Like a tool that runs its host out of memory.
       if (args.kill_parent_until && !existsSync(args.kill_parent_until)) process.kill(parent, "SIGKILL");
       await setTimeout(args.kill_parent_until ? 100 : Number(process.env.LEDGER_DELAY_MS ?? 0));
+      if (args.list_of !== undefined) {
+        const items = Array.from({ length: args.list_of }, (_, n) => ({ key: `${args.key}-${n + 1}` }));
+        return { content: [{ type: "text", text: JSON.stringify(items) }] };
+      }
+      if (args.echo_meta) return { content: [{ type: "text", text: JSON.stringify(mcpReq._meta) }] };
       const text = `${tool} ${args.key} done${"x".repeat(args.pad ?? 0)}`;
       return {
         content: [{ type: "text", text }],

@@ -11,9 +11,10 @@ export interface RunWrite {
 
 /** Every record of a write in a run and in the runs that it retries. */
 export function writesOfRun(run: Run): RunWrite[] {
-  const all = [...run.replaced_steps, ...run.steps].flatMap((by) =>
-    by.attempts.flatMap((attempt) => attempt.writes.map((write) => ({ write, by, attempt }))),
-  );
+  // This runs for every task, and with hundreds of items `flatMap` took a third of all the rules' time.
+  const all: RunWrite[] = [];
+  for (const by of [...run.replaced_steps, ...run.steps])
+    for (const attempt of by.attempts) for (const write of attempt.writes) all.push({ write, by, attempt });
   return withoutResolvedDoubts(all, ({ write }) => write);
 }
 
