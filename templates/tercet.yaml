@@ -92,3 +92,11 @@
 
 ## How long a run is kept after it ends.
 # retention: 30d
+
+## Limits for all the scopes that a pattern matches, together.
+# scopes:
+#   "acme/*": { max_running: 20, max_cost_usd_per_day: 100 }
+
+## The blueprints and scopes that a key or a token is bound to. A name that is not listed is not restricted.
+# access:
+#   acme-shop: { blueprints: [default], scopes: ["acme/*"] }

@@ -6,10 +6,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
 import { ALL_QUEUES, consumerName, streamName } from "../packages/bus/src/nats/topology.ts";
 import { emulateCompose } from "./support/containers.ts";
-import { folderWith, inRepository, listen } from "./support/files.ts";
+import { folderWith, freePort, inRepository, listen } from "./support/files.ts";
 import { apiAt } from "./support/gateway.ts";
 import { launch, tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
+import { stackForOneTest } from "./support/sharing.ts";
 import { SERVICES } from "./support/stack.ts";
 
 async function output(program, args, options) {
@@ -135,12 +136,13 @@ test("kustomize builds a Deployment, a budget and a scaler for each role, which 
     objects.find((object) => object.kind === kind && object.metadata.name === name);
   const { accounts } = JSON.parse(readFileSync(join(cwd, "keys/nats/helm-values.json"), "utf8")).config.merge;
   const nats = parse(readFileSync(join(cwd, "nats-values.yaml"), "utf8")).config;
-  const ownQueue = {
-    orchestrator: /goals|reports/,
-    planner: /plan/,
-    executor: /execute/,
-    critic: /critique/,
-  };
+  const status = find("Service", "tercet-status").spec;
+  expect(find("Deployment", "tercet-orchestrator").spec.template.metadata.labels).toMatchObject(
+    status.selector,
+  );
+  const port = await freePort();
+  const stack = await stackForOneTest({ services: ["executor"] });
+  await stack.serve("orchestrator", { TERCET_HEALTH_PORT: String(port) });
 
   const gateway = find("Deployment", "tercet-gateway").spec.template;
   const [{ env: variables, ports: listening, readinessProbe: probe }] = gateway.spec.containers;
@@ -180,11 +182,22 @@ test("kustomize builds a Deployment, a budget and a scaler for each role, which 
     expect(find("PodDisruptionBudget", `tercet-${role}`).spec.selector).toEqual(selector);
 
     for (const { metadata } of find("ScaledObject", `tercet-${role}`).spec.triggers) {
+      if (role !== "orchestrator") {
+        const url = new URL(metadata.url);
+        expect([url.hostname.split(".")[0], Number(url.port)]).toEqual([
+          "tercet-status",
+          status.ports[0].port,
+        ]);
+        const body = await (await fetch(`http://127.0.0.1:${port}${url.pathname}`)).json();
+        expect(metadata.valueLocation).toContain(role === "executor" ? "default" : role);
+        expect(body).toHaveProperty(metadata.valueLocation, 0);
+        continue;
+      }
       const queue = ALL_QUEUES.find((name) => streamName("tercet", name) === metadata.stream);
       expect([accounts[metadata.account].jetstream, metadata.consumer, queue]).toEqual([
         "enabled",
         consumerName(queue),
-        expect.stringMatching(ownQueue[role]),
+        expect.stringMatching(/goals|reports/),
       ]);
     }
   }

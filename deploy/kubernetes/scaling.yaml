@@ -1,4 +1,14 @@
-# Each role is scaled on its own queue. A threshold is the number of tasks that one process takes at a time.
+# The orchestrator is scaled on its queues. A role is scaled on its demand, which leaves out the tasks that wait for a
+# model or a tool that is down. A threshold is the number of slots that one process has.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tercet-status
+spec:
+  selector: { tercet/role: orchestrator }
+  ports:
+    - { name: health, port: 8080, targetPort: health }
+---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
@@ -32,13 +42,11 @@ spec:
   minReplicaCount: 1
   maxReplicaCount: 10
   triggers:
-    - type: nats-jetstream
+    - type: metrics-api
       metadata:
-        natsServerMonitoringEndpoint: nats-headless.tercet.svc.cluster.local:8222
-        account: TERCET
-        stream: tercet_tasks_plan
-        consumer: tasks_plan
-        lagThreshold: "16"
+        url: http://tercet-status.tercet.svc.cluster.local:8080/status
+        valueLocation: roles.planner.demand
+        targetValue: "16"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -49,13 +57,11 @@ spec:
   minReplicaCount: 1
   maxReplicaCount: 50
   triggers:
-    - type: nats-jetstream
+    - type: metrics-api
       metadata:
-        natsServerMonitoringEndpoint: nats-headless.tercet.svc.cluster.local:8222
-        account: TERCET
-        stream: tercet_tasks_execute
-        consumer: tasks_execute_default
-        lagThreshold: "16"
+        url: http://tercet-status.tercet.svc.cluster.local:8080/status
+        valueLocation: specialists.default.demand
+        targetValue: "16"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -66,10 +72,8 @@ spec:
   minReplicaCount: 1
   maxReplicaCount: 20
   triggers:
-    - type: nats-jetstream
+    - type: metrics-api
       metadata:
-        natsServerMonitoringEndpoint: nats-headless.tercet.svc.cluster.local:8222
-        account: TERCET
-        stream: tercet_tasks_critique
-        consumer: tasks_critique
-        lagThreshold: "16"
+        url: http://tercet-status.tercet.svc.cluster.local:8080/status
+        valueLocation: roles.critic.demand
+        targetValue: "16"

@@ -179,7 +179,7 @@ test(
     async function cpuMsPerApproval(count, name) {
       const { run_id, requests } = await stack.run(batchGoal(name, count, { tool: "ledger__erase" }));
       expect(requests).toHaveLength(count);
-      const approved = requests.slice(0, 20);
+      const approved = requests.slice(0, 45);
       await untilIdle(stack);
       const before = cpuMsOf(orchestrator);
       for (const { id } of approved) {

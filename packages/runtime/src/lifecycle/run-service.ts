@@ -11,6 +11,7 @@ import {
   ForbiddenError,
   ignoreBusError,
   PRESENCE_INTERVAL_MS,
+  readStatus,
   StopWatcher,
   type Transport,
 } from "@tercet/bus";
@@ -63,7 +64,14 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
   };
   const { metrics, scrape, flush } = await startTelemetry(service.name, env, (text) => log.warn(text));
   metrics.observeReadiness(() => findProblem() === undefined);
-  const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, { findProblem, scrape });
+  const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, {
+    findProblem,
+    scrape,
+    readStatus:
+      service.name === "orchestrator"
+        ? () => (bus ? readStatus(bus) : Promise.reject(new BusError("not connected")))
+        : undefined,
+  });
   try {
     bus = await connectWithRetries(service.name, options, (problem) => readiness.set("start", problem));
     if (!bus) return;
