@@ -491,7 +491,8 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     await appendToLog(bus, "live", NO_RUN, startOf("live"));
     await sendJson(bus, "requests.live.q1", {}, { owner });
     for (let n = 1; n <= 70; n++) await sendJson(bus, `requests.gone${n % 3}.q${n}`, {}, { owner });
-    expect(await removeLateMarkers(bus, MARKER_KINDS[0], 0)).toBe(71);
+    const load = async (runId) => (await loadRun(bus, runId)).run;
+    expect(await removeLateMarkers(bus, load, MARKER_KINDS[0], 0)).toBe(71);
     expect(await readMessages(bus, "requests.>")).toMatchObject([{ subject: "requests.live.q1" }]);
   });
 

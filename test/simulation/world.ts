@@ -1,5 +1,5 @@
 import { canonicalJson } from "@tercet/base";
-import { subjects } from "@tercet/bus";
+import { loadRun, subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import { NO_USAGE } from "@tercet/run";
 import { vi } from "vitest";
@@ -92,7 +92,9 @@ export class World {
       },
       isDone: () => this.person.isDone && (this.customer?.isDone ?? true) && !this.#mayYetWrite(),
     });
-    for (const kind of MARKER_KINDS) await removeLateMarkers(bus.connect(), kind, 0);
+    const sweeper = bus.connect();
+    const load = async (runId) => (await loadRun(sweeper, runId)).run;
+    for (const kind of MARKER_KINDS) await removeLateMarkers(sweeper, load, kind, 0);
     vi.clearAllTimers();
     stopMachines();
     return this;

@@ -69,7 +69,7 @@ export const service: ServiceDefinition = {
             : []),
           ...intakes.map((intake) => ({ everyMs: TICK_CHECK_INTERVAL_MS, run: () => intake.consume() })),
           retentionJob(orchestratorConfig.retentionMs, context),
-          ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, context)),
+          ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, runs, context)),
         ],
       };
     };
@@ -120,13 +120,14 @@ function retentionJob(retentionMs: number, { bus, log, signal }: ServiceContext)
   };
 }
 
-function lateMarkerJob(kind: MarkerKind, { bus }: ServiceContext): PeriodicJob {
+function lateMarkerJob(kind: MarkerKind, runs: Runs, { bus }: ServiceContext): PeriodicJob {
   let cursor: number | undefined;
   return {
     everyMs: LATE_MARKER_INTERVAL_MS,
     async run() {
       cursor = await removeLateMarkers(
         bus,
+        (runId) => runs.load(runId),
         kind,
         cursor ?? (await bus.readStreamState(kind.subjectOf("*", "*"))).last_sequence,
       );

@@ -1,6 +1,6 @@
 import {
   lastToken,
-  loadRun,
+  type RunLoader,
   readMessages,
   readUpTo,
   scanMessages,
@@ -65,14 +65,19 @@ function isClosed(kind: MarkerKind, run: Run, id: string): boolean {
 const runIdIn = (subject: string) => subject.split(".")[1] ?? "";
 
 /** Removes a marker that was stored only after its request or wait had closed. Gives the sequence to go on from. */
-export async function removeLateMarkers(bus: Transport, kind: MarkerKind, after: number): Promise<number> {
+export async function removeLateMarkers(
+  bus: Transport,
+  load: RunLoader,
+  kind: MarkerKind,
+  after: number,
+): Promise<number> {
   const markers = scanMessages(bus, kind.subjectOf("*", "*"), after)[Symbol.asyncIterator]();
   for (let cursor = after; ; ) {
     // A run is loaded after its markers are read, or its state might be older than they are.
     const page = await readUpTo(markers, MARKERS_AT_ONCE);
     await Promise.all(
       [...new Set(page.map(({ subject }) => runIdIn(subject)))].map(async (runId) => {
-        const { run } = await loadRun(bus, runId);
+        const run = await load(runId);
         for (const { subject, sequence } of page)
           if (runIdIn(subject) === runId && (!run || isClosed(kind, run, lastToken(subject))))
             await bus.remove(subject, sequence);

@@ -32,7 +32,11 @@ test("an empty list is done at once", () => {
 
 test.each([
   ["no list", { a: 1 }, "which is not a list"],
-  ["too many items", Array(499).fill(0), "501 steps, over the limit of 500"],
+  [
+    "too many items",
+    Array(10_001).fill(0),
+    "finds 10001 items, over the limit of 10000; submit a goal for each part",
+  ],
 ])("%s is put to a person, with the cause", (_name, items, problem) => {
   expect(listing(items).view.requests).toMatchObject([
     { message: expect.stringContaining(problem), choices: ["replan", "skip", "fail"] },

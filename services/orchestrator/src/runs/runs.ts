@@ -53,7 +53,9 @@ export class Runs {
 
   /** The run as its log has it now. It may be narrowed. */
   async load(runId: string): Promise<Run | undefined> {
-    return (await loadRun(this.#bus, runId, this.#cache.get(runId))).run;
+    const loaded = await loadRun(this.#bus, runId, this.#cache.get(runId));
+    if (loaded.sequence > (this.#cache.peek(runId)?.sequence ?? 0)) this.#remember(runId, loaded);
+    return loaded.run;
   }
 
   /**
