@@ -1,10 +1,11 @@
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "@tercet/client";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import { apiAt, startGateway } from "./support/gateway.ts";
-import { callStep, goalOf } from "./support/script.ts";
-import { lookGoal } from "./support/sharing.ts";
+import { callStep, goalOf, modelStep } from "./support/script.ts";
+import { lookGoal, untilIdle } from "./support/sharing.ts";
 import { useStack } from "./support/stack.ts";
 import { plainSubmitter } from "./support/submitter.ts";
 
@@ -46,6 +47,7 @@ test("a submitter's key is held to its blueprints and scopes, and cannot get pas
     [{ blueprint: "globex", scope: "acme/a" }, 'blueprint "globex" is not one that app may use'],
     [{ blueprint: "acme", scope: "globex/a" }, 'scope "globex/a" is not one that app may use'],
     [{ blueprint: "acme", scope: "acme" }, "give one that matches: acme/*"],
+    [{ blueprint: "acme", scope: "acme/../globex/a" }, 'no part that is "." or ".."'],
     [{ blueprint: "acme" }, "scope is required for app"],
   ])
     expect(await outcomeOf(more)).toMatchObject({
@@ -84,7 +86,17 @@ test("a restricted client key can give no command to another's run", async () =>
 test("a restricted token cannot tell another's run from none, on any route", async () => {
   const { desk, boss, theirs } = given;
   const { paths } = (await boss.get("/openapi.json")).body;
-  const values = { request_id: "q1", attempt_id: "a:r1:a1", hash: "0".repeat(64) };
+  const large = await runAsAdmin({
+    ...lookGoal("large", { pad: 100_000 }),
+    blueprint: "globex",
+    scope: "globex/a",
+  });
+  const [, hash] = /"\$tercet_output":"[^"]*(\w{64})"/.exec(
+    JSON.stringify(await stack.admin.events(large.run_id)),
+  );
+  expect((await boss.get(`/runs/${large.run_id}/outputs/${hash}`)).status).toBe(200);
+  const values = { request_id: "q1", attempt_id: "a:r1:a1", hash };
+  const bodies = { answer: { choice: "approve" }, tell: { text: "Stop" }, signal: { name: "go" } };
   const routes = Object.entries(paths).filter(([path]) => path.includes("{run_id}"));
   expect(routes.length).toBeGreaterThan(8);
   for (const [path, methods] of routes) {
@@ -92,10 +104,14 @@ test("a restricted token cannot tell another's run from none, on any route", asy
       const ask = async (run_id) => {
         const { status, body } = await desk[method](
           path.slice(4).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? run_id),
+          method === "post" ? bodies[path.split("/").at(-1)] : undefined,
         );
+        expect(status, `${method} ${path}`).not.toBe(400);
         return [status, JSON.stringify(body).replace(run_id, "ID")];
       };
-      expect(await ask(theirs.run_id), `${method} ${path}`).toEqual(await ask("absent"));
+      expect(await ask((path.includes("{hash}") ? large : theirs).run_id), `${method} ${path}`).toEqual(
+        await ask("absent"),
+      );
     }
   }
   expect((await stack.admin.show(theirs.run_id)).status).toBe("waiting");
@@ -148,6 +164,19 @@ test("only the role admin may erase, and a restricted one only its own", async (
   ]);
 });
 
+test("a refused goal is its team's, unless its sender may not use that scope", async () => {
+  const app = await plainSubmitter(stack.envOf("app"), "app");
+  const rival = await plainSubmitter(stack.envOf("rival"), "rival");
+  const goal = { goal: "Refund", blueprint: "acme", scope: "acme/refused", priority: "urgent" };
+  for (const sender of [app, rival]) await sender.resultWith({ goal_sequence: await sender.submit(goal) });
+  await app.nats.request("tercet.goals", JSON.stringify({ ...goal, run_id: "anybody" }));
+  await stack.admin.wait("anybody");
+
+  expect((await given.desk.get("/runs?scope=acme/refused")).body.runs).toHaveLength(2);
+  expect((await given.desk.delete("/runs?scope=acme/refused")).body.removed.logs).toBe(2);
+  expect(await stack.admin.summaries({ scope: "acme/refused" })).toMatchObject([{ run_id: "anybody" }]);
+});
+
 test("the commands filter by scope, show names the submitter, and a tool is told the run and its scope", async () => {
   const client = await connect({ env: stack.envOf("rival") });
   onTestFinished(() => client.close());
@@ -167,4 +196,34 @@ test("the commands filter by scope, show names the submitter, and a tool is told
   expect(JSON.parse(stats.stdout)).toMatchObject([{ runs: 1 }]);
   expect(show.stdout).toContain("Submitted by rival\nScope initech/ü 1");
   expect(await stack.client.summaries({ scope: "init" })).toEqual([]);
+});
+
+test("export takes only the scope's attempts", async () => {
+  for (const scope of ["hooli/a", "hooli/b"])
+    await runAsAdmin({ ...goalOf(modelStep("a", { description: `For ${scope}` })), scope });
+  const out = folderWith();
+  await stack.cli(["export", "--scope", "hooli/a", "--out", out]);
+  const exported = readdirSync(out)
+    .map((name) => readFileSync(join(out, name), "utf8"))
+    .join();
+  expect(["For hooli/a", "For hooli/b"].filter((goal) => exported.includes(goal))).toEqual(["For hooli/a"]);
+});
+
+test("while no orchestrator is up, two names share one run of one goal, and a gateway with no config lets no token in", async () => {
+  await stack.latest("orchestrator").stop();
+  const goal = { ...lookGoal("twice"), run_id: "twice", blueprint: "acme", scope: "acme/twice" };
+  for (const client of [stack.client, stack.admin]) await client.submit(goal);
+  const TERCET_CONFIG = join(stack.folder, "elsewhere.yaml");
+  renameSync(join(stack.folder, "tercet.yaml"), TERCET_CONFIG);
+  const { url } = await startGateway(stack, {
+    TERCET_TOKENS: join(folderWith({ "tokens.yaml": TOKENS }), "tokens.yaml"),
+  });
+  const askForTheirs = async () =>
+    (await apiAt(url, TOKENS.desk.token).get(`/runs/${given.theirs.run_id}`)).status;
+  expect(await askForTheirs()).toBe(503);
+
+  await stack.serve("orchestrator", { TERCET_CONFIG });
+  await expect.poll(askForTheirs).toBe(404);
+  await untilIdle(stack);
+  expect(await stack.admin.summaries({ scope: "acme/twice" })).toMatchObject([{ status: "succeeded" }]);
 });

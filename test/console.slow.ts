@@ -364,7 +364,7 @@ test("demo --open opens the console signed in, with no token on the command line
   const opened = readFileSync(`${browser}.opened`, "utf8").trim();
   const { page } = await openBrowser(context);
   await page.goto(opened);
-  await page.getByText("local · answer").waitFor();
+  await page.getByText("local · admin").waitFor();
   const url = new URL(page.url()).origin;
   const token = await page.evaluate(() => localStorage.getItem("tercet-token"));
   await demo.printed(`The console is at ${url}`);

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { connectBus } from "@tercet/bus";
+import { setTimeout } from "node:timers/promises";
+import { connectBus, readMessages, sendJson, subjects } from "@tercet/bus";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import { afterCalling, callStep, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
@@ -123,6 +124,36 @@ test("a run goes with its chain, its id can be used again, and its write is not 
 
   expect((await stack.run(pay)).requests).toMatchObject([{ kind: "approval", cause: "repeat" }]);
   expect(stack.ledger("order-1")).toHaveLength(1);
+});
+
+test("a follow-up that is sent during an erasure is refused, or goes with the chain", async () => {
+  const stack = await stackForOneTest();
+  for (const delayMs of [0, 2, 5, 10, 25, 50]) {
+    const { run_id } = await stack.run({ ...lookGoal(MARKER), goal: `About ${MARKER}` });
+    const erasing = stack.admin.erase({ run_id });
+    // The delay waits for nothing. It moves the message through the stages of the erasure.
+    await setTimeout(delayMs);
+    const telling = stack.client.tell(run_id, "And again", { signal: AbortSignal.timeout(2_000) });
+    await Promise.allSettled([telling, erasing]);
+    expect(await tracesOf(stack), `after ${delayMs} ms`).toEqual({});
+  }
+});
+
+test("a run whose row has no team, as earlier releases wrote it, is found by its scope", async () => {
+  const stack = await stackForOneTest();
+  const { run_id } = await stack.run({ ...lookGoal(MARKER), scope });
+  const bus = await connectBus(stack.envOf("orchestrator"), { name: "test" });
+  onTestFinished(() => bus.close());
+  const readRows = () => readMessages(bus, subjects.index("*", "*", "*", run_id));
+  await expect.poll(readRows).toMatchObject([{ subject: expect.stringContaining("succeeded") }]);
+  const [row] = await readRows();
+  const { scope: _scope, submitter: _submitter, ...summary } = JSON.parse(Buffer.from(row.body));
+  await sendJson(bus, subjects.teamlessIndex("succeeded", "default", run_id), summary, { owner: run_id });
+  await bus.remove(row.subject, row.sequence);
+
+  expect(await stack.client.summaries({ scope })).toMatchObject([{ run_id }]);
+  expect((await stack.client.erase({ scope })).removed).toMatchObject({ logs: 1, index_rows: 1 });
+  expect(await tracesOf(stack)).toEqual({});
 });
 
 test("a worker that wakes after the erasure does nothing, and leaves nothing", async () => {

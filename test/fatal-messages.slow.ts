@@ -46,7 +46,7 @@ test("a goal that kills orchestrators is set aside with a failed run, and the go
   const ids = await Promise.all(goals.map((goal) => stack.client.submit(goal)));
 
   expect(await stack.letters()).toMatchObject([
-    { subject: "tercet.goals", body: expect.stringContaining(ids[2]) },
+    { subject: "tercet.goals.tester", body: expect.stringContaining(ids[2]) },
   ]);
   const runs = await Promise.all(ids.map((id) => stack.client.wait(id)));
   expect(runs.map(({ status }) => status)).toEqual([

@@ -104,9 +104,9 @@ async function loseBlobOf(queue) {
 }
 
 test("a task or a report that cannot be read raises a review, and only that can send it again", async () => {
-  const step = pay("lost", { text: { $from: "/input" } });
+  const step = pay("lost", { text: "x".repeat(300_000) });
   await stack.latest("executor").stop();
-  const runId = await stack.client.submit({ ...goalOf(step), input: "x".repeat(300_000) });
+  const runId = await stack.client.submit(goalOf(step));
   await loseBlobOf("tasks.execute.default");
   await stack.serve("executor");
   const lost = [{ message: expect.stringContaining("The object store has no"), choices: ["retry", "fail"] }];

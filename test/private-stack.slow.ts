@@ -221,7 +221,7 @@ test("serve gateway on another bus makes a token when it is given none", async (
   const path = join(cwd, ".tercet/stack-secrets/gateway.token");
   await gateway.printed(path);
   const token = readFileSync(path, "utf8").trim();
-  expect((await apiAt(url, token).get("/me")).body).toEqual({ name: "local", role: "answer" });
+  expect((await apiAt(url, token).get("/me")).body).toEqual({ name: "local", role: "admin", rules: [] });
   expect(gateway.stdout + gateway.stderr).not.toContain(token);
 });
 
@@ -247,12 +247,12 @@ test("in Chromium, the link on a terminal signs in, and leaves the token in no a
 
   const { origin } = new URL(link);
   await page.goto(`${origin}/fleet#token=wrong`);
-  await page.getByText("local · answer").waitFor();
+  await page.getByText("local · admin").waitFor();
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByLabel("Token").waitFor();
   // Only the fragment differs, so the page is not loaded again.
   await page.goto(link.replace("/#", "/fleet#"));
-  await page.getByText("local · answer").waitFor();
+  await page.getByText("local · admin").waitFor();
   expect([page.url(), complaints]).toEqual([`${origin}/fleet`, []]);
   terminal.type("C-c");
   await expect.poll(terminal.screen).toContain("exit 0");
@@ -262,7 +262,7 @@ test("in Chromium, the link that goes to a log holds no token, and signs in too"
   const up = await startUp(project());
   const { page } = await openBrowser(context);
   await page.goto(up.page);
-  await page.getByText("local · answer").waitFor();
+  await page.getByText("local · admin").waitFor();
   expect(page.url()).toBe(`${up.url}/`);
   await up.stop();
   expect(existsSync(new URL(up.page))).toBe(false);

@@ -195,6 +195,7 @@ describe("on executors that share no disk", () => {
       async critic(request) {
         // No step lands until all four have been done on the same files.
         await expect.poll(() => stack.requestsTo("critic").length).toBeGreaterThanOrEqual(4);
+        expect(readdirSync(disk)).not.toEqual([]);
         return verdictOf(request, "accept");
       },
     });
@@ -206,6 +207,5 @@ describe("on executors that share no disk", () => {
     );
     expect((await stack.events(run)).filter(({ type }) => type === "step_overtaken")).toHaveLength(1);
     expect((await applied(run)).all).toBe("Do a\nDo b\nDo c\nDo d\n");
-    expect(readdirSync(disk)).not.toEqual([]);
   });
 });

@@ -3,6 +3,7 @@ import { lastToken, subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import { foldEntry, isWorking, NO_USAGE } from "@tercet/run";
 import { vi } from "vitest";
+import { RetentionSweeper } from "../../services/orchestrator/src/retention/retention-sweeper.ts";
 import { MemoryBus } from "../support/memory-bus.ts";
 import { seeded } from "../support/random.ts";
 import { Fleet, LEASE_MS } from "./fleet.ts";
@@ -14,7 +15,8 @@ const SECRET = "ERASE-ME";
 const ERASED_SCOPE = `acme/${SECRET}`;
 const SCOPES = ["acme/one", "acme/two", ERASED_SCOPE, ERASED_SCOPE, "globex", undefined];
 const DAILY_LIMIT_USD = 2;
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 /** The urgent runs that keep coming, for as long as any of the first goals is unfinished. */
 const MOST_URGENT_RUNS = 60;
 /** A working run starves if this many urgent runs end while nothing happens to it. */
@@ -104,6 +106,11 @@ export class TeamsWorld {
     await this.fleet.play({ attend: () => this.#attend(), isDone: () => this.isDone, maxSteps: 60_000 });
     vi.clearAllTimers();
     stopMachines();
+    // An orchestrator that stores something after an erasure, and dies before it notices, leaves that to the sweep.
+    if (this.erases && this.fleet.orchestratorsStruck > 0) {
+      vi.advanceTimersByTime(2 * HOUR_MS);
+      await new RetentionSweeper(bus.connect()).sweep(0, new AbortController().signal);
+    }
     return this;
   }
 

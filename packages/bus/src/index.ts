@@ -38,7 +38,13 @@ export {
   type StoredDeadLetter,
   storeDeadLetter,
 } from "./queues/dead-letters.ts";
-export { outlineOfGoal, probeRunExists, readOwnership, searchQueuedGoals } from "./queues/queued-goals.ts";
+export {
+  outlineOfGoal,
+  probeRunExists,
+  READS_LOG_HEADER,
+  readOwnership,
+  searchQueuedGoals,
+} from "./queues/queued-goals.ts";
 export { headersOfTurn, turnOfTask } from "./queues/task-turns.ts";
 export {
   consumeQueue,

@@ -170,7 +170,8 @@ export class Client {
 
   /** Reads everything that each role was given and gave back, in the order of the run. */
   async stages(runId: string): Promise<Stage[]> {
-    return readStages(this.#bus, runId, firstTasksIn(await this.events(runId)));
+    const stages = await readStages(this.#bus, runId, firstTasksIn(await this.events(runId)));
+    return newOutputReader(this.#bus).fillIn(stages);
   }
 
   /** Lists the open requests of every run, with the oldest request first. */

@@ -80,6 +80,7 @@ export { findValueMismatch } from "./plans/value-tests.ts";
 export {
   findAccessProblem,
   mayAccess,
+  mayUseScope,
   type Ownership,
   ownershipOf,
   type Principal,

@@ -31,7 +31,8 @@ interface GatewayOptions {
 export async function serveGateway({ env, signal, localToken, onReady }: GatewayOptions): Promise<void> {
   const settings = readGatewaySettings(env);
   const tokens = settings.tokens ?? { local: { role: "admin", token: localToken() } };
-  const accessRules = new AccessRules(loadAccessRules(loadConfig(env)));
+  const config = loadConfig(env);
+  const accessRules = new AccessRules(config.path || !settings.tokens ? loadAccessRules(config) : undefined);
   const { LOG_LEVEL, TERCET_HEALTH_PORT } = serviceSettingsFrom(env);
   const log = pino({ level: LOG_LEVEL, base: { service: "gateway" } });
   setMaxListeners(0, signal);

@@ -6,6 +6,9 @@ import { probeLogExists, readRunStart } from "../records/run-log.ts";
 import { isGoalSubject, subjects, submitterOfGoal } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
+/** On a goal whose sender follows the run in its log, and so needs no result under its own name. */
+export const READS_LOG_HEADER = "Tercet-Reads-Log";
+
 export async function searchQueuedGoals(bus: Transport, runId: string): Promise<StoredMessage | undefined> {
   for await (const goal of scanMessages(bus, subjects.goals))
     if (isGoalSubject(goal.subject) && runIdOfGoalMessage(goal) === runId) return goal;

@@ -1,5 +1,5 @@
 import { hashOf, valueOrThrow } from "@tercet/base";
-import { loadRun, subjects, type Transport } from "@tercet/bus";
+import { loadRun, READS_LOG_HEADER, subjects, type Transport } from "@tercet/bus";
 import type { GoalInput } from "@tercet/contracts";
 import { checkGoal, findGoalSizeProblem } from "@tercet/run";
 import { goalConflictError } from "../errors.ts";
@@ -48,7 +48,10 @@ export async function submitGoal(
   if (existingRun && existingRun.goal_hash !== hash) throw goalConflictError(runId);
   if (existingRun) return { runId, hash, existingRun };
   if (!bus.isSubmitOnly) await requireRoomForRun(bus);
-  const headers = traceparent && /^[\w-]+$/.test(traceparent) ? { traceparent } : undefined;
+  const headers = {
+    ...(traceparent && /^[\w-]+$/.test(traceparent) && { traceparent }),
+    ...(!bus.isSubmitOnly && { [READS_LOG_HEADER]: "1" }),
+  };
   const publishOn = (subject: string) => bus.publish(subject, body, { headers });
   // A key from an earlier release, or one whose file was renamed, may publish only with no name.
   const named = await publishOn(subjects.goalsOf(submitter.name)).catch((error: unknown) =>

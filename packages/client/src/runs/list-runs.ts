@@ -109,7 +109,7 @@ export async function readUntakenGoals(
     // Until its access has been checked, a goal may name anybody's scope, as a refused one may.
     if (
       run &&
-      isSelected({ ...ownershipOf(run), refused: true }, query) &&
+      isSelected({ ...ownershipOf(run), refused: true, scope_denied: true }, query) &&
       !(await probeLogExists(bus, run.run_id))
     )
       runs.set(run.run_id, run);

@@ -122,6 +122,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     trigger: z.object({ name: Name, event_hash: z.string() }).optional(),
     /** Set when the goal was refused. `goal` then holds only an excerpt of what was sent. */
     refused: z.boolean().optional(),
+    /** Set on a refused goal whose sender may not use its scope. */
+    scope_denied: z.boolean().optional(),
     /** The run has a workspace, and begins with a `setup` task. */
     needs_setup: z.boolean().optional(),
   }),

@@ -163,4 +163,7 @@ export const RunSummary = RunView.pick({
 export type RunSummary = z.infer<typeof RunSummary>;
 
 /** A run's row in the index. Rows from before there were teams lack a scope, and their runs' logs are read instead. */
-export const IndexRow = RunSummary.extend({ refused: z.boolean().optional() });
+export const IndexRow = RunSummary.extend({
+  refused: z.boolean().optional(),
+  scope_denied: z.boolean().optional(),
+});

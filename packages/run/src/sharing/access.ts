@@ -9,6 +9,7 @@ export interface Ownership {
   scope?: string | null;
   submitter?: string | null;
   refused?: boolean;
+  scope_denied?: boolean;
 }
 
 /** A key or a token, with every rule that binds it. With no rule, it may do everything. */
@@ -26,10 +27,11 @@ export function ownershipOf({
   goal,
   submitter,
   refused,
-}: Pick<EventOf<"run_started">, "submitter" | "refused"> & {
+  scope_denied,
+}: Pick<EventOf<"run_started">, "submitter" | "refused" | "scope_denied"> & {
   goal: { blueprint?: string; scope?: string };
 }): Ownership {
-  return { blueprint: blueprintNameOf(goal), scope: goal.scope, submitter, refused };
+  return { blueprint: blueprintNameOf(goal), scope: goal.scope, submitter, refused, scope_denied };
 }
 
 /** Why the principal may not submit a goal of this blueprint and scope. */
@@ -40,16 +42,30 @@ export function findAccessProblem(
   for (const { blueprints, scopes } of rules) {
     if (blueprints && !blueprints.includes(blueprint))
       return `blueprint ${quote(blueprint)} is not one that ${name} may use; use one of: ${blueprints.join(", ")}`;
-    if (scopes && !scopes.some((pattern) => matchesScope(scope ?? undefined, pattern)))
-      return `scope ${scope ? `${quote(scope)} is not one that ${name} may use` : `is required for ${name}`}; give one that matches: ${scopes.join(", ")}`;
+    if (scopes && !isAmong(scopes, scope))
+      return `scope ${scope ? `${quote(scope)} is not one that ${name} may use` : `is required for ${name}`}; give one that matches: ${scopes.join(", ")}${hasDots(scope) ? ', with no part that is "." or ".."' : ""}`;
   }
   return undefined;
 }
 
-/** A refused goal may have named anybody's scope, so its run is only its submitter's. */
+export function mayUseScope({ rules }: Principal, scope: Ownership["scope"]): boolean {
+  return rules.every(({ scopes }) => !scopes || isAmong(scopes, scope));
+}
+
+/** A refused goal's run does not keep its blueprint, so only its scope and its submitter say whose it is. */
 export function mayAccess(principal: Principal, ownership: Ownership): boolean {
   if (principal.rules.length === 0) return true;
-  return ownership.refused
-    ? ownership.submitter === principal.name
-    : !findAccessProblem(principal, ownership);
+  if (!ownership.refused) return !findAccessProblem(principal, ownership);
+  const isBoundToScopes = principal.rules.every(({ scopes }) => scopes);
+  return (
+    ownership.submitter === principal.name ||
+    (isBoundToScopes && !ownership.scope_denied && mayUseScope(principal, ownership.scope))
+  );
 }
+
+function isAmong(patterns: string[], scope: Ownership["scope"]): boolean {
+  return !hasDots(scope) && patterns.some((pattern) => matchesScope(scope ?? undefined, pattern));
+}
+
+/** A tool server may join the scope into a path, where such a part would lead out of the team's. */
+const hasDots = (scope: Ownership["scope"]) => /(^|\/)\.\.?(\/|$)/.test(scope ?? "");

@@ -115,6 +115,7 @@ export interface Run {
   requested_run_id?: string;
   trigger?: { name: string; event_hash: string };
   refused?: boolean;
+  scope_denied?: boolean;
   needs_setup?: boolean;
   /** What the `setup` task found. */
   project?: Project;
@@ -292,13 +293,15 @@ export const unreadMessages = ({ messages }: Run) => messages.filter(({ is_read 
 /** The run's deadline, the expiry of an open request or the end of a wait, whichever comes first. */
 export function dueTimeOf(run: Run): string | undefined {
   if (run.pending_stop || run.ending) return undefined;
-  const times = [
-    runDeadlineOf(run),
-    ...run.requests.map(({ expires_at }) => expires_at),
-    ...(mayEndWaits(run) ? sleepingSteps(run).map(({ waited }) => waited?.until) : []),
-  ];
-  return times.filter((time) => time !== undefined).sort()[0];
+  const waits = mayEndWaits(run) && run.waits_started > 0 ? sleepingSteps(run) : [];
+  let first = runDeadlineOf(run);
+  // This runs twice for every decision, and a batch may have hundreds of open requests.
+  for (const { expires_at } of run.requests) first = earlierOf(first, expires_at);
+  return waits.reduce((time, { waited }) => earlierOf(time, waited?.until), first);
 }
+
+const earlierOf = (one: string | undefined, other: string | undefined) =>
+  one === undefined || (other !== undefined && other < one) ? other : one;
 
 export function describeClosedRequest({ request_id, choice, principal, at }: GivenAnswer): string {
   if (choice === "expired") return `Request ${request_id} expired at ${at}.`;

@@ -48,8 +48,13 @@ export function RunsPage({ address }: { address: URL }) {
           </Link>
         ))}
         {blueprint && (
-          <Link href={withQuery("/", { status })} aria-current>
+          <Link href={withQuery("/", { status, scope })} aria-current>
             blueprint {escapeControlCharacters(blueprint)} ✕
+          </Link>
+        )}
+        {scope && (
+          <Link href={withQuery("/", { status, blueprint })} aria-current>
+            scope {escapeControlCharacters(scope)} ✕
           </Link>
         )}
       </nav>
@@ -58,7 +63,7 @@ export function RunsPage({ address }: { address: URL }) {
         <EmptyState>
           {list.data.next_cursor !== null
             ? "None among the latest runs. There are older ones."
-            : status || blueprint
+            : status || blueprint || scope
               ? "No run matches."
               : "There are no runs yet."}
         </EmptyState>
@@ -66,7 +71,7 @@ export function RunsPage({ address }: { address: URL }) {
       {list.data && list.data.runs.length > 0 && (
         <ul class="card list">
           {list.data.runs.map((run) => (
-            <RunRow key={run.run_id} run={run} status={status} />
+            <RunRow key={run.run_id} run={run} filters={{ status, blueprint, scope }} />
           ))}
         </ul>
       )}
@@ -75,7 +80,7 @@ export function RunsPage({ address }: { address: URL }) {
   );
 }
 
-function RunRow({ run, status }: { run: RunSummary; status: string | undefined }) {
+function RunRow({ run, filters }: { run: RunSummary; filters: Record<string, string | undefined> }) {
   return (
     <li class="run-row">
       <Badge word={run.status} />
@@ -83,9 +88,17 @@ function RunRow({ run, status }: { run: RunSummary; status: string | undefined }
         <Link href={`/runs/${run.run_id}`}>{escapeControlCharacters(run.goal)}</Link>
         <p class="quiet">
           <code>{run.run_id}</code> ·{" "}
-          <Link href={withQuery("/", { status, blueprint: run.blueprint })}>
+          <Link href={withQuery("/", { ...filters, blueprint: run.blueprint })}>
             {escapeControlCharacters(run.blueprint)}
           </Link>{" "}
+          {run.scope && (
+            <>
+              ·{" "}
+              <Link href={withQuery("/", { ...filters, scope: run.scope })}>
+                {escapeControlCharacters(run.scope)}
+              </Link>{" "}
+            </>
+          )}
           · <Time at={run.started_at} />
           {run.open_requests > 0 && (
             <span class="asks person"> · {countWithNoun(run.open_requests, "open request")}</span>

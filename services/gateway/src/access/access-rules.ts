@@ -1,5 +1,5 @@
 import { canonicalJson } from "@tercet/base";
-import { ignoreBusError, Peers, type Transport } from "@tercet/bus";
+import { BusError, ignoreBusError, Peers, type Transport } from "@tercet/bus";
 import type { AccessRule } from "@tercet/contracts";
 
 /**
@@ -7,12 +7,13 @@ import type { AccessRule } from "@tercet/contracts";
  * gateway was given no config, or has not been restarted since the config changed.
  */
 export class AccessRules {
-  readonly #own: Map<string, AccessRule>;
+  readonly #own: Map<string, AccessRule> | undefined;
   #orchestrators: Peers | undefined;
   /** The last that were heard, which stand while no orchestrator is up. */
   #announced: Map<string, AccessRule>[] = [];
 
-  constructor(own: Map<string, AccessRule>) {
+  /** `own` is `undefined` if the rules are not known. Nobody is then let in until an orchestrator has been heard. */
+  constructor(own: Map<string, AccessRule> | undefined) {
     this.#own = own;
   }
 
@@ -23,7 +24,11 @@ export class AccessRules {
   async of(name: string): Promise<AccessRule[]> {
     const live = (await this.#orchestrators?.list().catch(ignoreBusError)) ?? [];
     if (live.length > 0) this.#announced = live.map(({ access = {} }) => new Map(Object.entries(access)));
-    const rules = [this.#own, ...this.#announced].flatMap((byName) => byName.get(name) ?? []);
+    if (!this.#own && this.#announced.length === 0)
+      throw new BusError(
+        "The gateway has no config and has heard no orchestrator, so it does not know what this token may see. Start an orchestrator, or give the gateway TERCET_CONFIG.",
+      );
+    const rules = [this.#own, ...this.#announced].flatMap((byName) => byName?.get(name) ?? []);
     return [...new Map(rules.map((rule) => [canonicalJson(rule), rule])).values()];
   }
 }

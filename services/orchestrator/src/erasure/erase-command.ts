@@ -11,7 +11,7 @@ import { principalNamed } from "@tercet/run";
 import { startQueuedRun } from "../messages/chain-commands.ts";
 import type { OrchestratorDeps } from "../messages/goals.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
-import { Eraser } from "./eraser.ts";
+import { Eraser, type ErasureTargets } from "./eraser.ts";
 import { findTargetsOfRun, findTargetsOfScope } from "./find-targets.ts";
 
 /** The second pass finds what other orchestrators stored during the first. */
@@ -35,15 +35,30 @@ export async function onEraseCommand(
   };
   const eraser = new Eraser(bus);
   const cancelled = new Set<string>();
-  for (let pass = 1; pass <= PASSES; pass++) {
-    const targets = await (run_id
-      ? findTargetsOfRun(bus, run_id, sender)
-      : findTargetsOfScope(bus, scope, sender));
+  async function close(targets: ErasureTargets): Promise<void> {
     for (const runId of targets.runIds) {
       deps.signal.throwIfAborted();
       if (await cancelUnlessEnded({ principal, command: { command_id, run_id: runId }, message }, deps))
         cancelled.add(runId);
     }
+    await eraser.markAsErased(targets);
+  }
+
+  // A run's log is the only link to the next run of its chain. So the chain is read again once it can no longer grow, and
+  // is remembered for the next pass.
+  let chain = new Set<string>();
+  async function closeChain(runId: string): Promise<ErasureTargets> {
+    for (let isClosed = false; ; isClosed = true) {
+      const targets = await findTargetsOfRun(bus, runId, { sender, known: chain });
+      if (isClosed && targets.runIds.size === chain.size) return targets;
+      chain = targets.runIds;
+      await close(targets);
+    }
+  }
+
+  for (let pass = 1; pass <= PASSES; pass++) {
+    const targets = await (run_id ? closeChain(run_id) : findTargetsOfScope(bus, scope, sender));
+    if (!run_id) await close(targets);
     await eraser.erase(targets, { inOrder: run_id !== undefined });
   }
   const erasure: Erasure = { cancelled_runs: cancelled.size, removed: eraser.removed };

@@ -14,6 +14,7 @@ import {
   type Transport,
 } from "@tercet/bus";
 import { type Erasure, type MemoryEntry, Name } from "@tercet/contracts";
+import type { Run } from "@tercet/run";
 import { type Address, listAddresses, recordFiltersOf, removeAll } from "../retention/run-records.ts";
 import { messageInLetter, runIdOfMessage } from "./owner-of-message.ts";
 
@@ -63,10 +64,18 @@ export class Eraser {
     this.#bus = bus;
   }
 
+  /** Call this before `erase`. A copy of a task may still be on its way, and would otherwise find nothing to stop it. */
+  async markAsErased({ runIds }: ErasureTargets): Promise<void> {
+    const bus = this.#bus;
+    await inGroups([...runIds], RUNS_AT_ONCE, async (runId) => {
+      const marker = { reason: "The run was erased.", erased_at: bus.clock.timestamp() };
+      await sendJson(bus, subjects.stop(runId), marker, { owner: runId });
+    });
+  }
+
   async erase(targets: ErasureTargets, { inOrder }: { inOrder: boolean }): Promise<void> {
     const bus = this.#bus;
     const runIds = [...targets.runIds];
-    await inGroups(runIds, RUNS_AT_ONCE, (runId) => this.#markAsErased(runId));
     await this.#waitToBeLetGo(await this.#findMessages(WORK_QUEUES, targets));
     await this.removeSharedRecords(targets);
     for (const { entry } of await readMemory(bus, subjects.memory("*", "*", "*"))) {
@@ -121,12 +130,6 @@ export class Eraser {
     add("other_messages", await this.#remove(await listStops(bus, runId)));
     add("logs", await countSubjects([subjects.events(runId)]));
     add("index_rows", await removeUnder(index_rows));
-  }
-
-  /** A copy of a task may still be on its way, and would otherwise find nothing to stop it. */
-  async #markAsErased(runId: string): Promise<void> {
-    const marker = { reason: "The run was erased.", erased_at: this.#bus.clock.timestamp() };
-    await sendJson(this.#bus, subjects.stop(runId), marker, { owner: runId });
   }
 
   async #waitToBeLetGo(messages: Address[]): Promise<void> {
@@ -201,4 +204,9 @@ export async function probeIsErased(bus: Transport, runId: string): Promise<bool
     (await readStopMarkers(bus, runId)).some(({ erased_at }) => erased_at) &&
     !(await probeLogExists(bus, runId))
   );
+}
+
+/** An older marker is that of an earlier run with the same id. */
+export async function probeIsBeingErased(bus: Transport, { run_id, started_at }: Run): Promise<boolean> {
+  return (await readStopMarkers(bus, run_id)).some(({ erased_at }) => erased_at && erased_at >= started_at);
 }

@@ -31,14 +31,15 @@ const ownershipOfGoal = (goal: StoredMessage) => ownershipOf(outlineOfGoal(goal)
 export async function findTargetsOfRun(
   bus: Transport,
   runId: string,
-  sender: Principal,
+  { sender, known }: { sender: Principal; known: Set<string> },
 ): Promise<ErasureTargets> {
   const ownership = await readOwnership(bus, runId);
   // With no log to say whose it was, only an erasure that has begun may be finished by a restricted sender.
   const mayErase = ownership
     ? mayAccess(sender, ownership)
     : sender.rules.length === 0 || (await probeIsErased(bus, runId));
-  const runIds = new Set(mayErase ? await readChain(bus, runId) : []);
+  const chain = mayErase ? await readChain(bus, runId) : [];
+  const runIds = new Set([...[...known].filter((id) => !chain.includes(id)), ...chain]);
   return {
     runIds,
     hasGoal: (goal) =>

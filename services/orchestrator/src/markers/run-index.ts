@@ -12,7 +12,7 @@ export async function updateRunIndex(
     await sendJson(
       bus,
       indexSubjectOf(run),
-      { ...runSummaryOf(run), refused: run.refused },
+      { ...runSummaryOf(run), refused: run.refused, scope_denied: run.scope_denied },
       { owner: run.run_id },
     );
   const outdated = run.ending && before && (await readIndexRow(bus, run, UNFINISHED_ROW_STATE));

@@ -25,6 +25,7 @@ import {
   findStepProblems,
   isAcceptedOrSkipped,
   lowerLimits,
+  mayUseScope,
   ownershipOf,
   pricesUsedBy,
   principalNamed,
@@ -98,7 +99,7 @@ function findSubmitterProblem({ subject }: StoredMessage): string | undefined {
  */
 export function startEventOfRefusedGoal(
   message: StoredMessage,
-  policy: AdmissionPolicy,
+  policy: GoalPolicy,
   now: string,
 ): EventOf<"run_started"> {
   const decoded = decodeGoal(message.body);
@@ -113,7 +114,10 @@ export function startEventOfRefusedGoal(
   );
   // A client sends a goal with its defaults filled in, so this is the hash that it expects.
   const goal_hash = decoded.ok && !findUnsafeJson(fields) ? hashOf(fields) : sha256(message.body);
-  return { ...start, goal_hash, refused: true };
+  const isScopeAllowed = start.submitter
+    ? mayUseScope(principalNamed(start.submitter, policy.access), goal.scope)
+    : policy.access.size === 0;
+  return { ...start, goal_hash, refused: true, scope_denied: isScopeAllowed ? undefined : true };
 }
 
 const defaultBlueprintIn = ({ blueprints }: AdmissionPolicy) =>

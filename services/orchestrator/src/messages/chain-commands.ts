@@ -8,6 +8,7 @@ import {
 } from "@tercet/bus";
 import { type Command, Retry, type RunEvent, Signal, Tell } from "@tercet/contracts";
 import { derivedRunId, hasPlanner, isAcceptedOrSkipped, type Run } from "@tercet/run";
+import { probeIsBeingErased } from "../erasure/eraser.ts";
 import { inheritanceEventsFrom } from "../rules/commands/retries.ts";
 import { admitGoalMessage, findRetryProblem, startEventOfRetry } from "./admission.ts";
 import { type OrchestratorDeps, startOrRefuseRun, startRun } from "./goals.ts";
@@ -115,8 +116,9 @@ export async function startQueuedRun(
 async function findNextRunProblem(
   run: Run,
   { command, message }: ReceivedCommand<Retry>,
-  { policy, otherConfigs }: OrchestratorDeps,
+  { bus, policy, otherConfigs }: OrchestratorDeps,
 ): Promise<string | undefined> {
+  if (await probeIsBeingErased(bus, run)) return `Run ${run.run_id} is being erased.`;
   const problem = findRetryProblem(run, command, policy);
   if (problem) await otherConfigs.leaveForPeerUnlessAllDeclined(message, problem);
   return problem;
@@ -127,7 +129,8 @@ async function startNextRun(
   { command, message, principal }: ReceivedCommand<Retry> & { principal: string },
   deps: OrchestratorDeps,
 ): Promise<void> {
-  if (!old.next_run) return;
+  // An erasure marks a run and then looks for the next, so either it finds that run or its marker is found here.
+  if (!old.next_run || (await probeIsBeingErased(deps.bus, old))) return;
   const { run_id, command_id: id, link, text } = old.next_run;
   const origin = { run_id, message, now: deps.bus.clock.timestamp(), setup: command.setup };
   const start = startEventOfRetry(old, origin, deps.policy);

@@ -1,4 +1,10 @@
-import { type QueuedMessage, type StoredMessage, storeDeadLetter, type Transport } from "@tercet/bus";
+import {
+  type QueuedMessage,
+  READS_LOG_HEADER,
+  type StoredMessage,
+  storeDeadLetter,
+  type Transport,
+} from "@tercet/bus";
 import type { EventOf, RunEvent } from "@tercet/contracts";
 import { derivedRunId, type Run } from "@tercet/run";
 import type { MemoryReader } from "../memory/recall.ts";
@@ -34,8 +40,14 @@ export async function onGoal(message: QueuedMessage, deps: OrchestratorDeps): Pr
   if (admission.configProblem)
     await deps.otherConfigs.leaveForPeerUnlessAllDeclined(message, admission.configProblem);
   const run = await startOrRefuseRun(admission, { message, deps });
-  if (!isRunOfSameGoal(run, admission.start))
-    await startOrRefuseRun(admissionOfConflictingGoal(admission, message), { message, deps });
+  const start = asSecondGoal(admission.start, message);
+  if (!isRunOfSameGoal(run, start))
+    await startOrRefuseRun(admissionOfConflictingGoal({ start }, message), { message, deps });
+}
+
+/** A sender that reads the log can share a run with another. It gets no result of a conflict, which would tell it about that run. */
+function asSecondGoal(start: EventOf<"run_started">, { headers }: StoredMessage): EventOf<"run_started"> {
+  return headers[READS_LOG_HEADER.toLowerCase()] ? { ...start, submitter: undefined } : start;
 }
 
 /**
@@ -61,9 +73,9 @@ export async function onGoalDeadLetter(
   const run = await startRun(start, deps, initialEvents);
   // Its run may have started before the fault, with tasks that nobody has published.
   if (run?.goal_sequence === message.sequence) await deps.runs.apply(run.run_id, { type: "abandon", reason });
-  else if (!isRunOfSameGoal(run, start))
+  else if (!isRunOfSameGoal(run, asSecondGoal(start, message)))
     await startRun(
-      { ...start, run_id: derivedRunId(message), requested_run_id: start.run_id },
+      { ...asSecondGoal(start, message), run_id: derivedRunId(message), requested_run_id: start.run_id },
       deps,
       initialEvents,
     );

@@ -131,10 +131,16 @@ export class Runs {
   }
 
   async #publish(change: Change): Promise<void> {
-    await publishChanges(this.#publishDeps, change);
-    await this.#gate?.record(change);
-    // The run may have been erased meanwhile. A late task cleans up after itself when it reports, and these would not.
-    const { before, run, sequence } = change;
+    try {
+      await publishChanges(this.#publishDeps, change);
+      await this.#gate?.record(change);
+    } finally {
+      await this.#removeIfErasedMeanwhile(change);
+    }
+  }
+
+  /** A late task cleans up after itself when it reports. These records would not, even if their input were tried again. */
+  async #removeIfErasedMeanwhile({ before, run, sequence }: Change): Promise<void> {
     const hasRecords =
       !before ||
       before === "unknown" ||

@@ -25,8 +25,11 @@ export function noticesBetween(before: Run | undefined, run: Run): PendingNotice
     id: `msg_${sha256(`${run_id} ${run.trace.span_id} ${key}`).slice(0, 32)}`,
     body: () => ({ type, timestamp, data: { ...about, ...data() } }),
   });
-  // Ids count up, so this needs no search, however many requests are open.
-  const raised = run.requests.filter(({ id }) => Number(id.slice(1)) > (before?.requests_raised ?? 0));
+  // Ids count up, so the new requests are the last, however many are open.
+  const lastOld = run.requests.findLastIndex(
+    ({ id }) => Number(id.slice(1)) <= (before?.requests_raised ?? 0),
+  );
+  const raised = run.requests.slice(lastOld + 1);
   return [
     ...raised.map((request) =>
       notice("request_raised", request.id, request.raised_at, () => ({
