@@ -20,6 +20,7 @@ import {
   sendJson,
   storeDeadLetter,
   TaskTakenOverError,
+  WaitingForSlotError,
 } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -235,6 +236,17 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     ]);
     await discardDeadLetter(bus, letters[0].id);
     expect(await collect(readDeadLetters(bus))).toEqual([letters[1]]);
+  });
+
+  test("a message that has often waited is still tried again after its first failure", async () => {
+    const bus = await freshBus();
+    await sendJson(bus, "tasks.plan", "task", { owner });
+    const errors = [...Array(6).fill(new WaitingForSlotError(0)), new Error("a passing fault")];
+    startWorker(bus, async () => {
+      if (errors.length > 0) throw errors.shift();
+    });
+    await expect.poll(() => readMessages(bus, "tasks.plan"), { timeout: 20_000 }).toEqual([]);
+    expect(await collect(readDeadLetters(bus))).toEqual([]);
   });
 
   describe("a journal", () => {

@@ -39,6 +39,41 @@ describe("other runs finish while many wait", () => {
     await untilIdle(stack);
   });
 
+  test("on a 429 that stops runs of several teams and blueprints, with more tasks than a worker takes", async () => {
+    const stack = await stackForOneTest({ config: { blueprints: { default: {}, b: {}, c: {} } }, env });
+    stack.script({ executor: () => ({ status: 429, retry_after_s: 120 }) });
+    const batch = { ...goalOf(modelStep("stuck", { for_each: "/input" })), input: [1, 2, 3, 4, 5, 6, 7, 8] };
+    for (const [blueprint, length] of [
+      ["default", 90],
+      ["b", 15],
+      ["c", 5],
+    ]) {
+      const goals = Array.from({ length }, (_, n) => ({ ...batch, blueprint, scope: `t${n % 3}/c${n}` }));
+      await submitAll(stack.client, goals);
+      await expect
+        .poll(async () => (await stack.client.status()).roles.orchestrator)
+        .toMatchObject({ queued: 0, in_hand: 0 });
+    }
+    const executor = async () => (await stack.client.status()).roles.executor;
+    await expect.poll(async () => (await executor()).queued).toBeGreaterThan(750);
+
+    const others = ["normal", "low"].map((priority) => ({ ...lookGoal("k"), scope: "globex", priority }));
+    expect(statusesOf(await Promise.all(others.map(stack.run)))).toEqual(["succeeded"]);
+    await expect.poll(executor).toMatchObject({ demand: 0 });
+  });
+
+  test("on a 429 while they hold large outputs", async () => {
+    const stack = await stackForOneTest({ env });
+    stack.script({ critic: () => ({ status: 429, retry_after_s: 120 }) });
+    const criteria = [{ name: "good", type: "custom", expected: "It is good" }];
+    const goalFor = (key) => goalOf(callStep("a", "ledger__look", { key, pad: 8_000_000 }, { criteria }));
+    await submitAll(stack.client, ["a", "b", "c"].map(goalFor));
+    await expect
+      .poll(async () => (await stack.client.status()).roles.critic)
+      .toMatchObject({ queued: 1, demand: 0 });
+    expect((await stack.run(lookGoal("other", { pad: 1_000_000 }))).status).toBe("succeeded");
+  });
+
   test("on a slow tool that their model has called, and those then finish too", async () => {
     const stack = await stackForOneTest({ config, env });
     const latch = newLatch();
@@ -93,6 +128,21 @@ test("a burst is queued, and an urgent goal and another scope's go first", async
   const keys = stack.ledger().map(({ key }) => key);
   expect(keys.slice(0, 8)).toEqual(expect.arrayContaining(["urgent", "small"]));
   expect([keys.length, keys.includes(`bulk-${ids.indexOf(run_id)}`)]).toEqual([81, false]);
+});
+
+test("a goal of low priority does not wait for all the goals that come after it", async () => {
+  const stack = await stackForOneTest({ env });
+  const latch = newLatch();
+  const crowd = (length) =>
+    Array.from({ length }, (_, n) => ({ ...heldGoal("crowd", latch), scope: `t${n % 4}/c${n % 8}` }));
+  await submitAll(stack.client, crowd(100));
+  await untilQueued(stack, 16);
+  await stack.client.submit({ ...heldGoal("low", latch), scope: "globex", priority: "low" });
+  await submitAll(stack.client, crowd(700));
+  await expect.poll(async () => (await stack.client.status()).queued_runs).toBeGreaterThan(700);
+  latch.open();
+  await expect.poll(() => stack.ledger("low"), { timeout: 100_000 }).toHaveLength(1);
+  expect(stack.ledger().findIndex(({ key }) => key === "low")).toBeLessThan(400);
 });
 
 test("max_running holds across orchestrators, and for runs that a person lets go on", async () => {

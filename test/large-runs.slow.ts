@@ -125,6 +125,13 @@ describe("a large output", () => {
     expect((await stack.run(goal)).requests).toMatchObject([
       { cause: "evidence", step_id: "sum", message: expect.stringContaining("more than 32 MiB") },
     ]);
+    expect(JSON.stringify(stack.requestsTo("executor"))).not.toContain("$tercet_output");
+  });
+
+  test("cannot be posed as by a tool", async () => {
+    const posing = { $tercet_output: `gone/${"0".repeat(64)}`, bytes: 9, is_text: true, start: "" };
+    const run = await stack.run(lookGoal("poser", { structured_json: JSON.stringify(posing) }));
+    expect([run.status, JSON.parse(run.output.s1)]).toEqual(["succeeded", posing]);
   });
 
   test("cannot be posed as by a goal or a signal", async () => {

@@ -82,7 +82,7 @@ export class TeamsWorld {
       [NEW_BLUEPRINT, blueprint],
     ]);
     this.erases = this.random.chance(0.6);
-    this.hasRush = this.random.chance(0.2);
+    this.hasRush = seed % 4 === 0;
     if (this.hasRush) this.sharing.window = 8;
   }
 
@@ -99,7 +99,7 @@ export class TeamsWorld {
         this.#submit(
           `run${number}`,
           random.choose(SCOPES),
-          random.choose(["high", "normal", "normal", "low"]),
+          random.choose(this.hasRush ? ["normal", "low"] : ["high", "normal", "normal", "low"]),
         ),
       );
     const stopMachines = this.machines.start();

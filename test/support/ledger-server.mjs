@@ -48,7 +48,9 @@ for (const [tool, annotations] of Object.entries(TOOLS)) {
       const text = `${tool} ${args.key} done${"x".repeat(args.pad ?? 0)}`;
       return {
         content: [{ type: "text", text }],
-        structuredContent: args.pad ? undefined : { tool, got: args },
+        structuredContent: args.pad
+          ? undefined
+          : (JSON.parse(args.structured_json ?? "null") ?? { tool, got: args }),
       };
     },
   );

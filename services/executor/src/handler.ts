@@ -22,6 +22,7 @@ import {
 import {
   AttemptTimeError,
   type Handlers,
+  MAX_TASK_OUTPUT_BYTES,
   type RoleDefinition,
   type ServiceContext,
   taskHandler,
@@ -147,9 +148,9 @@ async function runStep(
   attemptFiles?: AttemptFiles,
 ): Promise<TaskOutcome> {
   const { call } = task.step;
-  const ending = await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(
-    failIfOutOfTime,
-  );
+  const ending =
+    failIfInputsAreUnread(task) ??
+    (await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(failIfOutOfTime));
   if ("type" in ending) return ending;
   const { entries } = context.journal;
   const files = await attemptFiles?.loadChanges();
@@ -171,6 +172,14 @@ async function runStep(
 
 /** A tool's structured result that looks like a reference is given as text, so that it cannot pose as one. */
 const asPlainData = (output: Json) => (storedOutputsIn(output).length > 0 ? JSON.stringify(output) : output);
+
+/** A tool or a model must not work on a reference as if it were the value. */
+function failIfInputsAreUnread({ values, dependencies }: ExecuteTask): StepEnding | undefined {
+  if (storedOutputsIn([values, dependencies]).length === 0) return undefined;
+  return failedEnding(
+    `The outputs that the step is given are over the limit of ${MAX_TASK_OUTPUT_BYTES / 2 ** 20} MiB, or are no longer stored`,
+  );
+}
 
 function failIfOutOfTime(error: unknown): StepEnding {
   if (error instanceof AttemptTimeError) return failedEnding(error.message);

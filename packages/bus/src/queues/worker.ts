@@ -78,12 +78,15 @@ export class WaitingForSlotError extends NotYetError {
 interface Job {
   delivery: Delivery;
   askedAtMs: number;
+  /** Records a failure that may be the message's own fault, and says whether this worker has seen one before. */
+  isRepeatedFailure(): boolean;
   done?: Promise<void>;
 }
 
 const PULL_RETRY_MS = 250;
 const LONGEST_REDELIVERY_DELAY_MS = 5_000;
 const TRIES_BEFORE_DEAD_LETTER = 5;
+const REMEMBERED_FAILURES = 10_000;
 
 /**
  * Handles a queue's messages until the signal aborts and the running handlers have finished. It pulls only as many
@@ -92,6 +95,7 @@ const TRIES_BEFORE_DEAD_LETTER = 5;
 export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise<void> {
   const { queue, slots, capacity = slots, signal, source = bus } = worker;
   const jobs = new Map<string, Job>();
+  const failed = new Set<string>();
   let onFreeSlot = () => {};
 
   function startJob(delivery: Delivery, askedAtMs: number): void {
@@ -103,7 +107,13 @@ export async function consumeQueue(bus: Transport, worker: QueueWorker): Promise
     } else if (signal.aborted) {
       delivery.handBack(0);
     } else {
-      const job: Job = { delivery, askedAtMs };
+      const isRepeatedFailure = () => {
+        if (failed.has(key)) return true;
+        if (failed.size >= REMEMBERED_FAILURES) failed.clear();
+        failed.add(key);
+        return false;
+      };
+      const job: Job = { delivery, askedAtMs, isRepeatedFailure };
       jobs.set(key, job);
       job.done = acknowledgeOrRetry(bus, worker, job).then(() => {
         jobs.delete(key);
@@ -145,7 +155,7 @@ async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job)
   try {
     await bus.clock.sync();
     await worker.handle(message).catch(async (error: unknown) => {
-      if (worker.signal.aborted || !shouldDeadLetter(error, message)) throw error;
+      if (worker.signal.aborted || !shouldDeadLetter(error, job)) throw error;
       worker.warn(`Dead letter from ${message.subject}: ${messageOf(error)}`);
       await storeDeadLetter(bus, message, { service: worker.service, reason: messageOf(error) });
       await worker.onDeadLetter?.(message, messageOf(error)).catch((failure: unknown) => {
@@ -170,10 +180,11 @@ async function acknowledgeOrRetry(bus: Transport, worker: QueueWorker, job: Job)
 }
 
 /** An outage, a takeover or an old version is no fault of the message, however long it lasts. */
-function shouldDeadLetter(error: unknown, { deliveries }: QueuedMessage): boolean {
+function shouldDeadLetter(error: unknown, { delivery, isRepeatedFailure }: Job): boolean {
   if (error instanceof UnreadableError) return true;
   const isTemporary = [BusError, TaskTakenOverError, NewerFormatError, RetryLaterError].some(
     (kind) => error instanceof kind,
   );
-  return !isTemporary && deliveries >= TRIES_BEFORE_DEAD_LETTER;
+  // Waiting for a slot adds deliveries too, so their number alone does not show that the message has been tried again.
+  return !isTemporary && isRepeatedFailure() && delivery.deliveries >= TRIES_BEFORE_DEAD_LETTER;
 }

@@ -21,8 +21,9 @@ export async function pageToStore(bus: Transport, page: JournalPage, owner: stri
     const stored: Record<string, unknown> = { ...entry };
     for (const field of RESULT_FIELDS) {
       const value = entry.type === "tool_result" ? entry[field] : undefined;
-      if (value !== undefined)
-        stored[field] = await storeIfLarge(bus.blobs, value, { owner, maxBytes: MAX_INLINE_OUTPUT_BYTES });
+      // A result that looks like a reference is stored apart too, so that reading it gives that result back.
+      const maxBytes = isStoredOutput(value) ? 0 : MAX_INLINE_OUTPUT_BYTES;
+      if (value !== undefined) stored[field] = await storeIfLarge(bus.blobs, value, { owner, maxBytes });
     }
     entries.push(stored);
   }

@@ -61,11 +61,14 @@ export class Slots {
   /** The tasks that are held up, and those that wait behind mostly such tasks. */
   countHeldUp(): number {
     let count = 0;
-    for (const { holders, waiting } of this.#groups.values()) {
-      const heldUp = [...holders].filter((holder) => holder.isHeldUp()).length;
-      count += heldUp + (2 * heldUp > holders.size ? waiting.size : 0);
-    }
+    for (const group of this.#groups.values())
+      count += countHeldUpIn(group) + (isMostlyHeldUp(group) ? group.waiting.size : 0);
     return count;
+  }
+
+  isHeldUp(need: Need): boolean {
+    const group = this.#groups.get(groupOfNeed(need));
+    return group !== undefined && isMostlyHeldUp(group);
   }
 
   #serveNext(group: Group): void {
@@ -96,3 +99,7 @@ export class Slots {
     return group;
   }
 }
+
+const countHeldUpIn = ({ holders }: Group) => [...holders].filter((holder) => holder.isHeldUp()).length;
+
+const isMostlyHeldUp = (group: Group) => 2 * countHeldUpIn(group) > group.holders.size;

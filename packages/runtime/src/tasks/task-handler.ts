@@ -132,7 +132,7 @@ export function taskHandler<T extends Task>(
     handle,
     onDeadLetter: reportDeadLetter,
     capacity: waitingRoom.capacity,
-    countHeldUp: () => waitingRoom.countHeldUp(),
+    countHeldUp: () => waitingRoom.countHeldUp() + outputs.countHeldUp(),
   };
 }
 

@@ -12,10 +12,15 @@ const BEGUN_WAITING_PER_SLOT = 4;
 /** After this long, a task that has not begun is offered to the other workers. It keeps its place in every line. */
 const PATIENCE_MS = { least: 1_000, most: 10_000 };
 const CROWDED_DELAY_MS = 5_000;
+/** A task that is due again takes a moment to reach a worker. */
+const REDELIVERY_MS = 1_000;
 const REMEMBERED_NEEDS = 10_000;
 
 /** A task's hold on its worker's slots. */
 export interface TaskSlot {
+  /** What the task needed when it began. */
+  readonly firstNeed: Need;
+  isHeldUp(): boolean;
   /**
    * Gives up the slot that the task has, and waits for one for this need. Throws a `RetryLaterError` if too many tasks
    * are waiting, so call it only where the task could be taken up again from its journal.
@@ -35,6 +40,8 @@ export class WaitingRoom {
   readonly #context: ServiceContext;
   /** What each task that was sent back to the queue midway was waiting for, by its id. */
   readonly #laterNeeds = new Map<string | undefined, Need>();
+  /** The tasks that found their line full and are waiting in the queue, in the order in which they are due again. */
+  readonly #turnedAway = new Map<string | undefined, { need: Need; untilMs: number }>();
 
   constructor(context: ServiceContext) {
     this.#slots = new Slots(context.slots);
@@ -47,13 +54,16 @@ export class WaitingRoom {
   }
 
   countHeldUp(): number {
-    return this.#slots.countHeldUp();
+    this.#forgetTasksThatAreDue();
+    const turnedAway = [...this.#turnedAway.values()].filter(({ need }) => this.#slots.isHeldUp(need));
+    return this.#slots.countHeldUp() + turnedAway.length;
   }
 
   /** Resolves once the task has a slot for the first thing that it needs. Throws to put the task back in its queue. */
   async enter(message: QueuedMessage): Promise<TaskSlot> {
     const taskId = taskIdOfMessage(message);
     const { priority, scope, need } = turnOfTask(message);
+    this.#turnedAway.delete(taskId);
     const user: SlotUser = {
       priority,
       scope,
@@ -79,7 +89,18 @@ export class WaitingRoom {
 
     const runId = parseTaskId(taskId)?.run_id;
     if (runId && !signal.aborted && (await stops.probeStopped(runId))) return false;
-    throw new WaitingForSlotError(isCrowded ? CROWDED_DELAY_MS : 0);
+    if (!isCrowded) throw new WaitingForSlotError(0);
+    this.#forgetTasksThatAreDue();
+    const untilMs = performance.now() + CROWDED_DELAY_MS + REDELIVERY_MS;
+    this.#turnedAway.set(taskId, { need: user.need, untilMs });
+    throw new WaitingForSlotError(CROWDED_DELAY_MS);
+  }
+
+  #forgetTasksThatAreDue(): void {
+    for (const [taskId, { untilMs }] of this.#turnedAway) {
+      if (untilMs > performance.now()) return;
+      this.#turnedAway.delete(taskId);
+    }
   }
 
   /** A line always has room for a task of high priority, and for the first task of a scope. */
@@ -116,6 +137,8 @@ export class WaitingRoom {
       hasSlot = false;
     };
     return {
+      firstNeed: user.need,
+      isHeldUp: () => user.isHeldUp(),
       release,
       moveTo: async (need, signal) => {
         if (hasSlot && need === user.need) return;

@@ -1,7 +1,6 @@
 import { excerpt, fillReferences, isJsonObject, pointersIn } from "@tercet/base";
 import type { ExecuteTask, Step } from "@tercet/contracts";
-import { callsIn, storedOutputsIn } from "@tercet/run";
-import { MAX_TASK_OUTPUT_BYTES } from "@tercet/runtime";
+import { callsIn } from "@tercet/run";
 import { performCall } from "../calls/perform-call.ts";
 import {
   type ExecutorContext,
@@ -22,10 +21,6 @@ export async function runCallStep(
   const { values } = task;
   const missingPointers = pointersIn(template).filter((pointer) => !Object.hasOwn(values, pointer));
   if (missingPointers.length > 0) return failedEnding(`$from finds nothing at ${missingPointers.join(", ")}`);
-  if (storedOutputsIn(values).length > 0)
-    return failedEnding(
-      `What $from points to is over the limit of ${MAX_TASK_OUTPUT_BYTES / 2 ** 20} MiB, or is no longer stored`,
-    );
   const args = fillReferences(template, values);
   if (!isJsonObject(args)) return failedEnding("The call's arguments must be an object");
 

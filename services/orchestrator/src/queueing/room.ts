@@ -11,14 +11,32 @@ const FEWEST_SLOTS = 16;
 /** How many windows of runs may be working, for one of this priority still to be admitted. */
 const WINDOWS: Record<Priority, number> = { high: 3, normal: 2, low: 1.5 };
 
-/**
- * Runs that are alike may take only this many times the room that is still free. So runs that are all stuck on one
- * model, or a team that sends thousands of goals, always leave room for others.
- */
-const GROUPS: { timesFree: number; keyOf(line: RunLine): string }[] = [
-  { timesFree: 1, keyOf: ({ priority, kind, scope }) => `${priority} ${kind} scope ${scope ?? ""}` },
-  { timesFree: 3, keyOf: ({ priority, kind, scope }) => `${priority} ${kind} team ${teamOf(scope)}` },
-  { timesFree: 7, keyOf: ({ priority, kind }) => `${priority} ${kind}` },
+interface Group {
+  keyOf(line: RunLine): string;
+  /**
+   * Runs that are alike may take only this many times the room that is still free. So runs that are all stuck on one
+   * model, or a team that sends thousands of goals, leave room for others.
+   */
+  timesFree: number;
+  /**
+   * The share of a window that the group gets even when there is no room, until this many windows of runs are working. So
+   * it moves on however many others are stuck, or are more urgent.
+   */
+  assured?: { share: number; withinWindows: number };
+}
+
+const GROUPS: Group[] = [
+  { keyOf: ({ priority, kind, scope }) => `${priority} ${kind} scope ${scope ?? ""}`, timesFree: 1 },
+  {
+    keyOf: ({ priority, kind, scope }) => `${priority} ${kind} team ${teamOf(scope)}`,
+    timesFree: 3,
+    assured: { share: 1 / 48, withinWindows: 4 },
+  },
+  {
+    keyOf: ({ priority, kind }) => `${priority} ${kind}`,
+    timesFree: 7,
+    assured: { share: 1 / 12, withinWindows: 6 },
+  },
 ];
 
 /** How many runs of one line work at once when there are no others. It grows with the largest role. */
@@ -65,9 +83,11 @@ export class Room {
 
   fits(line: RunLine): boolean {
     const free = WINDOWS[priorityInQueue(line)] * this.#window - this.lines.length;
-    return (
-      free > 0 &&
-      GROUPS.every(({ timesFree, keyOf }) => (this.#counts.get(keyOf(line)) ?? 0) < timesFree * free)
-    );
+    const countIn = ({ keyOf }: Group) => this.#counts.get(keyOf(line)) ?? 0;
+    const isAssured = (group: Group) =>
+      group.assured &&
+      countIn(group) < group.assured.share * this.#window &&
+      this.lines.length < group.assured.withinWindows * this.#window;
+    return GROUPS.every((group) => countIn(group) < group.timesFree * free) || GROUPS.some(isAssured);
   }
 }
