@@ -181,8 +181,8 @@ test(
       expect(requests).toHaveLength(count);
       const approved = requests.slice(0, 45);
       await untilIdle(stack);
-      // The work that raising the requests left behind is not part of an approval.
-      await setTimeout(3_000);
+      // The work that raising the requests left behind is not part of an approval. Their markers are checked within 10 s.
+      await setTimeout(11_000);
       const before = cpuMsOf(orchestrator);
       for (const { id } of approved) {
         await stack.client.answer(run_id, "approve", { request: id });

@@ -2,10 +2,15 @@ import { timeAfter } from "@tercet/base";
 import type { GivenAnswer, Request } from "@tercet/contracts";
 import { type Run, stepsThatRequestIsAbout } from "../state/run.ts";
 import { describeCall } from "../views/describe.ts";
+import { withSharedShape } from "./shared-shape.ts";
 
 export function withOpenRequest(run: Run, request: Request, at: string): Run {
   const { max_wait } = run.blueprint.limits;
-  const opened = { ...request, raised_at: at, expires_at: max_wait && timeAfter(at, max_wait) };
+  const opened = withSharedShape({
+    ...request,
+    raised_at: at,
+    expires_at: max_wait && timeAfter(at, max_wait),
+  });
   return { ...run, requests: [...run.requests, opened], requests_raised: run.requests_raised + 1 };
 }
 

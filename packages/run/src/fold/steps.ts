@@ -1,6 +1,7 @@
 import type { Attempt, EventOf } from "@tercet/contracts";
 import { type Run, type StepProgress, type StepState, stepOf } from "../state/run.ts";
 import { withRemark } from "./requests.ts";
+import { withSharedShape } from "./shared-shape.ts";
 
 export function withStepEnded(state: StepState, at: string): StepState {
   return state.ended_at ? state : { ...withAttemptsEnded(state, at), ended_at: at };
@@ -11,7 +12,10 @@ export function withAttemptsEnded(state: StepState, at: string): StepState {
 }
 
 export function withStep(run: Run, id: string | undefined, change: (state: StepState) => StepState): Run {
-  return { ...run, steps: run.steps.map((state) => (state.step.id === id ? change(state) : state)) };
+  return {
+    ...run,
+    steps: run.steps.map((state) => (state.step.id === id ? withSharedShape(change(state)) : state)),
+  };
 }
 
 export function withProgress(run: Run, id: string | undefined, progress: StepProgress): Run {
