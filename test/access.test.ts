@@ -194,7 +194,10 @@ test("the commands filter by scope, show names the submitter, and a tool is told
   ]);
   expect(JSON.parse(list.stdout)).toMatchObject([{ run_id: "meta", submitter: "rival" }]);
   expect(JSON.parse(stats.stdout)).toMatchObject([{ runs: 1 }]);
-  expect(show.stdout).toContain("Submitted by rival\nScope initech/ü 1");
+  expect(show.stdout.match(/^(Submitted by|Scope) .*/gm)).toEqual([
+    "Submitted by rival",
+    "Scope initech/ü 1",
+  ]);
   expect(await stack.client.summaries({ scope: "init" })).toEqual([]);
 });
 

@@ -52,6 +52,8 @@ describe("a large batch", () => {
     const run = await stack.run(batchGoal("gated", 700, { tool: "ledger__erase" }));
     expect(run.requests).toHaveLength(500);
     expect((await stack.answer(run, "approve", { request: "q1" })).requests.at(-1).id).toBe("q501");
+    const { stdout } = await stack.cli(["show", run.run_id]);
+    expect(stdout).toContain("Not listed: 1 item accepted at the first attempt, and 199 not begun.");
 
     const { requests } = await stack.run(batchGoal("huge", 10_001));
     expect(requests[0].message).toContain(

@@ -65,14 +65,15 @@ function formatRunTable(runs: RunSummary[]): string {
   const scopes = runs.map(({ scope }) => safeLine(excerpt(scope ?? "", 30)));
   const scopeWidth = scopes.reduce((width, scope) => Math.max(width, scope.length), 0);
   const scopeCell = (text = "") => (scopeWidth > 0 ? [text.padEnd(Math.max(scopeWidth, 5))] : []);
+  const stepsOf = (run: RunSummary) => `${run.steps_done}/${run.steps_total}`;
+  const stepsWidth = runs.reduce((width, run) => Math.max(width, stepsOf(run).length), 7);
   const rows = runs.map((run, index) => {
-    const steps = `${run.steps_done}/${run.steps_total}`;
     const startTime = run.started_at.slice(0, 19).replace("T", " ");
     const goal = safeLine(excerpt(run.goal, 60));
     return [
       run.run_id.padEnd(idWidth),
       formatStatus(run.status, paint, 9),
-      steps.padEnd(7),
+      stepsOf(run).padEnd(stepsWidth),
       startTime,
       ...scopeCell(scopes[index]),
       goal,
@@ -81,7 +82,7 @@ function formatRunTable(runs: RunSummary[]): string {
   const titles = [
     "RUN".padEnd(idWidth),
     "STATUS".padEnd(9),
-    "STEPS".padEnd(7),
+    "STEPS".padEnd(stepsWidth),
     "STARTED (UTC)".padEnd(19),
     ...scopeCell("SCOPE"),
     "GOAL",

@@ -1,9 +1,10 @@
-import { escapeControlCharacters, excerpt, formatDuration } from "@tercet/base";
+import { countWithNoun, escapeControlCharacters, excerpt, formatDuration } from "@tercet/base";
 import {
   type Attempt,
   type CriterionResult,
   DEFAULT_BLUEPRINT,
   type FinalReview,
+  MAX_STEPS,
   type RunView,
   type StepView,
   type Verdict,
@@ -28,7 +29,7 @@ const CALL_EXCERPT = 300;
  */
 export function formatRunReport(run: RunView, notes: string[], paint: Paint): string {
   const idWidth = idWidthOf([...run.steps, ...run.replaced_steps]);
-  const steps = (views: StepView[]) => views.map((step) => formatStepReport(step, idWidth, paint)).join("\n");
+  const steps = (views: StepView[]) => formatSteps(views, idWidth, paint);
   const section = (title: string, body: string | undefined | null) =>
     body && `${paint("bold", title)}\n${body}`;
   const text = (body: string | undefined | null) => body && indent(escapeControlCharacters(body), 2);
@@ -51,7 +52,6 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
       run.retried_as && `Retried as ${run.retried_as}`,
       run.continues && `Continues ${run.continues}`,
       run.continued_as && `Continued as ${run.continued_as}`,
-      run.submitter && `Submitted by ${run.submitter}`,
       ...notes,
       ...run.warnings.map((warning) => paint("yellow", safeLine(`Warning: ${warning}`))),
     ]
@@ -120,6 +120,21 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
 function formatFinalReview(review: FinalReview, paint: Paint): string {
   if (review.step_id) return `The verdict on ${review.step_id}, the only step, also covers the goal.`;
   return [...formatCriteria(review.criteria_results, paint), ...formatVerdict(review, paint)].join("\n");
+}
+
+/** A large batch's items are only counted, unless something has gone wrong with one or it is under way. */
+function formatSteps(steps: StepView[], idWidth: number, paint: Paint): string {
+  const isLarge = steps.length > MAX_STEPS;
+  const isPlain = ({ item_of, status, attempts }: StepView) =>
+    item_of !== null && (status === "pending" ? attempts === 0 : status === "accepted" && attempts === 1);
+  const plain = isLarge ? steps.filter(isPlain) : [];
+  const accepted = plain.filter(({ status }) => status === "accepted").length;
+  const shown = isLarge ? steps.filter((step) => !isPlain(step)) : steps;
+  const summary = `Not listed: ${countWithNoun(accepted, "item")} accepted at the first attempt, and ${plain.length - accepted} not begun. --json has them all.`;
+  return [
+    ...shown.map((step) => formatStepReport(step, idWidth, paint)),
+    ...(plain.length > 0 ? [paint("dim", summary)] : []),
+  ].join("\n");
 }
 
 function formatStepReport(step: StepView, idWidth: number, paint: Paint): string {
