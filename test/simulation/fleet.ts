@@ -37,6 +37,7 @@ export class Fleet {
       this.#start({ service, isOld, worker: `${service}${index}` });
     }
     scheduler.mishaps = random.choose([0, 2, 6]);
+    this.hasMishaps = scheduler.mishaps > 0;
     const faultBudget = random.choose([2, 5, 10]);
     for (let steps = 0, idleTicks = 0; steps < maxSteps && idleTicks < 60; steps++) {
       await setImmediate();

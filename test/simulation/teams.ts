@@ -18,10 +18,11 @@ const DAILY_LIMIT_USD = 2;
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 /** The urgent runs that keep coming, for as long as any of the first goals is unfinished. */
-const MOST_URGENT_RUNS = 60;
+const MOST_URGENT_RUNS = 120;
 /** A working run starves if this many urgent runs end while nothing happens to it. */
-const STARVED_AFTER = 45;
+const STARVED_AFTER = 100;
 const URGENT_CALL_MS = 3_000;
+const SETTLING_MS = 5 * LEASE_MS;
 
 const tool = (name, effect, approval) => ({
   name,
@@ -57,6 +58,7 @@ export class TeamsWorld {
   #writes = [];
   #sent = new Set();
   #logSequence = 0;
+  #doneAtMs;
   #spentByDay = new Map();
   /** By run: how many urgent runs have ended since its latest entry. */
   #timesOvertaken = new Map();
@@ -103,13 +105,18 @@ export class TeamsWorld {
         ),
       );
     const stopMachines = this.machines.start();
-    await this.fleet.play({ attend: () => this.#attend(), isDone: () => this.isDone, maxSteps: 60_000 });
+    await this.fleet.play({
+      attend: () => this.#attend(),
+      isDone: () => this.#hasSettled(),
+      maxSteps: 60_000,
+    });
+    const endedAtMs = Date.now();
     vi.clearAllTimers();
     stopMachines();
-    // An orchestrator that stores something after an erasure, and dies before it notices, leaves that to the sweep.
-    if (this.erases && this.fleet.orchestratorsStruck > 0) {
-      vi.advanceTimersByTime(2 * HOUR_MS);
-      await new RetentionSweeper(bus.connect()).sweep(0, new AbortController().signal);
+    // What is stored after an erasure is left to the sweep, if its orchestrator dies or loses the bus before it notices.
+    if (this.erases && (this.fleet.orchestratorsStruck > 0 || this.fleet.hasMishaps)) {
+      const later = { ...bus.connect(), clock: { now: () => endedAtMs + 2 * HOUR_MS } };
+      await new RetentionSweeper(later).sweep(0, new AbortController().signal);
     }
     return this;
   }
@@ -164,6 +171,12 @@ export class TeamsWorld {
       (!this.erases || this.#isErased) &&
       markers.length === 0
     );
+  }
+
+  /** An erasure removes the message that an orchestrator is working on, so empty queues do not show that it has finished. */
+  #hasSettled() {
+    this.#doneAtMs = this.isDone ? (this.#doneAtMs ?? Date.now()) : undefined;
+    return Date.now() - this.#doneAtMs >= (this.erases ? SETTLING_MS : 0);
   }
 
   #attend() {

@@ -3,6 +3,7 @@ import type { OrchestratorConfig } from "@tercet/config";
 import { Report, Role } from "@tercet/contracts";
 import { faultReportForDeadLetter } from "@tercet/run";
 import type { Handlers, ServiceContext } from "@tercet/runtime";
+import { eraseIfStartedTooLate } from "./erasure/erase-command.ts";
 import { probeIsErased, removeLateRecords } from "./erasure/eraser.ts";
 import { runIdOfMessage } from "./erasure/owner-of-message.ts";
 import { onLearningMessage } from "./memory/learning.ts";
@@ -60,7 +61,7 @@ export function createHandlers(
 
   const byQueue: Handlers = {
     [subjects.goals]: {
-      handle: (message) => onGoal(message, deps),
+      handle: (message) => onGoal(message, deps).finally(() => eraseIfStartedTooLate(message, deps)),
       onDeadLetter: (message, reason) => onGoalDeadLetter(message, reason, deps),
     },
     [subjects.reports("*")]: { handle: onReport, onDeadLetter: onReportDeadLetter },

@@ -2,12 +2,13 @@ import {
   ignoreUnreadable,
   openMessage,
   type QueuedMessage,
+  readStopMarkers,
   SHARED_BLOB_OWNER,
   sendJson,
   subjects,
 } from "@tercet/bus";
 import { EraseCommand, type Erasure } from "@tercet/contracts";
-import { principalNamed } from "@tercet/run";
+import { principalNamed, runIdOfGoalMessage } from "@tercet/run";
 import { startQueuedRun } from "../messages/chain-commands.ts";
 import type { OrchestratorDeps } from "../messages/goals.ts";
 import { cancelEvents } from "../rules/commands/stopping.ts";
@@ -24,11 +25,34 @@ export async function onEraseCommand(
   deps: OrchestratorDeps,
 ): Promise<void> {
   const { bus } = deps;
-  const { command_id, run_id, scope = "", rules = [] } = await openMessage(bus, message, EraseCommand);
-  const outcomeSubject = subjects.erasure(command_id);
+  const command = await openMessage(bus, message, EraseCommand);
+  const outcomeSubject = subjects.erasure(command.command_id);
   // A second copy must not erase the runs that have started since.
   if (await bus.readNext(outcomeSubject, 0)) return;
+  const erasure = await erase(command, { principal, message }, deps);
+  await sendJson(bus, outcomeSubject, erasure, { owner: SHARED_BLOB_OWNER });
+}
 
+/** Call this once a goal has been handled. An orchestrator that froze on it may have started a run that was erased meanwhile. */
+export async function eraseIfStartedTooLate(goal: QueuedMessage, deps: OrchestratorDeps): Promise<void> {
+  if (!goal.mayHaveLostLease()) return;
+  const run_id = runIdOfGoalMessage(goal);
+  const markers = await readStopMarkers(deps.bus, run_id);
+  if (!markers.some(({ erased_at, stored_at_ms }) => erased_at && stored_at_ms >= goal.stored_at_ms)) return;
+  if ((await deps.runs.load(run_id))?.goal_sequence !== goal.sequence) return;
+  await erase(
+    { command_id: `erase-${goal.sequence}`, run_id },
+    { principal: "orchestrator", message: goal },
+    deps,
+  );
+}
+
+async function erase(
+  { command_id, run_id, scope = "", rules = [] }: EraseCommand,
+  { principal, message }: { principal: string; message: QueuedMessage },
+  deps: OrchestratorDeps,
+): Promise<Erasure> {
+  const { bus } = deps;
   const sender = {
     name: principal,
     rules: [...rules, ...principalNamed(principal, deps.policy.access).rules],
@@ -61,8 +85,7 @@ export async function onEraseCommand(
     if (!run_id) await close(targets);
     await eraser.erase(targets, { inOrder: run_id !== undefined });
   }
-  const erasure: Erasure = { cancelled_runs: cancelled.size, removed: eraser.removed };
-  await sendJson(bus, outcomeSubject, erasure, { owner: SHARED_BLOB_OWNER });
+  return { cancelled_runs: cancelled.size, removed: eraser.removed };
 }
 
 async function cancelUnlessEnded(
