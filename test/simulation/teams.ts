@@ -197,7 +197,7 @@ export class TeamsWorld {
     );
     const urgentLeft = this.#urgentIds.filter((id) => !this.#hasEnded(id)).length;
     const hasBegun = waiting.some(({ run_id }) => this.runs.get(run_id)?.has_issued_task);
-    if (this.hasRush && hasBegun && urgentLeft < 6 && this.#urgentIds.length < MOST_URGENT_RUNS)
+    if (this.hasRush && hasBegun && urgentLeft < 10 && this.#urgentIds.length < MOST_URGENT_RUNS)
       this.#urgentIds.push(this.#submit(`urgent${this.#urgentIds.length}`, "rush", "high", 1).run_id);
 
     const isAllThatIsLeft = waiting.length === 0 && urgentLeft === 0 && this.#unfinishedGoals.length > 0;
