@@ -93,6 +93,7 @@ function presenceOf({
   return {
     schedules: [...schedules.values()].map(({ settings }) => settings),
     blueprints: [...blueprints.keys()],
+    blueprint_inputs: byName([...blueprints].flatMap(([name, { input }]) => (input ? [[name, input]] : []))),
     has_own_default: hasOwnDefault,
     access: access.size > 0 ? byName(access) : undefined,
     webhooks: byName(hooks.map(([name, { events }]) => [name, events])),

@@ -1,3 +1,4 @@
+import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Name, Service, Timestamp } from "../values/names.ts";
 import { AccessRule } from "./access.ts";
@@ -37,6 +38,8 @@ export const Presence = z.object({
   triggers: z.record(Name, z.object({ problem: z.string().optional() })).optional(),
   /** The blueprints in an orchestrator's config. */
   blueprints: z.array(Name).optional(),
+  /** The JSON Schema of the input, for each of those blueprints that has one. */
+  blueprint_inputs: z.record(Name, JsonObject).optional(),
   /** Whether an orchestrator's config sets `blueprints.default` itself. */
   has_own_default: z.boolean().optional(),
   /** An orchestrator's rules, which the gateway applies beside those of its own config. */
