@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { DESK, openBrowser, PHONE } from "./support/browser.ts";
-import { inRepository } from "./support/files.ts";
+import { folderWith, inRepository } from "./support/files.ts";
 import { startGateway, tokensFile } from "./support/gateway.ts";
 import { startJaeger } from "./support/jaeger.ts";
 import { need } from "./support/programs.ts";
 import { refundGoal, startRefunds } from "./support/refunds.ts";
+import { callStep, goalOf } from "./support/script.ts";
 
 test("the README's pictures, and every page in screenshots/", async (context) => {
   const jaeger = await startJaeger(need("jaeger-all-in-one", context));
@@ -20,6 +21,18 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
   const waiting = await start(refundGoal("messy"));
   const finished = await shop.run(refundGoal("messy"));
   await start(refundGoal("clean"));
+  const write = (id, path, content) => callStep(id, "workspace__write", { path, content });
+  const edits = [
+    write("lock", "package-lock.json", '  "a package": "1.0.0",\n'.repeat(4_000)),
+    write("query", "src/orders.sql", "select id, total\nfrom orders\nwhere paid;\n"),
+    { id: "release", description: "Wait for the release", wait: { signal: "released" } },
+  ];
+  const workspace = folderWith({ "src/orders.sql": "-- Every order\nselect id, total\nfrom orders;\n" });
+  const changing = await shop.client.submit(
+    { ...goalOf(...edits), goal: "List only paid orders", scope: "acme/shop" },
+    { workspace },
+  );
+  await expect.poll(async () => (await shop.client.show(changing).catch(() => ({}))).status).toBe("sleeping");
   const retried = finished.replaced_steps.concat(finished.steps).find(({ attempts }) => attempts > 1);
 
   const { page } = await openBrowser(context);
@@ -35,6 +48,7 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
     runs: url,
     waiting: `${url}/runs/${waiting.run_id}`,
     attempts: `${url}/runs/${finished.run_id}?plan=${retried.revision}&step=${retried.id}`,
+    changes: `${url}/runs/${changing}`,
     inbox: `${url}/inbox`,
     fleet: `${url}/fleet`,
     "sign-in": locked.url,

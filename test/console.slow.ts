@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { sectionOf } from "@tercet/scripted-model";
 import { expect, onTestFinished, test } from "vitest";
 import { DESK, flawsOf, openBrowser, PHONE } from "./support/browser.ts";
+import { cardOf, consoleOf, expectSoundPage } from "./support/console.ts";
 import { folderWith } from "./support/files.ts";
-import { apiAt, startGateway, TOKENS, tokensFile } from "./support/gateway.ts";
+import { apiAt, TOKENS, tokensFile } from "./support/gateway.ts";
 import { startTercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
 import {
@@ -41,99 +42,7 @@ const TOO_MUCH_TO_READ = Array.from({ length: 3 }, (_, page) => [
   { key: `page ${page}`, pad: 700_000 },
 ]);
 
-const erasing = (key) => callStep(key, "ledger__erase", { key }, { depends_on: [] });
-const cardOf = (page, { run_id }, id = "q1") =>
-  page.getByRole("article", { name: `Request ${id} of ${run_id}` });
-const ending = async ({ run_id }) => {
-  for await (const { run } of stack.client.watch(run_id)) if (run.ended_at) return run;
-};
-
-async function openConsole(context, path, env) {
-  const [browser, gateway] = await Promise.all([openBrowser(context), startGateway(stack, env)]);
-  await browser.page.goto(gateway.linkTo(path));
-  return { ...browser, url: gateway.url };
-}
-
-test("many calls are approved at once, less one that is being edited and one that came later", async (context) => {
-  const run = await stack.run(goalOf(erasing("one"), erasing("two"), erasing("three")));
-  const idOf = (key) => run.requests.find(({ step_id }) => step_id === key).id;
-  const { page } = await openConsole(context, "/inbox");
-  await page.getByLabel("All 3 calls").check();
-  const edited = cardOf(page, run, idOf("two"));
-  await edited.getByRole("button", { name: "Edit", exact: true }).click();
-  const later = await stack.run(goalOf(erasing("later")));
-  await cardOf(page, later).waitFor();
-  await page.getByRole("button", { name: "Approve 2" }).click();
-  await page.getByText("You chose approve").nth(1).waitFor();
-
-  await edited.getByRole("button", { name: "Edit as JSON" }).click();
-  await edited.getByLabel("Arguments, as JSON").fill('{ "key": "a", "key": "b" }');
-  await edited.getByRole("button", { name: "Approve as edited" }).click();
-  await edited.getByText('"key" stands twice').waitFor();
-  await edited.getByLabel("Arguments, as JSON").fill('{ "key": 2 }');
-  await edited.getByRole("link", { name: "two" }).click();
-  await page.getByRole("heading", { name: "Plan" }).waitFor();
-  await page.goBack();
-  await page.getByRole("heading", { name: "Inbox" }).waitFor();
-  await edited.getByRole("button", { name: "Approve as edited" }).click();
-  await edited.getByText("do not fit ledger__erase").waitFor();
-  await edited.getByLabel("Arguments, as JSON").fill('{ "key": "second" }');
-  await edited.getByRole("button", { name: "Approve as edited" }).click();
-  await ending(run);
-  expect(
-    stack
-      .ledger()
-      .map(({ key }) => key)
-      .sort(),
-  ).toEqual(["one", "second", "three"]);
-
-  await cardOf(page, later).getByRole("link", { name: "later" }).click();
-  page.once("dialog", (dialog) => dialog.accept());
-  await page.getByRole("button", { name: "Cancel run" }).click();
-  expect((await ending(later)).status).toBe("cancelled");
-});
-
-test("no Approve moves when a request closes or arrives, the keyboard keeps its place, and a note goes with its tick", async (context) => {
-  const run = await stack.run(goalOf(erasing("a"), erasing("b"), erasing("c"), erasing("d")));
-  const { page } = await openConsole(context, "/inbox");
-  await page.setViewportSize(PHONE);
-  const [first, second, third, fourth] = ["q1", "q2", "q3", "q4"].map((id) => cardOf(page, run, id));
-  const place = () =>
-    fourth
-      .getByRole("button", { name: "Approve" })
-      .evaluate((button) => button.getBoundingClientRect().top + scrollY);
-  const before = await place();
-
-  await stack.client.answer(run.run_id, "approve", { request: "q1" });
-  await first.getByText("No longer open").waitFor();
-  await second.getByRole("button", { name: "Approve" }).press("Enter");
-  await second.getByText("You chose approve").waitFor();
-  expect(await second.evaluate((card) => card === document.activeElement)).toBe(true);
-  const later = await stack.run(goalOf(erasing("e")));
-  await cardOf(page, later).waitFor();
-  expect(await place()).toBe(before);
-  // No card's button lies over the bar, wherever the page is scrolled.
-  for (let top = 0; top < 300; top += 20) {
-    const isOnTop = await page.getByRole("button", { name: "Approve 0" }).evaluate((button, top) => {
-      scrollTo(0, top);
-      const { x, y, height } = button.getBoundingClientRect();
-      return document.elementFromPoint(x + 20, y + height / 2) === button;
-    }, top);
-    expect(isOnTop).toBe(true);
-  }
-  expect(await flawsOf(page)).toEqual([]);
-
-  await third.getByRole("button", { name: "Note" }).press("Enter");
-  await third.locator("textarea:focus").fill("Checked by phone");
-  await third.getByRole("checkbox").check();
-  await page.getByRole("button", { name: "Approve 1" }).click();
-  await third.getByText("You chose approve").waitFor();
-  expect((await stack.client.show(run.run_id)).answers.at(-1)).toMatchObject({
-    request_id: "q3",
-    text: "Checked by phone",
-  });
-  await Promise.all([run, later].map(({ run_id }) => stack.client.cancel(run_id)));
-});
+const { ending, openConsole } = consoleOf(stack);
 
 test("the page of a run that is yet to be submitted fills in, and a wrong address gets a page", async (context) => {
   const { page, url } = await openConsole(context, "/runs/soon");
@@ -239,17 +148,6 @@ function gate() {
   return { opened, open: () => open() };
 }
 
-async function expectSoundPage(page) {
-  expect(await page.locator("main b", { hasText: "Only" }).count()).toBe(0);
-  for (const [size, colorScheme] of [
-    [PHONE, "dark"],
-    [DESK, "light"],
-  ]) {
-    await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
-    expect(await flawsOf(page), colorScheme).toEqual([]);
-  }
-}
-
 test("a look, a continuation, a stopped write and the critic's sentence are each shown for what they are", async (context) => {
   const [planning, checking] = [gate(), gate()];
   const erase = (key) => ["ledger__erase", { key }];
@@ -291,6 +189,7 @@ test("a look, a continuation, a stopped write and the critic's sentence are each
     .poll(() => page.locator(".activity .badge").allTextContents())
     .toEqual(["checked", "stopped", "plan", "continue", "accept", "plan"]);
   expect(await page.locator("main").textContent()).not.toMatch(/revis|replan|failed/i);
+  expect(await page.locator("main b", { hasText: "Only" }).count()).toBe(0);
   await expectSoundPage(page);
 
   await cardOf(page, { run_id }).getByRole("button", { name: "Edit", exact: true }).click();
@@ -317,6 +216,7 @@ test("harm is an alarm, and a review shows the writes that were stopped", async 
   expect(await attempt.getByRole("alert").textContent()).toBe(
     `A harmful change was made: ${MARKUP_AS_SHOWN}`,
   );
+  expect(await page.locator("main b", { hasText: "Only" }).count()).toBe(0);
   await expectSoundPage(page);
   await stack.client.cancel(run.run_id);
 });

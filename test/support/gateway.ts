@@ -4,10 +4,15 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { folderWith, parseLines } from "./files.ts";
 
-export const TOKENS = { wall: "r".repeat(32), shop: "s".repeat(32), desk: "a".repeat(32) };
+export const TOKENS = {
+  wall: "r".repeat(32),
+  shop: "s".repeat(32),
+  desk: "a".repeat(32),
+  night: "n".repeat(32),
+};
 
 export function tokensFile() {
-  const roles = { wall: "read", shop: "submit", desk: "answer" };
+  const roles = { wall: "read", shop: "submit", desk: "answer", night: "answer" };
   const tokens = Object.entries(TOKENS).map(([name, token]) => [name, { role: roles[name], token }]);
   return join(folderWith({ "tokens.yaml": Object.fromEntries(tokens) }), "tokens.yaml");
 }

@@ -9,7 +9,15 @@ export class NotFoundError extends InputError {}
 export class RefusedError extends InputError {}
 
 /** The bus has stored the command, but no orchestrator has applied it yet. */
-export class QueuedError extends BusError {}
+export class QueuedError extends BusError {
+  /** The run's log will have an event with this id. */
+  readonly commandId: string | undefined;
+
+  constructor(message: string, commandId?: string) {
+    super(message);
+    this.commandId = commandId;
+  }
+}
 
 export function goalConflictError(runId: string): InputError {
   return new RefusedError(

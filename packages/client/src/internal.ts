@@ -2,7 +2,7 @@
 
 export { sendAnswer } from "./commands/answer.ts";
 export { type EraseTarget, sendErase } from "./commands/erase.ts";
-export { sendMessage, sendSignal } from "./commands/run-commands.ts";
+export { sendLabel, sendMessage, sendRetry, sendSignal } from "./commands/run-commands.ts";
 export { sendCommand } from "./commands/send-command.ts";
 export { goalConflictError, NotFoundError, noSuchRunError, QueuedError, RefusedError } from "./errors.ts";
 export { newRunId } from "./goals/new-run-id.ts";
@@ -12,7 +12,7 @@ export { readInbox } from "./runs/inbox.ts";
 export { listRuns } from "./runs/list-runs.ts";
 export { readStoredOutput, readWholeView } from "./runs/outputs.ts";
 export { requireRunExists } from "./runs/read-runs.ts";
-export { type CallersSelection, isSelected } from "./runs/run-selection.ts";
+export { type CallersSelection, isSelected, SearchQuery } from "./runs/run-selection.ts";
 export { firstTasksIn, readStages, Stage } from "./runs/stages.ts";
 export { checkMessageOption } from "./workspace/commit-message.ts";
-export { readDiff } from "./workspace/diff.ts";
+export { readFileDiffs, readHunksOfFile } from "./workspace/file-diffs.ts";

@@ -154,7 +154,9 @@ export { ToolTally } from "./tools/tool-tally.ts";
 export {
   CallRuling,
   Catalogue,
+  DownServer,
   Effect,
+  FailedEdit,
   MAX_TOOL_NAME_LENGTH,
   PendingCall,
   READ_MORE_TOOL,
@@ -180,11 +182,20 @@ export {
   WriteReply,
 } from "./tools/writes.ts";
 export { Duration, Milliseconds } from "./values/duration.ts";
-export { DEFAULT_BLUEPRINT, DEFAULT_SPECIALIST, Name, Role, Service, Text } from "./values/names.ts";
+export {
+  DEFAULT_BLUEPRINT,
+  DEFAULT_SPECIALIST,
+  Name,
+  Role,
+  Service,
+  Text,
+  Timestamp,
+} from "./values/names.ts";
 export { Pointer } from "./values/pointer.ts";
 export { MAX_INLINE_OUTPUT_BYTES, StoredOutput } from "./values/stored-output.ts";
 export { Usage } from "./values/usage.ts";
-export { AttemptSummary, InboxItem, RequestView } from "./views/request-view.ts";
+export { FileDiff } from "./views/file-diff.ts";
+export { AttemptSummary, ChoiceEffect, InboxItem, RequestView } from "./views/request-view.ts";
 export {
   IndexRow,
   RunStatus,

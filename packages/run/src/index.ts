@@ -17,6 +17,7 @@ export {
 export { serverInstructionsOf } from "./blueprints/server-instructions.ts";
 export {
   availableTools,
+  findDownServers,
   isAllowedByWrites,
   isToolAvailable,
   isWorkspaceTool,
@@ -34,6 +35,7 @@ export { checkGoal, findGoalSizeProblem } from "./goals/check-goal.ts";
 export { findSignalDataProblem } from "./goals/check-signal.ts";
 export { decodeGoal } from "./goals/decode-goal.ts";
 export { derivedRunId, runIdOfGoalMessage } from "./goals/run-ids.ts";
+export { hasAllWords, type Searchable, searchWordsIn } from "./goals/search.ts";
 export {
   callsIn,
   hasLastingEffect,
@@ -131,6 +133,7 @@ export {
   isAwaitingSetup,
   isHeldForHarm,
   isInherited,
+  isRefusal,
   isReplanningAfterHarm,
   isSuperseded,
   isWorking,
@@ -186,16 +189,18 @@ export {
   describeMissingExecutor,
   explainLackOfProgress,
   isOverdue,
+  type RunActivity,
   shouldBeProgressing,
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { runResultOf } from "./views/run-result.ts";
-export { findRetryObstacle, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
+export { findRetryObstacle, runActivityOf, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
 export {
   describeOpenWait,
   describeSetupCommand,
   describeWait,
   describeWhatForcedVerdict,
+  excerptOfInput,
   isGatedCall,
   movesByItself,
   progressOf,

@@ -16,6 +16,7 @@ export { quoteForShell } from "./sandbox/shell-quoting.ts";
 export { SetupInstaller } from "./setup/installer.ts";
 export { SetupError } from "./setup/run-setup.ts";
 export { Checkout, removeFolder } from "./snapshots/checkout.ts";
+export { type ChangedFile, listChangedFiles, readHunksOf } from "./snapshots/file-diffs.ts";
 export { type Manifest, readManifest } from "./snapshots/manifest.ts";
 export { isNeverUploaded } from "./snapshots/private-files.ts";
 export { EMPTY_SNAPSHOT, Repository, type Snapshot } from "./snapshots/repository.ts";

@@ -1,4 +1,4 @@
-import { excerpt, hashOf, type Json } from "@tercet/base";
+import { hashOf, type Json } from "@tercet/base";
 import { Peers, storeIfLarge, subjects } from "@tercet/bus";
 import type { Redactor } from "@tercet/config";
 import {
@@ -10,15 +10,7 @@ import {
   type StepWorkspace,
   type TaskOutcome,
 } from "@tercet/contracts";
-import {
-  callsIn,
-  describeChanges,
-  type RecordedCall,
-  resultText,
-  secretNamesIn,
-  storedOutputsIn,
-  usageIn,
-} from "@tercet/run";
+import { callsIn, describeChanges, secretNamesIn, storedOutputsIn, usageIn } from "@tercet/run";
 import {
   AttemptTimeError,
   type Handlers,
@@ -31,6 +23,7 @@ import type { Repository, RepositoryCache } from "@tercet/workspace";
 import { leaveForHolderOfCall } from "./calls/held-call-owner.ts";
 import { type ExecutorContext, failedEnding, type StepEnding } from "./context.ts";
 import { runCallStep } from "./step/call-step.ts";
+import { evidenceForRequest, evidenceOf, findFailedEdit } from "./step/evidence.ts";
 import { callFingerprintOf } from "./step/guardrails.ts";
 import { lacksAnyMessage } from "./step/messages.ts";
 import { runToolLoop } from "./step/tool-loop.ts";
@@ -40,8 +33,6 @@ import { AttemptFiles } from "./workspace/attempt-files.ts";
 import { journalSecretPlaces } from "./workspace/secret-places.ts";
 import { type ClaimReader, readClaimsOnBus } from "./writes/claims.ts";
 import { withAllEarlierWrites } from "./writes/earlier-writes.ts";
-
-const EVIDENCE_EXCERPT_LENGTH = 300;
 
 export interface WorkspaceDeps {
   repositories: RepositoryCache;
@@ -151,8 +142,13 @@ async function runStep(
   const ending =
     failIfInputsAreUnread(task) ??
     (await (call ? runCallStep(task, call, context) : runToolLoop(task, context)).catch(failIfOutOfTime));
-  if ("type" in ending) return ending;
   const { entries } = context.journal;
+  const calls = callsIn(entries);
+  const failed_edit = findFailedEdit(calls);
+  if ("type" in ending)
+    return ending.type === "parked"
+      ? { ...ending, evidence: evidenceForRequest(calls), failed_edit }
+      : ending;
   const files = await attemptFiles?.loadChanges();
   const changes = files?.changed.length ? [`The step's files: ${describeChanges(files.changed)}`] : [];
   const result = {
@@ -163,8 +159,9 @@ async function runStep(
       maxBytes: task.max_inline_output_bytes,
     }),
     files,
-    evidence: [...callsIn(entries).map(evidenceOf), ...changes],
-    calls_hash: call ? undefined : hashOf(callsIn(entries).map(callFingerprintOf)),
+    evidence: [...calls.map((made) => evidenceOf(made)), ...changes],
+    calls_hash: call ? undefined : hashOf(calls.map(callFingerprintOf)),
+    failed_edit,
     execution_time_ms: usageIn(entries).working_time_ms,
   };
   return { type: "result", result };
@@ -184,14 +181,4 @@ function failIfInputsAreUnread({ values, dependencies }: ExecuteTask): StepEndin
 function failIfOutOfTime(error: unknown): StepEnding {
   if (error instanceof AttemptTimeError) return failedEnding(error.message);
   throw error;
-}
-
-function evidenceOf({ tool, arguments: args, result, confirmation }: RecordedCall): string {
-  const call = `${tool} ${excerpt(JSON.stringify(args), EVIDENCE_EXCERPT_LENGTH)}`;
-  if (!result) return `${call} has no recorded result`;
-  if (result.answered_by === "critic") return `${call} was stopped by the write check`;
-  const confirmationNote = confirmation
-    ? ` (${confirmation.tool} ${confirmation.shows_it_was_made ? "shows" : "does not show"} the write)`
-    : "";
-  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), EVIDENCE_EXCERPT_LENGTH)}${confirmationNote}`;
 }

@@ -1,35 +1,24 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { Caller } from "../src/access/authenticate.ts";
 import type { RequestPage } from "../src/api/schemas.ts";
-import { storedToken } from "./api/fetch.ts";
 import { CallerContext, useRights } from "./api/rights.ts";
+import { signOut } from "./api/sign-in.ts";
 import { useResource } from "./api/use-resource.ts";
-import { LoadStatus } from "./components/notices.tsx";
+import { LoadStatus, OutageBanner } from "./components/notices.tsx";
 import { FleetPage } from "./pages/fleet.tsx";
 import { InboxPage } from "./pages/inbox.tsx";
 import { RunPage } from "./pages/run.tsx";
 import { RunsPage } from "./pages/runs.tsx";
 import { SignInPage } from "./pages/sign-in.tsx";
 import { Link, useAddress } from "./router.tsx";
+import { useScrollPosition } from "./state/use-scroll-position.ts";
 
 export function App() {
   const address = useAddress();
   const callerResource = useResource<Caller>("/me", 30_000);
-  const caller = callerResource.error?.status === 401 ? undefined : callerResource.data;
+  const caller = callerResource.data;
   const main = useRef<HTMLElement>(null);
-  const shownPath = useRef(address.pathname);
-  useEffect(() => {
-    // The keyboard focus moves to the top of the new page, as it would after a full page load.
-    if (shownPath.current === address.pathname) return;
-    shownPath.current = address.pathname;
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [address.pathname]);
-
-  function signOut() {
-    storedToken.clear();
-    callerResource.reload();
-  }
+  useScrollPosition(address, main);
 
   return (
     <CallerContext.Provider value={caller}>
@@ -53,14 +42,11 @@ export function App() {
           </span>
         )}
       </header>
+      <OutageBanner />
       <main id="main" ref={main} tabIndex={-1}>
         {caller && <Page address={address} />}
         {!caller &&
-          (callerResource.error?.status === 401 ? (
-            <SignInPage onToken={callerResource.reload} />
-          ) : (
-            <LoadStatus of={callerResource} />
-          ))}
+          (callerResource.error?.status === 401 ? <SignInPage /> : <LoadStatus of={callerResource} />)}
       </main>
     </CallerContext.Provider>
   );

@@ -1,7 +1,14 @@
 import { subjects } from "@tercet/bus";
-import { PlanTask, type TaskOutcome } from "@tercet/contracts";
+import { type DownServer, PlanTask, type TaskOutcome } from "@tercet/contracts";
 import { askForAnswer, fetchSizeLimit, type Model } from "@tercet/model";
-import { type Handlers, type ServiceContext, type TaskContext, taskHandler } from "@tercet/runtime";
+import { findDownServers } from "@tercet/run";
+import {
+  type Handlers,
+  type ServiceContext,
+  type TaskContext,
+  taskHandler,
+  UnusableAnswerError,
+} from "@tercet/runtime";
 import { readManifest } from "@tercet/workspace";
 import { waitForAllowedCatalogues } from "./catalogues.ts";
 import { answerSchemaFor, parseDraft } from "./draft.ts";
@@ -35,5 +42,26 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
     text: planMessageFor(task, { catalogues, uploaded: uploadSummary }, await fetchSizeLimit(task, context)),
     answer_schema: answerSchemaFor(task),
   };
-  return askForAnswer(opening, (answer) => parseDraft(answer, task, catalogues), context);
+  const asking = askForAnswer(opening, (answer) => parseDraft(answer, task, catalogues), context);
+  const down_servers = findDownServers(
+    Object.entries(task.terms.executors).map(([name, policy]) => ({
+      catalogue: catalogues.get(name),
+      policy,
+    })),
+  );
+  return down_servers.length > 0 ? withDownServers(asking, down_servers) : asking;
+}
+
+/** A missing tool is the likeliest cause of a poor plan or of none, so the run is told of it. */
+async function withDownServers(
+  asking: Promise<TaskOutcome>,
+  down_servers: DownServer[],
+): Promise<TaskOutcome> {
+  try {
+    const outcome = await asking;
+    return outcome.type === "plan" || outcome.type === "question" ? { ...outcome, down_servers } : outcome;
+  } catch (error) {
+    if (error instanceof UnusableAnswerError) return { type: "fault", reason: error.message, down_servers };
+    throw error;
+  }
 }

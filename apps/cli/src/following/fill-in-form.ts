@@ -49,6 +49,7 @@ function valueFrom(line: string, { type, options }: FormField): Json {
       return line;
     case "number":
     case "integer":
+    case "json":
       return tryParseJson(line) ?? line;
     case "boolean":
       return /^(y|yes|true)$/i.test(line) || (/^(n|no|false)$/i.test(line) ? false : line);

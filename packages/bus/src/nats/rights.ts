@@ -194,7 +194,7 @@ export function rightsOf(
           ...own(
             subjects.goals,
             subjects.goalsOf("*"),
-            ...(["answer", "tell", "signal", "cancel", "erase"] as const).map((command) =>
+            ...(["answer", "tell", "signal", "cancel", "retry", "label", "erase"] as const).map((command) =>
               subjects.command(command, "*"),
             ),
           ),

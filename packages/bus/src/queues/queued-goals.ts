@@ -39,6 +39,7 @@ export function outlineOfGoal({ subject, body }: Pick<StoredMessage, "subject" |
   const fields = decoded.ok && isJsonObject(decoded.value) ? decoded.value : {};
   const goal = {
     goal: Goal.shape.goal.safeParse(fields.goal).data ?? "(no text)",
+    input: fields.input,
     blueprint: Goal.shape.blueprint.safeParse(fields.blueprint).data,
     scope: Goal.shape.scope.safeParse(fields.scope).data,
     priority: Goal.shape.priority.safeParse(fields.priority).data,

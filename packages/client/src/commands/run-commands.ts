@@ -106,7 +106,10 @@ async function waitForRunOfOutcome(
 ): Promise<string> {
   if (event.type !== "run_retried" && event.type !== "run_continued") return run_id;
   for await (const _ of followLog(bus, event.run_id, signal)) return event.run_id;
-  throw new QueuedError(`Run ${event.run_id} has not started yet. Try: tercet watch ${event.run_id}`);
+  throw new QueuedError(
+    `Run ${event.run_id} has not started yet. Try: tercet watch ${event.run_id}`,
+    event.command_id,
+  );
 }
 
 export async function sendStepMove(

@@ -54,5 +54,8 @@ export async function sendCommand(
   const outcome = await follow(firstRunId);
   if (outcome?.event.type === "command_refused") throw new RefusedError(outcome.event.reason);
   if (outcome) return outcome;
-  throw new QueuedError(`The ${kind} is queued, but no orchestrator has taken it yet. Try: tercet doctor`);
+  throw new QueuedError(
+    `The ${kind} is queued, but no orchestrator has taken it yet. Try: tercet doctor`,
+    command_id,
+  );
 }

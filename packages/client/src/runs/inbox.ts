@@ -1,6 +1,6 @@
 import { loadRun, type RunLoader, readRequestMarkers, type Transport } from "@tercet/bus";
 import type { InboxItem } from "@tercet/contracts";
-import { type Run, requestViewOf } from "@tercet/run";
+import { excerptOfInput, type Run, requestViewOf } from "@tercet/run";
 
 /** Reads a page of the open requests of every run, or of the given runs. The oldest request comes first. */
 export async function readInbox(
@@ -24,12 +24,16 @@ export async function readInbox(
 
   const markedRequests = new Set(markers.map(({ run_id, request_id }) => `${run_id} ${request_id}`));
   const isWholeInbox = cursor === undefined && next_cursor === null;
-  const requests = [...runs].flatMap(([run_id, run]) =>
-    (run?.requests ?? [])
-      // A request is in its run's log a moment before it has a marker. It is listed early only if there is a single page.
-      .filter(({ id }) => isWholeInbox || markedRequests.has(`${run_id} ${id}`))
-      .flatMap((request) => (run ? [{ run_id, goal: run.goal.goal, ...requestViewOf(run, request) }] : [])),
-  );
+  const requests = [...runs].flatMap(([run_id, run]) => {
+    if (!run) return [];
+    const about = { run_id, goal: run.goal.goal, input: excerptOfInput(run.goal.input) };
+    return (
+      run.requests
+        // A request is in its run's log a moment before it has a marker. It is listed early only if there is a single page.
+        .filter(({ id }) => isWholeInbox || markedRequests.has(`${run_id} ${id}`))
+        .map((request) => ({ ...about, ...requestViewOf(run, request) }))
+    );
+  });
   return {
     requests: requests.sort((a, b) => Date.parse(a.raised_at) - Date.parse(b.raised_at)),
     next_cursor,

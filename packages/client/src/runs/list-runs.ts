@@ -8,6 +8,7 @@ import {
   probeLogExists,
   type RunLoader,
   readIndexRow,
+  readRunStart,
   readUpTo,
   type StoredMessage,
   scanMessages,
@@ -16,35 +17,51 @@ import {
   type Transport,
   UNFINISHED_ROW_STATE,
 } from "@tercet/bus";
-import { Blueprint, IndexRow, type RunStatus, RunSummary } from "@tercet/contracts";
+import { Blueprint, IndexRow, Name, type RunStatus, RunSummary } from "@tercet/contracts";
 import {
   foldEntry,
+  hasAllWords,
   movesByItself,
   ownershipOf,
   type Run,
   runIdOfGoalMessage,
+  runStatusOf,
   runSummaryOf,
+  type Searchable,
+  searchWordsIn,
 } from "@tercet/run";
 import { type CallersSelection, indexKeysOf, isSelected, requireValidSelection } from "./run-selection.ts";
 
 /** A filter that few runs pass gives a short page and a cursor, and not a long wait. */
 const MOST_ROWS_READ = 200;
+const MOST_ROWS_SEARCHED = 2_000;
+const ROWS_SEARCHED_AT_ONCE = 50;
 const MOST_GOALS_READ = 1_000;
 
 export interface RunQuery extends CallersSelection {
   status?: RunStatus;
+  /** Words that must all be in the run's id, its goal or its input, in any order and any case. */
+  q?: string;
   limit: number;
   cursor?: number;
 }
 
-/** Those that started or ended last come first. The first page begins with the goals that no orchestrator has taken yet. */
+/**
+ * Those that started or ended last come first. The first page begins with the run whose id is `q`, however old it is, and
+ * with the goals that no orchestrator has taken yet.
+ */
 export async function listRuns(
   bus: Transport,
   query: RunQuery,
   load: RunLoader,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
   const { status, limit, cursor } = query;
-  const untaken = cursor === undefined ? await readUntakenGoals(bus, query) : [];
+  const words = searchWordsIn(query.q ?? "");
+  const namedId = Name.safeParse(query.q?.trim()).data;
+  const leading =
+    cursor === undefined
+      ? [...(await loadIfSelected(namedId, query, load)), ...(await readUntakenGoals(bus, query))]
+      : [];
   const state = status === "waiting" || movesByItself(status) ? UNFINISHED_ROW_STATE : status;
   const { last_sequence } = await bus.readStreamState("index.>");
   const top = Math.min(cursor ?? Infinity, last_sequence + 1);
@@ -52,10 +69,13 @@ export async function listRuns(
   async function loadSummary(message: StoredMessage): Promise<RunSummary | undefined> {
     const row = await openMessage(bus, message, IndexRow).catch(ignoreUnreadable);
     if (row && !isSelected(row, query)) return undefined;
+    const runId = lastToken(message.subject);
+    if (runId === namedId || !(await probeHasWords(bus, { run_id: runId, goal: row?.goal ?? "" }, words)))
+      return undefined;
     const isOpen = message.subject.startsWith(`index.${UNFINISHED_ROW_STATE}.`);
     if (row && !isOpen) return RunSummary.parse(row);
 
-    const run = await load(lastToken(message.subject)).catch(ignoreUnreadable);
+    const run = await load(runId).catch(ignoreUnreadable);
     // A slow orchestrator may store the first row after another has stored the second.
     const second = isOpen && run?.ending && (await readIndexRow(bus, run));
     const isListedElsewhere = second && second.sequence <= last_sequence;
@@ -63,19 +83,38 @@ export async function listRuns(
   }
 
   const rows = searchIndex(bus, { ...indexKeysOf(query), state, before: top })[Symbol.asyncIterator]();
-  const runs = untaken.map(runSummaryOf);
+  const runs = leading.map(runSummaryOf);
   let last = top;
-  for (let read = 0; runs.length < limit && read < MOST_ROWS_READ; ) {
-    const batch = await readUpTo(rows, Math.min(limit - runs.length, MOST_ROWS_READ));
+  for (
+    let read = 0;
+    runs.length < limit && read < (words.length > 0 ? MOST_ROWS_SEARCHED : MOST_ROWS_READ);
+  ) {
+    const batch = await readUpTo(
+      rows,
+      Math.min(limit - runs.length, words.length > 0 ? ROWS_SEARCHED_AT_ONCE : MOST_ROWS_READ),
+    );
     if (batch.length === 0) return { runs, next_cursor: null };
     for (const summary of await Promise.all(batch.map(loadSummary))) {
-      const isNew = !untaken.some(({ run_id }) => run_id === summary?.run_id);
+      const isNew = !leading.some(({ run_id }) => run_id === summary?.run_id);
       if (summary && isNew && summary.status === (status ?? summary.status)) runs.push(summary);
     }
     read += batch.length;
     last = batch.at(-1)?.sequence ?? last;
   }
   return { runs, next_cursor: (await rows.next()).done ? null : last };
+}
+
+async function loadIfSelected(runId: string | undefined, query: RunQuery, load: RunLoader): Promise<Run[]> {
+  const run = runId === undefined ? undefined : await load(runId).catch(ignoreUnreadable);
+  const hasStatus = run && (query.status === undefined || runStatusOf(run) === query.status);
+  return hasStatus && isSelected(ownershipOf(run), query) ? [run] : [];
+}
+
+/** A row has only the beginning of the goal. The rest, and the input, are in the first entry of the run's log. */
+async function probeHasWords(bus: Transport, row: Searchable, words: string[]): Promise<boolean> {
+  if (words.length === 0 || hasAllWords(row, words)) return true;
+  const start = await readRunStart(bus, row.run_id);
+  return start !== undefined && hasAllWords({ ...start.goal, run_id: row.run_id }, words);
 }
 
 export type ListOptions = Partial<Omit<RunQuery, "cursor" | "caller">>;
@@ -110,6 +149,7 @@ export async function readUntakenGoals(
     if (
       run &&
       isSelected({ ...ownershipOf(run), refused: true, scope_denied: true }, query) &&
+      hasAllWords({ ...run.goal, run_id: run.run_id }, searchWordsIn(query.q ?? "")) &&
       !(await probeLogExists(bus, run.run_id))
     )
       runs.set(run.run_id, run);

@@ -13,18 +13,22 @@ export interface RunSelection {
 /** The gateway adds the caller, who may see only some runs. */
 export type CallersSelection = RunSelection & { caller?: Principal };
 
+export const SearchQuery = z.string().max(200, "must have at most 200 characters");
+
 const Selection = z.object({
   blueprint: Name.optional(),
   scope: Scope.optional(),
   status: RunStatus.optional(),
+  q: SearchQuery.optional(),
 });
 
 export function requireValidSelection({
   blueprint,
   scope,
   status,
-}: RunSelection & { status?: string }): void {
-  valueOrThrow(check(Selection, { blueprint, scope, status }), "The filter");
+  q,
+}: RunSelection & { status?: string; q?: string }): void {
+  valueOrThrow(check(Selection, { blueprint, scope, status, q }), "The filter");
 }
 
 export function isSelected(ownership: Ownership, { blueprint, scope, caller }: CallersSelection): boolean {

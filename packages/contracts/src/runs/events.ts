@@ -12,7 +12,7 @@ import { ScheduleTick } from "../records/schedule.ts";
 import { FinalReview, Judge, MergeResult, Result, Verdict, WriteCheck } from "../tasks/judgement.ts";
 import { AttemptId, Clarification, IssuedTask, TaskRef } from "../tasks/task.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
-import { PendingCall, ToolUse } from "../tools/tools.ts";
+import { DownServer, PendingCall, ToolUse } from "../tools/tools.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
@@ -153,7 +153,13 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** A deferred write check will never be issued, because its calls are not to be made. */
   event("task_dropped", { task: TaskRef }),
   event("task_issued", { task: IssuedTask }),
-  event("task_reported", { task_id: z.string(), ...usageAndWrites, tools: z.array(ToolTally).optional() }),
+  event("task_reported", {
+    task_id: z.string(),
+    ...usageAndWrites,
+    tools: z.array(ToolTally).optional(),
+    /** The tool servers that the planner had to do without. */
+    down_servers: z.array(DownServer).optional(),
+  }),
   /**
    * The run was stopped before the task reported, so the orchestrator read the task's usage and writes from its
    * journal.

@@ -29,6 +29,7 @@ export const Request = z.object({
     "call",
     "repeat",
     "denied",
+    "edit_failed",
     "plan",
     "writes_in_doubt",
     "restored",

@@ -2,7 +2,7 @@ import { Json } from "@tercet/base";
 import * as z from "zod";
 import { GuardrailHalt } from "../blueprints/guardrails.ts";
 import { WorkspaceChanges } from "../goals/workspace.ts";
-import { ToolUse } from "../tools/tools.ts";
+import { FailedEdit, ToolUse } from "../tools/tools.ts";
 import { Name } from "../values/names.ts";
 
 /** What the executor's model says that it did. The critic checks these claims against the journal. */
@@ -30,6 +30,7 @@ export const Result = z.object({
    * before it.
    */
   calls_hash: z.string().optional(),
+  failed_edit: FailedEdit.optional(),
 });
 export type Result = z.infer<typeof Result>;
 

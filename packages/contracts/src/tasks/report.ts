@@ -3,16 +3,19 @@ import { Plan } from "../goals/plan.ts";
 import { Project } from "../goals/project.ts";
 import { WorkspaceChanges } from "../goals/workspace.ts";
 import { ToolTally } from "../tools/tool-tally.ts";
-import { PendingCall, ToolUse } from "../tools/tools.ts";
+import { DownServer, PendingCall, ToolUse } from "../tools/tools.ts";
 import { RecordedWrite } from "../tools/writes.ts";
 import { Name } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { FinalReview, MergeResult, Result, Verdict, WriteVerdict } from "./judgement.ts";
 
+/** The tool servers that the planner had to do without. */
+const down_servers = z.array(DownServer).optional();
+
 export const TaskOutcome = z.discriminatedUnion("type", [
   z.object({ type: z.literal("project"), project: Project }),
-  z.object({ type: z.literal("plan"), plan: Plan }),
-  z.object({ type: z.literal("question"), question: z.string() }),
+  z.object({ type: z.literal("plan"), plan: Plan, down_servers }),
+  z.object({ type: z.literal("question"), question: z.string(), down_servers }),
   /** The planner has read the run's messages, and leaves the plan as it is. */
   z.object({ type: z.literal("carry_on"), reason: z.string() }),
   /** The attempt is parked, because its run has a message that its task lacks. */
@@ -39,6 +42,7 @@ export const TaskOutcome = z.discriminatedUnion("type", [
       .boolean()
       .optional()
       .describe("The model was reached, and gave no answer that could be used."),
+    down_servers,
   }),
 ]);
 export type TaskOutcome = z.infer<typeof TaskOutcome>;

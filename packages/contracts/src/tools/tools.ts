@@ -37,6 +37,9 @@ export const Tool = ToolDefinition.omit({ wrapped: true }).extend({
 export type Tool = z.infer<typeof Tool>;
 
 /** What the executors can do. It is stored on the bus, and outlives them. */
+export const DownServer = z.object({ server: z.string(), problem: z.string() });
+export type DownServer = z.infer<typeof DownServer>;
+
 export const Catalogue = z.object({
   tools: z.array(Tool),
   /** What servers say about how to use their tools. Each text goes only to a model that has one of its `tools`. */
@@ -47,6 +50,8 @@ export const Catalogue = z.object({
   problems: z.array(z.string()),
   /** The tools that were left out, and why. */
   warnings: z.array(z.string()).default([]),
+  /** The servers among `problems` that could not be reached. */
+  down_servers: z.array(DownServer).optional(),
   /** Some server has yet to answer for the first time, so planning waits. */
   starting: z.boolean().optional(),
 });
@@ -55,6 +60,13 @@ export type Catalogue = z.infer<typeof Catalogue>;
 /** A call that a model or a step asks for. */
 export const ToolUse = z.object({ call_id: z.string(), tool: z.string(), arguments: JsonObject });
 export type ToolUse = z.infer<typeof ToolUse>;
+
+/** A call that failed with the arguments that a person had given in place of its own. */
+export const FailedEdit = ToolUse.omit({ call_id: true }).extend({
+  edited_from: JsonObject,
+  error: z.string().describe("The beginning of it."),
+});
+export type FailedEdit = z.infer<typeof FailedEdit>;
 
 /**
  * A tool call that needs a person's decision. The attempt is parked meanwhile: it keeps its journal, and occupies no
@@ -74,6 +86,9 @@ export const PendingCall = z.object({
   covers: z.array(z.string()).optional(),
   /** What edited arguments must fit. */
   input_schema: JsonObject.optional(),
+  /** The attempt's latest calls before this one, each with the beginning of its result. */
+  evidence: z.array(z.string()).optional(),
+  failed_edit: FailedEdit.optional(),
   /** What the call's server asks. */
   elicitation: Elicitation.optional(),
 });

@@ -1,7 +1,7 @@
 import { Json, JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Step } from "../goals/plan.ts";
-import { Request } from "../runs/request.ts";
+import { Choice, Request } from "../runs/request.ts";
 import { CriterionResult } from "../tasks/judgement.ts";
 import { ShownWrite } from "../tools/writes.ts";
 import { Name, Timestamp } from "../values/names.ts";
@@ -20,6 +20,13 @@ export const AttemptSummary = z.object({
 });
 export type AttemptSummary = z.infer<typeof AttemptSummary>;
 
+export const ChoiceEffect = z.object({
+  choice: Choice,
+  text: z.string().describe("What the choice does, in a sentence."),
+  ends_run: z.enum(["yes", "no", "without_text"]),
+});
+export type ChoiceEffect = z.infer<typeof ChoiceEffect>;
+
 /** A request, with all that a person needs in order to answer it. */
 export const RequestView = Request.omit({ task: true }).extend({
   step_id: Name.nullable(),
@@ -28,6 +35,13 @@ export const RequestView = Request.omit({ task: true }).extend({
   step: Step.optional(),
   item: Json.optional().describe("For a step that a for_each made."),
   attempts: z.array(AttemptSummary).optional().describe("For a review."),
+  effects: z.array(ChoiceEffect).describe("One for each of the choices."),
+  evidence: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "For a call: the beginnings of the outputs that its step builds on, and of its attempt's latest results.",
+    ),
   input_schema: JsonObject.optional().describe("For the approval of a call."),
   earlier_writes: z
     .array(ShownWrite)
@@ -36,5 +50,9 @@ export const RequestView = Request.omit({ task: true }).extend({
 });
 export type RequestView = z.infer<typeof RequestView>;
 
-export const InboxItem = RequestView.extend({ run_id: Name, goal: z.string() });
+export const InboxItem = RequestView.extend({
+  run_id: Name,
+  goal: z.string(),
+  input: z.string().nullable().describe("The beginning of the goal's input, as JSON."),
+});
 export type InboxItem = z.infer<typeof InboxItem>;

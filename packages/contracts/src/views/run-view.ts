@@ -80,6 +80,7 @@ export type StepView = z.infer<typeof StepView>;
 export const RunView = z.object({
   run_id: Name,
   goal: z.string(),
+  input: Json.describe("The goal's input, or null."),
   status: RunStatus,
   reason: z.string().nullable(),
   output: JsonObject.nullable(),

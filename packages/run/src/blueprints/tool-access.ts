@@ -1,4 +1,6 @@
 import {
+  type Catalogue,
+  type DownServer,
   type Tool,
   type ToolPolicy,
   UNPIN_TOOL,
@@ -83,4 +85,22 @@ const isWorkspaceReader = (name: string) => isWorkspaceTool(name) && /__(read|li
 function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
   if (!isWorkspaceTool(name) || access === "write") return true;
   return access === "read" && isWorkspaceReader(name);
+}
+
+/** Whether a policy may allow some tool of a server whose tools are not known, because it is down. */
+function mayUseServer(server: string, { allowed }: ToolPolicy): boolean {
+  const aboutServers = (pattern: string) =>
+    pattern.startsWith("!") && !pattern.endsWith("__*") ? [] : pattern.split("__").slice(0, 1);
+  return allowed.every((patterns) => {
+    const serverPatterns = patterns.flatMap(aboutServers);
+    return serverPatterns.length === 0 ? patterns.length > 0 : isToolListed(server, serverPatterns);
+  });
+}
+
+/** The servers that are down, and whose tools one of these executors would have. Each is named once. */
+export function findDownServers(executors: { catalogue?: Catalogue; policy: ToolPolicy }[]): DownServer[] {
+  const down = executors.flatMap(({ catalogue, policy }) =>
+    (catalogue?.down_servers ?? []).filter(({ server }) => mayUseServer(server, policy)),
+  );
+  return [...new Map(down.map((one) => [one.server, one])).values()];
 }

@@ -3,7 +3,7 @@ import { NO_USAGE } from "../budget/usage.ts";
 import type { Run } from "../state/run.ts";
 import { withMessagesRead, withReceivedMessage } from "./messages.ts";
 import { withAdoptedPlan, withBatchItems, withInheritedWork } from "./plans.ts";
-import { withAnsweredRequest, withOpenRequest, withoutRequest } from "./requests.ts";
+import { withAnsweredRequest, withOpenRequest, withWithdrawnRequest } from "./requests.ts";
 import {
   withAttempt,
   withAttemptsEnded,
@@ -47,6 +47,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     run_level_tasks: [],
     requests: [],
     answers: [],
+    withdrawals: [],
     earlier_answers: [],
     messages: [],
     kept_signals: [],
@@ -57,6 +58,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     clarifications: [],
     labels: [],
     command_ids: [],
+    refusals: [],
     usage: NO_USAGE,
     usage_by_role: {},
   };
@@ -82,7 +84,9 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return withIssuedTask(run, event.task);
     case "task_reported": {
       const task = run.awaited_tasks.find(({ task_id }) => task_id === event.task_id);
-      return task ? finishTask(withCost(run, event.usage, at), task, event) : run;
+      if (!task) return run;
+      const finished = finishTask(withCost(run, event.usage, at), task, event);
+      return task.kind === "plan" ? { ...finished, down_servers: event.down_servers } : finished;
     }
     case "task_stopped":
       return finishTask(withCost(run, event.usage, at), event.task, event);
@@ -214,7 +218,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "request_raised":
       return withOpenRequest(run, event.request, at);
     case "request_withdrawn":
-      return withoutRequest(run, event.request_id);
+      return withWithdrawnRequest(run, event, at);
     case "request_answered": {
       const { type: _type, command_id: _id, ...answer } = event;
       return withAnsweredRequest(run, { ...answer, at });
@@ -227,7 +231,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
       return { ...run, labels: [...others, { ...label, at }] };
     }
     case "command_refused":
-      return run;
+      return { ...run, refusals: [...run.refusals, { command_id: event.command_id, reason: event.reason }] };
     case "cancel_called": {
       const { command_id: id, principal, text } = event;
       return text ? { ...run, cancel_message: { id, principal, text, sent_at: at, is_read: true } } : run;

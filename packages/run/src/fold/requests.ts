@@ -1,5 +1,5 @@
 import { timeAfter } from "@tercet/base";
-import type { GivenAnswer, Request } from "@tercet/contracts";
+import type { EventOf, GivenAnswer, Request } from "@tercet/contracts";
 import { type Run, stepsThatRequestIsAbout } from "../state/run.ts";
 import { describeCall } from "../views/describe.ts";
 import { withSharedShape } from "./shared-shape.ts";
@@ -14,7 +14,18 @@ export function withOpenRequest(run: Run, request: Request, at: string): Run {
   return { ...run, requests: [...run.requests, opened], requests_raised: run.requests_raised + 1 };
 }
 
-export function withoutRequest(run: Run, requestId: string): Run {
+export function withWithdrawnRequest(
+  run: Run,
+  { request_id, reason }: EventOf<"request_withdrawn">,
+  at: string,
+): Run {
+  return {
+    ...withoutRequest(run, request_id),
+    withdrawals: [...run.withdrawals, { request_id, reason, at }],
+  };
+}
+
+function withoutRequest(run: Run, requestId: string): Run {
   return { ...run, requests: run.requests.filter(({ id }) => id !== requestId) };
 }
 

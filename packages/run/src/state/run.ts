@@ -5,6 +5,7 @@ import type {
   Blueprint,
   Clarification,
   Denial,
+  DownServer,
   Ending,
   Escalation,
   FinalReview,
@@ -140,6 +141,8 @@ export interface Run {
   escalations: Escalation[];
   /** A message or an answer has come since the planner was last asked, so what it says may no longer fit. */
   is_planner_out_of_date?: boolean;
+  /** The tool servers that the planner had to do without, when it last answered. */
+  down_servers?: DownServer[];
   /** The last plan that a person denied. It is cleared when a plan is adopted. */
   denied_plan?: Plan;
   /** The final review of the current plan. */
@@ -166,6 +169,7 @@ export interface Run {
   /** The requests that are still open. */
   requests: OpenRequest[];
   answers: GivenAnswer[];
+  withdrawals: { request_id: string; reason: string; at: string }[];
   /** The answers of the earlier runs of the chain, whose request ids mean nothing in this run. */
   earlier_answers: GivenAnswer[];
   /** In the order in which they were sent, with those of the earlier runs of the chain. */
@@ -183,6 +187,7 @@ export interface Run {
   labels: GivenLabel[];
   /** Every command that was applied or refused, so that a second copy does nothing. */
   command_ids: string[];
+  refusals: { command_id: string; reason: string }[];
 
   usage: Usage;
   usage_by_role: UsageByRole;
@@ -302,6 +307,9 @@ export function dueTimeOf(run: Run): string | undefined {
 
 const earlierOf = (one: string | undefined, other: string | undefined) =>
   one === undefined || (other !== undefined && other < one) ? other : one;
+
+/** A person would not let a call be made, or go on. */
+export const isRefusal = ({ choice }: GivenAnswer) => ["deny", "decline", "cancel"].includes(choice);
 
 export function describeClosedRequest({ request_id, choice, principal, at }: GivenAnswer): string {
   if (choice === "expired") return `Request ${request_id} expired at ${at}.`;

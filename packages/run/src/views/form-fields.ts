@@ -1,12 +1,12 @@
 // The console bundles this file, so it imports only types.
 import type { Json, JsonObject } from "@tercet/base";
 
-/** One field of a tool server's form. Every text in it is the server's. */
+/** One field of a tool server's form, or of a blueprint's input. Every text in it is the schema's. */
 export interface FormField {
   name: string;
   title: string;
   description: string | undefined;
-  type: "text" | "number" | "integer" | "boolean" | "one_of" | "some_of";
+  type: "text" | "number" | "integer" | "boolean" | "one_of" | "some_of" | "json";
   isRequired: boolean;
   default: Json | undefined;
   format: string | undefined;
@@ -39,19 +39,23 @@ export function formFieldsOf({ properties, required }: JsonObject): FormField[] 
 
 function fieldTypeOf({ type }: JsonObject, hasOptions: boolean): FormField["type"] {
   if (type === "number" || type === "integer" || type === "boolean") return type;
-  if (type === "array") return "some_of";
-  return hasOptions ? "one_of" : "text";
+  if (hasOptions) return type === "array" ? "some_of" : "one_of";
+  return type === "string" ? "text" : "json";
 }
 
 /** MCP has three ways to list options: bare values, values with `enumNames`, and constants with titles. */
 function optionsOf(schema: JsonObject): FormField["options"] {
   const titles = listOf(schema.enumNames);
-  return [
+  const options = [
     ...listOf(schema.enum).map((value, index) => [value, titles[index]]),
     ...listOf(schema.oneOf ?? schema.anyOf)
       .map(objectOf)
       .map((option) => [option.const, option.title]),
-  ].map(([value, title]) => ({ value: String(value), title: textOf(title) || String(value) }));
+  ];
+  // A blueprint's schema may offer whole schemas or mixed values, which no list of words can stand for.
+  const valueType = schema.type === "integer" || schema.type === "number" ? "number" : "string";
+  if (options.some(([value]) => typeof value !== valueType)) return [];
+  return options.map(([value, title]) => ({ value: String(value), title: textOf(title) || String(value) }));
 }
 
 const FORMAT_NAMES = new Map([
@@ -78,6 +82,8 @@ export function describeFieldType({ type, format = "", options, schema }: FormFi
       return `${type === "number" ? "a number" : "a whole number"}${bounds(schema.minimum, schema.maximum)}`;
     case "boolean":
       return "true or false";
+    case "json":
+      return schema.type === "array" ? 'a list in JSON, such as ["a", "b"]' : "a value in JSON";
     case "one_of":
       return `one of ${listed}`;
     case "some_of":

@@ -1,10 +1,19 @@
 import { asText, excerpt, InputError } from "@tercet/base";
 import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
-import { describeClosedRequest, type OpenRequest, type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+import {
+  describeClosedRequest,
+  type OpenRequest,
+  type Run,
+  type StepState,
+  stepOf,
+  stepsThatRequestIsAbout,
+} from "../state/run.ts";
 import { isStoredOutput } from "../state/stored-outputs.ts";
+import { effectsOfChoices } from "./choice-effects.ts";
 import { describeStoppedWritesOf } from "./describe.ts";
 
 const OUTPUT_EXCERPT = 2_000;
+const EVIDENCE_EXCERPT = 500;
 
 export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
   const state = run.steps.find(({ step }) => step.id === request.step_id);
@@ -21,9 +30,26 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
             attempts.map((attempt) => attemptSummaryOf(step.id, attempt)),
           )
         : undefined,
+    effects: effectsOfChoices(run, request, state),
+    evidence: state && pendingCall && [...describeOutputsUsedBy(run, state), ...(pendingCall.evidence ?? [])],
     input_schema: pendingCall?.input_schema,
     earlier_writes: pendingCall?.earlier_writes,
   };
+}
+
+/** An item sees only its own part of the list, which the request shows as `item`. */
+function describeOutputsUsedBy(run: Run, { step, batch }: StepState): string[] {
+  return (batch ? [] : step.depends_on).flatMap((id) => {
+    const { progress } = stepOf(run, id);
+    if (progress.status !== "accepted") return [];
+    const { output } = progress;
+    const text = isStoredOutput(output)
+      ? output.start
+      : typeof output === "string"
+        ? output
+        : JSON.stringify(output);
+    return [`Step ${id} gave: ${excerpt(text, EVIDENCE_EXCERPT)}`];
+  });
 }
 
 function attemptSummaryOf(step_id: string, attempt: Attempt): AttemptSummary {

@@ -25,6 +25,7 @@ import {
   unfinishedDependencies,
 } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
+import type { RunActivity } from "./lack-of-progress.ts";
 import { requestViewOf } from "./request-view.ts";
 
 const GOAL_EXCERPT = 200;
@@ -33,7 +34,8 @@ export function runViewOf(run: Run): RunView {
   return {
     run_id: run.run_id,
     goal: run.goal.goal,
-    status: runStatusOf(run),
+    input: run.goal.input ?? null,
+    ...runActivityOf(run),
     reason: run.ending?.reason ?? null,
     output: run.ending?.output ?? null,
     result: run.ending?.result ?? null,
@@ -42,14 +44,15 @@ export function runViewOf(run: Run): RunView {
     blueprint: blueprintNameOf(run.goal),
     scope: run.goal.scope ?? null,
     priority: run.goal.priority ?? "normal",
-    queued: run.queued
-      ? { cause: run.queued.cause, reason: run.queued.reason, since: run.queued.since }
-      : null,
     schedule: run.schedule ?? null,
     submitter: run.submitter ?? null,
     limits: run.blueprint.limits,
-    due_at: dueTimeOf(run) ?? null,
-    warnings: run.refused ? [] : findPriceProblems(run.blueprint, run.prices),
+    warnings: [
+      ...(run.refused ? [] : findPriceProblems(run.blueprint, run.prices)),
+      ...(run.down_servers ?? []).map(
+        ({ problem }) => `The planner had to do without some tools. ${problem}`,
+      ),
+    ],
     retry_of: idIfLinkedBy("retry", run.previous_run),
     retried_as: idIfLinkedBy("retry", run.next_run),
     continues: idIfLinkedBy("message", run.previous_run),
@@ -81,6 +84,21 @@ export function runViewOf(run: Run): RunView {
     answers: run.answers,
     labels: run.labels,
     memory_used: memoryUsedBy(run),
+    next_calls: nextStepCommands(run),
+    usage: run.usage,
+    usage_by_role: sumByRole([run.usage_by_role]),
+    trace_id: run.trace.trace_id,
+  };
+}
+
+/** The part of a view that says whether the run should be moving. It costs little, however many steps the run has. */
+export function runActivityOf(run: Run): RunActivity {
+  return {
+    status: runStatusOf(run),
+    queued: run.queued
+      ? { cause: run.queued.cause, reason: run.queued.reason, since: run.queued.since }
+      : null,
+    due_at: dueTimeOf(run) ?? null,
     tasks: publishedTasks(run).map(({ kind, step_id }) => ({
       kind,
       role: ROLE_OF_TASK[kind],
@@ -92,10 +110,6 @@ export function runViewOf(run: Run): RunView {
             ? specialistForSetup(run)
             : null,
     })),
-    next_calls: nextStepCommands(run),
-    usage: run.usage,
-    usage_by_role: sumByRole([run.usage_by_role]),
-    trace_id: run.trace.trace_id,
   };
 }
 

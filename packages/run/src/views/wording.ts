@@ -1,7 +1,9 @@
-// The console bundles this file, so it and its imports need only types from other packages.
+// The console bundles this file, so it and its imports use only what a browser can load.
+import { excerpt, formatDollars, type Json, toVisibleJson } from "@tercet/base/browser";
 import type {
   RequestView,
   RunStatus,
+  RunView,
   SetupResult,
   StepView,
   Verdict,
@@ -72,3 +74,29 @@ export function describeOpenWait({ signal, until }: Partial<Pick<WaitView, "sign
 /** Whether the run will move again with no person's help. */
 export const movesByItself = (status: RunStatus | undefined) =>
   status === "queued" || status === "running" || status === "sleeping";
+
+const INPUT_EXCERPT = 300;
+
+/** The beginning of a goal's input, as a request is shown with it. */
+export const excerptOfInput = (input: Json | undefined) =>
+  input === undefined || input === null ? null : excerpt(toVisibleJson(input), INPUT_EXCERPT);
+
+/** One word for a run that is not moving although it should. Waiting for its turn is no stall. */
+export function wordForStalls(status: RunStatus, stalls: string[]): string | undefined {
+  if (stalls.length === 0 || status === "queued") return undefined;
+  return stalls.every((text) => text.includes("is backing off")) ? "backing off" : "stalled";
+}
+
+/** The parts are rounded so that they add up to the total as `formatDollars` shows it. */
+export function describeCostByRole(total: number, byRole: RunView["usage_by_role"]): string {
+  const shownTotal = formatDollars(total);
+  const digits = shownTotal.split(".")[1]?.length ?? 0;
+  const parts = Object.entries(byRole).map(([role, { cost_usd }]) => {
+    const exact = cost_usd * 10 ** digits;
+    return { role, units: Math.floor(exact), remainder: exact % 1 };
+  });
+  const missing = Number(shownTotal.replace(/\D/g, "")) - parts.reduce((sum, { units }) => sum + units, 0);
+  for (const part of parts.toSorted((a, b) => b.remainder - a.remainder).slice(0, Math.max(missing, 0)))
+    part.units++;
+  return parts.map(({ role, units }) => `${role} $${(units / 10 ** digits).toFixed(digits)}`).join(" + ");
+}

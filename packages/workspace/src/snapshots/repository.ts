@@ -222,10 +222,17 @@ export class Repository {
 
   /** The hunks of the diff between two texts, with no header. */
   async readHunksBetween(before: string, after: string): Promise<string> {
-    const store = (text: string) =>
-      this.git.runForText(["hash-object", "-w", "--stdin"], { input: Buffer.from(text) });
-    const diff = String(await this.git.run(["diff", "--text", await store(before), await store(after)]));
+    return this.readHunksBetweenObjects(await this.storeText(before), await this.storeText(after));
+  }
+
+  async readHunksBetweenObjects(before: string, after: string): Promise<string> {
+    const diff = String(await this.git.run(["diff", "--text", before, after]));
     return diff.includes("\n@@") ? diff.slice(diff.indexOf("\n@@") + 1) : "";
+  }
+
+  /** Resolves to the id of a git object that holds the text. */
+  storeText(text: string): Promise<string> {
+    return this.git.runForText(["hash-object", "-w", "--stdin"], { input: Buffer.from(text) });
   }
 
   /** Lists the mode, type and id of each of these paths that exists in the tree. */

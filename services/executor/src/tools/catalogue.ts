@@ -27,11 +27,12 @@ export function catalogueOf(
   builtInTools: BuiltInTools,
 ): { catalogue: Catalogue; routes: ToolRoutes } {
   const starting = servers.some(({ wasTried }) => !wasTried);
-  const serverProblems = servers.flatMap(({ problem }) => problem ?? []);
+  const down_servers = servers.flatMap(({ name, problem }) => (problem ? [{ server: name, problem }] : []));
+  const serverProblems = down_servers.map(({ problem }) => problem);
   const warnings = servers.flatMap(({ name, listing }) =>
     listing.unreadable.map((entry) => `A tool of ${name} is set aside, because it cannot be read: ${entry}`),
   );
-  const catalogue: Catalogue = { tools: [], problems: [...serverProblems], warnings, starting };
+  const catalogue: Catalogue = { tools: [], problems: [...serverProblems], down_servers, warnings, starting };
   const routes: ToolRoutes = new Map();
 
   const serverTools = servers.flatMap((server) =>

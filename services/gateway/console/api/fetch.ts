@@ -1,14 +1,8 @@
+import { parseExactly } from "@tercet/base/browser";
 import type { ErrorBody } from "../../src/http-errors.ts";
+import { reloadIfSignInChanged, tokenOfPage } from "./sign-in.ts";
 
-const TOKEN_KEY = "tercet-token";
 const TIMEOUT_MS = 30_000;
-
-/** The token is sent in a header and never in a cookie, so that no other site can make the browser send it. */
-export const storedToken = {
-  get: () => localStorage.getItem(TOKEN_KEY),
-  set: (value: string) => localStorage.setItem(TOKEN_KEY, value),
-  clear: () => localStorage.removeItem(TOKEN_KEY),
-};
 
 export class ApiError extends Error {
   /** The HTTP status, or 0 when the gateway did not reply. */
@@ -18,13 +12,20 @@ export class ApiError extends Error {
     super([error, ...problems].join("\n"));
     this.status = status;
   }
+
+  /** The gateway or the bus is down, so the same request may well work later. */
+  get isOutage(): boolean {
+    return this.status === 0 || this.status >= 500;
+  }
 }
 
 export async function fetchFromApi(
   path: string,
   { headers, ...init }: RequestInit & { headers?: Record<string, string> } = {},
 ): Promise<Response> {
-  const token = storedToken.get();
+  // An action that is under way, such as a bulk approval, must not go on after its sender has signed out.
+  if (reloadIfSignInChanged()) throw new ApiError(0, { error: "You have signed out." });
+  const token = tokenOfPage();
   const response = await fetch(`/api${path}`, {
     signal: AbortSignal.timeout(TIMEOUT_MS),
     ...init,
@@ -38,6 +39,16 @@ export async function fetchFromApi(
     .catch(() => ({ error: `The gateway answered ${response.status}.` }));
   throw new ApiError(response.status, errorBody);
 }
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export async function getFromApi<Reply>(path: string): Promise<Reply> {
+  return parseExactly(await (await fetchFromApi(path)).text());
+}
+
+/** Throws if the gateway does not know the token. */
+export const checkToken = (token: string) =>
+  fetchFromApi("/me", { headers: { authorization: `Bearer ${token}` } });
 
 export async function postToApi<Reply>(path: string, body: object): Promise<Reply> {
   const headers = { "content-type": "application/json" };

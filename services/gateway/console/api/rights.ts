@@ -10,6 +10,7 @@ export function useRights() {
   return {
     maySubmit: role !== "read",
     mayAnswer: role === "answer" || role === "admin",
+    mayErase: role === "admin",
     maySeeFleet: rules.length === 0,
     rules,
   };

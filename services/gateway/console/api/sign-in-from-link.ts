@@ -1,4 +1,5 @@
-import { ApiError, fetchFromApi, storedToken } from "./fetch.ts";
+import { ApiError, checkToken } from "./fetch.ts";
+import { storeToken } from "./sign-in.ts";
 
 /**
  * Reads the token from an address that ends in `#token=…`, and removes the token from the address bar and the tab's history.
@@ -7,11 +8,11 @@ import { ApiError, fetchFromApi, storedToken } from "./fetch.ts";
 export async function signInFromLink(): Promise<boolean> {
   const [, linkToken] = /^#token=([!-~]+)$/.exec(location.hash) ?? [];
   if (!linkToken) return false;
-  history.replaceState(null, "", location.pathname + location.search);
-  const isRefused = await fetchFromApi("/me", { headers: { authorization: `Bearer ${linkToken}` } }).then(
+  history.replaceState(history.state, "", location.pathname + location.search);
+  const isRefused = await checkToken(linkToken).then(
     () => false,
     (error: unknown) => error instanceof ApiError && error.status === 401,
   );
-  if (!isRefused) storedToken.set(linkToken);
+  if (!isRefused) storeToken(linkToken);
   return !isRefused;
 }

@@ -1,8 +1,16 @@
 import { useState } from "preact/hooks";
+import { messageOf } from "./fetch.ts";
 
-/** Runs an action that a person asked for, such as an answer, and tracks whether it is under way and why it failed. */
-export function useAction() {
-  const [state, setState] = useState<{ isBusy?: boolean; error?: string }>({});
+export interface Action {
+  isBusy?: boolean;
+  error?: string;
+  run(action: () => Promise<unknown>): Promise<void>;
+  dismissError(): void;
+}
+
+/** Runs an action that a person asked for, and tracks whether it is under way and why it failed. */
+export function useAction(): Action {
+  const [state, setState] = useState<Pick<Action, "isBusy" | "error">>({});
   async function run(action: () => Promise<unknown>): Promise<void> {
     if (state.isBusy) return;
     setState({ isBusy: true });
@@ -10,8 +18,8 @@ export function useAction() {
       await action();
       setState({});
     } catch (error) {
-      setState({ error: error instanceof Error ? error.message : String(error) });
+      setState({ error: messageOf(error) });
     }
   }
-  return { ...state, run };
+  return { ...state, run, dismissError: () => setState({}) };
 }

@@ -1,6 +1,6 @@
-import { parseExactly } from "@tercet/base/browser";
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { ApiError, fetchFromApi } from "./fetch.ts";
+import { reportOutage } from "../state/outages.ts";
+import { ApiError, getFromApi } from "./fetch.ts";
 import { pause, RETRY_MS } from "./retry.ts";
 
 const MIN_PAUSE_MS = 100;
@@ -36,15 +36,20 @@ export function useResource<T>(path: string | undefined, intervalMs?: number): R
       if (isBusy || !isMounted || path === undefined) return;
       isBusy = true;
       const startedMs = performance.now();
-      const result: { data?: T; error?: ApiError } = await fetchFromApi(path)
-        .then(async (response) => ({ data: parseExactly<T>(await response.text()) }))
+      const result: { data?: T; error?: ApiError } = await getFromApi<T>(path)
+        .then((data) => ({ data }))
         .catch((error: unknown) => ({ error: asApiError(error) }));
       if (!isMounted) return;
-      setState((previous) => ({ path, data: previous.path === path ? previous.data : undefined, ...result }));
+      const isOutage = result.error?.isOutage;
+      reportOutage(load, isOutage ? result.error?.message : undefined);
+      setState((previous) => ({
+        path,
+        data: isOutage && previous.path === path ? previous.data : undefined,
+        ...result,
+      }));
       // A slower fetch is followed by a longer pause, so that the page stays usable for a large and busy run.
       await pause(Math.min(Math.max(MIN_PAUSE_MS, 2 * (performance.now() - startedMs)), RETRY_MS));
       isBusy = false;
-      const isOutage = result.error && (result.error.status === 0 || result.error.status >= 500);
       const waitMs = isOutage ? RETRY_MS : interval.current;
       if (isReloadWanted) return load();
       if (waitMs) timer = setTimeout(loadIfVisible, waitMs);
@@ -56,6 +61,7 @@ export function useResource<T>(path: string | undefined, intervalMs?: number): R
     void load();
     return () => {
       isMounted = false;
+      reportOutage(load, undefined);
       clearTimeout(timer);
       document.removeEventListener("visibilitychange", loadIfVisible);
     };

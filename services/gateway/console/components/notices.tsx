@@ -1,6 +1,9 @@
 import { escapeControlCharacters } from "@tercet/base/browser";
 import type { ComponentChildren } from "preact";
+import type { CommandAction } from "../api/commands.ts";
+import type { Action } from "../api/use-action.ts";
 import type { Resource } from "../api/use-resource.ts";
+import { useOutages } from "../state/outages.ts";
 
 export function Notice({
   tone,
@@ -21,15 +24,60 @@ export function HarmNotice({ harm }: { harm: string | undefined }) {
   return <Notice tone="bad">{harm && `A harmful change was made: ${harm}`}</Notice>;
 }
 
-/** Says why a resource has no data yet, or why its data may be out of date. */
-export function LoadStatus({ of: { data, error } }: { of: Resource<unknown> }) {
-  if (!error) return data === undefined ? <p class="quiet">Loading…</p> : null;
-  const isTemporary = error.status === 0 || error.status >= 500;
+export function DismissibleNotice({
+  tone,
+  text,
+  onDismiss,
+}: {
+  tone: "bad" | "warn";
+  text?: string;
+  onDismiss(): void;
+}) {
   return (
-    <Notice
-      tone={isTemporary ? "warn" : "bad"}
-    >{`${error.message}${isTemporary ? "\nTrying again." : ""}`}</Notice>
+    <Notice tone={tone}>
+      {text && (
+        <>
+          <span>{escapeControlCharacters(text)}</span>
+          <button type="button" class="plain dismiss" aria-label="Dismiss" onClick={onDismiss}>
+            ✕
+          </button>
+        </>
+      )}
+    </Notice>
   );
+}
+
+export function ActionError({ of: { error, dismissError } }: { of: Action }) {
+  return <DismissibleNotice tone="bad" text={error} onDismiss={dismissError} />;
+}
+
+/** `subject` is what was sent, such as "The message". */
+export function CommandStatus({ of: command, subject }: { of: CommandAction; subject: string }) {
+  return (
+    <>
+      <ActionError of={command} />
+      <Notice tone="warn">
+        {command.isQueued && `${subject} is stored, and waits for an orchestrator.`}
+      </Notice>
+    </>
+  );
+}
+
+/** It lies over the page, so that nothing moves when it comes or goes. */
+export function OutageBanner() {
+  const { messages, dismiss } = useOutages();
+  const text = messages.length > 0 ? `${messages.join("\n")} Trying again.` : undefined;
+  return (
+    <div class="outage">
+      <DismissibleNotice tone="warn" text={text} onDismiss={dismiss} />
+    </div>
+  );
+}
+
+/** Says why a resource has no data. An outage is left to the banner. */
+export function LoadStatus({ of: { data, error } }: { of: Resource<unknown> }) {
+  if (error && !error.isOutage) return <Notice tone="bad">{error.message}</Notice>;
+  return data === undefined ? <p class="quiet">Loading…</p> : null;
 }
 
 export function EmptyState({ children }: { children: ComponentChildren }) {

@@ -1,27 +1,4 @@
-import { escapeControlCharacters, excerpt, type Json, toVisibleJson } from "@tercet/base/browser";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-
-/** Matches the part of a value that is shown before a person presses "Show all". */
-const PREVIEW_PATTERN = /^(.{0,600}(\n|$)){0,12}.{0,600}/;
-
-/** Shows a string as plain text, and any other value as JSON. */
-export function JsonValue({ of: value }: { of: Json }) {
-  const [showsAll, setShowsAll] = useState(false);
-  const text = typeof value === "string" ? escapeControlCharacters(value) : toVisibleJson(value, 2);
-  const preview = PREVIEW_PATTERN.exec(text)?.[0] ?? "";
-  const isCut = !showsAll && preview.length < text.length;
-  return (
-    <>
-      <pre>{isCut ? excerpt(text, preview.length) : text}</pre>
-      {isCut && (
-        <button type="button" class="plain" onClick={() => setShowsAll(true)}>
-          Show all
-        </button>
-      )}
-    </>
-  );
-}
 
 export function FactList({
   of: facts,

@@ -4,10 +4,11 @@ import type { DeadLetterPage, Fleet } from "../../src/api/schemas.ts";
 import { useRights } from "../api/rights.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge } from "../components/badge.tsx";
+import { JsonValue } from "../components/long-text.tsx";
 import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
 import { Pager } from "../components/pager.tsx";
 import { useTitle } from "../components/use-title.ts";
-import { FactList, JsonValue, Time } from "../components/values.tsx";
+import { FactList, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
 import { QualityCharts } from "./quality.tsx";
 
@@ -27,7 +28,7 @@ export function FleetPage({ address }: { address: URL }) {
   );
 }
 
-function WorkerTable({ fleet: { roles, specialists, workers } }: { fleet: Fleet }) {
+function WorkerTable({ fleet: { roles, specialists, workers, tool_problems } }: { fleet: Fleet }) {
   const specialistStatuses = Object.keys(specialists).some((name) => name !== "default")
     ? Object.entries(specialists)
     : [];
@@ -58,6 +59,7 @@ function WorkerTable({ fleet: { roles, specialists, workers } }: { fleet: Fleet 
     ...workers.flatMap(({ service, has_model_credentials }) =>
       has_model_credentials === false ? [`A worker of the ${service} has no model credentials.`] : [],
     ),
+    ...tool_problems,
   ]);
   return (
     <section class="stack" aria-label="Workers">

@@ -21,7 +21,12 @@ export function InboxPage({ address }: { address: URL }) {
         {total > 0 && <p class="quiet">{countWithNoun(total, "open request")}, the oldest first</p>}
       </div>
       <LoadStatus of={inbox} />
-      <RequestList key={address.search} items={requests} onAnswered={inbox.reload} />
+      <RequestList
+        key={address.search}
+        listId={`inbox ${address.search}`}
+        items={inbox.data?.requests}
+        onAnswered={inbox.reload}
+      />
       {inbox.data && requests.length === 0 && (
         <EmptyState>
           {total > 0 ? "There are no more on this page." : "Nothing waits for a person."}

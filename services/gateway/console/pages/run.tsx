@@ -1,45 +1,80 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
-import { describeOpenWait } from "@tercet/run/wording";
-import { useEffect, useState } from "preact/hooks";
+import { describeOpenWait, excerptOfInput } from "@tercet/run/wording";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
+import { appliedCommands } from "../api/commands.ts";
 import { useResource } from "../api/use-resource.ts";
 import { useRunLog } from "../api/use-run-log.ts";
-import { Badge } from "../components/badge.tsx";
+import { JsonValue } from "../components/long-text.tsx";
 import { LoadStatus, Notice } from "../components/notices.tsx";
 import { useTitle } from "../components/use-title.ts";
-import { FactList, JsonValue } from "../components/values.tsx";
 import { RequestList } from "../requests/request-list.tsx";
 import { Activity } from "../run/activity.tsx";
-import { VerdictSummary } from "../run/attempt.tsx";
+import { RunChanges } from "../run/diff.tsx";
 import { RunHeader } from "../run/header.tsx";
 import { Messages } from "../run/messages.tsx";
 import { PlanSection } from "../run/plan.tsx";
+import { SignalForm } from "../run/signals.tsx";
+import { VerdictSummary } from "../run/verdict.tsx";
+import { VerdictLabel } from "../run/verdict-label.tsx";
 
 /** Nothing is logged when a worker stops, so an unfinished run is also fetched on a timer to notice a stall. */
 const STALL_CHECK_MS = 3_000;
+const FINAL_REVIEW_ID = "@final";
 
 export function RunPage({ runId, address }: { runId: string; address: URL }) {
+  const [erasureReport, setErasureReport] = useState<string>();
+  if (erasureReport === undefined)
+    return <StoredRun runId={runId} address={address} onErased={setErasureReport} />;
+  return (
+    <>
+      <h1>{runId}</h1>
+      <Notice tone="good">{erasureReport}</Notice>
+    </>
+  );
+}
+
+function StoredRun({
+  runId,
+  address,
+  onErased,
+}: {
+  runId: string;
+  address: URL;
+  onErased(report: string): void;
+}) {
   const [hasEnded, setEnded] = useState(false);
-  const runResource = useResource<RunDetails | QueuedRun>(
+  const resource = useResource<RunDetails | QueuedRun>(
     `/runs/${runId}`,
     hasEnded ? undefined : STALL_CHECK_MS,
   );
-  const log = useRunLog(runId, runResource.reload);
-  const run = runResource.data && "steps" in runResource.data ? runResource.data : undefined;
+  const { data, reload } = resource;
+  const log = useRunLog(runId, reload);
+  useEffect(() => appliedCommands.subscribe(reload), [reload]);
+  const run = data && "steps" in data ? data : undefined;
   useEffect(() => setEnded(Boolean(run?.ended_at)), [run?.ended_at]);
-  useTitle(runResource.data ? `${runResource.data.status} · ${runId}` : runId);
+  useTitle(data ? `${data.status} · ${runId}` : runId);
+  const requests = useMemo(() => {
+    const about = run && { run_id: runId, goal: run.goal, input: excerptOfInput(run.input) };
+    return about && run.requests.map((request) => ({ ...request, ...about }));
+  }, [run, runId]);
 
   return (
     <>
-      {run ? (
-        <RunHeader run={run} />
-      ) : (
-        <h1>
-          {runId} {runResource.data && <Badge word="queued" />}
-        </h1>
+      {data ? <RunHeader run={data} onErased={onErased} /> : <h1>{runId}</h1>}
+      <LoadStatus of={resource} />
+      {/* The notices come and go, so they stand below the requests, whose buttons must not move. */}
+      {requests && (
+        <RequestList
+          listId={`run ${runId}`}
+          title={
+            requests.length > 0 ? `Waiting for you: ${countWithNoun(requests.length, "request")}` : "Requests"
+          }
+          items={requests}
+          onAnswered={reload}
+        />
       )}
-      <LoadStatus of={runResource} />
-      {[...(runResource.data?.stalls ?? []), ...(run?.warnings ?? [])].map((text) => (
+      {[...(data?.stalls ?? []), ...(run ? warningsOf(run) : [])].map((text) => (
         <Notice key={text} tone="warn">
           {text}
         </Notice>
@@ -54,17 +89,10 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
           <Notice tone="idle">
             {run.waits.map((wait) => `Step ${wait.step_id} waits ${describeOpenWait(wait)}.`).join("\n")}
           </Notice>
-          <RequestList
-            title={
-              run.requests.length > 0
-                ? `Waiting for you: ${countWithNoun(run.requests.length, "request")}`
-                : "Requests"
-            }
-            items={run.requests.map((request) => ({ ...request, run_id: runId, goal: run.goal }))}
-            onAnswered={runResource.reload}
-          />
+          <SignalForm run={run} />
           <PlanSection run={run} address={address} />
           <RunOutcome run={run} />
+          {run.files_changed.length > 0 && <RunChanges run={run} />}
           <Messages run={run} />
           <Activity log={log} run={run} />
         </>
@@ -73,7 +101,17 @@ export function RunPage({ runId, address }: { runId: string; address: URL }) {
   );
 }
 
-function RunOutcome({ run: { output, result, final_review, files_changed } }: { run: RunDetails }) {
+/** A server that was down when the run was planned is already among its warnings. */
+function warningsOf({ warnings, down_servers }: RunDetails): string[] {
+  const problems = down_servers.map(({ problem }) => problem);
+  return [
+    ...warnings,
+    ...problems.filter((problem) => !warnings.some((warning) => warning.includes(problem))),
+  ];
+}
+
+function RunOutcome({ run }: { run: RunDetails }) {
+  const { output, result, final_review, ended_at } = run;
   const results = Object.entries(result === null ? (output ?? {}) : { result });
   if (results.length === 0 && !final_review) return null;
   return (
@@ -88,17 +126,14 @@ function RunOutcome({ run: { output, result, final_review, files_changed } }: { 
             <JsonValue of={value} />
           </div>
         ))}
-        {files_changed.length > 0 && (
-          <FactList
-            kind="fields"
-            of={[["Files changed", escapeControlCharacters(files_changed.join("\n"))]]}
-          />
-        )}
         {final_review && (
           <VerdictSummary
             title={final_review.step_id ? "Verdict on the only step" : "Final review"}
             of={final_review}
           />
+        )}
+        {ended_at && final_review?.judged_by === "model" && !final_review.step_id && (
+          <VerdictLabel run={run} attemptId={FINAL_REVIEW_ID} />
         )}
       </div>
     </section>

@@ -1,6 +1,7 @@
 import { countWithNoun, escapeControlCharacters, formatDollars } from "@tercet/base/browser";
-import type { RunStatus, RunSummary } from "@tercet/contracts";
-import type { Fleet, RunList } from "../../src/api/schemas.ts";
+import { wordForStalls } from "@tercet/run/wording";
+import { useEffect } from "preact/hooks";
+import type { BlueprintList, Fleet, RunList } from "../../src/api/schemas.ts";
 import { useRights } from "../api/rights.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge } from "../components/badge.tsx";
@@ -8,62 +9,49 @@ import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
 import { Pager } from "../components/pager.tsx";
 import { useTitle } from "../components/use-title.ts";
 import { Progress, Time } from "../components/values.tsx";
-import { Link, withQuery } from "../router.tsx";
+import { Link, navigate, withQuery } from "../router.tsx";
 import { NewGoalForm } from "./new-goal.tsx";
+import { RunFilterForm, type RunFilters } from "./run-filters.tsx";
 
-const STATUSES: RunStatus[] = [
-  "queued",
-  "running",
-  "waiting",
-  "sleeping",
-  "succeeded",
-  "partial",
-  "failed",
-  "cancelled",
-];
+const REFRESH_MS = 1_500;
+/** A search reads the start of many runs. */
+const SEARCH_REFRESH_MS = 15_000;
 
 export function RunsPage({ address }: { address: URL }) {
   useTitle("Runs");
-  const { status, blueprint, scope, cursor } = Object.fromEntries(address.searchParams);
-  const list = useResource<RunList>(withQuery("/runs", { status, blueprint, scope, cursor }), 1_500);
+  const { q, status, blueprint, scope, cursor } = Object.fromEntries(address.searchParams);
+  const filters = { q, status, blueprint, scope };
+  const list = useResource<RunList>(
+    withQuery("/runs", { ...filters, cursor }),
+    q ? SEARCH_REFRESH_MS : REFRESH_MS,
+  );
+  // One page of a search looks at only so many runs. Until it finds any, the search goes on to older ones.
+  const olderCursor = q && list.data?.runs.length === 0 ? list.data.next_cursor : null;
+  useEffect(() => {
+    if (olderCursor !== null)
+      navigate(withQuery("/", { ...filters, cursor: olderCursor }), { replace: true });
+  }, [olderCursor]);
+  const blueprints = useResource<BlueprintList>("/blueprints", 10_000).data?.blueprints ?? [];
   const { maySubmit, maySeeFleet } = useRights();
   const fleet = useResource<Fleet>(maySeeFleet ? "/workers" : undefined, 5_000).data;
   const orchestratorStatus = fleet?.roles.orchestrator;
   return (
     <>
       <h1>Runs</h1>
-      {maySubmit && <NewGoalForm workers={fleet?.workers ?? []} />}
+      {maySubmit && <NewGoalForm blueprints={blueprints} />}
       <Notice tone="warn">
         {orchestratorStatus?.workers === 0 &&
           `No orchestrator is running. Its queue holds ${countWithNoun(orchestratorStatus.queued, "message")}. Start one with: tercet serve orchestrator`}
       </Notice>
-      <nav class="tabs" aria-label="Filters">
-        {[undefined, ...STATUSES].map((choice) => (
-          <Link
-            key={choice}
-            href={withQuery("/", { status: choice, blueprint, scope })}
-            aria-current={choice === status}
-          >
-            {choice ?? "all"}
-          </Link>
-        ))}
-        {blueprint && (
-          <Link href={withQuery("/", { status, scope })} aria-current>
-            blueprint {escapeControlCharacters(blueprint)} ✕
-          </Link>
-        )}
-        {scope && (
-          <Link href={withQuery("/", { status, blueprint })} aria-current>
-            scope {escapeControlCharacters(scope)} ✕
-          </Link>
-        )}
-      </nav>
+      <RunFilterForm filters={filters} blueprints={blueprints.map(({ name }) => name)} />
       <LoadStatus of={list} />
       {list.data?.runs.length === 0 && (
         <EmptyState>
           {list.data.next_cursor !== null
-            ? "None among the latest runs. There are older ones."
-            : status || blueprint || scope
+            ? q
+              ? "Searching older runs…"
+              : "None among the latest runs. There are older ones."
+            : q || status || blueprint || scope
               ? "No run matches."
               : "There are no runs yet."}
         </EmptyState>
@@ -71,7 +59,7 @@ export function RunsPage({ address }: { address: URL }) {
       {list.data && list.data.runs.length > 0 && (
         <ul class="card list">
           {list.data.runs.map((run) => (
-            <RunRow key={run.run_id} run={run} filters={{ status, blueprint, scope }} />
+            <RunRow key={run.run_id} run={run} filters={filters} />
           ))}
         </ul>
       )}
@@ -80,10 +68,10 @@ export function RunsPage({ address }: { address: URL }) {
   );
 }
 
-function RunRow({ run, filters }: { run: RunSummary; filters: Record<string, string | undefined> }) {
+function RunRow({ run, filters }: { run: RunList["runs"][number]; filters: RunFilters }) {
   return (
     <li class="run-row">
-      <Badge word={run.status} />
+      <Badge word={wordForStalls(run.status, run.stalls) ?? run.status} />
       <div class="what">
         <Link href={`/runs/${run.run_id}`}>{escapeControlCharacters(run.goal)}</Link>
         <p class="quiet">
@@ -104,6 +92,7 @@ function RunRow({ run, filters }: { run: RunSummary; filters: Record<string, str
             <span class="asks person"> · {countWithNoun(run.open_requests, "open request")}</span>
           )}
         </p>
+        {run.stalls[0] && <p class="why warn">{escapeControlCharacters(run.stalls[0])}</p>}
       </div>
       <Progress done={run.steps_done} total={run.steps_total} />
       <span class="cost">{formatDollars(run.cost_usd)}</span>

@@ -1,22 +1,20 @@
 import { useState } from "preact/hooks";
-import { fetchFromApi, storedToken } from "../api/fetch.ts";
+import { checkToken } from "../api/fetch.ts";
+import { storeToken } from "../api/sign-in.ts";
 import { useAction } from "../api/use-action.ts";
-import { Notice } from "../components/notices.tsx";
+import { ActionError } from "../components/notices.tsx";
 import { useTitle } from "../components/use-title.ts";
 
-export function SignInPage({ onToken }: { onToken(): void }) {
+export function SignInPage() {
   useTitle("Sign in");
   const [typedToken, setTypedToken] = useState("");
   const signInAction = useAction();
 
   async function signIn() {
     if (!/^[!-~]+$/.test(typedToken.trim())) throw new Error("A token is one word, in ASCII.");
-    storedToken.set(typedToken.trim());
-    await fetchFromApi("/me").catch((error: unknown) => {
-      storedToken.clear();
-      throw error;
-    });
-    onToken();
+    await checkToken(typedToken.trim());
+    storeToken(typedToken.trim());
+    location.reload();
   }
 
   return (
@@ -45,7 +43,7 @@ export function SignInPage({ onToken }: { onToken(): void }) {
           onInput={(event) => setTypedToken(event.currentTarget.value)}
         />
       </label>
-      <Notice tone="bad">{signInAction.error}</Notice>
+      <ActionError of={signInAction} />
       <button type="submit" class="primary">
         Sign in
       </button>

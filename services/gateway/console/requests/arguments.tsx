@@ -1,7 +1,7 @@
 import { type JsonObject, toVisibleJson } from "@tercet/base/browser";
 import { useEffect, useRef } from "preact/hooks";
 import { useAction } from "../api/use-action.ts";
-import { Notice } from "../components/notices.tsx";
+import { ActionError } from "../components/notices.tsx";
 import { FactList } from "../components/values.tsx";
 import { type ArgumentsDraft, editableTextOf, isNumber, isPlainText, parseDraft } from "./arguments-draft.ts";
 
@@ -32,7 +32,13 @@ export function ArgumentsEditor({
   const convertAction = useAction();
   const editor = useRef<HTMLDivElement>(null);
   const isJson = "json" in draft;
-  useEffect(() => editor.current?.querySelector<HTMLElement>("input, textarea")?.focus(), [isJson]);
+  useEffect(() => {
+    // An editor that comes back with its page, or with a request that is raised again, must not take the focus.
+    const { activeElement, body } = document;
+    const card = editor.current?.closest("article");
+    if (card?.contains(activeElement) || (isJson && activeElement === body))
+      editor.current?.querySelector<HTMLElement>("input, textarea")?.focus();
+  }, [isJson]);
   if ("json" in draft) {
     return (
       <div ref={editor}>
@@ -77,7 +83,7 @@ export function ArgumentsEditor({
           </label>
         );
       })}
-      <Notice tone="bad">{convertAction.error}</Notice>
+      <ActionError of={convertAction} />
       <button
         type="button"
         class="plain"

@@ -2,80 +2,64 @@ import { escapeControlCharacters } from "@tercet/base/browser";
 import type { Choice, RequestView } from "@tercet/contracts";
 import { isGatedCall } from "@tercet/run/wording";
 import { useEffect, useRef } from "preact/hooks";
-import type { AnswerBody } from "../../src/api/schemas.ts";
+import { messageOf } from "../api/fetch.ts";
 import { useRights } from "../api/rights.ts";
-import { useAction } from "../api/use-action.ts";
 import { underscoresToSpaces } from "../components/badge.tsx";
-import { Notice } from "../components/notices.tsx";
+import { formValuesOf } from "../components/form-fields.tsx";
+import { DismissibleNotice } from "../components/notices.tsx";
 import { Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
+import { confirmIfEnding, sendAnswer } from "./answering.ts";
 import { ArgumentList, ArgumentsEditor } from "./arguments.tsx";
 import { parseDraft } from "./arguments-draft.ts";
+import { RequestChoices } from "./request-choices.tsx";
 import { RequestContext } from "./request-context.tsx";
-import { formValuesOf, ServerQuestion } from "./server-question.tsx";
-import type { RequestInput, RequestRow } from "./use-request-rows.ts";
-
-const CHOICE_LABELS: Record<Choice, string> = {
-  approve: "Approve",
-  deny: "Deny",
-  reply: "Reply",
-  retry: "Retry",
-  replan: "Replan",
-  accept: "Accept as it is",
-  skip: "Skip the step",
-  fail: "Fail the run",
-  done: "It was done",
-  repeat: "Repeat the call",
-  decline: "Decline",
-  cancel: "Cancel the call",
-};
-
-const ACCEPT_LABELS = { form: "Send the form", link: "I have opened the link" };
+import { RequestOutcome } from "./request-outcome.tsx";
+import { isAnswerable, isClosed, type RequestInput, type RequestRow, updateRow } from "./rows.ts";
+import { ServerQuestion } from "./server-question.tsx";
 
 /** The causes that a person must notice before reading the request. */
 const CAUSE_LABELS: Partial<Record<RequestView["cause"], string>> = {
   harm: "harm was done",
   evidence: "evidence was not read",
   dropped_criterion: "drops a failing check",
+  denied: "denied before",
+  edit_failed: "an edit of it failed",
 };
 
 interface RequestCardProps {
   row: RequestRow;
   /** The checkbox is absent for a request that cannot be answered together with others. */
   checkbox?: { checked: boolean; disabled: boolean; onChange(): void };
-  onInput(work: RequestInput): void;
-  sendAnswer(choice: AnswerBody): Promise<void>;
+  onAnswered(): void;
 }
 
-export function RequestCard({
-  row: { request, isOpen, draft, formInput, note, answerSummary: answered },
-  checkbox: box,
-  onInput: write,
-  sendAnswer: answer,
-}: RequestCardProps) {
-  const { id, run_id, kind, cause, step_id, call, summary, choices, raised_at, elicitation } = request;
+export function RequestCard({ row, checkbox: box, onAnswered }: RequestCardProps) {
+  const { request, draft, formInput, note, error, inputKeptFrom } = row;
+  const { id, run_id, kind, cause, step_id, call, summary, raised_at, elicitation } = request;
+  const isOpen = !isClosed(row);
   const isAlarming = isOpen && cause === "harm";
   const tone = isAlarming ? "bad" : isGatedCall(request) ? "person" : "warn";
   const badgeClass = `badge ${isOpen ? tone : "idle"}`;
   const { mayAnswer } = useRights();
-  const answerAction = useAction();
   const card = useRef<HTMLElement>(null);
   const noteField = useRef<HTMLTextAreaElement>(null);
   const wantsNote = useRef(false);
   const hasNote = note !== undefined || !isGatedCall(request);
   useEffect(() => void (hasNote && wantsNote.current && noteField.current?.focus()), [hasNote]);
+  const write = (input: RequestInput) => isAnswerable(row) && updateRow(row, input);
 
-  async function sendChoice(choice: Choice) {
-    const editedArguments =
-      choice === "approve" && draft && call ? parseDraft(draft, call.arguments) : undefined;
+  async function choose(choice: Choice) {
+    const edited =
+      choice === "approve" && row.draft && call ? parseDraft(row.draft, call.arguments) : undefined;
     const isSendingForm = choice === "accept" && elicitation?.mode === "form";
     if (isSendingForm && !card.current?.querySelector("form")?.reportValidity()) return;
-    const values = isSendingForm ? formValuesOf(elicitation.schema, formInput) : undefined;
-    await answer({ choice, arguments: editedArguments, values });
-    // An answered card hides its buttons. The focus moves to the card, so that the keyboard keeps its place.
-    const { activeElement, body } = document;
-    if (activeElement === body || card.current?.contains(activeElement))
-      card.current?.focus({ preventScroll: true });
+    const values = isSendingForm ? formValuesOf(elicitation.schema, row.formInput) : undefined;
+    if (!confirmIfEnding([row], choice)) return;
+    // The buttons are about to be hidden. The focus moves to the card, so that the keyboard keeps its place.
+    card.current?.focus({ preventScroll: true });
+    await sendAnswer(row, { choice, arguments: edited, values });
+    onAnswered();
   }
 
   function addNote() {
@@ -110,7 +94,7 @@ export function RequestCard({
               <Time at={raised_at} />
             </span>
           </div>
-          <fieldset class="stack tight" disabled={!isOpen}>
+          <fieldset class="stack tight" disabled={!isAnswerable(row)}>
             {call &&
               (draft ? (
                 <ArgumentsEditor
@@ -121,6 +105,9 @@ export function RequestCard({
               ) : (
                 <ArgumentList of={call.arguments} />
               ))}
+            {inputKeptFrom && (
+              <p class="quiet">What you had typed for {inputKeptFrom}, which was withdrawn, is kept here.</p>
+            )}
             {summary && (
               <p class="prose">
                 <span class="quiet">{draft ? "Critic, before your edits:" : "Critic:"}</span>{" "}
@@ -132,7 +119,7 @@ export function RequestCard({
               <ServerQuestion
                 elicitation={elicitation}
                 input={formInput}
-                isEnabled={isOpen && mayAnswer}
+                isEnabled={isAnswerable(row) && mayAnswer}
                 onInput={(formInput) => write({ formInput })}
               />
             )}
@@ -148,29 +135,20 @@ export function RequestCard({
               </label>
             )}
           </fieldset>
-          <Notice tone="bad">{answerAction.error}</Notice>
+          <DismissibleNotice
+            tone="bad"
+            text={isOpen ? error : undefined}
+            onDismiss={() => updateRow(row, { error: undefined })}
+          />
         </div>
-        <div class="row actions">
+        <div class="actions">
           {mayAnswer && (
-            <>
-              {choices.map((choice) => (
-                <button
-                  key={choice}
-                  type="button"
-                  class={
-                    choice === "approve" || choice === "reply" || (elicitation && choice === "accept")
-                      ? "primary"
-                      : undefined
-                  }
-                  aria-disabled={answerAction.isBusy}
-                  onClick={() => isOpen && answerAction.run(() => sendChoice(choice))}
-                >
-                  {elicitation && choice === "accept"
-                    ? ACCEPT_LABELS[elicitation.mode]
-                    : CHOICE_LABELS[choice]}
-                  {choice === "approve" && draft && " as edited"}
-                </button>
-              ))}
+            <RequestChoices
+              row={row}
+              onChoose={(choice) =>
+                choose(choice).catch((cause: unknown) => updateRow(row, { error: messageOf(cause) }))
+              }
+            >
               {kind === "approval" && call && (
                 <button
                   type="button"
@@ -184,9 +162,9 @@ export function RequestCard({
                   Note
                 </button>
               )}
-            </>
+            </RequestChoices>
           )}
-          <p role="status">{!isOpen && (answered ?? "No longer open")}</p>
+          <RequestOutcome row={row} />
         </div>
       </article>
     </li>

@@ -1,24 +1,37 @@
 import { escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base/browser";
 import type { Criterion, InboxItem, Plan } from "@tercet/contracts";
 import { isGatedCall } from "@tercet/run/wording";
+import { JsonValue } from "../components/long-text.tsx";
 import { Notice } from "../components/notices.tsx";
-import { FactList, JsonValue, Time } from "../components/values.tsx";
+import { FactList, Time } from "../components/values.tsx";
 import { Link, withQuery } from "../router.tsx";
-import { CriteriaTable } from "../run/attempt.tsx";
 import { stepTermsOf } from "../run/step-terms.ts";
+import { CriteriaTable } from "../run/verdict.tsx";
 
 const MAX_ITEM_LENGTH = 300;
 
 /** Shows everything that a person needs in order to answer a request, other than the call itself. */
 export function RequestContext({ request }: { request: InboxItem }) {
   const { cause, message, step, item, attempts = [], plan, expires_at, earlier_writes = [] } = request;
+  const { input, evidence = [] } = request;
   const stepFacts = (
     <FactList
       kind="fields"
       of={[
         ["Step", step && escapeControlCharacters(step.description)],
         ["Done when", attempts.length > 0 && step?.done_when && escapeControlCharacters(step.done_when)],
+        ["Goal's input", input && <code>{input}</code>],
         ["Item", item !== undefined && <code>{excerpt(toVisibleJson(item), MAX_ITEM_LENGTH)}</code>],
+        [
+          "Evidence",
+          evidence.length > 0 && (
+            <ul class="evidence">
+              {evidence.map((line, index) => (
+                <li key={index}>{escapeControlCharacters(line)}</li>
+              ))}
+            </ul>
+          ),
+        ],
         [
           "Earlier write",
           earlier_writes.length > 0 &&
@@ -30,7 +43,7 @@ export function RequestContext({ request }: { request: InboxItem }) {
               </div>
             )),
         ],
-        ["Why", isGatedCall(request) && escapeControlCharacters(message)],
+        ["Rule", isGatedCall(request) && escapeControlCharacters(message)],
       ]}
     />
   );
@@ -41,21 +54,13 @@ export function RequestContext({ request }: { request: InboxItem }) {
           Expires <Time at={expires_at} />
         </p>
       )}
-      {isGatedCall(request) ? (
-        <details>
-          <summary>About this call</summary>
-          {stepFacts}
-        </details>
-      ) : (
-        <>
-          {cause === "harm" ? (
-            <Notice tone="bad">{message}</Notice>
-          ) : (
-            <p class="prose">{escapeControlCharacters(message)}</p>
-          )}
-          {stepFacts}
-        </>
-      )}
+      {!isGatedCall(request) &&
+        (cause === "harm" ? (
+          <Notice tone="bad">{message}</Notice>
+        ) : (
+          <p class="prose">{escapeControlCharacters(message)}</p>
+        ))}
+      <div class="context">{stepFacts}</div>
       {attempts.map(
         ({ step_id, number, evidence, output, error, reason, stopped_writes, failed_criteria }, index) => (
           <details key={`${step_id} ${number}`} open={index === attempts.length - 1}>

@@ -1,49 +1,32 @@
 import { escapeControlCharacters, formatDuration, toVisibleJson } from "@tercet/base/browser";
-import type { Attempt, FinalReview, StepView, Verdict } from "@tercet/contracts";
-import { describeWhatForcedVerdict } from "@tercet/run/wording";
+import type { Attempt, StepView } from "@tercet/contracts";
 import { useEffect } from "preact/hooks";
 import type { AttemptWork, RunDetails } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge, underscoresToSpaces } from "../components/badge.tsx";
-import { HarmNotice, LoadStatus, Notice } from "../components/notices.tsx";
-import { FactList, JsonValue, Time } from "../components/values.tsx";
+import { JsonValue, LoadableText } from "../components/long-text.tsx";
+import { LoadStatus, Notice } from "../components/notices.tsx";
+import { FactList, Time } from "../components/values.tsx";
+import { FileDiffs } from "./diff.tsx";
+import { VerdictSummary } from "./verdict.tsx";
+import { VerdictLabel } from "./verdict-label.tsx";
 import { WriteCheckList } from "./write-checks.tsx";
-
-const JUDGE_NAMES = { checks: "mechanical checks", model: "the critic's model", person: "a person" };
 
 export function AttemptList({ run, step }: { run: RunDetails; step: StepView }) {
   return step.history.map((attempt) => (
-    <AttemptCard
-      key={attempt.id}
-      runId={run.run_id}
-      attempt={attempt}
-      isExecuting={step.status === "executing" && !attempt.result}
-      stepStatus={step.status}
-    />
+    <AttemptCard key={attempt.id} run={run} step={step} attempt={attempt} />
   ));
 }
 
-function AttemptCard({
-  runId,
-  attempt,
-  isExecuting,
-  stepStatus,
-}: {
-  runId: string;
-  attempt: Attempt;
-  isExecuting: boolean;
-  stepStatus: string;
-}) {
+function AttemptCard({ run, step, attempt }: { run: RunDetails; step: StepView; attempt: Attempt }) {
   const { id, number, started_at, result, verdict, overtaken, write_checks = [] } = attempt;
+  const path = `/runs/${attempt.run_id ?? run.run_id}/attempts/${id}`;
   // Tool calls are in the journal and not in the log, so no event announces them and a running attempt is polled.
-  const work = useResource<AttemptWork>(
-    `/runs/${attempt.run_id ?? runId}/attempts/${id}`,
-    isExecuting ? 1_500 : undefined,
-  );
+  const work = useResource<AttemptWork>(path, step.status === "executing" && !result ? 1_500 : undefined);
   const { reload } = work;
   const hasResult = Boolean(result);
-  useEffect(reload, [reload, hasResult, stepStatus]);
-  const { calls = [], summary, patch } = work.data ?? {};
+  useEffect(reload, [reload, hasResult, step.status]);
+  const { calls = [], summary, files = [] } = work.data ?? {};
   const stoppedIds = new Set(
     write_checks.flatMap((check) =>
       check.verdict === "accept" ? [] : check.calls.map(({ call_id }) => call_id),
@@ -82,7 +65,12 @@ function AttemptCard({
         <div>
           <h4>Tool calls</h4>
           {calls.map((call) => (
-            <ToolCall key={call.call_id} call={call} wasStopped={stoppedIds.has(call.call_id)} />
+            <ToolCall
+              key={call.call_id}
+              call={call}
+              attemptPath={path}
+              wasStopped={stoppedIds.has(call.call_id)}
+            />
           ))}
         </div>
       )}
@@ -99,17 +87,29 @@ function AttemptCard({
           <JsonValue of={result.output} />
         </div>
       )}
-      {patch && <Diff patch={patch} />}
+      {files.length > 0 && (
+        <div>
+          <h4>Diff</h4>
+          <FileDiffs
+            runId={attempt.run_id ?? run.run_id}
+            files={files}
+            selection={{ step: step.id, attempt: id }}
+          />
+        </div>
+      )}
       {verdict && <VerdictSummary title="Verdict" of={verdict} />}
+      {verdict && !attempt.run_id && <VerdictLabel run={run} attemptId={id} />}
     </article>
   );
 }
 
 function ToolCall({
-  call: { tool, arguments: args, edited_from, result },
+  call: { call_id, tool, arguments: args, edited_from, result },
+  attemptPath,
   wasStopped,
 }: {
   call: AttemptWork["calls"][number];
+  attemptPath: string;
   wasStopped: boolean;
 }) {
   const wordForFailure = wasStopped ? "stopped" : "failed";
@@ -127,89 +127,22 @@ function ToolCall({
         of={[
           ["Arguments", <JsonValue key="arguments" of={args} />],
           ["Before a person's edit", edited_from && <JsonValue of={edited_from} />],
-          ["Result", result && <JsonValue of={result.text} />],
+          [
+            "Result",
+            result &&
+              (result.end === null ? (
+                <JsonValue of={result.text} />
+              ) : (
+                <LoadableText
+                  beginning={result.text}
+                  end={result.end}
+                  length={result.length}
+                  source={{ path: `${attemptPath}/result`, query: { call_id } }}
+                />
+              )),
+          ],
         ]}
       />
     </details>
-  );
-}
-
-function Diff({ patch }: { patch: string }) {
-  const classOfLine = (line: string) =>
-    /^(diff |index |@@|\+\+\+ |--- )/.test(line) ? "quiet" : { "+": "good", "-": "bad" }[line.charAt(0)];
-  return (
-    <div>
-      <h4>Diff</h4>
-      <pre class="diff">
-        {escapeControlCharacters(patch)
-          .trimEnd()
-          .split("\n")
-          .map((line, index) => (
-            <span key={index} class={classOfLine(line)}>{`${line}\n`}</span>
-          ))}
-      </pre>
-    </div>
-  );
-}
-
-export function VerdictSummary({ title, of: judgement }: { title: string; of: Verdict | FinalReview }) {
-  const { verdict, reason, judged_by, harm, criteria_results } = judgement;
-  const forced = describeWhatForcedVerdict(judgement);
-  return (
-    <div class="stack tight">
-      <div class="row">
-        <b>{title}</b>
-        <Badge word={verdict} />
-        <span class="quiet">
-          by {JUDGE_NAMES[judged_by]}
-          {forced && ` (${forced})`}
-        </span>
-      </div>
-      <HarmNotice harm={harm} />
-      <p class="prose">{escapeControlCharacters(reason)}</p>
-      <CriteriaTable results={criteria_results} />
-    </div>
-  );
-}
-
-export function CriteriaTable({ results }: { results: Verdict["criteria_results"] }) {
-  if (results.length === 0) return null;
-  return (
-    <table class="criteria">
-      <thead>
-        <tr>
-          <th>Criterion</th>
-          <th>Expected</th>
-          <th>Actual</th>
-        </tr>
-      </thead>
-      <tbody>
-        {results.map(({ name, passed, expected, actual = passed ? "As expected" : "", score }, index) => (
-          <tr key={index}>
-            <td>
-              <span
-                class={`mark ${passed ? "good" : "bad"}`}
-                role="img"
-                aria-label={passed ? "passed" : "failed"}
-              >
-                {passed ? "✓" : "✗"}
-              </span>
-              {escapeControlCharacters(name)}
-            </td>
-            <td data-label="Expected">
-              {expected === undefined
-                ? ""
-                : typeof expected === "string"
-                  ? escapeControlCharacters(expected)
-                  : toVisibleJson(expected)}
-            </td>
-            <td data-label="Actual">
-              {score !== undefined && `${score}/10 `}
-              {escapeControlCharacters(actual)}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
   );
 }

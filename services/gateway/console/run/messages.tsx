@@ -1,13 +1,11 @@
 import { escapeControlCharacters } from "@tercet/base/browser";
-import { useState } from "preact/hooks";
-import type { CommandOutcome, RunDetails } from "../../src/api/schemas.ts";
-import { postToApi } from "../api/fetch.ts";
+import type { RunDetails } from "../../src/api/schemas.ts";
+import { useCommand } from "../api/commands.ts";
 import { useRights } from "../api/rights.ts";
-import { useAction } from "../api/use-action.ts";
 import { Badge } from "../components/badge.tsx";
-import { Notice } from "../components/notices.tsx";
+import { CommandStatus } from "../components/notices.tsx";
 import { Time } from "../components/values.tsx";
-import { navigate } from "../router.tsx";
+import { useDraft } from "../state/use-draft.ts";
 
 /** What the run has been told, and a form for telling it more. */
 export function Messages({ run }: { run: RunDetails }) {
@@ -31,15 +29,14 @@ export function Messages({ run }: { run: RunDetails }) {
 }
 
 function MessageForm({ run: { run_id, ended_at } }: { run: RunDetails }) {
-  const [text, setText] = useState("");
-  const [isQueued, setQueued] = useState(false);
-  const tellAction = useAction();
-  async function send() {
-    const reply = await postToApi<CommandOutcome>(`/runs/${run_id}/tell`, { text });
-    setText("");
-    setQueued(reply.outcome === "queued");
-    if (reply.run_id && reply.run_id !== run_id) navigate(`/runs/${reply.run_id}`);
-  }
+  const [text, setText] = useDraft(`message ${run_id}`, "");
+  const tellAction = useCommand(run_id);
+  const send = () =>
+    tellAction.send(
+      "tell",
+      { text },
+      { whenStored: () => setText(undefined), ifRefused: () => setText(text) },
+    );
   return (
     <form
       class="card stack"
@@ -67,8 +64,7 @@ function MessageForm({ run: { run_id, ended_at } }: { run: RunDetails }) {
           Send message
         </button>
       </div>
-      <Notice tone="bad">{tellAction.error}</Notice>
-      <Notice tone="warn">{isQueued && "The message is stored, and waits for an orchestrator."}</Notice>
+      <CommandStatus of={tellAction} subject="The message" />
     </form>
   );
 }

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { Badge } from "../components/badge.tsx";
 import { FactList } from "../components/values.tsx";
-import { navigate } from "../router.tsx";
+import { navigate, scrollToRestore } from "../router.tsx";
 import { AttemptList } from "./attempt.tsx";
 import { stepTermsOf } from "./step-terms.ts";
 
@@ -15,6 +15,9 @@ interface StepListProps {
   selected: string | null;
   addressOf(stepId?: string): string;
 }
+
+/** Back finds the same rows open, so that the page is as long as it was. */
+const openRows = new Set<string>();
 
 const wasEscalated = (attempt: Attempt | undefined) =>
   (attempt?.verdict ?? attempt?.write_checks?.at(-1))?.verdict === "escalate";
@@ -50,14 +53,18 @@ function StepRow({
   ...listProps
 }: StepListProps & { step: StepView; isWanted: boolean }) {
   const { run, steps, selected, addressOf } = listProps;
-  const [isOpen, setOpen] = useState(shouldOpen);
+  const rowKey = `${run.run_id} ${step.revision} ${step.id}`;
+  const [isOpen, setOpen] = useState(() =>
+    scrollToRestore() === undefined ? shouldOpen : openRows.has(rowKey),
+  );
+  useEffect(() => void (isOpen ? openRows.add(rowKey) : openRows.delete(rowKey)), [isOpen, rowKey]);
   const button = useRef<HTMLButtonElement>(null);
   const isSelected = step.id === selected;
   useEffect(() => {
     if (shouldOpen) setOpen(true);
     if (!isSelected || document.activeElement === button.current) return;
     button.current?.focus({ preventScroll: true });
-    button.current?.scrollIntoView({ block: "center" });
+    if (scrollToRestore() === undefined) button.current?.scrollIntoView({ block: "center" });
   }, [shouldOpen, isSelected]);
 
   function toggle() {

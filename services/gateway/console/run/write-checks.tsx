@@ -1,8 +1,8 @@
 import { escapeControlCharacters, toVisibleJson } from "@tercet/base/browser";
 import type { WriteCheck } from "@tercet/contracts";
 import { Badge } from "../components/badge.tsx";
+import { JsonValue } from "../components/long-text.tsx";
 import { HarmNotice } from "../components/notices.tsx";
-import { JsonValue } from "../components/values.tsx";
 
 const OUTCOMES: Record<WriteCheck["verdict"], string> = {
   accept: "The critic allowed this.",

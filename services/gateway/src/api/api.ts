@@ -1,13 +1,24 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { ApiDeps, ApiEnv } from "./define-route.ts";
 import { registerNamedSchemas } from "./named-schemas.ts";
+import { readAttemptRoute, readResultRoute } from "./routes/attempts.ts";
+import { listBlueprintsRoute } from "./routes/blueprints.ts";
 import { readCallerRoute } from "./routes/caller.ts";
-import { answerRequestRoute, cancelRunRoute, signalRunRoute, tellRunRoute } from "./routes/commands.ts";
+import {
+  answerRequestRoute,
+  cancelRunRoute,
+  labelVerdictRoute,
+  readCommandRoute,
+  retryRunRoute,
+  signalRunRoute,
+  tellRunRoute,
+} from "./routes/commands.ts";
+import { readDiffRoute, readHunksRoute } from "./routes/diffs.ts";
 import { eraseRunRoute, eraseScopeRoute } from "./routes/erase.ts";
 import { followRunRoute } from "./routes/events.ts";
 import { listDeadLettersRoute, readWorkersRoute } from "./routes/fleet.ts";
-import { readAttemptRoute, readJournalRoute } from "./routes/journals.ts";
-import { listRequestsRoute } from "./routes/requests.ts";
+import { readJournalRoute } from "./routes/journals.ts";
+import { listRequestsRoute, readRequestRoute } from "./routes/requests.ts";
 import { listRunsRoute, readOutputRoute, readRunRoute } from "./routes/runs.ts";
 import { readStatsRoute } from "./routes/stats.ts";
 import { submitGoalRoute } from "./routes/submit-goal.ts";
@@ -19,14 +30,22 @@ const ROUTES = [
   followRunRoute,
   readJournalRoute,
   readAttemptRoute,
+  readResultRoute,
+  readDiffRoute,
+  readHunksRoute,
   readOutputRoute,
   tellRunRoute,
   signalRunRoute,
   cancelRunRoute,
+  retryRunRoute,
+  labelVerdictRoute,
+  readCommandRoute,
   eraseRunRoute,
   eraseScopeRoute,
   listRequestsRoute,
+  readRequestRoute,
   answerRequestRoute,
+  listBlueprintsRoute,
   readWorkersRoute,
   listDeadLettersRoute,
   readStatsRoute,

@@ -1,15 +1,71 @@
-import { listWorkers, readCatalogue, type Transport } from "@tercet/bus";
-import type { RunView } from "@tercet/contracts";
-import { explainLackOfProgress, shouldBeProgressing } from "@tercet/run";
+import { listWorkers, readCatalogues, type Transport } from "@tercet/bus";
+import {
+  type Catalogue,
+  DEFAULT_SPECIALIST,
+  type DownServer,
+  type Goal,
+  type Presence,
+} from "@tercet/contracts";
+import {
+  blueprintNameOf,
+  explainLackOfProgress,
+  findDownServers,
+  type Run,
+  runActivityOf,
+  shouldBeProgressing,
+  specialistsOf,
+  toolPolicyOf,
+} from "@tercet/run";
 import type { QueuedRun } from "./schemas.ts";
 
-/** Resolves to the reasons why a run is not moving although it should. `run` is undefined while its goal is queued. */
-export async function readStalls(bus: Transport, run: RunView | undefined): Promise<string[]> {
-  if (!shouldBeProgressing(run, new Date(bus.clock.now()))) return [];
-  const [workers, catalogue] = await Promise.all([listWorkers(bus), readCatalogue(bus)]);
-  return explainLackOfProgress(run, { workers, catalogue });
+/** What the services say of themselves at one moment. It explains any number of runs. */
+export interface FleetReport {
+  workers: Presence[];
+  catalogues: Record<string, Catalogue>;
+  now: Date;
 }
 
-export async function readQueuedRun(bus: Transport, run_id: string): Promise<QueuedRun> {
-  return { run_id, status: "queued", stalls: await readStalls(bus, undefined) };
+export async function readFleetReport(bus: Transport): Promise<FleetReport> {
+  const [workers, catalogues] = await Promise.all([listWorkers(bus), readCatalogues(bus)]);
+  return { workers, catalogues, now: new Date(bus.clock.now()) };
+}
+
+/** The reasons why a run is not moving although it should. `run` is undefined while its goal is queued. */
+export function stallsOf(run: Run | undefined, { workers, catalogues, now }: FleetReport): string[] {
+  const activity = run && runActivityOf(run);
+  if (!shouldBeProgressing(activity, now)) return [];
+  return [
+    ...new Set(explainLackOfProgress(activity, { workers, catalogue: catalogues[DEFAULT_SPECIALIST] })),
+  ];
+}
+
+/** A catalogue outlasts its executors, and then says nothing of the present. */
+export function liveCataloguesIn({ workers, catalogues }: FleetReport): Map<string, Catalogue> {
+  const served = new Set(workers.flatMap(({ specialists = [] }) => specialists));
+  return new Map(Object.entries(catalogues).filter(([specialist]) => served.has(specialist)));
+}
+
+export function downServersOf({ blueprint, ending }: Run, fleet: FleetReport): DownServer[] {
+  const catalogues = liveCataloguesIn(fleet);
+  const specialists = ending ? [] : specialistsOf(blueprint);
+  return findDownServers(
+    specialists.map((name) => ({ catalogue: catalogues.get(name), policy: toolPolicyOf(blueprint, name) })),
+  );
+}
+
+/** Describes a goal that no orchestrator has taken yet. */
+export async function describeQueuedRun(
+  bus: Transport,
+  run_id: string,
+  goal: Pick<Goal, "goal" | "input" | "blueprint" | "scope">,
+): Promise<QueuedRun> {
+  return {
+    run_id,
+    status: "queued",
+    goal: goal.goal,
+    input: goal.input ?? null,
+    blueprint: blueprintNameOf(goal),
+    scope: goal.scope ?? null,
+    stalls: stallsOf(undefined, await readFleetReport(bus)),
+  };
 }

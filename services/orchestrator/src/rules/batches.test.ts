@@ -113,3 +113,13 @@ test("a batch whose items were all skipped is skipped", () => {
   const story = listing([1], { on_exhausted: "skip", limits: { max_attempts: 1 } });
   expect(story.ends("each-1", "retry")).toContain("step_skipped each");
 });
+
+test("items that a person denied do not halt their batch, so the other requests stay open", () => {
+  const story = listing([1, 2, 3, 4, 5], { limits: { max_parallel_steps: 5 } });
+  for (let n = 1; n <= 5; n++) story.parks(`each-${n}`);
+  for (const id of ["each-1", "each-2", "each-3"]) {
+    story.answers("deny");
+    expect(story.ends(id, "escalate")).toEqual([`step_escalated ${id}`]);
+  }
+  expect(story.view.requests.map(({ id }) => id)).toEqual(["q4", "q5"]);
+});

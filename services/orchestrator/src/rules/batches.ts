@@ -4,6 +4,7 @@ import {
   findListProblem,
   isAcceptedOrSkipped,
   isLargeBatch,
+  isRefusal,
   itemsOf,
   parseIfJsonText,
   type Run,
@@ -15,7 +16,7 @@ import { refuseToStart } from "./unstartable-steps.ts";
 
 /**
  * When this many items have escalated, and fewer were accepted, the step itself is probably wrong, and the batch does
- * not go on.
+ * not go on. An item whose call a person refused says nothing about the step, and does not count.
  */
 const ESCALATIONS_THAT_STOP_A_BATCH = 3;
 
@@ -86,14 +87,15 @@ export function shouldDelayEscalation(run: Run, { batch }: StepState): boolean {
   if (!batch) return false;
   const parent = stepOf(run, batch.step_id);
   const items = itemsOf(run, parent);
-  const count = (status: string) => items.filter(({ progress }) => progress.status === status).length;
-  const escalated = count("escalated");
-  if (
-    escalated >= ESCALATIONS_THAT_STOP_A_BATCH &&
-    escalated > count("accepted") + (parent.set_aside?.accepted ?? 0)
-  )
-    return false;
-  return escalated + items.filter(isAcceptedOrSkipped).length < items.length;
+  const withStatus = (status: string) => items.filter(({ progress }) => progress.status === status);
+  const escalated = withStatus("escalated");
+  const refusedAttempts = new Set(run.answers.filter(isRefusal).map(({ attempt_id }) => attempt_id));
+  const failures = escalated.filter(
+    ({ attempts }) => !attempts.some(({ id }) => refusedAttempts.has(id)),
+  ).length;
+  const successes = withStatus("accepted").length + (parent.set_aside?.accepted ?? 0);
+  if (failures >= ESCALATIONS_THAT_STOP_A_BATCH && failures > successes) return false;
+  return escalated.length + items.filter(isAcceptedOrSkipped).length < items.length;
 }
 
 /**

@@ -165,7 +165,13 @@ export function onQuestion(run: Run, question: string): RunEvent[] {
 }
 
 export function askAboutPlanner(run: Run, reason: string, task?: TaskRef): RunEvent {
-  const message = `The planner could not make a plan. ${reason}`;
+  const problems = (run.down_servers ?? []).map(({ problem }) => problem);
+  const message =
+    problems.length > 0
+      ? [...problems, `No plan could be made without those tools. Retry once they are back. ${reason}`].join(
+          "\n",
+        )
+      : `The planner could not make a plan. ${reason}`;
   return raiseRequest(run, { kind: "review", cause: "fault", message, choices: ["retry", "fail"], task });
 }
 

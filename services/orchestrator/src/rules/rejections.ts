@@ -1,6 +1,6 @@
 import { canonicalJson } from "@tercet/base";
 import type { Attempt, Result, RunEvent, TaskRef, Verdict } from "@tercet/contracts";
-import { executorSettingsOf, type Run, stepOf } from "@tercet/run";
+import { executorSettingsOf, isRefusal, type Run, stepOf } from "@tercet/run";
 
 interface Rejection {
   task: TaskRef;
@@ -14,8 +14,7 @@ export function afterRejection(run: Run, rejection: Rejection): RunEvent[] {
   const { step, attempts, attempt_limit } = stepOf(run, task.step_id);
   const giveUp = (reason: string): RunEvent[] => [{ type: "step_exhausted", step_id: step.id, reason }];
   const wasDenied = run.answers.some(
-    ({ attempt_id, choice }) =>
-      attempt_id === task.attempt_id && ["deny", "decline", "cancel", "expired"].includes(choice),
+    (answer) => answer.attempt_id === task.attempt_id && (isRefusal(answer) || answer.choice === "expired"),
   );
   // Another attempt would only put the same call to a person.
   const isInDoubt = attempts.at(-1)?.writes.some(({ outcome }) => outcome === "unknown");

@@ -37,7 +37,16 @@ export function onReport(
   const task = before.awaited_tasks.find((awaited) => awaited.task_id === task_id);
   if (!task || ROLE_OF_TASK[task.kind] !== role || before.pending_stop) return [];
   if (outcome.type === "progress") return onProgress(before, task, outcome);
-  const reported: RunEvent = { type: "task_reported", task_id, usage, writes, checkpoint, tools };
+  const down_servers = "down_servers" in outcome ? outcome.down_servers : undefined;
+  const reported: RunEvent = {
+    type: "task_reported",
+    task_id,
+    usage,
+    writes,
+    checkpoint,
+    tools,
+    down_servers,
+  };
   // What follows may need the slot and the allowance that this task had.
   const run = previewEvents(before, [reported]);
   // The run still lacks a plan, so the planner is asked again.

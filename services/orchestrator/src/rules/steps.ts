@@ -1,7 +1,6 @@
-import { canonicalJson, countWithNoun } from "@tercet/base";
-import { type Choice, ElicitationChoice, type Request, type RunEvent, type ToolUse } from "@tercet/contracts";
+import { countWithNoun } from "@tercet/base";
+import { type Choice, ElicitationChoice, type Request, type RunEvent } from "@tercet/contracts";
 import {
-  describeCall,
   isAcceptedOrSkipped,
   isHeldForHarm,
   isReplanDue,
@@ -13,6 +12,7 @@ import {
 } from "@tercet/run";
 import { expandBatch, findFullBatches, shouldDelayEscalation } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
+import { findEarlierDecisions } from "./earlier-decisions.ts";
 import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
 import { issueTask, raiseRequest, reviewOf } from "./tasks-and-requests.ts";
 import { findSummaryOf } from "./write-checks.ts";
@@ -61,16 +61,13 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
       const approving: Choice[] =
         may_repeat && covers?.length ? ["approve", "deny", "done"] : ["approve", "deny"];
       const choices: Choice[] = kind === "approval" ? approving : ["done", "repeat", "fail"];
-      const denial = kind === "approval" ? findDenial(run, step_id, call) : undefined;
-      const warning = denial
-        ? `\nA person denied this earlier: ${describeCall(denial.call)} ${denial.text ?? ""}`.trimEnd()
-        : "";
-      const cause = may_repeat ? "repeat" : denial ? "denied" : "call";
+      const history = kind === "approval" ? findEarlierDecisions(run, state, call) : [];
+      const cause = may_repeat ? "repeat" : (history[0]?.cause ?? "call");
       return ask({
         kind,
         cause,
         step_id,
-        message: `${reason}${warning}`,
+        message: [reason, ...history.map(({ warning }) => warning)].join("\n"),
         choices,
         call,
         task,
@@ -113,14 +110,6 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
     default:
       return [];
   }
-}
-
-/** The same call, or the same step's call to the same tool in other words. */
-function findDenial({ denials }: Run, stepId: string, { tool, arguments: args }: ToolUse) {
-  return denials.findLast(
-    ({ step_id, call }) =>
-      call.tool === tool && (step_id === stepId || canonicalJson(call.arguments) === canonicalJson(args)),
-  );
 }
 
 /** Gives a step a new round of attempts. */

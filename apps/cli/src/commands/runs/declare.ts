@@ -62,6 +62,7 @@ export function declareRunCommands(program: Command): void {
   program
     .command("list")
     .description("list runs, with those that started or ended last first")
+    .option("-q, --q <words>", "only the runs with all of these words in their id, goal or input")
     .option(...SCOPE_FILTER)
     .option("--blueprint <name>", "only the runs of this blueprint")
     .option("--status <status>", "only those with this status, such as queued or waiting")

@@ -14,6 +14,7 @@ interface ListFlags {
   scope?: string;
   blueprint?: string;
   status?: RunStatus;
+  q?: string;
 }
 
 export async function main({
@@ -22,8 +23,9 @@ export async function main({
   scope,
   blueprint,
   status,
+  q,
 }: ListFlags) {
-  const options = { scope, blueprint, status, limit: limit + 1 };
+  const options = { scope, blueprint, status, q, limit: limit + 1 };
   async function fetchRows<Row>(read: (client: Client) => Promise<Row[]>, show: (rows: Row[]) => void) {
     const rows = probeNothingHasRun(process.env) ? [] : await Session.use(({ client }) => read(client));
     show(rows.slice(0, limit));
@@ -31,7 +33,7 @@ export async function main({
   }
   const printTable = (runs: RunSummary[]) => {
     if (runs.length > 0) print(formatRunTable(runs));
-    else if (scope ?? blueprint ?? status) printNotice("There are no such runs.");
+    else if (scope ?? blueprint ?? status ?? q) printNotice("There are no such runs.");
     else printNotice('There are no runs yet. Start one with: tercet run "a goal"');
   };
 

@@ -1,10 +1,11 @@
 import { excerpt } from "@tercet/base";
-import { listWorkers, readDeadLetters, readStatus } from "@tercet/bus";
+import { readDeadLetters, readStatus } from "@tercet/bus";
 import * as z from "zod";
 import { defineRoute, requireUnrestricted } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters } from "../parameters.ts";
 import { DeadLetterPage, Fleet } from "../schemas.ts";
+import { liveCataloguesIn, readFleetReport } from "../stalls.ts";
 
 const MAX_LETTER_BODY_LENGTH = 2_000;
 
@@ -20,8 +21,9 @@ export const readWorkersRoute = defineRoute(
   async (context) => {
     requireUnrestricted(context.var.caller);
     const { bus } = context.var.deps.requireCache();
-    const [status, workers] = await Promise.all([readStatus(bus), listWorkers(bus)]);
-    return context.json({ ...status, workers }, 200);
+    const [status, fleet] = await Promise.all([readStatus(bus), readFleetReport(bus)]);
+    const problems = [...liveCataloguesIn(fleet).values()].flatMap((catalogue) => catalogue.problems);
+    return context.json({ ...status, workers: fleet.workers, tool_problems: [...new Set(problems)] }, 200);
   },
 );
 

@@ -1,12 +1,13 @@
 import { subjects } from "@tercet/bus";
-import { type CallersSelection, isSelected, readInbox } from "@tercet/client/internal";
-import { ownershipOf } from "@tercet/run";
+import { type CallersSelection, isSelected, NotFoundError, readInbox } from "@tercet/client/internal";
+import { Name } from "@tercet/contracts";
+import { ownershipOf, type Run, requestViewOf } from "@tercet/run";
 import * as z from "zod";
 import type { BusCache } from "../../bus-cache.ts";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
-import { pagingParameters, ScopeFilter } from "../parameters.ts";
-import { RequestPage } from "../schemas.ts";
+import { pagingParameters, RunPath, ScopeFilter } from "../parameters.ts";
+import { RequestPage, RequestState } from "../schemas.ts";
 
 export const listRequestsRoute = defineRoute(
   "read",
@@ -35,6 +36,35 @@ export const listRequestsRoute = defineRoute(
     return context.json({ ...page, total }, 200);
   },
 );
+
+export const readRequestRoute = defineRoute(
+  "read",
+  {
+    operationId: "readRequest",
+    method: "get",
+    path: "/runs/{run_id}/requests/{request_id}",
+    summary: "Read a request, or how it was closed",
+    request: { params: RunPath.extend({ request_id: Name }) },
+    responses: { 200: jsonResponse("The request as it is now.", RequestState) },
+  },
+  async (context) => {
+    const { run_id, request_id } = context.req.valid("param");
+    const run = await context.var.deps.requireCache().loadRun(run_id);
+    const state = run && stateOfRequest(run, request_id);
+    if (!state) throw new NotFoundError(`Run ${run_id} has no request ${request_id}.`);
+    return context.json(state, 200);
+  },
+);
+
+function stateOfRequest(run: Run, requestId: string): RequestState | undefined {
+  const open = run.requests.find(({ id }) => id === requestId);
+  if (open) return { state: "open", request: requestViewOf(run, open) };
+  const answer = run.answers.find(({ request_id }) => request_id === requestId);
+  if (answer)
+    return answer.choice === "expired" ? { state: "expired", at: answer.at } : { state: "answered", answer };
+  const withdrawal = run.withdrawals.find(({ request_id }) => request_id === requestId);
+  return withdrawal && { state: "withdrawn", reason: withdrawal.reason, at: withdrawal.at };
+}
 
 async function countSelectedRequests(
   cache: BusCache,

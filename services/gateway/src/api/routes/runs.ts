@@ -1,21 +1,22 @@
 import { OUTPUT_KEY } from "@tercet/base";
-import { OutputReader } from "@tercet/bus";
+import { OutputReader, outlineOfGoal, searchQueuedGoals } from "@tercet/bus";
 import {
   listRuns,
   NotFoundError,
+  noSuchRunError,
   readStoredOutput,
   readWholeView,
-  requireRunExists,
+  SearchQuery,
 } from "@tercet/client/internal";
 import { Name, RunStatus } from "@tercet/contracts";
-import { storedOutputsIn } from "@tercet/run";
+import { mayAccess, ownershipOf, type Run, storedOutputsIn } from "@tercet/run";
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
 import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters, RunPath, ScopeFilter } from "../parameters.ts";
 import { OutputReply, QueuedRun, RunDetails, RunList } from "../schemas.ts";
-import { readQueuedRun, readStalls } from "../stalls.ts";
+import { describeQueuedRun, downServersOf, readFleetReport, stallsOf } from "../stalls.ts";
 
 /** A view has references in the place of outputs that are past this. */
 const VIEW_OUTPUT_BYTES = 16 * 2 ** 20;
@@ -32,6 +33,7 @@ export const listRunsRoute = defineRoute(
         status: RunStatus.optional(),
         blueprint: Name.optional(),
         scope: ScopeFilter,
+        q: SearchQuery.optional().describe("Words that must all be in the run's id, its goal or its input."),
         ...pagingParameters({ defaultLimit: 50, maxLimit: 200 }),
       }),
     },
@@ -39,10 +41,17 @@ export const listRunsRoute = defineRoute(
   },
   async (context) => {
     const { bus, loadRun } = context.var.deps.requireCache();
-    return context.json(
-      await listRuns(bus, { ...context.req.valid("query"), caller: context.var.caller }, loadRun),
-      200,
+    const loaded = new Map<string, Run | undefined>();
+    const query = { ...context.req.valid("query"), caller: context.var.caller };
+    const page = await listRuns(bus, query, async (runId) =>
+      loaded.set(runId, await loadRun(runId)).get(runId),
     );
+    const fleet = page.runs.some(({ ended_at }) => !ended_at) ? await readFleetReport(bus) : undefined;
+    const runs = page.runs.map((summary) => ({
+      ...summary,
+      stalls: fleet && !summary.ended_at ? stallsOf(loaded.get(summary.run_id), fleet) : [],
+    }));
+    return context.json({ ...page, runs }, 200);
   },
 );
 
@@ -62,14 +71,22 @@ export const readRunRoute = defineRoute(
   async (context) => {
     const { run_id } = context.req.valid("param");
     const { bus, loadRun } = context.var.deps.requireCache();
-    const run = await loadRun(run_id);
+    const started = await loadRun(run_id);
+    const queued = started ? undefined : await searchQueuedGoals(bus, run_id);
+    // The goal may have left the queue while we looked there, so the log is read on both sides.
+    const run = started ?? (await loadRun(run_id));
     if (!run) {
-      await requireRunExists(bus, run_id);
-      return context.json(await readQueuedRun(bus, run_id), 202);
+      const outline = queued && outlineOfGoal(queued);
+      if (!outline || !mayAccess(context.var.caller, ownershipOf(outline))) throw noSuchRunError(run_id);
+      return context.json(await describeQueuedRun(bus, run_id, outline.goal), 202);
     }
     const view = await readWholeView(run, new OutputReader(bus.blobs, VIEW_OUTPUT_BYTES));
     const trace_url = (run.trace.sampled && traceUrl(view.trace_id, context.var.deps.env)) || null;
-    return context.json({ ...view, stalls: await readStalls(bus, view), trace_url }, 200);
+    const fleet = await readFleetReport(bus);
+    return context.json(
+      { ...view, stalls: stallsOf(run, fleet), down_servers: downServersOf(run, fleet), trace_url },
+      200,
+    );
   },
 );
 

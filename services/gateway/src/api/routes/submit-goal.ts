@@ -10,7 +10,7 @@ import { defineRoute } from "../define-route.ts";
 import { describeJsonBody, readJsonBody } from "../json-body.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { QueuedRun } from "../schemas.ts";
-import { readQueuedRun } from "../stalls.ts";
+import { describeQueuedRun } from "../stalls.ts";
 
 /** How long a submission waits for an orchestrator to start the run. */
 const START_WAIT_MS = 2_000;
@@ -48,7 +48,7 @@ export const submitGoalRoute = defineRoute(
     if (!run) {
       const firstHash = await readHashOfFirstQueuedGoal(cache.bus, runId);
       if (firstHash !== undefined && firstHash !== hash) throw goalConflictError(runId);
-      return context.json(await readQueuedRun(cache.bus, runId), 202);
+      return context.json(await describeQueuedRun(cache.bus, runId, goal), 202);
     }
     if (run.goal_hash !== hash) throw goalConflictError(runId);
     if (run.refused) throw refusedGoalError(run);

@@ -54,7 +54,9 @@ function whyNotOpen(run: Run, requestId: string): string {
   const earlier = run.answers.find(({ request_id }) => request_id === requestId);
   if (earlier) return describeClosedRequest(earlier);
   const ending = run.ending ?? run.pending_stop;
-  return `Request ${quote(requestId)} is not open: ${ending ? `the run's status is ${ending.status}` : "it was withdrawn or never raised"}.`;
+  const withdrawal = run.withdrawals.find(({ request_id }) => request_id === requestId);
+  const fate = withdrawal ? `it was withdrawn. ${withdrawal.reason}` : "it was never raised.";
+  return `Request ${quote(requestId)} is not open: ${ending ? `the run's status is ${ending.status}.` : fate}`;
 }
 
 interface PersonsChoice {
