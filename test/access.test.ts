@@ -95,15 +95,22 @@ test("a restricted token cannot tell another's run from none, on any route", asy
     JSON.stringify(await stack.admin.events(large.run_id)),
   );
   expect((await boss.get(`/runs/${large.run_id}/outputs/${hash}`)).status).toBe(200);
-  const values = { request_id: "q1", attempt_id: "a:r1:a1", hash };
-  const bodies = { answer: { choice: "approve" }, tell: { text: "Stop" }, signal: { name: "go" } };
+  const values = { request_id: "q1", attempt_id: "a:r1:a1", command_id: "c", hash };
+  const bodies = {
+    answer: { choice: "approve" },
+    tell: { text: "Stop" },
+    signal: { name: "go" },
+    label: { attempt_id: "a:r1:a1", label: "right" },
+  };
+  const queries = { result: "?call_id=c", hunks: "?path=a" };
   const routes = Object.entries(paths).filter(([path]) => path.includes("{run_id}"));
   expect(routes.length).toBeGreaterThan(8);
   for (const [path, methods] of routes) {
     for (const method of Object.keys(methods)) {
       const ask = async (run_id) => {
         const { status, body } = await desk[method](
-          path.slice(4).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? run_id),
+          path.slice(4).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? run_id) +
+            (queries[path.split("/").at(-1)] ?? ""),
           method === "post" ? bodies[path.split("/").at(-1)] : undefined,
         );
         expect(status, `${method} ${path}`).not.toBe(400);
@@ -115,6 +122,8 @@ test("a restricted token cannot tell another's run from none, on any route", asy
     }
   }
   expect((await stack.admin.show(theirs.run_id)).status).toBe("waiting");
+  expect((await desk.get(`/runs?q=${theirs.run_id}`)).body.runs).toEqual([]);
+  expect((await desk.get("/blueprints")).body.blueprints.map(({ name }) => name)).toEqual(["acme"]);
 });
 
 test("a restricted token lists, counts and answers only its own", async () => {

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { buttonIn, consoleOf, erasing, expectSoundPage, pressAndAnswer } from "./support/console.ts";
 import { folderWith } from "./support/files.ts";
+import { startGateway } from "./support/gateway.ts";
+import { need } from "./support/programs.ts";
 import { callStep, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 
@@ -19,6 +21,7 @@ const TICKET = {
 
 const stack = useStack({
   config: {
+    workspace: { shell: true },
     blueprints: { ticket: { input: TICKET }, team: { specialists: { billing: { description: "Bills" } } } },
   },
 });
@@ -130,6 +133,29 @@ test("a lock file hides no other change, a long result keeps its end, and the re
     .toBe("look log done".length + 250_000);
   expect((await gateway.get(`/runs/${run.run_id}/diff/hunks?path=nothing`)).status).toBe(404);
   expect(complaints).toEqual([]);
+});
+
+test("a diff lists renamed, binary, executable and oddly named files for what they are", async (context) => {
+  need("bwrap", context);
+  const command = `mv old.txt 'new\t*é.txt'; printf '\\0\\1' > data.bin; chmod +x run.sh; rm gone link; ln -s run.sh link; mkdir gone; echo in > gone/x`;
+  const workspace = folderWith({
+    "old.txt": "The same\n".repeat(20),
+    "run.sh": "true\n",
+    gone: "a file\n",
+    link: "text\n",
+  });
+  const run = await stack.client.wait(
+    await stack.client.submit(goalOf(callStep("all", "workspace__shell", { command })), { workspace }),
+  );
+  const { files } = (await (await startGateway(stack)).get(`/runs/${run.run_id}/diff`)).body;
+  expect(files).toMatchObject([
+    { path: "data.bin", change: "added", lines: null },
+    { path: "gone", change: "deleted", hunks: "@@ -1 +0,0 @@\n-a file\n" },
+    { path: "gone/x", change: "added", hunks: "@@ -0,0 +1 @@\n+in\n" },
+    { path: "link", mode_change: "100644 to 120000", lines: { added: 1, removed: 1 } },
+    { path: "new\t*é.txt", change: "renamed", renamed_from: "old.txt", lines: { added: 0, removed: 0 } },
+    { path: "run.sh", change: "modified", mode_change: "100644 to 100755", hunks: "" },
+  ]);
 });
 
 test("a test log shows its last lines without being loaded", async (context) => {

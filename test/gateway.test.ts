@@ -40,6 +40,7 @@ test("a goal is submitted once however often it is sent, and joins its caller's 
   expect((await api.get("/runs/once")).body).toEqual({
     ...JSON.parse(JSON.stringify(run)),
     stalls: [],
+    down_servers: [],
     trace_url: `https://jaeger.test/trace/${"a1".repeat(16)}`,
   });
 });
@@ -85,13 +86,15 @@ test("each role may do what it says and no more, and the token's name is logged 
     (await caller.get("/runs")).status,
     (await caller.post("/runs", {})).status,
     (await caller.post("/runs/none/cancel")).status,
+    (await caller.post("/runs/none/retry")).status,
+    (await caller.post("/runs/none/label", { attempt_id: "@final", label: "right" })).status,
     (await caller.post(answering(run), { choice: "approve", arguments: { key: "edited" } })).status,
   ];
-  expect(await statusesOf(gateway)).toEqual([401, 401, 401, 401]);
-  expect(await statusesOf(gateway.as(`${TOKENS.desk}x`))).toEqual([401, 401, 401, 401]);
-  expect(await statusesOf(gateway.as("wall"))).toEqual([200, 403, 403, 403]);
-  expect(await statusesOf(gateway.as("shop"))).toEqual([200, 400, 404, 403]);
-  expect(await statusesOf(api)).toEqual([200, 400, 404, 200]);
+  expect(await statusesOf(gateway)).toEqual(Array(6).fill(401));
+  expect(await statusesOf(gateway.as(`${TOKENS.desk}x`))).toEqual(Array(6).fill(401));
+  expect(await statusesOf(gateway.as("wall"))).toEqual([200, 403, 403, 403, 403, 403]);
+  expect(await statusesOf(gateway.as("shop"))).toEqual([200, 400, 404, 404, 403, 403]);
+  expect(await statusesOf(api)).toEqual([200, 400, 404, 404, 404, 200]);
   expect(await api.post(answering(run), { choice: "deny" })).toMatchObject({
     status: 409,
     body: { error: expect.stringContaining("desk chose approve") },
@@ -165,27 +168,38 @@ test("runs, requests and journals come in pages, by their filters", async () => 
 test("every route's real reply fits the OpenAPI document", async () => {
   const { body: document } = await gateway.get("/openapi.json");
   const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(document, "api");
-  const [run, other] = [await stack.run(gated("documented")), await stack.run(gated("cancelled"))];
+  const write = callStep("write", "workspace__write", { path: "a.txt", content: "a" });
+  const goal = { ...goalOf(write, ...gated("documented").plan.steps), workspace: {} };
+  const [run, other, cancelled] = await Promise.all([goal, gated("told"), gated("retried")].map(stack.run));
+  await stack.client.cancel(cancelled.run_id);
+  await stack.client.wait(cancelled.run_id);
   await api.post("/runs", { goal: "A dead letter", blueprint: "absent" });
-  const values = { run_id: run.run_id, request_id: "q1", attempt_id: run.steps[0].history[0].id };
+  const attempt_id = run.steps[0].history[0].id;
+  const values = { run_id: run.run_id, request_id: "q1", attempt_id, command_id: "unknown" };
+  const otherRuns = { tellRun: other, signalRun: other, cancelRun: other, retryRun: cancelled };
+  const [{ call_id }] = (await api.get(`/runs/${run.run_id}/attempts/${attempt_id}`)).body.calls;
+  const queries = { readResult: `?call_id=${call_id}`, readHunks: "?path=a.txt" };
   const bodies = {
     submitGoal: { goal: "Do it" },
     answerRequest: { choice: "approve" },
     cancelRun: {},
+    retryRun: {},
+    labelVerdict: { attempt_id, label: "right" },
     tellRun: { text: "Hello" },
     signalRun: { name: "scan" },
   };
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.values(methods).map((operation) => ({ path, ...operation })),
   );
-  expect(operations).toHaveLength(18);
+  expect(operations).toHaveLength(26);
 
   const isStream = ({ operationId }) => Number(operationId === "followRun");
   for (const { path, operationId, responses } of operations.sort((a, b) => isStream(a) - isStream(b))) {
     // These need a large output or another role, and have tests of their own.
     if (["readOutput", "eraseRun", "eraseScope"].includes(operationId)) continue;
-    const given = ["tellRun", "signalRun", "cancelRun"].includes(operationId) ? other : values;
-    const address = path.slice(4).replace(/\{(\w+)\}/g, (_, name) => given[name]);
+    const given = otherRuns[operationId] ?? values;
+    const address =
+      path.slice(4).replace(/\{(\w+)\}/g, (_, name) => given[name]) + (queries[operationId] ?? "");
     const { status, body } = await (bodies[operationId]
       ? api.post(address, bodies[operationId])
       : api.get(address));

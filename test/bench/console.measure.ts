@@ -63,6 +63,8 @@ test(`the first page of ${RUNS} runs`, async () => {
     "/runs?status=partial",
     "/runs?status=running",
     "/runs?blueprint=default",
+    "/runs?q=done",
+    "/runs?q=nowhere",
     `/runs/run-${RUNS / 2 + 2}`,
   ]) {
     const times = [];

@@ -14,8 +14,8 @@ export async function openBrowser(context, options = {}) {
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
   });
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: DESK, locale: "en-US", ...options });
-  page.setDefaultTimeout(60_000);
+  const page = await (await browser.newContext({ viewport: DESK, locale: "en-US", ...options })).newPage();
+  page.context().setDefaultTimeout(60_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on(

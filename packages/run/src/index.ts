@@ -189,12 +189,12 @@ export {
   describeMissingExecutor,
   explainLackOfProgress,
   isOverdue,
-  type RunActivity,
+  type PendingWork,
   shouldBeProgressing,
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { runResultOf } from "./views/run-result.ts";
-export { findRetryObstacle, runActivityOf, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
+export { findRetryObstacle, pendingWorkOf, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
 export {
   describeOpenWait,
   describeSetupCommand,

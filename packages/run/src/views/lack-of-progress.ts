@@ -7,18 +7,18 @@ import {
 } from "@tercet/contracts";
 import { describeModelWait } from "./wording.ts";
 
-export type RunActivity = Pick<RunView, "status" | "queued" | "due_at" | "tasks">;
+export type PendingWork = Pick<RunView, "status" | "queued" | "due_at" | "tasks">;
 
 /** The run's deadline or a request's expiry has passed, and no orchestrator has recorded that yet. */
-export const isOverdue = ({ due_at }: RunActivity, now: Date) => due_at !== null && new Date(due_at) <= now;
+export const isOverdue = ({ due_at }: PendingWork, now: Date) => due_at !== null && new Date(due_at) <= now;
 
 /** Whether the run waits for the services, and not for a person. `run` is absent while its goal is still queued. */
-export const shouldBeProgressing = (run: RunActivity | undefined, now: Date) =>
+export const shouldBeProgressing = (run: PendingWork | undefined, now: Date) =>
   !run || run.status === "queued" || run.status === "running" || isOverdue(run, now);
 
 /** The reasons why a run that should be progressing is not, such as a role that has no worker. */
 export function explainLackOfProgress(
-  run: RunActivity | undefined,
+  run: PendingWork | undefined,
   { workers, catalogue }: { workers: Presence[]; catalogue: Catalogue | undefined },
 ): string[] {
   const needed = new Set<Service>(["orchestrator", ...(run?.tasks ?? []).map(({ role }) => role)]);
@@ -45,7 +45,7 @@ export function explainLackOfProgress(
   return reasons;
 }
 
-function describeUnservedSteps(run: RunActivity | undefined, workers: Presence[]): string[] {
+function describeUnservedSteps(run: PendingWork | undefined, workers: Presence[]): string[] {
   const served = new Set(workers.flatMap(({ specialists = [] }) => specialists));
   const waiting = new Map<string, string[]>();
   for (const { specialist, step_id } of run?.tasks ?? []) {

@@ -14,6 +14,7 @@ import { describeStoppedWritesOf } from "./describe.ts";
 
 const OUTPUT_EXCERPT = 2_000;
 const EVIDENCE_EXCERPT = 500;
+const OUTPUTS_SHOWN = 5;
 
 export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest): RequestView {
   const state = run.steps.find(({ step }) => step.id === request.step_id);
@@ -39,7 +40,7 @@ export function requestViewOf(run: Run, { task: _task, ...request }: OpenRequest
 
 /** An item sees only its own part of the list, which the request shows as `item`. */
 function describeOutputsUsedBy(run: Run, { step, batch }: StepState): string[] {
-  return (batch ? [] : step.depends_on).flatMap((id) => {
+  return (batch ? [] : step.depends_on.slice(-OUTPUTS_SHOWN)).flatMap((id) => {
     const { progress } = stepOf(run, id);
     if (progress.status !== "accepted") return [];
     const { output } = progress;

@@ -25,7 +25,7 @@ import {
   unfinishedDependencies,
 } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
-import type { RunActivity } from "./lack-of-progress.ts";
+import type { PendingWork } from "./lack-of-progress.ts";
 import { requestViewOf } from "./request-view.ts";
 
 const GOAL_EXCERPT = 200;
@@ -35,7 +35,7 @@ export function runViewOf(run: Run): RunView {
     run_id: run.run_id,
     goal: run.goal.goal,
     input: run.goal.input ?? null,
-    ...runActivityOf(run),
+    ...pendingWorkOf(run),
     reason: run.ending?.reason ?? null,
     output: run.ending?.output ?? null,
     result: run.ending?.result ?? null,
@@ -92,7 +92,7 @@ export function runViewOf(run: Run): RunView {
 }
 
 /** The part of a view that says whether the run should be moving. It costs little, however many steps the run has. */
-export function runActivityOf(run: Run): RunActivity {
+export function pendingWorkOf(run: Run): PendingWork {
   return {
     status: runStatusOf(run),
     queued: run.queued

@@ -88,7 +88,6 @@ function RunFacts({ run }: { run: RunDetails }) {
           "Cost",
           `${formatDollars(usage.cost_usd)}${usage.unpriced_calls > 0 ? "+" : ""}${run.limits.max_cost_usd === null ? "" : ` of $${run.limits.max_cost_usd}`}`,
         ],
-        ["By role", usage.cost_usd > 0 && describeCostByRole(usage.cost_usd, run.usage_by_role)],
         ["Tokens", (usage.input_tokens + usage.output_tokens).toLocaleString()],
         ["Time", formatDuration(Math.max(elapsedMs, 0))],
         ["Started", <Time key="started" at={run.started_at} />],
@@ -101,6 +100,7 @@ function RunFacts({ run }: { run: RunDetails }) {
         ["Continues", linkTo(run.continues)],
         ["Continued as", linkTo(run.continued_as)],
         ["Submitter", run.submitter],
+        ["Cost by role", usage.cost_usd > 0 && describeCostByRole(usage.cost_usd, run.usage_by_role)],
         ["Trace id", !trace_url && <code>{run.trace_id}</code>],
       ]}
     />

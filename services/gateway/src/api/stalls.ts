@@ -10,8 +10,8 @@ import {
   blueprintNameOf,
   explainLackOfProgress,
   findDownServers,
+  pendingWorkOf,
   type Run,
-  runActivityOf,
   shouldBeProgressing,
   specialistsOf,
   toolPolicyOf,
@@ -32,11 +32,9 @@ export async function readFleetReport(bus: Transport): Promise<FleetReport> {
 
 /** The reasons why a run is not moving although it should. `run` is undefined while its goal is queued. */
 export function stallsOf(run: Run | undefined, { workers, catalogues, now }: FleetReport): string[] {
-  const activity = run && runActivityOf(run);
-  if (!shouldBeProgressing(activity, now)) return [];
-  return [
-    ...new Set(explainLackOfProgress(activity, { workers, catalogue: catalogues[DEFAULT_SPECIALIST] })),
-  ];
+  const work = run && pendingWorkOf(run);
+  if (!shouldBeProgressing(work, now)) return [];
+  return [...new Set(explainLackOfProgress(work, { workers, catalogue: catalogues[DEFAULT_SPECIALIST] }))];
 }
 
 /** A catalogue outlasts its executors, and then says nothing of the present. */

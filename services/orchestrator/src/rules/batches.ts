@@ -82,10 +82,15 @@ export function finishBatch(run: Run): RunEvent[] {
   return [{ type: "step_accepted", step_id: done.step.id, output, accepted_by }];
 }
 
-/** One item's escalation waits for the others to finish, so that a bad item costs them nothing. */
-export function shouldDelayEscalation(run: Run, { batch }: StepState): boolean {
-  if (!batch) return false;
-  const parent = stepOf(run, batch.step_id);
+/** The ids of the batches whose escalated items wait for the others to finish, so that a bad item costs those nothing. */
+export function findBatchesThatDelayEscalation(run: Run): string[] {
+  const ids = new Set<string>();
+  for (const { batch, progress } of run.steps)
+    if (batch && progress.status === "escalated") ids.add(batch.step_id);
+  return [...ids].filter((id) => shouldDelayEscalation(run, stepOf(run, id)));
+}
+
+function shouldDelayEscalation(run: Run, parent: StepState): boolean {
   const items = itemsOf(run, parent);
   const withStatus = (status: string) => items.filter(({ progress }) => progress.status === status);
   const escalated = withStatus("escalated");

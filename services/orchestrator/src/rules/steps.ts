@@ -10,7 +10,7 @@ import {
   type StepState,
   unfinishedDependencies,
 } from "@tercet/run";
-import { expandBatch, findFullBatches, shouldDelayEscalation } from "./batches.ts";
+import { expandBatch, findBatchesThatDelayEscalation, findFullBatches } from "./batches.ts";
 import { nextAllowance } from "./budget.ts";
 import { findEarlierDecisions } from "./earlier-decisions.ts";
 import { isObsoleteAfterEscalation, replanEvent } from "./plans.ts";
@@ -23,7 +23,10 @@ import { findSummaryOf } from "./write-checks.ts";
  */
 export function resolveBlockedStep(run: Run): RunEvent[] {
   const askedAbout = new Set(run.requests.map(({ step_id }) => step_id));
+  const delaying = needsPlan(run) ? [] : findBatchesThatDelayEscalation(run);
   for (const state of run.steps) {
+    if (state.progress.status === "escalated" && state.batch && delaying.includes(state.batch.step_id))
+      continue;
     // Hundreds of items may be waiting like this, and there is nothing more to do about any of them.
     if (state.progress.status === "awaiting_call_ruling" && askedAbout.has(state.step.id)) continue;
     const events = eventsForBlockedStep(run, state);
@@ -89,9 +92,7 @@ function eventsForBlockedStep(run: Run, state: StepState): RunEvent[] {
     }
     case "escalated": {
       const isCalled = run.escalations.some((escalation) => escalation.step_id === step_id);
-      return isCalled || (!needsPlan(run) && shouldDelayEscalation(run, state))
-        ? []
-        : [replanEvent(step_id, progress.reason)];
+      return isCalled ? [] : [replanEvent(step_id, progress.reason)];
     }
     case "exhausted": {
       const times = attempts.filter(({ overtaken }) => !overtaken).length;
