@@ -87,6 +87,7 @@ export {
 export {
   BatchItem,
   Denial,
+  EndedRunSpan,
   Ending,
   Escalation,
   type EventOf,

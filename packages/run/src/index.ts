@@ -76,6 +76,7 @@ export {
   readsToolCalls,
   searchesToolResults,
 } from "./plans/criteria.ts";
+export { failedCriterionTypesOf } from "./plans/failed-criteria.ts";
 export { outputSchemasOf, resultCriteriaOf, resultFrom, withResultCriteria } from "./plans/result.ts";
 export { findListProblem, linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
@@ -99,7 +100,7 @@ export {
 } from "./sharing/needs.ts";
 export { isWithinScope, matchesScope, teamOf } from "./sharing/scopes.ts";
 export { type Contender, ScopeCounts, TurnOrder } from "./sharing/turn-order.ts";
-export { findAttemptCoveringGoal } from "./state/final-review.ts";
+export { finalReviewOf, findAttemptCoveringGoal } from "./state/final-review.ts";
 export {
   failedMechanicalCheck,
   hasWrongAcceptance,
@@ -167,6 +168,7 @@ export {
 export { faultReportForDeadLetter } from "./tasks/fault-report.ts";
 export {
   attemptIdOfTask,
+  isResumption,
   mergeCheckIdOf,
   parseTaskId,
   ROLE_OF_TASK,
@@ -194,7 +196,15 @@ export {
 } from "./views/lack-of-progress.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { runResultOf } from "./views/run-result.ts";
-export { findRetryObstacle, pendingWorkOf, runStatusOf, runSummaryOf, runViewOf } from "./views/run-view.ts";
+export {
+  findRetryObstacle,
+  nextStepCommands,
+  pendingWorkOf,
+  runStatusOf,
+  runSummaryOf,
+  runViewOf,
+} from "./views/run-view.ts";
+export { describeTraceExportFailures } from "./views/trace-export.ts";
 export {
   describeOpenWait,
   describeSetupCommand,

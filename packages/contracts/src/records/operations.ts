@@ -54,6 +54,8 @@ export const Presence = z.object({
   config_hash: Name.optional(),
   /** How far its machine's clock is ahead of the bus's. */
   clock_skew_ms: z.number().optional(),
+  /** Why its spans are not reaching their collector. */
+  trace_export_failure: z.string().optional(),
   leaving: z.boolean(),
 });
 export type Presence = z.infer<typeof Presence>;

@@ -21,7 +21,7 @@ import { CallerEvidence, LabelCommand } from "./commands.ts";
 import { KeptSignal, Message } from "./messages.ts";
 import { Choice, GivenAnswer, Request } from "./request.ts";
 
-/** The run's own span. The ids of its step and attempt spans are derived from `span_id`. */
+/** The run's own span. The ids of its steps' and waits' spans are derived from `span_id`. */
 export const RunTrace = z.object({
   trace_id: z.string(),
   span_id: z.string(),
@@ -29,6 +29,10 @@ export const RunTrace = z.object({
   sampled: z.boolean(),
 });
 export type RunTrace = z.infer<typeof RunTrace>;
+
+/** The span of a run that has ended, to which the next run of its chain is linked. */
+export const EndedRunSpan = RunTrace.extend({ ended_at: Timestamp });
+export type EndedRunSpan = z.infer<typeof EndedRunSpan>;
 
 export const Ending = z.object({
   status: z.enum(["succeeded", "partial", "failed", "cancelled"]),
@@ -129,6 +133,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("work_inherited", {
     retry_of: Name,
+    previous_span: EndedRunSpan.optional(),
     adopted: z.object({ plan: Plan, source: PlanSource, because: z.array(Escalation) }).optional(),
     steps: z.array(InheritedStep),
     replaced: z.array(InheritedStep),

@@ -141,6 +141,7 @@ export const RunView = z.object({
   usage: Usage,
   usage_by_role: z.record(Role, Usage),
   trace_id: z.string(),
+  trace_sampled: z.boolean().describe("When this is false, no span of the run is exported."),
 });
 export type RunView = z.infer<typeof RunView>;
 

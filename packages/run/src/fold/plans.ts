@@ -69,6 +69,7 @@ export function withBatchItems(run: Run, { step_id, items }: EventOf<"step_expan
 export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at: string): Run {
   const {
     retry_of,
+    previous_span,
     adopted,
     clarifications,
     denials,
@@ -90,7 +91,7 @@ export function withInheritedWork(run: Run, event: EventOf<"work_inherited">, at
   });
   return {
     ...withMessages(run, messages),
-    previous_run: { run_id: retry_of, link: is_follow_up ? "message" : "retry" },
+    previous_run: { run_id: retry_of, link: is_follow_up ? "message" : "retry", span: previous_span },
     first_run_id,
     earlier_answers: answers,
     kept_signals: signals,

@@ -6,6 +6,7 @@ import type {
   Clarification,
   Denial,
   DownServer,
+  EndedRunSpan,
   Ending,
   Escalation,
   FinalReview,
@@ -122,7 +123,7 @@ export interface Run {
   project?: Project;
   started_at: string;
   /** The run that this run retries or continues. Such runs form a chain, in which only the last can be unfinished. */
-  previous_run?: { run_id: string; link: ChainLink };
+  previous_run?: { run_id: string; link: ChainLink; span?: EndedRunSpan };
   next_run?: { run_id: string; link: ChainLink; command_id: string; text?: string };
   /** Set on every run of a chain but the first. */
   first_run_id?: string;

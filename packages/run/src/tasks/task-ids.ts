@@ -25,6 +25,8 @@ export function taskIdOf(runId: string, { kind, attempt_id, resumption }: Omit<T
   return [runId, ROLE_OF_TASK[kind], attempt_id, resumption].join(".");
 }
 
+export const isResumption = (taskId: string) => !taskId.endsWith(".0");
+
 export function parseTaskId(taskId: string | undefined) {
   const [run_id, role, attempt_id] = taskId?.split(".") ?? [];
   return z.object({ run_id: Name, role: Role, attempt_id: AttemptId }).safeParse({ run_id, role, attempt_id })

@@ -88,6 +88,7 @@ export function runViewOf(run: Run): RunView {
     usage: run.usage,
     usage_by_role: sumByRole([run.usage_by_role]),
     trace_id: run.trace.trace_id,
+    trace_sampled: run.trace.sampled,
   };
 }
 
@@ -144,7 +145,7 @@ export function runStatusOf(run: Run): RunStatus {
   return sleepingSteps(run).length > 0 && !run.pending_stop ? "sleeping" : "running";
 }
 
-function nextStepCommands(run: Run): RunView["next_calls"] {
+export function nextStepCommands(run: Run): RunView["next_calls"] {
   if (
     !run.goal.stepped ||
     run.pending_stop ||

@@ -74,6 +74,7 @@ export function inheritanceEventsFrom(old: Run, message?: Message): RunEvent[] {
   const inherited: RunEvent = {
     type: "work_inherited",
     retry_of: old.run_id,
+    previous_span: old.ending && { ...old.trace, ended_at: old.ending.at },
     adopted: latest && { plan: { ...latest.plan, spec: specOf(old) }, source: latest.source, because },
     steps: old.steps.map((state) => ({
       ...asInheritedStep(state, old.run_id),
