@@ -157,7 +157,7 @@ test("a secret that a tool echoes reaches no prompt, journal, log or span", asyn
     events: JSON.stringify(await stack.events(run)),
     catalogue: JSON.stringify(await stack.client.fleet()),
     logs: JSON.stringify(stack.logs()),
-    spans: spans.filter((batch) => batch.includes("execute_tool odd__leak")).join(),
+    spans: spans.filter((batch) => batch.includes("execute_tool") && batch.includes("odd__leak")).join(),
   });
   const having = async (text) =>
     Object.entries(await places()).flatMap(([place, content]) => (content.includes(text) ? [place] : []));

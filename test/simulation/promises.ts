@@ -3,6 +3,7 @@ import { callsIn, runDeadlineOf } from "@tercet/run";
 import { WRONG_NOTE, wasAskedWithoutLooking } from "../support/payments.ts";
 import { WAIT_ID } from "./customer.ts";
 import { NEW_WEBHOOK } from "./machines.ts";
+import { traceFlawsIn } from "./trace-promises.ts";
 import { TOKENS_PER_CALL } from "./world.ts";
 
 /** Longer than any freeze, and much shorter than the largest skew. */
@@ -199,7 +200,8 @@ export function brokenPromises(world) {
       world.modelCalls <= journaled("turn").length + takeovers + ofType("task_stopped").length,
     ...(world.customer && promisesToCustomer(world, runs)),
   };
-  return Object.keys(promises).filter((promise) => !promises[promise]);
+  const broken = Object.keys(promises).filter((promise) => !promises[promise]);
+  return [...broken, ...traceFlawsIn(world.read("events.*"))];
 }
 
 function promisesToCustomer({ customer, ledger, person, runId, bus }, runs) {

@@ -19,17 +19,18 @@ export {
 } from "./tasks/task-handler.ts";
 export { MAX_TASK_OUTPUT_BYTES } from "./tasks/task-outputs.ts";
 export type { TaskSlot } from "./tasks/waiting-room.ts";
+export { exportsTraces, traceUrl } from "./telemetry/destination.ts";
 export { Metrics } from "./telemetry/metrics.ts";
 export {
   contentAttributes,
   exportSpan,
   type FinishedSpan,
   formatTraceparent,
+  inRunTrace,
   inSpan,
-  markFailed,
   openRunTrace,
   parseTraceparent,
+  runAttributes,
   SpanKind,
 } from "./telemetry/spans.ts";
-export { exportsTraces, isTracing } from "./telemetry/telemetry.ts";
-export { traceUrl } from "./telemetry/trace-url.ts";
+export { isTracing, newSpanId } from "./telemetry/telemetry.ts";

@@ -9,7 +9,7 @@ import {
   parseAnswer,
   requestFrom,
 } from "@tercet/model";
-import type { ServiceContext } from "@tercet/runtime";
+import { inRunTrace, inSpan, type ServiceContext } from "@tercet/runtime";
 import * as z from "zod";
 import { LESSONS_SYSTEM_PROMPT } from "./prompts/lessons.ts";
 
@@ -36,13 +36,9 @@ export async function writeLessons(
     [],
   );
   try {
-    const ending = await model.call(request, {
-      ...context,
-      log,
-      price,
-      timeLimitMs: TIME_LIMIT_MS,
-      isOnlyTry: true,
-    });
+    const callModel = () =>
+      model.call(request, { ...context, log, price, timeLimitMs: TIME_LIMIT_MS, isOnlyTry: true });
+    const ending = await inRunTrace(message, run_id, () => inSpan({ name: "lessons" }, callModel));
     metrics.recordJournalEntry(ending);
     if (ending.type === "cut_off") throw new ModelError("The model took too long.");
     if (ending.type === "broken_call") {

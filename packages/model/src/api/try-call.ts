@@ -115,7 +115,8 @@ function streamTurn(
     "gen_ai.provider.name": endpoint.client.nameInTraces,
     "gen_ai.request.model": request.model,
   };
-  return inSpan({ name: `chat ${request.model}`, kind: SpanKind.CLIENT, attributes }, async (span) => {
+  // With the conventions' `chat` before it, Jaeger cuts the model's name off.
+  return inSpan({ name: request.model, kind: SpanKind.CLIENT, attributes }, async (span) => {
     const noteSending: Middleware = async (sending, next) => {
       watch.wasSent = true;
       watch.response = await next(sending).catch((error: unknown) => {
@@ -166,6 +167,7 @@ function usageAttributes({ usage }: ModelCallSpending) {
     "gen_ai.usage.output_tokens": usage?.output_tokens,
     "gen_ai.usage.cache_read.input_tokens": usage?.cache_read_tokens,
     "gen_ai.usage.cache_write.input_tokens": usage?.cache_write_tokens,
+    "tercet.call.cost_usd": usage?.cost_usd,
   };
 }
 

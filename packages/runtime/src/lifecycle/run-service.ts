@@ -18,6 +18,7 @@ import {
 import type { Config } from "@tercet/config";
 import type { Service } from "@tercet/contracts";
 import { pino } from "pino";
+import type { ExportHealth } from "../telemetry/export-health.ts";
 import { startTelemetry } from "../telemetry/telemetry.ts";
 import { serveHealth } from "./health.ts";
 import { Readiness } from "./readiness.ts";
@@ -32,6 +33,8 @@ export interface ServeOptions {
   signal: AbortSignal;
   /** Called when the service first consumes. */
   onReady(): void;
+  /** Called for each batch of spans that is lost, up to the last, which is exported as the service stops. */
+  onExportFailure?(reason: string): void;
 }
 
 const MANY_SLOTS = 500;
@@ -62,7 +65,11 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     if (signal.aborted) return "stopping";
     return readiness.problem ?? (bus?.status === "connected" ? undefined : "NATS cannot be reached");
   };
-  const { metrics, scrape, flush } = await startTelemetry(service.name, env, (text) => log.warn(text));
+  const { metrics, exportHealth, scrape, flush } = await startTelemetry(service.name, env, {
+    warn: (text) => log.warn(text),
+    onExportFailure: (reason) => options.onExportFailure?.(reason),
+  });
+  void exportHealth.probeCollector();
   metrics.observeReadiness(() => findProblem() === undefined);
   const stopHealth = await serveHealth(settings.TERCET_HEALTH_PORT, {
     findProblem,
@@ -82,7 +89,7 @@ export async function runService(service: ServiceDefinition, options: ServeOptio
     if (service.name !== "orchestrator")
       context.stops.listen(finished.signal).catch((error: unknown) => log.warn(messageOf(error)));
     started = await start(context);
-    const serving = serve(started, { ...context, name: service.name, readiness });
+    const serving = serve(started, { ...context, name: service.name, readiness, exportHealth });
     await Promise.race([serving, whenAborted(abortAfterDelay(giveUpSignal, FINAL_RECORDING_MS))]);
   } finally {
     finished.abort();
@@ -113,9 +120,9 @@ export async function connectWithRetries(
 
 async function serve(
   started: StartedService,
-  context: ServiceContext & { name: Service; readiness: Readiness },
+  context: ServiceContext & { name: Service; readiness: Readiness; exportHealth: ExportHealth },
 ) {
-  const { bus, log, worker, signal, metrics, name: service, slots, readiness } = context;
+  const { bus, log, worker, signal, metrics, name: service, slots, readiness, exportHealth } = context;
   const { peers } = started;
   async function announce() {
     const status = await started.status?.();
@@ -126,6 +133,7 @@ async function serve(
       ...status,
       held_up: countHeldUpByQueue(started.handlers),
       clock_skew_ms: bus.clock.skewMs,
+      trace_export_failure: exportHealth.failure,
       leaving: signal.aborted,
     };
     // A missed announcement only makes this worker look absent for a while.
@@ -135,6 +143,7 @@ async function serve(
   await peers?.waitToBeKnown((await started.status?.())?.config_hash, signal).catch(ignoreBusError);
   const periodicJobs = [
     { everyMs: PRESENCE_INTERVAL_MS, run: announce },
+    { everyMs: PRESENCE_INTERVAL_MS, run: () => exportHealth.probeCollector() },
     ...(peers ? [{ everyMs: PRESENCE_INTERVAL_MS, run: () => peers.reread() }] : []),
     ...(started.periodicJobs ?? []),
   ];

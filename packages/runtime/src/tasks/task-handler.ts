@@ -26,7 +26,8 @@ import {
 } from "@tercet/run";
 import type * as z from "zod";
 import type { RoleHandler, ServiceContext } from "../lifecycle/service.ts";
-import { inSpan, markFailed, parseTraceparent, SpanKind } from "../telemetry/spans.ts";
+import { inRunTrace, parseTraceparent } from "../telemetry/spans.ts";
+import { inTaskSpan, recordWait, type TaskEnding } from "../telemetry/task-spans.ts";
 import { AllowanceSpentError, BudgetMeter } from "./budget-meter.ts";
 import {
   CRASHES_BEFORE_DEAD_LETTER,
@@ -108,21 +109,10 @@ export function taskHandler<T extends Task>(
     const { run_id, task_id } = task;
     const parent = parseTraceparent(message.headers.traceparent);
     const log = service.log.child({ run_id, trace_id: parent?.trace_id, task_id });
-    const destination = `${bus.namespace}.${message.subject}`;
-    const attributes = {
-      "messaging.system": "nats",
-      "messaging.operation.name": "process",
-      "messaging.operation.type": "process",
-      "messaging.destination.name": destination,
-      "messaging.message.id": task_id,
-    };
-
-    const span = { name: `process ${destination}`, kind: SpanKind.CONSUMER, parent, attributes };
-    const report = await inSpan(span, () =>
+    const report = await inRunTrace(message, run_id, () =>
       claimAndWork({ ...definition, perform, task, message, slot }, { ...service, log }, quarantine),
     );
     if (!report) return log.debug("a later copy of this task's message has claimed it");
-    // Outside the span, which must end before the report can close its parent.
     await sendReport(report);
     service.metrics.recordReport(report.outcome.type, performance.now() - takenAt);
     log.info({ outcome: report.outcome.type }, "reported");
@@ -174,8 +164,11 @@ async function claimAndWork<T extends Task>(
       },
     );
     if (claimOutcome !== "claimed") return journal.reportOf(task_id);
-    if (taskJournal.entries.length === 1)
-      service.metrics.recordQueueWait(bus.clock.now() - message.stored_at_ms);
+    if (taskJournal.entries.length === 1) {
+      const waitedMs = bus.clock.now() - message.stored_at_ms;
+      service.metrics.recordQueueWait(waitedMs);
+      recordWait("worker", waitedMs, { "messaging.message.id": task_id });
+    }
 
     const conversationJournal =
       assignment.afterFault === "carry_on" ? journal : journal.filtered(sinceLastFault);
@@ -186,9 +179,13 @@ async function claimAndWork<T extends Task>(
     );
     const context = { ...service, journal: conversationJournal, meter, slot, price: task.price };
     const hasCrashedTooOften = countClaimsWithoutProgress(taskJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
-    const outcome = await (hasCrashedTooOften
-      ? deadLetterTask(assignment, context)
-      : performInSpan(assignment, context));
+    const destination = `${bus.namespace}.${message.subject}`;
+    const readCostUsd = () => usageIn(taskJournal.entries).cost_usd;
+    const outcome = await inTaskSpan({ task, destination, readCostUsd }, async () =>
+      hasCrashedTooOften
+        ? { outcome: await deadLetterTask(assignment, context) }
+        : performTask(assignment, context),
+    );
     const writes = writesIn(journal.entries, attempt_id);
     const tallies = tallyCalls(taskJournal.entries);
     const tools = tallies.length > 0 ? tallies : undefined;
@@ -209,32 +206,25 @@ async function claimAndWork<T extends Task>(
   }
 }
 
-function performInSpan<T extends Task>(
+async function performTask<T extends Task>(
   assignment: Assignment<T>,
   context: TaskContext,
-): Promise<TaskOutcome> {
-  const { role, task } = assignment;
-  const attributes = {
-    "gen_ai.operation.name": "invoke_agent",
-    "gen_ai.agent.name": role,
-    "gen_ai.conversation.id": task.run_id,
-  };
-  return inSpan({ name: `invoke_agent ${role}`, attributes }, async (span) => {
-    try {
-      return await runUnlessStopped(assignment, context, (watched) => assignment.perform(task, watched));
-    } catch (error) {
-      if (error instanceof TaskTakenOverError) throw error;
-      if (error instanceof AllowanceSpentError) return { type: "paused" };
-      // These say nothing about the task, which another delivery will carry on.
-      const isTemporary = [BusError, NewerFormatError, RetryLaterError].some((kind) => error instanceof kind);
-      if (isTemporary || context.signal.aborted) {
-        await context.journal.append({ type: "handed_back" });
-        throw error;
-      }
-      markFailed(span, "fault");
-      return { type: "fault", reason: messageOf(error), by_model: error instanceof UnusableAnswerError };
+): Promise<TaskEnding> {
+  const { task, perform } = assignment;
+  try {
+    return { outcome: await runUnlessStopped(assignment, context, (watched) => perform(task, watched)) };
+  } catch (error) {
+    if (error instanceof TaskTakenOverError) throw error;
+    if (error instanceof AllowanceSpentError) return { outcome: { type: "paused" } };
+    // These say nothing about the task, which another delivery will carry on.
+    const isTemporary = [BusError, NewerFormatError, RetryLaterError].some((kind) => error instanceof kind);
+    if (isTemporary || context.signal.aborted) {
+      await context.journal.append({ type: "handed_back" });
+      throw error;
     }
-  });
+    const by_model = error instanceof UnusableAnswerError;
+    return { outcome: { type: "fault", reason: messageOf(error), by_model }, error };
+  }
 }
 
 function sinceLastFault(entries: readonly JournalEntry[]): readonly JournalEntry[] {

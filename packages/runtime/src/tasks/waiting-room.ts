@@ -1,6 +1,7 @@
 import { type QueuedMessage, taskIdOfMessage, turnOfTask, WaitingForSlotError } from "@tercet/bus";
 import { type Need, parseTaskId } from "@tercet/run";
 import type { ServiceContext } from "../lifecycle/service.ts";
+import { recordWait } from "../telemetry/task-spans.ts";
 import { Slots, type SlotUser } from "./slots.ts";
 
 /** The most tasks that wait here for one model or tool server, and their size. The rest wait in the queue. */
@@ -146,7 +147,10 @@ export class WaitingRoom {
         user.need = need;
         if (!this.#slots.tryTake(user)) {
           this.#requireRoomToWait(user, taskId);
-          if (!(await this.#waitForSlot(user, { signal }))) throw signal.reason;
+          const sinceMs = performance.now();
+          const wasGivenSlot = await this.#waitForSlot(user, { signal });
+          recordWait("slot", performance.now() - sinceMs, { "tercet.wait.need": need });
+          if (!wasGivenSlot) throw signal.reason;
         }
         hasSlot = true;
       },

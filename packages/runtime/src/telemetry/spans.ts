@@ -2,13 +2,17 @@ import {
   type Attributes,
   type Context,
   context,
+  createContextKey,
+  type HrTime,
   isSpanContextValid,
   ROOT_CONTEXT,
   type Span,
+  type SpanContext,
   type SpanOptions,
   SpanStatusCode,
   trace,
 } from "@opentelemetry/api";
+import { type StoredMessage, turnOfTask } from "@tercet/bus";
 import type { RunTrace } from "@tercet/contracts";
 import { newSpanId, newTraceId, withIds } from "./telemetry.ts";
 
@@ -32,31 +36,58 @@ export function formatTraceparent({ trace_id, span_id, sampled }: SpanRef): stri
   return `00-${trace_id}-${span_id}-${sampled ? "01" : "00"}`;
 }
 
+function spanContextOf({ trace_id: traceId, span_id: spanId, sampled }: SpanRef): SpanContext {
+  return { traceId, spanId, traceFlags: Number(sampled), isRemote: true };
+}
+
 function contextUnder(parent: SpanRef | undefined): Context {
-  if (!parent) return ROOT_CONTEXT;
-  const { trace_id: traceId, span_id: spanId, sampled } = parent;
-  return trace.setSpanContext(ROOT_CONTEXT, { traceId, spanId, traceFlags: Number(sampled), isRemote: true });
+  return parent ? trace.setSpanContext(ROOT_CONTEXT, spanContextOf(parent)) : ROOT_CONTEXT;
 }
 
-export interface SpanStart extends SpanOptions {
+/** What every span of a run has, so that a search for the run or its scope finds any of them. */
+export const runAttributes = (runId: string, scope: string | undefined): Attributes => ({
+  "tercet.run.id": runId,
+  "tercet.scope": scope,
+});
+
+const RUN_ATTRIBUTES = createContextKey("tercet.run");
+
+const withRunAttributes = (attributes: Attributes | undefined): Attributes => ({
+  ...Object(context.active().getValue(RUN_ATTRIBUTES)),
+  ...attributes,
+});
+
+/** Makes the spans that `act` starts a part of the run's trace, under the span that the task's message names. */
+export function inRunTrace<T>(message: StoredMessage, runId: string, act: () => T): T {
+  const parent = contextUnder(parseTraceparent(message.headers.traceparent));
+  return context.with(parent.setValue(RUN_ATTRIBUTES, runAttributes(runId, turnOfTask(message).scope)), act);
+}
+
+interface SpanStart extends SpanOptions {
   name: string;
-  /** By default, the active span. */
-  parent?: SpanRef;
+  nameIfFailed?: string;
 }
 
+/** Takes the kind of failure alone, because an error's text can quote a prompt or a tool. */
+type MarkFailed = (kind: string) => void;
+
+/**
+ * A failure shows in the span's name and `error.type`, and not in its status. Jaeger counts every such status as an
+ * error of the whole trace, and a worker cannot know whether another try will mend the failure.
+ */
 export function inSpan<T>(
-  { name, parent, ...options }: SpanStart,
-  act: (span: Span) => Promise<T>,
+  { name, nameIfFailed = `failed: ${name}`, attributes, ...options }: SpanStart,
+  act: (span: Span, markFailed: MarkFailed) => Promise<T>,
 ): Promise<T> {
   return tracer().startActiveSpan(
     name,
-    options,
-    parent ? contextUnder(parent) : context.active(),
+    { ...options, attributes: withRunAttributes(attributes) },
     async (span) => {
+      const markFailed: MarkFailed = (kind) => span.updateName(nameIfFailed).setAttribute("error.type", kind);
       try {
-        return await act(span);
+        return await act(span, markFailed);
       } catch (error) {
-        markFailed(span, error instanceof Error ? error.name : "error");
+        markFailed(error instanceof Error ? error.name : "error");
         throw error;
       } finally {
         span.end();
@@ -65,9 +96,11 @@ export function inSpan<T>(
   );
 }
 
-/** Takes the kind of failure alone, because an error's text can quote a prompt or a tool. */
-export function markFailed(span: Span, kind: string): void {
-  span.setAttribute("error.type", kind).setStatus({ code: SpanStatusCode.ERROR, message: kind });
+/** Adds a span that ends now, under the active span. */
+export function recordPastSpan(name: string, durationMs: number, attributes: Attributes): void {
+  const nowMs = Date.now();
+  const options = { startTime: new Date(nowMs - durationMs), attributes: withRunAttributes(attributes) };
+  tracer().startSpan(name, options).end(new Date(nowMs));
 }
 
 /** Attributes that hold prompts or tool contents, or none unless the operator has opted in. */
@@ -87,9 +120,12 @@ export function openRunTrace(parent: SpanRef | undefined): RunTrace {
 
 export interface FinishedSpan extends RunTrace {
   name: string;
-  started_at: string;
-  ended_at: string;
+  /** Since the epoch, with a fraction. */
+  started_ms: number;
+  ended_ms: number;
   attributes: Attributes;
+  links?: SpanRef[];
+  /** Gives the span the status of an error. That is only for what kept a run from succeeding. */
   failure?: string;
 }
 
@@ -97,8 +133,15 @@ export interface FinishedSpan extends RunTrace {
 export function exportSpan(finished: FinishedSpan): void {
   const { name, attributes, parent_span_id, failure } = finished;
   const parent = parent_span_id === undefined ? undefined : { ...finished, span_id: parent_span_id };
-  const options = { attributes, startTime: new Date(finished.started_at) };
+  const links = finished.links?.map((link) => ({ context: spanContextOf(link) }));
+  const options = { attributes, links, startTime: hrTimeOf(finished.started_ms) };
   const span = withIds(finished, () => tracer().startSpan(name, options, contextUnder(parent)));
-  if (failure) markFailed(span, failure);
-  span.end(new Date(finished.ended_at));
+  if (failure)
+    span.setAttribute("error.type", failure).setStatus({ code: SpanStatusCode.ERROR, message: failure });
+  span.end(hrTimeOf(finished.ended_ms));
 }
+
+const hrTimeOf = (epochMs: number): HrTime => [
+  Math.floor(epochMs / 1e3),
+  Math.round((epochMs % 1e3) * 1e3) * 1e3,
+];

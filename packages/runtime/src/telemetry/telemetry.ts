@@ -3,6 +3,8 @@ import type { RequestListener } from "node:http";
 import { DiagLogLevel, diag, metrics } from "@opentelemetry/api";
 import { type Environment, tryParseJson } from "@tercet/base";
 import type { Service } from "@tercet/contracts";
+import { collectorUrlOf, exportsTraces } from "./destination.ts";
+import { ExportHealth } from "./export-health.ts";
 import { Metrics } from "./metrics.ts";
 
 interface SpanIds {
@@ -33,14 +35,6 @@ export function withIds<T>(ids: SpanIds, start: () => T): T {
 export const newTraceId = () => randomBytes(16).toString("hex");
 export const newSpanId = () => randomBytes(8).toString("hex");
 
-/** The SDK's own default is to export to localhost. Tercet exports only where it is told to. */
-export function exportsTraces(env: Environment): boolean {
-  if (env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_TRACES_EXPORTER === "none") return false;
-  return Boolean(
-    env.OTEL_TRACES_EXPORTER || env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT,
-  );
-}
-
 /** An endpoint for all signals is not enough, because Jaeger takes only traces. */
 function exportsMetrics(env: Environment): boolean {
   if (env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_METRICS_EXPORTER === "none") return false;
@@ -49,15 +43,30 @@ function exportsMetrics(env: Environment): boolean {
 
 export interface Telemetry {
   metrics: Metrics;
+  exportHealth: ExportHealth;
   /** Answers a request for `/metrics`, if the service has a health port. */
   scrape?: RequestListener;
   /** Exports what is still buffered. */
   flush(): Promise<void>;
 }
 
-export async function startTelemetry(service: Service, env: Environment, warn: Warn): Promise<Telemetry> {
+interface TelemetryListeners {
+  warn: Warn;
+  /** Called for each batch of spans that is lost. */
+  onExportFailure(reason: string): void;
+}
+
+export async function startTelemetry(
+  service: Service,
+  env: Environment,
+  { warn, onExportFailure }: TelemetryListeners,
+): Promise<Telemetry> {
+  const exportHealth = new ExportHealth(
+    exportsTraces(env) ? collectorUrlOf(env) : undefined,
+    onExportFailure,
+  );
   const [sdk, prometheus] = await Promise.all([
-    startExporting(service, env, warn),
+    startExporting(service, env, { warn, exportHealth }),
     env.TERCET_HEALTH_PORT ? startPrometheus() : undefined,
   ]);
   const meters = [
@@ -66,16 +75,22 @@ export async function startTelemetry(service: Service, env: Environment, warn: W
   ];
   return {
     metrics: new Metrics(service, meters),
+    exportHealth,
     scrape: prometheus?.scrape,
     flush: async () => sdk?.shutdown(),
   };
 }
 
-async function startExporting(service: Service, env: Environment, warn: Warn) {
+async function startExporting(
+  service: Service,
+  env: Environment,
+  { warn, exportHealth }: { warn: Warn; exportHealth: ExportHealth },
+) {
   if (!exportsTraces(env) && !exportsMetrics(env)) return undefined;
   if (!env.OTEL_LOG_LEVEL) warnOfFailures(warn);
   // Loading the SDK takes longer than the rest of a service's start.
   const { NodeSDK } = await import("./telemetry-sdk.ts");
+  const { watchedExporterFor } = await import("./span-exporter.ts");
   const sdk = new NodeSDK({
     serviceName: env.OTEL_SERVICE_NAME || `tercet-${service}`,
     idGenerator: {
@@ -83,7 +98,9 @@ async function startExporting(service: Service, env: Environment, warn: Warn) {
       generateSpanId: () => forcedIds?.span_id ?? newSpanId(),
     },
     // An empty list turns a signal off, and none leaves it to the environment.
-    ...(!exportsTraces(env) && { spanProcessors: [] }),
+    ...(exportsTraces(env)
+      ? { traceExporter: watchedExporterFor(env, exportHealth) }
+      : { spanProcessors: [] }),
     ...(!exportsMetrics(env) && { metricReaders: [] }),
     logRecordProcessors: [],
   });

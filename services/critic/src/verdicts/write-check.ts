@@ -2,7 +2,6 @@ import { type Checked, check, type Json } from "@tercet/base";
 import { type JournalEntry, type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import { isInDoubt, type RecordedCall } from "@tercet/run";
-import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
 import * as z from "zod";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import { WRITE_CHECK_SYSTEM_PROMPT, writeCheckMaterialsFor } from "../prompts/write-check.ts";
@@ -25,24 +24,7 @@ interface WriteEvidence {
 }
 
 /** Judges the calls that one turn of the executor's model proposed, before any of them is made. */
-export function runWriteCheck(
-  task: WriteCheckTask,
-  evidence: WriteEvidence,
-  context: InquiryContext,
-): Promise<WriteVerdict> {
-  const attributes = { "tercet.write_check.tools": task.calls.map(({ tool }) => tool) };
-  return inSpan({ name: "write_check", attributes }, async (span) => {
-    const check = await askAboutWrites(task, evidence, context);
-    span.setAttributes({
-      "tercet.verdict": check.verdict,
-      ...contentAttributes(() => ({ "tercet.verdict.reason": check.reason })),
-    });
-    if (check.verdict !== "accept") markFailed(span, check.verdict);
-    return check;
-  });
-}
-
-async function askAboutWrites(
+export async function runWriteCheck(
   task: WriteCheckTask,
   { record, journal }: WriteEvidence,
   context: InquiryContext,

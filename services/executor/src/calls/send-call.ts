@@ -2,7 +2,7 @@ import { messageOf, millisecondsIn, runWithTimeLimit } from "@tercet/base";
 import { BusError, TaskTakenOverError } from "@tercet/bus";
 import type { ExecuteTask, FailedTry, Tool, ToolCall, ToolResult } from "@tercet/contracts";
 import { type AskedRound, callsIn, countLostTries, hasLastingEffect } from "@tercet/run";
-import { contentAttributes, inSpan, markFailed } from "@tercet/runtime";
+import { contentAttributes, inSpan } from "@tercet/runtime";
 import {
   type ExecutorContext,
   INTERRUPTED,
@@ -216,11 +216,12 @@ export function callToolInSpan(
     "gen_ai.tool.call.id": call.call_id,
     ...contentAttributes(() => ({ "gen_ai.tool.call.arguments": JSON.stringify(call.arguments) })),
   };
-  return inSpan({ name: `execute_tool ${call.tool}`, attributes }, async (span) => {
+  // With the conventions' `execute_tool` before it, Jaeger has no room left for the tool's name.
+  return inSpan({ name: call.tool, attributes }, async (span, markFailed) => {
     const reply = await toolbox.call(tool, call, options);
     if (reply.questions) return reply;
     span.setAttributes(contentAttributes(() => ({ "gen_ai.tool.call.result": reply.text })));
-    if (!reply.ok) markFailed(span, "tool_error");
+    if (!reply.ok) markFailed("tool_error");
     return reply;
   });
 }

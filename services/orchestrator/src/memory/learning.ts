@@ -24,7 +24,7 @@ import {
   type Run,
   withLowEffort,
 } from "@tercet/run";
-import type { ServiceContext } from "@tercet/runtime";
+import { formatTraceparent, type ServiceContext } from "@tercet/runtime";
 import { budgetLeft } from "../rules/budget.ts";
 import { loadLatestOfChain } from "../runs/run-log.ts";
 import { lessonOf, memoryScopeOf, memorySettingsOf, playbookOf, withUseRecorded } from "./entries.ts";
@@ -93,7 +93,12 @@ async function learnFromRun(bus: Transport, run: Run): Promise<void> {
     price: priceOf(blueprint.critic, run.prices),
     mendings: corrected,
   };
-  await sendJson(bus, subjects.lessonTasks, task, { owner: run_id, id: `${run_id}.${trace.span_id}` });
+  const headers = { traceparent: formatTraceparent(trace) };
+  await sendJson(bus, subjects.lessonTasks, task, {
+    owner: run_id,
+    id: `${run_id}.${trace.span_id}`,
+    headers,
+  });
 }
 
 async function readToolOutputs(bus: Transport, run: Run): Promise<string[]> {

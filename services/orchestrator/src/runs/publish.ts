@@ -10,10 +10,10 @@ import type { OtherConfigs } from "../messages/other-configs.ts";
 import { storeResult } from "../results/store-result.ts";
 import { taskFor } from "../tasks/task-message.ts";
 import { turnFor } from "../tasks/task-turn.ts";
+import { traceparentFor } from "../tracing/span-ids.ts";
 import { noticesBetween, type PendingNotice } from "../webhooks/notices.ts";
 import { withSharedValuesStored } from "./shared-values.ts";
 import { announceEndToWorkers } from "./stop-tasks.ts";
-import { traceparentFor } from "./tracing.ts";
 
 /** A webhook is sent references in the place of outputs that are past this. */
 const NOTICE_OUTPUT_BYTES = 16 * 2 ** 20;

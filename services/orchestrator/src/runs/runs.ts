@@ -7,12 +7,13 @@ import { removeLateRecords } from "../erasure/eraser.ts";
 import type { RunGate } from "../queueing/run-gate.ts";
 import type { Input } from "../rules/decide.ts";
 import { type Terms, withTermsRecorded } from "../rules/terms.ts";
+import type { Decision } from "../tracing/decision.ts";
+import { spansOfDecision } from "../tracing/spans-of-decision.ts";
 import { newDecider } from "./decider.ts";
 import { settleMessageMarkers, storeMessageMarkers } from "./message-markers.ts";
 import { type Change, type PublishDeps, publishChanges } from "./publish.ts";
 import { appendToLog } from "./run-log.ts";
 import { stopTasks } from "./stop-tasks.ts";
-import { spansClosed } from "./tracing.ts";
 
 const CACHED_RUNS = 5_000;
 const CACHED_STEPS = 50_000;
@@ -91,7 +92,7 @@ export class Runs {
         const appended = await appendToLog(this.#bus, runId, known, { at, events }).catch(ignoreConflict);
         if (appended?.run) {
           this.#remember(runId, appended);
-          this.#recordTelemetry(known.run, appended.run, events);
+          this.#recordTelemetry({ before: known.run, run: appended.run, at, events });
           await this.#publish({ before: known.run, run: appended.run, sequence: appended.sequence });
           return appended.run;
         }
@@ -159,14 +160,15 @@ export class Runs {
     else this.#cache.delete(runId);
   }
 
-  #recordTelemetry(before: Run | undefined, run: Run, decided: RunEvent[]): void {
+  #recordTelemetry(decision: Decision): void {
+    const { run, events: decided } = decision;
     for (const event of decided) this.#metrics.recordEvent(event);
     const events = decided.map(({ type }) => type);
     this.#log.info(
       { run_id: run.run_id, trace_id: run.trace.trace_id, events },
       run.ending?.status ?? "decided",
     );
-    if (isTracing()) for (const span of spansClosed(before, run)) exportSpan(span);
+    if (isTracing()) for (const span of spansOfDecision(decision)) exportSpan(span);
   }
 }
 
