@@ -4,6 +4,7 @@ import { type Environment, LONGEST_TIMER_MS, sleep, whenAborted } from "@tercet/
 import { BusError } from "@tercet/bus";
 import { LOCAL_STACK_VARIABLE, loadAdmissionPolicy, loadConfig } from "@tercet/config";
 import { Service } from "@tercet/contracts";
+import { describeTraceExportFailures } from "@tercet/run";
 import { serviceSettingsFrom } from "@tercet/runtime";
 import type { Printer } from "../printer.ts";
 import { specialistsInBlueprints } from "../stack-config.ts";
@@ -37,6 +38,9 @@ interface ServicesOptions {
   printer: Printer;
 }
 
+/** An answer to a ping, the news that the service is ready, or the reason why it has lost a batch of spans. */
+type ServiceMessage = typeof PING | { url?: string } | { trace_export_failure: string };
+
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
 const SLOW_WARNING_MS = 3_000;
 const RESTART_DELAY_MS = 1_000;
@@ -68,6 +72,7 @@ export async function startServices({
   const logIsLarge = logFile && (statSync(logFile, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
   const output = logFile ? openSync(logFile, logIsLarge ? "w" : "a", 0o600) : process.stdout.fd;
   const children = new Map<ChildProcess, { name: ServiceName; exited: Promise<unknown> }>();
+  const exportFailures = new Map<Service, string>();
   const stopController = new AbortController();
   let consoleUrl: string | undefined;
 
@@ -104,10 +109,14 @@ export async function startServices({
     const exited = new Promise((resolve) => child.once("exit", resolve)).then(() => children.delete(child));
     children.set(child, { name, exited });
     watchForHang(child, () => kill(child, `has not answered for ${MAX_SILENCE_MS / 1_000} s`));
+    child.on("message", (message: ServiceMessage) => {
+      if (message !== PING && "trace_export_failure" in message && name !== "gateway")
+        exportFailures.set(name, message.trace_export_failure);
+    });
     return new Promise((resolve, reject) => {
       child.once("close", () => reject(new BusError(`The ${name} did not start. ${stderrTail.trim()}`)));
-      child.on("message", function onReady(message: typeof PING | { url?: string }) {
-        if (message === PING) return;
+      child.on("message", function onReady(message: ServiceMessage) {
+        if (message === PING || "trace_export_failure" in message) return;
         child.off("message", onReady);
         consoleUrl ??= message.url;
         resolve();
@@ -144,6 +153,12 @@ export async function startServices({
     clearTimeout(killTimer);
     process.off("exit", killAll);
     if (logFile) closeSync(output);
+    // A service exports its last spans as it stops, which is after a command has printed the link to them.
+    const workers = [...exportFailures].map(([service, trace_export_failure]) => ({
+      service,
+      trace_export_failure,
+    }));
+    for (const warning of describeTraceExportFailures(workers)) printer.printWarning(warning);
   }
 
   const killAll = () => {

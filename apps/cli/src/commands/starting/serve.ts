@@ -73,5 +73,7 @@ async function loadService(name: Service | "gateway", specialists: string[]): Pr
   }
   const { service } = await SERVICE_LOADERS[name]();
   const config = loadConfig(process.env);
-  return (options) => runService(service, { config, specialists, ...options });
+  const onExportFailure = (reason: string) =>
+    process.send?.({ trace_export_failure: reason }, () => undefined);
+  return (options) => runService(service, { config, specialists, onExportFailure, ...options });
 }
