@@ -70,9 +70,17 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
       ),
     )
     .toBe(true);
-  await page.setViewportSize(DESK);
-  await page.addInitScript(() => localStorage.setItem("spanNameColumnWidth", "0.38"));
-  await page.goto(`${jaeger.url}/trace/${finished.trace_id}`);
-  await page.locator(".span-row").first().waitFor();
+  async function openTrace({ trace_id }, height) {
+    await page.setViewportSize({ ...DESK, height });
+    await page.goto(`${jaeger.url}/trace/${trace_id}`);
+    await page.locator(".span-row").first().waitFor();
+  }
+  await openTrace(finished, 1_482);
   await page.screenshot({ path: inRepository("docs/images/trace.png") });
+  await openTrace(waiting, 800);
+  const collapseAll = page.locator(".TimelineCollapser--btn").last();
+  await collapseAll.click();
+  await page.locator(".SpanBar--wrapper").last().hover();
+  await page.getByRole("tooltip").waitFor({ state: "hidden" });
+  await page.screenshot({ path: inRepository("docs/images/trace-waiting.png") });
 });
