@@ -5,7 +5,7 @@ import { BusError } from "@tercet/bus";
 import { LOCAL_STACK_VARIABLE, loadAdmissionPolicy, loadConfig } from "@tercet/config";
 import { Service } from "@tercet/contracts";
 import { describeTraceExportFailures } from "@tercet/run";
-import { serviceSettingsFrom } from "@tercet/runtime";
+import { exportsTraces, serviceSettingsFrom } from "@tercet/runtime";
 import type { Printer } from "../printer.ts";
 import { specialistsInBlueprints } from "../stack-config.ts";
 import { bundledFilePath } from "./bundled-file.ts";
@@ -142,7 +142,13 @@ export async function startServices({
     stopController.abort();
     for (const child of children.keys()) child.kill("SIGTERM");
     const slowWarningTimer = setTimeout(
-      () => printer.printWarning(describeWait([...children.values()].map(({ name }) => name))),
+      () =>
+        printer.printWarning(
+          describeWait(
+            [...children.values()].map(({ name }) => name),
+            env,
+          ),
+        ),
       SLOW_WARNING_MS,
     );
     const killTimer = setTimeout(() => {
@@ -180,7 +186,10 @@ export async function startServices({
   }
 }
 
-function describeWait(names: ServiceName[]): string {
+function describeWait(names: ServiceName[], env: Environment): string {
+  // An exporter keeps trying a collector that is down for some seconds.
+  if (exportsTraces(env))
+    return "Waiting for the services to finish any write, and to export their last spans. Press Ctrl-C to stop at once.";
   return names.includes("executor")
     ? "Waiting for a write to finish. Press Ctrl-C to stop without its result."
     : `Waiting for the ${names.join(" and the ")} to stop. Press Ctrl-C to stop at once.`;
