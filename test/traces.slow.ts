@@ -275,13 +275,20 @@ test("a collector that refuses traces is told of until it takes them again", asy
   };
   const stack = await startStack({ env });
   onTestFinished(() => stack.stop().then(() => void collector.close()));
-  expect((await stack.run("Go")).status).toBe("succeeded");
+  const { run_id, status: runStatus } = await stack.run("Go");
+  expect(runStatus).toBe("succeeded");
   const servicesOf = (list) => list.map(({ service }) => service).sort();
   const warned = () => stack.logs().filter(({ msg }) => msg === "Telemetry was not exported: Not Found");
   await expect.poll(() => servicesOf(warned())).toEqual([...SERVICES].sort());
   const listFailing = async () =>
     servicesOf((await stack.client.fleet()).workers.filter((worker) => worker.trace_export_failure));
   await expect.poll(listFailing).toEqual([...SERVICES].sort());
+  const warning = "The orchestrator, planner, executor and critic could not export spans (Not Found)";
+  const [shown, watched] = await Promise.all(
+    ["show", "watch"].map((command) => stack.cli([command, run_id])),
+  );
+  expect(shown.stdout).toContain(warning);
+  expect(watched.stderr).toContain(warning);
 
   status = 200;
   await stack.run("Go again");
@@ -324,6 +331,7 @@ test("a run joins its publisher's trace, and stays one trace across a wait and a
   const [traceId, parentId] = ["ab".repeat(16), "cd".repeat(8)];
   await publish("unsampled", `00-${"ef".repeat(16)}-${parentId}-00`);
   await stack.client.wait("unsampled");
+  expect((await stack.cli(["show", "unsampled"])).stdout).toMatch(/^Trace id: (ef){16} \(not sampled\)$/m);
 
   stack.script({ critic: (request) => verdictOf(request, "retry") });
   await publish("sampled", `00-${traceId}-${parentId}-01`);

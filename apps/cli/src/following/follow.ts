@@ -11,6 +11,7 @@ import { print, printJson, printNotice, printWarning } from "../terminal/output.
 import { openProgressDisplay, type ProgressDisplay } from "../terminal/progress.ts";
 import { commandName } from "../terminal/run-summary.ts";
 import { paintFor } from "../terminal/style.ts";
+import { printTraceWarnings } from "../terminal/trace-link.ts";
 import { askAtTerminal, type RequestHandler } from "./answer-requests.ts";
 import { coalesceUpdates } from "./coalesce-updates.ts";
 import { formatReview, hasBlocker, reviewsIn } from "./review-findings.ts";
@@ -129,6 +130,7 @@ export async function followToEnd(
   options: EndingOptions & { since?: string },
 ) {
   const run = await showRunProgress(runId, session, options);
+  await printTraceWarnings(run, session);
   if (run) return printEnding(run, options);
   printHowToComeBack(runId, session);
   return EXIT.interrupted;

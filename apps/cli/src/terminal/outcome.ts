@@ -11,7 +11,7 @@ export function printOutcome(run: RunView, { json = false }): void {
   const paint = paintFor(process.stderr);
   printNotice(`\n${formatHeadline(run, paint)}`);
   if (run.reason) printNotice(escapeControlCharacters(run.reason));
-  printNotice(paint("dim", formatTraceLine(run.trace_id, process.env)));
+  printNotice(paint("dim", formatTraceLine(run, process.env)));
   const answer = formatAnswer(run);
   if (json) printJson(run);
   else if (answer !== undefined) {

@@ -6,6 +6,7 @@ import { EXIT } from "../../process/exit-codes.ts";
 import type { Session } from "../../session/session.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
 import { printJson, printNotice } from "../../terminal/output.ts";
+import { printTraceWarnings } from "../../terminal/trace-link.ts";
 import { exitCodeOfApplying, printAppliedFiles, printAppliedNotices } from "../workspace/applied-report.ts";
 
 export interface ApplyFlags {
@@ -35,6 +36,7 @@ export async function followAndApply(
   { branch, message, json }: ApplyFlags,
 ): Promise<number> {
   const run = await showRunProgress(runId, session);
+  await printTraceWarnings(run, session);
   if (run?.status !== "succeeded") {
     if (!run) printHowToComeBack(runId, session);
     const exitCode = run ? printEnding(run, { json }) : EXIT.interrupted;

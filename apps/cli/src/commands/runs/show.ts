@@ -8,7 +8,7 @@ import { print, printJson } from "../../terminal/output.ts";
 import { formatRunReport } from "../../terminal/reports/run-report.ts";
 import { formatStageReport } from "../../terminal/reports/stage-report.ts";
 import { paintFor } from "../../terminal/style.ts";
-import { formatTraceLine } from "../../terminal/trace-link.ts";
+import { fetchTraceWarnings, formatTraceLine } from "../../terminal/trace-link.ts";
 
 interface ShowOptions {
   full?: boolean;
@@ -27,7 +27,8 @@ export function main(runId: string | undefined, { full, step, json }: ShowOption
     else {
       const paint = paintFor(process.stdout);
       const notes = [
-        paint("dim", formatTraceLine(run.trace_id, process.env)),
+        paint("dim", formatTraceLine(run, process.env)),
+        ...(await fetchTraceWarnings(run, session.client)).map((warning) => paint("yellow", warning)),
         ...stalls.map((stall) => paint("yellow", stall)),
       ];
       print(

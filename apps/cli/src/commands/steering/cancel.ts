@@ -1,6 +1,7 @@
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
+import { printTraceWarnings } from "../../terminal/trace-link.ts";
 
 export function main(runId: string, { text, json }: { text?: string; json?: boolean }): Promise<number> {
   return withSessionForRun(runId, async (session) => {
@@ -9,6 +10,7 @@ export function main(runId: string, { text, json }: { text?: string; json?: bool
     await session.ensureOrchestrator(runId);
     const run = await session.client.cancel(runId, { text });
     printOutcome(json ? run : { ...run, output: null, result: null }, { json });
+    await printTraceWarnings(run, session);
     return EXIT.ok;
   });
 }
