@@ -63,6 +63,7 @@ export {
   readJournal,
   TaskTakenOverError,
 } from "./records/journal.ts";
+export { openPageOutline } from "./records/journal-pages.ts";
 export {
   HEALTH_WINDOW,
   type MemoryScope,

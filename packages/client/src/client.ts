@@ -13,6 +13,7 @@ import type {
   ScheduleSettings,
 } from "@tercet/contracts";
 import { runViewOf } from "@tercet/run";
+import { registerClientParts } from "./client-parts.ts";
 import { type AnswerOptions, answerRequest } from "./commands/answer.ts";
 import { type EraseTarget, sendErase } from "./commands/erase.ts";
 import {
@@ -66,6 +67,7 @@ export class Client {
   constructor(bus: Transport, principal: string) {
     this.#bus = bus;
     this.#sender = { bus, principal };
+    registerClientParts(this, { bus, submissions: this.#submissions });
   }
 
   get connected(): boolean {

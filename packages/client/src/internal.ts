@@ -8,8 +8,11 @@ export { goalConflictError, NotFoundError, noSuchRunError, QueuedError, RefusedE
 export { newRunId } from "./goals/new-run-id.ts";
 export { submitGoal } from "./goals/submit-goal.ts";
 export { readStats, Stats } from "./history/stats.ts";
+export { ActivityReader } from "./runs/activity-reader.ts";
+export type { RunUpdateWithState } from "./runs/follow-run.ts";
 export { readInbox } from "./runs/inbox.ts";
 export { listRuns } from "./runs/list-runs.ts";
+export { busOf, showWithActivity, watchWithState } from "./runs/live-runs.ts";
 export { readStoredOutput, readWholeView } from "./runs/outputs.ts";
 export { requireRunExists } from "./runs/read-runs.ts";
 export { type CallersSelection, isSelected, SearchQuery } from "./runs/run-selection.ts";

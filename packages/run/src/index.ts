@@ -45,6 +45,7 @@ export {
   tallyCalls,
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
+export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
 export {
   type AskedRound,
   countLostTries,
@@ -176,6 +177,7 @@ export {
   taskIdOf,
   writeCheckIdOf,
 } from "./tasks/task-ids.ts";
+export { activityOf, type RunActivity, type TaskActivity, withLiveUsage } from "./views/activity.ts";
 export {
   describeCall,
   describeChanges,
@@ -183,6 +185,12 @@ export {
   describeStoppedWrites,
   describeStoppedWritesOf,
 } from "./views/describe.ts";
+export {
+  describeActivity,
+  describeCallSummary,
+  describeTask,
+  describeWorkOfTask,
+} from "./views/describe-activity.ts";
 export { describeAnswerToServer, describeElicitation } from "./views/describe-elicitation.ts";
 export { describeChoice, describeEvent } from "./views/describe-event.ts";
 export { describeFieldType, type FormField, formFieldsOf } from "./views/form-fields.ts";

@@ -1,5 +1,5 @@
 import { checkStoredValue, type Json, OUTPUT_KEY } from "@tercet/base";
-import { JournalPage, MAX_INLINE_OUTPUT_BYTES } from "@tercet/contracts";
+import { JournalPage, MAX_INLINE_OUTPUT_BYTES, type StoredOutput } from "@tercet/contracts";
 import { isStoredOutput } from "@tercet/run";
 import * as z from "zod";
 import { UnreadableError } from "../errors.ts";
@@ -30,14 +30,31 @@ export async function pageToStore(bus: Transport, page: JournalPage, owner: stri
   return { ...page, entries };
 }
 
-export async function openPages(bus: Transport, messages: StoredMessage[]): Promise<JournalPage[]> {
+export function openPages(bus: Transport, messages: StoredMessage[]): Promise<JournalPage[]> {
+  return openPagesWith(bus, messages, async (reference) =>
+    decodeStoredOutput(await getBlob(bus.blobs, reference[OUTPUT_KEY]), reference),
+  );
+}
+
+/** Opens a page without fetching its large results, which are left empty. Gives nothing for a message that Tercet did not write. */
+export async function openPageOutline(
+  bus: Transport,
+  message: StoredMessage,
+): Promise<JournalPage | undefined> {
+  return (await openPagesWith(bus, [message], async () => ""))[0];
+}
+
+async function openPagesWith(
+  bus: Transport,
+  messages: StoredMessage[],
+  readResult: (reference: StoredOutput) => Promise<Json>,
+): Promise<JournalPage[]> {
   const pages: JournalPage[] = [];
   for (const page of await openMessages(bus, messages, StoredPage)) {
     for (const entry of page.entries.filter(({ type }) => type === "tool_result")) {
       for (const field of RESULT_FIELDS) {
         const value = entry[field];
-        if (isStoredOutput(value))
-          entry[field] = decodeStoredOutput(await getBlob(bus.blobs, value[OUTPUT_KEY]), value);
+        if (isStoredOutput(value)) entry[field] = await readResult(value);
       }
     }
     const checked = checkStoredValue(JournalPage, page);

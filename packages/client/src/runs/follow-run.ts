@@ -17,14 +17,26 @@ interface FollowOptions {
   submissions: RecentSubmissions;
 }
 
+export interface RunUpdateWithState extends RunUpdate {
+  state: Run;
+}
+
 export async function* watchRun(
   bus: Transport,
   runId: string,
   options: FollowOptions,
 ): AsyncIterable<RunUpdate> {
+  for await (const { run, entries } of watchRunWithState(bus, runId, options)) yield { run, entries };
+}
+
+export async function* watchRunWithState(
+  bus: Transport,
+  runId: string,
+  options: FollowOptions,
+): AsyncIterable<RunUpdateWithState> {
   const reader = newOutputReader(bus);
   for await (const { run, entries } of followRun(bus, runId, options))
-    yield { run: await readWholeView(run, reader), entries };
+    yield { run: await readWholeView(run, reader), entries, state: run };
 }
 
 export async function waitForRun(bus: Transport, runId: string, options: FollowOptions): Promise<RunView> {

@@ -43,6 +43,7 @@ function initialState({ type: _type, ...started }: EventOf<"run_started">, at: s
     escalations: [],
     reported_harm: [],
     awaited_tasks: [],
+    task_issue_times: [],
     deferred_tasks: [],
     run_level_tasks: [],
     requests: [],
@@ -81,7 +82,7 @@ function applyEvent(run: Run, event: Exclude<RunEvent, { type: "run_started" }>,
     case "task_dropped":
       return withDroppedTask(run, event.task);
     case "task_issued":
-      return withIssuedTask(run, event.task);
+      return withIssuedTask(run, event.task, at);
     case "task_reported": {
       const task = run.awaited_tasks.find(({ task_id }) => task_id === event.task_id);
       if (!task) return run;

@@ -5,7 +5,7 @@ import { type Run, stepOf, type UsageByRole } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import { withAttempt, withMergeCheckBegun, withProgress, withStep } from "./steps.ts";
 
-const without = <T extends TaskRef>(tasks: T[], { task_id }: TaskRef) =>
+const without = <T extends Pick<TaskRef, "task_id">>(tasks: T[], { task_id }: TaskRef) =>
   tasks.filter((task) => task.task_id !== task_id);
 
 export function withDeferredTask(run: Run, task: TaskRef): Run {
@@ -16,7 +16,7 @@ export function withDroppedTask(run: Run, task: TaskRef): Run {
   return { ...run, deferred_tasks: without(run.deferred_tasks, task) };
 }
 
-export function withIssuedTask(run: Run, task: IssuedTask): Run {
+export function withIssuedTask(run: Run, task: IssuedTask, at: string): Run {
   const run_level_tasks =
     task.step_id === undefined && task.resumption === 0
       ? [...run.run_level_tasks, task]
@@ -26,6 +26,7 @@ export function withIssuedTask(run: Run, task: IssuedTask): Run {
     {
       ...(isNewMergeCheck ? withMergeCheckBegun(run, task.step_id) : run),
       awaited_tasks: [...run.awaited_tasks, task],
+      task_issue_times: [...run.task_issue_times, { task_id: task.task_id, at }],
       deferred_tasks: without(run.deferred_tasks, task),
       run_level_tasks,
       has_issued_task: true,
@@ -57,6 +58,7 @@ export function finishTask(
   const charged = {
     ...withStep(run, task.step_id, (state) => ({ ...state, usage: charge(state.usage) })),
     awaited_tasks: without(run.awaited_tasks, task),
+    task_issue_times: without(run.task_issue_times, task),
     usage: addUsage(run.usage, usage),
     usage_by_role: charge(run.usage_by_role),
   };

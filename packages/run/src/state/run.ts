@@ -162,6 +162,8 @@ export interface Run {
   spent_on_day?: { day: string; cost_usd: number };
   /** Issued, and not yet reported. */
   awaited_tasks: IssuedTask[];
+  /** When each of those was issued. */
+  task_issue_times: { task_id: string; at: string }[];
   /** Waiting for a parallel slot, for budget that other tasks hold, or for the run to be admitted. */
   deferred_tasks: TaskRef[];
   /** Every setup, planning and final review task so far. */
