@@ -54,6 +54,27 @@ test("a run can be detached, watched, listed and read", async () => {
   for (const line of sent.flatMap((text) => text.split("\n"))) expect(full).toContain(line);
 });
 
+test("the calls of a fast step are each printed once, between the events that they came between", async () => {
+  const calls = [
+    ["ledger__look", { key: "a\u001b[2J", text: "long ".repeat(500) }],
+    ["ledger__pay", { key: "b" }],
+    ["ledger__look", { key: "c\nd", fail: true }],
+    ["ledger__look", { key: "e", pad: 70_000 }],
+  ];
+  stack.script({ executor: (request) => afterCalling(request, ...calls) });
+  const ran = await stack.cli(["run", "--file", fileOf({ ...goalOf(modelStep("a")), run_id: "fast" })]);
+  for (const { stderr } of [ran, await stack.cli(["watch", "fast"])])
+    expect(stderr.match(/^(start|call|checked|accept) .*/gm)).toEqual([
+      "start     a",
+      expect.stringMatching(/^call +a: ledger__look {"key":"a\\u001b\[2J","text":"[long ]{60}…"} → ok in /),
+      expect.stringMatching(/^checked /),
+      expect.stringMatching(/^call +a: ledger__pay {"key":"b"} → ok in .* · \$0\.\d+ so far$/),
+      expect.stringContaining("→ failed: c d was declined"),
+      expect.stringContaining('{"key":"e","pad":70000} → ok'),
+      expect.stringMatching(/^accept /),
+    ]);
+});
+
 test("a run that waits exits 3 and says how to answer, and one that fails exits 1", async () => {
   stack.script(rejecting);
   const waiting = await stack.cli(["run", "--file", fileOf({ run_id: "stuck", ...goalOf(modelStep("a")) })]);
@@ -139,7 +160,7 @@ test("at a terminal, steps are shown live and a request is asked on the spot", a
   stack.script({
     ...rejecting,
     executor: async () => {
-      await expect.poll(screen).toMatch(/first +executing +Do first\n.*second +pending/);
+      await expect.poll(screen).toMatch(/first +executing .*Do first\n.*second +pending/);
     },
   });
   const file = fileOf({ ...goalOf(modelStep("first"), modelStep("second")), limits: { max_attempts: 1 } });

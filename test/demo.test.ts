@@ -20,6 +20,10 @@ test("the demo shows accept, retry, escalate and a stopped write, says that it i
   expect(stderr).toMatch(/^stopped .*"amount_usd":109}\n +│ Pays \$109.00 back to the customer of B-2003/ms);
   expect(stderr).not.toMatch(/^request .*"amount_usd":129/m);
   expect(stderr).toContain("The shop's outbox has 1 refund from this run: $109.00 for B-2003.");
+  const batch = stderr.slice(stderr.indexOf("Forty refunds"));
+  expect(batch.match(/^request +q\d+/gm)).toHaveLength(3);
+  expect(batch).toMatch(/^request +send: \d+ more like that/m);
+  expect(batch).toMatch(/^escalate +send-17: The bank has charged back K-3017/m);
   expect(stdout).toContain("B-2002 Keyboard, $89.00: flagged, charged back");
   expect(stdout).toContain("39 orders refunded");
   expect(code).toBe(0);

@@ -27,8 +27,8 @@ export const parseLines = (text) =>
 
 export const readLines = (path) => (existsSync(path) ? parseLines(readFileSync(path, "utf8")) : []);
 
-export async function listen(server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
+export async function listen(server, port = 0) {
+  await once(server.listen(port, "127.0.0.1"), "listening");
   return server.address().port;
 }
 

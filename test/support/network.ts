@@ -41,14 +41,14 @@ export class Network {
   #servers = [];
 
   /** Resolves to the address at which the machine `from` reaches a port of the machine `to`. */
-  async link(from, to, port) {
+  async link(from, to, port, nearPort = 0) {
     const server = createServer({ noDelay: true }, (near) => {
       const far = connect({ host: "127.0.0.1", port, noDelay: true });
       this.#carry(near, far, [from, to]);
       this.#carry(far, near, [to, from]);
     });
     this.#servers.push(server);
-    return `127.0.0.1:${await listen(server)}`;
+    return `127.0.0.1:${await listen(server, nearPort)}`;
   }
 
   /** An address at which nobody can be reached. */

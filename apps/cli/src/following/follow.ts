@@ -1,6 +1,7 @@
 import { forwardAbort, sleep } from "@tercet/base";
 import { BusError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
+import { watchWithState } from "@tercet/client/internal";
 import type { RunView } from "@tercet/contracts";
 import { isOverdue, movesByItself } from "@tercet/run";
 import { EXIT, exitCodeOf } from "../process/exit-codes.ts";
@@ -15,6 +16,7 @@ import { printTraceWarnings } from "../terminal/trace-link.ts";
 import { askAtTerminal, type RequestHandler } from "./answer-requests.ts";
 import { coalesceUpdates } from "./coalesce-updates.ts";
 import { formatReview, hasBlocker, reviewsIn } from "./review-findings.ts";
+import { JOURNAL_POLL_MS, RunTimeline } from "./run-timeline.ts";
 import { fetchStallReasons } from "./stalls.ts";
 
 const STALL_CHECK_MS = 2_000;
@@ -31,7 +33,7 @@ interface EndingOptions {
 }
 
 interface FollowOptions {
-  /** Log entries up to this time are not printed. */
+  /** Events and calls up to this time are not printed. */
   since?: string;
   handleRequest?: RequestHandler;
 }
@@ -45,8 +47,9 @@ export async function showRunProgress(
   { client, signal }: FollowDeps,
   { since = "", handleRequest = canAsk() ? askAtTerminal : undefined }: FollowOptions = {},
 ) {
-  const progress = openProgressDisplay();
+  const progress = openProgressDisplay(() => client.now());
   const followController = new AbortController();
+  const timeline = new RunTimeline(client, { since, signal: followController.signal });
   const unlinkSignal = forwardAbort(signal, followController);
   const askedIds = new Set<string>();
   const answeredIds = new Set<string>();
@@ -85,12 +88,13 @@ export async function showRunProgress(
   }
 
   try {
-    for await (const { run, entries } of coalesceUpdates(
-      client.watch(runId, { signal: followController.signal }),
-      onArrival,
-    )) {
-      progress.update({ run, entries: entries.filter(({ at }) => at > since) });
-      if (handleRequest && !isOverdue(run, client.now())) await handleOpenRequests(run, handleRequest);
+    const updates = watchWithState(client, runId, followController.signal);
+    for await (const update of coalesceUpdates(updates, { onArrival, repeatAfterMs: JOURNAL_POLL_MS })) {
+      const { run } = update;
+      progress.update(await timeline.advance(update));
+      // A request may have been answered while the journals were being read.
+      if (handleRequest && run === latestRun && !isOverdue(run, client.now()))
+        await handleOpenRequests(run, handleRequest);
       const isAboutToMove =
         run !== latestRun ||
         isOverdue(run, client.now()) ||

@@ -4,29 +4,27 @@ import { formatStatus, type Paint, safeLine } from "./style.ts";
 
 const LABEL_WIDTH = 9;
 
+export function formatLine(label: string, text: string, paint: Paint): string {
+  return `${formatStatus(label, paint, LABEL_WIDTH)} ${safeLine(text)}`;
+}
+
 /** Formats an event as one line. */
 export function formatEvent(event: RunEvent, paint: Paint): string {
-  const [label, text] = describeEvent(event);
-  return `${formatStatus(label, paint, LABEL_WIDTH)} ${safeLine(text)}`;
+  return formatLine(...describeEvent(event), paint);
 }
 
 interface EventFilter {
   /** Whether the reader also sees a table of the steps that is redrawn in place. */
   hasLiveTable: boolean;
-  /** The ids of the steps that a `for_each` made. */
-  itemStepIds: Set<string>;
-  /** The ids of those steps' requests that were approved. */
-  approvedItemRequestIds: Set<string>;
+  /** Whether the event is about a step that a `for_each` made. */
+  isAboutItem: boolean;
 }
 
 /**
  * Whether the event is printed for someone who follows the run. For the items of a batch, only what went
  * wrong is printed.
  */
-export function isShownWhileFollowing(
-  event: RunEvent,
-  { hasLiveTable, itemStepIds, approvedItemRequestIds }: EventFilter,
-): boolean {
+export function isShownWhileFollowing(event: RunEvent, { hasLiveTable, isAboutItem }: EventFilter): boolean {
   switch (event.type) {
     case "run_started":
     case "work_inherited":
@@ -47,17 +45,17 @@ export function isShownWhileFollowing(
     case "workspace_prepared":
       return event.project.setup !== undefined;
     case "merge_check_recorded":
-      return !itemStepIds.has(event.step_id);
+      return !isAboutItem;
     case "verdict_recorded":
-      return event.verdict.verdict !== "accept" || !itemStepIds.has(event.verdict.step_id);
+      return event.verdict.verdict !== "accept" || !isAboutItem;
     case "write_check_recorded":
-      return event.check.verdict !== "accept" || !itemStepIds.has(event.step_id);
+      return event.check.verdict !== "accept" || !isAboutItem;
     case "result_recorded":
       return event.result.halt !== undefined;
     case "request_answered":
-      return !approvedItemRequestIds.has(event.request_id);
+      return event.choice !== "approve" || !isAboutItem;
     case "attempt_started":
-      return !hasLiveTable && !itemStepIds.has(event.step_id);
+      return !hasLiveTable && !isAboutItem;
     case "attempt_progressed":
     case "request_raised":
       return !hasLiveTable;

@@ -2,7 +2,7 @@ import { countWithNoun, escapeControlCharacters } from "@tercet/base";
 import type { RunView } from "@tercet/contracts";
 import { describeNextCalls } from "../following/stalls.ts";
 import { print, printJson, printNotice } from "./output.ts";
-import { describeRequests } from "./requests.ts";
+import { describeFirstRequests } from "./requests.ts";
 import { commandName, describeWaits, formatAnswer, formatHeadline } from "./run-summary.ts";
 import { paintFor } from "./style.ts";
 import { formatTraceLine } from "./trace-link.ts";
@@ -21,7 +21,7 @@ export function printOutcome(run: RunView, { json = false }): void {
 }
 
 export function printWhatComesNext(run: RunView): void {
-  for (const text of describeRequests(run.run_id, run.requests, paintFor(process.stderr)))
+  for (const text of describeFirstRequests(run.run_id, run.requests, paintFor(process.stderr)))
     printNotice(`\n${text}`);
   for (const text of [...describeNextCalls(run), ...describeWaits(run)]) printNotice(`\n${text}`);
   if (run.files_changed.length > 0) printChangedFilesAdvice(run);

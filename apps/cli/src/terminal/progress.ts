@@ -1,20 +1,21 @@
-import { countWithNoun } from "@tercet/base";
-import type { RunUpdate } from "@tercet/client";
-import type { RunView } from "@tercet/contracts";
+import { countWithNoun, excerpt } from "@tercet/base";
+import type { RunView, StepView } from "@tercet/contracts";
+import { describeActivity, describeWorkOfTask, type TaskActivity } from "@tercet/run";
 import truncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
-import { formatEvent, isShownWhileFollowing } from "./event-lines.ts";
+import { describeBatchProgress } from "./batches.ts";
 import { printNotice, printWarning } from "./output.ts";
+import { ProgressLines, type ProgressUpdate } from "./progress-lines.ts";
 import { describeWaits, formatHeadline, formatStepRow, idWidthOf } from "./run-summary.ts";
 import { paintFor, safeLine } from "./style.ts";
 
 export interface ProgressDisplay {
-  update(update: RunUpdate): void;
+  update(update: ProgressUpdate): void;
   /** Shows why nothing is happening. An empty list means that the run is moving again. */
   showStalls(stalls: string[]): void;
   /**
-   * Removes the live table, so that something else can use the terminal. The next update draws the table
-   * again.
+   * Removes the live table and says how many lines were folded, so that something else can use the terminal. The next
+   * update draws the table again.
    */
   clear(): void;
 }
@@ -23,107 +24,111 @@ const paint = paintFor(process.stderr);
 const SPINNER = [..."⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"];
 const FRAME_MS = 100;
 const REQUESTS_SHOWN = 3;
+const CALL_EXCERPT = 60;
+const SHORTEST_WAIT_SHOWN_MS = 1_000;
 
-export function openProgressDisplay(): ProgressDisplay {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? openLiveDisplay() : openPlainDisplay();
+/** `now` gives the time on the bus's clock. */
+export function openProgressDisplay(now: () => Date): ProgressDisplay {
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? openLiveDisplay(now) : openPlainDisplay(now);
 }
 
-function formatNewEvents({ run, entries }: RunUpdate, { hasLiveTable }: { hasLiveTable: boolean }): string[] {
-  const itemStepIds = new Set(
-    [...run.steps, ...run.replaced_steps].flatMap(({ id, item_of }) => (item_of ? [id] : [])),
-  );
-  const approvedItemRequestIds = new Set(
-    run.answers.flatMap(({ request_id, step_id = "", choice }) =>
-      choice === "approve" && itemStepIds.has(step_id) ? [request_id] : [],
-    ),
-  );
-  const filter = { hasLiveTable, itemStepIds, approvedItemRequestIds };
-  const events = entries
-    .flatMap((entry) => entry.events)
-    .filter((event) => isShownWhileFollowing(event, filter));
-  const warnings = events.some(({ type }) => type === "run_started") ? run.warnings : [];
-  return [
-    ...warnings.map((warning) => paint("yellow", safeLine(`Warning: ${warning}`))),
-    ...events.map((event) => formatEvent(event, paint)),
-  ];
-}
-
-function openPlainDisplay(): ProgressDisplay {
+function openPlainDisplay(now: () => Date): ProgressDisplay {
+  const lines = new ProgressLines(paint, { hasLiveTable: false });
   let printedStalls: string[] = [];
   return {
-    update: (update) => formatNewEvents(update, { hasLiveTable: false }).forEach(printNotice),
+    update: (update) => lines.take(update, now()).forEach(printNotice),
     showStalls(stalls) {
       stalls.filter((stall) => !printedStalls.includes(stall)).forEach(printWarning);
       printedStalls = stalls;
     },
-    clear() {},
+    clear: () => lines.takeSummaries().forEach(printNotice),
   };
 }
 
-/** Prints events as scrolling lines, above a table of the steps that is redrawn in place. */
-function openLiveDisplay(): ProgressDisplay {
+/** Prints events and calls as scrolling lines, above a table of the steps that is redrawn in place. */
+function openLiveDisplay(now: () => Date): ProgressDisplay {
   const frame = createLogUpdate(process.stderr, { showCursor: true });
-  let run: RunView | undefined;
+  const lines = new ProgressLines(paint, { hasLiveTable: true });
+  let latest: ProgressUpdate | undefined;
   let stalls: string[] = [];
   let timer: NodeJS.Timeout | undefined;
 
   const draw = () => {
     timer ??= setInterval(draw, FRAME_MS);
     const spinner = SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length];
-    const body = run
+    const body = latest
       ? [
-          ...formatStepTable(run),
-          ...describeWaits(run).slice(0, REQUESTS_SHOWN),
-          `${spinner} ${formatHeadline(run, paint)}${describeActivity(run)}`,
+          ...formatStepTable(latest, now()),
+          ...describeWaits(latest.run).slice(0, REQUESTS_SHOWN),
+          `${spinner} ${formatHeadline(latest.run, paint)}`,
         ]
       : [`${spinner} queued`];
-    const lines = ["", ...body, ...stalls.map((stall) => paint("yellow", stall))];
-    frame(lines.map((line) => truncate(line, process.stderr.columns || 80)).join("\n"));
+    const rows = ["", ...body, ...stalls.map((stall) => paint("yellow", stall))];
+    frame(rows.map((row) => truncate(row, process.stderr.columns || 80)).join("\n"));
   };
   return {
     update(update) {
-      run = update.run;
-      frame.clear();
-      formatNewEvents(update, { hasLiveTable: true }).forEach(printNotice);
+      latest = update;
+      const newLines = lines.take(update, now());
+      if (newLines.length > 0) frame.clear();
+      newLines.forEach(printNotice);
       draw();
     },
     showStalls(currentStalls) {
       stalls = currentStalls;
-      if (timer || !run) draw();
+      if (timer || !latest) draw();
     },
     clear() {
       clearInterval(timer);
       timer = undefined;
       frame.clear();
+      lines.takeSummaries().forEach(printNotice);
     },
   };
 }
 
-/** If the plan is too long for the screen, only the steps that have not been accepted are shown. */
-function formatStepTable({ steps, requests, waits }: RunView): string[] {
+function formatStepTable({ run, activity, batches }: ProgressUpdate, now: Date): string[] {
+  const { steps, requests, waits } = run;
   const requestLines =
     requests.length > REQUESTS_SHOWN
       ? [`? ${requests.length} open requests`]
       : requests.map(({ id, message }) => `? ${id}: ${safeLine(message)}`);
-  const freeRows = Math.max(
-    (process.stderr.rows || 24) - 6 - requestLines.length - Math.min(waits.length, REQUESTS_SHOWN),
-    3,
-  );
-  const shownSteps =
-    steps.length <= freeRows
-      ? steps
-      : steps.filter(({ status }) => status !== "accepted").slice(0, freeRows - 1);
+  const runTaskLines = activity.tasks
+    .filter(({ step_id }) => step_id === null)
+    .map((task) => `▸ ${safeLine(describeTaskInTable(task, run, now))}`);
+  const otherRows = requestLines.length + runTaskLines.length + Math.min(waits.length, REQUESTS_SHOWN);
+  const shownSteps = chooseSteps(steps, Math.max((process.stderr.rows || 24) - 6 - otherRows, 3));
   const hiddenCount = steps.length - shownSteps.length;
+  const idWidth = idWidthOf(shownSteps);
+  const describeProgress = ({ id, status }: StepView) => {
+    const task = activity.tasks.find(({ step_id }) => step_id === id);
+    const items = status === "accepted" ? undefined : batches.itemsOfBatch.get(id);
+    return task ? describeTaskInTable(task, run, now) : items && describeBatchProgress(items);
+  };
   return [
-    ...shownSteps.map((step) => formatStepRow(step, idWidthOf(shownSteps), paint)),
+    ...shownSteps.map((step) => formatStepRow(step, { idWidth, progress: describeProgress(step) }, paint)),
     ...(hiddenCount > 0 ? [paint("dim", `  and ${countWithNoun(hiddenCount, "other step")}`)] : []),
+    ...runTaskLines,
     ...requestLines.map((line) => paint("magenta", line)),
   ];
 }
 
-function describeActivity({ tasks, messages }: RunView): string {
-  if (tasks.some(({ kind }) => kind === "setup")) return " · setting up";
-  if (tasks.length > 0 && messages.some(({ is_read }) => !is_read)) return " · reading a message";
-  if (tasks.some(({ kind }) => kind === "plan")) return " · planning";
-  return tasks.some(({ kind }) => kind === "review") ? " · final review" : "";
+/** If the plan is too long for the screen, accepted steps are left out, and those that are under way get rows first. */
+function chooseSteps(steps: StepView[], rows: number): StepView[] {
+  if (steps.length <= rows) return steps;
+  const unfinished = steps.filter(({ status }) => status !== "accepted");
+  const isUnderWay = ({ status }: StepView) => status === "executing" || status === "judging";
+  const chosen = new Set(unfinished.filter(isUnderWay).slice(0, rows - 1));
+  for (const step of unfinished.slice(0, rows)) if (chosen.size < rows - 1) chosen.add(step);
+  return unfinished.filter((step) => chosen.has(step));
+}
+
+function describeTaskInTable(task: TaskActivity, { messages }: RunView, now: Date): string {
+  const isReading = task.kind === "plan" && messages.some(({ is_read }) => !is_read);
+  const work = isReading ? "reading a message" : describeWorkOfTask(task);
+  // A quick task goes through several states in a moment, and its row would only flicker.
+  if (now.getTime() - Date.parse(task.since) < SHORTEST_WAIT_SHOWN_MS) return work ?? "";
+  // The time comes after the call, and must not be pushed off the row.
+  const detail = task.state === "calling_tool" ? excerpt(task.detail ?? "", CALL_EXCERPT) : task.detail;
+  return `${work ? `${work}: ` : ""}${describeActivity({ ...task, detail }, now)}`;
 }

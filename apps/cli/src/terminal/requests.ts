@@ -1,4 +1,4 @@
-import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base";
+import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson, withCommas } from "@tercet/base";
 import type { AttemptSummary, Elicitation, Plan, RequestView } from "@tercet/contracts";
 import {
   describeFieldType,
@@ -15,6 +15,8 @@ const ITEM_EXCERPT = 300;
 const OUTPUT_EXCERPT = 500;
 /** When more calls than this wait for approval, each call gets only one line. */
 const CALLS_SHOWN_IN_FULL = 3;
+const MOST_UNFOLDED = 5;
+const LISTED_WHEN_FOLDED = 3;
 
 export type RunRequest = RequestView & { run_id: string };
 
@@ -140,8 +142,34 @@ export function formatCallList(requests: RunRequest[]): string {
     .join("\n");
 }
 
+/** As `describeRequests`, but of many requests of one sort only the first few are described. */
+export function describeFirstRequests(runId: string, requests: RequestView[], paint: Paint): string[] {
+  const others = requests.filter((request) => !isGatedCall(request));
+  const leftOut = new Set(others.length > MOST_UNFOLDED ? others.slice(LISTED_WHEN_FOLDED) : []);
+  const texts = describeRequests(
+    runId,
+    requests.filter((request) => !leftOut.has(request)),
+    paint,
+    formatFirstCalls,
+  );
+  const isFolded = leftOut.size > 0 || requests.length - others.length > MOST_UNFOLDED;
+  const count = leftOut.size > 0 ? `${withCommas(leftOut.size)} more requests are open. ` : "";
+  return isFolded ? [...texts, `${count}To see every request: ${commandName()} inbox`] : texts;
+}
+
+/** For a reader who is not asked to approve this list. */
+export function formatFirstCalls(calls: RunRequest[]): string {
+  if (calls.length <= MOST_UNFOLDED) return formatCallList(calls);
+  return `${formatCallList(calls.slice(0, LISTED_WHEN_FOLDED))}\n  and ${withCommas(calls.length - LISTED_WHEN_FOLDED)} more`;
+}
+
 /** Describes a run's open requests, each with the command that answers it. */
-export function describeRequests(run_id: string, requests: RequestView[], paint: Paint): string[] {
+export function describeRequests(
+  run_id: string,
+  requests: RequestView[],
+  paint: Paint,
+  formatCalls = formatCallList,
+): string[] {
   const calls = requests.filter(isGatedCall);
   const describeInFull = (request: RequestView) =>
     `${describeRequest(request, paint)}\n${describeHowToAnswer(run_id, request)}`;
@@ -149,7 +177,7 @@ export function describeRequests(run_id: string, requests: RequestView[], paint:
   const answer = `${commandName()} answer ${run_id} <approve|deny>`;
   const listLines = [
     paint("magenta", `${countWithNoun(calls.length, "call")} need approval`),
-    formatCallList(calls.map((request) => ({ ...request, run_id }))),
+    formatCalls(calls.map((request) => ({ ...request, run_id }))),
     `  Answer all with: ${answer} --all\n  Answer one with: ${answer} --request <id>`,
   ];
   return [...requests.filter((request) => !isGatedCall(request)).map(describeInFull), listLines.join("\n")];

@@ -44,7 +44,12 @@ export function formatHeadline(run: RunView, paint: Paint): string {
   return `${formatStatus(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${formatDuration(elapsedMs)} · ${usageText}`)}`;
 }
 
-export function formatStepRow(step: StepView, idWidth: number, paint: Paint): string {
+/** `progress` says what is happening in the step now. */
+export function formatStepRow(
+  step: StepView,
+  { idWidth, progress }: { idWidth: number; progress?: string },
+  paint: Paint,
+): string {
   const notes = [
     ...(step.specialist === DEFAULT_SPECIALIST ? [] : [step.specialist]),
     ...(step.wait ? [`waits ${safeLine(describeWait(step.wait))}`] : []),
@@ -54,7 +59,7 @@ export function formatStepRow(step: StepView, idWidth: number, paint: Paint): st
   const note = notes.length > 0 ? `(${notes.join(", ")}) ` : "";
   const name = `${STATUS_MARKS[step.status] ?? "·"} ${step.id.padEnd(idWidth)}`;
   const description = step.item_of ? excerpt(JSON.stringify(step.item), ITEM_EXCERPT) : step.description;
-  return `${name}  ${formatStatus(step.status, paint, 9)}  ${note}${step.active_task ? `now: ${safeLine(step.active_task)}` : paint("dim", safeLine(description))}`;
+  return `${name}  ${formatStatus(step.status, paint, 9)}  ${note}${progress ? `${safeLine(progress)} · ` : ""}${step.active_task ? `now: ${safeLine(step.active_task)}` : paint("dim", safeLine(description))}`;
 }
 
 /** Says what each open wait is for, and how to end it. */

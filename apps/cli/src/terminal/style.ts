@@ -41,6 +41,8 @@ const STATUS_COLOURS: Record<string, Colour> = {
   message: "magenta",
   escalate: "magenta",
   escalated: "magenta",
+  warning: "yellow",
+  error: "red",
   failed: "red",
   cancelled: "red",
 };

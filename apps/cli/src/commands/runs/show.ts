@@ -1,10 +1,13 @@
 import { InputError } from "@tercet/base";
+import { showWithActivity } from "@tercet/client/internal";
 import type { RunView } from "@tercet/contracts";
+import { withLiveUsage } from "@tercet/run";
 import { describeNextCalls, fetchStallReasons } from "../../following/stalls.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withFoundRun } from "../../session/find-run.ts";
 import type { Session } from "../../session/session.ts";
 import { print, printJson } from "../../terminal/output.ts";
+import { formatActivityReport } from "../../terminal/reports/activity-report.ts";
 import { formatRunReport } from "../../terminal/reports/run-report.ts";
 import { formatStageReport } from "../../terminal/reports/stage-report.ts";
 import { paintFor } from "../../terminal/style.ts";
@@ -17,13 +20,20 @@ interface ShowOptions {
 }
 
 export function main(runId: string | undefined, { full, step, json }: ShowOptions): Promise<number> {
-  return withFoundRun(runId, async (wholeRun, session) => {
+  return withFoundRun(runId, async (foundRun, session) => {
+    const { client } = session;
+    const { run: wholeRun, activity: wholeActivity } =
+      foundRun.ended_at === null ? await showWithActivity(client, foundRun.run_id) : { run: foundRun };
+    const activity = wholeActivity && {
+      ...wholeActivity,
+      tasks: wholeActivity.tasks.filter(({ step_id }) => step === undefined || step_id === step),
+    };
     const run = step === undefined ? wholeRun : onlyStep(wholeRun, step);
-    const allStages = full ? await session.client.stages(run.run_id) : undefined;
+    const allStages = full ? await client.stages(run.run_id) : undefined;
     const stages = allStages?.filter(({ step_id }) => step === undefined || step_id === step);
     const stalls = [...(await fetchStallNotes(run, session)), ...describeNextCalls(run)];
 
-    if (json) printJson({ ...run, stalls, stages });
+    if (json) printJson({ ...run, stalls, activity: activity ?? null, stages });
     else {
       const paint = paintFor(process.stdout);
       const notes = [
@@ -33,7 +43,11 @@ export function main(runId: string | undefined, { full, step, json }: ShowOption
       ];
       print(
         [
-          formatRunReport(run, notes, paint),
+          formatRunReport(
+            activity ? withLiveUsage(run, activity) : run,
+            { notes, activity: activity ? formatActivityReport(activity, client.now(), paint) : "" },
+            paint,
+          ),
           ...(stages ?? []).map((stage) => formatStageReport(stage, paint)),
         ].join("\n\n"),
       );

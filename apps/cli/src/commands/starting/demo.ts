@@ -25,7 +25,7 @@ import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { loadCredentialsOrRefuse } from "../../session/preflight.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
 import { printer, printJson, printNotice } from "../../terminal/output.ts";
-import { describeRequest, formatCallList } from "../../terminal/requests.ts";
+import { describeRequest, formatFirstCalls } from "../../terminal/requests.ts";
 import { formatStatus, paintFor, safeLine } from "../../terminal/style.ts";
 import { openInBrowser } from "./open-browser.ts";
 
@@ -35,7 +35,7 @@ const outboxPathIn = (folder: string) => join(folder, "outbox.jsonl");
 
 const OutboxEntry = z.object({ kind: z.string(), order_id: z.string(), amount_usd: z.number().default(0) });
 
-/** How many calls or refunds are listed, so that the forty refunds do not push the other cases off the screen. */
+/** How many refunds are listed, so that the forty refunds do not push the other cases off the screen. */
 const MOST_LISTED = 3;
 
 const CASES = [
@@ -152,8 +152,7 @@ const approveForPerson: RequestHandler = async (request, { client, openRequests 
   const calls = openRequests.filter(isGatedCall);
   const note = `The run waits for a person to approve ${countWithNoun(calls.length, "call")}. The demo does that for you. Under each call is what the critic says of it:`;
   printNotice(`${formatStatus("waiting", paintFor(process.stderr), 9)} ${note}`);
-  printNotice(formatCallList(calls.slice(0, MOST_LISTED)));
-  if (calls.length > MOST_LISTED) printNotice(`  and ${calls.length - MOST_LISTED} more`);
+  printNotice(formatFirstCalls(calls));
   await sendAnswers(client, calls, { choice: "approve" });
   return calls;
 };

@@ -27,7 +27,11 @@ const CALL_EXCERPT = 300;
 /**
  * Formats all that `show` says of a run: first what needs attention, then every attempt, and then the output.
  */
-export function formatRunReport(run: RunView, notes: string[], paint: Paint): string {
+export function formatRunReport(
+  run: RunView,
+  { notes, activity }: { notes: string[]; activity: string },
+  paint: Paint,
+): string {
   const idWidth = idWidthOf([...run.steps, ...run.replaced_steps]);
   const steps = (views: StepView[]) => formatSteps(views, idWidth, paint);
   const section = (title: string, body: string | undefined | null) =>
@@ -70,6 +74,7 @@ export function formatRunReport(run: RunView, notes: string[], paint: Paint): st
     ),
     section("Reason", text(run.reason)),
     ...describeRequests(run.run_id, run.requests, paint),
+    section("Now", indent(activity, 2)),
     section("Waits", text(describeWaits(run).join("\n"))),
     section(
       "Signals that no step has taken",
@@ -139,7 +144,7 @@ function formatSteps(steps: StepView[], idWidth: number, paint: Paint): string {
 
 function formatStepReport(step: StepView, idWidth: number, paint: Paint): string {
   const attempts = step.history.map((attempt) => indent(formatAttemptReport(attempt, paint), 4));
-  return [formatStepRow(step, idWidth, paint), ...attempts].join("\n");
+  return [formatStepRow(step, { idWidth }, paint), ...attempts].join("\n");
 }
 
 function formatAttemptReport({ number, write_checks = [], result, verdict }: Attempt, paint: Paint): string {
