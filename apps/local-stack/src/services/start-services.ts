@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { type Environment, LONGEST_TIMER_MS, sleep, whenAborted } from "@tercet/base";
 import { BusError } from "@tercet/bus";
 import { LOCAL_STACK_VARIABLE, loadAdmissionPolicy, loadConfig } from "@tercet/config";
@@ -23,8 +24,9 @@ export interface RunningServices {
 
 interface ServicesOptions {
   env: Environment;
-  /** Without a log file, the services log to standard output. */
+  /** Without a log file or `onLogLine`, the services log to standard output. */
   logFile?: string;
+  onLogLine?(line: string): void;
   names?: ServiceName[];
   /**
    * The path of a config file for the orchestrator alone. Its blueprints also decide which specialists the
@@ -54,6 +56,7 @@ const SHUTDOWN_ALLOWANCE_MS = 30_000;
 export async function startServices({
   env,
   logFile,
+  onLogLine,
   names = Service.options,
   orchestratorConfigPath = env.TERCET_CONFIG,
   lasting = false,
@@ -99,9 +102,10 @@ export async function startServices({
         },
         detached: true,
         execArgv: [],
-        stdio: ["ignore", output, "pipe", "ipc"],
+        stdio: ["ignore", onLogLine ? "pipe" : output, "pipe", "ipc"],
       },
     );
+    if (child.stdout && onLogLine) createInterface({ input: child.stdout }).on("line", onLogLine);
     let stderrTail = "";
     child.stderr?.on("data", (chunk) => {
       stderrTail = `${stderrTail}${chunk}`.slice(-2_000);

@@ -1,5 +1,5 @@
 import { type Environment, InputError, whenAborted } from "@tercet/base";
-import { BusError, topologyFrom } from "@tercet/bus";
+import { BusError, connectBus, readRunStart, type Transport, topologyFrom } from "@tercet/bus";
 import { dataDirOf } from "@tercet/config";
 import { readGatewaySettings } from "@tercet/gateway/settings";
 import {
@@ -14,7 +14,9 @@ import { modelsOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
 import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { HOW_TO_ADD_TOOLS, loadCredentialsOrRefuse, readStackConfig } from "../../session/preflight.ts";
-import { printer, printNotice, printWarning } from "../../terminal/output.ts";
+import { print, printer, printNotice, printWarning } from "../../terminal/output.ts";
+import { StackLines } from "../../terminal/stack-lines.ts";
+import { paintFor } from "../../terminal/style.ts";
 
 export async function main({ port }: { port: number }): Promise<number> {
   const stackConfig = readStackConfig(process.env);
@@ -24,6 +26,8 @@ export async function main({ port }: { port: number }): Promise<number> {
   const localBus = process.env.NATS_URL
     ? undefined
     : await attachToLocalBus(dataDir, { port, stopController, printer });
+  const env = localBus?.env ?? process.env;
+  const readableLog = process.stdout.isTTY ? openReadableLog(env) : undefined;
   try {
     if (localBus?.peers.some(({ lasting, fingerprint }) => lasting && fingerprint)) {
       throw new InputError(
@@ -35,7 +39,8 @@ export async function main({ port }: { port: number }): Promise<number> {
       renewGatewayTokenIfAlone(localBus);
     }
     const services = await startServices({
-      env: localBus?.env ?? process.env,
+      env,
+      onLogLine: readableLog?.add,
       names: SERVICES_WITH_GATEWAY,
       lasting: true,
       printer,
@@ -68,8 +73,28 @@ export async function main({ port }: { port: number }): Promise<number> {
     if (stopController.signal.reason instanceof BusError) throw stopController.signal.reason;
     return EXIT.ok;
   } finally {
+    await readableLog?.close();
     await localBus?.detach();
   }
+}
+
+function openReadableLog(env: Environment) {
+  let connecting: Promise<Transport> | undefined;
+  async function readGoal(runId: string): Promise<string | undefined> {
+    connecting ??= connectBus(env, { name: "tercet-up" }).catch((error: unknown) => {
+      connecting = undefined;
+      throw error;
+    });
+    return (await readRunStart(await connecting, runId))?.goal.goal;
+  }
+  const lines = new StackLines({ print, paint: paintFor(process.stdout), readGoal });
+  return {
+    add: (line: string) => lines.add(line),
+    async close() {
+      await lines.close();
+      await (await connecting)?.close();
+    },
+  };
 }
 
 /** Formats the variables so that they can be pasted into a shell, even when a path has spaces. */
