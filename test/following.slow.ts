@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { folderWith, freePort } from "./support/files.ts";
 import { Network } from "./support/network.ts";
 import { startTercet } from "./support/processes.ts";
-import { afterCalling, callStep, goalOf, modelStep } from "./support/script.ts";
+import { afterCalling, callStep, descriptionIn, goalOf, modelStep, verdictOf } from "./support/script.ts";
 import { ledgerServer, useStack } from "./support/stack.ts";
 import { terminalFor } from "./support/terminal.ts";
 
@@ -96,6 +96,32 @@ test("calls that are made while the connection is down are shown afterwards, and
   await network.link("cli", "nats", Number(new URL(stack.env.NATS_URL).port), Number(address.split(":")[1]));
   const { code, stderr } = await watching.done;
   expect([code, keysCalledIn(stderr)]).toEqual([0, ["before", "held", "after"]]);
+});
+
+test("a call that is open when its run is stopped gets a line", async () => {
+  const runId = await stack.client.submit(
+    goalOf(callStep("a", ...look("cut", { hold_until: newHold().path }))),
+  );
+  await expect.poll(() => stack.ledger("cut").length).toBe(1);
+  // A frozen executor cannot journal how the call ended.
+  const { child } = stack.latest("executor");
+  child.kill("SIGSTOP");
+  onTestFinished(() => void child.kill("SIGCONT"));
+  await stack.client.cancel(runId);
+  expect((await stack.cli(["watch", runId])).stderr).toMatch(/^call +a: .*"cut".* → no result$/m);
+});
+
+test("the calls of a small batch are shown even after a later plan has replaced it", async () => {
+  stack.script({
+    critic: (request) =>
+      descriptionIn(request) === "Do each" ? verdictOf(request, "escalate", "No") : undefined,
+    executor: (request) =>
+      descriptionIn(request) === "Do only" ? undefined : afterCalling(request, look("item")),
+  });
+  const each = modelStep("each", { for_each: "/input", done_when: "It was looked at" });
+  const { run_id, replaced_steps } = await stack.run({ ...goalOf(each), input: [1] });
+  expect(replaced_steps.map(({ id }) => id)).toContain("each-1");
+  expect(keysCalledIn((await stack.cli(["watch", run_id])).stderr)).toEqual(["item"]);
 });
 
 test("a batch in a pipe gets progress lines, and its failures are shown but folded", async () => {

@@ -45,7 +45,7 @@ export {
   tallyCalls,
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
-export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
+export { type CallOfTask, JournalProgress, type TaskProgress } from "./journal/progress.ts";
 export {
   type AskedRound,
   countLostTries,

@@ -3,7 +3,7 @@ import { BusError, ForbiddenError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { ActivityReader, busOf, type RunUpdateWithState } from "@tercet/client/internal";
 import type { LogEntry, RunEvent, TaskRef } from "@tercet/contracts";
-import { type CallOfTask, type RunActivity, withLiveUsage } from "@tercet/run";
+import { type CallOfTask, type Run, type RunActivity, withLiveUsage } from "@tercet/run";
 import { type Batches, batchesOf, isItemOfLargeBatch } from "../terminal/batches.ts";
 import type { Happening, ProgressUpdate } from "../terminal/progress-lines.ts";
 
@@ -37,13 +37,7 @@ export class RunTimeline {
     this.#since = since;
     this.#signal = signal;
     this.#aborted = whenAborted(signal);
-    this.#reader = new ActivityReader(busOf(client), {
-      onCall: (call) => {
-        const calls = this.#unplacedCalls.get(call.task_id) ?? [];
-        this.#unplacedCalls.set(call.task_id, calls);
-        calls.push(call);
-      },
-    });
+    this.#reader = new ActivityReader(busOf(client), { onCall: (call) => this.#keepCall(call) });
   }
 
   async advance(update: RunUpdateWithState): Promise<ProgressUpdate> {
@@ -61,6 +55,26 @@ export class RunTimeline {
       batches,
       happenings: [...happenings, ...lastCalls].filter(({ at }) => at > this.#since),
     };
+  }
+
+  #keepCall(call: CallOfTask): void {
+    const calls = this.#unplacedCalls.get(call.task_id) ?? [];
+    this.#unplacedCalls.set(call.task_id, calls);
+    calls.push(call);
+  }
+
+  /** A task that was stopped during a call may never journal the call's result. */
+  #keepUnfinishedCall(run: Run, task: TaskRef): void {
+    const progress = this.#reader.lastProgressOf(run, task);
+    if (progress?.state !== "calling_tool" || this.#signal.aborted) return;
+    this.#keepCall({
+      at: progress.since,
+      call: progress.detail ?? "",
+      outcome: "failed",
+      detail: "no result",
+      task_id: task.task_id,
+      task_cost_usd: progress.usage.cost_usd,
+    });
   }
 
   /** An item of a large batch shows only the calls that failed, and its report says whether there are any. */
@@ -91,6 +105,7 @@ export class RunTimeline {
       try {
         // The race keeps its result for as long as the command runs, so it is given none.
         await Promise.race([this.#reader.read(state, closedTasks).then(() => {}), this.#aborted]);
+        for (const task of closedTasks) this.#keepUnfinishedCall(state, task);
         break;
       } catch (error) {
         if (!(error instanceof BusError)) throw error;

@@ -7,31 +7,33 @@ const MOST_ITEMS_FOLLOWED = 3;
 export interface Batches {
   /** The id of each item's `for_each` step, also for the items that a later plan replaced. */
   batchOfItem: Map<string, string>;
-  /** The items of the current plan's batches. */
   itemsOfBatch: Map<string, StepView[]>;
 }
 
 export function batchesOf({ steps, replaced_steps }: RunView): Batches {
-  const batches: Batches = { batchOfItem: new Map(), itemsOfBatch: new Map() };
-  for (const { id, item_of } of replaced_steps) if (item_of) batches.batchOfItem.set(id, item_of);
+  const batchOfItem = new Map<string, string>();
+  for (const { id, item_of } of [...replaced_steps, ...steps]) if (item_of) batchOfItem.set(id, item_of);
+  // A batch that a later plan has dropped is known by the items that it had.
+  const itemsOfBatch = new Map([...groupByBatch(replaced_steps), ...groupByBatch(steps)]);
+  return { batchOfItem, itemsOfBatch };
+}
+
+function groupByBatch(steps: StepView[]): Map<string, StepView[]> {
+  const groups = new Map<string, StepView[]>();
   for (const step of steps) {
     if (!step.item_of) continue;
-    const items = batches.itemsOfBatch.get(step.item_of) ?? [];
+    const items = groups.get(step.item_of) ?? [];
     items.push(step);
-    batches.itemsOfBatch.set(step.item_of, items);
-    batches.batchOfItem.set(step.id, step.item_of);
+    groups.set(step.item_of, items);
   }
-  return batches;
+  return groups;
 }
 
-export const isLargeBatch = (batchId: string, { itemsOfBatch }: Batches) =>
-  (itemsOfBatch.get(batchId)?.length ?? 0) > MOST_ITEMS_FOLLOWED;
+export const isLargeBatch = (batchId: string | undefined, { itemsOfBatch }: Batches) =>
+  (itemsOfBatch.get(batchId ?? "")?.length ?? 0) > MOST_ITEMS_FOLLOWED;
 
-/** Nobody is waiting for the calls of a batch that is no longer in the plan, so it counts as large. */
-export function isItemOfLargeBatch(stepId: string | null | undefined, batches: Batches): boolean {
-  const batchId = batches.batchOfItem.get(stepId ?? "");
-  return batchId !== undefined && (isLargeBatch(batchId, batches) || !batches.itemsOfBatch.has(batchId));
-}
+export const isItemOfLargeBatch = (stepId: string | null | undefined, batches: Batches) =>
+  isLargeBatch(batches.batchOfItem.get(stepId ?? ""), batches);
 
 const COUNTED: [words: string, statuses: StepStatus[]][] = [
   ["under way", ["executing", "judging"]],

@@ -15,6 +15,7 @@ import {
   ROLE_OF_TASK,
   type Run,
   type RunActivity,
+  type TaskProgress,
 } from "@tercet/run";
 
 /** How many pages more than there are open journals are read in one scan, before each journal is read by itself. */
@@ -65,6 +66,11 @@ export class ActivityReader {
   /** The activity for a state of the run, from what has been read so far. */
   lastRead(run: Run): RunActivity {
     return activityOf(run, (task) => this.#journals.get(subjectOf(run, task))?.progress);
+  }
+
+  /** Where a task stood at the last read, which may have had it among its `closedTasks`. */
+  lastProgressOf(run: Run, task: TaskRef): TaskProgress | undefined {
+    return this.#journals.get(subjectOf(run, task))?.progress.tasks.get(task.task_id);
   }
 
   async #catchUp(runId: string, wanted: Set<string>): Promise<void> {
