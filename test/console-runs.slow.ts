@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { buttonIn, consoleOf, erasing, expectSoundPage, pressAndAnswer } from "./support/console.ts";
-import { folderWith } from "./support/files.ts";
+import { folderWith, freePort } from "./support/files.ts";
 import { startGateway } from "./support/gateway.ts";
 import { need } from "./support/programs.ts";
-import { callStep, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
+import { afterCalling, callStep, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 
 const TICKET = {
@@ -263,4 +263,23 @@ test("a tool server that did not start is named on Fleet and on the runs that ne
   await page
     .getByText("The planner had to do without some tools. The tool server shop did not start")
     .waitFor();
+});
+
+test("a step says what it waits for, with the cost so far, and a link whose spans do not arrive says so", async (context) => {
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${await freePort()}` };
+  const untraced = await startStack({ env });
+  onTestFinished(() => untraced.stop());
+  const hold_until = join(folderWith(), "released");
+  untraced.script({
+    executor: (request) => afterCalling(request, ["ledger__look", { key: "slow", hold_until }]),
+  });
+  const run_id = await untraced.client.submit(goalOf(modelStep("slow")));
+  const { page } = await consoleOf(untraced).openConsole(context, `/runs/${run_id}`);
+  await page
+    .locator(".step-row")
+    .getByText(/calling ledger__look .* for \d+ s/)
+    .waitFor();
+  expect(await page.locator("main header").innerText()).toMatch(/executor \$0\.0*[1-9]/);
+  await page.getByText("could not export spans").waitFor();
+  await untraced.client.cancel(run_id);
 });

@@ -41,6 +41,8 @@ test("a goal is submitted once however often it is sent, and joins its caller's 
     ...JSON.parse(JSON.stringify(run)),
     stalls: [],
     down_servers: [],
+    activity: null,
+    trace_warnings: [],
     trace_url: `https://jaeger.test/trace/${"a1".repeat(16)}`,
   });
 });

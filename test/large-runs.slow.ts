@@ -5,7 +5,7 @@ import { sectionOf } from "@tercet/scripted-model";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import { startGateway } from "./support/gateway.ts";
-import { callStep, goalOf, modelStep } from "./support/script.ts";
+import { callStep, goalOf, modelStep, questionOf } from "./support/script.ts";
 import { batchGoal, lookGoal, stackForOneTest, storedBytes, untilIdle } from "./support/sharing.ts";
 import { useStack } from "./support/stack.ts";
 
@@ -124,10 +124,15 @@ describe("a large output", () => {
       args: { pad: 8_000_000 },
       more: [modelStep("sum")],
     });
-    expect((await stack.run(goal)).requests).toMatchObject([
+    const run = await stack.run(goal);
+    expect(run.requests).toMatchObject([
       { cause: "evidence", step_id: "sum", message: expect.stringContaining("more than 32 MiB") },
     ]);
     expect(JSON.stringify(stack.requestsTo("executor"))).not.toContain("$tercet_output");
+    stack.script({ planner: () => questionOf("What now?") });
+    await stack.answer(run, "replan");
+    expect(JSON.stringify(stack.requestsTo("planner"))).toContain("only the beginning of an output");
+    expect(JSON.stringify(stack.requestsTo("planner"))).not.toContain("$tercet_output");
   });
 
   test("cannot be posed as by a tool", async () => {

@@ -195,6 +195,7 @@ export {
 export { Pointer } from "./values/pointer.ts";
 export { MAX_INLINE_OUTPUT_BYTES, StoredOutput } from "./values/stored-output.ts";
 export { Usage } from "./values/usage.ts";
+export { CallSummary, RunActivity, TaskActivity, TaskProgress } from "./views/activity.ts";
 export { FileDiff } from "./views/file-diff.ts";
 export { AttemptSummary, ChoiceEffect, InboxItem, RequestView } from "./views/request-view.ts";
 export {

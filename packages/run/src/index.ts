@@ -45,7 +45,7 @@ export {
   tallyCalls,
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
-export { type CallOfTask, JournalProgress, type TaskProgress } from "./journal/progress.ts";
+export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
 export {
   type AskedRound,
   countLostTries,
@@ -177,7 +177,7 @@ export {
   taskIdOf,
   writeCheckIdOf,
 } from "./tasks/task-ids.ts";
-export { activityOf, type RunActivity, type TaskActivity, withLiveUsage } from "./views/activity.ts";
+export { activityOf } from "./views/activity.ts";
 export {
   describeCall,
   describeChanges,
@@ -202,6 +202,7 @@ export {
   type PendingWork,
   shouldBeProgressing,
 } from "./views/lack-of-progress.ts";
+export { withLiveUsage } from "./views/live-usage.ts";
 export { idOfOnlyOpenRequest, requestViewOf } from "./views/request-view.ts";
 export { runResultOf } from "./views/run-result.ts";
 export {

@@ -1,11 +1,13 @@
 import { type LoadedRun, loadRun, NO_RUN, readRunStart, type Transport } from "@tercet/bus";
-import { readStats, type Stats } from "@tercet/client/internal";
+import { ActivityReader, readStats, type Stats } from "@tercet/client/internal";
+import type { RunActivity } from "@tercet/contracts";
 import { type Ownership, ownershipOf, type Run } from "@tercet/run";
 import { LRUCache } from "lru-cache";
 
 const MAX_CACHED_RUNS = 500;
 /** A run's state grows with its steps, so the cache is also limited by the number of steps in it. */
 const MAX_CACHED_STEPS = 50_000;
+const MAX_WATCHED_RUNS = 200;
 const OWNERSHIP_TTL_MS = 600_000;
 const STATS_TTL_MS = 15_000;
 
@@ -23,6 +25,8 @@ export class BusCache {
 
   readonly #ownerships = new LRUCache<string, Ownership>({ max: 100_000, ttl: OWNERSHIP_TTL_MS });
 
+  readonly #activityReaders = new LRUCache<string, ActivityReader>({ max: MAX_WATCHED_RUNS });
+
   constructor(bus: Transport) {
     this.bus = bus;
   }
@@ -32,6 +36,15 @@ export class BusCache {
     const loaded = await loadRun(this.bus, runId, this.#runs.get(runId) ?? NO_RUN);
     this.#runs.set(runId, loaded.run && loaded);
     return loaded.run;
+  };
+
+  /** A reader is kept for each run that is being watched, so that each page of a journal is read once. */
+  readonly readActivity = (run: Run): Promise<RunActivity> => {
+    // A run's id can be used again, but its span's cannot.
+    const key = `${run.run_id} ${run.trace.span_id}`;
+    const reader = this.#activityReaders.get(key) ?? new ActivityReader(this.bus);
+    this.#activityReaders.set(key, reader);
+    return reader.read(run);
   };
 
   /** This may be out of date for an id that has been used again, so it is good for counting, and not for granting access. */

@@ -1,7 +1,7 @@
 import { subjects } from "@tercet/bus";
 import { type DownServer, PlanTask, type TaskOutcome } from "@tercet/contracts";
 import { askForAnswer, fetchSizeLimit, type Model } from "@tercet/model";
-import { findDownServers } from "@tercet/run";
+import { findDownServers, keyOfOutput, storedOutputsIn, withStoredOutputs } from "@tercet/run";
 import {
   type Handlers,
   type ServiceContext,
@@ -39,7 +39,11 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
   const opening = {
     model: task.model,
     system: planSystemPromptFor(task),
-    text: planMessageFor(task, { catalogues, uploaded: uploadSummary }, await fetchSizeLimit(task, context)),
+    text: planMessageFor(
+      withBeginningsOfUnreadOutputs(task),
+      { catalogues, uploaded: uploadSummary },
+      await fetchSizeLimit(task, context),
+    ),
     answer_schema: answerSchemaFor(task),
   };
   const asking = askForAnswer(opening, (answer) => parseDraft(answer, task, catalogues), context);
@@ -50,6 +54,15 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
     })),
   );
   return down_servers.length > 0 ? withDownServers(asking, down_servers) : asking;
+}
+
+/** A task has references to the outputs that are past its limit. The model would take a reference's fields for the output's. */
+function withBeginningsOfUnreadOutputs(task: PlanTask): PlanTask {
+  const beginnings = storedOutputsIn(task).map((reference): [string, string] => [
+    keyOfOutput(reference),
+    `${reference.start} [This is only the beginning of an output of ${reference.bytes} bytes.]`,
+  ]);
+  return withStoredOutputs(task, new Map(beginnings));
 }
 
 /** A missing tool is the likeliest cause of a poor plan or of none, so the run is told of it. */

@@ -2,8 +2,8 @@ import { sleep, whenAborted } from "@tercet/base";
 import { BusError, ForbiddenError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { ActivityReader, busOf, type RunUpdateWithState } from "@tercet/client/internal";
-import type { LogEntry, RunEvent, TaskRef } from "@tercet/contracts";
-import { type CallOfTask, type Run, type RunActivity, withLiveUsage } from "@tercet/run";
+import type { LogEntry, RunActivity, RunEvent, TaskRef } from "@tercet/contracts";
+import { type CallOfTask, type Run, withLiveUsage } from "@tercet/run";
 import { type Batches, batchesOf, isItemOfLargeBatch } from "../terminal/batches.ts";
 import type { Happening, ProgressUpdate } from "../terminal/progress-lines.ts";
 

@@ -1,6 +1,6 @@
 import { excerpt, formatDollars, withCommas } from "@tercet/base";
-import type { RunEvent, RunView } from "@tercet/contracts";
-import { type CallOfTask, describeCallSummary, describeEvent, type RunActivity } from "@tercet/run";
+import type { RunActivity, RunEvent, RunView } from "@tercet/contracts";
+import { type CallOfTask, describeCallSummary, describeEvent } from "@tercet/run";
 import { type Batches, isItemOfLargeBatch, isLargeBatch } from "./batches.ts";
 import { formatLine, isShownWhileFollowing } from "./event-lines.ts";
 import { LineFolder } from "./line-folder.ts";

@@ -1,6 +1,6 @@
 import { countWithNoun, excerpt } from "@tercet/base";
-import type { RunView, StepView } from "@tercet/contracts";
-import { describeActivity, describeWorkOfTask, type TaskActivity } from "@tercet/run";
+import type { RunView, StepView, TaskActivity } from "@tercet/contracts";
+import { describeActivity, describeWorkOfTask } from "@tercet/run";
 import truncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
 import { describeBatchProgress } from "./batches.ts";

@@ -1,5 +1,6 @@
 import { countWithNoun } from "@tercet/base";
-import { describeActivity, describeTask, type TaskActivity } from "@tercet/run";
+import type { TaskActivity } from "@tercet/contracts";
+import { describeActivity, describeTask } from "@tercet/run";
 import { type Batches, describeBatchProgress, isItemOfLargeBatch } from "./batches.ts";
 
 /** A wait gets a line when it reaches each of these lengths, and then at every multiple of the last. */

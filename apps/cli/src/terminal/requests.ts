@@ -27,6 +27,7 @@ export function describeRequest(request: RequestView, paint: Paint): string {
     step && `Step: ${safeLine(step.description)}`,
     attempts.length > 0 && step?.done_when && `Done when: ${safeLine(step.done_when)}`,
     item !== undefined && `Item: ${safeLine(excerpt(JSON.stringify(item), ITEM_EXCERPT))}`,
+    ...(request.evidence ?? []).map((line) => `Evidence: ${safeLine(line)}`),
     expires_at && `Expires: ${expires_at}`,
   ];
   const body = [

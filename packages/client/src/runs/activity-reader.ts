@@ -6,7 +6,7 @@ import {
   subjects,
   type Transport,
 } from "@tercet/bus";
-import type { TaskRef } from "@tercet/contracts";
+import type { RunActivity, TaskProgress, TaskRef } from "@tercet/contracts";
 import {
   activityOf,
   type CallOfTask,
@@ -14,8 +14,6 @@ import {
   JournalProgress,
   ROLE_OF_TASK,
   type Run,
-  type RunActivity,
-  type TaskProgress,
 } from "@tercet/run";
 
 /** How many pages more than there are open journals are read in one scan, before each journal is read by itself. */

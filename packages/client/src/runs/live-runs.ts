@@ -1,5 +1,4 @@
-import type { RunView } from "@tercet/contracts";
-import type { RunActivity } from "@tercet/run";
+import type { RunActivity, RunView } from "@tercet/contracts";
 import type { Client } from "../client.ts";
 import { partsOf } from "../client-parts.ts";
 import { ActivityReader } from "./activity-reader.ts";

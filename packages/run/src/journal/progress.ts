@@ -1,5 +1,14 @@
 import { excerpt, formatDuration } from "@tercet/base";
-import type { FailedTry, JournalEntry, JournalPage, ToolResult, ToolUse, Usage } from "@tercet/contracts";
+import type {
+  CallSummary,
+  FailedTry,
+  JournalEntry,
+  JournalPage,
+  TaskProgress,
+  ToolResult,
+  ToolUse,
+  Usage,
+} from "@tercet/contracts";
 import { addUsage, NO_USAGE } from "../budget/usage.ts";
 import { usageIn } from "./usage.ts";
 
@@ -7,36 +16,6 @@ const VALUE_EXCERPT = 60;
 const ARGUMENTS_EXCERPT = 160;
 const DETAIL_EXCERPT = 160;
 const LATEST_CALLS_KEPT = 10;
-
-/** One try at a tool call that has ended. Its texts are short, and not yet safe for a terminal. */
-export interface CallSummary {
-  at: string;
-  /** The tool's name and its shortened arguments. */
-  call: string;
-  /** With `answered` and `not_made`, the tool was not called. */
-  outcome: "ok" | "failed" | "answered" | "not_made";
-  /** The outcome in words. */
-  detail: string;
-}
-
-export type TaskState =
-  | "waiting_for_worker"
-  /** The journal has no open call. A model call is journaled as open within two seconds. */
-  | "working"
-  | "waiting_for_model"
-  | "calling_tool"
-  | "backing_off"
-  /** The task has reported, and no orchestrator has logged that yet. */
-  | "reported";
-
-/** What a journal says of one task, across its deliveries. */
-export interface TaskProgress {
-  state: TaskState;
-  since: string;
-  /** The call that is being made, or the reason for backing off. */
-  detail: string | null;
-  usage: Usage;
-}
 
 /** A call, with the task that made it and what that task had cost by then. */
 export type CallOfTask = CallSummary & { task_id: string; task_cost_usd: number };
@@ -100,7 +79,11 @@ export class JournalProgress {
     at: string,
     before: TaskProgress | undefined,
   ): Omit<TaskProgress, "usage"> {
-    const from = (state: TaskState, detail: string | null = null) => ({ state, since: at, detail });
+    const from = (state: TaskProgress["state"], detail: string | null = null) => ({
+      state,
+      since: at,
+      detail,
+    });
     const backingOff = (reason: string | null) => ({
       ...from("backing_off", reason),
       since: before?.state === "backing_off" ? before.since : at,

@@ -1,6 +1,5 @@
 // This file imports only types, so that the console can bundle it. Its texts are not yet safe for a terminal.
-import type { CallSummary } from "../journal/progress.ts";
-import type { TaskActivity } from "./activity.ts";
+import type { CallSummary, TaskActivity } from "@tercet/contracts";
 
 const WORK_OF_TASK: Record<TaskActivity["kind"], string | undefined> = {
   setup: "setup",

@@ -11,7 +11,9 @@ import type {
   WaitView,
 } from "@tercet/contracts";
 
+export { describeActivity } from "./describe-activity.ts";
 export { describeFieldType, type FormField, formFieldsOf } from "./form-fields.ts";
+export { withLiveUsage } from "./live-usage.ts";
 
 /**
  * A call that waits only because its tool needs approval. A call that may be a repeat, or was denied before, is never

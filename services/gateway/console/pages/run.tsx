@@ -1,5 +1,5 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
-import { describeOpenWait, excerptOfInput } from "@tercet/run/wording";
+import { describeOpenWait, excerptOfInput, withLiveUsage } from "@tercet/run/wording";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { appliedCommands } from "../api/commands.ts";
@@ -48,7 +48,11 @@ function StoredRun({
     `/runs/${runId}`,
     hasEnded ? undefined : STALL_CHECK_MS,
   );
-  const { data, reload } = resource;
+  const { data: stored, reload } = resource;
+  const data = useMemo(
+    () => (stored && "steps" in stored && stored.activity ? withLiveUsage(stored, stored.activity) : stored),
+    [stored],
+  );
   const log = useRunLog(runId, reload);
   useEffect(() => appliedCommands.subscribe(reload), [reload]);
   const run = data && "steps" in data ? data : undefined;
@@ -102,9 +106,10 @@ function StoredRun({
 }
 
 /** A server that was down when the run was planned is already among its warnings. */
-function warningsOf({ warnings, down_servers }: RunDetails): string[] {
+function warningsOf({ warnings, down_servers, trace_warnings }: RunDetails): string[] {
   const problems = down_servers.map(({ problem }) => problem);
   return [
+    ...trace_warnings,
     ...warnings,
     ...problems.filter((problem) => !warnings.some((warning) => warning.includes(problem))),
   ];

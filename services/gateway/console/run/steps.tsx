@@ -6,6 +6,7 @@ import { Badge } from "../components/badge.tsx";
 import { FactList } from "../components/values.tsx";
 import { navigate, scrollToRestore } from "../router.tsx";
 import { AttemptList } from "./attempt.tsx";
+import { describeWorkOnStep } from "./current-work.ts";
 import { stepTermsOf } from "./step-terms.ts";
 
 interface StepListProps {
@@ -72,10 +73,7 @@ function StepRow({
     if (!isOpen || isSelected) navigate(addressOf(isOpen ? undefined : step.id), { replace: true });
   }
 
-  const isInWriteCheck =
-    step.status === "executing" &&
-    run.tasks.some(({ kind, step_id }) => kind === "write_check" && step_id === step.id);
-  const currentWork = isInWriteCheck ? "The critic is checking its writes" : step.active_task;
+  const currentWork = describeWorkOnStep(run, step);
   const cost = Object.values(step.usage_by_role).reduce((sum, { cost_usd }) => sum + cost_usd, 0);
   return (
     <li>

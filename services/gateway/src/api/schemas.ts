@@ -19,6 +19,7 @@ import {
   Presence,
   RequestView,
   Retry,
+  RunActivity,
   RunSummary,
   RunView,
   Signal,
@@ -49,7 +50,11 @@ export const RunDetails = RunView.extend({
   down_servers: z
     .array(DownServer)
     .describe("The tool servers that an unfinished run may need, and that are down now."),
+  activity: RunActivity.nullable().describe("Null once the run has ended."),
   trace_url: z.string().nullable(),
+  trace_warnings: z
+    .array(z.string())
+    .describe("Why trace_url may lead to nothing, or to only a part of the trace."),
 });
 export type RunDetails = z.infer<typeof RunDetails>;
 

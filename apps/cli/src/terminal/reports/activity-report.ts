@@ -1,5 +1,6 @@
 import { countWithNoun } from "@tercet/base";
-import { describeActivity, describeCallSummary, describeTask, type RunActivity } from "@tercet/run";
+import type { RunActivity } from "@tercet/contracts";
+import { describeActivity, describeCallSummary, describeTask } from "@tercet/run";
 import { type Paint, safeLine } from "../style.ts";
 
 const MOST_TASKS_LISTED = 10;

@@ -9,7 +9,7 @@ import {
   SearchQuery,
 } from "@tercet/client/internal";
 import { Name, RunStatus } from "@tercet/contracts";
-import { mayAccess, ownershipOf, type Run, storedOutputsIn } from "@tercet/run";
+import { describeTraceExportFailures, mayAccess, ownershipOf, type Run, storedOutputsIn } from "@tercet/run";
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
 import { defineRoute } from "../define-route.ts";
@@ -70,7 +70,7 @@ export const readRunRoute = defineRoute(
   },
   async (context) => {
     const { run_id } = context.req.valid("param");
-    const { bus, loadRun } = context.var.deps.requireCache();
+    const { bus, loadRun, readActivity } = context.var.deps.requireCache();
     const started = await loadRun(run_id);
     const queued = started ? undefined : await searchQueuedGoals(bus, run_id);
     // The goal may have left the queue while we looked there, so the log is read on both sides.
@@ -82,11 +82,16 @@ export const readRunRoute = defineRoute(
     }
     const view = await readWholeView(run, new OutputReader(bus.blobs, VIEW_OUTPUT_BYTES));
     const trace_url = (run.trace.sampled && traceUrl(view.trace_id, context.var.deps.env)) || null;
-    const fleet = await readFleetReport(bus);
-    return context.json(
-      { ...view, stalls: stallsOf(run, fleet), down_servers: downServersOf(run, fleet), trace_url },
-      200,
-    );
+    const [fleet, activity] = await Promise.all([
+      readFleetReport(bus),
+      run.ending ? null : readActivity(run),
+    ]);
+    const problems = {
+      stalls: stallsOf(run, fleet),
+      down_servers: downServersOf(run, fleet),
+      trace_warnings: trace_url ? describeTraceExportFailures(fleet.workers) : [],
+    };
+    return context.json({ ...view, ...problems, activity, trace_url }, 200);
   },
 );
 
