@@ -131,7 +131,10 @@ test("a card shows the critic's sentence, the goal's input, the evidence, and wh
       writeVerdictOf(request, "accept", { calls: [{ number: 1, summary: "Pays c-42 back." }] }),
   });
   const steps = [callStep("find", "ledger__look", { key: "order" }), modelStep("refund")];
-  const run = await stack.run({ ...goalOf(...steps), input: { customer: "c-42" } });
+  const run = await stack.run({
+    ...goalOf(...steps),
+    input: { message: "Please help. ".repeat(50), customer: "c-42" },
+  });
   const { page, url } = await openConsole(context, "/inbox");
   await cardOf(page, run).waitFor();
   for (const path of ["/inbox", `/runs/${run.run_id}`]) {
@@ -139,7 +142,7 @@ test("a card shows the critic's sentence, the goal's input, the evidence, and wh
     await cardOf(page, run).waitFor();
     // This is only the text that is on show, and none that is folded away.
     expect(await cardOf(page, run).innerText()).toMatch(
-      /Pays c-42 back.*{"customer":"c-42"}.*Step find gave: .*order.*ledger__look {"key":"payment"} returned: look payment done.*Approve: Makes the call.*Deny: Makes no call/s,
+      /Pays c-42 back.*"customer":"c-42"}.*Step find gave: .*order.*ledger__look {"key":"payment"} returned: look payment done.*Approve: Makes the call.*Deny: Makes no call/s,
     );
   }
   await expectSoundPage(page);
@@ -269,6 +272,51 @@ test("the cards of a bulk approval are locked while it is sent, and the rest of 
     "q1",
     "q2",
   ]);
+});
+
+test("a bulk approval that was stopped takes no part in a later denial, and one that fails says so on any page", async (context) => {
+  const run = await stack.run(goalOf(...["turn-a", "turn-b", "turn-c", "turn-d"].map(erasing)));
+  const { page } = await openConsole(context, "/inbox");
+  const held = [];
+  await page.route("**/answer", (route) => void held.push(route));
+  await page.getByLabel("All 4 calls").check();
+  await buttonIn(page, "Approve 4").click();
+  await buttonIn(page, "Stop: 3 to go").click();
+  await page.getByRole("link", { name: "Get it done" }).click();
+  await page.getByText("Waiting for you").waitFor();
+  await buttonIn(page, "Deny 3").click();
+  await expect.poll(() => held.length).toBe(2);
+  await held[0].continue();
+  await cardOf(page, run).getByText("You chose approve").waitFor();
+  await held[1].continue();
+  await expect.poll(() => held.length).toBe(3);
+  expect(held.map((route) => route.request().postDataJSON().choice)).toEqual(["approve", "deny", "deny"]);
+
+  await page.getByRole("link", { name: "Fleet" }).click();
+  await page.getByRole("heading", { name: "Dead letters" }).waitFor();
+  await held[2].abort();
+  await page.getByRole("alert").getByText("Your deny was not confirmed for 2 requests").waitFor();
+});
+
+test("a card that is moved by the closing of another takes no click for a moment", async (context) => {
+  const run = await stack.run(goalOf(erasing("upper"), erasing("lower")));
+  const { page } = await openConsole(context, "/inbox");
+  await page.setViewportSize(PHONE);
+  await buttonIn(cardOf(page, run), "Edit").click();
+  await buttonIn(page, "Edit as JSON").click();
+  await page.getByLabel("Arguments, as JSON").fill('{ "key": 7 }');
+  await buttonIn(page, "Approve as edited").click();
+  await page.getByText("do not fit").waitFor();
+  const approve = buttonIn(cardOf(page, run, "q2"), "Approve");
+  await approve.click({ trial: true });
+  await approve.evaluate((button) =>
+    new MutationObserver(() => Object.assign(window, { wasDisabled: true })).observe(button, {
+      attributeFilter: ["aria-disabled"],
+    }),
+  );
+  await stack.client.answer(run.run_id, "approve", { request: "q1" });
+  await page.getByText("tester chose approve").waitFor();
+  expect(await page.evaluate(() => window.wasDisabled)).toBe(true);
 });
 
 test("denying items of a batch leaves the other cards open, with an edit in progress", async (context) => {

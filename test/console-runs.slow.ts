@@ -64,6 +64,9 @@ test("runs are found by words of the goal or the input, by id, by blueprint and 
   await expect.poll(() => idsListed(page)).toEqual(["found-1"]);
   await expectSoundPage(page);
 
+  const first = (await gateway.get("/runs?q=refund&limit=1")).body;
+  const second = (await gateway.get(`/runs?q=refund&limit=1&cursor=${first.next_cursor}`)).body;
+  expect([...first.runs, ...second.runs].map(({ run_id }) => run_id)).toEqual(["found-2", "found-1"]);
   const { stdout } = await stack.cli(["list", "-q", "c-4711 shade", "--json"]);
   expect(JSON.parse(stdout).map(({ run_id }) => run_id)).toEqual(["found-2"]);
   expect((await gateway.get(`/runs?q=${"x".repeat(201)}`)).body.problems).toEqual([
@@ -75,8 +78,13 @@ test("the form keeps its draft and has the blueprint's fields, and the run shows
   const { page } = await openConsole(context, "/");
   await page.getByLabel("New goal").fill("Answer the ticket");
   await page.getByText("Input and blueprint").click();
+  await page.getByLabel("Input, as JSON").fill('{ "customer": "c-9", "extra": 1 }');
   await page.getByRole("combobox", { name: "Blueprint", exact: true }).selectOption("ticket");
-  await page.getByLabel("Who wrote in").fill("c-9");
+  await buttonIn(page, "Use fields for the input").click();
+  await page.getByText("The fields cannot hold what you wrote for extra").waitFor();
+  await page.getByLabel("Input, as JSON").fill('{ "customer": "c-9" }');
+  await buttonIn(page, "Use fields for the input").click();
+  expect(await page.getByLabel("Who wrote in").inputValue()).toBe("c-9");
   await page.getByLabel("channel").selectOption("phone");
   await page.getByLabel("orders").fill('["A-1"');
   await page.getByRole("link", { name: "Inbox" }).click();
@@ -200,6 +208,19 @@ test("a run is signalled, cancelled, retried, labelled and erased from its page"
   await page.getByText("All that was stored of 2 runs has been erased").waitFor();
   await page.goBack();
   await page.getByText(`There is no run ${run_id}`).waitFor();
+});
+
+test("data that was typed for one signal is not sent as the next", async (context) => {
+  const waitFor = (signal) => ({ id: signal, description: `Wait for ${signal}`, wait: { signal } });
+  const run_id = await stack.client.submit(goalOf(waitFor("scanned"), waitFor("paid")));
+  const { page } = await openConsole(context, `/runs/${run_id}`);
+  await page.getByLabel("Its data").fill('{ "barcode": 7 }');
+  await stack.client.signal(run_id, "scanned");
+  await page.getByText("Step paid waits").waitFor();
+  expect(
+    await page.getByLabel("Signal to send").evaluate((select) => [select.value, select.checkValidity()]),
+  ).toEqual(["", false]);
+  await stack.client.cancel(run_id);
 });
 
 test("a queued run shows its goal and can be cancelled, and a command that is refused later says so", async (context) => {

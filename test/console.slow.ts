@@ -130,7 +130,7 @@ test("a step opens to its calls, diff and summary, and a specialist that nobody 
   await page.getByText("No executor is serving billing").waitFor();
   await page.locator(".call", { hasText: "workspace__write" }).waitFor();
   await expect
-    .poll(() => page.locator(".diff .good, .diff .bad").allTextContents())
+    .poll(() => page.locator(".attempt").locator(".diff .good, .diff .bad").allTextContents())
     .toEqual(["-old\n", "+<i>new</i>\n"]);
   await page.getByRole("button", { name: "Do read" }).press("Enter");
   await page.getByText("Active task: The active_task").waitFor();

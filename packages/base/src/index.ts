@@ -29,7 +29,7 @@ export {
 export { parseStrictJson } from "./json/strict-json.ts";
 export { decodeText, markedEncodingOf } from "./text/decode.ts";
 export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
-export { excerpt, quote } from "./text/excerpt.ts";
+export { excerpt, excerptOfEnds, quote } from "./text/excerpt.ts";
 export { countWithNoun, formatDollars, formatDuration, withCommas } from "./text/format.ts";
 export { isDateTime } from "./time/date-time.ts";
 export { DURATION_PATTERN, millisecondsIn, timeAfter } from "./time/durations.ts";

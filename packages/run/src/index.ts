@@ -219,9 +219,9 @@ export {
   describeSetupCommand,
   describeWait,
   describeWhatForcedVerdict,
-  excerptOfInput,
   isGatedCall,
   movesByItself,
+  outlineOfInput,
   progressOf,
   STREAM_HAS_STALLED,
 } from "./views/wording.ts";

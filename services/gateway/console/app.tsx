@@ -4,7 +4,7 @@ import type { RequestPage } from "../src/api/schemas.ts";
 import { CallerContext, useRights } from "./api/rights.ts";
 import { signOut } from "./api/sign-in.ts";
 import { useResource } from "./api/use-resource.ts";
-import { LoadStatus, OutageBanner } from "./components/notices.tsx";
+import { LoadStatus, ProblemBanner } from "./components/notices.tsx";
 import { FleetPage } from "./pages/fleet.tsx";
 import { InboxPage } from "./pages/inbox.tsx";
 import { RunPage } from "./pages/run.tsx";
@@ -42,7 +42,7 @@ export function App() {
           </span>
         )}
       </header>
-      <OutageBanner />
+      <ProblemBanner />
       <main id="main" ref={main} tabIndex={-1}>
         {caller && <Page address={address} />}
         {!caller &&

@@ -1,6 +1,6 @@
 import { loadRun, type RunLoader, readRequestMarkers, type Transport } from "@tercet/bus";
 import type { InboxItem } from "@tercet/contracts";
-import { excerptOfInput, type Run, requestViewOf } from "@tercet/run";
+import { outlineOfInput, type Run, requestViewOf } from "@tercet/run";
 
 /** Reads a page of the open requests of every run, or of the given runs. The oldest request comes first. */
 export async function readInbox(
@@ -26,7 +26,7 @@ export async function readInbox(
   const isWholeInbox = cursor === undefined && next_cursor === null;
   const requests = [...runs].flatMap(([run_id, run]) => {
     if (!run) return [];
-    const about = { run_id, goal: run.goal.goal, input: excerptOfInput(run.goal.input) };
+    const about = { run_id, goal: run.goal.goal, input: outlineOfInput(run.goal.input) };
     return (
       run.requests
         // A request is in its run's log a moment before it has a marker. It is listed early only if there is a single page.

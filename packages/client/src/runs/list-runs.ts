@@ -89,17 +89,19 @@ export async function listRuns(
     let read = 0;
     runs.length < limit && read < (words.length > 0 ? MOST_ROWS_SEARCHED : MOST_ROWS_READ);
   ) {
+    // Few rows pass a search, so it reads ahead of what the page has room for.
     const batch = await readUpTo(
       rows,
-      Math.min(limit - runs.length, words.length > 0 ? ROWS_SEARCHED_AT_ONCE : MOST_ROWS_READ),
+      words.length > 0 ? ROWS_SEARCHED_AT_ONCE : Math.min(limit - runs.length, MOST_ROWS_READ),
     );
     if (batch.length === 0) return { runs, next_cursor: null };
-    for (const summary of await Promise.all(batch.map(loadSummary))) {
+    for (const [index, summary] of (await Promise.all(batch.map(loadSummary))).entries()) {
+      if (runs.length >= limit) return { runs, next_cursor: last };
       const isNew = !leading.some(({ run_id }) => run_id === summary?.run_id);
       if (summary && isNew && summary.status === (status ?? summary.status)) runs.push(summary);
+      last = batch[index]?.sequence ?? last;
     }
     read += batch.length;
-    last = batch.at(-1)?.sequence ?? last;
   }
   return { runs, next_cursor: (await rows.next()).done ? null : last };
 }

@@ -86,7 +86,7 @@ export const PendingCall = z.object({
   covers: z.array(z.string()).optional(),
   /** What edited arguments must fit. */
   input_schema: JsonObject.optional(),
-  /** The attempt's latest calls before this one, each with the beginning of its result. */
+  /** The attempt's latest calls before this one, each with its result, or the two ends of that. */
   evidence: z.array(z.string()).optional(),
   failed_edit: FailedEdit.optional(),
   /** What the call's server asks. */

@@ -10,7 +10,7 @@ export const AttemptSummary = z.object({
   step_id: Name,
   number: z.int(),
   evidence: z.array(z.string()),
-  output: z.string().nullable().describe("The beginning of it."),
+  output: z.string().nullable().describe("Its two ends, if it is long."),
   error: z.string().nullable(),
   reason: z.string().nullable().describe("The critic's."),
   stopped_writes: z
@@ -23,7 +23,7 @@ export type AttemptSummary = z.infer<typeof AttemptSummary>;
 export const ChoiceEffect = z.object({
   choice: Choice,
   text: z.string().describe("What the choice does, in a sentence."),
-  ends_run: z.enum(["yes", "no", "without_text"]),
+  ends_run: z.enum(["yes", "no", "maybe", "without_text"]),
 });
 export type ChoiceEffect = z.infer<typeof ChoiceEffect>;
 
@@ -40,7 +40,7 @@ export const RequestView = Request.omit({ task: true }).extend({
     .array(z.string())
     .optional()
     .describe(
-      "For a call: the beginnings of the outputs that its step builds on, and of its attempt's latest results.",
+      "For a call: the outputs that its step builds on, and its attempt's latest results. Each is cut to its two ends.",
     ),
   input_schema: JsonObject.optional().describe("For the approval of a call."),
   earlier_writes: z
@@ -53,6 +53,6 @@ export type RequestView = z.infer<typeof RequestView>;
 export const InboxItem = RequestView.extend({
   run_id: Name,
   goal: z.string(),
-  input: z.string().nullable().describe("The beginning of the goal's input, as JSON."),
+  input: z.string().nullable().describe("The goal's input as JSON, with long texts and lists cut."),
 });
 export type InboxItem = z.infer<typeof InboxItem>;

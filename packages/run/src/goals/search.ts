@@ -9,11 +9,12 @@ export interface Searchable {
 
 const foldCase = (text: string) => text.normalize("NFKC").toLowerCase();
 
-/** Quotes and commas only separate words, so that a piece of JSON or of a sentence can be pasted. */
+/** Punctuation around words is dropped, so that a piece of JSON or of a sentence can be pasted. */
 export function searchWordsIn(query: string): string[] {
   return foldCase(query)
-    .split(/[\s"“”,{}[\]]+/)
-    .filter((word) => word !== "" && word !== ":");
+    .split(/[\s"“”,:{}[\]]+/)
+    .map((word) => word.replace(/^['‘(]+|['’).;!?]+$/g, ""))
+    .filter(Boolean);
 }
 
 /** Whether each word is somewhere in the run's id, its goal, or the keys and values of its input. */

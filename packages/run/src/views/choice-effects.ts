@@ -1,12 +1,13 @@
 import type { Choice, ChoiceEffect, Request } from "@tercet/contracts";
 import { givenPlanOf } from "../blueprints/given-plan.ts";
-import type { Run, StepState } from "../state/run.ts";
+import { isAcceptedOrSkipped, type Run, type StepState, stepsThatRequestIsAbout } from "../state/run.ts";
 
 // These sentences describe `consequences` in the orchestrator's `rules/commands/answers.ts`, whose tests hold them to it.
 
 type Effect = Omit<ChoiceEffect, "choice">;
 
 const goesOn = (text: string): Effect => ({ text, ends_run: "no" });
+const mayEndRun = (text: string): Effect => ({ text, ends_run: "maybe" });
 const endsRun = (text: string): Effect => ({ text, ends_run: "yes" });
 
 /** `state` is that of the step which the request is about. */
@@ -46,7 +47,7 @@ function effectOf(choice: Choice, situation: Situation): Effect {
         ? goesOn("Takes the last result, which the critic has not accepted.")
         : endsRun("Ends the run with its work as it is, which the critic has not accepted.");
     case "skip":
-      return goesOn("Leaves the step undone. The run goes on, and will end as partial.");
+      return effectOfSkipping("Leaves the step undone.", situation);
     case "fail":
       return endsRun("Ends the run as failed. Nothing is undone.");
     case "decline":
@@ -66,18 +67,35 @@ function effectOfDenyingPlan({ run }: Situation): Effect {
 }
 
 /** A `call` step has no model that could do something else, so the blueprint's `on_exhausted` follows at once. */
-function effectOfRefusingCall(beginning: string, { run, state }: Situation): Effect {
-  if (!state?.step.call) return goesOn(`${beginning}, and tells the step so.`);
-  switch (run.goal.stepped ? "human" : run.blueprint.on_exhausted) {
+function effectOfRefusingCall(beginning: string, situation: Situation): Effect {
+  const { run, state } = situation;
+  const onExhausted = run.goal.stepped ? "human" : run.blueprint.on_exhausted;
+  if (!state?.step.call) {
+    const text = `${beginning}, and tells the step so.`;
+    return onExhausted === "fail"
+      ? mayEndRun(`${text} If the step then cannot succeed, the run fails.`)
+      : goesOn(text);
+  }
+  switch (onExhausted) {
     case "human":
       return goesOn(`${beginning}. You are then asked what to do about the step.`);
     case "replan":
       return goesOn(`${beginning}, and has the plan revised.`);
     case "skip":
-      return goesOn(`${beginning}, and skips the step.`);
+      return effectOfSkipping(`${beginning}, and skips the step.`, situation);
     case "fail":
       return endsRun(`${beginning}, and ends the run as failed.`);
   }
+}
+
+function effectOfSkipping(beginning: string, { run, request }: Situation): Effect {
+  const skipped = stepsThatRequestIsAbout(run, request);
+  const hasOtherWork = run.steps.some(
+    (other) => !other.item_ids && !isAcceptedOrSkipped(other) && !skipped.includes(other),
+  );
+  return hasOtherWork
+    ? goesOn(`${beginning} The run goes on, and will end as partial.`)
+    : mayEndRun(`${beginning} No other step is left, so the run ends as partial.`);
 }
 
 function describeRetry({ cause, step_id }: Request): string {

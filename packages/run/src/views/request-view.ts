@@ -1,4 +1,4 @@
-import { asText, excerpt, InputError } from "@tercet/base";
+import { asText, excerptOfEnds, InputError, type Json } from "@tercet/base";
 import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
 import {
   describeClosedRequest,
@@ -43,14 +43,15 @@ function describeOutputsUsedBy(run: Run, { step, batch }: StepState): string[] {
   return (batch ? [] : step.depends_on.slice(-OUTPUTS_SHOWN)).flatMap((id) => {
     const { progress } = stepOf(run, id);
     if (progress.status !== "accepted") return [];
-    const { output } = progress;
-    const text = isStoredOutput(output)
-      ? output.start
-      : typeof output === "string"
-        ? output
-        : JSON.stringify(output);
-    return [`Step ${id} gave: ${excerpt(text, EVIDENCE_EXCERPT)}`];
+    return [
+      `Step ${id} gave: ${excerptOfEnds(textOfOutput(progress.output, JSON.stringify), EVIDENCE_EXCERPT)}`,
+    ];
   });
+}
+
+function textOfOutput(output: Json, format: (value: Json) => string = asText): string {
+  if (isStoredOutput(output)) return `${output.start} [the rest of ${output.bytes} bytes is left out]`;
+  return typeof output === "string" ? output : format(output);
 }
 
 function attemptSummaryOf(step_id: string, attempt: Attempt): AttemptSummary {
@@ -60,10 +61,7 @@ function attemptSummaryOf(step_id: string, attempt: Attempt): AttemptSummary {
     step_id,
     number,
     evidence: result?.evidence ?? [],
-    output:
-      output === null
-        ? null
-        : excerpt(isStoredOutput(output) ? output.start : asText(output), OUTPUT_EXCERPT),
+    output: output === null ? null : excerptOfEnds(textOfOutput(output), OUTPUT_EXCERPT),
     error: result?.error ?? null,
     reason: verdict?.reason ?? null,
     stopped_writes: describeStoppedWritesOf(attempt),

@@ -1,5 +1,5 @@
 // The console bundles this file, so it and its imports use only what a browser can load.
-import { excerpt, formatDollars, type Json, toVisibleJson } from "@tercet/base/browser";
+import { ExactNumber, excerpt, formatDollars, type Json, toVisibleJson } from "@tercet/base/browser";
 import type {
   RequestView,
   RunStatus,
@@ -35,8 +35,10 @@ export function progressOf(steps: StepView[]): { done: number; total: number } {
  */
 export const STREAM_HAS_STALLED = "The model's stream has stalled";
 
+const BACKING_OFF = "backing off";
+
 export function describeModelWait(service: string, reason: string): string {
-  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : "backing off"}. ${reason}`;
+  return `The ${service} is ${reason.startsWith(STREAM_HAS_STALLED) ? "waiting" : BACKING_OFF}. ${reason}`;
 }
 
 type Judgement = Pick<Verdict, "verdict" | "judged_by" | "overruled" | "criteria_results">;
@@ -77,16 +79,30 @@ export function describeOpenWait({ signal, until }: Partial<Pick<WaitView, "sign
 export const movesByItself = (status: RunStatus | undefined) =>
   status === "queued" || status === "running" || status === "sleeping";
 
-const INPUT_EXCERPT = 300;
+const OUTLINE_LENGTH = 1_500;
+const OUTLINE_TEXT_LENGTH = 120;
+const OUTLINE_LIST_LENGTH = 3;
 
-/** The beginning of a goal's input, as a request is shown with it. */
-export const excerptOfInput = (input: Json | undefined) =>
-  input === undefined || input === null ? null : excerpt(toVisibleJson(input), INPUT_EXCERPT);
+/** JSON in which each long text and list is cut by itself, so that a long message hides no customer's number after it. */
+export function outlineOf(value: Json): string {
+  const shorten = (part: Json): Json => {
+    if (typeof part === "string") return excerpt(part, OUTLINE_TEXT_LENGTH);
+    if (Array.isArray(part))
+      return part.length > OUTLINE_LIST_LENGTH ? `(a list of ${part.length})` : part.map(shorten);
+    if (typeof part !== "object" || part === null || part instanceof ExactNumber) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, inner]) => [key, shorten(inner)]));
+  };
+  return excerpt(toVisibleJson(typeof value === "string" ? value : shorten(value)), OUTLINE_LENGTH);
+}
+
+/** A goal's input, as a request is shown with it. */
+export const outlineOfInput = (input: Json | undefined) =>
+  input === undefined || input === null ? null : outlineOf(input);
 
 /** One word for a run that is not moving although it should. Waiting for its turn is no stall. */
 export function wordForStalls(status: RunStatus, stalls: string[]): string | undefined {
   if (stalls.length === 0 || status === "queued") return undefined;
-  return stalls.every((text) => text.includes("is backing off")) ? "backing off" : "stalled";
+  return stalls.every((text) => text.includes(` is ${BACKING_OFF}. `)) ? BACKING_OFF : "stalled";
 }
 
 /** The parts are rounded so that they add up to the total as `formatDollars` shows it. */

@@ -1,4 +1,4 @@
-import { countWithNoun, excerpt } from "@tercet/base";
+import { countWithNoun, excerpt, excerptOfEnds } from "@tercet/base";
 import type { FailedEdit } from "@tercet/contracts";
 import { type RecordedCall, resultText } from "@tercet/run";
 
@@ -10,7 +10,7 @@ const RESULT_LENGTH_WITH_REQUEST = 500;
 /** One line about a call, written from the journal. */
 export function evidenceOf(
   { tool, arguments: args, result, confirmation }: RecordedCall,
-  resultLength = EXCERPT_LENGTH,
+  shorten = (text: string) => excerpt(text, EXCERPT_LENGTH),
 ): string {
   const call = `${tool} ${excerpt(JSON.stringify(args), EXCERPT_LENGTH)}`;
   if (!result) return `${call} has no recorded result`;
@@ -18,7 +18,7 @@ export function evidenceOf(
   const confirmationNote = confirmation
     ? ` (${confirmation.tool} ${confirmation.shows_it_was_made ? "shows" : "does not show"} the write)`
     : "";
-  return `${call} ${result.ok ? "returned" : "failed"}: ${excerpt(resultText(result), resultLength)}${confirmationNote}`;
+  return `${call} ${result.ok ? "returned" : "failed"}: ${shorten(resultText(result))}${confirmationNote}`;
 }
 
 export function evidenceForRequest(calls: RecordedCall[]): string[] {
@@ -27,7 +27,7 @@ export function evidenceForRequest(calls: RecordedCall[]): string[] {
   const hidden = answered.length - shown.length;
   return [
     ...(hidden > 0 ? [`(${countWithNoun(hidden, "earlier call")} left out)`] : []),
-    ...shown.map((call) => evidenceOf(call, RESULT_LENGTH_WITH_REQUEST)),
+    ...shown.map((call) => evidenceOf(call, (text) => excerptOfEnds(text, RESULT_LENGTH_WITH_REQUEST))),
   ];
 }
 

@@ -1,7 +1,8 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { CommandOutcome, CommandState } from "../../src/api/schemas.ts";
 import { navigate } from "../router.tsx";
 import { Changes } from "../state/changes.ts";
+import { useIsShown } from "../state/use-is-shown.ts";
 import { ApiError, getFromApi, postToApi } from "./fetch.ts";
 import { untilAnswered } from "./retry.ts";
 import { type Action, useAction } from "./use-action.ts";
@@ -48,8 +49,7 @@ export interface CommandAction extends Action {
 
 export function useCommand(runId: string): CommandAction {
   const [isQueued, setQueued] = useState(false);
-  const isShown = useRef(true);
-  useEffect(() => () => void Object.assign(isShown, { current: false }), []);
+  const isShown = useIsShown();
   async function send(path: string, body: object, draft?: DraftHandover): Promise<void> {
     let wasQueued = false;
     function onQueued() {

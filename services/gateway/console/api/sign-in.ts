@@ -43,6 +43,8 @@ export function bindPageToSignIn(): void {
 export function reloadIfSignInChanged(): boolean {
   const { token, id } = readSignIn();
   if (token === signInOfPage.token && id === signInOfPage.id) return false;
+  // A second call must not begin the reload again.
+  if (document.body.hidden) return true;
   sessionStorage.clear();
   document.body.hidden = true;
   location.reload();

@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import { reportUnseenFailure } from "../state/page-problems.ts";
+import { useIsShown } from "../state/use-is-shown.ts";
 import { messageOf } from "./fetch.ts";
 
 export interface Action {
@@ -11,6 +13,7 @@ export interface Action {
 /** Runs an action that a person asked for, and tracks whether it is under way and why it failed. */
 export function useAction(): Action {
   const [state, setState] = useState<Pick<Action, "isBusy" | "error">>({});
+  const isShown = useIsShown();
   async function run(action: () => Promise<unknown>): Promise<void> {
     if (state.isBusy) return;
     setState({ isBusy: true });
@@ -18,7 +21,8 @@ export function useAction(): Action {
       await action();
       setState({});
     } catch (error) {
-      setState({ error: messageOf(error) });
+      if (isShown.current) setState({ error: messageOf(error) });
+      else reportUnseenFailure(messageOf(error));
     }
   }
   return { ...state, run, dismissError: () => setState({}) };

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { reportOutage } from "../state/outages.ts";
+import { reportOutage } from "../state/page-problems.ts";
 import { ApiError, getFromApi } from "./fetch.ts";
 import { pause, RETRY_MS } from "./retry.ts";
 

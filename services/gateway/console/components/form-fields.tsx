@@ -46,6 +46,25 @@ export function formValuesOf(schema: JsonObject, input: FormInput | undefined): 
   );
 }
 
+/** What the controls must hold to give these values. Throws if that would lose any. */
+export function formInputOf(schema: JsonObject, values: Json): FormInput {
+  const fields = formFieldsOf(schema);
+  const input = new Map(
+    fields.flatMap(({ name, type }): [string, string | string[]][] => {
+      const value: Json | undefined = Object(values)[name];
+      if (value === undefined) return [];
+      if (type === "some_of" && Array.isArray(value)) return [[name, value.map(String)]];
+      return [[name, typeof value === "string" && type !== "json" ? value : toVisibleJson(value)]];
+    }),
+  );
+  const kept = formValuesOf(schema, input);
+  const given = Object.entries(typeof values === "object" && values ? values : { "the input": values });
+  const [lost] = given.find(([name, value]) => JSON.stringify(kept[name]) !== JSON.stringify(value)) ?? [];
+  if (lost !== undefined)
+    throw new Error(`The fields cannot hold what you wrote for ${lost}. Remove that, or keep to JSON.`);
+  return input;
+}
+
 interface FormFieldsProps {
   /** The JSON Schema of an object. */
   schema: JsonObject;

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { CommandAction } from "../api/commands.ts";
 import type { Action } from "../api/use-action.ts";
 import type { Resource } from "../api/use-resource.ts";
-import { useOutages } from "../state/outages.ts";
+import { useOutages, useUnseenFailures } from "../state/page-problems.ts";
 
 export function Notice({
   tone,
@@ -64,12 +64,17 @@ export function CommandStatus({ of: command, subject }: { of: CommandAction; sub
 }
 
 /** It lies over the page, so that nothing moves when it comes or goes. */
-export function OutageBanner() {
-  const { messages, dismiss } = useOutages();
-  const text = messages.length > 0 ? `${messages.join("\n")} Trying again.` : undefined;
+export function ProblemBanner() {
+  const [outages, failures] = [useOutages(), useUnseenFailures()];
+  const [outage, failure] = [outages.messages.join("\n"), failures.messages.join("\n")];
   return (
-    <div class="outage">
-      <DismissibleNotice tone="warn" text={text} onDismiss={dismiss} />
+    <div class="banner">
+      <DismissibleNotice tone="warn" text={outage && `${outage} Trying again.`} onDismiss={outages.dismiss} />
+      <DismissibleNotice
+        tone="bad"
+        text={failure && `What you sent from another page has failed. ${failure}`}
+        onDismiss={failures.dismiss}
+      />
     </div>
   );
 }

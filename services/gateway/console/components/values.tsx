@@ -22,12 +22,12 @@ export function FactList({
   );
 }
 
+// Making a format costs far more than using one.
+const TIME_FORMAT = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const DATE_AND_TIME_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 export function Time({ at, clock: timeOnly = false }: { at: string; clock?: boolean }) {
-  const date = new Date(at);
-  const text = date.toLocaleString(
-    undefined,
-    timeOnly ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" },
-  );
+  const text = (timeOnly ? TIME_FORMAT : DATE_AND_TIME_FORMAT).format(new Date(at));
   return <time dateTime={at}>{text}</time>;
 }
 

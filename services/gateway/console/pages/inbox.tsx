@@ -20,13 +20,13 @@ export function InboxPage({ address }: { address: URL }) {
         <h1>Inbox</h1>
         {total > 0 && <p class="quiet">{countWithNoun(total, "open request")}, the oldest first</p>}
       </div>
-      <LoadStatus of={inbox} />
       <RequestList
         key={address.search}
         listId={`inbox ${address.search}`}
         items={inbox.data?.requests}
         onAnswered={inbox.reload}
       />
+      <LoadStatus of={inbox} />
       {inbox.data && requests.length === 0 && (
         <EmptyState>
           {total > 0 ? "There are no more on this page." : "Nothing waits for a person."}

@@ -7,7 +7,7 @@ import { ApiError, postToApi } from "../api/fetch.ts";
 import { useRights } from "../api/rights.ts";
 import { randomHex } from "../api/sign-in.ts";
 import { useAction } from "../api/use-action.ts";
-import { FormFields, formValuesOf } from "../components/form-fields.tsx";
+import { FormFields, formInputOf, formValuesOf } from "../components/form-fields.tsx";
 import { ActionError } from "../components/notices.tsx";
 import { parseTypedJson } from "../requests/arguments-draft.ts";
 import { navigate } from "../router.tsx";
@@ -21,12 +21,11 @@ interface GoalDraft {
   scope: string;
   /** What is in the fields of an input. Their schema is kept too, since none is announced while the orchestrators are down. */
   filled?: { blueprint: string; schema: JsonObject; fields: [name: string, held: string | string[]][] };
-  json: string;
-  /** The input is written as JSON, although the blueprint has fields for it. */
-  prefersJson?: boolean;
+  /** Once this is set, it is the input, even if the blueprint has fields. */
+  json?: string;
 }
 
-const EMPTY_DRAFT: GoalDraft = { goal: "", scope: "", json: "" };
+const EMPTY_DRAFT: GoalDraft = { goal: "", scope: "" };
 
 export function NewGoalForm({ blueprints }: BlueprintList) {
   const scopes = useRights().rules.find((rule) => rule.scopes)?.scopes;
@@ -39,18 +38,18 @@ export function NewGoalForm({ blueprints }: BlueprintList) {
   const announced = blueprints.find((one) => one.name === name)?.input;
   const schema = announced && formFieldsOf(announced).length > 0 ? announced : filled?.schema;
   const fields = new Map(filled?.fields);
-  const fieldsSchema = draft.prefersJson ? undefined : schema;
+  const fieldsSchema = draft.json === undefined ? schema : undefined;
   const hasOptions = useRef(false);
   hasOptions.current ||= Boolean(scopes || schema || draft.blueprint || draft.scope || draft.json);
   const propsOfField = (field: "goal" | "blueprint" | "scope" | "json") => ({
-    value: field === "blueprint" ? name : draft[field],
+    value: field === "blueprint" ? name : (draft[field] ?? ""),
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       setDraft({ ...draft, [field]: currentTarget.value }),
   });
 
   function readInput(): Json | undefined {
     if (fieldsSchema) return formValuesOf(fieldsSchema, fields);
-    return draft.json.trim() ? parseTypedJson(draft.json, "The input") : undefined;
+    return draft.json?.trim() ? parseTypedJson(draft.json, "The input") : undefined;
   }
 
   async function submit() {
@@ -79,8 +78,15 @@ export function NewGoalForm({ blueprints }: BlueprintList) {
   }
 
   async function switchInput() {
-    const json = fieldsSchema ? toVisibleJson(formValuesOf(fieldsSchema, fields), 2) : draft.json;
-    setDraft({ ...draft, json, prefersJson: !draft.prefersJson });
+    if (!schema || !name) return;
+    if (fieldsSchema) return setDraft({ ...draft, json: toVisibleJson(formValuesOf(schema, fields), 2) });
+    const held = formInputOf(schema, readInput() ?? {});
+    setDraft({
+      ...draft,
+      json: undefined,
+      blueprint: name,
+      filled: { blueprint: name, schema, fields: [...held] },
+    });
   }
 
   return (
@@ -131,7 +137,7 @@ export function NewGoalForm({ blueprints }: BlueprintList) {
             )}
             {schema && (
               <button type="button" class="plain" onClick={() => submitAction.run(switchInput)}>
-                {draft.prefersJson ? "Back to the fields" : "Write the input as JSON"}
+                {fieldsSchema ? "Write the input as JSON" : "Use fields for the input"}
               </button>
             )}
             <label>

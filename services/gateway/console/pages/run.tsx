@@ -1,5 +1,5 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
-import { describeOpenWait, excerptOfInput, withLiveUsage } from "@tercet/run/wording";
+import { describeOpenWait, outlineOfInput, withLiveUsage } from "@tercet/run/wording";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { appliedCommands } from "../api/commands.ts";
@@ -59,7 +59,7 @@ function StoredRun({
   useEffect(() => setEnded(Boolean(run?.ended_at)), [run?.ended_at]);
   useTitle(data ? `${data.status} · ${runId}` : runId);
   const requests = useMemo(() => {
-    const about = run && { run_id: runId, goal: run.goal, input: excerptOfInput(run.input) };
+    const about = run && { run_id: runId, goal: run.goal, input: outlineOfInput(run.input) };
     return about && run.requests.map((request) => ({ ...request, ...about }));
   }, [run, runId]);
 

@@ -1,6 +1,6 @@
 import { countWithNoun, escapeControlCharacters, formatDollars } from "@tercet/base/browser";
 import { wordForStalls } from "@tercet/run/wording";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { BlueprintList, Fleet, RunList } from "../../src/api/schemas.ts";
 import { useRights } from "../api/rights.ts";
 import { useResource } from "../api/use-resource.ts";
@@ -9,7 +9,7 @@ import { EmptyState, LoadStatus, Notice } from "../components/notices.tsx";
 import { Pager } from "../components/pager.tsx";
 import { useTitle } from "../components/use-title.ts";
 import { Progress, Time } from "../components/values.tsx";
-import { Link, navigate, withQuery } from "../router.tsx";
+import { Link, withQuery } from "../router.tsx";
 import { NewGoalForm } from "./new-goal.tsx";
 import { RunFilterForm, type RunFilters } from "./run-filters.tsx";
 
@@ -21,16 +21,18 @@ export function RunsPage({ address }: { address: URL }) {
   useTitle("Runs");
   const { q, status, blueprint, scope, cursor } = Object.fromEntries(address.searchParams);
   const filters = { q, status, blueprint, scope };
+  // One page of a search looks at only so many runs. Until it finds any, the search goes on to older ones.
+  const [searched, setSearched] = useState<{ entry: string; cursor: number }>();
+  const entry = `${history.state} ${address.search}`;
   const list = useResource<RunList>(
-    withQuery("/runs", { ...filters, cursor }),
+    withQuery("/runs", { ...filters, cursor: searched?.entry === entry ? searched.cursor : cursor }),
     q ? SEARCH_REFRESH_MS : REFRESH_MS,
   );
-  // One page of a search looks at only so many runs. Until it finds any, the search goes on to older ones.
   const olderCursor = q && list.data?.runs.length === 0 ? list.data.next_cursor : null;
-  useEffect(() => {
-    if (olderCursor !== null)
-      navigate(withQuery("/", { ...filters, cursor: olderCursor }), { replace: true });
-  }, [olderCursor]);
+  useEffect(
+    () => void (olderCursor !== null && setSearched({ entry, cursor: olderCursor })),
+    [olderCursor, entry],
+  );
   const blueprints = useResource<BlueprintList>("/blueprints", 10_000).data?.blueprints ?? [];
   const { maySubmit, maySeeFleet } = useRights();
   const fleet = useResource<Fleet>(maySeeFleet ? "/workers" : undefined, 5_000).data;
@@ -52,7 +54,7 @@ export function RunsPage({ address }: { address: URL }) {
               ? "Searching older runs…"
               : "None among the latest runs. There are older ones."
             : q || status || blueprint || scope
-              ? "No run matches."
+              ? `No ${cursor ? "older " : ""}run matches.`
               : "There are no runs yet."}
         </EmptyState>
       )}

@@ -9,9 +9,13 @@ import { isClosed, lookUpClosure, type RequestRow, rowByKey, updateRow, wasRefus
 export function confirmIfEnding(rows: RequestRow[], choice: Choice): boolean {
   const endings = rows.flatMap(({ request: { run_id, effects }, note }) => {
     const { ends_run, text } = effects.find((effect) => effect.choice === choice) ?? {};
-    return ends_run === "yes" || (ends_run === "without_text" && !note?.trim()) ? [`${run_id}: ${text}`] : [];
+    return ends_run === "yes" || ends_run === "maybe" || (ends_run === "without_text" && !note?.trim())
+      ? [`${run_id}: ${text}`]
+      : [];
   });
-  return endings.length === 0 || confirm(`End the run?\n\n${[...new Set(endings)].join("\n")}`);
+  return (
+    endings.length === 0 || confirm(`This can end the run. Go on?\n\n${[...new Set(endings)].join("\n")}`)
+  );
 }
 
 /**
@@ -49,18 +53,21 @@ export function sendAnswer(row: RequestRow, answer: AnswerBody): Promise<unknown
  * while its answer is on its way. Throws one sentence for each kind of failure.
  */
 export async function answerAll(rows: RequestRow[], choice: Choice): Promise<void> {
-  for (const row of rows) updateRow(row, { answer: { choice, stage: "next" }, error: undefined });
+  // A row that was unlocked may since have been locked by another bulk answer, with another choice.
+  const lock = { choice, stage: "next" } as const;
+  const isStillDue = (row: RequestRow) => row.answer === lock;
+  for (const row of rows) updateRow(row, { answer: lock, error: undefined });
   const countByProblem = new Map<string, number>();
   const count = (problem: string) => countByProblem.set(problem, (countByProblem.get(problem) ?? 0) + 1);
   for (const row of rows) {
-    if (row.answer?.stage !== "next") continue;
+    if (!isStillDue(row)) continue;
     if (isClosed(row)) updateRow(row, { answer: { choice, stage: "refused" } });
     const error = isClosed(row) || (await sendAnswer(row, { choice }));
     if (!error) continue;
     if (wasRefused(row)) count("Each card says why.");
     else {
-      for (const unsent of [row, ...stopAnsweringAll()]) {
-        updateRow(unsent, { error: undefined });
+      for (const unsent of [row, ...rows.filter(isStillDue)]) {
+        updateRow(unsent, { answer: undefined, error: undefined });
         count(messageOf(error));
       }
     }
@@ -72,9 +79,10 @@ export async function answerAll(rows: RequestRow[], choice: Choice): Promise<voi
   if (lines.length > 0) throw new Error(lines.join("\n"));
 }
 
-/** Unlocks the requests whose turn in a bulk answer has not come, and returns them. */
-export function stopAnsweringAll(): RequestRow[] {
-  const unsent = [...rowByKey.values()].filter(({ answer }) => answer?.stage === "next");
-  for (const row of unsent) updateRow(row, { answer: undefined });
-  return unsent;
-}
+/** The row is part of a bulk answer, and its turn has not come. */
+export const isUnsent = ({ answer }: RequestRow) => answer?.stage === "next";
+
+// The page sends a bulk answer's requests one by one, so closing it would drop the rest. Signing out is meant to.
+addEventListener("beforeunload", (event) => {
+  if (!document.body.hidden && [...rowByKey.values()].some(isUnsent)) event.preventDefault();
+});

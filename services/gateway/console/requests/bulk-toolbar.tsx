@@ -2,7 +2,7 @@ import { countWithNoun } from "@tercet/base/browser";
 import { isGatedCall } from "@tercet/run/wording";
 import { useAction } from "../api/use-action.ts";
 import { ActionError } from "../components/notices.tsx";
-import { answerAll, confirmIfEnding, stopAnsweringAll } from "./answering.ts";
+import { answerAll, confirmIfEnding, isUnsent } from "./answering.ts";
 import { isAnswerable, isClosed, type RequestRow, updateRow } from "./rows.ts";
 
 /** A call that is being edited cannot be selected, because a bulk approval would approve its original arguments. */
@@ -13,8 +13,11 @@ export function BulkToolbar({ rows, onAnswered }: { rows: RequestRow[]; onAnswer
   const selectable = rows.filter(isSelectable);
   const selected = selectable.filter(({ isSelected }) => isSelected);
   const isAllSelected = selected.length > 0 && selected.length === selectable.length;
-  const unsentCount = rows.filter(({ answer }) => answer?.stage === "next").length;
+  const unsentCount = rows.filter(isUnsent).length;
 
+  function stop() {
+    for (const row of rows.filter(isUnsent)) updateRow(row, { answer: undefined });
+  }
   function selectAll() {
     for (const row of selectable) updateRow(row, { isSelected: !isAllSelected });
   }
@@ -31,7 +34,7 @@ export function BulkToolbar({ rows, onAnswered }: { rows: RequestRow[]; onAnswer
       {!rows.every(isClosed) && (
         <div class="card row spread">
           {unsentCount > 0 ? (
-            <button type="button" onClick={stopAnsweringAll}>
+            <button type="button" onClick={stop}>
               Stop: {unsentCount} to go
             </button>
           ) : (

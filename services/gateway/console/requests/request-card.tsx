@@ -68,7 +68,7 @@ export function RequestCard({ row, checkbox: box, onAnswered }: RequestCardProps
   }
 
   return (
-    <li>
+    <li data-key={row.key}>
       <article
         class={isOpen ? `request ${isAlarming ? "alarming" : ""}` : "request closed"}
         aria-label={`Request ${id} of ${run_id}`}

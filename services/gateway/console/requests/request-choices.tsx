@@ -36,12 +36,12 @@ interface RequestChoicesProps {
 
 /** A button for each choice, and what each will do. They keep their room when they are hidden, so that no card moves. */
 export function RequestChoices({ row, onChoose, children }: RequestChoicesProps) {
-  const { request, draft, hasJustMoved } = row;
+  const { request, draft, recentMoves } = row;
   const id = useId();
   const isPrimary = (choice: Choice) =>
     choice === "approve" || choice === "reply" || (request.elicitation && choice === "accept");
   // The keyboard's focus stays with its button, so only a pointer can land on the wrong card.
-  const isMeant = ({ detail: clicks }: MouseEvent) => isAnswerable(row) && !(row.hasJustMoved && clicks > 0);
+  const isMeant = ({ detail: clicks }: MouseEvent) => isAnswerable(row) && !(row.recentMoves && clicks > 0);
   return (
     <div class={isAnswerable(row) ? "choices" : "choices unavailable"}>
       <div class="row">
@@ -50,7 +50,7 @@ export function RequestChoices({ row, onChoose, children }: RequestChoicesProps)
             key={choice}
             type="button"
             class={isPrimary(choice) ? "primary" : undefined}
-            aria-disabled={hasJustMoved}
+            aria-disabled={Boolean(recentMoves)}
             aria-describedby={`${id}-${choice}`}
             onClick={(event) => isMeant(event) && onChoose(choice)}
           >

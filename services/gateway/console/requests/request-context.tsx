@@ -1,6 +1,6 @@
-import { escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base/browser";
+import { escapeControlCharacters, type Json, toVisibleJson } from "@tercet/base/browser";
 import type { Criterion, InboxItem, Plan } from "@tercet/contracts";
-import { isGatedCall } from "@tercet/run/wording";
+import { isGatedCall, outlineOf } from "@tercet/run/wording";
 import { JsonValue } from "../components/long-text.tsx";
 import { Notice } from "../components/notices.tsx";
 import { FactList, Time } from "../components/values.tsx";
@@ -8,7 +8,19 @@ import { Link, withQuery } from "../router.tsx";
 import { stepTermsOf } from "../run/step-terms.ts";
 import { CriteriaTable } from "../run/verdict.tsx";
 
-const MAX_ITEM_LENGTH = 300;
+/** Offers the whole of a value whose outline leaves something out. */
+function Item({ of: item }: { of: Json }) {
+  const outline = outlineOf(item);
+  if (outline === toVisibleJson(item)) return <code>{outline}</code>;
+  return (
+    <details>
+      <summary>
+        <code>{outline}</code>
+      </summary>
+      <JsonValue of={item} />
+    </details>
+  );
+}
 
 /** Shows everything that a person needs in order to answer a request, other than the call itself. */
 export function RequestContext({ request }: { request: InboxItem }) {
@@ -20,8 +32,18 @@ export function RequestContext({ request }: { request: InboxItem }) {
       of={[
         ["Step", step && escapeControlCharacters(step.description)],
         ["Done when", attempts.length > 0 && step?.done_when && escapeControlCharacters(step.done_when)],
-        ["Goal's input", input && <code>{input}</code>],
-        ["Item", item !== undefined && <code>{excerpt(toVisibleJson(item), MAX_ITEM_LENGTH)}</code>],
+        [
+          "Goal's input",
+          input && (
+            <>
+              <code>{input}</code>{" "}
+              {/…|\(a list of /.test(input) && (
+                <Link href={`/runs/${request.run_id}`}>All of it is on the run's page</Link>
+              )}
+            </>
+          ),
+        ],
+        ["Item", item !== undefined && <Item of={item} />],
         [
           "Evidence",
           evidence.length > 0 && (

@@ -1,6 +1,7 @@
 import { countWithNoun, escapeControlCharacters, excerpt } from "@tercet/base/browser";
 import type { InboxItem } from "@tercet/contracts";
 import { isGatedCall } from "@tercet/run/wording";
+import { useMemo } from "preact/hooks";
 import { useRights } from "../api/rights.ts";
 import { Notice } from "../components/notices.tsx";
 import { Link } from "../router.tsx";
@@ -23,28 +24,16 @@ interface RequestListProps {
 
 export function RequestList({ listId, items, title, onAnswered }: RequestListProps) {
   const { mayAnswer } = useRights();
-  const { rows, clearClosed } = useRequestList(listId, items);
+  const { rows, element, clearClosed } = useRequestList(listId, items);
   const offersBulk = mayAnswer && rows.filter(({ request }) => isGatedCall(request)).length > 1;
   const closedCount = rows.filter(isClosed).length;
 
-  function renderCard(row: RequestRow) {
-    const checkbox = {
-      checked: Boolean(row.isSelected) && (isSelectable(row) || isBeingAnswered(row)),
-      disabled: !isSelectable(row),
-      onChange: () => updateRow(row, { isSelected: !row.isSelected }),
-    };
-    return (
-      <RequestCard
-        key={row.key}
-        row={row}
-        checkbox={offersBulk && isGatedCall(row.request) ? checkbox : undefined}
-        onAnswered={onAnswered}
-      />
-    );
-  }
+  const renderCard = (row: RequestRow) => (
+    <ListedCard key={row.key} row={row} offersBulk={offersBulk} onAnswered={onAnswered} />
+  );
 
   return (
-    <div class="requests" hidden={rows.length === 0}>
+    <div class="requests" ref={element} hidden={rows.length === 0}>
       {title && <h2>{title}</h2>}
       <Notice tone="idle">{!mayAnswer && "Your token may not answer requests."}</Notice>
       {offersBulk && <BulkToolbar rows={rows} onAnswered={onAnswered} />}
@@ -68,6 +57,32 @@ export function RequestList({ listId, items, title, onAnswered }: RequestListPro
       )}
     </div>
   );
+}
+
+/** A list may have hundreds of cards, which change one at a time. */
+function ListedCard({
+  row,
+  offersBulk,
+  onAnswered,
+}: {
+  row: RequestRow;
+  offersBulk: boolean;
+  onAnswered(): void;
+}) {
+  return useMemo(() => {
+    const checkbox = {
+      checked: Boolean(row.isSelected) && (isSelectable(row) || isBeingAnswered(row)),
+      disabled: !isSelectable(row),
+      onChange: () => updateRow(row, { isSelected: !row.isSelected }),
+    };
+    return (
+      <RequestCard
+        row={row}
+        checkbox={offersBulk && isGatedCall(row.request) ? checkbox : undefined}
+        onAnswered={onAnswered}
+      />
+    );
+  }, [row.version, row.request, offersBulk, onAnswered]);
 }
 
 function groupByRun(rows: RequestRow[]): { first: RequestRow; all: RequestRow[] }[] {

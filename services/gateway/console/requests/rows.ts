@@ -22,6 +22,8 @@ export type Closure = Exclude<RequestState, { state: "open" }> | { state: "gone"
 export interface RequestRow extends RequestInput {
   readonly key: string;
   request: InboxItem;
+  /** Counts its changes, so that only the cards that have changed are drawn again. */
+  version: number;
   isSelected?: boolean;
   /** The id of the withdrawn request that the input was typed for. */
   inputKeptFrom?: string;
@@ -31,8 +33,8 @@ export interface RequestRow extends RequestInput {
   error?: string;
   closure?: Closure;
   isBeingLookedUp?: boolean;
-  /** The card has only just come to where it is, so a press on it was meant for something else. */
-  hasJustMoved?: boolean;
+  /** While this is above 0, the card has only just come to where it is, so a press on it was meant for something else. */
+  recentMoves?: number;
 }
 
 /** The rows are outside any component, so that a person can visit another page and lose nothing. */
@@ -40,14 +42,14 @@ export const rowByKey = new Map<string, RequestRow>();
 export const rowChanges = new Changes();
 
 export function updateRow(row: RequestRow, change: Partial<RequestRow>): void {
-  Object.assign(row, change);
+  Object.assign(row, change, { version: row.version + 1 });
   rowChanges.notify();
 }
 
 export function rowOf(request: InboxItem): RequestRow {
   // The key includes the time, because a run's id can be used again and its requests then have the same ids.
   const key = `${request.run_id} ${request.id} ${request.raised_at}`;
-  const row = rowByKey.get(key) ?? { key, request };
+  const row = rowByKey.get(key) ?? { key, request, version: 0 };
   rowByKey.set(key, Object.assign(row, { request }));
   return row;
 }

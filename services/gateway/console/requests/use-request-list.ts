@@ -12,12 +12,10 @@ import {
   rowByKey,
   rowChanges,
   rowOf,
-  updateRow,
   wasRefused,
 } from "./rows.ts";
+import { useSettling } from "./use-settling.ts";
 
-/** Longer than a double click, and than it takes to stop a finger that is on its way. */
-const SETTLING_MS = 1_000;
 /** A page that is left open for days would otherwise grow without end. */
 const MAX_CLOSED_ROWS = 500;
 
@@ -36,15 +34,13 @@ export function useRequestList(listId: string, items: InboxItem[] | undefined) {
   const listed = (items ?? [])
     .toSorted((a, b) => runIds.indexOf(a.run_id) - runIds.indexOf(b.run_id))
     .map(rowOf);
-  for (const row of listed.filter((one) => !shown.has(one) && !isClosed(one))) {
-    shown.add(row);
-    if (hasBeenFilled.current) letSettle(row);
-  }
+  const arrivals = listed.filter((row) => !shown.has(row) && !isClosed(row));
+  for (const row of arrivals) shown.add(row);
+  const element = useSettling([...shown], hasBeenFilled.current ? arrivals : []);
   hasBeenFilled.current ||= items !== undefined;
 
   function clearClosed() {
     removeRows(shown, isClosed);
-    for (const row of shown) letSettle(row);
     rowChanges.notify();
   }
 
@@ -56,7 +52,7 @@ export function useRequestList(listId: string, items: InboxItem[] | undefined) {
     if ([...shown].filter(isClosed).length > MAX_CLOSED_ROWS) clearClosed();
   }, [items]);
 
-  return { rows: [...shown], clearClosed };
+  return { rows: [...shown], element, clearClosed };
 }
 
 /** Back shows the list as it was left. Any other visit keeps only the rows that the person has not seen the end of. */
@@ -76,9 +72,4 @@ function removeRows(shown: Set<RequestRow>, shouldGo: (row: RequestRow) => boole
     const isWanted = row.isSelected || row.answer || [...rowsByList.values()].some((rows) => rows.has(row));
     if (!isWanted) rowByKey.delete(row.key);
   }
-}
-
-function letSettle(row: RequestRow): void {
-  row.hasJustMoved = true;
-  setTimeout(() => updateRow(row, { hasJustMoved: false }), SETTLING_MS);
 }

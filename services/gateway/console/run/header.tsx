@@ -6,7 +6,13 @@ import {
   type Json,
   toVisibleJson,
 } from "@tercet/base/browser";
-import { describeCostByRole, describeSetupCommand, progressOf, wordForStalls } from "@tercet/run/wording";
+import {
+  describeCostByRole,
+  describeSetupCommand,
+  outlineOf,
+  progressOf,
+  wordForStalls,
+} from "@tercet/run/wording";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { Badge } from "../components/badge.tsx";
 import { JsonValue } from "../components/long-text.tsx";
@@ -68,7 +74,7 @@ function Input({ of: input }: { of: Json }) {
   return (
     <details>
       <summary>
-        Input: <code>{excerpt(json, ONE_LINE_INPUT_LENGTH)}</code>
+        Input: <code>{outlineOf(input)}</code>
       </summary>
       <JsonValue of={input} />
     </details>

@@ -50,6 +50,7 @@ function MessageForm({ run: { run_id, ended_at } }: { run: RunDetails }) {
         <textarea
           rows={2}
           required
+          readOnly={tellAction.isBusy}
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
         />

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { useCommand } from "../api/commands.ts";
 import { useRights } from "../api/rights.ts";
@@ -14,8 +15,11 @@ export function SignalForm({ run: { run_id, ended_at, steps, waits, kept_signals
     status === "pending" && wait?.signal ? [wait.signal] : [],
   );
   const names = [...new Set([...waits.flatMap(({ signal }) => signal ?? []), ...expected])];
-  const name = names.includes(draft.name) ? draft.name : names[0];
-  if (!maySubmit || ended_at || name === undefined)
+  // The name never changes by itself, or what was meant for one signal would be sent as the next.
+  const firstName = useRef<string>(undefined);
+  firstName.current ??= names[0];
+  const name = names.find((one) => one === (draft.name || firstName.current)) ?? "";
+  if (!maySubmit || ended_at || names.length === 0)
     return <CommandStatus of={command} subject="The signal" />;
 
   async function send() {
@@ -39,9 +43,11 @@ export function SignalForm({ run: { run_id, ended_at, steps, waits, kept_signals
       <label>
         Signal to send
         <select
+          required
           value={name}
           onInput={({ currentTarget }) => setDraft({ ...draft, name: currentTarget.value })}
         >
+          {name === "" && <option value="">Choose one</option>}
           {names.map((one) => (
             <option key={one}>{one}</option>
           ))}
@@ -53,8 +59,9 @@ export function SignalForm({ run: { run_id, ended_at, steps, waits, kept_signals
           class="code growing"
           rows={1}
           spellcheck={false}
+          readOnly={command.isBusy}
           value={draft.data}
-          onInput={({ currentTarget }) => setDraft({ name, data: currentTarget.value })}
+          onInput={({ currentTarget }) => setDraft({ name: draft.name || name, data: currentTarget.value })}
         />
       </label>
       <div class="row spread">

@@ -33,7 +33,8 @@ export function noticesBetween(before: Run | undefined, run: Run): PendingNotice
   return [
     ...raised.map((request) =>
       notice("request_raised", request.id, request.raised_at, () => ({
-        request: requestViewOf(run, request),
+        // A webhook often leads to a chat, which has no use for the results of tools.
+        request: { ...requestViewOf(run, request), evidence: undefined },
       })),
     ),
     ...(ending && !before?.ending

@@ -16,7 +16,7 @@ import { defineRoute } from "../define-route.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters, RunPath, ScopeFilter } from "../parameters.ts";
 import { OutputReply, QueuedRun, RunDetails, RunList } from "../schemas.ts";
-import { describeQueuedRun, downServersOf, readFleetReport, stallsOf } from "../stalls.ts";
+import { describeQueuedRun, downServersOf, readFleetReport, readStalls } from "../stalls.ts";
 
 /** A view has references in the place of outputs that are past this. */
 const VIEW_OUTPUT_BYTES = 16 * 2 ** 20;
@@ -40,18 +40,19 @@ export const listRunsRoute = defineRoute(
     responses: { 200: jsonResponse("A page of runs.", RunList) },
   },
   async (context) => {
-    const { bus, loadRun } = context.var.deps.requireCache();
+    const cache = context.var.deps.requireCache();
+    const { bus, loadRun } = cache;
     const loaded = new Map<string, Run | undefined>();
     const query = { ...context.req.valid("query"), caller: context.var.caller };
     const page = await listRuns(bus, query, async (runId) =>
       loaded.set(runId, await loadRun(runId)).get(runId),
     );
     const fleet = page.runs.some(({ ended_at }) => !ended_at) ? await readFleetReport(bus) : undefined;
-    const runs = page.runs.map((summary) => ({
+    const runs = page.runs.map(async (summary) => ({
       ...summary,
-      stalls: fleet && !summary.ended_at ? stallsOf(loaded.get(summary.run_id), fleet) : [],
+      stalls: fleet && !summary.ended_at ? await readStalls(loaded.get(summary.run_id), fleet, cache) : [],
     }));
-    return context.json({ ...page, runs }, 200);
+    return context.json({ ...page, runs: await Promise.all(runs) }, 200);
   },
 );
 
@@ -70,7 +71,8 @@ export const readRunRoute = defineRoute(
   },
   async (context) => {
     const { run_id } = context.req.valid("param");
-    const { bus, loadRun, readActivity } = context.var.deps.requireCache();
+    const cache = context.var.deps.requireCache();
+    const { bus, loadRun, readActivity } = cache;
     const started = await loadRun(run_id);
     const queued = started ? undefined : await searchQueuedGoals(bus, run_id);
     // The goal may have left the queue while we looked there, so the log is read on both sides.
@@ -87,7 +89,7 @@ export const readRunRoute = defineRoute(
       run.ending ? null : readActivity(run),
     ]);
     const problems = {
-      stalls: stallsOf(run, fleet),
+      stalls: await readStalls(run, fleet, cache),
       down_servers: downServersOf(run, fleet),
       trace_warnings: trace_url ? describeTraceExportFailures(fleet.workers) : [],
     };

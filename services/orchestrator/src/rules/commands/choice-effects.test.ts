@@ -13,7 +13,11 @@ const gatedCall = (on_exhausted) => () =>
   after((story) => story.parks("a"), { steps: [callStep, step("b", "a")], on_exhausted });
 
 const SITUATIONS = {
-  "a model's call": () => after((story) => story.parks("a"), { on_exhausted: "fail" }),
+  "a model's call": () => after((story) => story.parks("a")),
+  "a model's call on its last attempt": () =>
+    after((story) => story.parks("a"), { on_exhausted: "fail", limits: { max_attempts: 1 } }),
+  "the last step": () =>
+    after((story) => story.ends("a", "retry"), { steps: [step("a")], limits: { max_attempts: 1 } }),
   "a call step that goes to a person": gatedCall("human"),
   "a call step that is skipped": gatedCall("skip"),
   "a call step that is replanned": gatedCall("replan"),
@@ -44,7 +48,10 @@ test.each(Object.entries(SITUATIONS))(
         story.answers(choice, { text });
         // A call step whose call was denied fails, and its checks reject it.
         if (call && choice === "deny") story.ends("a", "retry");
-        const shouldEnd = ends_run === "yes" || (ends_run === "without_text" && !text);
+        // Accepting the last step lets the run succeed, as approving its last call would.
+        if (choice === "accept" && story.view.steps.length === 1) continue;
+        const shouldEnd =
+          ends_run === "yes" || ends_run === "maybe" || (ends_run === "without_text" && !text);
         expect([choice, text, story.view.ended_at !== null]).toEqual([choice, text, shouldEnd]);
       }
     }

@@ -1,9 +1,11 @@
 import { Changes, useRedrawOn } from "./changes.ts";
 
-// When the gateway or the bus is down, every part of a page fails in the same words. Those are shown once, for all of them.
+// The problems that belong to no one part of a page. When the gateway or the bus is down, every part fails in the same
+// words, and those are shown once.
 
 const messageByReader = new Map<object, string>();
 const dismissed = new Set<string>();
+const unseenFailures = new Set<string>();
 const changes = new Changes();
 
 /** `reader` stands for whoever met the outage. With no message, that reader's outage is over. */
@@ -24,4 +26,19 @@ export function useOutages(): { messages: string[]; dismiss(): void } {
     changes.notify();
   }
   return { messages, dismiss };
+}
+
+/** For an action that has failed after its person went to another page. */
+export function reportUnseenFailure(message: string): void {
+  unseenFailures.add(message);
+  changes.notify();
+}
+
+export function useUnseenFailures(): { messages: string[]; dismiss(): void } {
+  useRedrawOn(changes);
+  function dismiss() {
+    unseenFailures.clear();
+    changes.notify();
+  }
+  return { messages: [...unseenFailures], dismiss };
 }
