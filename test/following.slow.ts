@@ -111,6 +111,17 @@ test("a call that is open when its run is stopped gets a line", async () => {
   expect((await stack.cli(["watch", runId])).stderr).toMatch(/^call +a: .*"cut".* → no result$/m);
 });
 
+test("so is a call that a healthy executor gave up when its run was cancelled", async () => {
+  const runId = await stack.client.submit(
+    goalOf(callStep("a", "ledger__look", { key: "given-up", hold_until: newHold().path })),
+  );
+  await expect.poll(() => stack.ledger("given-up")).toHaveLength(1);
+  const reports = () => stack.logs().filter(({ msg, run_id }) => msg === "reported" && run_id === runId);
+  await stack.client.cancel(runId);
+  await expect.poll(reports).toHaveLength(1);
+  expect((await stack.cli(["watch", runId])).stderr).toMatch(/^call +a: .*"given-up".* → no result$/m);
+});
+
 test("the calls of a small batch are shown even after a later plan has replaced it", async () => {
   stack.script({
     critic: (request) =>

@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { createServer as createHttp2Server } from "node:http2";
 import { buffer } from "node:stream/consumers";
+import { whenAborted } from "@tercet/base";
 import { headers } from "nats";
 import { expect, onTestFinished, test } from "vitest";
 import { DESK, openBrowser } from "./support/browser.ts";
@@ -358,4 +359,47 @@ test("a run joins its publisher's trace, and stays one trace across a wait and a
   expect(spans.find(({ name }) => name === "continued as a new run").links).toMatchObject([
     { traceId: followUp.trace_id, spanId: nextRoot.spanId },
   ]);
+});
+
+test("a cancelled call has not failed, a refused one is seen, and an exporter that is down holds up no other", async () => {
+  const zipkin = [];
+  const receiver = createServer(async (request, response) => {
+    zipkin.push(...JSON.parse(await buffer(request)));
+    response.end();
+  });
+  const stack = await startStack({
+    env: {
+      OTEL_TRACES_EXPORTER: "otlp,zipkin",
+      OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${await listen(createServer(() => {}).unref())}`,
+      OTEL_EXPORTER_OTLP_TIMEOUT: "600000",
+      OTEL_BSP_EXPORT_TIMEOUT: "600000",
+      OTEL_EXPORTER_ZIPKIN_ENDPOINT: `http://127.0.0.1:${await listen(receiver)}`,
+      OTEL_BSP_SCHEDULE_DELAY: "50",
+    },
+  });
+  onTestFinished(async () => {
+    await Promise.all(stack.processes.map((running) => running.stop("SIGKILL")));
+    await stack.stop();
+    receiver.close();
+  });
+  const isStopped = (name) => () => zipkin.some((span) => span.name === `stopped: ${name}`);
+  stack.script({
+    executor: (request) =>
+      afterCalling(request, ["made_up", {}], ["ledger__look", { key: "held", hold_until: "/never" }]),
+  });
+  const first = await stack.client.submit(goalOf(modelStep("a")));
+  await expect.poll(() => stack.ledger("held")).toHaveLength(1);
+  await stack.client.cancel(first);
+  await expect.poll(isStopped("ledger__look")).toBe(true);
+
+  stack.script({ executor: (_request, signal) => whenAborted(signal) });
+  const thinking = await stack.client.submit(goalOf(modelStep("a")));
+  await expect.poll(() => stack.requestsTo("executor")).toHaveLength(1);
+  await stack.client.cancel(thinking);
+  await expect.poll(isStopped("claude-sonnet-5-6")).toBe(true);
+  const ofExecutor = zipkin.filter(({ localEndpoint }) => localEndpoint.serviceName === "tercet-executor");
+  expect(ofExecutor.filter(({ tags }) => tags["error.type"]).map(({ name }) => name)).toEqual([
+    "call refused",
+  ]);
+  expect(JSON.stringify(zipkin)).not.toContain("made_up");
 });

@@ -30,6 +30,7 @@ export {
   inSpan,
   openRunTrace,
   parseTraceparent,
+  recordPastSpan,
   runAttributes,
   SpanKind,
 } from "./telemetry/spans.ts";

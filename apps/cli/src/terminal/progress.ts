@@ -1,4 +1,4 @@
-import { countWithNoun, excerpt } from "@tercet/base";
+import { countWithNoun } from "@tercet/base";
 import type { RunView, StepView, TaskActivity } from "@tercet/contracts";
 import { describeActivity, describeWorkOfTask } from "@tercet/run";
 import truncate from "cli-truncate";
@@ -24,7 +24,6 @@ const paint = paintFor(process.stderr);
 const SPINNER = [..."⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"];
 const FRAME_MS = 100;
 const REQUESTS_SHOWN = 3;
-const CALL_EXCERPT = 60;
 const SHORTEST_WAIT_SHOWN_MS = 1_000;
 
 /** `now` gives the time on the bus's clock. */
@@ -128,7 +127,8 @@ function describeTaskInTable(task: TaskActivity, { messages }: RunView, now: Dat
   const work = isReading ? "reading a message" : describeWorkOfTask(task);
   // A quick task goes through several states in a moment, and its row would only flicker.
   if (now.getTime() - Date.parse(task.since) < SHORTEST_WAIT_SHOWN_MS) return work ?? "";
-  // The time comes after the call, and must not be pushed off the row.
-  const detail = task.state === "calling_tool" ? excerpt(task.detail ?? "", CALL_EXCERPT) : task.detail;
-  return `${work ? `${work}: ` : ""}${describeActivity({ ...task, detail }, now)}`;
+  // The arguments come last, so that a narrow terminal cuts them and not the time.
+  const [tool, ...args] = task.state === "calling_tool" ? (task.detail ?? "").split(" ") : [];
+  const doing = describeActivity({ ...task, detail: tool ?? task.detail }, now);
+  return `${work ? `${work}: ` : ""}${doing}${tool ? `: ${args.join(" ")}` : ""}`;
 }

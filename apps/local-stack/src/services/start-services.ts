@@ -144,6 +144,8 @@ export async function startServices({
 
   async function stop(): Promise<void> {
     stopController.abort();
+    // A lasting stack has told of its earlier failures as they happened, and they may have been mended since.
+    if (lasting) exportFailures.clear();
     for (const child of children.keys()) child.kill("SIGTERM");
     const slowWarningTimer = setTimeout(
       () =>

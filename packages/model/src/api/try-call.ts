@@ -116,7 +116,7 @@ function streamTurn(
     "gen_ai.request.model": request.model,
   };
   // With the conventions' `chat` before it, Jaeger cuts the model's name off.
-  return inSpan({ name: request.model, kind: SpanKind.CLIENT, attributes }, async (span) => {
+  return inSpan({ name: request.model, kind: SpanKind.CLIENT, attributes, signal }, async (span) => {
     const noteSending: Middleware = async (sending, next) => {
       watch.wasSent = true;
       watch.response = await next(sending).catch((error: unknown) => {

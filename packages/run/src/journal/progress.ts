@@ -46,9 +46,11 @@ export class JournalProgress {
       if (entry.type === "tool_call") this.#openToolCall = describeCallBriefly(entry);
       if (entry.type === "backoff") this.#backoffReason = excerpt(entry.reason, DETAIL_EXCERPT);
       const usage = this.#addUsageOf(entry);
-      this.tasks.set(task_id, { ...this.#stateAfter(entry, at, this.tasks.get(task_id)), usage });
-      if (entry.type !== "tool_result" && entry.type !== "failed_try") continue;
-      const call = { at, call: this.#openToolCall, ...outcomeOf(entry) };
+      const before = this.tasks.get(task_id);
+      this.tasks.set(task_id, { ...this.#stateAfter(entry, at, before), usage });
+      const ending = endingOfCall(entry, before);
+      if (!ending) continue;
+      const call = { at, call: this.#openToolCall, ...ending };
       if (entry.type === "tool_result") this.toolCalls++;
       this.latestCalls = [...this.latestCalls, call].slice(-LATEST_CALLS_KEPT);
       calls.push({ ...call, task_id, task_cost_usd: usage.cost_usd });
@@ -134,6 +136,14 @@ const ANSWERED_BY: Record<NonNullable<ToolResult["answered_by"]>, string> = {
   critic: "stopped by the write check",
   service: "answered by Tercet",
 };
+
+function endingOfCall(entry: JournalEntry, before: TaskProgress | undefined) {
+  if (entry.type === "tool_result" || entry.type === "failed_try") return outcomeOf(entry);
+  // The task was stopped during the call.
+  return entry.type === "report" && before?.state === "calling_tool"
+    ? ({ outcome: "failed", detail: "no result" } as const)
+    : undefined;
+}
 
 function outcomeOf(entry: ToolResult | FailedTry): Pick<CallSummary, "outcome" | "detail"> {
   const withText = (words: string) =>

@@ -3,11 +3,16 @@ import { excerpt, messageOf } from "@tercet/base";
 
 const REASON_EXCERPT = 200;
 const CONNECT_LIMIT_MS = 3_000;
+/** The next export succeeds, and says nothing of the spans that found no room before it. */
+const DROP_TOLD_FOR_MS = 600_000;
+const DROP_REASON = "more came than OTEL_BSP_MAX_QUEUE_SIZE has room for";
 
 /** Whether this process's spans reach their collector. */
 export class ExportHealth {
-  /** Why the latest export failed. It is `undefined` once an export has succeeded again. */
-  failure: string | undefined;
+  /** By exporter, why its latest export failed. */
+  readonly #failures = new Map<string, string>();
+  #probeFailure: string | undefined;
+  #droppedAtMs = -Infinity;
   readonly #collector: URL | undefined;
   readonly #onFailure: (reason: string) => void;
   #needsProbe = true;
@@ -17,15 +22,32 @@ export class ExportHealth {
     this.#onFailure = onFailure;
   }
 
-  recordSuccess(): void {
-    this.#needsProbe = false;
-    this.failure = undefined;
+  /** It is `undefined` once spans arrive again. */
+  get failure(): string | undefined {
+    const [exportFailure] = this.#failures.values();
+    const hasDropped = performance.now() - this.#droppedAtMs < DROP_TOLD_FOR_MS;
+    return (
+      exportFailure ??
+      (this.#needsProbe ? this.#probeFailure : undefined) ??
+      (hasDropped ? DROP_REASON : undefined)
+    );
   }
 
-  recordFailure(error: unknown): void {
+  recordSuccess(exporter: string): void {
     this.#needsProbe = false;
-    this.failure = describeExportError(error);
-    this.#onFailure(this.failure);
+    this.#failures.delete(exporter);
+  }
+
+  recordFailure(exporter: string, error: unknown): void {
+    const reason = describeExportError(error);
+    this.#needsProbe = false;
+    this.#failures.set(exporter, reason);
+    this.#onFailure(reason);
+  }
+
+  recordDrop(): void {
+    this.#droppedAtMs = performance.now();
+    this.#onFailure(DROP_REASON);
   }
 
   /**
@@ -37,7 +59,7 @@ export class ExportHealth {
     const failure = await findConnectionFailure(this.#collector);
     if (!this.#needsProbe) return;
     this.#needsProbe = failure !== undefined;
-    this.failure = failure;
+    this.#probeFailure = failure;
   }
 }
 

@@ -10,37 +10,30 @@ import {
 } from "./telemetry-sdk.ts";
 
 /**
- * The exporters that the environment names, as one. The SDK would choose the same, but it never says that an export has
- * succeeded, and so a failure could not be cleared.
+ * A processor for each exporter that the environment names, so that one that is down holds up no other. The SDK would choose
+ * the same, but it never says that an export has succeeded, and so a failure could not be cleared.
  */
-export function watchedExporterFor(env: Environment, health: ExportHealth): tracing.SpanExporter {
+export function watchedProcessorsFor(env: Environment, health: ExportHealth): tracing.SpanProcessor[] {
   const names = new Set((env.OTEL_TRACES_EXPORTER || "otlp").split(",").map((name) => name.trim()));
-  const exporters = [...names].filter(Boolean).map((name) => exporterNamed(name, env));
-  return {
-    export(spans, onDone) {
-      const exporting = exporters.map(
-        (exporter) => new Promise<core.ExportResult>((resolve) => exporter.export(spans, resolve)),
-      );
-      void Promise.all(exporting)
-        .then(
-          (results) => results.find(({ code }) => code !== core.ExportResultCode.SUCCESS),
-          (error: Error) => ({ code: core.ExportResultCode.FAILED, error }),
-        )
-        .then((failed) => {
-          if (failed) health.recordFailure(failed.error);
-          else health.recordSuccess();
-          onDone(failed ?? { code: core.ExportResultCode.SUCCESS });
-        });
-    },
-    async shutdown() {
-      await Promise.all(exporters.map((exporter) => exporter.shutdown()));
-    },
-  };
+  return [...names]
+    .filter((name) => name !== "" && name !== "none")
+    .map((name) => {
+      if (name === "console") return new tracing.SimpleSpanProcessor(new tracing.ConsoleSpanExporter());
+      const exporter = exporterNamed(name, env);
+      return new tracing.BatchSpanProcessor({
+        export: (spans, onDone) =>
+          exporter.export(spans, (result) => {
+            if (result.code === core.ExportResultCode.SUCCESS) health.recordSuccess(name);
+            else health.recordFailure(name, result.error);
+            onDone(result);
+          }),
+        shutdown: () => exporter.shutdown(),
+      });
+    });
 }
 
 function exporterNamed(name: string, env: Environment): tracing.SpanExporter {
   if (name === "zipkin") return new ZipkinExporter();
-  if (name === "console") return new tracing.ConsoleSpanExporter();
   if (name !== "otlp") return unknownExporter(name);
   const protocol = (env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || env.OTEL_EXPORTER_OTLP_PROTOCOL)?.trim();
   if (protocol === "grpc") return new OtlpGrpcExporter();

@@ -12,7 +12,7 @@ import {
   SpanStatusCode,
   trace,
 } from "@opentelemetry/api";
-import { type StoredMessage, turnOfTask } from "@tercet/bus";
+import { RunStoppedError, type StoredMessage, turnOfTask } from "@tercet/bus";
 import type { RunTrace } from "@tercet/contracts";
 import { newSpanId, newTraceId, withIds } from "./telemetry.ts";
 
@@ -66,6 +66,8 @@ export function inRunTrace<T>(message: StoredMessage, runId: string, act: () => 
 interface SpanStart extends SpanOptions {
   name: string;
   nameIfFailed?: string;
+  /** The signal of the work. If a stop of the run aborts it, the work has not failed. */
+  signal?: AbortSignal;
 }
 
 /** Takes the kind of failure alone, because an error's text can quote a prompt or a tool. */
@@ -76,14 +78,17 @@ type MarkFailed = (kind: string) => void;
  * error of the whole trace, and a worker cannot know whether another try will mend the failure.
  */
 export function inSpan<T>(
-  { name, nameIfFailed = `failed: ${name}`, attributes, ...options }: SpanStart,
+  { name, nameIfFailed = `failed: ${name}`, attributes, signal, ...options }: SpanStart,
   act: (span: Span, markFailed: MarkFailed) => Promise<T>,
 ): Promise<T> {
   return tracer().startActiveSpan(
     name,
     { ...options, attributes: withRunAttributes(attributes) },
     async (span) => {
-      const markFailed: MarkFailed = (kind) => span.updateName(nameIfFailed).setAttribute("error.type", kind);
+      const markFailed: MarkFailed = (kind) =>
+        signal?.reason instanceof RunStoppedError
+          ? span.updateName(`stopped: ${name}`)
+          : span.updateName(nameIfFailed).setAttribute("error.type", kind);
       try {
         return await act(span, markFailed);
       } catch (error) {

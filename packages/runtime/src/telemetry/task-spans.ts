@@ -88,7 +88,7 @@ interface OutcomeDescription {
   details?: Attributes;
 }
 
-const STOPPED: OutcomeDescription = { word: "stopped" };
+const STOPPED: OutcomeDescription = { word: "stopped", details: { "tercet.task.outcome": "stopped" } };
 
 function describeOutcome(task: Task, outcome: TaskOutcome): OutcomeDescription {
   switch (outcome.type) {

@@ -87,10 +87,10 @@ async function startExporting(
   { warn, exportHealth }: { warn: Warn; exportHealth: ExportHealth },
 ) {
   if (!exportsTraces(env) && !exportsMetrics(env)) return undefined;
-  if (!env.OTEL_LOG_LEVEL) warnOfFailures(warn);
+  if (!env.OTEL_LOG_LEVEL) warnOfFailures(warn, exportHealth);
   // Loading the SDK takes longer than the rest of a service's start.
   const { NodeSDK } = await import("./telemetry-sdk.ts");
-  const { watchedExporterFor } = await import("./span-exporter.ts");
+  const { watchedProcessorsFor } = await import("./span-exporter.ts");
   const sdk = new NodeSDK({
     serviceName: env.OTEL_SERVICE_NAME || `tercet-${service}`,
     idGenerator: {
@@ -98,9 +98,7 @@ async function startExporting(
       generateSpanId: () => forcedIds?.span_id ?? newSpanId(),
     },
     // An empty list turns a signal off, and none leaves it to the environment.
-    ...(exportsTraces(env)
-      ? { traceExporter: watchedExporterFor(env, exportHealth) }
-      : { spanProcessors: [] }),
+    spanProcessors: exportsTraces(env) ? watchedProcessorsFor(env, exportHealth) : [],
     ...(!exportsMetrics(env) && { metricReaders: [] }),
     logRecordProcessors: [],
   });
@@ -110,7 +108,7 @@ async function startExporting(
 }
 
 /** Left alone, the SDK drops what it cannot export and says nothing. */
-function warnOfFailures(warn: Warn): void {
+function warnOfFailures(warn: Warn, exportHealth: ExportHealth): void {
   let quietUntil = 0;
   function error(text: string): void {
     if (Date.now() < quietUntil) return;
@@ -119,7 +117,11 @@ function warnOfFailures(warn: Warn): void {
     const { message, code } = Object(tryParseJson(text));
     warn(`Telemetry was not exported: ${message || code || text}`);
   }
-  const onWarning = (text: string) => text.startsWith("Dropped") && error(text);
+  function onWarning(text: string): void {
+    if (!text.startsWith("Dropped")) return;
+    if (text.includes("maxQueueSize")) exportHealth.recordDrop();
+    error(text);
+  }
   diag.setLogger({ error, warn: onWarning, info() {}, debug() {}, verbose() {} }, DiagLogLevel.WARN);
 }
 

@@ -12,6 +12,7 @@ import {
   type WriteCheck,
 } from "@tercet/contracts";
 import { callsIn, findWriteCheckOf, type RecordedCall } from "@tercet/run";
+import { recordPastSpan } from "@tercet/runtime";
 import type { ExecutorContext, ParkedOutcome } from "../context.ts";
 import { type Reply, resultOf } from "./replies.ts";
 
@@ -97,6 +98,9 @@ export async function journalUnsentCall(
 ): Promise<ToolResult> {
   const result = resultOf(call, reply);
   await journal.append(call, result);
+  // The tool's name is left out, because a model may have made it up from anything that it has read.
+  if (reply.answered_by === "service" && !reply.ok)
+    recordPastSpan("call refused", 0, { "gen_ai.tool.call.id": call.call_id, "error.type": "refused" });
   return result;
 }
 

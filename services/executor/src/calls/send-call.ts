@@ -217,7 +217,7 @@ export function callToolInSpan(
     ...contentAttributes(() => ({ "gen_ai.tool.call.arguments": JSON.stringify(call.arguments) })),
   };
   // With the conventions' `execute_tool` before it, Jaeger has no room left for the tool's name.
-  return inSpan({ name: call.tool, attributes }, async (span, markFailed) => {
+  return inSpan({ name: call.tool, attributes, signal: options.signal }, async (span, markFailed) => {
     const reply = await toolbox.call(tool, call, options);
     if (reply.questions) return reply;
     span.setAttributes(contentAttributes(() => ({ "gen_ai.tool.call.result": reply.text })));
