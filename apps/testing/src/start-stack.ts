@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { InputError, type Json, messageOf } from "@tercet/base";
 import type { Client, ZodSchema } from "@tercet/client";
-import type { GoalInput, RunView } from "@tercet/contracts";
+import type { GoalInput, RunSummary, RunView } from "@tercet/contracts";
 import type { ModelRequest } from "@tercet/scripted-model";
 import type { Tools } from "@tercet/tools";
 import { type Approver, attendRun } from "./attend-run.ts";
@@ -53,8 +53,10 @@ export async function startStack(options: StackOptions = {}): Promise<TestStack>
     try {
       return await playing.replyTo(request);
     } catch (error) {
+      // The failure lets the test go on, so the runs are listed first, or the next test's run could be among them.
+      const runs = await client.summaries().catch(() => []);
       if (!stopped.signal.aborted) playing.fail(error);
-      await cancelUnfinishedRuns(client, messageOf(error));
+      await cancelUnfinishedRuns(client, runs, messageOf(error));
       return { status: 400, message: messageOf(error) };
     }
   });
@@ -115,9 +117,8 @@ async function waitForEnd(client: Client, runId: string, signal: AbortSignal): P
 }
 
 /** Ends every wait of a test that uses the client itself, with the script's failure as the run's reason. */
-async function cancelUnfinishedRuns(client: Client, text: string): Promise<void> {
+async function cancelUnfinishedRuns(client: Client, runs: RunSummary[], text: string): Promise<void> {
   // A run may end, or the stack may stop, in the meantime. Either way nothing waits any longer.
-  const runs = await client.list().catch(() => []);
   const unfinished = runs.filter(({ ended_at }) => !ended_at);
   await Promise.allSettled(unfinished.map(({ run_id }) => client.cancel(run_id, { text })));
 }
