@@ -4,7 +4,15 @@ import { buttonIn, consoleOf, erasing, expectSoundPage, pressAndAnswer } from ".
 import { folderWith, freePort } from "./support/files.ts";
 import { startGateway } from "./support/gateway.ts";
 import { need } from "./support/programs.ts";
-import { afterCalling, callStep, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
+import {
+  afterCalling,
+  callStep,
+  descriptionIn,
+  draftStep,
+  goalOf,
+  modelStep,
+  planOf,
+} from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 
 const TICKET = {
@@ -303,4 +311,23 @@ test("a step says what it waits for, with the cost so far, and a link whose span
   expect(await page.locator("main header").innerText()).toMatch(/executor \$0\.0*[1-9]/);
   await page.getByText("could not export spans").waitFor();
   await untraced.client.cancel(run_id);
+});
+
+test("when the model turns one run away, that run is backing off, and one in a tool call is not", async (context) => {
+  const hold_until = join(folderWith(), "released");
+  stack.script({
+    executor: (request) =>
+      descriptionIn(request).includes("refused")
+        ? { status: 529, retry_after_s: 0.2 }
+        : afterCalling(request, ["ledger__look", { key: "held", hold_until }]),
+  });
+  const calling = await stack.client.submit(goalOf(modelStep("calling")));
+  await expect.poll(() => stack.ledger("held").length).toBe(1);
+  const refused = await stack.client.submit(goalOf(modelStep("refused")));
+  onTestFinished(() => Promise.all([calling, refused].map((id) => stack.client.cancel(id))));
+  const { page } = await openConsole(context, "/");
+  const rowOf = (id) => page.locator(".run-row", { hasText: id });
+  await rowOf(refused).getByText("The Claude API answered 529").waitFor();
+  expect(await rowOf(refused).locator(".badge").textContent()).toBe("backing off");
+  expect(await rowOf(calling).locator(".badge").textContent()).toBe("running");
 });

@@ -135,6 +135,12 @@ test("the calls of a small batch are shown even after a later plan has replaced 
   expect(keysCalledIn((await stack.cli(["watch", run_id])).stderr)).toEqual(["item"]);
 });
 
+test("a failure too long to be kept in the journal's page is shown by its beginning", async () => {
+  const goal = goalOf(callStep("a", ...look("long ".repeat(15_000), { fail: true })));
+  const { stderr } = await start(["run", "--file", fileOf({ ...goal, limits: { max_attempts: 1 } })]).done;
+  expect(stderr).toMatch(/^call +a: .* → failed: long long/m);
+});
+
 test("a batch in a pipe gets progress lines, and its failures are shown but folded", async () => {
   const hold = newHold();
   const input = Array.from({ length: 30 }, (_, n) => ({

@@ -305,6 +305,25 @@ test("a collector that is not there is told of before any span has ended", async
     .toMatchObject([{ trace_export_failure: "ECONNREFUSED" }]);
 });
 
+test("spans that find no room in the exporter's queue are told of, though every export succeeds", async () => {
+  const busy = new AbortController();
+  const collector = createServer((_request, response) => whenAborted(busy.signal).then(() => response.end()));
+  const env = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${await listen(collector)}`,
+    OTEL_BSP_MAX_QUEUE_SIZE: "1",
+    OTEL_BSP_MAX_EXPORT_BATCH_SIZE: "1",
+  };
+  const stack = await startStack({ env });
+  onTestFinished(() => stack.stop().then(() => void collector.close()));
+  const { run_id } = await stack.run("Go");
+  busy.abort();
+  // The SDK tells of a drop when a later span finds room.
+  await stack.run("Go again");
+  await expect
+    .poll(async () => (await stack.cli(["show", run_id])).stdout)
+    .toContain("could not export spans (more came than OTEL_BSP_MAX_QUEUE_SIZE has room for)");
+});
+
 test("a command with a stack of its own says that the trace was not exported, though it ends before any batch", async () => {
   const collector = createServer((_request, response) => response.writeHead(404).end());
   onTestFinished(() => void collector.close());

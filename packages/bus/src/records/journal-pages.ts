@@ -36,12 +36,12 @@ export function openPages(bus: Transport, messages: StoredMessage[]): Promise<Jo
   );
 }
 
-/** Opens a page without fetching its large results, which are left empty. Gives nothing for a message that Tercet did not write. */
+/** Opens a page with only the beginning of each large result. Gives nothing for a message that Tercet did not write. */
 export async function openPageOutline(
   bus: Transport,
   message: StoredMessage,
 ): Promise<JournalPage | undefined> {
-  return (await openPagesWith(bus, [message], async () => ""))[0];
+  return (await openPagesWith(bus, [message], async ({ start }) => start))[0];
 }
 
 async function openPagesWith(

@@ -41,8 +41,15 @@ export function explainLackOfProgress(
       "Planning waits for an executor to publish its tools. Start one with: tercet serve executor",
     );
   }
-  if (catalogue?.starting) reasons.push("A tool server is still starting.");
+  if (catalogue?.starting && waitsForStartingServer(needed, workers))
+    reasons.push("A tool server is still starting.");
   return reasons;
+}
+
+/** A plan waits for the whole catalogue. A step can go to any executor that has its tools, as during a rollout. */
+function waitsForStartingServer(needed: Set<Service>, workers: Presence[]): boolean {
+  const hasReadyExecutor = workers.some(({ unlisted_servers }) => unlisted_servers?.length === 0);
+  return needed.has("planner") || (needed.has("executor") && !hasReadyExecutor);
 }
 
 function describeUnservedSteps(run: PendingWork | undefined, workers: Presence[]): string[] {
