@@ -77,6 +77,8 @@ test("the README's pictures, and every page in screenshots/", async (context) =>
   }
   await openTrace(finished, 1_482);
   await page.screenshot({ path: inRepository("docs/images/trace.png") });
+  await page.setViewportSize(PHONE);
+  await page.screenshot({ path: inRepository("screenshots/trace-phone.png") });
   await openTrace(waiting, 800);
   const collapseAll = page.locator(".TimelineCollapser--btn").last();
   await collapseAll.click();
