@@ -324,10 +324,10 @@ test("when the model turns one run away, that run is backing off, and one in a t
   const calling = await stack.client.submit(goalOf(modelStep("calling")));
   await expect.poll(() => stack.ledger("held").length).toBe(1);
   const refused = await stack.client.submit(goalOf(modelStep("refused")));
-  onTestFinished(() => Promise.all([calling, refused].map((id) => stack.client.cancel(id))));
   const { page } = await openConsole(context, "/");
   const rowOf = (id) => page.locator(".run-row", { hasText: id });
   await rowOf(refused).getByText("The Claude API answered 529").waitFor();
   expect(await rowOf(refused).locator(".badge").textContent()).toBe("backing off");
   expect(await rowOf(calling).locator(".badge").textContent()).toBe("running");
+  await Promise.all([calling, refused].map((id) => stack.client.cancel(id)));
 });
