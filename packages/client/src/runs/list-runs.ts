@@ -1,5 +1,6 @@
 import {
   ignoreUnreadable,
+  indexFiltersOf,
   isGoalSubject,
   lastToken,
   loadRun,
@@ -46,6 +47,12 @@ export interface RunQuery extends CallersSelection {
   cursor?: number;
 }
 
+interface ListedRun {
+  summary: RunSummary;
+  /** Of its row. */
+  sequence: number;
+}
+
 /**
  * Those that started or ended last come first. The first page begins with the run whose id is `q`, however old it is, and
  * with the goals that no orchestrator has taken yet.
@@ -82,28 +89,47 @@ export async function listRuns(
     return run && !isListedElsewhere && isSelected(ownershipOf(run), query) ? runSummaryOf(run) : undefined;
   }
 
-  const rows = searchIndex(bus, { ...indexKeysOf(query), state, before: top })[Symbol.asyncIterator]();
-  const runs = leading.map(runSummaryOf);
-  let last = top;
-  for (
-    let read = 0;
-    runs.length < limit && read < (words.length > 0 ? MOST_ROWS_SEARCHED : MOST_ROWS_READ);
-  ) {
-    // Few rows pass a search, so it reads ahead of what the page has room for.
-    const batch = await readUpTo(
-      rows,
-      words.length > 0 ? ROWS_SEARCHED_AT_ONCE : Math.min(limit - runs.length, MOST_ROWS_READ),
-    );
-    if (batch.length === 0) return { runs, next_cursor: null };
-    for (const [index, summary] of (await Promise.all(batch.map(loadSummary))).entries()) {
-      if (runs.length >= limit) return { runs, next_cursor: last };
+  /** Those of these rows that belong on the page. */
+  async function loadListed(rows: StoredMessage[]): Promise<ListedRun[]> {
+    const summaries = await Promise.all(rows.map(loadSummary));
+    return rows.flatMap(({ sequence }, index) => {
+      const summary = summaries[index];
       const isNew = !leading.some(({ run_id }) => run_id === summary?.run_id);
-      if (summary && isNew && summary.status === (status ?? summary.status)) runs.push(summary);
-      last = batch[index]?.sequence ?? last;
-    }
-    read += batch.length;
+      return summary && isNew && summary.status === (status ?? summary.status) ? [{ summary, sequence }] : [];
+    });
   }
-  return { runs, next_cursor: (await rows.next()).done ? null : last };
+
+  const rows = searchIndex(bus, { ...indexKeysOf(query), state, before: top })[Symbol.asyncIterator]();
+  const room = Math.max(limit - leading.length, 0);
+  const mostRows = words.length > 0 ? MOST_ROWS_SEARCHED : MOST_ROWS_READ;
+  const found: ListedRun[] = [];
+  let last = top;
+  for (let read = 0; found.length < room && read < mostRows; ) {
+    // Few rows pass a search, so it reads ahead of what the page has room for.
+    const count = words.length > 0 ? ROWS_SEARCHED_AT_ONCE : Math.min(room - found.length, MOST_ROWS_READ);
+    const batch = await readUpTo(rows, count);
+    if (batch.length === 0) break;
+    found.push(...(await loadListed(batch)));
+    read += batch.length;
+    last = batch.at(-1)?.sequence ?? last;
+  }
+  const hasMoreRows = !(await rows.next()).done;
+
+  // A run that ended meanwhile has lost the row that was looked for, and has a new one above the page.
+  const late = cursor === undefined ? await loadListed(await readRowsAfter(bus, last_sequence)) : [];
+  const listed = [...late, ...found].filter(
+    ({ summary }, index, all) => all.findIndex((one) => one.summary.run_id === summary.run_id) === index,
+  );
+  const runs = [...leading.map(runSummaryOf), ...listed.slice(0, room).map(({ summary }) => summary)];
+  const firstLeftOut = listed[room];
+  if (firstLeftOut) return { runs, next_cursor: firstLeftOut.sequence + 1 };
+  return { runs, next_cursor: hasMoreRows ? last : null };
+}
+
+/** The newest comes first. */
+async function readRowsAfter(bus: Transport, sequence: number): Promise<StoredMessage[]> {
+  const rows = scanMessages(bus, "index.>", sequence)[Symbol.asyncIterator]();
+  return (await readUpTo(rows, MOST_ROWS_READ)).reverse();
 }
 
 async function loadIfSelected(runId: string | undefined, query: RunQuery, load: RunLoader): Promise<Run[]> {
@@ -152,11 +178,17 @@ export async function readUntakenGoals(
       run &&
       isSelected({ ...ownershipOf(run), refused: true, scope_denied: true }, query) &&
       hasAllWords({ ...run.goal, run_id: run.run_id }, searchWordsIn(query.q ?? "")) &&
-      !(await probeLogExists(bus, run.run_id))
+      !(await probeIsIndexed(bus, run.run_id))
     )
       runs.set(run.run_id, run);
   }
   return [...runs.values()];
+}
+
+/** A run's row is stored a moment after its log begins. Until then its goal stands for it. */
+async function probeIsIndexed(bus: Transport, runId: string): Promise<boolean> {
+  if (!(await probeLogExists(bus, runId))) return false;
+  return (await Promise.all(indexFiltersOf(runId).map((filter) => bus.readNext(filter, 0)))).some(Boolean);
 }
 
 /** A state that has only what the goal says. */
