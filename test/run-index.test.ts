@@ -2,7 +2,7 @@ import { sendJson, subjects } from "@tercet/bus";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { searchBackwards } from "../packages/bus/src/messages/search-backwards.ts";
-import { listRuns } from "../packages/client/src/runs/list-runs.ts";
+import { listRuns, listSummaries } from "../packages/client/src/runs/list-runs.ts";
 import { updateRunIndex } from "../services/orchestrator/src/markers/run-index.ts";
 import { MemoryBus } from "./support/memory-bus.ts";
 
@@ -105,4 +105,15 @@ test("a run is listed when its log has begun and its row is not stored yet", asy
   expect(await list()).toMatchObject([{ run_id: "r", status: "queued" }]);
   await updateRunIndex(bus, undefined, open);
   expect(await list()).toMatchObject([{ run_id: "r", status: "running" }]);
+});
+
+test("a list of several pages has a run that ends while it is read", async () => {
+  const others = Array.from({ length: 450 }, (_, n) => ({ ...ended, run_id: `other-${n}` }));
+  for (const readNumber of [0, 100, 300, 420]) {
+    const plain = new MemoryBus().connect();
+    for (const run of [open, ...others]) await updateRunIndex(plain, undefined, run);
+    const { bus } = interrupted(plain, readNumber, () => updateRunIndex(plain, open, ended));
+    const ids = (await listSummaries(bus, {})).map(({ run_id }) => run_id);
+    expect(ids, `before read ${readNumber}`).toEqual(["r", ...others.map(({ run_id }) => run_id).reverse()]);
+  }
 });

@@ -45,6 +45,8 @@ export interface RunQuery extends CallersSelection {
   q?: string;
   limit: number;
   cursor?: number;
+  /** Leaves out the rows up to this sequence. */
+  after?: number;
 }
 
 interface ListedRun {
@@ -62,7 +64,7 @@ export async function listRuns(
   query: RunQuery,
   load: RunLoader,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
-  const { status, limit, cursor } = query;
+  const { status, limit, cursor, after = 0 } = query;
   const words = searchWordsIn(query.q ?? "");
   const namedId = Name.safeParse(query.q?.trim()).data;
   const leading =
@@ -107,13 +109,13 @@ export async function listRuns(
   for (let read = 0; found.length < room && read < mostRows; ) {
     // Few rows pass a search, so it reads ahead of what the page has room for.
     const count = words.length > 0 ? ROWS_SEARCHED_AT_ONCE : Math.min(room - found.length, MOST_ROWS_READ);
-    const batch = await readUpTo(rows, count);
+    const batch = (await readUpTo(rows, count)).filter(({ sequence }) => sequence > after);
     if (batch.length === 0) break;
     found.push(...(await loadListed(batch)));
     read += batch.length;
     last = batch.at(-1)?.sequence ?? last;
   }
-  const hasMoreRows = !(await rows.next()).done;
+  const hasMoreRows = (await readUpTo(rows, 1)).some(({ sequence }) => sequence > after);
 
   // A run that ended meanwhile has lost the row that was looked for, and has a new one above the page.
   const late = cursor === undefined ? await loadListed(await readRowsAfter(bus, last_sequence)) : [];
@@ -145,7 +147,7 @@ async function probeHasWords(bus: Transport, row: Searchable, words: string[]): 
   return start !== undefined && hasAllWords({ ...start.goal, run_id: row.run_id }, words);
 }
 
-export type ListOptions = Partial<Omit<RunQuery, "cursor" | "caller">>;
+export type ListOptions = Partial<Omit<RunQuery, "cursor" | "after" | "caller">>;
 
 export async function listSummaries(
   bus: Transport,
@@ -153,13 +155,25 @@ export async function listSummaries(
 ): Promise<RunSummary[]> {
   requireValidSelection(selection);
   const load: RunLoader = async (runId) => (await loadRun(bus, runId)).run;
-  const byId = new Map<string, RunSummary>();
-  for (let cursor: number | null | undefined; cursor !== null && byId.size < limit; ) {
-    const page = await listRuns(bus, { ...selection, limit: limit - byId.size, cursor }, load);
-    for (const summary of page.runs) byId.set(summary.run_id, summary);
-    cursor = page.next_cursor;
+
+  async function readPages(after?: number): Promise<{ byId: Map<string, RunSummary>; pages: number }> {
+    const byId = new Map<string, RunSummary>();
+    let pages = 0;
+    for (let cursor: number | null | undefined; cursor !== null && byId.size < limit; pages++) {
+      const page = await listRuns(bus, { ...selection, limit: limit - byId.size, cursor, after }, load);
+      for (const summary of page.runs) byId.set(summary.run_id, summary);
+      cursor = page.next_cursor;
+    }
+    return { byId, pages };
   }
-  return [...byId.values()];
+
+  const { last_sequence } = await bus.readStreamState("index.>");
+  const { byId, pages } = await readPages();
+  if (pages <= 1) return [...byId.values()];
+  // A run that ended after the first page has moved to the front, where the later pages did not look.
+  const moved = (await readPages(last_sequence)).byId;
+  const rest = [...byId.values()].filter(({ run_id }) => !moved.has(run_id));
+  return [...moved.values(), ...rest].slice(0, limit);
 }
 
 /** The latest comes first. */
