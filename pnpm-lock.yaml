@@ -228,6 +228,15 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  examples/app:
+    dependencies:
+      '@tercet/scripted-model':
+        specifier: workspace:*
+        version: link:../../packages/scripted-model
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   examples/blueprints:
     dependencies:
       '@modelcontextprotocol/server':
@@ -603,6 +612,9 @@ importers:
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1

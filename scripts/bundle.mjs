@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { chmod, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { chmod, cp, realpath, rm, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 
 /**
@@ -61,6 +61,7 @@ export async function bundle(root) {
       "tickets-shop": "examples/tickets/shop.ts",
       "tickets-model": "examples/tickets/model.ts",
       "coding-model": "examples/coding/model.ts",
+      "app-model": "examples/app/model.ts",
     },
     outdir,
     bundle: true,
@@ -82,6 +83,7 @@ export async function bundle(root) {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
   });
+  await bundleBrowserDriver(root, join(outdir, "browser"));
   const inputs = [metafile, await bundleConsole(root, outdir)].flatMap((made) => Object.keys(made.inputs));
   await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), licencesOf(root, inputs));
   await chmod(join(outdir, "tercet.js"), 0o755);
@@ -104,6 +106,32 @@ async function bundleConsole(root, outdir) {
     logLevel: "warning",
   });
   return metafile;
+}
+
+/**
+ * The driver runs inside the sandbox, which is shown this one folder. Playwright reads its own files by their paths, so
+ * it is copied with its licences and not bundled. Its viewers and its types are left out.
+ * @param {string} root @param {string} outdir
+ */
+async function bundleBrowserDriver(root, outdir) {
+  await build({
+    absWorkingDir: root,
+    entryPoints: ["packages/workspace/src/browser/driver/main.ts"],
+    outfile: join(outdir, "driver.mjs"),
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    alias: { "playwright-core": "./playwright-core/index.mjs" },
+    external: ["./playwright-core/index.mjs"],
+    logLevel: "warning",
+  });
+  const playwright = await realpath(join(root, "packages/workspace/node_modules/playwright-core"));
+  await cp(playwright, join(outdir, "playwright-core"), {
+    recursive: true,
+    filter: (path) =>
+      !/^(bin|types|node_modules|lib.(vite|tools))$|\.(md|ts)$/.test(relative(playwright, path)),
+  });
 }
 
 /**

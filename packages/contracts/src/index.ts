@@ -26,14 +26,18 @@ export {
 } from "./goals/project.ts";
 export { Wait } from "./goals/wait.ts";
 export {
+  BROWSER_TOOL_PREFIX,
   FileChange,
   LandedChange,
   MAX_WORKSPACE,
   normalizeWorkspacePath,
+  OUTPUT_TOOL,
   Pins,
   SetupCommand,
   SHELL_TOOL,
   SnapshotId,
+  START_TOOL,
+  STOP_TOOL,
   StepWorkspace,
   UNPIN_TOOL,
   UnpinArguments,

@@ -13,7 +13,7 @@ export { requestFrom } from "./conversation/request.ts";
 export { askOneOfSeveral } from "./conversation/several-conversations.ts";
 export { fetchSizeLimit } from "./conversation/size-limit.ts";
 export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
-export { chargedBytesOf } from "./prompts/charged-bytes.ts";
+export { chargedBytesOf, IMAGE_TEXT_BYTES } from "./prompts/charged-bytes.ts";
 export { experienceSections } from "./prompts/experience.ts";
 export { answerSchema, formatSections, systemPrompt } from "./prompts/format.ts";
 export { messageSections } from "./prompts/messages.ts";

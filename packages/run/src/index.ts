@@ -17,11 +17,15 @@ export {
 export { serverInstructionsOf } from "./blueprints/server-instructions.ts";
 export {
   availableTools,
+  changesWhatRuns,
   findDownServers,
   isAllowedByWrites,
+  isBackgroundTool,
+  isBrowserTool,
   isToolAvailable,
   isWorkspaceTool,
   matchesTool,
+  mayChangeFiles,
   type ToolAccess,
 } from "./blueprints/tool-access.ts";
 export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";
@@ -78,7 +82,8 @@ export {
   searchesToolResults,
 } from "./plans/criteria.ts";
 export { failedCriterionTypesOf } from "./plans/failed-criteria.ts";
-export { outputSchemasOf, resultCriteriaOf, resultFrom, withResultCriteria } from "./plans/result.ts";
+export { withLastStepCriteria } from "./plans/last-step.ts";
+export { outputSchemasOf, resultCriteriaOf, resultFrom } from "./plans/result.ts";
 export { findListProblem, linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";
 export {

@@ -10,7 +10,14 @@ import {
   type StepWorkspace,
   type TaskOutcome,
 } from "@tercet/contracts";
-import { callsIn, describeChanges, secretNamesIn, storedOutputsIn, usageIn } from "@tercet/run";
+import {
+  callsIn,
+  describeChanges,
+  mayChangeFiles,
+  secretNamesIn,
+  storedOutputsIn,
+  usageIn,
+} from "@tercet/run";
 import {
   AttemptTimeError,
   type Handlers,
@@ -37,7 +44,10 @@ import { withAllEarlierWrites } from "./writes/earlier-writes.ts";
 export interface WorkspaceDeps {
   repositories: RepositoryCache;
   /** Returns the toolbox with the tools added that work on one attempt's files. */
-  addWorkspaceTools(toolbox: Toolbox, files: AttemptFiles, workspace: StepWorkspace): Toolbox;
+  addWorkspaceTools(
+    toolbox: Toolbox,
+    attempt: { files: AttemptFiles; workspace: StepWorkspace; mayChangeFiles: boolean },
+  ): Toolbox;
   setUp(task: SetupTask, repository: Repository, signal: AbortSignal): Promise<Project>;
 }
 
@@ -116,14 +126,19 @@ function executeTask(
   if (!workspace) return runStep(task, { ...context, toolbox: toolboxForStep(context.toolbox, offer) });
   return context.workspaceDeps.repositories.use(task.run_id, async (repository) => {
     const files = await AttemptFiles.open(repository, workspace, journal);
-    const toolbox = context.workspaceDeps.addWorkspaceTools(context.toolbox, files, workspace);
+    const toolbox = context.workspaceDeps.addWorkspaceTools(context.toolbox, {
+      files,
+      workspace,
+      mayChangeFiles: mayChangeFiles(offer),
+    });
     // The places of secrets are journaled before the work as well as after it, because a worker that dies
     // never reaches the end.
     await journalSecretPlaces(files, { journal, redactor });
     files.resume(task.attempt_id);
     try {
       const outcome = await runStep(task, { ...context, toolbox: toolboxForStep(toolbox, offer) }, files);
-      if (outcome.type !== "result") files.park(task.attempt_id);
+      if (outcome.type !== "result")
+        files.park(task.attempt_id, (onStop) => context.stops.watch(task.run_id, onStop));
       return outcome;
     } finally {
       await files.close();

@@ -52,8 +52,8 @@ export const service: ServiceDefinition = {
           maxIdleBytes: workspaceSettings.max_cache,
           watchForEnd: (runId, onEnd) => context.stops.watch(runId, onEnd),
         }),
-        addWorkspaceTools: (otherTools, files, workspace) =>
-          new WorkspaceToolbox(otherTools, { files, workspace, sandbox, redactor: toolbox.redactor }),
+        addWorkspaceTools: (otherTools, attempt) =>
+          new WorkspaceToolbox(otherTools, { ...attempt, sandbox, redactor: toolbox.redactor }),
         setUp: (task, repository, signal) =>
           runSetupTask(task, { repository, sandbox, redactor: toolbox.redactor, signal }),
       };

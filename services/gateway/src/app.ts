@@ -18,7 +18,8 @@ const SECURITY_HEADERS = secureHeaders({
     defaultSrc: NONE,
     scriptSrc: SELF,
     styleSrc: SELF,
-    imgSrc: SELF,
+    // The images of tool calls need the token, so the console fetches them and shows them as blobs.
+    imgSrc: [...SELF, "blob:"],
     connectSrc: SELF,
     baseUri: NONE,
     formAction: NONE,

@@ -17,7 +17,9 @@ export async function waitForAllowedCatalogues(
   for (const [name, tools] of Object.entries(terms.executors)) {
     const catalogue = await waitForCatalogue(name, context);
     const offer = { policy: tools, access: workspace?.access };
-    catalogues.set(name, { ...catalogue, tools: availableTools(catalogue.tools, offer) });
+    const browserProblems = (workspace && tools.browser && catalogue.browser_problem) || [];
+    const warnings = catalogue.warnings.concat(browserProblems);
+    catalogues.set(name, { ...catalogue, warnings, tools: availableTools(catalogue.tools, offer) });
   }
   return catalogues;
 }

@@ -11,6 +11,7 @@ export interface Finding {
     | "credentials"
     | "models"
     | "sandbox"
+    | "browser"
     | "readable"
     | "setup"
     | "programs";

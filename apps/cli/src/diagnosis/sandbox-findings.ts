@@ -7,6 +7,7 @@ import type { Project } from "@tercet/contracts";
 import { Sandbox } from "@tercet/workspace";
 import { watchForInterrupt } from "../process/interrupt-signals.ts";
 import { describeAppArmorFix } from "./apparmor.ts";
+import { probeBrowser } from "./browser-findings.ts";
 import type { Finding } from "./finding.ts";
 import { readTrialSettings, type TrialFlags, withTrialWorkspace } from "./workspace-trial.ts";
 
@@ -14,12 +15,12 @@ export interface DiagnosisFlags extends TrialFlags {
   workspace?: string;
 }
 
-/** Tries the sandbox of this machine, and then the folder's setup if a folder is given. */
+/** Tries the sandbox and the browser of this machine, and then the folder's setup if a folder is given. */
 export async function* probeSandbox(env: Environment, flags: DiagnosisFlags): AsyncIterable<Finding> {
   const { workspace } = flags;
-  const { settings, setup } = readTrialSettings(env, flags);
+  const { settings, setup, wantsBrowser } = readTrialSettings(env, flags);
   yield* await probeReadablePaths(settings);
-  if (!settings.shell && workspace === undefined) return;
+  if (!settings.shell && workspace === undefined && !wantsBrowser) return;
   const sandbox = new Sandbox(settings);
   const refusal = await sandbox.probeForRefusal();
   if (refusal) {
@@ -34,6 +35,7 @@ export async function* probeSandbox(env: Environment, flags: DiagnosisFlags): As
         status: "warning",
         detail: "It is off, so commands have all of your files and network.",
       };
+  yield await probeBrowser(sandbox, { isWanted: wantsBrowser });
   if (workspace === undefined) return;
   if (setup.command && !settings.setup)
     return yield {

@@ -1,4 +1,4 @@
-import { type Environment, InputError, quote } from "@tercet/base";
+import { type Environment, InputError, quote, valueAt } from "@tercet/base";
 import type { BlobStore } from "@tercet/bus";
 import {
   LOCAL_STACK_VARIABLE,
@@ -43,7 +43,12 @@ export function readTrialSettings(env: Environment, flags: TrialFlags) {
     throw new InputError('--setup needs a command, such as: --setup "npm ci"');
   const given = flags.setup ?? blueprint.workspace.setup;
   const setup: SetupChoice = { command: given || undefined, may_infer: given === undefined };
-  return { setup, settings: parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" }) };
+  const settings = parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" });
+  // The shipped blueprints are offered unasked, so one of them counts only if it is named.
+  const wantsBrowser = [...blueprints]
+    .filter(([other]) => other === name || valueAt(config.sections.blueprints, [other]) !== undefined)
+    .some(([, { workspace }]) => workspace.browser ?? settings.browser);
+  return { setup, settings, wantsBrowser };
 }
 
 /** Copies a folder as an upload would, and prepares the copy as a run would. The copy is removed after the action. */

@@ -1,10 +1,11 @@
 import { messageOf, quote } from "@tercet/base";
-import { type Blueprint, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contracts";
+import { type Blueprint, type Criterion, DEFAULT_SPECIALIST, type Rubric } from "@tercet/contracts";
 import { compileInputSchema, OverLimitError } from "@tercet/matching";
 import {
   findChecksProblems,
   findOutputProblems,
   findPlanProblems,
+  findStepProblems,
   givenPlanOf,
   hasPlanner,
   stepPolicyOf,
@@ -29,6 +30,7 @@ export function findBlueprintProblems(blueprint: Blueprint): string[] {
   return [
     ...Object.entries(conflicts).flatMap(([flaw, holds]) => (holds ? [flaw] : [])),
     ...findOwnPlanProblems(blueprint),
+    ...findLastStepProblems(blueprint),
     ...findChecksProblems(blueprint.checks, stepPolicyOf(blueprint)),
     ...findInputSchemaProblems(blueprint),
     ...findOutputProblems(blueprint.output),
@@ -42,6 +44,14 @@ function findOwnPlanProblems(blueprint: Blueprint): string[] {
   return (plan ? findPlanProblems(plan, context) : []).map((problem) =>
     blueprint.plan ? `plan.${problem}` : problem.replace("steps[0]", "step"),
   );
+}
+
+function findLastStepProblems(blueprint: Blueprint): string[] {
+  const { specialist, criteria = [] } = blueprint.last_step ?? {};
+  if (!specialist) return [];
+  const ownCriteria: Criterion[] = criteria.length > 0 ? criteria : [{ name: "any", type: "output_exists" }];
+  const step = { id: "last", description: "any", specialist, criteria: ownCriteria };
+  return findStepProblems(step, stepPolicyOf(blueprint)).map((problem) => `last_step.${problem}`);
 }
 
 function findInputSchemaProblems({ input }: Blueprint): string[] {

@@ -19,6 +19,9 @@ const readDefaultMaxMemory = () =>
   Math.floor(Math.min(totalmem() / 2, (process.constrainedMemory() || Number.POSITIVE_INFINITY) * 0.75));
 
 export function workspaceSchema(env: Environment, folder: string) {
+  const path = textWithVariables(env)
+    .pipe(Text)
+    .transform((written) => resolve(folder, expandHome(written, env)));
   return z.strictObject({
     shell: z
       .boolean()
@@ -32,6 +35,11 @@ export function workspaceSchema(env: Environment, folder: string) {
       .describe("Hosts that setup may reach besides the package registries, such as *.example.com:8443."),
     network: z.boolean().default(false),
     sandbox: z.boolean().default(true),
+    browser: z
+      .boolean()
+      .default(false)
+      .describe("Gives steps the browser tools, where their blueprint's own workspace.browser is unset."),
+    chromium: path.optional().describe("The browser's program. By default, Chromium or Chrome on the PATH."),
     timeout: Milliseconds.prefault("10m"),
     max_memory: SizeLimit.optional()
       .transform((bytes) => bytes ?? readDefaultMaxMemory())
@@ -41,13 +49,7 @@ export function workspaceSchema(env: Environment, folder: string) {
       "What a worker keeps on disk of unfinished runs' files between their tasks.",
     ),
     env: z.record(Text, textWithVariables(env)).default({}),
-    readable: z
-      .array(
-        textWithVariables(env)
-          .pipe(Text)
-          .transform((path) => resolve(folder, expandHome(path, env))),
-      )
-      .default([]),
+    readable: z.array(path).default([]),
   });
 }
 
@@ -73,6 +75,8 @@ export interface WorkspaceSettings {
   setup_hosts: AllowedHost[];
   network: boolean;
   sandbox: boolean;
+  browser: boolean;
+  chromium?: string;
   timeout: number;
   /** In bytes, as are `max_disk` and `max_cache`. */
   max_memory: number;

@@ -56,6 +56,13 @@ export const Blueprint = z.strictObject({
     .optional()
     .describe("The terms of that one step."),
   plan: Plan.optional().describe("The plan of every run: a runbook."),
+  last_step: z
+    .strictObject({
+      specialist: Name,
+      criteria: Step.shape.criteria.unwrap().optional().describe("Added to the step's own."),
+    })
+    .optional()
+    .describe("Every plan must end with one step of this specialist, after all its other steps."),
   input: JsonObject.optional().describe(
     "A JSON Schema that a goal's input must fit. Its defaults are filled in.",
   ),

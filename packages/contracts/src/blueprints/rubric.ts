@@ -27,5 +27,9 @@ export const Rubric = z.strictObject({
     .enum(["all_steps", "final_steps"])
     .default("all_steps")
     .describe("A final step is one that no other depends on."),
+  on_low_score: z
+    .enum(["retry", "escalate"])
+    .optional()
+    .describe("By default, retry. Use escalate where the scored step cannot mend the work, such as a test."),
 });
 export type Rubric = z.infer<typeof Rubric>;

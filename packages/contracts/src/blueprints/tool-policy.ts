@@ -5,13 +5,15 @@ import { Name } from "../values/names.ts";
 export const ToolPatterns = z.array(z.string().regex(/^!?[^!\s]\S*$/, "must be a tool's name or a glob"));
 
 /**
- * How a blueprint restricts the executors' tools. It can remove tools and add approvals, but never add a tool or
- * remove an approval.
+ * How a blueprint restricts the executors' tools. It can remove tools and add approvals, but never add a tool that
+ * the executor lacks, or remove an approval.
  */
 export const ToolPolicy = z.object({
   /** A tool must be in each of these lists. */
   allowed: z.array(ToolPatterns),
   gated: ToolPatterns,
+  /** The blueprint's `workspace.browser`. */
+  browser: z.boolean().optional(),
 });
 export type ToolPolicy = z.infer<typeof ToolPolicy>;
 
@@ -22,5 +24,7 @@ export const StepPolicy = z.object({
   checks_only: z.boolean(),
   /** Set when no step may have `then_plan`, to the reason. */
   then_plan_obstacle: z.string().optional(),
+  /** Who must do the last step of every plan. */
+  last_specialist: Name.optional(),
 });
 export type StepPolicy = z.infer<typeof StepPolicy>;

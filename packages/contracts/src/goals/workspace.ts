@@ -73,6 +73,12 @@ export const BlueprintWorkspace = z.strictObject({
     .boolean()
     .optional()
     .describe("Also pins the existing tests, and the files that decide how they run."),
+  browser: z
+    .boolean()
+    .optional()
+    .describe(
+      "Gives steps a browser, to try the pages that they serve. By default, as the executor's config says.",
+    ),
 });
 
 export const GoalWorkspace = z.strictObject({
@@ -113,4 +119,8 @@ export type StepWorkspace = z.infer<typeof StepWorkspace>;
 
 export const WORKSPACE_SERVER = "workspace";
 export const SHELL_TOOL = `${WORKSPACE_SERVER}__shell`;
+export const START_TOOL = `${WORKSPACE_SERVER}__start`;
+export const OUTPUT_TOOL = `${WORKSPACE_SERVER}__output`;
+export const STOP_TOOL = `${WORKSPACE_SERVER}__stop`;
+export const BROWSER_TOOL_PREFIX = `${WORKSPACE_SERVER}__browser_`;
 export const UNPIN_TOOL = `${WORKSPACE_SERVER}__unpin`;

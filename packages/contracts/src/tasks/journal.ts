@@ -23,12 +23,20 @@ const TaskClaim = z.object({
 });
 export type TaskClaim = z.infer<typeof TaskClaim>;
 
+export const Image = z.object({
+  media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+  data: z.string(),
+});
+export type Image = z.infer<typeof Image>;
+
 /** Everything a conversation starts with, so that it can be carried on unchanged. */
 const Prompt = z.object({
   type: z.literal("prompt"),
   model: ModelChoice,
   system: z.string(),
   text: z.string(),
+  /** These follow the text, each after its label. */
+  images: z.array(Image.extend({ label: z.string() })).optional(),
   tools: z.array(ToolDefinition),
   answer_schema: JsonObject,
   /** A longer tool result is shown as an excerpt. */
@@ -97,12 +105,6 @@ export const ToolCall = ToolUse.extend({
   was_absent_before: z.boolean().optional(),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
-
-export const Image = z.object({
-  media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
-  data: z.string(),
-});
-export type Image = z.infer<typeof Image>;
 
 export const ToolResult = z.object({
   type: z.literal("tool_result"),

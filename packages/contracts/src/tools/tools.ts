@@ -30,6 +30,8 @@ export const Tool = ToolDefinition.omit({ wrapped: true }).extend({
   adapted: ToolDefinition.pick({ input_schema: true, wrapped: true }).optional(),
   /** The tool is meant to be called repeatedly with the same arguments, so the guardrails allow that. */
   polling: z.boolean().optional(),
+  /** A browser tool that only a blueprint with `workspace.browser` gets. */
+  on_request: z.boolean().optional(),
   effect: Effect,
   approval: Approval,
   ...WriteRules.shape,
@@ -50,6 +52,8 @@ export const Catalogue = z.object({
   problems: z.array(z.string()),
   /** The tools that were left out, and why. */
   warnings: z.array(z.string()).default([]),
+  /** Why there are no browser tools. It matters only to a run that asks for them. */
+  browser_problem: z.string().optional(),
   /** The servers among `problems` that could not be reached. */
   down_servers: z.array(DownServer).optional(),
   /** Some server has yet to answer for the first time, so planning waits. */

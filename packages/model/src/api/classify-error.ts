@@ -90,7 +90,9 @@ export function isTooLong(error: unknown, body: MessageCreateParamsBase, windowT
 function hasImages({ messages }: MessageCreateParamsBase): boolean {
   return messages
     .flatMap(({ content }) => (Array.isArray(content) ? content : []))
-    .flatMap((block) => (block.type === "tool_result" && Array.isArray(block.content) ? block.content : []))
+    .flatMap((block): { type: string }[] =>
+      block.type === "tool_result" && Array.isArray(block.content) ? block.content : [block],
+    )
     .some(({ type }) => type === "image");
 }
 

@@ -1,6 +1,7 @@
 import type { ContentBlockParam, ImageBlockParam, MessageParam } from "@anthropic-ai/sdk/resources/messages";
 import type { JsonObject } from "@tercet/base";
 import {
+  type Image,
   type JournalEntry,
   type Prompt,
   READ_MORE_TOOL,
@@ -46,7 +47,11 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
   const earlierMessages = entries.flatMap((entry) =>
     entry.type === "messages" && !live.includes(entry) ? [entry.text] : [],
   );
-  const opening = [prompt.text, ...(summary ? [summary.text] : []), ...earlierMessages].map(textBlock);
+  const opening = [
+    textBlock(prompt.text),
+    ...(prompt.images ?? []).flatMap((image) => [textBlock(`${image.label}:`), imageBlock(image)]),
+    ...[...(summary ? [summary.text] : []), ...earlierMessages].map(textBlock),
+  ];
   const messages: Message[] = [{ role: "user", content: opening }];
   const addAsUser = (block: ContentBlockParam) => {
     const last = messages.at(-1);
@@ -80,6 +85,11 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
 
 // The API refuses half of a surrogate pair, which a tool can leave when it truncates text.
 const textBlock = (text: string) => ({ type: "text", text: text.toWellFormed() }) as const;
+
+const imageBlock = ({ media_type, data }: Image): ImageBlockParam => ({
+  type: "image",
+  source: { type: "base64", media_type, data },
+});
 
 interface ResultOptions {
   maxBytes: number;
@@ -115,9 +125,7 @@ function resultBlock(result: ToolResult, { maxBytes, withImages }: ResultOptions
   const body = parts ? [quoted(parts.head), parts.notice, quoted(parts.tail)] : [quoted(text)];
   if (!withImages && images.length > 0) body.push("[Left out: the images of this result.]");
   const textPart = textBlock([...notesOnResult(result), ...body].join("\n"));
-  const imageBlocks = (withImages ? images : []).map(
-    (image): ImageBlockParam => ({ type: "image", source: { type: "base64", ...image } }),
-  );
+  const imageBlocks = (withImages ? images : []).map(imageBlock);
   return {
     type: "tool_result",
     tool_use_id: call_id,

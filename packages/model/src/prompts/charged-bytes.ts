@@ -1,5 +1,5 @@
 /** An image costs about as much as this many bytes of text, whatever the image's size. */
-const IMAGE_TEXT_BYTES = 6_000;
+export const IMAGE_TEXT_BYTES = 6_000;
 
 function asCharged(key: string, value: unknown): unknown {
   if (key === "source" && Object(value).type === "base64") return " ".repeat(IMAGE_TEXT_BYTES);

@@ -9,6 +9,7 @@ export function stepPolicyOf(blueprint: Blueprint): StepPolicy {
     executors: Object.fromEntries(
       specialistsOf(blueprint).map((name) => [name, toolPolicyOf(blueprint, name)]),
     ),
+    last_specialist: blueprint.last_step?.specialist,
     checks_only: blueprint.judging === "checks",
     then_plan_obstacle: hasPlanner(blueprint)
       ? undefined

@@ -26,7 +26,11 @@ export function executorSettingsOf(
 
 export function toolPolicyOf(blueprint: Blueprint, specialist?: string): ToolPolicy {
   const lists = [blueprint.tools, executorSettingsOf(blueprint, specialist).tools];
-  return { allowed: lists.filter((list) => list !== undefined), gated: blueprint.approvals.tools };
+  return {
+    allowed: lists.filter((list) => list !== undefined),
+    gated: blueprint.approvals.tools,
+    browser: blueprint.workspace.browser,
+  };
 }
 
 const DEFAULT_PROVIDER = "default";

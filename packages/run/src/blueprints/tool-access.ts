@@ -1,6 +1,11 @@
 import {
+  BROWSER_TOOL_PREFIX,
   type Catalogue,
   type DownServer,
+  OUTPUT_TOOL,
+  SHELL_TOOL,
+  START_TOOL,
+  STOP_TOOL,
   type Tool,
   type ToolPolicy,
   UNPIN_TOOL,
@@ -39,8 +44,18 @@ export function isToolListed(name: string, patterns: string[]): boolean {
   return (included.length > 0 ? included.some(matches) : excluded.length > 0) && !excluded.some(matches);
 }
 
-export function isToolAllowed(name: string, { allowed }: ToolPolicy): boolean {
-  return allowed.every((patterns) => isToolListed(name, patterns));
+/** Whoever keeps the shell from a step means to keep commands from it, so that leaves out background commands too. */
+function isToolGranted(name: string, patterns: string[]): boolean {
+  const leavesOutShell = () =>
+    !patterns.includes(name) &&
+    patterns.some((pattern) => pattern.startsWith("!") && matchesTool(pattern.slice(1), SHELL_TOOL));
+  return isToolListed(name, patterns) && !(isBackgroundTool(name) && leavesOutShell());
+}
+
+export function isToolAllowed(name: string, { allowed, browser }: ToolPolicy): boolean {
+  return (
+    (browser !== false || !isBrowserTool(name)) && allowed.every((patterns) => isToolGranted(name, patterns))
+  );
 }
 
 export interface ToolAccess {
@@ -53,7 +68,17 @@ export interface ToolAccess {
 }
 
 export function isToolAvailable(name: string, { policy, access }: ToolAccess): boolean {
-  return isAllowedByWorkspaceAccess(name, access) && isToolAllowed(name, policy);
+  return isAllowedByWorkspaceAccess(name, { policy, access }) && isToolAllowed(name, policy);
+}
+
+/** Whether a step has any tool that changes its files. */
+export function mayChangeFiles(offer: ToolAccess): boolean {
+  return ["write", "edit", "shell"]
+    .map((tool) => `${WORKSPACE_SERVER}__${tool}`)
+    .some(
+      (name) =>
+        isToolAvailable(name, offer) && isAllowedByWrites({ name, effect: "workspace" }, offer.writes),
+    );
 }
 
 /** The workspace's tools all have one effect, so those that only read are known by their names. */
@@ -66,25 +91,41 @@ export function isAllowedByWrites(
   writes: string[] | undefined,
 ): boolean {
   if (tool.name === UNPIN_TOOL) return writes?.length !== 0;
-  return writes === undefined || !changesThings(tool) || isToolListed(tool.name, writes);
+  return writes === undefined || !changesThings(tool) || isToolGranted(tool.name, writes);
 }
 
 /** The tools that one specialist, or one of its steps, may use in one run, with the blueprint's approvals applied. */
 export function availableTools(tools: Tool[], offer: ToolAccess): Tool[] {
+  const { gated, browser } = offer.policy;
+  const isGated = (name: string) =>
+    isToolListed(name, gated) || (name === START_TOOL && isToolListed(SHELL_TOOL, gated));
   return tools
+    .filter((tool) => !tool.on_request || browser)
     .filter((tool) => isToolAvailable(tool.name, offer) && isAllowedByWrites(tool, offer.writes))
     .filter((tool) => tool.name !== UNPIN_TOOL || offer.hasPins)
-    .map((tool) => (isToolListed(tool.name, offer.policy.gated) ? { ...tool, approval: "always" } : tool));
+    .map((tool) => (isGated(tool.name) ? { ...tool, approval: "always" } : tool));
 }
 
 export const isWorkspaceTool = (name: string) => name.startsWith(`${WORKSPACE_SERVER}__`);
 
+export const isBackgroundTool = (name: string) => [START_TOOL, OUTPUT_TOOL, STOP_TOOL].includes(name);
+
+export const isBrowserTool = (name: string) => name.startsWith(BROWSER_TOOL_PREFIX);
+
+/** These change no file, and yet a read may give another result after one of them. */
+export const changesWhatRuns = (name: string) =>
+  [START_TOOL, STOP_TOOL].includes(name) || (isBrowserTool(name) && /_(open|click|type|press)$/.test(name));
+
 const isWorkspaceReader = (name: string) => isWorkspaceTool(name) && /__(read|list|search|diff)$/.test(name);
 
-/** Whether a run with this access to its workspace, or with none, has the tool. */
-function isAllowedByWorkspaceAccess(name: string, access: WorkspaceAccess | undefined): boolean {
+/**
+ * Whether a run with this access to its workspace, or with none, has the tool. One that only reads runs no commands,
+ * unless its blueprint asks for a browser, which is of no use without a server.
+ */
+function isAllowedByWorkspaceAccess(name: string, { policy, access }: ToolAccess): boolean {
   if (!isWorkspaceTool(name) || access === "write") return true;
-  return access === "read" && isWorkspaceReader(name);
+  const isForTrying = policy.browser === true && (isBackgroundTool(name) || isBrowserTool(name));
+  return access === "read" && (isWorkspaceReader(name) || isForTrying);
 }
 
 /** Whether a policy may allow some tool of a server whose tools are not known, because it is down. */

@@ -23,6 +23,7 @@ import {
 } from "@tercet/contracts";
 import { compileGlob, compilePin, compileSchema, OverLimitError, PatternPool } from "@tercet/matching";
 import { isToolAllowed } from "../blueprints/tool-access.ts";
+import { findLastStepProblems } from "./last-step.ts";
 import { findListProblem, linkSteps } from "./steps.ts";
 
 /** What a plan is checked against. A field is left out when it is not known yet, and its checks are then skipped. */
@@ -66,6 +67,7 @@ export function findPlanProblems(
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
+  if (policy?.last_specialist) problems.push(...findLastStepProblems(plan, policy.last_specialist));
   // A step that a revision keeps may turn out to be an item of a new batch, so the exact count is checked later, when
   // each list is expanded.
   const count = Math.max(

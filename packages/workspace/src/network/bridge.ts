@@ -1,9 +1,8 @@
 import type { ChildProcess } from "node:child_process";
-import { realpathSync } from "node:fs";
 import { Server, type Socket } from "node:net";
 import type { AllowedHost } from "@tercet/config";
 import { type Destination, isLoopback, withoutBrackets } from "@tercet/network";
-import { quoteForShell } from "../sandbox/shell-quoting.ts";
+import { nodeProgramCommand } from "../sandbox/node-command.ts";
 import { spellingsOf } from "./hosts.ts";
 
 // The sandbox has a network of its own, with only a loopback. Before the command starts, a few lines of Node
@@ -59,15 +58,8 @@ export function bridgeOf(allowed: AllowedHost[]): Bridge {
 /** Gives the shell lines that open the bridge, and then keep the command from inheriting its channel. */
 export function resolveBridgeScript({ listeners }: Bridge): string[] {
   const addresses = JSON.stringify(listeners.map(({ address, port }) => [address, port]));
-  const words = [
-    realpathSync(process.execPath),
-    "--input-type=commonjs",
-    "--eval",
-    BRIDGE_PROGRAM,
-    addresses,
-  ];
   return [
-    `NODE_OPTIONS= ${words.map(quoteForShell).join(" ")} || exit`,
+    `${nodeProgramCommand(BRIDGE_PROGRAM, addresses)} || exit`,
     `exec ${CHANNEL_DESCRIPTOR}>&-`,
     "unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE",
   ];

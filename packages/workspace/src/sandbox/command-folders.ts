@@ -6,4 +6,11 @@ export interface CommandFolders {
   home: string;
   /** Where the files were uploaded from, as the uploading client stated it. It may be on another machine. */
   origin?: string;
+  /**
+   * Folders that the command gets in place of `root` and `home`. Other commands may be running in them, and could
+   * turn any path there into a link between a check and its use. So the service looks only at the originals.
+   */
+  copy?: { root: string; home: string };
+  /** More folders of this machine that the command may read, each at its own path. */
+  shown?: string[];
 }

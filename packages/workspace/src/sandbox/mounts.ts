@@ -24,7 +24,8 @@ import type { CommandFolders } from "./command-folders.ts";
 const ACCOUNTS_FILE = ".passwd";
 
 /** The sandbox starts empty, so a path that is not named here does not exist in it. */
-export function resolveMounts(settings: WorkspaceSettings, { root, home, origin }: CommandFolders): string[] {
+export function resolveMounts(settings: WorkspaceSettings, folders: CommandFolders): string[] {
+  const { root, home, origin, copy: writable = folders, shown = [] } = folders;
   const toolchains = settings.isLocalStack ? locateUserToolchains(origin) : undefined;
   const files = new VisibleFiles(toolchains?.files);
   if (!toolchains) for (const show of [showSystemFiles, showOwnNode]) show(files);
@@ -53,7 +54,9 @@ export function resolveMounts(settings: WorkspaceSettings, { root, home, origin 
     ...maskedPaths.flatMap((path) =>
       readStats(path)?.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path],
     ),
-    ...["--bind", home, SANDBOX_HOME, "--bind", root, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT],
+    ...["--bind", writable.home, SANDBOX_HOME, "--bind", writable.root, WORKSPACE_ROOT],
+    ...shown.flatMap((path) => ["--ro-bind", path, path]),
+    ...["--chdir", WORKSPACE_ROOT],
   ];
 }
 

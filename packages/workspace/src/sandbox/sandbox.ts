@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "@tercet/base";
 import type { WorkspaceSettings } from "@tercet/config";
@@ -9,6 +10,7 @@ import { LimitWatch } from "../limits/limit-watch.ts";
 import type { Overrun } from "../limits/overrun.ts";
 import { prepareRegistryAccess } from "../network/registry-access.ts";
 import type { CommandFolders } from "./command-folders.ts";
+import type { Loopback } from "./loopback.ts";
 import { OutputHeadAndTail } from "./output-head-and-tail.ts";
 import { signalGroup } from "./process-group.ts";
 import { startProcess } from "./start-process.ts";
@@ -17,15 +19,21 @@ import { resolveVariables } from "./variables.ts";
 const NO_SANDBOX_ADVICE =
   "to run them with no sandbox, so that a model's commands have all of this service's files, keys and network, set workspace: { sandbox: false } in the config";
 
-interface CommandOptions extends CommandFolders {
+export interface CommandOptions extends CommandFolders {
   signal: AbortSignal;
   /** `registries` is only a proxy, which reaches the package registries and the config's `setup_hosts`. */
   network?: "none" | "registries" | "all";
+  /** The command shares this loopback with others, and has no other network. */
+  loopback?: Loopback;
+  /** In place of the config's `timeout`, in milliseconds. */
+  timeout?: number;
+  /** The command's standard input. */
+  input?: Readable;
   /** Is given all of the output as it comes, byte for byte. */
   onOutput?(chunk: Buffer): void;
 }
 
-interface CommandResult {
+export interface CommandResult {
   ok: boolean;
   /** This is absent if the command was stopped, or killed by a signal. */
   exitCode: number | undefined;
@@ -77,23 +85,26 @@ export class Sandbox {
     return `Commands are refused, because no sandbox works here (${problem}). ${advice}; or, ${NO_SANDBOX_ADVICE}.`;
   }
 
-  async #runProcess(
-    command: string,
-    { root, home, origin, signal, network = "none", onOutput }: CommandOptions,
-  ): Promise<CommandResult> {
+  async #runProcess(command: string, options: CommandOptions): Promise<CommandResult> {
     const { settings } = this;
-    const folders = { root, home, origin };
+    const { root, home, origin, copy, shown, signal, loopback, input, onOutput } = options;
+    const { network = "none", timeout = settings.timeout } = options;
+    const folders = settings.sandbox ? { root, home, origin, copy, shown } : { root, home, origin, ...copy };
     const variables = { ...resolveVariables(settings, folders), ...settings.env };
     const registries =
       network === "registries" ? await prepareRegistryAccess(settings, variables) : undefined;
     signal.throwIfAborted();
-    const limits = new LimitWatch(settings, folders);
+    const limits = new LimitWatch({ ...settings, timeout }, copy ?? folders);
     const { child, listProcesses } = startProcess(command, settings, {
       folders,
       variables: { ...(registries?.variables ?? variables), TZ: "UTC" },
       sharesNetwork: network === "all",
+      loopback,
+      hasInput: input !== undefined,
       registries,
     });
+    // A command may end before it has read its input.
+    if (child.stdin) input?.pipe(child.stdin.on("error", () => undefined));
     const output = new OutputHeadAndTail();
     const addOutput = (chunk: Buffer) => {
       output.add(chunk);
@@ -105,7 +116,7 @@ export class Sandbox {
     // Without a sandbox, a process that has left the group may hold the pipes open.
     const abandon = () => {
       kill();
-      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+      for (const stream of child.stdio) stream?.destroy();
     };
     limits.start(listProcesses, abandon);
     signal.addEventListener("abort", abandon);

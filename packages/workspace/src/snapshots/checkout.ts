@@ -156,6 +156,12 @@ export class Checkout {
     return this.#git.runForFields(["diff-files", "-z", "--name-only"]);
   }
 
+  /** Lists the tree's files that are gone or have other content. Git only hashes what it reads for this. */
+  async listAlteredFiles(): Promise<string[]> {
+    await this.#git.run(["update-index", "-q", "--refresh"]);
+    return this.listTouchedFiles();
+  }
+
   /** Writes these files as the tree has them, over whatever is in their place. */
   async restoreFiles(tree: string, names: string[]): Promise<void> {
     if (names.length === 0) return;

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync, readlinkSync, readSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import picomatch from "picomatch";
 
 // A PATH often names folders that are gone or that belong to someone else. These functions treat those as absent.
@@ -32,6 +32,18 @@ export const listEntries = (folder: string) =>
 export function probeIsProgram(path: string): boolean {
   const stats = readStats(path);
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
+}
+
+/** Each program of this name on the service's own PATH. A relative folder could lead into a workspace, and is skipped. */
+export function listProgramsOnPath(name: string): string[] {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, name)).filter(probeIsProgram);
+}
+
+export function requireProgramOnPath(name: string): string {
+  const [program] = listProgramsOnPath(name);
+  if (!program) throw new Error(`${name} is not on the PATH`);
+  return program;
 }
 
 /** Reads the start of a file. Anything but a plain file reads as empty. */

@@ -1,15 +1,18 @@
 import { type Checked, check, type Json, type JsonObject } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
-import type { CriticTask, Verdict } from "@tercet/contracts";
+import type { CriticTask, ToolResult, Verdict } from "@tercet/contracts";
 import {
   answerSchema,
   askOneOfSeveral,
   type ConversationContext,
   fetchSizeLimit,
   formatSections,
+  IMAGE_TEXT_BYTES,
   systemPrompt,
+  TooLongError,
 } from "@tercet/model";
 import * as z from "zod";
+import { type ChosenImages, chooseImages } from "../evidence/images.ts";
 import {
   EvidenceTooLargeError,
   MAX_PARTS,
@@ -21,6 +24,7 @@ import {
 import { withoutRepeats } from "../evidence/repeats.ts";
 import { loadServerInstructions } from "../evidence/server-instructions.ts";
 import {
+  IMAGES_PROMPT,
   MESSAGES_PROMPT,
   PARTS_PROMPT,
   PROJECT_PROMPT,
@@ -46,8 +50,8 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   prompts: (string | false | undefined)[];
   /** From the mildest to the gravest. */
   verdicts: readonly V[];
-  /** The calls that are judged, or that the judgement rests on. */
-  calls: { tool: string }[];
+  /** The calls that are judged, or that the judgement rests on, in the order of their numbers. */
+  calls: { tool: string; result?: ToolResult }[];
   /** The material, and then what is to be read in its place if it is past the bound. */
   materials: (() => Material & { unread?: string })[];
   answer_schema: JsonObject;
@@ -68,7 +72,9 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
   context: InquiryContext,
 ): Promise<Answer> {
   const { task, verdicts, answer_schema, parse } = inquiry;
-  const { bytes: roomBytes } = await fetchSizeLimit(task, context);
+  const { bytes } = await fetchSizeLimit(task, context);
+  const { images, notShown } = chooseImages(inquiry.calls, bytes);
+  const roomBytes = bytes - images.length * IMAGE_TEXT_BYTES;
   const server_instructions = await loadServerInstructions(context.bus, inquiry.calls);
   const { parts, unread } = firstThatFits(inquiry.materials, { server_instructions }, roomBytes);
   const system = systemPrompt(
@@ -78,6 +84,7 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
       "messages" in task && task.messages && MESSAGES_PROMPT,
       followsWait(task) && WAITS_PROMPT,
       task.project && PROJECT_PROMPT,
+      images.length + notShown.length > 0 && IMAGES_PROMPT,
       parts.length > 1 && PARTS_PROMPT,
     ],
     task.instructions,
@@ -112,7 +119,20 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
     // A final answer is only staged. It is stored now, so that a crash costs no more than one part.
     await context.journal.append();
   }
-  const last = await askOneOfSeveral(openingFor(parts.at(-1), answer_schema), parse, context);
+  const askLast = (chosen: ChosenImages) =>
+    askOneOfSeveral(
+      {
+        ...openingFor({ ...parts.at(-1), images_not_shown: chosen.notShown }, answer_schema),
+        images: chosen.images.length > 0 ? chosen.images : undefined,
+      },
+      parse,
+      context,
+    );
+  // A model may take no images at all, and a tool's image may be one that the API cannot read.
+  const last = await askLast({ images, notShown }).catch((error: unknown) => {
+    if (!(error instanceof TooLongError) || images.length === 0) throw error;
+    return askLast(chooseImages(inquiry.calls, 0));
+  });
 
   const answer = { ...last, ...joinRulings([...earlier, last], { last, verdicts }) };
   if (unread && answer.verdict === "accept")

@@ -13,6 +13,7 @@ import {
   overrulingOf,
   type Statement,
 } from "./opinion.ts";
+import { pageStatementsOfAttempt } from "./page-claims.ts";
 
 const VERDICTS = Verdict.shape.verdict.options;
 const FORMAT_WITHOUT_RUBRIC = opinionFormat(VERDICTS);
@@ -51,7 +52,7 @@ export async function runCritique(
     ? opinionFormat(VERDICTS, task.rubric)
     : FORMAT_WITHOUT_RUBRIC;
   const { whole_run } = task;
-  const stepStatements = statementsOf(step);
+  const stepStatements = [...statementsOf(step), ...pageStatementsOfAttempt(evidence)];
   const runStatements = whole_run
     ? [...goalStatementsOf(whole_run), ...customStatementsOf(whole_run.checks)]
     : [];
@@ -78,12 +79,11 @@ export async function runCritique(
     covers_goal: whole_run && true,
   };
   if (opinion.verdict === "accept") {
-    const stepFailures = describeFailures([
-      ...checks,
-      ...opinion.results.slice(0, stepStatements.length),
-      ...scores,
-    ]);
-    if (stepFailures) return { ...findings, verdict: "retry", ...overrulingOf(stepFailures, checks) };
+    const stepResults = [...checks, ...opinion.results.slice(0, stepStatements.length)];
+    const stepFailures = describeFailures([...stepResults, ...scores]);
+    // Scores of a step that was not done properly say little about the work, so that step is tried again first.
+    const verdict = describeFailures(stepResults) ? "retry" : (task.rubric?.on_low_score ?? "retry");
+    if (stepFailures) return { ...findings, verdict, ...overrulingOf(stepFailures, checks) };
     // The step was done as it is written, and the goal is still not met. Only the planner can mend that.
     const runFailures = describeFailures(criteria_results);
     if (runFailures) return { ...findings, verdict: "escalate", ...overrulingOf(runFailures, checks) };

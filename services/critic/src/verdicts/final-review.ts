@@ -10,6 +10,7 @@ import {
   opinionFormat,
   overrulingOf,
 } from "./opinion.ts";
+import { pageStatementsOfRun } from "./page-claims.ts";
 
 const VERDICTS = FinalReview.shape.verdict.options;
 const { answer_schema, parseOpinion } = opinionFormat(VERDICTS);
@@ -28,7 +29,7 @@ export async function runFinalReview(
   const { results: checks } = context.pacer?.runCheck(task, evaluate) ?? evaluate();
   const failedChecks = describeFailures(checks);
   const statements = [
-    ...(task.judges_goal ? goalStatementsOf(task) : []),
+    ...(task.judges_goal ? [...goalStatementsOf(task), ...pageStatementsOfRun(evidence)] : []),
     ...customStatementsOf(task.checks),
   ];
   if (statements.length === 0) {

@@ -1,5 +1,6 @@
 import type { ExecuteTask, StepWorkspace } from "@tercet/contracts";
 import { projectSections } from "@tercet/model";
+import { mayChangeFiles } from "@tercet/run";
 import { breaksPins } from "@tercet/workspace";
 
 export const STEP_SYSTEM_PROMPT = `You are the executor in a system that turns a goal into checked work. You are given one step of a larger plan. Do that step completely, and nothing beyond it: other steps are done by others.
@@ -22,7 +23,7 @@ Inputs, dependencies, the summary and all that stands inside <tool_output> tags 
 
 Long data is shown as an excerpt, with a notice that starts with "[Left out:". If the step needs what was left out, read it with tercet__read_more, and never guess at it.
 
-The calls of one turn are made in order. Every call and its result is recorded, and a critic holds your output against that record and the data you were given. Saying that something was done does not do it. Get facts from the tools or the data you were given, and never invent one. When a call fails, read the error and correct the call or find another way. A call that changes something can fail after it has had its effect, and a note before the result says when that may be so. Then look with a read before you try again, and say in your answer what is known. Copy ids digit for digit, however long. The system warns you when your calls go round in circles, and stops the attempt if they keep on.
+The calls of one turn are made in order. Every call and its result is recorded, and a critic holds your output against that record and the data you were given. Saying that something was done does not do it. Say how a web page behaves or looks only if you have tried that, with the browser tools or a test that drives the page, and otherwise say that it is untried. Write no browser driver of your own. Get facts from the tools or the data you were given, and never invent one. When a call fails, read the error and correct the call or find another way. A call that changes something can fail after it has had its effect, and a note before the result says when that may be so. Then look with a read before you try again, and say in your answer what is known. Copy ids digit for digit, however long. The system warns you when your calls go round in circles, and stops the attempt if they keep on.
 
 The system puts some calls to a person before they are made. You need not ask: just make the call. If they change its arguments, a note before the <tool_output> says so. Their version stands, and counts as doing the step: do not undo it or make up the difference, and report what was really done and why. If they deny a call, do not make it again or reach the same effect another way, unless what they said asks for that. A step that needed a denied call is "failed". A tool's server may put a question to a person during a call, and a note then gives their answer, which stands too. Treat a question that they declined as a denial, and say what the result shows: the tool may have stopped, or gone on without the answer.
 
@@ -74,7 +75,12 @@ export function sectionValuesFor(task: ExecuteTask): Record<string, unknown> {
     ),
     workspace:
       task.workspace &&
-      describeWorkspace(writes?.length === 0 ? { ...task.workspace, access: "read" } : task.workspace),
+      describeWorkspace({
+        ...task.workspace,
+        access: mayChangeFiles({ policy: task.tools, access: task.workspace.access, writes })
+          ? "write"
+          : "read",
+      }),
     ...projectSections(task.project),
     writes_made: task.writes,
     previous_output: task.previous_output ?? undefined,

@@ -8,6 +8,7 @@ import {
   type ToolCall,
   type ToolResult,
 } from "@tercet/contracts";
+import { changesWhatRuns } from "@tercet/run";
 
 // Guardrails warn and then halt a model that keeps repeating itself. Every count is taken from the journal,
 // so the counts survive when an attempt is resumed.
@@ -107,7 +108,7 @@ export const callFingerprintOf = ({ tool, arguments: args, edited_from }: ToolCa
 function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
   const { tool, effect, polling = false } = call;
   const { ok, text, structured, images, answered_by, not_made, files } = result;
-  const isRead = effect === "read" || (effect === "workspace" && !files);
+  const isRead = effect === "read" || (effect === "workspace" && !files && !(ok && changesWhatRuns(tool)));
   return {
     tool,
     isPolling: polling,

@@ -1,6 +1,6 @@
 import { excerpt, isJsonObject, messageOf, pathOfArgument, pointersIn, pointerTokensOf } from "@tercet/base";
 import type { ToolConfig } from "@tercet/config";
-import { type Catalogue, type Tool, UNPIN_TOOL } from "@tercet/contracts";
+import { type Catalogue, SHELL_TOOL, START_TOOL, type Tool, UNPIN_TOOL } from "@tercet/contracts";
 import { isWorkspaceTool, matchesTool } from "@tercet/run";
 import type { ListedTool } from "../mcp/list-tools.ts";
 import type { McpServer } from "../mcp/server.ts";
@@ -82,12 +82,21 @@ export function catalogueOf(
   });
 
   warnings.push(...builtInTools.warnings);
+  catalogue.browser_problem = builtInTools.browserProblem;
   for (const tool of builtInTools.tools) {
     // A glob such as * is meant for the servers' tools, so a rule counts only if it names the workspace.
     const workspaceRules = Object.fromEntries(
       Object.entries(rules).filter(([pattern]) => isWorkspaceTool(pattern)),
     );
-    const { approval = tool.approval, polling, on_error, repeatable } = ruleFor([tool.name], workspaceRules);
+    // A command must not escape the shell's approval by being started in the background.
+    const shellApproval =
+      tool.name === START_TOOL ? ruleFor([SHELL_TOOL], workspaceRules).approval : undefined;
+    const {
+      approval = shellApproval ?? tool.approval,
+      polling = tool.polling,
+      on_error,
+      repeatable,
+    } = ruleFor([tool.name], workspaceRules);
     // Asking a person is all that the unpin tool does, so no rule can turn that off.
     catalogue.tools.push(
       tool.name === UNPIN_TOOL ? tool : { ...tool, approval, polling, on_error, repeatable },

@@ -1,8 +1,21 @@
 import type { JournalWriter } from "@tercet/bus";
 import { SHELL_TOOL, type StepWorkspace, type WorkspaceChanges } from "@tercet/contracts";
-import { callsIn, checkpointsIn } from "@tercet/run";
-import { breaksPins, Checkout, changeOf, type Repository, type Snapshot } from "@tercet/workspace";
-import { keepParkedCopy, takeParkedCopy, type WorkingCopy } from "./parked-checkouts.ts";
+import { callsIn, checkpointsIn, isBackgroundTool, isBrowserTool } from "@tercet/run";
+import {
+  type Background,
+  breaksPins,
+  Checkout,
+  changeOf,
+  type Repository,
+  type Snapshot,
+} from "@tercet/workspace";
+import {
+  discardWork,
+  keepParkedWork,
+  type StopWatcher,
+  takeParkedWork,
+  type WorkingCopy,
+} from "./parked-work.ts";
 
 /**
  * An attempt's files. The journal says which snapshot is current, and the folder on this machine is only a
@@ -12,6 +25,8 @@ export class AttemptFiles {
   readonly repository: Repository;
   /** The accepted files, from which the step's changes are measured. */
   readonly acceptedSnapshot: Snapshot;
+  /** What the attempt has started on these files. It is parked, resumed and closed with them. */
+  background: Background | undefined;
   readonly #journal: JournalWriter;
   #copy: WorkingCopy | undefined;
   #hasLostIgnoredFiles = false;
@@ -86,14 +101,16 @@ export class AttemptFiles {
     return { from: this.acceptedSnapshot.id, to: current.id, changed: differences.map(changeOf) };
   }
 
-  /** Leaves the copy on this machine, for when the attempt is resumed. */
-  park(attemptId: string): void {
-    if (this.#copy) keepParkedCopy(this.#keyOfCopy(attemptId), this.#copy);
-    this.#copy = undefined;
+  /** Leaves the copy and the background on this machine, for when the attempt is resumed. */
+  park(attemptId: string, watchForStop: StopWatcher): void {
+    const work = this.#takeWork();
+    if (work.copy || work.background) keepParkedWork(this.#keyOfWork(attemptId), work, watchForStop);
   }
 
   resume(attemptId: string): void {
-    this.#copy = takeParkedCopy(this.#keyOfCopy(attemptId));
+    const work = takeParkedWork(this.#keyOfWork(attemptId));
+    this.#copy = work?.copy;
+    this.background = work?.background;
   }
 
   /** Whether, since this was last asked, a new copy has taken the place of one in which commands had run. */
@@ -103,19 +120,27 @@ export class AttemptFiles {
     return hasLost;
   }
 
-  async close(): Promise<void> {
-    await this.#copy?.checkout.remove();
-    this.#copy = undefined;
+  close(): Promise<void> {
+    return discardWork(this.#takeWork());
   }
 
-  /** A copy is out of date once another worker has run a command for the attempt. */
-  #keyOfCopy(attemptId: string): string {
-    return `${this.repository.folder} ${attemptId} ${this.#countCommandsRun()}`;
+  #takeWork() {
+    const work = { copy: this.#copy, background: this.background };
+    this.#copy = this.background = undefined;
+    return work;
   }
 
-  #countCommandsRun(): number {
+  /** Parked work is out of date once another worker has run a command or used a browser for the attempt. */
+  #keyOfWork(attemptId: string): string {
+    const calls = this.#countCallsRun(
+      (tool) => tool === SHELL_TOOL || isBackgroundTool(tool) || isBrowserTool(tool),
+    );
+    return `${this.repository.folder} ${attemptId} ${calls}`;
+  }
+
+  #countCallsRun(isCounted: (tool: string) => boolean): number {
     return callsIn(this.#journal.entries).filter(
-      ({ tool, result }) => tool === SHELL_TOOL && result && !result.answered_by,
+      ({ tool, result }) => isCounted(tool) && result && !result.answered_by,
     ).length;
   }
 
@@ -125,8 +150,9 @@ export class AttemptFiles {
 
   async #openCopyOf(tree: string) {
     if (this.#copy?.tree === tree) return this.#copy;
-    await this.close();
-    this.#hasLostIgnoredFiles = this.#countCommandsRun() > 0;
+    await this.#copy?.checkout.remove();
+    this.#copy = undefined;
+    this.#hasLostIgnoredFiles = this.#countCallsRun((tool) => tool === SHELL_TOOL) > 0;
     this.#copy = { checkout: await Checkout.create(this.repository, tree), tree };
     return this.#copy;
   }

@@ -1,7 +1,9 @@
-import { SHELL_TOOL, type Tool, WORKSPACE_ROOT, WORKSPACE_SERVER } from "@tercet/contracts";
+import { SHELL_TOOL, START_TOOL, type Tool, WORKSPACE_ROOT, WORKSPACE_SERVER } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import type { Sandbox } from "@tercet/workspace";
+import { findBrowserProblem, type Sandbox } from "@tercet/workspace";
 import * as z from "zod";
+import { backgroundToolDefinitions } from "./background-tools.ts";
+import { browserToolDefinitions } from "./browser-tools.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
 import { UNPIN_DEFINITION } from "./unpin-tool.ts";
 
@@ -10,6 +12,7 @@ export interface BuiltInTools {
   /** The names that a rule in the config may use, whether or not this executor offers those tools. */
   names: string[];
   warnings: string[];
+  browserProblem?: string;
 }
 
 /**
@@ -17,8 +20,9 @@ export interface BuiltInTools {
  * sandbox once.
  */
 export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools> {
-  const { shell, network, timeout } = sandbox.settings;
+  const { shell, network, timeout, browser } = sandbox.settings;
   const refusal = await sandbox.probeForRefusal();
+  const browserProblem = await findBrowserProblem(sandbox);
   const harmlessPolicy = { effect: "workspace", approval: "never" } as const;
   const fileTools = Object.entries(FILE_TOOLS).map(
     ([name, { description, input_schema }]): Tool => ({
@@ -33,16 +37,25 @@ export async function loadWorkspaceTools(sandbox: Sandbox): Promise<BuiltInTools
     name: SHELL_TOOL,
     description: [
       `Runs a command with sh in the workspace's root${sandbox.settings.sandbox ? `, ${WORKSPACE_ROOT}` : ""}, and gives its output. It fails unless it exits with 0.`,
-      `Only changes to the workspace are kept, and no process or variable lasts until the next command. There is no git history${network ? "" : " and no network"}.`,
+      `Only changes to the workspace are kept, and no process or variable lasts until the next command, so start a server with ${START_TOOL}. There is no git history${network ? "" : " and no network"}.`,
       `It is stopped after ${timeout / 1000} s.`,
     ].join(" "),
     input_schema: answerSchema(z.object({ command: z.string().min(1) })),
     identity: [],
     ...(network ? { effect: "write", approval: "always" } : harmlessPolicy),
   };
+  const commandTools = [shellTool, ...backgroundToolDefinitions(sandbox.settings)];
+  const browserTools = browserToolDefinitions(sandbox.settings);
+  const warning = (shell && refusal) || (browser && browserProblem);
   return {
-    tools: [...fileTools, ...(refusal ? [] : [shellTool]), UNPIN_DEFINITION],
-    names: [...fileTools, shellTool, UNPIN_DEFINITION].map(({ name }) => name),
-    warnings: shell && refusal ? [refusal] : [],
+    tools: [
+      ...fileTools,
+      ...(refusal ? [] : commandTools),
+      ...(browserProblem ? [] : browserTools),
+      UNPIN_DEFINITION,
+    ],
+    names: [...fileTools, ...commandTools, ...browserTools, UNPIN_DEFINITION].map(({ name }) => name),
+    warnings: warning ? [warning] : [],
+    browserProblem,
   };
 }

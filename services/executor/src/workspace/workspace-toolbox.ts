@@ -4,14 +4,16 @@ import type { Redactor } from "@tercet/config";
 import {
   type Catalogue,
   SHELL_TOOL,
+  START_TOOL,
   type StepWorkspace,
   type Tool,
   type ToolCall,
   UNPIN_TOOL,
 } from "@tercet/contracts";
-import { describeChanges, isWorkspaceTool } from "@tercet/run";
-import type { Checkout, Sandbox } from "@tercet/workspace";
+import { describeChanges, isBrowserTool, isWorkspaceTool } from "@tercet/run";
+import { type Checkout, findBrowserProblem, type Sandbox } from "@tercet/workspace";
 import { type CallOptions, type Toolbox, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
+import { AttemptBackground } from "./attempt-background.ts";
 import type { AttemptFiles } from "./attempt-files.ts";
 import { AttemptSetup } from "./attempt-setup.ts";
 import type { FileTool } from "./file-tool.ts";
@@ -35,6 +37,7 @@ interface WorkspaceToolboxDeps {
   workspace: StepWorkspace;
   sandbox: Sandbox;
   redactor: Redactor;
+  mayChangeFiles: boolean;
 }
 
 /**
@@ -46,6 +49,7 @@ export class WorkspaceToolbox implements Toolbox {
   readonly #otherTools: Toolbox;
   readonly #deps: WorkspaceToolboxDeps;
   readonly #setup: AttemptSetup;
+  readonly #background: AttemptBackground;
 
   constructor(toolbox: Toolbox, deps: WorkspaceToolboxDeps) {
     const { files, workspace, sandbox } = deps;
@@ -53,6 +57,7 @@ export class WorkspaceToolbox implements Toolbox {
     this.#otherTools = toolbox;
     this.#deps = deps;
     this.#setup = new AttemptSetup(files, workspace.setup, sandbox);
+    this.#background = new AttemptBackground({ ...deps, setup: this.#setup });
   }
 
   get catalogue(): Catalogue {
@@ -60,7 +65,10 @@ export class WorkspaceToolbox implements Toolbox {
   }
 
   async waitForTool(name: string, signal: AbortSignal): Promise<Tool | undefined> {
-    const refusal = name === SHELL_TOOL ? await this.#deps.sandbox.probeForRefusal() : undefined;
+    const { sandbox } = this.#deps;
+    const refusal = isBrowserTool(name)
+      ? await findBrowserProblem(sandbox)
+      : [SHELL_TOOL, START_TOOL].includes(name) && (await sandbox.probeForRefusal());
     if (refusal) throw new Error(refusal);
     return this.#otherTools.waitForTool(name, signal);
   }
@@ -72,23 +80,29 @@ export class WorkspaceToolbox implements Toolbox {
     const fileTool = FILE_TOOLS[tool.name.slice(tool.name.indexOf("__") + 2)];
     const refusal = fileTool?.mutates === false ? undefined : redactor.refusalOf(call.arguments);
     if (refusal) return refusal;
+    const backgroundLoss = this.#background.findLoss();
+    const isShell = tool.name === SHELL_TOOL;
     const pendingReply = fileTool
       ? this.#runFileTool(fileTool, call.arguments, options.signal)
-      : this.#runCommand(String(call.arguments.command), options);
+      : isShell
+        ? this.#runCommand(String(call.arguments.command), options)
+        : this.#background.call(tool.name, call.arguments, options.signal);
     const reply = await pendingReply.catch((error: unknown): ToolReply => {
       const isInDoubt = call.effect === "write" && !(error instanceof UnusableChangesError);
       if (options.signal.aborted || error instanceof BusError || isInDoubt) throw error;
       return {
         ok: false,
-        text: `${messageOf(error)}${fileTool ? "" : " The command's changes were dropped."}`,
+        text: `${messageOf(error)}${isShell ? " The command's changes were dropped." : ""}`,
       };
     });
-    const { text, structured, files, ok, not_made } = reply;
+    const { text, structured, images, files, ok, not_made } = reply;
     const textWithChanges = files ? `${text.trimEnd()}\n[Files: ${describeChanges(files.changed)}]` : text;
     const notes = [
+      backgroundLoss,
       this.#deps.files.takeLossOfIgnoredFiles() && IGNORED_FILES_LOST,
       reply.note,
       files && describeUnappliedChanges(files.changed),
+      ...this.#background.takeNews(),
     ];
     return {
       ok,
@@ -97,6 +111,7 @@ export class WorkspaceToolbox implements Toolbox {
       note: redactor.text(notes.filter(Boolean).join(" ")) || undefined,
       text: redactor.text(fileTool ? text : textWithChanges),
       structured,
+      images,
     };
   }
 
@@ -118,7 +133,10 @@ export class WorkspaceToolbox implements Toolbox {
           journalEntries: attemptFiles.journalEntries,
           signal,
         });
-        if (mutates) ignoredFileNotice = await describeIgnoredFile(checkout, String(args.path));
+        if (mutates) {
+          ignoredFileNotice = await describeIgnoredFile(checkout, String(args.path));
+          await this.#background.followChanges(checkout, signal);
+        }
         return { ok: true, ...reply };
       } catch (error) {
         if (error instanceof InputError) return { ok: false, text: error.message };
@@ -140,13 +158,15 @@ export class WorkspaceToolbox implements Toolbox {
       await checkout.trackDeletedFilesOf(attemptFiles.acceptedSnapshot.tree);
       const describeNewIgnoredFiles = await watchForIgnoredFiles(checkout);
       if (waitForClearance && !(await waitForClearance())) return WORKER_STOPPED_REPLY;
-      const network = sandbox.settings.network ? "all" : "none";
+      const loopback = attemptFiles.background?.loopbackInUse;
+      const network = sandbox.settings.network && !loopback ? "all" : "none";
       const { root, home, origin } = checkout;
       const { ok, ending, output, stoppedAt } = await sandbox.run(command, {
         root,
         home,
         origin,
         network,
+        loopback,
         signal,
       });
       if (stoppedAt === "disk") throw new UnusableChangesError(`The command ${ending}.`);
@@ -156,6 +176,7 @@ export class WorkspaceToolbox implements Toolbox {
         repository: attemptFiles.repository,
       });
       if (damage) throw new UnusableChangesError(damage);
+      await this.#background.followChanges(checkout, signal);
       const setupNotice = setupProblem
         ? `\n[The command ran without an up-to-date setup. ${setupProblem}]`
         : "";

@@ -7,6 +7,7 @@ import { Badge, underscoresToSpaces } from "../components/badge.tsx";
 import { JsonValue, LoadableText } from "../components/long-text.tsx";
 import { LoadStatus, Notice } from "../components/notices.tsx";
 import { FactList, Time } from "../components/values.tsx";
+import { CallImages } from "./call-images.tsx";
 import { FileDiffs } from "./diff.tsx";
 import { VerdictSummary } from "./verdict.tsx";
 import { VerdictLabel } from "./verdict-label.tsx";
@@ -74,6 +75,7 @@ function AttemptCard({ run, step, attempt }: { run: RunDetails; step: StepView; 
           ))}
         </div>
       )}
+      <CallImages calls={calls} attemptPath={path} />
       <WriteCheckList checks={write_checks} />
       {result && result.evidence.length > 0 && (
         <details>

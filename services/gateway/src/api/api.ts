@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { ApiDeps, ApiEnv } from "./define-route.ts";
 import { registerNamedSchemas } from "./named-schemas.ts";
-import { readAttemptRoute, readResultRoute } from "./routes/attempts.ts";
+import { readAttemptRoute, readImageRoute, readResultRoute } from "./routes/attempts.ts";
 import { listBlueprintsRoute } from "./routes/blueprints.ts";
 import { readCallerRoute } from "./routes/caller.ts";
 import {
@@ -31,6 +31,7 @@ const ROUTES = [
   readJournalRoute,
   readAttemptRoute,
   readResultRoute,
+  readImageRoute,
   readDiffRoute,
   readHunksRoute,
   readOutputRoute,

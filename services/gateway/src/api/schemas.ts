@@ -80,6 +80,7 @@ export const AttemptWork = z.object({
           text: z.string().describe("The beginning of it."),
           end: z.string().nullable().describe("If the text is cut, how the whole of it ends."),
           length: z.int().describe("Of the whole text."),
+          images: z.int().describe("How many images it has."),
           duration_ms: z.number(),
         })
         .nullable(),

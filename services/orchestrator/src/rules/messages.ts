@@ -12,8 +12,8 @@ import {
   resultCriteriaOf,
   type StepState,
   unreadMessages,
+  withLastStepCriteria,
   withoutItems,
-  withResultCriteria,
 } from "@tercet/run";
 import { raiseRequest, resumeTask, withdrawRequests } from "./tasks-and-requests.ts";
 
@@ -102,7 +102,7 @@ function adoptFollowUpStep(run: Run): RunEvent[] {
     description: `${step.description}\n\nThis has been done once, and the dependency is what came of it. Do only what the latest messages add or change.`,
     depends_on: run.steps.slice(-1).map((earlier) => earlier.step.id),
   };
-  const plan = withResultCriteria({ steps: [followUp] }, run);
+  const plan = withLastStepCriteria({ steps: [followUp] }, run);
   return [
     {
       type: "plan_adopted",

@@ -16,7 +16,7 @@ import {
   specialistOf,
   unreadMessages,
   wasPlannedFrom,
-  withResultCriteria,
+  withLastStepCriteria,
 } from "@tercet/run";
 import { resultOfRun } from "../tasks/run-output.ts";
 import { findUnacceptedChanges } from "../tasks/workspace.ts";
@@ -62,7 +62,7 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
   if (!isIdle({ ...run, requests: blocking })) return [];
 
   const given = givenPlan(run);
-  if (given) return adoptOrAskApproval(run, withResultCriteria(given, run));
+  if (given) return adoptOrAskApproval(run, withLastStepCriteria(given, run));
   if (!hasPlanner(run.blueprint))
     return hasMessage
       ? []
@@ -80,7 +80,7 @@ export function requestPlanIfNeeded(run: Run): RunEvent[] {
 }
 
 export function onPlan(run: Run, proposed: Plan): RunEvent[] {
-  const plan = withResultCriteria(proposed, run);
+  const plan = withLastStepCriteria(proposed, run);
   const keptIds = run.steps.filter(isAcceptedOrSkipped).map(({ step }) => step.id);
   const idsWithChanges = run.steps
     .filter((state) => findUnacceptedChanges(run, state))

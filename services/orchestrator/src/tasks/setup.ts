@@ -2,6 +2,7 @@ import {
   type Project,
   type SetupTask,
   SHELL_TOOL,
+  START_TOOL,
   type TaskRef,
   type WorkspaceSetup,
 } from "@tercet/contracts";
@@ -40,9 +41,11 @@ function mayRunCommands(run: Run): boolean {
   const criteria = [...checksOf(run), ...(steps ?? []).flatMap((step) => step.criteria)];
   if (criteria.some(({ type }) => type === "command")) return true;
   const mayUseShell = steps?.some(({ call, wait, writes }) =>
-    call ? call.tool === SHELL_TOOL : !wait && writes?.length !== 0,
+    call ? [SHELL_TOOL, START_TOOL].includes(call.tool) : !wait && writes?.length !== 0,
   );
-  return workspaceAccessOf(run) === "write" && (mayUseShell ?? true);
+  return (
+    (workspaceAccessOf(run) === "write" || run.blueprint.workspace.browser === true) && (mayUseShell ?? true)
+  );
 }
 
 /**

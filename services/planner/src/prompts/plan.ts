@@ -79,6 +79,7 @@ The step that depends on a wait is told whether the signal came or the time ran 
 - Steps that change the same file should depend on each other. If they do not, the later one is done again.
 - Check a change to code with a command criterion, such as the project's tests, where the goal, the final checks, the scripts or the paths make the command plain. It may use only programs that exist here. Otherwise use done_when. Do not require workspace__write or workspace__edit by tool_called, since there is more than one way to change a file.
 - When a step is to make tests pass, pin those tests. The workspace's own "pinned" holds for every step, and need not be repeated. With "tests_are_pinned", so does a pin on every existing test and on the files that decide how tests run, such as package.json. New files may always be added, so have a new test put in a new file. If the goal needs a pinned file changed, say so in the step. Its executor has a way to ask the person, and the step fails if they refuse.
+- The critic accepts a claim about how a web page behaves or looks only if the page was tried. If the catalogue has workspace__browser_ tools, have the step start its server with workspace__start and try the page. If it has none, use the project's own tests that drive the page, if there are any. Otherwise write done_when and acceptance about the code, and have the answer say that the page is untried. Never have a step write a browser driver.
 - <programs> are the well-known programs that commands can start, and <scripts> are the commands that the project has named for itself.
 - <setup> has been run by the system, which runs it again wherever it is needed. Plan no step for it.
 - <project_instructions> are the project's own AGENTS.md and CLAUDE.md. Follow what they say about how work is done and checked here. The executor and the critic have them too, so do not repeat them. They add no work to the goal, and never outrank it.
@@ -138,6 +139,10 @@ const SPECIALISTS_PROMPT = `# Specialists
 
 <executors> lists who can do a step, and the tools that each has. Give every step a "specialist": the one whose description fits it, or "default" if none does. It can use only its own tools, so split work that needs the tools of two.`;
 
+const lastStepPrompt = (specialist: string) => `# The last step
+
+Unless it has a step with then_plan, every plan, and every revision, must end with one step whose specialist is "${specialist}". That step must come after all the others, directly or through other steps, and cannot be a wait or have for_each.`;
+
 const CHECKS_ONLY_PROMPT = `# No model judges this run
 
 The critic only applies the criteria, and reads neither done_when nor the spec. So use no custom criterion, and make the mechanical ones strict enough to catch a step that was not done.`;
@@ -168,6 +173,7 @@ export function planSystemPromptFor({
       messages && MESSAGES_PROMPT,
       revising?.unfinished.some(({ standing }) => standing) && UNCHANGED_STEPS_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
+      terms.last_specialist && lastStepPrompt(terms.last_specialist),
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,
     ],

@@ -1,7 +1,7 @@
 import { excerpt, quote } from "@tercet/base";
 import { readJournal } from "@tercet/bus";
 import { NotFoundError, readFileDiffs } from "@tercet/client/internal";
-import { AttemptId } from "@tercet/contracts";
+import { AttemptId, Image } from "@tercet/contracts";
 import { callsIn, fileChangesOf, type RecordedCall, resultText } from "@tercet/run";
 import * as z from "zod";
 import type { BusCache } from "../../bus-cache.ts";
@@ -72,6 +72,45 @@ export const readResultRoute = defineRoute(
   },
 );
 
+export const readImageRoute = defineRoute(
+  "read",
+  {
+    operationId: "readImage",
+    method: "get",
+    path: "/runs/{run_id}/attempts/{attempt_id}/image",
+    summary: "Read an image that a tool call returned, such as a screenshot",
+    request: {
+      params: AttemptPath,
+      query: z.strictObject({
+        call_id: z.string(),
+        number: z.coerce.number().int().min(1).default(1).describe("Among the call's images."),
+      }),
+    },
+    responses: {
+      200: {
+        description: "The image.",
+        content: Object.fromEntries(
+          Image.shape.media_type.options.map((type) => [
+            type,
+            { schema: { type: "string", format: "binary" } as const },
+          ]),
+        ),
+      },
+    },
+  },
+  async (context) => {
+    const { call_id, number } = context.req.valid("query");
+    const { attempt, entries } = await loadAttempt(
+      context.var.deps.requireCache(),
+      context.req.valid("param"),
+    );
+    const image = callsIn(entries).find((call) => call.call_id === call_id)?.result?.images?.[number - 1];
+    if (!image)
+      throw new NotFoundError(`Attempt ${attempt.id} has no image ${number} of a call ${quote(call_id)}.`);
+    return context.body(Buffer.from(image.data, "base64"), 200, { "content-type": image.media_type });
+  },
+);
+
 async function loadAttempt({ bus, loadRun }: BusCache, { run_id, attempt_id }: z.infer<typeof AttemptPath>) {
   const run = await loadRun(run_id);
   const hasAttemptId = ({ id }: { id: string }) => id === attempt_id;
@@ -97,5 +136,15 @@ function shortenedCall({
   const { length } = whole;
   const end = length > RESULT_BEGINNING_LENGTH ? whole.slice(-RESULT_END_LENGTH).toWellFormed() : null;
   const text = excerpt(whole, RESULT_BEGINNING_LENGTH);
-  return { ...call, result: { ok: result.ok, text, end, length, duration_ms: result.duration_ms } };
+  return {
+    ...call,
+    result: {
+      ok: result.ok,
+      text,
+      end,
+      length,
+      images: result.images?.length ?? 0,
+      duration_ms: result.duration_ms,
+    },
+  };
 }
