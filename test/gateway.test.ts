@@ -193,12 +193,12 @@ test("every route's real reply fits the OpenAPI document", async () => {
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.values(methods).map((operation) => ({ path, ...operation })),
   );
-  expect(operations).toHaveLength(26);
+  expect(operations).toHaveLength(27);
 
   const isStream = ({ operationId }) => Number(operationId === "followRun");
   for (const { path, operationId, responses } of operations.sort((a, b) => isStream(a) - isStream(b))) {
-    // These need a large output or another role, and have tests of their own.
-    if (["readOutput", "eraseRun", "eraseScope"].includes(operationId)) continue;
+    // These need a large output, an image or another role, and have tests of their own.
+    if (["readOutput", "readImage", "eraseRun", "eraseScope"].includes(operationId)) continue;
     const given = otherRuns[operationId] ?? values;
     const address =
       path.slice(4).replace(/\{(\w+)\}/g, (_, name) => given[name]) + (queries[operationId] ?? "");

@@ -60,7 +60,7 @@ const rubric = { criteria: { tone: { description: "Kind", threshold: 5 } } };
 
 test.each([
   [{ extends: "mine" }, "in a circle: blueprints.mine -> blueprints.mine"],
-  [{ extends: "other" }, /extends "other", which does not exist.*default, mine, tercet:code-change/],
+  [{ extends: "other" }, /extends "other", which does not exist.*default, mine, tercet:build-app/],
   [{ extends: "tercet:../tercet" }, "which does not exist"],
   [{ extends: "gone.yaml" }, /Cannot read .*gone.yaml: there is no such file/],
   [{ extends: 5 }, "blueprints.mine.extends must be text"],
@@ -91,6 +91,19 @@ test.each([
   [{ limits: { max_cost_usd: null } }, "or none to lift the limit"],
   [{ limits: { max_cost_usd: "never" } }, "or none to lift the limit"],
   [{ executor: { last_attempt: { model: "new" } }, limits: { max_cost_usd: 1 } }, "cannot count new"],
+  [{ last_step: { specialist: "tester" } }, 'last_step.specialist "tester" is not in the blueprint'],
+  [
+    { last_step: { specialist: "default", criteria: [{ name: "a", type: "matches_regex", expected: "(" }] } },
+    "last_step.criteria[0].expected is not a valid regular expression",
+  ],
+  [
+    {
+      planning: "none",
+      last_step: { specialist: "tester" },
+      specialists: { tester: { description: "Tests" } },
+    },
+    "must end with one step whose specialist is tester",
+  ],
 ])("the blueprint %j is refused", (blueprint, problem) => {
   expect(() => mine(blueprint)).toThrow(problem);
 });

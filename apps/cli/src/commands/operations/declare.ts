@@ -74,11 +74,11 @@ export function declareOperationsCommands(program: Command): void {
 
   program
     .command("doctor")
-    .description("check the config, bus, credentials, models, tool servers, workers and sandbox")
+    .description("check the config, bus, credentials, models, tool servers, workers, sandbox and browser")
     .option("--workspace <folder>", "also try this folder's setup, and list the programs that commands see")
     .option("--setup <command>", "try this setup instead")
     .option("--no-setup", "run no setup")
-    .option("--blueprint <name>", "try this blueprint's setup instead")
+    .option("--blueprint <name>", "try this blueprint's setup and browser instead")
     .option(...JSON_FLAG)
     .action(loadWhenRun(() => import("./doctor.ts")));
 }

@@ -12,10 +12,8 @@ const TEXT_COLUMN = 15;
 
 export async function main({ json, ...flags }: DiagnosisFlags & { json?: boolean }): Promise<number> {
   if (flags.workspace !== undefined) await resolveFolder(flags.workspace);
-  else if ((flags.setup ?? flags.blueprint) !== undefined)
-    throw new InputError(
-      "--setup and --blueprint say how to try a folder. Name the folder with --workspace.",
-    );
+  else if (flags.setup !== undefined)
+    throw new InputError("--setup says how to try a folder. Name the folder with --workspace.");
   const paint = paintFor(process.stdout);
   const findings: Finding[] = [];
   for await (const finding of runDiagnosis(process.env, flags)) {

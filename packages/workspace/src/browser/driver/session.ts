@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserContext, Dialog, Page } from "playwright-core";
 import type { ArgumentsOf, BrowserReply, BrowserRequest } from "../protocol.ts";
@@ -11,6 +12,9 @@ const LOAD_LIMIT_MS = 45_000;
 /** The model's API refuses a larger image in a request that has many. */
 const LONGEST_SIDE = 2_000;
 const MAX_OUTLINE_LENGTH = 200_000;
+
+const NO_PAGE = "No page is open. Open one first.";
+const HUNG = "The page does not respond, as when a script never ends, so its tab was closed.";
 
 const LOOPBACK_ADDRESS = /^https?:\/\/(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
@@ -34,9 +38,9 @@ export class Session {
   }
 
   async answer(request: BrowserRequest): Promise<BrowserReply> {
-    const reply = await this.#perform(request).catch((error: unknown) => ({
+    const reply = await this.#perform(request).catch(async (error: unknown) => ({
       ok: false,
-      text: describeError(error),
+      text: (await this.#closeTabIfHung()) ? HUNG : describeError(error),
     }));
     this.#dialogAnswer = {};
     const [firstLine, ...rest] = reply.text.split("\n");
@@ -66,6 +70,15 @@ export class Session {
           text: this.#log.readAll().join("\n") || "There are no errors, failed requests or console messages.",
         };
     }
+  }
+
+  /** A script that never ends would hold up every later action, and the loading of the page anew too. */
+  async #closeTabIfHung(): Promise<boolean> {
+    const page = this.#context?.pages().at(-1);
+    const answering = page?.evaluate("false").catch(() => false);
+    const isHung = await Promise.race([answering, sleep(ACTION_LIMIT_MS, true, { ref: false })]);
+    if (isHung) await page?.close();
+    return isHung === true;
   }
 
   get #page(): Page {
@@ -204,8 +217,6 @@ export class Session {
     return this.#page.ariaSnapshot({ mode: "ai" });
   }
 }
-
-const NO_PAGE = "No page is open. Open one first.";
 
 /** Playwright's log of its tries says why an element could not be used, such as that another covers it. */
 function describeError(error: unknown): string {
