@@ -6,8 +6,11 @@ COPY . .
 RUN npm run build
 
 FROM node:26-slim
+# With --build-arg BROWSER=true, steps can try pages.
+ARG BROWSER=false
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git tini \
+  && if [ "$BROWSER" = true ]; then apt-get install --yes --no-install-recommends chromium fonts-liberation fonts-noto-color-emoji; fi \
   && rm -rf /var/lib/apt/lists/*
 
 # The programs are bundles, so the image has no node_modules.

@@ -13,6 +13,7 @@ const UPLOADED = { ".gitignore": "built/\n*.log\n", "steps.log": "", "notes.txt"
 const EXPECTED = {
   ...UPLOADED,
   "notes.txt": "noted\r\nend\r\n",
+  "served.txt": "ended\n",
   "sorted.txt": "a began\na ended\nb began\nb ended\nnoted\r\nend\r\n",
 };
 
@@ -37,6 +38,31 @@ const WORK = {
   },
 };
 
+const SERVE = [
+  "workspace__start",
+  {
+    command: `node -e 'http.createServer((_, r) => r.end(fs.readFileSync("built/word"))).listen(3000)'`,
+    port: 3000,
+  },
+];
+const FETCH = [
+  "workspace__shell",
+  {
+    command: `node -e 'fetch("http://127.0.0.1:3000").then((r) => r.text()).then((t) => fs.appendFileSync("served.txt", t))'`,
+  },
+];
+
+/** Its server goes with its worker. It starts another only if it is told so, and otherwise gives up. */
+function serveAndFetch(request) {
+  const last = exchangesOf(request).at(-1);
+  const isDone = sectionOf(request, "workspace").already_changed || (last?.tool === FETCH[0] && last.ok);
+  if (isDone) return done("Done", { files_changed: ["served.txt"] });
+  if (last?.tool === SERVE[0]) return calling(...FETCH);
+  return !last || last.text.includes("background commands are gone")
+    ? calling(...SERVE)
+    : done("The server was lost");
+}
+
 const passes = (expected) => [{ name: "passes", type: "command", expected }];
 
 export function workspaceCaseOf(run_id) {
@@ -45,6 +71,7 @@ export function workspaceCaseOf(run_id) {
   const parallelSteps = Object.entries(WORK).map(([id, { proof }]) =>
     modelStep(id, { description: id, depends_on: [], criteria: passes(`grep '${proof}' built/all`) }),
   );
+  const serving = modelStep("serve", { description: "serve", depends_on: [] });
   const command = "sort steps.log | cat - notes.txt >>sorted.txt";
   const lastStep = callStep(
     "sort",
@@ -55,7 +82,12 @@ export function workspaceCaseOf(run_id) {
   const setup = "mkdir built; echo ended >built/word; cat steps.log notes.txt >built/all";
   return {
     folder,
-    goal: { run_id, goal: GOAL, workspace: { setup }, plan: { steps: [...parallelSteps, lastStep] } },
+    goal: {
+      run_id,
+      goal: GOAL,
+      workspace: { setup },
+      plan: { steps: [...parallelSteps, serving, lastStep] },
+    },
   };
 }
 
@@ -70,6 +102,7 @@ export function findWrongFiles(folder) {
 export const withWorkspaceRoles = (roles) => ({
   ...roles,
   executor(request) {
+    if (descriptionIn(request) === "serve") return serveAndFetch(request);
     const work = WORK[descriptionIn(request)];
     if (!work) return roles.executor(request);
     const [diff, change] = exchangesOf(request);
