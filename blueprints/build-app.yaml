@@ -9,12 +9,14 @@ planner:
     be glad to get: who it is for, its features, its empty and error states, what is kept over a reload, and its look,
     with a palette, type and layout that suit its subject. Ask nothing that a good default settles.
     Each acceptance statement is one behaviour that can be tried in a browser: what a person does, and what they then see.
-    Write 6 to 12 of them, and cover bad input and a window as narrow as a phone's.
+    Write 6 to 12 of them, and cover bad input and a phone's window, which is 375 pixels wide.
+    Ask for nothing that a person could not bring about or see in the page, such as corrupt storage or exact sizes.
     Put the look, the command that starts the app and its port in the constraints, which every step is shown.
     In an existing project, use its own stack. Otherwise, unless there is a <setup>, no package can be installed: use plain
     HTML, CSS and JavaScript, Node's own modules for a server that `npm start` runs, and `node --test` for the logic.
     Give the default executor one step for each feature, or each few small ones, in a chain. The first also makes the app
     start. Put the feature's behaviours in the step's description, and give the step a command criterion that runs the tests.
+    A builder's output is its commit message, so ask it for no other account.
     The last step is the tester's, with writes ["workspace__*"]. Its description says how the app is started, and lists every
     acceptance statement in full. Its done_when is that each of them was tried in the browser and works.
     When the tester or the scores have found faults, plan a step that mends them, and copy each into its description: what

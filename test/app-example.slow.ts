@@ -95,9 +95,9 @@ test("no plan can leave the test out, no tester is believed who never opened the
   const stack = await startAppStack(context, {
     planner(request) {
       const { answer } = script(request);
-      return request.messages.length > 1
-        ? undefined
-        : { answer: { ...answer, steps: answer.steps.slice(0, -1) } };
+      const [build, test] = answer.steps;
+      const steps = { 1: [build], 3: [build, { ...test, writes: [] }] }[request.messages.length];
+      return steps && { answer: { ...answer, steps } };
     },
     executor(request) {
       const description = descriptionIn(request);
@@ -109,6 +109,7 @@ test("no plan can leave the test out, no tester is believed who never opened the
   });
   const run = await stack.run({ goal: GOAL, blueprint: "once" });
   expect(JSON.stringify(stack.requestsTo("planner")[1].messages.at(-1))).toContain("specialist is tester");
+  expect(JSON.stringify(stack.requestsTo("planner")[2].messages.at(-1))).toContain("add it to the writes");
   expect(run.steps.at(-1).history.map(({ verdict }) => verdict)).toMatchObject([
     { verdict: "retry", overruled: true, reason: expect.stringContaining("the app was opened") },
     { verdict: "escalate" },

@@ -56,11 +56,12 @@ test("a server follows the step's edits, its output can be read, and it ends wit
     [FETCH, "new"],
     [["output", { id: 1 }], "is running.\nAsked for /a\nAsked for /a\n"],
     [["output", { id: 1 }], "[No new output.]"],
-    [SERVE, /command 2 exited with 1\..*EADDRINUSE/s],
+    [SERVE, "Port 3000 is taken already"],
+    [["start", { command: "node server.js", port: 3001 }], /command 3 exited with 1\..*EADDRINUSE/s],
     [["stop", { id: 1 }], "Background command 1 was stopped."],
     [["start", { command: "cat visits.log" }], "exited with 0.\nxx"],
-    [["start", { command: "sleep 2; exit 3" }], "Background command 4 is running."],
-    [["shell", { command: "sleep 3" }], "Background command 4 exited with 3."],
+    [["start", { command: "sleep 2; exit 3" }], "Background command 5 is running."],
+    [["shell", { command: "sleep 3" }], "Background command 5 exited with 3."],
     [["output", { id: 9 }], "There is no background command 9."],
     [sleeper.start, "is running"],
   ];
@@ -136,7 +137,10 @@ test("the shell's approval holds for a start, a server lasts over an approval, a
   need("bwrap", context);
   // With the machine's network, the shell still reaches the attempt's own server.
   const own = await ownStack(
-    configWith({ network: true }, { tools: { workspace__shell: { approval: "always" } } }),
+    configWith(
+      { network: true },
+      { tools: { "workspace__*": { approval: "never" }, workspace__shell: { approval: "always" } } },
+    ),
   );
   const sleeper = markedSleep();
   own.script({
@@ -183,3 +187,10 @@ test.for([true, false])(
     ]);
   },
 );
+
+test("with the network and no sandbox, a start asks as the shell does", async () => {
+  const own = await ownStack(configWith({ network: true, sandbox: false }));
+  own.script({ executor: (request) => working(request, [["start", { command: "true" }]], []) });
+  const run = await own.client.wait(await submitTo(own, modelStep("a")));
+  expect(run.requests).toMatchObject([{ kind: "approval", call: { tool: "workspace__start" } }]);
+});

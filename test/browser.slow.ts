@@ -7,7 +7,7 @@ import { consoleOf, expectSoundPage } from "./support/console.ts";
 import { folderWith, listen } from "./support/files.ts";
 import { tercet } from "./support/processes.ts";
 import { need } from "./support/programs.ts";
-import { done, goalOf, modelStep } from "./support/script.ts";
+import { done, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
 import { startStack, useStack } from "./support/stack.ts";
 import { working } from "./support/workspace-steps.ts";
 
@@ -29,6 +29,7 @@ const stack = useStack({
 
 const SERVER = `require("node:http").createServer(({ url }, response) => {
   if (url === "/slow") return setTimeout(() => response.end("The slow answer"), 700);
+  if (url === "/compiling") return setTimeout(() => response.end("Compiled"), 12_000);
   if (url !== "/") return response.writeHead(500).end();
   response.writeHead(200, { "content-type": "text/html" }).end(require("node:fs").readFileSync("index.html"));
 }).listen(3000);`;
@@ -73,6 +74,7 @@ test("a step uses a page as a person would", async (context) => {
     <button ondblclick="localStorage.kept = 'Kept'; setTimeout(say, 1500, 'Late')">Keep</button>
     <img alt="Card" draggable="true" width="50" height="50" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
     <h2 ondragover="return false" ondrop="say('Dropped'); return false">Done</h2>
+    <iframe srcdoc="<button onclick='this.textContent = 42'>Inner</button>"></iframe>
     <a href="/#next" target="_blank">Next</a>
     <script>say([localStorage.kept, navigator.onLine, innerWidth].join()); onkeyup = ({ key }) => key === "ArrowUp" && say("Up")</script>`;
   await expectResults(context, html, [
@@ -94,10 +96,11 @@ test("a step uses a page as a person would", async (context) => {
     [click('img "Card"', { drag_to: 'heading "Done"' }), /Dropped/],
     [click('button "Keep"', { how: "double" }), /^Double-clicked/],
     [["browser_read", { wait_for: "Late" }], /^"Late" is shown/],
+    [click('button "Inner"'), /button "42"/],
     [open({ width: 375 }), /Kept,true,375/],
     [click('link "Next"'), /Page: http:\/\/localhost:3000\/#next/],
     [open({ fresh: true }), /: ,true,375|",true,375"/],
-    [click("button"), /^FAILED .*resolved to 5 elements/],
+    [click("button"), /^FAILED 5 elements fit button/],
     [click("e999"), /^FAILED The page has no e999/],
     [click("#out"), /^FAILED Name the element by its role/],
   ]);
@@ -133,19 +136,39 @@ test("a page that hangs can be opened again", async (context) => {
   ]);
 });
 
-test("the same read after each of several actions is no loop", async (context) => {
-  const calls = ["a", "b", "c", "d", "e", "f"].flatMap((key) => [
-    ["browser_press", { keys: [key] }],
-    SCREENSHOT,
+test("a page that works is not reported as dead, though it is late, slow, only visual or waits for keys", async (context) => {
+  const html = `<p id="out">Nothing</p><script>say = (text) => { out.textContent = text }</script>
+    <button onclick="setTimeout(say, 500, 'Late')">Time: 1</button>
+    <button onclick="document.body.className = 'dark'">Theme</button>
+    <input aria-label="Search" onkeyup="clearTimeout(this.t); this.t = setTimeout(say, 300, 'Found ' + value)">
+    <input aria-label="Age" type="number"><input aria-label="Day" type="date"><input aria-label="Done" type="checkbox" checked>
+    <a href="/compiling">Next</a><div style="width: 500px">Wide</div>`;
+  await expectResults(context, html, [
+    [open({ width: 375 }), /scrolls sideways: it is 508 px wide, in a window of 375/],
+    [click(`'button "Time: 1"'`), /: Late/],
+    [click('button "Theme"'), /may look different/],
+    [["browser_type", { element: 'textbox "Search"', text: "ab" }], /Found ab/],
+    [["browser_type", { element: 'textbox "Search"', text: "" }], /: Found\n/],
+    [["browser_type", { element: 'spinbutton "Age"', text: "abc" }], /^Put "abc"/],
+    [["browser_type", { element: 'textbox "Day"', text: "2030-01-02" }], /: 2030-01-02\n/],
+    [click('checkbox "Done" [checked]'), /checkbox "Done" \[active\]/],
+    [click('link "Next"'), /^Clicked.*Compiled/s],
+    [click('button "Absent"'), /^FAILED .*The page has no such element/s],
   ]);
-  await tryPage(context, "<canvas></canvas>", [open(), ...calls]);
+});
+
+test("the same key again and again, or the same read after each action, is no loop", async (context) => {
+  const left = ["browser_press", { keys: ["ArrowLeft"] }];
+  const calls = [...Array(5).fill(left), ...Array(3).fill([left, SCREENSHOT]).flat()];
+  const { results } = await tryPage(context, "<canvas></canvas>", [open(), ...calls]);
+  expect(results[1].text).toContain("may look different");
   expect(JSON.stringify(stack.requestsTo("executor").at(-1).messages)).not.toContain(
     "Warning from the system",
   );
 });
 
 test("screenshots reach the critic's model and the console", async (context) => {
-  const calls = [open({ width: 400, height: 300 }), SCREENSHOT, ["browser_screenshot", { full_page: true }]];
+  const calls = [open({ width: 400, height: 300 }), SCREENSHOT, ["browser_screenshot", { from_y: 100 }]];
   const { run } = await tryPage(context, '<h1 style="height: 5000px">Tall</h1>', calls);
   const [judging] = stack.requestsTo("critic");
   const seenByExecutor = stack
@@ -200,11 +223,16 @@ test("a critic whose model refuses images is told which it has not seen, and a l
 });
 
 test("a page that shows a secret is redacted, and gets no screenshot", async (context) => {
-  await expectResults(context, `<p>${SECRET}</p>`, [
-    [open(), /paragraph/],
-    [SCREENSHOT, /^FAILED No screenshot was kept/],
-  ]);
-  expect(JSON.stringify(stack.model.requests)).not.toContain(SECRET);
+  await expectResults(
+    context,
+    `<p>${SECRET}</p><button disabled>This is your own key, which is ${SECRET}</button>`,
+    [
+      [open(), /paragraph/],
+      [click("button"), /^FAILED .*element is not enabled/s],
+      [SCREENSHOT, /^FAILED No screenshot was kept/],
+    ],
+  );
+  expect(JSON.stringify(stack.model.requests)).not.toContain(SECRET.slice(0, 12));
 });
 
 test("a claim about an untried page is rejected, though the critic's model says accept", async () => {
@@ -241,6 +269,12 @@ test("without Chromium, the planner and doctor say what to install", async (cont
   expect(sectionOf(asking, "unavailable_tools")).toEqual([expect.stringMatching(advice)]);
   expect(JSON.stringify(sectionOf(asking, "catalogue"))).not.toContain("workspace__browser");
   expect(sectionOf(other, "unavailable_tools")).toBeUndefined();
+  own.script({ planner: () => planOf(draftStep("test", { specialist: "tester" })) });
+  const refused = await own.run({ goal: "Make an app", blueprint: "build-app" });
+  expect([refused.steps, refused.requests[0].message]).toEqual([
+    [],
+    expect.stringContaining("which tester lacks"),
+  ]);
   expect(await own.cli(["doctor"])).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/✗ browser +There is no/),

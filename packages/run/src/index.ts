@@ -82,7 +82,7 @@ export {
   searchesToolResults,
 } from "./plans/criteria.ts";
 export { failedCriterionTypesOf } from "./plans/failed-criteria.ts";
-export { withLastStepCriteria } from "./plans/last-step.ts";
+export { finalStepsOf, withLastStepCriteria } from "./plans/last-step.ts";
 export { outputSchemasOf, resultCriteriaOf, resultFrom } from "./plans/result.ts";
 export { findListProblem, linkSteps, needsModel, needsWorkspace, specialistOf } from "./plans/steps.ts";
 export { findValueMismatch } from "./plans/value-tests.ts";

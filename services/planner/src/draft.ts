@@ -8,7 +8,14 @@ import {
   type Tool,
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { findPlanProblems, isAllowedByWrites, isWorkspaceTool, matchesTool } from "@tercet/run";
+import {
+  finalStepsOf,
+  findPlanProblems,
+  isAllowedByWrites,
+  isWorkspaceTool,
+  matchesTool,
+  specialistOf,
+} from "@tercet/run";
 import * as z from "zod";
 import type { CataloguesBySpecialist } from "./catalogues.ts";
 import { findUnchangedSteps, inOrderOfWork, stepsThatCanGoOn } from "./unchanged-steps.ts";
@@ -133,6 +140,7 @@ export function parseDraft(
         (id) =>
           `the output of ${quote(id)} failed a final check, and stays the run's output; name it in the depends_on of the step that mends it`,
       ),
+    ...(plan.ok ? findLastStepToolProblems(plan.value, task, catalogues) : []),
     ...steps.flatMap((step, index) =>
       (isWait(step)
         ? []
@@ -231,6 +239,27 @@ function findToolProblems(
   return requiredTools
     .filter((name) => !hasTool(name))
     .map((name) => `requires ${quote(name)}, which is not ${where}; use a tool's exact name`);
+}
+
+/** Otherwise all the work would be done before the last step turned out to be impossible. */
+function findLastStepToolProblems(
+  plan: Plan,
+  { terms }: PlanTask,
+  catalogues: CataloguesBySpecialist,
+): string[] {
+  if (!terms.last_step) return [];
+  const { specialist, required_tools } = terms.last_step;
+  const last = finalStepsOf(plan).find((step) => specialistOf(step) === specialist);
+  return required_tools.flatMap((name) => {
+    const tool = catalogues.get(specialist)?.tools.find((candidate) => candidate.name === name);
+    if (!tool)
+      return [
+        `the last step must call ${quote(name)}, which ${specialist} lacks; give no steps, and say so in question`,
+      ];
+    return !last || isAllowedByWrites(tool, last.writes)
+      ? []
+      : [`the last step must call ${quote(name)}; add it to the writes of ${quote(last.id)}`];
+  });
 }
 
 /** A mistake in `writes` would take away a tool that the step needs, and would show only when the step fails. */

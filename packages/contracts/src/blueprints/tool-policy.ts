@@ -24,7 +24,7 @@ export const StepPolicy = z.object({
   checks_only: z.boolean(),
   /** Set when no step may have `then_plan`, to the reason. */
   then_plan_obstacle: z.string().optional(),
-  /** Who must do the last step of every plan. */
-  last_specialist: Name.optional(),
+  /** Who must do the last step of every plan, and the tools that the blueprint's criteria make that step call. */
+  last_step: z.object({ specialist: Name, required_tools: z.array(z.string()) }).optional(),
 });
 export type StepPolicy = z.infer<typeof StepPolicy>;

@@ -5,11 +5,17 @@ import { hasPlanner, specialistsOf, toolPolicyOf } from "./roles.ts";
 const ONLY_STEP_ID = "goal";
 
 export function stepPolicyOf(blueprint: Blueprint): StepPolicy {
+  const { last_step } = blueprint;
   return {
     executors: Object.fromEntries(
       specialistsOf(blueprint).map((name) => [name, toolPolicyOf(blueprint, name)]),
     ),
-    last_specialist: blueprint.last_step?.specialist,
+    last_step: last_step && {
+      specialist: last_step.specialist,
+      required_tools: (last_step.criteria ?? []).flatMap((criterion) =>
+        criterion.type === "tool_called" ? [criterion.expected] : [],
+      ),
+    },
     checks_only: blueprint.judging === "checks",
     then_plan_obstacle: hasPlanner(blueprint)
       ? undefined

@@ -67,7 +67,7 @@ export function findPlanProblems(
   );
   const cycle = findCycle(graph);
   if (cycle) problems.push(`steps form a cycle (${cycle.join(" -> ")}); remove one of these from depends_on`);
-  if (policy?.last_specialist) problems.push(...findLastStepProblems(plan, policy.last_specialist));
+  if (policy?.last_step) problems.push(...findLastStepProblems(plan, policy.last_step.specialist));
   // A step that a revision keeps may turn out to be an item of a new batch, so the exact count is checked later, when
   // each list is expanded.
   const count = Math.max(

@@ -8,7 +8,7 @@ import { linkSteps } from "./steps.ts";
 // review of the finished work.
 
 /** A plan that looks first is followed by another, and so has no last step yet. */
-function finalStepsOf(plan: Plan): LinkedStep[] {
+export function finalStepsOf(plan: Plan): LinkedStep[] {
   const steps = linkSteps(plan.steps);
   if (steps.some(({ then_plan }) => then_plan)) return [];
   const awaited = new Set(steps.flatMap(({ depends_on }) => depends_on));

@@ -1,3 +1,4 @@
+import { PassThrough } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "@tercet/base";
@@ -5,6 +6,9 @@ import { OutputHeadAndTail } from "../sandbox/output-head-and-tail.ts";
 import type { CommandOptions, Sandbox } from "../sandbox/sandbox.ts";
 import { quoteForShell } from "../sandbox/shell-quoting.ts";
 import { withoutLastWord } from "../sandbox/truncate-output.ts";
+
+/** A program does not pause this long in the middle of a word. */
+const WORD_PAUSE_MS = 500;
 
 /** A command that runs until it ends by itself, passes a limit of memory or disk, or is stopped. */
 export class BackgroundCommand {
@@ -15,14 +19,20 @@ export class BackgroundCommand {
   hasFailed = false;
   readonly #stopping = new AbortController();
   #unread = new OutputHeadAndTail();
+  #lastOutputAt = 0;
 
   constructor(sandbox: Sandbox, command: string, options: Omit<CommandOptions, "signal">) {
     const decoder = new StringDecoder();
     const { signal } = this.#stopping;
     // Out of habit, a server is often started with `&`, and would end at once with its shell.
     const script = `eval ${quoteForShell(command)}; status=$?; wait; exit $status`;
-    const onOutput = (chunk: Buffer) => this.#unread.add(Buffer.from(decoder.write(chunk)));
-    this.whenEnded = sandbox.run(script, { ...options, timeout: Infinity, signal, onOutput }).then(
+    const onOutput = (chunk: Buffer) => {
+      this.#unread.add(Buffer.from(decoder.write(chunk)));
+      this.#lastOutputAt = performance.now();
+    };
+    // Some servers and watchers end when their input does.
+    const input = new PassThrough();
+    this.whenEnded = sandbox.run(script, { ...options, timeout: Infinity, signal, input, onOutput }).then(
       ({ ok, ending }) => this.#noteEnding(ending, !ok),
       (error: unknown) =>
         this.#noteEnding(signal.aborted ? "was stopped" : `failed: ${messageOf(error)}`, !signal.aborted),
@@ -32,7 +42,8 @@ export class BackgroundCommand {
   /** What it has printed since this was last asked. A word that may be unfinished is kept for the next time. */
   takeOutput(): string {
     const { text } = this.#unread;
-    const taken = this.ending ? text : withoutLastWord(text);
+    const taken =
+      this.ending || performance.now() - this.#lastOutputAt > WORD_PAUSE_MS ? text : withoutLastWord(text);
     this.#unread = new OutputHeadAndTail();
     this.#unread.add(Buffer.from(text.slice(taken.length)));
     return stripVTControlCharacters(taken);

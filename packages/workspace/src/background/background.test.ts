@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { parseWorkspaceSettings } from "@tercet/config";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith, listen } from "../../../../test/support/files.ts";
 import { need } from "../../../../test/support/programs.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
@@ -9,6 +9,7 @@ import { Checkout } from "../snapshots/checkout.ts";
 import { uploadFolder } from "../snapshots/upload-folder.ts";
 import { contentsOf, newRepository, sh } from "../workspace.fixtures.ts";
 import { Background } from "./background.ts";
+import { BackgroundCommand } from "./background-command.ts";
 
 const { signal } = new AbortController();
 
@@ -101,14 +102,26 @@ test("only a file with other content counts as altered", async (context) => {
   expect(await background.listAlteredFiles()).toEqual(["changed", "deleted"]);
 });
 
-test("a command outlasts the time limit and not the memory limit, and no word of its output is split", async (context) => {
+test("a command outlasts the time limit and not the memory limit", async (context) => {
   const { start, shell } = await openBackground(context, { timeout: "3s", max_memory: "200MiB" });
-  const waiting = await start("printf 'one tw'; sleep 600");
+  const waiting = await start("printf 'one two'; cat");
   const greedy = await start(`node -e 'b = Buffer.alloc(4e8, 1); setInterval(() => b, 1000)'`);
   await greedy.whenEnded;
   expect([greedy.hasFailed, greedy.ending]).toEqual([true, expect.stringContaining("memory limit")]);
   expect((await shell("sleep 600")).stoppedAt).toBe("time");
-  expect([waiting.ending, waiting.takeOutput()]).toEqual([undefined, "one "]);
+  expect([waiting.ending, waiting.takeOutput()]).toEqual([undefined, "one two"]);
   await waiting.stop();
-  expect([waiting.ending, waiting.takeOutput()]).toEqual(["was stopped", "tw"]);
+  expect([waiting.ending, waiting.takeOutput()]).toEqual(["was stopped", ""]);
+});
+
+test("a word that is still being printed is kept for the next reading, so that a secret stays whole", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const run = vi.fn(() => new Promise(() => {}));
+  const command = new BackgroundCommand({ run }, "serve", {});
+  const takeAfter = (text) => {
+    run.mock.calls[0][1].onOutput(Buffer.from(text));
+    return command.takeOutput();
+  };
+  expect([takeAfter("The key is sec"), takeAfter("ret\n")]).toEqual(["The key is ", "secret\n"]);
 });

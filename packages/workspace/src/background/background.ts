@@ -10,11 +10,14 @@ import { BackgroundCommand } from "./background-command.ts";
 import { BackgroundCopy } from "./background-copy.ts";
 
 const MOST_RUNNING = 8;
+const PROBE_ALLOWANCE_MS = 30_000;
 
 const WAIT_FOR_PORT_PROGRAM = `
+const [port, waitMs] = process.argv.slice(1).map(Number);
+process.exitCode = 1;
 const tryHost = (host) =>
-  require("node:net").connect(Number(process.argv[1]), host, () => process.exit())
-    .on("error", () => setTimeout(tryHost, 50, host));
+  require("node:net").connect(port, host, () => process.exit(0))
+    .on("error", () => performance.now() < waitMs && setTimeout(tryHost, 50, host));
 ["127.0.0.1", "::1"].forEach(tryHost);
 `;
 
@@ -57,12 +60,13 @@ export class Background {
     return started;
   }
 
-  /** Resolves to whether something listens on the port before the time is up. */
+  /** Resolves to whether something listens on the port before the time is up. With no time, it looks once. */
   async waitForPort(port: number, { timeout, signal }: { timeout: number; signal: AbortSignal }) {
     const loopback = await this.#openLoopback();
-    const command = nodeProgramCommand(WAIT_FOR_PORT_PROGRAM, String(port));
+    const command = nodeProgramCommand(WAIT_FOR_PORT_PROGRAM, String(port), String(timeout));
     const { ok } = await withScratchFolders(
-      (scratch) => this.#sandbox.run(command, { ...scratch, loopback, timeout, signal }),
+      (scratch) =>
+        this.#sandbox.run(command, { ...scratch, loopback, timeout: timeout + PROBE_ALLOWANCE_MS, signal }),
       this.#repository.folder,
     );
     return ok;

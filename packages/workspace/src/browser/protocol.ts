@@ -43,7 +43,8 @@ export const BROWSER_REQUESTS = {
       .describe('In turn, such as ["Tab", "Control+a", "ArrowLeft"]'),
   }),
   screenshot: z.object({
-    full_page: z.boolean().optional().describe("The page's first 2000 pixels, in place of the window"),
+    full_page: z.boolean().optional().describe("2000 pixels of the page, in place of the window"),
+    from_y: z.int().min(0).optional().describe("Where those pixels begin, for a longer page"),
   }),
   logs: z.object({}),
 };

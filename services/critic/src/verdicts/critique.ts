@@ -13,7 +13,7 @@ import {
   overrulingOf,
   type Statement,
 } from "./opinion.ts";
-import { pageStatementsOfAttempt } from "./page-claims.ts";
+import { pageStatementsOf } from "./page-claims.ts";
 
 const VERDICTS = Verdict.shape.verdict.options;
 const FORMAT_WITHOUT_RUBRIC = opinionFormat(VERDICTS);
@@ -52,7 +52,7 @@ export async function runCritique(
     ? opinionFormat(VERDICTS, task.rubric)
     : FORMAT_WITHOUT_RUBRIC;
   const { whole_run } = task;
-  const stepStatements = [...statementsOf(step), ...pageStatementsOfAttempt(evidence)];
+  const stepStatements = [...statementsOf(step), ...pageStatementsOf(evidence)];
   const runStatements = whole_run
     ? [...goalStatementsOf(whole_run), ...customStatementsOf(whole_run.checks)]
     : [];

@@ -10,7 +10,6 @@ import {
   opinionFormat,
   overrulingOf,
 } from "./opinion.ts";
-import { pageStatementsOfRun } from "./page-claims.ts";
 
 const VERDICTS = FinalReview.shape.verdict.options;
 const { answer_schema, parseOpinion } = opinionFormat(VERDICTS);
@@ -29,7 +28,7 @@ export async function runFinalReview(
   const { results: checks } = context.pacer?.runCheck(task, evaluate) ?? evaluate();
   const failedChecks = describeFailures(checks);
   const statements = [
-    ...(task.judges_goal ? [...goalStatementsOf(task), ...pageStatementsOfRun(evidence)] : []),
+    ...(task.judges_goal ? goalStatementsOf(task) : []),
     ...customStatementsOf(task.checks),
   ];
   if (statements.length === 0) {

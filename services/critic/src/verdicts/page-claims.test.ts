@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pageStatementsOfAttempt } from "./page-claims.ts";
+import { pageStatementsOf } from "./page-claims.ts";
 
 const changing = (path, line = "") => ({
   changed: [{ path, change: "added" }],
@@ -17,7 +17,7 @@ test.each([
   ["a page that was changed after its try", changing("a.html"), [click, edit], /changed after the browser/],
   ["a page that was then tried", changing("a.html"), [edit, click], /no such report\.$/],
 ])("the statement about claims, for %s", (_name, files, calls, statement) => {
-  expect(pageStatementsOfAttempt({ files, calls })).toMatchObject(
+  expect(pageStatementsOf({ files, calls })).toMatchObject(
     statement ? [{ statement: expect.stringMatching(statement) }] : [],
   );
 });

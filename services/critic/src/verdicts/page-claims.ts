@@ -30,15 +30,13 @@ function describeTrying(calls: RecordedCall[]): string | undefined {
   return changedSince ? "Files were changed after the browser was last used." : undefined;
 }
 
-export function pageStatementsOfAttempt(evidence: Evidence): Statement[] {
-  return pageStatementsOfRun(evidence).map(({ name, statement }) => {
-    const fact = describeTrying(evidence.calls);
-    return { name, statement: fact ? `${statement} (${fact})` : statement };
-  });
-}
-
-export function pageStatementsOfRun(evidence: Evidence): Statement[] {
-  return touchesPages(evidence)
-    ? [{ name: "claims about pages were tried", statement: CLAIMS_WERE_TRIED }]
-    : [];
+export function pageStatementsOf(evidence: Evidence): Statement[] {
+  if (!touchesPages(evidence)) return [];
+  const fact = describeTrying(evidence.calls);
+  return [
+    {
+      name: "claims about pages were tried",
+      statement: fact ? `${CLAIMS_WERE_TRIED} (${fact})` : CLAIMS_WERE_TRIED,
+    },
+  ];
 }

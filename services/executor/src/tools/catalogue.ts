@@ -88,15 +88,8 @@ export function catalogueOf(
     const workspaceRules = Object.fromEntries(
       Object.entries(rules).filter(([pattern]) => isWorkspaceTool(pattern)),
     );
-    // A command must not escape the shell's approval by being started in the background.
-    const shellApproval =
-      tool.name === START_TOOL ? ruleFor([SHELL_TOOL], workspaceRules).approval : undefined;
-    const {
-      approval = shellApproval ?? tool.approval,
-      polling = tool.polling,
-      on_error,
-      repeatable,
-    } = ruleFor([tool.name], workspaceRules);
+    const { polling = tool.polling, on_error, repeatable } = ruleFor([tool.name], workspaceRules);
+    const approval = approvalRuleFor(tool.name, workspaceRules) ?? tool.approval;
     // Asking a person is all that the unpin tool does, so no rule can turn that off.
     catalogue.tools.push(
       tool.name === UNPIN_TOOL ? tool : { ...tool, approval, polling, on_error, repeatable },
@@ -124,6 +117,14 @@ export function catalogueOf(
     ...unusedRules.map((pattern) => `The rule tools.${pattern} matches no tool; names are <server>__<tool>.`),
   );
   return { catalogue, routes };
+}
+
+/** A command must not escape the shell's approval by being started in the background, unless a rule says so by name. */
+function approvalRuleFor(name: string, rules: ToolConfig["rules"]): Tool["approval"] | undefined {
+  const own = ruleFor([name], rules).approval;
+  if (name !== START_TOOL || rules[name]?.approval) return own;
+  const shell = ruleFor([SHELL_TOOL], rules).approval;
+  return shell === "never" ? (own ?? shell) : (shell ?? own);
 }
 
 function refuseIfUnsupported({ execution, _meta }: ListedTool): void {

@@ -1,4 +1,5 @@
 import { forwardAbort, InputError, type JsonObject, sleep } from "@tercet/base";
+import type { WorkspaceSettings } from "@tercet/config";
 import { OUTPUT_TOOL, SHELL_TOOL, START_TOOL, STOP_TOOL, type Tool } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import { callsIn } from "@tercet/run";
@@ -11,8 +12,8 @@ import type { AttemptSetup } from "./attempt-setup.ts";
 const PORT_WAIT_MS = 60_000;
 /** Most commands that cannot start at all have failed by then. */
 const FIRST_OUTPUT_WAIT_MS = 1_000;
-/** A command whose port is taken by another needs a moment to fail. */
-const WAIT_AFTER_PORT_MS = 300;
+/** A server says where it listens just after it has begun to. */
+const WAIT_AFTER_PORT_MS = 100;
 
 const StartArguments = z.object({
   command: z.string().min(1),
@@ -28,18 +29,22 @@ const OutputArguments = StopArguments.extend({
   wait_seconds: z.number().min(0).max(60).optional().describe("First waits this long, or until it ends"),
 });
 
-export function backgroundToolDefinitions({ network }: { network: boolean }): Tool[] {
+export function backgroundToolDefinitions({ network, sandbox }: WorkspaceSettings): Tool[] {
   const policy = { identity: [], effect: "workspace", approval: "never" } satisfies Partial<Tool>;
   return [
     {
       name: START_TOOL,
       description: [
         "Starts a command with sh in the background, such as a server, and gives its id and first output. It runs until you stop it or finish.",
-        `It has no network but a localhost of this attempt's own, where later commands reach it${network ? `. While it runs, ${SHELL_TOOL} has only that network too` : ""}.`,
+        !sandbox
+          ? "Later commands reach it on localhost."
+          : `It has no network but a localhost of this attempt's own, where later commands reach it${network ? `. While it runs, ${SHELL_TOOL} has only that network too` : ""}.`,
         "Background commands share a copy of your files, which follows your edits. What they write stays in that copy: it lasts over a restart, only they see it, and it is no part of your changes.",
       ].join(" "),
       input_schema: answerSchema(StartArguments),
       ...policy,
+      // With no sandbox it has all that the shell has, and so gets the shell's policy.
+      ...(network && !sandbox && { effect: "write", approval: "always" }),
     },
     {
       name: OUTPUT_TOOL,
@@ -83,6 +88,11 @@ async function start(
   { command, port }: z.infer<typeof StartArguments>,
   { background, files, setup, signal }: BackgroundToolContext,
 ): Promise<ToolReply> {
+  // Otherwise an older server, with older code, would be taken for this one.
+  if (port && (await background.waitForPort(port, { timeout: 0, signal })))
+    throw new InputError(
+      `Port ${port} is taken already, so nothing was started. Stop the command that has it.`,
+    );
   // An id that is counted in the journal is never given twice, even by another worker.
   const id = callsIn(files.journalEntries).filter(({ tool }) => tool === START_TOOL).length;
   const { started, setupProblem } = await files.runReadOnly(async (checkout, tree) => ({

@@ -8,8 +8,8 @@ import type { ToolReply } from "../tools/toolbox.ts";
 const DESCRIPTIONS: Record<BrowserRequest["action"], string> = {
   open: `Loads a page in Chromium, or loads it again. The browser reaches only the servers that you start with ${START_TOOL}. Like every action, this gives any new errors and failed requests, and an outline of the page's text and controls.`,
   read: "Gives the outline of the page as it is now.",
-  click: "Clicks an element as a person would, and gives the outline if that changed.",
-  type: "Replaces the text in a field, or chooses the option with this label in a list.",
+  click: "Clicks an element as a person would, and gives what changed in the outline.",
+  type: "Types over the text in a field, or chooses the option with this label in a list. The field keeps the focus, so press Tab if the page waits for you to leave it.",
   press: "Presses keys in the element that has the focus.",
   screenshot: "Shows you how the page looks. The critic and the person see the picture too.",
   logs: "Gives the latest console messages, errors and failed requests of all the pages so far.",
@@ -25,6 +25,8 @@ export function browserToolDefinitions({ browser }: { browser: boolean }): Tool[
     identity: [],
     effect: "workspace",
     approval: "never",
+    // In a game or a drawing, the same action rightly gives the same outline again and again.
+    polling: ["click", "press"].includes(action.value) || undefined,
     on_request: !browser || undefined,
   }));
 }

@@ -139,9 +139,12 @@ const SPECIALISTS_PROMPT = `# Specialists
 
 <executors> lists who can do a step, and the tools that each has. Give every step a "specialist": the one whose description fits it, or "default" if none does. It can use only its own tools, so split work that needs the tools of two.`;
 
-const lastStepPrompt = (specialist: string) => `# The last step
+const lastStepPrompt = ({
+  specialist,
+  required_tools,
+}: NonNullable<PlanTask["terms"]["last_step"]>) => `# The last step
 
-Unless it has a step with then_plan, every plan, and every revision, must end with one step whose specialist is "${specialist}". That step must come after all the others, directly or through other steps, and cannot be a wait or have for_each.`;
+Unless it has a step with then_plan, every plan, and every revision, must end with one step whose specialist is "${specialist}". That step must come after all the others, directly or through other steps, and cannot be a wait or have for_each.${required_tools.length > 0 ? ` It must call ${required_tools.join(" and ")}, so give it the writes that this needs. If the catalogue lacks such a tool, plan nothing, and say in "question" what is missing and what <unavailable_tools> advises.` : ""}`;
 
 const CHECKS_ONLY_PROMPT = `# No model judges this run
 
@@ -173,7 +176,7 @@ export function planSystemPromptFor({
       messages && MESSAGES_PROMPT,
       revising?.unfinished.some(({ standing }) => standing) && UNCHANGED_STEPS_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
-      terms.last_specialist && lastStepPrompt(terms.last_specialist),
+      terms.last_step && lastStepPrompt(terms.last_step),
       terms.checks_only && CHECKS_ONLY_PROMPT,
       recalled && EXPERIENCE_PROMPT,
     ],

@@ -18,9 +18,11 @@ export class PageLog {
   readonly #lines = new Map<string, number>();
   readonly #unreported = new Set<string>();
   readonly #openRequests = new Set<Request>();
+  readonly #pageRequests = new Set<Request>();
   #lastRequestAt = 0;
 
   watch(context: BrowserContext): void {
+    this.#pageRequests.clear();
     context.on("weberror", (error) => {
       const { stack, message } = error.error();
       this.#addProblem(`Uncaught error: ${stack?.split("\n", 3).join(" ").replace(/\s+/g, " ") || message}`);
@@ -34,8 +36,10 @@ export class PageLog {
     });
     context.on("request", (request) => {
       if (!ENDLESS_REQUESTS.includes(request.resourceType())) this.#openRequests.add(request);
+      if (request.isNavigationRequest() && isOfTab(request)) this.#pageRequests.add(request);
     });
     context.on("response", (response) => {
+      this.#pageRequests.delete(response.request());
       // Chromium asks for an icon that the page never named.
       if (response.status() >= 400 && !response.url().endsWith("/favicon.ico"))
         this.#addProblem(
@@ -52,13 +56,22 @@ export class PageLog {
     });
   }
 
+  /** Whether a tab is waiting for its next page. Until that comes, the tab answers nothing. */
+  get isLoadingPage(): boolean {
+    return this.#pageRequests.size > 0;
+  }
+
   /** Waits until the page has had time to react, and its requests have ended. */
-  async waitUntilQuiet(): Promise<void> {
+  async waitUntilQuiet({ quietMs = QUIET_MS, loadLimitMs }: { quietMs?: number; loadLimitMs: number }) {
     const startedAt = performance.now();
+    let settlingSince = startedAt;
     const isQuiet = () =>
-      this.#openRequests.size === 0 &&
-      performance.now() - Math.max(startedAt, this.#lastRequestAt) > QUIET_MS;
-    while (!isQuiet() && performance.now() - startedAt < LONGEST_SETTLING_MS) await sleep(POLL_MS);
+      this.#openRequests.size === 0 && performance.now() - Math.max(startedAt, this.#lastRequestAt) > quietMs;
+    while (!isQuiet() && performance.now() - settlingSince < LONGEST_SETTLING_MS) {
+      await sleep(POLL_MS);
+      if (this.isLoadingPage && performance.now() - startedAt < loadLimitMs)
+        settlingSince = performance.now();
+    }
     // A request that outlasts this wait, such as a long poll, must not slow every later action.
     this.#openRequests.clear();
   }
@@ -77,6 +90,7 @@ export class PageLog {
   }
 
   #noteEnd(request: Request): void {
+    this.#pageRequests.delete(request);
     if (this.#openRequests.delete(request)) this.#lastRequestAt = performance.now();
   }
 
@@ -101,6 +115,15 @@ export class PageLog {
     const line = lines.find((text) => /^Console (?!error)/.test(text)) ?? lines[0] ?? "";
     this.#lines.delete(line);
     this.#unreported.delete(line);
+  }
+}
+
+function isOfTab(request: Request): boolean {
+  try {
+    return request.frame().parentFrame() === null;
+  } catch {
+    // The first request of a new tab comes before its frame.
+    return true;
   }
 }
 

@@ -1,18 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserContext, Dialog, Page } from "playwright-core";
 import type { ArgumentsOf, BrowserReply, BrowserRequest } from "../protocol.ts";
-import { contentOf, findElement } from "./elements.ts";
+import { click, press, type } from "./actions.ts";
+import { describeError } from "./describe-error.ts";
+import { describeChanges, hasSameContent, readOutline } from "./outline.ts";
 import { PageLog } from "./page-log.ts";
+import { takeScreenshot } from "./screenshot.ts";
 
 const ACTION_LIMIT_MS = 10_000;
 const WAIT_LIMIT_MS = 15_000;
 /** A development server builds the page when it is first asked for. */
 const LOAD_LIMIT_MS = 45_000;
-/** The model's API refuses a larger image in a request that has many. */
-const LONGEST_SIDE = 2_000;
-const MAX_OUTLINE_LENGTH = 200_000;
+const LATE_EFFECT_WAIT_MS = 1_200;
+/** A search field often waits up to half a second for more keys. */
+const QUIET_AFTER_TYPING_MS = 600;
 
+const UNCHANGED = "The page's text and controls did not change.";
+const MAY_LOOK_DIFFERENT =
+  "The outline is the same, but the page may look different, which a screenshot would show.";
 const NO_PAGE = "No page is open. Open one first.";
 const HUNG = "The page does not respond, as when a script never ends, so its tab was closed.";
 
@@ -55,14 +60,14 @@ export class Session {
       case "read":
         return this.#read(request.arguments);
       case "click":
-        return this.#report(await this.#click(request.arguments), { onlyIfChanged: true });
+        this.#dialogAnswer = request.arguments;
+        return this.#act((page, outline) => click(page, outline, request.arguments));
       case "type":
-        return this.#report(await this.#type(request.arguments), { onlyIfChanged: true });
+        return this.#act((page, outline) => type(page, outline, request.arguments), QUIET_AFTER_TYPING_MS);
       case "press":
-        for (const key of request.arguments.keys) await this.#page.keyboard.press(key);
-        return this.#report(`Pressed ${request.arguments.keys.join(", ")}.`, { onlyIfChanged: true });
+        return this.#act((page) => press(page, request.arguments));
       case "screenshot":
-        return this.#takeScreenshot(request.arguments);
+        return takeScreenshot(this.#page, request.arguments);
       case "logs":
         if (!this.#context) throw new Error(NO_PAGE);
         return {
@@ -74,6 +79,7 @@ export class Session {
 
   /** A script that never ends would hold up every later action, and the loading of the page anew too. */
   async #closeTabIfHung(): Promise<boolean> {
+    if (this.#log.isLoadingPage) return false;
     const page = this.#context?.pages().at(-1);
     const answering = page?.evaluate("false").catch(() => false);
     const isHung = await Promise.race([answering, sleep(ACTION_LIMIT_MS, true, { ref: false })]);
@@ -145,86 +151,45 @@ export class Session {
     return { ...(await this.#report(`${JSON.stringify(wait_for)} ${finding}.`)), ok };
   }
 
-  async #click({
-    element,
-    how,
-    at: position,
-    drag_to,
-    ...dialogAnswer
-  }: ArgumentsOf<"click">): Promise<string> {
-    const { locator, description } = findElement(this.#page, this.#outline, element);
-    this.#dialogAnswer = dialogAnswer;
-    if (drag_to) {
-      const target = findElement(this.#page, this.#outline, drag_to);
-      await locator.dragTo(target.locator, { sourcePosition: position, steps: 5 });
-      return `Dragged ${description} to ${target.description}.`;
-    }
-    if (how === "hover") await locator.hover({ position });
-    else
-      await locator.click({
-        position,
-        button: how === "right" ? how : "left",
-        clickCount: how === "double" ? 2 : 1,
-      });
-    return `${{ hover: "Pointed at", right: "Right-clicked", double: "Double-clicked", once: "Clicked" }[how ?? "once"]} ${description}.`;
-  }
-
-  async #type({ element, text, submit }: ArgumentsOf<"type">): Promise<string> {
-    const { locator, description } = findElement(this.#page, this.#outline, element);
-    const isList = (await locator.locator("xpath=self::select").count()) > 0;
-    await (isList ? locator.selectOption(text) : locator.fill(text));
-    if (submit) await locator.press("Enter");
-    return `Put ${JSON.stringify(text)} in ${description}${submit ? ", and pressed Enter" : ""}.`;
-  }
-
-  async #takeScreenshot({ full_page }: ArgumentsOf<"screenshot">): Promise<BrowserReply> {
-    const page = this.#page;
-    const readText = async () => `${await this.#readOutline()}\n${await page.locator(":root").textContent()}`;
-    const textBefore = await readText();
-    const clip = { x: 0, y: 0, width: LONGEST_SIDE, height: LONGEST_SIDE };
-    const jpeg = await page.screenshot({
-      type: "jpeg",
-      quality: 80,
-      fullPage: full_page,
-      clip,
-      animations: "disabled",
-    });
-    const { width, height } = page.viewportSize() ?? this.#viewport;
-    return {
-      ok: true,
-      text: `Took a screenshot of ${page.url()}, in a window of ${width} by ${height}.`,
-      screenshot: { jpeg: jpeg.toString("base64"), page_text: `${textBefore}\n${await readText()}` },
-    };
-  }
-
   /** Says what was done, and how the page is once it has settled. */
-  async #report(action: string, { onlyIfChanged = false } = {}): Promise<BrowserReply> {
-    await this.#log.waitUntilQuiet();
-    const earlier = this.#outline;
-    const outline = await this.#readOutline();
-    const heading = `Page: ${this.#page.url()} ${JSON.stringify(await this.#page.title())}`;
-    const cut = outline.length > MAX_OUTLINE_LENGTH;
-    this.#outline = `${heading}\n${cut ? outline.slice(0, MAX_OUTLINE_LENGTH).replace(/.*$/, "[The rest of the page is left out.]") : outline}`;
-    const isSame = onlyIfChanged && contentOf(earlier) === contentOf(this.#outline);
-    const summary = isSame ? `${action} The page's text and controls did not change.` : action;
-    // The outline is left out only if its refs still hold.
-    const hasSameRefs =
-      isSame && earlier.replaceAll(" [active]", "") === this.#outline.replaceAll(" [active]", "");
-    return { ok: true, text: hasSameRefs ? summary : `${summary}\n${this.#outline}` };
+  async #report(action: string): Promise<BrowserReply> {
+    await this.#waitUntilSettled();
+    this.#outline = await readOutline(this.#page);
+    return { ok: true, text: `${action}\n${this.#outline}` };
   }
 
-  #readOutline(): Promise<string> {
-    return this.#page.ariaSnapshot({ mode: "ai" });
+  /** Does something on the page, and says what that changed. */
+  async #act(
+    action: (page: Page, outline: string) => Promise<string>,
+    quietMs?: number,
+  ): Promise<BrowserReply> {
+    const [before, markupBefore] = [this.#outline, await this.#readMarkup()];
+    const sentence = await action(this.#page, before);
+    // An effect may come late, and to report none would be to report a fault.
+    const deadline = performance.now() + LATE_EFFECT_WAIT_MS;
+    do {
+      await this.#waitUntilSettled(quietMs);
+      this.#outline = await readOutline(this.#page);
+    } while (hasSameContent(before, this.#outline) && performance.now() < deadline);
+    const markup = await this.#readMarkup();
+    const mayLookDifferent = markup !== markupBefore || markup.includes("<canvas");
+    const finding =
+      hasSameContent(before, this.#outline) && (mayLookDifferent ? MAY_LOOK_DIFFERENT : UNCHANGED);
+    const summary = finding ? `${sentence} ${finding}` : sentence;
+    return { ok: true, text: `${summary}\n${describeChanges(before, this.#outline)}`.trimEnd() };
   }
-}
 
-/** Playwright's log of its tries says why an element could not be used, such as that another covers it. */
-function describeError(error: unknown): string {
-  const lines = stripVTControlCharacters(error instanceof Error ? error.message : String(error))
-    .split("\n")
-    .map((line) => line.replace(/^\s*(- |\d+ × )?|^\w+\.\w+: /g, ""))
-    .filter(
-      (line) => line !== "" && !/^(Call log|retrying|waiting \d|attempting|(done )?scrolling)/.test(line),
-    );
-  return [...new Set(lines)].slice(0, 12).join("\n");
+  /** A page that is being left has none to give. */
+  #readMarkup(): Promise<string> {
+    return this.#page
+      .locator(":root")
+      .evaluate((root): string => root.outerHTML)
+      .catch(() => "");
+  }
+
+  async #waitUntilSettled(quietMs?: number): Promise<void> {
+    await this.#log.waitUntilQuiet({ quietMs, loadLimitMs: LOAD_LIMIT_MS });
+    if (this.#log.isLoadingPage)
+      throw new Error(`The next page had not come after ${LOAD_LIMIT_MS / 1000} s.`);
+  }
 }
