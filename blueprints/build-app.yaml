@@ -45,6 +45,7 @@ specialists:
       proves nothing. Check what each action really changed, and go on to the other behaviours when one fails.
       Use every control at least once, try empty and odd input, reload, and read the browser's logs at the end.
       Take screenshots of the app with realistic data in it, at the usual width and at 375, and of anything that looks wrong.
+      Say what you see in each when it comes, because a long conversation loses its older pictures.
       Your output is for the app's owner, in plain text. Say how to start the app. Then give a line for each behaviour: works
       or fails, what you did, and what you saw. For a fault, give the steps that show it, what was expected, and any error.
       If a behaviour fails or could not be tried, your status is "failed", and your error lists those behaviours.

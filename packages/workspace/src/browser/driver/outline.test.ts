@@ -12,7 +12,14 @@ test("a change to a large page is given with the elements around it", () => {
       .slice(1),
   ).toEqual([
     ...["Gone:", "  - list [ref=e0]:", "    - listitem [ref=e7]:", "*     - text: Count 0"],
-    ...["New:", "  - list [ref=e0]:", "    - listitem [ref=e7]:", "*     - text: Count 1"],
+    ...["New or changed:", "  - list [ref=e0]:", "    - listitem [ref=e7]:", "*     - text: Count 1"],
+  ]);
+});
+
+test("an element that has changed is given once, with its label", () => {
+  const withTax = (tax) => pageOf([...ROWS, "  - term [ref=t1]: Tax", `  - definition [ref=t2]: ${tax}`]);
+  expect(describeChanges(withTax(1), withTax(2)).split("\n").slice(1)).toEqual([
+    ...["New or changed:", "  - list [ref=e0]:", "    - term [ref=t1]: Tax", "*   - definition [ref=t2]: 2"],
   ]);
 });
 

@@ -6,6 +6,8 @@ const MAX_LENGTH = 200_000;
 /** A shorter outline is given whole, because that is easier to read than its changes. */
 const LENGTH_WORTH_SHORTENING = 1_500;
 
+const REF = / \[ref=\w+\]/g;
+
 const SIZE_SCRIPT =
   "({ width: document.documentElement.scrollWidth, height: document.documentElement.scrollHeight, window: innerWidth })";
 
@@ -26,7 +28,7 @@ const withoutFocus = (outline: string) => outline.replaceAll(" [active]", "");
 
 /** Whether they differ only as when an element gets the focus, or is drawn again. */
 export function hasSameContent(before: string, after: string): boolean {
-  const contentOf = (outline: string) => withoutFocus(outline).replace(/ \[ref=\w+\]/g, "");
+  const contentOf = (outline: string) => withoutFocus(outline).replace(REF, "");
   return contentOf(before) === contentOf(after);
 }
 
@@ -40,10 +42,12 @@ export function describeChanges(before: string, after: string): string {
     lines.map(keyOf).filter((key) => oldKeys.has(key) && currentKeys.has(key));
   // Elements that have only moved, as in a sorted list, would not show among the changes.
   if (orderOf(old).join() !== orderOf(current).join()) return after;
+  const currentRefs = new Set(after.match(REF));
+  const isStillThere = ({ text }: Line) => text.match(REF)?.some((ref) => currentRefs.has(ref)) ?? false;
   const changes = [
     "Only the changes follow, with the elements around them. All else is as before.",
-    ...listWithAncestors("Gone:", old, (line) => !currentKeys.has(line.key)),
-    ...listWithAncestors("New:", current, (line) => !oldKeys.has(line.key)),
+    ...listWithAncestors("Gone:", old, (line) => !currentKeys.has(line.key) && !isStillThere(line)),
+    ...listWithAncestors("New or changed:", current, (line) => !oldKeys.has(line.key)),
   ].join("\n");
   return changes.length < after.length * 0.75 ? changes : after;
 }
@@ -69,9 +73,15 @@ function linesOf(outline: string): Line[] {
   return lines;
 }
 
-/** A changed line is marked with a star. The two elements around it say where it is. */
+/** A changed line is marked with a star. The line before it, often its label, and the two elements around it say where it is. */
 function listWithAncestors(title: string, lines: Line[], isChanged: (line: Line) => boolean): string[] {
-  const shown = new Set(lines.filter(isChanged).flatMap((line) => [line, line.parent, line.parent?.parent]));
+  const shown = new Set(
+    lines.flatMap((line, index) => {
+      const previous = lines[index - 1];
+      const label = previous?.depth === line.depth ? previous : undefined;
+      return isChanged(line) ? [line, label, line.parent, line.parent?.parent] : [];
+    }),
+  );
   const texts = lines
     .filter((line) => shown.has(line))
     .map((line) => `${isChanged(line) ? "*" : " "} ${line.text}`);

@@ -21,7 +21,7 @@ export async function takeScreenshot(
   const window = page.viewportSize();
   const part = fullPage
     ? `from ${top} to ${Math.min(top + LONGEST_SIDE, height)} px down`
-    : "as the window shows it";
+    : `as the window shows it, ${await page.evaluate("Math.round(scrollY)")} px down`;
   return {
     ok: true,
     text: `Took a screenshot of ${page.url()} ${part}. The window is ${window?.width} by ${window?.height}, and the page ${width} by ${height}.`,
