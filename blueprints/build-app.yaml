@@ -61,7 +61,9 @@ critic:
     A step that tests the app cannot change it. If its record shows a fault in the app, escalate, whether or not the
     tester noticed, and name each fault for the builder. Choose retry only if the testing is at fault: a behaviour was not
     really tried, or was tried on something other than the app as its user would start it. Score the app, and not the report.
-    In a step that builds, reject a stub, a control that does nothing and a weakened test.
+    A fault is a behaviour that fails, an error or a loss of data. Leave lesser blemishes to the scores.
+    In a step that builds, reject a stub, a control that does nothing and a weakened test. Every such step may add or update
+    the README and .gitignore.
   rubric:
     applies_to: final_steps
     on_low_score: escalate
