@@ -7,10 +7,10 @@ import { withQuery } from "../router.tsx";
 
 /** The images of an attempt's calls, such as screenshots. */
 export function CallImages({ calls, attemptPath }: { calls: AttemptWork["calls"]; attemptPath: string }) {
-  const images = calls.flatMap(({ call_id, tool, result }, callIndex) =>
+  const images = calls.flatMap(({ call_id, result }, callIndex) =>
     Array.from({ length: result?.images ?? 0 }, (_, index) => ({
       path: withQuery(`${attemptPath}/image`, { call_id, number: index + 1 }),
-      caption: escapeControlCharacters(`Call ${callIndex + 1}, ${tool}: ${result?.text.split("\n", 1)[0]}`),
+      caption: escapeControlCharacters(`Call ${callIndex + 1}: ${result?.text.split("\n", 1)[0]}`),
     })),
   );
   if (images.length === 0) return null;
