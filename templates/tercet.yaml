@@ -24,6 +24,8 @@
 ## Whether steps on a workspace may run commands, in a sandbox. On in a local stack, and off under "tercet serve".
 # workspace:
 #   shell: true
+##  Lets steps try their pages in this machine's Chromium.
+#   browser: true
 ##  Setup reaches only package registries, and the hosts that you add.
 #   setup_hosts: [github.com, "*.githubusercontent.com"]
 ##  The limits of each command. By default, half of the machine's memory and 20GiB of files.
@@ -64,6 +66,7 @@
 #   refunds: tercet:support-refunds
 #   code-change: tercet:code-change
 #   code-review: tercet:code-review
+#   build-app: tercet:build-app
 #   content: tercet:content
 #   load: tercet:data-pipeline
 #   research:

@@ -177,6 +177,7 @@ test("doctor tries the tool servers with no stack up, and names each fix", async
     { check: "tools", detail: "3 tools" },
     { check: "tools", status: "ok", detail: "These ask a person first: ledger__erase" },
     { check: "sandbox" },
+    { check: "browser" },
     { check: "credentials", status: "problem", detail: expect.stringContaining("ANTHROPIC_API_KEY") },
   ]);
   expect(code).toBe(1);

@@ -98,8 +98,8 @@ test("init writes a config that is valid as it is and with every setting on, and
     return [blueprints.size, hasOwnDefault, loadToolConfig(loadConfig(env), env).servers];
   });
   expect(sizes).toMatchObject([
-    [7, false, {}],
-    [7, true, { files: {}, crm: {}, wiki: {} }],
+    [8, false, {}],
+    [8, true, { files: {}, crm: {}, wiki: {} }],
   ]);
   expect(await tercet(["init"], { cwd })).toMatchObject({
     code: 2,
