@@ -317,6 +317,9 @@ importers:
       '@tercet/run':
         specifier: workspace:*
         version: link:../run
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
       nats:
         specifier: 2.29.3
         version: 2.29.3

@@ -74,12 +74,12 @@ test("a waiting run carries on from a backup, on another server", async () => {
 test("a message in a newer format waits in its queue, and holds up no other", async () => {
   const stack = await started();
   const newer = headers();
-  newer.set("Tercet-Format", "2");
+  newer.set("Tercet-Format", "99");
   for (const subject of ["tasks.critique", "reports.critic", "presence.critic.next", "due.next"]) {
     await stack.plain.jetstream().publish(`tercet.${subject}`, "{}", { headers: newer });
   }
   const tries = (name) =>
-    stack.logs().filter(({ service, msg }) => service === name && /Will try.*format 2/.test(msg)).length;
+    stack.logs().filter(({ service, msg }) => service === name && /Will try.*format 99/.test(msg)).length;
   await expect.poll(() => Math.min(tries("critic"), tries("orchestrator"))).toBeGreaterThan(5);
   expect((await stack.run("Go")).status).toBe("succeeded");
   const held = ({ queued, in_hand }) => queued + in_hand;

@@ -63,9 +63,12 @@ async function openWork() {
   return { judging, planning, waiting: waiting.run_id };
 }
 
+const orchestratorName = () => stack.logs().findLast(({ service }) => service === "orchestrator").worker;
+
 const targetsIn = ({ judging, waiting }) => [
   "tercet.goals",
   "tercet.reports.critic",
+  `tercet.handover.critic.${orchestratorName()}`,
   "tercet.commands.answer.tester",
   "tercet.commands.answer.executor",
   `tercet.events.${judging}`,

@@ -222,7 +222,7 @@ test("a scan that came in time ends its wait, though no orchestrator ran until t
 test("a signal that no orchestrator can read holds up no other run's wait", async () => {
   const body = JSON.stringify({ command_id: "stuck", run_id: "t-elsewhere", name: "scan" });
   await stack.plain.request("tercet.commands.signal.ops", body, {
-    headers: formatHeaders({ "Tercet-Format": "2" }),
+    headers: formatHeaders({ "Tercet-Format": "99" }),
   });
   const pause = { id: "pause", description: "Pause", wait: { for: "1ms" } };
   expect((await stack.run({ goal: "Pause", plan: { steps: [pause] } })).status).toBe("succeeded");

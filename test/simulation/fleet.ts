@@ -15,7 +15,7 @@ const MAX_STEPS = 20_000;
 const SERVICES = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
 const ALARM_INTERVAL_MS = 1_200;
 
-const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
+const silent = { child: (fields) => ({ ...silent, fields }), debug() {}, info() {}, warn() {} };
 
 /** A world's processes, on the real handlers, rules and worker loop, and the faults that strike them. */
 export class Fleet {
@@ -113,13 +113,17 @@ export class Fleet {
   #bootOrchestrator(process, context) {
     const { machines, blueprints, needsAlarms, sharing } = this.#world;
     const [config, { otherConfigs }] = machines.orchestratorSetup(process, context, blueprints);
+    // A process that replaces another shares its name here, but is handed none of its reports.
+    const issuer = `${context.worker}-${this.#processes.length}`;
     const gate = sharing && new orchestrator.RunGate(context.bus, sharing.limits, () => sharing.window);
-    const runs = new orchestrator.Runs(context, { webhooks: config.webhooks, otherConfigs, gate });
+    const runs = new orchestrator.Runs(context, { webhooks: config.webhooks, otherConfigs, gate, issuer });
     const alarms = new orchestrator.DueTimeWatcher(context.bus);
     const dispatcher = gate && new orchestrator.Dispatcher(gate, runs, context);
     if (needsAlarms) void repeat(() => alarms.sendDueTicks(), context);
     if (dispatcher) void repeat(() => dispatcher.serve(), context);
-    return orchestrator.createHandlers(context, config, { runs, otherConfigs });
+    const handlers = orchestrator.createHandlers(context, config, { runs, otherConfigs });
+    void repeat(() => orchestrator.serveHandovers(handlers, { ...context, worker: issuer }), context);
+    return handlers;
   }
 
   #injectFault() {

@@ -95,6 +95,18 @@ describe("the simulation catches", () => {
     expect(broken).toContain(promise);
   });
 
+  test("a worker that takes a report for logged once it has been sent", async () => {
+    const hasty = (bus) => ({
+      ...bus,
+      request: (...args) =>
+        bus.request(...args).then(
+          () => "handled",
+          () => "handled",
+        ),
+    });
+    expect(await firstBroken(hasty, "the run ends, and succeeds")).toBeDefined();
+  });
+
   test("a log whose appends are not conditional", async () => {
     expect(await firstBroken(unconditional("events"), "the run starts and ends once")).toBeDefined();
   });

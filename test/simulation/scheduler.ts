@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { BusError } from "@tercet/bus";
 import { onTheBus } from "./machines.ts";
 
@@ -64,7 +65,11 @@ export class Scheduler {
 
   /** The connection of one process to the bus. */
   wireFor(owner) {
+    const onOwnMachine = AsyncResource.bind((effect) => effect());
     return {
+      // A process hears a message late if it is frozen, and never if it has died.
+      hear: (effect) =>
+        owner.state !== "dead" && this.waiting.push({ owner, happen: () => onOwnMachine(effect) }),
       request: (effect) => this.request(owner, effect, { failure: () => new BusError("timed out") }),
       tell: (effect) => owner.state === "up" && !this.#goesWrong() && onTheBus(effect),
       when: (isReady, effect, signal) =>

@@ -35,6 +35,8 @@ export class World {
   /** What the tools were really asked to do. */
   ledger = [];
   modelCalls = 0;
+  /** The log fields of each delivery that called the model. The journals lack one that was replaced before its first append. */
+  callingDeliveries = new Set();
   #claimsSeen = 0;
   /** The tools that an executor was asked for, and lacked. */
   missingTools = [];
@@ -130,7 +132,8 @@ export class World {
   modelFor(process) {
     return {
       fetchContextWindow: async () => 1_000_000,
-      call: async (request, { signal }) => {
+      call: async (request, { signal, log }) => {
+        this.callingDeliveries.add(log.fields);
         const reply = await this.script({ ...request, system: [{ text: request.system }] });
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
         signal.throwIfAborted();

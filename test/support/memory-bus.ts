@@ -1,5 +1,5 @@
 import { sleep } from "@tercet/base";
-import { BusClock, ConflictError, streamOf } from "@tercet/bus";
+import { BusClock, BusError, ConflictError, streamOf } from "@tercet/bus";
 
 const patterns = new Map();
 
@@ -19,6 +19,7 @@ function matches(filter, subject) {
 const DIRECT = {
   request: async (effect) => effect(),
   tell: (effect) => effect(),
+  hear: (effect) => effect(),
   async when(isReady, effect, signal) {
     while (!isReady() && !signal.aborted) await sleep(5);
     return effect();
@@ -78,12 +79,14 @@ export class MemoryBus {
     return sequence;
   }
 
-  deliver(subject, body, given) {
+  /** Says whether anyone was listening. */
+  deliver(subject, body, given, answer = () => {}) {
     const headers = Object.fromEntries(
       Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]),
     );
-    for (const { filter, hint } of this.listeners)
-      if (matches(filter, subject)) hint({ subject, body, headers });
+    const listeners = [...this.listeners].filter(({ filter }) => matches(filter, subject));
+    for (const { hint } of listeners) hint({ subject, body, headers, answer });
+    return listeners.length > 0;
   }
 
   drop(subject, isDoomed) {
@@ -118,6 +121,7 @@ export class MemoryBus {
     return {
       namespace: "tercet",
       status: "connected",
+      reconnections: 0,
       maxPayload: 1024 * 1024,
       clock: new BusClock(() => request(() => Date.now())),
       publish: (subject, body, options) => request(() => this.store(subject, body, options)),
@@ -143,7 +147,26 @@ export class MemoryBus {
       countDelivered: (queue) =>
         request(() => this.on(queue).filter(({ dueAt }) => dueAt > Date.now()).length),
       onPublish,
-      listen: (filter, onMessage) => request(() => onPublish(filter, onMessage)),
+      listen: (filter, onMessage) =>
+        request(() =>
+          onPublish(filter, ({ answer, ...message }) =>
+            wire.hear(() => onMessage({ ...message, answer: (text) => wire.tell(() => answer(text)) })),
+          ),
+        ),
+      request: (subject, body, { headers, timeoutMs }) =>
+        new Promise((resolve, reject) => {
+          const timer = setTimeout(() => wire.hear(() => reject(new BusError("timed out"))), timeoutMs);
+          const answer = (text) => {
+            clearTimeout(timer);
+            wire.hear(() => resolve(text));
+          };
+          request(() => {
+            if (!this.deliver(subject, body, headers, answer)) throw new BusError("nobody is listening");
+          }).catch((error) => {
+            clearTimeout(timer);
+            reject(error);
+          });
+        }),
       broadcast: (subject, body, headers) => request(() => this.deliver(subject, body, headers)),
       onWarning() {},
       remove: (subject, at) => request(() => this.drop(subject, ({ sequence }) => sequence === at)),

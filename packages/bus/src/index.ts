@@ -38,6 +38,7 @@ export {
   type StoredDeadLetter,
   storeDeadLetter,
 } from "./queues/dead-letters.ts";
+export { acceptHandovers, deliverReport, headersOfIssuer } from "./queues/handover.ts";
 export {
   outlineOfGoal,
   probeRunExists,
@@ -73,6 +74,7 @@ export {
   scopeToken,
   updateMemoryEntry,
 } from "./records/memory.ts";
+export { findUnusedPromptHeads } from "./records/prompt-heads.ts";
 export { readRequestMarkers } from "./records/request-markers.ts";
 export {
   indexFiltersOf,
@@ -98,7 +100,7 @@ export {
   readWholeLog,
 } from "./records/run-log.ts";
 export { followSchedule, loadScheduleRecord, readSchedule } from "./records/schedules.ts";
-export { RunStoppedError, readStopMarkers, StopWatcher } from "./records/stops.ts";
+export { RunStoppedError, readStopMarkers, type Stops, StopWatcher } from "./records/stops.ts";
 export { type LoginOwner, readToolLogin, storeToolLogin } from "./records/tool-logins.ts";
 export {
   isGoalSubject,

@@ -22,6 +22,8 @@ export const subjects = {
   critiqueTasks: "tasks.critique",
   lessonTasks: "tasks.lessons",
   reports: (role: Role | "*") => `reports.${role}`,
+  /** No stream holds a report that is handed to one orchestrator. */
+  handover: (role: Role | "*", orchestrator: string) => `handover.${role}.${orchestrator}`,
   events: (runId: string) => `events.${runId}`,
   journal: (runId: string, role: Role, attemptId: string) => `journal.${runId}.${role}.${attemptId}`,
   journalsOf: (runId: string) => `journal.${runId}.>`,

@@ -11,7 +11,10 @@ export interface StoredMessage {
   body: Uint8Array;
 }
 
-export type LiveMessage = Pick<StoredMessage, "subject" | "headers" | "body">;
+export interface LiveMessage extends Pick<StoredMessage, "subject" | "headers" | "body"> {
+  /** Does nothing unless the message is a request. */
+  answer(text: string): void;
+}
 
 /** A queued message that this worker has until its lease runs out, after which the server delivers it again. */
 export interface Delivery extends StoredMessage {
@@ -66,6 +69,8 @@ export interface QueueSource {
 export interface Transport extends QueueSource {
   readonly namespace: string;
   readonly status: "connected" | "reconnecting" | "closed";
+  /** How often the connection has been lost. What was broadcast meanwhile was not heard. */
+  readonly reconnections: number;
   readonly maxPayload: number;
   /** Set for a submitter's key, which may read no stream. */
   readonly isSubmitOnly?: boolean;
@@ -86,6 +91,12 @@ export interface Transport extends QueueSource {
   onPublish(subject: string, hint: () => void): () => void;
   /** Sends a message that is not stored, to whoever is listening now. */
   broadcast(subject: string, body: Uint8Array, headers: Record<string, string>): Promise<void>;
+  /** Sends a message that is not stored, and resolves to a listener's answer. Rejects if none comes in time. */
+  request(
+    subject: string,
+    body: Uint8Array,
+    options: { headers: Record<string, string>; timeoutMs: number },
+  ): Promise<string>;
   /** Resolves, once the broker knows of the listener, to a function that stops listening. */
   listen(subject: string, onMessage: (message: LiveMessage) => void): Promise<() => void>;
   /** Tells of a fault that no call fails with, such as an acknowledgement that the broker denied. */

@@ -3,7 +3,7 @@ export { GuardrailHalt, Guardrails, LoopPattern } from "./blueprints/guardrails.
 export { Price, Prices, Rates } from "./blueprints/prices.ts";
 export { Rubric, Score } from "./blueprints/rubric.ts";
 export { StepPolicy, ToolPolicy } from "./blueprints/tool-policy.ts";
-export { FORMAT_VERSION } from "./format.ts";
+export { FORMAT_VERSION, NEWEST_FORMAT_VERSION } from "./format.ts";
 export { DERIVED_ID_PREFIX, Goal, type GoalInput, MAX_GOAL_BYTES, Priority, Scope } from "./goals/goal.ts";
 export { Budget, COST_LIMIT_ADVICE, Limits } from "./goals/limits.ts";
 export {
@@ -116,8 +116,10 @@ export {
   type ModelCallEnding,
   type ModelCallSpending,
   type Prompt,
+  PromptHead,
   SecretPlace,
   type ServerQuestions,
+  StoredPrompt,
   type TaskClaim,
   ToolCall,
   ToolResult,

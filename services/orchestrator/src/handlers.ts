@@ -1,4 +1,11 @@
-import { openMessage, type StoredMessage, subjects, taskIdOfMessage, UnreadableError } from "@tercet/bus";
+import {
+  acceptHandovers,
+  openMessage,
+  type StoredMessage,
+  subjects,
+  taskIdOfMessage,
+  UnreadableError,
+} from "@tercet/bus";
 import type { OrchestratorConfig } from "@tercet/config";
 import { Report, Role } from "@tercet/contracts";
 import { faultReportForDeadLetter } from "@tercet/run";
@@ -80,4 +87,10 @@ export function createHandlers(
     [subjects.learning("*")]: { handle: (message) => onLearningMessage(message, context) },
   };
   return withFatalMessageGuard(byQueue, context);
+}
+
+/** A report that is handed to this orchestrator has the same handler as one from the queue. */
+export async function serveHandovers(handlers: Handlers, context: ServiceContext): Promise<void> {
+  const handler = handlers[subjects.reports("*")];
+  if (handler) await acceptHandovers(context.bus, { ...context, handle: handler.handle });
 }

@@ -7,7 +7,7 @@ import {
 } from "@tercet/config";
 import type { PeriodicJob, ServiceContext, ServiceDefinition } from "@tercet/runtime";
 import { DueTimeWatcher } from "./due-times/due-time-watcher.ts";
-import { createHandlers } from "./handlers.ts";
+import { createHandlers, serveHandovers } from "./handlers.ts";
 import { MARKER_KINDS, type MarkerKind, removeLateMarkers } from "./markers/open-markers.ts";
 import { MemoryReader } from "./memory/recall.ts";
 import { OtherConfigs } from "./messages/other-configs.ts";
@@ -20,7 +20,7 @@ import { TriggerIntake } from "./triggers/intake.ts";
 
 export type { Input } from "./rules/decide.ts";
 export { termsIn } from "./rules/terms.ts";
-export { createHandlers, Dispatcher, DueTimeWatcher, OtherConfigs, RunGate, Runs };
+export { createHandlers, Dispatcher, DueTimeWatcher, OtherConfigs, RunGate, Runs, serveHandovers };
 
 const TICK_CHECK_INTERVAL_MS = 500;
 const LATE_MARKER_INTERVAL_MS = 10_000;
@@ -44,24 +44,31 @@ export const service: ServiceDefinition = {
       const status = presenceOf(orchestratorConfig);
       const otherConfigs = new OtherConfigs(context, peers, status.config_hash);
       const gate = new RunGate(context.bus, orchestratorConfig.scopeLimits);
-      const runs = new Runs(context, { webhooks: orchestratorConfig.webhooks, otherConfigs, gate });
+      const runs = new Runs(context, {
+        webhooks: orchestratorConfig.webhooks,
+        otherConfigs,
+        gate,
+        issuer: context.worker,
+      });
       const dispatcher = new Dispatcher(gate, runs, context);
+      const handlers = createHandlers(context, orchestratorConfig, {
+        runs,
+        otherConfigs,
+        scheduleWatcher,
+        memory: new MemoryReader(context),
+        triggers: isLasting
+          ? { byName: triggers, sinceMs: context.bus.clock.now(), probeHasCopied }
+          : undefined,
+      });
       return {
-        handlers: createHandlers(context, orchestratorConfig, {
-          runs,
-          otherConfigs,
-          scheduleWatcher,
-          memory: new MemoryReader(context),
-          triggers: isLasting
-            ? { byName: triggers, sinceMs: context.bus.clock.now(), probeHasCopied }
-            : undefined,
-        }),
+        handlers,
         peers,
         status: async () => ({
           ...status,
           triggers: Object.fromEntries(intakes.map(({ name, problem }) => [name, { problem }])),
         }),
         periodicJobs: [
+          { everyMs: TICK_CHECK_INTERVAL_MS, run: () => serveHandovers(handlers, context) },
           { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dispatcher.serve() },
           { everyMs: TICK_CHECK_INTERVAL_MS, run: () => dueTimeWatcher.sendDueTicks() },
           ...(isLasting

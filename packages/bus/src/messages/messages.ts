@@ -1,5 +1,5 @@
 import { checkStoredValue, tryParseJson } from "@tercet/base";
-import { FORMAT_VERSION } from "@tercet/contracts";
+import { FORMAT_VERSION, NEWEST_FORMAT_VERSION } from "@tercet/contracts";
 import type * as z from "zod";
 import { UnreadableError } from "../errors.ts";
 import type { PublishOptions, StoredMessage, Transport } from "../transport.ts";
@@ -23,21 +23,28 @@ export interface SendOptions extends PublishOptions {
   /** The run, or other owner, under whose name a large body is kept. */
   owner: string;
   task_id?: string;
+  /** The oldest format whose readers can read the message, if that is not the first. */
+  format?: number;
 }
 
-/** Publishes a value as JSON, in today's format. */
+export function encodeJson(
+  value: unknown,
+  { headers, task_id, format = FORMAT_VERSION }: Omit<SendOptions, "owner">,
+) {
+  return {
+    body: Buffer.from(JSON.stringify(value)),
+    headers: { ...headers, ...(task_id && { [TASK_HEADER]: task_id }), [FORMAT_HEADER]: String(format) },
+  };
+}
+
 export function sendJson(
   bus: Transport,
   subject: string,
   value: unknown,
   options: SendOptions,
 ): Promise<number> {
-  const headers = {
-    ...options.headers,
-    ...(options.task_id && { [TASK_HEADER]: options.task_id }),
-    ...FORMAT_HEADERS,
-  };
-  return sendBytes(bus, subject, Buffer.from(JSON.stringify(value)), { ...options, headers });
+  const { body, headers } = encodeJson(value, options);
+  return sendBytes(bus, subject, body, { ...options, headers });
 }
 
 export const inlineLimitOf = (bus: Transport) => Math.floor(Math.min(MAX_INLINE_BYTES, bus.maxPayload / 2));
@@ -97,7 +104,7 @@ export async function openMessage<T>(
   if (!Number.isInteger(format)) {
     throw new UnreadableError(`The message needs the header "${FORMAT_HEADER}: ${FORMAT_VERSION}".`);
   }
-  if (format > FORMAT_VERSION) {
+  if (format > NEWEST_FORMAT_VERSION) {
     throw new NewerFormatError(`${message.subject} holds a message in format ${format}. Upgrade Tercet.`);
   }
   const blob = blobNameOf(message);

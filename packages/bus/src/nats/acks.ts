@@ -27,9 +27,7 @@ export const ACK_BODIES = {
 
 /** Its subject is whole, as it is on the wire. */
 export function deliveryOf(link: NatsLink, message: Msg, leaseMs: number): Delivery {
-  // On a closed connection there is no one to tell, and the lease runs out by itself.
-  const reply = (body: string) =>
-    link.requests.enqueueWrite(() => link.status === "closed" || message.respond(body));
+  const reply = (body: string) => link.respond(message, body);
   return {
     ...deliveryInfoOf(message),
     subject: message.subject,

@@ -1,4 +1,4 @@
-import { Events, type JetStreamManager, type NatsConnection } from "nats";
+import { Events, type JetStreamManager, type Msg, type NatsConnection } from "nats";
 import { BusError } from "../errors.ts";
 import type { Transport } from "../transport.ts";
 import { toBusError } from "./errors.ts";
@@ -40,6 +40,11 @@ export class NatsLink {
 
   onDenied(listener: (subject: string) => void): void {
     this.#onDenied.add(listener);
+  }
+
+  /** On a closed connection there is no one to tell. Whoever waits for the reply gives up by itself. */
+  respond(message: Msg, body: string): void {
+    this.requests.enqueueWrite(() => this.status === "closed" || message.respond(body));
   }
 
   /** Rejects with a `BusError` that names the action. */

@@ -1,4 +1,3 @@
-import { headers as newHeaders } from "nats";
 import { BusClock } from "../clock.ts";
 import { subjects } from "../subjects.ts";
 import type {
@@ -14,7 +13,7 @@ import { deliveryOf } from "./acks.ts";
 import { NatsBlobs } from "./blobs.ts";
 import type { NatsLink } from "./link.ts";
 import { pullBatch } from "./pull.ts";
-import { fetchStored, headersIn, publishToStream, removeStored } from "./streams.ts";
+import { fetchStored, headersIn, publishToStream, removeStored, toNatsHeaders } from "./streams.ts";
 import { consumerName, ensureConsumer, fetchConsumerInfo, streamName } from "./topology.ts";
 import type { Topology } from "./topology-settings.ts";
 
@@ -26,6 +25,7 @@ const WARN_EVERY_MS = 60_000;
 
 export class NatsTransport implements Transport {
   readonly namespace: string;
+  reconnections = 0;
   readonly maxPayload: number;
   readonly isSubmitOnly: boolean;
   readonly blobs: SweptBlobStore;
@@ -42,7 +42,10 @@ export class NatsTransport implements Transport {
     this.blobs = new NatsBlobs(link, topology.namespace);
     this.#link = link;
     this.#topology = topology;
-    link.onLoss(() => this.#leases.clear());
+    link.onLoss(() => {
+      this.reconnections++;
+      this.#leases.clear();
+    });
   }
 
   get status(): Transport["status"] {
@@ -98,12 +101,18 @@ export class NatsTransport implements Transport {
   }
 
   broadcast(subject: string, body: Uint8Array, given: Record<string, string>): Promise<void> {
-    const headers = newHeaders();
-    for (const [name, value] of Object.entries(given)) headers.set(name, value);
+    const headers = toNatsHeaders(given);
     return this.#link.attempt(`send a message on ${this.#withNamespace(subject)}`, () => {
       this.#link.connection.publish(this.#withNamespace(subject), body, { headers });
       return this.#link.connection.flush();
     });
+  }
+
+  request(...[subject, body, { headers, timeoutMs }]: Parameters<Transport["request"]>): Promise<string> {
+    const fullSubject = this.#withNamespace(subject);
+    return this.#link.attempt(`ask on ${fullSubject}`, async () =>
+      (await this.#link.requests.send(fullSubject, body, toNatsHeaders(headers), timeoutMs)).string(),
+    );
   }
 
   listen(subject: string, onMessage: (message: LiveMessage) => void): Promise<() => void> {
@@ -118,6 +127,7 @@ export class NatsTransport implements Transport {
               subject: this.#withoutNamespace(message.subject),
               headers: headersIn(String(message.headers ?? "")),
               body: message.data,
+              answer: (text) => this.#link.respond(message, text),
             });
         },
       });

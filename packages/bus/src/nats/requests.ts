@@ -29,11 +29,11 @@ export class Requests {
     void connection.closed().then(() => this.#fail(NatsError.errorForCode(ErrorCode.ConnectionClosed)));
   }
 
-  send(subject: string, body: Uint8Array | string, headers?: MsgHdrs): Promise<Msg> {
+  send(subject: string, body: Uint8Array | string, headers?: MsgHdrs, timeoutMs = TIMEOUT_MS): Promise<Msg> {
     const reply = `${this.#inbox}.${this.#sent++}`;
     return new Promise((resolve, reject) => {
       const timeOut = () => this.#take(reply)?.reject(NatsError.errorForCode(ErrorCode.Timeout));
-      this.#pending.set(reply, { subject, resolve, reject, timer: setTimeout(timeOut, TIMEOUT_MS) });
+      this.#pending.set(reply, { subject, resolve, reject, timer: setTimeout(timeOut, timeoutMs) });
       this.enqueueWrite(() => {
         try {
           this.#listen();

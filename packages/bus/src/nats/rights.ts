@@ -81,6 +81,7 @@ export function rightsOf(
       publish: [
         ...own(
           subjects.reports(service),
+          subjects.handover(service, "*"),
           subjects.journal("*", service, "*"),
           ...announcing(service),
           ...writes,
@@ -171,7 +172,7 @@ export function rightsOf(
             blobs.stream,
           ]),
         ],
-        subscribe: [],
+        subscribe: own(subjects.handover("*", "*")),
       };
     }
     case "client": {

@@ -1,4 +1,4 @@
-import { type ApiError, headers, type Msg, NatsError } from "nats";
+import { type ApiError, headers, type Msg, type MsgHdrs, NatsError } from "nats";
 import type { PublishOptions, StoredMessage } from "../transport.ts";
 import { API_ERROR } from "./errors.ts";
 import type { NatsLink } from "./link.ts";
@@ -18,8 +18,7 @@ export async function publishToStream(
   body: Uint8Array | string,
   { headers: given = {}, id, expectedSequence }: PublishOptions = {},
 ): Promise<number> {
-  const sent = headers();
-  for (const [name, value] of Object.entries(given)) sent.append(name, value);
+  const sent = toNatsHeaders(given);
   if (id) sent.set("Nats-Msg-Id", id);
   if (expectedSequence !== undefined)
     sent.set("Nats-Expected-Last-Subject-Sequence", String(expectedSequence));
@@ -55,6 +54,12 @@ export async function removeStored(link: NatsLink, stream: string, seq: number):
   const { error } = replyIn(await link.requests.send(subject, JSON.stringify({ seq, no_erase: true })));
   // The server's error for a message that has already gone differs with the reason and the version.
   if (error && (await fetchStored(link, stream, { seq }))) throw toNatsError(error);
+}
+
+export function toNatsHeaders(given: Record<string, string>): MsgHdrs {
+  const made = headers();
+  for (const [name, value] of Object.entries(given)) made.append(name, value);
+  return made;
 }
 
 /** Names are put in lower case, and of two values for one name the first stands. */

@@ -5,6 +5,7 @@ import {
   type JetStreamManager,
   nanos,
   RetentionPolicy,
+  StoreCompression,
   type StreamConfig,
 } from "nats";
 import { PRESENCE_TTL_MS } from "../fleet/presence.ts";
@@ -25,6 +26,8 @@ const ERASURE_TTL_MS = 7 * 86_400_000;
 // A stream that is full refuses what is new. It never drops what is old.
 const LOG = { discard: DiscardPolicy.New };
 const QUEUE = { ...LOG, retention: RetentionPolicy.Workqueue };
+// Only what is kept for long is worth the work. The server compresses each block of a stream once it is full.
+const COMPRESSED = { compression: StoreCompression.S2 };
 const LATEST = { max_msgs_per_subject: 1 };
 
 /** By the subjects that each holds. */
@@ -39,8 +42,8 @@ const STREAMS: Record<string, Partial<StreamConfig>> = {
   "reports.>": QUEUE,
   "notices.>": QUEUE,
   "triggers.>": QUEUE,
-  "events.>": LOG,
-  "journal.>": LOG,
+  "events.>": { ...LOG, ...COMPRESSED },
+  "journal.>": { ...LOG, ...COMPRESSED },
   "claims.>": LOG,
   "stop.>": LOG,
   "due.>": LOG,

@@ -2,11 +2,10 @@ import { randomUUID } from "node:crypto";
 import { sleep } from "@tercet/base";
 import type { JournalEntry, JournalPage, Role, TaskClaim } from "@tercet/contracts";
 import { BusError, ConflictError } from "../errors.ts";
-import { sendJson } from "../messages/messages.ts";
 import { readMessages } from "../messages/reading.ts";
 import { subjects } from "../subjects.ts";
 import type { Transport } from "../transport.ts";
-import { openPages, pageToStore } from "./journal-pages.ts";
+import { openPages, sendPage } from "./journal-pages.ts";
 
 export interface JournalAddress {
   run_id: string;
@@ -25,9 +24,10 @@ const RETRY_MS = 200;
 const subjectOf = ({ run_id, role, attempt_id }: JournalAddress) =>
   subjects.journal(run_id, role, attempt_id);
 
+const entriesOf = (pages: JournalPage[]) => pages.flatMap((page) => page.entries);
+
 export async function readJournal(bus: Transport, address: JournalAddress): Promise<JournalEntry[]> {
-  const pages = await openPages(bus, await readMessages(bus, subjectOf(address)));
-  return pages.flatMap((page) => page.entries);
+  return entriesOf(await openPages(bus, await readMessages(bus, subjectOf(address))));
 }
 
 interface JournalOptions {
@@ -45,8 +45,10 @@ export class Journal implements JournalWriter {
   readonly #bus: Transport;
   readonly #address: JournalAddress;
   readonly #options: JournalOptions;
-  #staged: JournalEntry[] = [];
+  readonly #staged: JournalEntry[] = [];
   #sequence = 0;
+  #latestAppend = Promise.resolve();
+  #isTakenOver = false;
 
   constructor(bus: Transport, address: JournalAddress, options: JournalOptions) {
     this.#bus = bus;
@@ -57,29 +59,40 @@ export class Journal implements JournalWriter {
   /**
    * Makes this worker the journal's writer, unless the task is finished or a later copy of the task has claimed it.
    * `beforeClaiming` can inspect the journal, and may wait or throw.
+   *
+   * The claim of a task's first delivery is only staged. The append that it goes with is conditional, and comes before
+   * the task acts on anything. Other claims are stored at once, because they stop an earlier worker and count crashes.
    */
   async claim(
     claim: TaskClaim,
     beforeClaiming = async () => {},
   ): Promise<"claimed" | "finished" | "superseded"> {
-    // Most journals are new, so the first try does not read.
+    this.entries.push(...entriesOf(await this.#readNewPages()));
     for (;;) {
       if (this.reportOf(claim.task_id)) return "finished";
       const latest = this.entries.findLast((entry) => entry.type === "claim");
       if (latest?.task_id === claim.task_id && latest.task_sequence > claim.task_sequence)
         return "superseded";
       await beforeClaiming();
-      if (await this.#write([claim])) return "claimed";
+      if (claim.delivery === 1 && latest?.task_id !== claim.task_id) {
+        this.stage(claim);
+        return "claimed";
+      }
+      const { isLast, stored } = await this.#write([claim]);
+      this.entries.push(...stored);
+      if (isLast) return "claimed";
     }
   }
 
-  async append(...added: JournalEntry[]): Promise<void> {
-    const entries = [...this.#staged, ...added];
-    // The staged entries are taken out here, and added again once their page is known to be stored.
-    this.entries.length -= this.#staged.length;
-    this.#staged = [];
-    if (!(await this.#write(entries))) throw new TaskTakenOverError();
-    this.#options.onAppend?.(entries);
+  append(...added: JournalEntry[]): Promise<void> {
+    return this.#afterEarlierAppends(() => this.#store(this.#staged.length, added));
+  }
+
+  /** Stores the claim if it is still staged. The task may go on meanwhile, and its next append fails if this did. */
+  storeStagedClaim(): void {
+    this.#afterEarlierAppends(async () => {
+      if (this.#staged[0]?.type === "claim") await this.#store(1, []);
+    }).catch(() => undefined);
   }
 
   stage(entry: JournalEntry): void {
@@ -104,17 +117,29 @@ export class Journal implements JournalWriter {
     };
   }
 
-  /**
-   * Resolves to true if these entries are now the journal's last. Otherwise another writer was first, and its entries
-   * have been read.
-   */
-  async #write(entries: JournalEntry[]): Promise<boolean> {
+  #afterEarlierAppends(append: () => Promise<void>): Promise<void> {
+    this.#latestAppend = this.#latestAppend.then(append, append);
+    return this.#latestAppend;
+  }
+
+  async #store(stagedCount: number, added: JournalEntry[]): Promise<void> {
+    const entries = [...this.#staged.slice(0, stagedCount), ...added];
+    this.#isTakenOver ||= !(await this.#write(entries)).isLast;
+    if (this.#isTakenOver) throw new TaskTakenOverError();
+    this.#staged.splice(0, stagedCount);
+    this.entries.push(...added);
+    this.#options.onAppend?.(entries);
+  }
+
+  /** `stored` is all that the journal has gained. If the entries are not its last, another writer was first. */
+  async #write(entries: JournalEntry[]): Promise<{ isLast: boolean; stored: JournalEntry[] }> {
     const page: JournalPage = { id: randomUUID(), at: this.#bus.clock.timestamp(), entries };
     const { giveUpSignal } = this.#options;
     for (;;) {
       try {
-        const isLast = await this.#tryToWrite(page);
-        if (isLast !== undefined) return isLast;
+        const pages = await this.#tryToWrite(page);
+        // An earlier try of this very page may have been stored, and only its acknowledgement lost.
+        if (pages.length > 0) return { isLast: pages.at(-1)?.id === page.id, stored: entriesOf(pages) };
       } catch (error) {
         if (!(error instanceof BusError) || giveUpSignal.aborted) throw error;
         await sleep(RETRY_MS, giveUpSignal);
@@ -122,25 +147,29 @@ export class Journal implements JournalWriter {
     }
   }
 
-  /** Resolves to `undefined` when the conflict was only with messages that Tercet did not write. */
-  async #tryToWrite(page: JournalPage): Promise<boolean | undefined> {
+  /** Resolves to the journal's new pages. There are none if it conflicted only with messages that Tercet did not write. */
+  async #tryToWrite(page: JournalPage): Promise<JournalPage[]> {
     const subject = subjectOf(this.#address);
+    const expectedSequence = this.#sequence;
     try {
-      const options = { owner: this.#address.run_id, expectedSequence: this.#sequence };
-      const stored = await pageToStore(this.#bus, page, options.owner);
-      this.#sequence = await sendJson(this.#bus, subject, stored, options);
-      this.entries.push(...page.entries);
-      return true;
+      this.#sequence = await sendPage(this.#bus, subject, page, {
+        owner: this.#address.run_id,
+        expectedSequence,
+      });
+      return [page];
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
-      const messages = await readMessages(this.#bus, subject, this.#sequence);
-      const pages = await openPages(this.#bus, messages);
-      if (messages.length === 0) await this.#checkNotLost(subject, error);
-      this.entries.push(...pages.flatMap((found) => found.entries));
-      this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
-      // An earlier try of this very page may have been stored, and only its acknowledgement lost.
-      return pages.length === 0 ? undefined : pages.at(-1)?.id === page.id;
+      const pages = await this.#readNewPages();
+      if (this.#sequence === expectedSequence) await this.#checkNotLost(subject, error);
+      return pages;
     }
+  }
+
+  async #readNewPages(): Promise<JournalPage[]> {
+    const messages = await readMessages(this.#bus, subjectOf(this.#address), this.#sequence);
+    const pages = await openPages(this.#bus, messages);
+    this.#sequence = messages.at(-1)?.sequence ?? this.#sequence;
+    return pages;
   }
 
   /**

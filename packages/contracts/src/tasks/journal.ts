@@ -44,6 +44,17 @@ const Prompt = z.object({
 });
 export type Prompt = z.infer<typeof Prompt>;
 
+const HEAD_FIELDS = { system: true, tools: true, answer_schema: true } as const;
+
+/** The fields of a prompt that many runs share. They outlast an erasure, so they must hold nothing of a run's own. */
+export const PromptHead = Prompt.pick(HEAD_FIELDS);
+export type PromptHead = z.infer<typeof PromptHead>;
+
+/** A prompt as a page of format 2 has it. */
+export const StoredPrompt = Prompt.omit(HEAD_FIELDS).extend({
+  head: z.string().describe("The name of the blob that holds the prompt's other fields, as JSON."),
+});
+
 const CallUsage = Usage.omit({ working_time_ms: true });
 
 const Turn = z.object({

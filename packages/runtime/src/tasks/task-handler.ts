@@ -1,6 +1,7 @@
 import { forwardAbort, messageOf } from "@tercet/base";
 import {
   BusError,
+  deliverReport,
   Journal,
   type JournalWriter,
   NewerFormatError,
@@ -8,9 +9,8 @@ import {
   type QueuedMessage,
   RetryLaterError,
   RunStoppedError,
-  sendJson,
+  type Stops,
   storeDeadLetter,
-  subjects,
   TaskTakenOverError,
   taskIdOfMessage,
   turnOfTask,
@@ -39,6 +39,9 @@ import {
 import { TaskOutputs } from "./task-outputs.ts";
 import { type TaskSlot, WaitingRoom } from "./waiting-room.ts";
 
+/** Whoever watches a run sees that a worker has its task after this long at most. */
+const CLAIM_STORED_WITHIN_MS = 1_000;
+
 /** Its `signal` and `giveUpSignal` both abort, too, when the task's run is stopped. */
 export interface TaskContext extends ServiceContext {
   /** The work so far, with what earlier resumptions wrote. */
@@ -46,6 +49,8 @@ export interface TaskContext extends ServiceContext {
   meter: BudgetMeter;
   slot: TaskSlot;
   price: Price | undefined;
+  /** What this worker has heard of its run's stop markers. A write needs `stops.probe` instead. */
+  recallStops(): Promise<Stops>;
 }
 
 /** A fault that is the model's own, and not that of the API or of a service. */
@@ -89,12 +94,9 @@ export function taskHandler<T extends Task>(
   const perform: RoleDefinition<T>["perform"] = (task, context) =>
     outputs.withWholeTask(task, context, (whole) => definition.perform(whole, context));
 
-  const sendReport = (report: Report) =>
-    sendJson(bus, subjects.reports(role), report, { owner: report.run_id, task_id: report.task_id });
-
   async function reportDeadLetter(message: QueuedMessage, reason: string): Promise<void> {
     const fault = faultReportForDeadLetter(taskIdOfMessage(message), reason);
-    if (fault) await sendReport(fault.report);
+    if (fault) await deliverReport(bus, fault.report, { role, task: message });
   }
 
   async function handle(message: QueuedMessage): Promise<void> {
@@ -113,7 +115,8 @@ export function taskHandler<T extends Task>(
       claimAndWork({ ...definition, perform, task, message, slot }, { ...service, log }, quarantine),
     );
     if (!report) return log.debug("a later copy of this task's message has claimed it");
-    await sendReport(report);
+    slot.release();
+    await deliverReport(bus, report, { role, task: message });
     service.metrics.recordReport(report.outcome.type, performance.now() - takenAt);
     log.info({ outcome: report.outcome.type }, "reported");
   }
@@ -136,6 +139,7 @@ async function claimAndWork<T extends Task>(
   const { run_id, task_id, attempt_id } = task;
   const { bus, worker, signal, giveUpSignal } = service;
   let leaveQuarantine: (() => void) | undefined;
+  let claimTimer: NodeJS.Timeout | undefined;
   const journal = new Journal(
     bus,
     { run_id, role, attempt_id },
@@ -164,6 +168,7 @@ async function claimAndWork<T extends Task>(
       },
     );
     if (claimOutcome !== "claimed") return journal.reportOf(task_id);
+    claimTimer = setTimeout(() => journal.storeStagedClaim(), CLAIM_STORED_WITHIN_MS);
     if (taskJournal.entries.length === 1) {
       const waitedMs = bus.clock.now() - message.stored_at_ms;
       service.metrics.recordQueueWait(waitedMs);
@@ -177,7 +182,10 @@ async function claimAndWork<T extends Task>(
       { attempt: conversationJournal, task: taskJournal },
       bus.clock,
     );
-    const context = { ...service, journal: conversationJournal, meter, slot, price: task.price };
+    // A worker that was frozen has yet to hear what happened meanwhile.
+    const startedAt = message.mayHaveLostLease() ? undefined : turnOfTask(message).runStartedAt;
+    const recallStops = () => service.stops.recall(run_id, startedAt);
+    const context = { ...service, journal: conversationJournal, meter, slot, price: task.price, recallStops };
     const hasCrashedTooOften = countClaimsWithoutProgress(taskJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
     const destination = `${bus.namespace}.${message.subject}`;
     const readCostUsd = () => usageIn(taskJournal.entries).cost_usd;
@@ -202,6 +210,7 @@ async function claimAndWork<T extends Task>(
     await journal.append({ type: "report", report });
     return report;
   } finally {
+    clearTimeout(claimTimer);
     leaveQuarantine?.();
   }
 }
@@ -248,7 +257,7 @@ async function runUnlessStopped<T>(
     }),
   ];
   try {
-    const { isStopped, erasedAt } = await context.stops.probe(runId);
+    const { isStopped, erasedAt } = await context.recallStops();
     const wasErased = erasedAt !== undefined && erasedAt >= (turnOfTask(message).runStartedAt ?? "");
     if (isStopped || wasErased) throw new RunStoppedError();
     return await act({ ...context, signal: signal.signal, giveUpSignal: giveUpSignal.signal });

@@ -79,7 +79,7 @@ export async function runToolLoop(
     );
     if (ending) return "answer" in ending ? ending.answer : failedEnding(ending.failure);
 
-    if (context.isHeldBy((await context.stops.probe(task.run_id)).messageIds)) return INTERRUPTED;
+    if (context.isHeldBy((await context.recallStops()).messageIds)) return INTERRUPTED;
     stageNewMessages(task, context);
     await appendWarningIfRepeating(journal, task.guardrails);
     await compactor.runIfNeeded();

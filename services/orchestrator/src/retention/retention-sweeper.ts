@@ -1,5 +1,6 @@
 import {
   endsItsRun,
+  findUnusedPromptHeads,
   ignoreUnreadable,
   isOfEndedRun,
   lastToken,
@@ -130,7 +131,10 @@ export class RetentionSweeper {
   }
 
   async #removeOrphanedBlobs(cutoffMs: number): Promise<void> {
-    for (const { name, stored_at_ms } of await this.#bus.blobs.list()) {
+    const blobs = await this.#bus.blobs.list();
+    const names = blobs.map(({ name }) => name);
+    for (const name of await findUnusedPromptHeads(this.#bus, names)) await this.#bus.blobs.remove(name);
+    for (const { name, stored_at_ms } of blobs) {
       const runId = Name.safeParse(name.split("/", 1)[0]).data;
       if (!runId || stored_at_ms > cutoffMs) continue;
       if (!(await this.#bus.readNext(subjects.events(runId), 0))) await this.#bus.blobs.remove(name);

@@ -1,4 +1,11 @@
-import { headersOfTurn, OutputReader, sendJson, subjects, type Transport } from "@tercet/bus";
+import {
+  headersOfIssuer,
+  headersOfTurn,
+  OutputReader,
+  sendJson,
+  subjects,
+  type Transport,
+} from "@tercet/bus";
 import type { Webhook } from "@tercet/config";
 import type { IssuedTask, Task, WebhookNotice } from "@tercet/contracts";
 import { dueTimeOf, publishedTasks, type Run, specialistOf } from "@tercet/run";
@@ -22,6 +29,8 @@ export interface PublishDeps {
   bus: Transport;
   webhooks: Map<string, Webhook>;
   otherConfigs?: OtherConfigs;
+  /** This orchestrator's name, if reports can be handed to it. */
+  issuer?: string;
 }
 
 export interface Change {
@@ -43,7 +52,7 @@ export async function publishChanges(deps: PublishDeps, change: Change): Promise
   const due_at = dueTimeOf(run);
   const needsMark = change.before === "unknown" || due_at !== (before && dueTimeOf(before));
   await Promise.all([
-    ...tasks.map((task) => publishTask(bus, run, task)),
+    ...tasks.map((task) => publishTask(deps, run, task)),
     publishNotices(deps, noticesBetween(before, run)),
     !before?.ending && queueLearning(bus, run),
     updateOpenMarkers(bus, before, run),
@@ -82,12 +91,16 @@ async function publishNotices(
   await Promise.all(sending);
 }
 
-async function publishTask(bus: Transport, run: Run, issued: IssuedTask): Promise<number> {
+async function publishTask({ bus, issuer }: PublishDeps, run: Run, issued: IssuedTask): Promise<number> {
   const task = await withSharedValuesStored(bus, taskFor(run, issued));
   const { task_id } = task;
   // A run's id can be used again after its retention, and a hold removes its tasks. They are then no duplicates.
   const id = `${task_id}.${run.trace.span_id}.${run.times_held_after_restore ?? 0}`;
-  const headers = { traceparent: traceparentFor(run, issued), ...headersOfTurn(turnFor(run, issued)) };
+  const headers = {
+    traceparent: traceparentFor(run, issued),
+    ...headersOfTurn(turnFor(run, issued)),
+    ...headersOfIssuer(issuer),
+  };
   return sendJson(bus, queueOf(task), task, { owner: run.run_id, task_id, id, headers });
 }
 
