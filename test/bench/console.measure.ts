@@ -10,6 +10,7 @@ import { startStack } from "../support/stack.ts";
 
 const RUNS = Number(process.env.TEST_RUNS ?? 100_000);
 const ROUNDS = 21;
+const OPENINGS = 3;
 const WRITERS = 64;
 
 async function timed(act) {
@@ -90,34 +91,55 @@ test("a run of 500 steps in Chromium", async (context) => {
   });
   const shapes = {
     chain: (n) => (n > 0 ? [n - 1] : []),
-    "fan out and in": (n) =>
-      n === 499 ? Array.from({ length: 499 }, (_, other) => other) : n > 0 ? [0] : [],
-    "50 layers of 10": (n) => (n < 10 ? [] : [n - 10, n - 10 - (n % 10) + ((n + 3) % 10)]),
+    "fan out and in": (n, size) =>
+      n === size - 1 ? Array.from({ length: n }, (_, other) => other) : n > 0 ? [0] : [],
+    "layers of 10": (n) => (n < 10 ? [] : [n - 10, n - 10 - (n % 10) + ((n + 3) % 10)]),
   };
-  const figures = {};
-  for (const [shape, before] of Object.entries(shapes)) {
-    const steps = Array.from({ length: 500 }, (_, n) =>
+
+  async function watchRunOf(size, before) {
+    const steps = Array.from({ length: size }, (_, n) =>
       callStep(
         `s${n}`,
         "ledger__look",
         { key: `k${n}` },
-        { depends_on: before(n).map((other) => `s${other}`) },
+        { depends_on: before(n, size).map((other) => `s${other}`) },
       ),
     );
     const address = gateway.linkTo(`/runs/${await stack.client.submit(goalOf(...steps))}`);
     await page.goto(address);
     await page.locator("main header .badge.good").waitFor({ timeout: 300_000 });
-    const live_longest_pause_ms = Math.max(0, ...(await page.evaluate(() => window.pauses)));
+    return address;
+  }
+
+  /** From asking a new gateway for the page, until the page has drawn every step. */
+  async function timeOpening(address, size) {
     const fresh = await startGateway(stack);
-    const load_ms = await timed(async () => {
-      await page.goto(address.replace(gateway.url, fresh.url));
-      await page.locator(".node").nth(499).waitFor({ state: "attached" });
-    });
+    await page.goto(address.replace(gateway.url, fresh.url), { waitUntil: "commit" });
+    const drawn = await page.waitForFunction(
+      (count) =>
+        document.querySelectorAll(".step-row").length === count &&
+        new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now())))),
+      size,
+    );
+    return Math.round(await drawn.jsonValue());
+  }
+
+  const figures = {};
+  for (const [shape, before] of Object.entries(shapes)) {
+    const addresses = { 50: await watchRunOf(50, before), 500: await watchRunOf(500, before) };
+    const live_longest_pause_ms = Math.max(0, ...(await page.evaluate(() => window.pauses)));
+    const times = { 50: [], 500: [] };
+    for (let round = 0; round < OPENINGS; round++)
+      for (const size of [50, 500]) times[size].push(await timeOpening(addresses[size], size));
+    const [open_50_ms, open_500_ms] = Object.values(times).map(
+      (all) => all.sort((a, b) => a - b)[OPENINGS >> 1],
+    );
     const open_step_ms = await timed(async () => {
       await page.locator(".step-row").nth(250).click();
       await page.locator(".call").waitFor();
     });
-    figures[shape] = { load_ms, open_step_ms, live_longest_pause_ms };
+    const ratio = Number((open_500_ms / open_50_ms).toFixed(2));
+    figures[shape] = { open_50_ms, open_500_ms, ratio, open_step_ms, live_longest_pause_ms };
   }
   console.table(figures);
 }, 900_000);

@@ -15,7 +15,7 @@ const MAX_STEPS = 20_000;
 const SERVICES = ["orchestrator", "orchestrator", "planner", "executor", "executor", "critic"];
 const ALARM_INTERVAL_MS = 1_200;
 
-const silent = { child: (fields) => ({ ...silent, fields }), debug() {}, info() {}, warn() {} };
+const silent = { child: () => silent, debug() {}, info() {}, warn() {} };
 
 /** A world's processes, on the real handlers, rules and worker loop, and the faults that strike them. */
 export class Fleet {

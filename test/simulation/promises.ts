@@ -33,8 +33,8 @@ export function brokenPromises(world) {
   const pages = world.read("journal.>");
   const entries = pages.flatMap(({ subject, entries }) => entries.map((entry) => ({ subject, ...entry })));
   const journaled = (type) => entries.filter((entry) => entry.type === type);
-  const deliveries = [...world.callingDeliveries];
-  const takeovers = deliveries.length - new Set(deliveries.map(({ task_id }) => task_id)).size;
+  const { claims } = world;
+  const takeovers = claims.length - new Set(claims.map(({ task_id }) => task_id)).size;
   const tries = [...new Set(pages.map(({ subject }) => subject))].flatMap((journal) =>
     callsIn(entries.filter(({ subject }) => subject === journal)).map(({ sent }) => sent),
   );

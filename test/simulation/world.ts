@@ -1,5 +1,5 @@
 import { canonicalJson } from "@tercet/base";
-import { loadRun, subjects } from "@tercet/bus";
+import { Journal, loadRun, subjects } from "@tercet/bus";
 import { Blueprint } from "@tercet/contracts";
 import { NO_USAGE } from "@tercet/run";
 import { vi } from "vitest";
@@ -35,8 +35,8 @@ export class World {
   /** What the tools were really asked to do. */
   ledger = [];
   modelCalls = 0;
-  /** The log fields of each delivery that called the model. The journals lack one that was replaced before its first append. */
-  callingDeliveries = new Set();
+  /** With those that were only staged, and whose worker was replaced before its first append. */
+  claims = [];
   #claimsSeen = 0;
   /** The tools that an executor was asked for, and lacked. */
   missingTools = [];
@@ -86,6 +86,7 @@ export class World {
     bus.store(subjects.catalogue("default"), json(this.catalogue), FORMAT);
     for (const goal of this.goals) bus.store(subjects.goals, json(goal));
     const stopMachines = this.machines.start();
+    const staging = vi.spyOn(Journal.prototype, "stage");
     await this.fleet.play({
       attend: () => {
         this.person.attend();
@@ -94,6 +95,10 @@ export class World {
       },
       isDone: () => this.person.isDone && (this.customer?.isDone ?? true) && !this.#mayYetWrite(),
     });
+    const stored = this.read("journal.>").flatMap(({ entries }) => entries);
+    const claims = [...stored, ...staging.mock.calls.flat()].filter(({ type }) => type === "claim");
+    this.claims = [...new Map(claims.map((claim) => [canonicalJson(claim), claim])).values()];
+    staging.mockRestore();
     const sweeper = bus.connect();
     const load = async (runId) => (await loadRun(sweeper, runId)).run;
     for (const kind of MARKER_KINDS) await removeLateMarkers(sweeper, load, kind, 0);
@@ -132,8 +137,7 @@ export class World {
   modelFor(process) {
     return {
       fetchContextWindow: async () => 1_000_000,
-      call: async (request, { signal, log }) => {
-        this.callingDeliveries.add(log.fields);
+      call: async (request, { signal }) => {
         const reply = await this.script({ ...request, system: [{ text: request.system }] });
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
         signal.throwIfAborted();

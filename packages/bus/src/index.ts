@@ -26,6 +26,7 @@ export {
   taskIdOfMessage,
 } from "./messages/messages.ts";
 export { readMessages, readUpTo, scanBackwards, scanMessages } from "./messages/reading.ts";
+export { scanAhead } from "./messages/scan-ahead.ts";
 export { decodeStoredOutput, OutputReader, storeIfLarge } from "./messages/stored-outputs.ts";
 export { connectBus } from "./nats/connect.ts";
 export { isOlder, OLDEST_SERVER } from "./nats/server-version.ts";

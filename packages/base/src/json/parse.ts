@@ -2,11 +2,14 @@ import { ExactNumber, wouldBeRounded } from "./exact-numbers.ts";
 import type { Json } from "./json.ts";
 import { NUMBER_MARK } from "./raw-number.ts";
 
-/** Only a number with an exponent or more than 15 digits can be changed. This also matches within strings. */
-const LONG_NUMBER = /(?:^|[\s:,[])(-?[\d.]{16,}(?:e[+-]?\d+)?|-?[\d.]+e[+-]?\d+)/gi;
+/**
+ * Only a number with an exponent or more than 15 digits can be changed. This also matches within strings. It looks for
+ * the first digit before it looks back, which takes half as long in prose.
+ */
+const LONG_NUMBER = /\d(?<=(?:^|[\s:,[])-?\d)(?:[\d.]{15,}(?:e[+-]?\d+)?|[\d.]*e[+-]?\d+)/gi;
 
 export function mayNeedExactNumbers(text: string): boolean {
-  for (const [, digits = ""] of text.matchAll(LONG_NUMBER)) if (wouldBeRounded(digits)) return true;
+  for (const [digits] of text.matchAll(LONG_NUMBER)) if (wouldBeRounded(digits)) return true;
   return false;
 }
 

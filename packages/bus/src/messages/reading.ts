@@ -1,5 +1,6 @@
 import { streamOf } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
+import { scanAhead } from "./scan-ahead.ts";
 
 export const BACKWARDS_PAGE = 64;
 
@@ -14,7 +15,7 @@ export async function* scanMessages(
 
 export async function readMessages(bus: Transport, subject: string, after = 0): Promise<StoredMessage[]> {
   const messages: StoredMessage[] = [];
-  for await (const message of scanMessages(bus, subject, after)) messages.push(message);
+  for await (const message of scanAhead(bus, subject, after)) messages.push(message);
   return messages;
 }
 

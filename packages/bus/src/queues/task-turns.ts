@@ -5,6 +5,8 @@ import type { StoredMessage } from "../transport.ts";
 // The turn is in a header, so that a task that has to wait need not be opened.
 const TURN_HEADER = "Tercet-Turn";
 
+const PriorityOrNormal = Priority.catch("normal");
+
 export function headersOfTurn(turn: TaskTurn): Record<string, string> {
   const fields = Object.entries(turn).filter(([, value]) => value !== undefined);
   return { [TURN_HEADER]: String(new URLSearchParams(fields)) };
@@ -13,7 +15,7 @@ export function headersOfTurn(turn: TaskTurn): Record<string, string> {
 export function turnOfTask({ headers }: StoredMessage): TaskTurn {
   const fields = new URLSearchParams(headers[TURN_HEADER.toLowerCase()]);
   return {
-    priority: Priority.catch("normal").parse(fields.get("priority")),
+    priority: PriorityOrNormal.parse(fields.get("priority")),
     scope: fields.get("scope") ?? undefined,
     need: fields.get("need") ?? NO_NEED,
     runStartedAt: fields.get("runStartedAt") ?? undefined,

@@ -4,7 +4,8 @@ import { LogFolder, type Run } from "@tercet/run";
 import { ignoreBusError } from "../errors.ts";
 import { followMessages } from "../messages/following.ts";
 import { ignoreUnreadable, openMessage, openMessages } from "../messages/messages.ts";
-import { readMessages, scanMessages } from "../messages/reading.ts";
+import { readMessages } from "../messages/reading.ts";
+import { scanAhead } from "../messages/scan-ahead.ts";
 import { subjects } from "../subjects.ts";
 import type { StoredMessage, Transport } from "../transport.ts";
 
@@ -28,7 +29,7 @@ export async function loadRun(bus: Transport, runId: string, known = NO_RUN): Pr
   let { sequence } = known.run ? known : NO_RUN;
   const wasRemoved = async () => first !== undefined && !(await bus.readAt(subjects.events(runId), first));
   // The entries are not kept, because a large batch has tens of thousands.
-  for await (const message of scanMessages(bus, subjects.events(runId), sequence)) {
+  for await (const message of scanAhead(bus, subjects.events(runId), sequence)) {
     first ??= message.sequence;
     sequence = message.sequence;
     try {

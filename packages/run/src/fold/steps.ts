@@ -12,10 +12,9 @@ export function withAttemptsEnded(state: StepState, at: string): StepState {
 }
 
 export function withStep(run: Run, id: string | undefined, change: (state: StepState) => StepState): Run {
-  return {
-    ...run,
-    steps: run.steps.map((state) => (state.step.id === id ? withSharedShape(change(state)) : state)),
-  };
+  const index = run.steps.findIndex(({ step }) => step.id === id);
+  const state = run.steps[index];
+  return state ? { ...run, steps: run.steps.with(index, withSharedShape(change(state))) } : run;
 }
 
 export function withProgress(run: Run, id: string | undefined, progress: StepProgress): Run {

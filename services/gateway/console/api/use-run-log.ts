@@ -1,6 +1,6 @@
 import { parseExactly } from "@tercet/base/browser";
 import { createParser } from "eventsource-parser";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { DescribedLogEntry } from "../../src/api/schemas.ts";
 import { ApiError, fetchFromApi } from "./fetch.ts";
 import { pause, RETRY_MS } from "./retry.ts";
@@ -11,6 +11,8 @@ const SILENCE_TIMEOUT_MS = 30_000;
 /** Follows a run's log as it grows. `EventSource` cannot send a token, so this hook reads the stream and reconnects by itself. */
 export function useRunLog(runId: string, onNewEntries: () => void): DescribedLogEntry[] {
   const [entries, setEntries] = useState<DescribedLogEntry[]>([]);
+  const listener = useRef(onNewEntries);
+  listener.current = onNewEntries;
   useEffect(() => {
     let [isMounted, lastId] = [true, ""];
     let connection = new AbortController();
@@ -39,7 +41,7 @@ export function useRunLog(runId: string, onNewEntries: () => void): DescribedLog
         const newEntries = parsedEntries.splice(0);
         if (newEntries.length === 0) continue;
         setEntries((previous) => [...previous, ...newEntries]);
-        onNewEntries();
+        listener.current();
       }
     }
 
@@ -57,6 +59,6 @@ export function useRunLog(runId: string, onNewEntries: () => void): DescribedLog
       connection.abort();
       document.removeEventListener("visibilitychange", disconnectIfHidden);
     };
-  }, [runId, onNewEntries]);
+  }, [runId]);
   return entries;
 }

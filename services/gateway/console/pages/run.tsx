@@ -4,7 +4,6 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { QueuedRun, RunDetails } from "../../src/api/schemas.ts";
 import { appliedCommands } from "../api/commands.ts";
 import { useResource } from "../api/use-resource.ts";
-import { useRunLog } from "../api/use-run-log.ts";
 import { JsonValue } from "../components/long-text.tsx";
 import { LoadStatus, Notice } from "../components/notices.tsx";
 import { useTitle } from "../components/use-title.ts";
@@ -53,10 +52,10 @@ function StoredRun({
     () => (stored && "steps" in stored && stored.activity ? withLiveUsage(stored, stored.activity) : stored),
     [stored],
   );
-  const log = useRunLog(runId, reload);
   useEffect(() => appliedCommands.subscribe(reload), [reload]);
   const run = data && "steps" in data ? data : undefined;
   useEffect(() => setEnded(Boolean(run?.ended_at)), [run?.ended_at]);
+  const reloadUnlessEnded = () => run?.ended_at || reload();
   useTitle(data ? `${data.status} · ${runId}` : runId);
   const requests = useMemo(() => {
     const about = run && { run_id: runId, goal: run.goal, input: outlineOfInput(run.input) };
@@ -98,9 +97,10 @@ function StoredRun({
           <RunOutcome run={run} />
           {run.files_changed.length > 0 && <RunChanges run={run} />}
           <Messages run={run} />
-          <Activity log={log} run={run} />
         </>
       )}
+      {/* The log is asked for last, so that reading a long one does not hold up the rest of the page. */}
+      {(data || resource.error) && <Activity runId={runId} run={run} onNewEntries={reloadUnlessEnded} />}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { escapeControlCharacters } from "@tercet/base/browser";
 import type { RunEvent, RunView } from "@tercet/contracts";
 import { useState } from "preact/hooks";
 import type { DescribedLogEntry } from "../../src/api/schemas.ts";
+import { useRunLog } from "../api/use-run-log.ts";
 import { Badge } from "../components/badge.tsx";
 import { Time } from "../components/values.tsx";
 
@@ -30,7 +31,20 @@ const NOTABLE_EVENTS: RunEvent["type"][] = [
   "wait_ended",
 ];
 
-export function Activity({ log, run }: { log: DescribedLogEntry[]; run: RunView }) {
+interface ActivityProps {
+  runId: string;
+  /** Absent until the run has started. */
+  run: RunView | undefined;
+  onNewEntries(): void;
+}
+
+/** The log is kept here, so that each piece of it that arrives draws only this section again. */
+export function Activity({ runId, run, onNewEntries }: ActivityProps) {
+  const log = useRunLog(runId, onNewEntries);
+  return run ? <LogLines log={log} run={run} /> : null;
+}
+
+function LogLines({ log, run }: { log: DescribedLogEntry[]; run: RunView }) {
   const [showsAll, setShowsAll] = useState(false);
   const [maxLines, setMaxLines] = useState(FIRST_PAGE_LINES);
   const itemIds = new Set(

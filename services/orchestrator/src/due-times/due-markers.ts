@@ -2,7 +2,7 @@ import {
   lastToken,
   openMessages,
   type StoredMessage,
-  scanMessages,
+  scanAhead,
   sendJson,
   subjects,
   type Transport,
@@ -16,7 +16,7 @@ export async function* readDueMarkers(
   bus: Transport,
   { runId = "*", after = 0 } = {},
 ): AsyncIterable<DueMarker> {
-  for await (const message of scanMessages(bus, subjects.due(runId), after))
+  for await (const message of scanAhead(bus, subjects.due(runId), after))
     yield* await openDueMarker(bus, message);
 }
 

@@ -7,7 +7,7 @@ export async function updateRunIndex(
   before: Run | undefined | "unknown",
   run: Run,
 ): Promise<void> {
-  if (before && before !== "unknown" && indexSubjectOf(before) === indexSubjectOf(run)) return;
+  if (before && before !== "unknown" && before.ending?.status === run.ending?.status) return;
   if (before !== "unknown" || !(await readIndexRow(bus, run)))
     await sendJson(
       bus,

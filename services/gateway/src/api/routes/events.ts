@@ -4,6 +4,7 @@ import {
   followMessages,
   openMessages,
   type StoredMessage,
+  scanAhead,
   scanMessages,
   subjects,
   type Transport,
@@ -68,7 +69,9 @@ export const followRunRoute = defineRoute(
 /** Resolves to whether the run ended at or before this sequence number of its log. */
 async function scanForEndingUpTo(bus: Transport, subject: string, sequence: number): Promise<boolean> {
   if (sequence === 0) return false;
-  for await (const message of scanMessages(bus, subject)) {
+  const latest = await bus.readAt(subject, sequence);
+  if (latest?.subject === subject && endsItsRun(latest)) return true;
+  for await (const message of scanAhead(bus, subject)) {
     if (message.sequence > sequence) break;
     if (endsItsRun(message)) return true;
   }
