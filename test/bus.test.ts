@@ -1,6 +1,7 @@
 import { Json } from "@tercet/base";
 import {
   acceptHandovers,
+  announcePresence,
   BusError,
   ConflictError,
   connectBus,
@@ -13,6 +14,7 @@ import {
   loadRun,
   NO_RUN,
   openMessage,
+  Peers,
   probeRunExists,
   readDeadLetters,
   readJournal,
@@ -33,7 +35,9 @@ import { resendDeadLetter } from "../packages/client/src/operations/dead-letters
 import { appendClaim, readClaims } from "../services/executor/src/writes/claim-store.ts";
 import { readDueMarkers, storeDueMarker } from "../services/orchestrator/src/due-times/due-markers.ts";
 import { MARKER_KINDS, removeLateMarkers } from "../services/orchestrator/src/markers/open-markers.ts";
+import { OtherConfigs } from "../services/orchestrator/src/messages/other-configs.ts";
 import { RetentionSweeper } from "../services/orchestrator/src/retention/retention-sweeper.ts";
+import { upkeepJobs } from "../services/orchestrator/src/retention/upkeep.ts";
 import { appendToLog } from "../services/orchestrator/src/runs/run-log.ts";
 import { startBroker } from "./support/broker.ts";
 import { connectPlainly, migrateAll } from "./support/keys.ts";
@@ -672,6 +676,23 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     bus.clock.now = () => Date.now() + 3_700_000;
     await sweeper.sweep(0, never);
     expect(await countLeft()).toBe(0);
+  });
+
+  test("of the orchestrators with one config, only the first sweeps, until it leaves", async () => {
+    const bus = await freshBus();
+    const announce = (worker, config_hash, leaving = false) =>
+      announcePresence(bus, { service: "orchestrator", worker, slots: 1, config_hash, leaving });
+    async function survivesUpkeepBy(worker) {
+      const context = { bus, worker, signal: never, log: { info() {} } };
+      const otherConfigs = new OtherConfigs(context, new Peers(context, "orchestrator"), "same");
+      for (const job of upkeepJobs({ ...context, otherConfigs, retentionMs: -1_000 })) await job.run();
+      return probeRunExists(bus, "r");
+    }
+    await storeEndedRun(bus, "r");
+    await Promise.all([announce("a", "other"), announce("b", "same"), announce("c", "same")]);
+    expect(await survivesUpkeepBy("c")).toBe(true);
+    await announce("b", "same", true);
+    expect(await survivesUpkeepBy("c")).toBe(false);
   });
 
   test("a sweep removes finished runs with all they own, and nothing else", async () => {

@@ -5,15 +5,14 @@ import {
   loadOrchestratorConfig,
   type OrchestratorConfig,
 } from "@tercet/config";
-import type { PeriodicJob, ServiceContext, ServiceDefinition } from "@tercet/runtime";
+import type { ServiceDefinition } from "@tercet/runtime";
 import { DueTimeWatcher } from "./due-times/due-time-watcher.ts";
 import { createHandlers, serveHandovers } from "./handlers.ts";
-import { MARKER_KINDS, type MarkerKind, removeLateMarkers } from "./markers/open-markers.ts";
 import { MemoryReader } from "./memory/recall.ts";
 import { OtherConfigs } from "./messages/other-configs.ts";
 import { Dispatcher } from "./queueing/dispatcher.ts";
 import { RunGate } from "./queueing/run-gate.ts";
-import { RetentionSweeper } from "./retention/retention-sweeper.ts";
+import { upkeepJobs } from "./retention/upkeep.ts";
 import { Runs } from "./runs/runs.ts";
 import { ScheduleWatcher } from "./schedules/schedule-watcher.ts";
 import { TriggerIntake } from "./triggers/intake.ts";
@@ -23,7 +22,6 @@ export { termsIn } from "./rules/terms.ts";
 export { createHandlers, Dispatcher, DueTimeWatcher, OtherConfigs, RunGate, Runs, serveHandovers };
 
 const TICK_CHECK_INTERVAL_MS = 500;
-const LATE_MARKER_INTERVAL_MS = 10_000;
 
 export const service: ServiceDefinition = {
   name: "orchestrator",
@@ -75,8 +73,7 @@ export const service: ServiceDefinition = {
             ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
             : []),
           ...intakes.map((intake) => ({ everyMs: TICK_CHECK_INTERVAL_MS, run: () => intake.consume() })),
-          retentionJob(orchestratorConfig.retentionMs, context),
-          ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, runs, context)),
+          ...upkeepJobs({ ...context, runs, otherConfigs, retentionMs: orchestratorConfig.retentionMs }),
         ],
       };
     };
@@ -114,31 +111,5 @@ function presenceOf({
       ...(triggers.size > 0 ? [byName(triggers)] : []),
       ...(scopeLimits.length + access.size > 0 ? [scopeLimits, byName(access)] : []),
     ),
-  };
-}
-
-function retentionJob(retentionMs: number, { bus, log, signal }: ServiceContext): PeriodicJob {
-  const sweeper = new RetentionSweeper(bus);
-  return {
-    everyMs: Math.min(Math.max(retentionMs / 10, 500), 600_000),
-    async run() {
-      const removed = await sweeper.sweep(bus.clock.now() - retentionMs, signal);
-      if (removed > 0) log.info({ removed }, "removed runs that were past their retention");
-    },
-  };
-}
-
-function lateMarkerJob(kind: MarkerKind, runs: Runs, { bus }: ServiceContext): PeriodicJob {
-  let cursor: number | undefined;
-  return {
-    everyMs: LATE_MARKER_INTERVAL_MS,
-    async run() {
-      cursor = await removeLateMarkers(
-        bus,
-        (runId) => runs.load(runId),
-        kind,
-        cursor ?? (await bus.readStreamState(kind.subjectOf("*", "*"))).last_sequence,
-      );
-    },
   };
 }

@@ -33,6 +33,13 @@ export class OtherConfigs {
     throw new LeaveForPeerError(problem, message);
   }
 
+  /** Whether no orchestrator that is up has this config, and a name that sorts before this one's. */
+  async probeIsFirstOfItsConfig(): Promise<boolean> {
+    return !(await this.#peers.list()).some(
+      ({ config_hash, worker }) => config_hash === this.#ownHash && worker < this.#context.worker,
+    );
+  }
+
   /** The name and events of each webhook that another orchestrator has. A name may come more than once. */
   async listWebhooks(): Promise<[name: string, events: string[]][]> {
     return (await this.#peers.list()).flatMap(({ webhooks = {} }) => Object.entries(webhooks));

@@ -1,0 +1,45 @@
+import type { PeriodicJob, ServiceContext } from "@tercet/runtime";
+import { MARKER_KINDS, type MarkerKind, removeLateMarkers } from "../markers/open-markers.ts";
+import type { OtherConfigs } from "../messages/other-configs.ts";
+import type { Runs } from "../runs/runs.ts";
+import { RetentionSweeper } from "./retention-sweeper.ts";
+
+const LATE_MARKER_INTERVAL_MS = 10_000;
+
+interface UpkeepDeps extends Pick<ServiceContext, "bus" | "log" | "signal"> {
+  runs: Pick<Runs, "load">;
+  otherConfigs: Pick<OtherConfigs, "probeIsFirstOfItsConfig">;
+  retentionMs: number;
+}
+
+/**
+ * The jobs that remove what is old or was stored too late. Several orchestrators would only repeat each other's work, so
+ * of those with one config, only one does them. It does no harm if two think that they are the one.
+ */
+export function upkeepJobs(deps: UpkeepDeps): PeriodicJob[] {
+  return [retentionJob(deps), ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, deps))];
+}
+
+function retentionJob({ bus, log, signal, otherConfigs, retentionMs }: UpkeepDeps): PeriodicJob {
+  const sweeper = new RetentionSweeper(bus);
+  return {
+    everyMs: Math.min(Math.max(retentionMs / 10, 500), 600_000),
+    async run() {
+      if (!(await otherConfigs.probeIsFirstOfItsConfig())) return;
+      const removed = await sweeper.sweep(bus.clock.now() - retentionMs, signal);
+      if (removed > 0) log.info({ removed }, "removed runs that were past their retention");
+    },
+  };
+}
+
+function lateMarkerJob(kind: MarkerKind, { bus, runs, otherConfigs }: UpkeepDeps): PeriodicJob {
+  let cursor: number | undefined;
+  return {
+    everyMs: LATE_MARKER_INTERVAL_MS,
+    async run() {
+      cursor ??= (await bus.readStreamState(kind.subjectOf("*", "*"))).last_sequence;
+      if (await otherConfigs.probeIsFirstOfItsConfig())
+        cursor = await removeLateMarkers(bus, (runId) => runs.load(runId), kind, cursor);
+    },
+  };
+}
