@@ -110,6 +110,22 @@ export const MEASURES = {
 
   turns: () => perUnit("turns", [30, 300], 900),
 
+  storage() {
+    const cases = { "four steps": {}, "one step, 300 tools": { model: { steps: 1 }, otherTools: 300 } };
+    return withStacks(cases, async (stacks) => {
+      const rows = {};
+      for (const [label, { load, nats, runsMade }] of Object.entries(stacks)) {
+        await load({ ...BUSY, runs: 4_096 });
+        rows[label] = {
+          "writes/run": rounded((await nats.storedMessages()) / runsMade()),
+          "KB/run, as JetStream counts": rounded((await nats.storedBytes()) / 1_000 / runsMade()),
+          "KB/run on disk": rounded(nats.diskBytes() / 1_000 / runsMade()),
+        };
+      }
+      return rows;
+    });
+  },
+
   stored() {
     const stored = { few: BUSY.warmUp, many: 10 * BUSY.warmUp };
     return withStacks({ few: {}, many: {} }, async (stacks) => {
@@ -117,9 +133,12 @@ export const MEASURES = {
       await stacks.many.load({ ...BUSY, runs: stored.many - stored.few });
       for (const stack of Object.values(stacks)) await stack.load({ ...BUSY, runs: stored.few });
       const figures = await inTurns(stacks, (stack) => underWay(stack, { ...BUSY, runs: 256 }));
-      for (const [label, { nats, group, sweep, runsMade }] of Object.entries(stacks)) {
-        const held = { kb: (await nats.storedBytes()) / 1_024 / runsMade(), mb: group.memoryMb().store };
-        Object.assign(figures[label], held, { removalMs: (await sweep()) / runsMade() });
+      for (const [label, { group, sweep, runsMade }] of Object.entries(stacks)) {
+        Object.assign(
+          figures[label],
+          { mb: group.memoryMb().store },
+          { removalMs: (await sweep()) / runsMade() },
+        );
       }
       const row = (figure) =>
         ratioRow(
@@ -128,7 +147,6 @@ export const MEASURES = {
       return {
         "CPU ms/run": row("cpuMs"),
         "CPU ms/run removed": row("removalMs"),
-        "KB/run": row("kb"),
         "nats-server MB": row("mb"),
       };
     });

@@ -2,11 +2,12 @@
 // It also takes traces, and drops them.
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { nextPassage } from "./prose.mjs";
 
 const options = JSON.parse(process.argv[2]);
 const { delayMs = 0, delayed = ["planner", "executor", "critic"], steps = 4, parallel = false } = options;
 const { turns = 1, checksPrefixes = false } = options;
-const prose = (length) => "The order was checked against the policy. ".repeat(30).slice(0, length);
+const ANSWERS_PER_ROLE = 128;
 
 const stepOf = (_, n) => ({
   id: `s${n}`,
@@ -22,17 +23,23 @@ const stepOf = (_, n) => ({
 });
 
 const ANSWERS = {
-  planner: {
+  planner: () => ({
     question: "",
     spec: { scope: "All", constraints: [], acceptance: ["Done"] },
     steps: Array.from({ length: steps }, stepOf),
-  },
-  executor: { output: prose(900), tool_calls_made: [], files_changed: [], error: "", status: "completed" },
-  critic: {
-    findings: [{ number: 1, actual: prose(450), passed: true }],
-    reason: prose(450),
+  }),
+  executor: () => ({
+    output: nextPassage(900),
+    tool_calls_made: [],
+    files_changed: [],
+    error: "",
+    status: "completed",
+  }),
+  critic: () => ({
+    findings: [{ number: 1, actual: nextPassage(450), passed: true }],
+    reason: nextPassage(450),
     verdict: "accept",
-  },
+  }),
 };
 
 function streamOf(block, delta, stop_reason) {
@@ -61,9 +68,17 @@ function streamOf(block, delta, stop_reason) {
 const answers = Object.fromEntries(
   Object.entries(ANSWERS).map(([role, answer]) => [
     role,
-    streamOf({ type: "text", text: "" }, { type: "text_delta", text: JSON.stringify(answer) }, "end_turn"),
+    Array.from({ length: ANSWERS_PER_ROLE }, () =>
+      streamOf(
+        { type: "text", text: "" },
+        { type: "text_delta", text: JSON.stringify(answer()) },
+        "end_turn",
+      ),
+    ),
   ]),
 );
+const answersGiven = { planner: 0, executor: 0, critic: 0 };
+const nextAnswerOf = (role) => answers[role][answersGiven[role]++ % ANSWERS_PER_ROLE];
 
 const toolUse = (number) =>
   streamOf(
@@ -73,11 +88,11 @@ const toolUse = (number) =>
   );
 
 function replyTo(role, body) {
-  if (role !== "executor" || turns === 1) return answers[role];
+  if (role !== "executor" || turns === 1) return nextAnswerOf(role);
   const at = body.lastIndexOf('"toolu_');
   const turn = 1 + (at < 0 ? 0 : Number.parseInt(body.slice(at + '"toolu_'.length), 10));
   if (checksPrefixes) comparePrefix(body, turn);
-  return turn < turns ? toolUse(turn) : answers[role];
+  return turn < turns ? toolUse(turn) : nextAnswerOf(role);
 }
 
 const counts = { calls: 0, chatSpans: 0, followUps: 0, withSamePrefix: 0 };

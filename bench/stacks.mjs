@@ -68,15 +68,21 @@ export async function startStack({ contender = "tercet", model = {}, ...options 
   }
 }
 
-async function startServices(group, shared, { model, copies = {}, slots = {}, traces }) {
+async function startServices(group, shared, { model, copies = {}, slots = {}, traces, otherTools = 0 }) {
   const config = join(group.folder(), "tercet.yaml");
   const limits = { max_turns: 300, max_cost_usd: 1_000 };
-  const shop = { command: process.execPath, args: [fileURLToPath(new URL("tools.mjs", import.meta.url))] };
+  const shop = {
+    command: process.execPath,
+    args: [fileURLToPath(new URL("tools.mjs", import.meta.url)), String(otherTools)],
+  };
   const blueprints = {
     default: { final_review: false, limits },
     gated: { approvals: { plans: "always" }, limits: { max_wait: "7d" } },
   };
-  writeFileSync(config, JSON.stringify({ blueprints, ...(model.turns > 1 && { mcpServers: { shop } }) }));
+  writeFileSync(
+    config,
+    JSON.stringify({ blueprints, ...((model.turns > 1 || otherTools > 0) && { mcpServers: { shop } }) }),
+  );
   const env = {
     ...shared,
     TERCET_CONFIG: config,

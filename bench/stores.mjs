@@ -30,6 +30,9 @@ export async function startNats(group, { flushes }) {
         .flatMap((stream) => stream.consumer_detail ?? [])
         .reduce((sum, { delivered }) => sum + delivered.consumer_seq - delivered.stream_seq, 0),
     storedBytes: async () => (await streams()).reduce((sum, { state }) => sum + state.bytes, 0),
+    /** Every message that was ever stored, whether or not it is still there. */
+    storedMessages: async () => (await streams()).reduce((sum, { state }) => sum + state.last_seq, 0),
+    diskBytes: () => Number.parseInt(output("du", "--summarize", "--block-size=1", folder), 10),
     holdsRuns: async () => (await streams()).find(({ name }) => name === "tercet_events").state.messages > 0,
   };
 }
