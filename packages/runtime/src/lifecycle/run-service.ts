@@ -21,6 +21,7 @@ import { pino } from "pino";
 import type { ExportHealth } from "../telemetry/export-health.ts";
 import { startTelemetry } from "../telemetry/telemetry.ts";
 import { serveHealth } from "./health.ts";
+import { releaseIdleMemoryJob } from "./idle-memory.ts";
 import { Readiness } from "./readiness.ts";
 import type { Handlers, PeriodicJob, ServiceContext, ServiceDefinition, StartedService } from "./service.ts";
 import { serviceSettingsFrom } from "./settings.ts";
@@ -144,6 +145,7 @@ async function serve(
   const periodicJobs = [
     { everyMs: PRESENCE_INTERVAL_MS, run: announce },
     { everyMs: PRESENCE_INTERVAL_MS, run: () => exportHealth.probeCollector() },
+    releaseIdleMemoryJob(),
     ...(peers ? [{ everyMs: PRESENCE_INTERVAL_MS, run: () => peers.reread() }] : []),
     ...(started.periodicJobs ?? []),
   ];
