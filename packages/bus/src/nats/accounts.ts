@@ -90,11 +90,12 @@ export function accountsFor(members: KeyHolder[], namespace: string, triggers: T
  * Permissions stop one client from publishing under another's name. For a role they repeat what its account imports,
  * so that a forbidden request fails at once and does not time out.
  */
-function permissionsFor({ publish, api, subscribe }: Rights, prefix: string) {
+function permissionsFor({ publish, api, subscribe, mayAnswer }: Rights, prefix: string) {
   // Asking its own account for streams is how a client learns that it has to use the imported API.
   const probe = api.length > 0 ? [`${OWN_API}.STREAM.NAMES`] : [];
   return {
     publish: { allow: [...new Set([...publish, ...probe, ...api.map((call) => `${prefix}.${call}`)])] },
     subscribe: { allow: ["_INBOX.>", ...subscribe] },
+    allow_responses: mayAnswer,
   };
 }

@@ -13,6 +13,8 @@ export interface Rights {
   api: string[];
   /** Whole subjects that it may subscribe to. */
   subscribe: string[];
+  /** Whether it may answer, once, each request that it hears. */
+  mayAnswer?: boolean;
   /** The subjects of `publish` that are stored under another name. */
   storedAs?: Record<string, string>;
 }
@@ -173,6 +175,7 @@ export function rightsOf(
           ]),
         ],
         subscribe: own(subjects.handover("*", "*")),
+        mayAnswer: true,
       };
     }
     case "client": {
