@@ -1,4 +1,5 @@
 export type { ModelRequest } from "./api/request-schema.ts";
+export type { BilledUsage } from "./api/responses.ts";
 export {
   carryOnReply,
   completeStep,

@@ -2,10 +2,12 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { parseExactly } from "@tercet/base";
-import { type Prefix, prefixesOf } from "./api/prefix.ts";
+import { positionsOf } from "./api/positions.ts";
+import { prefixesOf } from "./api/prefix.ts";
+import { PromptCache } from "./api/prompt-cache.ts";
 import { findRefusal } from "./api/refusals.ts";
 import { MAX_OUTPUT_TOKENS, ModelRequest } from "./api/request-schema.ts";
-import { type InputUsage, messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
+import { type BilledUsage, messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
 import type { Script } from "./script.ts";
 
 export interface ScriptedModel {
@@ -15,30 +17,34 @@ export interface ScriptedModel {
   requests: ModelRequest[];
   /** Why each other request was refused, and each error that the script threw. A test expects none. */
   refusals: string[];
+  /** The usage that the reply to one of `requests` reported, once that reply has begun. */
+  usageOf(request: ModelRequest): BilledUsage | undefined;
   close(): Promise<void>;
 }
 
-const LIFECYCLES = new Map([
-  ["claude-fable-5-2", "active"],
-  ["claude-opus-5-6", "active"],
-  ["claude-opus-5-5", "active"],
-  ["claude-sonnet-5-5", "active"],
-  ["claude-sonnet-5-6", "active"],
-  ["claude-haiku-5-5", "active"],
-  ["claude-sonnet-4-5", "retired"],
+/** A shorter prefix than `minCachedTokens` is not cached. Where no figure is published, it is the model's predecessor's. */
+const MODELS = new Map([
+  ["claude-fable-5-2", { lifecycle: "active", minCachedTokens: 512 }],
+  ["claude-opus-5-6", { lifecycle: "active", minCachedTokens: 512 }],
+  ["claude-opus-5-5", { lifecycle: "active", minCachedTokens: 512 }],
+  ["claude-sonnet-5-5", { lifecycle: "active", minCachedTokens: 1_024 }],
+  ["claude-sonnet-5-6", { lifecycle: "active", minCachedTokens: 1_024 }],
+  ["claude-haiku-5-5", { lifecycle: "active", minCachedTokens: 4_096 }],
+  ["claude-sonnet-4-5", { lifecycle: "retired", minCachedTokens: 1_024 }],
 ]);
 
 /**
  * Starts a Messages API server, on loopback by default. The server answers from a script, and refuses the
- * requests that the real API refuses.
+ * requests that the real API refuses. `now` is the clock by which cache entries expire.
  */
 export async function startScriptedModel(
   script: Script,
-  { port = 0, host = "127.0.0.1", windowTokens = 1_000_000 } = {},
+  { port = 0, host = "127.0.0.1", windowTokens = 1_000_000, now = Date.now } = {},
 ): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const refusals: string[] = [];
-  const cachedPrefixes = new Set<string>();
+  const usages = new WeakMap<ModelRequest, BilledUsage>();
+  const cache = new PromptCache(now);
   const pausedPrefixes = new Set<string>();
 
   async function sendMessageReply(body: string, response: ServerResponse): Promise<void> {
@@ -49,30 +55,32 @@ export async function startScriptedModel(
         parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
       );
     const request = parsed.data;
-    if (LIFECYCLES.get(request.model) !== "active")
+    const model = MODELS.get(request.model);
+    if (model?.lifecycle !== "active")
       return sendError(response, { status: 404, message: `model: ${request.model}` });
     const prefixes = prefixesOf(request);
-    const tokens = prefixes.at(-1)?.tokens ?? 0;
+    const positions = positionsOf(request);
+    const tokens = positions.at(-1)?.tokens ?? 0;
     if (tokens > windowTokens)
       throw new Error(`prompt is too long: ${tokens} tokens > ${windowTokens} maximum`);
     const isPrefilled =
-      request.messages.at(-1)?.role === "assistant" && !pausedPrefixes.has(prefixes.at(-2)?.hash ?? "");
+      request.messages.at(-1)?.role === "assistant" && !pausedPrefixes.has(prefixes.at(-2) ?? "");
     const refusal = isPrefilled
       ? "This model does not support assistant prefill."
       : findRefusal(request, prefixes);
     if (refusal) throw new Error(refusal);
 
     requests.push(request);
+    const cached = cache.read(positions, model.minCachedTokens);
     const hungUp = new AbortController();
     response.once("close", () => hungUp.abort());
     const reply = await script(request, hungUp.signal);
     if ("status" in reply) return sendError(response, reply);
     const whole = prefixes.at(-1);
-    if (whole && reply.stop_reason === "pause_turn") pausedPrefixes.add(whole.hash);
-    const message = messageFor(reply, request, {
-      whole,
-      usage: readAndWriteCache(cachedPrefixes, request, prefixes),
-    });
+    if (whole && reply.stop_reason === "pause_turn") pausedPrefixes.add(whole);
+    const message = messageFor(reply, request, { whole, usage: cached.usage });
+    cached.store();
+    usages.set(request, message.usage);
     if (request.stream) await sendStream(response, message, reply);
     else sendJson(response, 200, message);
   }
@@ -85,7 +93,7 @@ export async function startScriptedModel(
     if (incoming.method === "POST" && path === "/v1/messages")
       return sendMessageReply(await text(incoming), response);
     const id = path.replace("/v1/models/", "");
-    const lifecycle = LIFECYCLES.get(id);
+    const lifecycle = MODELS.get(id)?.lifecycle;
     if (!lifecycle) return sendError(response, { status: 404, message: `not found: ${id}` });
     sendJson(response, 200, {
       type: "model",
@@ -110,35 +118,8 @@ export async function startScriptedModel(
     server.close().closeAllConnections();
     await once(server, "close");
   };
-  return { url: `http://${host}:${Object(server.address()).port}`, requests, refusals, close };
-}
-
-/**
- * Imitates the prompt cache: reads the longest prefix that was cached before, and writes up to the request's
- * last cache marker.
- */
-function readAndWriteCache(
-  cachedPrefixes: Set<string>,
-  request: ModelRequest,
-  prefixes: Prefix[],
-): InputUsage {
-  const marksSystem = request.system?.some(({ cache_control }) => cache_control);
-  const marksMessages = request.messages.map(({ content }) =>
-    content.some((block) => "cache_control" in block && block.cache_control),
-  );
-  const markedPrefixes = prefixes.filter(
-    (_prefix, index) =>
-      [marksSystem, ...marksMessages][index] || (request.cache_control && index === prefixes.length - 1),
-  );
-  const markedTokens = markedPrefixes.at(-1)?.tokens ?? 0;
-  const readTokens =
-    prefixes.findLast(({ hash, tokens }) => tokens <= markedTokens && cachedPrefixes.has(hash))?.tokens ?? 0;
-  for (const { hash } of markedPrefixes) cachedPrefixes.add(hash);
-  return {
-    input_tokens: (prefixes.at(-1)?.tokens ?? 0) - markedTokens,
-    cache_read_input_tokens: readTokens,
-    cache_creation_input_tokens: markedTokens - readTokens,
-  };
+  const usageOf = (request: ModelRequest) => usages.get(request);
+  return { url: `http://${host}:${Object(server.address()).port}`, requests, refusals, usageOf, close };
 }
 
 function refuseLoneSurrogates(_key: string, value: unknown): unknown {

@@ -1,36 +1,18 @@
 import { createHash } from "node:crypto";
 import type { ModelRequest } from "./request-schema.ts";
 
-export interface Prefix {
-  hash: string;
-  tokens: number;
-}
+/** For `JSON.stringify`. Moving a cache marker changes no prefix. */
+export const withoutMarkers = (key: string, value: unknown) => (key === "cache_control" ? undefined : value);
 
-const CHARACTERS_PER_TOKEN = 4;
-const IMAGE_TOKENS = 1_500;
-
-export const tokensIn = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
-
-/**
- * Returns the prefix before each message, and then the whole request as the last prefix. Cache markers are
- * not part of a prefix.
- */
-export function prefixesOf({ system, tools, messages }: ModelRequest): Prefix[] {
+/** Returns the hash of the prefix before each message, and then that of the whole request. */
+export function prefixesOf({ system, tools, messages }: ModelRequest): string[] {
   const runningHash = createHash("sha256");
-  let tokens = 0;
-  return [{ system, tools }, ...messages].map((part) => {
-    const text = JSON.stringify(part, (key, value: unknown) => (key === "cache_control" ? undefined : value));
-    tokens += tokensIn(
-      text.replace(
-        /"media_type":"image\/\w+","data":"[^"]*"/g,
-        " ".repeat(IMAGE_TOKENS * CHARACTERS_PER_TOKEN),
-      ),
-    );
-    return { hash: runningHash.update(text).copy().digest("hex"), tokens };
-  });
+  return [{ system, tools }, ...messages].map((part) =>
+    runningHash.update(JSON.stringify(part, withoutMarkers)).copy().digest("hex"),
+  );
 }
 
 /** The signature ties a thinking block to its own text and to everything before the block. */
-export function signatureOf(before: Prefix | undefined, thinking: string): string {
-  return createHash("sha256").update(`${before?.hash} ${thinking}`).digest("base64");
+export function signatureOf(prefix: string | undefined, thinking: string): string {
+  return createHash("sha256").update(`${prefix} ${thinking}`).digest("base64");
 }

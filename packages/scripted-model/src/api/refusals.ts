@@ -1,5 +1,5 @@
 import { findSchemaFault } from "./output-schema.ts";
-import { type Prefix, signatureOf } from "./prefix.ts";
+import { signatureOf } from "./prefix.ts";
 import type { Message, ModelRequest } from "./request-schema.ts";
 
 const MAX_BREAKPOINTS = 4;
@@ -8,7 +8,7 @@ const MAX_BREAKPOINTS = 4;
  * Returns the reason if the real API would answer 400 to this request, although the request has the right
  * shape.
  */
-export function findRefusal(request: ModelRequest, prefixes: Prefix[]): string | undefined {
+export function findRefusal(request: ModelRequest, prefixes: string[]): string | undefined {
   const { messages, output_config } = request;
   return (
     findToolFault(request) ??
@@ -53,7 +53,7 @@ function findPairingFault(messages: Message[]): string | undefined {
   return undefined;
 }
 
-function findThinkingFault(messages: Message[], prefixes: Prefix[]): string | undefined {
+function findThinkingFault(messages: Message[], prefixes: string[]): string | undefined {
   const editedIndex = messages.findIndex(({ content }, index) =>
     content.some(
       (block) =>
@@ -67,9 +67,13 @@ function findThinkingFault(messages: Message[], prefixes: Prefix[]): string | un
 
 function findCacheFault(request: ModelRequest): string | undefined {
   const { system = [], tools = [], messages } = request;
-  const markable = [request, ...system, ...tools, ...messages.flatMap(({ content }) => content)];
-  const breakpoints = markable.filter((part) => "cache_control" in part && part.cache_control).length;
-  return breakpoints > MAX_BREAKPOINTS
-    ? `A maximum of ${MAX_BREAKPOINTS} cache_control blocks may be provided.`
+  const markable = [...tools, ...system, ...messages.flatMap(({ content }) => content), request];
+  const lifetimes = markable.flatMap((part) =>
+    "cache_control" in part && part.cache_control ? [part.cache_control.ttl ?? "5m"] : [],
+  );
+  if (lifetimes.length > MAX_BREAKPOINTS)
+    return `A maximum of ${MAX_BREAKPOINTS} cache_control blocks may be provided.`;
+  return lifetimes.some((ttl, index) => ttl === "1h" && lifetimes[index - 1] === "5m")
+    ? "A cache_control block with ttl 1h must not come after one with ttl 5m."
     : undefined;
 }

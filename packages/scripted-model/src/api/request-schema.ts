@@ -2,7 +2,10 @@ import * as z from "zod";
 
 export const MAX_OUTPUT_TOKENS = 128_000;
 
-const cacheable = { cache_control: z.object({ type: z.literal("ephemeral") }).nullish() };
+const CacheMarker = z.strictObject({ type: z.literal("ephemeral"), ttl: z.enum(["5m", "1h"]).optional() });
+export type CacheMarker = z.infer<typeof CacheMarker>;
+
+const cacheable = { cache_control: CacheMarker.nullish() };
 
 const TextBlock = z.strictObject({
   type: z.literal("text"),

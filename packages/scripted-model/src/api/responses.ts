@@ -2,14 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ErrorReply, TurnReply } from "../script.ts";
-import { type Prefix, signatureOf, tokensIn } from "./prefix.ts";
+import { signatureOf } from "./prefix.ts";
+import type { InputUsage } from "./prompt-cache.ts";
 import type { Block, ModelRequest } from "./request-schema.ts";
+import { tokensInBlocks } from "./tokens.ts";
 
-export interface InputUsage {
-  input_tokens: number;
-  cache_read_input_tokens: number;
-  cache_creation_input_tokens: number;
-}
+export type BilledUsage = InputUsage & { output_tokens: number };
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -42,7 +40,7 @@ function errorBody({ status, message, error_code }: ErrorReply) {
 export function messageFor(
   reply: TurnReply,
   request: ModelRequest,
-  input: { whole?: Prefix; usage: InputUsage },
+  input: { whole?: string; usage: InputUsage },
 ) {
   const { calls = [], text = reply.answer === undefined ? "" : JSON.stringify(reply.answer) } = reply;
   const content: Block[] = [
@@ -72,7 +70,7 @@ export function messageFor(
     stop_sequence: null,
     stop_details:
       stop_reason === "refusal" ? { type: "refusal", category: null, explanation: text || null } : null,
-    usage: { ...inputUsage, output_tokens: tokensIn(JSON.stringify(content)) },
+    usage: { ...inputUsage, output_tokens: tokensInBlocks(content) },
   };
 }
 
