@@ -6,15 +6,16 @@ import { root, setUp, setUpPeers } from "./setup.mjs";
 const run = (...args) => spawnSync(process.execPath, args, { stdio: "inherit", cwd: root }).status ?? 1;
 
 const wanted = process.argv.slice(2);
-// The measures of a shared deployment use the tests' stack, and need neither the peers nor PostgreSQL.
-const others = wanted.filter((name) => name !== "sharing");
+// These measures use the tests' stack, and need neither the peers nor PostgreSQL.
+const ON_TEST_STACK = ["sharing", "tokens"];
+const others = wanted.filter((name) => !ON_TEST_STACK.includes(name));
 
 await setUp();
 if (wanted.length === 0 || others.length > 0) {
   await setUpPeers();
   process.exitCode = run(join("bench", "main.mjs"), ...others);
 }
-if (wanted.length === 0 || wanted.includes("sharing"))
+for (const name of ON_TEST_STACK.filter((measure) => wanted.length === 0 || wanted.includes(measure)))
   process.exitCode =
-    run(join("scripts", "test.mjs"), "--config", "test/bench/vitest.config.ts", "sharing") ||
+    run(join("scripts", "test.mjs"), "--config", "test/bench/vitest.config.ts", `${name}.measure`) ||
     process.exitCode;
