@@ -15,7 +15,7 @@ export { fetchSizeLimit } from "./conversation/size-limit.ts";
 export { liveEntries, messagesFrom } from "./conversation/transcript.ts";
 export { chargedBytesOf, IMAGE_TEXT_BYTES } from "./prompts/charged-bytes.ts";
 export { experienceSections } from "./prompts/experience.ts";
-export { answerSchema, formatSections, systemPrompt } from "./prompts/format.ts";
+export { answerSchema, formatSections, onlyIf, systemPrompt } from "./prompts/format.ts";
 export { messageSections } from "./prompts/messages.ts";
 export { projectSections } from "./prompts/project.ts";
 export { BYTES_PER_TOKEN, shortenText, shortenValue } from "./prompts/shorten.ts";

@@ -26,6 +26,7 @@ export {
   isWorkspaceTool,
   matchesTool,
   mayChangeFiles,
+  mayDriveBrowser,
   type ToolAccess,
 } from "./blueprints/tool-access.ts";
 export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";
@@ -50,6 +51,7 @@ export {
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
 export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
+export { firstMessageOf } from "./journal/prompts.ts";
 export {
   type AskedRound,
   countLostTries,

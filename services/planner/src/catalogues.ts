@@ -1,6 +1,6 @@
 import { sleep } from "@tercet/base";
 import { readCatalogue } from "@tercet/bus";
-import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask } from "@tercet/contracts";
+import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask, type Tool } from "@tercet/contracts";
 import { availableTools } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
 
@@ -8,6 +8,12 @@ const CATALOGUE_POLL_MS = 250;
 
 /** The tools that each of a run's executors offers, by the name of its specialist. */
 export type CataloguesBySpecialist = Map<string, Catalogue>;
+
+/** Each tool that some executor has, once. */
+export function toolsIn(catalogues: CataloguesBySpecialist): Tool[] {
+  const tools = [...catalogues.values()].flatMap((catalogue) => catalogue.tools);
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+}
 
 export async function waitForAllowedCatalogues(
   { terms, workspace }: PlanTask,

@@ -12,7 +12,12 @@ import {
 import { readManifest } from "@tercet/workspace";
 import { waitForAllowedCatalogues } from "./catalogues.ts";
 import { answerSchemaFor, parseDraft } from "./draft.ts";
-import { planMessageFor, planSystemPromptFor } from "./prompts/plan.ts";
+import { planMessageFor } from "./prompts/message.ts";
+import { planSystemPromptFor } from "./prompts/plan.ts";
+import { planPreambleFor } from "./prompts/preamble.ts";
+
+/** The names of very many tools could otherwise leave no room for the goal. */
+const LEAST_SHARE_FOR_RUN = 1 / 4;
 
 /** The planner's handler, under its subject. */
 export function createHandlers(serviceContext: ServiceContext, model: Model): Handlers {
@@ -36,13 +41,16 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
   const upload = task.workspace?.upload;
   const catalogues = await waitForAllowedCatalogues(task, context);
   const uploadSummary = upload ? (await readManifest(context.bus.blobs, upload)).upload : undefined;
+  const { bytes } = await fetchSizeLimit(task, context);
+  const preamble = planPreambleFor(task, catalogues, bytes);
   const opening = {
     model: task.model,
     system: planSystemPromptFor(task),
+    preamble,
     text: planMessageFor(
       withBeginningsOfUnreadOutputs(task),
       { catalogues, uploaded: uploadSummary },
-      await fetchSizeLimit(task, context),
+      Math.max(bytes - Buffer.byteLength(preamble), Math.floor(bytes * LEAST_SHARE_FOR_RUN)),
     ),
     answer_schema: answerSchemaFor(task),
   };

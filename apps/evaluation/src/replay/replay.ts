@@ -254,6 +254,7 @@ class Playback {
     const changedPrompts = this.#result.changed_prompts;
     for (const [part, field] of [
       ["system", "system"],
+      ["brief", "preamble"],
       ["brief", "text"],
       ["tools", "tools"],
       ["model", "model"],

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@tercet/base";
 import type { JournalEntry, Step } from "@tercet/contracts";
-import { resultText } from "@tercet/run";
+import { firstMessageOf, resultText } from "@tercet/run";
 
 export interface ShareGptTurn {
   from: "system" | "human" | "gpt" | "tool";
@@ -50,7 +50,7 @@ export function conversationIn(
         escapeProse(entry.system),
         ...(tools.length > 0 ? [formatTagged("tools", tools)] : []),
       );
-      addToConversation("human", escapeProse(entry.text));
+      addToConversation("human", escapeProse(firstMessageOf(entry)));
     }
     // If a turn was cut short, its tool calls were never made, so they are left out.
     if (entry.type === "turn")

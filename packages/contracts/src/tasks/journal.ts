@@ -34,6 +34,11 @@ const Prompt = z.object({
   type: z.literal("prompt"),
   model: ModelChoice,
   system: z.string(),
+  /**
+   * Opens the first message, as a block that is cached by itself. Like `system`, it is the same for many runs, and holds
+   * nothing of this run's own.
+   */
+  preamble: z.string().optional(),
   text: z.string(),
   /** These follow the text, each after its label. */
   images: z.array(Image.extend({ label: z.string() })).optional(),

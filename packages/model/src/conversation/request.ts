@@ -16,6 +16,7 @@ export function requestFrom(prompt: Prompt, entries: readonly JournalEntry[]): M
     choice,
     max_tokens: raisedLimits.at(-1) ?? choice.max_output_tokens ?? FIRST_OUTPUT_TOKENS,
     system,
+    has_preamble: Boolean(prompt.preamble),
     answer_schema,
     messages: messagesFrom(prompt, entries),
     tools: tools.length > 0 ? tools.map(asTool) : undefined,

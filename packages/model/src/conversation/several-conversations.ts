@@ -16,7 +16,11 @@ export async function askOneOfSeveral<T>(
   const { journal } = context;
   const { entries } = journal;
   const begun = entries.findLastIndex(
-    (entry) => entry.type === "prompt" && entry.text === opening.text && entry.system === opening.system,
+    (entry) =>
+      entry.type === "prompt" &&
+      entry.text === opening.text &&
+      entry.system === opening.system &&
+      entry.preamble === opening.preamble,
   );
   const next = entries.findIndex(({ type }, index) => type === "prompt" && index > begun);
   if (begun >= 0 && next >= 0) {

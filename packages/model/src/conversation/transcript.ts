@@ -48,6 +48,7 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
     entry.type === "messages" && !live.includes(entry) ? [entry.text] : [],
   );
   const opening = [
+    ...(prompt.preamble ? [textBlock(prompt.preamble)] : []),
     textBlock(prompt.text),
     ...(prompt.images ?? []).flatMap((image) => [textBlock(`${image.label}:`), imageBlock(image)]),
     ...[...(summary ? [summary.text] : []), ...earlierMessages].map(textBlock),

@@ -34,6 +34,25 @@ export function answerSchema(schema: z.ZodObject): JsonObject {
   return plain;
 }
 
+/** Stands for text that was left out, until `systemPrompt` has closed the gap. */
+const GAP = "\0";
+
+/**
+ * For text inside a part of a system prompt. Each variant of a prompt is cached apart, so the condition should be the
+ * same for most runs of a blueprint.
+ */
+export const onlyIf = (condition: unknown, text: string) => (condition ? text : GAP);
+
+/** A line or a paragraph that is left out takes its line breaks with it. */
+function withoutGaps(part: string): string {
+  return part
+    .split("\n")
+    .filter((line) => line === "" || line.replaceAll(GAP, "") !== "")
+    .join("\n")
+    .replaceAll(GAP, "")
+    .replace(/\n{3,}/g, "\n\n");
+}
+
 /**
  * Joins a role's system prompt from the parts that this run needs, and adds the blueprint's instructions at
  * the end.
@@ -44,7 +63,7 @@ export function systemPrompt(
 ): string {
   const instructionsPart =
     instructions && `${INSTRUCTIONS_PREAMBLE}\n\n${instructions.trim().toWellFormed()}`;
-  return [...parts, instructionsPart].filter(Boolean).join("\n\n");
+  return [...parts.map((part) => part && withoutGaps(part)), instructionsPart].filter(Boolean).join("\n\n");
 }
 
 const INSTRUCTIONS_PREAMBLE = `# Instructions for this kind of work

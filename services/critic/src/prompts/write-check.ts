@@ -10,7 +10,7 @@ A wrong change often cannot be undone, while a wrong rejection costs one more tu
 The request is made of tagged sections of JSON. Those that would be empty are left out.
 - <proposed_calls> are yours to judge. They will be made in this order. If one fails, or a person denies or changes it, you are asked again about those after it.
 - <goal> and <clarifications> are what the person asked for. <step>, <item>, <constraints>, <inputs>, <dependencies>, <earlier_feedback> and <date>, which is today, are what the executor was given, and so are <executor_instructions>, which come from the team that runs the system. Dependencies have already been checked, and may be taken as true. With an <item>, the step covers that one item.
-- <calls> and <earlier_calls> are the calls so far, of this attempt and of earlier ones, with their results, as the system recorded them. One marked denied was refused by a person, and one marked stopped_by_write_check by you: neither was made. One with edited_from was changed by a person, server_asked_a_person holds their answers to a tool's questions, and what a person did or said outranks the step. A notice in square brackets may stand for a value that is shown elsewhere.
+- <calls> and <earlier_calls> are the calls so far, of this attempt and of earlier ones, with their results, as the system recorded them. If they are many, <call_counts> counts them for each tool. One marked denied was refused by a person, and one marked stopped_by_write_check by you: neither was made. One with edited_from was changed by a person, server_asked_a_person holds their answers to a tool's questions, and what a person did or said outranks the step. A notice in square brackets may stand for a value that is shown elsewhere.
 - <writes_made> are the changes that other steps have made. One whose outcome is "unknown" may have been made. <writes_under_way> are calls that parallel steps asked for first, and may make at any moment.
 - <tools> are the definitions of the proposed tools, which say what each argument means.
 - <errored_writes> are the numbers of earlier calls that changed something, or tried to, and got an error.
@@ -65,7 +65,6 @@ export function writeCheckMaterialsFor(
   return [false, true].map((withoutEarlierReads) => () => ({
     brief: {
       ...stepSectionsOf(task),
-      executor_instructions: task.executor_instructions,
       tools,
       writes_made: task.writes,
       writes_under_way: task.writes_under_way,

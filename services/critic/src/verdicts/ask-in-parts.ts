@@ -48,6 +48,8 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   task: CriticTask;
   /** The parts of the system prompt. */
   prompts: (string | false | undefined)[];
+  /** The sections that are the same for every run of the blueprint. */
+  sharedSections?: Sections;
   /** From the mildest to the gravest. */
   verdicts: readonly V[];
   /** The calls that are judged, or that the judgement rests on, in the order of their numbers. */
@@ -57,6 +59,9 @@ export interface Inquiry<V extends VerdictWord, Answer extends Ruling<V>> {
   answer_schema: JsonObject;
   parse(answer: Json): Checked<Answer>;
 }
+
+/** Every part repeats the preamble, so longer text than this share of a request is shared out with the rest. */
+const SHARE_FOR_PREAMBLE = 0.15;
 
 function followsWait(task: CriticTask): boolean {
   const earlierSteps = "dependencies" in task ? task.dependencies : "steps" in task ? task.steps : [];
@@ -74,9 +79,12 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
   const { task, verdicts, answer_schema, parse } = inquiry;
   const { bytes } = await fetchSizeLimit(task, context);
   const { images, notShown } = chooseImages(inquiry.calls, bytes);
-  const roomBytes = bytes - images.length * IMAGE_TEXT_BYTES;
   const server_instructions = await loadServerInstructions(context.bus, inquiry.calls);
-  const { parts, unread } = firstThatFits(inquiry.materials, { server_instructions }, roomBytes);
+  const shared = { ...inquiry.sharedSections, server_instructions };
+  const sharedText = formatSections(shared);
+  const preamble = Buffer.byteLength(sharedText) <= bytes * SHARE_FOR_PREAMBLE ? sharedText : "";
+  const roomBytes = bytes - images.length * IMAGE_TEXT_BYTES - Buffer.byteLength(preamble);
+  const { parts, unread } = firstThatFits(inquiry.materials, preamble ? {} : shared, roomBytes);
   const system = systemPrompt(
     [
       ...inquiry.prompts,
@@ -104,6 +112,7 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
     return {
       model: task.model,
       system,
+      preamble: preamble || undefined,
       text: formatSections({ part, earlier_parts, ...sections }),
       answer_schema: schema,
     };

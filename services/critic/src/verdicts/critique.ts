@@ -60,7 +60,7 @@ export async function runCritique(
   const opinion = await askAboutWholeEvidence(
     {
       task,
-      prompts: critiquePromptsFor(task),
+      prompts: critiquePromptsFor(task, evidence),
       verdicts: VERDICTS,
       calls: [...evidence.earlierCalls, ...evidence.calls],
       materials: critiqueMaterialsFor(task, { evidence, checks, statements }),

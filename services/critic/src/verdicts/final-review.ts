@@ -1,7 +1,7 @@
 import { FinalReview, type ReviewTask } from "@tercet/contracts";
 import type { CheckPacer } from "../checks/check-pacer.ts";
 import { type Evidence, evaluateCriteria } from "../checks/mechanical-checks.ts";
-import { FINAL_REVIEW_SYSTEM_PROMPT, finalReviewMaterialsFor } from "../prompts/final-review.ts";
+import { finalReviewMaterialsFor, finalReviewPromptFor } from "../prompts/final-review.ts";
 import { askAboutWholeEvidence, type InquiryContext } from "./ask-in-parts.ts";
 import {
   customStatementsOf,
@@ -44,7 +44,7 @@ export async function runFinalReview(
   const { verdict, reason, harm, results } = await askAboutWholeEvidence(
     {
       task,
-      prompts: [FINAL_REVIEW_SYSTEM_PROMPT],
+      prompts: [finalReviewPromptFor(task)],
       verdicts: VERDICTS,
       calls: task.writes,
       materials: finalReviewMaterialsFor(task, { files: evidence.files, checks, statements }),

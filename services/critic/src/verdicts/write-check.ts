@@ -36,6 +36,7 @@ export async function runWriteCheck(
     {
       task,
       prompts: [WRITE_CHECK_SYSTEM_PROMPT],
+      sharedSections: { executor_instructions: task.executor_instructions },
       verdicts: VERDICTS,
       calls: [...record.earlierCalls, ...record.calls, ...task.calls],
       materials: writeCheckMaterialsFor(task, { record, tools, erroredNumbers: [...doubts.keys()] }),

@@ -18,8 +18,8 @@ import {
   EXPERIENCE_PROMPT,
   PROJECT_PROMPT,
   SERVER_INSTRUCTIONS_PROMPT,
-  STEP_SYSTEM_PROMPT,
   sectionValuesFor,
+  stepPromptFor,
   WRITE_CHECK_PROMPT,
 } from "../prompts/step.ts";
 import { ANSWER_SCHEMA } from "./answer.ts";
@@ -56,7 +56,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     { server_instructions: serverInstructionsOf([catalogue]) },
     { bytes: bytesFor(Math.min(SERVER_INSTRUCTIONS_TOKENS, tokenLimit * SERVER_INSTRUCTIONS_SHARE)) },
   );
-  const text = [stepSections, serverInstructions, experience].filter(Boolean).join("\n\n");
+  const text = [stepSections, experience].filter(Boolean).join("\n\n");
   const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({
     name,
     description,
@@ -67,7 +67,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
     model: task.model,
     system: systemPrompt(
       [
-        STEP_SYSTEM_PROMPT,
+        stepPromptFor(task, catalogue.tools),
         task.project && PROJECT_PROMPT,
         task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
         serverInstructions && SERVER_INSTRUCTIONS_PROMPT,
@@ -75,6 +75,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
       ],
       task.instructions,
     ),
+    preamble: serverInstructions || undefined,
     text,
     tools: tools.length > 0 || text.includes(READ_MORE_TOOL) ? [...tools, READ_MORE_DEFINITION] : [],
     answer_schema: ANSWER_SCHEMA,

@@ -54,12 +54,23 @@ export function stepsToReview(run: Run): ReviewTask["steps"] {
     return {
       ...kept,
       depends_on: hasWait ? state.step.depends_on : undefined,
-      evidence: [state, ...itemsOf(run, state)].flatMap(
+      evidence: [state, ...itemsOf(run, state).filter(needsSecondLook)].flatMap(
         ({ attempts }) => attempts.at(-1)?.result?.evidence ?? [],
       ),
       passed_checks: isVerified && mechanical.length > 0 ? mechanical : undefined,
     };
   });
+}
+
+/**
+ * The review has every item's output and writes, and the critic has held those against the item's whole record. Excerpts
+ * of all the items' calls would say it again, at several times the length.
+ */
+function needsSecondLook({ progress, attempts }: StepState): boolean {
+  const wasAcceptedByPerson = progress.status === "accepted" && progress.accepted_by === "person";
+  return (
+    wasAcceptedByPerson || attempts.some(({ writes }) => writes.some(({ outcome }) => outcome === "unknown"))
+  );
 }
 
 export function attemptsToReview(run: Run): ReviewTask["attempts"] {

@@ -5,6 +5,7 @@ import {
   describeAnswerToServer,
   describeCall,
   describeChanges,
+  firstMessageOf,
   resultText,
   withoutReplacedProgress,
 } from "@tercet/run";
@@ -34,7 +35,7 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
       return [
         [`system text for ${entry.model.model}`, entry.system],
         ["tools", entry.tools.map((tool) => JSON.stringify(tool)).join("\n") || "none"],
-        ["input", entry.text],
+        ["input", firstMessageOf(entry)],
       ];
     case "turn":
       return [[`model (${entry.stop_reason})`, entry.content.map(textOf).filter(Boolean).join("\n")]];
