@@ -34,6 +34,8 @@ async function modelReplying(...replies) {
   return closing(model);
 }
 
+const LONG_ENOUGH_TO_CACHE = "Count. ".repeat(1_000);
+
 /** Gives a function that holds a whole conversation with the provider, through one process's client. */
 function askingOf(provider, env = {}) {
   for (const [name, value] of Object.entries({ ...FIRST_PARTY_ENV, ...env })) vi.stubEnv(name, value);
@@ -47,7 +49,7 @@ function askingOf(provider, env = {}) {
     const meter = { timeAllowedForNextCall: () => Infinity };
     const model = { model: "claude-sonnet-5-6", provider: "it", ...choice };
     const conversation = Conversation.open(
-      { model, system: "Count", text: "Go", tools: TOOLS, answer_schema: SCHEMA },
+      { model, system: LONG_ENOUGH_TO_CACHE, text: "Go", tools: TOOLS, answer_schema: SCHEMA },
       {
         model: claude,
         journal,

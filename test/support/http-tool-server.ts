@@ -70,6 +70,13 @@ export async function serveShop(kind, { intercept, authenticate } = {}) {
     const authInfo = (await shop.intercept?.(rpc, request)) ?? (await authenticate?.(request));
     return authInfo instanceof Response ? authInfo : handle(request, { authInfo });
   }
+  return Object.assign(shop, await serveOverHttp(answer), {
+    received: (rpc) => shop.requests.filter((request) => request.rpc === rpc),
+  });
+}
+
+/** `answer` is given each request and its body, and gives a `Response`. */
+export async function serveOverHttp(answer) {
   const server = createServer(async (incoming, outgoing) => {
     const { method, headers } = incoming;
     const body = await text(incoming).catch(() => "");
@@ -86,10 +93,9 @@ export async function serveShop(kind, { intercept, authenticate } = {}) {
       outgoing.write(withLongNumber(Buffer.from(part.value).toString()));
     outgoing.end();
   });
-  return Object.assign(shop, {
+  return {
     url: `http://127.0.0.1:${await listen(server)}/mcp`,
-    received: (rpc) => shop.requests.filter((request) => request.rpc === rpc),
     cutConnections: () => server.closeAllConnections(),
     close: () => server.close().closeAllConnections(),
-  });
+  };
 }

@@ -35,6 +35,7 @@ export interface TaskDeps {
   toolbox: executor.Toolbox;
   readClaims: executor.ClaimReader;
   isHeldBy?(): boolean;
+  mayJoinReadGroup?(callId: string): boolean;
   /** Returns the result of the `command` criterion that has this name. */
   commandResultOf(
     name: string,
@@ -58,7 +59,8 @@ export class InProcessServices {
 
   constructor(bus: Transport, runId: string, signal: AbortSignal) {
     this.#runId = runId;
-    this.#context = quietContext(bus, signal);
+    // Reads that ran at the same time need a slot each.
+    this.#context = { ...quietContext(bus, signal), slots: Infinity };
     this.#runs = new Runs(this.#context, { webhooks: new Map() });
     this.#repositoryCache = new RepositoryCache(bus.blobs);
   }
@@ -83,7 +85,15 @@ export class InProcessServices {
    */
   async runTask(
     { task_id, kind }: TaskRef,
-    { model, toolbox, readClaims, isHeldBy = () => false, commandResultOf, recordedProject }: TaskDeps,
+    {
+      model,
+      toolbox,
+      readClaims,
+      isHeldBy = () => false,
+      mayJoinReadGroup = () => true,
+      commandResultOf,
+      recordedProject,
+    }: TaskDeps,
   ): Promise<Report> {
     const context = this.#context;
     const { bus } = context;
@@ -98,6 +108,7 @@ export class InProcessServices {
             toolbox,
             readClaims,
             isHeldBy,
+            mayJoinReadGroup,
             workspaceDeps: {
               repositories,
               addWorkspaceTools: () => toolbox,

@@ -157,11 +157,14 @@ export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/
 export { Elicitation, ElicitationChoice, QuestionRound } from "./tools/elicitation.ts";
 export { ToolTally } from "./tools/tool-tally.ts";
 export {
+  CALL_FOUND_TOOL,
   CallRuling,
   Catalogue,
   DownServer,
   Effect,
+  EXECUTOR_TOOLS,
   FailedEdit,
+  FIND_TOOLS_TOOL,
   MAX_TOOL_NAME_LENGTH,
   PendingCall,
   READ_MORE_TOOL,

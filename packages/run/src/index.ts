@@ -23,6 +23,7 @@ export {
   isBackgroundTool,
   isBrowserTool,
   isToolAvailable,
+  isToolListed,
   isWorkspaceTool,
   matchesTool,
   mayChangeFiles,
@@ -48,10 +49,11 @@ export {
   type RecordedCall,
   resultText,
   tallyCalls,
+  withCallsBesideReplies,
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
 export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
-export { firstMessageOf } from "./journal/prompts.ts";
+export { firstMessageOf, toolDefinitionsIn } from "./journal/prompts.ts";
 export {
   type AskedRound,
   countLostTries,

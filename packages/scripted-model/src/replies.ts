@@ -36,6 +36,8 @@ export interface DraftStep {
   pinned?: string[];
   /** The tools that change things which the step may call. By default, all of them. */
   writes?: string[];
+  /** The tools that the executor is offered at first. By default, all of them. */
+  tools?: string[];
   then_plan?: boolean;
   done_when?: string;
   must_act?: boolean;

@@ -14,6 +14,8 @@ export interface ExecutorContext extends TaskContext {
   readClaims: ClaimReader;
   /** Whether any of these messages to the run is one that the task lacks, and so holds the attempt. */
   isHeldBy(messageIds: string[]): boolean;
+  /** Whether this read may be sent before the calls ahead of it have their results. */
+  mayJoinReadGroup(callId: string): boolean;
 }
 
 /** How the work on a step ended. The service adds the rest of the step's result from the journal. */

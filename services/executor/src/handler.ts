@@ -57,6 +57,8 @@ interface ExecutorDeps extends Pick<ExecutorContext, "model" | "toolbox"> {
   readClaims?: ClaimReader;
   /** A replay has none of the timing that decided where a message met an attempt, and says so itself. */
   isHeldBy?: ExecutorContext["isHeldBy"];
+  /** Nor has it the load that decided which reads ran together, and so which of them a task got to. */
+  mayJoinReadGroup?: ExecutorContext["mayJoinReadGroup"];
   /** Runs before a task is claimed, and throws to leave the task to another executor. */
   leaveToPeer?: RoleDefinition<ExecuteTask>["beforeClaim"];
 }
@@ -89,6 +91,7 @@ export function createHandlers(
                 origin: { run_id: task.run_id, scope: task.scope },
                 readClaims: readClaimsOnBus,
                 isHeldBy: (ids) => lacksAnyMessage(task, ids),
+                mayJoinReadGroup: () => true,
                 ...deps,
                 allTools: deps.toolbox,
               }),

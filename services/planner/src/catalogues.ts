@@ -1,7 +1,7 @@
 import { sleep } from "@tercet/base";
 import { readCatalogue } from "@tercet/bus";
 import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask, type Tool } from "@tercet/contracts";
-import { availableTools } from "@tercet/run";
+import { availableTools, isWorkspaceTool } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
 
 const CATALOGUE_POLL_MS = 250;
@@ -14,6 +14,13 @@ export function toolsIn(catalogues: CataloguesBySpecialist): Tool[] {
   const tools = [...catalogues.values()].flatMap((catalogue) => catalogue.tools);
   return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
 }
+
+/** With more tools than this, their definitions would cost more on each turn than all the rest of a step. */
+const MOST_TOOLS_TO_OFFER_WHOLE = 60;
+
+/** The planner is then shown only a line about each tool, and names the tools of each step. */
+export const isLarge = (catalogues: CataloguesBySpecialist) =>
+  toolsIn(catalogues).filter(({ name }) => !isWorkspaceTool(name)).length > MOST_TOOLS_TO_OFFER_WHOLE;
 
 export async function waitForAllowedCatalogues(
   { terms, workspace }: PlanTask,

@@ -17,7 +17,7 @@ import {
   specialistOf,
 } from "@tercet/run";
 import * as z from "zod";
-import type { CataloguesBySpecialist } from "./catalogues.ts";
+import { type CataloguesBySpecialist, isLarge } from "./catalogues.ts";
 import { findUnchangedSteps, inOrderOfWork, stepsThatCanGoOn } from "./unchanged-steps.ts";
 
 // A draft is the plan as the model writes it. Its schema is flatter than the plan's contract, because the API
@@ -51,6 +51,7 @@ const DraftStep = z.object({
   pinned: z.array(z.string()),
   keeps_changes_of: z.string().default(""),
   writes: z.array(z.string()).default(["*"]),
+  tools: z.array(z.string()).optional(),
   then_plan: z.boolean().default(false),
   done_when: z.string(),
   must_act: z.boolean(),
@@ -66,18 +67,19 @@ const Draft = z.object({
   steps: z.array(DraftStep),
 });
 
-const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true }).extend({
+const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true, tools: true }).extend({
   // The model is shown no default, so that it chooses.
   writes: DraftStep.shape.writes.unwrap(),
 });
 const PlainDraft = Draft.omit({ carry_on: true, unchanged_steps: true });
 const PLAIN_SCHEMA = answerSchema(PlainDraft.extend({ steps: z.array(PlainStep) }));
 
-/** The schema has `specialist`, `keeps_changes_of`, `carry_on` and `unchanged_steps` only if there is something to choose. */
-export function answerSchemaFor(task: PlanTask): JsonObject {
+/** The schema has `tools`, `specialist`, `keeps_changes_of`, `carry_on` and `unchanged_steps` only if there is something to choose. */
+export function answerSchemaFor(task: PlanTask, catalogues: CataloguesBySpecialist): JsonObject {
   const [specialists, idsWithChanges] = [Object.keys(task.terms.executors), idsWithChangesIn(task)];
   const idsThatCanGoOn = stepsThatCanGoOn(task).map(({ id }) => id);
   const stepFields = {
+    ...(isLarge(catalogues) && { tools: z.array(z.string()) }),
     ...(specialists.length > 1 && { specialist: z.enum(specialists) }),
     ...(idsWithChanges.length > 0 && { keeps_changes_of: z.enum(["", ...idsWithChanges]) }),
   };
@@ -87,8 +89,17 @@ export function answerSchemaFor(task: PlanTask): JsonObject {
   };
   if (Object.keys({ ...stepFields, ...draftFields }).length === 0) return PLAIN_SCHEMA;
   const { question, spec } = Draft.shape;
+  // A step must still end with a short field.
+  const { estimated_time_ms } = DraftStep.shape;
   return answerSchema(
-    z.object({ question, ...draftFields, spec, steps: z.array(PlainStep.extend(stepFields)) }),
+    z.object({
+      question,
+      ...draftFields,
+      spec,
+      steps: z.array(
+        PlainStep.omit({ estimated_time_ms: true }).extend({ ...stepFields, estimated_time_ms }),
+      ),
+    }),
   );
 }
 
@@ -144,7 +155,7 @@ export function parseDraft(
     ...steps.flatMap((step, index) =>
       (isWait(step)
         ? []
-        : [...findToolProblems(step, catalogues), ...(plan.ok ? findWritesProblems(step, catalogues) : [])]
+        : [...findToolProblems(step, catalogues), ...(plan.ok ? findToolListProblems(step, catalogues) : [])]
       ).map((text) => `steps[${index}] ${text}`),
     ),
   ];
@@ -262,20 +273,23 @@ function findLastStepToolProblems(
   });
 }
 
-/** A mistake in `writes` would take away a tool that the step needs, and would show only when the step fails. */
-function findWritesProblems(
-  { specialist, writes, criteria }: z.infer<typeof DraftStep>,
+/** A mistake in `writes` or `tools` would keep a tool from the step, and would show only once the step runs. */
+function findToolListProblems(
+  { specialist, writes, tools: offered = [], criteria }: z.infer<typeof DraftStep>,
   catalogues: CataloguesBySpecialist,
 ): string[] {
   const tools = catalogues.get(specialist)?.tools ?? [];
-  const unknown = writes.filter(
-    (pattern) => !/^(!|\*$)/.test(pattern) && !tools.some(({ name }) => matchesTool(pattern, name)),
-  );
+  const findUnknown = (field: string, patterns: string[]) =>
+    patterns
+      .filter((pattern) => !/^(!|\*$)/.test(pattern) && !tools.some(({ name }) => matchesTool(pattern, name)))
+      .map((pattern) => `has ${quote(pattern)} in ${field}, which matches none of its tools`);
   const isRequired = ({ name }: Tool) =>
+    offered.includes(name) ||
     criteria.some(({ type, expected }) => type === "tool_called" && expected === name);
   const missing = tools.filter((tool) => isRequired(tool) && !isAllowedByWrites(tool, writes));
   return [
-    ...unknown.map((pattern) => `has ${quote(pattern)} in writes, which matches none of its tools`),
+    ...findUnknown("writes", writes),
+    ...findUnknown("tools", offered),
     ...missing.map(({ name }) => `requires ${quote(name)}, which changes things; add it to writes`),
   ];
 }

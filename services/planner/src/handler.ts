@@ -45,14 +45,14 @@ async function writePlan(task: PlanTask, context: TaskContext & { model: Model }
   const preamble = planPreambleFor(task, catalogues, bytes);
   const opening = {
     model: task.model,
-    system: planSystemPromptFor(task),
+    system: planSystemPromptFor(task, catalogues),
     preamble,
     text: planMessageFor(
       withBeginningsOfUnreadOutputs(task),
       { catalogues, uploaded: uploadSummary },
       Math.max(bytes - Buffer.byteLength(preamble), Math.floor(bytes * LEAST_SHARE_FOR_RUN)),
     ),
-    answer_schema: answerSchemaFor(task),
+    answer_schema: answerSchemaFor(task, catalogues),
   };
   const asking = askForAnswer(opening, (answer) => parseDraft(answer, task, catalogues), context);
   const down_servers = findDownServers(

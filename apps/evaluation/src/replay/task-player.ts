@@ -1,9 +1,9 @@
 import { canonicalJson } from "@tercet/base";
 import {
   type Catalogue,
+  EXECUTOR_TOOLS,
   type JournalEntry,
   type ModelCallEnding,
-  READ_MORE_TOOL,
   type Report,
 } from "@tercet/contracts";
 import { type ClaimReader, confirmingCallId, type Toolbox } from "@tercet/executor";
@@ -65,7 +65,7 @@ export class TaskPlayer implements TaskDeps {
     );
     this.#summaries = entries.filter((entry) => entry.type === "compaction" && entry.summary);
     const reachedItsTool = ({ tool, sent, result }: RecordedCall) =>
-      tool !== READ_MORE_TOOL && (sent.length > 0 || (result !== undefined && !result.answered_by));
+      !EXECUTOR_TOOLS.includes(tool) && (sent.length > 0 || (result !== undefined && !result.answered_by));
     const madeCalls = callsIn(entries).filter(reachedItsTool);
     this.#calls = new Map(madeCalls.map((call) => [call.call_id, call]));
     this.model = {
@@ -161,6 +161,8 @@ export class TaskPlayer implements TaskDeps {
   /** An attempt met its message once it had done all that the recording has of it. */
   readonly isHeldBy = () =>
     this.report?.outcome.type === "interrupted" && this.#calls.size + this.#turns.length === 0;
+
+  readonly mayJoinReadGroup = (callId: string) => this.#calls.has(callId);
 
   readonly recordedProject = () => {
     if (this.report?.outcome.type === "project") return this.report.outcome.project;

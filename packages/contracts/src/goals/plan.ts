@@ -41,15 +41,16 @@ export const Checks = z
   .max(MAX_CHECKS, `is over the limit of ${MAX_CHECKS} checks`)
   .describe("Criteria for the finished work, which no plan can drop.");
 
-const MAX_WRITE_PATTERNS = 100;
+const MAX_TOOL_PATTERNS = 100;
 
 // Anyone who may submit a goal can write these, so they are limited to the globs that match in linear time.
-const WritePatterns = z
-  .array(
-    z.string().regex(/^!?[\w*?{},-]{1,200}$/, "must be a tool's name, or a glob made with *, ? and {a,b}"),
-    "must be a list of tools, such as [shop__refund], or [] for a step that only reads",
-  )
-  .max(MAX_WRITE_PATTERNS, `is over the limit of ${MAX_WRITE_PATTERNS} names; use a glob`);
+const toolPatterns = (advice: string) =>
+  z
+    .array(
+      z.string().regex(/^!?[\w*?{},-]{1,200}$/, "must be a tool's name, or a glob made with *, ? and {a,b}"),
+      advice,
+    )
+    .max(MAX_TOOL_PATTERNS, `is over the limit of ${MAX_TOOL_PATTERNS} names; use a glob`);
 
 export const Step = z.strictObject({
   id: Name,
@@ -68,9 +69,16 @@ export const Step = z.strictObject({
     .array(WorkspacePath)
     .optional()
     .describe("Files, folders or globs that the step may not change or delete."),
-  writes: WritePatterns.optional().describe(
-    "The tools that change things which the step may call. With [] it only reads. By default, all.",
-  ),
+  writes: toolPatterns("must be a list of tools, such as [shop__refund], or [] for a step that only reads")
+    .optional()
+    .describe(
+      "The tools that change things which the step may call. With [] it only reads. By default, all.",
+    ),
+  tools: toolPatterns("must be a list of tools, such as [shop__get_order]")
+    .optional()
+    .describe(
+      "The tools that the executor's model is offered at first. It can find the others. By default, all.",
+    ),
   then_plan: z
     .boolean()
     .optional()

@@ -111,6 +111,9 @@ export const ToolCall = ToolUse.extend({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+/** How much of a call's `duration_ms` an earlier entry has too, because the two calls ran at the same time. */
+const overlap_ms = z.number().optional();
+
 export const ToolResult = z.object({
   type: z.literal("tool_result"),
   call_id: z.string(),
@@ -131,6 +134,7 @@ export const ToolResult = z.object({
   /** A remark from the service to the reader of the result. Criteria do not search it. */
   note: z.string().optional(),
   duration_ms: z.number(),
+  overlap_ms,
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
@@ -148,6 +152,7 @@ const ServerQuestions = QuestionRound.extend({
   type: z.literal("server_questions"),
   call_id: z.string(),
   duration_ms: z.number(),
+  overlap_ms,
   /** The task's `times_restored` when the server asked. */
   times_restored: z.number().optional(),
 });
@@ -217,6 +222,8 @@ export const JournalEntry = z.discriminatedUnion("type", [
    * here.
    */
   z.object({ type: z.literal("claimed_writes"), call_id: z.string(), writes: z.array(ClaimedWrite) }),
+  /** The definitions of tools that the model has proposed to call, and that its prompt lacks. The write check reads them. */
+  z.object({ type: z.literal("tool_definitions"), tools: z.array(ToolDefinition) }),
   /** The warning that a guardrail gave the model when it was repeating itself. */
   z.object({ type: z.literal("warning"), pattern: LoopPattern, text: z.string() }),
   /** The messages to the run that the executor's model is shown at this point. No summary replaces them. */

@@ -14,6 +14,13 @@ export const MAX_TOOL_NAME_LENGTH = 64;
 /** The executor's own tool, with which its model reads what an excerpt left out. */
 export const READ_MORE_TOOL = "tercet__read_more";
 
+/** The executor's own tools, with which its model finds and calls the tools that a step's `tools` leaves out. */
+export const FIND_TOOLS_TOOL = "tercet__find_tools";
+export const CALL_FOUND_TOOL = "tercet__call_tool";
+
+/** The executor answers these itself. They reach no server, and their results are no evidence. */
+export const EXECUTOR_TOOLS: readonly string[] = [READ_MORE_TOOL, FIND_TOOLS_TOOL, CALL_FOUND_TOOL];
+
 /** A tool as a model is shown it. */
 export const ToolDefinition = z.object({
   name: z.string(),

@@ -81,7 +81,22 @@ export function messagesFrom(prompt: Prompt, entries: readonly JournalEntry[]): 
       if (content.length > 0) messages.push({ role: "assistant", content });
     }
   }
-  return messages;
+  return messages.map((message, index) => withResultsInOrder(message, messages[index - 1]));
+}
+
+/**
+ * A read that had to wait is journaled after the reads that ran beside it. Some models' chat templates drop the ids, and
+ * match results to calls by their order.
+ */
+function withResultsInOrder(message: Message, turn: Message | undefined): Message {
+  const blocks: ContentBlockParam[] = message.content;
+  if (!turn || blocks[1]?.type !== "tool_result") return message;
+  const turnBlocks: ContentBlockParam[] = turn.content;
+  const placeOf = (block: ContentBlockParam) =>
+    block.type === "tool_result"
+      ? turnBlocks.findIndex((use) => use.type === "tool_use" && use.id === block.tool_use_id)
+      : turnBlocks.length;
+  return { role: "user", content: blocks.toSorted((a, b) => placeOf(a) - placeOf(b)) };
 }
 
 // The API refuses half of a surrogate pair, which a tool can leave when it truncates text.

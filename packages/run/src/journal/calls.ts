@@ -49,12 +49,35 @@ const provesTryWasNotMade = (entry: JournalEntry) =>
     ? entry.not_made || entry.answered_by
     : entry.type === "failed_try" && entry.failure === "not_made";
 
+/**
+ * For a reader who takes a result to belong to the call before it. Reads that ran at the same time are journaled as all
+ * the calls and then all the replies, and here each such call moves down to its reply.
+ */
+export function withCallsBesideReplies(entries: readonly JournalEntry[]): JournalEntry[] {
+  const ordered: JournalEntry[] = [];
+  let waiting: ToolCall[] = [];
+  for (const entry of entries) {
+    const isDue = ({ call_id }: ToolCall) => !("call_id" in entry) || entry.call_id === call_id;
+    ordered.push(...waiting.filter(isDue));
+    waiting = waiting.filter((call) => !isDue(call));
+    if (entry.type === "tool_call") waiting.push(entry);
+    else ordered.push(entry);
+  }
+  return [...ordered, ...waiting];
+}
+
+const isAboutOtherCall = (entry: JournalEntry | undefined, { call_id }: ToolCall) =>
+  entry !== undefined && "call_id" in entry && entry.call_id !== call_id;
+
 export function tallyCalls(entries: readonly JournalEntry[]): ToolTally[] {
   const tallies = entries
     .filter(({ type }) => type !== "backoff")
     .flatMap((entry, index, kept): ToolTally[] => {
       if (entry.type !== "tool_call") return [];
-      const next = kept[index + 1];
+      // The entries of reads that ran at the same time are mixed.
+      let nextIndex = index + 1;
+      while (isAboutOtherCall(kept[nextIndex], entry)) nextIndex++;
+      const next = kept[nextIndex];
       const result = next?.type === "tool_result" ? next : undefined;
       // A try that never reached the tool, whose worker died or left, or that waits for a person, says nothing of
       // the tool.

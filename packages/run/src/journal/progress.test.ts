@@ -9,7 +9,7 @@ const usage = (input_tokens) => ({ ...NO_USAGE, input_tokens, model_calls: 1, co
 const claim = (task_id) => ({ type: "claim", task_id });
 const open = (tokens, duration_ms) => ({ type: "call_in_progress", usage: usage(tokens), duration_ms });
 const turn = (tokens) => ({ type: "turn", usage: usage(tokens), duration_ms: 7 });
-const call = { type: "tool_call", tool: "shop__pay", arguments: { order: "A-7" } };
+const call = { type: "tool_call", call_id: "c", tool: "shop__pay", arguments: { order: "A-7" } };
 
 test("after every entry, a task's usage is what its report would say", () => {
   const journal = new JournalProgress();
@@ -54,4 +54,17 @@ test.each([
   for (const [minute, entry] of [claim("task"), ...entries].entries())
     journal.add({ at: atSecond(minute * 60).toISOString(), entries: [entry] });
   expect(describeActivity(journal.tasks.get("task"), atSecond(300))).toBe(words);
+});
+
+test("reads that run at the same time each end under their own name", () => {
+  const journal = new JournalProgress();
+  const read = (call_id) => ({ type: "tool_call", call_id, tool: call_id, arguments: {} });
+  const add = (...entries) =>
+    journal.add({ at: atSecond(0).toISOString(), entries }).map(({ call, detail }) => `${call} ${detail}`);
+  add(claim("task"), read("a"), read("b"), read("c"));
+  expect(journal.tasks.get("task").detail).toBe("a {} and 2 more");
+  expect(add({ type: "tool_result", call_id: "b", ok: false, text: "no", duration_ms: 1 })).toEqual([
+    "b {} failed: no",
+  ]);
+  expect(add({ type: "report" })).toEqual(["a {} no result", "c {} no result"]);
 });

@@ -33,7 +33,8 @@ export class JournalProgress {
   /** What the task has used, without the model call that is open. */
   #settledUsage = NO_USAGE;
   #openModelCall: JournalEntry | undefined;
-  #openToolCall = "";
+  /** The tool calls that have no result, by id. A call that waits for a person or for another try is not in flight. */
+  readonly #openToolCalls = new Map<string, { description: string; isInFlight: boolean }>();
   #backoffReason: string | null = null;
 
   /** Returns the tool calls that end on this page. */
@@ -43,19 +44,43 @@ export class JournalProgress {
       if (entry.type === "claim" && entry.task_id !== this.#taskId) this.#beginTask(entry.task_id);
       const task_id = this.#taskId;
       if (task_id === undefined) continue;
-      if (entry.type === "tool_call") this.#openToolCall = describeCallBriefly(entry);
+      const endedCalls = this.#followToolCalls(entry);
       if (entry.type === "backoff") this.#backoffReason = excerpt(entry.reason, DETAIL_EXCERPT);
       const usage = this.#addUsageOf(entry);
       const before = this.tasks.get(task_id);
       this.tasks.set(task_id, { ...this.#stateAfter(entry, at, before), usage });
-      const ending = endingOfCall(entry, before);
-      if (!ending) continue;
-      const call = { at, call: this.#openToolCall, ...ending };
       if (entry.type === "tool_result") this.toolCalls++;
-      this.latestCalls = [...this.latestCalls, call].slice(-LATEST_CALLS_KEPT);
-      calls.push({ ...call, task_id, task_cost_usd: usage.cost_usd });
+      for (const ended of endedCalls) {
+        const call = { at, ...ended };
+        this.latestCalls = [...this.latestCalls, call].slice(-LATEST_CALLS_KEPT);
+        calls.push({ ...call, task_id, task_cost_usd: usage.cost_usd });
+      }
     }
     return calls;
+  }
+
+  /** Returns the calls, or tries at calls, that this entry ends. */
+  #followToolCalls(entry: JournalEntry): Omit<CallSummary, "at">[] {
+    if (entry.type === "tool_call")
+      this.#openToolCalls.set(entry.call_id, { description: describeCallBriefly(entry), isInFlight: true });
+    if (!("call_id" in entry)) {
+      // The task was stopped during these calls.
+      const cutShort = entry.type === "report" ? this.#callsInFlight() : [];
+      for (const open of this.#openToolCalls.values()) open.isInFlight = false;
+      return cutShort.map((call) => ({ call, outcome: "failed", detail: "no result" }));
+    }
+    const open = this.#openToolCalls.get(entry.call_id);
+    if (open) open.isInFlight = entry.type === "tool_call" || entry.type === "answer_to_server";
+    if (entry.type === "tool_result") this.#openToolCalls.delete(entry.call_id);
+    return entry.type === "tool_result" || entry.type === "failed_try"
+      ? [{ call: open?.description ?? "", ...outcomeOf(entry) }]
+      : [];
+  }
+
+  #callsInFlight(): string[] {
+    return [...this.#openToolCalls.values()].flatMap(({ description, isInFlight }) =>
+      isInFlight ? [description] : [],
+    );
   }
 
   #beginTask(taskId: string): void {
@@ -108,8 +133,10 @@ export class JournalProgress {
           ? backingOff(excerpt(entry.text, DETAIL_EXCERPT))
           : from("working");
       case "tool_call":
-      case "answer_to_server":
-        return from("calling_tool", this.#openToolCall);
+      case "answer_to_server": {
+        const [first = "", ...others] = this.#callsInFlight();
+        return from("calling_tool", others.length > 0 ? `${first} and ${others.length} more` : first);
+      }
       case "handed_back":
         return from("waiting_for_worker");
       case "report":
@@ -136,14 +163,6 @@ const ANSWERED_BY: Record<NonNullable<ToolResult["answered_by"]>, string> = {
   critic: "stopped by the write check",
   service: "answered by Tercet",
 };
-
-function endingOfCall(entry: JournalEntry, before: TaskProgress | undefined) {
-  if (entry.type === "tool_result" || entry.type === "failed_try") return outcomeOf(entry);
-  // The task was stopped during the call.
-  return entry.type === "report" && before?.state === "calling_tool"
-    ? ({ outcome: "failed", detail: "no result" } as const)
-    : undefined;
-}
 
 function outcomeOf(entry: ToolResult | FailedTry): Pick<CallSummary, "outcome" | "detail"> {
   const withText = (words: string) =>

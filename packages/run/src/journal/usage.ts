@@ -19,7 +19,8 @@ export function withoutReplacedProgress(entries: readonly JournalEntry[]): Journ
 export function usageIn(entries: readonly JournalEntry[]): Usage {
   return withoutReplacedProgress(entries).reduce((sum, entry) => {
     if (!("duration_ms" in entry)) return sum;
-    const timed = addUsage(sum, { working_time_ms: entry.duration_ms });
+    const overlapMs = ("overlap_ms" in entry && entry.overlap_ms) || 0;
+    const timed = addUsage(sum, { working_time_ms: entry.duration_ms - overlapMs });
     return "usage" in entry && entry.usage ? addUsage(timed, entry.usage) : timed;
   }, NO_USAGE);
 }

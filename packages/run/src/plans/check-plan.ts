@@ -104,12 +104,14 @@ export function findStepProblems(
         compilePin(normalizeWorkspacePath(pin), patterns),
       ),
     ),
-    ...(step.writes ?? []).flatMap((glob, position) =>
-      /[*?{]/.test(glob)
-        ? findCompileProblems({ field: `writes[${position}]`, kind: "glob", patterns }, () =>
-            compileGlob(glob.replace(/^!/, ""), patterns),
-          )
-        : [],
+    ...(["writes", "tools"] as const).flatMap((field) =>
+      (step[field] ?? []).flatMap((glob, position) =>
+        /[*?{]/.test(glob)
+          ? findCompileProblems({ field: `${field}[${position}]`, kind: "glob", patterns }, () =>
+              compileGlob(glob.replace(/^!/, ""), patterns),
+            )
+          : [],
+      ),
     ),
     ...(policy ? findPolicyProblems(step, policy) : []),
   ];
@@ -123,6 +125,7 @@ const FIELDS_OF_WORK = [
   "criteria",
   "pinned",
   "writes",
+  "tools",
   "keeps_changes_of",
   "specialist",
 ] as const;

@@ -23,7 +23,7 @@ interface Group {
 
 /**
  * A worker's slots. Each model and each tool has its own, so that one that is slow or down holds up only the tasks that
- * need it. A task has at most one slot, and none while it waits for one.
+ * need it. A task waits for only one slot, and has none meanwhile.
  */
 export class Slots {
   readonly size: number;

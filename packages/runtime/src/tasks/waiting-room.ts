@@ -27,6 +27,8 @@ export interface TaskSlot {
    * are waiting, so call it only where the task could be taken up again from its journal.
    */
   moveTo(need: Need, signal: AbortSignal): Promise<void>;
+  /** Takes one more slot if one is free, for a call beside the task's own. Returns the function that frees it. */
+  tryTakeAnother(need: Need): (() => void) | undefined;
   /** The task counts as held up whenever the test says so, until the action has ended. */
   watchForHoldUp<T>(isHeldUp: () => boolean, action: Promise<T>): Promise<T>;
   release(): void;
@@ -153,6 +155,10 @@ export class WaitingRoom {
           if (!wasGivenSlot) throw signal.reason;
         }
         hasSlot = true;
+      },
+      tryTakeAnother: (need) => {
+        const extra = { ...user, need, isHeldUp: () => false };
+        return this.#slots.tryTake(extra) ? () => this.#slots.release(extra) : undefined;
       },
       watchForHoldUp(isHeldUp, action) {
         user.isHeldUp = isHeldUp;

@@ -2,7 +2,7 @@ import { asText, excerpt, isEmpty, type Json } from "@tercet/base";
 import {
   type Criterion,
   type CriterionResult,
-  READ_MORE_TOOL,
+  EXECUTOR_TOOLS,
   type Result,
   type Step,
 } from "@tercet/contracts";
@@ -41,11 +41,11 @@ const ACTUAL_EXCERPT_LENGTH = 200;
 const STEPS_TO_COMPILE_A_CHARACTER = 10;
 
 /**
- * A call to `read_more` does not count, because it only shows more of what the step already had and so is no
- * evidence.
+ * A call to one of the executor's own tools does not count. It only shows more of what the step already had, or which
+ * tools there are, and so is no evidence.
  */
 export const isSuccessfulCall = (call: RecordedCall) =>
-  call.result?.ok === true && call.tool !== READ_MORE_TOOL;
+  call.result?.ok === true && !EXECUTOR_TOOLS.includes(call.tool);
 
 /**
  * Evaluates every check that needs no model. The standard checks, which apply to every step, appear in the

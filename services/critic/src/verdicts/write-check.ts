@@ -1,7 +1,7 @@
 import { type Checked, check, type Json } from "@tercet/base";
 import { type JournalEntry, type WriteCheckTask, WriteVerdict } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
-import { isInDoubt, type RecordedCall } from "@tercet/run";
+import { isInDoubt, type RecordedCall, toolDefinitionsIn } from "@tercet/run";
 import * as z from "zod";
 import type { CallRecord } from "../checks/mechanical-checks.ts";
 import { WRITE_CHECK_SYSTEM_PROMPT, writeCheckMaterialsFor } from "../prompts/write-check.ts";
@@ -30,8 +30,7 @@ export async function runWriteCheck(
   context: InquiryContext,
 ): Promise<WriteVerdict> {
   const doubts = erroredWritesIn(record, task);
-  const offered = journal.find((entry) => entry.type === "prompt")?.tools ?? [];
-  const tools = offered.filter(({ name }) => task.calls.some(({ tool }) => tool === name));
+  const tools = toolDefinitionsIn(journal).filter(({ name }) => task.calls.some(({ tool }) => tool === name));
   const { verdict, reason, harm, summaries, changed_nothing } = await askAboutWholeEvidence(
     {
       task,

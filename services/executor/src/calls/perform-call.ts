@@ -35,7 +35,7 @@ import {
   refusalReply,
   rejectionReply,
 } from "./replies.ts";
-import { type CallProgress, sendCall } from "./send-call.ts";
+import { type CallProgress, type RateLimit, sendCall } from "./send-call.ts";
 import { continueAskingCall } from "./server-questions.ts";
 
 /**
@@ -46,24 +46,26 @@ const MAX_RATE_LIMIT_WAIT_MS = 300_000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 
+export type CallOutcome = ToolResult | ParkedOutcome | NeedsWriteCheck | Interrupted;
+
 /**
  * Gets the result of a call, or parks the call for a person. A tool's failure is a result like any other.
  * Each pass of the loop starts again from the journal, so a call that has waited is checked against what
- * happened meanwhile.
+ * happened meanwhile. `firstRateLimit` is the answer to a try that has been made already.
  */
 export async function performCall(
   originalUse: ToolUse,
   task: ExecuteTask,
   context: ExecutorContext,
-): Promise<ToolResult | ParkedOutcome | NeedsWriteCheck | Interrupted> {
+  firstRateLimit?: RateLimit,
+): Promise<CallOutcome> {
   const pendingWrite = new PendingWrite(task, context);
   for (let waits = 0, waitedMs = 0; ; ) {
     context.signal.throwIfAborted();
-    const progress = await tryCallOnce(
-      openCallOf(originalUse, task, context),
-      { task, pendingWrite },
-      context,
-    );
+    const progress: CallProgress =
+      firstRateLimit && waits === 0
+        ? { type: "unfinished", rate_limit: firstRateLimit }
+        : await tryCallOnce(openCallOf(originalUse, task, context), { task, pendingWrite }, context);
     if (progress.type !== "unfinished") return progress;
     if (!progress.rate_limit) continue;
 
@@ -129,7 +131,7 @@ async function tryCallOnce(
       journalEntryFor(openCall),
       isKeptFromStep(use.tool, task, context)
         ? notInWritesReply(use.tool, task.step)
-        : noSuchToolReply(use.tool, toolbox.catalogue),
+        : noSuchToolReply(use.tool, toolbox.catalogue, task.step),
       context,
     );
   const isNew = !recordedCall && !ruling;

@@ -9,6 +9,7 @@ import type {
   WriteCheck,
   WriteReply,
 } from "@tercet/contracts";
+import { FIND_TOOLS_TOOL } from "@tercet/contracts";
 import { describeAnswerToServer, describeCall, type KnownWrite } from "@tercet/run";
 
 // These are the replies that the model gets for a call that the tool did not answer itself.
@@ -19,11 +20,13 @@ export function refusalReply(problem: string): Reply {
   return { ok: false, text: `The call was not made: ${problem}.`, answered_by: "service" };
 }
 
-export function noSuchToolReply(name: string, { tools, problems }: Catalogue): Reply {
+export function noSuchToolReply(name: string, { tools, problems }: Catalogue, step: Step): Reply {
   const toolNames =
     tools.map((tool) => tool.name).join(", ") ||
     "none; see mcpServers, and the blueprint's tools, in tercet.yaml";
-  const text = [`There is no tool ${name}.`, ...problems, `The tools are: ${toolNames}`].join("\n");
+  const advice =
+    step.tools && !step.call ? `Look for it with ${FIND_TOOLS_TOOL}.` : `The tools are: ${toolNames}`;
+  const text = [`There is no tool ${name}.`, ...problems, advice].join("\n");
   return { ok: false, text, answered_by: "service" };
 }
 

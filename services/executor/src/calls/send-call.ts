@@ -34,10 +34,12 @@ interface CallToSend {
   claims?: FoundClaims;
 }
 
+export type RateLimit = NonNullable<ToolReply["rate_limit"]> & { text: string };
+
 /** The call has no result yet, and must be decided again from what the journal and the claims now hold. */
 interface UnfinishedCall {
   type: "unfinished";
-  rate_limit?: ToolReply["rate_limit"] & { text: string };
+  rate_limit?: RateLimit;
 }
 
 export type CallProgress = ToolResult | ParkedOutcome | NeedsWriteCheck | Interrupted | UnfinishedCall;
@@ -112,10 +114,13 @@ export async function sendAnswers(
     : sending.journalResult(noAnswerReply(reply.failure));
 }
 
-const noAnswerReply = (failure: string) => ({ ok: false, text: `The tool did not answer: ${failure}` });
+export const noAnswerReply = (failure: string) => ({
+  ok: false,
+  text: `The tool did not answer: ${failure}`,
+});
 
 /** Sends one call, and journals what comes of it with the time that it took. */
-class Sending {
+export class Sending {
   readonly #toSend: CallToSend;
   readonly #context: ExecutorContext;
   readonly #startedAtMs = performance.now();
@@ -125,13 +130,14 @@ class Sending {
     this.#context = context;
   }
 
-  async send(guard: SendGuard, answered?: AskedRound): Promise<ToolReply | { failure: string }> {
+  /** Only a call that changes something needs a guard. */
+  async send(guard?: SendGuard, answered?: AskedRound): Promise<ToolReply | { failure: string }> {
     const { tool, call, task, timeLimitMs } = this.#toSend;
     const { toolbox, origin, stops, signal, giveUpSignal } = this.#context;
     const options = {
       origin,
       maxTotalMs: millisecondsIn(task.bounds.max_attempt_time),
-      waitForClearance: hasLastingEffect(call) ? guard.waitForClearance : undefined,
+      waitForClearance: hasLastingEffect(call) ? guard?.waitForClearance : undefined,
       watchForStop: (onStop: () => void) => stops.watch(task.run_id, onStop),
       answered,
     };
@@ -142,7 +148,7 @@ class Sending {
       // cutting the call short would leave it in doubt.
       const reply = await (hasLastingEffect(call)
         ? send(giveUpSignal)
-        : runWithTimeLimit(timeLimitMs - this.#elapsedMs, signal, send));
+        : runWithTimeLimit(timeLimitMs - this.elapsedMs, signal, send));
       return reply === "cut_off" ? { ...CUT_OFF_REPLY, duration_ms: timeLimitMs } : reply;
     } catch (error) {
       if (error instanceof TaskTakenOverError) throw error;
@@ -153,7 +159,7 @@ class Sending {
   }
 
   async journalReply(
-    { rate_limit, questions, duration_ms = this.#elapsedMs, ...reply }: ToolReply,
+    { rate_limit, questions, duration_ms = this.elapsedMs, ...reply }: ToolReply,
     { wasDeclined = false } = {},
   ): Promise<ToolResult | UnfinishedCall> {
     const { tool, call, task } = this.#toSend;
@@ -181,7 +187,7 @@ class Sending {
     return this.journalResult({ ...reply, ok, not_made }, duration_ms);
   }
 
-  async journalResult(reply: Reply, durationMs = this.#elapsedMs): Promise<ToolResult> {
+  async journalResult(reply: Reply, durationMs = this.elapsedMs): Promise<ToolResult> {
     const { call } = this.#toSend;
     const { journal } = this.#context;
     const { answers } = callsIn(journal.entries).find(({ call_id }) => call_id === call.call_id) ?? {};
@@ -200,7 +206,7 @@ class Sending {
     return { type: "unfinished" };
   }
 
-  get #elapsedMs(): number {
+  get elapsedMs(): number {
     return Math.round(performance.now() - this.#startedAtMs);
   }
 }

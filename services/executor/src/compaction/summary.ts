@@ -25,6 +25,7 @@ import {
   needOfModel,
   type RecordedCall,
   resultText,
+  withCallsBesideReplies,
   writesIn,
 } from "@tercet/run";
 import type { ExecutorContext } from "../context.ts";
@@ -135,7 +136,7 @@ async function askModel(
     step: { description: task.step.description, done_when: task.step.done_when, item: task.item },
     constraints: task.constraints,
     earlier_summary: earlierSummary,
-    turns: entries.flatMap(describeEntry),
+    turns: withCallsBesideReplies(entries).flatMap(describeEntry),
     next_calls: nextCalls.map((call) => excerpt(describeCall(call), CALL_EXCERPT_LENGTH)),
     most_characters: Math.floor(maxBytes.summary * 0.8),
   };

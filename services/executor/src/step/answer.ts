@@ -1,5 +1,5 @@
 import { type Checked, check, findUnsafeJson, isListOrObject, type Json, tryParseJson } from "@tercet/base";
-import type { Criterion } from "@tercet/contracts";
+import { CALL_FOUND_TOOL, type Criterion } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import { findValueMismatch } from "@tercet/run";
 import * as z from "zod";
@@ -18,7 +18,12 @@ export const ANSWER_SCHEMA = answerSchema(Answer);
 export function parseStepAnswer(answer: Json, criteria: Criterion[] = []): Checked<StepEnding> {
   const parsed = check(Answer, answer);
   if (!parsed.ok) return parsed;
-  const { status, output, error, ...claims } = parsed.value;
+  const { status, output, error, tool_calls_made, files_changed } = parsed.value;
+  // The journal has such a call under the name of the tool that it reached.
+  const claims = {
+    tool_calls_made: tool_calls_made.filter((name) => name !== CALL_FOUND_TOOL),
+    files_changed,
+  };
   return {
     ok: true,
     value: { status, output: outputFor(output, criteria), error: error || undefined, claims },

@@ -100,3 +100,21 @@ test("a model whose calls of one turn all fail is warned first, and may still an
   expect(await haltAfter({ type: "turn" })).toBeUndefined();
   expect(await haltAfter(...fail("again"))).toBe("same_tool_fails");
 });
+
+test("a read that keeps failing halts the attempt, although another ran beside it and was journaled last", async () => {
+  const limits = Guardrails.parse({});
+  const journal = { entries: [], append: async (...added) => void journal.entries.push(...added) };
+  const halts = [];
+  for (let n = 1; n <= 5; n++) {
+    await journal.append(
+      { type: "turn" },
+      { type: "tool_call", call_id: `bad${n}`, tool: "a", arguments: {}, effect: "read" },
+      { type: "tool_call", call_id: `good${n}`, tool: "b", arguments: { n }, effect: "read" },
+      { type: "tool_result", call_id: `bad${n}`, ok: false, text: "no" },
+      { type: "tool_result", call_id: `good${n}`, ok: true, text: "yes" },
+    );
+    halts.push(findHalt(journal.entries, limits)?.pattern);
+    await appendWarningIfRepeating(journal, limits);
+  }
+  expect(halts).toEqual([...Array(4), "same_call_fails"]);
+});

@@ -9,6 +9,7 @@ import {
   type ToolResult,
 } from "@tercet/contracts";
 import { changesWhatRuns } from "@tercet/run";
+import { MAX_READS_AT_ONCE } from "../calls/read-group.ts";
 
 // Guardrails warn and then halt a model that keeps repeating itself. Every count is taken from the journal,
 // so the counts survive when an attempt is resumed.
@@ -123,11 +124,12 @@ function finishedCallOf(call: ToolCall, result: ToolResult): FinishedCall {
 
 function finishedCallsIn(entries: readonly JournalEntry[]): FinishedCall[] {
   const calls: FinishedCall[] = [];
-  let call: ToolCall | undefined;
-  // Calls are made one at a time, so a result follows its call.
+  const callsById = new Map<string, ToolCall>();
   for (const entry of entries) {
-    if (entry.type === "tool_call") call = entry;
-    if (entry.type !== "tool_result" || entry.call_id !== call?.call_id) continue;
+    if (entry.type === "tool_call") callsById.set(entry.call_id, entry);
+    if (entry.type !== "tool_result") continue;
+    const call = callsById.get(entry.call_id);
+    if (!call) continue;
     // The write check has a limit of its own, and a stopped call says nothing about its tool.
     if (entry.answered_by === "critic") continue;
     const finishedCall = finishedCallCache.get(entry) ?? finishedCallOf(call, entry);
@@ -152,36 +154,52 @@ function findPatternAtLimit(calls: FinishedCall[], limits: Guardrails, level: "w
 const indexOfLastTurn = (entries: readonly JournalEntry[], before = entries.length) =>
   entries.findLastIndex(({ type }, index) => type === "turn" && index < before);
 
-/** Returns the halt that ends the attempt, if the latest call has taken a pattern to its limit. */
-export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): GuardrailHalt | undefined {
-  const lastTurnIndex = indexOfLastTurn(entries);
-  if (!limits.hard_stops || entries.findLastIndex(({ type }) => type === "tool_result") < lastTurnIndex)
-    return undefined;
-  const match = findPatternAtLimit(finishedCallsIn(entries), limits, "halt");
-  if (!match) return undefined;
+/** The patterns that the latest results of the last turn have taken to a limit, the latest first. */
+function findPatternsOfLastTurn(
+  entries: readonly JournalEntry[],
+  limits: Guardrails,
+  { level, mostResults }: { level: "warn" | "halt"; mostResults?: number },
+) {
+  const results = entries
+    .slice(indexOfLastTurn(entries) + 1)
+    .filter((entry) => entry.type === "tool_result" && entry.answered_by !== "critic");
+  const calls = results.length > 0 ? finishedCallsIn(entries) : [];
+  return results
+    .slice(0, mostResults)
+    .flatMap(
+      (_, callsBack) => findPatternAtLimit(calls.slice(0, calls.length - callsBack), limits, level) ?? [],
+    );
+}
 
+/**
+ * Returns the halt that ends the attempt, if the latest call has taken a pattern to its limit, or any call that may have
+ * run beside it.
+ */
+export function findHalt(entries: readonly JournalEntry[], limits: Guardrails): GuardrailHalt | undefined {
+  if (!limits.hard_stops) return undefined;
+  const lastTurnIndex = indexOfLastTurn(entries);
+  const previousTurnIndex = indexOfLastTurn(entries, lastTurnIndex);
   // The calls of one turn can pass both thresholds before the model has seen any of their results. So an
   // attempt is halted only after the model has had a turn to act on a warning.
-  const { pattern, finding } = match;
-  const previousTurnIndex = indexOfLastTurn(entries, lastTurnIndex);
-  const wasWarned = entries
-    .slice(0, lastTurnIndex)
-    .some(
-      (entry, index) => entry.type === "warning" && (entry.pattern === pattern || index > previousTurnIndex),
-    );
-  const wantsWarning = limits[pattern].warn < limits[pattern].halt;
-  return wasWarned || !wantsWarning ? { pattern, reason: `The attempt was halted: ${finding}.` } : undefined;
+  const wasWarned = (pattern: LoopPattern) =>
+    entries
+      .slice(0, lastTurnIndex)
+      .some(
+        (entry, index) =>
+          entry.type === "warning" && (entry.pattern === pattern || index > previousTurnIndex),
+      );
+  const match = findPatternsOfLastTurn(entries, limits, {
+    level: "halt",
+    mostResults: MAX_READS_AT_ONCE,
+  }).findLast(({ pattern }) => limits[pattern].warn >= limits[pattern].halt || wasWarned(pattern));
+  return match && { pattern: match.pattern, reason: `The attempt was halted: ${match.finding}.` };
 }
 
 /** Appends at most one warning for the calls of a turn, after their results. */
 export async function appendWarningIfRepeating(journal: JournalWriter, limits: Guardrails): Promise<void> {
   const sinceTurn = journal.entries.slice(indexOfLastTurn(journal.entries) + 1);
   if (sinceTurn.some(({ type }) => type === "warning")) return;
-  const calls = finishedCallsIn(journal.entries);
-  const results = sinceTurn.filter((entry) => entry.type === "tool_result" && entry.answered_by !== "critic");
-  const match = results
-    .map((_, callsBack) => findPatternAtLimit(calls.slice(0, calls.length - callsBack), limits, "warn"))
-    .find(Boolean);
+  const [match] = findPatternsOfLastTurn(journal.entries, limits, { level: "warn" });
   if (!match) return;
   const { pattern, times, finding } = match;
   const haltNotice = limits.hard_stops

@@ -16,6 +16,7 @@ import {
 import { hasLastingEffect, serverInstructionsOf } from "@tercet/run";
 import {
   EXPERIENCE_PROMPT,
+  MORE_TOOLS_PROMPT,
   PROJECT_PROMPT,
   SERVER_INSTRUCTIONS_PROMPT,
   sectionValuesFor,
@@ -23,6 +24,8 @@ import {
   WRITE_CHECK_PROMPT,
 } from "../prompts/step.ts";
 import { ANSWER_SCHEMA } from "./answer.ts";
+import { FIND_TOOLS_DEFINITION } from "./find-tools.ts";
+import { CALL_FOUND_DEFINITION, findCallInside, toolsToOffer } from "./offered-tools.ts";
 import { READ_MORE_DEFINITION } from "./read-more.ts";
 
 /**
@@ -52,17 +55,21 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
   const experience = formatSections(
     experienceSections(task.recalled, (name) => catalogue.tools.some((tool) => tool.name === name)),
   );
+  const offered = toolsToOffer(catalogue.tools, task.step);
   const serverInstructions = formatSections(
-    { server_instructions: serverInstructionsOf([catalogue]) },
+    { server_instructions: serverInstructionsOf([{ ...catalogue, tools: offered }]) },
     { bytes: bytesFor(Math.min(SERVER_INSTRUCTIONS_TOKENS, tokenLimit * SERVER_INSTRUCTIONS_SHARE)) },
   );
   const text = [stepSections, experience].filter(Boolean).join("\n\n");
-  const tools = catalogue.tools.map(({ name, description, input_schema, adapted }) => ({
-    name,
-    description,
-    input_schema,
-    ...adapted,
-  }));
+  const tools = [
+    ...offered.map(({ name, description, input_schema, adapted }) => ({
+      name,
+      description,
+      input_schema,
+      ...adapted,
+    })),
+    ...(task.step.tools ? [FIND_TOOLS_DEFINITION, CALL_FOUND_DEFINITION] : []),
+  ];
   return {
     model: task.model,
     system: systemPrompt(
@@ -70,6 +77,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
         stepPromptFor(task, catalogue.tools),
         task.project && PROJECT_PROMPT,
         task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
+        task.step.tools && MORE_TOOLS_PROMPT,
         serverInstructions && SERVER_INSTRUCTIONS_PROMPT,
         experience && EXPERIENCE_PROMPT,
       ],
@@ -84,12 +92,14 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
 }
 
 /**
- * Undoes the wrapping of arguments that an adapted schema asks for. A call is approved, recorded and made in
- * the form that its tool knows.
+ * Undoes the wrapping that a found tool or an adapted schema asks for. A call is checked, approved, recorded and made
+ * under its tool's own name, and in the form that the tool knows.
  */
-export function unwrapArguments(use: ToolUse, { tools }: Prompt): ToolUse {
+export function unwrapCall(use: ToolUse, prompt: Prompt): ToolUse {
+  const foundCall = findCallInside(use, prompt);
+  if (foundCall) return foundCall;
   const innerArguments = use.arguments.arguments;
-  const isWrapped = tools.find(({ name }) => name === use.tool)?.wrapped;
+  const isWrapped = prompt.tools.find(({ name }) => name === use.tool)?.wrapped;
   return isWrapped && isJsonObject(innerArguments) && Object.keys(use.arguments).length === 1
     ? { ...use, arguments: innerArguments }
     : use;

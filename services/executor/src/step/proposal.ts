@@ -1,9 +1,9 @@
 import type { Catalogue, ExecuteTask, Prompt, ToolUse } from "@tercet/contracts";
 import type { AskedCall } from "@tercet/model";
-import { describeCall, hasLastingEffect } from "@tercet/run";
+import { describeCall, hasLastingEffect, toolDefinitionsIn } from "@tercet/run";
 import { findArgumentProblem } from "../calls/argument-check.ts";
 import type { ExecutorContext, ProposalOutcome } from "../context.ts";
-import { unwrapArguments } from "./opening.ts";
+import { unwrapCall } from "./opening.ts";
 
 /** Journals the verdict that a resumed task brings, unless the journal has it already. */
 export function stageWriteCheck({ write_check }: ExecuteTask, { journal }: ExecutorContext): void {
@@ -11,6 +11,15 @@ export function stageWriteCheck({ write_check }: ExecuteTask, { journal }: Execu
     (entry) => entry.type === "write_check" && entry.number === write_check?.number,
   );
   if (write_check && !isJournaled) journal.stage({ type: "write_check", ...write_check });
+}
+
+/** Journals the definitions that the critic would otherwise lack, such as those of tools that the model has found. */
+export function stageDefinitionsFor({ calls }: ProposalOutcome, { journal, toolbox }: ExecutorContext): void {
+  const defined = new Set(toolDefinitionsIn(journal.entries).map(({ name }) => name));
+  const tools = toolbox.catalogue.tools
+    .filter(({ name }) => !defined.has(name) && calls.some(({ tool }) => tool === name))
+    .map(({ name, description, input_schema }) => ({ name, description, input_schema }));
+  if (tools.length > 0) journal.stage({ type: "tool_definitions", tools });
 }
 
 /**
@@ -21,7 +30,7 @@ export function proposalOf(
   [first, ...later]: AskedCall[],
   { task, prompt, catalogue }: { task: ExecuteTask; prompt: Prompt; catalogue: Catalogue },
 ): ProposalOutcome {
-  const asUse = ({ problem: _problem, ...use }: AskedCall) => unwrapArguments(use, prompt);
+  const asUse = ({ problem: _problem, ...use }: AskedCall) => unwrapCall(use, prompt);
   const isAnsweredFromRecord = (use: ToolUse) =>
     task.earlier_writes.some(
       (write) => write.belongs_to === "this_step" && describeCall(write) === describeCall(use),

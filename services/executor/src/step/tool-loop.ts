@@ -1,9 +1,11 @@
 import { countWithNoun } from "@tercet/base";
-import { type ExecuteTask, READ_MORE_TOOL } from "@tercet/contracts";
+import { CALL_FOUND_TOOL, type ExecuteTask, FIND_TOOLS_TOOL, READ_MORE_TOOL } from "@tercet/contracts";
 import { type AskedCall, Conversation, fetchSizeLimit, TooLongError } from "@tercet/model";
 import { findWriteCheckEnding } from "@tercet/run";
 import { journalServiceReply, performCall } from "../calls/perform-call.ts";
-import { refusalReply } from "../calls/replies.ts";
+import { gatherReadGroup } from "../calls/read-group.ts";
+import { type Reply, refusalReply } from "../calls/replies.ts";
+import { performReadGroup } from "../calls/send-reads.ts";
 import { Compactor } from "../compaction/compactor.ts";
 import {
   type ExecutorContext,
@@ -16,12 +18,14 @@ import {
 } from "../context.ts";
 import { runConfirmationOfLatestWrite } from "../writes/confirm.ts";
 import { parseStepAnswer } from "./answer.ts";
+import { replyToFindTools } from "./find-tools.ts";
 import { appendWarningIfRepeating, findHalt } from "./guardrails.ts";
 import { isOutdatedByMessage, OUTDATED_CALL, stageNewMessages } from "./messages.ts";
 import { ENDED_BY_PERSON, mustEndBefore } from "./must-end.ts";
-import { openingFor, unwrapArguments } from "./opening.ts";
+import { CALL_FOUND_PROBLEM } from "./offered-tools.ts";
+import { openingFor, unwrapCall } from "./opening.ts";
 import { createProgressReporter } from "./progress.ts";
-import { proposalOf, stageWriteCheck } from "./proposal.ts";
+import { proposalOf, stageDefinitionsFor, stageWriteCheck } from "./proposal.ts";
 import { replyToReadMore } from "./read-more.ts";
 
 /**
@@ -45,13 +49,30 @@ export async function runToolLoop(
     turns: task.max_turns,
     failure: `The attempt reached its limit of ${countWithNoun(task.max_turns, "turn")} (max_turns) without an answer`,
   };
-  const performAskedCall = ({ problem, ...use }: AskedCall) => {
-    if (problem) return journalServiceReply(use, refusalReply(problem), context);
-    if (isOutdatedByMessage(unwrapArguments(use, prompt), task, context))
-      return journalServiceReply(use, refusalReply(OUTDATED_CALL), context);
-    return use.tool === READ_MORE_TOOL
-      ? journalServiceReply(use, replyToReadMore(use, { task, prompt, entries: journal.entries }), context)
-      : performCall(unwrapArguments(use, prompt), task, context);
+  const performAskedCall = ({ problem, ...asked }: AskedCall) => {
+    const use = unwrapCall(asked, prompt);
+    const answer = (reply: Reply) => journalServiceReply(use, reply, context);
+    if (problem) return answer(refusalReply(problem));
+    if (isOutdatedByMessage(use, task, context)) return answer(refusalReply(OUTDATED_CALL));
+    switch (use.tool) {
+      case READ_MORE_TOOL:
+        return answer(replyToReadMore(use, { task, prompt, entries: journal.entries }));
+      case FIND_TOOLS_TOOL:
+        return toolbox.whenStarted.then(() =>
+          answer(replyToFindTools(use, { prompt, catalogue: toolbox.catalogue })),
+        );
+      case CALL_FOUND_TOOL:
+        return answer(refusalReply(CALL_FOUND_PROBLEM));
+      default:
+        return performCall(use, task, context);
+    }
+  };
+  const gatherReads = (calls: AskedCall[]) => {
+    const end = calls.findIndex(({ problem, ...use }) => problem || isOutdatedByMessage(use, task, context));
+    const uses = calls
+      .slice(0, end < 0 ? undefined : end)
+      .map(({ problem: _problem, ...use }) => unwrapCall(use, prompt));
+    return gatherReadGroup(uses, task, context);
   };
 
   stageWriteCheck(task, context);
@@ -62,16 +83,21 @@ export async function runToolLoop(
     const halt = findHalt(journal.entries, task.guardrails);
     if (halt) return { ...failedEnding(halt.reason), halt };
 
-    // Calls are made one at a time, because the model may rely on the order of its writes.
-    const [use] = conversation.openCalls;
+    // Only reads that follow each other are made together, because the model may rely on the order of its writes.
+    const { openCalls } = conversation;
+    const [use] = openCalls;
     if (mustEndBefore(use, task, context)) return failedEnding(ENDED_BY_PERSON);
-    const callOutcome = use && (await performAskedCall(use));
+    const reads = await gatherReads(openCalls);
+    const callOutcome =
+      reads.length > 0 ? await performReadGroup(reads, task, context) : use && (await performAskedCall(use));
     if (callOutcome?.type === "parked" || callOutcome?.type === "interrupted") return callOutcome;
-    if (callOutcome?.type === "needs_write_check")
-      return task.must_end
-        ? failedEnding(ENDED_BY_PERSON)
-        : proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
-    if (callOutcome) continue;
+    if (callOutcome?.type === "needs_write_check") {
+      if (task.must_end) return failedEnding(ENDED_BY_PERSON);
+      const proposal = proposalOf(conversation.openCalls, { task, prompt, catalogue: toolbox.catalogue });
+      stageDefinitionsFor(proposal, context);
+      return proposal;
+    }
+    if (use) continue;
 
     const ending = await conversation.finishOrSendCorrection(
       (answer) => parseStepAnswer(answer, task.step.criteria),

@@ -1,5 +1,5 @@
 import { sha256 } from "@tercet/base";
-import { MAX_TOOL_NAME_LENGTH, READ_MORE_TOOL } from "@tercet/contracts";
+import { EXECUTOR_TOOLS, MAX_TOOL_NAME_LENGTH } from "@tercet/contracts";
 
 const HASH_LENGTH = 6;
 
@@ -31,7 +31,7 @@ export function createToolNamer(origins: ToolOrigin[]): (origin: ToolOrigin) => 
     const keepsName = clashingOrigins.every(
       (other) => originalNameOf(origin) === name && originalNameOf(other) !== name,
     );
-    if (keepsName && name.length <= MAX_TOOL_NAME_LENGTH && name !== READ_MORE_TOOL) return name;
+    if (keepsName && name.length <= MAX_TOOL_NAME_LENGTH && !EXECUTOR_TOOLS.includes(name)) return name;
     const hash = sha256(JSON.stringify([origin.server, origin.tool])).slice(0, HASH_LENGTH);
     return `${name.slice(0, MAX_TOOL_NAME_LENGTH - HASH_LENGTH - 1)}_${hash}`;
   };

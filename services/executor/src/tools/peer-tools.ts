@@ -84,6 +84,8 @@ function possibleToolNamesIn({ step, ruling }: ExecuteTask): Set<string> {
     criterion.type === "tool_called" ? [criterion.expected] : [],
   );
   return new Set(
-    [step.description, step.done_when, ruling?.call.tool, ...requiredTools].join(" ").split(/[^\w-]+/),
+    [step.description, step.done_when, ruling?.call.tool, ...requiredTools, ...(step.tools ?? [])]
+      .join(" ")
+      .split(/[^\w-]+/),
   );
 }

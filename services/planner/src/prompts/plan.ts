@@ -1,5 +1,6 @@
 import type { PlanTask } from "@tercet/contracts";
 import { onlyIf, systemPrompt } from "@tercet/model";
+import { type CataloguesBySpecialist, isLarge } from "../catalogues.ts";
 
 const planPrompt = ({
   workspace,
@@ -129,6 +130,10 @@ const RESULT_PROMPT = `# The result
 
 A program reads this run's answer. The answer is the output of the last step in your list, and must be JSON that fits every schema in <result_schemas>. The system adds those schemas to that step's criteria, so do not repeat them. Make that step depend on every step whose work the answer reports, and say in its description what each field must hold. If one step does all the work, it gives the answer too.`;
 
+const MANY_TOOLS_PROMPT = `# Many tools
+
+There are too many tools to give an executor all of them, so <catalogue> has only the first sentence about each. In each step's "tools", give the exact names of the tools that it is likely to call, reads included: also the reads that find ids, and those that check what a rule depends on. The executor is given their whole definitions, and those of the workspace__ tools. It can search for one that you left out, which costs a turn. "tools" allows nothing: a tool that changes things must be in "writes" too.`;
+
 const SPECIALISTS_PROMPT = `# Specialists
 
 <executors> lists who can do a step, and the tools that each has. Give every step a "specialist": the one whose description fits it, or "default" if none does. It can use only its own tools, so split work that needs the tools of two.`;
@@ -151,7 +156,7 @@ All of this is advice. The goal and the catalogue outrank it.
 - <lessons> say what mended rejected attempts. The executor is shown them too. Where one bears on a step, let its description or criteria prevent the mistake.
 - <flaky_tools> have often failed lately. Prefer another tool that does the same. If there is none, plan with it all the same.`;
 
-export function planSystemPromptFor(task: PlanTask): string {
+export function planSystemPromptFor(task: PlanTask, catalogues: CataloguesBySpecialist): string {
   const { specialists, terms, check_writes, output_schemas, messages, revising, recalled, instructions } =
     task;
   const hasSpecialists = Object.keys(specialists).length > 0;
@@ -165,6 +170,7 @@ export function planSystemPromptFor(task: PlanTask): string {
       output_schemas && RESULT_PROMPT,
       messages && MESSAGES_PROMPT,
       revising?.unfinished.some(({ standing }) => standing) && UNCHANGED_STEPS_PROMPT,
+      isLarge(catalogues) && MANY_TOOLS_PROMPT,
       hasSpecialists && SPECIALISTS_PROMPT,
       terms.last_step && lastStepPrompt(terms.last_step),
       terms.checks_only && CHECKS_ONLY_PROMPT,

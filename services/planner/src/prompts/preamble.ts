@@ -1,14 +1,17 @@
+import { excerpt } from "@tercet/base";
 import type { PlanTask, Tool } from "@tercet/contracts";
 import { withStandardKeywords } from "@tercet/matching";
 import { formatSections } from "@tercet/model";
 import { serverInstructionsOf } from "@tercet/run";
-import { type CataloguesBySpecialist, toolsIn } from "../catalogues.ts";
+import { type CataloguesBySpecialist, isLarge, toolsIn } from "../catalogues.ts";
 
 // These have shares of the request that do not depend on the goal, so that every run of a blueprint gets the same text,
 // and so that a wordy server cannot crowd out the goal.
 const CATALOGUE_SHARE = 1 / 2;
 const SERVER_INSTRUCTIONS_SHARE = 1 / 10;
 const SERVER_INSTRUCTIONS_BYTES = 30_000;
+
+const BRIEF_DESCRIPTION_LENGTH = 160;
 
 /** What the planner is told about the tools. */
 export function planPreambleFor(
@@ -18,7 +21,12 @@ export function planPreambleFor(
 ): string {
   const tools = toolsIn(catalogues);
   const catalogue = formatSections(
-    { catalogue: tools.length > 0 ? tools.map(describeTool) : describeLackOfTools(catalogues) },
+    {
+      catalogue:
+        tools.length > 0
+          ? tools.map(isLarge(catalogues) ? describeToolBriefly : describeTool)
+          : describeLackOfTools(catalogues),
+    },
     { bytes: Math.floor(requestBytes * CATALOGUE_SHARE) },
   );
   const serverInstructions = formatSections(
@@ -46,6 +54,12 @@ function describeTool({ name, description, effect, approval, input_schema }: Too
     description,
     input_schema: withStandardKeywords(input_schema),
   };
+}
+
+function describeToolBriefly(tool: Tool) {
+  const { input_schema: _schema, description, ...terms } = describeTool(tool);
+  const [firstSentence = ""] = description.trim().split(/(?<=[.!?])\s+(?=\p{Lu})|\n\s*\n/u, 1);
+  return { ...terms, description: excerpt(firstSentence, BRIEF_DESCRIPTION_LENGTH) };
 }
 
 function describeLackOfTools(catalogues: CataloguesBySpecialist): string {

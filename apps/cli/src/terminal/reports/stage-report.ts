@@ -7,13 +7,14 @@ import {
   describeChanges,
   firstMessageOf,
   resultText,
+  withCallsBesideReplies,
   withoutReplacedProgress,
 } from "@tercet/run";
 import { indent, type Paint, safeLine } from "../style.ts";
 
 /** Formats a stage's whole journal: what the role was given, what the role did, and what it reported. */
 export function formatStageReport({ role, attempt_id, journal }: Stage, paint: Paint): string {
-  const sections = withoutReplacedProgress(journal)
+  const sections = withCallsBesideReplies(withoutReplacedProgress(journal))
     .flatMap(sectionsOf)
     .map(
       ([title, body]) =>
@@ -37,6 +38,8 @@ function sectionsOf(entry: JournalEntry): [title: string, body?: string][] {
         ["tools", entry.tools.map((tool) => JSON.stringify(tool)).join("\n") || "none"],
         ["input", firstMessageOf(entry)],
       ];
+    case "tool_definitions":
+      return [["more tools", entry.tools.map((tool) => JSON.stringify(tool)).join("\n")]];
     case "turn":
       return [[`model (${entry.stop_reason})`, entry.content.map(textOf).filter(Boolean).join("\n")]];
     case "correction":
