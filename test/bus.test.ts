@@ -330,6 +330,7 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       type: "prompt",
       model: { model: "m" },
       system: "You are the executor. ".repeat(500),
+      preamble: "<catalogue>".repeat(500),
       text,
       tools: [{ name: "t", description: "Looks.", input_schema: { type: "object" } }],
       answer_schema: { type: "object" },

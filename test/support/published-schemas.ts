@@ -96,7 +96,7 @@ const MESSAGES = {
   health: HealthSample,
   handling: HandlingNote,
   events: LogEntry,
-  journal: JournalPage.extend({ entries: z.array(z.union([JournalEntry, StoredPrompt])) }),
+  journal: JournalPage.extend({ entries: z.array(z.union([...JournalEntry.options, StoredPrompt])) }),
   claims: WriteClaim,
   stop: StopMarker,
   due: DueTime,

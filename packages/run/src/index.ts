@@ -23,9 +23,11 @@ export {
   isBackgroundTool,
   isBrowserTool,
   isToolAvailable,
+  isToolListed,
   isWorkspaceTool,
   matchesTool,
   mayChangeFiles,
+  mayDriveBrowser,
   type ToolAccess,
 } from "./blueprints/tool-access.ts";
 export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";
@@ -47,9 +49,11 @@ export {
   type RecordedCall,
   resultText,
   tallyCalls,
+  withCallsBesideReplies,
 } from "./journal/calls.ts";
 export { changesSoFarIn, checkpointsIn, secretNamesIn, secretPlacesIn } from "./journal/files.ts";
 export { type CallOfTask, JournalProgress } from "./journal/progress.ts";
+export { firstMessageOf, toolDefinitionsIn } from "./journal/prompts.ts";
 export {
   type AskedRound,
   countLostTries,

@@ -1,13 +1,26 @@
 import { sleep } from "@tercet/base";
 import { readCatalogue } from "@tercet/bus";
-import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask } from "@tercet/contracts";
-import { availableTools } from "@tercet/run";
+import { type Catalogue, DEFAULT_SPECIALIST, type PlanTask, type Tool } from "@tercet/contracts";
+import { availableTools, isWorkspaceTool } from "@tercet/run";
 import type { TaskContext } from "@tercet/runtime";
 
 const CATALOGUE_POLL_MS = 250;
 
 /** The tools that each of a run's executors offers, by the name of its specialist. */
 export type CataloguesBySpecialist = Map<string, Catalogue>;
+
+/** Each tool that some executor has, once. */
+export function toolsIn(catalogues: CataloguesBySpecialist): Tool[] {
+  const tools = [...catalogues.values()].flatMap((catalogue) => catalogue.tools);
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+}
+
+/** With more tools than this, their definitions would cost more on each turn than all the rest of a step. */
+const MOST_TOOLS_TO_OFFER_WHOLE = 60;
+
+/** The planner is then shown only a line about each tool, and names the tools of each step. */
+export const isLarge = (catalogues: CataloguesBySpecialist) =>
+  toolsIn(catalogues).filter(({ name }) => !isWorkspaceTool(name)).length > MOST_TOOLS_TO_OFFER_WHOLE;
 
 export async function waitForAllowedCatalogues(
   { terms, workspace }: PlanTask,

@@ -40,8 +40,8 @@ export async function sendPage(
 
 async function entryToStore(bus: Transport, entry: JournalEntry, owner: string): Promise<unknown> {
   if (entry.type === "prompt") {
-    const { system, tools, answer_schema, ...own } = entry;
-    return { ...own, head: await storePromptHead(bus, { system, tools, answer_schema }) };
+    const { system, preamble, tools, answer_schema, ...own } = entry;
+    return { ...own, head: await storePromptHead(bus, { system, preamble, tools, answer_schema }) };
   }
   if (entry.type !== "tool_result") return entry;
   const stored: Record<string, unknown> = { ...entry };
