@@ -74,18 +74,20 @@ const PlainStep = DraftStep.omit({ specialist: true, keeps_changes_of: true, too
 const PlainDraft = Draft.omit({ carry_on: true, unchanged_steps: true });
 const PLAIN_SCHEMA = answerSchema(PlainDraft.extend({ steps: z.array(PlainStep) }));
 
-/** The schema has `tools`, `specialist`, `keeps_changes_of`, `carry_on` and `unchanged_steps` only if there is something to choose. */
+/**
+ * The schema has `tools`, `specialist`, `keeps_changes_of`, `carry_on` and `unchanged_steps` only if there is something to
+ * choose. It lists no ids of steps, because runs share it.
+ */
 export function answerSchemaFor(task: PlanTask, catalogues: CataloguesBySpecialist): JsonObject {
-  const [specialists, idsWithChanges] = [Object.keys(task.terms.executors), idsWithChangesIn(task)];
-  const idsThatCanGoOn = stepsThatCanGoOn(task).map(({ id }) => id);
+  const specialists = Object.keys(task.terms.executors);
   const stepFields = {
     ...(isLarge(catalogues) && { tools: z.array(z.string()) }),
     ...(specialists.length > 1 && { specialist: z.enum(specialists) }),
-    ...(idsWithChanges.length > 0 && { keeps_changes_of: z.enum(["", ...idsWithChanges]) }),
+    ...(idsWithChangesIn(task).length > 0 && { keeps_changes_of: z.string() }),
   };
   const draftFields = {
     ...(task.revising?.may_carry_on && { carry_on: z.string() }),
-    ...(idsThatCanGoOn.length > 0 && { unchanged_steps: z.array(z.enum(idsThatCanGoOn)) }),
+    ...(stepsThatCanGoOn(task).length > 0 && { unchanged_steps: z.array(z.string()) }),
   };
   if (Object.keys({ ...stepFields, ...draftFields }).length === 0) return PLAIN_SCHEMA;
   const { question, spec } = Draft.shape;

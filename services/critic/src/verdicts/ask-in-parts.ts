@@ -97,9 +97,8 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
     ],
     task.instructions,
   );
-  const PartAnswer = z.object({ notes: z.string().default(""), ...rulingShape(verdicts) });
 
-  const earlier: z.infer<typeof PartAnswer>[] = [];
+  const earlier: (Ruling<V> & { notes: string })[] = [];
   const openingFor = (sections: Sections | undefined, schema: JsonObject) => {
     const most_characters = Math.floor((roomBytes * SHARE_FOR_NOTES) / parts.length);
     const part =
@@ -118,6 +117,7 @@ export async function askAboutWholeEvidence<V extends VerdictWord, Answer extend
     };
   };
   for (const sections of parts.slice(0, -1)) {
+    const PartAnswer = z.object({ notes: z.string().default(""), ...rulingShape(verdicts) });
     earlier.push(
       await askOneOfSeveral(
         openingFor(sections, answerSchema(PartAnswer)),
