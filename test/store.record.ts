@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { FORMAT_VERSION } from "@tercet/contracts";
-import { exchangesOf } from "@tercet/scripted-model";
+import { NEWEST_FORMAT_VERSION } from "@tercet/contracts";
+import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { expect, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import {
@@ -15,11 +15,13 @@ import {
   questionOf,
   verdictOf,
 } from "./support/script.ts";
-import { startOnStore, storeFixture } from "./support/stored-runs.ts";
+import { waitStep } from "./support/steering.ts";
+import { STORED_LESSON, startOnStore, storeFixture } from "./support/stored-runs.ts";
 
-const fixture = storeFixture(FORMAT_VERSION);
+const fixture = storeFixture(NEWEST_FORMAT_VERSION);
 const forever = () => new Promise(() => {});
 
+// Record it with the oldest nats-server that Tercet supports, which may not open a newer server's store.
 // A format's store is made once. To make it again would hide the very break that it is there to show.
 test.skipIf(existsSync(fixture))("records the store that store.test.ts opens", async () => {
   const storeDir = folderWith();
@@ -40,6 +42,29 @@ test.skipIf(existsSync(fixture))("records the store that store.test.ts opens", a
   const write = callStep("edit", "workspace__write", { path: "a.txt", content: "new\n" });
   const workspace = folderWith({ "a.txt": "old\n" });
   await ends("succeeded", "files", { ...goalOf(write), blueprint: "files" }, { workspace });
+
+  stack.script({
+    executor: (request) => afterCalling(request, ["ledger__look", { key: "order" }]),
+    critic: (request) => (sectionOf(request, "earlier_feedback") ? undefined : verdictOf(request, "retry")),
+    teacher: () => ({ answer: { lessons: [STORED_LESSON] } }),
+  });
+  await ends("succeeded", "learned", {
+    goal: "Refund the late kettle orders",
+    blueprint: "learning",
+    scope: "shop",
+  });
+  await expect.poll(async () => (await stack.client.memory()).length).toBe(2);
+  await (await stack.plain.jetstreamManager()).streams.update("tercet_memory", { max_age: 0 });
+  await stack.client.wait(await stack.client.fire("leap"));
+
+  const afterWait = callStep("pay", "ledger__pay", { key: { $from: "/steps/scan/key" } });
+  for (const [run_id, ...steps] of [
+    ["signalled", waitStep("scan", { signal: "scanned", timeout: "36500d" }), afterWait],
+    ["timed", waitStep("pause", { for: "36500d" })],
+  ]) {
+    await stack.client.submit({ ...goalOf(...steps), run_id });
+  }
+  await expect.poll(async () => (await stack.client.status()).open_waits).toBe(2);
 
   const gated = callStep("gated", "ledger__erase", { key: "cancelled" }, { depends_on: ["paid"] });
   await ends("waiting", "cancelled", goalOf(callStep("paid", "ledger__pay", { key: "once" }), gated));

@@ -1,33 +1,36 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { sha256 } from "@tercet/base";
-import { FORMAT_VERSION } from "@tercet/contracts";
-import { exchangesOf } from "@tercet/scripted-model";
+import { NEWEST_FORMAT_VERSION } from "@tercet/contracts";
+import { exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { folderWith } from "./support/files.ts";
 import { afterCalling, descriptionIn, done } from "./support/script.ts";
 import { SERVICES, statuses } from "./support/stack.ts";
-import { startOnStore, storeFixture } from "./support/stored-runs.ts";
+import { STORED_LESSON, startOnStore, storeFixture } from "./support/stored-runs.ts";
 
 // Every release must pass these, on the fixture as it was first committed.
 
 test("the format that is written today has a fixture", () => {
-  expect(existsSync(storeFixture(FORMAT_VERSION))).toBe(true);
+  expect(existsSync(storeFixture(NEWEST_FORMAT_VERSION))).toBe(true);
 });
 
-describe("a store of format 1", () => {
+const HASHES = {
+  1: "8288218d83db08be19fed560c813a0ad6efbebb13129d85e76e0608139355405",
+  2: "0e73e1a406476fb7870f223b1784daafe7a14485bd8ca6b2810181086b01c43f",
+};
+
+describe.each([1, 2])("a store of format %i", (format) => {
   const stack = {};
   beforeAll(async () => {
     const storeDir = folderWith();
-    execFileSync("tar", ["-xzf", storeFixture(1), "-C", storeDir]);
-    Object.assign(stack, await startOnStore(storeDir, { services: [] }));
+    execFileSync("tar", ["-xzf", storeFixture(format), "-C", storeDir]);
+    Object.assign(stack, await startOnStore(storeDir, { services: [], hasMemory: format > 1 }));
   });
   afterAll(() => stack.stop());
 
   test("is the one that was first committed", () => {
-    expect(sha256(readFileSync(storeFixture(1)))).toBe(
-      "8288218d83db08be19fed560c813a0ad6efbebb13129d85e76e0608139355405",
-    );
+    expect(sha256(readFileSync(storeFixture(format)))).toBe(HASHES[format]);
   });
 
   test("is read whole, with no service up", async () => {
@@ -35,7 +38,8 @@ describe("a store of format 1", () => {
     const retry = await client.show((await client.show("cancelled")).retried_as);
     expect(retry.steps[0]).toMatchObject({ status: "accepted", history: [{ run_id: "cancelled" }] });
     expect(await stack.admin.deadLetters()).toMatchObject([{ run_id: "refused" }]);
-    expect(Object.fromEntries((await client.list()).map(({ run_id, status }) => [run_id, status]))).toEqual({
+    const unscheduled = (await client.list()).filter(({ schedule }) => !schedule);
+    expect(Object.fromEntries(unscheduled.map(({ run_id, status }) => [run_id, status]))).toEqual({
       finished: "succeeded",
       large: "succeeded",
       files: "succeeded",
@@ -46,6 +50,7 @@ describe("a store of format 1", () => {
       question: "waiting",
       queued: "queued",
       running: "running",
+      ...(format > 1 && { learned: "succeeded", signalled: "sleeping", timed: "sleeping" }),
     });
     const { steps } = await client.show("finished");
     expect(steps.map(({ history }) => history.map(({ verdict }) => verdict.verdict))).toEqual([
@@ -90,5 +95,26 @@ describe("a store of format 1", () => {
         .sort(),
     ).toEqual(["Do next", "approved", "cancelled", "queued"]);
     expect([(await stack.admin.deadLetters()).length, stack.model.refusals]).toEqual([1, []]);
+  });
+
+  test.skipIf(format === 1)("keeps its waits, its memory and its schedule's record", async () => {
+    const { client } = stack;
+    expect((await client.status()).open_waits).toBe(2);
+    await client.signal("signalled", "scanned", { data: { key: "scan" } });
+    expect([(await client.wait("signalled")).status, stack.ledger("scan").length]).toEqual(["succeeded", 1]);
+    expect((await client.show("timed")).status).toBe("sleeping");
+
+    stack.script();
+    await stack.run({ goal: "Refund the late kettle orders", blueprint: "learning", scope: "shop" });
+    const [planning] = stack.requestsTo("planner");
+    expect([sectionOf(planning, "lessons"), sectionOf(planning, "playbooks").length]).toEqual([
+      [STORED_LESSON],
+      1,
+    ]);
+
+    const [{ firings }] = await client.schedules();
+    expect(
+      (await client.show(firings.at(-1).run_id)).started_at < (await client.show("timed")).started_at,
+    ).toBe(true);
   });
 });
