@@ -7,3 +7,4 @@ export { parseStrictJson } from "./json/strict-json.ts";
 export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
 export { excerpt } from "./text/excerpt.ts";
 export { countWithNoun, formatDollars, formatDuration } from "./text/format.ts";
+export { DAY_MS } from "./time/durations.ts";

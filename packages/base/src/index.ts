@@ -2,6 +2,8 @@ export { type Environment, parseEnvironment, wholeNumberText } from "./environme
 export { check, checkStoredValue, problemAt } from "./errors/check.ts";
 export { type Checked, formatProblems, InputError, valueOrThrow } from "./errors/input-error.ts";
 export { messageOf } from "./errors/message-of.ts";
+export { unlessUnreadable } from "./errors/unless-unreadable.ts";
+export { inGroups } from "./in-groups.ts";
 export { ExactNumber, wouldBeRounded } from "./json/exact-numbers.ts";
 export { hashOf, sha256 } from "./json/hash.ts";
 export {
@@ -14,6 +16,7 @@ export {
   isNestedBeyond,
   Json,
   JsonObject,
+  leavesOf,
   OUTPUT_KEY,
 } from "./json/json.ts";
 export { jsonSchemaOptions } from "./json/json-schema-options.ts";
@@ -31,6 +34,7 @@ export { decodeText, markedEncodingOf } from "./text/decode.ts";
 export { escapeControlCharacters, toVisibleJson } from "./text/escape.ts";
 export { excerpt, excerptOfEnds, quote } from "./text/excerpt.ts";
 export { countWithNoun, formatDollars, formatDuration, withCommas } from "./text/format.ts";
+export { isLoopbackName } from "./text/loopback.ts";
 export { isDateTime } from "./time/date-time.ts";
-export { DURATION_PATTERN, millisecondsIn, timeAfter } from "./time/durations.ts";
+export { DAY_MS, DURATION_PATTERN, millisecondsIn, timeAfter } from "./time/durations.ts";
 export { forwardAbort, LONGEST_TIMER_MS, runWithTimeLimit, sleep, whenAborted } from "./time/waiting.ts";

@@ -109,6 +109,7 @@ export {
   lastToken,
   QUEUES,
   queuesOfCommand,
+  runIdIn,
   SUBMITTER_COMMANDS,
   type SubmitterCommand,
   streamOf,

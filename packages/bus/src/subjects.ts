@@ -86,6 +86,9 @@ export function submitterOfGoal(subject: string): string | undefined {
   return isGoalSubject(subject) ? Name.safeParse(subject.slice(subjects.goalsOf("").length)).data : undefined;
 }
 
+/** Of a run's marker or journal. */
+export const runIdIn = (subject: string) => subject.split(".")[1] ?? "";
+
 export function lastToken(subject: string): string {
   return subject.slice(subject.lastIndexOf(".") + 1);
 }

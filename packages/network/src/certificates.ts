@@ -2,7 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createSecureContext, type SecureContext } from "node:tls";
-import { type Environment, InputError, messageOf } from "@tercet/base";
+import { type Environment, InputError, messageOf, unlessUnreadable } from "@tercet/base";
 
 const FILE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "SSL_CERT_FILE"];
 const CERTIFICATE = /-----BEGIN ((?:TRUSTED )?CERTIFICATE)-----[^-]+-----END \1-----/g;
@@ -68,11 +68,3 @@ function readCertificateFolders(list: string): string[] {
 
 export const readCertificatesIfPresent = (path: string) =>
   certificatesIn(unlessUnreadable(() => readFileSync(path, "latin1")) ?? "");
-
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}

@@ -72,12 +72,8 @@ export { claimsNeededFor, identityOf, type NeededClaim, type ProposedCall } from
 export { isInDoubt, replyOf, writeOf, writesIn } from "./ledger/journal-writes.ts";
 export type { KnownWrite } from "./ledger/known-writes.ts";
 export { distinctWrites, ledgerFor, type RunWrite, writesOfRun } from "./ledger/run-writes.ts";
-export {
-  findChecksProblems,
-  findOutputProblems,
-  findPlanProblems,
-  findStepProblems,
-} from "./plans/check-plan.ts";
+export { findPlanProblems } from "./plans/check-plan.ts";
+export { findChecksProblems, findOutputProblems, findStepProblems } from "./plans/check-step.ts";
 export {
   checksOf,
   isFileCriterion,

@@ -11,12 +11,8 @@ export {
 export { serviceSettingsFrom } from "./lifecycle/settings.ts";
 export { AttemptTimeError, BudgetMeter } from "./tasks/budget-meter.ts";
 export { CRASHES_BEFORE_DEAD_LETTER, CRASHES_BEFORE_QUARANTINE, Quarantine } from "./tasks/quarantine.ts";
-export {
-  type RoleDefinition,
-  type TaskContext,
-  taskHandler,
-  UnusableAnswerError,
-} from "./tasks/task-handler.ts";
+export { type RoleDefinition, type TaskContext, UnusableAnswerError } from "./tasks/role.ts";
+export { taskHandler } from "./tasks/task-handler.ts";
 export { MAX_TASK_OUTPUT_BYTES } from "./tasks/task-outputs.ts";
 export type { TaskSlot } from "./tasks/waiting-room.ts";
 export { exportsTraces, traceUrl } from "./telemetry/destination.ts";

@@ -1,6 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-
-export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+import { isLoopbackName } from "@tercet/base";
 
 /** A comparison in constant time needs values of equal length. */
 const digestOf = (token: string) => createHash("sha256").update(token).digest();
@@ -13,7 +12,7 @@ const digestOf = (token: string) => createHash("sha256").update(token).digest();
 export function refusalOf({ headers }: Request, token: string | undefined): Response | undefined {
   if (headers.has("origin")) return new Response("Requests from web pages are refused.", { status: 403 });
   if (token === undefined) {
-    if (isLoopback((headers.get("host") ?? "").replace(/:\d+$/, ""))) return undefined;
+    if (isLoopbackName((headers.get("host") ?? "").replace(/:\d+$/, ""))) return undefined;
     return new Response("A server with no token answers only at localhost.", { status: 403 });
   }
   const [, given = ""] = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "") ?? [];

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { InputError, messageOf } from "@tercet/base";
-import { isLoopback, refusalOf } from "./http-guard.ts";
+import { InputError, isLoopbackName, messageOf } from "@tercet/base";
+import { refusalOf } from "./http-guard.ts";
 import { createServerFactory } from "./mcp-server.ts";
 import type { ServerOptions, Tools } from "./tool.ts";
 
@@ -33,7 +33,7 @@ export async function serveHttp(tools: Tools, options: HttpOptions = {}): Promis
     throw new InputError(
       "The token must be ASCII text with no spaces. If it comes from a variable, set that.",
     );
-  if (token === undefined && !isLoopback(host))
+  if (token === undefined && !isLoopbackName(host))
     throw new InputError(`Other machines could call the tools at the host "${host}", so it needs a token.`);
 
   const handler = createMcpHandler(createServerFactory(tools, options));

@@ -1,4 +1,10 @@
-import { type Environment, InputError, parseEnvironment, wholeNumberText } from "@tercet/base";
+import {
+  type Environment,
+  InputError,
+  isLoopbackName,
+  parseEnvironment,
+  wholeNumberText,
+} from "@tercet/base";
 import { HttpAddress } from "@tercet/config";
 import * as z from "zod";
 import { readTokens, type Tokens } from "./access/tokens.ts";
@@ -34,8 +40,6 @@ export interface GatewaySettings {
   tokens: Tokens | undefined;
 }
 
-export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-
 export function readGatewaySettings(env: Environment): GatewaySettings {
   const {
     TERCET_HOST: host,
@@ -44,7 +48,7 @@ export function readGatewaySettings(env: Environment): GatewaySettings {
     TERCET_URLS,
   } = parseEnvironment(Variables, env);
   const urls = TERCET_URLS.map((url) => new URL(url));
-  const publicHost = [host, ...urls.map(({ hostname }) => hostname)].find((name) => !isLoopback(name));
+  const publicHost = [host, ...urls.map(({ hostname }) => hostname)].find((name) => !isLoopbackName(name));
   if (publicHost && !tokensPath) {
     throw new InputError(
       `The gateway can approve calls, so it will not serve ${publicHost} without tokens of your own. Name a file of them in TERCET_TOKENS. "tercet keys" writes one.`,

@@ -71,3 +71,9 @@ export function findUnsafeJson(
   }
   return undefined;
 }
+
+/** Every value in it that is neither a list nor an object. */
+export function leavesOf(value: unknown): unknown[] {
+  if (isListOrObject(value)) return Object.values(value).flatMap(leavesOf);
+  return value === undefined ? [] : [value];
+}

@@ -1,4 +1,4 @@
-import { excerpt, type Json, OUTPUT_KEY, parseExactly } from "@tercet/base";
+import { excerpt, inGroups, type Json, OUTPUT_KEY, parseExactly } from "@tercet/base";
 import type { StoredOutput } from "@tercet/contracts";
 import { keyOfOutput, storedOutputsIn, withStoredOutputs } from "@tercet/run";
 import type { BlobStore } from "../transport.ts";
@@ -52,10 +52,7 @@ export class OutputReader {
 
   async load(references: StoredOutput[]): Promise<void> {
     const wanted = references.filter((reference) => this.#reserve(reference));
-    for (let start = 0; start < wanted.length; start += READS_AT_ONCE)
-      await Promise.all(
-        wanted.slice(start, start + READS_AT_ONCE).map((reference) => this.#loadOne(reference)),
-      );
+    await inGroups(wanted, READS_AT_ONCE, (reference) => this.#loadOne(reference));
   }
 
   #reserve(reference: StoredOutput): boolean {

@@ -1,4 +1,4 @@
-import { sha256 } from "@tercet/base";
+import { DAY_MS, sha256 } from "@tercet/base";
 import { MemoryEntry } from "@tercet/contracts";
 import { ConflictError } from "../errors.ts";
 import { SHARED_BLOB_OWNER } from "../messages/blobs.ts";
@@ -6,8 +6,6 @@ import { ignoreUnreadable, openMessage, sendJson } from "../messages/messages.ts
 import { scanMessages } from "../messages/reading.ts";
 import { subjects } from "../subjects.ts";
 import type { Transport } from "../transport.ts";
-
-const DAY_MS = 86_400_000;
 
 export const MEMORY_TTL_MS = 60 * DAY_MS;
 export const MAX_MEMORY_ENTRIES = 100_000;

@@ -1,4 +1,4 @@
-import { checkStoredValue, sha256, tryParseJson } from "@tercet/base";
+import { checkStoredValue, DAY_MS, sha256, tryParseJson } from "@tercet/base";
 import { PromptHead } from "@tercet/contracts";
 import { LRUCache } from "lru-cache";
 import { UnreadableError } from "../errors.ts";
@@ -10,7 +10,6 @@ import type { Transport } from "../transport.ts";
 // head. Its name has the day of those pages instead, and it goes when the journals have nothing left from that day.
 
 const OWNER_PREFIX = "@prompts-";
-const DAY_MS = 86_400_000;
 /** The day itself, and another for a page that was slow to be stored. */
 const IN_USE_FOR_MS = 2 * DAY_MS;
 const CACHED = { max: 500, maxSize: 32 * 2 ** 20 };

@@ -3,7 +3,8 @@ import { type Blueprint, DEFAULT_BLUEPRINT, type Goal, type Prices } from "@terc
 import { compileInputSchema } from "@tercet/matching";
 import { givenPlanOf, stepPolicyOf } from "../blueprints/given-plan.ts";
 import { findPriceProblems } from "../budget/prices.ts";
-import { findChecksProblems, findPlanProblems } from "../plans/check-plan.ts";
+import { findPlanProblems } from "../plans/check-plan.ts";
+import { findChecksProblems } from "../plans/check-step.ts";
 import { checksOf, isFileCriterion } from "../plans/criteria.ts";
 import { needsWorkspace } from "../plans/steps.ts";
 import { workspaceAccessOf } from "../state/landing.ts";

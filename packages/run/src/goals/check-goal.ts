@@ -1,6 +1,7 @@
 import { type Checked, check } from "@tercet/base";
 import { Goal, MAX_GOAL_BYTES } from "@tercet/contracts";
-import { findChecksProblems, findOutputProblems, findPlanProblems } from "../plans/check-plan.ts";
+import { findPlanProblems } from "../plans/check-plan.ts";
+import { findChecksProblems, findOutputProblems } from "../plans/check-step.ts";
 
 export function checkGoal(value: unknown): Checked<Goal> {
   const checked = check(Goal, value);

@@ -1,4 +1,4 @@
-import { asText, isListOrObject, type Json, messageOf, tryParseJson } from "@tercet/base";
+import { asText, isListOrObject, type Json, leavesOf, messageOf, tryParseJson } from "@tercet/base";
 import type { ValueTest } from "@tercet/contracts";
 import { compileSchema, PatternPool, type SchemaTest, WorkBudget } from "@tercet/matching";
 
@@ -60,15 +60,10 @@ function searchableTextsOf(value: Json): string[] {
   const all = searchableTextsByValue.get(value) ?? [
     JSON.stringify(value),
     asText(value),
-    ...stringsIn(value),
+    ...leavesOf(value).filter((leaf) => typeof leaf === "string"),
   ];
   searchableTextsByValue.set(value, all);
   return all;
-}
-
-function stringsIn(value: Json): string[] {
-  if (typeof value === "string") return [value];
-  return isListOrObject(value) ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** Many tools return JSON as text, so text that does not fit as it is gets a second try, parsed. */

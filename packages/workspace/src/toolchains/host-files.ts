@@ -1,5 +1,6 @@
 import { closeSync, openSync, readdirSync, readlinkSync, readSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { unlessUnreadable } from "@tercet/base";
 import picomatch from "picomatch";
 
 // A PATH often names folders that are gone or that belong to someone else. These functions treat those as absent.
@@ -7,14 +8,6 @@ import picomatch from "picomatch";
 const MAX_TEXT_BYTES = 1024 * 1024;
 /** Linux gives up on a path after this many links. */
 const MAX_LINKS = 40;
-
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** A folder counts as inside itself. */
 export const isInside = (path: string, folder: string) =>

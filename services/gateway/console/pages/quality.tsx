@@ -1,4 +1,4 @@
-import { countWithNoun, formatDollars } from "@tercet/base/browser";
+import { countWithNoun, DAY_MS, formatDollars } from "@tercet/base/browser";
 import type { StatsReply } from "../../src/api/schemas.ts";
 import { useResource } from "../api/use-resource.ts";
 import { LoadStatus, Notice } from "../components/notices.tsx";
@@ -7,7 +7,6 @@ import { Link, withQuery } from "../router.tsx";
 type Stats = StatsReply["stats"][number];
 
 const DAYS = 14;
-const DAY_MS = 86_400_000;
 
 const MEASURES = [
   ["planning_quality", "Planning quality", "steps have a check that can catch a wrong result"],

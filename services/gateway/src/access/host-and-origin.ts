@@ -1,7 +1,7 @@
-import { quote } from "@tercet/base";
+import { isLoopbackName, quote } from "@tercet/base";
 import type { MiddlewareHandler } from "hono";
 import { HttpError } from "../http-errors.ts";
-import { type GatewaySettings, isLoopback } from "../settings.ts";
+import type { GatewaySettings } from "../settings.ts";
 
 /**
  * Refuses requests that another web site causes. Any page in the user's browser can send a request to loopback, which
@@ -13,7 +13,7 @@ export function requireOwnHostAndOrigin({ host: boundHost, urls }: GatewaySettin
   return async (context, next) => {
     const { host = "", origin } = context.req.header();
     const name = host.toLowerCase().replace(/:\d+$/, "");
-    if (!isLoopback(name) && !ownNames.has(name))
+    if (!isLoopbackName(name) && !ownNames.has(name))
       throw new HttpError(
         403,
         `The Host ${quote(host)} is not this gateway's. If it should be, add its address to TERCET_URLS.`,

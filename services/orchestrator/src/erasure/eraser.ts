@@ -1,4 +1,4 @@
-import { sleep } from "@tercet/base";
+import { inGroups, sleep } from "@tercet/base";
 import {
   discardDeadLetter,
   isGoalSubject,
@@ -167,11 +167,6 @@ async function listStops(bus: Transport, runId: string): Promise<Address[]> {
 
 function isTarget(message: StoredMessage, { runIds, hasGoal }: ErasureTargets): boolean {
   return isGoalSubject(message.subject) ? hasGoal(message) : runIds.has(runIdOfMessage(message) ?? "");
-}
-
-async function inGroups<T>(items: T[], size: number, act: (item: T) => Promise<void>): Promise<void> {
-  for (let start = 0; start < items.length; start += size)
-    await Promise.all(items.slice(start, start + size).map(act));
 }
 
 /**

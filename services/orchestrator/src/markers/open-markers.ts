@@ -3,6 +3,7 @@ import {
   type RunLoader,
   readMessages,
   readUpTo,
+  runIdIn,
   scanMessages,
   sendJson,
   subjects,
@@ -61,8 +62,6 @@ export async function updateOpenMarkers(bus: Transport, before: Run | undefined,
 function isClosed(kind: MarkerKind, run: Run, id: string): boolean {
   return Number(id.slice(1)) <= kind.countOpened(run) && !kind.openIdsOf(run).includes(id);
 }
-
-const runIdIn = (subject: string) => subject.split(".")[1] ?? "";
 
 /** Removes a marker that was stored only after its request or wait had closed. Gives the sequence to go on from. */
 export async function removeLateMarkers(

@@ -1,4 +1,4 @@
-import { canonicalJson, excerpt, isListOrObject } from "@tercet/base";
+import { canonicalJson, excerpt, leavesOf } from "@tercet/base";
 import {
   type Attempt,
   type CorrectedRejection,
@@ -86,7 +86,7 @@ function valuesIn(lesson: string): string[][] {
 /** Drops each lesson that quotes the goal, the plan or a tool, or names a value from them. */
 export function withoutLeaks(lessons: string[], run: Run, toolOutputs: string[]): string[] {
   const { goal, plans, clarifications } = run;
-  const told = stringsIn([goal.goal, goal.input, plans.map(({ plan }) => plan), clarifications]);
+  const told = leavesOf([goal.goal, goal.input, plans.map(({ plan }) => plan), clarifications]).map(String);
   const [brief = [], outputs = []] = [told, toolOutputs].map((texts) =>
     texts.map((text) => phraseOf(wordsIn(text))),
   );
@@ -108,9 +108,4 @@ export function withoutLeaks(lessons: string[], run: Run, toolOutputs: string[])
       !quotes([phraseOf(words)], whole)
     );
   });
-}
-
-function stringsIn(value: unknown): string[] {
-  if (isListOrObject(value)) return Object.values(value).flatMap(stringsIn);
-  return value === undefined ? [] : [String(value)];
 }

@@ -1,4 +1,4 @@
-import { isListOrObject, type Json } from "@tercet/base";
+import { leavesOf } from "@tercet/base";
 import type { ToolUse, WriteCheckTask } from "@tercet/contracts";
 import {
   distinctWrites,
@@ -78,7 +78,5 @@ function mostAlike<Write extends Call>(writes: Write[], calls: Call[]): Write[] 
 }
 
 function valuesIn({ tool, arguments: args }: Call): string[] {
-  const leavesOf = (value: Json): string[] =>
-    isListOrObject(value) ? Object.values(value).flatMap(leavesOf) : [String(value).trim().toLowerCase()];
-  return [tool, ...leavesOf(args)];
+  return [tool, ...leavesOf(args).map((leaf) => String(leaf).trim().toLowerCase())];
 }
