@@ -8,6 +8,7 @@ import {
   consumeQueue,
   deliverReport,
   discardDeadLetter,
+  findUnusedPromptHeads,
   followLog,
   followMessages,
   Journal,
@@ -348,6 +349,20 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
       expect(await readJournal(bus, address)).toEqual([promptOf("Do r")]);
     });
 
+    test("lets the heads of a day go, though older and newer journals are kept", async () => {
+      const days = [0, 5, 10, 15, 20];
+      const pages = days.map((day) => ({ sequence: 1 + 7 * day, stored_at_ms: (day + 0.5) * 86_400_000 }));
+      const names = days.map((day) => `@prompts-1970-01-${String(day + 1).padStart(2, "0")}/hash`);
+      for (const gone of pages) {
+        const bus = {
+          clock: Date,
+          readStreamState: async () => ({ last_sequence: 200 }),
+          readNext: async (_, after) => pages.find((page) => page !== gone && page.sequence > after),
+        };
+        expect(await findUnusedPromptHeads(bus, [...names, "r/hash"])).toEqual([names[pages.indexOf(gone)]]);
+      }
+    });
+
     test("keeps the head of a prompt for as long as any page of its day is kept", async () => {
       const bus = await freshBus();
       await storePrompt(bus, "r");
@@ -460,6 +475,9 @@ describe.each(Object.keys(BUSES))("%s", (name) => {
     bus.reconnections++;
     await stops.recall("quiet", beforeOutage);
     expect(readsOf("quiet")).toBe(1);
+    vi.spyOn(bus, "status", "get").mockReturnValue("reconnecting");
+    await stops.recall("quiet", recent).catch(String);
+    expect(readsOf("quiet")).toBe(2);
   });
 
   const at = new Date().toISOString();

@@ -120,7 +120,9 @@ export class MemoryBus {
     };
     return {
       namespace: "tercet",
-      status: "connected",
+      get status() {
+        return "connected";
+      },
       reconnections: 0,
       maxPayload: 1024 * 1024,
       clock: new BusClock(() => request(() => Date.now())),

@@ -47,3 +47,9 @@ test("reads a long subject in parallel with few reads to spare, and a short one 
   expect(long.counts.reads).toBeLessThan(1_250);
   expect(short.counts).toMatchObject({ mostOpen: 1, reads: 11 });
 });
+
+test("widens its stretches when the messages thin out", async () => {
+  const { counts, scan } = subjectWith([...Array(24).fill(5), ...Array(500).fill(1_000)]);
+  await scan();
+  expect(counts.reads).toBeLessThan(700);
+});

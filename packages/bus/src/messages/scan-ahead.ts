@@ -13,10 +13,13 @@ const ROUND_BYTES = 4 * 2 ** 20;
  */
 export async function* scanAhead(bus: Transport, subject: string, after = 0): AsyncIterable<StoredMessage> {
   let round = await readStretch(bus, subject, { after, until: Infinity, most: READ_ONE_BY_ONE });
-  for (;;) {
-    yield* round.messages;
-    if (round.ending === "no_more") return;
-    round = await readRoundAfter(bus, subject, round.messages);
+  for (let start = (round.messages[0]?.sequence ?? 0) - 1; ; ) {
+    const { messages, ending } = round;
+    yield* messages;
+    if (ending === "no_more") return;
+    const last = messages.at(-1)?.sequence ?? start;
+    round = await readRoundAfter(bus, subject, { messages, start, last });
+    start = last;
   }
 }
 
@@ -27,9 +30,12 @@ interface Stretch {
 }
 
 /** The round before shows how far apart the messages are, and how large. */
-async function readRoundAfter(bus: Transport, subject: string, before: StoredMessage[]): Promise<Stretch> {
-  const [first, last] = [before[0]?.sequence ?? 0, before.at(-1)?.sequence ?? 0];
-  const width = Math.ceil((MESSAGES_PER_STRETCH.aimed * (last - first + 1)) / before.length);
+async function readRoundAfter(
+  bus: Transport,
+  subject: string,
+  { messages: before, start, last }: { messages: StoredMessage[]; start: number; last: number },
+): Promise<Stretch> {
+  const width = Math.ceil((MESSAGES_PER_STRETCH.aimed * (last - start)) / before.length);
   const meanBytes = before.reduce((sum, { body }) => sum + body.length, 1) / before.length;
   const count = Math.min(Math.ceil(ROUND_BYTES / meanBytes / MESSAGES_PER_STRETCH.aimed), STRETCHES_AT_ONCE);
   const stretches = await Promise.all(

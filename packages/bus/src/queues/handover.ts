@@ -23,7 +23,7 @@ export async function deliverReport(
   bus: Transport,
   report: Report,
   { role, task }: { role: Role; task: StoredMessage },
-): Promise<void> {
+): Promise<"handed_over" | "queued"> {
   const { body, headers } = encodeJson(report, { task_id: report.task_id });
   const issuer = task.headers[ISSUER_HEADER.toLowerCase()] ?? "";
   const answer =
@@ -32,8 +32,9 @@ export async function deliverReport(
           .request(subjects.handover(role, issuer), body, { headers, timeoutMs: PATIENCE_MS })
           .catch(ignoreBusError)
       : undefined;
-  if (answer !== HANDLED)
-    await sendBytes(bus, subjects.reports(role), body, { owner: report.run_id, headers });
+  if (answer === HANDLED) return "handed_over";
+  await sendBytes(bus, subjects.reports(role), body, { owner: report.run_id, headers });
+  return "queued";
 }
 
 interface HandoverWorker extends Pick<Handler, "handle"> {

@@ -20,6 +20,11 @@ export class TaskTakenOverError extends Error {
 }
 
 const RETRY_MS = 200;
+/**
+ * An empty journal takes any first append, even once its run has been removed. So a worker that stores its claim later
+ * than this does no more. Its page is kept, and if the task is still wanted, it is delivered again.
+ */
+const STAGED_CLAIM_LASTS_MS = 5_000;
 
 const subjectOf = ({ run_id, role, attempt_id }: JournalAddress) =>
   subjects.journal(run_id, role, attempt_id);
@@ -48,6 +53,7 @@ export class Journal implements JournalWriter {
   readonly #staged: JournalEntry[] = [];
   #sequence = 0;
   #latestAppend = Promise.resolve();
+  #claimStagedAtMs = 0;
   #isTakenOver = false;
 
   constructor(bus: Transport, address: JournalAddress, options: JournalOptions) {
@@ -76,6 +82,7 @@ export class Journal implements JournalWriter {
       await beforeClaiming();
       if (claim.delivery === 1 && latest?.task_id !== claim.task_id) {
         this.stage(claim);
+        this.#claimStagedAtMs = Date.now();
         return "claimed";
       }
       const { isLast, stored } = await this.#write([claim]);
@@ -124,11 +131,21 @@ export class Journal implements JournalWriter {
 
   async #store(stagedCount: number, added: JournalEntry[]): Promise<void> {
     const entries = [...this.#staged.slice(0, stagedCount), ...added];
-    this.#isTakenOver ||= !(await this.#write(entries)).isLast;
+    this.#isTakenOver ||= !(await this.#write(entries)).isLast || this.#wasClaimedTooLate(entries);
     if (this.#isTakenOver) throw new TaskTakenOverError();
     this.#staged.splice(0, stagedCount);
     this.entries.push(...added);
     this.#options.onAppend?.(entries);
+  }
+
+  /** A report needs no claim, since nothing is done after it. */
+  #wasClaimedTooLate(stored: JournalEntry[]): boolean {
+    const isUnderWay = stored[0]?.type === "claim" && stored.at(-1)?.type !== "report";
+    return (
+      isUnderWay &&
+      this.#claimStagedAtMs > 0 &&
+      Math.abs(Date.now() - this.#claimStagedAtMs) > STAGED_CLAIM_LASTS_MS
+    );
   }
 
   /** `stored` is all that the journal has gained. If the entries are not its last, another writer was first. */

@@ -12,6 +12,8 @@ import type { Transport } from "../transport.ts";
 const OWNER_PREFIX = "@prompts-";
 /** The day itself, and another for a page that was slow to be stored. */
 const IN_USE_FOR_MS = 2 * DAY_MS;
+/** In a cluster, the server that stamps a page may be behind the one whose clock named its head. */
+const CLOCK_SLACK_MS = 60_000;
 const CACHED = { max: 500, maxSize: 32 * 2 ** 20 };
 /** After this long a head is looked for again, so one that an operator has removed by mistake comes back. */
 const TRUSTED_FOR_MS = 60_000;
@@ -64,9 +66,25 @@ export async function readPromptHead(bus: Transport, name: string): Promise<Prom
 /** Those of the blobs that are heads of prompts, and that no journal names or is about to name. */
 export async function findUnusedPromptHeads(bus: Transport, blobNames: string[]): Promise<string[]> {
   const heads = blobNames.filter((name) => name.startsWith(OWNER_PREFIX));
-  if (heads.length === 0) return [];
-  const nowMs = bus.clock.now();
-  const oldestPageMs = (await bus.readNext(subjects.journalsOf("*"), 0))?.stored_at_ms ?? nowMs;
   const dayOf = (name: string) => Date.parse(name.slice(OWNER_PREFIX.length, name.indexOf("/")));
-  return heads.filter((name) => dayOf(name) + IN_USE_FOR_MS < oldestPageMs);
+  const unusedDays = new Set<number>();
+  for (const dayMs of new Set(heads.map(dayOf))) {
+    const endMs = dayMs + IN_USE_FOR_MS;
+    if (endMs < bus.clock.now() && endMs < (await readTimeOfFirstPage(bus, dayMs - CLOCK_SLACK_MS)))
+      unusedDays.add(dayMs);
+  }
+  return heads.filter((name) => unusedDays.has(dayOf(name)));
+}
+
+/** Of the pages that were stored since a time. The stream is in order of time, so it is searched by halves. */
+async function readTimeOfFirstPage(bus: Transport, sinceMs: number): Promise<number> {
+  const journals = subjects.journalsOf("*");
+  let foundMs = Infinity;
+  for (let [low, high] = [0, (await bus.readStreamState(journals)).last_sequence]; low < high; ) {
+    const middle = Math.floor((low + high) / 2);
+    const page = await bus.readNext(journals, middle);
+    if (page && page.stored_at_ms < sinceMs) low = page.sequence;
+    else [high, foundMs] = [middle, Math.min(foundMs, page?.stored_at_ms ?? Infinity)];
+  }
+  return foundMs;
 }

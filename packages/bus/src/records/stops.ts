@@ -63,6 +63,7 @@ export class StopWatcher {
    * marker that is on its way may be missed, so this must not clear a write.
    */
   async recall(runId: string, runStartedAt: string | undefined): Promise<Stops> {
+    if (this.#bus.status !== "connected") return this.probe(runId);
     if (this.#heard && this.#heard.reconnections !== this.#bus.reconnections) this.#hearAfresh();
     const isUnmarked =
       this.#heard &&

@@ -7,6 +7,7 @@ import {
   type QueuedMessage,
   RetryLaterError,
   RunStoppedError,
+  type Stops,
   storeDeadLetter,
   TaskTakenOverError,
   turnOfTask,
@@ -24,6 +25,8 @@ import {
   type Quarantine,
 } from "./quarantine.ts";
 import { type Assignment, type TaskContext, UnusableAnswerError } from "./role.ts";
+
+type ClaimedContext = Omit<TaskContext, "probeStops" | "recallStops">;
 
 /** Whoever watches a run sees that a worker has its task after this long at most. */
 const CLAIM_STORED_WITHIN_MS = 1_000;
@@ -81,10 +84,7 @@ export async function claimAndWork<T extends Task>(
       { attempt: conversationJournal, task: taskJournal },
       bus.clock,
     );
-    // A worker that was frozen has yet to hear what happened meanwhile.
-    const startedAt = message.mayHaveLostLease() ? undefined : turnOfTask(message).runStartedAt;
-    const recallStops = () => service.stops.recall(run_id, startedAt);
-    const context = { ...service, journal: conversationJournal, meter, slot, price: task.price, recallStops };
+    const context = { ...service, journal: conversationJournal, meter, slot, price: task.price };
     const hasCrashedTooOften = countClaimsWithoutProgress(taskJournal.entries) > CRASHES_BEFORE_DEAD_LETTER;
     const destination = `${bus.namespace}.${message.subject}`;
     const readCostUsd = () => usageIn(taskJournal.entries).cost_usd;
@@ -116,7 +116,7 @@ export async function claimAndWork<T extends Task>(
 
 async function performTask<T extends Task>(
   assignment: Assignment<T>,
-  context: TaskContext,
+  context: ClaimedContext,
 ): Promise<TaskEnding> {
   const { task, perform } = assignment;
   try {
@@ -144,22 +144,38 @@ function sinceLastFault(entries: readonly JournalEntry[]): readonly JournalEntry
 
 async function runUnlessStopped<T>(
   { task: { run_id: runId }, message }: Pick<Assignment<Task>, "task" | "message">,
-  context: TaskContext,
+  context: ClaimedContext,
   act: (context: TaskContext) => Promise<T>,
 ): Promise<T> {
+  const { stops } = context;
+  const { runStartedAt = "" } = turnOfTask(message);
   const [signal, giveUpSignal] = [new AbortController(), new AbortController()];
+  const abort = () => {
+    for (const controller of [signal, giveUpSignal]) controller.abort(new RunStoppedError());
+  };
   const undo = [
     forwardAbort(context.signal, signal),
     forwardAbort(context.giveUpSignal, giveUpSignal),
-    context.stops.watch(runId, () => {
-      for (const controller of [signal, giveUpSignal]) controller.abort(new RunStoppedError());
-    }),
+    stops.watch(runId, abort),
   ];
+  const heed = (found: Stops): Stops => {
+    // An older marker is that of an earlier run with the same id.
+    const isStopped = found.isStopped || (found.erasedAt !== undefined && found.erasedAt >= runStartedAt);
+    if (isStopped) abort();
+    return { ...found, isStopped };
+  };
+  // A worker that was frozen has yet to hear what happened meanwhile.
+  const heardSince = message.mayHaveLostLease() ? undefined : runStartedAt;
+  const watched: TaskContext = {
+    ...context,
+    signal: signal.signal,
+    giveUpSignal: giveUpSignal.signal,
+    probeStops: () => stops.probe(runId).then(heed),
+    recallStops: () => stops.recall(runId, heardSince).then(heed),
+  };
   try {
-    const { isStopped, erasedAt } = await context.recallStops();
-    const wasErased = erasedAt !== undefined && erasedAt >= (turnOfTask(message).runStartedAt ?? "");
-    if (isStopped || wasErased) throw new RunStoppedError();
-    return await act({ ...context, signal: signal.signal, giveUpSignal: giveUpSignal.signal });
+    if ((await watched.recallStops()).isStopped) throw new RunStoppedError();
+    return await act(watched);
   } finally {
     for (const release of undo) release();
   }
@@ -167,7 +183,7 @@ async function runUnlessStopped<T>(
 
 async function deadLetterTask<T extends Task>(
   { role, message }: Assignment<T>,
-  { bus, log }: TaskContext,
+  { bus, log }: ClaimedContext,
 ): Promise<TaskOutcome> {
   const reason = `${CRASHES_BEFORE_DEAD_LETTER} workers in a row died or hung on this task, so it is now a dead letter.`;
   log.warn(reason);

@@ -12,7 +12,9 @@ export interface TaskContext extends ServiceContext {
   meter: BudgetMeter;
   slot: TaskSlot;
   price: Price | undefined;
-  /** What this worker has heard of its run's stop markers. A write needs `stops.probe` instead. */
+  /** Reads the run's stop markers. A run that has been erased counts as stopped. */
+  probeStops(): Promise<Stops>;
+  /** As `probeStops`, but it may go by what this worker has heard, so it must not clear a write. */
   recallStops(): Promise<Stops>;
 }
 

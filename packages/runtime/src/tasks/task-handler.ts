@@ -44,9 +44,9 @@ export function taskHandler<T extends Task>(
     );
     if (!report) return log.debug("a later copy of this task's message has claimed it");
     slot.release();
-    await deliverReport(bus, report, { role, task: message });
+    const route = await deliverReport(bus, report, { role, task: message });
     service.metrics.recordReport(report.outcome.type, performance.now() - takenAt);
-    log.info({ outcome: report.outcome.type }, "reported");
+    log.info({ outcome: report.outcome.type, route }, "reported");
   }
 
   return {

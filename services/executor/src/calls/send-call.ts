@@ -49,10 +49,10 @@ export async function sendCall(
   toSend: CallToSend,
   context: ExecutorContext,
 ): Promise<ToolResult | Interrupted | UnfinishedCall> {
-  const { call, task, claims } = toSend;
+  const { call, claims } = toSend;
   const sending = new Sending(toSend, context);
   for (let tries = 1; ; tries++) {
-    const guard = new SendGuard(task.run_id, context);
+    const guard = new SendGuard(context);
     // The call is journaled before it is claimed, so that whoever finds the claim also finds the call.
     await guard.journalBeforeSending(call);
     const isClaimed = await claims?.storeClaimFor(call).catch(async (error: unknown) => {
@@ -84,12 +84,11 @@ export async function sendAnswers(
   answered: AskedRound,
   context: ExecutorContext,
 ): Promise<ToolResult | Interrupted | UnfinishedCall> {
-  const { call, task } = toSend;
+  const { call } = toSend;
   // Once the answer is journaled it cannot be taken back, so messages are looked for first.
-  if (hasLastingEffect(call) && context.isHeldBy((await context.stops.probe(task.run_id)).messageIds))
-    return INTERRUPTED;
+  if (hasLastingEffect(call) && context.isHeldBy((await context.probeStops()).messageIds)) return INTERRUPTED;
   const sending = new Sending(toSend, context);
-  const guard = new SendGuard(task.run_id, { ...context, isHeldBy: () => false });
+  const guard = new SendGuard({ ...context, isHeldBy: () => false });
   const lastAnswer = answered.answers.at(-1);
   // The answer is journaled before the claim, so that whoever finds the claim waits for the call's result.
   if (lastAnswer) await guard.journalBeforeSending(lastAnswer);

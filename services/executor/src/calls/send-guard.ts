@@ -19,14 +19,12 @@ const STOP_RETRY_MS = 200;
 export class SendGuard {
   /** The call was refused clearance because of a message that the planner has yet to read. */
   isHeldForMessage = false;
-  readonly #runId: string;
   readonly #context: ExecutorContext;
   #appendedAtMs = 0;
   #checkLifetimeMs = FIRST_CHECK_LIFETIME_MS;
   #hasPassedStopCheck = false;
 
-  constructor(runId: string, context: ExecutorContext) {
-    this.#runId = runId;
+  constructor(context: ExecutorContext) {
     this.#context = context;
   }
 
@@ -42,7 +40,7 @@ export class SendGuard {
    * is waited out, because giving up would leave a write in doubt that was never made.
    */
   readonly waitForClearance = async (): Promise<boolean> => {
-    const { stops, journal, giveUpSignal } = this.#context;
+    const { probeStops, journal, giveUpSignal } = this.#context;
     while (!giveUpSignal.aborted) {
       if (Math.abs(Date.now() - this.#appendedAtMs) > this.#checkLifetimeMs) {
         this.#checkLifetimeMs = Math.min(2 * this.#checkLifetimeMs, 16 * FIRST_CHECK_LIFETIME_MS);
@@ -50,7 +48,7 @@ export class SendGuard {
         this.#hasPassedStopCheck = false;
         await journal.append();
       } else if (this.#hasPassedStopCheck) return true;
-      const markers = await stops.probe(this.#runId).catch(ignoreBusError);
+      const markers = await probeStops().catch(ignoreBusError);
       if (markers?.isStopped) return false;
       this.isHeldForMessage = markers !== undefined && this.#context.isHeldBy(markers.messageIds);
       if (this.isHeldForMessage) return false;

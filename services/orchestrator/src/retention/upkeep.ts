@@ -34,12 +34,16 @@ function retentionJob({ bus, log, signal, otherConfigs, retentionMs }: UpkeepDep
 
 function lateMarkerJob(kind: MarkerKind, { bus, runs, otherConfigs }: UpkeepDeps): PeriodicJob {
   let cursor: number | undefined;
+  let wasFirst = false;
   return {
     everyMs: LATE_MARKER_INTERVAL_MS,
     async run() {
       cursor ??= (await bus.readStreamState(kind.subjectOf("*", "*"))).last_sequence;
-      if (await otherConfigs.probeIsFirstOfItsConfig())
+      const isFirst = await otherConfigs.probeIsFirstOfItsConfig();
+      // A new orchestrator begins with the markers that are stored after its start, so the one before it makes a last pass.
+      if (isFirst || wasFirst)
         cursor = await removeLateMarkers(bus, (runId) => runs.load(runId), kind, cursor);
+      wasFirst = isFirst;
     },
   };
 }
