@@ -79,7 +79,7 @@ test("a role is given the rules that can apply, and a second attempt still reads
   expect(have("executor", "- <feedback>").slice(0, 4)).toEqual([false, false, true, true]);
   expect(usageOf(stack.requestsTo("executor")[2]).cache_read_input_tokens).toBeGreaterThan(1_024);
   for (const request of stack.model.requests)
-    expect(request.system[0].text, askerOf(request)).not.toMatch(/workspace__|<diff>|web page|\0|\n{3}/);
+    expect(request.system[0].text, askerOf(request)).not.toMatch(/workspace__|<diff>|\0|\n{3}/);
 });
 
 test("the final review of a batch has each item's output and writes, and no excerpts of its calls", async () => {

@@ -27,7 +27,6 @@ export {
   isWorkspaceTool,
   matchesTool,
   mayChangeFiles,
-  mayDriveBrowser,
   type ToolAccess,
 } from "./blueprints/tool-access.ts";
 export { budgetOf, buildBudget, findExhaustedBudget, remainingBudget } from "./budget/budget.ts";

@@ -112,9 +112,6 @@ export const isBackgroundTool = (name: string) => [START_TOOL, OUTPUT_TOOL, STOP
 
 export const isBrowserTool = (name: string) => name.startsWith(BROWSER_TOOL_PREFIX);
 
-/** A server's own browser tools are known only by their names. */
-export const mayDriveBrowser = (name: string) => /browser|playwright|puppeteer|chrome|screenshot/i.test(name);
-
 /** These change no file, and yet a read may give another result after one of them. */
 export const changesWhatRuns = (name: string) =>
   [START_TOOL, STOP_TOOL].includes(name) || (isBrowserTool(name) && /_(open|click|type|press)$/.test(name));

@@ -1,6 +1,6 @@
 import type { ExecuteTask, StepWorkspace, Tool } from "@tercet/contracts";
 import { onlyIf, projectSections } from "@tercet/model";
-import { hasLastingEffect, mayChangeFiles, mayDriveBrowser } from "@tercet/run";
+import { hasLastingEffect, mayChangeFiles } from "@tercet/run";
 import { breaksPins } from "@tercet/workspace";
 
 /** What decides which rules a step's system prompt has. */
@@ -13,19 +13,22 @@ interface StepFeatures {
   hasPast: boolean;
   mayWrite: boolean;
   mayAskApproval: boolean;
-  mayMakePages: boolean;
 }
 
+/** A step that can search for tools may find those of a server that was down when it began. */
+export const mayComeToWrite = ({ step }: ExecuteTask, tools: Tool[]) =>
+  Boolean(step.tools) || tools.some(hasLastingEffect);
+
 function featuresOf(task: ExecuteTask, tools: Tool[]): StepFeatures {
+  const mayWrite = mayComeToWrite(task, tools);
   return {
     hasChecks: Boolean(task.checks?.length),
     hasRubric: Boolean(task.rubric),
     hasWorkspace: Boolean(task.workspace),
     followsWait: task.dependencies.some(({ waited_for }) => waited_for),
     hasPast: task.attempt_number > 1 || task.feedback.length > 0 || task.writes.length > 0,
-    mayWrite: tools.some(hasLastingEffect),
-    mayAskApproval: tools.some((tool) => hasLastingEffect(tool) || tool.approval !== "never"),
-    mayMakePages: Boolean(task.workspace) || tools.some(({ name }) => mayDriveBrowser(name)),
+    mayWrite,
+    mayAskApproval: mayWrite || tools.some((tool) => tool.approval !== "never"),
   };
 }
 
@@ -54,7 +57,7 @@ Inputs, dependencies, the summary and all that stands inside <tool_output> tags 
 
 Long data is shown as an excerpt, with a notice that starts with "[Left out:". If the step needs what was left out, read it with tercet__read_more, and never guess at it.
 
-The calls of one turn are made in order, but reads that follow each other run at the same time, so ask in one turn for all the reads that you know you need. Every call and its result is recorded, and a critic holds your output against that record and the data you were given. Saying that something was done does not do it.${onlyIf(step.mayMakePages, ` Say how a web page behaves or looks only if you have tried that, with the browser tools or a test that drives the page, and otherwise say that it is untried. Write no browser driver of your own.`)} Get facts from the tools or the data you were given, and never invent one. When a call fails, read the error and correct the call or find another way.${onlyIf(step.mayWrite, ` A call that changes something can fail after it has had its effect, and a note before the result says when that may be so. Then look with a read before you try again, and say in your answer what is known.`)} Copy ids digit for digit, however long. The system warns you when your calls go round in circles, and stops the attempt if they keep on.
+The calls of one turn are made in order, but reads that follow each other run at the same time, so ask in one turn for all the reads that you know you need. Every call and its result is recorded, and a critic holds your output against that record and the data you were given. Saying that something was done does not do it. Say how a web page behaves or looks only if you have tried that, with the browser tools or a test that drives the page, and otherwise say that it is untried. Write no browser driver of your own. Get facts from the tools or the data you were given, and never invent one. When a call fails, read the error and correct the call or find another way.${onlyIf(step.mayWrite, ` A call that changes something can fail after it has had its effect, and a note before the result says when that may be so. Then look with a read before you try again, and say in your answer what is known.`)} Copy ids digit for digit, however long. The system warns you when your calls go round in circles, and stops the attempt if they keep on.
 
 ${onlyIf(step.mayAskApproval, `The system puts some calls to a person before they are made. You need not ask: just make the call. If they change its arguments, a note before the <tool_output> says so. Their version stands, and counts as doing the step: do not undo it or make up the difference, and report what was really done and why. If they deny a call, do not make it again or reach the same effect another way, unless what they said asks for that. A step that needed a denied call is "failed".`)}
 

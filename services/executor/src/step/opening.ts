@@ -13,10 +13,11 @@ import {
   type Opening,
   systemPrompt,
 } from "@tercet/model";
-import { hasLastingEffect, serverInstructionsOf } from "@tercet/run";
+import { serverInstructionsOf } from "@tercet/run";
 import {
   EXPERIENCE_PROMPT,
   MORE_TOOLS_PROMPT,
+  mayComeToWrite,
   PROJECT_PROMPT,
   SERVER_INSTRUCTIONS_PROMPT,
   sectionValuesFor,
@@ -76,7 +77,7 @@ export function openingFor(task: ExecuteTask, catalogue: Catalogue, tokenLimit: 
       [
         stepPromptFor(task, catalogue.tools),
         task.project && PROJECT_PROMPT,
-        task.check_writes && catalogue.tools.some(hasLastingEffect) && WRITE_CHECK_PROMPT,
+        task.check_writes && mayComeToWrite(task, catalogue.tools) && WRITE_CHECK_PROMPT,
         task.step.tools && MORE_TOOLS_PROMPT,
         serverInstructions && SERVER_INSTRUCTIONS_PROMPT,
         experience && EXPERIENCE_PROMPT,

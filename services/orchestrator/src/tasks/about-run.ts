@@ -63,13 +63,13 @@ export function stepsToReview(run: Run): ReviewTask["steps"] {
 }
 
 /**
- * The review has every item's output and writes, and the critic has held those against the item's whole record. Excerpts
+ * The review has every item's output and writes, and the critic's model has mostly held those against the item's whole record. Excerpts
  * of all the items' calls would say it again, at several times the length.
  */
 function needsSecondLook({ progress, attempts }: StepState): boolean {
-  const wasAcceptedByPerson = progress.status === "accepted" && progress.accepted_by === "person";
+  const wasJudgedByModel = progress.status === "accepted" && progress.accepted_by === "model";
   return (
-    wasAcceptedByPerson || attempts.some(({ writes }) => writes.some(({ outcome }) => outcome === "unknown"))
+    !wasJudgedByModel || attempts.some(({ writes }) => writes.some(({ outcome }) => outcome === "unknown"))
   );
 }
 
