@@ -145,7 +145,7 @@ describe("compaction", () => {
   );
 
   test("pauses after two passes that saved little, until the context has grown", async () => {
-    stack.script({ executor: reading("cramped", 14, 100) });
+    stack.script({ executor: reading("cramped", 20, 100) });
     const run = await stack.run({ ...goalOf(modelStep("a")), blueprint: "cramped" });
     const story = (await journalOf(run))
       .map(({ type }) => ({ turn: "t", compaction: "C" })[type] ?? "")

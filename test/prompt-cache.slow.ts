@@ -1,7 +1,8 @@
 import { askerOf, exchangesOf, sectionOf } from "@tercet/scripted-model";
 import { expect, test } from "vitest";
+import { folderWith } from "./support/files.ts";
 import { batchGoal, GROUPINGS, retailRoles, retailServer, ticketGoal } from "./support/retail.ts";
-import { done, goalOf, modelStep } from "./support/script.ts";
+import { done, draftStep, goalOf, modelStep, planOf } from "./support/script.ts";
 import { useStack } from "./support/stack.ts";
 
 const stack = useStack({
@@ -80,6 +81,21 @@ test("a role is given the rules that can apply, and a second attempt still reads
   expect(usageOf(stack.requestsTo("executor")[2]).cache_read_input_tokens).toBeGreaterThan(1_024);
   for (const request of stack.model.requests)
     expect(request.system[0].text, askerOf(request)).not.toMatch(/workspace__|<diff>|web page|\0|\n{3}/);
+});
+
+test("a run with a workspace and checks is given the rules about them", async () => {
+  stack.script({ planner: () => planOf(draftStep("a"), draftStep("b")) });
+  const goal = { goal: "Look", checks: [{ name: "said", type: "output_exists" }] };
+  const workspace = folderWith({ "index.html": "<p>Hello</p>" });
+  const run = await stack.client.wait(await stack.client.submit(goal, { workspace }));
+  expect(run.status).toBe("succeeded");
+  for (const [role, ...rules] of [
+    ["planner", "# The workspace", "| command |", "<final_checks> are", '"changed_by_kept_steps"'],
+    ["executor", "- <workspace>", "- <final_checks>", "web page", "a wrong one rejects the step"],
+    ["critic", "- <changed_files> and <diff>", "web page"],
+    ["final_review", "- <changed_files> and <diff>", "- <checks>", "web page"],
+  ])
+    for (const rule of rules) expect(stack.requestsTo(role)[0].system[0].text).toContain(rule);
 });
 
 test("the final review of a batch has each item's output and writes, and no excerpts of its calls", async () => {
