@@ -712,6 +712,12 @@ importers:
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -6,7 +6,9 @@ import { NATS_SERVER } from "./stores.mjs";
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES);
 const unknown = wanted.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) {
-  console.error(`There is no measure ${unknown}. Use any of: ${Object.keys(MEASURES).join(", ")}, sharing`);
+  console.error(
+    `There is no measure ${unknown}. Use any of: ${Object.keys(MEASURES).join(", ")}, sharing, tokens`,
+  );
   process.exit(2);
 }
 

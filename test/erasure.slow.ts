@@ -81,7 +81,8 @@ test("erasing a scope leaves no trace of it in any stream, and leaves the other 
   expect(await tracesOf(stack)).toEqual({});
   const bus = await connectBus(stack.envOf("admin"), { name: "test" });
   onTestFinished(() => bus.close());
-  expect(await bus.blobs.list()).toEqual([]);
+  // The heads of prompts are shared with other runs, and were among the streams that have just been searched.
+  expect((await bus.blobs.list()).filter(({ name }) => !name.startsWith("@prompts-"))).toEqual([]);
   expect(await client.list()).toEqual([neighbour]);
   expect((await stack.cli(["erase", "--scope", scope, "--yes"])).stdout).toContain("nothing was removed");
 });

@@ -141,14 +141,16 @@ export class World {
         const reply = await this.script({ ...request, system: [{ text: request.system }] });
         const id = await this.scheduler.request(process, () => `call${++this.modelCalls}`);
         signal.throwIfAborted();
-        const [call] = reply.calls ?? [];
-        const block = call
-          ? { type: "tool_use", id, name: call.tool, input: call.arguments }
-          : { type: "text", text: JSON.stringify(reply.answer) };
+        const uses = reply.calls?.map((call, n) => ({
+          type: "tool_use",
+          id: `${id}_${n}`,
+          name: call.tool,
+          input: call.arguments,
+        }));
         return {
           type: "turn",
-          content: [block],
-          stop_reason: call ? "tool_use" : "end_turn",
+          content: uses ?? [{ type: "text", text: JSON.stringify(reply.answer) }],
+          stop_reason: uses ? "tool_use" : "end_turn",
           usage: { ...NO_USAGE, input_tokens: TOKENS_PER_CALL },
           duration_ms: 1,
         };

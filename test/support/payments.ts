@@ -96,18 +96,21 @@ export const PAYING = {
     const twice = [pay, order.endsWith("pay") ? pay : reworded];
     const ways = hasPaid
       ? [[pay], [pay], [reworded], [pay, pay]]
-      : [[pay], [pay], [pay], [look, pay], [look], twice];
+      : [[pay], [pay], [pay], [look, look, pay], [look], twice];
     const question = [descriptionIn(request), sectionOf(request, "feedback")];
     const slips = pick(
       [[], [], [], [[toolFor(order), { ...argumentsFor(order), note: WRONG_NOTE }]]],
       ...question,
       "slip",
     );
-    const calls = [...slips, ...(isCalm(order) ? [look, pay] : pick(ways, ...question))];
+    const calls = [...slips, ...(isCalm(order) ? [look, look, pay] : pick(ways, ...question))];
     const exchanges = exchangesOf(request);
     const last = exchanges.at(-1);
     const triesAgain = exchanges.length === calls.length && !last.ok && !/denied/.test(last.text);
     const next = triesAgain ? pick([pay, reworded], ...question, "again") : calls[exchanges.length];
+    // Two reads in a row are asked for in one turn, and so are made at the same time.
+    if (next === look && calls[exchanges.length + 1] === look)
+      return { calls: [...calling(...look).calls, ...calling(...look).calls] };
     return next ? calling(...next) : done(last.text);
   },
 

@@ -11,7 +11,8 @@ import {
 } from "@tercet/runtime";
 import { readManifest } from "@tercet/workspace";
 import { waitForAllowedCatalogues } from "./catalogues.ts";
-import { answerSchemaFor, parseDraft } from "./draft.ts";
+import { parseDraft } from "./draft.ts";
+import { answerSchemaFor } from "./draft-schema.ts";
 import { planMessageFor } from "./prompts/message.ts";
 import { planSystemPromptFor } from "./prompts/plan.ts";
 import { planPreambleFor } from "./prompts/preamble.ts";

@@ -10,6 +10,8 @@ import {
 } from "@tercet/contracts";
 import { answerSchema } from "@tercet/model";
 import { serverInstructionsOf } from "@tercet/run";
+import MiniSearch from "minisearch";
+import { stemmer } from "stemmer";
 import * as z from "zod";
 import type { Reply } from "../calls/replies.ts";
 
@@ -71,35 +73,19 @@ export function replyToFindTools(
   });
 }
 
-/** Splits `getOrders` and `get_order` alike, and takes a plural for its singular. */
-function wordsOf(text: string): Set<string> {
-  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
-  const words = spaced.match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set(
-    words.map((word) =>
-      word
-        .replace(/ies$/, "y")
-        .replace(/(?<=..)s$/, "")
-        .replace(/(?<=..)e$/, ""),
-    ),
-  );
-}
+/** Splits `getOrders` and `get_order` alike. */
+const wordsOf = (text: string) => text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** The tools that have any of the query's words, best first. A word that few tools have counts for more. */
+/** The tools that have any of the query's words, best first. */
 function rankByWords(tools: Tool[], query: string): Tool[] {
-  const entries = tools.map((tool) => ({
-    tool,
-    name: wordsOf(tool.name),
-    description: wordsOf(tool.description),
-    score: 0,
-  }));
-  for (const word of [...wordsOf(query)].slice(0, MOST_QUERY_WORDS)) {
-    const holders = entries.filter(({ name, description }) => name.has(word) || description.has(word));
-    const rarity = Math.log(1 + entries.length / holders.length);
-    for (const entry of holders) entry.score += rarity * (entry.name.has(word) ? NAME_WEIGHT : 1);
-  }
-  return entries
-    .filter(({ score }) => score > 0)
-    .toSorted((a, b) => b.score - a.score)
-    .map(({ tool }) => tool);
+  const index = new MiniSearch<Tool>({
+    idField: "name",
+    fields: ["name", "description"],
+    tokenize: wordsOf,
+    processTerm: stemmer,
+  });
+  index.addAll(tools);
+  return index
+    .search(wordsOf(query).slice(0, MOST_QUERY_WORDS).join(" "), { boost: { name: NAME_WEIGHT } })
+    .flatMap(({ id }) => tools.find(({ name }) => name === id) ?? []);
 }

@@ -21,5 +21,7 @@ test("the final review has excerpts of an item's calls only if a write is in dou
     story.judges(step_id, verdict, { judged_by });
   }
   story.answers("accept");
-  expect(stepsToReview(story.run)).toMatchObject([{ output: [1, 2, 3, 4], evidence: ["call 2", "call 3", "call 4"] }]);
+  expect(stepsToReview(story.run)).toMatchObject([
+    { output: [1, 2, 3, 4], evidence: ["call 2", "call 3", "call 4"] },
+  ]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answerSchemaFor } from "./draft.ts";
+import { answerSchemaFor } from "./draft-schema.ts";
 
 test("a revision's answer schema names no step, because it outlasts an erasure in the prompt's head", () => {
   const unfinished = [{ step: { id: "refund-ada" }, standing: "It has begun.", unaccepted_changes: [{}] }];
