@@ -71,7 +71,8 @@ test("a message is set aside even if telling its run kills orchestrators too", a
   const stack = await supervisedStack('"task_reported"');
   await stack.client.submit(looking("a"));
   expect(await stack.letters()).toMatchObject([{ subject: "tercet.reports.executor" }]);
-  expect(stack.deaths).toBe(7);
+  // The handover, five deliveries, and two tries to tell the run.
+  expect(stack.deaths).toBe(8);
 });
 
 test("a goal that cannot even be quoted leaves a failed run, under an id of its own", async () => {

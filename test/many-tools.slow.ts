@@ -17,7 +17,7 @@ const stack = useStack({
 });
 
 const OWN_TOOLS = ["tercet__find_tools", "tercet__call_tool", "tercet__read_more"];
-const GIFT = { customer_id: "mei_kovacs_1", order_id: "#W0000011", amount: 5 };
+const GIFT = { customer_id: "customer_1", order_id: "#W0000011", amount: 5 };
 const find = (query) => ["tercet__find_tools", { query }];
 const callFound = (tool, args) => ["tercet__call_tool", { tool, arguments: args }];
 const offeredNames = () =>

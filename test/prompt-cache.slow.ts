@@ -32,7 +32,7 @@ test("a second run pays in full only for what is its own, and shares nothing tha
     expect(inputOf(request) - usageOf(request).cache_read_input_tokens, role).toBe(
       Math.ceil(own.text.length / 4),
     );
-    expect(own.text).toContain("mei.kovacs72");
+    expect(own.text).toContain("customer72");
     expect(own.text).not.toMatch(/# Support policy|<catalogue>|Sign every reply/);
   }
   expect(sectionOf(stack.requestsTo("write_check")[0], "executor_instructions")).toContain(
@@ -59,7 +59,7 @@ test("a role is given the rules that can apply, and a second attempt still reads
     ...roles,
     executor: (request) =>
       exchangesOf(request).length === 0
-        ? { calls: [{ tool: "shop__get_customer", arguments: { customer_id: "mei_kovacs_73" } }] }
+        ? { calls: [{ tool: "shop__get_customer", arguments: { customer_id: "customer_73" } }] }
         : done(`Attempt ${verdicts}`),
     critic(request) {
       const { answer } = roles.critic(request);

@@ -53,7 +53,7 @@ describe.skipIf(lacksFlag)("with the server's new acknowledgement subjects", () 
   test("an acknowledgement that an outdated key may not send is logged", async () => {
     const stack = await stackWith((text) => text.replaceAll("$JS.ACK.*.*.", "$JS.ACK.no.such."));
     await stack.client.submit("Go");
-    for (const service of ["orchestrator", "planner"])
-      await stack.latest(service).printed("NATS denied an acknowledgement");
+    // The orchestrator may answer whatever it is sent, and so needs no right to its first acknowledgement.
+    await stack.latest("planner").printed("NATS denied an acknowledgement");
   });
 });

@@ -1,4 +1,5 @@
-// A shop's policy, tools and records, of the size that a support agent meets. All of it is made up.
+// A shop's policy, tools and records, of the size that a support agent meets. The rules and the set of tools follow the
+// retail domain of τ-bench (Yao et al., 2024, MIT licence). The records are made up.
 
 export const POLICY = `# Support policy
 
@@ -43,25 +44,25 @@ Say what was done, with order numbers and amounts, and what happens next. Say pl
 const text = (description) => ({ type: "string", description });
 const ids = (description) => ({ type: "array", items: { type: "string" }, description });
 const ORDER = { order_id: text("The order's id, such as '#W0000000', with the '#' at its start.") };
-const CUSTOMER = { customer_id: text("The customer's id, such as 'sara_doe_496'.") };
+const CUSTOMER = { customer_id: text("The customer's id, such as 'customer_41'.") };
 const PAYMENT = {
   payment_method_id: text(
     "The payment method that pays or receives the difference, such as 'gift_card_0000000'. The customer's details list them.",
   ),
 };
 const SWAP = {
-  item_ids: ids("The ids of the items to be replaced, such as '1008292230'. An id may come more than once."),
+  item_ids: ids("The ids of the items to be replaced, such as '9025011004'. An id may come more than once."),
   new_item_ids: ids(
     "The ids of the new items, in the same order. Each must be a variant of the same product.",
   ),
 };
 const ADDRESS = {
-  address1: text("The first line of the address, such as '123 Main St'."),
-  address2: text("The second line of the address, such as 'Apt 1', or ''."),
-  city: text("The city, such as 'San Francisco'."),
-  state: text("The state, such as 'CA'."),
+  address1: text("The first line of the address, such as '7 Quarry Road'."),
+  address2: text("The second line of the address, such as 'Unit 2', or ''."),
+  city: text("The city, such as 'Abilene'."),
+  state: text("The state, such as 'TX'."),
   country: text("The country, such as 'USA'."),
-  zip: text("The postal code, such as '12345'."),
+  zip: text("The postal code, such as '79601'."),
 };
 
 const toolOf = (readOnlyHint) => (name, description, properties) => ({
@@ -77,13 +78,13 @@ export const TOOLS = [
     "find_customer_by_email",
     "Finds a customer's id by their email address. Gives an error if there is none.",
     {
-      email: text("The email address, such as 'something@example.com'."),
+      email: text("The email address, such as 'name@example.com'."),
     },
   ),
   read(
     "find_customer_by_name",
     "Finds a customer's id by their name and postal code. Use it only if the email address is unknown or finds nobody.",
-    { first_name: text("Such as 'John'."), last_name: text("Such as 'Doe'."), zip: ADDRESS.zip },
+    { first_name: text("The given name."), last_name: text("The family name."), zip: ADDRESS.zip },
   ),
   read(
     "get_customer",
@@ -95,11 +96,11 @@ export const TOOLS = [
     "get_product",
     "Gives a product's variants, each with its options, its price and whether it is available.",
     {
-      product_id: text("The product's id, such as '6086499569'. This is not an item id."),
+      product_id: text("The product's id, such as '7700112233'. This is not an item id."),
     },
   ),
   read("get_shipment", "Gives the carrier's record of a shipment, with the time of delivery.", {
-    tracking_id: text("The tracking id from the order, such as '357962501027'."),
+    tracking_id: text("The tracking id from the order, such as '550071234'."),
   }),
   read("list_products", "Lists the name and the product id of every product that the shop sells.", {}),
   write(
@@ -173,12 +174,12 @@ export const OTHER_TOOLS = OTHER_RECORDS.flatMap((record) =>
 const orderIdOf = (n, place) => `#W${String(n).padStart(6, "0")}${place}`;
 const numberIn = (id) => Number(/\d+/.exec(id)[0]);
 const OLD_ADDRESS = {
-  address1: "443 Maple Drive",
-  address2: "Suite 394",
-  city: "Fort Worth",
+  address1: "7 Quarry Road",
+  address2: "Unit 2",
+  city: "Abilene",
   state: "TX",
   country: "USA",
-  zip: "76165",
+  zip: "79601",
 };
 const NEW_ADDRESS = {
   address1: "18 Harbor Lane",
@@ -203,7 +204,7 @@ const PRODUCTS = [
   ],
 ].map(([name, options], product) => ({
   name,
-  product_id: `16563670${product}8`,
+  product_id: `77001122${product}8`,
   variants: Object.entries(options)
     .reduce(
       (all, [key, values]) => all.flatMap((some) => values.map((value) => ({ ...some, [key]: value }))),
@@ -226,13 +227,13 @@ function orderOf(order_id) {
   const amount = Math.round(items.reduce((sum, { price }) => sum + price, 0) * 100) / 100;
   return {
     order_id,
-    customer_id: `mei_kovacs_${n}`,
+    customer_id: `customer_${n}`,
     address: OLD_ADDRESS,
     items,
     shipments:
       place === 2
         ? []
-        : [{ tracking_id: `3579625${n}${place}`, item_ids: items.map(({ item_id }) => item_id) }],
+        : [{ tracking_id: `5500712${n}${place}`, item_ids: items.map(({ item_id }) => item_id) }],
     status: ["delivered", "pending", "processed"][place - 1],
     payments: [{ type: "payment", amount, payment_method_id: `credit_card_${n}` }],
   };
@@ -241,14 +242,14 @@ function orderOf(order_id) {
 const daysAgo = (days) => `${new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10)}T09:30:00Z`;
 
 export const RESULTS = {
-  find_customer_by_email: ({ email }) => ({ customer_id: `mei_kovacs_${numberIn(email)}` }),
+  find_customer_by_email: ({ email }) => ({ customer_id: `customer_${numberIn(email)}` }),
   get_customer({ customer_id }) {
     const n = numberIn(customer_id);
     return {
       customer_id,
-      name: { first_name: "Mei", last_name: "Kovacs" },
+      name: { first_name: "Test", last_name: "Customer" },
       address: OLD_ADDRESS,
-      email: `mei.kovacs${n}@example.com`,
+      email: `customer${n}@example.com`,
       payment_methods: [
         { id: `credit_card_${n}`, source: "credit_card", brand: "visa", last_four: "4417" },
         { id: `gift_card_${n}`, source: "gift_card", balance: 12 },
@@ -266,7 +267,7 @@ export const RESULTS = {
       (status, day) => ({
         status,
         at: daysAgo(12 - day),
-        place: day < 3 ? "Reno, NV" : "Fort Worth, TX",
+        place: day < 3 ? "Reno, NV" : "Abilene, TX",
       }),
     ),
   }),
@@ -280,8 +281,8 @@ export const RESULTS = {
 
 export const ticketOf = (n) => ({
   id: `T-${n}`,
-  from: `mei.kovacs${n}@example.com`,
-  text: "Hello. The keyboard and the desk lamp from my last delivery are not what I need. Please exchange the keyboard for the one with clicky switches, RGB and full size, and the lamp for the white one with low brightness and USB power. Put any difference on my Visa. I am also moving, so please send the order that has not shipped yet to 18 Harbor Lane, Portland, OR 97205, USA. Thanks, Mei",
+  from: `customer${n}@example.com`,
+  text: "Hello. The keyboard and the desk lamp from my last delivery are not what I need. Please exchange the keyboard for the one with clicky switches, RGB and full size, and the lamp for the white one with low brightness and USB power. Put any difference on my Visa. I am also moving, so please send the order that has not shipped yet to 18 Harbor Lane, Portland, OR 97205, USA. Thank you.",
 });
 
 /** The eight reads and two writes of a ticket. The calls of one list do not depend on each other's results. */
@@ -291,10 +292,10 @@ export function callsFor(n) {
   const call = (tool, args) => ({ tool: `shop__${tool}`, arguments: args });
   return [
     [call("find_customer_by_email", { email: ticketOf(n).from })],
-    [call("get_customer", { customer_id: `mei_kovacs_${n}` })],
+    [call("get_customer", { customer_id: `customer_${n}` })],
     [1, 2, 3].map((place) => call("get_order", { order_id: orderIdOf(n, place) })),
     [
-      call("get_shipment", { tracking_id: `3579625${n}1` }),
+      call("get_shipment", { tracking_id: `5500712${n}1` }),
       ...swapped.map(({ product_id }) => call("get_product", { product_id })),
     ],
     [
@@ -310,4 +311,4 @@ export function callsFor(n) {
 }
 
 export const replyTo = (n) =>
-  `Hello Mei. The keyboard and the desk lamp of order ${orderIdOf(n, 1)} will be exchanged for the clicky RGB full-size keyboard and the white USB lamp with low brightness. The difference of $25.36 goes on your Visa ending in 4417, and an email will tell you how to return the old items. Order ${orderIdOf(n, 2)} will now be sent to 18 Harbor Lane, Portland, OR 97205.`;
+  `Hello. The keyboard and the desk lamp of order ${orderIdOf(n, 1)} will be exchanged for the clicky RGB full-size keyboard and the white USB lamp with low brightness. The difference of $25.36 goes on your Visa ending in 4417, and an email will tell you how to return the old items. Order ${orderIdOf(n, 2)} will now be sent to 18 Harbor Lane, Portland, OR 97205.`;

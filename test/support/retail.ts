@@ -97,7 +97,7 @@ const accept = (request) =>
     verdict: "accept",
     reason: REASON,
     summary:
-      "Changes Mei Kovacs's order as her ticket asks, which the order's status and the product records allow.",
+      "Changes the customer's order as her ticket asks, which the order's status and the product records allow.",
   });
 
 export const retailRoles = (group) => ({

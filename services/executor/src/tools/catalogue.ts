@@ -104,7 +104,7 @@ export function catalogueOf(
   if (bytes > LARGE_CATALOGUE_BYTES) {
     const size = `${Math.round(bytes / 1000)} kB`;
     warnings.push(
-      `The tools take ${size} of every request, which leaves less for the step. Use fewer servers.`,
+      `The tools take ${size} of each request of a step that does not name its own. The planner names them. In a plan that you write, give each step "tools".`,
     );
   }
 
