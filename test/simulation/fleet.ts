@@ -150,7 +150,12 @@ export class Fleet {
         later(() => victim.giveUp.abort());
         this.#start(victim);
       },
-      duplicate: () => later(() => bus.store(message.subject, message.body, { headers: message.headers })),
+      duplicate: () =>
+        later(
+          () =>
+            this.#world.wouldBeNewGoal?.(message) ||
+            bus.store(message.subject, message.body, { headers: message.headers }),
+        ),
       redeliver: () => Object.assign(message, { dueAt: 0 }),
       recreateConsumer: () =>
         this.queued().map((queued) => Object.assign(queued, { dueAt: 0, deliveries: 0 })),

@@ -92,6 +92,11 @@ export class TeamsWorld {
     return this.random.chance(0.5);
   }
 
+  /** A goal that is stored after an erasure was asked for is a new one, and rightly runs. */
+  wouldBeNewGoal({ subject, body }) {
+    return this.#sent.has("erase") && subject.startsWith(subjects.goals) && String(body).includes(SECRET);
+  }
+
   async play() {
     const { bus, random } = this;
     goToMidnight();

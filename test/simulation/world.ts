@@ -96,8 +96,13 @@ export class World {
       isDone: () => this.person.isDone && (this.customer?.isDone ?? true) && !this.#mayYetWrite(),
     });
     const stored = this.read("journal.>").flatMap(({ entries }) => entries);
-    const claims = [...stored, ...staging.mock.calls.flat()].filter(({ type }) => type === "claim");
-    this.claims = [...new Map(claims.map((claim) => [canonicalJson(claim), claim])).values()];
+    this.claims = stored.filter(({ type }) => type === "claim");
+    const unmatched = this.claims.map(canonicalJson);
+    for (const claim of staging.mock.calls.flat().filter(({ type }) => type === "claim")) {
+      const place = unmatched.indexOf(canonicalJson(claim));
+      if (place < 0) this.claims.push(claim);
+      else unmatched.splice(place, 1);
+    }
     staging.mockRestore();
     const sweeper = bus.connect();
     const load = async (runId) => (await loadRun(sweeper, runId)).run;
