@@ -122,6 +122,8 @@ export class RunGate {
 
   /** Keeps a place for a queued run while the action tries to admit it. */
   async withTurn(runId: string, line: RunLine, admit: () => Promise<void>): Promise<void> {
+    // A run's marker may be stored again during a try. A second place would take the first one's entry, and never be given up.
+    if (this.#turns.has(runId)) return;
     const place = this.working.reserve(runId, line);
     this.#turns.set(runId, place);
     try {
