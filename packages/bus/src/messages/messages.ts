@@ -30,7 +30,7 @@ export interface SendOptions extends PublishOptions {
 export function encodeJson(
   value: unknown,
   { headers, task_id, format = FORMAT_VERSION }: Omit<SendOptions, "owner">,
-) {
+): Pick<StoredMessage, "body" | "headers"> {
   return {
     body: Buffer.from(JSON.stringify(value)),
     headers: { ...headers, ...(task_id && { [TASK_HEADER]: task_id }), [FORMAT_HEADER]: String(format) },
