@@ -1,5 +1,5 @@
+export type { BilledUsage } from "./api/prompt-cache.ts";
 export type { ModelRequest } from "./api/request-schema.ts";
-export type { BilledUsage } from "./api/responses.ts";
 export {
   carryOnReply,
   completeStep,

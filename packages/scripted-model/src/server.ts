@@ -4,10 +4,11 @@ import { text } from "node:stream/consumers";
 import { parseExactly } from "@tercet/base";
 import { positionsOf } from "./api/positions.ts";
 import { prefixesOf } from "./api/prefix.ts";
+import type { BilledUsage } from "./api/prompt-cache.ts";
 import { PromptCache } from "./api/prompt-cache.ts";
 import { findRefusal } from "./api/refusals.ts";
 import { MAX_OUTPUT_TOKENS, ModelRequest } from "./api/request-schema.ts";
-import { type BilledUsage, messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
+import { messageFor, sendError, sendJson, sendStream } from "./api/responses.ts";
 import type { Script } from "./script.ts";
 
 export interface ScriptedModel {

@@ -63,3 +63,5 @@ export class PromptCache {
     return true;
   }
 }
+
+export type BilledUsage = InputUsage & { output_tokens: number };

@@ -7,8 +7,6 @@ import type { InputUsage } from "./prompt-cache.ts";
 import type { Block, ModelRequest } from "./request-schema.ts";
 import { tokensInBlocks } from "./tokens.ts";
 
-export type BilledUsage = InputUsage & { output_tokens: number };
-
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
   401: "authentication_error",
