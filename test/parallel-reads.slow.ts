@@ -159,6 +159,19 @@ test("each question of a server on stdio reaches a person as its own call's", as
   await expectToReplayOn(stack, run);
 });
 
+test("reads that ask at the same time, and would go on without an answer, each reach a person", async () => {
+  let run = await runTurn(
+    { tool: "asking__guess", arguments: { key: "x", delay: 200 } },
+    { tool: "asking__estimate", arguments: { key: "y", delay: 200 } },
+  );
+  for (const key of ["x", "y"]) {
+    expect(run.requests).toMatchObject([{ elicitation: { message: `Seats for ${key}?` } }]);
+    run = await stack.answer(run, "accept", { values: { seats: 2 } });
+  }
+  expect(resultsShown()).toEqual(Array(2).fill(expect.stringContaining('"seats":2')));
+  await expectToReplayOn(stack, run);
+});
+
 test("after a crash in the middle of a group, its reads are made again one by one, and the write once", async () => {
   const held = new Set(["r1", "r2"]);
   desk.intercept = (key) => (held.delete(key) ? new Promise(() => {}) : undefined);

@@ -44,6 +44,8 @@ export function askingServer(notes) {
   }
   for (const name of ["book", "hire", "rent"]) tool(name, false, askInOpenCall);
   tool("quote", true, askInOpenCall);
+  for (const name of ["guess", "estimate"])
+    tool(name, true, (args, request) => askInOpenCall(args, request).catch(() => saying("the default")));
   tool("slow", true, async ({ key }) => {
     while (!existsSync(`${notes}.${key}`)) await sleep(20);
     return saying(key);

@@ -48,7 +48,7 @@ export class CallInFlight implements RoutedCall {
   /** The server has asked something, so the tool has begun to run. */
   hasAsked = false;
   /** Why a question that was, or may have been, this call's was not put to a person. */
-  refusal: { reason: string; mayBeAskedAgain: boolean } | undefined;
+  refusal: { reason: string; mayBeAskedAgain: boolean; isLikelyAsker?: boolean } | undefined;
   readonly #server: AskingServer;
   readonly #router: QuestionRouter;
   readonly #abort = new AbortController();
@@ -183,9 +183,9 @@ export class CallInFlight implements RoutedCall {
     });
   }
 
-  onRefusedQuestion(reason: string): void {
+  onRefusedQuestion(reason: string, { isLikelyAsker }: { isLikelyAsker: boolean }): void {
     this.hasAsked = true;
-    this.refusal = { reason, mayBeAskedAgain: true };
+    this.refusal = { reason, mayBeAskedAgain: true, isLikelyAsker };
   }
 
   #end(ending: Exclude<CallEvent, { type: "question" }>): void {
@@ -195,7 +195,8 @@ export class CallInFlight implements RoutedCall {
       ending.error instanceof ProtocolError ||
       ending.error instanceof RateLimitError ||
       neverReachedTool(ending.error);
-    if (ending.type === "result" && !ending.result.isError && !this.#hasOwnQuestion)
+    const isAsker = this.#hasOwnQuestion || this.refusal?.isLikelyAsker;
+    if (ending.type === "result" && !ending.result.isError && !isAsker)
       this.#router.noteSuccessWithoutQuestion(this);
     this.#router.remove(this, { mayStillRun: !isSettled });
     this.#rejectQuestions("The call has ended.");

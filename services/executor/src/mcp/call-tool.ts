@@ -95,6 +95,9 @@ export async function callTool(
       if (tries++ > 1) return notMadeReply(event.error, exchange);
       continue;
     }
+    // A tool may go on without its answer. A read can be sent anew, and then takes a turn in which to ask.
+    if (event.type === "result" && call.effect === "read" && inFlight.refusal?.isLikelyAsker)
+      throw new Error(inFlight.refusal.reason);
     const result: unknown = event.type === "result" && event.result;
     if (!isInputRequiredResult(result) || Object.keys(result.inputRequests ?? {}).length > 0)
       return replyTo(event, inFlight, exchange);

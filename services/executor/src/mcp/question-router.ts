@@ -18,8 +18,8 @@ export interface RoutedCall {
   /** The call's question is with a person, and the server has not withdrawn it. */
   readonly isWaitingForPerson: boolean;
   ask(params: unknown, withdrawn: AbortSignal): Promise<ElicitResult>;
-  /** A question that may have been this call's was refused. */
-  onRefusedQuestion(reason: string): void;
+  /** A question that may have been this call's was refused. It is likely to have been, if every running call has one. */
+  onRefusedQuestion(reason: string, likelihood: { isLikelyAsker: boolean }): void;
 }
 
 /** Streamable HTTP reads each call's replies from a stream of its own, in the context that sent the call. */
@@ -90,7 +90,7 @@ export class QuestionRouter {
     this.endTurn(call);
   }
 
-  /** A call has succeeded, and no question was found to be its own. */
+  /** A call has succeeded, and no question was found, or is likely, to be its own. */
   noteSuccessWithoutQuestion({ tool }: RoutedCall): void {
     this.#expectedToAsk.delete(tool);
   }
@@ -144,11 +144,12 @@ export class QuestionRouter {
           this.#expectedToAsk.add(asker.tool);
           return asker;
         }
-        const isDeadlocked = gone.size > 0 || this.#unroutedQuestions.size >= active.length;
+        const isLikelyAsker = this.#unroutedQuestions.size >= active.length;
+        const isDeadlocked = gone.size > 0 || isLikelyAsker;
         if (isDeadlocked || performance.now() >= giveUpAtMs) {
           for (const call of active.filter((open) => !gone.has(open))) {
             if (isDeadlocked) this.#expectedToAsk.add(call.tool);
-            call.onRefusedQuestion(UNKNOWN_ASKER);
+            call.onRefusedQuestion(UNKNOWN_ASKER, { isLikelyAsker });
           }
           // The refusal will end some call, which would make the others look like the askers of these questions.
           for (const unrouted of this.#unroutedQuestions) unrouted.isRefused = true;
