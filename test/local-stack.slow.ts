@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -182,4 +182,36 @@ test("doctor tries the tool servers with no stack up, and names each fix", async
   ]);
   expect(code).toBe(1);
   expect(existsSync(join(cwd, ".tercet"))).toBe(false);
+});
+
+test("a folder keeps its runs for the longest retention of its configs, and forgets the runs that have gone", async () => {
+  const mcpServers = { ledger: ledgerServer(join(folderWith(), "ledger.jsonl")) };
+  const { cli, cwd } = project({
+    "long.yaml": { mcpServers, retention: "365d" },
+    "short.yaml": { mcpServers, retention: "1s" },
+    "old.json": { run_id: "old", ...goalOf(pay("a")) },
+    "later.json": goalOf({ id: "pause", description: "Wait", wait: { for: "3s" } }),
+  });
+  const runLater = async () =>
+    expect((await cli("--config", "short.yaml", "run", "--file", "later.json")).code).toBe(0);
+  expect((await cli("--config", "long.yaml", "run", "--file", "old.json")).code).toBe(0);
+  await runLater();
+  expect((await cli("show", "old")).code).toBe(0);
+
+  rmSync(join(cwd, "long.yaml"));
+  await runLater();
+  expect((await cli("show", "old")).stderr).toContain("There is no run old");
+  const note = join(cwd, ".tercet/unfinished/old");
+  utimesSync(note, 0, 0);
+  await runLater();
+  expect(existsSync(note)).toBe(false);
+});
+
+test("a new run does not get the config of an earlier run that had its id", async () => {
+  const { cli, cwd, keys } = project({ "other.yaml": {}, "g.json": { run_id: "r", ...goalOf(pay("a")) } });
+  mkdirSync(join(cwd, ".tercet/unfinished"), { recursive: true, mode: 0o700 });
+  const note = { config: join(cwd, "other.yaml"), tools: "other", ended: true };
+  writeFileSync(join(cwd, ".tercet/unfinished/r"), JSON.stringify(note));
+  expect((await cli("run", "--file", "g.json")).code).toBe(0);
+  expect(keys()).toEqual(["a"]);
 });

@@ -117,3 +117,14 @@ test("a list of several pages has a run that ends while it is read", async () =>
     expect(ids, `before read ${readNumber}`).toEqual(["r", ...others.map(({ run_id }) => run_id).reverse()]);
   }
 });
+
+test("goals that no orchestrator has taken fill as many pages as they need, before the runs", async () => {
+  const bus = new MemoryBus().connect();
+  await updateRunIndex(bus, undefined, ended);
+  for (const run_id of "abcde")
+    await sendJson(bus, subjects.goals, { goal: "Go", run_id }, { owner: run_id });
+  const pages = [];
+  do pages.push(await listRuns(bus, { limit: 2, cursor: pages.at(-1)?.next_cursor }, async () => ended));
+  while (pages.at(-1).next_cursor !== null);
+  expect(pages.map(({ runs }) => runs.map(({ run_id }) => run_id).join(""))).toEqual(["ed", "cb", "ar"]);
+});

@@ -58,7 +58,6 @@ import * as z from "zod";
 import { Extends, REPLACED_WHOLE } from "../../packages/config/src/blueprints/load-blueprints.ts";
 import type { ConfigSections } from "../../packages/config/src/config-file.ts";
 import { schedulesSchema } from "../../packages/config/src/schedules/schedule-config.ts";
-import { webhookSchema } from "../../packages/config/src/sections/orchestrator-config.ts";
 import { providerSchema } from "../../packages/config/src/sections/provider-config.ts";
 import { ScopeLimits } from "../../packages/config/src/sections/sharing-config.ts";
 import {
@@ -67,6 +66,7 @@ import {
   toolRuleSchema,
 } from "../../packages/config/src/sections/tool-config.ts";
 import { Triggers } from "../../packages/config/src/sections/trigger-config.ts";
+import { webhookSchema } from "../../packages/config/src/sections/webhook-config.ts";
 import { workspaceSchema } from "../../packages/config/src/sections/workspace-config.ts";
 import { CLIENT_ENTRY_KEYS, CLIENT_OAUTH_KEYS } from "../../packages/config/src/servers/client-entries.ts";
 import { McpFiles } from "../../packages/config/src/servers/server-entries.ts";

@@ -1,6 +1,7 @@
 export { printConsoleLink } from "./data-folder/console-link.ts";
 export { readConfigPathOfRun, storeToolSettingsOfRun } from "./data-folder/paused-runs.ts";
 export { ensureGatewayToken } from "./data-folder/private-folder.ts";
+export { withRetentionOfFolder } from "./data-folder/retentions.ts";
 export { ensureNatsServerProgram } from "./nats-server/ensure-program.ts";
 export { startNatsServer } from "./nats-server/start-server.ts";
 export type { Printer } from "./printer.ts";

@@ -93,6 +93,7 @@ export {
   followLog,
   isOfEndedRun,
   type LoadedRun,
+  loadLastStartedOfChain,
   loadRun,
   NO_RUN,
   probeLogExists,

@@ -264,8 +264,8 @@ export class Client {
 
   /** Reads everything that `tercet replay` needs. Nothing in the recording is redacted. */
   async record(runId: string): Promise<Recording> {
-    const { readRunAsRecording: readRecording } = await import("./history/recording.ts");
-    return readRecording(this.#bus, await loadStartedRun(this.#bus, runId));
+    const { readRunAsRecording } = await import("./history/recording.ts");
+    return readRunAsRecording(this.#bus, await loadStartedRun(this.#bus, runId));
   }
 
   // Operating a deployment

@@ -7,6 +7,7 @@ import {
   isJsonObject,
   Json,
   type JsonObject,
+  throwIfProblems,
   valueOrThrow,
 } from "@tercet/base";
 import * as z from "zod";
@@ -56,7 +57,7 @@ export function loadConfig(env: Environment): Config {
   const document = readConfigDocument(named);
   if (!isJsonObject(document) || !isClientFile(path, document)) return configOf(document);
   const problems = findStrayKeyProblems(document, SECTION_NAMES);
-  if (problems.length > 0) valueOrThrow({ ok: false, problems }, named);
+  throwIfProblems(problems, named);
   const sections = Object.entries(document).filter(([key]) => SECTION_NAMES.includes(key));
   return { ...configOf(Object.fromEntries(sections)), clientDocument: document };
 }

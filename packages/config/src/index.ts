@@ -1,3 +1,4 @@
+export { namesBlueprint } from "./blueprints/load-blueprints.ts";
 export { type Config, configHashOf, loadConfig } from "./config-file.ts";
 export { dataDirOf, localStackSecretPaths } from "./data-folder.ts";
 export { locateShippedFile } from "./files/shipped.ts";
@@ -11,11 +12,11 @@ export { Redactor } from "./secrets/redaction.ts";
 export { loadScrubber } from "./secrets/scrubbing.ts";
 export type { OAuthSettings } from "./sections/oauth-config.ts";
 export {
+  LEAST_RETENTION_VARIABLE,
   loadAdmissionPolicy,
   loadOrchestratorConfig,
-  type NoticeType,
+  loadRetentionMs,
   type OrchestratorConfig,
-  type Webhook,
 } from "./sections/orchestrator-config.ts";
 export { loadProviders, type Provider, type Providers } from "./sections/provider-config.ts";
 export { loadAccessRules, type ScopeLimit } from "./sections/sharing-config.ts";
@@ -34,6 +35,7 @@ export {
   type TextTemplate,
   type Trigger,
 } from "./sections/trigger-config.ts";
+export type { NoticeType, Webhook } from "./sections/webhook-config.ts";
 export {
   LOCAL_STACK_VARIABLE,
   parseWorkspaceSettings,
@@ -41,4 +43,4 @@ export {
 } from "./sections/workspace-config.ts";
 export type { AllowedHost } from "./sections/workspace-values.ts";
 export { readWrittenServers } from "./servers/server-entries.ts";
-export { HttpAddress } from "./variables.ts";
+export { HttpAddress, homeOf } from "./variables.ts";

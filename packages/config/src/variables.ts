@@ -39,7 +39,7 @@ export const escapeVariables = (text: string) => text.replaceAll("${", () => `${
 /** Splits a command line at its spaces, apart from those inside a variable. */
 export const wordsOf = (line: string): string[] => line.match(/(?:\$\{[^}]*\}|[^ ])+/g) ?? [];
 
-export const homeOf = (env: Environment) => env.HOME ?? homedir();
+export const homeOf = (env: Environment) => env.HOME || homedir();
 
 export const expandHome = (path: string, env: Environment) => path.replace(/^~(?=\/|$)/, () => homeOf(env));
 

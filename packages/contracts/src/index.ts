@@ -106,6 +106,16 @@ export { Recording } from "./runs/recording.ts";
 export { Choice, GivenAnswer, Request } from "./runs/request.ts";
 export { Compaction, CompactionSummary } from "./tasks/compaction.ts";
 export {
+  type AboutRun,
+  CriticTask,
+  CritiqueTask,
+  LessonTask,
+  MergeCheckTask,
+  ReviewTask,
+  WriteCheckTask,
+} from "./tasks/critic-tasks.ts";
+export { ExecuteTask, ExecutorTask, SetupTask } from "./tasks/executor-tasks.ts";
+export {
   type AnswerToServer,
   type BrokenModelCall,
   Confirmation,
@@ -135,26 +145,11 @@ export {
   WriteCheck,
   WriteVerdict,
 } from "./tasks/judgement.ts";
+export { PlanTask } from "./tasks/plan-task.ts";
 export { Report, TaskOutcome } from "./tasks/report.ts";
-export {
-  type AboutRun,
-  AttemptId,
-  Clarification,
-  CriticTask,
-  CritiqueTask,
-  ExecuteTask,
-  ExecutorTask,
-  IssuedTask,
-  LessonTask,
-  MergeCheckTask,
-  PlanTask,
-  ReviewTask,
-  SetupTask,
-  type Task,
-  TaskLimits,
-  TaskRef,
-  WriteCheckTask,
-} from "./tasks/task.ts";
+export type { Task } from "./tasks/task.ts";
+export { Clarification, TaskLimits } from "./tasks/task-fields.ts";
+export { AttemptId, IssuedTask, TaskRef } from "./tasks/task-ref.ts";
 export { Approval, ApprovalConditions, Condition, FixedApproval } from "./tools/approval.ts";
 export { Elicitation, ElicitationChoice, QuestionRound } from "./tools/elicitation.ts";
 export { ToolTally } from "./tools/tool-tally.ts";

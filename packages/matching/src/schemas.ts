@@ -1,5 +1,6 @@
 import {
   type Checked,
+  escapePointerToken,
   excerpt,
   findUnsafeJson,
   type Json,
@@ -112,9 +113,7 @@ function mismatchesOf(
 function listMismatches(subject: string, mismatches: Mismatch[]): string | undefined {
   let text: string | undefined;
   for (const { place, message } of mismatches) {
-    const tokens = pathOf(place).map((key) =>
-      excerpt(key, KEY_EXCERPT).replaceAll("~", "~0").replaceAll("/", "~1"),
-    );
+    const tokens = pathOf(place).map((key) => escapePointerToken(excerpt(key, KEY_EXCERPT)));
     text = `${text ? `${text}, ` : ""}${[subject, ...tokens].join("/")} ${message}`;
     if (text.length > MISMATCHES_EXCERPT) return excerpt(text, MISMATCHES_EXCERPT);
   }

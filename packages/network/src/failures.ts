@@ -1,4 +1,4 @@
-import { escapeControlCharacters, excerpt, InputError } from "@tercet/base";
+import { errorCodeOf, escapeControlCharacters, excerpt, InputError } from "@tercet/base";
 import { ConnectError, causesOf, FetchError, ProxyRefusalError } from "./errors.ts";
 import { describeDestination, destinationOf, isLocal } from "./hosts.ts";
 import { describeProxy, findProxy, type ProxyServer } from "./proxy-rules.ts";
@@ -124,8 +124,7 @@ function findProxyIfValid(url: URL, env = process.env): ProxyServer | undefined 
 }
 
 function codeOf(error: Error): string | undefined {
-  if (error.name === "TimeoutError") return error.name;
-  return "code" in error && typeof error.code === "string" ? error.code : undefined;
+  return error.name === "TimeoutError" ? error.name : errorCodeOf(error);
 }
 
 const withoutAddresses = (text: string) =>

@@ -105,6 +105,7 @@ export {
 } from "./sharing/needs.ts";
 export { isWithinScope, matchesScope, teamOf } from "./sharing/scopes.ts";
 export { type Contender, ScopeCounts, TurnOrder } from "./sharing/turn-order.ts";
+export { isContinuation, isSetback, plansTheRest } from "./state/continuations.ts";
 export { finalReviewOf, findAttemptCoveringGoal } from "./state/final-review.ts";
 export {
   failedMechanicalCheck,
@@ -122,16 +123,6 @@ export {
   stepsLandedDuring,
 } from "./state/merge-checks.ts";
 export {
-  countReplans,
-  isContinuation,
-  isReplanDue,
-  isSetback,
-  mayCarryOn,
-  policyForNextPlan,
-  wasPlannedFrom,
-} from "./state/revisions.ts";
-export {
-  type ChainLink,
   describeClosedRequest,
   dueTimeOf,
   fileChangesOf,
@@ -147,12 +138,8 @@ export {
   mayEndWaits,
   memoryUsedBy,
   needsPlan,
-  type OpenRequest,
   publishedTasks,
-  type Run,
   runDeadlineOf,
-  type StepProgress,
-  type StepState,
   sleepingSteps,
   sourceOfChanges,
   specOf,
@@ -161,7 +148,15 @@ export {
   unfinishedDependencies,
   unreadMessages,
   withoutItems,
-} from "./state/run.ts";
+} from "./state/queries.ts";
+export {
+  countReplans,
+  isReplanDue,
+  mayCarryOn,
+  policyForNextPlan,
+  wasPlannedFrom,
+} from "./state/revisions.ts";
+export type { ChainLink, OpenRequest, Run, StepProgress, StepState } from "./state/run.ts";
 export {
   isStoredOutput,
   keyOfOutput,

@@ -1,5 +1,6 @@
 import {
   check,
+  escapePointerToken,
   InputError,
   isJsonObject,
   JsonObject,
@@ -133,7 +134,7 @@ function confirmOf(
   return { call: { tool, arguments: args }, made_if: test };
 }
 
-const pointerTo = (argument: string) => `/arguments/${argument.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+const pointerTo = (argument: string) => `/arguments/${escapePointerToken(argument)}`;
 
 function testOfFields(fields: JsonObject): ValueTest {
   const properties = Object.fromEntries(

@@ -1,8 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import { isLoopbackName } from "@tercet/base";
-
-/** A comparison in constant time needs values of equal length. */
-const digestOf = (token: string) => createHash("sha256").update(token).digest();
+import { bearerTokenIn, isLoopbackName, isSameSecret } from "@tercet/base";
 
 /**
  * Returns the response to a request that may not reach the tools. Any page in a browser on this machine can send a
@@ -15,8 +11,7 @@ export function refusalOf({ headers }: Request, token: string | undefined): Resp
     if (isLoopbackName((headers.get("host") ?? "").replace(/:\d+$/, ""))) return undefined;
     return new Response("A server with no token answers only at localhost.", { status: 403 });
   }
-  const [, given = ""] = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "") ?? [];
-  if (timingSafeEqual(digestOf(given), digestOf(token))) return undefined;
+  if (isSameSecret(bearerTokenIn(headers.get("authorization")) ?? "", token)) return undefined;
   return new Response("Send this server's token in the header Authorization: Bearer <token>", {
     status: 401,
     headers: { "www-authenticate": "Bearer" },

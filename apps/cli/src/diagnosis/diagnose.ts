@@ -1,4 +1,5 @@
-import { countWithNoun, type Environment, messageOf, valueAt } from "@tercet/base";
+import { countWithNoun, type Environment, messageOf } from "@tercet/base";
+import { namesBlueprint } from "@tercet/config";
 import {
   type Blueprint,
   type Catalogue,
@@ -106,9 +107,7 @@ function* checkBlueprints(
 ): Iterable<Finding> {
   // The shipped blueprints are offered unasked, and name tools and specialists that few deployments have.
   const blueprints = new Map(
-    [...offered].filter(
-      ([name]) => name === DEFAULT_BLUEPRINT || valueAt(config.sections.blueprints, [name]) !== undefined,
-    ),
+    [...offered].filter(([name]) => name === DEFAULT_BLUEPRINT || namesBlueprint(config, name)),
   );
   const served = workers?.flatMap(({ specialists = [] }) => specialists);
   for (const name of specialistsInBlueprints(blueprints)) {

@@ -1,9 +1,10 @@
-import { type Environment, InputError, quote, valueAt } from "@tercet/base";
+import { type Environment, InputError, quote } from "@tercet/base";
 import type { BlobStore } from "@tercet/bus";
 import {
   LOCAL_STACK_VARIABLE,
   loadAdmissionPolicy,
   loadConfig,
+  namesBlueprint,
   parseWorkspaceSettings,
 } from "@tercet/config";
 import { DEFAULT_BLUEPRINT, type Project, type SetupChoice } from "@tercet/contracts";
@@ -46,7 +47,7 @@ export function readTrialSettings(env: Environment, flags: TrialFlags) {
   const settings = parseWorkspaceSettings(config, { ...env, [LOCAL_STACK_VARIABLE]: "temporary" });
   // The shipped blueprints are offered unasked, so one of them counts only if it is named.
   const wantsBrowser = [...blueprints]
-    .filter(([other]) => other === name || valueAt(config.sections.blueprints, [other]) !== undefined)
+    .filter(([other]) => other === name || namesBlueprint(config, other))
     .some(([, { workspace }]) => workspace.browser ?? settings.browser);
   return { setup, settings, wantsBrowser };
 }

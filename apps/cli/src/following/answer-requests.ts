@@ -11,7 +11,8 @@ import type { Client } from "@tercet/client";
 import { isGatedCall } from "@tercet/run";
 import { askForLine, askYesOrNo } from "../terminal/ask.ts";
 import { printNotice, printWarning } from "../terminal/output.ts";
-import { describeRequest, formatCallList, type RunRequest } from "../terminal/requests.ts";
+import { formatCallList, type RunRequest } from "../terminal/request-lists.ts";
+import { describeRequest } from "../terminal/requests.ts";
 import { paintFor } from "../terminal/style.ts";
 import { askForFormValues } from "./fill-in-form.ts";
 

@@ -1,4 +1,4 @@
-import { sleep, whenAborted } from "@tercet/base";
+import { runWithSignals, sleep, whenAborted } from "@tercet/base";
 import { BusError, ForbiddenError } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { ActivityReader, busOf, type RunUpdateWithState } from "@tercet/client/internal";
@@ -23,7 +23,6 @@ export class RunTimeline {
   readonly #reader: ActivityReader;
   readonly #since: string;
   readonly #signal: AbortSignal;
-  readonly #aborted: Promise<void>;
   /** By task id. A journal can be ahead of the log, so some of these tasks are not known yet. */
   readonly #unplacedCalls = new Map<string, CallOfTask[]>();
   /** The tasks that are open at the point in the log that has been reached, with what they had cost by then. */
@@ -36,7 +35,6 @@ export class RunTimeline {
     this.#client = client;
     this.#since = since;
     this.#signal = signal;
-    this.#aborted = whenAborted(signal);
     this.#reader = new ActivityReader(busOf(client), { onCall: (call) => this.#keepCall(call) });
   }
 
@@ -103,8 +101,9 @@ export class RunTimeline {
       const pollMs = Math.min(state.awaited_tasks.length * POLL_MS_PER_TASK, LONGEST_POLL_MS);
       this.#nextPollAtMs = performance.now() + Math.max(pollMs, JOURNAL_POLL_MS / 2);
       try {
-        // The race keeps its result for as long as the command runs, so it is given none.
-        await Promise.race([this.#reader.read(state, closedTasks).then(() => {}), this.#aborted]);
+        await runWithSignals([this.#signal], (signal) =>
+          Promise.race([this.#reader.read(state, closedTasks), whenAborted(signal)]),
+        );
         for (const task of closedTasks) this.#keepUnfinishedCall(state, task);
         break;
       } catch (error) {

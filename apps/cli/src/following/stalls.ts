@@ -12,10 +12,3 @@ export async function fetchStallReasons(client: Client, run: RunView | undefined
   if (!client.connected) return ["The bus cannot be reached. Trying again."];
   return explainLackOfProgress(run, await client.fleet()).map(safeLine);
 }
-
-/** Says which calls a stepped run expects from its caller next. */
-export function describeNextCalls({ run_id, next_calls }: RunView): string[] {
-  if (next_calls.length === 0) return [];
-  const calls = next_calls.map(({ action, step_id }) => `${action} ${step_id}`).join(", ");
-  return [`The run waits for its caller to: ${calls}. To end it: tercet cancel ${run_id}`];
-}

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { valueOrThrow } from "@tercet/base";
+import { throwIfProblems, valueOrThrow } from "@tercet/base";
 import { decodeSavedFile, parseStructured, readTextFile } from "@tercet/config";
 import type { Goal } from "@tercet/contracts";
 import { checkGoal, findGoalSizeProblem } from "@tercet/run";
@@ -17,5 +17,6 @@ export async function readGoalFile(path: string): Promise<Goal> {
 export function parseGoal(value: unknown, name: string): Goal {
   const goal = valueOrThrow(checkGoal(value ?? {}), name);
   const sizeProblem = findGoalSizeProblem(Buffer.byteLength(JSON.stringify(goal)));
-  return valueOrThrow(sizeProblem ? { ok: false, problems: [sizeProblem] } : { ok: true, value: goal }, name);
+  if (sizeProblem) throwIfProblems([sizeProblem], name);
+  return goal;
 }

@@ -14,8 +14,8 @@ import {
   openRequestsIn,
   pipelineStateOf,
   plannedStepsIn,
-  progressOf,
   revisedStepsIn,
+  statusFieldsOf,
   verificationOf,
 } from "./tool-results.ts";
 import type { ToolInput, ToolOutput } from "./tool-schemas.ts";
@@ -100,7 +100,7 @@ export class PipelineTools {
 
   async fetchStatus({ pipeline_id }: ToolInput<"status">): Promise<ToolOutput<"status">> {
     const run = await this.#loadRun(pipeline_id);
-    return { ...(await this.#fetchPipelineState(run)), ...progressOf(run) };
+    return { ...(await this.#fetchPipelineState(run)), ...statusFieldsOf(run) };
   }
 
   /** Waits for services that are still starting, because they cannot be stopped until they have started. */

@@ -1,5 +1,6 @@
 import type { RequestView, RunView, StepView, WriteCheck } from "@tercet/contracts";
 import { describeOpenWait, describeStoppedWrites, describeStoppedWritesOf } from "@tercet/run";
+import { countedStepsOf } from "@tercet/run/wording";
 import type { PipelineState, ToolOutput } from "./tool-schemas.ts";
 
 // These pure functions turn a run into the outputs of the MCP tools.
@@ -195,10 +196,9 @@ export function verificationOf(run: RunView, step: StepView): ToolSpecificFields
   };
 }
 
-export function progressOf(run: RunView): ToolSpecificFields<"status"> {
+export function statusFieldsOf(run: RunView): ToolSpecificFields<"status"> {
   const { requests } = run;
-  // The items of a batch are counted, and the batch itself is not.
-  const steps = run.steps.filter(({ id }) => !run.steps.some(({ item_of }) => item_of === id));
+  const steps = countedStepsOf(run.steps);
   const count = (...statuses: StepView["status"][]) =>
     steps.filter(({ status }) => statuses.includes(status)).length;
   const exhaustedCount = requests.filter(({ cause }) => cause === "attempts").length;

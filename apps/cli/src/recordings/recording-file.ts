@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import {
   checkStoredValue,
@@ -15,6 +15,8 @@ import { FORMAT_VERSION, Recording } from "@tercet/contracts";
 export function saveRecording(recording: Recording, path: string): void {
   const text = `${JSON.stringify(recording)}\n`;
   try {
+    // The mode counts only for a new file. A path such as /dev/stdout is left as it is.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) chmodSync(path, 0o600);
     writeFileSync(path, path.endsWith(".gz") ? gzipSync(text) : text, { mode: 0o600 });
   } catch (error) {
     throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);

@@ -16,6 +16,7 @@ import {
   startServices,
   storeToolSettingsOfRun,
   warnOfOtherConfig,
+  withRetentionOfFolder,
 } from "@tercet/local-stack";
 import { watchForInterrupt } from "../process/interrupt-signals.ts";
 import { printer, printWarning } from "../terminal/output.ts";
@@ -85,7 +86,7 @@ export class Session {
     if (this.#stackConfig)
       return storeToolSettingsOfRun(dataDir, { runId, stackConfig: this.#stackConfig, client, printer });
 
-    const env = loadEnvForRun(localBus, runId);
+    const env = knownStackConfig ? localBus.env : loadEnvForRun(localBus, runId);
     const stackConfig = knownStackConfig ?? readStackConfig(env);
     await registerWorkers(localBus, stackConfig, { lasting: false });
     await storeToolSettingsOfRun(dataDir, { runId, stackConfig, client, printer });
@@ -99,13 +100,13 @@ export class Session {
    * Starts only an orchestrator, unless another command runs one. An orchestrator needs no tools and no model
    * credentials.
    */
-  async ensureOrchestrator(runId: string | undefined, { keepsSchedules = false } = {}): Promise<void> {
+  async ensureOrchestrator(runId: string | undefined, { lasting = false } = {}): Promise<void> {
     const localBus = this.#localBus;
     if (!localBus || localBus.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
     await localBus.sendPeerInfo({ lasting: false, fingerprint: "orchestrator" });
     await this.#startServices(loadEnvForRun(localBus, runId), {
       names: ["orchestrator"],
-      lasting: keepsSchedules,
+      lasting,
     });
   }
 
@@ -113,8 +114,15 @@ export class Session {
     env: Environment,
     { names, lasting }: { names?: Service[]; lasting?: boolean } = {},
   ): Promise<void> {
-    const logFile = join(dataDirOf(process.env), "services.log");
-    this.#services = await startServices({ env, names, lasting, logFile, signal: this.signal, printer });
+    const dataDir = dataDirOf(process.env);
+    this.#services = await startServices({
+      env: withRetentionOfFolder(dataDir, env),
+      names,
+      lasting,
+      logFile: join(dataDir, "services.log"),
+      signal: this.signal,
+      printer,
+    });
     this.#canLearn = names === undefined;
   }
 
@@ -161,6 +169,11 @@ export async function probeNeedsOwnStack(env: Environment): Promise<boolean> {
  */
 export function probeNothingHasRun(env: Environment): boolean {
   return !env.NATS_URL && !existsSync(dataDirOf(env));
+}
+
+export function refuseIfNothingHasRun(env: Environment): void {
+  if (probeNothingHasRun(env))
+    throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
 }
 
 export function withSessionForRun<T>(runId: string, action: (session: Session) => Promise<T>): Promise<T> {

@@ -1,9 +1,14 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base";
 import type { RunView } from "@tercet/contracts";
-import { describeNextCalls } from "../following/stalls.ts";
 import { print, printJson, printNotice } from "./output.ts";
-import { describeFirstRequests } from "./requests.ts";
-import { commandName, describeWaits, formatAnswer, formatHeadline } from "./run-summary.ts";
+import { describeFirstRequests } from "./request-lists.ts";
+import {
+  commandName,
+  describeNextCalls,
+  describeWaits,
+  formatAnswer,
+  formatHeadline,
+} from "./run-summary.ts";
 import { paintFor } from "./style.ts";
 import { formatTraceLine } from "./trace-link.ts";
 

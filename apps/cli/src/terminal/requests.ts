@@ -1,25 +1,10 @@
-import { countWithNoun, escapeControlCharacters, excerpt, toVisibleJson, withCommas } from "@tercet/base";
+import { escapeControlCharacters, excerpt, toVisibleJson } from "@tercet/base";
 import type { AttemptSummary, Elicitation, Plan, RequestView } from "@tercet/contracts";
-import {
-  describeFieldType,
-  describeWait,
-  type FormField,
-  formFieldsOf,
-  isGatedCall,
-  linkSteps,
-} from "@tercet/run";
-import { commandName } from "./run-summary.ts";
-import { alignColumns, indent, type Paint, safeLine } from "./style.ts";
+import { describeFieldType, describeWait, type FormField, formFieldsOf, linkSteps } from "@tercet/run";
+import { indent, type Paint, safeLine } from "./style.ts";
 
-const ITEM_EXCERPT = 300;
+export const ITEM_EXCERPT = 300;
 const OUTPUT_EXCERPT = 500;
-/** When more calls than this wait for approval, each call gets only one line. */
-const CALLS_SHOWN_IN_FULL = 3;
-const MOST_UNFOLDED = 5;
-const LISTED_WHEN_FOLDED = 3;
-
-export type RunRequest = RequestView & { run_id: string };
-
 export function describeRequest(request: RequestView, paint: Paint): string {
   const { id, kind, step_id, step, item, message, call, summary, plan, attempts = [], expires_at } = request;
   const title = `Request ${id}: ${kind.replace("_", " ")}${step_id ? `, step ${step_id}` : ""}`;
@@ -118,79 +103,4 @@ function describePlan({ spec, steps }: Plan): string {
     ? [`Scope: ${spec.scope}`, ...spec.constraints.map((rule) => `Constraint: ${rule}`)]
     : [];
   return [...specLines.map(safeLine), ...stepLines].filter(Boolean).join("\n");
-}
-
-/**
- * Formats one line for each call, and one for the critic's sentence about it. Arguments are never shortened, because the arguments are what a person
- * approves.
- */
-export function formatCallList(requests: RunRequest[]): string {
-  const isOneRun = new Set(requests.map(({ run_id }) => run_id)).size === 1;
-  const names = alignColumns(
-    requests.map(({ run_id, id, step_id }) => [...(isOneRun ? [] : [run_id]), id, step_id ?? "", "│"]),
-  );
-  const describeCallOrMessage = ({ call, message }: RunRequest) =>
-    call
-      ? `${safeLine(call.tool)} ${toVisibleJson(call.arguments)}`
-      : safeLine(excerpt(message, ITEM_EXCERPT));
-  return requests
-    .flatMap((request, index) => [
-      `  ${names[index]} ${describeCallOrMessage(request)}`,
-      ...(request.summary
-        ? [`  ${"│".padStart(names[index]?.length ?? 0)} ${safeLine(request.summary)}`]
-        : []),
-    ])
-    .join("\n");
-}
-
-/** As `describeRequests`, but of many requests of one sort only the first few are described. */
-export function describeFirstRequests(runId: string, requests: RequestView[], paint: Paint): string[] {
-  const others = requests.filter((request) => !isGatedCall(request));
-  const leftOut = new Set(others.length > MOST_UNFOLDED ? others.slice(LISTED_WHEN_FOLDED) : []);
-  const texts = describeRequests(
-    runId,
-    requests.filter((request) => !leftOut.has(request)),
-    paint,
-    formatFirstCalls,
-  );
-  const isFolded = leftOut.size > 0 || requests.length - others.length > MOST_UNFOLDED;
-  const count = leftOut.size > 0 ? `${withCommas(leftOut.size)} more requests are open. ` : "";
-  return isFolded ? [...texts, `${count}To see every request: ${commandName()} inbox`] : texts;
-}
-
-/** For a reader who is not asked to approve this list. */
-export function formatFirstCalls(calls: RunRequest[]): string {
-  if (calls.length <= MOST_UNFOLDED) return formatCallList(calls);
-  return `${formatCallList(calls.slice(0, LISTED_WHEN_FOLDED))}\n  and ${withCommas(calls.length - LISTED_WHEN_FOLDED)} more`;
-}
-
-/** Describes a run's open requests, each with the command that answers it. */
-export function describeRequests(
-  run_id: string,
-  requests: RequestView[],
-  paint: Paint,
-  formatCalls = formatCallList,
-): string[] {
-  const calls = requests.filter(isGatedCall);
-  const describeInFull = (request: RequestView) =>
-    `${describeRequest(request, paint)}\n${describeHowToAnswer(run_id, request)}`;
-  if (calls.length <= CALLS_SHOWN_IN_FULL) return requests.map(describeInFull);
-  const answer = `${commandName()} answer ${run_id} <approve|deny>`;
-  const listLines = [
-    paint("magenta", `${countWithNoun(calls.length, "call")} need approval`),
-    formatCalls(calls.map((request) => ({ ...request, run_id }))),
-    `  Answer all with: ${answer} --all\n  Answer one with: ${answer} --request <id>`,
-  ];
-  return [...requests.filter((request) => !isGatedCall(request)).map(describeInFull), listLines.join("\n")];
-}
-
-/**
- * The command names the request, so that pasting the command cannot answer a later request that the reader
- * has not seen.
- */
-function describeHowToAnswer(runId: string, { id, kind, cause, choices, call }: RequestView): string {
-  const choice = kind === "clarification" ? "reply" : `<${choices.join("|")}>`;
-  const text = kind === "clarification" ? '--text "..."' : '[--text "..."]';
-  const edit = kind === "approval" && call ? " [--arguments JSON]" : "";
-  return `  Answer with: ${commandName()} answer ${runId} ${choice} --request ${id} ${text}${edit}${cause === "form" ? " [--values JSON]" : ""}`;
 }

@@ -8,6 +8,7 @@ import {
   isJsonObject,
   type Json,
   toVisibleJson,
+  withCommas,
 } from "@tercet/base";
 import { DEFAULT_SPECIALIST, type RunView, type StepView } from "@tercet/contracts";
 import { describeOpenWait, describeWait } from "@tercet/run";
@@ -38,7 +39,7 @@ export function formatHeadline(run: RunView, paint: Paint): string {
   const elapsedMs = (run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at);
   const unpricedNote =
     unpriced_calls > 0 ? `, and ${countWithNoun(unpriced_calls, "call")} with no known price` : "";
-  const tokens = (input_tokens + output_tokens).toLocaleString("en");
+  const tokens = withCommas(input_tokens + output_tokens);
   const usageText =
     model_calls === 0 ? "no model calls" : `${tokens} tokens · ${formatDollars(cost_usd)}${unpricedNote}`;
   return `${formatStatus(run.status, paint)} ${paint("bold", run.run_id)} ${paint("dim", `· ${formatDuration(elapsedMs)} · ${usageText}`)}`;
@@ -93,4 +94,11 @@ function formatOutput(value: Json): string {
   const [only, second] = isJsonObject(value) ? Object.entries(value) : [];
   const isWrapped = only && !second && ["content", "text", "result"].includes(only[0]);
   return asText(isWrapped ? only[1] : value);
+}
+
+/** Says which calls a stepped run expects from its caller next. */
+export function describeNextCalls({ run_id, next_calls }: RunView): string[] {
+  if (next_calls.length === 0) return [];
+  const calls = next_calls.map(({ action, step_id }) => `${action} ${step_id}`).join(", ");
+  return [`The run waits for its caller to: ${calls}. To end it: tercet cancel ${run_id}`];
 }

@@ -1,5 +1,5 @@
 import type { Blueprint } from "@tercet/contracts";
-import { executorSettingsOf, modelChoiceOf, specialistsOf } from "@tercet/run";
+import { describeCriterion, executorSettingsOf, modelChoiceOf, specialistsOf } from "@tercet/run";
 
 /** The single loop gets about as many turns as all the steps of a planned run would have together. */
 const BASELINE_TURNS = 200;
@@ -14,8 +14,14 @@ export function baselineOf(blueprint: Blueprint): Blueprint {
   const allInstructions = new Set(
     specialistsOf(blueprint).flatMap((name) => executorSettingsOf(blueprint, name).instructions ?? []),
   );
+  // Only the critic can apply checks, so the single loop is just told of them.
+  if (blueprint.checks?.length)
+    allInstructions.add(
+      `The finished work must pass these checks:\n${blueprint.checks.map(describeCriterion).join("\n")}`,
+    );
   return {
     ...blueprint,
+    checks: undefined,
     planning: "none",
     plan: undefined,
     step: undefined,

@@ -1,7 +1,9 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { Blueprint } from "@tercet/contracts";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../../test/support/files.ts";
+import { baselineOf } from "./baseline.ts";
 import { textOfRows } from "./rows.ts";
 import { compareWithBaseline, scoreSuite } from "./scores.ts";
 import { readSuite } from "./suite.ts";
@@ -165,4 +167,11 @@ test.each([
   [rowsWith({ count: 9_000, template: "{{a}}", values: { a: ["é".repeat(500)] } }), "could be over 8 MiB"],
 ])("bad suite %# is refused", (suite, problem) => {
   expect(() => readSuite(join(folderWith({ "s.yaml": suite }), "s.yaml"))).toThrow(problem);
+});
+
+test("the baseline is told of a blueprint's checks, and no critic applies them", () => {
+  const checks = [{ name: "polite", type: "custom", expected: "The reply is polite" }];
+  const baseline = baselineOf(Blueprint.parse({ checks }));
+  expect(baseline.checks).toBeUndefined();
+  expect(baseline.executor.instructions).toContain("The reply is polite");
 });

@@ -1,7 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf, InputError, tryParseJson } from "@tercet/base";
+import { hashOf, InputError, tryParseJson, unlessUnreadable } from "@tercet/base";
+import { probeRunExists } from "@tercet/bus";
 import type { Client } from "@tercet/client";
+import { busOf } from "@tercet/client/internal";
 import { Name } from "@tercet/contracts";
 import { movesByItself } from "@tercet/run";
 import * as z from "zod";
@@ -18,17 +20,25 @@ const RunNote = z.object({ config: z.string().optional(), tools: z.string(), end
 const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
 
 function readRunNote(dataDir: string, runId: string) {
-  try {
-    return RunNote.safeParse(
-      tryParseJson(readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8")),
-    ).data;
-  } catch {
-    return undefined;
-  }
+  const text = unlessUnreadable(() => readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8"));
+  return RunNote.safeParse(tryParseJson(text ?? "")).data;
 }
 
 export function readConfigPathOfRun(dataDir: string, runId: string): string | undefined {
   return readRunNote(dataDir, runId)?.config;
+}
+
+/** A note is stored before its goal is submitted, which may wait for the upload of a large folder. */
+const NOTE_GRACE_MS = 3_600_000;
+
+/** Removes the notes of the runs that were erased, or have passed their retention. */
+async function removeNotesOfGoneRuns(dataDir: string, client: Client): Promise<void> {
+  for (const runId of unlessUnreadable(() => readdirSync(notesFolderOf(dataDir))) ?? []) {
+    const path = join(notesFolderOf(dataDir), runId);
+    const storedAtMs = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    const mayHaveGone = Name.safeParse(runId).success && storedAtMs <= Date.now() - NOTE_GRACE_MS;
+    if (mayHaveGone && !(await probeRunExists(busOf(client), runId))) rmSync(path, { force: true });
+  }
 }
 
 interface StoreOptions {
@@ -49,6 +59,7 @@ export async function storeToolSettingsOfRun(
   const { warnings: _warnings, ...settings } = stackConfig.tools;
   const tools = hashOf(settings);
   mkdirSync(notesFolderOf(dataDir), { recursive: true });
+  await removeNotesOfGoneRuns(dataDir, client);
   for (const notedRunId of readdirSync(notesFolderOf(dataDir))) {
     const note = readRunNote(dataDir, notedRunId);
     const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);

@@ -33,7 +33,7 @@ interface ServicesOptions {
    * executor serves.
    */
   orchestratorConfigPath?: string;
-  /** Whether the stack runs until it is told to stop. Only a lasting stack fires schedules. */
+  /** Whether the stack runs until it is told to stop. Only a lasting stack fires schedules and reads triggers. */
   lasting?: boolean;
   /** Aborting this signal ends the wait for services that are slow to start. */
   signal: AbortSignal;

@@ -1,7 +1,7 @@
 import { link, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
-import { tryParseJson } from "@tercet/base";
+import { probeHasExited, tryParseJson } from "@tercet/base";
 import * as z from "zod";
 
 // Two nats-servers on one store would ruin the store, so only the bus owner that has this lock may start a
@@ -11,9 +11,8 @@ import * as z from "zod";
 // next number. Deleting the dead owner's file instead would be a race, because a second new owner could
 // delete the first one's new file.
 //
-// proper-lockfile judges a lock by its age, and cannot keep that promise. Measured with version 4.1.2 and
-// its defaults, a frozen owner (SIGSTOP) lost its lock to a second process after 10 s, and a killed owner
-// kept its lock for 10 s. When ten callers raced for a stale lock, more than one won in 23 of 100 rounds.
+// proper-lockfile judges a lock by its age, so a frozen owner would lose it, and a killed owner would keep it
+// for a while. Several callers that race for a stale lock can also all win it.
 // Libraries that use flock need a native addon, which the bundle cannot hold.
 
 const LockOwner = z.object({ pid: z.int(), port: z.int(), token: z.string() });
@@ -39,7 +38,7 @@ export async function connectToBusOwner(dataDir: string, number?: number) {
     "utf8",
   ).catch(() => "");
   const owner = LockOwner.safeParse(tryParseJson(text)).data;
-  if (!owner || !probeProcess(owner.pid)) return undefined;
+  if (!owner || probeHasExited(owner.pid)) return undefined;
   const socket = await new Promise<Socket | undefined>((resolve) => {
     const connection = connect({ host: "127.0.0.1", port: owner.port, allowHalfOpen: true });
     connection.once("connect", () => resolve(connection)).on("error", () => resolve(undefined));
@@ -72,16 +71,4 @@ export async function acquireOwnerLock(
   await Promise.all(olderNumbers.map((number) => rm(lockPathOf(dataDir, number), { force: true })));
   // The file is emptied and not deleted, so that its number is never used again.
   return () => writeFile(path, "").catch(() => undefined);
-}
-
-/**
- * Returns whether the process exists. Signal 0 only asks, and EPERM means that the process belongs to another
- * user.
- */
-function probeProcess(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return error instanceof Error && "code" in error && error.code === "EPERM";
-  }
 }

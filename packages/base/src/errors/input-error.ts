@@ -14,7 +14,14 @@ export function formatProblems(problems: string[]): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }
 
+const notValidError = (problems: string[], what: string) =>
+  new InputError(`${what} is not valid:\n${formatProblems(problems)}`);
+
+export function throwIfProblems(problems: string[], what: string): void {
+  if (problems.length > 0) throw notValidError(problems, what);
+}
+
 export function valueOrThrow<T>(checked: Checked<T>, what: string): T {
   if (checked.ok) return checked.value;
-  throw new InputError(`${what} is not valid:\n${formatProblems(checked.problems)}`);
+  throw notValidError(checked.problems, what);
 }

@@ -34,3 +34,5 @@ export function fillReferences(value: Json, values: JsonObject): Json {
 
 export const pathOfArgument = (argument: string) =>
   argument.startsWith("/") ? pointerTokensOf(argument) : [argument];
+
+export const escapePointerToken = (key: string) => key.replaceAll("~", "~0").replaceAll("/", "~1");

@@ -47,3 +47,17 @@ export function forwardAbort(source: AbortSignal, follower: AbortController): ()
   source.addEventListener("abort", abort);
   return () => source.removeEventListener("abort", abort);
 }
+
+/** Acts with a signal that aborts with any of these, and leaves nothing behind on them. */
+export async function runWithSignals<T>(
+  signals: AbortSignal[],
+  act: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const any = new AbortController();
+  const unlinks = signals.map((signal) => forwardAbort(signal, any));
+  try {
+    return await act(any.signal);
+  } finally {
+    for (const unlink of unlinks) unlink();
+  }
+}

@@ -121,3 +121,9 @@ export async function readRunStart(
   const event = first && (await openMessage(bus, first, LogEntry).catch(ignoreUnreadable))?.events[0];
   return event?.type === "run_started" ? event : undefined;
 }
+
+/** Follows retries and messages from this run. The run that it gives may name a next one, which has no log. */
+export async function loadLastStartedOfChain(bus: Transport, run: Run): Promise<Run> {
+  const next = run.next_run && (await loadRun(bus, run.next_run.run_id)).run;
+  return next ? loadLastStartedOfChain(bus, next) : run;
+}

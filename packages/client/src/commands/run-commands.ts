@@ -13,7 +13,13 @@ import { findSignalDataProblem } from "@tercet/run";
 import { QueuedError } from "../errors.ts";
 import { loadStartedRun, requireRunExists } from "../runs/read-runs.ts";
 import { sendOwnCommand } from "../submitter/own-runs.ts";
-import { type CommandOptions, type CommandOutcome, type CommandSender, sendCommand } from "./send-command.ts";
+import {
+  type CommandOptions,
+  type CommandOutcome,
+  type CommandSender,
+  OUTCOME_TIMEOUT_MS,
+  sendCommand,
+} from "./send-command.ts";
 
 export type CancelOptions = CommandOptions & { text?: string };
 
@@ -102,7 +108,7 @@ export async function sendSignal(
 async function waitForRunOfOutcome(
   { bus }: CommandSender,
   { event, run_id }: CommandOutcome,
-  { signal = new AbortController().signal }: CommandOptions,
+  { signal = AbortSignal.timeout(OUTCOME_TIMEOUT_MS) }: CommandOptions,
 ): Promise<string> {
   if (event.type !== "run_retried" && event.type !== "run_continued") return run_id;
   for await (const _ of followLog(bus, event.run_id, signal)) return event.run_id;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { followLog, loadRun, sendJson, subjects, type Transport } from "@tercet/bus";
+import { followLog, loadLastStartedOfChain, loadRun, sendJson, subjects, type Transport } from "@tercet/bus";
 import type { CommandKind, RunEvent } from "@tercet/contracts";
 import { QueuedError, RefusedError } from "../errors.ts";
 
@@ -14,7 +14,7 @@ export interface CommandSender {
   principal: string;
 }
 
-const OUTCOME_TIMEOUT_MS = 30_000;
+export const OUTCOME_TIMEOUT_MS = 30_000;
 
 export interface CommandOutcome {
   event: RunEvent;
@@ -26,8 +26,9 @@ export interface CommandOutcome {
 const goesToLatestRun = (kind: CommandKind) => kind === "tell" || kind === "signal";
 
 async function loadLatestRunId(bus: Transport, runId: string): Promise<string> {
-  const next = (await loadRun(bus, runId)).run?.next_run;
-  return next ? loadLatestRunId(bus, next.run_id) : runId;
+  const { run } = await loadRun(bus, runId);
+  const latest = run && (await loadLastStartedOfChain(bus, run));
+  return (latest?.next_run ?? latest)?.run_id ?? runId;
 }
 
 /** Resolves to the event that records the command, and throws `InputError` if the command was refused. */

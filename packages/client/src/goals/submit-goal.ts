@@ -1,4 +1,4 @@
-import { hashOf, valueOrThrow } from "@tercet/base";
+import { hashOf, throwIfProblems, valueOrThrow } from "@tercet/base";
 import { loadRun, READS_LOG_HEADER, subjects, type Transport } from "@tercet/bus";
 import type { GoalInput } from "@tercet/contracts";
 import { checkGoal, findGoalSizeProblem } from "@tercet/run";
@@ -38,7 +38,7 @@ export async function submitGoal(
   };
   const body = Buffer.from(JSON.stringify(goal));
   const sizeProblem = findGoalSizeProblem(body.length);
-  if (sizeProblem) valueOrThrow({ ok: false, problems: [sizeProblem] }, "The goal");
+  if (sizeProblem) throwIfProblems([sizeProblem], "The goal");
 
   const hash = hashOf(goal);
   const existingRun =

@@ -1,12 +1,8 @@
 import {
   ignoreUnreadable,
-  indexFiltersOf,
-  isGoalSubject,
   lastToken,
   loadRun,
   openMessage,
-  outlineOfGoal,
-  probeLogExists,
   type RunLoader,
   readIndexRow,
   readRunStart,
@@ -14,36 +10,33 @@ import {
   type StoredMessage,
   scanMessages,
   searchIndex,
-  subjects,
   type Transport,
   UNFINISHED_ROW_STATE,
 } from "@tercet/bus";
-import { Blueprint, IndexRow, Name, type RunStatus, RunSummary } from "@tercet/contracts";
+import { IndexRow, Name, type RunStatus, RunSummary } from "@tercet/contracts";
 import {
-  foldEntry,
   hasAllWords,
   movesByItself,
   ownershipOf,
   type Run,
-  runIdOfGoalMessage,
   runStatusOf,
   runSummaryOf,
   type Searchable,
   searchWordsIn,
 } from "@tercet/run";
 import { type CallersSelection, indexKeysOf, isSelected, requireValidSelection } from "./run-selection.ts";
+import { readUntakenGoals } from "./untaken-goals.ts";
 
 /** A filter that few runs pass gives a short page and a cursor, and not a long wait. */
 const MOST_ROWS_READ = 200;
 const MOST_ROWS_SEARCHED = 2_000;
 const ROWS_SEARCHED_AT_ONCE = 50;
-const MOST_GOALS_READ = 1_000;
-
 export interface RunQuery extends CallersSelection {
   status?: RunStatus;
   /** Words that must all be in the run's id, its goal or its input, in any order and any case. */
   q?: string;
   limit: number;
+  /** The sequence of an index row. A page that ends among the untaken goals gives the negative of a goal's. */
   cursor?: number;
   /** Leaves out the rows up to this sequence. */
   after?: number;
@@ -64,13 +57,23 @@ export async function listRuns(
   query: RunQuery,
   load: RunLoader,
 ): Promise<{ runs: RunSummary[]; next_cursor: number | null }> {
-  const { status, limit, cursor, after = 0 } = query;
+  const { status, limit, after = 0 } = query;
+  const goalsBefore = query.cursor !== undefined && query.cursor < 0 ? -query.cursor : undefined;
+  const cursor = goalsBefore ? undefined : query.cursor;
   const words = searchWordsIn(query.q ?? "");
   const namedId = Name.safeParse(query.q?.trim()).data;
-  const leading =
+  const named = query.cursor === undefined ? await loadIfSelected(namedId, query, load) : [];
+  const untaken =
     cursor === undefined
-      ? [...(await loadIfSelected(namedId, query, load)), ...(await readUntakenGoals(bus, query))]
+      ? await readUntakenGoals(bus, { ...query, limit: limit + 1, before: goalsBefore })
       : [];
+  const leading = [...named, ...untaken];
+  const firstGoalLeftOut = leading[limit];
+  if (firstGoalLeftOut)
+    return {
+      runs: leading.slice(0, limit).map(runSummaryOf),
+      next_cursor: -(firstGoalLeftOut.goal_sequence + 1),
+    };
   const state = status === "waiting" || movesByItself(status) ? UNFINISHED_ROW_STATE : status;
   const { last_sequence } = await bus.readStreamState("index.>");
   const top = Math.min(cursor ?? Infinity, last_sequence + 1);
@@ -174,58 +177,4 @@ export async function listSummaries(
   const moved = (await readPages(last_sequence)).byId;
   const rest = [...byId.values()].filter(({ run_id }) => !moved.has(run_id));
   return [...moved.values(), ...rest].slice(0, limit);
-}
-
-/** The latest comes first. */
-export async function readUntakenGoals(
-  bus: Transport,
-  query: CallersSelection & Partial<RunQuery>,
-): Promise<Run[]> {
-  if ((query.status ?? "queued") !== "queued") return [];
-  const goals = await readUpTo(scanMessages(bus, subjects.goals)[Symbol.asyncIterator](), MOST_GOALS_READ);
-  const runs = new Map<string, Run>();
-  for (const message of goals.filter(({ subject }) => isGoalSubject(subject)).reverse()) {
-    if (runs.size >= (query.limit ?? Infinity)) break;
-    const run = runOfUntakenGoal(message);
-    // Until its access has been checked, a goal may name anybody's scope, as a refused one may.
-    if (
-      run &&
-      isSelected({ ...ownershipOf(run), refused: true, scope_denied: true }, query) &&
-      hasAllWords({ ...run.goal, run_id: run.run_id }, searchWordsIn(query.q ?? "")) &&
-      !(await probeIsIndexed(bus, run.run_id))
-    )
-      runs.set(run.run_id, run);
-  }
-  return [...runs.values()];
-}
-
-/** A run's row is stored a moment after its log begins. Until then its goal stands for it. */
-async function probeIsIndexed(bus: Transport, runId: string): Promise<boolean> {
-  if (!(await probeLogExists(bus, runId))) return false;
-  return (await Promise.all(indexFiltersOf(runId).map((filter) => bus.readNext(filter, 0)))).some(Boolean);
-}
-
-/** A state that has only what the goal says. */
-function runOfUntakenGoal(message: StoredMessage): Run | undefined {
-  return foldEntry(undefined, {
-    at: new Date(message.stored_at_ms).toISOString(),
-    events: [
-      {
-        type: "run_started",
-        run_id: runIdOfGoalMessage(message),
-        ...outlineOfGoal(message),
-        goal_hash: "",
-        goal_sequence: message.sequence,
-        blueprint: Blueprint.parse({ limits: { max_cost_usd: "none" } }),
-        prices: {},
-        trace: { trace_id: "", span_id: "", sampled: false },
-      },
-      {
-        type: "run_queued",
-        cause: "workers",
-        reason: "No orchestrator has taken the goal yet.",
-        needs_model: false,
-      },
-    ],
-  });
 }

@@ -3,7 +3,8 @@ import { loadRun, probeRunExists, readLog, type Transport } from "@tercet/bus";
 import { type LogEntry, Name } from "@tercet/contracts";
 import type { Run } from "@tercet/run";
 import { noSuchRunError } from "../errors.ts";
-import { type ListOptions, listSummaries, readUntakenGoals } from "./list-runs.ts";
+import { type ListOptions, listSummaries } from "./list-runs.ts";
+import { readUntakenGoals } from "./untaken-goals.ts";
 
 const checkRunId = (runId: string) => valueOrThrow(check(Name, runId, ["run_id"]), "The run's id");
 

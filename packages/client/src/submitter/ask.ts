@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { checkStoredValue, tryParseJson } from "@tercet/base";
+import { checkStoredValue, runWithSignals, tryParseJson } from "@tercet/base";
 import { FORMAT_HEADERS, hasFormat, ignoreBusError, type LiveMessage, subjects } from "@tercet/bus";
 import { CommandReply } from "@tercet/contracts";
 import type * as z from "zod";
@@ -31,7 +31,7 @@ export async function ask(
     const send = () => bus.publish(subject, body, { headers: FORMAT_HEADERS });
     await send();
     for (let waitMs = FIRST_RESEND_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_RESEND_MS)) {
-      await waitWhileOpen(bus, waitMs, [signal, answered.signal]);
+      await runWithSignals([signal, answered.signal], (either) => waitWhileOpen(bus, waitMs, either));
       if (reply) return reply;
       if (signal.aborted || bus.status === "closed")
         throw new QueuedError("The command is queued, but no orchestrator has taken it yet.");

@@ -1,8 +1,15 @@
-import { check, checkStoredValue, OUTPUT_KEY, tryParseJson, valueOrThrow } from "@tercet/base";
+import {
+  check,
+  checkStoredValue,
+  OUTPUT_KEY,
+  runWithSignals,
+  tryParseJson,
+  valueOrThrow,
+} from "@tercet/base";
 import { ignoreBusError, OutputReader, type SubmitterCommand, subjects } from "@tercet/bus";
 import { Blueprint, type CommandReply, Name, RunResult, type RunView } from "@tercet/contracts";
 import { foldEntry, runViewOf, storedOutputsIn } from "@tercet/run";
-import type { CommandOptions, CommandSender } from "../commands/send-command.ts";
+import { type CommandOptions, type CommandSender, OUTCOME_TIMEOUT_MS } from "../commands/send-command.ts";
 import { goalConflictError, NotFoundError, RefusedError } from "../errors.ts";
 import { CLIENT_OUTPUT_BYTES } from "../runs/outputs.ts";
 import { ask, readLiveMessage } from "./ask.ts";
@@ -10,7 +17,6 @@ import { waitWhileOpen } from "./wait-while-open.ts";
 
 // What a client does when its key is a submitter's, and so may read no log.
 
-const OUTCOME_TIMEOUT_MS = 30_000;
 /** The result is heard when it is stored, and asked for after a reconnection. This covers a loss that nobody noticed. */
 const ASK_AGAIN_MS = 60_000;
 
@@ -47,16 +53,17 @@ export async function waitForOwnResult(
     while (!result) {
       signal.throwIfAborted();
       if (bus.status === "closed") throw new Error(`The connection closed before run ${runId} ended.`);
-      const reply = await askForResults(
-        sender,
-        { run_id: runId },
-        AbortSignal.any([signal, heard.signal]),
+      const reply = await runWithSignals([signal, heard.signal], (either) =>
+        askForResults(sender, { run_id: runId }, either),
       ).catch(ignoreBusError);
       if (reply?.status === "refused")
         throw goalHash ? goalConflictError(runId) : new NotFoundError(reply.reason);
       if (goalHash && reply?.goal_hash && reply.goal_hash !== goalHash) throw goalConflictError(runId);
       result ??= reply?.results?.[0];
-      if (!result) await waitWhileOpen(bus, reply ? ASK_AGAIN_MS : 1_000, [signal, heard.signal]);
+      if (!result)
+        await runWithSignals([signal, heard.signal], (either) =>
+          waitWhileOpen(bus, reply ? ASK_AGAIN_MS : 1_000, either),
+        );
     }
   } finally {
     stopListening();

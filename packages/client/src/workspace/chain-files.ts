@@ -1,4 +1,4 @@
-import { loadRun, type Transport } from "@tercet/bus";
+import { loadLastStartedOfChain, type Transport } from "@tercet/bus";
 import type { Run } from "@tercet/run";
 import { loadStartedRun } from "../runs/read-runs.ts";
 import type { FileSelection } from "./file-selection.ts";
@@ -13,12 +13,5 @@ export async function loadRunWithFiles(
   { step, checkpoint }: FileSelection,
 ): Promise<Run> {
   const named = await loadStartedRun(bus, runId);
-  if (step !== undefined || checkpoint !== undefined) return named;
-  let latest = named;
-  while (latest.next_run) {
-    const { run } = await loadRun(bus, latest.next_run.run_id);
-    if (!run) break;
-    latest = run;
-  }
-  return latest;
+  return step === undefined && checkpoint === undefined ? loadLastStartedOfChain(bus, named) : named;
 }

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { admitGoal, executorSettingsOf, modelsOf } from "@tercet/run";
 import { expect, test } from "vitest";
@@ -163,4 +164,9 @@ test("the shipped blueprints need no config, yield to the config's own, and cann
     workspace: expect.not.objectContaining({ access: "read" }),
   });
   expect(reviewIn({ default: { approvals: { tools: ["*"] } } })).toBeUndefined();
+});
+
+test("a schedule's repository may be in the home folder", () => {
+  const s = { cron: "@daily", goal: "Go", workspace: { repository: "~/app" } };
+  expect(read({ schedules: { s } }).schedules.get("s").source.url).toBe(join(homedir(), "app"));
 });

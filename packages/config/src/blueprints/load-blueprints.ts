@@ -7,6 +7,7 @@ import {
   Json,
   JsonObject,
   quote,
+  throwIfProblems,
   valueAt,
   valueOrThrow,
 } from "@tercet/base";
@@ -88,7 +89,8 @@ export function loadBlueprints(config: Config, prices: Prices): Map<string, Blue
         problems.push(
           ...findPriceProblems(blueprint, prices).map((text) => `blueprints.${name}.limits.${text}`),
         );
-      return [name, problems.length === 0 ? blueprint : valueOrThrow({ ok: false, problems }, what)];
+      throwIfProblems(problems, what);
+      return [name, blueprint];
     }),
   );
 }
@@ -154,3 +156,7 @@ function merge(base: JsonObject, own: JsonObject, whole: string[] = []): JsonObj
   }
   return Object.fromEntries(merged);
 }
+
+/** The shipped blueprints are offered even if the config does not name them. */
+export const namesBlueprint = ({ sections }: Config, name: string) =>
+  valueAt(sections.blueprints ?? null, [name]) !== undefined;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { decodeText, InputError, messageOf } from "@tercet/base";
+import { decodeText, errorCodeOf, InputError, messageOf } from "@tercet/base";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -12,8 +12,7 @@ export function readTextFile(path: string): string {
     return decodeSavedFile(readFileSync(path), path);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const code = error instanceof Error && "code" in error ? String(error.code) : "";
-    throw new InputError(`Cannot read ${path}: ${REASONS[code] ?? messageOf(error)}.`);
+    throw new InputError(`Cannot read ${path}: ${REASONS[errorCodeOf(error) ?? ""] ?? messageOf(error)}.`);
   }
 }
 

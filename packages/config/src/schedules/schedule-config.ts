@@ -4,7 +4,7 @@ import { Goal, Name, ScheduleSettings, SetupCommand, Text } from "@tercet/contra
 import { type AdmissionPolicy, type AdmittedGoal, admitGoal, checkGoal } from "@tercet/run";
 import * as z from "zod";
 import { type Config, parseConfigSection } from "../config-file.ts";
-import { textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
+import { expandHome, textWithVariables, VARIABLE_REFERENCE } from "../variables.ts";
 import { findCronProblem } from "./cron.ts";
 import { isTimeZone } from "./time-zone.ts";
 
@@ -80,7 +80,7 @@ export function parseSchedules(
       const schedule: Schedule = {
         ...valueOrThrow(admitGoal(goal, policy), what),
         settings: { name, cron, timezone, overlap, missed },
-        source: repository === undefined ? undefined : { url: urlOf(repository, config), ref, secrets },
+        source: repository === undefined ? undefined : { url: urlOf(repository, config, env), ref, secrets },
       };
       return [name, schedule];
     }),
@@ -88,6 +88,6 @@ export function parseSchedules(
 }
 
 /** Git takes it for a path unless a colon comes before the first slash. */
-function urlOf(repository: string, { folder }: Config): string {
-  return /^[^/]+:/.test(repository) ? repository : resolve(folder, repository);
+function urlOf(repository: string, { folder }: Config, env: Environment): string {
+  return /^[^/]+:/.test(repository) ? repository : resolve(folder, expandHome(repository, env));
 }

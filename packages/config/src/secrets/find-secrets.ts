@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { unescape as decodePercent } from "node:querystring";
 import { type Environment, isJsonObject, type Json, type JsonObject, quote, valueAt } from "@tercet/base";
 import type { Config } from "../config-file.ts";
-import { dataDirOf, localStackSecretPaths as stackSecretsIn } from "../data-folder.ts";
+import { dataDirOf, localStackSecretPaths } from "../data-folder.ts";
 import { readTextFile } from "../files/text.ts";
 import { passwordVariablesOf } from "../servers/editor-variables.ts";
 import { isInUse, type OnUnusableFile, readEnvFile, readServerEntries } from "../servers/server-entries.ts";
@@ -239,7 +239,7 @@ function passwordsIn(text: string): string[] {
 
 /** Those in files too, since a tool that may read the project's folder can read a local stack's. */
 function readOwnCredentials(env: Environment): [name: string, value?: string][] {
-  const local = stackSecretsIn(dataDirOf(env));
+  const local = localStackSecretPaths(dataDirOf(env));
   // A pipe can be read only once, and the connection needs it.
   const readTextIfFile = (path = "") =>
     existsSync(path) && statSync(path).isFile() ? readTextFile(path).trim() : "";

@@ -1,4 +1,4 @@
-import { type Environment, InputError, valueAt } from "@tercet/base";
+import { type Environment, InputError } from "@tercet/base";
 import {
   type AccessRule,
   type Blueprint,
@@ -9,24 +9,15 @@ import {
 } from "@tercet/contracts";
 import type { AdmissionPolicy } from "@tercet/run";
 import * as z from "zod";
-import { loadBlueprints } from "../blueprints/load-blueprints.ts";
+import { loadBlueprints, namesBlueprint } from "../blueprints/load-blueprints.ts";
 import { type Config, parseConfigSection } from "../config-file.ts";
 import { DEFAULT_PRICES } from "../prices.ts";
 import { parseSchedules, type Schedule } from "../schedules/schedule-config.ts";
 import { withServerName } from "../servers/server-names.ts";
-import { HttpAddress, textWithVariables } from "../variables.ts";
 import { providerPricesOf } from "./provider-config.ts";
 import { loadAccessRules, loadScopeLimits, type ScopeLimit } from "./sharing-config.ts";
 import { loadTriggers, type Trigger } from "./trigger-config.ts";
-
-const NoticeType = z.enum(["request_raised", "run_ended"]);
-export type NoticeType = z.infer<typeof NoticeType>;
-
-export interface Webhook {
-  url: string;
-  secret: string;
-  events: NoticeType[];
-}
+import { type Webhook, webhookSchema } from "./webhook-config.ts";
 
 /** The orchestrator's part of the config. */
 export interface OrchestratorConfig extends AdmissionPolicy {
@@ -73,12 +64,18 @@ function withServerNames(blueprintName: string, blueprint: Blueprint): Blueprint
   };
 }
 
+/** Set for the orchestrator of a data folder, whose runs may have been made under several configs. */
+export const LEAST_RETENTION_VARIABLE = "TERCET_LEAST_RETENTION_MS";
+
+export const loadRetentionMs = (config: Config): number =>
+  parseConfigSection(config, ["retention"], Milliseconds, config.sections.retention ?? "30d");
+
 export function loadOrchestratorConfig(config: Config, env: Environment): OrchestratorConfig {
   const { sections } = config;
   const policy = loadAdmissionPolicy(config);
   return {
     ...policy,
-    hasOwnDefault: valueAt(sections.blueprints ?? null, [DEFAULT_BLUEPRINT]) !== undefined,
+    hasOwnDefault: namesBlueprint(config, DEFAULT_BLUEPRINT),
     schedules: parseSchedules(config, env, policy),
     triggers: loadTriggers(config, policy),
     webhooks: new Map(
@@ -88,40 +85,6 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
     ),
     scopeLimits: loadScopeLimits(config),
     access: loadAccessRules(config),
-    retentionMs: parseConfigSection(config, ["retention"], Milliseconds, sections.retention ?? "30d"),
+    retentionMs: Math.max(loadRetentionMs(config), Number(env[LEAST_RETENTION_VARIABLE]) || 0),
   };
-}
-
-const MIN_SECRET_LENGTH = 16;
-const PREFIXED_SECRET = /^whsec_([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?$/;
-const BASE64_ADVICE =
-  'must be base64, with or without whsec_ before it, or the libraries of Standard Webhooks cannot read it. To keep the key that a receiver already has, use what this prints: echo whsec_$(printf %s "$OLD_SECRET" | openssl base64 -A)';
-const PREFIXED_ADVICE = "must be standard base64 after whsec_, with + for - and / for _";
-
-/**
- * Whether the libraries of Standard Webhooks can decode this secret. The strictest take only exact base64, which a phrase
- * such as `supersecretwebhook` is not. The prefix shows that base64 was meant, so its padding may be left out.
- */
-function isBase64Secret(secret: string): boolean {
-  return PREFIXED_SECRET.test(secret) || Buffer.from(secret, "base64").toString("base64") === secret.trim();
-}
-
-export function webhookSchema(env: Environment) {
-  const address = HttpAddress.refine(
-    (url) => !new URL(url).username && !new URL(url).password,
-    "must not hold a user or password; the signature proves the sender",
-  );
-  const secret = z
-    .string()
-    // Tools wrap long base64 in lines, and a secret from a file ends in a line break.
-    .overwrite((text) => (text.startsWith("whsec_") ? text.replace(/\s/g, "") : text))
-    .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
-    .refine(isBase64Secret, {
-      error: ({ input }) => (String(input).startsWith("whsec_") ? PREFIXED_ADVICE : BASE64_ADVICE),
-    });
-  return z.strictObject({
-    url: textWithVariables(env).pipe(address),
-    secret: textWithVariables(env).pipe(secret),
-    events: z.array(NoticeType).min(1).default(NoticeType.options),
-  });
 }

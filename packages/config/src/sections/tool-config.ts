@@ -7,6 +7,7 @@ import {
   Json,
   messageOf,
   quote,
+  throwIfProblems,
   valueOrThrow,
 } from "@tercet/base";
 import {
@@ -125,7 +126,7 @@ function loadServer(entry: ServerEntry, env: Environment): ToolServer {
     valueOrThrow(check(schema, settings, at), file.path ?? "The config");
   if ("timeout" in settings) {
     const problem = `${at.join(".")}.timeout must be a number of seconds above 0; a time with a unit goes in a rule under tools`;
-    valueOrThrow({ ok: false, problems: [problem] }, file.path ?? "The config");
+    throwIfProblems([problem], file.path ?? "The config");
   }
   if ("url" in settings || /http|sse/.test(String(settings.type))) {
     const { disabled: _disabled, ...server } = parse(httpServerSchema(env));

@@ -1,3 +1,4 @@
+import { isLoopbackName } from "@tercet/base";
 import * as z from "zod";
 
 const BYTES_IN_UNIT = { MB: 1e6, GB: 1e9, TB: 1e12, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40 };
@@ -22,7 +23,6 @@ export interface AllowedHost {
 const HOST_PATTERN = /^(?<host>\*|(\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-fA-F:.]+\])(:(?<port>\d+))?$/;
 const HOST_ADVICE =
   "must be a host with no scheme or path, such as github.com, *.example.com or localhost:4873";
-const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const WEB_PORTS = [443, 80];
 
 export const HostPattern = z.string(HOST_ADVICE).transform((text, context): AllowedHost[] => {
@@ -32,7 +32,7 @@ export const HostPattern = z.string(HOST_ADVICE).transform((text, context): Allo
     return [];
   }
   const host = new URL(`http://${written}`).hostname;
-  if (!port && LOOPBACK_HOST.test(host))
+  if (!port && isLoopbackName(host))
     context.addIssue(`is this machine, so it needs a port, such as ${host}:4873`);
   return (port ? [Number(port)] : WEB_PORTS).map((number) => ({ host, port: number }));
 });

@@ -9,6 +9,7 @@ import {
   Json,
   JsonObject,
   quote,
+  throwIfProblems,
   valueOrThrow,
 } from "@tercet/base";
 import { Text, WORKSPACE_SERVER } from "@tercet/contracts";
@@ -116,7 +117,7 @@ function readNamedFile(path: string, config: Config, env: Environment): ServerFi
     ),
     ...findStrayKeyProblems(document, SECTION_NAMES),
   ];
-  if (problems.length > 0) valueOrThrow({ ok: false, problems }, path);
+  throwIfProblems(problems, path);
   return locateServersIn(path, document, { project: config.folder, env });
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { FORMAT_VERSION } from "../format.ts";
 import { SnapshotId } from "../goals/workspace.ts";
 import { JournalEntry } from "../tasks/journal.ts";
-import { AttemptId } from "../tasks/task.ts";
+import { AttemptId } from "../tasks/task-ref.ts";
 import { Catalogue } from "../tools/tools.ts";
 import { Name, Role } from "../values/names.ts";
 import { LogEntry } from "./events.ts";

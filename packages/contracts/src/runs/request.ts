@@ -1,7 +1,7 @@
 import { JsonObject } from "@tercet/base";
 import * as z from "zod";
 import { Plan } from "../goals/plan.ts";
-import { TaskRef } from "../tasks/task.ts";
+import { TaskRef } from "../tasks/task-ref.ts";
 import { Elicitation } from "../tools/elicitation.ts";
 import { CallRuling, PendingCall, ToolUse } from "../tools/tools.ts";
 import { Name, Timestamp } from "../values/names.ts";

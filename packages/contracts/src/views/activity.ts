@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TaskRef } from "../tasks/task.ts";
+import { TaskRef } from "../tasks/task-ref.ts";
 import { Name, Role, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 

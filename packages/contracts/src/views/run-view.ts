@@ -13,7 +13,7 @@ import { GivenLabel } from "../runs/labels.ts";
 import { KeptSignal, Message } from "../runs/messages.ts";
 import { GivenAnswer } from "../runs/request.ts";
 import { FinalReview, Judge } from "../tasks/judgement.ts";
-import { TaskRef } from "../tasks/task.ts";
+import { TaskRef } from "../tasks/task-ref.ts";
 import { Name, Role, Timestamp } from "../values/names.ts";
 import { Usage } from "../values/usage.ts";
 import { RequestView } from "./request-view.ts";

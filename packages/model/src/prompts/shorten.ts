@@ -1,4 +1,4 @@
-import { isJsonObject } from "@tercet/base";
+import { escapePointerToken, isJsonObject } from "@tercet/base";
 
 /**
  * The estimate is deliberately low, so that a text that fits a limit in bytes also fits the limit in tokens.
@@ -86,15 +86,7 @@ export function shortenValue(
     bytes,
   );
   const shortenPart = ({ key, part }: (typeof parts)[number]) =>
-    [
-      key,
-      shortenValue(
-        part,
-        share,
-        readMoreHint,
-        `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`,
-      ),
-    ] as const;
+    [key, shortenValue(part, share, readMoreHint, `${pointer}/${escapePointerToken(key)}`)] as const;
   const missing = parts.length - first.length - last.length;
   const notice = `[Left out: ${missing} of ${parts.length} ${isList ? "items" : "fields"}.${readMoreHint(pointer, 0)}]`;
   const entries = [

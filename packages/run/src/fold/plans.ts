@@ -1,6 +1,7 @@
 import type { EventOf, LinkedStep } from "@tercet/contracts";
 import { linkSteps } from "../plans/steps.ts";
-import { isAcceptedOrSkipped, itemsOf, type Run, type StepState, stepOf } from "../state/run.ts";
+import { isAcceptedOrSkipped, itemsOf, stepOf } from "../state/queries.ts";
+import type { Run, StepState } from "../state/run.ts";
 import { withMessages, withMessagesRead } from "./messages.ts";
 import { withStepEnded } from "./steps.ts";
 

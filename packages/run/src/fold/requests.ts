@@ -1,6 +1,7 @@
 import { timeAfter } from "@tercet/base";
 import type { EventOf, GivenAnswer, Request } from "@tercet/contracts";
-import { type Run, stepsThatRequestIsAbout } from "../state/run.ts";
+import { stepsThatRequestIsAbout } from "../state/queries.ts";
+import type { Run } from "../state/run.ts";
 import { describeCall } from "../views/describe.ts";
 import { withSharedShape } from "./shared-shape.ts";
 

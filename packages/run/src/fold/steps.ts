@@ -1,5 +1,6 @@
 import type { Attempt, EventOf } from "@tercet/contracts";
-import { type Run, type StepProgress, type StepState, stepOf } from "../state/run.ts";
+import { stepOf } from "../state/queries.ts";
+import type { Run, StepProgress, StepState } from "../state/run.ts";
 import { withRemark } from "./requests.ts";
 import { withSharedShape } from "./shared-shape.ts";
 

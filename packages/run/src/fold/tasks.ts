@@ -1,7 +1,8 @@
 import type { IssuedTask, Report, TaskRef } from "@tercet/contracts";
 import { addUsage, NO_USAGE } from "../budget/usage.ts";
 import { sumTallies } from "../journal/tool-tallies.ts";
-import { type Run, stepOf, type UsageByRole } from "../state/run.ts";
+import { stepOf } from "../state/queries.ts";
+import type { Run, UsageByRole } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import { withAttempt, withMergeCheckBegun, withProgress, withStep } from "./steps.ts";
 

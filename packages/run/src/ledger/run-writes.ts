@@ -1,6 +1,7 @@
 import { canonicalJson } from "@tercet/base";
 import type { Attempt, EarlierWrite, ExecuteTask, RecordedWrite } from "@tercet/contracts";
-import { isInherited, itemIdsOf, itemsOf, type Run, type StepState, withoutItems } from "../state/run.ts";
+import { isInherited, itemIdsOf, itemsOf, withoutItems } from "../state/queries.ts";
+import type { Run, StepState } from "../state/run.ts";
 import { withoutResolvedDoubts } from "./journal-writes.ts";
 
 export interface RunWrite {

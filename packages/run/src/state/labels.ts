@@ -1,5 +1,6 @@
 import { type Attempt, FINAL_REVIEW_ID, type LabelCommand, type Verdict } from "@tercet/contracts";
-import { isInherited, type Run, type StepState } from "./run.ts";
+import { isInherited } from "./queries.ts";
+import type { Run, StepState } from "./run.ts";
 
 export function labelOn(
   { labels }: Pick<Run, "labels">,

@@ -1,5 +1,6 @@
 import type { Attempt, Blueprint, Goal, WorkspaceAccess, WorkspaceFiles } from "@tercet/contracts";
-import { fileChangesOf, type Run } from "./run.ts";
+import { fileChangesOf } from "./queries.ts";
+import type { Run } from "./run.ts";
 
 export function workspaceAccessOf({
   goal,

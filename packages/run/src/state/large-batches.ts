@@ -1,5 +1,6 @@
 import { MAX_STEPS, type RunEvent } from "@tercet/contracts";
-import { isAcceptedOrSkipped, isInherited, itemIdsOf, itemsOf, type Run, type StepState } from "./run.ts";
+import { isAcceptedOrSkipped, isInherited, itemIdsOf, itemsOf } from "./queries.ts";
+import type { Run, StepState } from "./run.ts";
 
 // A rule looks at all of a run's steps, which is too slow and too large with 10,000 items. So while such a run is worked
 // on, its state is *narrowed*: `steps` has only the items that are under way, the next few, and the latest that were

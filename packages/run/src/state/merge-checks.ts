@@ -1,6 +1,7 @@
 import type { Attempt, Criterion } from "@tercet/contracts";
 import { mergeCriteria } from "../plans/criteria.ts";
-import { type Run, type StepState, sourceOfChanges } from "./run.ts";
+import { sourceOfChanges } from "./queries.ts";
+import type { Run, StepState } from "./run.ts";
 
 // A step that was begun before other work landed must keep that work's commands passing, and a merge check sees to that.
 // A command that fails the check is added to the criteria of the next attempt, so that failing it again uses an attempt.

@@ -1,17 +1,11 @@
-import type { Escalation, StepPolicy } from "@tercet/contracts";
+import type { StepPolicy } from "@tercet/contracts";
 import { stepPolicyOf } from "../blueprints/given-plan.ts";
-import { needsPlan, type Run } from "./run.ts";
+import { isContinuation, plansTheRest } from "./continuations.ts";
+import { needsPlan } from "./queries.ts";
+import type { Run } from "./run.ts";
 
 /** A run may plan this many times from a step with `then_plan`. That uses no replan, so it needs a limit of its own. */
 const MAX_CONTINUATIONS = 20;
-
-/** Nothing has gone wrong if a plan is needed because a step with `then_plan` was accepted, or a message came. */
-export const isSetback = ({ then_plan, is_message }: Escalation) => !then_plan && !is_message;
-
-/** A plan that is needed for no setback continues the run, and is no replan. */
-export function isContinuation(because: Escalation[]): boolean {
-  return because.length > 0 && !because.some(isSetback);
-}
 
 /** Something has gone wrong, so the unfinished steps are not worth a person's attention. */
 export const isReplanDue = (run: Run) => needsPlan(run) && !isContinuation(run.escalations);
@@ -33,9 +27,7 @@ export function wasPlannedFrom({ plans }: Run, stepId: string): boolean {
 
 /** What the run's next plan may ask of its steps. */
 export function policyForNextPlan(run: Run): StepPolicy {
-  const continuations = [...run.plans.map(({ because }) => because), run.escalations].filter(
-    (because) => isContinuation(because) && because.some(({ then_plan }) => then_plan),
-  );
+  const continuations = [...run.plans.map(({ because }) => because), run.escalations].filter(plansTheRest);
   const policy = stepPolicyOf(run.blueprint);
   return continuations.length < MAX_CONTINUATIONS
     ? policy

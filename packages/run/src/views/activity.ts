@@ -1,7 +1,8 @@
 import type { RunActivity, TaskActivity, TaskRef } from "@tercet/contracts";
 import { NO_USAGE } from "../budget/usage.ts";
 import type { JournalProgress } from "../journal/progress.ts";
-import { publishedTasks, type Run } from "../state/run.ts";
+import { publishedTasks } from "../state/queries.ts";
+import type { Run } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import { byRole, sumUsage } from "./live-usage.ts";
 

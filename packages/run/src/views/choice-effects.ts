@@ -1,6 +1,7 @@
 import type { Choice, ChoiceEffect, Request } from "@tercet/contracts";
 import { givenPlanOf } from "../blueprints/given-plan.ts";
-import { isAcceptedOrSkipped, type Run, type StepState, stepsThatRequestIsAbout } from "../state/run.ts";
+import { isAcceptedOrSkipped, stepsThatRequestIsAbout } from "../state/queries.ts";
+import type { Run, StepState } from "../state/run.ts";
 
 // These sentences describe `consequences` in the orchestrator's `rules/commands/answers.ts`, whose tests hold them to it.
 

@@ -1,13 +1,7 @@
 import { asText, excerptOfEnds, InputError, type Json } from "@tercet/base";
 import type { Attempt, AttemptSummary, RequestView } from "@tercet/contracts";
-import {
-  describeClosedRequest,
-  type OpenRequest,
-  type Run,
-  type StepState,
-  stepOf,
-  stepsThatRequestIsAbout,
-} from "../state/run.ts";
+import { describeClosedRequest, stepOf, stepsThatRequestIsAbout } from "../state/queries.ts";
+import type { OpenRequest, Run, StepState } from "../state/run.ts";
 import { isStoredOutput } from "../state/stored-outputs.ts";
 import { effectsOfChoices } from "./choice-effects.ts";
 import { describeStoppedWritesOf } from "./describe.ts";

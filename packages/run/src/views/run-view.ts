@@ -8,7 +8,6 @@ import { checksOf } from "../plans/criteria.ts";
 import { specialistOf } from "../plans/steps.ts";
 import { finalReviewOf } from "../state/final-review.ts";
 import {
-  type ChainLink,
   dueTimeOf,
   isAcceptedOrSkipped,
   isHeldForHarm,
@@ -16,14 +15,12 @@ import {
   memoryUsedBy,
   needsPlan,
   publishedTasks,
-  type Run,
-  type StepState,
   sleepingSteps,
   specOf,
   stepOf,
-  type UsageByRole,
   unfinishedDependencies,
-} from "../state/run.ts";
+} from "../state/queries.ts";
+import type { ChainLink, Run, StepState, UsageByRole } from "../state/run.ts";
 import { ROLE_OF_TASK } from "../tasks/task-ids.ts";
 import type { PendingWork } from "./lack-of-progress.ts";
 import { requestViewOf } from "./request-view.ts";

@@ -11,6 +11,7 @@ import type {
   WaitView,
 } from "@tercet/contracts";
 
+export { plansTheRest } from "../state/continuations.ts";
 export { describeActivity } from "./describe-activity.ts";
 export { describeFieldType, type FormField, formFieldsOf } from "./form-fields.ts";
 export { withLiveUsage } from "./live-usage.ts";
@@ -21,10 +22,15 @@ export { withLiveUsage } from "./live-usage.ts";
  */
 export const isGatedCall = ({ kind, cause }: RequestView) => kind === "approval" && cause === "call";
 
-/** As a run's summary counts them: a batch is its items, and a skipped step is done. */
-export function progressOf(steps: StepView[]): { done: number; total: number } {
+/** As a run's summary counts them: a batch is its items. */
+export function countedStepsOf(steps: StepView[]): StepView[] {
   const batches = new Set(steps.map(({ item_of }) => item_of));
-  const counting = steps.filter(({ id }) => !batches.has(id));
+  return steps.filter(({ id }) => !batches.has(id));
+}
+
+/** A skipped step counts as done. */
+export function progressOf(steps: StepView[]): { done: number; total: number } {
+  const counting = countedStepsOf(steps);
   const done = counting.filter(({ status }) => status === "accepted" || status === "skipped");
   return { done: done.length, total: counting.length };
 }

@@ -1,9 +1,8 @@
-import { ancestorsOf } from "../git/differences.ts";
-import { decodePath, Git } from "../git/git.ts";
-import { tryGit } from "../git/repository-root.ts";
+import { ancestorsOf, GIT_MODE } from "../git/differences.ts";
+import { decodePath, Git, tryGit } from "../git/git.ts";
 import { isNeverUploaded } from "../snapshots/private-files.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "../snapshots/repository.ts";
-import { hashWithUsersGit, listCommitEntries, SUBMODULE_MODE } from "./plan-commit.ts";
+import { hashWithUsersGit, listCommitEntries } from "./plan-commit.ts";
 
 /** Each costs two processes, and every file needs one in a repository that converts line endings. */
 const MAX_FILES_HASHED = 200;
@@ -20,7 +19,7 @@ export async function listDifferencesFromHead(
   const head = await tryGit(git, "rev-parse", "--verify", "HEAD");
   const committed = await listCommitEntries(git, head ?? EMPTY_SNAPSHOT.tree);
   const isInSubmodule = (name: string) =>
-    [name, ...ancestorsOf(name)].some((path) => committed.get(path)?.mode === SUBMODULE_MODE);
+    [name, ...ancestorsOf(name)].some((path) => committed.get(path)?.mode === GIT_MODE.submodule);
   const uploaded = await repository.readDifferences(EMPTY_SNAPSHOT, { tree: uploadedTree });
   const uploadedNames = new Set(uploaded.map(({ name }) => name));
   const names = [...committed.keys()].filter(

@@ -1,6 +1,5 @@
 import { InputError, quote } from "@tercet/base";
-import { Git } from "../git/git.ts";
-import { tryGit } from "../git/repository-root.ts";
+import { Git, tryGit } from "../git/git.ts";
 
 /** Throws unless the folder's repository can be given a new branch of this name. */
 export async function requireNewBranch(folder: string, branch: string, env = process.env): Promise<void> {

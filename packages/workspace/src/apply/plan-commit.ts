@@ -2,12 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@tercet/base";
 import { ancestorsOf, type Difference, GIT_MODE, type TreeEntry } from "../git/differences.ts";
-import { decodePath, Git } from "../git/git.ts";
-import { tryGit } from "../git/repository-root.ts";
+import { decodePath, Git, tryGit } from "../git/git.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { requireNewBranch } from "./new-branch.ts";
-
-export const SUBMODULE_MODE = "160000";
 
 /** What is to be committed in one of the user's repositories. Names start from the folder that `git` runs in. */
 export interface CommitPlan {
@@ -47,7 +44,7 @@ export async function planCommit(
   const git = new Git(folder, { ...env, GIT_INDEX_FILE: repository.newPath() });
   const committedEntries = parent ? await listCommitEntries(git, parent) : new Map<string, TreeEntry>();
   const submoduleOf = ({ name }: Difference) =>
-    ancestorsOf(name).find((ancestor) => committedEntries.get(ancestor)?.mode === SUBMODULE_MODE);
+    ancestorsOf(name).find((ancestor) => committedEntries.get(ancestor)?.mode === GIT_MODE.submodule);
 
   const submodules: CommitPlan["submodules"] = [];
   for (const name of new Set(

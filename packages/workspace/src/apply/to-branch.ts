@@ -1,7 +1,6 @@
 import { formatProblems, InputError } from "@tercet/base";
 import type { Difference } from "../git/differences.ts";
-import { Git, GitError } from "../git/git.ts";
-import { tryGit } from "../git/repository-root.ts";
+import { Git, GitError, tryGit } from "../git/git.ts";
 import type { Repository } from "../snapshots/repository.ts";
 import { requireNewBranch } from "./new-branch.ts";
 import { type Changes, type CommitPlan, differencesIn, planCommit } from "./plan-commit.ts";

@@ -1,8 +1,7 @@
-import { type Difference, indexLines } from "../git/differences.ts";
-import { type Git, joinFields } from "../git/git.ts";
-import { tryGit } from "../git/repository-root.ts";
+import { type Difference, GIT_MODE, indexLines } from "../git/differences.ts";
+import { type Git, joinFields, tryGit } from "../git/git.ts";
 import type { Repository } from "../snapshots/repository.ts";
-import { type CommitPlan, hashWithUsersGit, SUBMODULE_MODE } from "./plan-commit.ts";
+import { type CommitPlan, hashWithUsersGit } from "./plan-commit.ts";
 
 const DEFAULT_AUTHOR = { name: "Tercet", email: "tercet@localhost" };
 
@@ -29,7 +28,7 @@ export async function writeCommits(
     commits.push(
       ...(await writeCommits(repository, submodule.plan, { message, fallbackAuthor: { name, email } })),
     );
-    const after = { mode: SUBMODULE_MODE, id: commits.at(-1)?.commit ?? "" };
+    const after = { mode: GIT_MODE.submodule, id: commits.at(-1)?.commit ?? "" };
     changes.push({ name: submodule.name, before: undefined, after });
   }
   for (const { name, before, after } of differences) {

@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError, quote } from "@tercet/base";
 import { isNeverUploaded, isSharedEnvFile } from "../snapshots/private-files.ts";
-import { decodePath, Git, GitError } from "./git.ts";
-import { tryGit } from "./repository-root.ts";
+import { decodePath, Git, GitError, tryGit } from "./git.ts";
 
 export interface ChangeSinceBase {
   /** Empty if nothing has changed. It is cut short once it is over `maxBytes`. */

@@ -95,3 +95,11 @@ export const decodePath = (field: string) => Buffer.from(field, "latin1").toStri
 /** Builds a path for the file system from a folder and a name as `runForFields` returns it. */
 export const pathInside = (folder: string, field: string) =>
   Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(field, "latin1")]);
+
+/** Runs a command whose failure is an answer, such as "there is no such ref". */
+export function tryGit(git: Git, ...args: string[]): Promise<string | undefined> {
+  return git.runForText(args).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    return undefined;
+  });
+}

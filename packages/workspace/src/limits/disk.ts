@@ -85,7 +85,7 @@ export class DiskUse {
 }
 
 /** `du` fails if a file goes while it counts, but still gives the total of the rest. */
-async function measureFolders(folders: string[], signal: AbortSignal): Promise<number> {
+export async function measureFolders(folders: string[], signal?: AbortSignal): Promise<number> {
   const du = spawn("du", ["-sk", "--", ...folders], { stdio: ["ignore", "pipe", "ignore"], signal });
   const [lines] = await Promise.all([text(du.stdout), once(du, "close")]);
   return sumOf([...lines.matchAll(/^\d+/gm)].map(([kibibytes]) => Number(kibibytes) * KIB));

@@ -1,7 +1,8 @@
 import { readFileSync, statfsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { unlessUnreadable } from "@tercet/base";
 import type { Overrun } from "./overrun.ts";
-import { type CommandProcesses, readUnlessGone } from "./processes.ts";
+import type { CommandProcesses } from "./processes.ts";
 import { describeSize, KIB, sumOf } from "./sizes.ts";
 
 /** About what the kernel needs for a file in memory, even an empty one. */
@@ -32,13 +33,13 @@ export async function checkMemory(
 }
 
 function measureFileSystem(path: string): number {
-  const space = readUnlessGone(() => statfsSync(path));
+  const space = unlessUnreadable(() => statfsSync(path));
   if (!space) return 0;
   return (space.blocks - space.bfree) * space.bsize + (space.files - space.ffree) * BYTES_PER_FILE;
 }
 
 const measureWholePages = (folder: string) =>
-  bytesIn(readUnlessGone(() => readFileSync(`${folder}/status`, "utf8")) ?? "", WHOLE_PAGES);
+  bytesIn(unlessUnreadable(() => readFileSync(`${folder}/status`, "utf8")) ?? "", WHOLE_PAGES);
 
 /** A process may forbid this reading, and is then charged for all of its pages. */
 async function measureShareOfPages(folder: string): Promise<number> {

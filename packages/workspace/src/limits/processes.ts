@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readdir, readlink, stat } from "node:fs/promises";
+import { unlessUnreadable } from "@tercet/base";
 import { sumOf } from "./sizes.ts";
 
 /** Where a running command's use of the machine can be read. */
@@ -13,16 +14,8 @@ export interface CommandProcesses {
 export const NO_PROCESSES: CommandProcesses = { folders: [], memoryFileSystems: [] };
 
 /** Processes end at any moment, and their entries in /proc go with them. */
-export function readUnlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 const listProcessFolders = (proc: string) =>
-  (readUnlessGone(() => readdirSync(proc)) ?? [])
+  (unlessUnreadable(() => readdirSync(proc)) ?? [])
     .filter((name) => /^\d+$/.test(name))
     .map((name) => `${proc}/${name}`);
 
@@ -30,11 +23,11 @@ const listProcessFolders = (proc: string) =>
 export function listSandboxProcesses(firstPid: number): CommandProcesses {
   const [first, root] = [`/proc/${firstPid}`, `/proc/${firstPid}/root`];
   // Until bubblewrap has changed the root, these paths lead to the machine's own /proc and /tmp.
-  const isReady = readUnlessGone(
+  const isReady = unlessUnreadable(
     () => readlinkSync(`${root}/proc/1/ns/pid`) === readlinkSync(`${first}/ns/pid`),
   );
   if (!isReady) return NO_PROCESSES;
-  const mounts = readUnlessGone(() => readFileSync(`${first}/mountinfo`, "utf8")) ?? "";
+  const mounts = unlessUnreadable(() => readFileSync(`${first}/mountinfo`, "utf8")) ?? "";
   const writableTmpfs = mounts.matchAll(/^\S+ \S+ \S+ \/ (\S+) rw\b.* - tmpfs /gm);
   return {
     folders: listProcessFolders(`${root}/proc`),
@@ -45,7 +38,7 @@ export function listSandboxProcesses(firstPid: number): CommandProcesses {
 /** Without a sandbox, a command's processes are those of its session. A system with no /proc gives none. */
 export function listSessionProcesses(leaderPid: number): CommandProcesses {
   const readSession = (folder: string) => {
-    const line = readUnlessGone(() => readFileSync(`${folder}/stat`, "utf8")) ?? "";
+    const line = unlessUnreadable(() => readFileSync(`${folder}/stat`, "utf8")) ?? "";
     const [_state, _parent, _group, session] = line.slice(line.lastIndexOf(")") + 2).split(" ");
     return Number(session);
   };

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "@tercet/base";
 import type { AllowedHost, WorkspaceSettings } from "@tercet/config";
+import { homeOf } from "@tercet/config";
 import { destinationOf } from "@tercet/network";
 import { addressesIn, pickVariables, REGISTRY_VARIABLE, registryVariablesOf } from "./registry-variables.ts";
 import {
@@ -33,7 +33,7 @@ interface SettingsFile {
 
 /** Where two files have the same setting, the later file counts. */
 function listUserFiles(env: Environment): SettingsFile[] {
-  const home = env.HOME ?? homedir();
+  const home = homeOf(env);
   const [config, cargo] = [
     env.XDG_CONFIG_HOME || join(home, ".config"),
     env.CARGO_HOME || join(home, ".cargo"),

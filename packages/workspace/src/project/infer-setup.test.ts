@@ -38,6 +38,12 @@ test.each([
     fetching("pnpm@8") + PNPM,
   ],
   [
+    "an old lock file of 2 MB",
+    node("pnpm-lock.yaml", {}, `lockfileVersion: '6.0'\n${"# a package\n".repeat(170_000)}`),
+    "npm",
+    fetching("pnpm@8") + PNPM,
+  ],
+  [
     "a pin that is no version",
     node("pnpm-lock.yaml", { packageManager: "pnpm@1.0.0;id" }),
     "pnpm@10.0.0",

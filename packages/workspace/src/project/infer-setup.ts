@@ -9,7 +9,7 @@ import { inferJavaScriptSetup } from "./ecosystems/javascript.ts";
 import { findOtherSetups } from "./ecosystems/others.ts";
 import type { InferredSetup, ProjectFacts } from "./ecosystems/project-facts.ts";
 import { inferPythonSetup } from "./ecosystems/python.ts";
-import { readProjectText } from "./read-project-text.ts";
+import { readProjectText, readStartOfProjectFile } from "./read-project-text.ts";
 
 /**
  * Chooses the command that installs a project's dependencies, from the files at the top of its folder. A project in
@@ -27,6 +27,7 @@ export async function inferSetup(
   const facts: ProjectFacts = {
     names: await readdir(root),
     readText: async (path) => (await readProjectText(root, path)) ?? "",
+    readStart: (path) => readStartOfProjectFile(root, path),
     findProgram: (name) => programs.find((program) => program.name === name),
     activeEnvironment: toolchains?.activeEnvironment
       ? { isVirtual: folder !== undefined, folder: isInProject ? basename(folder) : undefined }

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { decodeText } from "@tercet/base";
 import { resolveInsideWorkspace } from "../paths/confinement.ts";
+import { readStart } from "../toolchains/host-files.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -11,4 +12,10 @@ export async function readProjectText(root: string, path: string): Promise<strin
   return file && stats?.isFile() && stats.size <= MAX_FILE_BYTES
     ? decodeText(await readFile(file))
     : undefined;
+}
+
+/** A lock file may be of any size, and names its version in its first lines. */
+export async function readStartOfProjectFile(root: string, path: string): Promise<string> {
+  const file = await resolveInsideWorkspace(root, path).catch(() => undefined);
+  return file === undefined ? "" : readStart(file);
 }

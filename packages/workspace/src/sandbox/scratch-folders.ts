@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { removeFolder } from "../snapshots/checkout.ts";
+import { removeFolder } from "../snapshots/remove-folder.ts";
 import type { CommandFolders } from "./command-folders.ts";
 
 /** Gives an action empty folders, for a command of Tercet's own that needs no workspace. */

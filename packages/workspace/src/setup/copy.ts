@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { removeFolder } from "../snapshots/checkout.ts";
+import { removeFolder } from "../snapshots/remove-folder.ts";
 
 /** The target must not exist. Node's own `cp` is several times slower on a node_modules, and refuses a socket. */
 export async function copyPath(source: string, target: string): Promise<void> {

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdir, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { removeFolder } from "../snapshots/checkout.ts";
+import { removeFolder } from "../snapshots/remove-folder.ts";
 import { copyPath } from "./copy.ts";
 
 const MAVEN_REPOSITORY = ".m2/repository";

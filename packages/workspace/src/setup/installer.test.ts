@@ -4,7 +4,7 @@ import { whenAborted } from "@tercet/base";
 import { expect, test } from "vitest";
 import { Checkout } from "../snapshots/checkout.ts";
 import { contentsOf, newRepository } from "../workspace.fixtures.ts";
-import { SetupInstaller } from "./installer.ts";
+import { DEPENDENCY_FILE, SetupInstaller } from "./installer.ts";
 
 /** Two tasks that need one setup, whose first run lasts until it is aborted. */
 async function twoTasks() {
@@ -49,4 +49,16 @@ test("a task that waits for another's setup can be cut off alone", async () => {
   second.stop.abort("out of time");
   expect([await second.outcome, runs.length]).toEqual(["out of time", 1]);
   first.stop.abort();
+});
+
+test.each([
+  ["dev-requirements.txt", true],
+  ["api/requirements/test.txt", true],
+  ["constraints.txt", true],
+  ["go.work", true],
+  ["shop.gemspec", true],
+  ["gradle/libs.versions.toml", true],
+  ["docs/requirements.md", false],
+])("whether a change to %s calls for setup again", (path, isCalledFor) => {
+  expect(DEPENDENCY_FILE.test(path)).toBe(isCalledFor);
 });

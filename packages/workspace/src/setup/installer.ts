@@ -5,7 +5,8 @@ import { decodePath } from "../git/git.ts";
 import { resolveInsideWorkspace } from "../paths/confinement.ts";
 import { breaksPins } from "../paths/pins.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { Checkout, removeFolder } from "../snapshots/checkout.ts";
+import { Checkout } from "../snapshots/checkout.ts";
+import { removeFolder } from "../snapshots/remove-folder.ts";
 import { EMPTY_SNAPSHOT, type Repository } from "../snapshots/repository.ts";
 import { copyPath, replaceFolderWithCopy } from "./copy.ts";
 import { copyDownloadCaches } from "./download-caches.ts";
@@ -13,11 +14,11 @@ import { runSetup, type SetupOutput } from "./run-setup.ts";
 import { SetupCache } from "./setup-cache.ts";
 
 /** The manifests and lock files of the usual package managers, at any depth. */
-const DEPENDENCY_FILE = new RegExp(
+export const DEPENDENCY_FILE = new RegExp(
   `(^|/)(${[
     "(package(-lock)?|npm-shrinkwrap|composer)\\.json|pnpm-(lock|workspace)\\.yaml|\\.npmrc|bun\\.lockb|[^/]+\\.lock",
-    "pyproject\\.toml|setup\\.(py|cfg)|requirements[^/]*\\.txt|Pipfile",
-    "Cargo\\.toml|go\\.(mod|sum)|Gemfile|pom\\.xml|[^/]+\\.gradle(\\.kts)?",
+    "pyproject\\.toml|setup\\.(py|cfg)|[^/]*(requirements|constraints)[^/]*\\.txt|requirements/[^/]+\\.txt|Pipfile",
+    "Cargo\\.toml|go\\.(mod|sum|work)|Gemfile|[^/]+\\.gemspec|pom\\.xml|[^/]+\\.versions\\.toml|[^/]+\\.gradle(\\.kts)?",
   ].join("|")})$`,
 );
 

@@ -1,9 +1,8 @@
-import { execFile } from "node:child_process";
-import { lstat, mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { GIT_MODE, indexLines } from "../git/differences.ts";
 import { type Git, GitError, joinFields, pathInside } from "../git/git.ts";
+import { removeFolder } from "./remove-folder.ts";
 import type { Repository } from "./repository.ts";
 
 const EMPTY_BLOB_ID = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
@@ -200,9 +199,3 @@ const excludingPathspec = (except: string[]) => [
   "--",
   ...except.map((glob) => `:(exclude,glob)${glob.replace(/^[^*]/, "[$&]")}`),
 ];
-
-/** Removes a folder, even if a command has left folders in it that cannot be written to. */
-export async function removeFolder(folder: string): Promise<void> {
-  const remove = () => rm(folder, { recursive: true, force: true });
-  await remove().catch(() => promisify(execFile)("chmod", ["-R", "u+rwx", folder]).then(remove));
-}

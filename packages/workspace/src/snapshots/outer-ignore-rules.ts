@@ -1,8 +1,8 @@
 import { constants, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import picomatch from "picomatch";
-import { Git } from "../git/git.ts";
-import { readRepositoryRoot, tryGit } from "../git/repository-root.ts";
+import { Git, tryGit } from "../git/git.ts";
+import { readRepositoryRoot } from "../git/repository-root.ts";
 
 const GLOBS_AS_IN_GIT = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true };
 

@@ -1,10 +1,10 @@
-import { execFile } from "node:child_process";
 import { mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { probeHasExited } from "@tercet/base";
 import type { BlobStore } from "@tercet/bus";
-import { removeFolder } from "./checkout.ts";
+import { measureFolders } from "../limits/disk.ts";
+import { removeFolder } from "./remove-folder.ts";
 import { Repository } from "./repository.ts";
 
 /** How long an unused repository is kept, in case another task of its run arrives. */
@@ -88,7 +88,7 @@ export class RepositoryCache {
     const startedAtMs = performance.now();
     if (startedAtMs >= latest.nextMeasuringAtMs) {
       latest.bytes = await latest.repository
-        .then(({ folder }) => measureFolder(folder))
+        .then(({ folder }) => measureFolders([folder]))
         .catch(() => latest.bytes);
       latest.nextMeasuringAtMs = startedAtMs + 10 * (performance.now() - startedAtMs);
     }
@@ -135,26 +135,13 @@ export function withRepository<T>(
   return cache.use(runId, action).finally(() => cache.close());
 }
 
-async function measureFolder(folder: string): Promise<number> {
-  // A file that goes while `du` reads makes it fail, and it still prints the total.
-  const { stdout } = await promisify(execFile)("du", ["-sk", folder]).catch(
-    (error: { stdout?: string }) => error,
-  );
-  return 1024 * (Number.parseInt(stdout ?? "", 10) || 0);
-}
-
 /** Removes the repositories of processes that were killed before they could clean up. */
 async function removeLeftovers(): Promise<void> {
   for (const name of await readdir(tmpdir())) {
-    if (name.startsWith(FOLDER_PREFIX) && hasExited(Number.parseInt(name.slice(FOLDER_PREFIX.length), 10)))
+    if (
+      name.startsWith(FOLDER_PREFIX) &&
+      probeHasExited(Number.parseInt(name.slice(FOLDER_PREFIX.length), 10))
+    )
       await removeFolder(join(tmpdir(), name)).catch(() => undefined);
-  }
-}
-
-function hasExited(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return error instanceof Error && "code" in error && error.code === "ESRCH";
   }
 }

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { readFile, readlink, realpath, stat } from "node:fs/promises";
 import { posix } from "node:path";
-import { InputError, messageOf } from "@tercet/base";
+import { errorCodeOf, InputError, messageOf } from "@tercet/base";
 import { MAX_WORKSPACE, type SnapshotId } from "@tercet/contracts";
 import { type Difference, GIT_MODE } from "../git/differences.ts";
 import { decodePath, GitError, pathInside } from "../git/git.ts";
@@ -84,8 +84,7 @@ function isFileOnDisk(folder: string, name: string): boolean {
     if (name.includes("/") && !realpathSync.native(parent, "buffer").equals(parent)) return false;
     return !lstatSync(pathInside(folder, name)).isDirectory();
   } catch (error) {
-    if (error instanceof Error && "code" in error && ["ENOENT", "ENOTDIR"].includes(String(error.code)))
-      return false;
+    if (["ENOENT", "ENOTDIR"].includes(errorCodeOf(error) ?? "")) return false;
     throw new InputError(`${folder} could not be read whole. ${messageOf(error)}`);
   }
 }

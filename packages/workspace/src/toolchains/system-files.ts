@@ -15,7 +15,7 @@ const ETC_PARTS = [
 /** Distributions move these toolchains' own settings to /etc, and the toolchains do not start without them. */
 const ETC_TOOLCHAINS = ["java", "java-*", "maven", "php/*/cli", "php/*/mods-available", "chromium.d"];
 
-/** Shows what every command sees, on any worker: the system's programs, and the Node that runs Tercet. */
+/** Shows what every command sees, on any worker: the system's programs, and parts of /etc. */
 export function showSystemFiles(files: VisibleFiles): void {
   const toolchainSettings = listMatches("/etc", ETC_TOOLCHAINS);
   for (const path of [...SYSTEM_FOLDERS, ...listMatches("/etc", ETC_PARTS), ...toolchainSettings])

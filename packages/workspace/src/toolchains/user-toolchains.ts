@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Environment } from "@tercet/base";
+import { homeOf } from "@tercet/config";
 import { WORKSPACE_ROOT } from "@tercet/contracts";
 import { isInside, listMatches, readStats, resolveRealPath } from "./host-files.ts";
 import { listProjectInstalls, type ProjectInstall } from "./python-installs.ts";
@@ -55,7 +55,7 @@ export function locateUserToolchains(
 }
 
 function search(origin: string | undefined, env: Environment): UserToolchains {
-  const givenHome = resolve(env.HOME || homedir());
+  const givenHome = resolve(homeOf(env));
   const home = resolveRealPath(givenHome) ?? givenHome;
   const uploaded = origin !== undefined && probeIsProjectFolder(origin, home) ? origin : undefined;
   const path = listPathFolders(env, { home, uploaded });

@@ -7,6 +7,8 @@ import { pause, RETRY_MS } from "./retry.ts";
 
 /** A stream that has missed three of the gateway's heartbeats counts as dead. */
 const SILENCE_TIMEOUT_MS = 30_000;
+/** A long log comes in hundreds of chunks. Drawing the page after each would hold up the person's clicks. */
+const MIN_MS_BETWEEN_DRAWS = 250;
 
 /** Follows a run's log as it grows. `EventSource` cannot send a token, so this hook reads the stream and reconnects by itself. */
 export function useRunLog(runId: string, onNewEntries: () => void): DescribedLogEntry[] {
@@ -16,6 +18,20 @@ export function useRunLog(runId: string, onNewEntries: () => void): DescribedLog
   useEffect(() => {
     let [isMounted, lastId] = [true, ""];
     let connection = new AbortController();
+    const parsedEntries: DescribedLogEntry[] = [];
+    let isShowing = false;
+
+    async function showNewEntries(): Promise<void> {
+      if (isShowing) return;
+      isShowing = true;
+      while (isMounted && parsedEntries.length > 0) {
+        const newEntries = parsedEntries.splice(0);
+        setEntries((previous) => [...previous, ...newEntries]);
+        listener.current();
+        await pause(MIN_MS_BETWEEN_DRAWS);
+      }
+      isShowing = false;
+    }
 
     /** Resolves to whether the log may get more entries. */
     async function readStream(): Promise<boolean> {
@@ -25,7 +41,6 @@ export function useRunLog(runId: string, onNewEntries: () => void): DescribedLog
         signal: connection.signal,
       });
       if (response.status === 204 || !response.body) return false;
-      const parsedEntries: DescribedLogEntry[] = [];
       const parser = createParser({
         onEvent({ id = lastId, data }) {
           lastId = id;
@@ -38,10 +53,7 @@ export function useRunLog(runId: string, onNewEntries: () => void): DescribedLog
         const { done, value } = await reader.read().finally(() => clearTimeout(silenceTimer));
         if (done) return true;
         parser.feed(value);
-        const newEntries = parsedEntries.splice(0);
-        if (newEntries.length === 0) continue;
-        setEntries((previous) => [...previous, ...newEntries]);
-        listener.current();
+        void showNewEntries();
       }
     }
 

@@ -1,7 +1,7 @@
 import { escapeControlCharacters, formatDuration, toVisibleJson } from "@tercet/base/browser";
 import type { Attempt, StepView } from "@tercet/contracts";
-import { useEffect } from "preact/hooks";
 import type { AttemptWork, RunDetails } from "../../src/api/schemas.ts";
+import { useReloadOnChange } from "../api/use-reload-on-change.ts";
 import { useResource } from "../api/use-resource.ts";
 import { Badge, underscoresToSpaces } from "../components/badge.tsx";
 import { JsonValue, LoadableText } from "../components/long-text.tsx";
@@ -24,9 +24,7 @@ function AttemptCard({ run, step, attempt }: { run: RunDetails; step: StepView; 
   const path = `/runs/${attempt.run_id ?? run.run_id}/attempts/${id}`;
   // Tool calls are in the journal and not in the log, so no event announces them and a running attempt is polled.
   const work = useResource<AttemptWork>(path, step.status === "executing" && !result ? 1_500 : undefined);
-  const { reload } = work;
-  const hasResult = Boolean(result);
-  useEffect(reload, [reload, hasResult, step.status]);
+  useReloadOnChange(work, `${step.status} ${Boolean(result)}`);
   const { calls = [], summary, files = [] } = work.data ?? {};
   const stoppedIds = new Set(
     write_checks.flatMap((check) =>

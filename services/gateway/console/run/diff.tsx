@@ -1,8 +1,9 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base/browser";
 import type { FileDiff } from "@tercet/contracts";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { RunDetails, RunDiff } from "../../src/api/schemas.ts";
 import { type TextSource, usePagedText } from "../api/use-paged-text.ts";
+import { useReloadOnChange } from "../api/use-reload-on-change.ts";
 import { useResource } from "../api/use-resource.ts";
 import { LoadMore } from "../components/long-text.tsx";
 import { LoadStatus } from "../components/notices.tsx";
@@ -21,11 +22,7 @@ export function RunChanges({ run: { run_id, steps } }: { run: RunDetails }) {
   const landings = steps.filter(
     ({ status, history }) => status === "accepted" && history.at(-1)?.result?.files?.changed.length,
   ).length;
-  const landingsWhenRead = useRef(landings);
-  useEffect(() => {
-    if (landingsWhenRead.current !== landings) diff.reload();
-    landingsWhenRead.current = landings;
-  }, [landings, diff.reload]);
+  useReloadOnChange(diff, landings);
   const files = diff.data?.files;
   return (
     <section aria-labelledby="changes" class="stack">

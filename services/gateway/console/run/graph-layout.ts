@@ -145,9 +145,9 @@ function withoutImpliedEdges(shape: PlanShape): Edge[] {
 
 function curveThrough(points: Point[]): string {
   const segments = points.map(({ x, y }, index) => {
-    const dependenciesById = points[index - 1];
-    const middle = ((dependenciesById?.x ?? x) + x) / 2;
-    return dependenciesById ? `C${middle} ${dependenciesById.y} ${middle} ${y} ${x} ${y}` : `M${x} ${y}`;
+    const previous = points[index - 1];
+    const middle = ((previous?.x ?? x) + x) / 2;
+    return previous ? `C${middle} ${previous.y} ${middle} ${y} ${x} ${y}` : `M${x} ${y}`;
   });
   return segments.join("");
 }

@@ -1,5 +1,6 @@
 import { escapeControlCharacters, toVisibleJson } from "@tercet/base/browser";
 import type { Criterion, Escalation, StepView } from "@tercet/contracts";
+import { plansTheRest } from "@tercet/run/wording";
 import type { RunDetails } from "../../src/api/schemas.ts";
 import { EmptyState, Notice } from "../components/notices.tsx";
 import { FactList } from "../components/values.tsx";
@@ -93,8 +94,7 @@ function FinalChecks({ checks }: { checks: Criterion[] }) {
 /** A plan that follows a step with `then_plan` is no revision, because nothing went wrong. */
 function nameOfPlan(number: number, because: Escalation[]): string {
   if (number === 1) return "First plan";
-  const isContinuation = because.length > 0 && because.every(({ then_plan }) => then_plan);
-  return `${isContinuation ? "Continuation" : "Revision"} ${number}`;
+  return `${plansTheRest(because) ? "Continuation" : "Revision"} ${number}`;
 }
 
 function describeWhyPlanned({ step_id, reason, then_plan }: Escalation): string {

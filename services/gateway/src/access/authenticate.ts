@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { bearerTokenIn, isSameSecret } from "@tercet/base";
 import { AccessRule } from "@tercet/contracts";
 import * as z from "zod";
 import { HttpError } from "../http-errors.ts";
@@ -20,20 +20,13 @@ export type Authenticate = (
 ) => Omit<Caller, "rules">;
 
 export function createAuthenticator(tokens: Tokens): Authenticate {
-  // A comparison in constant time needs values of equal length, so digests are compared in place of the tokens.
-  const digestOf = (token: string) => createHash("sha256").update(token).digest();
-  const callers = Object.entries(tokens).map(([name, { role, token }]) => ({
-    name,
-    role,
-    digest: digestOf(token),
-  }));
+  const callers = Object.entries(tokens).map(([name, entry]) => ({ name, ...entry }));
 
   return (authorization, neededRole) => {
-    const [, token] = /^Bearer +(\S+)$/i.exec(authorization ?? "") ?? [];
+    const token = bearerTokenIn(authorization);
     if (!token)
       throw new HttpError(401, "This gateway needs a token. Send the header Authorization: Bearer <token>");
-    const givenDigest = digestOf(token);
-    const caller = callers.find(({ digest }) => timingSafeEqual(digest, givenDigest));
+    const caller = callers.find((known) => isSameSecret(known.token, token));
     if (!caller) throw new HttpError(401, "That token is not one of this gateway's.");
     const { name, role } = caller;
     if (TokenRole.options.indexOf(role) < TokenRole.options.indexOf(neededRole))

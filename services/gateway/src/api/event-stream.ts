@@ -1,5 +1,6 @@
-import { sleep } from "@tercet/base";
-import type { Transport } from "@tercet/bus";
+import { forwardAbort, sleep } from "@tercet/base";
+import { BusError, type Transport } from "@tercet/bus";
+import type { Logger } from "@tercet/runtime";
 
 /** A heartbeat keeps proxies from closing a quiet stream, and lets the reader notice a dead stream. */
 const HEARTBEAT_MS = 10_000;
@@ -17,14 +18,21 @@ type Events = AsyncGenerator<ServerSentEvent, void>;
  */
 export function createEventStreamResponse(
   bus: Transport,
-  readEvents: (readerLeft: AbortSignal) => Events,
+  { stopping, log }: { stopping: AbortSignal; log: Logger },
+  readEvents: (signal: AbortSignal) => Events,
 ): Response {
   const finished = new AbortController();
-  const chunks = readChunksWithHeartbeats(readEvents(finished.signal), bus);
+  const reading = new AbortController();
+  forwardAbort(finished.signal, reading);
+  finished.signal.addEventListener("abort", forwardAbort(stopping, reading));
+  const chunks = readChunksWithHeartbeats(readEvents(reading.signal), bus);
   const body = new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
-        const next = await chunks.next().catch(() => ({ done: true, value: "" }));
+        const next = await chunks.next().catch((error: unknown) => {
+          if (!(error instanceof BusError)) log.error({ err: error }, "a stream of events failed");
+          return { done: true, value: "" };
+        });
         if (finished.signal.aborted) return;
         if (next.done) controller.close();
         else controller.enqueue(Buffer.from(next.value));

@@ -8,6 +8,14 @@ export const RunPath = z.object({ run_id: Name });
 
 export const Cursor = wholeNumberText(0, Number.MAX_SAFE_INTEGER);
 
+/** The list of runs has negative cursors too, for its pages of queued goals. */
+export const RunsCursor = z
+  .string()
+  .regex(/^-?\d{1,15}$/, "must be a whole number")
+  .transform(Number)
+  .optional()
+  .describe("The next_cursor of the page before.");
+
 export function pagingParameters({ defaultLimit, maxLimit }: { defaultLimit: number; maxLimit: number }) {
   return {
     limit: wholeNumberText(1, maxLimit).prefault(String(defaultLimit)).describe(`At most ${maxLimit}.`),

@@ -1,36 +1,15 @@
-import { listWorkers, readCatalogues, type Transport } from "@tercet/bus";
-import {
-  type Catalogue,
-  DEFAULT_SPECIALIST,
-  type DownServer,
-  type Goal,
-  type Presence,
-  type TaskActivity,
-} from "@tercet/contracts";
+import type { Transport } from "@tercet/bus";
+import { DEFAULT_SPECIALIST, type Goal, type TaskActivity } from "@tercet/contracts";
 import {
   blueprintNameOf,
   explainLackOfProgress,
-  findDownServers,
   pendingWorkOf,
   type Run,
   shouldBeProgressing,
-  specialistsOf,
-  toolPolicyOf,
 } from "@tercet/run";
 import type { BusCache } from "../bus-cache.ts";
+import { type FleetReport, readFleetReport } from "./fleet-report.ts";
 import type { QueuedRun } from "./schemas.ts";
-
-/** What the services say of themselves at one moment. It explains any number of runs. */
-export interface FleetReport {
-  workers: Presence[];
-  catalogues: Record<string, Catalogue>;
-  now: Date;
-}
-
-export async function readFleetReport(bus: Transport): Promise<FleetReport> {
-  const [workers, catalogues] = await Promise.all([listWorkers(bus), readCatalogues(bus)]);
-  return { workers, catalogues, now: new Date(bus.clock.now()) };
-}
 
 /** The reasons why a run is not moving although it should. `run` is undefined while its goal is queued. */
 function stallsOf(run: Run | undefined, { workers, catalogues, now }: FleetReport): string[] {
@@ -58,20 +37,6 @@ export async function readStalls(
     roles.has(worker.service) ? worker : { ...worker, waiting_for_model: undefined },
   );
   return stallsOf(run, { ...fleet, workers });
-}
-
-/** A catalogue outlasts its executors, and then says nothing of the present. */
-export function liveCataloguesIn({ workers, catalogues }: FleetReport): Map<string, Catalogue> {
-  const served = new Set(workers.flatMap(({ specialists = [] }) => specialists));
-  return new Map(Object.entries(catalogues).filter(([specialist]) => served.has(specialist)));
-}
-
-export function downServersOf({ blueprint, ending }: Run, fleet: FleetReport): DownServer[] {
-  const catalogues = liveCataloguesIn(fleet);
-  const specialists = ending ? [] : specialistsOf(blueprint);
-  return findDownServers(
-    specialists.map((name) => ({ catalogue: catalogues.get(name), policy: toolPolicyOf(blueprint, name) })),
-  );
 }
 
 /** Describes a goal that no orchestrator has taken yet. */

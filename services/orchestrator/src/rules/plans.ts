@@ -10,6 +10,7 @@ import {
   isReplanDue,
   isSetback,
   needsPlan,
+  plansTheRest,
   policyForNextPlan,
   type Run,
   type StepState,
@@ -118,7 +119,7 @@ function adoptOrAskApproval(run: Run, plan: Plan): RunEvent[] {
   const dropped = describeDroppedCommands(run, plan);
   if (dropped) return [raiseRequest(run, { ...request, cause: "dropped_criterion", message: dropped })];
   if (run.blueprint.approvals.plans === "never") return adoptPlan(run, plan);
-  const isRevision = run.plans.length > 0 && !run.escalations.every(({ then_plan }) => then_plan);
+  const isRevision = run.plans.length > 0 && !plansTheRest(run.escalations);
   const message = `May this ${isRevision ? "revised plan" : "plan"} be carried out?`;
   return [raiseRequest(run, { ...request, cause: "plan", message })];
 }
@@ -138,8 +139,7 @@ export function adoptPlan(run: Run, plan: Plan): RunEvent[] {
       revision: run.plans.length + 1,
       plan,
       source: givenPlan(run) ? writer : "planner",
-      is_continuation:
-        (isContinuation(run.escalations) && run.escalations.some(({ then_plan }) => then_plan)) || undefined,
+      is_continuation: plansTheRest(run.escalations) || undefined,
       unchanged_step_ids: unchanged.length > 0 ? unchanged.map(({ step }) => step.id) : undefined,
     },
   ];

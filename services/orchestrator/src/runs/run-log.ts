@@ -3,7 +3,7 @@ import {
   ConflictError,
   ENDED_HEADER,
   type LoadedRun,
-  loadRun,
+  loadLastStartedOfChain,
   readMessages,
   readWholeLog,
   type StoredMessage,
@@ -32,9 +32,8 @@ export async function appendToLog(bus: Transport, runId: string, known: LoadedRu
 
 /** The last run in this run's chain. It is `undefined` if that run has not started yet, or has been removed. */
 export async function loadLatestOfChain(bus: Transport, run: Run): Promise<Run | undefined> {
-  if (!run.next_run) return run;
-  const { run: next } = await loadRun(bus, run.next_run.run_id);
-  return next && loadLatestOfChain(bus, next);
+  const latest = await loadLastStartedOfChain(bus, run);
+  return latest.next_run ? undefined : latest;
 }
 
 /**

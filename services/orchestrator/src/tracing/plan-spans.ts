@@ -1,5 +1,5 @@
 import type { Escalation, EventOf } from "@tercet/contracts";
-import { isContinuation, isInherited, type Run } from "@tercet/run";
+import { isContinuation, isInherited, plansTheRest, type Run } from "@tercet/run";
 import { contentAttributes, type FinishedSpan } from "@tercet/runtime";
 import { findEscalatedWrites } from "../rules/write-checks.ts";
 import { type Decision, spanOf } from "./decision.ts";
@@ -27,7 +27,7 @@ function adoptionSpan(
   { before, run, at }: Decision,
 ): FinishedSpan {
   const because = run.plans[revision - 1]?.because ?? [];
-  const isRevised = revision > 1 && !because.every(({ then_plan }) => then_plan);
+  const isRevised = revision > 1 && because.length > 0 && !plansTheRest(because);
   // The steps and the review that called for this plan have gone from the run that has adopted it.
   const causes = [...new Set(because.map((escalation) => causeOf(escalation, before ?? run)))];
   const attributes = {

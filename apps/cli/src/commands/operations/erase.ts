@@ -2,7 +2,7 @@ import { countWithNoun, InputError, quote } from "@tercet/base";
 import type { Erasure } from "@tercet/contracts";
 import { isWithinScope } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
-import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { refuseIfNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
 
 const NOUNS: Record<keyof Erasure["removed"], string> = {
@@ -27,8 +27,7 @@ export async function main(run_id: string | undefined, { scope, yes, json }: Era
   const target = scope === undefined ? run_id !== undefined && { run_id } : run_id === undefined && { scope };
   if (!target)
     throw new InputError("Give a run or a scope: tercet erase <run>, or tercet erase --scope <path> --yes");
-  if (probeNothingHasRun(process.env))
-    throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
+  refuseIfNothingHasRun(process.env);
 
   return Session.use(async (session) => {
     const { client, signal } = session;

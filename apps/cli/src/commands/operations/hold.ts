@@ -1,17 +1,16 @@
-import { countWithNoun, InputError } from "@tercet/base";
+import { countWithNoun } from "@tercet/base";
 import { EXIT } from "../../process/exit-codes.ts";
-import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { refuseIfNothingHasRun, Session } from "../../session/session.ts";
 import { printJson, printNotice } from "../../terminal/output.ts";
 import { commandName } from "../../terminal/run-summary.ts";
 
 export async function main({ json }: { json?: boolean }): Promise<number> {
-  if (probeNothingHasRun(process.env))
-    throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
+  refuseIfNothingHasRun(process.env);
   return Session.use(async (session) => {
     const { client, signal } = session;
-    // The orchestrator fires schedules, so that a tick that was missed starts its run now, while the run can
-    // still be held.
-    await session.ensureOrchestrator(undefined, { keepsSchedules: true });
+    // The orchestrator fires schedules and reads triggers, so that a tick or an event that was missed starts its
+    // run now, while the run can still be held.
+    await session.ensureOrchestrator(undefined, { lasting: true });
     const heldRuns = await client.holdUnfinishedRuns({ signal }).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });

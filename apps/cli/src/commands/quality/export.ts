@@ -6,7 +6,7 @@ import { loadConfig, loadScrubber, unresolvedVariablesOf } from "@tercet/config"
 import type { Role } from "@tercet/contracts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { refuseMissingSecrets } from "../../recordings/required-secrets.ts";
-import { probeNothingHasRun, Session } from "../../session/session.ts";
+import { refuseIfNothingHasRun, Session } from "../../session/session.ts";
 import { printJson, printNotice } from "../../terminal/output.ts";
 import { type FilterOptions, parseRunFilter } from "./run-filter.ts";
 
@@ -19,8 +19,7 @@ interface ExportOptions extends FilterOptions {
 
 export async function main({ out, role: roles, redact, json, ...options }: ExportOptions): Promise<number> {
   const filter = parseRunFilter(options);
-  if (probeNothingHasRun(process.env))
-    throw new InputError("There are no runs: NATS_URL is not set, and nothing has run in this folder.");
+  refuseIfNothingHasRun(process.env);
   const counts = { accepted: 0, rejected: 0, unlabelled: 0 };
   const config = redact ? loadConfig(process.env) : undefined;
   if (config) refuseMissingSecrets(unresolvedVariablesOf(config, process.env));

@@ -1,4 +1,4 @@
-import { InputError, valueOrThrow } from "@tercet/base";
+import { InputError, throwIfProblems, valueOrThrow } from "@tercet/base";
 import type { Transport } from "@tercet/bus";
 import {
   type Config,
@@ -61,7 +61,7 @@ function prepareCriticSuite(
   const blueprint = policy.blueprints.get(name ?? DEFAULT_BLUEPRINT);
   if (!blueprint) throw new InputError(`${path} names the blueprint ${name}, which is not in its config.`);
   const problems = findPriceProblems(blueprint, policy.prices, ANY_COST_LIMIT.max_cost_usd);
-  if (problems.length > 0) valueOrThrow({ ok: false, problems }, path);
+  throwIfProblems(problems, path);
   for (const { name, step } of results)
     valueOrThrow(
       checkGoal({ goal: name, plan: { steps: [{ id: name, ...step }] } }),

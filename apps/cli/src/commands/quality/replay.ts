@@ -5,11 +5,10 @@ import {
   excerpt,
   formatDollars,
   InputError,
-  isJsonObject,
   type Json,
   messageOf,
 } from "@tercet/base";
-import { loadAdmissionPolicy, loadConfig, loadProviders } from "@tercet/config";
+import { loadAdmissionPolicy, loadConfig, loadProviders, namesBlueprint } from "@tercet/config";
 import { Name, type Recording } from "@tercet/contracts";
 import { type Difference, type LiveRole, type ReplayResult, replayRecording } from "@tercet/evaluation";
 import { withPrivateBus } from "@tercet/local-stack";
@@ -122,9 +121,7 @@ async function loadLiveRole(
   const config = loadConfig(process.env);
   const { blueprints, prices } = loadAdmissionPolicy(config);
   const name = blueprintNameOf(start.goal);
-  const isConfigured =
-    isJsonObject(config.sections.blueprints) && Object.hasOwn(config.sections.blueprints, name);
-  const settings = ((isConfigured && blueprints.get(name)) || start.blueprint)[role];
+  const settings = ((namesBlueprint(config, name) && blueprints.get(name)) || start.blueprint)[role];
   const roleSettings = { ...settings, model: model ?? settings.model };
   const blueprint = { ...start.blueprint, [role]: roleSettings };
   if (blueprint.limits.max_cost_usd !== null && !priceOf(roleSettings, { ...prices, ...start.prices }))
@@ -138,7 +135,7 @@ async function loadLiveRole(
   );
   printNotice(
     escapeControlCharacters(
-      `The ${role} is ${describeModel(roleSettings)}, with ${isConfigured ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
+      `The ${role} is ${describeModel(roleSettings)}, with ${namesBlueprint(config, name) ? `the settings of ${name} in ${config.path}` : "its recorded settings"}. Its calls are billed to your key.`,
     ),
   );
   return { role, model: new Claude(providers), blueprint, prices };

@@ -1,4 +1,4 @@
-import { countWithNoun, formatDollars, formatDuration } from "@tercet/base";
+import { countWithNoun, formatDollars, formatDuration, withCommas } from "@tercet/base";
 import type { Stats } from "@tercet/client";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
@@ -56,7 +56,7 @@ function describeStats(stats: Stats, by: StatsOptions["by"]): string {
     [
       "cost",
       formatDollars(cost_usd),
-      `${formatDollars(cost_usd / runs)} a run, ${stats.tokens.toLocaleString("en")} tokens in all${unpricedNote}`,
+      `${formatDollars(cost_usd / runs)} a run, ${withCommas(stats.tokens)} tokens in all${unpricedNote}`,
     ],
     [
       "median time",

@@ -1,4 +1,4 @@
-import { InputError, type Json, parseStrictJson, valueOrThrow } from "@tercet/base";
+import { InputError } from "@tercet/base";
 import { ForbiddenError } from "@tercet/bus";
 import { newRunId } from "@tercet/client/internal";
 import type { Criterion, Goal } from "@tercet/contracts";
@@ -7,6 +7,7 @@ import { mergeCriteria } from "@tercet/run";
 import { readRepositoryRoot, resolveFolder } from "@tercet/workspace";
 import { followOrDetach } from "../../following/follow.ts";
 import { parseGoal, readGoalFile } from "../../input/goal-file.ts";
+import { parseJsonFlag } from "../../input/json-flag.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { readStackConfig, runPreflightChecks } from "../../session/preflight.ts";
 import { storeRunPointer } from "../../session/run-pointers.ts";
@@ -102,13 +103,6 @@ function withFlags(
 function commandCheckOf(command: string): Criterion {
   if (command.trim() === "") throw new InputError('--check needs a command, such as: --check "npm test"');
   return { name: command, type: "command", expected: command };
-}
-
-const JSON_EXAMPLES = { input: '{"customer": "c-17"}', output: '{"type": "object"}' };
-
-function parseJsonFlag(text: string, flag: keyof typeof JSON_EXAMPLES): Json {
-  const describeSyntaxError = () => `it is not JSON; write it as: --${flag} '${JSON_EXAMPLES[flag]}'`;
-  return valueOrThrow(parseStrictJson(text, describeSyntaxError), `--${flag}`);
 }
 
 async function loadOwnStackConfig(goal: Goal, { detach }: RunOptions): Promise<StackConfig> {

@@ -2,7 +2,7 @@ import { InputError } from "@tercet/base";
 import { showWithActivity } from "@tercet/client/internal";
 import type { RunView } from "@tercet/contracts";
 import { withLiveUsage } from "@tercet/run";
-import { describeNextCalls, fetchStallReasons } from "../../following/stalls.ts";
+import { fetchStallReasons } from "../../following/stalls.ts";
 import { EXIT } from "../../process/exit-codes.ts";
 import { withFoundRun } from "../../session/find-run.ts";
 import type { Session } from "../../session/session.ts";
@@ -10,6 +10,7 @@ import { print, printJson } from "../../terminal/output.ts";
 import { formatActivityReport } from "../../terminal/reports/activity-report.ts";
 import { formatRunReport } from "../../terminal/reports/run-report.ts";
 import { formatStageReport } from "../../terminal/reports/stage-report.ts";
+import { describeNextCalls } from "../../terminal/run-summary.ts";
 import { paintFor } from "../../terminal/style.ts";
 import { fetchTraceWarnings, formatTraceLine } from "../../terminal/trace-link.ts";
 

@@ -25,7 +25,8 @@ import { watchForInterrupt } from "../../process/interrupt-signals.ts";
 import { loadCredentialsOrRefuse } from "../../session/preflight.ts";
 import { printOutcome } from "../../terminal/outcome.ts";
 import { printer, printJson, printNotice } from "../../terminal/output.ts";
-import { describeRequest, formatFirstCalls } from "../../terminal/requests.ts";
+import { formatFirstCalls } from "../../terminal/request-lists.ts";
+import { describeRequest } from "../../terminal/requests.ts";
 import { formatStatus, paintFor, safeLine } from "../../terminal/style.ts";
 import { openInBrowser } from "./open-browser.ts";
 

@@ -7,6 +7,7 @@ import {
   ensureGatewayToken,
   printConsoleLink,
   renewGatewayTokenIfAlone,
+  withRetentionOfFolder,
 } from "@tercet/local-stack";
 import { runService, type ServiceDefinition } from "@tercet/runtime";
 import { parseSpecialistNames } from "../../input/specialist-flag.ts";
@@ -50,7 +51,11 @@ export async function main(
       if (process.connected) process.send?.({ url });
       if (url && !(LOCAL_STACK_VARIABLE in process.env)) printConsoleLink(url, process.env, printer);
     };
-    await serve({ env: localBus?.env ?? process.env, signal: stopController.signal, onReady });
+    const env =
+      localBus && name === "orchestrator"
+        ? withRetentionOfFolder(dataDirOf(process.env), localBus.env)
+        : localBus?.env;
+    await serve({ env: env ?? process.env, signal: stopController.signal, onReady });
     return EXIT.ok;
   } finally {
     await localBus?.detach();

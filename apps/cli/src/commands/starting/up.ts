@@ -9,6 +9,7 @@ import {
   renewGatewayTokenIfAlone,
   SERVICES_WITH_GATEWAY,
   startServices,
+  withRetentionOfFolder,
 } from "@tercet/local-stack";
 import { modelsOf } from "@tercet/run";
 import { EXIT } from "../../process/exit-codes.ts";
@@ -39,7 +40,7 @@ export async function main({ port }: { port: number }): Promise<number> {
       renewGatewayTokenIfAlone(localBus);
     }
     const services = await startServices({
-      env,
+      env: localBus ? withRetentionOfFolder(dataDir, env) : env,
       onLogLine: readableLog?.add,
       names: SERVICES_WITH_GATEWAY,
       lasting: true,

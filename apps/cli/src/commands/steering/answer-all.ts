@@ -7,7 +7,7 @@ import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { canAsk } from "../../terminal/ask.ts";
 import { printJson, printNotice, printWarning } from "../../terminal/output.ts";
-import { formatCallList, type RunRequest } from "../../terminal/requests.ts";
+import { formatCallList, type RunRequest } from "../../terminal/request-lists.ts";
 
 export interface AnswerAllOptions {
   tool?: string;

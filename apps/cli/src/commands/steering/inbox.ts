@@ -3,7 +3,7 @@ import type { InboxItem } from "@tercet/client";
 import { EXIT } from "../../process/exit-codes.ts";
 import { probeNothingHasRun, Session } from "../../session/session.ts";
 import { print, printJson, printNotice } from "../../terminal/output.ts";
-import { describeRequests } from "../../terminal/requests.ts";
+import { describeRequests } from "../../terminal/request-lists.ts";
 import { indent, paintFor, safeLine } from "../../terminal/style.ts";
 
 export async function main({ json }: { json?: boolean }): Promise<number> {

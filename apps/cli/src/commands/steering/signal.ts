@@ -1,4 +1,4 @@
-import { parseStrictJson, valueOrThrow } from "@tercet/base";
+import { parseJsonFlag } from "../../input/json-flag.ts";
 import { type SendFlags, sendToRun } from "./send-to-run.ts";
 
 export function main(
@@ -6,9 +6,7 @@ export function main(
   name: string,
   { data: text, ...flags }: SendFlags & { data?: string },
 ): Promise<number> {
-  const describeSyntaxError = () => `it is not JSON; write it as: --data '{"status": "delivered"}'`;
-  const data =
-    text === undefined ? undefined : valueOrThrow(parseStrictJson(text, describeSyntaxError), "--data");
+  const data = text === undefined ? undefined : parseJsonFlag(text, "data");
   return sendToRun(
     givenId,
     async (client) => {

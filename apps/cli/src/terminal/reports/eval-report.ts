@@ -1,4 +1,4 @@
-import { countWithNoun, formatDollars } from "@tercet/base";
+import { countWithNoun, formatDollars, withCommas } from "@tercet/base";
 import type { SuiteReport } from "@tercet/evaluation";
 import { formatPercent, formatTable, paintFor, safeLine } from "../style.ts";
 
@@ -32,7 +32,7 @@ export function formatEvalReport(reports: SuiteReport[]): string {
         ["silent failures", ({ silent_failures }) => silent_failures],
         ["repeated writes", ({ repeated_writes }) => repeated_writes],
         ["wrong writes made", ({ wrong_writes }) => wrong_writes ?? "unknown"],
-        ["tokens", ({ tokens }) => tokens.toLocaleString("en")],
+        ["tokens", ({ tokens }) => withCommas(tokens)],
         ["cost", ({ cost_usd }) => formatDollars(cost_usd)],
       ]),
       ...(first?.against_baseline ? [describeComparison(first.against_baseline)] : []),

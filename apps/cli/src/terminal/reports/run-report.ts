@@ -17,7 +17,7 @@ import {
   describeSetupCommand,
   describeWhatForcedVerdict,
 } from "@tercet/run";
-import { describeRequests } from "../requests.ts";
+import { describeRequests } from "../request-lists.ts";
 import { describeWaits, formatAnswer, formatHeadline, formatStepRow, idWidthOf } from "../run-summary.ts";
 import { formatStatus, indent, type Paint, safeLine } from "../style.ts";
 import { formatUsageReport } from "./usage-report.ts";

@@ -1,4 +1,4 @@
-import { formatDollars, formatDuration } from "@tercet/base";
+import { formatDollars, formatDuration, withCommas } from "@tercet/base";
 import { Role, type RunView, type Usage } from "@tercet/contracts";
 import { addUsage, NO_USAGE } from "@tercet/run";
 import { alignColumns, type Paint } from "../style.ts";
@@ -9,11 +9,10 @@ export function formatUsageReport(
   paint: Paint,
 ): string | undefined {
   if (usage.model_calls === 0 && usage.working_time_ms === 0) return undefined;
-  const formatCount = (count: number) => count.toLocaleString("en");
   const row = (name: string, rowUsage: Usage) => [
     name,
-    formatCount(rowUsage.model_calls),
-    formatCount(rowUsage.input_tokens + rowUsage.output_tokens),
+    withCommas(rowUsage.model_calls),
+    withCommas(rowUsage.input_tokens + rowUsage.output_tokens),
     `${formatDollars(rowUsage.cost_usd)}${rowUsage.unpriced_calls > 0 ? "+" : ""}`,
     formatDuration(rowUsage.working_time_ms),
   ];
@@ -28,7 +27,7 @@ export function formatUsageReport(
       ["", "model calls", "tokens", "cost", "working time"],
       ...Role.options.map((role) => row(role, usage_by_role[role])),
       row("total", usage),
-      ["limit", "", formatCount(limits.max_tokens), costLimit, limits.max_working_time],
+      ["limit", "", withCommas(limits.max_tokens), costLimit, limits.max_working_time],
       ...(byStep.length > 0 ? [[], ...byStep] : []),
     ],
     [1, 2, 3, 4],

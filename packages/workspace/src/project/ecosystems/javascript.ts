@@ -18,7 +18,7 @@ const USUAL_VERSIONS = { pnpm: "10", yarn: "1", bun: "1" };
 
 export async function inferJavaScriptSetup(facts: ProjectFacts): Promise<InferredSetup | undefined> {
   if (!facts.names.includes("package.json")) return undefined;
-  const manifest = tryParseJson((await facts.readText("package.json")).replace(/^\uFEFF/, "")) ?? null;
+  const manifest = tryParseJson(await facts.readText("package.json")) ?? null;
   const pin = findPin(manifest);
   const lock = LOCK_FILES.find(([file, name]) => facts.names.includes(file) && name === (pin?.name ?? name));
   const hasDependencies =
@@ -34,7 +34,7 @@ export async function inferJavaScriptSetup(facts: ProjectFacts): Promise<Inferre
     const command = lock ? "npm ci" : "npm install --no-package-lock";
     return facts.findProgram("npm") && { command, inferred_from };
   }
-  const neededVersion = pin?.version ?? findVersionForLockFile(manager, await facts.readText(inferred_from));
+  const neededVersion = pin?.version ?? findVersionForLockFile(manager, await facts.readStart(inferred_from));
   const installed = facts.findProgram(manager);
   const isUsable = installed && (!neededVersion || `${installed.version}.`.startsWith(`${neededVersion}.`));
   const version = neededVersion ?? (installed ? installed.version : undefined) ?? USUAL_VERSIONS[manager];

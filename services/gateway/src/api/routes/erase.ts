@@ -1,3 +1,4 @@
+import { runWithSignals } from "@tercet/base";
 import { type EraseTarget, QueuedError, sendErase } from "@tercet/client/internal";
 import { Erasure, Scope } from "@tercet/contracts";
 import type { Context } from "hono";
@@ -50,11 +51,10 @@ async function eraseAndRespond(context: Context<ApiEnv>, target: EraseTarget) {
   const { deps, caller } = context.var;
   const { bus } = deps.requireCache();
   try {
-    const signal = AbortSignal.any([AbortSignal.timeout(OUTCOME_WAIT_MS), deps.stopping]);
-    return context.json(
-      await sendErase({ bus, principal: caller.name }, { ...target, rules: caller.rules }, { signal }),
-      200,
+    const erasure = await runWithSignals([AbortSignal.timeout(OUTCOME_WAIT_MS), deps.stopping], (signal) =>
+      sendErase({ bus, principal: caller.name }, { ...target, rules: caller.rules }, { signal }),
     );
+    return context.json(erasure, 200);
   } catch (error) {
     if (error instanceof QueuedError) return context.json({ outcome: "queued" } as const, 202);
     throw error;

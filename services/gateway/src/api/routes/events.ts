@@ -56,8 +56,7 @@ export const followRunRoute = defineRoute(
     // A browser's EventSource reconnects whenever a stream ends. The status 204 tells it to stop.
     if (hasSeenEnding && !(await bus.readNext(subject, after))) return new Response(null, { status: 204 });
 
-    return createEventStreamResponse(bus, (readerLeft) => {
-      const signal = AbortSignal.any([readerLeft, context.var.deps.stopping]);
+    return createEventStreamResponse(bus, context.var.deps, (signal) => {
       const messages = hasSeenEnding
         ? scanMessages(bus, subject, after)
         : followUntilRunEnds(bus, { subject, after, signal });

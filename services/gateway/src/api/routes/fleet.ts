@@ -2,10 +2,10 @@ import { excerpt } from "@tercet/base";
 import { readDeadLetters, readStatus } from "@tercet/bus";
 import * as z from "zod";
 import { defineRoute, requireUnrestricted } from "../define-route.ts";
+import { liveCataloguesIn, readFleetReport } from "../fleet-report.ts";
 import { jsonResponse } from "../named-schemas.ts";
 import { pagingParameters } from "../parameters.ts";
 import { DeadLetterPage, Fleet } from "../schemas.ts";
-import { liveCataloguesIn, readFleetReport } from "../stalls.ts";
 
 const MAX_LETTER_BODY_LENGTH = 2_000;
 

@@ -13,10 +13,11 @@ import { describeTraceExportFailures, mayAccess, ownershipOf, type Run, storedOu
 import { traceUrl } from "@tercet/runtime";
 import * as z from "zod";
 import { defineRoute } from "../define-route.ts";
+import { downServersOf, readFleetReport } from "../fleet-report.ts";
 import { jsonResponse } from "../named-schemas.ts";
-import { pagingParameters, RunPath, ScopeFilter } from "../parameters.ts";
+import { pagingParameters, RunPath, RunsCursor, ScopeFilter } from "../parameters.ts";
 import { OutputReply, QueuedRun, RunDetails, RunList } from "../schemas.ts";
-import { describeQueuedRun, downServersOf, readFleetReport, readStalls } from "../stalls.ts";
+import { describeQueuedRun, readStalls } from "../stalls.ts";
 
 /** A view has references in the place of outputs that are past this. */
 const VIEW_OUTPUT_BYTES = 16 * 2 ** 20;
@@ -35,6 +36,7 @@ export const listRunsRoute = defineRoute(
         scope: ScopeFilter,
         q: SearchQuery.optional().describe("Words that must all be in the run's id, its goal or its input."),
         ...pagingParameters({ defaultLimit: 50, maxLimit: 200 }),
+        cursor: RunsCursor,
       }),
     },
     responses: { 200: jsonResponse("A page of runs.", RunList) },

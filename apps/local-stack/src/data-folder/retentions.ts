@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Environment, sha256, tryParseJson, unlessUnreadable } from "@tercet/base";
+import { LEAST_RETENTION_VARIABLE, loadConfig, loadRetentionMs } from "@tercet/config";
+import * as z from "zod";
+
+const RetentionNote = z.object({ config: z.string(), retention_ms: z.number() });
+
+/**
+ * Any orchestrator that starts in a data folder removes the old runs of all its configs. So the folder keeps a note of each
+ * config file's retention, and the longest holds. A command that is typed without `--config` then removes nothing early.
+ */
+export function withRetentionOfFolder(dataDir: string, env: Environment): Environment {
+  const folder = join(dataDir, "retention");
+  mkdirSync(folder, { recursive: true });
+  const config = loadConfig(env);
+  if (config.path) {
+    const note = { config: resolve(config.path), retention_ms: loadRetentionMs(config) };
+    const draft = join(dataDir, `retention.${process.pid}`);
+    writeFileSync(draft, JSON.stringify(note));
+    renameSync(draft, join(folder, sha256(note.config)));
+  }
+  const retentions = readdirSync(folder).map((name) => {
+    const text = unlessUnreadable(() => readFileSync(join(folder, name), "utf8"));
+    const note = RetentionNote.safeParse(tryParseJson(text ?? "")).data;
+    return note && existsSync(note.config) ? note.retention_ms : 0;
+  });
+  return { ...env, [LEAST_RETENTION_VARIABLE]: String(Math.max(0, ...retentions)) };
+}
