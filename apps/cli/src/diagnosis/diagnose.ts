@@ -11,6 +11,7 @@ import {
 import { type StackConfig, specialistsInBlueprints } from "@tercet/local-stack";
 import { describeMissingExecutor, isWorkspaceTool, matchesTool } from "@tercet/run";
 import { HOW_TO_ADD_TOOLS, readStackConfig } from "../session/preflight.ts";
+import { findCatalogueSizeWarnings } from "./catalogue-size.ts";
 import type { Finding } from "./finding.ts";
 import { fetchStackState, type StackState } from "./inspect-stack.ts";
 import { fetchModelFindings } from "./model-findings.ts";
@@ -81,7 +82,8 @@ function checkTools({ tools, problems, warnings }: Catalogue): Finding[] {
   const findings = problems.map(
     (detail): Finding => ({ check: "tools", status: "problem", detail, fix: fixFor(detail) }),
   );
-  findings.push(...warnings.map((detail): Finding => ({ check: "tools", status: "warning", detail })));
+  for (const detail of [...warnings, ...findCatalogueSizeWarnings(tools)])
+    findings.push({ check: "tools", status: "warning", detail });
   const served = tools.filter(({ name }) => !isWorkspaceTool(name)).length;
   if (served > 0) findings.push({ check: "tools", status: "ok", detail: countWithNoun(served, "tool") });
   else if (problems.length === 0)

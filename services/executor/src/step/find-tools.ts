@@ -25,7 +25,7 @@ const Search = z.object({ query: z.string() });
 
 export const FIND_TOOLS_DEFINITION: ToolDefinition = {
   name: FIND_TOOLS_TOOL,
-  description: `Searches the names and descriptions of the other tools that this step may use, and gives the definitions of the best ${MOST_DEFINITIONS}. The query is a few words, such as "refund invoice", or a tool's exact name. With "" it lists every name. Call what you find with ${CALL_FOUND_TOOL}.`,
+  description: `Searches the names and descriptions of the other tools that this step may use, and gives the definitions of the best ${MOST_DEFINITIONS}. Weaker matches are only named: search for such a name before you call it. The query is a few words, such as "refund invoice", or a tool's exact name. With "" it lists every name. Call what you find with ${CALL_FOUND_TOOL}.`,
   input_schema: answerSchema(Search),
 };
 

@@ -12,7 +12,6 @@ import { policyFor, ruleFor } from "./policy.ts";
 
 /** A tool with a larger schema would leave too little space for the step in every request. */
 const MAX_SCHEMA_BYTES = 100_000;
-const LARGE_CATALOGUE_BYTES = 200_000;
 const MAX_DESCRIPTION_LENGTH = 8_000;
 
 export type ToolRoutes = Map<string, { server: McpServer; listedTool: ListedTool; timeout: number }>;
@@ -97,16 +96,6 @@ export function catalogueOf(
   }
   if (!starting && serverProblems.length === 0)
     catalogue.problems.push(...findConfirmProblems(catalogue.tools));
-
-  const bytes = JSON.stringify(
-    catalogue.tools.map(({ adapted, ...tool }) => ({ ...tool, ...adapted })),
-  ).length;
-  if (bytes > LARGE_CATALOGUE_BYTES) {
-    const size = `${Math.round(bytes / 1000)} kB`;
-    warnings.push(
-      `The tools take ${size} of each request of a step that does not name its own. The planner names them. In a plan that you write, give each step "tools".`,
-    );
-  }
 
   const names = [...builtInTools.names, ...serverTools.flatMap(({ origin }) => namesOf(origin))];
   const unusedRules =

@@ -30,7 +30,7 @@ Each step is one piece of work with one checkable outcome. Use as few as the goa
 - for_each: "", or a JSON pointer to a list. See below.
 - inputs: JSON pointers to the parts of <input> that it needs, such as "/input/customer", or "/input" for all of it. Empty if there is no <input>.
 - pinned: ${workspace ? "files, folders or globs of the workspace that the step must not change or delete" : "[]"}.
-- writes: the tools that change things which the step may call, by exact name or by a glob such as "shop__*". The executor is given no other such tool, so name all that the step may need, and no more. [] makes the step read-only. A tool whose effect is "read" is always there.${onlyIf(workspace, ` So are workspace__read, workspace__list, workspace__search and workspace__diff. A step that changes files, runs commands or uses the browser needs "workspace__*".`)}
+- writes: the tools that change things which the step may call, by exact name or by a glob such as "shop__*". The executor is given no other such tool, so name all that the step may need, and no more. [] makes the step read-only. A tool whose effect is "read" is always allowed.${onlyIf(workspace, ` So are workspace__read, workspace__list, workspace__search and workspace__diff. A step that changes files, runs commands or uses the browser needs "workspace__*".`)}
 - then_plan: false, unless the step is a look. See below.
 - done_when: one concrete sentence that the critic can find true or false.
 - must_act: true if the step cannot be done without calling a tool, whatever the earlier steps find.
