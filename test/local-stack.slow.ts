@@ -196,6 +196,9 @@ test("a folder keeps its runs for the longest retention of its configs, and forg
     expect((await cli("--config", "short.yaml", "run", "--file", "later.json")).code).toBe(0);
   expect((await cli("--config", "long.yaml", "run", "--file", "old.json")).code).toBe(0);
   await runLater();
+  // A folder of version 0.1.0 has only the notes of its runs.
+  rmSync(join(cwd, ".tercet/retention"), { recursive: true });
+  await runLater();
   expect((await cli("show", "old")).code).toBe(0);
 
   rmSync(join(cwd, "long.yaml"));

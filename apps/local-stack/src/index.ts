@@ -1,5 +1,9 @@
 export { printConsoleLink } from "./data-folder/console-link.ts";
-export { readConfigPathOfRun, storeToolSettingsOfRun } from "./data-folder/paused-runs.ts";
+export {
+  readConfigPathOfRun,
+  removeNotesOfGoneRuns,
+  storeToolSettingsOfRun,
+} from "./data-folder/paused-runs.ts";
 export { ensureGatewayToken } from "./data-folder/private-folder.ts";
 export { withRetentionOfFolder } from "./data-folder/retentions.ts";
 export { ensureNatsServerProgram } from "./nats-server/ensure-program.ts";

@@ -12,6 +12,7 @@ import {
   type RunningServices,
   readConfigPathOfRun,
   registerWorkers,
+  removeNotesOfGoneRuns,
   type StackConfig,
   startServices,
   storeToolSettingsOfRun,
@@ -129,6 +130,8 @@ export class Session {
   async #close(): Promise<void> {
     if (this.#services) await this.#waitForWebhooksAndLearning().catch(ignoreBusError);
     await this.#services?.stop();
+    if (this.#services && !this.signal.aborted)
+      await removeNotesOfGoneRuns(dataDirOf(process.env), this.client).catch(ignoreBusError);
     await this.client.close();
   }
 

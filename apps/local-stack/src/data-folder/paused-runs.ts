@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf, InputError, tryParseJson, unlessUnreadable } from "@tercet/base";
+import { hashOf, InputError, inGroups, tryParseJson, unlessUnreadable } from "@tercet/base";
 import { probeRunExists } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { busOf } from "@tercet/client/internal";
@@ -24,21 +24,28 @@ function readRunNote(dataDir: string, runId: string) {
   return RunNote.safeParse(tryParseJson(text ?? "")).data;
 }
 
+export const listNotedRuns = (dataDir: string): string[] =>
+  (unlessUnreadable(() => readdirSync(notesFolderOf(dataDir))) ?? []).filter(
+    (name) => Name.safeParse(name).success,
+  );
+
 export function readConfigPathOfRun(dataDir: string, runId: string): string | undefined {
   return readRunNote(dataDir, runId)?.config;
 }
 
 /** A note is stored before its goal is submitted, which may wait for the upload of a large folder. */
 const NOTE_GRACE_MS = 3_600_000;
+const NOTES_AT_ONCE = 100;
 
 /** Removes the notes of the runs that were erased, or have passed their retention. */
-async function removeNotesOfGoneRuns(dataDir: string, client: Client): Promise<void> {
-  for (const runId of unlessUnreadable(() => readdirSync(notesFolderOf(dataDir))) ?? []) {
+export async function removeNotesOfGoneRuns(dataDir: string, client: Client): Promise<void> {
+  async function removeIfGone(runId: string): Promise<void> {
     const path = join(notesFolderOf(dataDir), runId);
     const storedAtMs = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    const mayHaveGone = Name.safeParse(runId).success && storedAtMs <= Date.now() - NOTE_GRACE_MS;
-    if (mayHaveGone && !(await probeRunExists(busOf(client), runId))) rmSync(path, { force: true });
+    if (storedAtMs <= Date.now() - NOTE_GRACE_MS && !(await probeRunExists(busOf(client), runId)))
+      rmSync(path, { force: true });
   }
+  await inGroups(listNotedRuns(dataDir), NOTES_AT_ONCE, removeIfGone);
 }
 
 interface StoreOptions {
@@ -59,8 +66,7 @@ export async function storeToolSettingsOfRun(
   const { warnings: _warnings, ...settings } = stackConfig.tools;
   const tools = hashOf(settings);
   mkdirSync(notesFolderOf(dataDir), { recursive: true });
-  await removeNotesOfGoneRuns(dataDir, client);
-  for (const notedRunId of readdirSync(notesFolderOf(dataDir))) {
+  for (const notedRunId of listNotedRuns(dataDir)) {
     const note = readRunNote(dataDir, notedRunId);
     const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);
     const status = run?.status;

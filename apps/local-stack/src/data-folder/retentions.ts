@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Environment, sha256, tryParseJson, unlessUnreadable } from "@tercet/base";
-import { LEAST_RETENTION_VARIABLE, loadConfig, loadRetentionMs } from "@tercet/config";
+import { type Config, LEAST_RETENTION_VARIABLE, loadConfig, loadRetentionMs } from "@tercet/config";
 import * as z from "zod";
+import { listNotedRuns, readConfigPathOfRun } from "./paused-runs.ts";
 
 const RetentionNote = z.object({ config: z.string(), retention_ms: z.number() });
 
@@ -12,14 +13,22 @@ const RetentionNote = z.object({ config: z.string(), retention_ms: z.number() })
  */
 export function withRetentionOfFolder(dataDir: string, env: Environment): Environment {
   const folder = join(dataDir, "retention");
-  mkdirSync(folder, { recursive: true });
-  const config = loadConfig(env);
-  if (config.path) {
+  function storeNoteOf(config: Config): void {
+    if (!config.path) return;
     const note = { config: resolve(config.path), retention_ms: loadRetentionMs(config) };
     const draft = join(dataDir, `retention.${process.pid}`);
     writeFileSync(draft, JSON.stringify(note));
     renameSync(draft, join(folder, sha256(note.config)));
   }
+  const isFirstUse = mkdirSync(folder, { recursive: true }) !== undefined;
+  // The folder may already hold runs, whose own notes name their config files.
+  const earlierPaths = isFirstUse
+    ? listNotedRuns(dataDir).flatMap((id) => readConfigPathOfRun(dataDir, id) ?? [])
+    : [];
+  for (const path of new Set(earlierPaths))
+    unlessUnreadable(() => storeNoteOf(loadConfig({ ...env, TERCET_CONFIG: path })));
+  storeNoteOf(loadConfig(env));
+
   const retentions = readdirSync(folder).map((name) => {
     const text = unlessUnreadable(() => readFileSync(join(folder, name), "utf8"));
     const note = RetentionNote.safeParse(tryParseJson(text ?? "")).data;

@@ -185,7 +185,11 @@ export class CallInFlight implements RoutedCall {
 
   onRefusedQuestion(reason: string, { isLikelyAsker }: { isLikelyAsker: boolean }): void {
     this.hasAsked = true;
-    this.refusal = { reason, mayBeAskedAgain: true, isLikelyAsker };
+    this.refusal = {
+      reason,
+      mayBeAskedAgain: true,
+      isLikelyAsker: isLikelyAsker || this.refusal?.isLikelyAsker,
+    };
   }
 
   #end(ending: Exclude<CallEvent, { type: "question" }>): void {
