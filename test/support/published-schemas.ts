@@ -60,11 +60,8 @@ import type { ConfigSections } from "../../packages/config/src/config-file.ts";
 import { schedulesSchema } from "../../packages/config/src/schedules/schedule-config.ts";
 import { providerSchema } from "../../packages/config/src/sections/provider-config.ts";
 import { ScopeLimits } from "../../packages/config/src/sections/sharing-config.ts";
-import {
-  httpServerSchema,
-  stdioServerSchema,
-  toolRuleSchema,
-} from "../../packages/config/src/sections/tool-config.ts";
+import { httpServerSchema, stdioServerSchema } from "../../packages/config/src/sections/tool-config.ts";
+import { toolRuleSchema } from "../../packages/config/src/sections/tool-rules.ts";
 import { Triggers } from "../../packages/config/src/sections/trigger-config.ts";
 import { webhookSchema } from "../../packages/config/src/sections/webhook-config.ts";
 import { workspaceSchema } from "../../packages/config/src/sections/workspace-config.ts";

@@ -20,13 +20,8 @@ export {
 } from "./sections/orchestrator-config.ts";
 export { loadProviders, type Provider, type Providers } from "./sections/provider-config.ts";
 export { loadAccessRules, type ScopeLimit } from "./sections/sharing-config.ts";
-export {
-  loadToolConfig,
-  loadToolServer,
-  type ToolConfig,
-  type ToolRule,
-  type ToolServer,
-} from "./sections/tool-config.ts";
+export { loadToolConfig, loadToolServer, type ToolConfig, type ToolServer } from "./sections/tool-config.ts";
+export type { ToolRule } from "./sections/tool-rules.ts";
 export {
   fixedGoalFieldsOf,
   type GoalTrigger,

@@ -174,6 +174,7 @@ export {
   compileValueTest,
   DECLARED_RULES_KEY,
   DeclaredRules,
+  META_KEYS,
   ValueTest,
   WriteRules,
 } from "./tools/write-rules.ts";

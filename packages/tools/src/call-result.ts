@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { isJsonObject, messageOf, parseExactly } from "@tercet/base";
+import { META_KEYS } from "@tercet/contracts";
 import { Refusal } from "./tool.ts";
 
 const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
@@ -11,7 +12,7 @@ export async function resultOfCalling(run: () => unknown): Promise<CallToolResul
     value = await run();
   } catch (error) {
     if (error instanceof Refusal)
-      return { ...textResult(error.message), isError: true, _meta: { "tercet/not_made": true } };
+      return { ...textResult(error.message), isError: true, _meta: { [META_KEYS.notMade]: true } };
     // An error that is passed on from another MCP server may read like this server's own refusal of the arguments,
     // which would count as not made. With these words before it, it cannot.
     return { ...textResult(`The tool failed: ${messageOf(error)}`), isError: true };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { McpServer, type StandardSchemaWithJSON, type ToolAnnotations } from "@modelcontextprotocol/server";
 import { findUnsafeJson } from "@tercet/base";
-import { DECLARED_RULES_KEY } from "@tercet/contracts";
+import { DECLARED_RULES_KEY, META_KEYS } from "@tercet/contracts";
 import manifest from "../../../package.json" with { type: "json" };
 import { resultOfCalling } from "./call-result.ts";
 import { type CheckedTool, checkTools } from "./check-tools.ts";
@@ -30,10 +30,10 @@ function register(server: McpServer, checked: CheckedTool): void {
     _meta: hasRules ? { [DECLARED_RULES_KEY]: rules } : undefined,
   };
   server.registerTool(name, definition, (args, { mcpReq: { _meta, signal } }) => {
-    const key = _meta?.["tercet/idempotency_key"];
+    const key = _meta?.[META_KEYS.idempotencyKey];
     // Other clients send no key, and each of their calls is a new one.
     const idempotencyKey = typeof key === "string" ? key : randomUUID();
-    const [runId, scope] = [_meta?.["tercet/run_id"], _meta?.["tercet/scope"]].map((value) =>
+    const [runId, scope] = [_meta?.[META_KEYS.runId], _meta?.[META_KEYS.scope]].map((value) =>
       typeof value === "string" ? value : undefined,
     );
     return resultOfCalling(() => tool.run(args, { idempotencyKey, runId, scope, signal }));

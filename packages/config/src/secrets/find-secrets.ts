@@ -1,23 +1,24 @@
 import { existsSync, statSync } from "node:fs";
-import { unescape as decodePercent } from "node:querystring";
-import { type Environment, isJsonObject, type Json, type JsonObject, quote, valueAt } from "@tercet/base";
+import { type Environment, type Json, type JsonObject, quote, valueAt } from "@tercet/base";
 import type { Config } from "../config-file.ts";
 import { dataDirOf, localStackSecretPaths } from "../data-folder.ts";
 import { readTextFile } from "../files/text.ts";
 import { passwordVariablesOf } from "../servers/editor-variables.ts";
 import { isInUse, type OnUnusableFile, readEnvFile, readServerEntries } from "../servers/server-entries.ts";
-import { escapeVariables, textWithVariables, VARIABLE_REFERENCE, wordsOf } from "../variables.ts";
+import { VARIABLE_REFERENCE } from "../variables.ts";
+import {
+  candidatesIn,
+  entriesOf,
+  isNameOfSecret,
+  PATH,
+  probeIsSecret,
+  proxyPasswordsIn,
+  SHORTEST_PASSWORD,
+  settingsOf,
+  withoutScheme,
+} from "./secret-candidates.ts";
 import { isWeakSecret } from "./weak-secrets.ts";
 
-const PASSWORD_NAME = /(secret|pass(word|wd|phrase)?)s?$/i;
-const KEY_NAME = /(key|token|credentials?|auth(orization)?|cookie|signature|dsn|[_-]pat)s?$/i;
-const PATH = /^(~|\.{0,2})\/[\w .@/-]*$/;
-const SWITCH = /^(true|false|none|null|enabled|disabled)$/i;
-const SCHEME = /^(Bearer|Basic|Token) +/i;
-/** `NAME=value`, `Name: value` or a field of JSON, anywhere in a text. */
-const PAIR = /([\w-]+)(?=["']? *[=:] *["']?((?:Bearer |Basic |Token )?[^\s"'&;,]+))/gi;
-/** The `user:password@` of an address. Go's MySQL driver writes no scheme before it. */
-const LOGIN = /(?<=:\/\/)[^\s/?#"]*@|(?<![^\s="])[^\s/?#"=]+@(?=tcp\()/g;
 const CREDENTIAL_VARIABLES = [
   "ANTHROPIC_API_KEY",
   "ANTHROPIC_AUTH_TOKEN",
@@ -28,13 +29,14 @@ const CREDENTIAL_VARIABLES = [
   "NATS_PASSWORD",
   "NATS_TOKEN",
 ];
+
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [
   name.toLowerCase(),
   name,
 ]);
+
 const HEADERS_VARIABLE = "ANTHROPIC_CUSTOM_HEADERS";
 const SEED_FILE_VARIABLES = ["NATS_NKEY", "NATS_CREDS"];
-const SHORTEST_PASSWORD = 4;
 const GATEWAY_TOKEN = "gateway.token";
 const SEED = /\bSU[A-Z2-7]{56}\b/;
 const PROVIDER_PREFIX = "providers.";
@@ -52,26 +54,6 @@ const OWN_CREDENTIALS = [
 /** Whether the secret of this name belongs to the service, and to none of its tool servers. */
 export const isOwnCredential = (name: string) =>
   OWN_CREDENTIALS.includes(name) || name.startsWith(PROVIDER_PREFIX);
-
-const withoutScheme = (value: string) => value.trimStart().replace(SCHEME, "").trimEnd();
-
-const isNameOfSecret = (name: string) => PASSWORD_NAME.test(name) || KEY_NAME.test(name);
-
-/**
- * The less a name suggests a secret, the more its value must look like one, because hiding an ordinary setting would
- * garble results.
- */
-function probeIsSecret(name: string, value: string, { mayGuess }: { mayGuess: boolean }): boolean {
-  const isNamed = isNameOfSecret(name);
-  // A key in base64 may start with a slash, but it has no dot.
-  const isPath = PATH.test(value) && (!isNamed || value.includes(".") || existsSync(value));
-  if (isPath || SWITCH.test(value)) return false;
-  // PWD is a password in a connection string, and the working folder in a shell.
-  const isPassword = PASSWORD_NAME.test(name) || (/pwd$/i.test(name) && !value.startsWith("/"));
-  if (isPassword) return value.length >= SHORTEST_PASSWORD;
-  if (KEY_NAME.test(name) && /\D/.test(value)) return value.length >= 6;
-  return (isNamed || mayGuess) && value.length >= 12;
-}
 
 /**
  * The config's secrets, as far as this environment can resolve them and read the config's other files. By value, each
@@ -126,8 +108,6 @@ export function unresolvedVariablesOf(config: Config, env: Environment): string[
 }
 
 const exemptNamesOf = ({ not_secret }: JsonObject) => (Array.isArray(not_secret) ? not_secret : []);
-
-const entriesOf = (part: Json | undefined) => Object.entries(isJsonObject(part) ? part : {});
 
 /** The servers, and in a server's shape the webhooks and the schedules' repositories. None has been checked yet. */
 function readSecretHolders(
@@ -218,25 +198,6 @@ export function loadServerSecrets(
   return secrets;
 }
 
-/** As for curl, a proxy's address may leave out its scheme. */
-function proxyPasswordsIn(address: string): string[] {
-  return passwordsIn(address.includes("://") ? address : `http://${address}`).filter(
-    (password) => password.length >= SHORTEST_PASSWORD,
-  );
-}
-
-/**
- * The password of each address in a text, as it is written there and as it is meant. An address may stand after `NAME=`
- * or `jdbc:`, or list several hosts, and then only its login can be parsed.
- */
-function passwordsIn(text: string): string[] {
-  const logins = [...text.matchAll(LOGIN)].map(([login]) => `any://${login}host`);
-  return [text, ...logins].flatMap((address) => {
-    const password = URL.parse(address)?.password;
-    return password ? [password, decodePercent(password)] : [];
-  });
-}
-
 /** Those in files too, since a tool that may read the project's folder can read a local stack's. */
 function readOwnCredentials(env: Environment): [name: string, value?: string][] {
   const local = localStackSecretPaths(dataDirOf(env));
@@ -251,51 +212,5 @@ function readOwnCredentials(env: Environment): [name: string, value?: string][] 
       SEED.exec(readTextIfFile(seedFiles[name]))?.[0],
     ]),
     [GATEWAY_TOKEN, readTextIfFile(local.gatewayToken)],
-  ];
-}
-
-interface NamedSetting {
-  name: string;
-  value: string;
-  /** Whether a long value is taken for a secret, whatever its name. */
-  mayGuess: boolean;
-}
-
-/** As they are written, with their variables. An argument is named by the flag before it. */
-function settingsOf({ env, headers, url, command, args, oauth, envFile }: JsonObject): NamedSetting[] {
-  const others = { url: url ?? "", client_secret: valueAt(oauth, ["client_secret"]) ?? "" };
-  const tables = [env, headers, others].filter(isJsonObject).flatMap(Object.entries<Json>);
-  // A whole command line may stand as the command, and the error of starting it quotes that.
-  const [, ...inCommand] = wordsOf(typeof command === "string" ? command : "");
-  const words = [...inCommand, ...(Array.isArray(args) ? args : []).map(String)];
-  return [
-    ...tables.map(([name, value]) => ({ name, value: String(value), mayGuess: true })),
-    ...entriesOf(envFile).map(([name, value]) => ({
-      name,
-      value: escapeVariables(String(value)),
-      mayGuess: false,
-    })),
-    ...words.map((word, index) => {
-      const [, flag = words[index - 1] ?? "", value = word] = /^(--?[\w-]+)=(.*)$/s.exec(word) ?? [];
-      return { name: /^-[\w-]+$/.test(flag) && !value.startsWith("--") ? flag : "", value, mayGuess: false };
-    }),
-  ];
-}
-
-/** The setting itself, each variable in it, and whatever has a name inside it. */
-function candidatesIn({ name, value: written, mayGuess }: NamedSetting, env: Environment): NamedSetting[] {
-  const value = textWithVariables(env).safeParse(written).data ?? "";
-  const pairs = [
-    [name, value],
-    ...passwordsIn(value).map((password) => ["password", password]),
-    ...(URL.parse(value)?.searchParams ?? []),
-    ...[...value.matchAll(PAIR)].map((match) => match.slice(1)),
-  ];
-  return [
-    ...pairs.map(([name = "", value = ""]) => ({ name, value, mayGuess: false })),
-    ...[...written.matchAll(VARIABLE_REFERENCE)].map(([, name = "", fallback = ""]) => {
-      const set = Object.hasOwn(env, name) && env[name];
-      return set ? { name, value: set, mayGuess } : { name, value: fallback, mayGuess: false };
-    }),
   ];
 }

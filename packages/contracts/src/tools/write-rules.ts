@@ -59,6 +59,14 @@ export type WriteRules = z.infer<typeof WriteRules>;
 /** The key in a listed tool's `_meta` under which its server declares rules. */
 export const DECLARED_RULES_KEY = "tercet/rules";
 
+/** The keys in the `_meta` of a call, and the one with which its result says that a write was not made. */
+export const META_KEYS = {
+  idempotencyKey: "tercet/idempotency_key",
+  runId: "tercet/run_id",
+  scope: "tercet/scope",
+  notMade: "tercet/not_made",
+} as const;
+
 /** What a server may say about its own write. The `confirm` names a tool of that server, by the server's name for it. */
 export const DeclaredRules = z.strictObject(WriteRules.omit({ on_error: true }).partial().shape);
 export type DeclaredRules = z.infer<typeof DeclaredRules>;

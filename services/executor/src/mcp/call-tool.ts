@@ -7,6 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { messageOf, sleep } from "@tercet/base";
 import type { AnswerToServer, QuestionRound, ToolCall } from "@tercet/contracts";
+import { META_KEYS } from "@tercet/contracts";
 import type { AskedRound } from "@tercet/run";
 import { type CallOptions, ErrorReply, type ToolReply, WORKER_STOPPED_REPLY } from "../tools/toolbox.ts";
 import { type CallEvent, CallInFlight } from "./call-in-flight.ts";
@@ -61,9 +62,9 @@ export async function callTool(
     name: tool.calledAs,
     arguments: call.arguments,
     _meta: {
-      "tercet/idempotency_key": call.idempotency_key,
-      "tercet/run_id": origin?.run_id,
-      "tercet/scope": origin?.scope,
+      [META_KEYS.idempotencyKey]: call.idempotency_key,
+      [META_KEYS.runId]: origin?.run_id,
+      [META_KEYS.scope]: origin?.scope,
     },
   };
   // The client is given no output schema, so that it cannot reject the reply of a tool that has already

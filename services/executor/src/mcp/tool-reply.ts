@@ -1,6 +1,7 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import type { Redactor } from "@tercet/config";
 import type { Image } from "@tercet/contracts";
+import { META_KEYS } from "@tercet/contracts";
 import { withStructuredContent } from "@tercet/run";
 import type { ToolReply } from "../tools/toolbox.ts";
 import { exactField } from "./exact-numbers.ts";
@@ -49,7 +50,7 @@ export function toolReplyFrom(result: CallToolResult, redactor: Redactor): ToolR
   const fits = (kept: string) => Buffer.byteLength(kept) <= MAX_RESULT_BYTES;
   return {
     ok: !isError,
-    not_made: _meta?.["tercet/not_made"] === true || undefined,
+    not_made: _meta?.[META_KEYS.notMade] === true || undefined,
     text: fits(text) ? text : truncate(text),
     structured: fits(json) ? structured : undefined,
     images: images.length > 0 ? images : undefined,
