@@ -17,7 +17,7 @@ const [RUNS, FAULTS] = [Number(options.runs), Number(options.faults)];
 const IN_FLIGHT = 30;
 /** A run with a workspace starts hundreds of processes, so only one case in this many has one. */
 const CASES_PER_WORKSPACE = 12;
-/** A run that records nothing for this long is counted as stuck. */
+/** A run that logs nothing, and finishes no tool call, for this long is counted as stuck. */
 const STUCK_MS = 90_000;
 /** So is one that keeps asking. */
 const MAX_REQUESTS = 40;
@@ -98,7 +98,15 @@ test(`${RUNS} runs survive ${FAULTS} ${options.cluster ? "kills, freezes and par
   /** Gives the run as it was last seen, which is not at its end if it stuck. */
   async function follow(runId) {
     const stuck = new AbortController();
-    const watchdog = setTimeout(() => stuck.abort(), STUCK_MS);
+    let callsFinished = 0;
+    // A step that starts its server again after each takeover is at work, though it logs nothing until it ends.
+    const watchdog = setTimeout(async () => {
+      const stages = await persistently(() => client.stages(runId)).catch(() => []);
+      const results = stages.flatMap(({ journal }) => journal).filter(({ type }) => type === "tool_result");
+      if (results.length <= callsFinished) return stuck.abort();
+      callsFinished = results.length;
+      watchdog.refresh();
+    }, STUCK_MS);
     const answering = new Map();
     let last = { run_id: runId, status: "queued", steps: [] };
     for await (const { run } of client.watch(runId, { signal: stuck.signal })) {
