@@ -101,7 +101,9 @@ let previous;
 /** In the order in which the API caches a request. It takes one conversation at a time. */
 function comparePrefix(body, turn) {
   const { tools, system, messages } = JSON.parse(body);
-  const parts = [tools, system, ...messages].map((part) => JSON.stringify(part)).join("\n");
+  // A cache marker moves with each request, and is no part of what is cached.
+  const withoutMarkers = (key, value) => (key === "cache_control" ? undefined : value);
+  const parts = [tools, system, ...messages].map((part) => JSON.stringify(part, withoutMarkers)).join("\n");
   if (turn > 1) counts.followUps++;
   if (turn > 1 && parts.startsWith(previous)) counts.withSamePrefix++;
   previous = parts;

@@ -96,18 +96,27 @@ test(
       .toBe(1);
     const callsAtFirstEnding = stack.ledger().length;
 
+    async function sendUrgentGoal(name) {
+      const { queued_runs, roles } = await stack.client.status();
+      const urgentId = await stack.client.submit({ ...lookGoal(name), priority: "high" });
+      const before = stack.ledger().length;
+      await stack.client.wait(urgentId);
+      return {
+        "goals not yet read": roles.orchestrator.queued,
+        "runs queued": queued_runs,
+        "calls before its own": stack.ledger().findIndex(({ key }) => key === name) - before,
+      };
+    }
     await untilCalls(stack, 2_000);
-    const queued = (await stack.client.status()).queued_runs;
-    const urgentId = await stack.client.submit({ ...lookGoal("urgent"), priority: "high" });
-    const before = stack.ledger().length;
-    await stack.client.wait(urgentId);
-    const behind = stack.ledger().findIndex(({ key }) => key === "urgent") - before;
+    // Goals are read in order, so the first of these may be behind some whose priority is not yet known.
+    print("A goal of high priority, during the burst", {
+      "after 2,000 calls": await sendUrgentGoal("urgent"),
+      "once that has ended": await sendUrgentGoal("urgent-too"),
+    });
     await untilIdle(stack, LONG);
     print(`${goals} goals of ${steps} calls of 100 ms`, {
       burst: {
         "% of calls at the first ending": (100 * callsAtFirstEnding) / (goals * steps),
-        "queued then": queued,
-        "calls before an urgent goal's": behind,
         seconds: secondsSince(startedMs),
         "orchestrator MB": memoryMb(stack.latest("orchestrator"), "VmHWM"),
       },
