@@ -17,7 +17,7 @@ import { newSeed, publicKeyOf } from "@tercet/bus/admin";
 import { localStackSecretPaths, readTextFile } from "@tercet/config";
 
 const OWNER_ONLY = { folder: 0o700, file: 0o600 };
-const OWN_FOLDERS = ["jetstream", "stack-secrets", "unfinished"];
+const OWN_FOLDERS = ["jetstream", "retention", "stack-secrets", "unfinished"];
 const OWN_FILE = /^(services\.log|keeper-\d+\.lock)$/;
 const STICKY_BIT = 0o1000;
 
@@ -129,7 +129,7 @@ function ensureSecret(path: string, generate: () => string): string {
  * No reader sees a part of the file, even after a power cut. For `putInPlace`, `linkSync` fails if the file
  * exists, and `renameSync` replaces the file.
  */
-function writeAtomically(
+export function writeAtomically(
   path: string,
   text: string,
   putInPlace: (draftPath: string, path: string) => void,

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Environment, sha256, tryParseJson, unlessUnreadable } from "@tercet/base";
 import { type Config, LEAST_RETENTION_VARIABLE, loadConfig, loadRetentionMs } from "@tercet/config";
 import * as z from "zod";
 import { listNotedRuns, readConfigPathOfRun } from "./paused-runs.ts";
+import { writeAtomically } from "./private-folder.ts";
 
 const RetentionNote = z.object({ config: z.string(), retention_ms: z.number() });
 
@@ -16,11 +17,10 @@ export function withRetentionOfFolder(dataDir: string, env: Environment): Enviro
   function storeNoteOf(config: Config): void {
     if (!config.path) return;
     const note = { config: resolve(config.path), retention_ms: loadRetentionMs(config) };
-    const draft = join(dataDir, `retention.${process.pid}`);
-    writeFileSync(draft, JSON.stringify(note));
-    renameSync(draft, join(folder, sha256(note.config)));
+    writeAtomically(join(folder, sha256(note.config)), JSON.stringify(note), renameSync);
   }
-  const isFirstUse = mkdirSync(folder, { recursive: true }) !== undefined;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const isFirstUse = readdirSync(folder).length === 0;
   // The folder may already hold runs, whose own notes name their config files.
   const earlierPaths = isFirstUse
     ? listNotedRuns(dataDir).flatMap((id) => readConfigPathOfRun(dataDir, id) ?? [])
