@@ -191,6 +191,37 @@ test("the Node client runs, tells, signals and cancels with a submitter's key", 
   });
 });
 
+test("the command tells, signals and cancels with a submitter's key, and reports only what it can know", async () => {
+  const cli = (...args) => stack.cli(args, { env: stack.envOf("app") });
+  const client = await nodeClient();
+  const start = async (runId) => {
+    await client.submit(waiting(runId));
+    await expect.poll(() => stack.client.show(runId).catch(String)).toMatchObject({ status: "sleeping" });
+  };
+
+  await start("cli-signal");
+  expect(await cli("signal", "cli-signal", "scan", "--data", "7")).toMatchObject({
+    code: 0,
+    stdout: "cli-signal\n",
+    stderr: "Run cli-signal has the signal scan.\n",
+  });
+  expect((await client.result("cli-signal")).output).toEqual({ scan: 7 });
+
+  stack.script({ planner: () => planOf(draftStep("more")) });
+  const told = await cli("tell", "cli-signal", "Once more", "--json");
+  expect(told.code).toBe(0);
+  const { run_id } = JSON.parse(told.stdout);
+  expect(told.stderr).toBe(`Run ${run_id} has the message.\n`);
+  expect(await client.result(run_id)).toMatchObject({ first_run_id: "cli-signal", status: "succeeded" });
+
+  await start("cli-cancel");
+  const cancelled = await cli("cancel", "cli-cancel", "--text", "Not needed", "--json");
+  const result = await client.result("cli-cancel");
+  expect(result.reason).toContain("Not needed");
+  expect(cancelled).toMatchObject({ code: 0, stderr: `cancelled cli-cancel\n${result.reason}\n` });
+  expect(JSON.parse(cancelled.stdout)).toEqual(result);
+});
+
 test("a key that may not publish under its client's name still submits, with no name", async () => {
   const runId = await (await nodeClient({ principal: "renamed" })).submit(look("unnamed"));
   expect(await stack.client.wait(runId)).toMatchObject({ status: "succeeded", submitter: null });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Environment, InputError, sleep } from "@tercet/base";
 import { ignoreBusError } from "@tercet/bus";
 import { type Client, connect } from "@tercet/client";
+import { busOf } from "@tercet/client/internal";
 import { dataDirOf } from "@tercet/config";
 import type { Service } from "@tercet/contracts";
 import {
@@ -75,6 +76,11 @@ export class Session {
   /** Whether runs stop moving when this command ends. */
   get isTemporary(): boolean {
     return this.#localBus !== undefined && !this.#localBus.peers.some(({ lasting }) => lasting);
+  }
+
+  /** A submitter's key may send goals and commands, but cannot read or follow a run. */
+  get isSubmitOnly(): boolean {
+    return Boolean(busOf(this.client).isSubmitOnly);
   }
 
   /** Starts the four services for this command's duration, unless a lasting stack has them. */

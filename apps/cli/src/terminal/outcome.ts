@@ -1,5 +1,5 @@
 import { countWithNoun, escapeControlCharacters } from "@tercet/base";
-import type { RunView } from "@tercet/contracts";
+import type { RunResult, RunView } from "@tercet/contracts";
 import { print, printJson, printNotice } from "./output.ts";
 import { describeFirstRequests } from "./request-lists.ts";
 import {
@@ -9,7 +9,7 @@ import {
   formatAnswer,
   formatHeadline,
 } from "./run-summary.ts";
-import { paintFor } from "./style.ts";
+import { formatStatus, paintFor } from "./style.ts";
 import { formatTraceLine } from "./trace-link.ts";
 
 export function printOutcome(run: RunView, { json = false }): void {
@@ -23,6 +23,14 @@ export function printOutcome(run: RunView, { json = false }): void {
     printNotice("");
     print(answer);
   }
+}
+
+/** For a submitter, who learns only a run's result, and so not its time, its cost or its trace. */
+export function printResult(result: RunResult, { json = false }): void {
+  const paint = paintFor(process.stderr);
+  printNotice(`${formatStatus(result.status, paint)} ${paint("bold", result.run_id)}`);
+  if (result.reason) printNotice(escapeControlCharacters(result.reason));
+  if (json) printJson(result);
 }
 
 export function printWhatComesNext(run: RunView): void {

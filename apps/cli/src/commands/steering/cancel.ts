@@ -1,6 +1,6 @@
 import { EXIT } from "../../process/exit-codes.ts";
 import { withSessionForRun } from "../../session/session.ts";
-import { printOutcome } from "../../terminal/outcome.ts";
+import { printOutcome, printResult } from "../../terminal/outcome.ts";
 import { printTraceWarnings } from "../../terminal/trace-link.ts";
 
 export function main(runId: string, { text, json }: { text?: string; json?: boolean }): Promise<number> {
@@ -9,8 +9,11 @@ export function main(runId: string, { text, json }: { text?: string; json?: bool
     // be cancelled.
     await session.ensureOrchestrator(runId);
     const run = await session.client.cancel(runId, { text });
-    printOutcome(json ? run : { ...run, output: null, result: null }, { json });
-    await printTraceWarnings(run, session);
+    if (session.isSubmitOnly) printResult(await session.client.result(runId), { json });
+    else {
+      printOutcome(json ? run : { ...run, output: null, result: null }, { json });
+      await printTraceWarnings(run, session);
+    }
     return EXIT.ok;
   });
 }

@@ -9,15 +9,17 @@ export function main(
   const data = text === undefined ? undefined : parseJsonFlag(text, "data");
   return sendToRun(
     givenId,
-    async (client) => {
-      const runId = await client.signal(givenId, name, { data });
-      const { kept_signals, waits } = await client.show(runId);
-      if (!kept_signals.some((kept) => kept.name === name))
-        return { runId, notice: `The signal ${name} ended a wait of ${runId}.` };
-      // A misspelt name would otherwise pass unnoticed.
-      const awaited = [...new Set(waits.flatMap(({ signal }) => signal ?? []))];
-      const others = awaited.length > 0 ? ` Its steps wait for: ${awaited.join(", ")}` : "";
-      return { runId, notice: `Run ${runId} keeps the signal ${name} until a step takes it.${others}` };
+    {
+      name: `the signal ${name}`,
+      send: (client) => client.signal(givenId, name, { data }),
+      describe({ run_id, kept_signals, waits }) {
+        if (!kept_signals.some((kept) => kept.name === name))
+          return { notice: `The signal ${name} ended a wait of ${run_id}.` };
+        // A misspelt name would otherwise pass unnoticed.
+        const awaited = [...new Set(waits.flatMap(({ signal }) => signal ?? []))];
+        const others = awaited.length > 0 ? ` Its steps wait for: ${awaited.join(", ")}` : "";
+        return { notice: `Run ${run_id} keeps the signal ${name} until a step takes it.${others}` };
+      },
     },
     flags,
   );
