@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -196,7 +205,7 @@ test("a folder keeps its runs for the longest retention of its configs, and forg
     expect((await cli("--config", "short.yaml", "run", "--file", "later.json")).code).toBe(0);
   expect((await cli("--config", "long.yaml", "run", "--file", "old.json")).code).toBe(0);
   await runLater();
-  // A folder of version 0.1.0 has only the notes of its runs.
+  // With no notes of retentions, the folder learns them from the config files that its runs' notes name.
   rmSync(join(cwd, ".tercet/retention"), { recursive: true });
   await runLater();
   expect((await cli("show", "old")).code).toBe(0);
@@ -208,6 +217,29 @@ test("a folder keeps its runs for the longest retention of its configs, and forg
   utimesSync(note, 0, 0);
   await runLater();
   expect(existsSync(note)).toBe(false);
+});
+
+test("a folder's longest retention still holds after the project is moved, and can then be shortened", async () => {
+  const pause = (time) => goalOf({ id: "pause", description: "Wait", wait: { for: time } });
+  const { cli, cwd } = project({
+    "long.yaml": { retention: "365d" },
+    "short.yaml": { retention: "1s" },
+    "old.json": { run_id: "old", ...pause("1s") },
+    "later.json": pause("3s"),
+  });
+  expect((await cli("--config", "long.yaml", "run", "--file", "old.json")).code).toBe(0);
+
+  const moved = join(folderWith(), "moved");
+  renameSync(cwd, moved);
+  const cliThere = (...args) => tercet(args, { cwd: moved });
+  const runLater = async (config) =>
+    expect((await cliThere("--config", config, "run", "--file", "later.json")).code).toBe(0);
+  await runLater("short.yaml");
+  expect((await cliThere("show", "old")).code).toBe(0);
+
+  writeFileSync(join(moved, "long.yaml"), "retention: 1s");
+  await runLater("long.yaml");
+  expect((await cliThere("show", "old")).stderr).toContain("There is no run old");
 });
 
 test("a new run does not get the config of an earlier run that had its id", async () => {
