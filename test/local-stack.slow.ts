@@ -148,7 +148,7 @@ test("commands started together share one bus", async () => {
     cli("run", "--file", "b.json"),
     cli("list"),
   ]);
-  expect(ran.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect(ran.filter(({ code }) => code !== 0).map(({ stderr }) => stderr)).toEqual([]);
   expect(keys().sort()).toEqual(["a", "b"]);
   expect(JSON.parse((await cli("list", "--json")).stdout)).toHaveLength(2);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf, InputError, inGroups, tryParseJson, unlessUnreadable } from "@tercet/base";
 import { probeRunExists } from "@tercet/bus";
@@ -9,6 +9,7 @@ import { movesByItself } from "@tercet/run";
 import * as z from "zod";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
+import { writeAtomically } from "./private-folder.ts";
 
 // Whatever services start on a data folder's bus carry on all of the folder's paused runs. So the folder
 // keeps a note of the tool settings that each unfinished run began with, and a later command cannot finish
@@ -22,6 +23,11 @@ const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
 function readRunNote(dataDir: string, runId: string) {
   const text = unlessUnreadable(() => readFileSync(join(notesFolderOf(dataDir), Name.parse(runId)), "utf8"));
   return RunNote.safeParse(tryParseJson(text ?? "")).data;
+}
+
+/** Another command may be reading the note, and would take a part of it for a run with other tools and no config. */
+function storeRunNote(dataDir: string, runId: string, note: Partial<z.infer<typeof RunNote>>): void {
+  writeAtomically(join(notesFolderOf(dataDir), runId), JSON.stringify(note), renameSync);
 }
 
 export const listNotedRuns = (dataDir: string): string[] =>
@@ -70,9 +76,8 @@ export async function storeToolSettingsOfRun(
     const note = readRunNote(dataDir, notedRunId);
     const run = note?.ended ? undefined : await client.show(notedRunId).catch(() => undefined);
     const status = run?.status;
-    const path = join(notesFolderOf(dataDir), notedRunId);
     // The note of an ended run is kept, because a retry or a follow-up uses the same config file.
-    if (run?.ended_at) writeFileSync(path, JSON.stringify({ ...note, ended: true }));
+    if (run?.ended_at) storeRunNote(dataDir, notedRunId, { ...note, ended: true });
     else if (!status || note?.tools === tools) continue;
     else if (notedRunId === runId)
       printer.printWarning(`Run ${runId} began with other tool settings, and goes on with the present ones.`);
@@ -84,9 +89,5 @@ export async function storeToolSettingsOfRun(
       );
     }
   }
-  if (runId)
-    writeFileSync(
-      join(notesFolderOf(dataDir), runId),
-      JSON.stringify({ config: stackConfig.config.path, tools }),
-    );
+  if (runId) storeRunNote(dataDir, runId, { config: stackConfig.config.path, tools });
 }
