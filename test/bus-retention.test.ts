@@ -248,7 +248,8 @@ describe.each(buses)("%s", (_name, freshBus) => {
     async function survivesUpkeepBy(worker) {
       const context = { bus, worker, signal: never, log: { info() {} } };
       const otherConfigs = new OtherConfigs(context, new Peers(context, "orchestrator"), "same");
-      for (const job of upkeepJobs({ ...context, otherConfigs, retentionMs: -1_000 })) await job.run();
+      const retention = { retentionMs: -1_000, readLeastRetentionMs: () => -1_000 };
+      for (const job of upkeepJobs({ ...context, otherConfigs, ...retention })) await job.run();
       return probeRunExists(bus, "r");
     }
     await storeEndedRun(bus, "r");

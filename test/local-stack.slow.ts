@@ -242,6 +242,41 @@ test("a folder's longest retention still holds after the project is moved, and c
   expect((await cliThere("show", "old")).stderr).toContain("There is no run old");
 });
 
+test("a stack that is already running keeps a run for the longer retention of a command that joins it", async () => {
+  const pause = (time) => goalOf({ id: "pause", description: "Wait", wait: { for: time } });
+  const gate = join(folderWith(), "open");
+  const ledger = join(folderWith(), "ledger.jsonl");
+  const mcpServers = { ledger: ledgerServer(ledger) };
+  const { start, cli } = project({
+    "long.yaml": { mcpServers, retention: "365d" },
+    "short.yaml": { mcpServers, retention: "1s" },
+    "held.json": goalOf(pay("held", { hold_until: gate })),
+    "kept.json": { run_id: "kept", ...goalOf(pay("kept")) },
+    "later.json": pause("3s"),
+  });
+  const held = start("--config", "short.yaml", "run", "--file", "held.json");
+  await expect.poll(() => readLines(ledger)).toHaveLength(1);
+  expect((await cli("--config", "long.yaml", "run", "--file", "kept.json")).code).toBe(0);
+  expect((await cli("--config", "short.yaml", "run", "--file", "later.json")).code).toBe(0);
+  writeFileSync(gate, "");
+  expect((await held.done).code).toBe(0);
+  expect((await cli("show", "kept")).code).toBe(0);
+});
+
+test("a paused run finds its config after the project is moved", async () => {
+  const { cli, cwd } = project({
+    "own.yaml": { mcpServers: { ledger: ledgerServer(join(folderWith(), "ledger.jsonl")) } },
+    "g.json": { run_id: "r", ...goalOf(pay("declined", { fail: true })) },
+  });
+  expect((await cli("--config", "own.yaml", "run", "--file", "g.json")).code).toBe(3);
+  const moved = join(folderWith(), "moved");
+  renameSync(cwd, moved);
+  expect(await tercet(["cancel", "r"], { cwd: moved })).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^cancelled r /m),
+  });
+});
+
 test("a new run does not get the config of an earlier run that had its id", async () => {
   const { cli, cwd, keys } = project({ "other.yaml": {}, "g.json": { run_id: "r", ...goalOf(pay("a")) } });
   mkdirSync(join(cwd, ".tercet/unfinished"), { recursive: true, mode: 0o700 });

@@ -19,5 +19,10 @@ export {
   withoutModelKey,
 } from "./services/start-services.ts";
 export { attachToLocalBus, type LocalBus, probeLocalBus } from "./shared-bus/attach.ts";
-export { registerWorkers, renewGatewayTokenIfAlone, warnOfOtherConfig } from "./shared-bus/peers.ts";
+export {
+  registerOrchestrator,
+  registerWorkers,
+  renewGatewayTokenIfAlone,
+  warnOfOtherConfig,
+} from "./shared-bus/peers.ts";
 export { type StackConfig, specialistsInBlueprints } from "./stack-config.ts";

@@ -4,6 +4,16 @@ export { dataDirOf, localStackSecretPaths } from "./data-folder.ts";
 export { locateShippedFile } from "./files/shipped.ts";
 export { parseStructured } from "./files/structured.ts";
 export { decodeSavedFile, readTextFile } from "./files/text.ts";
+export {
+  locateNotedConfig,
+  NotedConfigPath,
+  notedPathOf,
+  RETENTION_FOLDER_VARIABLE,
+  RETENTION_NOTE_ENDING,
+  readFolderRetentionMs,
+  readRetentionNotes,
+  retentionNotesFolderOf,
+} from "./retention-notes.ts";
 export { lastTick, nextTick } from "./schedules/cron.ts";
 export type { Schedule } from "./schedules/schedule-config.ts";
 export { localTime } from "./schedules/time-zone.ts";
@@ -12,7 +22,6 @@ export { Redactor } from "./secrets/redaction.ts";
 export { loadScrubber } from "./secrets/scrubbing.ts";
 export type { OAuthSettings } from "./sections/oauth-config.ts";
 export {
-  LEAST_RETENTION_VARIABLE,
   loadAdmissionPolicy,
   loadOrchestratorConfig,
   loadRetentionMs,

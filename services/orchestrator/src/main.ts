@@ -4,6 +4,7 @@ import {
   LOCAL_STACK_VARIABLE,
   loadOrchestratorConfig,
   type OrchestratorConfig,
+  readFolderRetentionMs,
 } from "@tercet/config";
 import type { ServiceDefinition } from "@tercet/runtime";
 import { DueTimeWatcher } from "./due-times/due-time-watcher.ts";
@@ -73,7 +74,13 @@ export const service: ServiceDefinition = {
             ? [{ everyMs: TICK_CHECK_INTERVAL_MS, run: () => scheduleWatcher.sendDueTicks() }]
             : []),
           ...intakes.map((intake) => ({ everyMs: TICK_CHECK_INTERVAL_MS, run: () => intake.consume() })),
-          ...upkeepJobs({ ...context, runs, otherConfigs, retentionMs: orchestratorConfig.retentionMs }),
+          ...upkeepJobs({
+            ...context,
+            runs,
+            otherConfigs,
+            retentionMs: orchestratorConfig.retentionMs,
+            readLeastRetentionMs: () => readFolderRetentionMs(env),
+          }),
         ],
       };
     };

@@ -12,6 +12,7 @@ import {
   probeLocalBus,
   type RunningServices,
   readConfigPathOfRun,
+  registerOrchestrator,
   registerWorkers,
   removeNotesOfGoneRuns,
   type StackConfig,
@@ -110,11 +111,9 @@ export class Session {
   async ensureOrchestrator(runId: string | undefined, { lasting = false } = {}): Promise<void> {
     const localBus = this.#localBus;
     if (!localBus || localBus.peers.some(({ lasting, fingerprint }) => lasting || fingerprint)) return;
-    await localBus.sendPeerInfo({ lasting: false, fingerprint: "orchestrator" });
-    await this.#startServices(loadEnvForRun(localBus, runId), {
-      names: ["orchestrator"],
-      lasting,
-    });
+    const env = loadEnvForRun(localBus, runId);
+    await registerOrchestrator(localBus, env);
+    await this.#startServices(env, { names: ["orchestrator"], lasting });
   }
 
   async #startServices(

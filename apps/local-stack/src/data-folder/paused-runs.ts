@@ -4,6 +4,7 @@ import { hashOf, InputError, inGroups, tryParseJson, unlessUnreadable } from "@t
 import { probeRunExists } from "@tercet/bus";
 import type { Client } from "@tercet/client";
 import { busOf } from "@tercet/client/internal";
+import { locateNotedConfig, NotedConfigPath, notedPathOf } from "@tercet/config";
 import { Name } from "@tercet/contracts";
 import { movesByItself } from "@tercet/run";
 import * as z from "zod";
@@ -16,7 +17,7 @@ import { writeAtomically } from "./private-folder.ts";
 // the run with other tools by accident.
 
 /** `config` is the path of the run's config file, and `tools` is a hash of its tool settings. */
-const RunNote = z.object({ config: z.string().optional(), tools: z.string(), ended: z.boolean().optional() });
+const RunNote = NotedConfigPath.partial().extend({ tools: z.string(), ended: z.boolean().optional() });
 
 const notesFolderOf = (dataDir: string) => join(dataDir, "unfinished");
 
@@ -36,7 +37,8 @@ export const listNotedRuns = (dataDir: string): string[] =>
   );
 
 export function readConfigPathOfRun(dataDir: string, runId: string): string | undefined {
-  return readRunNote(dataDir, runId)?.config;
+  const { config, from_data_folder } = readRunNote(dataDir, runId) ?? {};
+  return config && locateNotedConfig(dataDir, { config, from_data_folder });
 }
 
 /** A note is stored before its goal is submitted, which may wait for the upload of a large folder. */
@@ -89,5 +91,6 @@ export async function storeToolSettingsOfRun(
       );
     }
   }
-  if (runId) storeRunNote(dataDir, runId, { config: stackConfig.config.path, tools });
+  const { path } = stackConfig.config;
+  if (runId) storeRunNote(dataDir, runId, { ...(path && notedPathOf(dataDir, path)), tools });
 }

@@ -1,29 +1,36 @@
-import { renameSync } from "node:fs";
+import fs, { renameSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { LEAST_RETENTION_VARIABLE } from "@tercet/config";
-import { expect, test, vi } from "vitest";
+import { readFolderRetentionMs } from "@tercet/config";
+import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../../../../test/support/files.ts";
 import { withRetentionOfFolder } from "./retentions.ts";
 
-const hooks = vi.hoisted(() => ({ beforeFileOperation() {} }));
-vi.mock("node:fs", async (importOriginal) => {
-  const fs = await importOriginal();
-  const hooked = ["readdirSync", "readFileSync", "renameSync", "rmSync", "writeFileSync"].map((name) => [
-    name,
-    (...args) => {
+const hooks = { beforeFileOperation() {} };
+
+/** Test files share their modules, so a mocked module would not reach code that another file has loaded. */
+function hookFileOperations() {
+  const originals = {};
+  for (const name of ["readdirSync", "readFileSync", "renameSync", "rmSync", "writeFileSync"]) {
+    originals[name] = fs[name];
+    fs[name] = (...args) => {
       hooks.beforeFileOperation();
-      return fs[name](...args);
-    },
-  ]);
-  return { ...fs, ...Object.fromEntries(hooked) };
-});
+      return originals[name](...args);
+    };
+  }
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    Object.assign(fs, originals);
+    syncBuiltinESMExports();
+  });
+}
 
 const DAY_MS = 86_400_000;
 const configs = { "long.yaml": "retention: 365d", "short.yaml": "retention: 1d" };
 
 function daysKeptBy(project, config) {
   const env = withRetentionOfFolder(join(project, ".tercet"), { TERCET_CONFIG: join(project, config) });
-  return Number(env[LEAST_RETENTION_VARIABLE]) / DAY_MS;
+  return readFolderRetentionMs(env) / DAY_MS;
 }
 
 function movedProject() {
@@ -52,6 +59,7 @@ test.each([
 ])(
   "in %s, two commands keep the longest retention, wherever one overtakes the other (%#)",
   (_, make, first, second) => {
+    hookFileOperations();
     let point = 0;
     for (let wasOvertaken = true; wasOvertaken; point++) {
       const project = make();
@@ -71,3 +79,19 @@ test.each([
     expect(point).toBeGreaterThan(3);
   },
 );
+
+test("a config file that stays behind still counts, though another has its place beside the moved data folder", () => {
+  const [first, second] = ["365d", "1d"].map((retention) => folderWith({ "tercet.yaml": { retention } }));
+  daysKeptBy(first, "tercet.yaml");
+  renameSync(join(first, ".tercet"), join(second, ".tercet"));
+  expect(daysKeptBy(second, "tercet.yaml")).toBe(365);
+});
+
+test("an earlier run's config that cannot be read keeps every run, until a stack starts with it", () => {
+  const project = folderWith({ ...configs, "long.yaml": "retention: [365d", ".tercet/unfinished/a": "" });
+  const long = join(project, "long.yaml");
+  writeFileSync(join(project, ".tercet/unfinished/a"), JSON.stringify({ config: long, tools: "t" }));
+  expect(daysKeptBy(project, "short.yaml")).toBe(Infinity);
+  writeFileSync(long, configs["long.yaml"]);
+  expect(daysKeptBy(project, "long.yaml")).toBe(365);
+});

@@ -1,15 +1,26 @@
 import { resolve } from "node:path";
-import { hashOf, InputError } from "@tercet/base";
-import { dataDirOf } from "@tercet/config";
+import { type Environment, hashOf, InputError } from "@tercet/base";
+import { dataDirOf, loadConfig } from "@tercet/config";
 import { renewGatewayToken } from "../data-folder/private-folder.ts";
 import type { Printer } from "../printer.ts";
 import type { StackConfig } from "../stack-config.ts";
 import type { LocalBus } from "./attach.ts";
 
+const ONLY_ORCHESTRATOR = "orchestrator";
+
+/** Tells the bus owner that this command runs an orchestrator with `env`, and no workers. */
+export function registerOrchestrator(localBus: LocalBus, env: Environment): Promise<void> {
+  return localBus.sendPeerInfo({
+    lasting: false,
+    fingerprint: ONLY_ORCHESTRATOR,
+    config: loadConfig(env).path,
+  });
+}
+
 /**
  * Tells the bus owner that this command runs workers, and refuses if another command's workers have other
  * settings. All workers on a bus share its tasks, so they must have the same tools, blueprints and model
- * credentials.
+ * credentials. Any orchestrator may admit the goal, so a command that runs only that must have the same config file.
  */
 export async function registerWorkers(
   localBus: LocalBus,
@@ -28,7 +39,11 @@ export async function registerWorkers(
     Object.fromEntries(modelVariables),
   ]);
   await localBus.sendPeerInfo({ lasting, fingerprint, config: stackConfig.config.path });
-  const conflictingPeer = localBus.peers.find((peer) => peer.fingerprint && peer.fingerprint !== fingerprint);
+  const conflictingPeer = localBus.peers.find((peer) =>
+    peer.fingerprint === ONLY_ORCHESTRATOR
+      ? peer.config !== stackConfig.config.path
+      : peer.fingerprint && peer.fingerprint !== fingerprint,
+  );
   if (!conflictingPeer) return;
   throw new InputError(
     `Another command is running a local stack here with other tools, blueprints or credentials (${conflictingPeer.config ?? "no config file"}). ` +

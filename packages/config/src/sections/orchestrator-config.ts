@@ -64,9 +64,6 @@ function withServerNames(blueprintName: string, blueprint: Blueprint): Blueprint
   };
 }
 
-/** Set for the orchestrator of a data folder, whose runs may have been made under several configs. */
-export const LEAST_RETENTION_VARIABLE = "TERCET_LEAST_RETENTION_MS";
-
 export const loadRetentionMs = (config: Config): number =>
   parseConfigSection(config, ["retention"], Milliseconds, config.sections.retention ?? "30d");
 
@@ -85,6 +82,6 @@ export function loadOrchestratorConfig(config: Config, env: Environment): Orches
     ),
     scopeLimits: loadScopeLimits(config),
     access: loadAccessRules(config),
-    retentionMs: Math.max(loadRetentionMs(config), Number(env[LEAST_RETENTION_VARIABLE]) || 0),
+    retentionMs: loadRetentionMs(config),
   };
 }

@@ -10,6 +10,8 @@ interface UpkeepDeps extends Pick<ServiceContext, "bus" | "log" | "signal"> {
   runs: Pick<Runs, "load">;
   otherConfigs: Pick<OtherConfigs, "probeIsFirstOfItsConfig">;
   retentionMs: number;
+  /** Asked before each sweep, because a command with a longer retention may join a local stack at any time. */
+  readLeastRetentionMs(): number;
 }
 
 /**
@@ -20,13 +22,21 @@ export function upkeepJobs(deps: UpkeepDeps): PeriodicJob[] {
   return [retentionJob(deps), ...MARKER_KINDS.map((kind) => lateMarkerJob(kind, deps))];
 }
 
-function retentionJob({ bus, log, signal, otherConfigs, retentionMs }: UpkeepDeps): PeriodicJob {
+function retentionJob({
+  bus,
+  log,
+  signal,
+  otherConfigs,
+  retentionMs,
+  readLeastRetentionMs,
+}: UpkeepDeps): PeriodicJob {
   const sweeper = new RetentionSweeper(bus);
   return {
     everyMs: Math.min(Math.max(retentionMs / 10, 500), 600_000),
     async run() {
       if (!(await otherConfigs.probeIsFirstOfItsConfig())) return;
-      const removed = await sweeper.sweep(bus.clock.now() - retentionMs, signal);
+      const cutoffMs = bus.clock.now() - Math.max(retentionMs, readLeastRetentionMs());
+      const removed = await sweeper.sweep(cutoffMs, signal);
       if (removed > 0) log.info({ removed }, "removed runs that were past their retention");
     },
   };
