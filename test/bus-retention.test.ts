@@ -241,6 +241,22 @@ describe.each(buses)("%s", (_name, freshBus) => {
     expect(await countLeft()).toBe(0);
   });
 
+  test("a running orchestrator keeps to the longest retention that it has read", async () => {
+    const bus = await freshBus();
+    const retentions = [60_000, -1_000];
+    const [sweep] = upkeepJobs({
+      bus,
+      signal: never,
+      log: { info() {} },
+      otherConfigs: { probeIsFirstOfItsConfig: async () => true },
+      retentionMs: -1_000,
+      readLeastRetentionMs: () => retentions.shift(),
+    });
+    await storeEndedRun(bus, "r");
+    while (retentions.length > 0) await sweep.run();
+    expect(await probeRunExists(bus, "r")).toBe(true);
+  });
+
   test("of the orchestrators with one config, only the first sweeps, until it leaves", async () => {
     const bus = await freshBus();
     const announce = (worker, config_hash, leaving = false) =>

@@ -31,12 +31,15 @@ function retentionJob({
   readLeastRetentionMs,
 }: UpkeepDeps): PeriodicJob {
   const sweeper = new RetentionSweeper(bus);
+  // It only grows, because a config file may be missing for a while, as when another branch is checked out.
+  let longestMs = retentionMs;
   return {
     everyMs: Math.min(Math.max(retentionMs / 10, 500), 600_000),
     async run() {
+      const nowMs = bus.clock.now();
+      longestMs = Math.max(longestMs, readLeastRetentionMs());
       if (!(await otherConfigs.probeIsFirstOfItsConfig())) return;
-      const cutoffMs = bus.clock.now() - Math.max(retentionMs, readLeastRetentionMs());
-      const removed = await sweeper.sweep(cutoffMs, signal);
+      const removed = await sweeper.sweep(nowMs - longestMs, signal);
       if (removed > 0) log.info({ removed }, "removed runs that were past their retention");
     },
   };
