@@ -86,6 +86,7 @@ describe("other runs finish while many wait", () => {
     // More than may wait on one worker, so that some go back to the queue midway.
     const stuck = await submitAll(stack.client, Array(20).fill(goalOf(modelStep("stuck"))));
     await expect.poll(() => stack.requestsTo("executor").length).toBe(20);
+    await untilCalls(stack, 2);
 
     const others = [goalOf(modelStep("a")), goalOf(callStep("a", "ledger__pay", { key: "same server" }))];
     expect(statusesOf(await Promise.all(others.map(stack.run)))).toEqual(["succeeded"]);
